@@ -1,0 +1,299 @@
+//! PSV0: what the runtime checks a pipeline against without reading bitcode.
+
+use dixel_spec::{
+    Coded,
+    pipeline::{GeometryInput, GeometryOutput, MeshTopology, TessellatorDomain, TessellatorOutput},
+    resource::{Binding, ResourceClass, ResourceKind},
+    semantic::{Interpolation, SemanticKind},
+    triple::{Stage, Target, ValidatorVersion},
+};
+
+use crate::{
+    bytes::{Append, Reader, Result},
+    reflection::BoundResource,
+    signature::{Element, register_type, rows_used},
+};
+
+pub const STREAMS: u8 = 4;
+const THREADS_OFFSET: u32 = 36;
+const ENTRY_NAME_OFFSET: u32 = 48;
+
+pub struct PipelineState<'a> {
+    pub entry_name: &'a str,
+    pub stage: StageState,
+    pub threads: [u32; 3],
+    pub wave_lanes: Option<(u32, u32)>,
+    pub uses_view_id: bool,
+    /// Constant buffers, samplers, SRVs, then UAVs.
+    pub resources: &'a [Resource<'a>],
+    pub inputs: &'a [Element<'a>],
+    pub outputs: &'a [Element<'a>],
+    pub patch_or_primitive: &'a [Element<'a>],
+    pub dependencies: &'a Dependencies,
+}
+
+#[derive(Clone, Copy)]
+pub enum StageState {
+    Vertex,
+    Pixel,
+    Compute,
+    Hull { input_points: u32, output_points: u32, domain: TessellatorDomain, output: TessellatorOutput },
+    Domain { input_points: u32, domain: TessellatorDomain },
+    Geometry { input: GeometryInput, output: GeometryOutput, streams: u8, max_vertices: u32 },
+    Mesh { groupshared_bytes: u32, payload_bytes: u32, max_vertices: u32, max_primitives: u32, topology: MeshTopology },
+    Amplification { payload_bytes: u32 },
+}
+
+/// A resource that the code uses, as PSV0 and RDAT record it.
+#[derive(Clone, Copy, Debug)]
+pub struct Resource<'a> {
+    pub name: &'a str,
+    pub class: ResourceClass,
+    pub kind: ResourceKind,
+    /// Its number among the resources of its class.
+    pub id: u32,
+    pub binding: Binding,
+    pub has_counter: bool,
+    pub globally_coherent: bool,
+    pub rasterizer_ordered: bool,
+    pub uses_atomic_int64: bool,
+}
+
+/// One bit for each scalar of a signature: four times its row, plus its column.
+pub type ScalarSet = u128;
+
+/// Which scalars of one signature affect which of another.
+#[derive(Clone, Default)]
+pub struct DependencyTable {
+    pub of_view_id: ScalarSet,
+    /// For each source scalar, the scalars that it affects. Missing entries are empty.
+    pub of_source: Vec<ScalarSet>,
+}
+
+#[derive(Clone, Default)]
+pub struct Dependencies {
+    pub inputs_to_outputs: [DependencyTable; STREAMS as usize],
+    pub inputs_to_patch_or_primitive: DependencyTable,
+    pub patch_to_outputs: DependencyTable,
+}
+
+/// The words of `set` that cover its first `scalars` bits.
+pub fn set_words(set: ScalarSet, scalars: u32) -> impl Iterator<Item = u32> {
+    (0..scalars.div_ceil(32)).map(move |word| (set >> (32 * word)) as u32)
+}
+
+impl DependencyTable {
+    /// The table's words, for signatures of these many scalars.
+    pub fn words(&self, sources: u32, sinks: u32) -> impl Iterator<Item = u32> {
+        (0..sources as usize).flat_map(move |source| set_words(self.of_source.get(source).map_or(0, |set| *set), sinks))
+    }
+}
+
+impl PipelineState<'_> {
+    pub fn write(&self, out: &mut Vec<u8>, target: Target) {
+        let has_signatures = target.follows(ValidatorVersion::V1_1);
+        let has_kinds = target.follows(ValidatorVersion::V1_6);
+        let has_entry_name = target.follows(ValidatorVersion::V1_8);
+        let (mut strings, indices, elements) = self.element_tables(target);
+
+        let info_start = out.len() + 4;
+        out.words(&[0]);
+        out.words(&self.stage_words());
+        let (min_lanes, max_lanes) = self.wave_lanes.unwrap_or((0, u32::MAX));
+        out.words(&[min_lanes, max_lanes]);
+        if has_signatures {
+            self.write_signature_counts(out, target.stage());
+        }
+        if has_kinds {
+            out.words(&self.threads);
+        }
+        if has_entry_name {
+            out.words(&[strings.len() as u32]);
+            strings.zero_terminated(self.entry_name);
+        }
+        out.patch_word(info_start - 4, (out.len() - info_start) as u32);
+
+        let record_words = if has_kinds { 6 } else { 4 };
+        out.words(&[self.resources.len() as u32]);
+        if !self.resources.is_empty() {
+            out.words(&[4 * record_words as u32]);
+            self.resources.iter().for_each(|resource| out.words(&resource_record(resource)[..record_words]));
+        }
+        if !has_signatures {
+            return;
+        }
+
+        strings.pad_since(0);
+        out.words(&[strings.len() as u32]);
+        out.extend(strings);
+        out.words(&[indices.len() as u32]);
+        out.words(&indices);
+        if !elements.is_empty() {
+            out.words(&[size_of_val(&elements[0]) as u32]);
+            out.words(elements.as_flattened());
+        }
+        self.write_dependencies(out);
+    }
+
+    fn stage_words(&self) -> [u32; 4] {
+        let position = self.outputs.iter().any(|element| element.kind == SemanticKind::Position).into();
+        match self.stage {
+            StageState::Compute => [0; 4],
+            StageState::Vertex => [position, 0, 0, 0],
+            StageState::Pixel => {
+                let writes_depth = self.outputs.iter().any(|element| element.kind.is_depth());
+                let runs_per_sample = self.inputs.iter().any(|element| {
+                    element.kind == SemanticKind::SampleIndex
+                        || matches!(
+                            element.interpolation,
+                            Some(Interpolation::PerspectiveSample | Interpolation::LinearSample)
+                        )
+                });
+                [u32::from(writes_depth) | u32::from(runs_per_sample) << 8, 0, 0, 0]
+            }
+            StageState::Hull { input_points, output_points, domain, output } => {
+                [input_points, output_points, domain.code(), output.code()]
+            }
+            StageState::Domain { input_points, domain } => [input_points, position, domain.code(), 0],
+            StageState::Geometry { input, output, streams, .. } => {
+                [input.code(), output.code(), streams.into(), position]
+            }
+            StageState::Mesh { groupshared_bytes, payload_bytes, max_vertices, max_primitives, .. } => {
+                [groupshared_bytes, 0, payload_bytes, max_vertices | max_primitives << 16]
+            }
+            StageState::Amplification { payload_bytes } => [payload_bytes, 0, 0, 0],
+        }
+    }
+
+    fn write_signature_counts(&self, out: &mut Vec<u8>, stage: Stage) {
+        out.extend([stage as u8, self.uses_view_id.into()]);
+        let third_rows = rows_used(self.patch_or_primitive, 0);
+        out.extend(match self.stage {
+            StageState::Geometry { max_vertices, .. } => (max_vertices as u16).to_le_bytes(),
+            StageState::Mesh { topology, .. } => [third_rows, topology as u8],
+            _ => [third_rows, 0],
+        });
+        out.extend([self.inputs, self.outputs, self.patch_or_primitive].map(|elements| elements.len() as u8));
+        out.push(rows_used(self.inputs, 0));
+        out.extend((0..STREAMS).map(|stream| rows_used(self.outputs, stream)));
+    }
+
+    /// The string table, the table of semantic indices, and the element records that point into both.
+    fn element_tables(&self, target: Target) -> (Vec<u8>, Vec<u32>, Vec<[u32; 4]>) {
+        let (mut strings, mut indices) = (vec![0], Vec::new());
+        let all = [self.inputs, self.outputs, self.patch_or_primitive].into_iter().flatten();
+        let records = all.map(|element| {
+            let mut name = 0;
+            if element.kind == SemanticKind::Arbitrary {
+                name = strings.len() as u32;
+                strings.zero_terminated(element.name);
+            }
+            let run = element.index..element.index + u32::from(element.rows);
+            let found = indices.windows(run.len()).position(|window: &[u32]| window.iter().copied().eq(run.clone()));
+            let first_index = found.unwrap_or(indices.len()) as u32;
+            if found.is_none() {
+                indices.extend(run);
+            }
+            const ALLOCATED: u8 = 0x40;
+            let (row, column) = element.start.map_or((0, 0), |start| (start.row, ALLOCATED | start.column << 4));
+            let shape = [element.rows, row, element.columns | column, element.kind as u8];
+            let interpolation = element.interpolation.map_or(0, |mode| mode as u8);
+            let indexing = element.dynamically_indexed | element.stream << 4;
+            let traits = [register_type(element.component, target) as u8, interpolation, indexing, 0];
+            [name, first_index, u32::from_le_bytes(shape), u32::from_le_bytes(traits)]
+        });
+        let records = records.collect();
+        (strings, indices, records)
+    }
+
+    fn write_dependencies(&self, out: &mut Vec<u8>) {
+        let scalars = |elements, stream| 4 * u32::from(rows_used(elements, stream));
+        let (inputs, third) = (scalars(self.inputs, 0), scalars(self.patch_or_primitive, 0));
+        let streams = (0..STREAMS).map(|stream| scalars(self.outputs, stream));
+        let mut tables: Vec<_> = self.dependencies.inputs_to_outputs.iter().zip(streams).collect();
+        if matches!(self.stage, StageState::Hull { .. } | StageState::Mesh { .. }) {
+            tables.push((&self.dependencies.inputs_to_patch_or_primitive, third));
+        }
+        let mut put = |word| out.words(&[word]);
+        if self.uses_view_id {
+            tables.iter().flat_map(|&(table, sinks)| set_words(table.of_view_id, sinks)).for_each(&mut put);
+        }
+        tables.iter().flat_map(|&(table, sinks)| table.words(inputs, sinks)).for_each(&mut put);
+        if let StageState::Domain { .. } = self.stage {
+            self.dependencies.patch_to_outputs.words(third, scalars(self.outputs, 0)).for_each(put);
+        }
+    }
+}
+
+/// PSV0's resource types from 1 up, each with the kind that it implies, if any.
+const RESOURCE_TYPES: [(ResourceClass, Option<ResourceKind>); 9] = {
+    use {ResourceClass::*, ResourceKind as K};
+    [
+        (Sampler, Some(K::Sampler)),
+        (Cbv, Some(K::ConstantBuffer)),
+        (Srv, None),
+        (Srv, Some(K::RawBuffer)),
+        (Srv, Some(K::StructuredBuffer)),
+        (Uav, None),
+        (Uav, Some(K::RawBuffer)),
+        (Uav, Some(K::StructuredBuffer)),
+        // With a counter.
+        (Uav, Some(K::StructuredBuffer)),
+    ]
+};
+
+fn resource_record(resource: &Resource) -> [u32; 6] {
+    let implied = match resource.kind {
+        ResourceKind::AccelerationStructure => Some(ResourceKind::RawBuffer),
+        kind => (!kind.is_typed()).then_some(kind),
+    };
+    let ty = RESOURCE_TYPES.iter().position(|&ty| ty == (resource.class, implied)).map_or(0, |index| index as u32 + 1);
+    let binding = resource.binding;
+    [
+        ty + u32::from(resource.has_counter),
+        binding.space(),
+        binding.register(),
+        binding.last_register(),
+        resource.kind.code(),
+        resource.uses_atomic_int64.into(),
+    ]
+}
+
+/// What reflection takes from PSV0. Older layouts lack the optional fields.
+#[derive(Default)]
+pub(crate) struct Summary {
+    pub threads: Option<[u32; 3]>,
+    pub entry_name: Option<String>,
+    pub resources: Vec<BoundResource>,
+}
+
+pub(crate) fn read(mut part: Reader) -> Result<Summary> {
+    let info_size = part.word()?;
+    let info = part.section(info_size)?;
+    let count = part.word()?;
+    let record_size = if count == 0 { 0 } else { part.word()? };
+    let resources = (0..count).map(|_| {
+        let mut record = part.section(record_size)?;
+        let [ty, space, first, last] = record.words()?;
+        let known = RESOURCE_TYPES.get(ty.wrapping_sub(1) as usize);
+        let &(class, implied) = known.ok_or_else(|| part.damaged(format_args!("{ty} is not a known resource type")))?;
+        let kind = record.word().ok().map(|code| part.decode(code, "resource kind")).transpose()?;
+        let binding = binding_between(&part, space, first, last)?;
+        Ok(BoundResource { name: None, class, kind: kind.or(implied), binding })
+    });
+    let resources = resources.collect::<Result<_>>()?;
+    let entry_name = match info.at(ENTRY_NAME_OFFSET).word() {
+        Ok(offset) => {
+            let size = part.word()?;
+            Some(part.section(size)?.at(offset).string()?.to_owned())
+        }
+        Err(_) => None,
+    };
+    let threads = info.at(THREADS_OFFSET).words().ok().filter(|&threads| threads != [0; 3]);
+    Ok(Summary { threads, entry_name, resources })
+}
+
+pub(crate) fn binding_between(reader: &Reader, space: u32, first: u32, last: u32) -> Result<Binding> {
+    let span = last.checked_sub(first).ok_or_else(|| reader.damaged("a range of registers ends before it starts"))?;
+    Ok(Binding::new(space, first).array(if last == u32::MAX { Binding::UNBOUNDED } else { span + 1 }))
+}

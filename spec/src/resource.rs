@@ -1,0 +1,170 @@
+//! Resource classes, kinds and component types.
+
+use std::fmt;
+
+coded_enum! {
+    /// The kind of register that a resource is bound to.
+    ResourceClass {
+        Srv = 0 "srv",
+        Uav = 1 "uav",
+        Cbv = 2 "cbv",
+        Sampler = 3 "sampler",
+    }
+}
+
+impl ResourceClass {
+    /// The letter of HLSL's `register(t0)`.
+    pub fn register_letter(self) -> char {
+        match self {
+            Self::Srv => 't',
+            Self::Uav => 'u',
+            Self::Cbv => 'b',
+            Self::Sampler => 's',
+        }
+    }
+}
+
+coded_enum! {
+    /// The shape of a resource.
+    #[non_exhaustive]
+    ResourceKind {
+        Texture1D = 1 "texture_1d",
+        Texture2D = 2 "texture_2d",
+        Texture2DMs = 3 "texture_2d_ms",
+        Texture3D = 4 "texture_3d",
+        TextureCube = 5 "texture_cube",
+        Texture1DArray = 6 "texture_1d_array",
+        Texture2DArray = 7 "texture_2d_array",
+        Texture2DMsArray = 8 "texture_2d_ms_array",
+        TextureCubeArray = 9 "texture_cube_array",
+        TypedBuffer = 10 "typed_buffer",
+        RawBuffer = 11 "raw_buffer",
+        StructuredBuffer = 12 "structured_buffer",
+        ConstantBuffer = 13 "constant_buffer",
+        Sampler = 14 "sampler",
+        /// Found in other compilers' containers only.
+        TextureBuffer = 15 "texture_buffer",
+        AccelerationStructure = 16 "acceleration_structure",
+        /// Found in other compilers' containers only.
+        FeedbackTexture2D = 17 "feedback_texture_2d",
+        /// Found in other compilers' containers only.
+        FeedbackTexture2DArray = 18 "feedback_texture_2d_array",
+    }
+}
+
+#[doc(hidden)]
+impl ResourceKind {
+    pub fn is_texture(self) -> bool {
+        self < Self::TypedBuffer
+    }
+
+    /// Whether it holds texels in a format.
+    pub fn is_typed(self) -> bool {
+        self <= Self::TypedBuffer
+    }
+
+    pub fn is_array(self) -> bool {
+        (Self::Texture1DArray..=Self::TextureCubeArray).contains(&self)
+    }
+
+    pub fn is_cube(self) -> bool {
+        matches!(self, Self::TextureCube | Self::TextureCubeArray)
+    }
+
+    pub fn is_multisampled(self) -> bool {
+        matches!(self, Self::Texture2DMs | Self::Texture2DMsArray)
+    }
+
+    /// How many coordinates address a texel within one layer.
+    pub fn dimensions(self) -> u32 {
+        match self {
+            Self::Texture2D | Self::Texture2DArray | Self::Texture2DMs | Self::Texture2DMsArray => 2,
+            Self::Texture3D | Self::TextureCube | Self::TextureCubeArray => 3,
+            _ => 1,
+        }
+    }
+
+    /// How many coordinates address a texel, the layer included.
+    pub fn coordinates(self) -> u32 {
+        self.dimensions() + u32::from(self.is_array())
+    }
+}
+
+coded_enum! {
+    /// The type of a texel's or signature element's components, as metadata numbers them.
+    ComponentType {
+        I1 = 1 "bool",
+        I16 = 2 "i16",
+        U16 = 3 "u16",
+        I32 = 4 "i32",
+        U32 = 5 "u32",
+        I64 = 6 "i64",
+        U64 = 7 "u64",
+        F16 = 8 "f16",
+        F32 = 9 "f32",
+        F64 = 10 "f64",
+        SnormF16 = 11 "snorm_f16",
+        UnormF16 = 12 "unorm_f16",
+        SnormF32 = 13 "snorm_f32",
+        UnormF32 = 14 "unorm_f32",
+    }
+}
+
+/// A run of registers in one space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Binding {
+    space: u32,
+    register: u32,
+    count: u32,
+}
+
+impl Binding {
+    /// The count of an array whose length is not known.
+    pub const UNBOUNDED: u32 = u32::MAX;
+
+    /// One register.
+    pub const fn new(space: u32, register: u32) -> Self {
+        Self { space, register, count: 1 }
+    }
+
+    /// An array of `count` registers from this one, or of [`Self::UNBOUNDED`] many.
+    pub const fn array(self, count: u32) -> Self {
+        Self { count, ..self }
+    }
+
+    /// The register space.
+    pub const fn space(self) -> u32 {
+        self.space
+    }
+
+    /// The first register.
+    pub const fn register(self) -> u32 {
+        self.register
+    }
+
+    /// How many registers there are, or [`Self::UNBOUNDED`].
+    pub const fn count(self) -> u32 {
+        self.count
+    }
+
+    /// The last register; `u32::MAX` if the array is unbounded.
+    pub const fn last_register(self) -> u32 {
+        self.register.saturating_add(if self.count == Self::UNBOUNDED {
+            u32::MAX
+        } else {
+            self.count.saturating_sub(1)
+        })
+    }
+
+    /// Whether the two runs share a register.
+    #[doc(hidden)]
+    pub const fn overlaps(self, other: Self) -> bool {
+        self.space == other.space && self.register <= other.last_register() && other.register <= self.last_register()
+    }
+
+    /// The binding as HLSL spells it, such as `t3, space1`.
+    #[doc(hidden)]
+    pub fn display(self, class: ResourceClass) -> impl fmt::Display {
+        format!("{}{}, space{}", class.register_letter(), self.register, self.space)
+    }
+}

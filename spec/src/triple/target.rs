@@ -1,0 +1,124 @@
+use std::{fmt, str::FromStr};
+
+use super::{DxilVersion, Fault, ShaderModel, Stage, TargetError, Triple, ValidatorVersion, parse::check_stage};
+
+/// What to compile for: a stage, a shader model, and the versions that go with them.
+///
+/// Parse one from a profile (`"cs_6_0".parse()`) or a triple. It prints as its profile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Target {
+    stage: Stage,
+    model: ShaderModel,
+    validator: ValidatorVersion,
+    native_16bit: bool,
+}
+
+impl Target {
+    /// The target for `stage` and `model`. A ray-tracing stage gives the library target.
+    ///
+    /// The validator version is 1.7, or the DXIL version if that is higher.
+    pub fn new(stage: Stage, model: ShaderModel) -> Result<Self, TargetError> {
+        if model < ShaderModel::V6_0 {
+            return Err(Fault::BeforeDxil(model).into());
+        }
+        if model.major() != 6 {
+            return Err(Fault::ShaderModel(model.to_string()).into());
+        }
+        let stage = stage.profile_prefix().map_or(Stage::Library, |_| stage);
+        check_stage(stage, model)?;
+        let validator = match model {
+            ShaderModel::OFFLINE_LIBRARY => ValidatorVersion::NONE,
+            _ => model.dxil_version().first_validator().max(ValidatorVersion::V1_7),
+        };
+        Ok(Self { stage, model, validator, native_16bit: false })
+    }
+
+    /// This target, written for another validator. The version may not be below the DXIL version.
+    pub fn with_validator_version(self, validator: ValidatorVersion) -> Result<Self, TargetError> {
+        if self.model == ShaderModel::OFFLINE_LIBRARY {
+            if validator != ValidatorVersion::NONE {
+                return Err(Fault::OfflineValidator(validator).into());
+            }
+        } else if validator < self.dxil_version().first_validator() {
+            return Err(Fault::ValidatorTooOld(validator, self.dxil_version(), self.model).into());
+        }
+        Ok(Self { validator, ..self })
+    }
+
+    /// This target with true 16-bit types, which need model 6.2. Without them, 16-bit types are minimum precision.
+    pub fn with_native_16bit_types(self) -> Result<Self, TargetError> {
+        if self.model < ShaderModel::V6_2 {
+            return Err(Fault::Native16Bit(self.model).into());
+        }
+        Ok(Self { native_16bit: true, ..self })
+    }
+
+    /// The stage.
+    pub fn stage(self) -> Stage {
+        self.stage
+    }
+
+    /// The shader model.
+    pub fn shader_model(self) -> ShaderModel {
+        self.model
+    }
+
+    /// The DXIL version.
+    pub fn dxil_version(self) -> DxilVersion {
+        self.model.dxil_version()
+    }
+
+    /// The validator that the container is written for.
+    pub fn validator_version(self) -> ValidatorVersion {
+        self.validator
+    }
+
+    /// Whether 16-bit types are exactly 16 bits wide.
+    pub fn has_native_16bit_types(self) -> bool {
+        self.native_16bit
+    }
+
+    /// Whether the container follows the rules that came with `version`. An unvalidated one follows the latest.
+    #[doc(hidden)]
+    pub fn follows(self, version: ValidatorVersion) -> bool {
+        self.validator >= version || self.validator == ValidatorVersion::NONE
+    }
+
+    /// The module's LLVM data layout.
+    #[doc(hidden)]
+    pub fn data_layout(self) -> &'static str {
+        if self.native_16bit {
+            "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64"
+        } else {
+            "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
+        }
+    }
+}
+
+impl TryFrom<&Triple> for Target {
+    type Error = TargetError;
+
+    fn try_from(triple: &Triple) -> Result<Self, TargetError> {
+        let lacks = |what| Fault::Incomplete(triple.to_string(), what);
+        let model = triple.shader_model().ok_or_else(|| lacks("shader model version"))?;
+        let target = Self::new(triple.stage.ok_or_else(|| lacks("stage"))?, model)?;
+        match triple.dxil {
+            Some(given) if given != target.dxil_version() => Err(Fault::Disagreement(given, model).into()),
+            _ => Ok(target),
+        }
+    }
+}
+
+impl FromStr for Target {
+    type Err = TargetError;
+
+    fn from_str(text: &str) -> Result<Self, TargetError> {
+        Self::try_from(&text.parse::<Triple>()?)
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}_{}", self.stage.profile_prefix().unwrap_or("lib"), self.model.to_string().replace('.', "_"))
+    }
+}

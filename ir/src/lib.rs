@@ -1,1 +1,49 @@
+//! dixel's IR: typed SSA values in structured regions, with a builder, a verifier and a text form.
+//!
+//! A module is one append-only stream of instructions. Markers such as `if`, `else` and `end` open and close
+//! regions, and a value can be used only inside the region that made it, so every use is dominated by its definition.
+//! The builder verifies each instruction as it is added: a [`Module`] is always well formed.
+//!
+//! This crate is internal to `dixel` and promises no stable API.
 
+/// Defines a typed index into one of a module's tables.
+macro_rules! id {
+    ($($(#[$doc:meta])* $name:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $name(pub(crate) u32);
+
+        #[doc(hidden)]
+        impl $name {
+            pub fn at(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+mod builder;
+mod entry;
+mod error;
+pub mod limits;
+mod module;
+pub mod op;
+mod resource;
+mod text;
+mod types;
+mod value;
+mod varying;
+mod verify;
+
+pub use builder::{Builder, Sampling};
+pub use entry::{EntryPoint, Pipeline, WaveSize};
+pub use error::{Error, Result, Span};
+pub use module::{Contents, FunctionData, Global, Inst, Module, Resource};
+pub use resource::{ResourceData, ResourceType};
+pub use types::{Numeric, Scalar, Space, Type, TypeData, Types};
+pub use value::{Function, GlobalId, InstId, Literal, Operand, ResourceId, Value, Varying};
+pub use varying::{Semantic, VaryingData};

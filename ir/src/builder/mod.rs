@@ -1,0 +1,243 @@
+//! Building a module: declarations, and the one door through which instructions enter.
+
+mod flow;
+mod memory;
+mod resources;
+mod stages;
+
+use dixel_spec::{resource::Binding, semantic::Direction, subobject::Subobject};
+
+use crate::{
+    Contents, EntryPoint, Error, Function, FunctionData, Global, GlobalId, Inst, InstId, Module, Operand, Resource,
+    ResourceId, ResourceType, Result, Semantic, Space, Span, Type, TypeData, Value, Varying, VaryingData, bail, ensure,
+    limits,
+    op::Op,
+    verify::{self, Regions},
+};
+pub use resources::Sampling;
+
+/// Builds a [`Module`], checking each step. After an error the builder is as it was before the call.
+///
+/// Functions are built one at a time, callees first. Declarations may come at any point before their use.
+#[derive(Debug, Default)]
+pub struct Builder {
+    pub(crate) contents: Contents,
+    regions: Regions,
+    precise: bool,
+    span: Span,
+}
+
+/// Types and declarations.
+impl Builder {
+    /// A builder of an empty module.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// An array type.
+    pub fn array_type(&mut self, element: Type, length: u32) -> Result<Type> {
+        self.intern(TypeData::Array(element, length))
+    }
+
+    /// A struct type. Structs with the same name and members are the same type.
+    pub fn struct_type(&mut self, name: &str, members: &[Type]) -> Result<Type> {
+        self.check_name(name)?;
+        self.intern(TypeData::Struct(name.into(), members.into()))
+    }
+
+    /// A pointer type, for a function's parameter.
+    pub fn pointer_type(&mut self, pointee: Type, space: Space) -> Result<Type> {
+        self.placed(self.contents.types.check_data(pointee))?;
+        self.intern(TypeData::Pointer(pointee, space))
+    }
+
+    /// The type of a resource as a value, for a function's parameter.
+    pub fn handle_type(&mut self, resource: ResourceType) -> Result<Type> {
+        self.placed(resource.0.check())?;
+        self.intern(TypeData::Handle(resource.0))
+    }
+
+    /// The type of a value that this builder made, or `None` for one that it did not.
+    pub fn type_of(&self, value: Value) -> Option<Type> {
+        verify::is_declared(&self.contents, value.0).then(|| self.contents.type_of(value.0))
+    }
+
+    /// Declares a variable of each invocation that all functions see, and gives a pointer to it.
+    pub fn private_variable(&mut self, name: &str, ty: Type) -> Result<Value> {
+        self.global(name, ty, Space::Local)
+    }
+
+    /// Declares groupshared memory, and gives a pointer to it.
+    pub fn shared_variable(&mut self, name: &str, ty: Type) -> Result<Value> {
+        self.global(name, ty, Space::Shared)
+    }
+
+    /// Declares a resource. If `binding` is an array, take an [element](Self::element) of the result to use it.
+    pub fn resource(&mut self, name: &str, ty: ResourceType, binding: Binding) -> Result<Value> {
+        self.check_name(name)?;
+        self.placed(verify::binding(name, binding))?;
+        let ty = self.handle_type(ty)?;
+        self.contents.resources.push(Resource { name: name.to_owned(), ty, binding, span: self.span });
+        Ok(Value(Operand::Resource(ResourceId::at(self.contents.resources.len() - 1))))
+    }
+
+    /// Declares a stage input or output: a scalar or vector, or an array of them with a row for each.
+    pub fn varying(&mut self, direction: Direction, semantic: impl Into<Semantic>, ty: Type) -> Result<Varying> {
+        let varying = self.placed(VaryingData::new(&self.contents.types, direction, semantic.into(), ty, self.span))?;
+        self.contents.varyings.push(varying);
+        Ok(Varying::at(self.contents.varyings.len() - 1))
+    }
+
+    /// Makes a function a shader.
+    pub fn entry_point(&mut self, entry_point: EntryPoint) -> Result<()> {
+        self.placed(verify::entry_point(&self.contents, &entry_point))?;
+        self.contents.entry_points.push(entry_point);
+        Ok(())
+    }
+
+    /// Exports a function from a library. It takes scalars, vectors and local pointers, and returns a scalar, a vector
+    /// or nothing.
+    pub fn export(&mut self, function: Function) -> Result<()> {
+        self.placed(verify::export(&self.contents, function))?;
+        self.contents.exports.push(function);
+        Ok(())
+    }
+
+    /// Adds a part of a ray-tracing pipeline to a library.
+    pub fn subobject(&mut self, name: &str, subobject: Subobject) -> Result<()> {
+        self.check_name(name)?;
+        self.placed(verify::subobject(&self.contents, name, &subobject))?;
+        self.contents.subobjects.push((name.to_owned(), subobject));
+        Ok(())
+    }
+
+    /// Whether the float operations that follow must be computed as written, as with HLSL's `precise`.
+    ///
+    /// A precise call makes its callee precise, and a precise write of an output everything that the value comes from.
+    pub fn set_precise(&mut self, precise: bool) {
+        self.precise = precise;
+    }
+
+    /// The bytes of your source text that what follows comes from. Errors give them back as [`Error::span`].
+    pub fn set_span(&mut self, span: std::ops::Range<usize>) {
+        self.span = span.into();
+    }
+
+    /// Gives up the module.
+    pub fn finish(self) -> Result<Module> {
+        self.check_outside_function()?;
+        Ok(Module(self.contents))
+    }
+}
+
+impl Builder {
+    fn placed<T>(&self, result: Result<T>) -> Result<T> {
+        result.map_err(|error| error.at(self.span))
+    }
+
+    fn intern(&mut self, data: TypeData) -> Result<Type> {
+        let ty = self.contents.types.intern(data);
+        self.placed(ty)
+    }
+
+    fn check_name(&self, name: &str) -> Result<()> {
+        self.placed(verify::name(name))
+    }
+
+    fn check_outside_function(&self) -> Result<()> {
+        match self.contents.functions.last() {
+            Some(FunctionData { name, span, .. }) if !self.regions.is_empty() => {
+                Err(Error::new(format!("function `{name}` lacks an `end`")).at(*span))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn global(&mut self, name: &str, ty: Type, space: Space) -> Result<Value> {
+        self.check_name(name)?;
+        let ty = self.pointer_type(ty, space)?;
+        self.contents.globals.push(Global { name: name.to_owned(), ty });
+        Ok(Value(Operand::Global(GlobalId::at(self.contents.globals.len() - 1))))
+    }
+
+    pub(crate) fn effect(&mut self, op: Op, operands: &[Value]) -> Result<()> {
+        self.push(op, Type::VOID, operands).map(drop)
+    }
+
+    /// Verifies and appends an instruction. `given` is the result's type for an operation that takes one.
+    #[doc(hidden)]
+    pub fn push(&mut self, op: Op, given: Type, operands: &[Value]) -> Result<Value> {
+        let first_operand = self.contents.operands.len();
+        self.contents.operands.extend(operands.iter().map(|value| value.0));
+        let inst = Inst {
+            op,
+            precise: self.precise,
+            ty: given,
+            first_operand: first_operand as u32,
+            operand_count: operands.len() as u32,
+        };
+        match self.verify(inst) {
+            Ok(ty) => Ok(self.append(Inst { ty, ..inst })),
+            Err(error) => {
+                self.contents.operands.truncate(first_operand);
+                let error = error.reworded(|message| format!("`{}`: {message}", op.info().name)).at(self.span);
+                let next = InstId::at(self.contents.insts.len());
+                Err(if self.regions.is_empty() { error } else { self.contents.locate(error, next) })
+            }
+        }
+    }
+
+    fn verify(&mut self, inst: Inst) -> Result<Type> {
+        ensure!(!self.regions.is_empty(), "instructions belong inside a function");
+        ensure!(inst.operand_count as usize <= limits::OPERANDS, "it has more than {} operands", limits::OPERANDS);
+        for &operand in self.contents.operands(&inst) {
+            ensure!(verify::is_declared(&self.contents, operand), "an operand belongs to another module");
+            if let Operand::Inst(used) = operand {
+                ensure!(self.regions.sees(used), "an operand was made in a region or function that has ended");
+            }
+        }
+        let ty = verify::inst(&mut self.contents, &inst)?;
+        let operands = self.contents.operands(&inst);
+        let inlined = match (inst.op, operands) {
+            (Op::Call, &[Operand::Function(callee), ..]) => self.contents.function(callee).inlined_length,
+            _ => 0,
+        };
+        let Some(function) = self.contents.functions.last() else { bail!("instructions belong inside a function") };
+        let fits = function.inlined_length + inlined < limits::INSTRUCTIONS
+            && self.contents.insts.len() < limits::INSTRUCTIONS as usize;
+        ensure!(fits, "`{}` has over {} instructions once its calls are inlined", function.name, limits::INSTRUCTIONS);
+        self.regions.step(inst.op, operands, function.result)?;
+        Ok(ty)
+    }
+
+    fn append(&mut self, inst: Inst) -> Value {
+        let id = InstId::at(self.contents.insts.len());
+        self.regions.define();
+        self.contents.insts.push(inst);
+        self.contents.spans.push(self.span);
+
+        let mut length = 1;
+        let roots = self.contents.written_pointers(&inst).map(|pointer| self.contents.root(pointer));
+        let mut written: Vec<_> =
+            roots.filter_map(|root| if let Operand::Global(id) = root { Some(id) } else { None }).collect();
+        if let (Op::Call, &[Operand::Function(callee), ..]) = (inst.op, self.contents.operands(&inst)) {
+            let callee = self.contents.function(callee);
+            length += callee.inlined_length;
+            written.extend(&callee.written_globals);
+        }
+        if let Some(function) = self.contents.functions.last_mut() {
+            function.insts.end += 1;
+            function.inlined_length += length;
+            for global in written {
+                if let Err(position) = function.written_globals.binary_search(&global) {
+                    function.written_globals.insert(position, global);
+                }
+            }
+        }
+        Value(Operand::Inst(id))
+    }
+}
+
+fn optional(value: Option<Value>) -> Value {
+    value.unwrap_or(Value::ABSENT)
+}

@@ -1,0 +1,134 @@
+//! A finished module and its tables.
+
+use std::ops::Range;
+
+use dixel_spec::{resource::Binding, subobject::Subobject, triple::Stage};
+
+use crate::{EntryPoint, Error, Function, GlobalId, InstId, Operand, Span, Type, Types, VaryingData, op::Op};
+
+/// A verified program in dixel's IR.
+///
+/// It is written as `.dix` text by [`ToString`], and read by [`str::parse`].
+#[derive(Clone, Debug)]
+pub struct Module(pub(crate) Contents);
+
+impl Module {
+    /// The name and stage of each entry point.
+    pub fn entry_points(&self) -> impl Iterator<Item = (&str, Stage)> {
+        self.0.entry_points.iter().map(|entry| (&*self.0.function(entry.function).name, entry.pipeline.stage()))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Inst {
+    pub op: Op,
+    pub precise: bool,
+    pub ty: Type,
+    pub(crate) first_operand: u32,
+    pub(crate) operand_count: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Global {
+    pub name: String,
+    /// A pointer type.
+    pub ty: Type,
+}
+
+#[derive(Clone, Debug)]
+pub struct Resource {
+    pub name: String,
+    /// A handle type.
+    pub ty: Type,
+    pub binding: Binding,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct FunctionData {
+    pub name: String,
+    pub parameters: Vec<Type>,
+    pub result: Type,
+    /// One instruction for each parameter, then the body, then `end`.
+    pub insts: Range<usize>,
+    /// Its length once every call is inlined.
+    pub inlined_length: u32,
+    /// The globals that it or its callees may write.
+    pub written_globals: Vec<GlobalId>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Contents {
+    pub types: Types,
+    pub globals: Vec<Global>,
+    pub resources: Vec<Resource>,
+    pub varyings: Vec<VaryingData>,
+    pub functions: Vec<FunctionData>,
+    pub insts: Vec<Inst>,
+    pub(crate) operands: Vec<Operand>,
+    pub(crate) spans: Vec<Span>,
+    pub entry_points: Vec<EntryPoint>,
+    pub exports: Vec<Function>,
+    pub subobjects: Vec<(String, Subobject)>,
+}
+
+impl Contents {
+    pub fn of(module: &Module) -> &Self {
+        &module.0
+    }
+
+    pub fn function(&self, function: Function) -> &FunctionData {
+        &self.functions[function.index()]
+    }
+
+    #[inline]
+    pub fn operands(&self, inst: &Inst) -> &[Operand] {
+        &self.operands[inst.first_operand as usize..][..inst.operand_count as usize]
+    }
+
+    /// Void for an operand that is no value.
+    #[inline]
+    pub fn type_of(&self, operand: Operand) -> Type {
+        match operand {
+            Operand::Inst(inst) => self.insts[inst.index()].ty,
+            Operand::Literal(literal) => literal.scalar.ty(),
+            Operand::Global(global) => self.globals[global.index()].ty,
+            Operand::Resource(resource) => self.resources[resource.index()].ty,
+            Operand::Absent | Operand::Function(_) | Operand::Varying(_) => Type::VOID,
+        }
+    }
+
+    /// The variable, parameter or global that a pointer leads into.
+    pub fn root(&self, mut pointer: Operand) -> Operand {
+        while let Operand::Inst(inst) = pointer
+            && let inst @ Inst { op: Op::Access, .. } = &self.insts[inst.index()]
+        {
+            pointer = self.operands(inst)[0];
+        }
+        pointer
+    }
+
+    /// The pointers through which an instruction may write, the globals of a callee aside.
+    pub fn written_pointers<'a>(&'a self, inst: &Inst) -> impl Iterator<Item = Operand> + use<'a> {
+        let candidates = match inst.op {
+            Op::Store => &self.operands(inst)[..1],
+            Op::Call | Op::TraceRay | Op::CallShader => self.operands(inst),
+            _ => &[],
+        };
+        candidates.iter().copied().filter(|&operand| self.types.pointee(self.type_of(operand)).is_some())
+    }
+
+    /// Points an error at an instruction: in the source if there is one, and otherwise as the text form numbers it.
+    #[cold]
+    pub fn locate(&self, error: Error, inst: InstId) -> Error {
+        let error = error.at(self.spans.get(inst.index()).copied().unwrap_or_default());
+        match self.functions.iter().rfind(|function| function.insts.start <= inst.index()) {
+            Some(FunctionData { name, insts, .. }) if error.span().is_none() => {
+                let position = inst.index() - insts.start;
+                error.reworded(|message| format!("{message} (at instruction {position} of `{name}`)"))
+            }
+            _ => error,
+        }
+    }
+}

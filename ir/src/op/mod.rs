@@ -1,0 +1,140 @@
+//! The operations. One row of [`table`] states an operation's name, typing, builder method and, if plain, its DXIL.
+
+mod table;
+
+use dixel_spec::ops::DxOp;
+
+use crate::{Numeric, Scalar, Type};
+pub use table::Op;
+
+pub struct OpInfo {
+    pub name: &'static str,
+    /// The names of the required operands, then of the optional ones.
+    pub operands: &'static [&'static str],
+    pub required: usize,
+    /// `None` if the verifier has a rule of its own for the operation.
+    pub signature: Option<Signature>,
+    pub lowering: Lowering,
+}
+
+pub struct Signature {
+    pub operands: &'static [Pattern],
+    pub result: Pattern,
+    pub generic: Class,
+}
+
+/// The type of an operand or result, in terms of the operation's generic type.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pattern {
+    Generic,
+    /// The generic type's scalar.
+    Element,
+    /// The generic type's shape, of another scalar.
+    Shaped(Scalar),
+    Exact(Type),
+    /// An `i32` or `u32`.
+    Index,
+    /// An `i32` or `u32` literal below this bound.
+    Below(u32),
+    Scene,
+}
+
+/// The types that a generic type may be.
+#[derive(Clone, Copy)]
+pub struct Class {
+    scalars: &'static [Scalar],
+    shape: Shape,
+}
+
+#[derive(Clone, Copy)]
+enum Shape {
+    Any,
+    UpToVector,
+    Vector(u8),
+    Square,
+}
+
+impl Class {
+    pub fn contains(self, ty: Numeric) -> bool {
+        self.scalars.contains(&ty.scalar)
+            && match self.shape {
+                Shape::Any => true,
+                Shape::UpToVector => !ty.is_matrix(),
+                Shape::Vector(length) => !ty.is_matrix() && ty.rows == length,
+                Shape::Square => ty.rows == ty.columns,
+            }
+    }
+
+    pub fn describe(self) -> String {
+        let names: Vec<_> = self.scalars.iter().map(|scalar| scalar.name()).collect();
+        let shape = match self.shape {
+            Shape::Any => "a scalar, vector or matrix".to_owned(),
+            Shape::UpToVector => "a scalar or vector".to_owned(),
+            Shape::Vector(length) => format!("a vector of {length}"),
+            Shape::Square => "a square matrix".to_owned(),
+        };
+        format!("{shape} of {}", names.join(" or "))
+    }
+
+    /// The generic scalars, for tests that try every overload.
+    pub fn scalars(self) -> &'static [Scalar] {
+        self.scalars
+    }
+}
+
+/// How an operation becomes DXIL.
+#[derive(Clone, Copy)]
+pub enum Lowering {
+    /// By code of its own.
+    Expand,
+    /// One call for each component of the generic type.
+    Map(DxOp),
+    /// As `Map`, with one operation for floats, one for signed and one for unsigned integers.
+    ByKind(DxOp, DxOp, DxOp),
+    /// As `Map`, with an `i8` that selects the variant.
+    Variant(DxOp, u8),
+    /// As `Variant`, followed by an `i8` that tells unsigned integers from the rest.
+    SignedVariant(DxOp, u8),
+    /// One call, with every scalar of the operands.
+    Flat(DxOp),
+    /// One call, with a constant `i32`.
+    Fixed(DxOp, u32),
+    /// One call for each component of the result, with the component's position.
+    Components(DxOp),
+}
+
+impl Op {
+    /// Whether the last operand may be given any number of times.
+    pub fn is_variadic(self) -> bool {
+        matches!(self, Self::Construct | Self::Swizzle | Self::Call | Self::Case)
+    }
+
+    /// Whether the result's type is given rather than worked out.
+    pub fn takes_type(self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            Variable
+                | Zero
+                | Construct
+                | Convert
+                | Bitcast
+                | BufferLoad
+                | AtomicPointer
+                | MeshPayload
+                | HeapHandle
+                | NonUniformHeapHandle
+                | GatherRaw
+                | Unpack4x8
+        )
+    }
+
+    pub fn opens_region(self) -> bool {
+        matches!(self, Self::If | Self::Loop | Self::Switch)
+    }
+
+    /// Whether it ends one part of a region and starts the next.
+    pub fn divides_region(self) -> bool {
+        matches!(self, Self::Else | Self::Continuing | Self::Case | Self::Default)
+    }
+}

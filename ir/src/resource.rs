@@ -1,0 +1,185 @@
+//! The types of buffers, textures and samplers.
+
+use std::fmt;
+
+use dixel_spec::resource::{ResourceClass, ResourceKind};
+
+use crate::{Numeric, Result, Scalar, Type, bail, ensure};
+
+/// The type of a buffer, texture, sampler or acceleration structure. It is read-only unless made [writable].
+///
+/// [writable]: Self::writable
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ResourceType(pub(crate) ResourceData);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ResourceData {
+    pub kind: ResourceKind,
+    /// Void unless the kind is typed.
+    pub texel: Type,
+    /// A constant buffer's size, or a structured buffer's stride.
+    pub bytes: u32,
+    pub writable: bool,
+    pub coherent: bool,
+    pub ordered: bool,
+    pub counter: bool,
+    pub comparison: bool,
+    pub unorm: bool,
+    pub snorm: bool,
+}
+
+impl ResourceType {
+    pub(crate) const fn new(kind: ResourceKind, texel: Type, bytes: u32) -> Self {
+        Self(ResourceData {
+            kind,
+            texel,
+            bytes,
+            writable: false,
+            coherent: false,
+            ordered: false,
+            counter: false,
+            comparison: false,
+            unorm: false,
+            snorm: false,
+        })
+    }
+
+    /// A constant buffer of this many bytes.
+    pub const fn constant_buffer(bytes: u32) -> Self {
+        Self::new(ResourceKind::ConstantBuffer, Type::VOID, bytes)
+    }
+
+    /// A buffer addressed in bytes.
+    pub const fn raw_buffer() -> Self {
+        Self::new(ResourceKind::RawBuffer, Type::VOID, 0)
+    }
+
+    /// A buffer of elements that lie `stride` bytes apart.
+    pub const fn structured_buffer(stride: u32) -> Self {
+        Self::new(ResourceKind::StructuredBuffer, Type::VOID, stride)
+    }
+
+    /// A texture or typed buffer, whose texels the shader sees as a scalar or vector type.
+    pub const fn typed(kind: ResourceKind, texel: Type) -> Self {
+        Self::new(kind, texel, 0)
+    }
+
+    /// A sampler.
+    pub const fn sampler() -> Self {
+        Self::new(ResourceKind::Sampler, Type::VOID, 0)
+    }
+
+    /// A sampler that compares depths.
+    pub const fn comparison_sampler() -> Self {
+        Self(ResourceData { comparison: true, ..Self::sampler().0 })
+    }
+
+    /// A scene for ray tracing.
+    pub const fn acceleration_structure() -> Self {
+        Self::new(ResourceKind::AccelerationStructure, Type::VOID, 0)
+    }
+
+    /// Makes it an unordered access view.
+    pub const fn writable(self) -> Self {
+        Self(ResourceData { writable: true, ..self.0 })
+    }
+
+    /// Makes it writable, with barriers that reach other thread groups.
+    pub const fn globally_coherent(self) -> Self {
+        Self(ResourceData { coherent: true, ..self.writable().0 })
+    }
+
+    /// Makes it writable, with accesses in the order of primitives.
+    pub const fn rasterizer_ordered(self) -> Self {
+        Self(ResourceData { ordered: true, ..self.writable().0 })
+    }
+
+    /// Makes a structured buffer writable, with a hidden counter.
+    pub const fn with_counter(self) -> Self {
+        Self(ResourceData { counter: true, ..self.writable().0 })
+    }
+
+    /// Declares that float texels are stored in an unsigned normalised format.
+    pub const fn unorm(self) -> Self {
+        Self(ResourceData { unorm: true, snorm: false, ..self.0 })
+    }
+
+    /// Declares that float texels are stored in a signed normalised format.
+    pub const fn snorm(self) -> Self {
+        Self(ResourceData { snorm: true, unorm: false, ..self.0 })
+    }
+}
+
+impl ResourceData {
+    pub fn class(self) -> ResourceClass {
+        match self.kind {
+            ResourceKind::ConstantBuffer => ResourceClass::Cbv,
+            ResourceKind::Sampler => ResourceClass::Sampler,
+            _ if self.writable => ResourceClass::Uav,
+            _ => ResourceClass::Srv,
+        }
+    }
+
+    /// The texel of a typed resource; `u32` for the others.
+    pub fn texel(self) -> Numeric {
+        self.texel.numeric().unwrap_or(Numeric { scalar: Scalar::U32, rows: 1, columns: 0 })
+    }
+
+    /// Each switch, with its name in the text form.
+    pub(crate) fn switches(&mut self) -> [(&'static str, &mut bool); 7] {
+        [
+            ("writable", &mut self.writable),
+            ("globally_coherent", &mut self.coherent),
+            ("rasterizer_ordered", &mut self.ordered),
+            ("counter", &mut self.counter),
+            ("comparison", &mut self.comparison),
+            ("unorm", &mut self.unorm),
+            ("snorm", &mut self.snorm),
+        ]
+    }
+
+    pub(crate) fn check(self) -> Result<()> {
+        use ResourceKind::*;
+        let Self { kind, bytes, .. } = self;
+        match kind {
+            FeedbackTexture2D | FeedbackTexture2DArray => bail!("sampler feedback is not supported yet"),
+            TextureBuffer => bail!("texture buffers are not supported; use a typed buffer"),
+            ConstantBuffer => ensure!(bytes <= 65536, "a constant buffer holds at most 65536 bytes, not {bytes}"),
+            StructuredBuffer => {
+                let fits = (1..=2048).contains(&bytes) && bytes % 2 == 0;
+                ensure!(fits, "a structured buffer's stride is even and from 2 to 2048 bytes, not {bytes}");
+            }
+            _ => {}
+        }
+        ensure!(kind.is_typed() == (self.texel != Type::VOID), "only textures and typed buffers have a texel type");
+        let fits = |texel: Numeric| {
+            texel.scalar != Scalar::Bool && !texel.is_matrix() && texel.scalars() * texel.scalar.bits() <= 128
+        };
+        ensure!(
+            !kind.is_typed() || self.texel.numeric().is_some_and(fits),
+            "a texel is up to four numbers in 16 bytes"
+        );
+        let can_write = !kind.is_cube() && !matches!(kind, ConstantBuffer | Sampler | AccelerationStructure);
+        ensure!(can_write || !self.writable, "a {kind} cannot be writable");
+        ensure!(self.writable || !(self.coherent || self.ordered || self.counter), "this {kind} must be writable");
+        ensure!(!self.counter || kind == StructuredBuffer, "only a structured buffer has a counter");
+        ensure!(!(self.counter && self.coherent), "a buffer with a counter cannot be globally coherent");
+        ensure!(!(self.ordered && kind.is_multisampled()), "a {kind} cannot be rasterizer ordered");
+        ensure!(!self.comparison || kind == Sampler, "only a sampler compares");
+        let is_float = matches!(self.texel().scalar, Scalar::F16 | Scalar::F32);
+        ensure!(is_float || !(self.unorm || self.snorm), "only f16 and f32 texels can be normalised");
+        ensure!(!(self.unorm && self.snorm), "texels are either unorm or snorm");
+        Ok(())
+    }
+}
+
+impl fmt::Display for ResourceData {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut arguments: Vec<_> = self.texel.numeric().iter().map(Numeric::to_string).collect();
+        if matches!(self.kind, ResourceKind::ConstantBuffer | ResourceKind::StructuredBuffer) {
+            arguments.push(self.bytes.to_string());
+        }
+        arguments.extend({ *self }.switches().into_iter().filter(|(_, on)| **on).map(|(name, _)| name.to_owned()));
+        if arguments.is_empty() { self.kind.fmt(f) } else { write!(f, "{}({})", self.kind, arguments.join(", ")) }
+    }
+}

@@ -1,0 +1,24 @@
+//! The `.dix` text form, which `docs/dix.md` describes. The reader goes through the builder, so it verifies too.
+
+mod pipeline;
+mod print;
+mod read;
+mod root_signature;
+mod term;
+mod token;
+
+/// The newest format. Every older one must stay readable.
+const VERSION: u32 = 1;
+
+fn is_word_character(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+/// Text in quotes. Names hold no control characters, so two escapes are enough.
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    format!("[{}]", items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", "))
+}

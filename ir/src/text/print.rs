@@ -1,0 +1,141 @@
+//! Writing a module as text.
+
+use std::fmt::{self, Formatter};
+
+use rustc_hash::FxHashMap;
+
+use super::{VERSION, is_word_character, list, pipeline, quoted, root_signature};
+use crate::{
+    Contents, Function, FunctionData, GlobalId, Inst, Module, Operand, ResourceId, Space, Type, Varying, op::Op,
+};
+
+impl fmt::Display for Module {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let printer = Printer::new(&self.0);
+        writeln!(f, "dix {VERSION}\n")?;
+        printer.declarations(f)?;
+        self.0.functions.iter().enumerate().try_for_each(|(index, function)| printer.function(f, index, function))?;
+        printer.published(f)
+    }
+}
+
+struct Printer<'a> {
+    contents: &'a Contents,
+    symbols: FxHashMap<Operand, String>,
+    structs: FxHashMap<Type, String>,
+}
+
+impl<'a> Printer<'a> {
+    fn new(contents: &'a Contents) -> Self {
+        let mut uses = FxHashMap::<String, u32>::default();
+        let mut unique = |sigil: char, name: &str| {
+            let symbol =
+                format!("{sigil}{}", if name.chars().all(is_word_character) { name.to_owned() } else { quoted(name) });
+            let count = uses.entry(symbol.clone()).and_modify(|count| *count += 1).or_default();
+            if *count == 0 { symbol } else { format!("{symbol}.{count}") }
+        };
+        let structs = contents.types.structs().map(|(ty, name, _)| (ty, unique('$', name))).collect();
+        let mut symbols = FxHashMap::default();
+        let mut name = |operand, name: &str| drop(symbols.insert(operand, unique('@', name)));
+        contents.functions.iter().zip(0..).for_each(|(it, index)| name(Operand::Function(Function(index)), &it.name));
+        contents.globals.iter().zip(0..).for_each(|(it, index)| name(Operand::Global(GlobalId(index)), &it.name));
+        contents.resources.iter().zip(0..).for_each(|(it, index)| name(Operand::Resource(ResourceId(index)), &it.name));
+        contents
+            .varyings
+            .iter()
+            .zip(0..)
+            .for_each(|(it, index)| name(Operand::Varying(Varying(index)), &it.semantic()));
+        Self { contents, symbols, structs }
+    }
+
+    fn ty(&self, ty: Type) -> String {
+        self.contents.types.spell(ty, &|ty, _| self.structs[&ty].clone())
+    }
+
+    fn declarations(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Contents { types, globals, resources, varyings, .. } = self.contents;
+        for (ty, _, members) in types.structs() {
+            writeln!(f, "struct {} = {}", self.structs[&ty], list(members.iter().map(|&member| self.ty(member))))?;
+        }
+        for (global, index) in globals.iter().zip(0..) {
+            let (ty, space) = types.pointee(global.ty).ok_or(fmt::Error)?;
+            let keyword = if space == Space::Shared { "shared" } else { "private" };
+            writeln!(f, "{keyword} {}: {}", self.symbols[&Operand::Global(GlobalId(index))], self.ty(ty))?;
+        }
+        for (resource, index) in resources.iter().zip(0..) {
+            let (symbol, ty) = (&self.symbols[&Operand::Resource(ResourceId(index))], self.ty(resource.ty));
+            writeln!(f, "resource {symbol}: {ty} = binding({})", root_signature::write_binding(resource.binding))?;
+        }
+        for (varying, index) in varyings.iter().zip(0..) {
+            let (symbol, ty) = (&self.symbols[&Operand::Varying(Varying(index))], self.ty(varying.ty));
+            write!(f, "{} {symbol}: {ty} = semantic({}", varying.direction, quoted(&varying.semantic()))?;
+            if let Some(interpolation) = varying.interpolation {
+                write!(f, ", interpolation: {interpolation}")?;
+            }
+            if varying.stream != 0 {
+                write!(f, ", stream: {}", varying.stream)?;
+            }
+            writeln!(f, ")")?;
+        }
+        Ok(())
+    }
+
+    fn function(&self, f: &mut Formatter<'_>, index: usize, function: &FunctionData) -> fmt::Result {
+        let parameters =
+            function.parameters.iter().enumerate().map(|(index, &ty)| format!("%{index}: {}", self.ty(ty)));
+        let symbol = &self.symbols[&Operand::Function(Function::at(index))];
+        write!(f, "\nfn {symbol}({})", parameters.collect::<Vec<_>>().join(", "))?;
+        if function.result != Type::VOID {
+            write!(f, " -> {}", self.ty(function.result))?;
+        }
+        let mut depth = 1;
+        for (number, inst) in
+            self.contents.insts[function.insts.clone()].iter().enumerate().skip(function.parameters.len())
+        {
+            depth -= usize::from(inst.op == Op::End);
+            write!(f, "\n{:1$}", "", 4 * (depth - usize::from(inst.op.divides_region())))?;
+            depth += usize::from(inst.op.opens_region());
+            if inst.ty != Type::VOID {
+                write!(f, "%{number}: {} = ", self.ty(inst.ty))?;
+            }
+            self.operation(f, inst, function.insts.start)?;
+        }
+        writeln!(f)
+    }
+
+    fn operation(&self, f: &mut Formatter<'_>, inst: &Inst, first_inst: usize) -> fmt::Result {
+        let info = inst.op.info();
+        let is_precise =
+            inst.precise && !matches!(inst.op, Op::End) && !inst.op.opens_region() && !inst.op.divides_region();
+        write!(f, "{}{}", if is_precise { "precise " } else { "" }, info.name)?;
+        let operands =
+            self.contents.operands(inst).iter().enumerate().filter(|&(_, &operand)| operand != Operand::Absent);
+        for (index, operand) in operands {
+            f.write_str(if index == 0 { " " } else { ", " })?;
+            if index >= info.required && !inst.op.is_variadic() && inst.op != Op::Return {
+                write!(f, "{}: ", info.operands[index])?;
+            }
+            match operand {
+                Operand::Inst(used) => write!(f, "%{}", used.index() - first_inst)?,
+                Operand::Literal(literal) => write!(f, "{literal}")?,
+                _ => f.write_str(&self.symbols[operand])?,
+            }
+        }
+        Ok(())
+    }
+
+    fn published(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let symbol = |operand| self.symbols[&operand].clone();
+        writeln!(f)?;
+        for entry in &self.contents.entry_points {
+            writeln!(f, "entry {} = {}", symbol(Operand::Function(entry.function)), pipeline::write(entry, &symbol))?;
+        }
+        for &export in &self.contents.exports {
+            writeln!(f, "export {}", symbol(Operand::Function(export)))?;
+        }
+        for (name, subobject) in &self.contents.subobjects {
+            writeln!(f, "subobject {} = {}", quoted(name), root_signature::write_subobject(subobject))?;
+        }
+        Ok(())
+    }
+}

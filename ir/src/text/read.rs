@@ -1,0 +1,315 @@
+//! Reading a module from text.
+
+use std::{str::FromStr, sync::LazyLock};
+
+use dixel_spec::{Coded, resource::ResourceKind, semantic::Direction};
+use rustc_hash::FxHashMap;
+
+use super::{
+    VERSION, pipeline, root_signature,
+    term::Term,
+    token::{Kind, Token, Tokens},
+};
+use crate::{
+    Builder, Error, Function, Module, Operand, ResourceType, Result, Scalar, Semantic, Space, Type, Value, bail, op::Op,
+};
+
+impl FromStr for Module {
+    type Err = Error;
+
+    fn from_str(source: &str) -> Result<Self> {
+        let mut reader = Reader {
+            tokens: Tokens::new(source),
+            builder: Builder::new(),
+            symbols: FxHashMap::default(),
+            structs: FxHashMap::default(),
+            locals: FxHashMap::default(),
+        };
+        reader.skip_blank_lines()?;
+        reader.header()?;
+        while reader.next_line()? {
+            let line = &source[reader.tokens.next.start..];
+            let length = line.find(['\n', '\r']).unwrap_or(line.len());
+            reader.builder.set_span(reader.tokens.next.start..reader.tokens.next.start + length);
+            reader.statement()?;
+        }
+        reader.builder.finish()
+    }
+}
+
+struct Reader<'a> {
+    tokens: Tokens<'a>,
+    builder: Builder,
+    symbols: FxHashMap<&'a str, Operand>,
+    structs: FxHashMap<&'a str, Type>,
+    locals: FxHashMap<&'a str, Value>,
+}
+
+fn define<'a, T>(names: &mut FxHashMap<&'a str, T>, name: Token<'a>, meaning: T) -> Result<()> {
+    match names.insert(name.text, meaning) {
+        Some(_) => Err(name.error(format_args!("`{}` is defined twice", name.text))),
+        None => Ok(()),
+    }
+}
+
+fn look_up<T: Copy>(names: &FxHashMap<&str, T>, name: Token) -> Result<T> {
+    names.get(name.text).copied().ok_or_else(|| name.error(format_args!("`{}` is not defined before this", name.text)))
+}
+
+impl<'a> Reader<'a> {
+    fn skip_blank_lines(&mut self) -> Result<()> {
+        while self.tokens.next.kind == Kind::LineEnd {
+            self.tokens.advance()?;
+        }
+        Ok(())
+    }
+
+    fn next_line(&mut self) -> Result<bool> {
+        if !self.tokens.at_line_end() {
+            return Err(self.tokens.next.unexpected("the end of the line"));
+        }
+        self.skip_blank_lines()?;
+        Ok(self.tokens.next.kind != Kind::End)
+    }
+
+    fn header(&mut self) -> Result<()> {
+        if !self.tokens.accept("dix")? {
+            return Err(self.tokens.next.unexpected(format_args!("the header `dix {VERSION}`")));
+        }
+        self.term(|_, version| match version.number()? {
+            1..=VERSION => Ok(()),
+            other => bail!("this is dix {other}, but this release reads up to dix {VERSION}"),
+        })
+    }
+
+    fn term<T>(&mut self, read: impl FnOnce(&mut Self, &mut Term<'a>) -> Result<T>) -> Result<T> {
+        Term::parse(&mut self.tokens)?.read(|term| read(self, term))
+    }
+
+    /// Reads `= term`, whose head must be `head` if one is given.
+    fn definition<T>(
+        &mut self,
+        head: Option<&str>,
+        read: impl FnOnce(&mut Self, &mut Term<'a>) -> Result<T>,
+    ) -> Result<T> {
+        self.tokens.expect("=")?;
+        match head {
+            Some(head) if self.tokens.next.text != head => Err(self.tokens.next.unexpected(format_args!("`{head}`"))),
+            _ => self.term(read),
+        }
+    }
+
+    fn name(&mut self, sigil: char) -> Result<Token<'a>> {
+        match self.tokens.next {
+            Token { kind: Kind::Name, text, .. } if text.starts_with(sigil) => self.tokens.advance(),
+            other => Err(other.unexpected(format_args!("a name that starts with `{sigil}`"))),
+        }
+    }
+
+    fn typed_name(&mut self, sigil: char) -> Result<(Token<'a>, Type)> {
+        let name = self.name(sigil)?;
+        self.tokens.expect(":")?;
+        Ok((name, self.term(Self::ty)?))
+    }
+
+    fn function_name(&mut self) -> Result<Function> {
+        let name = self.name('@')?;
+        match look_up(&self.symbols, name)? {
+            Operand::Function(function) => Ok(function),
+            _ => Err(name.unexpected("a function")),
+        }
+    }
+
+    fn ty(&mut self, term: &mut Term<'a>) -> Result<Type> {
+        let head = term.head;
+        let mut inner = |term: &mut Term<'a>| term.next("a type")?.read(|term| self.ty(term));
+        match head.text {
+            "void" => Ok(Type::VOID),
+            "ray_query" => Ok(Type::RAY_QUERY),
+            "array" => {
+                let (element, length) = (inner(term)?, term.next("a length")?.read(Term::number)?);
+                self.builder.array_type(element, length)
+            }
+            "pointer" => {
+                let pointee = inner(term)?;
+                let space = Space::NAMES.iter().find(|(_, name)| term.switch(name));
+                let Some(&(space, _)) = space else { bail!("a pointer is local, shared, payload or resource") };
+                self.builder.pointer_type(pointee, space)
+            }
+            _ if ResourceKind::from_name(head.text).is_some() => {
+                let kind: ResourceKind = term.named()?;
+                let has_texel = kind.is_typed();
+                let has_bytes = matches!(kind, ResourceKind::ConstantBuffer | ResourceKind::StructuredBuffer);
+                let texel = if has_texel { inner(term)? } else { Type::VOID };
+                let bytes = if has_bytes { term.next("a size in bytes")?.read(Term::number)? } else { 0 };
+                let mut resource = ResourceType::new(kind, texel, bytes);
+                resource.0.switches().into_iter().for_each(|(name, on)| *on = term.switch(name));
+                self.builder.handle_type(resource)
+            }
+            _ if head.kind == Kind::Name => look_up(&self.structs, head),
+            text => numeric_type(text).ok_or_else(|| head.unexpected("a type")),
+        }
+    }
+
+    fn statement(&mut self) -> Result<()> {
+        let keyword = self.tokens.next.text;
+        let direction = Direction::from_name(keyword);
+        let declares =
+            matches!(keyword, "struct" | "private" | "shared" | "resource" | "fn" | "entry" | "export" | "subobject");
+        if !declares && direction.is_none() {
+            return self.instruction();
+        }
+        self.tokens.advance()?;
+        match keyword {
+            "struct" => {
+                let name = self.name('$')?;
+                let members = self.definition(None, |reader, members| members.list(|member| reader.ty(member)))?;
+                define(&mut self.structs, name, self.builder.struct_type(&name.contents(), &members)?)
+            }
+            "fn" => self.function(),
+            "entry" => {
+                let function = self.function_name()?;
+                let entry = self.definition(None, |reader, term| {
+                    pipeline::read(term, function, &|name| look_up(&reader.symbols, name.head))
+                })?;
+                self.builder.entry_point(entry)
+            }
+            "export" => self.function_name().and_then(|function| self.builder.export(function)),
+            "subobject" => {
+                let name = self.term(|_, name| name.text())?;
+                let subobject = self.definition(None, |_, term| root_signature::read_subobject(term))?;
+                self.builder.subobject(&name, subobject)
+            }
+            _ => self.variable(keyword, direction),
+        }
+    }
+
+    fn variable(&mut self, keyword: &str, direction: Option<Direction>) -> Result<()> {
+        let (name, ty) = self.typed_name('@')?;
+        let meaning = match (keyword, direction) {
+            (_, Some(direction)) => {
+                let semantic = self.definition(Some("semantic"), |_, term| {
+                    Ok(Semantic {
+                        text: term.next("a semantic")?.read(Term::text)?,
+                        interpolation: term.optional("interpolation", Term::named)?,
+                        stream: term.optional("stream", Term::number)?.unwrap_or(0).try_into().unwrap_or(u8::MAX),
+                    })
+                })?;
+                Operand::Varying(self.builder.varying(direction, semantic, ty)?)
+            }
+            ("private", _) => self.builder.private_variable(&name.contents(), ty)?.0,
+            ("shared", _) => self.builder.shared_variable(&name.contents(), ty)?.0,
+            _ => {
+                let resource = self.builder.contents.types.resource(ty);
+                let resource =
+                    resource.ok_or_else(|| name.error("a resource needs a resource type, such as `raw_buffer`"))?;
+                let binding = self.definition(Some("binding"), |_, term| root_signature::read_binding(term))?;
+                self.builder.resource(&name.contents(), ResourceType(resource), binding)?.0
+            }
+        };
+        define(&mut self.symbols, name, meaning)
+    }
+
+    fn function(&mut self) -> Result<()> {
+        let name = self.name('@')?;
+        let mut parameters = Vec::new();
+        self.tokens.expect("(")?;
+        while !self.tokens.accept(")")? {
+            parameters.push(self.typed_name('%')?);
+            if self.tokens.next.text != ")" {
+                self.tokens.expect(",")?;
+            }
+        }
+        let result = if self.tokens.accept("->")? { self.term(Self::ty)? } else { Type::VOID };
+        let (names, types): (Vec<_>, Vec<_>) = parameters.into_iter().unzip();
+        let function = self.builder.begin_function(&name.contents(), &types, result)?;
+        self.locals = FxHashMap::default();
+        for (index, name) in names.into_iter().enumerate() {
+            define(&mut self.locals, name, self.builder.parameter(index)?)?;
+        }
+        define(&mut self.symbols, name, Operand::Function(function))
+    }
+
+    fn instruction(&mut self) -> Result<()> {
+        static OPS: LazyLock<FxHashMap<&str, Op>> =
+            LazyLock::new(|| Op::ALL.iter().map(|&op| (op.info().name, op)).collect());
+
+        let (mut name, mut stated) = (None, None);
+        if self.tokens.next.kind == Kind::Name {
+            name = Some(self.name('%')?);
+            stated = self.tokens.accept(":")?.then(|| self.term(Self::ty)).transpose()?;
+            self.tokens.expect("=")?;
+        }
+        let precise = self.tokens.accept("precise")?;
+        let word = self.tokens.advance()?;
+        let &op = OPS.get(word.text).ok_or_else(|| word.unexpected("an operation or declaration"))?;
+        if op.takes_type() && stated.is_none() {
+            return Err(word.error(format_args!("`{0}` needs its result's type, as in `%x: TYPE = {0}`", word.text)));
+        }
+        let operands = self.operands(op)?;
+        self.builder.set_precise(precise);
+        let value = self.builder.push(op, stated.unwrap_or(Type::VOID), &operands)?;
+        let (contents, Some(name)) = (&self.builder.contents, name) else { return Ok(()) };
+        let actual = contents.type_of(value.0);
+        if actual == Type::VOID || stated.is_some_and(|stated| stated != actual) {
+            return Err(name.error(format_args!("`{}` gives {} here", word.text, contents.types.display(actual))));
+        }
+        define(&mut self.locals, name, value)
+    }
+
+    fn operands(&mut self, op: Op) -> Result<Vec<Value>> {
+        let info = op.info();
+        let (mut operands, mut options) = (Vec::new(), vec![Value::ABSENT; info.operands.len() - info.required]);
+        while !self.tokens.at_line_end() {
+            let first = self.tokens.advance()?;
+            if first.kind == Kind::Word && self.tokens.accept(":")? {
+                let slot =
+                    info.operands[info.required..].iter().zip(&mut options).find(|(name, _)| **name == first.text);
+                let slot = slot.map(|(_, slot)| slot).filter(|slot| **slot == Value::ABSENT);
+                let value = self.tokens.advance()?;
+                *slot.ok_or_else(|| first.error(format_args!("`{}` takes no `{}` here", info.name, first.text)))? =
+                    self.value(value)?;
+            } else if op == Op::Return && options[0] == Value::ABSENT {
+                options[0] = self.value(first)?;
+            } else {
+                operands.push(self.value(first)?);
+            }
+            if !self.tokens.at_line_end() {
+                self.tokens.expect(",")?;
+            }
+        }
+        if !op.is_variadic() && operands.len() != info.required {
+            let (names, count) = (info.operands[..info.required].join(", "), operands.len());
+            return Err(self
+                .tokens
+                .next
+                .error(format_args!("`{}` takes {} operands ({names}), not {count}", info.name, info.required)));
+        }
+        operands.extend(options);
+        Ok(operands)
+    }
+
+    fn value(&self, token: Token) -> Result<Value> {
+        match token.kind {
+            Kind::Number => token.literal().map(Value::from),
+            Kind::Name if token.text.starts_with('%') => look_up(&self.locals, token),
+            Kind::Name => look_up(&self.symbols, token).map(Value),
+            _ => token.text.parse::<bool>().map(Value::from).map_err(|_| token.unexpected("a value")),
+        }
+    }
+}
+
+/// `f32`, `f32x4`, or `f32x4x3` for four columns of three.
+fn numeric_type(text: &str) -> Option<Type> {
+    let mut parts = text.split('x');
+    let name = parts.next()?;
+    let scalar = Scalar::ALL.iter().find(|scalar| scalar.name() == name)?.ty();
+    let sizes = parts.map(|size| size.parse().ok()).collect::<Option<Vec<u32>>>()?;
+    let ty = match sizes[..] {
+        [] => scalar,
+        [length] => scalar.vector(length),
+        [columns, rows] => scalar.matrix(columns, rows),
+        _ => return None,
+    };
+    ty.numeric().map(|_| ty)
+}

@@ -1,0 +1,182 @@
+//! Bindings, root signatures and subobjects as terms.
+
+use dixel_spec::{
+    resource::Binding,
+    root_signature::{
+        DescriptorFlags, DescriptorRange, RootFlags, RootParameter, RootParameterKind, RootSignature, StaticSampler,
+        Visibility,
+    },
+    subobject::Subobject,
+};
+
+use super::{list, quoted, term::Term};
+use crate::{Literal, Result, Scalar};
+
+pub fn write_float(value: f32) -> Literal {
+    Literal::from_bits(Scalar::F32, value.to_bits().into())
+}
+
+/// The fields of a binding, for the term that holds it.
+pub fn write_binding(binding: Binding) -> String {
+    let count = match binding.count() {
+        1 => String::new(),
+        Binding::UNBOUNDED => ", unbounded".to_owned(),
+        count => format!(", count: {count}"),
+    };
+    format!("space: {}, register: {}{count}", binding.space(), binding.register())
+}
+
+pub fn read_binding(term: &mut Term) -> Result<Binding> {
+    let first = Binding::new(term.optional("space", Term::number)?.unwrap_or(0), term.field("register", Term::number)?);
+    let count = if term.switch("unbounded") { Some(Binding::UNBOUNDED) } else { term.optional("count", Term::number)? };
+    Ok(first.array(count.unwrap_or(1)))
+}
+
+fn read_flags(term: &mut Term) -> Result<u32> {
+    Ok(term.optional("flags", Term::number)?.unwrap_or(0))
+}
+
+fn read_visibility(term: &mut Term) -> Result<Visibility> {
+    Ok(term.optional("visibility", Term::named)?.unwrap_or(Visibility::All))
+}
+
+pub fn write(signature: &RootSignature) -> String {
+    let RootSignature { version, flags, parameters, samplers, .. } = signature;
+    let (parameters, samplers) =
+        (list(parameters.iter().map(write_parameter)), list(samplers.iter().map(write_sampler)));
+    format!(
+        "root_signature(version: {version}, flags: {:#x}, parameters: {parameters}, samplers: {samplers})",
+        flags.bits()
+    )
+}
+
+pub fn read(term: &mut Term) -> Result<RootSignature> {
+    if term.head.text != "root_signature" {
+        return Err(term.head.unexpected("`root_signature`"));
+    }
+    let flags = RootFlags::from_bits_retain(read_flags(term)?);
+    let signature = RootSignature::new(term.field("version", Term::named)?).with_flags(flags);
+    let parameters = term.optional("parameters", |all| all.list(read_parameter))?.into_iter().flatten();
+    let samplers = term.optional("samplers", |all| all.list(read_sampler))?.into_iter().flatten();
+    let signature =
+        parameters.fold(signature, |signature, (visibility, kind)| signature.with_parameter(visibility, kind));
+    Ok(samplers.fold(signature, RootSignature::with_sampler))
+}
+
+fn write_parameter(RootParameter { visibility, kind, .. }: &RootParameter) -> String {
+    let write_range = |range: &DescriptorRange| {
+        let offset = range.offset.map_or(String::new(), |offset| format!(", offset: {offset}"));
+        format!("{}({}, flags: {:#x}{offset})", range.class, write_binding(range.binding), range.flags.bits())
+    };
+    let start = match *kind {
+        RootParameterKind::Table(ref ranges) => format!("table(ranges: {}", list(ranges.iter().map(write_range))),
+        RootParameterKind::Constants(binding, values) => {
+            format!("constants({}, values: {values}", write_binding(binding))
+        }
+        RootParameterKind::Descriptor(class, binding, flags) => {
+            format!("{class}({}, flags: {:#x}", write_binding(binding), flags.bits())
+        }
+        _ => unreachable!("this crate is released together with the list of root parameters"),
+    };
+    format!("\n    {start}, visibility: {visibility})")
+}
+
+fn read_parameter(term: &mut Term) -> Result<(Visibility, RootParameterKind)> {
+    let read_range = |term: &mut Term| {
+        let mut range = DescriptorRange::new(term.named()?, read_binding(term)?);
+        range.offset = term.optional("offset", Term::number)?;
+        Ok(range.with_flags(DescriptorFlags::from_bits_retain(read_flags(term)?)))
+    };
+    let kind = match term.head.text {
+        "table" => RootParameterKind::Table(term.field("ranges", |ranges| ranges.list(read_range))?),
+        "constants" => RootParameterKind::Constants(read_binding(term)?, term.field("values", Term::number)?),
+        _ => {
+            let flags = DescriptorFlags::from_bits_retain(read_flags(term)?);
+            RootParameterKind::Descriptor(term.named()?, read_binding(term)?, flags)
+        }
+    };
+    Ok((read_visibility(term)?, kind))
+}
+
+fn write_sampler(sampler: &StaticSampler) -> String {
+    let StaticSampler { visibility, filter, reduction, max_anisotropy, comparison, border, .. } = sampler;
+    let [bias, min_level, max_level] = [sampler.mip_bias, sampler.min_level, sampler.max_level].map(write_float);
+    format!(
+        "\n    sampler({}, visibility: {visibility}, filter: {filter}, reduction: {reduction}, address: {}, \
+         mip_bias: {bias}, max_anisotropy: {max_anisotropy}, comparison: {comparison}, border: {border}, \
+         min_level: {min_level}, max_level: {max_level})",
+        write_binding(sampler.binding),
+        list(sampler.address),
+    )
+}
+
+fn read_sampler(term: &mut Term) -> Result<StaticSampler> {
+    if term.head.text != "sampler" {
+        return Err(term.head.unexpected("`sampler`"));
+    }
+    let mut sampler = StaticSampler::new(read_binding(term)?);
+    sampler.visibility = read_visibility(term)?;
+    sampler.filter = term.optional("filter", Term::named)?.unwrap_or(sampler.filter);
+    sampler.reduction = term.optional("reduction", Term::named)?.unwrap_or(sampler.reduction);
+    sampler.address = term.optional("address", |modes| modes.triple(Term::named))?.unwrap_or(sampler.address);
+    sampler.mip_bias = term.optional("mip_bias", Term::float)?.unwrap_or(sampler.mip_bias);
+    sampler.max_anisotropy = term.optional("max_anisotropy", Term::number)?.unwrap_or(sampler.max_anisotropy);
+    sampler.comparison = term.optional("comparison", Term::named)?.unwrap_or(sampler.comparison);
+    sampler.border = term.optional("border", Term::named)?.unwrap_or(sampler.border);
+    sampler.min_level = term.optional("min_level", Term::float)?.unwrap_or(sampler.min_level);
+    sampler.max_level = term.optional("max_level", Term::float)?.unwrap_or(sampler.max_level);
+    Ok(sampler)
+}
+
+pub fn write_subobject(subobject: &Subobject) -> String {
+    match subobject {
+        Subobject::StateObjectConfig { flags } => format!("state_object_config(flags: {flags:#x})"),
+        Subobject::GlobalRootSignature(signature) => format!("global({})", write(signature)),
+        Subobject::LocalRootSignature(signature) => format!("local({})", write(signature)),
+        Subobject::Association { subobject, exports } => {
+            let exports = list(exports.iter().map(|export| quoted(export)));
+            format!("association(subobject: {}, exports: {exports})", quoted(subobject))
+        }
+        Subobject::ShaderConfig { max_payload_bytes, max_attribute_bytes } => {
+            format!("shader_config(max_payload_bytes: {max_payload_bytes}, max_attribute_bytes: {max_attribute_bytes})")
+        }
+        Subobject::PipelineConfig { max_recursion, flags } => {
+            let flags = flags.map_or(String::new(), |flags| format!(", flags: {flags:#x}"));
+            format!("pipeline_config(max_recursion: {max_recursion}{flags})")
+        }
+        Subobject::HitGroup { kind, any_hit, closest_hit, intersection } => {
+            let [any_hit, closest_hit, intersection] = [any_hit, closest_hit, intersection].map(|name| quoted(name));
+            format!(
+                "hit_group(kind: {kind}, any_hit: {any_hit}, closest_hit: {closest_hit}, intersection: {intersection})"
+            )
+        }
+        _ => unreachable!("this crate is released together with the list of subobjects"),
+    }
+}
+
+pub fn read_subobject(term: &mut Term) -> Result<Subobject> {
+    Ok(match term.head.text {
+        "state_object_config" => Subobject::StateObjectConfig { flags: read_flags(term)? },
+        "global" => Subobject::GlobalRootSignature(term.next("a root signature")?.read(read)?),
+        "local" => Subobject::LocalRootSignature(term.next("a root signature")?.read(read)?),
+        "association" => Subobject::Association {
+            subobject: term.field("subobject", Term::text)?,
+            exports: term.field("exports", |exports| exports.list(Term::text))?,
+        },
+        "shader_config" => Subobject::ShaderConfig {
+            max_payload_bytes: term.field("max_payload_bytes", Term::number)?,
+            max_attribute_bytes: term.field("max_attribute_bytes", Term::number)?,
+        },
+        "pipeline_config" => Subobject::PipelineConfig {
+            max_recursion: term.field("max_recursion", Term::number)?,
+            flags: term.optional("flags", Term::number)?,
+        },
+        "hit_group" => Subobject::HitGroup {
+            kind: term.field("kind", Term::named)?,
+            any_hit: term.optional("any_hit", Term::text)?.unwrap_or_default(),
+            closest_hit: term.optional("closest_hit", Term::text)?.unwrap_or_default(),
+            intersection: term.optional("intersection", Term::text)?.unwrap_or_default(),
+        },
+        _ => return Err(term.head.unexpected("a subobject")),
+    })
+}

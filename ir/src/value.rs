@@ -1,0 +1,134 @@
+//! Values, and the ids that they refer to.
+
+use std::fmt;
+
+use half::f16;
+
+use crate::{Scalar, Type};
+
+id! {
+    InstId;
+    GlobalId;
+    ResourceId;
+    /// A function of the module being built.
+    Function;
+    /// A stage input or output of the module being built.
+    Varying;
+}
+
+/// A scalar constant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Literal {
+    pub scalar: Scalar,
+    /// Two words rather than a `u64`, whose alignment would make every operand a third larger.
+    words: [u32; 2],
+}
+
+impl Literal {
+    /// Bits beyond the scalar's width are dropped.
+    pub fn from_bits(scalar: Scalar, bits: u64) -> Self {
+        let bits = if scalar == Scalar::Bool { bits & 1 } else { bits & u64::MAX >> (64 - scalar.bits()) };
+        Self { scalar, words: [bits as u32, (bits >> 32) as u32] }
+    }
+
+    /// The number nearest to `value`.
+    pub fn nearest(scalar: Scalar, value: f64) -> Self {
+        let bits = match scalar {
+            Scalar::F16 => f16::from_f64(value).to_bits().into(),
+            Scalar::F32 => (value as f32).to_bits().into(),
+            Scalar::F64 => value.to_bits(),
+            _ => value as i128 as u64,
+        };
+        Self::from_bits(scalar, bits)
+    }
+
+    pub fn bits(self) -> u64 {
+        u64::from(self.words[1]) << 32 | u64::from(self.words[0])
+    }
+}
+
+impl fmt::Display for Literal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (bits, name) = (self.bits(), self.scalar.name());
+        let unused = 64 - self.scalar.bits();
+        match self.scalar {
+            Scalar::Bool => write!(f, "{}", bits != 0),
+            Scalar::U32 => write!(f, "{bits}"),
+            Scalar::U16 | Scalar::U64 => write!(f, "{bits}_{name}"),
+            Scalar::I16 | Scalar::I32 | Scalar::I64 => write!(f, "{}_{name}", (bits << unused) as i64 >> unused),
+            Scalar::F16 if f16::from_bits(bits as u16).is_finite() => {
+                write!(f, "{:?}_{name}", f16::from_bits(bits as u16).to_f32())
+            }
+            Scalar::F32 if f32::from_bits(bits as u32).is_finite() => write!(f, "{:?}", f32::from_bits(bits as u32)),
+            Scalar::F64 if f64::from_bits(bits).is_finite() => write!(f, "{:?}_{name}", f64::from_bits(bits)),
+            Scalar::F16 | Scalar::F32 | Scalar::F64 => write!(f, "{bits:#x}_{name}"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operand {
+    /// An optional operand that was left out.
+    Absent,
+    Inst(InstId),
+    Literal(Literal),
+    Global(GlobalId),
+    Resource(ResourceId),
+    Function(Function),
+    Varying(Varying),
+}
+
+impl Operand {
+    /// The value of a 32-bit integer literal.
+    pub fn as_u32(self) -> Option<u32> {
+        match self {
+            Self::Literal(literal) if matches!(literal.scalar.ty(), Type::U32 | Type::I32) => Some(literal.words[0]),
+            _ => None,
+        }
+    }
+}
+
+/// An instruction's result, a constant, a global variable or a resource.
+///
+/// Rust's numbers and `bool` convert into constants of the same type. An integer without a suffix is an `i32`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Value(#[doc(hidden)] pub Operand);
+
+impl Value {
+    pub(crate) const ABSENT: Self = Self(Operand::Absent);
+
+    /// The `f16` constant nearest to `value`.
+    pub fn half(value: f32) -> Self {
+        Literal::nearest(Scalar::F16, value.into()).into()
+    }
+}
+
+#[doc(hidden)]
+impl From<Literal> for Value {
+    fn from(literal: Literal) -> Self {
+        Self(Operand::Literal(literal))
+    }
+}
+
+macro_rules! constants {
+    ($($rust:ty => $scalar:ident, $bits:expr;)*) => {$(
+        impl From<$rust> for Value {
+            fn from(value: $rust) -> Self {
+                let bits: fn($rust) -> u64 = $bits;
+                Literal::from_bits(Scalar::$scalar, bits(value)).into()
+            }
+        }
+    )*};
+}
+
+constants! {
+    bool => Bool, u64::from;
+    i16 => I16, |value| value as u64;
+    u16 => U16, u64::from;
+    i32 => I32, |value| value as u64;
+    u32 => U32, u64::from;
+    i64 => I64, |value| value as u64;
+    u64 => U64, u64::from;
+    f32 => F32, |value| value.to_bits().into();
+    f64 => F64, f64::to_bits;
+}

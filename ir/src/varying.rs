@@ -1,0 +1,96 @@
+//! Stage inputs and outputs.
+
+use dixel_spec::semantic::{Direction, Interpolation, SemanticKind};
+
+use crate::{Numeric, Result, Span, Type, TypeData, Types, bail, ensure};
+
+/// What links a stage input or output to the rest of the pipeline.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Semantic {
+    pub(crate) text: String,
+    pub(crate) interpolation: Option<Interpolation>,
+    pub(crate) stream: u8,
+}
+
+impl Semantic {
+    /// An HLSL semantic such as `SV_Position` or `TEXCOORD2`.
+    pub fn new(text: &str) -> Self {
+        Self { text: text.to_owned(), interpolation: None, stream: 0 }
+    }
+
+    /// Sets the interpolation. The default is perspective for floats, and flat for the rest.
+    pub fn with_interpolation(self, interpolation: Interpolation) -> Self {
+        Self { interpolation: Some(interpolation), ..self }
+    }
+
+    /// Sets the stream, 0 to 3, of a geometry shader's output.
+    pub fn with_stream(self, stream: u8) -> Self {
+        Self { stream, ..self }
+    }
+}
+
+impl From<&str> for Semantic {
+    fn from(text: &str) -> Self {
+        Self::new(text)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct VaryingData {
+    pub direction: Direction,
+    pub name: String,
+    pub index: u32,
+    pub kind: SemanticKind,
+    pub interpolation: Option<Interpolation>,
+    pub stream: u8,
+    pub ty: Type,
+    pub row: Numeric,
+    /// The length, if it is an array.
+    pub rows: Option<u8>,
+    pub span: Span,
+}
+
+impl VaryingData {
+    pub(crate) fn new(types: &Types, direction: Direction, semantic: Semantic, ty: Type, span: Span) -> Result<Self> {
+        let Semantic { text, interpolation, stream } = semantic;
+        let name = text.trim_end_matches(|c: char| c.is_ascii_digit());
+        let is_word = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        ensure!(is_word, "a semantic is made of letters, digits and `_`, unlike {text:?}");
+        let digits = &text[name.len()..];
+        let Ok(index) = (if digits.is_empty() { Ok(0) } else { digits.parse::<u16>() }) else {
+            bail!("the index of semantic {text} is over {}", u16::MAX)
+        };
+        let Some(kind) = SemanticKind::of(name) else {
+            bail!("{name} is no system value that a signature holds; the others are operations, such as `thread_id`")
+        };
+        ensure!(stream < 4, "{text} is in stream {stream}, but there are 4 streams");
+
+        types.check_data(ty)?;
+        let (row, rows) = match types.other(ty) {
+            Some(&TypeData::Array(row, length)) => (row, Some(length)),
+            _ => (ty, None),
+        };
+        let Some(row) = row.numeric().filter(|row| !row.is_matrix() && row.scalar.bits() < 64) else {
+            bail!("{text} must be a scalar or vector of up to 32 bits, or an array of them, not {}", types.display(ty))
+        };
+        ensure!(rows.unwrap_or(1) <= 32, "{text} has more than 32 rows");
+        let rows = rows.map(|rows| rows as u8);
+        Ok(Self {
+            direction,
+            name: name.to_owned(),
+            index: index.into(),
+            kind,
+            interpolation,
+            stream,
+            ty,
+            row,
+            rows,
+            span,
+        })
+    }
+
+    /// The semantic with its index.
+    pub fn semantic(&self) -> String {
+        if self.index == 0 { self.name.clone() } else { format!("{}{}", self.name, self.index) }
+    }
+}

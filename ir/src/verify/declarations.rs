@@ -1,0 +1,143 @@
+//! Checks of entry points, exports and subobjects.
+
+use dixel_spec::{
+    pipeline::{TessellatorDomain, TessellatorOutput},
+    resource::Binding,
+    subobject::{HitGroupKind, Subobject},
+};
+
+use super::{is_declared, root_signature};
+use crate::{Contents, EntryPoint, Function, FunctionData, Operand, Pipeline, Result, Space, Type, WaveSize, ensure};
+
+/// Names reach the output as C strings.
+pub(crate) fn name(name: &str) -> Result<()> {
+    ensure!(
+        !name.is_empty() && !name.contains(char::is_control),
+        "a name cannot be empty or hold control characters, as {name:?} does"
+    );
+    Ok(())
+}
+
+pub(crate) fn binding(name: &str, binding: Binding) -> Result<()> {
+    ensure!(binding.count() != 0, "`{name}` is an array of no resources");
+    let fits = binding.count() == Binding::UNBOUNDED || binding.register().checked_add(binding.count()).is_some();
+    ensure!(fits, "`{name}` runs past the last register");
+    Ok(())
+}
+
+fn function(contents: &Contents, function: Function) -> Result<&FunctionData> {
+    ensure!(is_declared(contents, Operand::Function(function)), "the function belongs to another module");
+    Ok(contents.function(function))
+}
+
+/// A function that is about to be given a symbol in the output.
+fn unpublished(contents: &Contents, id: Function) -> Result<&FunctionData> {
+    let function = function(contents, id)?;
+    let mut published = contents.entry_points.iter().map(|entry| &entry.function).chain(&contents.exports);
+    let is_taken = published.any(|&other| contents.function(other).name == function.name);
+    ensure!(!is_taken, "`{}` is an entry point or export already", function.name);
+    Ok(function)
+}
+
+fn within(what: &str, value: u32, low: u32, high: u32) -> Result<()> {
+    ensure!((low..=high).contains(&value), "{what} must be from {low} to {high}, not {value}");
+    Ok(())
+}
+
+fn threads(threads: [u32; 3], most: u32, most_deep: u32) -> Result<()> {
+    within("a thread group's width", threads[0], 1, most)?;
+    within("a thread group's height", threads[1], 1, most)?;
+    within("a thread group's depth", threads[2], 1, most_deep)?;
+    within("the threads of a group", threads.iter().product(), 1, most)
+}
+
+fn pipeline(contents: &Contents, pipeline: Pipeline) -> Result<()> {
+    match pipeline {
+        Pipeline::Compute { threads: size } => threads(size, 1024, 64),
+        Pipeline::Amplification { threads: size } => threads(size, 128, 128),
+        Pipeline::Mesh { threads: size, max_vertices, max_primitives, .. } => {
+            within("a mesh's vertices", max_vertices, 0, 256)?;
+            within("a mesh's primitives", max_primitives, 0, 256)?;
+            threads(size, 128, 128)
+        }
+        Pipeline::Geometry { max_vertices, instances, .. } => {
+            within("a geometry shader's vertices", max_vertices, 0, 1024)?;
+            within("a geometry shader's instances", instances, 1, 32)
+        }
+        Pipeline::Hull { patch_constants, input_points, output_points, domain, output, max_factor, .. } => {
+            let FunctionData { name, parameters, result, .. } = function(contents, patch_constants)?;
+            ensure!(parameters.is_empty() && *result == Type::VOID, "`{name}` must take and return nothing");
+            ensure!((1.0..=64.0).contains(&max_factor), "the largest factor must be from 1 to 64, not {max_factor}");
+            let makes_lines = output == TessellatorOutput::Line;
+            let fits = output == TessellatorOutput::Point || makes_lines == (domain == TessellatorDomain::Isoline);
+            ensure!(fits, "the {domain} domain cannot give {output} primitives");
+            within("the input control points", input_points, 1, 32)?;
+            within("the output control points", output_points, 0, 32)
+        }
+        Pipeline::Domain { input_points, .. } => within("the input control points", input_points, 0, 32),
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn entry_point(contents: &Contents, entry: &EntryPoint) -> Result<()> {
+    let (FunctionData { name, parameters, result, .. }, stage) =
+        (unpublished(contents, entry.function)?, entry.pipeline.stage());
+    pipeline(contents, entry.pipeline)?;
+    let (count, wanted) = match entry.pipeline {
+        Pipeline::AnyHit | Pipeline::ClosestHit => (2, "two local pointers to structs"),
+        Pipeline::Miss | Pipeline::Callable => (1, "one local pointer to a struct"),
+        _ => (0, "nothing"),
+    };
+    let types = &contents.types;
+    let is_payload =
+        |&ty| matches!(types.pointee(ty), Some((pointee, Space::Local)) if types.members(pointee).is_some());
+    let fits = parameters.len() == count && parameters.iter().all(is_payload) && *result == Type::VOID;
+    ensure!(fits, "as a {stage} shader, `{name}` must take {wanted} and return nothing");
+    let is_known = entry.varyings.iter().all(|&varying| is_declared(contents, Operand::Varying(varying)));
+    ensure!(is_known, "a varying of `{name}` belongs to another module");
+    ensure!(!entry.early_depth_stencil || entry.pipeline == Pipeline::Pixel, "only a pixel shader tests depth early");
+    if let Some(WaveSize { min, max, preferred }) = entry.wave_size {
+        ensure!(matches!(entry.pipeline, Pipeline::Compute { .. }), "only a compute shader has a wave size");
+        let sizes = [4, min, preferred.unwrap_or(min), max, 128];
+        let fits = sizes.is_sorted() && sizes.iter().all(|size| size.is_power_of_two());
+        ensure!(fits, "wave sizes are powers of two from 4 to 128, with the preferred one between the others");
+    }
+    entry.root_signature.as_ref().map_or(Ok(()), root_signature::check)
+}
+
+pub(crate) fn export(contents: &Contents, id: Function) -> Result<()> {
+    let FunctionData { name, parameters, result, .. } = unpublished(contents, id)?;
+    let is_plain = |ty: Type| ty.numeric().is_some_and(|numeric| !numeric.is_matrix());
+    let can_pass = |&ty: &Type| is_plain(ty) || matches!(contents.types.pointee(ty), Some((_, Space::Local)));
+    ensure!(parameters.iter().all(can_pass), "exported, `{name}` can take only scalars, vectors and local pointers");
+    ensure!(*result == Type::VOID || is_plain(*result), "exported, `{name}` can return only a scalar or vector");
+    Ok(())
+}
+
+pub(crate) fn subobject(contents: &Contents, own_name: &str, subobject: &Subobject) -> Result<()> {
+    ensure!(contents.subobjects.iter().all(|(other, _)| other != own_name), "subobject `{own_name}` exists already");
+    match subobject {
+        Subobject::GlobalRootSignature(signature) | Subobject::LocalRootSignature(signature) => {
+            root_signature::check(signature)
+        }
+        Subobject::Association { subobject, exports } => {
+            exports.iter().chain([subobject]).try_for_each(|text| name(text))
+        }
+        Subobject::HitGroup { kind, any_hit, closest_hit, intersection } => {
+            let is_procedural = *kind == HitGroupKind::Procedural;
+            ensure!(
+                is_procedural != intersection.is_empty(),
+                "procedural hit groups, and no others, have an intersection shader"
+            );
+            [any_hit, closest_hit, intersection]
+                .into_iter()
+                .filter(|text| !text.is_empty())
+                .try_for_each(|text| name(text))
+        }
+        Subobject::ShaderConfig { max_attribute_bytes, .. } => {
+            within("the attribute size", *max_attribute_bytes, 0, 32)
+        }
+        Subobject::PipelineConfig { max_recursion, .. } => within("the recursion depth", *max_recursion, 0, 31),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,174 @@
+//! The verifier. The builder runs it on every instruction and declaration, so a module guarantees that:
+//!
+//! - regions nest, each operand is in scope, and a function with a result returns one on every path;
+//! - every operand and result has the type that its operation demands;
+//! - calls go to earlier functions only, and inlining them stays within the limits;
+//! - entry points, exports, root signatures and subobjects are well formed in themselves.
+//!
+//! What depends on the target, or on which code survives folding, is checked when the module is compiled.
+
+mod declarations;
+mod regions;
+mod resources;
+mod root_signature;
+mod structure;
+
+pub(crate) use declarations::{binding, entry_point, export, name, subobject};
+use dixel_spec::resource::ResourceKind;
+pub(crate) use regions::Regions;
+
+use crate::{
+    Contents, Inst, Numeric, Operand, ResourceData, Result, Scalar, Space, Type, TypeData, bail, ensure,
+    op::{Op, Pattern, Signature},
+};
+
+pub(crate) fn is_declared(contents: &Contents, operand: Operand) -> bool {
+    match operand {
+        Operand::Absent | Operand::Literal(_) => true,
+        Operand::Inst(id) => id.index() < contents.insts.len(),
+        Operand::Global(id) => id.index() < contents.globals.len(),
+        Operand::Resource(id) => id.index() < contents.resources.len(),
+        Operand::Function(id) => id.index() < contents.functions.len(),
+        Operand::Varying(id) => id.index() < contents.varyings.len(),
+    }
+}
+
+/// Checks an instruction's operands, and gives its result's type.
+pub(crate) fn inst(contents: &mut Contents, inst: &Inst) -> Result<Type> {
+    let (info, operands) = (inst.op.info(), contents.operands(inst));
+    let counted =
+        if inst.op.is_variadic() { operands.len() + 1 >= info.required } else { operands.len() == info.operands.len() };
+    ensure!(counted, "it takes {} operands ({}), not {}", info.required, info.operands.join(", "), operands.len());
+    contents.types.check(inst.ty)?;
+    let check = Check { contents, op: inst.op, operands, given: inst.ty };
+    for (index, &operand) in operands.iter().enumerate() {
+        if let Operand::Resource(id) = operand {
+            let is_array = contents.resources[id.index()].binding.count() != 1;
+            let is_indexed = index == 0 && matches!(inst.op, Op::Element | Op::NonUniformElement);
+            ensure!(is_indexed || !is_array, "{} is an array of resources; take an `element` of it", check.name(index));
+        }
+    }
+    match (&info.signature, inst.op) {
+        (Some(signature), _) => check.signature(signature),
+        (None, Op::Access) => {
+            let (pointee, space) = check.pointer(0)?;
+            let element = check.element(pointee, 1)?;
+            contents.types.intern(TypeData::Pointer(element, space))
+        }
+        (None, _) => check.structure(),
+    }
+}
+
+/// One instruction under test. Operands are named by position.
+struct Check<'a> {
+    contents: &'a Contents,
+    op: Op,
+    operands: &'a [Operand],
+    given: Type,
+}
+
+impl Check<'_> {
+    fn name(&self, index: usize) -> String {
+        let names = self.op.info().operands;
+        format!("`{}`", names[index.min(names.len() - 1)])
+    }
+
+    fn ty(&self, index: usize) -> Type {
+        self.contents.type_of(self.operands[index])
+    }
+
+    fn has(&self, index: usize) -> bool {
+        self.operands[index] != Operand::Absent
+    }
+
+    fn display(&self, ty: Type) -> String {
+        self.contents.types.display(ty)
+    }
+
+    #[cold]
+    fn mismatch<T>(&self, index: usize, wanted: impl std::fmt::Display) -> Result<T> {
+        ensure!(self.has(index), "{} is missing; it must be {wanted}", self.name(index));
+        bail!("{} must be {wanted}, not {}", self.name(index), self.display(self.ty(index)))
+    }
+
+    fn exact(&self, index: usize, ty: Type) -> Result<()> {
+        if self.ty(index) == ty { Ok(()) } else { self.mismatch(index, self.display(ty)) }
+    }
+
+    fn numeric(&self, index: usize) -> Result<Numeric> {
+        self.ty(index).numeric().map_or_else(|| self.mismatch(index, "a scalar, vector or matrix"), Ok)
+    }
+
+    fn integers(&self, index: usize, count: u32) -> Result<()> {
+        let (signed, unsigned) = (Type::I32.vector(count), Type::U32.vector(count));
+        if [signed, unsigned].contains(&self.ty(index)) {
+            return Ok(());
+        }
+        self.mismatch(index, format_args!("{} or {}", self.display(signed), self.display(unsigned)))
+    }
+
+    fn index(&self, index: usize) -> Result<()> {
+        self.integers(index, 1)
+    }
+
+    fn below(&self, index: usize, bound: u32) -> Result<u32> {
+        match self.operands[index].as_u32() {
+            Some(value) if value < bound => Ok(value),
+            Some(value) => bail!("{} must be below {bound}, not {}", self.name(index), value as i32),
+            None => bail!("{} must be a constant i32 or u32", self.name(index)),
+        }
+    }
+
+    /// Checks an optional operand with `check` if it is there.
+    fn optional(&self, index: usize, check: impl FnOnce(usize) -> Result<()>) -> Result<()> {
+        if self.has(index) { check(index) } else { Ok(()) }
+    }
+
+    /// Checks an index that is needed if `needed`, and has no meaning otherwise.
+    fn index_if(&self, index: usize, needed: bool) -> Result<()> {
+        if needed { self.index(index) } else { self.absent(index) }
+    }
+
+    fn absent(&self, index: usize) -> Result<()> {
+        ensure!(!self.has(index), "{} has no meaning here", self.name(index));
+        Ok(())
+    }
+
+    fn pointer(&self, index: usize) -> Result<(Type, Space)> {
+        self.contents.types.pointee(self.ty(index)).map_or_else(|| self.mismatch(index, "a pointer"), Ok)
+    }
+
+    fn resource(&self, index: usize, wanted: &str, fits: impl Fn(ResourceData) -> bool) -> Result<ResourceData> {
+        let resource = self.contents.types.resource(self.ty(index)).filter(|&resource| fits(resource));
+        resource.map_or_else(|| self.mismatch(index, wanted), Ok)
+    }
+
+    fn scene(&self, index: usize) -> Result<()> {
+        let is_scene = |resource: ResourceData| resource.kind == ResourceKind::AccelerationStructure;
+        self.resource(index, "an acceleration structure", is_scene).map(drop)
+    }
+
+    fn signature(&self, signature: &Signature) -> Result<Type> {
+        let mut generic = Numeric { scalar: Scalar::U32, rows: 1, columns: 0 };
+        if let Some(index) = signature.operands.iter().position(|&pattern| pattern == Pattern::Generic) {
+            let numeric = self.ty(index).numeric().filter(|&numeric| signature.generic.contains(numeric));
+            generic = numeric.map_or_else(|| self.mismatch(index, signature.generic.describe()), Ok)?;
+        }
+        let resolve = |pattern| match pattern {
+            Pattern::Generic => generic.ty(),
+            Pattern::Element => generic.scalar.ty(),
+            Pattern::Shaped(scalar) => generic.of(scalar),
+            Pattern::Exact(ty) => ty,
+            Pattern::Index | Pattern::Below(_) | Pattern::Scene => Type::U32,
+        };
+        for (index, &pattern) in signature.operands.iter().enumerate() {
+            match pattern {
+                Pattern::Index => self.index(index)?,
+                Pattern::Below(bound) => drop(self.below(index, bound)?),
+                Pattern::Scene => self.scene(index)?,
+                _ => self.exact(index, resolve(pattern))?,
+            }
+        }
+        Ok(resolve(signature.result))
+    }
+}

@@ -1,0 +1,156 @@
+//! Nesting, scope and reachability.
+
+use rustc_hash::FxHashSet;
+
+use crate::{InstId, Operand, Result, Type, bail, ensure, limits, op::Op};
+
+#[derive(Clone, Copy, Debug)]
+struct Scope(u32);
+
+#[derive(Debug)]
+struct Region {
+    /// The marker of the current part; `Parameter` for a function.
+    part: Op,
+    scope: Scope,
+    /// In a loop's body, the scope before the first `continue`.
+    before_continue: Option<Scope>,
+    reachable_at_start: bool,
+    /// Whether control can get to the region's end other than by falling off its last part.
+    exits: bool,
+    continues: bool,
+    has_default: bool,
+    cases: FxHashSet<u32>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Regions {
+    stack: Vec<Region>,
+    scope_of_inst: Vec<Scope>,
+    is_open: Vec<bool>,
+    reachable: bool,
+}
+
+impl Regions {
+    pub fn is_empty(&self) -> bool {
+        self.stack.is_empty()
+    }
+
+    pub fn sees(&self, inst: InstId) -> bool {
+        self.is_open[self.scope_of_inst[inst.index()].0 as usize]
+    }
+
+    /// Records the scope of the instruction being appended.
+    pub fn define(&mut self) {
+        self.scope_of_inst.push(self.stack.last().map_or(Scope(0), |region| region.scope));
+    }
+
+    pub fn open_function(&mut self) {
+        self.reachable = true;
+        self.open(Op::Parameter);
+    }
+
+    fn new_scope(&mut self) -> Scope {
+        self.is_open.push(true);
+        Scope(self.is_open.len() as u32 - 1)
+    }
+
+    fn open(&mut self, part: Op) {
+        let scope = self.new_scope();
+        self.stack.push(Region {
+            part,
+            scope,
+            before_continue: None,
+            reachable_at_start: self.reachable,
+            exits: false,
+            continues: false,
+            has_default: false,
+            cases: FxHashSet::default(),
+        });
+    }
+
+    /// Closes the scope of the region at `depth`, and gives it a new one.
+    fn next_scope(&mut self, depth: usize) {
+        self.is_open[self.stack[depth].scope.0 as usize] = false;
+        self.stack[depth].scope = self.new_scope();
+    }
+
+    /// Follows one instruction. Nothing changes if it is out of place.
+    pub fn step(&mut self, op: Op, operands: &[Operand], result: Type) -> Result<()> {
+        let depth = self.stack.len() - 1;
+        let region = &mut self.stack[depth];
+        let may_start_switch = matches!(op, Op::Case | Op::Default | Op::End);
+        ensure!(region.part != Op::Switch || may_start_switch, "a switch starts with `case` or `default`");
+        match op {
+            Op::If | Op::Loop | Op::Switch => {
+                ensure!(depth < limits::NESTING, "regions nest at most {} deep", limits::NESTING);
+                self.open(op);
+                self.reachable &= op != Op::Switch;
+            }
+            Op::Else => {
+                ensure!(region.part == Op::If, "there is no `if` for it");
+                (region.part, region.exits, self.reachable) = (op, self.reachable, region.reachable_at_start);
+                self.next_scope(depth);
+            }
+            Op::Continuing => {
+                ensure!(region.part == Op::Loop, "there is no `loop` for it");
+                region.part = op;
+                self.reachable |= region.continues;
+                if region.before_continue.is_some() {
+                    self.next_scope(depth);
+                }
+            }
+            Op::Case | Op::Default => {
+                ensure!(matches!(region.part, Op::Switch | Op::Case), "there is no `switch` for it");
+                ensure!(op == Op::Case || !region.has_default, "the switch has one already");
+                let mut new = FxHashSet::default();
+                for value in operands.iter().filter_map(|operand| operand.as_u32()) {
+                    ensure!(new.insert(value) && !region.cases.contains(&value), "the switch has case {value} already");
+                }
+                region.cases.extend(new);
+                region.has_default |= op == Op::Default;
+                (region.part, self.reachable) = (Op::Case, region.reachable_at_start);
+                self.next_scope(depth);
+            }
+            Op::Break => {
+                let can_break = |region: &&mut Region| matches!(region.part, Op::Loop | Op::Continuing | Op::Case);
+                let Some(target) = self.stack.iter_mut().rfind(can_break) else { bail!("it is in no loop or switch") };
+                target.exits |= std::mem::take(&mut self.reachable);
+            }
+            Op::Continue => self.continue_()?,
+            Op::Return | Op::IgnoreHit | Op::AcceptHit => self.reachable = false,
+            Op::End => self.end(result)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn continue_(&mut self) -> Result<()> {
+        let depth = self.stack.iter().rposition(|region| matches!(region.part, Op::Loop | Op::Continuing));
+        let Some(depth) = depth.filter(|&depth| self.stack[depth].part == Op::Loop) else {
+            bail!("it is in no loop's body")
+        };
+        if self.stack[depth].before_continue.is_none() {
+            let rest = self.new_scope();
+            let region = &mut self.stack[depth];
+            region.before_continue = Some(std::mem::replace(&mut region.scope, rest));
+        }
+        self.stack[depth].continues |= std::mem::take(&mut self.reachable);
+        Ok(())
+    }
+
+    fn end(&mut self, result: Type) -> Result<()> {
+        let falls_off = self.stack.len() == 1 && self.reachable && result != Type::VOID;
+        ensure!(!falls_off, "the function can end without returning a value");
+        let Some(region) = self.stack.pop() else { return Ok(()) };
+        for scope in region.before_continue.into_iter().chain([region.scope]) {
+            self.is_open[scope.0 as usize] = false;
+        }
+        self.reachable = match region.part {
+            Op::Loop | Op::Continuing => region.exits,
+            Op::If => region.reachable_at_start,
+            Op::Else => self.reachable || region.exits,
+            _ => self.reachable || region.exits || (region.reachable_at_start && !region.has_default),
+        };
+        Ok(())
+    }
+}

@@ -46,6 +46,12 @@ pub struct Assembler {
 }
 
 impl Assembler {
+    /// Drops the parts added so far.
+    pub fn clear(&mut self) {
+        self.parts.clear();
+        self.starts.clear();
+    }
+
     /// Adds a part whose data `write` appends to the buffer.
     pub fn part(&mut self, name: PartName, write: impl FnOnce(&mut Vec<u8>)) {
         let start = self.parts.len();

@@ -1,1 +1,69 @@
+//! From dixel's IR to a signed DXIL container: lowering, facts, metadata and the LLVM 3.7 bitcode writer.
+//!
+//! This crate is internal to `dixel` and promises no stable API.
 
+mod bitcode;
+mod describe;
+mod facts;
+mod low;
+mod lower;
+mod packing;
+mod program;
+mod signature;
+
+use dixel_container::{Assembler, PartName};
+use dixel_ir::{Contents, Module, Result};
+use dixel_spec::triple::{Target, ValidatorVersion};
+
+use crate::{facts::Facts, program::Program};
+
+/// The compiler's name in what it writes.
+const IDENTITY: &str = concat!("dixel ", env!("CARGO_PKG_VERSION"));
+
+/// Holds its buffers between compilations.
+#[derive(Default)]
+pub struct Backend {
+    builder: low::Builder,
+    scratch: lower::Scratch,
+    writer: bitcode::Writer,
+    assembler: Assembler,
+}
+
+impl Backend {
+    /// `entry` names the entry point, if the module has several for the target's stage.
+    pub fn compile(&mut self, module: &Module, entry: Option<&str>, target: Target) -> Result<Vec<u8>> {
+        self.lower(module, entry, target)?;
+        let bitcode = self.writer.write(&self.builder, target);
+        if target.follows(ValidatorVersion::V1_5) {
+            self.assembler.part(PartName::HASH, |out| dixel_container::program::write_hash(out, bitcode));
+        }
+        self.assembler.part(PartName::PROGRAM, |out| dixel_container::program::write(out, target, bitcode));
+        let is_signed = target.validator_version() != ValidatorVersion::NONE;
+        Ok(if is_signed { self.assembler.finish() } else { self.assembler.finish_unsigned() })
+    }
+
+    /// Everything before the bitcode. Public so that benchmarks can time it apart.
+    pub fn lower(&mut self, module: &Module, entry: Option<&str>, target: Target) -> Result<()> {
+        let ir = Contents::of(module);
+        let program = Program::select(ir, entry, target)?;
+        let units = program.units();
+        let functions = lower::lower(ir, target, &units, &mut self.builder, &mut self.scratch)?;
+        self.builder.sweep();
+        let facts = Facts::collect(&program, &units, &functions, &mut self.builder, &self.scratch.handles)?;
+        describe::metadata(&program, &facts, &mut self.builder, &self.scratch.handles);
+        self.assembler.clear();
+        describe::parts(&program, &facts, &self.builder, &mut self.assembler);
+        Ok(())
+    }
+
+    /// The bitcode of the module that was lowered last.
+    pub fn write_bitcode(&mut self, target: Target) -> &[u8] {
+        self.writer.write(&self.builder, target)
+    }
+
+    /// How many instructions the module that was lowered last has.
+    pub fn instruction_count(&self) -> usize {
+        let values = self.builder.functions.iter().flat_map(|function| &function.body);
+        values.filter(|&&value| self.builder[value].op != low::Op::Label).count()
+    }
+}

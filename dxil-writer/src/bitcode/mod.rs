@@ -1,0 +1,111 @@
+//! The LLVM 3.7 bitcode writer.
+
+mod abbreviations;
+mod function;
+mod stream;
+mod tables;
+
+use dixel_spec::{
+    bitcode::{Block, MAGIC, module},
+    triple::{MODULE_TRIPLE, Target},
+};
+use stream::{Field, Stream};
+
+use crate::low::{Function, Global, Module, Val};
+
+/// Holds its buffers between modules.
+#[derive(Default)]
+pub struct Writer {
+    buffer: Vec<u8>,
+    numbers: Vec<u32>,
+    constants: Vec<Val>,
+    call_prefixes: Vec<Field>,
+}
+
+/// A module whose globals, functions and constants have their numbers.
+struct Numbered<'a> {
+    module: &'a Module,
+    /// By value. A label's number counts blocks instead.
+    numbers: &'a mut [u32],
+    constants: &'a [Val],
+    /// By function: what a call of it holds between the operand count and the callee.
+    call_prefixes: &'a [Field],
+    first_local: u32,
+    type_width: u32,
+}
+
+fn live_globals(module: &Module) -> impl Iterator<Item = &Global> {
+    module.globals.iter().filter(|global| module.is_live(global.value))
+}
+
+/// Definitions come first, as in DXC's output.
+fn live_functions(module: &Module) -> impl Iterator<Item = &Function> {
+    let defined = module.functions.iter().filter(|function| !function.body.is_empty());
+    defined.chain(module.functions.iter().filter(|function| function.body.is_empty() && module.is_live(function.value)))
+}
+
+/// More bytes than the module can take: no number needs over 8, and no record has over 4 besides its operands.
+fn size_bound(module: &Module) -> usize {
+    let names =
+        module.globals.iter().map(|global| global.name.len()).chain(module.functions.iter().map(|it| it.name.len()));
+    let metadata = &module.metadata;
+    let records = module.value_count() + metadata.nodes.len() + module.types.len();
+    let numbers = module.operand_count() + metadata.operands.len() + tables::type_operand_count(module);
+    4096 + 32 * records + 8 * numbers + metadata.text.len() + names.map(|length| length + 128).sum::<usize>()
+}
+
+impl Writer {
+    pub fn write(&mut self, module: &Module, target: Target) -> &[u8] {
+        let bound = size_bound(module);
+        if self.buffer.len() < bound {
+            // Zeroed pages cost nothing until they are touched, unlike those that `resize` fills.
+            self.buffer = vec![0; bound];
+        }
+        let Self { buffer, numbers, constants, call_prefixes } = self;
+        if numbers.len() < module.value_count() {
+            numbers.resize(module.value_count(), 0);
+        }
+        tables::order_constants(module, constants);
+        call_prefixes.clear();
+        call_prefixes.extend(module.functions.iter().map(function::call_prefix));
+
+        let globals = live_globals(module).map(|global| global.value);
+        let mut first_local = 0;
+        for value in
+            globals.chain(live_functions(module).map(|function| function.value)).chain(constants.iter().copied())
+        {
+            numbers[value.index()] = first_local;
+            first_local += 1;
+        }
+        let type_width = module.types.len().ilog2() + 1;
+        let mut stream = Stream::new(buffer);
+        Numbered { module, numbers, constants, call_prefixes, first_local, type_width }.write(&mut stream, target);
+        let length = stream.len();
+        &buffer[..length]
+    }
+}
+
+impl Numbered<'_> {
+    fn number(&self, value: Val) -> u32 {
+        self.numbers[value.index()]
+    }
+
+    fn write(&mut self, stream: &mut Stream, target: Target) {
+        stream.put(Field::fixed(u32::from_le_bytes(MAGIC), 32));
+        let block = stream.enter(Block::Module, 3);
+        stream.record(module::VERSION, &[1]);
+        abbreviations::write_block_info(stream, self.type_width);
+        tables::write_attributes(stream);
+        self.write_types(stream);
+        stream.text_record(module::TRIPLE, MODULE_TRIPLE);
+        stream.text_record(module::DATA_LAYOUT, target.data_layout());
+        self.write_declarations(stream);
+        self.write_constants(stream);
+        self.write_metadata(stream);
+        self.write_symbols(stream);
+        for function in self.module.functions.iter().filter(|function| !function.body.is_empty()) {
+            self.write_function(stream, function);
+        }
+        stream.leave(block);
+    }
+}

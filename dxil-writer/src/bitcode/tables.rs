@@ -1,0 +1,245 @@
+//! The blocks that come before the functions' bodies.
+
+use dixel_spec::{
+    bitcode::{Block, CastOp, abbreviation::FIRST_DEFINED, attribute, constant, metadata, module, symbol, types},
+    ops::Attribute,
+};
+
+use super::{
+    Numbered,
+    abbreviations::{self, CHAR6, is_char6},
+    live_functions, live_globals,
+    stream::{Encoding::*, Field, Stream},
+};
+use crate::low::{Function, Mark, MdNode, Module, Op, Ty, TypeData, Val};
+
+/// What each attribute adds to `nounwind`. Its list's number is one more than its position.
+const ATTRIBUTES: [(Attribute, Option<u32>); 5] = [
+    (Attribute::Writes, None),
+    (Attribute::ReadNone, Some(attribute::READ_NONE)),
+    (Attribute::ReadOnly, Some(attribute::READ_ONLY)),
+    (Attribute::NoDuplicate, Some(attribute::NO_DUPLICATE)),
+    (Attribute::NoReturn, Some(attribute::NO_RETURN)),
+];
+
+/// The metadata kinds that instructions carry, numbered after LLVM's own.
+pub const ATTACHMENTS: [(Mark, u32, &str); 2] =
+    [(Mark::Precise, 16, "dx.precise"), (Mark::NonUniform, 17, "dx.nonuniform")];
+
+pub fn write_attributes(stream: &mut Stream) {
+    const OF_FUNCTION: u32 = u32::MAX;
+    let block = stream.enter(Block::AttributeGroups, 3);
+    for (&(_, extra), id) in ATTRIBUTES.iter().zip(1..) {
+        let mut kinds = [attribute::NO_UNWIND, extra.unwrap_or(u32::MAX)];
+        kinds.sort_unstable();
+        stream.record(
+            attribute::GROUP,
+            &[id, OF_FUNCTION, 0, kinds[0], 0, kinds[1]][..if extra.is_some() { 6 } else { 4 }],
+        );
+    }
+    stream.leave(block);
+    let block = stream.enter(Block::AttributeLists, 3);
+    (1..=ATTRIBUTES.len() as u32).for_each(|id| stream.record(attribute::LIST, &[id]));
+    stream.leave(block);
+}
+
+fn attribute_list(function: &Function) -> u32 {
+    ATTRIBUTES.iter().position(|&(known, _)| Some(known) == function.attribute).map_or(0, |index| index as u32 + 1)
+}
+
+pub fn type_operand_count(module: &Module) -> usize {
+    let count = |data: &TypeData| match data {
+        TypeData::Struct(name, members) => name.len() + members.len(),
+        TypeData::Function(signature) => signature.len(),
+        _ => 0,
+    };
+    module.types.derived.iter().map(count).sum()
+}
+
+/// Lists the live constants by type, which puts elements before their aggregates and saves records.
+pub fn order_constants(module: &Module, ordered: &mut Vec<Val>) {
+    let live = || module.constants.iter().copied().filter(|&constant| module.is_live(constant));
+    let mut starts = vec![0; module.types.len() + 1];
+    live().for_each(|constant| starts[module[constant].ty.0 as usize + 1] += 1);
+    (1..starts.len()).for_each(|ty| starts[ty] += starts[ty - 1]);
+    ordered.clear();
+    ordered.extend(live());
+    for constant in live() {
+        let next = &mut starts[module[constant].ty.0 as usize];
+        ordered[*next] = constant;
+        *next += 1;
+    }
+}
+
+impl Numbered<'_> {
+    pub(super) fn write_types(&self, stream: &mut Stream) {
+        const NAME_8_BIT: u32 = FIRST_DEFINED;
+        const NAME_CHAR6: u32 = FIRST_DEFINED + 1;
+        let block = stream.enter(Block::Types, 4);
+        stream.define(&[Literal(types::STRUCT_NAME), Array, Fixed(8)]);
+        stream.define(&[Literal(types::STRUCT_NAME), Array, Char6]);
+        stream.record(types::COUNT, &[self.module.types.len() as u32]);
+        stream.record(types::VOID, &[]);
+        [Ty::I1, Ty::I8, Ty::I16, Ty::I32, Ty::I64].iter().for_each(|ty| stream.record(types::INTEGER, &[ty.bits()]));
+        [types::HALF, types::FLOAT, types::DOUBLE].into_iter().for_each(|code| stream.record(code, &[]));
+        // Functions and structs start with a flag, for variadic or packed, that is never set.
+        let list = |stream: &mut Stream, code, parts: &[Ty]| {
+            stream.begin_record(code, parts.len() + 1);
+            stream.vbr6(0);
+            parts.iter().for_each(|part| stream.vbr6(part.0));
+        };
+        for data in &self.module.types.derived {
+            match *data {
+                TypeData::Pointer(pointee, space) => stream.record(types::POINTER, &[pointee.0, space as u32]),
+                TypeData::Array(element, length) => stream.record(types::ARRAY, &[length, element.0]),
+                TypeData::Vector(element, length) => stream.record(types::VECTOR, &[length, element.0]),
+                TypeData::Function(ref signature) => list(stream, types::FUNCTION, signature),
+                TypeData::Struct(ref name, ref members) if name.is_empty() => {
+                    list(stream, types::ANONYMOUS_STRUCT, members)
+                }
+                TypeData::Struct(ref name, ref members) => {
+                    let is_char6 = is_char6(name);
+                    stream.put(stream.id(if is_char6 { NAME_CHAR6 } else { NAME_8_BIT }));
+                    write_name(stream, name, is_char6);
+                    list(stream, types::NAMED_STRUCT, members);
+                }
+            }
+        }
+        stream.leave(block);
+    }
+
+    pub(super) fn write_declarations(&self, stream: &mut Stream) {
+        const EXPLICIT_TYPE: u32 = 2;
+        for global in live_globals(self.module) {
+            let (ty, space) = self.module.types.pointee(self.module[global.value].ty);
+            let traits = (space as u32) << 2 | EXPLICIT_TYPE | u32::from(global.is_constant);
+            let (initializer, linkage) = global
+                .initializer
+                .map_or((0, module::LINKAGE_EXTERNAL), |it| (self.number(it) + 1, module::LINKAGE_INTERNAL));
+            let section = 0;
+            stream.record(module::GLOBAL, &[ty.0, traits, initializer, linkage, global.alignment.ilog2() + 1, section]);
+        }
+        for function in live_functions(self.module) {
+            let (convention, is_declaration) = (0, function.body.is_empty().into());
+            let fields =
+                [function.ty.0, convention, is_declaration, module::LINKAGE_EXTERNAL, attribute_list(function)];
+            // Nine more fields, from the alignment to the personality function, are all zero.
+            stream.begin_record(module::FUNCTION, fields.len() + 9);
+            fields.into_iter().for_each(|field| stream.vbr6(field));
+            stream.put(Field::fixed(0, 9 * 6));
+        }
+    }
+
+    pub(super) fn write_constants(&self, stream: &mut Stream) {
+        let block = stream.enter(Block::Constants, 4);
+        let mut current = Ty::VOID;
+        for &value in self.constants {
+            let inst = &self.module[value];
+            if std::mem::replace(&mut current, inst.ty) != inst.ty {
+                stream.put(stream.id(abbreviations::SET_TYPE).then(Field::fixed(inst.ty.0, self.type_width)));
+            }
+            match inst.op {
+                Op::Number if inst.bits() == 0 => stream.put(stream.id(abbreviations::NULL)),
+                Op::Number if inst.ty.is_float() => {
+                    stream.begin_record(constant::FLOAT, 1);
+                    stream.vbr(inst.bits(), 6);
+                }
+                Op::Number => {
+                    let number = self.module.as_signed(value).unwrap_or_default();
+                    stream.put(stream.id(abbreviations::INTEGER));
+                    stream.vbr(number.unsigned_abs() << 1 | u64::from(number < 0), 8);
+                }
+                Op::Aggregate => self.write_aggregate(stream, value),
+                Op::ConstantCast => {
+                    let pointer = self.module.operands(value)[0];
+                    stream.record(
+                        constant::CAST,
+                        &[CastOp::Bitcast as u32, self.module[pointer].ty.0, self.number(pointer)],
+                    );
+                }
+                _ => stream.record(constant::UNDEF, &[]),
+            }
+        }
+        stream.leave(block);
+    }
+
+    fn write_aggregate(&self, stream: &mut Stream, value: Val) {
+        let (module, elements) = (self.module, self.module.operands(value));
+        let is_array = matches!(module.types.get(module[value].ty), Some(TypeData::Array(..)));
+        if elements.iter().all(|&element| module.as_bits(element) == Some(0)) {
+            stream.put(stream.id(abbreviations::NULL));
+        } else if is_array && module[elements[0]].ty != Ty::F16 {
+            stream.begin_record(constant::DATA, elements.len());
+            elements.iter().for_each(|&element| stream.vbr(module[element].bits(), 6));
+        } else {
+            stream.begin_record(constant::AGGREGATE, elements.len());
+            elements.iter().for_each(|&element| stream.vbr6(self.number(element)));
+        }
+    }
+
+    pub(super) fn write_metadata(&self, stream: &mut Stream) {
+        const STRING: u32 = FIRST_DEFINED;
+        const NAME: u32 = FIRST_DEFINED + 1;
+        let all = &self.module.metadata;
+        let block = stream.enter(Block::Metadata, 3);
+        stream.define(&[Literal(metadata::STRING), Array, Fixed(8)]);
+        stream.define(&[Literal(metadata::NAME), Array, Fixed(8)]);
+        stream.locally(|stream| {
+            for node in &all.nodes {
+                match node {
+                    MdNode::String(range) => {
+                        stream.put(stream.id(STRING));
+                        stream.characters(&all.text.as_bytes()[range.clone()], 8, |byte| byte);
+                    }
+                    &MdNode::Value(value) => {
+                        stream.begin_record(metadata::VALUE, 2);
+                        stream.vbr6(self.module[value].ty.0);
+                        stream.vbr6(self.number(value));
+                    }
+                    MdNode::Tuple(range) => {
+                        stream.begin_record(metadata::NODE, range.len());
+                        all.operands[range.clone()].iter().for_each(|operand| stream.vbr6(operand.0.wrapping_add(1)));
+                    }
+                }
+            }
+        });
+        for (name, range) in &all.named {
+            stream.put(stream.id(NAME));
+            write_name(stream, name, false);
+            stream.begin_record(metadata::NAMED_NODE, range.len());
+            all.operands[range.clone()].iter().for_each(|operand| stream.vbr6(operand.0));
+        }
+        stream.leave(block);
+
+        if all.attachment.is_some() {
+            let block = stream.enter(Block::Metadata, 3);
+            for (_, kind, name) in ATTACHMENTS {
+                stream
+                    .record(metadata::KIND, &[kind].into_iter().chain(name.bytes().map(u32::from)).collect::<Vec<_>>());
+            }
+            stream.leave(block);
+        }
+    }
+
+    pub(super) fn write_symbols(&self, stream: &mut Stream) {
+        let block = stream.enter(Block::Symbols, 4);
+        let globals = live_globals(self.module).map(|global| (global.value, &global.name));
+        for (value, name) in globals.chain(live_functions(self.module).map(|function| (function.value, &function.name)))
+        {
+            let is_char6 = is_char6(name);
+            let general = stream.id(abbreviations::SYMBOL_8_BIT).then(Field::fixed(symbol::VALUE, 3));
+            stream.put(if is_char6 { stream.id(abbreviations::SYMBOL_CHAR6) } else { general });
+            stream.vbr(self.number(value).into(), 8);
+            write_name(stream, name, is_char6);
+        }
+        stream.leave(block);
+    }
+}
+
+fn write_name(stream: &mut Stream, name: &str, is_char6: bool) {
+    if is_char6 {
+        stream.characters(name.as_bytes(), 6, |byte| CHAR6[usize::from(byte)]);
+    } else {
+        stream.characters(name.as_bytes(), 8, |byte| byte);
+    }
+}

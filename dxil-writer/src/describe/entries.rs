@@ -1,0 +1,161 @@
+//! The metadata of entry points: their signatures and tagged properties.
+
+use dixel_container::signature::Element;
+use dixel_ir::{Pipeline, WaveSize};
+use dixel_spec::{
+    Coded,
+    flags::ShaderFlags,
+    triple::{ShaderModel, Target, ValidatorVersion},
+};
+
+use super::stream_mask;
+use crate::{
+    facts::{EntryFacts, Facts},
+    low::{Md, Module, Ty},
+    program::Program,
+    signature::Which,
+};
+
+#[derive(Clone, Copy)]
+enum Tag {
+    Flags = 0,
+    Geometry = 1,
+    Domain = 2,
+    Hull = 3,
+    Threads = 4,
+    AutomaticSpace = 5,
+    PayloadBytes = 6,
+    AttributeBytes = 7,
+    Stage = 8,
+    Mesh = 9,
+    Amplification = 10,
+    WaveSize = 11,
+    WaveSizeRange = 23,
+}
+
+fn tagged(module: &mut Module, properties: &[(Tag, Md)]) -> Md {
+    let pairs: Vec<_> = properties.iter().flat_map(|&(tag, value)| [module.md_i32(tag as u32), value]).collect();
+    module.md_list(&pairs)
+}
+
+fn flags_property(module: &mut Module, flags: ShaderFlags) -> Option<(Tag, Md)> {
+    (!flags.is_empty()).then(|| (Tag::Flags, module.md_number(Ty::I64, flags.bits())))
+}
+
+/// A library starts with a record of its own, which holds the resources and flags.
+pub fn all(program: &Program, facts: &Facts, module: &mut Module, resources: Md) -> Vec<Md> {
+    let mut records = Vec::new();
+    if program.is_library() {
+        let properties: Vec<_> = flags_property(module, facts.flags).into_iter().collect();
+        let fields = [Md::NULL, module.md_string(""), Md::NULL, resources, tagged(module, &properties)];
+        records.push(module.md_tuple(&fields));
+    }
+    for entry in &facts.entries {
+        let function = facts.functions[entry.unit].value;
+        let symbol = module.function(function).name.clone();
+        let properties = properties(program, facts, entry, module);
+        let fields = [
+            module.md_value(function),
+            module.md_string(&symbol),
+            signatures(entry, program.target, module),
+            if program.is_library() { Md::NULL } else { resources },
+            tagged(module, &properties),
+        ];
+        records.push(module.md_tuple(&fields));
+    }
+    records
+}
+
+fn signatures(entry: &EntryFacts, target: Target, module: &mut Module) -> Md {
+    if entry.signatures.is_empty() {
+        return Md::NULL;
+    }
+    let lists = [Which::Inputs, Which::Outputs, Which::Third].map(|which| {
+        let elements: Vec<_> =
+            entry.signatures[which].iter().zip(0..).map(|(it, id)| element(it, id, target, module)).collect();
+        module.md_list(&elements)
+    });
+    module.md_tuple(&lists)
+}
+
+fn element(element: &Element, id: u32, target: Target, module: &mut Module) -> Md {
+    const STREAM: u32 = 0;
+    const DYNAMIC_COLUMNS: u32 = 2;
+    const USED_COLUMNS: u32 = 3;
+    let used = if target.follows(ValidatorVersion::V1_5) { element.used } else { 0 };
+    let extras = [(STREAM, element.stream), (DYNAMIC_COLUMNS, element.dynamically_indexed), (USED_COLUMNS, used)];
+    let extras = extras.into_iter().filter(|&(_, value)| value != 0).flat_map(|(tag, value)| [tag, value.into()]);
+    let extras: Vec<_> = extras.map(|field| module.md_i32(field)).collect();
+    let fields = [
+        module.md_i32(id),
+        module.md_string(element.name),
+        module.md_number(Ty::I8, element.component.code()),
+        module.md_number(Ty::I8, element.kind.code()),
+        module.md_i32s(element.index..element.index + u32::from(element.rows)),
+        module.md_number(Ty::I8, element.interpolation.map_or(0, Coded::code)),
+        module.md_i32(element.rows.into()),
+        module.md_number(Ty::I8, element.columns),
+        module.md_i32(element.start.map_or(u32::MAX, |start| start.row.into())),
+        module.md_number(Ty::I8, element.start.map_or(u8::MAX, |start| start.column)),
+        module.md_list(&extras),
+    ];
+    module.md_tuple(&fields)
+}
+
+fn properties(program: &Program, facts: &Facts, entry: &EntryFacts, module: &mut Module) -> Vec<(Tag, Md)> {
+    let (function, pipeline) = (&facts.functions[entry.unit], entry.entry.pipeline);
+    let mut flags = if program.is_library() { ShaderFlags::empty() } else { facts.flags };
+    flags.set(ShaderFlags::EARLY_DEPTH_STENCIL, entry.entry.early_depth_stencil);
+    let mut properties: Vec<_> =
+        program.is_library().then(|| (Tag::Stage, module.md_i32(pipeline.stage().code()))).into_iter().collect();
+    properties.extend(flags_property(module, flags));
+
+    let threads = pipeline.threads().map(|threads| module.md_i32s(threads));
+    let mut record = |tag, first: Option<Md>, numbers: &[u32]| {
+        let fields: Vec<_> = first.into_iter().chain(numbers.iter().map(|&number| module.md_i32(number))).collect();
+        (tag, module.md_tuple(&fields))
+    };
+    match pipeline {
+        Pipeline::Compute { .. } => properties.extend(threads.map(|threads| (Tag::Threads, threads))),
+        Pipeline::Geometry { input, output, max_vertices, instances } => {
+            let state = [input.code(), max_vertices, stream_mask(entry).into(), output.code(), instances];
+            properties.push(record(Tag::Geometry, None, &state));
+        }
+        Pipeline::Domain { domain, input_points } => {
+            properties.push(record(Tag::Domain, None, &[domain.code(), input_points]))
+        }
+        Pipeline::Mesh { topology, max_vertices, max_primitives, .. } => {
+            let state = [max_vertices, max_primitives, topology.code(), function.payload_bytes];
+            properties.push(record(Tag::Mesh, threads, &state));
+        }
+        Pipeline::Amplification { .. } => {
+            properties.push(record(Tag::Amplification, threads, &[function.payload_bytes]))
+        }
+        Pipeline::Hull { input_points, output_points, domain, partitioning, output, max_factor, .. } => {
+            let mut fields = vec![module.md_value(facts.functions[entry.unit - 1].value)];
+            fields.extend(
+                [input_points, output_points, domain.code(), partitioning.code(), output.code()]
+                    .map(|it| module.md_i32(it)),
+            );
+            fields.push(module.md_number(Ty::F32, max_factor.to_bits()));
+            properties.push((Tag::Hull, module.md_tuple(&fields)));
+        }
+        _ => {
+            let sizes = [(Tag::PayloadBytes, function.payload_bytes), (Tag::AttributeBytes, function.attribute_bytes)];
+            properties.extend(
+                sizes.into_iter().filter(|&(_, bytes)| bytes != 0).map(|(tag, bytes)| (tag, module.md_i32(bytes))),
+            );
+        }
+    }
+    properties.extend(entry.entry.wave_size.map(
+        |WaveSize { min, max, preferred }| match program.target.shader_model() {
+            model if model < ShaderModel::V6_8 => (Tag::WaveSize, module.md_i32s([min])),
+            _ if min == max => (Tag::WaveSizeRange, module.md_i32s([min, 0, 0])),
+            _ => (Tag::WaveSizeRange, module.md_i32s([min, max, preferred.unwrap_or(0)])),
+        },
+    ));
+    if program.is_library() {
+        properties.push((Tag::AutomaticSpace, module.md_i32s([0])));
+    }
+    properties
+}

@@ -1,0 +1,174 @@
+//! The module's named metadata.
+
+use dixel_container::{
+    psv::{STREAMS, set_words},
+    signature::Element,
+};
+use dixel_ir::Type;
+use dixel_spec::{
+    Coded,
+    flags::ShaderFlags,
+    resource::{ResourceClass, ResourceKind},
+    triple::{Stage, Target, ValidatorVersion},
+};
+
+use super::entries;
+use crate::{
+    IDENTITY,
+    facts::{EntryFacts, Facts, UsedResource},
+    low::{AddressSpace, Md, Module, Ty},
+    lower::{Handle, Handles, resource_symbol_type},
+    program::Program,
+    signature::Which,
+};
+
+pub fn metadata(program: &Program, facts: &Facts, module: &mut Module, handles: &Handles) {
+    let target = program.target;
+    let (dxil, validator, model) = (target.dxil_version(), target.validator_version(), target.shader_model());
+    let identity = [module.md_string(IDENTITY)];
+    let profile = module.md_string(target.stage().profile_prefix().unwrap_or_default());
+    let model = [profile, module.md_i32(model.major().into()), module.md_i32(model.minor().into())];
+    let nodes = [
+        ("llvm.ident", module.md_tuple(&identity)),
+        ("dx.version", module.md_i32s([dxil.major(), dxil.minor()].map(u32::from))),
+        ("dx.valver", module.md_i32s([validator.major(), validator.minor()].map(u32::from))),
+        ("dx.shaderModel", module.md_tuple(&model)),
+    ];
+    nodes.into_iter().for_each(|(name, node)| module.md_named(name, &[node]));
+
+    let resources = resources(program, facts, module, handles);
+    if resources != Md::NULL {
+        module.md_named("dx.resources", &[resources]);
+    }
+    if program.is_library() {
+        annotate_functions(program, facts, module);
+    } else if target.follows(ValidatorVersion::V1_1) && !matches!(target.stage(), Stage::Compute | Stage::Amplification)
+    {
+        let state = view_id_state(&facts.entries[0], facts.flags, target, module);
+        module.md_named("dx.viewIdState", &[state]);
+    }
+    let entry_points = entries::all(program, facts, module, resources);
+    module.md_named("dx.entryPoints", &entry_points);
+    module.metadata.attachment = facts.has_attachments.then(|| module.md_i32s([1]));
+}
+
+fn resources(program: &Program, facts: &Facts, module: &mut Module, handles: &Handles) -> Md {
+    if facts.resources.is_empty() {
+        return Md::NULL;
+    }
+    let lists = [ResourceClass::Srv, ResourceClass::Uav, ResourceClass::Cbv, ResourceClass::Sampler].map(|class| {
+        let of_class = facts.resources.iter().filter(|resource| resource.record.class == class);
+        let records: Vec<_> = of_class.map(|used| resource(program, used, module, handles)).collect();
+        module.md_list(&records)
+    });
+    module.md_tuple(&lists)
+}
+
+fn resource(
+    program: &Program,
+    &UsedResource { source, ty, record }: &UsedResource,
+    module: &mut Module,
+    handles: &Handles,
+) -> Md {
+    const ELEMENT_TYPE: u32 = 0;
+    const STRIDE: u32 = 1;
+    const ATOMIC_INT64: u32 = 3;
+    let symbol_type = resource_symbol_type(module, ty, record.binding);
+    let pointer = module.types.pointer(symbol_type, AddressSpace::Default);
+    let symbol = match handles.symbols.get(&source) {
+        Some(&global) if module[global].ty == pointer => global,
+        Some(&global) => module.constant_cast(global, pointer),
+        None => module.undef(pointer),
+    };
+    let name = if program.is_library() { record.name } else { "" };
+    let mut fields = vec![module.md_i32(record.id), module.md_value(symbol), module.md_string(name)];
+    fields.extend(
+        [record.binding.space(), record.binding.register(), record.binding.count()].map(|field| module.md_i32(field)),
+    );
+    match record.class {
+        ResourceClass::Srv => fields.extend([module.md_i32(ty.kind.code()), module.md_i32(0)]),
+        ResourceClass::Uav => {
+            fields.push(module.md_i32(ty.kind.code()));
+            fields.extend([ty.coherent, ty.counter, ty.ordered].map(|is_set| module.md_number(Ty::I1, is_set)));
+        }
+        ResourceClass::Cbv => fields.push(module.md_i32(ty.bytes)),
+        ResourceClass::Sampler => fields.push(module.md_i32(ty.comparison.into())),
+    }
+    let mut tags = match ty.kind {
+        ResourceKind::StructuredBuffer => vec![STRIDE, ty.bytes],
+        ResourceKind::AccelerationStructure => vec![ELEMENT_TYPE, dixel_spec::resource::ComponentType::I32.code()],
+        kind if kind.is_typed() => vec![ELEMENT_TYPE, Handle::component_type(ty).code()],
+        _ => Vec::new(),
+    };
+    if record.uses_atomic_int64 {
+        tags.extend([ATOMIC_INT64, 1]);
+    }
+    fields.push(if tags.is_empty() { Md::NULL } else { module.md_i32s(tags) });
+    module.md_tuple(&fields)
+}
+
+/// Linkers want to know which way each parameter of a library's functions goes.
+fn annotate_functions(program: &Program, facts: &Facts, module: &mut Module) {
+    const OF_FUNCTIONS: u32 = 1;
+    const IN: u32 = 0;
+    const OUT: u32 = 1;
+    const IN_OUT: u32 = 2;
+    let (mut annotations, nothing) = (vec![module.md_i32(OF_FUNCTIONS)], module.md_tuple(&[]));
+    for function in &facts.functions {
+        let is_attributes = |index| index == 1 && function.stage != Stage::Library;
+        let way =
+            |(index, ty): (usize, &Type)| if ty.numeric().is_some() || is_attributes(index) { IN } else { IN_OUT };
+        let ways = [OUT].into_iter().chain(program.ir.function(function.source).parameters.iter().enumerate().map(way));
+        let annotate = |way| {
+            let way = module.md_i32(way);
+            module.md_tuple(&[way, nothing, nothing])
+        };
+        let parameters: Vec<_> = ways.map(annotate).collect();
+        annotations.extend([module.md_value(function.value), module.md_tuple(&parameters)]);
+    }
+    if !facts.functions.is_empty() {
+        let annotations = module.md_tuple(&annotations);
+        module.md_named("dx.typeAnnotations", &[annotations]);
+    }
+}
+
+/// The dependency tables again, sized by the last scalar in use rather than by whole rows.
+fn view_id_state(entry: &EntryFacts, flags: ShaderFlags, target: Target, module: &mut Module) -> Md {
+    let end = |element: &Element| {
+        element.start.map(|start| 4 * (start.row + element.rows - 1) + start.column + element.columns)
+    };
+    let scalars = |which, stream| {
+        u32::from(
+            entry.signatures[which]
+                .iter()
+                .filter(|element: &&Element| element.stream == stream)
+                .filter_map(end)
+                .max()
+                .unwrap_or(0),
+        )
+    };
+    let (inputs, third, all) = (scalars(Which::Inputs, 0), scalars(Which::Third, 0), &entry.dependencies);
+    let streams = 0..if target.stage() == Stage::Geometry { STREAMS } else { 1 };
+    let mut tables: Vec<_> =
+        all.inputs_to_outputs.iter().zip(streams.map(|stream| scalars(Which::Outputs, stream))).collect();
+    if matches!(target.stage(), Stage::Hull | Stage::Mesh) {
+        tables.push((&all.inputs_to_patch_or_primitive, third));
+    }
+    let mut words = vec![inputs];
+    for (table, sinks) in tables {
+        words.push(sinks);
+        words.extend(set_words(table.of_view_id, sinks).filter(|_| flags.contains(ShaderFlags::VIEW_ID)));
+        words.extend(table.words(inputs, sinks));
+    }
+    if target.stage() == Stage::Domain {
+        words.push(third);
+        words.extend(all.patch_to_outputs.words(third, scalars(Which::Outputs, 0)));
+    }
+    let (ty, words) = (
+        module.types.array(Ty::I32, words.len() as u32),
+        words.into_iter().map(|word| module.i32(word)).collect::<Vec<_>>(),
+    );
+    let state = module.aggregate(ty, &words);
+    let state = module.md_value(state);
+    module.md_tuple(&[state])
+}

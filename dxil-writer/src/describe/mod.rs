@@ -1,0 +1,15 @@
+//! Writing the facts down: in the module's metadata, and in the container's parts.
+
+mod entries;
+mod metadata;
+mod parts;
+
+pub use metadata::metadata;
+pub use parts::parts;
+
+use crate::{facts::EntryFacts, signature::Which};
+
+/// A bit for each stream that a geometry shader has outputs in.
+fn stream_mask(entry: &EntryFacts) -> u8 {
+    entry.signatures[Which::Outputs].iter().fold(0, |mask, element| mask | 1 << element.stream).max(1)
+}

@@ -1,0 +1,130 @@
+//! The container's parts that come before the hash and the program, in DXC's order.
+
+use dixel_container::{
+    Assembler, PartName, program,
+    psv::{PipelineState, Resource, StageState},
+    rdat, root_signature,
+    signature::{self, Access},
+};
+use dixel_ir::Pipeline;
+use dixel_spec::{
+    flags::ShaderFlags,
+    triple::{Stage, ValidatorVersion},
+};
+
+use super::stream_mask;
+use crate::{
+    IDENTITY,
+    facts::{EntryFacts, Facts},
+    low::Module,
+    program::Program,
+    signature::Which,
+};
+
+pub fn parts(program: &Program, facts: &Facts, module: &Module, assembler: &mut Assembler) {
+    assembler.part(PartName::FEATURES, |out| out.extend(facts.flags.features().bits().to_le_bytes()));
+    let resources: Vec<_> = facts.resources.iter().map(|resource| resource.record).collect();
+    if program.is_library() {
+        library(program, facts, &resources, module, assembler)
+    } else {
+        shader(program, facts, &resources, assembler)
+    }
+}
+
+fn wave_lanes(entry: &EntryFacts) -> Option<(u32, u32)> {
+    entry.entry.wave_size.map(|size| (size.min, size.max))
+}
+
+fn shader(program: &Program, facts: &Facts, resources: &[Resource], assembler: &mut Assembler) {
+    let (target, entry) = (program.target, &facts.entries[0]);
+    let (signatures, pipeline) = (&entry.signatures, entry.entry.pipeline);
+    let domain = match pipeline {
+        Pipeline::Hull { domain, .. } | Pipeline::Domain { domain, .. } => Some(domain),
+        _ => None,
+    };
+    let mut write_signature = |name, which, access| {
+        assembler.part(name, |out| signature::write(out, &signatures[which], access, domain, target));
+    };
+    write_signature(PartName::INPUTS, Which::Inputs, Access::Read);
+    write_signature(PartName::OUTPUTS, Which::Outputs, Access::Written);
+    if !signatures[Which::Third].is_empty() {
+        let access = if target.stage() == Stage::Domain { Access::Read } else { Access::Written };
+        write_signature(PartName::PATCH_OR_PRIMITIVE, Which::Third, access);
+    }
+
+    let state = PipelineState {
+        entry_name: facts.functions[entry.unit].name,
+        stage: stage_state(facts, entry),
+        threads: pipeline.threads().unwrap_or_default(),
+        wave_lanes: wave_lanes(entry),
+        uses_view_id: facts.flags.contains(ShaderFlags::VIEW_ID),
+        resources,
+        inputs: &signatures[Which::Inputs],
+        outputs: &signatures[Which::Outputs],
+        patch_or_primitive: &signatures[Which::Third],
+        dependencies: &entry.dependencies,
+    };
+    assembler.part(PartName::PIPELINE_STATE, |out| state.write(out, target));
+    if let Some(signature) = &entry.entry.root_signature {
+        assembler.part(PartName::ROOT_SIGNATURE, |out| root_signature::write(out, signature));
+    }
+}
+
+fn stage_state(facts: &Facts, entry: &EntryFacts) -> StageState {
+    let payload_bytes = facts.functions[entry.unit].payload_bytes;
+    match entry.entry.pipeline {
+        Pipeline::Vertex => StageState::Vertex,
+        Pipeline::Pixel => StageState::Pixel,
+        Pipeline::Geometry { input, output, max_vertices, .. } => {
+            StageState::Geometry { input, output, streams: stream_mask(entry), max_vertices }
+        }
+        Pipeline::Hull { input_points, output_points, domain, output, .. } => {
+            StageState::Hull { input_points, output_points, domain, output }
+        }
+        Pipeline::Domain { domain, input_points } => StageState::Domain { input_points, domain },
+        Pipeline::Mesh { topology, max_vertices, max_primitives, .. } => StageState::Mesh {
+            groupshared_bytes: facts.groupshared_bytes,
+            payload_bytes,
+            max_vertices,
+            max_primitives,
+            topology,
+        },
+        Pipeline::Amplification { .. } => StageState::Amplification { payload_bytes },
+        _ => StageState::Compute,
+    }
+}
+
+fn library(program: &Program, facts: &Facts, resources: &[Resource], module: &Module, assembler: &mut Assembler) {
+    let target = program.target;
+    if target.follows(ValidatorVersion::V1_8) {
+        assembler.part(PartName::COMPILER_VERSION, |out| program::write_compiler_version(out, target, IDENTITY));
+    }
+    let used_by = |sources: &[_]| {
+        facts
+            .resources
+            .iter()
+            .zip(0..)
+            .filter(|(it, _)| sources.binary_search(&it.source).is_ok())
+            .map(|(_, index)| index)
+            .collect()
+    };
+    let indices: Vec<Vec<u32>> = facts.functions.iter().map(|function| used_by(&function.resources)).collect();
+    let records = facts.functions.iter().zip(&indices).enumerate().map(|(unit, (function, resources))| {
+        let is_ray_stage = !matches!(function.stage, Stage::Mesh | Stage::Amplification);
+        rdat::Function {
+            symbol: &module.function(function.value).name,
+            name: function.name,
+            stage: function.stage,
+            resources,
+            payload_bytes: if is_ray_stage { function.payload_bytes } else { 0 },
+            attribute_bytes: function.attribute_bytes,
+            features: function.flags.features(),
+            allowed_stages: function.allowed_stages,
+            first_model: function.first_model,
+            wave_lanes: facts.entries.iter().find(|entry| entry.unit == unit).and_then(wave_lanes),
+        }
+    });
+    let functions: Vec<_> = records.collect();
+    assembler
+        .part(PartName::RUNTIME_DATA, |out| rdat::write(out, resources, &functions, &program.ir.subobjects, target));
+}

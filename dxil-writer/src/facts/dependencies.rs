@@ -1,0 +1,192 @@
+//! Which inputs each output depends on, through data and through branches. Drivers use this to skip work for extra
+//! views, so an answer may be too large but never too small.
+
+use std::ops::Range;
+
+use dixel_container::psv::{Dependencies, DependencyTable, STREAMS, ScalarSet};
+use dixel_spec::ops::DxOp;
+use rustc_hash::FxHashMap;
+
+use super::usage::Access;
+use crate::{
+    low::{Module, Op, Val},
+    signature::{Signatures, Which},
+};
+
+/// Passes over a function after which every output is taken to depend on everything.
+const MAX_PASSES: u32 = 16;
+const SCALARS: usize = ScalarSet::BITS as usize;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Signature(Which),
+    View,
+}
+
+/// For each scalar of each stream's outputs, and then of the third signature: the sources that it depends on.
+type Sinks = [[ScalarSet; SCALARS]; STREAMS as usize + 1];
+
+fn bits(set: ScalarSet) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(set), |&rest| Some(rest & rest.wrapping_sub(1)))
+        .take_while(|&rest| rest != 0)
+        .map(|rest| rest.trailing_zeros() as usize)
+}
+
+/// The scalars that an access may touch.
+fn scalars(signatures: &Signatures, access: &Access) -> ScalarSet {
+    let element = &signatures[access.which][access.element];
+    let Some(start) = element.start else { return 0 };
+    let rows = (0..u32::from(element.rows)).filter(|&row| access.row.is_none_or(|known| known == row));
+    rows.fold(0, |set, row| set | 1 << (4 * (u32::from(start.row) + row) + u32::from(start.column) + access.column))
+}
+
+/// `phases` end with the entry function.
+pub fn trace(module: &Module, phases: &[Val], signatures: &Signatures) -> Dependencies {
+    let mut all = Dependencies::default();
+    let uses = |wanted| phases.iter().any(|&phase| module.calls(phase).any(|(_, op)| op == wanted));
+    let sources = [
+        Some(Source::Signature(Which::Inputs)),
+        uses(DxOp::LoadPatchConstant).then_some(Source::Signature(Which::Third)),
+        uses(DxOp::ViewID).then_some(Source::View),
+    ];
+    for source in sources.into_iter().flatten() {
+        let mut sinks = [[0; SCALARS]; STREAMS as usize + 1];
+        for &phase in phases.iter().rev() {
+            Flow::new(module, phase).run(signatures, source, &mut sinks);
+        }
+        let tables = match source {
+            Source::Signature(Which::Third) => vec![&mut all.patch_to_outputs],
+            _ => all.inputs_to_outputs.iter_mut().chain([&mut all.inputs_to_patch_or_primitive]).collect(),
+        };
+        tables.into_iter().zip(&sinks).for_each(|(table, sinks)| record(table, sinks, source));
+    }
+    all
+}
+
+fn record(table: &mut DependencyTable, sinks: &[ScalarSet; SCALARS], source: Source) {
+    for (sink, &sources) in sinks.iter().enumerate().filter(|&(_, &sources)| sources != 0) {
+        if source == Source::View {
+            table.of_view_id |= 1 << sink;
+        } else {
+            table.of_source.resize(SCALARS, 0);
+            bits(sources).for_each(|source| table.of_source[source] |= 1 << sink);
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+struct BlockFlow {
+    /// The first and the last block that it branches to.
+    targets: Option<(usize, usize)>,
+    /// What decides whether it runs.
+    control: ScalarSet,
+    /// What decides where it goes.
+    condition: ScalarSet,
+}
+
+struct Flow<'a> {
+    module: &'a Module,
+    body: &'a [Val],
+    block_of_label: FxHashMap<Val, usize>,
+    blocks: Vec<BlockFlow>,
+    /// By value. A variable in memory has what was ever stored to it.
+    depends_on: Vec<ScalarSet>,
+}
+
+impl<'a> Flow<'a> {
+    fn new(module: &'a Module, function: Val) -> Self {
+        let body = &module.function(function).body[..];
+        let block_of_label: FxHashMap<_, _> =
+            body.iter().copied().filter(|&value| module[value].op == Op::Label).zip(0..).collect();
+        let blocks = body.chunk_by(|_, &next| module[next].op != Op::Label).map(|block| {
+            let targets = module
+                .operands(block[block.len() - 1])
+                .iter()
+                .filter_map(|operand| block_of_label.get(operand).copied());
+            BlockFlow { targets: targets.clone().min().zip(targets.max()), ..BlockFlow::default() }
+        });
+        Self { module, body, blocks: blocks.collect(), block_of_label, depends_on: vec![0; module.value_count()] }
+    }
+
+    /// The blocks between a branch and the place where all its paths have met again. Control flow is structured, so
+    /// they are a run of the layout.
+    fn controlled_by(&self, branch: usize) -> Range<usize> {
+        let (mut wanted, mut seen) = (branch + 1..branch + 1, branch..branch);
+        loop {
+            let next = if seen.end < wanted.end {
+                seen.end += 1;
+                seen.end - 1
+            } else if seen.start > wanted.start {
+                seen.start -= 1;
+                seen.start
+            } else {
+                return wanted;
+            };
+            let (first, last) = self.blocks[next].targets.unwrap_or((self.blocks.len(), self.blocks.len()));
+            wanted = if first <= branch && first <= next { wanted.start.min(first) } else { wanted.start }
+                ..wanted.end.max(last);
+        }
+    }
+
+    fn run(&mut self, signatures: &Signatures, source: Source, sinks: &mut Sinks) {
+        if !(0..MAX_PASSES).any(|_| self.pass(signatures, source, sinks)) {
+            let everything = self.depends_on.iter().fold(0, |all, set| all | set);
+            self.blocks.iter_mut().for_each(|block| block.control = everything);
+            self.pass(signatures, source, sinks);
+        }
+    }
+
+    /// Tells whether nothing changed that earlier instructions would have needed.
+    fn pass(&mut self, signatures: &Signatures, source: Source, sinks: &mut Sinks) -> bool {
+        let (module, mut block) = (self.module, 0);
+        let (mut has_grown, mut looks_back) = (false, false);
+        let mut grow = |set: &mut ScalarSet, more: ScalarSet| {
+            let is_new = more & !*set != 0;
+            (*set, has_grown) = (*set | more, has_grown | is_new);
+            is_new
+        };
+        for &value in self.body {
+            let (inst, operands) = (&module[value], module.operands(value));
+            let mut set = operands.iter().fold(0, |all, operand| all | self.depends_on[operand.index()]);
+            match inst.op {
+                Op::Label => block = self.block_of_label[&value],
+                Op::Phi => {
+                    let sources = operands.chunks(2).map(|pair| &self.blocks[self.block_of_label[&pair[1]]]);
+                    set = sources.fold(set, |all, from| all | from.control | from.condition);
+                }
+                Op::Branch | Op::Switch => {
+                    looks_back |= self.blocks[block].targets.is_some_and(|(first, _)| first <= block);
+                    if grow(&mut self.blocks[block].condition, set) {
+                        self.controlled_by(block).for_each(|controlled| self.blocks[controlled].control |= set);
+                    }
+                }
+                Op::Store | Op::Atomic(_) | Op::CompareExchange => {
+                    let inner = |&pointer: &Val| {
+                        matches!(module[pointer].op, Op::Gep | Op::Cast(_)).then(|| module.operands(pointer)[0])
+                    };
+                    let variable = std::iter::successors(Some(operands[0]), inner).last().unwrap_or(value);
+                    grow(&mut self.depends_on[variable.index()], set | self.blocks[block].control);
+                    looks_back = true;
+                }
+                Op::Call(DxOp::ViewID) => set = (source == Source::View).into(),
+                Op::Call(op) => {
+                    match Access::of(module, value, op).map(|access| (scalars(signatures, &access), access)) {
+                        Some((touched, Access { which, element, is_write: true, .. })) => {
+                            let table = if which == Which::Third { STREAMS } else { signatures[which][element].stream };
+                            bits(touched)
+                                .for_each(|sink| sinks[usize::from(table)][sink] |= set | self.blocks[block].control);
+                        }
+                        Some((touched, Access { which: Which::Outputs, .. })) => {
+                            set = bits(touched).fold(set, |all, output| all | sinks[0][output])
+                        }
+                        Some((touched, access)) if source == Source::Signature(access.which) => set |= touched,
+                        _ => {}
+                    }
+                }
+                _ => {}
+            }
+            grow(&mut self.depends_on[value.index()], set);
+        }
+        !(has_grown && looks_back)
+    }
+}

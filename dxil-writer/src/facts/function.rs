@@ -1,0 +1,296 @@
+//! One function's flags, resources, stages and lowest model. The validator works each out again and demands equality,
+//! so the rules here are its rules, version by version.
+
+use dixel_ir::{Function, ResourceId, Result};
+use dixel_spec::{
+    bitcode::{BinaryOp, CastOp},
+    flags::ShaderFlags as Flags,
+    ops::{DxOp, Lanes},
+    resource::ResourceKind,
+    semantic::SemanticKind,
+    triple::{ShaderModel, Stage, Stages, Target, ValidatorVersion},
+};
+
+use super::{is_attached, legality};
+use crate::{
+    low::{AddressSpace, Module, Op, Ty, Val},
+    lower::Handles,
+    program::{Program, Role, Unit, first_model},
+    signature::Which,
+};
+
+pub struct FunctionFacts<'a> {
+    pub value: Val,
+    pub source: Function,
+    pub name: &'a str,
+    /// [`Stage::Library`] unless it is an entry point.
+    pub stage: Stage,
+    pub flags: Flags,
+    pub allowed_stages: Stages,
+    /// The lowest model that a linker could make of it.
+    pub first_model: ShaderModel,
+    pub resources: Vec<ResourceId>,
+    pub with_atomic_int64: Vec<ResourceId>,
+    /// The size of the struct that it hands to, or is handed by, a mesh shader; or of its first parameter's.
+    pub payload_bytes: u32,
+    pub attribute_bytes: u32,
+    pub has_attachments: bool,
+}
+
+/// Where a call keeps its offsets, and its least level if it takes one.
+pub fn sampling_operands(op: DxOp, count: usize) -> (std::ops::Range<usize>, Option<usize>) {
+    use DxOp::*;
+    match op {
+        TextureLoad => (5..8, None),
+        Sample | SampleBias | SampleGrad | SampleCmp | SampleCmpGrad | SampleCmpBias => (6..9, Some(count - 1)),
+        SampleLevel | SampleCmpLevelZero | SampleCmpLevel => (6..9, None),
+        _ => (0..0, None),
+    }
+}
+
+/// Whether a call is a barrier that only a thread group can pass.
+pub fn is_group_barrier(module: &Module, call: Val, op: DxOp) -> bool {
+    let constant = |index: usize| module.as_u32(module.arguments(call)[index]).unwrap_or(0);
+    match op {
+        DxOp::Barrier => constant(0) != 2,
+        DxOp::BarrierByMemoryType => constant(0) & 2 != 0 || constant(1) & 3 != 0,
+        DxOp::BarrierByMemoryHandle => constant(1) & 3 != 0,
+        _ => false,
+    }
+}
+
+impl<'a> FunctionFacts<'a> {
+    pub fn collect(program: &Program<'a>, unit: &Unit, value: Val, module: &Module, handles: &Handles) -> Result<Self> {
+        let (target, function) = (program.target, module.function(value));
+        let size = |pointer: Val| {
+            module.types.layout(module.types.pointee(module[pointer].ty).0, target.has_native_16bit_types()).0
+        };
+        let parameter_size = |index| {
+            function.arguments.get(index).filter(|_| unit.role == Role::Entry).map_or(0, |&pointer| size(pointer))
+        };
+        let mut facts = Self {
+            value,
+            source: unit.function,
+            name: &program.ir.function(unit.function).name,
+            stage: if unit.role == Role::Entry { unit.stage() } else { Stage::Library },
+            flags: if target.has_native_16bit_types() { Flags::NATIVE_LOW_PRECISION } else { Flags::empty() },
+            allowed_stages: Stages::ALL,
+            first_model: ShaderModel::V6_0,
+            resources: Vec::new(),
+            with_atomic_int64: Vec::new(),
+            payload_bytes: parameter_size(0),
+            attribute_bytes: parameter_size(1),
+            has_attachments: false,
+        };
+        for &value in &function.body {
+            let (inst, flags) = (&module[value], type_flags(module, value));
+            facts.flags |= flags;
+            facts.has_attachments |= is_attached(inst.mark);
+            let mut verdict = legality::check_memory(unit, flags);
+            if let Op::Call(op) = inst.op {
+                facts.note_call(module, value, op, handles, target);
+                facts.note_compatibility(module, value, op, target);
+                match op {
+                    DxOp::GetMeshPayload => facts.payload_bytes = facts.payload_bytes.max(size(value)),
+                    DxOp::DispatchMesh => facts.payload_bytes = size(module.arguments(value)[3]),
+                    _ => {}
+                }
+                verdict = verdict.and_then(|()| legality::check_call(program, unit, module, handles, value, op));
+            }
+            verdict.map_err(|error| legality::blame(program.ir, error, module.origin(value)))?;
+        }
+        facts.resources.sort_unstable();
+        facts.resources.dedup();
+        legality::check_payloads(&facts).map_err(|error| error.at(program.ir.function(unit.function).span))?;
+        facts.note_entry(unit, target);
+        Ok(facts)
+    }
+
+    fn note_call(&mut self, module: &Module, call: Val, op: DxOp, handles: &Handles, target: Target) {
+        use DxOp::*;
+        let (arguments, is_recent) = (module.arguments(call), target.follows(ValidatorVersion::V1_8));
+        let handle = |value: Val| handles.of_value.get(&value);
+        let (offsets, least_level) = sampling_operands(op, arguments.len());
+        let is_computed = |&value: &Val| !matches!(module[value].op, Op::Number | Op::Undef);
+        let mut add = |flag: Flags, applies: bool| self.flags |= if applies { flag } else { Flags::empty() };
+        add(Flags::ADVANCED_TEXTURE_OPS, arguments[offsets].iter().any(is_computed));
+        add(Flags::WAVE_OPS, op.info().lanes == Lanes::Wave);
+        add(Flags::USES_DERIVATIVES, op.info().lanes == Lanes::Gradient);
+        add(Flags::REQUIRES_GROUP, is_group_barrier(module, call, op));
+        if let Some(level) = least_level.map(|index| arguments[index]) {
+            add(
+                Flags::TILED_RESOURCES,
+                is_recent && module[level].op != Op::Undef && module.as_float(level) != Some(0.0),
+            );
+        }
+        match op {
+            CheckAccessFullyMapped => add(Flags::TILED_RESOURCES, true),
+            Msad => add(Flags::MSAD, true),
+            InnerCoverage => add(Flags::INNER_COVERAGE, true),
+            ViewID => add(Flags::VIEW_ID, true),
+            AllocateRayQuery | GeometryIndex => add(Flags::RAYTRACING_1_1, true),
+            AttributeAtVertex => add(Flags::BARYCENTRICS, target.follows(ValidatorVersion::V1_6)),
+            StartVertexLocation | StartInstanceLocation => add(Flags::EXTENDED_COMMAND_INFO, true),
+            SampleCmpLevel | TextureGatherRaw => add(Flags::ADVANCED_TEXTURE_OPS, true),
+            TextureStoreSample => add(Flags::ADVANCED_TEXTURE_OPS | Flags::WRITABLE_MSAA, true),
+            TextureLoad | BufferLoad => {
+                let is_wide =
+                    |ty: dixel_ir::ResourceData| ty.texel().scalars() > 1 || !target.follows(ValidatorVersion::V1_1);
+                add(
+                    Flags::TYPED_UAV_LOAD_FORMATS,
+                    handle(arguments[0]).is_some_and(|it| it.ty.writable && is_wide(it.ty)),
+                );
+            }
+            AtomicBinOp | AtomicCompareExchange if module[call].ty == Ty::I64 => {
+                if let Some(handle) = handle(arguments[0]) {
+                    add(Flags::ATOMIC_INT64_TYPED, handle.ty.kind.is_typed());
+                    add(Flags::ATOMIC_INT64_HEAP, handle.resource.is_none());
+                    self.with_atomic_int64.extend(handle.resource);
+                }
+            }
+            CreateHandle | CreateHandleForLib | AnnotateHandle => {
+                if let Some(handle) = handle(call) {
+                    let heap = if handle.ty.kind == ResourceKind::Sampler {
+                        Flags::SAMPLER_HEAP
+                    } else {
+                        Flags::RESOURCE_HEAP
+                    };
+                    add(heap, handle.resource.is_none());
+                    add(
+                        Flags::RESOURCES_MAY_NOT_ALIAS,
+                        handle.ty.writable && target.shader_model() >= ShaderModel::V6_7,
+                    );
+                    add(Flags::WRITABLE_MSAA, handle.ty.writable && handle.ty.kind.is_multisampled() && is_recent);
+                    self.resources.extend(handle.resource);
+                }
+            }
+            _ => {}
+        }
+        // The validator lets the last such call decide, rather than any.
+        if least_level.is_some() {
+            self.flags.set(Flags::SAMPLE_CMP_GRADIENT_OR_BIAS, matches!(op, SampleCmpGrad | SampleCmpBias));
+        }
+    }
+
+    fn note_compatibility(&mut self, module: &Module, call: Val, op: DxOp, target: Target) {
+        use DxOp::*;
+        if target.stage() != Stage::Library {
+            return;
+        }
+        let (info, is_1_5) = (op.info(), target.follows(ValidatorVersion::V1_5));
+        let constant = |index: usize| module.as_u32(module.arguments(call)[index]).unwrap_or(0);
+        // A linker can rewrite some operations for older models.
+        self.first_model = self.first_model.max(match op {
+            AnnotateHandle if target.validator_version() == ValidatorVersion::V1_6 => info.first_model,
+            BarrierByMemoryType
+                if constant(0) & 2 == 0 && constant(1) & 1 == 0 && (constant(0) == 0 || constant(1) == 0) =>
+            {
+                info.first_model
+            }
+            RawBufferLoad | RawBufferStore | CreateHandleForLib | AnnotateHandle | QuadVote | BarrierByMemoryType => {
+                ShaderModel::V6_0
+            }
+            AtomicBinOp | AtomicCompareExchange if module[call].ty == Ty::I64 => ShaderModel::V6_6,
+            _ => info.first_model,
+        });
+        self.allowed_stages = self.allowed_stages.intersection(match info.lanes {
+            Lanes::Gradient if !target.follows(ValidatorVersion::V1_8) => Stages::of(&[Stage::Library, Stage::Pixel]),
+            Lanes::Wave if !is_1_5 => Stages::ALL,
+            _ if is_1_5 && is_group_barrier(module, call, op) => Stages::THREAD_GROUP.and(&[Stage::Library]),
+            _ => info.stages,
+        });
+    }
+
+    fn note_entry(&mut self, unit: &Unit, target: Target) {
+        let is_recent = target.follows(ValidatorVersion::V1_8);
+        let takes_derivatives = self.flags.contains(Flags::USES_DERIVATIVES);
+        if let Some(entry) = unit.entry.filter(|_| unit.role == Role::Entry) {
+            let is_mesh = |stage| matches!(stage, Stage::Mesh | Stage::Amplification);
+            self.flags |= signature_flags(unit, target);
+            self.flags.set(
+                Flags::MESH_DERIVATIVES,
+                takes_derivatives && is_mesh(if is_recent { self.stage } else { target.stage() }),
+            );
+            self.allowed_stages = self.allowed_stages.intersection(Stages::of(&[self.stage]));
+            if is_recent {
+                let needs_quads = takes_derivatives && Stages::THREAD_GROUP.contains(self.stage);
+                self.first_model = self.first_model.max(first_model(entry).0).max(if needs_quads {
+                    ShaderModel::V6_6
+                } else {
+                    ShaderModel::V6_0
+                });
+            }
+        }
+        if !is_recent {
+            self.flags -= Flags::FUNCTION_ONLY;
+        }
+        self.first_model = self.first_model.max(model_of_flags(self.flags, is_recent));
+    }
+}
+
+fn model_of_flags(flags: Flags, is_recent: bool) -> ShaderModel {
+    let atomics = Flags::ATOMIC_INT64_TYPED | Flags::ATOMIC_INT64_GROUPSHARED | Flags::ATOMIC_INT64_HEAP;
+    let recent = [
+        (Flags::SAMPLE_CMP_GRADIENT_OR_BIAS | Flags::EXTENDED_COMMAND_INFO, ShaderModel::V6_8),
+        (Flags::ADVANCED_TEXTURE_OPS | Flags::WRITABLE_MSAA, ShaderModel::V6_7),
+        (atomics | Flags::RESOURCE_HEAP | Flags::SAMPLER_HEAP, ShaderModel::V6_6),
+        (Flags::RAYTRACING_1_1, ShaderModel::V6_5),
+        (Flags::SHADING_RATE, ShaderModel::V6_4),
+    ];
+    match recent.into_iter().find(|&(any, _)| is_recent && flags.intersects(any)) {
+        Some((_, model)) => model,
+        None if flags.contains(Flags::LOW_PRECISION | Flags::NATIVE_LOW_PRECISION) => ShaderModel::V6_2,
+        None if flags.intersects(Flags::VIEW_ID | Flags::BARYCENTRICS) => ShaderModel::V6_1,
+        None => ShaderModel::V6_0,
+    }
+}
+
+/// The flags that follow from the types of an instruction and its operands.
+fn type_flags(module: &Module, value: Val) -> Flags {
+    let inst = &module[value];
+    let of_type = |ty| match ty {
+        Ty::F64 => Flags::DOUBLES,
+        Ty::I64 => Flags::INT64,
+        Ty::F16 | Ty::I16 => Flags::LOW_PRECISION,
+        _ if module.types.pointee(ty).1 == AddressSpace::Groupshared => Flags::REQUIRES_GROUP,
+        _ => Flags::empty(),
+    };
+    let flags =
+        module.operands_of(inst).iter().fold(of_type(inst.ty), |flags, &operand| flags | of_type(module[operand].ty));
+    match inst.op {
+        _ if flags.is_empty() => flags,
+        Op::ExtractElement | Op::InsertElement => Flags::empty(),
+        Op::Binary(BinaryOp::Div)
+        | Op::Call(DxOp::Fma)
+        | Op::Cast(CastOp::UnsignedToFloat | CastOp::SignedToFloat | CastOp::FloatToUnsigned | CastOp::FloatToSigned)
+            if flags.contains(Flags::DOUBLES) =>
+        {
+            flags | Flags::DOUBLE_EXTENSIONS
+        }
+        Op::Atomic(_) | Op::CompareExchange if flags.contains(Flags::INT64) => flags | Flags::ATOMIC_INT64_GROUPSHARED,
+        _ => flags,
+    }
+}
+
+fn signature_flags(unit: &Unit, target: Target) -> Flags {
+    use {SemanticKind::*, Stage::*, Which::*};
+    let of = |which, kind| match (kind, which, unit.stage()) {
+        (ViewportArrayIndex | RenderTargetArrayIndex, Inputs, Hull | Domain)
+            if !target.follows(ValidatorVersion::V1_4) =>
+        {
+            Flags::empty()
+        }
+        (ViewportArrayIndex | RenderTargetArrayIndex, Inputs, Geometry | Hull | Domain)
+        | (ViewportArrayIndex | RenderTargetArrayIndex, Outputs, Vertex | Hull | Domain) => {
+            Flags::ARRAY_INDEX_BEFORE_RASTERIZER
+        }
+        (ShadingRate, ..) => Flags::SHADING_RATE,
+        (Barycentrics, ..) if target.follows(ValidatorVersion::V1_6) => Flags::BARYCENTRICS,
+        (StencilRef, ..) => Flags::STENCIL_REF,
+        _ => Flags::empty(),
+    };
+    [Inputs, Outputs]
+        .into_iter()
+        .flat_map(|which| unit.signatures[which].iter().map(move |element| of(which, element.kind)))
+        .collect()
+}

@@ -1,0 +1,127 @@
+//! What a stage or model forbids. Only code that survives is judged, so one function can serve several stages.
+
+use dixel_ir::{Contents, Error, InstId, Result, ensure};
+use dixel_spec::{
+    flags::ShaderFlags,
+    ops::{DxOp, Lanes},
+    semantic::SemanticKind,
+    triple::{ShaderModel, Stage, Stages},
+};
+
+use super::function::{FunctionFacts, is_group_barrier, sampling_operands};
+use crate::{
+    low::{Module, Op, Val},
+    lower::Handles,
+    program::{Program, Role, Unit},
+    signature::Which,
+};
+
+/// Starts a message from here with the name of the operation at fault, and points at it.
+#[cold]
+pub fn blame(ir: &Contents, error: Error, origin: InstId) -> Error {
+    ir.locate(error.reworded(|rest| format!("`{}` {rest}", ir.insts[origin.index()].op.info().name)), origin)
+}
+
+fn has_group(stage: Stage) -> bool {
+    Stages::THREAD_GROUP.and(&[Stage::Library]).contains(stage)
+}
+
+#[inline]
+pub fn check_memory(unit: &Unit, flags: ShaderFlags) -> Result<()> {
+    let is_allowed = !flags.contains(ShaderFlags::REQUIRES_GROUP) || has_group(unit.stage());
+    ensure!(is_allowed, "reaches groupshared memory, which a {} shader lacks", unit.stage());
+    Ok(())
+}
+
+pub fn check_call(
+    program: &Program,
+    unit: &Unit,
+    module: &Module,
+    handles: &Handles,
+    call: Val,
+    op: DxOp,
+) -> Result<()> {
+    let (info, stage, model, arguments) =
+        (op.info(), unit.stage(), program.target.shader_model(), module.arguments(call));
+    let needs = |what: &str, first: ShaderModel| {
+        ensure!(model >= first, "{what}needs shader model {first}, not {model} (DXIL's {})", info.name);
+        Ok(())
+    };
+    let allowed =
+        if is_group_barrier(module, call, op) { Stages::THREAD_GROUP.and(&[Stage::Library]) } else { info.stages };
+    ensure!(
+        allowed.contains(stage),
+        "is not available in {}; from shader model {}, these stages have it: {}",
+        if stage == Stage::Library { "an exported function".to_owned() } else { format!("a {stage} shader") },
+        info.first_model,
+        allowed
+            .iter()
+            .filter(|&stage| stage != Stage::Library)
+            .map(|stage| stage.to_string())
+            .collect::<Vec<_>>()
+            .join(", "),
+    );
+    needs("", info.first_model)?;
+
+    if let Some([width, height, depth]) =
+        unit.pipeline().and_then(|it| it.threads()).filter(|_| info.lanes == Lanes::Gradient)
+    {
+        needs("takes derivatives, which outside a pixel shader ", ShaderModel::V6_6)?;
+        let has_quads = if (height, depth) == (1, 1) { width % 4 == 0 } else { width % 2 == 0 && height % 2 == 0 };
+        ensure!(has_quads, "takes derivatives, but {width} by {height} by {depth} threads do not divide into quads");
+    }
+    for &offset in &arguments[sampling_operands(op, arguments.len()).0] {
+        match module.as_signed(offset) {
+            Some(known) => ensure!((-8..8).contains(&known), "has an offset of {known}, outside -8 to 7"),
+            None if module[offset].op == Op::Undef => {}
+            None => needs("has a computed offset, which ", ShaderModel::V6_7)?,
+        }
+    }
+    let handle = |value: Val| handles.of_value.get(&value).map(|handle| handle.ty);
+    match op {
+        DxOp::Sample | DxOp::SampleBias | DxOp::SampleLevel | DxOp::SampleGrad
+            if handle(arguments[0]).is_some_and(|texture| !texture.texel().scalar.is_float()) =>
+        {
+            needs("of an integer texture ", ShaderModel::V6_7)?;
+        }
+        DxOp::CalculateLOD if handle(arguments[1]).is_some_and(|sampler| sampler.comparison) => {
+            needs("with a comparison sampler ", ShaderModel::V6_8)?;
+        }
+        DxOp::CreateHandle | DxOp::CreateHandleForLib | DxOp::AnnotateHandle => {
+            let Some(ty) = handle(call) else { return Ok(()) };
+            ensure!(
+                !ty.ordered || matches!(stage, Stage::Pixel | Stage::Library),
+                "uses a rasterizer-ordered view outside a pixel shader"
+            );
+            if ty.writable && ty.kind.is_multisampled() {
+                needs("uses a writable multisampled texture, which ", ShaderModel::V6_7)?;
+            }
+        }
+        DxOp::OutputControlPointID => {
+            ensure!(unit.role != Role::PatchConstants, "is not available in a patch-constant function")
+        }
+        DxOp::Coverage => {
+            let has_inner =
+                module.functions.iter().any(|it| it.name == "dx.op.innerCoverage.i32" && module.is_live(it.value));
+            ensure!(!has_inner || program.is_library(), "cannot be used together with `inner_coverage`");
+        }
+        DxOp::InnerCoverage => {
+            let writes_coverage =
+                unit.signatures[Which::Outputs].iter().any(|element| element.kind == SemanticKind::Coverage);
+            ensure!(!writes_coverage, "cannot be used together with SV_Coverage");
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+pub fn check_payloads(function: &FunctionFacts) -> Result<()> {
+    let FunctionFacts { name, stage, payload_bytes, attribute_bytes, .. } = *function;
+    let is_mesh = matches!(stage, Stage::Mesh | Stage::Amplification);
+    ensure!(
+        !is_mesh || payload_bytes <= 16384,
+        "the payload of `{name}` has {payload_bytes} bytes, but may have only 16384"
+    );
+    ensure!(attribute_bytes <= 32, "the hit attributes of `{name}` have {attribute_bytes} bytes, but may have only 32");
+    Ok(())
+}

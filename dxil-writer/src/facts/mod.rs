@@ -1,0 +1,137 @@
+//! What is true of the code that survives. The metadata and every container part are written from this alone.
+
+mod dependencies;
+mod function;
+mod legality;
+mod resources;
+mod usage;
+
+use dixel_container::psv::Dependencies;
+use dixel_ir::{EntryPoint, Result, ensure};
+use dixel_spec::{
+    flags::ShaderFlags,
+    resource::{ResourceClass, ResourceKind},
+    subobject::Subobject,
+    triple::{ShaderModel, Stage, ValidatorVersion},
+};
+pub use function::FunctionFacts;
+pub use resources::UsedResource;
+
+use crate::{
+    low::{AddressSpace, Mark, Module, Val},
+    lower::Handles,
+    program::{Program, Role, Unit},
+    signature::Signatures,
+};
+
+pub struct Facts<'a> {
+    pub flags: ShaderFlags,
+    /// Constant buffers, samplers, SRVs, then UAVs.
+    pub resources: Vec<UsedResource<'a>>,
+    /// By unit.
+    pub functions: Vec<FunctionFacts<'a>>,
+    pub entries: Vec<EntryFacts<'a>>,
+    pub groupshared_bytes: u32,
+    pub has_attachments: bool,
+}
+
+pub struct EntryFacts<'a> {
+    pub entry: &'a EntryPoint,
+    /// Its place among the functions.
+    pub unit: usize,
+    /// With the masks of what the code uses.
+    pub signatures: Signatures<'a>,
+    pub dependencies: Dependencies,
+}
+
+impl<'a> Facts<'a> {
+    pub fn collect(
+        program: &Program<'a>,
+        units: &[Unit<'a>],
+        values: &[Val],
+        module: &mut Module,
+        handles: &Handles,
+    ) -> Result<Self> {
+        let functions = units
+            .iter()
+            .zip(values)
+            .map(|(unit, &value)| FunctionFacts::collect(program, unit, value, module, handles));
+        let functions = functions.collect::<Result<Vec<_>>>()?;
+        let resources = resources::number(program, &functions, module, handles)?;
+
+        let mut entries = Vec::new();
+        for (index, unit) in units.iter().enumerate() {
+            let (Role::Entry, Some(entry)) = (unit.role, unit.entry) else { continue };
+            let phases = &values[index - usize::from(unit.stage() == Stage::Hull)..=index];
+            let signatures = usage::masks(program.ir, unit, phases, module)?;
+            let has_tables = !program.is_library() && !signatures.is_empty();
+            let dependencies =
+                if has_tables { dependencies::trace(module, phases, &signatures) } else { Dependencies::default() };
+            entries.push(EntryFacts { entry, unit: index, signatures, dependencies });
+        }
+
+        let has_attachments = functions.iter().any(|function| function.has_attachments);
+        let groupshared_bytes = groupshared_bytes(program, module)?;
+        let mut facts =
+            Self { flags: ShaderFlags::empty(), resources, functions, entries, groupshared_bytes, has_attachments };
+        facts.settle_flags(program);
+        Ok(facts)
+    }
+
+    /// Adds the flags that depend on the whole module. Older validators gave some of them to every function.
+    fn settle_flags(&mut self, program: &Program) {
+        let (target, mut everywhere) = (program.target, ShaderFlags::empty());
+        let all = || self.resources.iter().map(|resource| resource.record);
+        let uavs = || all().filter(|resource| resource.class == ResourceClass::Uav);
+        let is_recent = target.follows(ValidatorVersion::V1_8);
+        if !is_recent {
+            let needs_tier_1_1 = |(_, subobject): &(String, Subobject)| match *subobject {
+                Subobject::PipelineConfig { flags, .. } => flags.is_some(),
+                Subobject::StateObjectConfig { flags } => flags & ALLOW_STATE_OBJECT_ADDITIONS != 0,
+                _ => false,
+            };
+            let has_subobjects = program.is_library() && target.follows(ValidatorVersion::V1_5);
+            everywhere
+                .set(ShaderFlags::RAYTRACING_1_1, has_subobjects && program.ir.subobjects.iter().any(needs_tier_1_1));
+            everywhere.set(ShaderFlags::WRITABLE_MSAA, uavs().any(|uav| uav.kind.is_multisampled()));
+            everywhere.set(
+                ShaderFlags::RESOURCES_MAY_NOT_ALIAS,
+                uavs().count() > 0 && target.shader_model() >= ShaderModel::V6_7,
+            );
+        }
+        self.functions.iter_mut().for_each(|function| function.flags |= everywhere);
+
+        let mut flags =
+            self.functions.iter().map(|function| function.flags).collect::<ShaderFlags>() - ShaderFlags::FUNCTION_ONLY;
+        let slots = |count: u32| if target.follows(ValidatorVersion::V1_6) { count.min(9) } else { 1 };
+        let is_unusual_stage = match target.stage() {
+            Stage::Vertex | Stage::Hull | Stage::Domain | Stage::Geometry => true,
+            Stage::Compute | Stage::Pixel => false,
+            _ => !is_recent,
+        };
+        let is_plain_buffer = |kind| matches!(kind, ResourceKind::RawBuffer | ResourceKind::StructuredBuffer);
+        flags.set(ShaderFlags::UAVS_64, uavs().map(|uav| slots(uav.binding.count())).sum::<u32>() > 8);
+        flags.set(ShaderFlags::UAVS_AT_EVERY_STAGE, is_unusual_stage && uavs().count() > 0);
+        flags.set(ShaderFlags::RASTERIZER_ORDERED_VIEWS, uavs().any(|uav| uav.rasterizer_ordered));
+        flags.set(ShaderFlags::RAW_AND_STRUCTURED_BUFFERS, all().any(|resource| is_plain_buffer(resource.kind)));
+        self.flags = flags;
+    }
+}
+
+const ALLOW_STATE_OBJECT_ADDITIONS: u32 = 4;
+
+fn groupshared_bytes(program: &Program, module: &Module) -> Result<u32> {
+    let live = module.globals.iter().filter(|global| module.is_live(global.value));
+    let shared = live
+        .map(|global| module.types.pointee(module[global.value].ty))
+        .filter(|&(_, space)| space == AddressSpace::Groupshared);
+    let bytes: u64 =
+        shared.map(|(ty, _)| u64::from(module.types.layout(ty, program.target.has_native_16bit_types()).0)).sum();
+    let most = if program.target.stage() == Stage::Mesh { 28672 } else { 32768 };
+    ensure!(bytes <= most, "the shader uses {bytes} bytes of groupshared memory, but may use only {most}");
+    Ok(bytes as u32)
+}
+
+fn is_attached(mark: Mark) -> bool {
+    matches!(mark, Mark::Precise | Mark::NonUniform)
+}

@@ -1,0 +1,322 @@
+//! Appending instructions, with folding and the reuse of equal values that dominate.
+
+use std::{
+    hash::BuildHasher,
+    ops::{Deref, DerefMut},
+};
+
+use dixel_ir::InstId;
+use dixel_spec::bitcode::{BinaryOp, CastOp, Predicate};
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use super::{AddressSpace, Mark, Module, Op, Ty, Val, calls::Callees};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Block(u32);
+
+#[must_use]
+pub struct Hoisting(usize);
+
+struct BlockData {
+    label: Val,
+    dominator: Block,
+    /// How many blocks dominate it strictly.
+    depth: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Available {
+    value: Val,
+    block: Block,
+    hash: u32,
+}
+
+/// Spreads a stored hash over the bits that the table looks at.
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+pub struct Builder {
+    module: Module,
+    /// Instructions that go to the start of the current function, whenever they are made.
+    prologue: Vec<Val>,
+    pub body: Vec<Val>,
+    blocks: Vec<BlockData>,
+    /// The path through the dominator tree from the entry to the current block.
+    dominators: Vec<Block>,
+    available: HashTable<Available>,
+    pub(super) callees: Callees,
+    pub origin: InstId,
+    pub precise: bool,
+}
+
+impl Default for Builder {
+    fn default() -> Self {
+        Self {
+            module: Module::default(),
+            prologue: Vec::new(),
+            body: Vec::new(),
+            blocks: Vec::new(),
+            dominators: Vec::new(),
+            available: HashTable::new(),
+            callees: Callees::default(),
+            origin: InstId::at(0),
+            precise: false,
+        }
+    }
+}
+
+impl Deref for Builder {
+    type Target = Module;
+
+    #[inline]
+    fn deref(&self) -> &Module {
+        &self.module
+    }
+}
+
+impl DerefMut for Builder {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Module {
+        &mut self.module
+    }
+}
+
+/// Functions and blocks.
+impl Builder {
+    pub fn clear(&mut self) {
+        self.module.clear();
+        self.blocks.clear();
+        self.callees.clear();
+    }
+
+    pub fn begin_function(&mut self) {
+        self.prologue.clear();
+        self.body.clear();
+        self.available.clear();
+        let (label, entry) = (self.new_label(), Block(self.blocks.len() as u32));
+        self.blocks.push(BlockData { label, dominator: entry, depth: 0 });
+        self.dominators.clear();
+        self.dominators.push(entry);
+        self.prologue.push(label);
+    }
+
+    pub fn end_function(&mut self, function: Val) {
+        let position = self.module[function].position();
+        self.module.functions[position].body = [&self.prologue[..], &self.body].concat();
+    }
+
+    pub fn new_label(&mut self) -> Val {
+        self.module.add_leaf(Op::Label, Ty::VOID, [0; 2])
+    }
+
+    pub fn begin_block(&mut self, label: Val, dominator: Block) {
+        let block = Block(self.blocks.len() as u32);
+        self.blocks.push(BlockData { label, dominator, depth: self.data(dominator).depth + 1 });
+        self.body.push(label);
+        self.resume(block);
+    }
+
+    /// Makes `block` the one that instructions belong to.
+    pub fn resume(&mut self, block: Block) {
+        self.dominators.resize(self.data(block).depth as usize + 1, block);
+        let mut step = block;
+        loop {
+            let BlockData { dominator, depth, .. } = *self.data(step);
+            self.dominators[depth as usize] = step;
+            if self.dominates_current(dominator) {
+                break;
+            }
+            step = dominator;
+        }
+    }
+
+    fn data(&self, block: Block) -> &BlockData {
+        &self.blocks[block.0 as usize]
+    }
+
+    pub fn current(&self) -> Block {
+        self.dominators[self.dominators.len() - 1]
+    }
+
+    pub fn label(&self, block: Block) -> Val {
+        self.data(block).label
+    }
+
+    pub fn dominator(&self, block: Block) -> Block {
+        self.data(block).dominator
+    }
+
+    pub fn dominates_current(&self, block: Block) -> bool {
+        self.dominators.get(self.data(block).depth as usize) == Some(&block)
+    }
+
+    pub fn common_dominator(&self, mut a: Block, mut b: Block) -> Block {
+        while a != b {
+            let deeper = if self.data(a).depth > self.data(b).depth { &mut a } else { &mut b };
+            *deeper = self.dominator(*deeper);
+        }
+        a
+    }
+
+    /// Until [`Self::end_hoisting`], instructions go to the start of the function. They must use no others.
+    pub fn begin_hoisting(&mut self) -> Hoisting {
+        self.dominators.push(self.dominators[0]);
+        Hoisting(self.body.len())
+    }
+
+    pub fn end_hoisting(&mut self, Hoisting(start): Hoisting) {
+        self.dominators.pop();
+        self.prologue.extend(self.body.drain(start..));
+    }
+
+    pub fn hoisted(&mut self, build: impl FnOnce(&mut Self) -> Val) -> Val {
+        let start = self.begin_hoisting();
+        let value = build(self);
+        self.end_hoisting(start);
+        value
+    }
+}
+
+/// Instructions.
+impl Builder {
+    /// Appends an instruction that is never shared.
+    pub fn effect(&mut self, op: Op, ty: Ty, operands: &[Val]) -> Val {
+        let payload = self.module.store_operands(operands);
+        self.append(op, Mark::None, ty, payload)
+    }
+
+    #[inline]
+    pub(super) fn append(&mut self, op: Op, mark: Mark, ty: Ty, payload: [u32; 2]) -> Val {
+        let value = self.module.add(op, mark, ty, payload, self.origin);
+        self.body.push(value);
+        value
+    }
+
+    /// Appends an instruction that depends on its operands alone, unless an equal one dominates.
+    pub fn pure(&mut self, op: Op, mark: Mark, ty: Ty, operands: &[Val]) -> Val {
+        let payload = self.module.store_operands(operands);
+        self.share(op, mark, ty, payload)
+    }
+
+    /// As [`Self::pure`], for operands that were the last to be stored.
+    pub(super) fn share(&mut self, op: Op, mark: Mark, ty: Ty, payload: [u32; 2]) -> Val {
+        let (start, block, next) = (payload[0] as usize, self.current(), Val(self.module.insts.len() as u32));
+        let Self { module, available, blocks, dominators, .. } = self;
+        let operands = &module.operands[start..];
+        let hash = FxBuildHasher.hash_one((op, ty, operands)) as u32;
+        let is_equal = |known: &Available| {
+            known.hash == hash && {
+                let inst = &module[known.value];
+                (inst.op, inst.mark, inst.ty) == (op, mark, ty) && module.operands_of(inst) == operands
+            }
+        };
+        let fresh = Available { value: next, block, hash };
+        let known = available.entry(widen(hash), is_equal, |known| widen(known.hash)).or_insert(fresh).into_mut();
+        if known.value != next && dominators.get(blocks[known.block.0 as usize].depth as usize) == Some(&known.block) {
+            module.operands.truncate(start);
+            return known.value;
+        }
+        *known = fresh;
+        self.append(op, mark, ty, payload)
+    }
+
+    fn arithmetic_mark(&self, ty: Ty) -> Mark {
+        if ty.is_float() && !self.precise { Mark::Fast } else { Mark::None }
+    }
+
+    pub fn binary(&mut self, op: BinaryOp, a: Val, b: Val) -> Val {
+        let commutes = matches!(op, BinaryOp::Add | BinaryOp::Mul | BinaryOp::And | BinaryOp::Or | BinaryOp::Xor);
+        let (a, b) = if commutes && self[a].op == Op::Number { (b, a) } else { (a, b) };
+        let ty = self[a].ty;
+        self.fold_binary(op, a, b).unwrap_or_else(|| self.pure(Op::Binary(op), self.arithmetic_mark(ty), ty, &[a, b]))
+    }
+
+    /// A binary operation with a constant of the type of `a`.
+    pub fn binary_with(&mut self, op: BinaryOp, a: Val, constant: impl Into<f64>) -> Val {
+        let ty = self[a].ty;
+        let b = self.nearest(ty, constant.into());
+        self.binary(op, a, b)
+    }
+
+    pub fn add(&mut self, a: Val, b: Val) -> Val {
+        self.binary(BinaryOp::Add, a, b)
+    }
+
+    pub fn sub(&mut self, a: Val, b: Val) -> Val {
+        self.binary(BinaryOp::Sub, a, b)
+    }
+
+    pub fn mul(&mut self, a: Val, b: Val) -> Val {
+        self.binary(BinaryOp::Mul, a, b)
+    }
+
+    pub fn neg(&mut self, x: Val) -> Val {
+        let ty = self[x].ty;
+        let zero = self.nearest(ty, -0.0);
+        self.sub(zero, x)
+    }
+
+    pub fn not(&mut self, x: Val) -> Val {
+        self.binary_with(BinaryOp::Xor, x, -1)
+    }
+
+    pub fn compare(&mut self, predicate: Predicate, a: Val, b: Val) -> Val {
+        let mark = self.arithmetic_mark(self[a].ty);
+        self.fold_compare(predicate, a, b).unwrap_or_else(|| self.pure(Op::Compare(predicate), mark, Ty::I1, &[a, b]))
+    }
+
+    /// A comparison with a constant of the type of `a`.
+    pub fn compare_with(&mut self, predicate: Predicate, a: Val, constant: impl Into<f64>) -> Val {
+        let ty = self[a].ty;
+        let b = self.nearest(ty, constant.into());
+        self.compare(predicate, a, b)
+    }
+
+    pub fn cast(&mut self, op: CastOp, value: Val, ty: Ty) -> Val {
+        self.fold_cast(op, value, ty).unwrap_or_else(|| self.pure(Op::Cast(op), Mark::None, ty, &[value]))
+    }
+
+    /// An integer at another width.
+    pub fn resize(&mut self, value: Val, ty: Ty, signed: bool) -> Val {
+        let widen = if signed { CastOp::SExt } else { CastOp::ZExt };
+        self.cast(if ty.bits() < self[value].ty.bits() { CastOp::Trunc } else { widen }, value, ty)
+    }
+
+    pub fn select(&mut self, condition: Val, if_true: Val, if_false: Val) -> Val {
+        self.fold_select(condition, if_true, if_false)
+            .unwrap_or_else(|| self.pure(Op::Select, Mark::None, self[if_true].ty, &[if_true, if_false, condition]))
+    }
+
+    pub fn extract(&mut self, aggregate: Val, index: u32) -> Val {
+        let ty = self.types.element(self[aggregate].ty, index);
+        self.pure(Op::ExtractValue(index as u8), Mark::None, ty, &[aggregate])
+    }
+
+    pub fn alloca(&mut self, ty: Ty) -> Val {
+        let (pointer, one) = (self.types.pointer(ty, AddressSpace::Default), self.i32(1));
+        self.hoisted(|builder| builder.effect(Op::Alloca, pointer, &[one]))
+    }
+
+    /// A pointer to a part of what `base` points to.
+    pub fn gep(&mut self, base: Val, path: &[Val], mark: Mark) -> Val {
+        if path.is_empty() {
+            return base;
+        }
+        let (whole, space) = self.types.pointee(self[base].ty);
+        let part = path.iter().fold(whole, |ty, &index| self.types.element(ty, self.as_u32(index).unwrap_or(0)));
+        let (ty, zero) = (self.types.pointer(part, space), self.i32(0));
+        let [start, _] = self.module.store_operands(&[base, zero]);
+        self.module.store_operands(path);
+        self.share(Op::Gep, mark, ty, [start, path.len() as u32 + 2])
+    }
+
+    pub fn load(&mut self, pointer: Val) -> Val {
+        self.effect(Op::Load, self.types.pointee(self[pointer].ty).0, &[pointer])
+    }
+
+    pub fn store(&mut self, pointer: Val, value: Val) {
+        self.effect(Op::Store, Ty::VOID, &[pointer, value]);
+    }
+}

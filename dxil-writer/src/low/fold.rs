@@ -1,0 +1,228 @@
+//! Constant folding and identities. Floats are computed in `f64` and rounded once, which for arithmetic gives the
+//! narrower types' own results; `libm` makes the other functions the same on every host.
+
+use dixel_spec::{
+    bitcode::{BinaryOp, CastOp, Predicate},
+    ops::DxOp,
+};
+use half::f16;
+
+use super::{Builder, Op, Ty, Val};
+
+impl Builder {
+    /// The other operand, if `value` is this operation with a constant on the right.
+    pub fn with_constant(&self, op: BinaryOp, value: Val) -> Option<(Val, u64)> {
+        let &[x, constant] = (self[value].op == Op::Binary(op)).then(|| self.operands(value))? else { return None };
+        Some((x, self.as_bits(constant)?))
+    }
+
+    #[inline]
+    pub(super) fn fold_binary(&mut self, op: BinaryOp, a: Val, b: Val) -> Option<Val> {
+        use BinaryOp::*;
+        let ty = self[a].ty;
+        match (self.as_bits(b), op) {
+            (Some(_), _) if ty.is_float() => self.fold_float(op, a, b),
+            (Some(bits), _) => self.fold_integer(op, a, b, bits),
+            (None, And | Or) if a == b => Some(a),
+            (None, Sub | Xor) if a == b && !ty.is_float() => Some(self.number(ty, 0)),
+            (None, _) => None,
+        }
+    }
+
+    fn fold_float(&mut self, op: BinaryOp, a: Val, b: Val) -> Option<Val> {
+        use BinaryOp::*;
+        let (ty, y) = (self[a].ty, self.as_float(b)?);
+        let result = match (op, self.as_float(a)) {
+            (Add, Some(x)) => x + y,
+            (Sub, Some(x)) => x - y,
+            (Mul, Some(x)) => x * y,
+            (Div, Some(x)) => x / y,
+            (Rem, Some(x)) => libm::fmod(x, y),
+            (Add | Sub, None) if y == 0.0 && !self.precise => return Some(a),
+            (Mul | Div, None) if y == 1.0 && !self.precise => return Some(a),
+            _ => return None,
+        };
+        Some(self.nearest(ty, result))
+    }
+
+    fn fold_integer(&mut self, op: BinaryOp, a: Val, b: Val, y: u64) -> Option<Val> {
+        use BinaryOp::*;
+        let ty = self[a].ty;
+        if let (Some(x), Some(signed_x), Some(signed_y)) = (self.as_bits(a), self.as_signed(a), self.as_signed(b)) {
+            let bits = match op {
+                Add => x.wrapping_add(y),
+                Sub => x.wrapping_sub(y),
+                Mul => x.wrapping_mul(y),
+                UDiv | Div | URem | Rem if y == 0 => u64::MAX,
+                UDiv => x / y,
+                URem => x % y,
+                Div => signed_x.wrapping_div(signed_y) as u64,
+                Rem => signed_x.wrapping_rem(signed_y) as u64,
+                Shl => x.wrapping_shl(y as u32),
+                LShr => x.wrapping_shr(y as u32),
+                AShr => signed_x.wrapping_shr(y as u32) as u64,
+                And => x & y,
+                Or => x | y,
+                Xor => x ^ y,
+            };
+            return Some(self.number(ty, bits));
+        }
+        match (op, y) {
+            (Add | Sub | Or | Xor | Shl | LShr | AShr, 0) | (Mul | UDiv | Div, 1) => Some(a),
+            (Mul | And, 0) => Some(b),
+            (URem | Rem, 1) => Some(self.number(ty, 0)),
+            (And, _) if y == ty.mask() => Some(a),
+            (Or, _) if y == ty.mask() => Some(b),
+            (Add | Mul | And | Or | Xor, _) if self.with_constant(op, a).is_some() => {
+                let &[x, inner] = self.operands(a) else { return None };
+                let both = self.binary(op, inner, b);
+                Some(self.binary(op, x, both))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn fold_compare(&mut self, predicate: Predicate, a: Val, b: Val) -> Option<Val> {
+        use Predicate::*;
+        let y = self.as_bits(b)?;
+        if (predicate, y, self[a].op) == (Ne, 0, Op::Cast(CastOp::ZExt)) && self[self.operands(a)[0]].ty == Ty::I1 {
+            return Some(self.operands(a)[0]);
+        }
+        let order = match predicate {
+            FloatEq | FloatGt | FloatGe | FloatLt | FloatLe | FloatNe => {
+                self.as_float(a)?.partial_cmp(&self.as_float(b)?)
+            }
+            SGt | SGe | SLt | SLe => Some(self.as_signed(a)?.cmp(&self.as_signed(b)?)),
+            Eq | Ne | UGt | UGe | ULt | ULe => Some(self.as_bits(a)?.cmp(&y)),
+        };
+        let holds = order.map_or(predicate == FloatNe, |order| match predicate {
+            FloatEq | Eq => order.is_eq(),
+            FloatNe | Ne => order.is_ne(),
+            FloatGt | UGt | SGt => order.is_gt(),
+            FloatGe | UGe | SGe => order.is_ge(),
+            FloatLt | ULt | SLt => order.is_lt(),
+            FloatLe | ULe | SLe => order.is_le(),
+        });
+        Some(self.i1(holds))
+    }
+
+    pub(super) fn fold_cast(&mut self, op: CastOp, value: Val, ty: Ty) -> Option<Val> {
+        use CastOp::*;
+        if self[value].ty == ty {
+            return Some(value);
+        }
+        if let (Bitcast, Op::Cast(Bitcast)) | (Trunc, Op::Cast(ZExt | SExt)) = (op, self[value].op) {
+            return Some(self.operands(value)[0]).filter(|&original| self[original].ty == ty);
+        }
+        let (bits, signed) = (self.as_bits(value)?, self.as_signed(value)?);
+        let half_range = (ty.mask() >> 1) as i64;
+        Some(match op {
+            Trunc | ZExt | Bitcast => self.number(ty, bits),
+            SExt => self.number(ty, signed as u64),
+            FloatToUnsigned => self.as_float(value).map(|x| self.number(ty, (x as u64).min(ty.mask())))?,
+            FloatToSigned => {
+                self.as_float(value).map(|x| self.number(ty, (x as i64).clamp(!half_range, half_range) as u64))?
+            }
+            // Going through `f64` would round a 64-bit integer twice.
+            UnsignedToFloat if ty == Ty::F32 => self.nearest(ty, (bits as f32).into()),
+            SignedToFloat if ty == Ty::F32 => self.nearest(ty, (signed as f32).into()),
+            UnsignedToFloat => self.nearest(ty, bits as f64),
+            SignedToFloat => self.nearest(ty, signed as f64),
+            FloatTrunc | FloatExt => self.as_float(value).map(|x| self.nearest(ty, x))?,
+        })
+    }
+
+    pub(super) fn fold_select(&mut self, condition: Val, if_true: Val, if_false: Val) -> Option<Val> {
+        if let Some(known) = self.as_bits(condition) {
+            return Some(if known != 0 { if_true } else { if_false });
+        }
+        if let Some((flipped, _)) = self.with_constant(BinaryOp::Xor, condition) {
+            return Some(self.select(flipped, if_false, if_true));
+        }
+        match (self[if_true].ty, self.as_bits(if_true), self.as_bits(if_false)) {
+            _ if if_true == if_false => Some(if_true),
+            (Ty::I1, _, Some(0)) => Some(self.binary(BinaryOp::And, condition, if_true)),
+            (Ty::I1, Some(1), _) => Some(self.binary(BinaryOp::Or, condition, if_false)),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn fold_call(&mut self, op: DxOp, arguments: &[Val]) -> Option<Val> {
+        let all_known = !arguments.is_empty() && arguments.iter().all(|&argument| self[argument].op == Op::Number);
+        if !all_known {
+            None
+        } else if self[arguments[0]].ty.is_float() {
+            self.fold_float_call(op, arguments)
+        } else {
+            self.fold_integer_call(op, arguments)
+        }
+    }
+
+    fn fold_float_call(&mut self, op: DxOp, arguments: &[Val]) -> Option<Val> {
+        use DxOp::*;
+        let (ty, x) = (self[arguments[0]].ty, self.as_float(arguments[0])?);
+        let at = |index: usize| self.as_float(arguments[index]);
+        let result = match op {
+            FAbs => x.abs(),
+            Saturate => libm::fmin(libm::fmax(x, 0.0), 1.0),
+            IsNaN => return Some(self.i1(x.is_nan())),
+            IsInf => return Some(self.i1(x.is_infinite())),
+            IsFinite => return Some(self.i1(x.is_finite())),
+            LegacyF32ToF16 if f16::from_f64(x).to_f64() == x => {
+                return Some(self.i32(f16::from_f64(x).to_bits().into()));
+            }
+            Cos => libm::cos(x),
+            Sin => libm::sin(x),
+            Tan => libm::tan(x),
+            Acos => libm::acos(x),
+            Asin => libm::asin(x),
+            Atan => libm::atan(x),
+            Hcos => libm::cosh(x),
+            Hsin => libm::sinh(x),
+            Htan => libm::tanh(x),
+            Exp => libm::exp2(x),
+            Log => libm::log2(x),
+            Sqrt => libm::sqrt(x),
+            Rsqrt => 1.0 / libm::sqrt(x),
+            Frc => x - libm::floor(x),
+            RoundNearest => libm::rint(x),
+            RoundDown => libm::floor(x),
+            RoundUp => libm::ceil(x),
+            RoundToZero => libm::trunc(x),
+            DerivCoarseX | DerivCoarseY | DerivFineX | DerivFineY => 0.0,
+            FMax => libm::fmax(x, at(1)?),
+            FMin => libm::fmin(x, at(1)?),
+            FMad | Fma if !self.precise => libm::fma(x, at(1)?, at(2)?),
+            Dot2 | Dot3 | Dot4 if !self.precise => {
+                let length = arguments.len() / 2;
+                (0..length).map(|index| Some(at(index)? * at(length + index)?)).sum::<Option<f64>>()?
+            }
+            _ => return None,
+        };
+        Some(self.nearest(ty, result))
+    }
+
+    fn fold_integer_call(&mut self, op: DxOp, arguments: &[Val]) -> Option<Val> {
+        use DxOp::*;
+        let (ty, x) = (self[arguments[0]].ty, self.as_bits(arguments[0])?);
+        let (at, unused) = (|index: usize| self.as_bits(arguments[index]), 64 - ty.bits());
+        let from_top = |bits: u64| if bits == 0 { u64::MAX } else { (bits.leading_zeros() - unused).into() };
+        let (ty, bits) = match op {
+            IMax => return arguments.iter().copied().max_by_key(|&value| self.as_signed(value)),
+            IMin => return arguments.iter().copied().min_by_key(|&value| self.as_signed(value)),
+            UMax => (ty, x.max(at(1)?)),
+            UMin => (ty, x.min(at(1)?)),
+            IMad | UMad => (ty, x.wrapping_mul(at(1)?).wrapping_add(at(2)?)),
+            Bfrev => (ty, x.reverse_bits() >> unused),
+            Countbits => (Ty::I32, x.count_ones().into()),
+            FirstbitLo => (Ty::I32, if x == 0 { u64::MAX } else { x.trailing_zeros().into() }),
+            FirstbitHi => (Ty::I32, from_top(x)),
+            FirstbitSHi => (Ty::I32, from_top(if self.as_signed(arguments[0])? < 0 { !x & ty.mask() } else { x })),
+            MakeDouble => (Ty::F64, x | at(1)? << 32),
+            LegacyF16ToF32 => return Some(self.nearest(Ty::F32, f16::from_bits(x as u16).to_f64())),
+            _ => return None,
+        };
+        Some(self.number(ty, bits))
+    }
+}

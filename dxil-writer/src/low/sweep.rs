@@ -1,0 +1,126 @@
+//! Removing dead code and aliases, and mending what folding has made invalid.
+
+use dixel_spec::{
+    bitcode::BinaryOp,
+    ops::{Attribute, DxOp},
+};
+
+use super::{Mark, Module, Op, Ty, TypeData, Val};
+
+impl Module {
+    fn is_root(&self, value: Val) -> bool {
+        match self[value].op {
+            Op::Label | Op::Branch | Op::Switch | Op::Return | Op::Unreachable => true,
+            Op::Store | Op::Atomic(_) | Op::CompareExchange => true,
+            Op::Call(op) => !matches!(op.info().attribute, Attribute::ReadNone | Attribute::ReadOnly),
+            _ => false,
+        }
+    }
+
+    pub fn sweep(&mut self) {
+        let mut pending = Vec::new();
+        for position in 0..self.functions.len() {
+            let mut body = std::mem::take(&mut self.functions[position].body);
+            if body.is_empty() {
+                continue;
+            }
+            pending.push(self.functions[position].value);
+            pending.extend(body.iter().copied().filter(|&value| self.is_root(value)));
+            self.keep_all(&mut pending);
+            body.retain(|&value| self.is_live(value));
+            self.spread_precision(&body);
+            self.functions[position].body = body;
+        }
+    }
+
+    /// Makes a value, and all that it needs, reach the output.
+    pub fn keep(&mut self, value: Val) {
+        self.live.resize(self.insts.len(), false);
+        if self[value].op == Op::Number { self.live[value.index()] = true } else { self.keep_all(&mut vec![value]) }
+    }
+
+    fn keep_all(&mut self, pending: &mut Vec<Val>) {
+        self.live.resize(self.insts.len(), false);
+        while let Some(value) = pending.pop() {
+            self.live[value.index()] = true;
+            let inst = self[value];
+            if inst.op == Op::Global {
+                pending.extend(self.globals[inst.position()].initializer);
+            }
+            if !inst.has_operands() {
+                continue;
+            }
+            for slot in inst.operand_range() {
+                let operand = self.resolve(self.operands[slot]);
+                self.operands[slot] = operand;
+                if !std::mem::replace(&mut self.live[operand.index()], true) {
+                    pending.push(operand);
+                }
+            }
+            self.mend(value);
+        }
+    }
+
+    /// The validator refuses a constant zero divisor and a constant index past the end, even where they never run.
+    /// Their results are unspecified, so any other constant will do.
+    fn mend(&mut self, value: Val) {
+        match self[value].op {
+            Op::Binary(BinaryOp::UDiv | BinaryOp::Div | BinaryOp::URem | BinaryOp::Rem)
+                if !self[value].ty.is_float() && self.as_bits(self.operands(value)[1]) == Some(0) =>
+            {
+                self.replace_operand(value, 1, self[value].ty, 1);
+            }
+            Op::Gep => {
+                let mut ty = self.types.pointee(self[self.operands(value)[0]].ty).0;
+                for position in 2..self.operands(value).len() {
+                    let index = self.as_u32(self.operands(value)[position]).unwrap_or(0);
+                    if let Some(&(TypeData::Array(_, length @ 1..) | TypeData::Vector(_, length))) = self.types.get(ty)
+                        && index >= length
+                    {
+                        self.replace_operand(value, position, Ty::I32, 0);
+                    }
+                    ty = self.types.element(ty, index);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn replace_operand(&mut self, value: Val, index: usize, ty: Ty, bits: u64) {
+        let constant = self.number(ty, bits);
+        self.keep(constant);
+        self.set_operand(value, index, constant);
+    }
+
+    /// Replaces an argument of a live call with a constant.
+    pub fn replace_argument(&mut self, call: Val, index: usize, constant: u32) {
+        self.replace_operand(call, index + 2, Ty::I32, constant.into());
+    }
+
+    /// Makes everything that a precise output is computed from precise.
+    fn spread_precision(&mut self, body: &[Val]) {
+        let is_output =
+            |op| matches!(op, Op::Call(DxOp::StoreOutput | DxOp::StoreVertexOutput | DxOp::StorePatchConstant));
+        let outputs =
+            body.iter().copied().filter(|&value| self[value].mark == Mark::Precise && is_output(self[value].op));
+        let mut pending: Vec<_> = outputs.collect();
+        let mut seen = vec![false; if pending.is_empty() { 0 } else { self.insts.len() }];
+        let mut has_reached_memory = false;
+        while let Some(value) = pending.pop() {
+            let inst = self[value];
+            if !inst.has_operands() || std::mem::replace(&mut seen[value.index()], true) {
+                continue;
+            }
+            pending.extend(self.operands_of(&inst));
+            match inst.op {
+                Op::Call(_) if inst.ty.is_float() => self.set_mark(value, Mark::Precise),
+                Op::Call(_) if inst.ty == Ty::VOID => self.set_mark(value, Mark::None),
+                Op::Binary(_) | Op::Compare(_) => self.set_mark(value, Mark::None),
+                Op::Load if !std::mem::replace(&mut has_reached_memory, true) => {
+                    pending.extend(body.iter().filter(|&&other| self[other].op == Op::Store));
+                }
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! Constant, raw and structured buffers, and atomics.
+
+use dixel_ir::{Numeric, ResourceData, Result, Scalar, ensure, op::Op};
+use dixel_spec::{
+    bitcode::{AtomicOp, BinaryOp, CastOp},
+    ops::DxOp,
+    resource::ResourceKind,
+    triple::ShaderModel,
+};
+
+use super::{
+    Lowerer, Step,
+    convert::{convert, reinterpret},
+    memory::Pointer,
+    numeric,
+};
+use crate::low::{self, AddressSpace, Ty, Val};
+
+const ROW_BYTES: u32 = 16;
+
+/// Where in a buffer a value starts.
+#[derive(Clone, Copy)]
+struct Address {
+    handle: Val,
+    element: Option<Val>,
+    offset: Val,
+}
+
+impl Lowerer<'_> {
+    /// The scalar that stands for another in a buffer.
+    fn in_buffer(&self, scalar: Scalar) -> Scalar {
+        match scalar {
+            Scalar::Bool => Scalar::U32,
+            _ if self.target.has_native_16bit_types() => scalar,
+            Scalar::I16 => Scalar::I32,
+            Scalar::U16 => Scalar::U32,
+            Scalar::F16 => Scalar::F32,
+            _ => scalar,
+        }
+    }
+
+    /// The type in which the target's operations can move a buffer's scalar.
+    fn carrier(&self, buffer: ResourceData, scalar: Scalar) -> Ty {
+        let model = self.target.shader_model();
+        let is_untyped = buffer.kind == ResourceKind::RawBuffer && model < ShaderModel::V6_2;
+        if is_untyped || (scalar.bits() == 64 && model < ShaderModel::V6_3) { Ty::I32 } else { Ty::of(scalar) }
+    }
+
+    pub(super) fn buffer(&mut self, step: &Step) {
+        let (buffer, element) = (self.resource_type(step.operands[0]), self.first(step.runs[step.operands.len() - 1]));
+        let address = Address { handle: self.at(step.runs[0], 0), element, offset: self.at(step.runs[1], 0) };
+        if step.op == Op::BufferStore {
+            return self.store_to_buffer(buffer, address, self.numeric(step.operands[2]).scalar, step);
+        }
+        let ty = numeric(step.ty);
+        let stored = Numeric { scalar: self.in_buffer(ty.scalar), ..ty };
+        let (values, call) = match buffer.kind {
+            ResourceKind::ConstantBuffer => (self.load_constants(address, stored), None),
+            _ => self.load_from_buffer(buffer, address, stored),
+        };
+        self.push_each(ty.scalars(), |lowerer, index| {
+            convert(lowerer.b, values[index as usize], stored.scalar, ty.scalar)
+        });
+        self.s.pool.extend(call);
+    }
+
+    fn load_constants(&mut self, Address { handle, element, offset }: Address, ty: Numeric) -> Vec<Val> {
+        let (overload, size) = (Ty::of(ty.scalar), ty.scalar.bits() / 8);
+        let load = |index| {
+            let b = &mut *self.b;
+            let offset = b.binary_with(BinaryOp::Add, offset, index * size);
+            let row = b.binary_with(BinaryOp::LShr, offset, ROW_BYTES.ilog2());
+            let row = element.map_or(row, |element| b.add(element, row));
+            let loaded = b.call(DxOp::CBufferLoadLegacy, overload, &[handle, row]);
+            let column = b.binary_with(BinaryOp::And, offset, ROW_BYTES - 1);
+            let column = b.binary_with(BinaryOp::LShr, column, size.ilog2());
+            if let Some(known) = b.as_u32(column) {
+                return b.extract(loaded, known);
+            }
+            (1..ROW_BYTES / size).fold(b.extract(loaded, 0), |picked, other| {
+                let (is_hit, value) =
+                    (b.compare_with(dixel_spec::bitcode::Predicate::Eq, column, other), b.extract(loaded, other));
+                b.select(is_hit, value, picked)
+            })
+        };
+        (0..ty.scalars()).map(load).collect()
+    }
+
+    /// The handle and two coordinates of the four values that start `skipped` bytes on.
+    fn coordinates(&mut self, address: Address, skipped: u32) -> [Val; 3] {
+        let offset = self.b.binary_with(BinaryOp::Add, address.offset, skipped);
+        match address.element {
+            Some(element) => [address.handle, element, offset],
+            None => [address.handle, offset, self.b.undef(Ty::I32)],
+        }
+    }
+
+    /// Gives the values, and the call that tells whether they were mapped.
+    fn load_from_buffer(&mut self, buffer: ResourceData, address: Address, ty: Numeric) -> (Vec<Val>, Option<Val>) {
+        let carrier = self.carrier(buffer, ty.scalar);
+        let (count, size) = (ty.scalars() * ty.scalar.bits() / carrier.bits(), carrier.bits() / 8);
+        let (mut pieces, mut last_call) = (Vec::with_capacity(8), None);
+        for first in (0..count).step_by(4) {
+            let (length, [handle, major, minor]) = ((count - first).min(4), self.coordinates(address, first * size));
+            let arguments = [handle, major, minor, self.b.i8((1 << length) - 1), self.b.i32(size)];
+            let (op, used) = if self.target.shader_model() >= ShaderModel::V6_2 {
+                (DxOp::RawBufferLoad, 5)
+            } else {
+                (DxOp::BufferLoad, 3)
+            };
+            let call = self.b.call_shared_if(!buffer.writable, op, carrier, &arguments[..used]);
+            pieces.extend((0..length).map(|index| self.b.extract(call, index)));
+            last_call = Some(call);
+        }
+        (reinterpret(self.b, &pieces, Ty::of(ty.scalar)), last_call)
+    }
+
+    fn store_to_buffer(&mut self, buffer: ResourceData, address: Address, scalar: Scalar, step: &Step) {
+        let (stored, value) = (self.in_buffer(scalar), step.runs[2]);
+        let values: Vec<_> =
+            (0..value.len).map(|index| convert(self.b, self.at(value, index), scalar, stored)).collect();
+        let carrier = self.carrier(buffer, stored);
+        let size = carrier.bits() / 8;
+        for (pieces, first) in reinterpret(self.b, &values, carrier).chunks(4).zip((0..).step_by(4)) {
+            let mut arguments = [self.b.undef(carrier); 9];
+            arguments[..3].copy_from_slice(&self.coordinates(address, first * size));
+            arguments[3..][..pieces.len()].copy_from_slice(pieces);
+            arguments[7..].copy_from_slice(&[self.b.i8((1 << pieces.len()) - 1), self.b.i32(size)]);
+            let (op, used) = if self.target.shader_model() >= ShaderModel::V6_2 {
+                (DxOp::RawBufferStore, 9)
+            } else {
+                (DxOp::BufferStore, 8)
+            };
+            self.b.call(op, carrier, &arguments[..used]);
+        }
+    }
+
+    pub(super) fn atomic(&mut self, step: &Step) -> Result<()> {
+        let (scalar, model) = (numeric(step.ty).scalar, self.target.shader_model());
+        let name = step.op.info().name;
+        ensure!(
+            scalar.bits() < 64 || model >= ShaderModel::V6_6,
+            "a 64-bit `{name}` needs shader model 6.6, not {model}"
+        );
+        let (ty, signed) = (Ty::integer(scalar.bits()), scalar.is_signed());
+        // LLVM's operator for groupshared memory, and DXIL's for resources.
+        let operator = match step.op {
+            Op::AtomicAdd => Some((AtomicOp::Add, 0)),
+            Op::AtomicAnd => Some((AtomicOp::And, 1)),
+            Op::AtomicOr => Some((AtomicOp::Or, 2)),
+            Op::AtomicXor => Some((AtomicOp::Xor, 3)),
+            Op::AtomicMin => Some(if signed { (AtomicOp::SMin, 4) } else { (AtomicOp::UMin, 6) }),
+            Op::AtomicMax => Some(if signed { (AtomicOp::SMax, 5) } else { (AtomicOp::UMax, 7) }),
+            Op::AtomicExchange => Some((AtomicOp::Exchange, 8)),
+            _ => None,
+        };
+        let values = self.flattened(step);
+        let values = reinterpret(self.b, &values, ty);
+        let before = match self.pointer(step.operands[0]) {
+            Pointer::Resource { handle, coordinates } => {
+                let code = operator.map(|(_, code)| self.b.i32(code));
+                let arguments: Vec<_> = [handle].into_iter().chain(code).chain(coordinates).chain(values).collect();
+                self.b.call(
+                    if code.is_some() { DxOp::AtomicBinOp } else { DxOp::AtomicCompareExchange },
+                    ty,
+                    &arguments,
+                )
+            }
+            pointer => {
+                let address =
+                    self.address(pointer).unwrap_or_else(|_| unreachable!("groupshared variables have no slots"));
+                let as_integer = self.b.types.pointer(ty, AddressSpace::Groupshared);
+                let operands = [&[self.b.cast(CastOp::Bitcast, address, as_integer)], &values[..]].concat();
+                if let Some((op, _)) = operator {
+                    self.b.effect(low::Op::Atomic(op), ty, &operands)
+                } else {
+                    let pair = self.b.types.structure("", &[ty, Ty::I1]);
+                    let outcome = self.b.effect(low::Op::CompareExchange, pair, &operands);
+                    self.b.extract(outcome, 0)
+                }
+            }
+        };
+        self.push_each(1, |lowerer, _| lowerer.b.cast(CastOp::Bitcast, before, Ty::of(scalar)));
+        Ok(())
+    }
+}

@@ -1,0 +1,237 @@
+//! Lowering: one walk over the public IR that inlines calls, splits composites into scalars and builds SSA.
+
+mod buffers;
+mod convert;
+mod flow;
+mod handles;
+mod linkage;
+mod math;
+mod memory;
+mod plain;
+mod ssa;
+mod stages;
+mod textures;
+mod vectors;
+
+use std::ops::Range;
+
+use dixel_ir::{Contents, Inst, InstId, Numeric, Operand, Result, Scalar, Type, ensure, limits, op::Op};
+use dixel_spec::triple::Target;
+pub use handles::{Handle, Handles, resource_symbol_type};
+use memory::{Memory, Pointer};
+
+use crate::{
+    low::{Builder, Ty, Val},
+    program::Unit,
+};
+
+/// The scalars of one value, as a place in the pool.
+#[derive(Clone, Copy, Debug, Default)]
+struct Run {
+    start: u32,
+    len: u32,
+}
+
+impl Run {
+    fn range(self) -> Range<usize> {
+        self.start as usize..(self.start + self.len) as usize
+    }
+
+    fn part(self, offset: u32, len: u32) -> Self {
+        Self { start: self.start + offset, len }
+    }
+}
+
+/// Buffers that outlive one compilation.
+#[derive(Default)]
+pub struct Scratch {
+    pool: Vec<Val>,
+    /// By instruction. Without recursion, a function is never inlined into itself, so one entry each is enough.
+    /// For a pointer, `start` indexes the pointers instead.
+    results: Vec<Run>,
+    pointers: Vec<Pointer>,
+    ssa: ssa::Ssa,
+    frames: Vec<flow::Frame>,
+    memory: Memory,
+    pub handles: Handles,
+}
+
+/// Lowers every unit into a fresh module, and gives their functions.
+///
+/// Variables start out as SSA values. One that turns out to need memory is noted, and the walk is done again.
+pub fn lower(ir: &Contents, target: Target, units: &[Unit], b: &mut Builder, s: &mut Scratch) -> Result<Vec<Val>> {
+    s.memory.forget_demands();
+    if s.results.len() < ir.insts.len() {
+        s.results.resize(ir.insts.len(), Run::default());
+    }
+    loop {
+        b.clear();
+        s.handles.clear();
+        s.memory.begin_module(ir);
+        let lower_unit = |unit| Lowerer { ir, target, unit, b, s, cursor: flow::Cursor::default() }.function();
+        let outcome = units.iter().map(lower_unit).collect();
+        if !s.memory.has_new_demands() {
+            return outcome;
+        }
+    }
+}
+
+struct Lowerer<'a> {
+    ir: &'a Contents,
+    target: Target,
+    unit: &'a Unit<'a>,
+    b: &'a mut Builder,
+    s: &'a mut Scratch,
+    cursor: flow::Cursor,
+}
+
+impl Lowerer<'_> {
+    /// Runs until the outermost function ends.
+    fn walk(&mut self) -> Result<()> {
+        while !self.s.frames.is_empty() {
+            if self.cursor.skipping {
+                self.skip_to_marker();
+            }
+            let id = InstId::at(self.cursor.next);
+            let inst = &self.ir.insts[id.index()];
+            self.cursor.next += 1;
+            (self.b.origin, self.b.precise) = (id, inst.precise || self.cursor.precise);
+            self.inst(id, inst).map_err(|error| self.ir.locate(error, id))?;
+        }
+        Ok(())
+    }
+
+    fn inst(&mut self, id: InstId, inst: &Inst) -> Result<()> {
+        let size = self.b.value_count() + self.s.pool.len() / 4 + self.s.ssa.work / 16;
+        ensure!(
+            size < limits::INSTRUCTIONS as usize,
+            "the shader grows past {} scalar operations",
+            limits::INSTRUCTIONS
+        );
+        let operands = self.ir.operands(inst);
+        self.s.results[id.index()] = match inst.op {
+            Op::If
+            | Op::Else
+            | Op::Loop
+            | Op::Continuing
+            | Op::Switch
+            | Op::Case
+            | Op::Default
+            | Op::End
+            | Op::Break
+            | Op::Continue
+            | Op::Return
+            | Op::Call => return self.flow(id, inst.op, operands),
+            Op::Variable | Op::Access | Op::AtomicPointer | Op::MeshPayload => {
+                let pointer = self.make_pointer(id, inst, operands);
+                self.keep_pointer(pointer)
+            }
+            Op::Extract => self.extract(inst.ty, operands),
+            _ => {
+                // Literals take room in the pool, so they go in before the result starts.
+                let mut runs = [Run::default(); 11];
+                if !inst.op.is_variadic() {
+                    runs.iter_mut().zip(operands).for_each(|(run, &operand)| *run = self.run(operand));
+                }
+                let start = self.s.pool.len() as u32;
+                self.compute(&Step { op: inst.op, ty: inst.ty, operands, runs })?;
+                Run { start, len: self.ir.types.scalars(inst.ty) }
+            }
+        };
+        Ok(())
+    }
+
+    /// Lowers an instruction whose result is the scalars that it pushes.
+    fn compute(&mut self, step: &Step) -> Result<()> {
+        use Op::*;
+        match step.op {
+            Load => self.load(self.pointer(step.operands[0]), step.ty),
+            Store => self.store(self.pointer(step.operands[0]), self.ir.type_of(step.operands[1]), step.runs[1]),
+            AtomicAdd
+            | AtomicAnd
+            | AtomicOr
+            | AtomicXor
+            | AtomicMin
+            | AtomicMax
+            | AtomicExchange
+            | AtomicCompareExchange => self.atomic(step)?,
+            Zero | Construct | Insert | Swizzle | Select | Transpose => self.compose(step),
+            Convert | Bitcast => self.conversion(step)?,
+            Element | NonUniformElement | HeapHandle | NonUniformHeapHandle => self.indexed_handle(step),
+            BufferLoad | BufferStore => self.buffer(step),
+            TexelLoad | TexelStore | Sample | Gather | GatherRaw | LevelOfDetail | IsMapped | Size | LevelCount
+            | SampleCount | SamplePosition | IncrementCounter | DecrementCounter | ResourceBarrier => {
+                self.texture(step)
+            }
+            Read | Write | ReadAtCentroid | ReadAtSample | ReadAtOffset => self.varying(step)?,
+            WriteIndices | DispatchMesh | TraceRay | ReportHit | CallShader | EmitVertex | EndStrip
+            | DomainLocation => {
+                self.stage_operation(step)?;
+            }
+            _ => self.plain(step)?,
+        }
+        Ok(())
+    }
+
+    /// The scalars of an operand; none for one that is absent or no value.
+    #[inline]
+    fn run(&mut self, operand: Operand) -> Run {
+        let value = match operand {
+            Operand::Inst(id) => return self.s.results[id.index()],
+            Operand::Literal(literal) => self.b.number(Ty::of(literal.scalar), literal.bits()),
+            Operand::Resource(id) if self.ir.resources[id.index()].binding.count() == 1 => self.bound_handle(id, None),
+            Operand::Global(id) => return self.keep_pointer(self.s.memory.global(id)),
+            _ => return Run::default(),
+        };
+        self.push(value);
+        Run { start: self.s.pool.len() as u32 - 1, len: 1 }
+    }
+
+    fn scalar(&mut self, operand: Operand) -> Val {
+        let run = self.run(operand);
+        self.at(run, 0)
+    }
+
+    #[inline]
+    fn at(&self, run: Run, index: u32) -> Val {
+        self.s.pool[(run.start + index) as usize]
+    }
+
+    fn first(&self, run: Run) -> Option<Val> {
+        (run.len > 0).then(|| self.at(run, 0))
+    }
+
+    fn scalars(&self, run: Run) -> &[Val] {
+        &self.s.pool[run.range()]
+    }
+
+    #[inline]
+    fn push(&mut self, value: Val) {
+        self.s.pool.push(value);
+    }
+
+    #[inline]
+    fn push_each(&mut self, count: u32, mut make: impl FnMut(&mut Self, u32) -> Val) {
+        for index in 0..count {
+            let value = make(self, index);
+            self.push(value);
+        }
+    }
+
+    /// The type of an operand that the verifier has found numeric.
+    fn numeric(&self, operand: Operand) -> Numeric {
+        numeric(self.ir.type_of(operand))
+    }
+}
+
+fn numeric(ty: Type) -> Numeric {
+    ty.numeric().unwrap_or(Numeric { scalar: Scalar::U32, rows: 1, columns: 0 })
+}
+
+/// An instruction with the scalars of its operands, unless it is variadic.
+struct Step<'a> {
+    op: Op,
+    ty: Type,
+    operands: &'a [Operand],
+    runs: [Run; 11],
+}

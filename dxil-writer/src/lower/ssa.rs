@@ -1,0 +1,160 @@
+//! SSA construction for structured control flow.
+//!
+//! Each scalar of a variable is a slot that holds its current value. Writes are logged, so an edge can note what has
+//! changed since its join was opened, and the slots can be wound back before the next arm.
+
+use crate::low::{Block, Val};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Slot(u32);
+
+impl Slot {
+    pub fn plus(self, offset: u32) -> Self {
+        Self(self.0 + offset)
+    }
+}
+
+/// One of the targets of a branch instruction.
+#[derive(Clone, Copy)]
+pub struct Exit {
+    pub branch: Val,
+    pub target: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Edge {
+    pub from: Block,
+    pub exit: Exit,
+    changes: (u32, u32),
+    previous: Option<u32>,
+}
+
+/// A place where paths meet.
+#[derive(Clone, Copy)]
+pub struct Join {
+    pub label: Val,
+    pub edge_count: u32,
+    last_edge: Option<u32>,
+    log_length: usize,
+    /// Later slots belong to variables that are out of scope at the join.
+    slot_limit: Slot,
+}
+
+#[derive(Default)]
+pub struct Ssa {
+    values: Vec<Val>,
+    log: Vec<(Slot, Val)>,
+    changes: Vec<(Slot, Val)>,
+    edges: Vec<Edge>,
+    /// By slot: the last visit that met it, and its row in that visit.
+    visits: Vec<(u32, u32)>,
+    visit: u32,
+    /// Steps taken that made no value, which the limit on size must count too.
+    pub work: usize,
+}
+
+/// The values that each changed slot has on each edge of a join.
+#[derive(Default)]
+pub struct Incoming {
+    pub edges: Vec<Edge>,
+    pub slots: Vec<Slot>,
+    /// A row for each slot, with a column for each edge.
+    pub values: Vec<Val>,
+}
+
+impl Ssa {
+    pub fn clear(&mut self) {
+        self.values.clear();
+        self.log.clear();
+        self.changes.clear();
+        self.edges.clear();
+        self.visits.clear();
+        (self.visit, self.work) = (0, 0);
+    }
+
+    pub fn next_slot(&self) -> Slot {
+        Slot(self.values.len() as u32)
+    }
+
+    pub fn add_slots(&mut self, count: u32, initial: Val) -> Slot {
+        let first = self.next_slot();
+        self.values.resize(self.values.len() + count as usize, initial);
+        self.visits.resize(self.values.len(), (0, 0));
+        self.work += 4 * count as usize;
+        first
+    }
+
+    pub fn get(&self, slot: Slot) -> Val {
+        self.values[slot.0 as usize]
+    }
+
+    pub fn set(&mut self, slot: Slot, value: Val) {
+        let old = std::mem::replace(&mut self.values[slot.0 as usize], value);
+        if old != value {
+            self.log.push((slot, old));
+        }
+    }
+
+    pub fn join(&self, label: Val) -> Join {
+        Join { label, edge_count: 0, last_edge: None, log_length: self.log.len(), slot_limit: self.next_slot() }
+    }
+
+    /// Another join for paths that parted where those of `join` did.
+    pub fn sibling(&self, join: &Join, label: Val) -> Join {
+        Join { log_length: join.log_length, ..self.join(label) }
+    }
+
+    pub fn add_edge(&mut self, join: &mut Join, from: Block, exit: Exit) {
+        self.visit += 1;
+        self.work += self.log.len() - join.log_length;
+        let start = self.changes.len() as u32;
+        for &(slot, _) in &self.log[join.log_length..] {
+            if slot < join.slot_limit
+                && std::mem::replace(&mut self.visits[slot.0 as usize].0, self.visit) != self.visit
+            {
+                self.changes.push((slot, self.values[slot.0 as usize]));
+            }
+        }
+        self.edges.push(Edge { from, exit, changes: (start, self.changes.len() as u32), previous: join.last_edge });
+        join.last_edge = Some(self.edges.len() as u32 - 1);
+        join.edge_count += 1;
+    }
+
+    /// Gives the slots the values that they had when `join` was opened.
+    pub fn rewind(&mut self, join: &Join) {
+        for (slot, old) in self.log.drain(join.log_length..).rev() {
+            self.values[slot.0 as usize] = old;
+        }
+    }
+
+    /// Rewinds, and lists what arrives at `join`. `false` if that would take more than `most` values.
+    pub fn gather(&mut self, join: &Join, incoming: &mut Incoming, most: usize) -> bool {
+        self.rewind(join);
+        let Incoming { edges, slots, values } = incoming;
+        edges.clear();
+        edges.extend(
+            std::iter::successors(join.last_edge, |&id| self.edges[id as usize].previous)
+                .map(|id| self.edges[id as usize]),
+        );
+        edges.reverse();
+        slots.clear();
+        values.clear();
+        self.visit += 1;
+        for (column, edge) in edges.iter().enumerate() {
+            for &(slot, value) in &self.changes[edge.changes.0 as usize..edge.changes.1 as usize] {
+                let (visit, row) = &mut self.visits[slot.0 as usize];
+                if std::mem::replace(visit, self.visit) != self.visit {
+                    if values.len() > most {
+                        return false;
+                    }
+                    *row = slots.len() as u32;
+                    slots.push(slot);
+                    values.resize(values.len() + edges.len(), self.values[slot.0 as usize]);
+                }
+                values[*row as usize * edges.len() + column] = value;
+            }
+        }
+        self.work += 4 * values.len();
+        true
+    }
+}

@@ -1,0 +1,185 @@
+//! Stage inputs and outputs, and the operations that hand payloads to other shaders.
+
+use dixel_ir::{Operand, Pipeline, Result, VaryingData, bail, ensure, op::Op};
+use dixel_spec::{
+    ops::DxOp,
+    pipeline::{GeometryOutput, MeshTopology, TessellatorDomain},
+    semantic::{Direction, Interpolation, SemanticKind},
+    triple::Stage,
+};
+
+use super::{Lowerer, Run, Step, memory::Pointer};
+use crate::{
+    low::{Ty, Val},
+    program::Role,
+};
+
+/// Whether an operation takes a vertex after the element's row and column.
+#[derive(Clone, Copy, PartialEq)]
+enum Vertex {
+    No,
+    Undefined,
+    Given,
+}
+
+impl Lowerer<'_> {
+    fn access_op(&self, op: Op, varying: &VaryingData, has_vertex: bool) -> Result<(DxOp, Vertex)> {
+        use {Direction::*, Stage as S};
+        let (stage, is_patch_phase) = (self.unit.stage(), self.unit.role == Role::PatchConstants);
+        Ok(match (op, varying.direction, stage) {
+            (Op::ReadAtCentroid, ..) => (DxOp::EvalCentroid, Vertex::No),
+            (Op::ReadAtSample, ..) => (DxOp::EvalSampleIndex, Vertex::No),
+            (Op::ReadAtOffset, ..) => (DxOp::EvalSnapped, Vertex::No),
+            (Op::Read, Input, S::Pixel) if varying.kind == SemanticKind::SampleIndex => (DxOp::SampleIndex, Vertex::No),
+            (Op::Read, Input, S::Geometry) if varying.kind == SemanticKind::PrimitiveId => {
+                (DxOp::PrimitiveID, Vertex::No)
+            }
+            (Op::Read, Input, S::Pixel) if has_vertex => (DxOp::AttributeAtVertex, Vertex::Given),
+            (Op::Read, Input, S::Geometry | S::Hull | S::Domain) => (DxOp::LoadInput, Vertex::Given),
+            (Op::Read, Input, _) => (DxOp::LoadInput, Vertex::Undefined),
+            (Op::Read, Output, S::Hull) if is_patch_phase => (DxOp::LoadOutputControlPoint, Vertex::Given),
+            (Op::Read, PatchConstant, S::Domain) => (DxOp::LoadPatchConstant, Vertex::No),
+            (Op::Write, Output, S::Mesh) => (DxOp::StoreVertexOutput, Vertex::Given),
+            (Op::Write, Primitive, _) => (DxOp::StorePrimitiveOutput, Vertex::Given),
+            (Op::Write, Output, _) if !is_patch_phase => (DxOp::StoreOutput, Vertex::No),
+            (Op::Write, PatchConstant, _) if is_patch_phase => (DxOp::StorePatchConstant, Vertex::No),
+            (_, direction, _) => {
+                let who =
+                    if is_patch_phase { "a patch-constant function".to_owned() } else { format!("a {stage} shader") };
+                bail!("{who} cannot {} its {direction} {}", op.info().name, varying.semantic())
+            }
+        })
+    }
+
+    pub(super) fn varying(&mut self, step: &Step) -> Result<()> {
+        let Operand::Varying(id) = step.operands[0] else { return Ok(()) };
+        let (varying, row_at) = (&self.ir.varyings[id.index()], step.op.info().required);
+        let Some(element) = self.unit.signatures.id(id) else {
+            bail!("{} is not among the varyings of `{}`", varying.semantic(), self.ir.function(self.unit.function).name)
+        };
+        let vertex = self.first(step.runs[row_at + 1]);
+        let (op, takes) = self.access_op(step.op, varying, vertex.is_some())?;
+        let verb = if takes == Vertex::Given { "needs" } else { "takes no" };
+        ensure!(vertex.is_some() == (takes == Vertex::Given), "{} {verb} `vertex` here", varying.semantic());
+        let vertex = match (op, vertex) {
+            (DxOp::AttributeAtVertex, Some(vertex)) => Some(self.triangle_corner(varying, vertex)?),
+            _ if takes == Vertex::Undefined => Some(self.b.undef(Ty::I32)),
+            _ => vertex,
+        };
+        if matches!(op, DxOp::StoreVertexOutput | DxOp::StorePrimitiveOutput) {
+            self.check_mesh_is_sized()?;
+        }
+        let is_evaluated = matches!(op, DxOp::EvalCentroid | DxOp::EvalSampleIndex | DxOp::EvalSnapped);
+        let is_interpolated =
+            varying.interpolation != Some(Interpolation::Flat) && varying.kind != SemanticKind::Position;
+        ensure!(is_interpolated || !is_evaluated, "{} cannot be interpolated anew", varying.semantic());
+
+        let row = self.first(step.runs[row_at]).unwrap_or_else(|| self.b.i32(0));
+        let row = self
+            .b
+            .as_u32(row)
+            .map_or(row, |known| self.b.i32(known.min(varying.rows.map_or(0, |rows| rows - 1).into())));
+        let (element, scalar) = (self.b.i32(element), varying.row.scalar);
+        let mut arguments = Vec::with_capacity(6);
+        for column in 0..varying.row.scalars() {
+            arguments.clear();
+            if !matches!(op, DxOp::SampleIndex | DxOp::PrimitiveID) {
+                arguments.extend([element, row, self.b.i8(column)]);
+            }
+            match step.op {
+                Op::Write => arguments.push(self.stored(self.at(step.runs[1], column))),
+                Op::ReadAtSample | Op::ReadAtOffset => arguments.extend(self.scalars(step.runs[1])),
+                _ => {}
+            }
+            arguments.extend(vertex);
+            let result = self.b.call(op, Ty::stored(scalar), &arguments);
+            if step.op != Op::Write {
+                self.push_each(1, |lowerer, _| lowerer.unstored(result, scalar));
+            }
+        }
+        Ok(())
+    }
+
+    fn triangle_corner(&mut self, varying: &VaryingData, vertex: Val) -> Result<Val> {
+        let is_flat = varying.interpolation == Some(Interpolation::Flat) || !varying.row.scalar.is_float();
+        ensure!(is_flat, "{} must be flat to be read at a vertex", varying.semantic());
+        match self.b.as_u32(vertex) {
+            Some(corner @ 0..3) => Ok(self.b.i8(corner)),
+            _ => bail!("a pixel shader's `vertex` must be the constant 0, 1 or 2"),
+        }
+    }
+
+    fn check_mesh_is_sized(&self) -> Result<()> {
+        let is_sized = self.cursor.mesh_call.is_some_and(|block| self.b.dominates_current(block));
+        ensure!(is_sized || self.unit.stage() != Stage::Mesh, "every path here must pass `set_mesh_counts` first");
+        Ok(())
+    }
+
+    pub(super) fn stage_operation(&mut self, step: &Step) -> Result<()> {
+        let (mut arguments, pipeline) = (self.flattened(step), self.unit.pipeline());
+        match step.op {
+            Op::EmitVertex | Op::EndStrip => {
+                let stream = step.operands[0].as_u32().unwrap_or(0);
+                let has_streams = matches!(pipeline, Some(Pipeline::Geometry { output: GeometryOutput::Points, .. }));
+                ensure!(stream == 0 || has_streams, "only a geometry shader that writes points has stream {stream}");
+                let stream = self.b.i8(stream);
+                self.b.call(
+                    if step.op == Op::EmitVertex { DxOp::EmitStream } else { DxOp::CutStream },
+                    Ty::VOID,
+                    &[stream],
+                );
+            }
+            Op::DomainLocation => {
+                let is_triangle =
+                    matches!(pipeline, Some(Pipeline::Domain { domain: TessellatorDomain::Triangle, .. }));
+                self.components(step, DxOp::DomainLocation, 2 + u32::from(is_triangle));
+                self.push_each((!is_triangle).into(), |lowerer, _| lowerer.b.number(Ty::F32, 0));
+            }
+            Op::WriteIndices => {
+                self.check_mesh_is_sized()?;
+                if let Some(Pipeline::Mesh { topology, .. }) = pipeline {
+                    let corners = if topology == MeshTopology::Line { 2 } else { 3 };
+                    ensure!(step.runs[1].len == corners, "a {topology} has {corners} indices");
+                }
+                arguments.resize(4, self.b.undef(Ty::I32));
+                self.b.call(DxOp::EmitIndices, Ty::VOID, &arguments);
+            }
+            Op::DispatchMesh => {
+                self.note_mesh_call(step.op)?;
+                self.call_with_payload(DxOp::DispatchMesh, step, arguments);
+            }
+            Op::TraceRay => self.call_with_payload(DxOp::TraceRay, step, arguments),
+            Op::ReportHit => self.call_with_payload(DxOp::ReportHit, step, arguments),
+            _ => self.call_with_payload(DxOp::CallShader, step, arguments),
+        }
+        Ok(())
+    }
+
+    /// Calls an operation whose last operand points to a struct, through a whole copy if the variable is split.
+    fn call_with_payload(&mut self, op: DxOp, step: &Step, mut arguments: Vec<Val>) {
+        let (start, operand) = (self.s.pool.len(), step.operands[step.operands.len() - 1]);
+        let (original, ty) = (self.pointer(operand), self.pointee(self.ir.type_of(operand)));
+        let copy = |lowerer: &mut Self, from, to| {
+            lowerer.load(from, ty);
+            lowerer.store(to, ty, Run { start: start as u32, len: lowerer.ir.types.scalars(ty) });
+            lowerer.s.pool.truncate(start);
+        };
+        let (payload, is_copy) = match original {
+            Pointer::Whole { base, path: Run { len: 0, .. } } => (base, false),
+            _ => {
+                let whole = self.whole_type(ty);
+                let payload = self.b.alloca(whole);
+                copy(self, original, Pointer::whole(payload));
+                (payload, true)
+            }
+        };
+        arguments.push(payload);
+        let overload = self.b[payload].ty;
+        let result = self.b.call(op, overload, &arguments);
+        match op {
+            DxOp::ReportHit => self.push(result),
+            DxOp::TraceRay | DxOp::CallShader if is_copy => copy(self, Pointer::whole(payload), original),
+            _ => {}
+        }
+    }
+}

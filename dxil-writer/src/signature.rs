@@ -1,0 +1,222 @@
+//! An entry point's signatures: the rules for its varyings, and their packing into registers.
+
+use dixel_container::signature::{Element, Start};
+use dixel_ir::{Contents, EntryPoint, Pipeline, Result, Scalar, Varying, VaryingData, bail, ensure};
+use dixel_spec::{
+    Coded,
+    pipeline::{GeometryOutput, TessellatorDomain},
+    resource::ComponentType,
+    semantic::{Direction, Interpolation, Packing, SemanticKind},
+    triple::{ShaderModel, Stage, Target},
+};
+use rustc_hash::FxHashMap;
+
+use crate::packing::Registers;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Which {
+    Inputs,
+    Outputs,
+    /// Patch constants, or a mesh's per-primitive outputs.
+    Third,
+}
+
+#[derive(Clone, Default)]
+pub struct Signatures<'a> {
+    elements: [Vec<Element<'a>>; 3],
+    ids: FxHashMap<Varying, u32>,
+}
+
+impl<'a> std::ops::Index<Which> for Signatures<'a> {
+    type Output = [Element<'a>];
+
+    fn index(&self, which: Which) -> &Self::Output {
+        &self.elements[which as usize]
+    }
+}
+
+impl std::ops::IndexMut<Which> for Signatures<'_> {
+    fn index_mut(&mut self, which: Which) -> &mut Self::Output {
+        &mut self.elements[which as usize]
+    }
+}
+
+pub fn component_type(scalar: Scalar) -> ComponentType {
+    use ComponentType::*;
+    [I1, I16, U16, I32, U32, I64, U64, F16, F32, F64][scalar as usize]
+}
+
+impl<'a> Signatures<'a> {
+    pub fn new(ir: &'a Contents, entry: &EntryPoint, target: Target) -> Result<Self> {
+        let mut signatures = Self::default();
+        let mut registers: FxHashMap<(Direction, u8), Registers> = FxHashMap::default();
+        for &id in &entry.varyings {
+            let varying = &ir.varyings[id.index()];
+            let registers = registers.entry((varying.direction, varying.stream)).or_default();
+            signatures.add(id, varying, entry.pipeline, registers, target).map_err(|error| error.at(varying.span))?;
+        }
+        signatures.check_whole(entry.pipeline).map_err(|error| error.at(ir.function(entry.function).span))?;
+        Ok(signatures)
+    }
+
+    /// A varying's number within its signature.
+    pub fn id(&self, varying: Varying) -> Option<u32> {
+        self.ids.get(&varying).copied()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ids.is_empty()
+    }
+
+    fn add(
+        &mut self,
+        id: Varying,
+        varying: &'a VaryingData,
+        pipeline: Pipeline,
+        registers: &mut Registers,
+        target: Target,
+    ) -> Result<()> {
+        let (stage, &VaryingData { direction, kind, stream, .. }) = (pipeline.stage(), varying);
+        let Some(packing) = kind.packing(stage, direction) else {
+            bail!("{} cannot be a {stage} shader's {direction}", varying.semantic())
+        };
+        check_system_value(varying, target)?;
+        let has_streams = matches!(pipeline, Pipeline::Geometry { output: GeometryOutput::Points, .. });
+        let fits = stream == 0 || (has_streams && direction == Direction::Output);
+        ensure!(
+            fits,
+            "{} is in stream {stream}, but only a geometry shader that writes points has more than one",
+            varying.semantic()
+        );
+
+        let mut element = Element {
+            name: if kind == SemanticKind::Arbitrary { &varying.name } else { kind.name() },
+            kind,
+            index: varying.index,
+            component: component_type(if kind == SemanticKind::IsFrontFace { Scalar::U32 } else { varying.row.scalar }),
+            interpolation: interpolation(varying, stage)?,
+            rows: varying.rows.unwrap_or(1),
+            columns: varying.row.rows,
+            start: None,
+            stream,
+            used: 0,
+            dynamically_indexed: 0,
+        };
+        let signature = &mut self.elements[(direction as usize).min(Which::Third as usize)];
+        let indices = |element: &Element| element.index..element.index + u32::from(element.rows);
+        let clashes = |other: &Element| {
+            let shares_index = indices(other).contains(&element.index) || indices(&element).contains(&other.index);
+            shares_index && other.stream == stream && other.name.eq_ignore_ascii_case(element.name)
+        };
+        ensure!(!signature.iter().any(clashes), "the {direction} signature has {} twice", varying.semantic());
+
+        let own_rows = (stage, direction) == (Stage::Vertex, Direction::Input);
+        element.start = match packing {
+            Packing::Unpacked | Packing::Shadow => None,
+            Packing::Target => Some(Start { row: element.index as u8, column: 0 }),
+            _ => match registers.place(&element, packing, own_rows, target.has_native_16bit_types()) {
+                None if packing == Packing::ClipCull => bail!("clip and cull distances must fit in two registers"),
+                None => bail!("{} does not fit in the 32 registers of the {direction} signature", varying.semantic()),
+                start => start,
+            },
+        };
+        self.ids.insert(id, signature.len() as u32);
+        signature.push(element);
+        Ok(())
+    }
+
+    fn check_whole(&self, pipeline: Pipeline) -> Result<()> {
+        let depths = self[Which::Outputs].iter().filter(|element| element.kind.is_depth());
+        ensure!(depths.count() <= 1, "a pixel shader writes at most one depth");
+        let scalars =
+            |which| self[which].iter().map(|element: &Element| u32::from(element.rows * element.columns)).sum::<u32>();
+        match pipeline {
+            Pipeline::Hull { domain, .. } => {
+                let factors = |kind| {
+                    self[Which::Third].iter().filter(|element| element.kind == kind).map(|it| it.rows).sum::<u8>()
+                };
+                let (edges, inside) = match domain {
+                    TessellatorDomain::Isoline => (2, 0),
+                    TessellatorDomain::Triangle => (3, 1),
+                    _ => (4, 2),
+                };
+                let fits =
+                    (factors(SemanticKind::TessFactor), factors(SemanticKind::InsideTessFactor)) == (edges, inside);
+                ensure!(
+                    fits,
+                    "the {domain} domain needs {edges} rows of SV_TessFactor and {inside} of SV_InsideTessFactor"
+                );
+            }
+            Pipeline::Geometry { max_vertices, .. } => {
+                let total = scalars(Which::Outputs) * max_vertices;
+                ensure!(total <= 1024, "a geometry shader writes at most 1024 scalars, not {total}");
+            }
+            Pipeline::Mesh { max_vertices, max_primitives, .. } => {
+                let bytes = 4
+                    * (scalars(Which::Outputs) * max_vertices.next_multiple_of(32)
+                        + scalars(Which::Third) * max_primitives.next_multiple_of(32));
+                ensure!(bytes <= 32768, "a mesh shader's outputs take at most 32768 bytes, not {bytes}");
+                let rows =
+                    [Which::Outputs, Which::Third].map(|which| dixel_container::signature::rows_used(&self[which], 0));
+                ensure!(rows[0] + rows[1] <= 32, "a mesh shader's vertex and primitive outputs share 32 registers");
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn check_system_value(varying: &VaryingData, target: Target) -> Result<()> {
+    use SemanticKind::*;
+    let (scalar, name) = (varying.row.scalar, varying.kind.name());
+    let (is_float, any) = (scalar.is_float(), varying.row.rows);
+    let (fits, columns, wanted, indices) = match varying.kind {
+        Arbitrary => (varying.name.len() <= 64, any, "named in at most 64 characters", u32::MAX),
+        Target => (true, any, "", 8),
+        Position => (is_float, 4, "four floats", 1),
+        Barycentrics => (is_float, 3, "three floats", 2),
+        ClipDistance | CullDistance => (is_float, any, "made of floats", u32::MAX),
+        TessFactor | InsideTessFactor => (is_float && varying.index == 0, 1, "a float or an array of floats", 4),
+        Depth | DepthLessEqual | DepthGreaterEqual => (is_float, 1, "one float", 1),
+        IsFrontFace => (matches!(scalar, Scalar::Bool | Scalar::U32), 1, "one bool or u32", 1),
+        CullPrimitive => (scalar == Scalar::Bool, 1, "one bool", 1),
+        _ => (scalar == Scalar::U32, 1, "one u32", 1),
+    };
+    ensure!(fits && columns == any, "{} must be {wanted}", varying.semantic());
+    let end = varying.index + u32::from(varying.rows.unwrap_or(1));
+    ensure!(end <= indices, "{name} has no index {}", end - 1);
+    let first_model = match varying.kind {
+        Barycentrics => ShaderModel::V6_1,
+        ShadingRate => ShaderModel::V6_4,
+        _ => ShaderModel::V6_0,
+    };
+    ensure!(
+        target.shader_model() >= first_model,
+        "{name} needs shader model {first_model}, not {}",
+        target.shader_model()
+    );
+    Ok(())
+}
+
+fn interpolation(varying: &VaryingData, stage: Stage) -> Result<Option<Interpolation>> {
+    use Interpolation::*;
+    if let (Stage::Vertex, Direction::Input) | (Stage::Pixel, Direction::Output) | (_, Direction::PatchConstant) =
+        (stage, varying.direction)
+    {
+        return Ok(None);
+    }
+    let is_flat = !varying.row.scalar.is_float() || varying.direction == Direction::Primitive;
+    let mode = varying.interpolation.unwrap_or(if is_flat { Flat } else { Perspective });
+    let must_vary = matches!(varying.kind, SemanticKind::Position | SemanticKind::Barycentrics);
+    ensure!(
+        if mode == Flat { !must_vary } else { !is_flat },
+        "{} cannot have {mode} interpolation",
+        varying.semantic()
+    );
+    Ok(Some(match (varying.kind, mode) {
+        (SemanticKind::Position, Perspective) => Linear,
+        (SemanticKind::Position, PerspectiveCentroid) => LinearCentroid,
+        (SemanticKind::Position, PerspectiveSample) => LinearSample,
+        _ => mode,
+    }))
+}

@@ -1,1 +1,89 @@
+//! A compiler that emits signed DXIL for Direct3D 12, with no LLVM and no DLL.
+//!
+//! Make an [`ir::Module`] with [`ir::Builder`], from `.dix` text, or from WGSL, GLSL or SPIR-V through [`naga31`].
+//! Then give it to a [`Compiler`] with a [`Target`].
+//!
+//! ```
+//! # fn main() -> dixel::Result<()> {
+//! let source = "@compute @workgroup_size(64) fn main() {}";
+//! let target = "cs_6_0".parse()?;
+//! let module = dixel::naga31::Shader::from_wgsl(source)?.translate(None, target, &Default::default())?;
+//! let container = dixel::Compiler::new().compile(&module, None, target)?;
+//! assert_eq!(dixel::reflect(&container)?.threads, Some([64, 1, 1]));
+//! # Ok(())
+//! # }
+//! ```
+#![warn(missing_docs)]
 
+pub use dixel_ir::{Error, Result};
+pub use dixel_spec::triple::{DxilVersion, ShaderModel, Stage, Target, TargetError, Triple, ValidatorVersion};
+
+/// The intermediate representation, and its builder.
+pub mod ir {
+    pub use dixel_ir::{
+        Builder, EntryPoint, Function, Module, Pipeline, ResourceType, Sampling, Semantic, Space, Type, Value, Varying,
+    };
+    pub use dixel_spec::{
+        pipeline::{GeometryInput, GeometryOutput, MeshTopology, Partitioning, TessellatorDomain, TessellatorOutput},
+        resource::{Binding, ResourceClass, ResourceKind},
+        semantic::{Direction, Interpolation},
+        subobject::{HitGroupKind, Subobject},
+    };
+}
+
+/// Root signatures, to embed in a shader or a library and as reflection finds them.
+pub mod root_signature {
+    pub use dixel_spec::root_signature::{
+        AddressMode, BorderColor, Comparison, DescriptorFlags, DescriptorRange, Filter, Reduction, RootFlags,
+        RootParameter, RootParameterKind, RootSignature, RootSignatureVersion, StaticSampler, Visibility,
+    };
+}
+
+/// What [`reflect`] finds in a container.
+pub mod reflection {
+    pub use dixel_container::reflection::{BoundResource, Export, Reflection, SignatureEntry};
+    pub use dixel_spec::flags::Features;
+}
+
+/// WGSL, GLSL, SPIR-V and modules of naga 31, compiled to fit the pipelines that naga's HLSL output fits.
+#[cfg(feature = "naga-31")]
+pub mod naga31 {
+    pub use dixel_naga::{
+        BindTarget, BindingType, ExternalTextureTarget, LayoutEntry, Options, Register, SamplerHeaps, Shader,
+        TaskDispatchLimits, naga, translate,
+    };
+}
+
+/// Turns modules into DXIL containers. Keep one for each thread: it reuses its memory, and nothing else.
+#[derive(Default)]
+pub struct Compiler(dixel_dxil_writer::Backend);
+
+impl Compiler {
+    /// A compiler that has allocated nothing yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Compiles the entry point of the target's stage, which needs no name if it is the only one.
+    ///
+    /// A library gets the module's exports and subobjects, with every entry point or only the one named.
+    /// The container is signed, unless the target is `lib_6_x`.
+    pub fn compile(&mut self, module: &ir::Module, entry_point: Option<&str>, target: Target) -> Result<Vec<u8>> {
+        self.0.compile(module, entry_point, target)
+    }
+}
+
+impl std::fmt::Debug for Compiler {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Compiler").finish_non_exhaustive()
+    }
+}
+
+/// Reads what a DXIL container from any compiler says about its shader.
+pub fn reflect(container: &[u8]) -> Result<reflection::Reflection> {
+    reflection::Reflection::read(container).map_err(Error::new)
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

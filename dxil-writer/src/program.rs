@@ -93,21 +93,9 @@ impl<'a> Program<'a> {
 }
 
 fn find_entry<'a>(ir: &'a Contents, name: Option<&str>, stage: Stage) -> Result<&'a EntryPoint> {
-    let name_of = |entry: &EntryPoint| ir.function(entry.function).name.as_str();
-    let fits = |entry: &&EntryPoint| {
-        (stage == Stage::Library || entry.pipeline.stage() == stage) && name.is_none_or(|name| name == name_of(entry))
-    };
-    let mut fitting = ir.entry_points.iter().filter(fits);
-    let all = || {
-        let each = ir.entry_points.iter().map(|entry| format!("`{}` ({})", name_of(entry), entry.pipeline.stage()));
-        each.reduce(|list, next| format!("{list}, {next}")).unwrap_or("none".to_owned())
-    };
-    match (fitting.next(), fitting.next(), name) {
-        (Some(entry), None, _) => Ok(entry),
-        (Some(_), ..) => bail!("name one of the {stage} entry points; the module has {}", all()),
-        (None, _, Some(name)) => bail!("there is no {stage} entry point `{name}`; the module has {}", all()),
-        (None, _, None) => bail!("there is no {stage} entry point; the module has {}", all()),
-    }
+    let entries =
+        ir.entry_points.iter().map(|entry| (ir.function(entry.function).name.as_str(), entry.pipeline.stage()));
+    Ok(&ir.entry_points[dixel_ir::find_entry_point(&entries.collect::<Vec<_>>(), name, stage)?])
 }
 
 /// The lowest model that an entry point's declaration allows, and what in it asks for that.

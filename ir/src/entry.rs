@@ -6,7 +6,7 @@ use dixel_spec::{
     triple::Stage,
 };
 
-use crate::{Function, Varying};
+use crate::{Function, Result, Varying, bail};
 
 /// A stage, with the state that it declares.
 ///
@@ -174,5 +174,23 @@ impl EntryPoint {
     /// Embeds a root signature, which must cover the resources that the shader uses.
     pub fn with_root_signature(self, root_signature: RootSignature) -> Self {
         Self { root_signature: Some(root_signature), ..self }
+    }
+}
+
+/// The position of the one entry point that has this name, if given, and this stage, unless it is a library's.
+pub fn find_entry_point(entries: &[(&str, Stage)], name: Option<&str>, stage: Stage) -> Result<usize> {
+    let fits = |&(own_name, own_stage): &(&str, Stage)| {
+        (stage == Stage::Library || own_stage == stage) && name.is_none_or(|name| name == own_name)
+    };
+    let mut fitting = (0..entries.len()).filter(|&index| fits(&entries[index]));
+    let all = || {
+        let each: Vec<_> = entries.iter().map(|(name, stage)| format!("`{name}` ({stage})")).collect();
+        if each.is_empty() { "none".to_owned() } else { each.join(", ") }
+    };
+    match (fitting.next(), fitting.next(), name) {
+        (Some(index), None, _) => Ok(index),
+        (Some(_), ..) => bail!("name one of the {stage} entry points; the module has {}", all()),
+        (None, _, Some(name)) => bail!("there is no {stage} entry point `{name}`; the module has {}", all()),
+        (None, _, None) => bail!("there is no {stage} entry point; the module has {}", all()),
     }
 }

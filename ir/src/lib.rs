@@ -40,7 +40,7 @@ mod varying;
 mod verify;
 
 pub use builder::{Builder, Sampling};
-pub use entry::{EntryPoint, Pipeline, WaveSize};
+pub use entry::{EntryPoint, Pipeline, WaveSize, find_entry_point};
 pub use error::{Error, Result, Span};
 pub use module::{Contents, FunctionData, Global, Inst, Module, Resource};
 pub use resource::{ResourceData, ResourceType};

@@ -1,7 +1,9 @@
 //! Bounds that keep any input from exhausting time, memory or the stack.
 
-/// Regions inside regions, and types inside types.
+/// Types inside types, and brackets inside brackets.
 pub const NESTING: usize = 255;
+/// Regions inside regions. Each `else if` of a chain is one deeper.
+pub const REGIONS: usize = 1000;
 /// Scalars in one type.
 pub const TYPE_SCALARS: u32 = 1 << 20;
 /// Operands of one instruction.

@@ -108,7 +108,11 @@ fn check_coverage(
         let needs_descriptor = kind.is_typed() || has_counter;
         match covering {
             None => {
-                return Err(blame(program, resource, format_args!("is not in the root signature for a {stage} shader")));
+                return Err(blame(
+                    program,
+                    resource,
+                    format_args!("is not in the root signature for a {stage} shader"),
+                ));
             }
             Some(_) if signature.flags.intersects(denial) => {
                 return Err(blame(

@@ -66,7 +66,7 @@ impl Lowerer<'_> {
                 self.push_each(1, |lowerer, _| lowerer.b.call(DxOp::BufferUpdateCounter, Ty::VOID, &[handle, change]));
             }
             Op::ResourceBarrier => {
-                drop(self.b.call(DxOp::BarrierByMemoryHandle, Ty::VOID, &[handle, self.at(second, 0)]))
+                self.b.call(DxOp::BarrierByMemoryHandle, Ty::VOID, &[handle, self.at(second, 0)]);
             }
             _ => {
                 let has_levels = resource.kind.is_texture() && !resource.kind.is_multisampled();

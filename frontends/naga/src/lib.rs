@@ -1,1 +1,28 @@
+//! naga modules to dixel's IR, with the bindings, signatures and checks of naga's HLSL output.
+//!
+//! This crate is internal to `dixel` and promises no stable API.
 
+mod buffers;
+mod entry;
+mod expressions;
+mod external;
+mod globals;
+mod images;
+mod interface;
+mod layout;
+mod math;
+mod mesh;
+mod operators;
+mod options;
+mod packing;
+mod rays;
+mod shader;
+mod statements;
+mod subgroups;
+mod translator;
+mod types;
+
+pub use layout::{BindingType, LayoutEntry};
+pub use naga;
+pub use options::{BindTarget, ExternalTextureTarget, Options, Register, SamplerHeaps, TaskDispatchLimits};
+pub use shader::{Shader, translate};

@@ -131,7 +131,9 @@ impl Builder {
 }
 
 impl Builder {
-    fn placed<T>(&self, result: Result<T>) -> Result<T> {
+    /// Points an error at the current span, unless it has a place.
+    #[doc(hidden)]
+    pub fn placed<T>(&self, result: Result<T>) -> Result<T> {
         result.map_err(|error| error.at(self.span))
     }
 

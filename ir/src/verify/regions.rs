@@ -82,7 +82,7 @@ impl Regions {
         ensure!(region.part != Op::Switch || may_start_switch, "a switch starts with `case` or `default`");
         match op {
             Op::If | Op::Loop | Op::Switch => {
-                ensure!(depth < limits::NESTING, "regions nest at most {} deep", limits::NESTING);
+                ensure!(depth < limits::REGIONS, "regions nest at most {} deep", limits::REGIONS);
                 self.open(op);
                 self.reachable &= op != Op::Switch;
             }

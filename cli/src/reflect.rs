@@ -1,0 +1,166 @@
+//! `dixel reflect`. One description is printed as JSON or as an outline.
+
+use std::path::Path;
+
+use dixel::{
+    ir::Binding,
+    reflection::{BoundResource, Export, Features, Reflection, SignatureEntry},
+    root_signature::{RootParameter, RootParameterKind, RootSignature, StaticSampler},
+};
+use serde_json::{Value, json};
+
+use crate::{Failure, read};
+
+pub fn describe(path: &Path, as_json: bool) -> Result<String, Failure> {
+    let description = whole(&dixel::reflect(&read(path)?).map_err(|error| Failure::in_file(path, error))?);
+    let mut lines = Vec::new();
+    if as_json {
+        lines.push(format!("{description:#}"))
+    } else {
+        outline(&description, 0, &mut lines)
+    }
+    Ok(lines.join("\n") + "\n")
+}
+
+fn each<T>(items: &[T], describe: impl Fn(&T) -> Value) -> Value {
+    items.iter().map(describe).collect()
+}
+
+fn whole(it: &Reflection) -> Value {
+    json!({
+        "stage": it.stage.to_string(),
+        "shader_model": it.shader_model.to_string(),
+        "signed": it.is_signed,
+        "entry_point": it.entry_point,
+        "threads": it.threads,
+        "features": features(it.features),
+        "feature_bits": it.features.bits(),
+        "inputs": each(&it.inputs, signature_entry),
+        "outputs": each(&it.outputs, signature_entry),
+        "patch_or_primitive": each(&it.patch_or_primitive, signature_entry),
+        "resources": each(&it.resources, resource),
+        "root_signature": it.root_signature.as_ref().map(root_signature),
+        "exports": each(&it.exports, export),
+        "subobjects": it.subobjects,
+    })
+}
+
+fn features(features: Features) -> Value {
+    features.names().collect()
+}
+
+fn signature_entry(it: &SignatureEntry) -> Value {
+    let mask: String =
+        "xyzw".chars().enumerate().filter(|(bit, _)| it.mask >> bit & 1 != 0).map(|(_, letter)| letter).collect();
+    json!({
+        "semantic": it.semantic,
+        "index": it.index,
+        "register": it.register,
+        "mask": mask,
+        "type": it.component_type,
+        "minimum_precision": it.minimum_precision,
+        "system_value": it.system_value,
+        "stream": it.stream,
+    })
+}
+
+/// Adds a binding's fields to an object.
+fn bound(mut object: Value, binding: Binding) -> Value {
+    object["space"] = binding.space().into();
+    object["register"] = binding.register().into();
+    object["count"] = if binding.count() == Binding::UNBOUNDED { "unbounded".into() } else { binding.count().into() };
+    object
+}
+
+fn resource(it: &BoundResource) -> Value {
+    bound(
+        json!({ "name": it.name, "class": it.class.to_string(), "kind": it.kind.map(|kind| kind.to_string()) }),
+        it.binding,
+    )
+}
+
+fn export(it: &Export) -> Value {
+    json!({
+        "name": it.name,
+        "symbol": it.symbol,
+        "stage": it.stage.map(|stage| stage.to_string()),
+        "first_model": it.first_model.to_string(),
+        "payload_bytes": it.payload_bytes,
+        "attribute_bytes": it.attribute_bytes,
+        "features": features(it.features),
+    })
+}
+
+fn root_signature(it: &RootSignature) -> Value {
+    json!({
+        "version": it.version.to_string(),
+        "flags": it.flags.bits(),
+        "parameters": each(&it.parameters, root_parameter),
+        "samplers": each(&it.samplers, static_sampler),
+    })
+}
+
+fn root_parameter(it: &RootParameter) -> Value {
+    let mut object = match it.kind {
+        RootParameterKind::Table(ref ranges) => json!({
+            "kind": "table",
+            "ranges": each(ranges, |it| bound(json!({ "class": it.class.to_string(), "flags": it.flags.bits(), "offset": it.offset }), it.binding)),
+        }),
+        RootParameterKind::Constants(binding, values) => {
+            bound(json!({ "kind": "constants", "values": values }), binding)
+        }
+        RootParameterKind::Descriptor(class, binding, flags) => {
+            bound(json!({ "kind": class.to_string(), "flags": flags.bits() }), binding)
+        }
+        _ => json!({ "kind": "unknown" }),
+    };
+    object["visibility"] = it.visibility.to_string().into();
+    object
+}
+
+fn static_sampler(it: &StaticSampler) -> Value {
+    let state = json!({
+        "visibility": it.visibility.to_string(),
+        "filter": it.filter.to_string(),
+        "reduction": it.reduction.to_string(),
+        "address": it.address.map(|mode| mode.to_string()),
+        "mip_bias": it.mip_bias,
+        "max_anisotropy": it.max_anisotropy,
+        "comparison": it.comparison.to_string(),
+        "border": it.border.to_string(),
+        "min_level": it.min_level,
+        "max_level": it.max_level,
+    });
+    bound(state, it.binding)
+}
+
+/// A value on one line, unless it holds objects.
+fn inline(value: &Value) -> Option<String> {
+    match value {
+        Value::Object(_) => None,
+        Value::Array(items) => Some(items.iter().map(inline).collect::<Option<Vec<_>>>()?.join(", ")),
+        Value::String(text) => Some(text.escape_debug().to_string()),
+        Value::Null => Some(String::new()),
+        other => Some(other.to_string()),
+    }
+}
+
+/// A field to a line, and a line to each object of a list. Empty fields are left out.
+fn outline(object: &Value, depth: usize, lines: &mut Vec<String>) {
+    let indent = "  ".repeat(depth);
+    for (key, value) in object.as_object().into_iter().flatten() {
+        if let Some(text) = inline(value) {
+            lines.extend((!text.is_empty()).then(|| format!("{indent}{key}: {text}")));
+            continue;
+        }
+        lines.push(format!("{indent}{key}:"));
+        outline(value, depth + 1, lines);
+        for item in value.as_array().into_iter().flatten().filter_map(Value::as_object) {
+            let fields = item.iter().filter_map(|(key, value)| {
+                inline(value).filter(|text| !text.is_empty()).map(|text| format!("{key} {text}"))
+            });
+            lines.push(format!("{indent}  - {}", fields.collect::<Vec<_>>().join("; ")));
+            outline(&item.clone().into_iter().filter(|(_, value)| inline(value).is_none()).collect(), depth + 2, lines);
+        }
+    }
+}

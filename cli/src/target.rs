@@ -1,0 +1,18 @@
+//! `dixel target`.
+
+use dixel::{Target, Triple};
+
+use crate::Failure;
+
+pub fn describe(text: &str) -> Result<String, Failure> {
+    let triple: Triple = text.parse().map_err(|error| Failure::Input(format!("error: {error}\n")))?;
+    let mut lines = vec![triple.to_string()];
+    lines.extend(triple.stage().map(|stage| format!("stage: {stage} ({})", stage as u32)));
+    lines.extend(triple.shader_model().map(|model| format!("shader model: {model}")));
+    lines.extend(triple.dxil_version().map(|version| format!("DXIL version: {version}")));
+    lines.push(match Target::try_from(&triple) {
+        Ok(target) => format!("validator version: {}", target.validator_version()),
+        Err(reason) => format!("cannot be compiled for: {reason}"),
+    });
+    Ok(lines.join("\n") + "\n")
+}

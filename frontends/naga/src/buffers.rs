@@ -1,0 +1,128 @@
+//! Pointers into uniform and storage buffers, as byte offsets by naga's layout.
+
+use dixel_ir::{Result, Type, Value, bail};
+use naga::{TypeInner, proc::Alignment};
+
+use crate::{translator::Translator, types::length};
+
+const ROW_BYTES: u32 = 16;
+
+#[derive(Clone, Copy)]
+pub struct BufferPointer {
+    pub buffer: Value,
+    is_uniform: bool,
+    pub restricts_indexing: bool,
+    /// The address is the sum of these three. Rows spare a constant buffer the search for a component.
+    rows: Option<Value>,
+    bytes: Option<Value>,
+    constant: u32,
+}
+
+impl BufferPointer {
+    pub fn storage(buffer: Value, start: Option<Value>) -> Self {
+        Self { buffer, is_uniform: false, restricts_indexing: false, rows: None, bytes: start, constant: 0 }
+    }
+
+    pub fn uniform(buffer: Value, restricts_indexing: bool) -> Self {
+        Self { buffer, is_uniform: true, restricts_indexing, rows: None, bytes: None, constant: 0 }
+    }
+
+    pub fn plus(self, bytes: u32) -> Self {
+        Self { constant: self.constant.wrapping_add(bytes), ..self }
+    }
+}
+
+/// The bytes from one element of a vector, matrix or array to the next.
+fn stride(composite: &TypeInner) -> Result<u32> {
+    match *composite {
+        TypeInner::Vector { scalar, .. } => Ok(scalar.width.into()),
+        TypeInner::Matrix { rows, scalar, .. } => Ok(Alignment::from(rows) * u32::from(scalar.width)),
+        TypeInner::Array { stride, .. } => Ok(stride),
+        _ => bail!("only vectors, matrices and arrays have elements"),
+    }
+}
+
+impl Translator<'_> {
+    pub fn buffer_member(&self, pointer: BufferPointer, composite: &TypeInner, index: u32) -> Result<BufferPointer> {
+        Ok(pointer.plus(match composite {
+            TypeInner::Struct { members, .. } => members[index as usize].offset,
+            _ => stride(composite)?.wrapping_mul(index),
+        }))
+    }
+
+    pub fn buffer_element(
+        &mut self,
+        mut pointer: BufferPointer,
+        composite: &TypeInner,
+        index: Value,
+    ) -> Result<BufferPointer> {
+        let stride = stride(composite)?;
+        let by_rows = pointer.is_uniform && stride.is_multiple_of(ROW_BYTES);
+        let (sum, step) = if by_rows { (&mut pointer.rows, stride / ROW_BYTES) } else { (&mut pointer.bytes, stride) };
+        let scaled = self.b.mul(index, step)?;
+        *sum = Some(sum.map_or(Ok(scaled), |sum| self.b.add(sum, scaled))?);
+        Ok(pointer)
+    }
+
+    pub fn buffer_offset(&mut self, pointer: BufferPointer) -> Result<Value> {
+        pointer.bytes.map_or(Ok(pointer.constant.into()), |bytes| self.b.add(bytes, pointer.constant))
+    }
+
+    /// The columns, elements or members of a type that is not moved whole, each with its offset.
+    fn parts(&self, ty: &TypeInner) -> Result<Option<Vec<(u32, TypeInner)>>> {
+        let (count, element) = match *ty {
+            TypeInner::Matrix { columns, rows, scalar } => (columns.into(), TypeInner::Vector { size: rows, scalar }),
+            TypeInner::Array { base, size, .. } => (length(size)?, self.module.types[base].inner.clone()),
+            TypeInner::Struct { ref members, .. } => {
+                return Ok(Some(
+                    members.iter().map(|member| (member.offset, self.module.types[member.ty].inner.clone())).collect(),
+                ));
+            }
+            _ => return Ok(None),
+        };
+        let stride = stride(ty)?;
+        Ok(Some((0..count).map(|index| (index * stride, element.clone())).collect()))
+    }
+
+    /// `ty` is the layout of `result`.
+    pub fn load_from_buffer(&mut self, pointer: BufferPointer, ty: &TypeInner, result: Type) -> Result<Value> {
+        let Some(parts) = self.parts(ty)? else {
+            let offset = self.buffer_offset(pointer)?;
+            return self.b.buffer_load(result, pointer.buffer, offset, pointer.rows);
+        };
+        let mut values = Vec::with_capacity(parts.len());
+        for (index, (offset, part)) in parts.iter().enumerate() {
+            let part_type = match *ty {
+                TypeInner::Array { base, .. } => self.ty(base)?,
+                TypeInner::Struct { ref members, .. } => self.ty(members[index].ty)?,
+                _ => self.ty_of(part, None)?,
+            };
+            values.push(self.load_from_buffer(pointer.plus(*offset), part, part_type)?);
+        }
+        self.b.construct(result, &values)
+    }
+
+    pub fn store_to_buffer(&mut self, pointer: BufferPointer, ty: &TypeInner, value: Value) -> Result<()> {
+        let Some(parts) = self.parts(ty)? else {
+            let offset = self.buffer_offset(pointer)?;
+            return self.b.buffer_store(pointer.buffer, offset, value, None);
+        };
+        parts.iter().zip(0u32..).try_for_each(|((offset, part), index)| {
+            self.b.extract(value, index).and_then(|value| self.store_to_buffer(pointer.plus(*offset), part, value))
+        })
+    }
+
+    /// How many elements fit between `pointer` and the end of the buffer's view.
+    pub fn array_length(&mut self, pointer: BufferPointer, array: &TypeInner) -> Result<Value> {
+        let (pointer, stride) = match array {
+            TypeInner::Struct { members, .. } if !members.is_empty() => {
+                let last = &members[members.len() - 1];
+                (pointer.plus(last.offset), stride(&self.module.types[last.ty].inner)?)
+            }
+            _ => (pointer, stride(array)?),
+        };
+        let bytes = self.b.size(pointer.buffer, None)?;
+        let bytes = self.b.sub(bytes, pointer.constant)?;
+        self.b.div(bytes, stride)
+    }
+}

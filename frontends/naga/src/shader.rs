@@ -1,0 +1,138 @@
+//! Getting a valid naga module, and choosing its entry point.
+
+use std::borrow::Cow;
+
+use dixel_ir::{Error, Module, Result, Span, bail};
+use dixel_spec::triple::{Stage, Target};
+use naga::{
+    ShaderStage,
+    back::pipeline_constants::process_overrides,
+    valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
+};
+
+use crate::{Options, translator::Translator};
+
+/// A naga module that has passed naga's validator.
+#[derive(Debug)]
+pub struct Shader {
+    module: naga::Module,
+    info: ModuleInfo,
+}
+
+fn span(span: naga::Span) -> Span {
+    span.to_range().map_or_else(Span::default, Span::from)
+}
+
+/// An error's message, then those of its causes.
+fn with_causes(error: &dyn std::error::Error) -> String {
+    let messages = std::iter::successors(Some(error), |error| error.source()).map(ToString::to_string);
+    messages.collect::<Vec<_>>().join(": ")
+}
+
+impl Shader {
+    /// Validates a module.
+    pub fn new(module: naga::Module) -> Result<Self> {
+        let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).map_err(|error| {
+            // naga lists places from the outside in.
+            let places: Vec<_> = error.spans().collect();
+            places
+                .iter()
+                .rev()
+                .fold(Error::new(with_causes(error.as_inner())), |error, place| error.with_label(span(place.0), ""))
+        })?;
+        Ok(Self { module, info })
+    }
+
+    /// Reads WGSL.
+    #[cfg(feature = "wgsl")]
+    pub fn from_wgsl(source: &str) -> Result<Self> {
+        Self::new(naga::front::wgsl::parse_str(source).map_err(|error| {
+            let placed = error
+                .labels()
+                .fold(Error::new(error.message()), |all, (place, text)| all.with_label(span(place), text));
+            error.notes().fold(placed, Error::with_note)
+        })?)
+    }
+
+    /// Reads Vulkan's GLSL for a vertex, pixel or compute shader.
+    #[cfg(feature = "glsl")]
+    pub fn from_glsl(source: &str, stage: Stage) -> Result<Self> {
+        let stage = match stage {
+            Stage::Vertex => ShaderStage::Vertex,
+            Stage::Pixel => ShaderStage::Fragment,
+            Stage::Compute => ShaderStage::Compute,
+            _ => bail!("GLSL is read for vertex, pixel and compute shaders, not for a {stage} shader"),
+        };
+        Self::new(naga::front::glsl::Frontend::default().parse(&stage.into(), source).map_err(|all| {
+            match all.errors.first() {
+                Some(first) => Error::new(&first.kind).at(span(first.meta)),
+                None => Error::new(all),
+            }
+        })?)
+    }
+
+    /// Reads SPIR-V. Positions are not flipped.
+    #[cfg(feature = "spirv")]
+    pub fn from_spirv(bytes: &[u8]) -> Result<Self> {
+        let options = naga::front::spv::Options { adjust_coordinate_space: false, ..Default::default() };
+        let module = naga::front::spv::parse_u8_slice(bytes, &options);
+        Self::new(
+            module.map_err(|error| Error::new(format_args!("this SPIR-V cannot be read: {}", with_causes(&error))))?,
+        )
+    }
+
+    /// The module.
+    pub fn module(&self) -> &naga::Module {
+        &self.module
+    }
+
+    /// As [`translate`].
+    pub fn translate(&self, entry_point: Option<&str>, target: Target, options: &Options) -> Result<Module> {
+        translate(&self.module, &self.info, entry_point, target, options)
+    }
+}
+
+/// Makes dixel's IR of one entry point for the target's stage, which needs no name if it is the only one.
+///
+/// `info` must be what naga's validator, with all its checks, gave for this module.
+pub fn translate(
+    module: &naga::Module,
+    info: &ModuleInfo,
+    entry_point: Option<&str>,
+    target: Target,
+    options: &Options,
+) -> Result<Module> {
+    let entry = &module.entry_points[find_entry(module, entry_point, target.stage())?];
+    let (module, info) = if module.overrides.is_empty() && options.overrides.is_empty() {
+        (Cow::Borrowed(module), Cow::Borrowed(info))
+    } else {
+        let values = options.overrides.iter().map(|(name, &value)| (name.clone(), value)).collect();
+        process_overrides(module, info, Some((entry.stage, &entry.name)), &values)
+            .map_err(|error| Error::new(with_causes(&error)))?
+    };
+    Translator::new(&module, &info, find_entry(&module, Some(&entry.name), target.stage())?, target, options).finish()
+}
+
+pub(crate) fn stage(stage: ShaderStage) -> Stage {
+    match stage {
+        ShaderStage::Vertex => Stage::Vertex,
+        ShaderStage::Task => Stage::Amplification,
+        ShaderStage::Mesh => Stage::Mesh,
+        ShaderStage::Fragment => Stage::Pixel,
+        ShaderStage::Compute => Stage::Compute,
+        ShaderStage::RayGeneration => Stage::RayGeneration,
+        ShaderStage::Miss => Stage::Miss,
+        ShaderStage::AnyHit => Stage::AnyHit,
+        ShaderStage::ClosestHit => Stage::ClosestHit,
+    }
+}
+
+pub(crate) fn find_entry(module: &naga::Module, name: Option<&str>, wanted: Stage) -> Result<usize> {
+    if wanted == Stage::Library {
+        bail!(
+            "naga modules are compiled one entry point at a time, not as a library; ray-tracing pipelines are not supported"
+        );
+    }
+    let entries: Vec<_> = module.entry_points.iter().map(|entry| (entry.name.as_str(), stage(entry.stage))).collect();
+    dixel_ir::find_entry_point(&entries, name, wanted)
+}

@@ -42,8 +42,7 @@ pub fn metadata(program: &Program, facts: &Facts, module: &mut Module, handles: 
     }
     if program.is_library() {
         annotate_functions(program, facts, module);
-    } else if target.follows(ValidatorVersion::V1_1) && !matches!(target.stage(), Stage::Compute | Stage::Amplification)
-    {
+    } else if target.follows(ValidatorVersion::V1_1) && has_registers(&facts.entries[0]) {
         let state = view_id_state(&facts.entries[0], facts.flags, target, module);
         module.md_named("dx.viewIdState", &[state]);
     }
@@ -130,6 +129,12 @@ fn annotate_functions(program: &Program, facts: &Facts, module: &mut Module) {
         let annotations = module.md_tuple(&annotations);
         module.md_named("dx.typeAnnotations", &[annotations]);
     }
+}
+
+/// Without any, the view state would be all zeros, which readers take for a constant of another kind.
+fn has_registers(entry: &EntryFacts) -> bool {
+    let all = [Which::Inputs, Which::Outputs, Which::Third].into_iter().flat_map(|which| &entry.signatures[which]);
+    all.into_iter().any(|element| element.start.is_some())
 }
 
 /// The dependency tables again, sized by the last scalar in use rather than by whole rows.

@@ -76,7 +76,10 @@ impl<'a> Translator<'a> {
             Expression::Swizzle { size, vector, pattern } => {
                 self.b.swizzle(self.value(vector)?, &pattern.map(|component| component as u32)[..size as usize])
             }
-            Expression::Load { pointer } => self.load(pointer, handle),
+            Expression::Load { pointer } => match self.atomic_scalar(pointer)? {
+                Some(scalar) => self.atomic_load(pointer, scalar),
+                None => self.load(pointer, handle),
+            },
             Expression::ImageSample { .. } | Expression::ImageLoad { .. } | Expression::ImageQuery { .. } => {
                 self.image(handle)
             }

@@ -85,12 +85,24 @@ impl Translator<'_> {
         }
     }
 
+    fn per_primitive_count(&self) -> usize {
+        let all = match &self.entry.mesh_info {
+            Some(mesh) => members(self.module, 0, mesh.primitive_output_type, None),
+            None => inputs(self.module, &self.entry.function),
+        };
+        all.iter().filter(|member| matches!(member.binding, Binding::Location { per_primitive: true, .. })).count()
+    }
+
     fn semantic(&self, binding: &Binding, direction: Direction) -> Result<Semantic> {
         let (text, mode) = match *binding {
             Binding::Location { location, blend_src, .. }
                 if (self.entry.stage, direction) == (ShaderStage::Fragment, Direction::Output) =>
             {
                 (format!("SV_Target{}", location + blend_src.unwrap_or(0)), None)
+            }
+            // DXC takes naga's `: primitive` for the semantic. That works for one attribute, which must link with ours.
+            Binding::Location { per_primitive: true, .. } if self.per_primitive_count() == 1 => {
+                ("primitive".to_owned(), Some(Interpolation::Flat))
             }
             Binding::Location { location, per_primitive: true, .. } => {
                 (format!("LOC{location}"), Some(Interpolation::Flat))

@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to `dixel` and promises no stable API.
 
+mod atomics;
 mod buffers;
 mod entry;
 mod expressions;

@@ -95,6 +95,9 @@ impl Translator<'_> {
             Statement::Kill => self.b.discard_if(true)?,
             Statement::ControlBarrier(barrier) => self.barrier(barrier, true)?,
             Statement::MemoryBarrier(barrier) => self.barrier(barrier, false)?,
+            Statement::Store { pointer, value } if self.atomic_scalar(pointer)?.is_some() => {
+                self.atomic_statement(pointer, AtomicFunction::Exchange { compare: None }, self.value(value)?, None)?;
+            }
             Statement::Store { pointer, value } => match self.terms[pointer.index()] {
                 Term::Buffer(address) => self.store_to_buffer(address, &self.pointee(pointer), self.value(value)?)?,
                 _ => self.b.store(self.value(pointer)?, self.value(value)?)?,
@@ -155,45 +158,6 @@ impl Translator<'_> {
             (false, true, true) => self.b.shared_barrier_sync(),
             (false, true, false) => self.b.shared_barrier(),
             (false, false, _) => Ok(()),
-        }
-    }
-
-    fn atomic_statement(
-        &mut self,
-        pointer: Handle<Expression>,
-        function: AtomicFunction,
-        value: Value,
-        result: Option<Handle<Expression>>,
-    ) -> Result<()> {
-        let pointer = match self.terms[pointer.index()] {
-            Term::Buffer(address) => {
-                let offset = self.buffer_offset(address)?;
-                self.b.atomic_pointer(self.shape(value)?.ty(), address.buffer, offset, None)?
-            }
-            _ => self.value(pointer)?,
-        };
-        let mut outcome = self.atomic(pointer, function, value)?;
-        if let (AtomicFunction::Exchange { compare: Some(expected) }, Some(result)) = (function, result) {
-            let (was_exchanged, ty) = (self.b.equal(outcome, self.value(expected)?)?, self.result_type(result)?);
-            outcome = self.b.construct(ty, &[outcome, was_exchanged])?;
-        }
-        self.define(result, outcome);
-        Ok(())
-    }
-
-    fn atomic(&mut self, pointer: Value, function: AtomicFunction, value: Value) -> Result<Value> {
-        match function {
-            AtomicFunction::Add => self.b.atomic_add(pointer, value),
-            AtomicFunction::Subtract => self.b.neg(value).and_then(|negated| self.b.atomic_add(pointer, negated)),
-            AtomicFunction::And => self.b.atomic_and(pointer, value),
-            AtomicFunction::ExclusiveOr => self.b.atomic_xor(pointer, value),
-            AtomicFunction::InclusiveOr => self.b.atomic_or(pointer, value),
-            AtomicFunction::Min => self.b.atomic_min(pointer, value),
-            AtomicFunction::Max => self.b.atomic_max(pointer, value),
-            AtomicFunction::Exchange { compare: None } => self.b.atomic_exchange(pointer, value),
-            AtomicFunction::Exchange { compare: Some(expected) } => {
-                self.b.atomic_compare_exchange(pointer, self.value(expected)?, value)
-            }
         }
     }
 }

@@ -128,6 +128,8 @@ impl<'a> Translator<'a> {
                 Expression::FunctionArgument(index) => arguments[index as usize],
                 Expression::LocalVariable(local) => locals[local.index()],
                 _ if expression.needs_pre_emit() => self.expression(handle)?,
+                // naga's GLSL and SPIR-V readers emit no statement for some parts of their interface variables.
+                Expression::AccessIndex { base, .. } if self.is_in_private_variable(base) => self.expression(handle)?,
                 _ => Term::Pending,
             };
             self.terms.push(term);
@@ -140,6 +142,11 @@ impl<'a> Translator<'a> {
         }
         self.b.end()?;
         Ok(id)
+    }
+
+    fn is_in_private_variable(&self, pointer: Handle<Expression>) -> bool {
+        matches!(self.terms[pointer.index()], Term::Value(_))
+            && self.inner(pointer).pointer_space() == Some(naga::AddressSpace::Private)
     }
 
     fn parameter_types(&mut self, ty: Handle<naga::Type>) -> Result<Vec<Type>> {

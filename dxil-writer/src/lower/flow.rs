@@ -1,4 +1,7 @@
 //! Structured regions and calls, as blocks and phis.
+//!
+//! A `return` or `continue` leaves one loop or switch at a time, with a flag that carries it on. Translators to
+//! structured languages, such as those that run Direct3D on Vulkan, fail on some branches that leave several at once.
 
 use dixel_ir::{Function, InstId, Operand, Result, ensure, limits, op::Op};
 use dixel_spec::{
@@ -62,7 +65,8 @@ pub struct Loop {
     exit: Join,
     start: Join,
     next: Option<Join>,
-    escapes_before: u32,
+    aborts_before: u32,
+    has_return: bool,
 }
 
 pub struct Switch {
@@ -70,6 +74,9 @@ pub struct Switch {
     from: Block,
     /// The markers that control can enter at, last first. Each has a label unless the selector is constant.
     entries: Vec<(usize, Option<Val>)>,
+    has_return: bool,
+    /// Holds whether it was left by a `continue`.
+    is_continuing: Slot,
 }
 
 pub struct Call {
@@ -77,6 +84,8 @@ pub struct Call {
     function: Function,
     exit: Join,
     result: Slot,
+    /// Holds whether a loop or switch was left by a return.
+    is_returning: Slot,
     was_precise: bool,
 }
 
@@ -201,9 +210,9 @@ impl Lowerer<'_> {
             Op::Loop => self.begin_loop(),
             Op::Switch => self.begin_switch(operands[0]),
             Op::Call => self.begin_call(id, operands),
-            Op::Return => self.return_(operands[0]),
-            Op::Break => self.break_()?,
-            Op::Continue => self.continue_(),
+            Op::Return => self.return_(operands[0])?,
+            Op::Break => self.break_(false)?,
+            Op::Continue => self.continue_()?,
             _ => {
                 let Some(mut frame) = self.s.frames.pop() else { return Ok(()) };
                 self.cursor.skipping = false;
@@ -233,6 +242,7 @@ impl Lowerer<'_> {
                 }
                 if is_end {
                     self.end_loop(state)?;
+                    self.go_on_returning(state.has_return)?;
                 }
             }
             Frame::Switch(switch) => {
@@ -240,6 +250,10 @@ impl Lowerer<'_> {
                 if is_end {
                     let exit = self.jump(switch.exit);
                     self.merge(exit, None)?;
+                    self.go_on_returning(switch.has_return)?;
+                    if self.cursor.is_open {
+                        self.leave_if(self.s.ssa.get(switch.is_continuing), Self::continue_)?;
+                    }
                 }
             }
             Frame::Call(call) => self.end_call(call)?,
@@ -287,13 +301,6 @@ impl Lowerer<'_> {
         self.merge(join, Some(choice.condition))
     }
 
-    /// How many ways out of the current function have been lowered.
-    fn escapes(&self) -> u32 {
-        let call =
-            self.s.frames.iter().rev().find_map(|frame| if let Frame::Call(call) = frame { Some(call) } else { None });
-        self.cursor.aborts + call.map_or(0, |call| call.exit.edge_count)
-    }
-
     /// The slots of the variables from outside the loop that its body may write.
     fn written_slots(&mut self) -> Vec<Slot> {
         let (ir, start) = (self.ir, self.cursor.next);
@@ -328,13 +335,21 @@ impl Lowerer<'_> {
             (slot, phi)
         });
         let phis = phis.collect();
-        let (start, escapes_before) = (self.s.ssa.join(header), self.escapes());
-        self.s.frames.push(Frame::Loop(Loop { header, phis, exit, start, next: None, escapes_before }));
+        let (start, aborts_before) = (self.s.ssa.join(header), self.cursor.aborts);
+        self.s.frames.push(Frame::Loop(Loop {
+            header,
+            phis,
+            exit,
+            start,
+            next: None,
+            aborts_before,
+            has_return: false,
+        }));
     }
 
     fn end_loop(&mut self, state: &Loop) -> Result<()> {
         let latch = self.cursor.is_open.then(|| self.branch(state.header).0);
-        let can_end = latch.is_none() || state.exit.edge_count > 0 || self.escapes() != state.escapes_before;
+        let can_end = latch.is_none() || state.exit.edge_count > 0 || self.cursor.aborts != state.aborts_before;
         ensure!(can_end, "the loop that ends here never stops, which DXIL forbids");
         for &(slot, phi) in &state.phis {
             let (initial, again) = (self.b.resolve(self.b.operands(phi)[0]), self.b.resolve(self.s.ssa.get(slot)));
@@ -348,8 +363,18 @@ impl Lowerer<'_> {
         self.merge(state.exit, None)
     }
 
-    fn continue_(&mut self) {
-        let Some(depth) = self.s.frames.iter().rposition(|frame| matches!(frame, Frame::Loop(_))) else { return };
+    /// The depth of the innermost loop or switch.
+    fn breakable(&self) -> usize {
+        let depth = self.s.frames.iter().rposition(|frame| matches!(frame, Frame::Loop(_) | Frame::Switch(_)));
+        depth.unwrap_or_else(|| unreachable!("the verifier demands a loop or switch"))
+    }
+
+    fn continue_(&mut self) -> Result<()> {
+        let depth = self.breakable();
+        if let Frame::Switch(Switch { is_continuing, .. }) = self.s.frames[depth] {
+            self.s.ssa.set(is_continuing, self.b.i1(true));
+            return self.break_(false);
+        }
         self.leave_to(depth, |lowerer, frame| {
             if let Frame::Loop(state) = frame {
                 // Opened this late so that it covers the variables that the body has declared by now.
@@ -357,6 +382,7 @@ impl Lowerer<'_> {
                 state.next = Some(lowerer.jump(next));
             }
         });
+        Ok(())
     }
 
     /// Lets `jump` add an edge to a join of the frame at `depth`, and skips the code that follows.
@@ -367,22 +393,30 @@ impl Lowerer<'_> {
         self.cursor.skipping = true;
     }
 
-    fn break_(&mut self) -> Result<()> {
-        let Some(depth) = self.s.frames.iter().rposition(|frame| matches!(frame, Frame::Loop(_) | Frame::Switch(_)))
-        else {
-            return Ok(());
-        };
-        let guard = self.must_stay_in_loop(depth).then(|| self.opaque_true());
-        guard.into_iter().for_each(|condition| self.begin_if(condition));
-        self.leave_to(depth, |lowerer, frame| {
-            if let Frame::Loop(Loop { exit, .. }) | Frame::Switch(Switch { exit, .. }) = frame {
-                *exit = lowerer.jump(*exit);
-            }
-        });
-        match guard.and_then(|_| self.s.frames.pop()) {
-            Some(mut frame) => self.next_part(&mut frame, 0, true),
-            None => Ok(()),
+    /// Lowers `if condition { leave() }`.
+    fn leave_if(&mut self, condition: Val, leave: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.begin_if(condition);
+        if !self.cursor.skipping {
+            leave(self)?;
         }
+        self.s.frames.pop().map_or(Ok(()), |mut frame| self.next_part(&mut frame, 0, true))
+    }
+
+    fn break_(&mut self, is_return: bool) -> Result<()> {
+        let depth = self.breakable();
+        let condition = if self.must_stay_in_loop(depth) { self.opaque_true() } else { self.b.i1(true) };
+        self.leave_if(condition, |lowerer| {
+            lowerer.leave_to(depth, |lowerer, frame| {
+                if let Frame::Loop(Loop { exit, has_return, .. }) | Frame::Switch(Switch { exit, has_return, .. }) =
+                    frame
+                {
+                    (*exit, *has_return) = (lowerer.jump(*exit), *has_return || is_return);
+                }
+            });
+            Ok(())
+        })?;
+        self.cursor.skipping = true;
+        Ok(())
     }
 
     /// A block that always breaks is outside the loop to a driver, so lanes from different iterations would meet in
@@ -422,6 +456,7 @@ impl Lowerer<'_> {
             cases.extend(ir.operands(inst).iter().rev().filter_map(|value| Some((value.as_u32()?, entry))));
         }
 
+        let is_continuing = self.s.ssa.add_slots(1, self.b.i1(false));
         let (exit, from) = (self.new_join(), self.b.current());
         let known = self.b.as_u32(selector).or(cases.is_empty().then_some(0));
         let entries = if let Some(known) = known {
@@ -438,7 +473,7 @@ impl Lowerer<'_> {
             positions.into_iter().zip(labels.into_iter().map(Some)).rev().collect()
         };
         self.cursor.is_open = false;
-        self.s.frames.push(Frame::Switch(Switch { exit, from, entries }));
+        self.s.frames.push(Frame::Switch(Switch { exit, from, entries, has_return: false, is_continuing }));
     }
 
     fn begin_case(&mut self, switch: &mut Switch, position: usize) -> Result<()> {
@@ -477,25 +512,51 @@ impl Lowerer<'_> {
             self.s.ssa.add_slots(1, self.b.number(Ty::of(scalar), 0));
         });
         let was_precise = std::mem::replace(&mut self.cursor.precise, self.b.precise);
+        let is_returning = self.s.ssa.add_slots(1, self.b.i1(false));
         let exit = self.new_join();
-        self.s.frames.push(Frame::Call(Call { site, function, exit, result, was_precise }));
+        self.s.frames.push(Frame::Call(Call { site, function, exit, result, is_returning, was_precise }));
         self.cursor.next = data.insts.start + data.parameters.len();
         result
     }
 
-    fn return_(&mut self, value: Operand) {
-        let run = self.run(value);
-        let Some(depth) = self.s.frames.iter().rposition(|frame| matches!(frame, Frame::Call(_))) else { return };
-        let is_last = depth + 1 == self.s.frames.len();
+    /// The innermost call's depth among the frames, and its slots.
+    fn current_call(&self) -> (usize, Slot, Slot) {
+        let mut frames = self.s.frames.iter().enumerate().rev();
+        let found = frames.find_map(|(depth, frame)| {
+            if let Frame::Call(call) = frame { Some((depth, call.result, call.is_returning)) } else { None }
+        });
+        found.unwrap_or_else(|| unreachable!("the outermost frame is a call"))
+    }
+
+    fn return_(&mut self, value: Operand) -> Result<()> {
+        let (run, (_, result, _)) = (self.run(value), self.current_call());
+        (0..run.len).for_each(|index| self.s.ssa.set(result.plus(index), self.s.pool[(run.start + index) as usize]));
+        self.leave_function()
+    }
+
+    fn leave_function(&mut self) -> Result<()> {
+        let (depth, _, is_returning) = self.current_call();
+        let inner = &self.s.frames[depth + 1..];
+        if inner.iter().any(|frame| matches!(frame, Frame::Loop(_) | Frame::Switch(_))) {
+            self.s.ssa.set(is_returning, self.b.i1(true));
+            return self.break_(true);
+        }
+        let is_last = inner.is_empty();
         self.leave_to(depth, |lowerer, frame| {
-            let Frame::Call(call) = frame else { return };
-            (0..run.len).for_each(|index| {
-                lowerer.s.ssa.set(call.result.plus(index), lowerer.s.pool[(run.start + index) as usize])
-            });
-            if !is_last {
+            if let (Frame::Call(call), false) = (frame, is_last) {
                 call.exit = lowerer.jump(call.exit);
             }
         });
+        Ok(())
+    }
+
+    fn go_on_returning(&mut self, has_return: bool) -> Result<()> {
+        if has_return && self.cursor.is_open {
+            let (.., is_returning) = self.current_call();
+            self.leave_if(self.s.ssa.get(is_returning), Self::leave_function)?;
+            self.s.ssa.set(is_returning, self.b.i1(false));
+        }
+        Ok(())
     }
 
     fn end_call(&mut self, call: &Call) -> Result<()> {

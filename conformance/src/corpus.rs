@@ -1,0 +1,78 @@
+//! The shaders to check or time: a corpus if one is given, and otherwise the project's own.
+
+use std::path::{Path, PathBuf};
+
+use dixel::{
+    Stage, Target,
+    ir::Module,
+    naga31::{Options, Shader},
+};
+
+use crate::{in_repository, target};
+
+pub struct Case {
+    pub file: PathBuf,
+    pub entry: Option<String>,
+    pub target: Target,
+}
+
+impl Case {
+    pub fn name(&self) -> String {
+        format!("{}-{}", self.file.file_name().unwrap().display(), self.entry.as_deref().unwrap_or("all"))
+    }
+
+    pub fn shader(&self) -> dixel::Result<Shader> {
+        let text = || std::fs::read_to_string(&self.file).unwrap();
+        match self.file.extension().and_then(|extension| extension.to_str()) {
+            Some("spv") => Shader::from_spirv(&std::fs::read(&self.file).unwrap()),
+            Some("vert") => Shader::from_glsl(&text(), Stage::Vertex),
+            Some("frag") => Shader::from_glsl(&text(), Stage::Pixel),
+            Some("comp") => Shader::from_glsl(&text(), Stage::Compute),
+            _ => Shader::from_wgsl(&text()),
+        }
+    }
+
+    pub fn module(&self) -> Module {
+        let module = if self.file.extension().is_some_and(|extension| extension == "dix") {
+            std::fs::read_to_string(&self.file).unwrap().parse()
+        } else {
+            self.shader().and_then(|shader| shader.translate(self.entry.as_deref(), self.target, &Options::default()))
+        };
+        module.unwrap_or_else(|error| panic!("{}: {error}", self.name()))
+    }
+
+    pub fn compile(&self, target: Target) -> Vec<u8> {
+        let container = dixel::Compiler::new().compile(&self.module(), self.entry.as_deref(), target);
+        container.unwrap_or_else(|error| panic!("{} for {target}: {error}", self.name()))
+    }
+}
+
+fn entry(name: &str) -> Option<String> {
+    (name != "-").then(|| name.to_owned())
+}
+
+/// Each `// compile: ENTRY PROFILE FLAGS` line of the tests' and examples' shaders.
+pub fn own() -> Vec<Case> {
+    let folders = ["tests/shaders", "examples/shaders"].map(|folder| std::fs::read_dir(in_repository(folder)).unwrap());
+    let mut files: Vec<_> = folders.into_iter().flatten().map(|file| file.unwrap().path()).collect();
+    files.sort();
+    let cases_of = |file: PathBuf| {
+        let text = std::fs::read_to_string(&file).unwrap();
+        let lines = text.lines().filter_map(|line| line.strip_prefix("// compile: ")?.split_once(' '));
+        lines.map(|(name, profile)| Case { file: file.clone(), entry: entry(name), target: target(profile) }).collect::<Vec<_>>()
+    };
+    files.into_iter().flat_map(cases_of).collect()
+}
+
+/// The cases of a corpus's `cases.tsv`, other than HLSL.
+pub fn read(folder: &Path) -> Vec<Case> {
+    let table = std::fs::read_to_string(folder.join("cases.tsv")).unwrap_or_else(|error| panic!("{}: {error}", folder.display()));
+    let rows = table.lines().skip(1).map(|row| <[&str; 5]>::try_from(row.split('\t').collect::<Vec<_>>()).unwrap());
+    let case = |[_, file, name, profile, flags]: [&str; 5]| Case { file: folder.join(file), entry: entry(name), target: target(&format!("{profile} {flags}")) };
+    rows.filter(|row| !row[1].ends_with(".hlsl")).map(case).collect()
+}
+
+/// The corpus that `DIXEL_CORPUS` names, if it does.
+pub fn given() -> Option<Vec<Case>> {
+    std::env::var_os("DIXEL_CORPUS").filter(|folder| !folder.is_empty()).map(|folder| read(folder.as_ref()))
+}

@@ -1,0 +1,46 @@
+//! The software GPU. `tools/dxrun/README.md` describes its jobs.
+
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use serde_json::{Value, json};
+
+use crate::{in_repository, run};
+
+fn dxrun() -> Command {
+    Command::new(in_repository("conformance/tools/dxrun/dxrun"))
+}
+
+/// Runs a compute shader, or a vertex and a pixel shader, and gives the final contents of what they can write.
+pub fn try_run(shaders: &[&Path], job: &Value) -> Result<Vec<Vec<Value>>, String> {
+    let job_file = shaders[0].with_extension("json");
+    std::fs::write(&job_file, job.to_string()).unwrap();
+    let output = run(dxrun().args(shaders).arg(job_file));
+    if !output.status.success() {
+        return Err(format!("{}: {}\n{}", shaders[0].display(), output.status, String::from_utf8_lossy(&output.stderr)));
+    }
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    Ok(report["outputs"].as_array().unwrap().iter().map(|resource| resource["data"].as_array().unwrap().clone()).collect())
+}
+
+/// As [`try_run`], and panics if the job's expectations are not met.
+pub fn outputs(shaders: &[&Path], job: &Value) -> Vec<Vec<Value>> {
+    try_run(shaders, job).unwrap_or_else(|message| panic!("{message}"))
+}
+
+pub fn words(data: &[Value]) -> Vec<u32> {
+    data.iter().map(|word| word.as_u64().unwrap() as u32).collect()
+}
+
+/// Runs one group on a raw buffer at `t0`, and gives the `count` words of one at `u0`.
+pub fn map_words(shader: &Path, input: &[u32], count: usize) -> Vec<u32> {
+    let resources = json!([{"register": "t0", "type": "u32", "data": input}, {"register": "u0", "type": "u32", "count": count}]);
+    words(&outputs(&[shader], &json!({"dispatch": [1, 1, 1], "resources": resources}))[0])
+}
+
+/// Whether dxil-spirv can translate the file.
+pub fn translates(file: &PathBuf) -> bool {
+    run(dxrun().arg("--translate").arg(file)).stdout.starts_with(b"ok")
+}

@@ -1,0 +1,74 @@
+//! Generated programs, compiled by dixel and by naga with DXC, must compute the same.
+
+use std::{ops::Range, path::Path};
+
+use dixel::naga31::Options;
+use dixel_conformance::{Scratch, dxref, dxrun, in_parallel, interpreter, programs::Program, reference, target};
+
+/// `DIXEL_SEEDS=FIRST..END` picks other programs.
+fn seeds() -> Range<u64> {
+    let Ok(text) = std::env::var("DIXEL_SEEDS") else { return 0..200 };
+    let (first, end) = text.split_once("..").expect("DIXEL_SEEDS must have the form FIRST..END");
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+/// WGSL lets a float's zero have either sign.
+fn normalized(program: &Program, words: Vec<u32>) -> Vec<u32> {
+    let is_float = program.is_float.iter().chain(std::iter::repeat(&false));
+    words.into_iter().zip(is_float).map(|(word, &is_float)| if is_float && word == 1 << 31 { 0 } else { word }).collect()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Verdict {
+    Right,
+    Wrong,
+    /// It did not compile, or the software GPU cannot translate it.
+    NoResult,
+}
+
+/// Holds each shader's results against the interpreter's.
+fn judge(program: &Program, shaders: [&Path; 2]) -> [Verdict; 2] {
+    let mut buffers = program.buffers.clone();
+    interpreter::run(program.shader.module(), &mut buffers);
+    let expected = normalized(program, buffers[2..].concat());
+    shaders.map(|shader| match dxrun::try_run(&[shader], &program.job()) {
+        Ok(outputs) if normalized(program, dxrun::words(&outputs.concat())) == expected => Verdict::Right,
+        Ok(_) => Verdict::Wrong,
+        Err(_) => Verdict::NoResult,
+    })
+}
+
+/// Gives dixel's verdict and the reference's for each seed. `tamper` may change dixel's IR, as text, before it is compiled.
+fn compare(scratch: &Scratch, seeds: &[u64], tamper: fn(String) -> String) -> Vec<[Verdict; 2]> {
+    let options = Options::default();
+    let prepare = |&seed: &u64| {
+        let (program, target) = (Program::new(seed), target(["cs_6_0", "cs_6_2", "cs_6_6"][seed as usize % 3]));
+        scratch.write(&format!("{seed}.wgsl"), &program.source);
+        let text = tamper(program.shader.translate(None, target, &options).unwrap().to_string());
+        let ours = scratch.compile(&seed.to_string(), &text.parse().unwrap(), target);
+        let job = reference::job(scratch, &seed.to_string(), program.shader.module(), "main", None, target, &options);
+        (program, (ours, job))
+    };
+    let (programs, (ours, jobs)): (Vec<_>, (Vec<_>, Vec<_>)) = seeds.iter().map(prepare).unzip();
+    dxref::assert_valid(&ours);
+    dxref::try_compile(scratch, &jobs);
+    programs.iter().zip(&ours).zip(&jobs).map(|((program, ours), job)| judge(program, [ours, &job.output])).collect()
+}
+
+#[test]
+fn generated_programs_compute_what_wgsl_defines() {
+    let (scratch, seeds) = (Scratch::new("differential"), seeds().collect::<Vec<_>>());
+    let verdicts = in_parallel(&seeds.chunks(10).collect::<Vec<_>>(), |seeds| compare(&scratch, seeds, |text| text)).concat();
+    let with = |side: usize, wanted| seeds.iter().zip(&verdicts).filter(|(_, both)| both[side] == wanted).map(|(seed, _)| seed).collect::<Vec<_>>();
+    for (side, name) in ["dixel", "naga with DXC"].into_iter().enumerate() {
+        let (right, wrong, lacking) = (with(side, Verdict::Right).len(), with(side, Verdict::Wrong), with(side, Verdict::NoResult));
+        println!("{name}: {right} of {} right; {} wrong: {wrong:?}; {} without a result: {lacking:?}", seeds.len(), wrong.len(), lacking.len());
+    }
+    assert_eq!(with(0, Verdict::Right).len(), seeds.len());
+}
+
+#[test]
+fn a_wrong_lowering_is_noticed() {
+    let verdicts = compare(&Scratch::new("differential-broken"), &[0, 1, 2, 3, 4, 5], |text| text.replace(" = less ", " = less_equal "));
+    assert!(verdicts.contains(&[Verdict::Wrong, Verdict::Right]), "{verdicts:?}");
+}

@@ -1,0 +1,3 @@
+//! Every check that needs an outside judge. `conformance/run` runs them.
+
+mod differential;

@@ -59,16 +59,23 @@ pub fn own() -> Vec<Case> {
     let cases_of = |file: PathBuf| {
         let text = std::fs::read_to_string(&file).unwrap();
         let lines = text.lines().filter_map(|line| line.strip_prefix("// compile: ")?.split_once(' '));
-        lines.map(|(name, profile)| Case { file: file.clone(), entry: entry(name), target: target(profile) }).collect::<Vec<_>>()
+        lines
+            .map(|(name, profile)| Case { file: file.clone(), entry: entry(name), target: target(profile) })
+            .collect::<Vec<_>>()
     };
     files.into_iter().flat_map(cases_of).collect()
 }
 
 /// The cases of a corpus's `cases.tsv`, other than HLSL.
 pub fn read(folder: &Path) -> Vec<Case> {
-    let table = std::fs::read_to_string(folder.join("cases.tsv")).unwrap_or_else(|error| panic!("{}: {error}", folder.display()));
+    let table = std::fs::read_to_string(folder.join("cases.tsv"))
+        .unwrap_or_else(|error| panic!("{}: {error}", folder.display()));
     let rows = table.lines().skip(1).map(|row| <[&str; 5]>::try_from(row.split('\t').collect::<Vec<_>>()).unwrap());
-    let case = |[_, file, name, profile, flags]: [&str; 5]| Case { file: folder.join(file), entry: entry(name), target: target(&format!("{profile} {flags}")) };
+    let case = |[_, file, name, profile, flags]: [&str; 5]| Case {
+        file: folder.join(file),
+        entry: entry(name),
+        target: target(&format!("{profile} {flags}")),
+    };
     rows.filter(|row| !row[1].ends_with(".hlsl")).map(case).collect()
 }
 

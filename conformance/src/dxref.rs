@@ -4,17 +4,19 @@ use std::{
     ffi::OsStr,
     path::{Path, PathBuf},
     process::Command,
+    sync::Once,
 };
 
 use dixel::Target;
 
-use crate::{Scratch, in_repository, run};
+use crate::{Scratch, run};
 
 /// Files to a call, which keeps the command line within Windows' limit.
 const BATCH: usize = 150;
 
 fn command() -> Command {
-    Command::new(in_repository("conformance/tools/dxref/dxref"))
+    static INSTALL: Once = Once::new();
+    crate::tool("dxref", &INSTALL)
 }
 
 fn dxref(verb: &str, arguments: &[impl AsRef<OsStr>]) -> String {
@@ -30,7 +32,13 @@ pub fn assert_valid(files: &[PathBuf]) {
     assert!(!files.is_empty(), "there is nothing to validate");
     let verdicts: String = files.chunks(BATCH).map(|chunk| dxref("validate", chunk)).collect();
     let (accepted, complaints): (Vec<_>, Vec<_>) = verdicts.lines().partition(|line| line.starts_with("ok\t"));
-    assert!(accepted.len() == files.len(), "{} of {} are valid:\n{}", accepted.len(), files.len(), complaints.join("\n"));
+    assert!(
+        accepted.len() == files.len(),
+        "{} of {} are valid:\n{}",
+        accepted.len(),
+        files.len(),
+        complaints.join("\n")
+    );
 }
 
 /// DXC's listings of the files, one after the other.
@@ -50,7 +58,8 @@ pub struct Job {
 impl Job {
     fn line(&self) -> String {
         let text = |path: &Path| path.to_str().unwrap().to_owned();
-        let mut words = vec![text(&self.source), "-T".into(), self.target.to_string(), "-Fo".into(), text(&self.output)];
+        let mut words =
+            vec![text(&self.source), "-T".into(), self.target.to_string(), "-Fo".into(), text(&self.output)];
         words.extend(["-validator-version".into(), self.target.validator_version().to_string()]);
         words.extend(self.entry.iter().flat_map(|entry| ["-E".into(), entry.clone()]));
         words.extend(self.target.has_native_16bit_types().then(|| "-enable-16bit-types".into()));
@@ -62,7 +71,8 @@ impl Job {
 /// Runs the jobs and gives DXC's messages. A job that fails leaves no output.
 pub fn try_compile(scratch: &Scratch, jobs: &[Job]) -> String {
     let name = jobs[0].output.with_extension("jobs");
-    let list = scratch.write(name.file_name().unwrap().to_str().unwrap(), jobs.iter().map(Job::line).collect::<Vec<_>>().join("\n"));
+    let list = scratch
+        .write(name.file_name().unwrap().to_str().unwrap(), jobs.iter().map(Job::line).collect::<Vec<_>>().join("\n"));
     let output = run(command().arg("batch").arg(list).arg("1"));
     let mut messages = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     // DXC crashes on some programs, and takes the rest of the batch with it.

@@ -3,14 +3,16 @@
 use std::{
     path::{Path, PathBuf},
     process::Command,
+    sync::Once,
 };
 
 use serde_json::{Value, json};
 
-use crate::{in_repository, run};
+use crate::run;
 
 fn dxrun() -> Command {
-    Command::new(in_repository("conformance/tools/dxrun/dxrun"))
+    static INSTALL: Once = Once::new();
+    crate::tool("dxrun", &INSTALL)
 }
 
 /// Runs a compute shader, or a vertex and a pixel shader, and gives the final contents of what they can write.
@@ -19,10 +21,20 @@ pub fn try_run(shaders: &[&Path], job: &Value) -> Result<Vec<Vec<Value>>, String
     std::fs::write(&job_file, job.to_string()).unwrap();
     let output = run(dxrun().args(shaders).arg(job_file));
     if !output.status.success() {
-        return Err(format!("{}: {}\n{}", shaders[0].display(), output.status, String::from_utf8_lossy(&output.stderr)));
+        return Err(format!(
+            "{}: {}\n{}",
+            shaders[0].display(),
+            output.status,
+            String::from_utf8_lossy(&output.stderr)
+        ));
     }
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-    Ok(report["outputs"].as_array().unwrap().iter().map(|resource| resource["data"].as_array().unwrap().clone()).collect())
+    Ok(report["outputs"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|resource| resource["data"].as_array().unwrap().clone())
+        .collect())
 }
 
 /// As [`try_run`], and panics if the job's expectations are not met.
@@ -36,7 +48,8 @@ pub fn words(data: &[Value]) -> Vec<u32> {
 
 /// Runs one group on a raw buffer at `t0`, and gives the `count` words of one at `u0`.
 pub fn map_words(shader: &Path, input: &[u32], count: usize) -> Vec<u32> {
-    let resources = json!([{"register": "t0", "type": "u32", "data": input}, {"register": "u0", "type": "u32", "count": count}]);
+    let resources =
+        json!([{"register": "t0", "type": "u32", "data": input}, {"register": "u0", "type": "u32", "count": count}]);
     words(&outputs(&[shader], &json!({"dispatch": [1, 1, 1], "resources": resources}))[0])
 }
 

@@ -4,6 +4,7 @@ pub mod corpus;
 pub mod dxref;
 pub mod dxrun;
 pub mod interpreter;
+pub mod pipelines;
 pub mod programs;
 pub mod reference;
 
@@ -48,8 +49,21 @@ impl Scratch {
     }
 }
 
+/// A judge with a time limit. It installs itself on its first call, which therefore gets none.
+fn tool(name: &str, install: &std::sync::Once) -> Command {
+    let path = in_repository("conformance/tools").join(name).join(name);
+    install.call_once(|| drop(run(&mut Command::new(&path))));
+    let mut command = Command::new("timeout");
+    command.arg("180").arg(path);
+    command
+}
+
+/// Output goes through files: Wine's background processes would hold pipes open.
 fn run(command: &mut Command) -> Output {
-    command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"))
+    let [out, err] = [(); 2].map(|()| tempfile::NamedTempFile::new().unwrap());
+    let status = command.stdout(out.reopen().unwrap()).stderr(err.reopen().unwrap()).status();
+    let status = status.unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    Output { status, stdout: std::fs::read(out).unwrap(), stderr: std::fs::read(err).unwrap() }
 }
 
 /// A profile, which may be followed by ` -enable-16bit-types`.
@@ -62,7 +76,17 @@ pub fn target(text: &str) -> Target {
 pub fn in_parallel<T: Sync, U: Send>(items: &[T], map: impl Fn(&T) -> U + Sync) -> Vec<U> {
     let share = items.len().div_ceil(std::thread::available_parallelism().map_or(1, usize::from)).max(1);
     std::thread::scope(|scope| {
-        let workers: Vec<_> = items.chunks(share).map(|chunk| scope.spawn(|| chunk.iter().map(&map).collect::<Vec<_>>())).collect();
+        let workers: Vec<_> =
+            items.chunks(share).map(|chunk| scope.spawn(|| chunk.iter().map(&map).collect::<Vec<_>>())).collect();
         workers.into_iter().flat_map(|worker| worker.join().unwrap()).collect()
     })
+}
+
+/// Runs one of the workspace's examples, which writes its containers into `scratch`.
+pub fn run_example(name: &str, scratch: &Scratch) {
+    let output = run(Command::new(env!("CARGO"))
+        .args(["run", "--example", name])
+        .arg(&scratch.0)
+        .current_dir(in_repository("")));
+    assert!(output.status.success(), "{name}: {}", String::from_utf8_lossy(&output.stderr));
 }

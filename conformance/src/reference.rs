@@ -37,16 +37,21 @@ pub fn hlsl_options(options: &Options, target: Target) -> hlsl::Options {
     });
     let index_buffers = options.sampler_heaps.iter().flat_map(|heaps| &heaps.index_buffers);
     hlsl::Options {
-        shader_model: [V6_0, V6_1, V6_2, V6_3, V6_4, V6_5, V6_6, V6_7, V6_8][usize::from(target.shader_model().minor())],
+        shader_model: [V6_0, V6_1, V6_2, V6_3, V6_4, V6_5, V6_6, V6_7, V6_8]
+            [usize::from(target.shader_model().minor())],
         binding_map: bindings.collect(),
         fake_missing_bindings: options.fake_missing_bindings,
         special_constants_binding: options.special_constants_binding.map(bind_target),
         immediates_target: options.immediates_target.map(bind_target),
-        sampler_heap_target: options.sampler_heaps.as_ref().map_or_else(Default::default, |heaps| hlsl::SamplerHeapBindTargets {
-            standard_samplers: bind_target(heaps.standard),
-            comparison_samplers: bind_target(heaps.comparison),
+        sampler_heap_target: options.sampler_heaps.as_ref().map_or_else(Default::default, |heaps| {
+            hlsl::SamplerHeapBindTargets {
+                standard_samplers: bind_target(heaps.standard),
+                comparison_samplers: bind_target(heaps.comparison),
+            }
         }),
-        sampler_buffer_binding_map: index_buffers.map(|(&group, &at)| (hlsl::SamplerIndexBufferKey { group }, bind_target(at))).collect(),
+        sampler_buffer_binding_map: index_buffers
+            .map(|(&group, &at)| (hlsl::SamplerIndexBufferKey { group }, bind_target(at)))
+            .collect(),
         dynamic_storage_buffer_offsets_targets: offsets.collect(),
         external_texture_binding_map: externals.collect(),
         zero_initialize_workgroup_memory: options.zero_initialize_workgroup_memory,
@@ -57,14 +62,24 @@ pub fn hlsl_options(options: &Options, target: Target) -> hlsl::Options {
 }
 
 /// Writes one entry point as `NAME.hlsl`, and gives the job that compiles it to `NAME.dxc.dxil` as wgpu would.
-pub fn job(scratch: &Scratch, name: &str, module: &naga::Module, entry: &str, fragment: Option<&str>, target: Target, options: &Options) -> Job {
+pub fn job(
+    scratch: &Scratch,
+    name: &str,
+    module: &naga::Module,
+    entry: &str,
+    fragment: Option<&str>,
+    target: Target,
+    options: &Options,
+) -> Job {
     let stage = module.entry_points.iter().find(|point| point.name == entry).unwrap().stage;
     let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module).unwrap();
     let fragment = fragment.map(|name| hlsl::FragmentEntryPoint::new(module, name).unwrap());
     let (module, info) = process_overrides(module, &info, Some((stage, entry)), &Default::default()).unwrap();
-    let pipeline = hlsl::PipelineOptions { entry_point: Some((stage, entry.to_owned())), multisampled: options.multisampled };
+    let pipeline =
+        hlsl::PipelineOptions { entry_point: Some((stage, entry.to_owned())), multisampled: options.multisampled };
     let (mut text, options) = (String::new(), hlsl_options(options, target));
-    let mut written = hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, fragment.as_ref()).unwrap();
+    let mut written =
+        hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, fragment.as_ref()).unwrap();
     Job {
         source: scratch.write(&format!("{name}.hlsl"), text),
         entry: Some(written.entry_point_names.remove(0).unwrap()),

@@ -32,7 +32,7 @@ pub struct Backend {
 impl Backend {
     /// `entry` names the entry point, if the module has several for the target's stage.
     pub fn compile(&mut self, module: &Module, entry: Option<&str>, target: Target) -> Result<Vec<u8>> {
-        self.lower(module, entry, target)?;
+        let target = self.lower(module, entry, target)?;
         let bitcode = self.writer.write(&self.builder, target);
         if target.follows(ValidatorVersion::V1_5) {
             self.assembler.part(PartName::HASH, |out| dixel_container::program::write_hash(out, bitcode));
@@ -42,18 +42,19 @@ impl Backend {
         Ok(if is_signed { self.assembler.finish() } else { self.assembler.finish_unsigned() })
     }
 
-    /// Everything before the bitcode. Public so that benchmarks can time it apart.
-    pub fn lower(&mut self, module: &Module, entry: Option<&str>, target: Target) -> Result<()> {
+    /// Everything before the bitcode, which must be written for the target that this gives back.
+    /// Public so that benchmarks can time it apart.
+    pub fn lower(&mut self, module: &Module, entry: Option<&str>, target: Target) -> Result<Target> {
         let ir = Contents::of(module);
-        let program = Program::select(ir, entry, target)?;
-        let units = program.units();
+        let units = program::select(ir, entry, target)?;
         let functions = lower::lower(ir, target, &units, &mut self.builder, &mut self.scratch)?;
         self.builder.sweep();
+        let program = Program { ir, target: facts::settle_target(target, &units, &functions, &self.builder) };
         let facts = Facts::collect(&program, &units, &functions, &mut self.builder, &self.scratch.handles)?;
         describe::metadata(&program, &facts, &mut self.builder, &self.scratch.handles);
         self.assembler.clear();
         describe::parts(&program, &facts, &self.builder, &mut self.assembler);
-        Ok(())
+        Ok(program.target)
     }
 
     /// The bitcode of the module that was lowered last.

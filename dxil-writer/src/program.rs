@@ -1,15 +1,13 @@
 //! What a target asks of a module: one entry point, or a library of all of them.
 
-use dixel_ir::{Contents, EntryPoint, Function, Pipeline, Result, bail, ensure};
-use dixel_spec::triple::{ShaderModel, Stage, Target};
+use dixel_ir::{Contents, EntryPoint, Function, Pipeline, Result, ensure};
+use dixel_spec::triple::{ShaderModel, Stage, Target, ValidatorVersion};
 
 use crate::signature::Signatures;
 
 pub struct Program<'a> {
     pub ir: &'a Contents,
     pub target: Target,
-    pub entries: Vec<(&'a EntryPoint, Signatures<'a>)>,
-    no_signatures: Signatures<'a>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +22,7 @@ pub struct Unit<'a> {
     pub function: Function,
     pub role: Role,
     pub entry: Option<&'a EntryPoint>,
-    pub signatures: &'a Signatures<'a>,
+    pub signatures: Signatures<'a>,
 }
 
 impl Unit<'_> {
@@ -37,59 +35,41 @@ impl Unit<'_> {
     }
 }
 
-impl<'a> Program<'a> {
-    pub fn select(ir: &'a Contents, name: Option<&str>, target: Target) -> Result<Self> {
-        let chosen = match (target.stage(), name) {
-            (Stage::Library, None) => ir.entry_points.iter().collect(),
-            _ => vec![find_entry(ir, name, target.stage())?],
-        };
-        let entries = chosen.into_iter().map(|entry| {
-            check_model(ir, entry, target.shader_model())
-                .map_err(|error| error.at(ir.function(entry.function).span))?;
-            Ok((entry, Signatures::new(ir, entry, target)?))
-        });
-        let program =
-            Self { ir, target, entries: entries.collect::<Result<_>>()?, no_signatures: Signatures::default() };
-        let has_subobjects = program.is_library() && !ir.subobjects.is_empty();
-        let validator = target.validator_version();
-        ensure!(
-            !has_subobjects || target.follows(dixel_spec::triple::ValidatorVersion::V1_4),
-            "subobjects need validator version 1.4, not {validator}"
-        );
-        if let Some((entry, _)) =
-            program.entries.iter().find(|(entry, _)| entry.root_signature.is_some() && program.is_library())
-        {
-            bail!(
-                "`{}` has a root signature, which a library can carry only as a subobject",
-                ir.function(entry.function).name
-            );
-        }
-        Ok(program)
-    }
-
+impl Program<'_> {
     pub fn is_library(&self) -> bool {
         self.target.stage() == Stage::Library
     }
+}
 
-    /// A hull shader's patch-constant function comes just before it.
-    pub fn units(&self) -> Vec<Unit<'_>> {
-        let mut units = Vec::new();
-        for &(entry, ref signatures) in &self.entries {
-            let unit = |function, role| Unit { function, role, entry: Some(entry), signatures };
-            if let Pipeline::Hull { patch_constants, .. } = entry.pipeline {
-                units.push(unit(patch_constants, Role::PatchConstants));
-            }
-            units.push(unit(entry.function, Role::Entry));
+/// The functions to emit. A hull shader's patch-constant function comes just before it.
+pub fn select<'a>(ir: &'a Contents, name: Option<&str>, target: Target) -> Result<Vec<Unit<'a>>> {
+    let is_library = target.stage() == Stage::Library;
+    let entries = if is_library && name.is_none() {
+        ir.entry_points.iter().collect()
+    } else {
+        vec![find_entry(ir, name, target.stage())?]
+    };
+    let mut units = Vec::new();
+    for entry in entries {
+        check_entry(ir, entry, target).map_err(|error| error.at(ir.function(entry.function).span))?;
+        let signatures = Signatures::new(ir, entry, target)?;
+        if let Pipeline::Hull { patch_constants: function, .. } = entry.pipeline {
+            units.push(Unit {
+                function,
+                role: Role::PatchConstants,
+                entry: Some(entry),
+                signatures: signatures.clone(),
+            });
         }
-        let exports = self.ir.exports.iter().filter(|_| self.is_library());
-        units.extend(exports.map(|&function| Unit {
-            function,
-            role: Role::Export,
-            entry: None,
-            signatures: &self.no_signatures,
-        }));
-        units
+        units.push(Unit { function: entry.function, role: Role::Entry, entry: Some(entry), signatures });
     }
+    if is_library {
+        let fits = ir.subobjects.is_empty() || target.follows(ValidatorVersion::V1_4);
+        ensure!(fits, "subobjects need validator version 1.4, not {}", target.validator_version());
+        let export = |&function| Unit { function, role: Role::Export, entry: None, signatures: Signatures::default() };
+        units.extend(ir.exports.iter().map(export));
+    }
+    Ok(units)
 }
 
 fn find_entry<'a>(ir: &'a Contents, name: Option<&str>, stage: Stage) -> Result<&'a EntryPoint> {
@@ -107,12 +87,10 @@ pub fn first_model(entry: &EntryPoint) -> (ShaderModel, &'static str) {
     }
 }
 
-fn check_model(ir: &Contents, entry: &EntryPoint, model: ShaderModel) -> Result<()> {
-    let (needed, cause) = first_model(entry);
-    ensure!(
-        model >= needed,
-        "the {cause} of `{}` needs shader model {needed}, not {model}",
-        ir.function(entry.function).name
-    );
+fn check_entry(ir: &Contents, entry: &EntryPoint, target: Target) -> Result<()> {
+    let ((needed, cause), model, name) = (first_model(entry), target.shader_model(), &ir.function(entry.function).name);
+    ensure!(model >= needed, "the {cause} of `{name}` needs shader model {needed}, not {model}");
+    let fits = entry.root_signature.is_none() || target.stage() != Stage::Library;
+    ensure!(fits, "`{name}` has a root signature, which a library can carry only as a subobject");
     Ok(())
 }

@@ -205,6 +205,9 @@ fn interpolation(varying: &VaryingData, stage: Stage) -> Result<Option<Interpola
     {
         return Ok(None);
     }
+    if (stage, varying.direction, varying.kind) == (Stage::Geometry, Direction::Input, SemanticKind::PrimitiveId) {
+        return Ok(None);
+    }
     let is_flat = !varying.row.scalar.is_float() || varying.direction == Direction::Primitive;
     let mode = varying.interpolation.unwrap_or(if is_flat { Flat } else { Perspective });
     let must_vary = matches!(varying.kind, SemanticKind::Position | SemanticKind::Barycentrics);

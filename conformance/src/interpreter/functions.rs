@@ -55,7 +55,9 @@ fn combine(a: &Value, b: &Value) -> Value {
 
 pub fn binary(op: BinaryOperator, a: &Value, b: &Value) -> Value {
     match (op, a, b) {
-        (Multiply, Composite(_), Composite(columns)) if is_matrix(b) => Composite(columns.iter().map(|column| combine(a, column)).collect()),
+        (Multiply, Composite(_), Composite(columns)) if is_matrix(b) => {
+            Composite(columns.iter().map(|column| combine(a, column)).collect())
+        }
         (Multiply, Composite(_), Composite(_)) if is_matrix(a) => combine(a, b),
         _ => Value::zip(&[a, b], &|it| scalar_binary(op, it[0], it[1])),
     }
@@ -87,7 +89,8 @@ fn scalar_binary(op: BinaryOperator, a: &Value, b: &Value) -> Value {
 
 fn determinant(columns: &[Vec<f64>]) -> f64 {
     let Some((first, rest)) = columns.split_first() else { return 1.0 };
-    let minor = |row: usize| rest.iter().map(|column| [&column[..row], &column[row + 1..]].concat()).collect::<Vec<_>>();
+    let minor =
+        |row: usize| rest.iter().map(|column| [&column[..row], &column[row + 1..]].concat()).collect::<Vec<_>>();
     (0..first.len()).map(|row| first[row] * determinant(&minor(row)) * if row % 2 == 0 { 1.0 } else { -1.0 }).sum()
 }
 
@@ -96,9 +99,18 @@ pub fn math(function: MathFunction, arguments: &[Value]) -> Value {
     let rotated = |vector: &Value, by| Composite(vector.parts().iter().cycle().skip(by).take(3).cloned().collect());
     match function {
         MathFunction::Dot => combine(a, b),
-        MathFunction::Cross => binary(Subtract, &binary(Multiply, &rotated(a, 1), &rotated(b, 2)), &binary(Multiply, &rotated(a, 2), &rotated(b, 1))),
-        MathFunction::Reflect => binary(Subtract, a, &binary(Multiply, b, &binary(Multiply, &F32(2.0), &combine(a, b)))),
-        MathFunction::Determinant => F32(determinant(&a.parts().iter().map(|it| it.parts().iter().map(number).collect()).collect::<Vec<_>>()) as f32),
+        MathFunction::Cross => binary(
+            Subtract,
+            &binary(Multiply, &rotated(a, 1), &rotated(b, 2)),
+            &binary(Multiply, &rotated(a, 2), &rotated(b, 1)),
+        ),
+        MathFunction::Reflect => {
+            binary(Subtract, a, &binary(Multiply, b, &binary(Multiply, &F32(2.0), &combine(a, b))))
+        }
+        MathFunction::Determinant => {
+            F32(determinant(&a.parts().iter().map(|it| it.parts().iter().map(number).collect()).collect::<Vec<_>>())
+                as f32)
+        }
         MathFunction::Transpose => {
             let row = |index: usize| Composite(a.parts().iter().map(|column| column.parts()[index].clone()).collect());
             Composite((0..a.parts()[0].parts().len()).map(row).collect())

@@ -45,8 +45,12 @@ impl Value {
 
     /// Applies `each` to matching scalars. A scalar argument matches every scalar of the others.
     fn zip(arguments: &[&Value], each: &impl Fn(&[&Value]) -> Value) -> Value {
-        let Some(Composite(parts)) = arguments.iter().find(|argument| matches!(argument, Composite(_))) else { return each(arguments) };
-        let at = |index: usize| arguments.iter().map(|argument| argument.parts().get(index).unwrap_or(argument)).collect::<Vec<_>>();
+        let Some(Composite(parts)) = arguments.iter().find(|argument| matches!(argument, Composite(_))) else {
+            return each(arguments);
+        };
+        let at = |index: usize| {
+            arguments.iter().map(|argument| argument.parts().get(index).unwrap_or(argument)).collect::<Vec<_>>()
+        };
         Composite((0..parts.len()).map(|index| Self::zip(&at(index), each)).collect())
     }
 }
@@ -56,7 +60,9 @@ fn build(module: &Module, ty: &TypeInner, at: u32, scalar: &mut impl FnMut(Scala
     let inner = |ty: Handle<naga::Type>| module.types[ty].inner.clone();
     let parts: Vec<_> = match *ty {
         TypeInner::Scalar(it) | TypeInner::Atomic(it) => return scalar(it.kind, at as usize / 4),
-        TypeInner::Vector { size, scalar } => (0..size as u32).map(|index| (4 * index, TypeInner::Scalar(scalar))).collect(),
+        TypeInner::Vector { size, scalar } => {
+            (0..size as u32).map(|index| (4 * index, TypeInner::Scalar(scalar))).collect()
+        }
         TypeInner::Matrix { columns, rows, scalar } => {
             let stride = 4 * (rows as u32).next_power_of_two();
             (0..columns as u32).map(|index| (stride * index, TypeInner::Vector { size: rows, scalar })).collect()
@@ -64,7 +70,9 @@ fn build(module: &Module, ty: &TypeInner, at: u32, scalar: &mut impl FnMut(Scala
         TypeInner::Array { base, size: naga::ArraySize::Constant(length), stride } => {
             (0..length.get()).map(|index| (stride * index, inner(base))).collect()
         }
-        TypeInner::Struct { ref members, .. } => members.iter().map(|member| (member.offset, inner(member.ty))).collect(),
+        TypeInner::Struct { ref members, .. } => {
+            members.iter().map(|member| (member.offset, inner(member.ty))).collect()
+        }
         _ => panic!("{ty:?} is not generated"),
     };
     Composite(parts.iter().map(|(offset, part)| build(module, part, at + offset, scalar)).collect())
@@ -100,7 +108,9 @@ pub fn run(module: &Module, buffers: &mut [Vec<u32>]) {
     let (entry, mut machine) = (&module.entry_points[0], Machine { module, variables: Vec::new() });
     let shared = module.global_variables.iter().map(|(_, global)| {
         let words = global.binding.map(|slot| &buffers[slot.binding as usize]);
-        build(module, &module.types[global.ty].inner, 0, &mut |kind, at| Value::from_word(kind, words.map_or(0, |words| words[at])))
+        build(module, &module.types[global.ty].inner, 0, &mut |kind, at| {
+            Value::from_word(kind, words.map_or(0, |words| words[at]))
+        })
     });
     machine.variables = shared.collect();
     let mut invocations: Vec<_> = (0..entry.workgroup_size[0]).map(|index| machine.invocation(index)).collect();
@@ -108,7 +118,9 @@ pub fn run(module: &Module, buffers: &mut [Vec<u32>]) {
         invocations.iter_mut().for_each(|frame| drop(machine.block(frame, phase)));
     }
     for (handle, global) in module.global_variables.iter() {
-        let (Some(slot), mut all) = (global.binding, scalars(&machine.variables[handle.index()]).into_iter()) else { continue };
+        let (Some(slot), mut all) = (global.binding, scalars(&machine.variables[handle.index()]).into_iter()) else {
+            continue;
+        };
         build(module, &module.types[global.ty].inner, 0, &mut |_, at| {
             buffers[slot.binding as usize][at] = all.next().unwrap().word();
             Bool(false)
@@ -121,7 +133,12 @@ impl<'a> Machine<'a> {
         build(self.module, &self.module.types[ty].inner, 0, &mut |kind, _| Value::from_word(kind, 0))
     }
 
-    fn variable(&mut self, ty: Handle<naga::Type>, arena: &naga::Arena<Expression>, init: Option<Handle<Expression>>) -> usize {
+    fn variable(
+        &mut self,
+        ty: Handle<naga::Type>,
+        arena: &naga::Arena<Expression>,
+        init: Option<Handle<Expression>>,
+    ) -> usize {
         self.variables.push(init.map_or_else(|| self.zero(ty), |init| self.constant(arena, init)));
         self.variables.len() - 1
     }
@@ -137,7 +154,11 @@ impl<'a> Machine<'a> {
     }
 
     fn frame(&mut self, function: &'a naga::Function, globals: Vec<usize>, arguments: Vec<Value>) -> Frame<'a> {
-        let locals = function.local_variables.iter().map(|(_, local)| self.variable(local.ty, &function.expressions, local.init)).collect();
+        let locals = function
+            .local_variables
+            .iter()
+            .map(|(_, local)| self.variable(local.ty, &function.expressions, local.init))
+            .collect();
         Frame { function, globals, locals, arguments, values: vec![None; function.expressions.len()] }
     }
 
@@ -154,7 +175,9 @@ impl<'a> Machine<'a> {
             Expression::Literal(naga::Literal::F32(value)) => F32(value),
             Expression::ZeroValue(ty) => self.zero(ty),
             Expression::Splat { size, value } => Composite(vec![self.constant(arena, value); size as usize]),
-            Expression::Compose { ty, ref components } => self.compose(ty, components.iter().map(|&part| self.constant(arena, part)).collect()),
+            Expression::Compose { ty, ref components } => {
+                self.compose(ty, components.iter().map(|&part| self.constant(arena, part)).collect())
+            }
             ref other => panic!("{other:?} is no constant"),
         }
     }
@@ -184,20 +207,32 @@ impl<'a> Machine<'a> {
             whole => whole.parts()[(index as usize).min(whole.parts().len() - 1)].clone(),
         };
         match frame.function.expressions[handle] {
-            Expression::Compose { ty, ref components } => self.compose(ty, components.iter().copied().map(get).collect()),
+            Expression::Compose { ty, ref components } => {
+                self.compose(ty, components.iter().copied().map(get).collect())
+            }
             Expression::Access { base, index } => access(base, get(index).word()),
             Expression::AccessIndex { base, index } => access(base, index),
             Expression::Splat { size, value } => Composite(vec![get(value); size as usize]),
-            Expression::Swizzle { size, vector, pattern } => Composite(pattern[..size as usize].iter().map(|&it| access(vector, it as u32)).collect()),
+            Expression::Swizzle { size, vector, pattern } => {
+                Composite(pattern[..size as usize].iter().map(|&it| access(vector, it as u32)).collect())
+            }
             Expression::Load { pointer } => self.place(self.get(frame, pointer)).clone(),
             Expression::Unary { op, expr } => Value::zip(&[&get(expr)], &|x| functions::unary(op, x[0])),
             Expression::Binary { op, left, right } => binary(op, &get(left), &get(right)),
             Expression::Select { condition, accept, reject } => {
-                Value::zip(&[&get(condition), &get(accept), &get(reject)], &|it| it[if *it[0] == Bool(true) { 1 } else { 2 }].clone())
+                Value::zip(&[&get(condition), &get(accept), &get(reject)], &|it| {
+                    it[if *it[0] == Bool(true) { 1 } else { 2 }].clone()
+                })
             }
-            Expression::Relational { fun: naga::RelationalFunction::All, argument } => Bool(!get(argument).parts().contains(&Bool(false))),
-            Expression::Relational { fun: naga::RelationalFunction::Any, argument } => Bool(get(argument).parts().contains(&Bool(true))),
-            Expression::Math { fun, arg, arg1, arg2, arg3 } => math(fun, &[Some(arg), arg1, arg2, arg3].into_iter().flatten().map(get).collect::<Vec<_>>()),
+            Expression::Relational { fun: naga::RelationalFunction::All, argument } => {
+                Bool(!get(argument).parts().contains(&Bool(false)))
+            }
+            Expression::Relational { fun: naga::RelationalFunction::Any, argument } => {
+                Bool(get(argument).parts().contains(&Bool(true)))
+            }
+            Expression::Math { fun, arg, arg1, arg2, arg3 } => {
+                math(fun, &[Some(arg), arg1, arg2, arg3].into_iter().flatten().map(get).collect::<Vec<_>>())
+            }
             Expression::As { expr, target } => Value::zip(&[&get(expr)], &|x| convert(x[0], target.kind)),
             _ => get(handle),
         }
@@ -210,7 +245,9 @@ impl<'a> Machine<'a> {
 
     fn statement(&mut self, frame: &mut Frame<'a>, statement: &Statement) -> Flow {
         match *statement {
-            Statement::Emit(ref range) => range.clone().for_each(|handle| frame.values[handle.index()] = Some(self.evaluate(frame, handle))),
+            Statement::Emit(ref range) => {
+                range.clone().for_each(|handle| frame.values[handle.index()] = Some(self.evaluate(frame, handle)))
+            }
             Statement::Block(ref block) => return self.block(frame, block),
             Statement::If { condition, ref accept, ref reject } => {
                 return self.block(frame, if self.get(frame, condition) == Bool(true) { accept } else { reject });
@@ -218,7 +255,9 @@ impl<'a> Machine<'a> {
             Statement::Switch { selector, ref cases } => {
                 let word = self.get(frame, selector).word();
                 let find = |values: &[SwitchValue]| cases.iter().position(|case| values.contains(&case.value));
-                let first = find(&[SwitchValue::I32(word as i32), SwitchValue::U32(word)]).or(find(&[SwitchValue::Default])).unwrap();
+                let first = find(&[SwitchValue::I32(word as i32), SwitchValue::U32(word)])
+                    .or(find(&[SwitchValue::Default]))
+                    .unwrap();
                 return match self.block(frame, &cases[first..].iter().find(|case| !case.fall_through).unwrap().body) {
                     Flow::Break => Flow::Next,
                     other => other,
@@ -243,7 +282,8 @@ impl<'a> Machine<'a> {
                 result.into_iter().for_each(|result| frame.values[result.index()] = Some(before.clone()));
             }
             Statement::Call { function, ref arguments, result } => {
-                let (function, arguments) = (&self.module.functions[function], arguments.iter().map(|&it| self.get(frame, it)).collect());
+                let (function, arguments) =
+                    (&self.module.functions[function], arguments.iter().map(|&it| self.get(frame, it)).collect());
                 let mut callee = self.frame(function, frame.globals.clone(), arguments);
                 if let (Flow::Return(value), Some(result)) = (self.block(&mut callee, &function.body), result) {
                     frame.values[result.index()] = value;

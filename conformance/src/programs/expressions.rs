@@ -58,7 +58,9 @@ impl Generator {
             0 => format!("transpose({})", self.value(&Ty::Matrix(rows, columns), 0)),
             1 => format!("{} {} {}", self.value(&same, 0), self.choose(&["+", "-"]), self.value(&same, 0)),
             2 => format!("{} * {}", self.value(&same, 0), self.vector(Kind::F32, 1, depth)),
-            _ => format!("{} * {}", self.value(&Ty::Matrix(inner, rows), 0), self.value(&Ty::Matrix(columns, inner), 0)),
+            _ => {
+                format!("{} * {}", self.value(&Ty::Matrix(inner, rows), 0), self.value(&Ty::Matrix(columns, inner), 0))
+            }
         }
     }
 
@@ -78,25 +80,39 @@ impl Generator {
         self.find(&ty, depth, |_| true).unwrap_or_else(|| match (length, kind) {
             (1, Kind::Bool) => format!("((hash & {}u) != 0u)", 1 << self.rng.u32(..8)),
             (1, _) => format!("{ty}((hash >> {}u) & 7u)", self.rng.u32(..24)),
-            _ => format!("{ty}({})", (0..length).map(|index| self.operand(kind, 1, 0, index > 0)).collect::<Vec<_>>().join(", ")),
+            _ => format!(
+                "{ty}({})",
+                (0..length).map(|index| self.operand(kind, 1, 0, index > 0)).collect::<Vec<_>>().join(", ")
+            ),
         })
     }
 
     fn operand(&mut self, kind: Kind, length: u32, depth: u32, may_be_literal: bool) -> String {
-        if may_be_literal && self.one_in(3) { format!("{}({})", Ty::Vector(kind, length), self.literal(kind)) } else { self.vector(kind, length, depth) }
+        if may_be_literal && self.one_in(3) {
+            format!("{}({})", Ty::Vector(kind, length), self.literal(kind))
+        } else {
+            self.vector(kind, length, depth)
+        }
     }
 
     pub(super) fn vector(&mut self, kind: Kind, length: u32, depth: u32) -> String {
-        let Some(depth) = depth.checked_sub(1).filter(|_| !self.one_in(6)) else { return self.leaf(kind, length, depth) };
+        let Some(depth) = depth.checked_sub(1).filter(|_| !self.one_in(6)) else {
+            return self.leaf(kind, length, depth);
+        };
         let ty = Ty::Vector(kind, length);
         match (self.rng.u32(..12), kind) {
             (0, _) => {
-                let (a, b, width) = (self.operand(kind, length, depth, true), self.vector(kind, length, depth), self.choose(&[1, length]));
+                let (a, b, width) = (
+                    self.operand(kind, length, depth, true),
+                    self.vector(kind, length, depth),
+                    self.choose(&[1, length]),
+                );
                 format!("select({a}, {b}, {})", self.vector(Kind::Bool, width, depth))
             }
             (1, _) => {
                 let wide = self.rng.u32(2..=4);
-                let letters: String = (0..length).map(|_| self.choose(&['x', 'y', 'z', 'w'][..wide as usize])).collect();
+                let letters: String =
+                    (0..length).map(|_| self.choose(&['x', 'y', 'z', 'w'][..wide as usize])).collect();
                 format!("({}).{letters}", self.vector(kind, wide, depth))
             }
             (2, Kind::F32) => format!("{ty}({} % 16)", self.vector(Kind::I32, length, depth)),
@@ -116,12 +132,21 @@ impl Generator {
             0 => format!("(!{})", self.vector(Kind::Bool, length, depth)),
             1 if length == 1 => format!("{}({})", self.choose(&["any", "all"]), self.vector(Kind::Bool, wide, depth)),
             2 | 3 => {
-                let operator = if length == 1 { self.choose(&["&&", "||", "!="]) } else { self.choose(&["&", "|", "=="]) };
-                format!("({} {operator} {})", self.vector(Kind::Bool, length, depth), self.vector(Kind::Bool, length, depth))
+                let operator =
+                    if length == 1 { self.choose(&["&&", "||", "!="]) } else { self.choose(&["&", "|", "=="]) };
+                format!(
+                    "({} {operator} {})",
+                    self.vector(Kind::Bool, length, depth),
+                    self.vector(Kind::Bool, length, depth)
+                )
             }
             _ => {
                 let (kind, operator) = (self.choose(&NUMBERS), self.choose(&["<", "<=", ">", ">=", "==", "!="]));
-                format!("(({}) {operator} ({}))", self.vector(kind, length, depth), self.operand(kind, length, depth, true))
+                format!(
+                    "(({}) {operator} ({}))",
+                    self.vector(kind, length, depth),
+                    self.operand(kind, length, depth, true)
+                )
             }
         }
     }
@@ -136,8 +161,12 @@ impl Generator {
             (3, _) => format!("{}({a}, {}, {})", self.choose(&["fma", "mix"]), other(self), other(self)),
             (4, 1) => format!("dot({}, {})", self.vector(Kind::F32, wide, depth), self.vector(Kind::F32, wide, depth)),
             (5, 1) => format!("determinant({})", self.value(&Ty::Matrix(wide, wide), 0)),
-            (4, _) => format!("{} * {}", self.value(&Ty::Matrix(wide, length), depth), self.vector(Kind::F32, wide, depth)),
-            (5, _) => format!("{} * {}", self.vector(Kind::F32, wide, depth), self.value(&Ty::Matrix(length, wide), depth)),
+            (4, _) => {
+                format!("{} * {}", self.value(&Ty::Matrix(wide, length), depth), self.vector(Kind::F32, wide, depth))
+            }
+            (5, _) => {
+                format!("{} * {}", self.vector(Kind::F32, wide, depth), self.value(&Ty::Matrix(length, wide), depth))
+            }
             (6, 3) => format!("{}({a}, {})", self.choose(&["cross", "reflect"]), other(self)),
             (6, _) => format!("{a} % 4.0"),
             _ => format!("{a} {} {}", self.choose(&["+", "-", "*"]), other(self)),
@@ -148,9 +177,19 @@ impl Generator {
         let a = self.vector(kind, length, depth);
         let other = |it: &mut Self| it.operand(kind, length, depth, true);
         let count = |it: &mut Self| format!("{} % 40u", it.vector(Kind::U32, 1, 0));
-        let bit_functions = ["countOneBits", "reverseBits", "firstLeadingBit", "firstTrailingBit", "countLeadingZeros", "countTrailingZeros"];
+        let bit_functions = [
+            "countOneBits",
+            "reverseBits",
+            "firstLeadingBit",
+            "firstTrailingBit",
+            "countLeadingZeros",
+            "countTrailingZeros",
+        ];
         match self.rng.u32(..14) {
-            0 => format!("({}({a}))", self.choose(if kind == Kind::I32 { &["abs", "~", "-", "sign"] } else { &["abs", "~"] })),
+            0 => format!(
+                "({}({a}))",
+                self.choose(if kind == Kind::I32 { &["abs", "~", "-", "sign"] } else { &["abs", "~"] })
+            ),
             1 => format!("{}({a})", self.choose(&bit_functions)),
             2 => format!("{}({a}, {})", self.choose(&["min", "max"]), other(self)),
             3 => format!("({a} {} {})", self.choose(&["<<", ">>"]), self.vector(Kind::U32, length, depth)),

@@ -48,7 +48,7 @@ struct Generator {
 pub struct Program {
     pub source: String,
     pub shader: Shader,
-        /// The words of each buffer, by binding. The last two are writable.
+    /// The words of each buffer, by binding. The last two are writable.
     pub buffers: [Vec<u32>; 4],
     /// Which words of the first output are floats.
     pub is_float: Vec<bool>,
@@ -68,7 +68,9 @@ impl Program {
         });
         let mut buffer = |name: &str| {
             let is_float = float_words(shader.module(), name);
-            let word = |&is_float: &bool| if is_float { (rng.i32(-9..=9) as f32).to_bits() } else { types::interesting_word(&mut rng) };
+            let word = |&is_float: &bool| {
+                if is_float { (rng.i32(-9..=9) as f32).to_bits() } else { types::interesting_word(&mut rng) }
+            };
             (is_float.iter().map(word).collect::<Vec<_>>(), is_float)
         };
         let [(uniforms, _), (inputs, _), (outputs, is_float)] = ["uniforms", "inputs", "outputs"].map(&mut buffer);
@@ -76,7 +78,10 @@ impl Program {
     }
 
     pub fn job(&self) -> Value {
-        let resources = ["b0", "t1", "u2", "u3"].iter().zip(&self.buffers).map(|(register, data)| json!({"register": register, "type": "u32", "data": data}));
+        let resources = ["b0", "t1", "u2", "u3"]
+            .iter()
+            .zip(&self.buffers)
+            .map(|(register, data)| json!({"register": register, "type": "u32", "data": data}));
         json!({"dispatch": [1, 1, 1], "resources": resources.collect::<Vec<_>>()})
     }
 }
@@ -112,11 +117,23 @@ fn float_words(module: &naga::Module, name: &str) -> Vec<bool> {
 
 impl Generator {
     fn program(rng: Rng) -> String {
-        let mut it = Self { rng, text: String::new(), structs: Vec::new(), places: Vec::new(), functions: Vec::new(), names: 0, budget: 0 };
+        let mut it = Self {
+            rng,
+            text: String::new(),
+            structs: Vec::new(),
+            places: Vec::new(),
+            functions: Vec::new(),
+            names: 0,
+            budget: 0,
+        };
         for _ in 0..it.rng.u32(1..4) {
             it.declare_struct(Self::any_type);
         }
-        let (uniforms, inputs, outputs) = (it.declare_struct(Self::uniform_type), it.declare_struct(Self::any_type), it.declare_struct(Self::any_type));
+        let (uniforms, inputs, outputs) = (
+            it.declare_struct(Self::uniform_type),
+            it.declare_struct(Self::any_type),
+            it.declare_struct(Self::any_type),
+        );
         let (shared, private) = (it.any_type(), it.any_type());
         writeln!(
             it.text,
@@ -145,9 +162,15 @@ fn note(word: u32) {{ hash = (hash ^ word) * 16777619u + 1u; }}"
             it.places.push(Place { text: text.into(), ty, is_writable, is_buffer, can_be_passed: false });
         }
         (0..it.rng.u32(1..4)).for_each(|_| it.function());
-        it.function_named("body", &Function { parameters: Vec::new(), pointer: Ty::scalar(Kind::U32), result: Ty::scalar(Kind::U32) }, 28);
+        it.function_named(
+            "body",
+            &Function { parameters: Vec::new(), pointer: Ty::scalar(Kind::U32), result: Ty::scalar(Kind::U32) },
+            28,
+        );
 
-        it.line(format!("@compute @workgroup_size({INVOCATIONS}) fn main(@builtin(local_invocation_index) index: u32) {{"));
+        it.line(format!(
+            "@compute @workgroup_size({INVOCATIONS}) fn main(@builtin(local_invocation_index) index: u32) {{"
+        ));
         it.line("lane = index; var scratch = index; note(body(&scratch)); note(scratch); workgroupBarrier();");
         it.note_all(&format!("tile[(index + 1u) % {INVOCATIONS}u]"), &shared);
         it.line("tally.hashes[index] = hash; }");
@@ -181,7 +204,13 @@ fn note(word: u32) {{ hash = (hash ^ word) * 16777619u + 1u; }}"
     fn function_named(&mut self, name: &str, function: &Function, budget: u32) {
         let outer = self.places.len();
         let mut parameters = vec![format!("p: ptr<function, {}>", function.pointer)];
-        self.places.push(Place { text: "(*p)".into(), ty: function.pointer.clone(), is_writable: true, is_buffer: false, can_be_passed: true });
+        self.places.push(Place {
+            text: "(*p)".into(),
+            ty: function.pointer.clone(),
+            is_writable: true,
+            is_buffer: false,
+            can_be_passed: true,
+        });
         for ty in &function.parameters {
             let name = self.add_local(ty.clone(), false);
             parameters.push(format!("{name}: {ty}"));
@@ -195,7 +224,13 @@ fn note(word: u32) {{ hash = (hash ^ word) * 16777619u + 1u; }}"
 
     fn add_local(&mut self, ty: Ty, is_variable: bool) -> String {
         let text = self.fresh_name();
-        self.places.push(Place { text: text.clone(), ty, is_writable: is_variable, is_buffer: false, can_be_passed: is_variable });
+        self.places.push(Place {
+            text: text.clone(),
+            ty,
+            is_writable: is_variable,
+            is_buffer: false,
+            can_be_passed: is_variable,
+        });
         text
     }
 }

@@ -27,12 +27,17 @@ impl Generator {
     pub(super) fn note_all(&mut self, text: &str, ty: &Ty) {
         match (ty, ty.elements()) {
             (&Ty::Struct(index), _) => {
-                self.structs[index].clone().iter().enumerate().for_each(|(member, ty)| self.note_all(&format!("{text}.m{member}"), ty));
+                self.structs[index]
+                    .clone()
+                    .iter()
+                    .enumerate()
+                    .for_each(|(member, ty)| self.note_all(&format!("{text}.m{member}"), ty));
             }
             (_, Some((element, length))) => {
                 let first = self.rng.u32(..length);
                 let count = if matches!(ty, Ty::Vector(..)) { length } else { length.min(2) };
-                (first..first + count).for_each(|index| self.note_all(&format!("{text}[{}]", index % length), &element));
+                (first..first + count)
+                    .for_each(|index| self.note_all(&format!("{text}[{}]", index % length), &element));
             }
             _ => self.line(format!("note(u32(i32({text})));")),
         }
@@ -40,7 +45,8 @@ impl Generator {
 
     fn declaration(&mut self) {
         let (ty, is_variable) = (self.local_type(), !self.one_in(3));
-        let start = if is_variable && self.one_in(4) { format!(": {ty}") } else { format!(" = {}", self.value(&ty, 3)) };
+        let start =
+            if is_variable && self.one_in(4) { format!(": {ty}") } else { format!(" = {}", self.value(&ty, 3)) };
         let name = self.add_local(ty, is_variable);
         self.line(format!("{} {name}{start};", if is_variable { "var" } else { "let" }));
     }
@@ -79,7 +85,9 @@ impl Generator {
                 }
                 self.line("}");
             }
-            3 | 4 if can_nest && context.loops < 3 => self.repeat(Context { loops: context.loops + 1, can_break: true, ..context }),
+            3 | 4 if can_nest && context.loops < 3 => {
+                self.repeat(Context { loops: context.loops + 1, can_break: true, ..context })
+            }
             5 if can_nest => self.switch(Context { can_break: true, ..context }),
             6 | 7 if !self.functions.is_empty() && context.loops < 2 => self.call(),
             8 => self.atomic(),
@@ -96,7 +104,11 @@ impl Generator {
         let writable: Vec<_> = self.places.iter().filter(|place| place.is_writable).cloned().collect();
         let mut place = self.choose(&writable);
         while !self.one_in(4) && self.descend(&mut place, 2) {}
-        let operator = if matches!(place.ty, Ty::Vector(Kind::I32 | Kind::U32, _)) { self.choose(&["=", "=", "+=", "^=", "*="]) } else { "=" };
+        let operator = if matches!(place.ty, Ty::Vector(Kind::I32 | Kind::U32, _)) {
+            self.choose(&["=", "=", "+=", "^=", "*="])
+        } else {
+            "="
+        };
         let value = self.value(&place.ty, 3);
         self.line(format!("{} {operator} {value};", place.text));
         if self.one_in(2) {
@@ -105,7 +117,11 @@ impl Generator {
     }
 
     fn repeat(&mut self, context: Context) {
-        let limit = if self.one_in(2) { format!("{}u", self.rng.u32(..5)) } else { format!("({} % 5u)", self.vector(Kind::U32, 1, 1)) };
+        let limit = if self.one_in(2) {
+            format!("{}u", self.rng.u32(..5))
+        } else {
+            format!("({} % 5u)", self.vector(Kind::U32, 1, 1))
+        };
         let (outer, counter) = (self.places.len(), self.add_local(Ty::scalar(Kind::U32), false));
         match self.rng.u32(..3) {
             0 => {
@@ -166,14 +182,20 @@ impl Generator {
         let call = match self.rng.u32(..5) {
             0 => {
                 let slot = self.rng.usize(..4);
-                return self.line(format!("atomic{}(&tally.common_[{slot}], u32({value}));", ["Add", "Max", "Or", "Xor"][slot]));
+                return self.line(format!(
+                    "atomic{}(&tally.common_[{slot}], u32({value}));",
+                    ["Add", "Max", "Or", "Xor"][slot]
+                ));
             }
             1 => format!("atomicCompareExchangeWeak({own}, {}, {value}).old_value", self.rng.u32(..2)),
             2 => {
                 self.line(format!("atomicStore({own}, {value});"));
                 format!("atomicLoad({own})")
             }
-            _ => format!("atomic{}({own}, {value})", self.choose(&["Add", "Sub", "Min", "Max", "And", "Or", "Xor", "Exchange"])),
+            _ => format!(
+                "atomic{}({own}, {value})",
+                self.choose(&["Add", "Sub", "Min", "Max", "And", "Or", "Xor", "Exchange"])
+            ),
         };
         self.line(format!("note(u32({call}));"));
     }

@@ -71,10 +71,16 @@ impl Generator {
     /// A type that a storage buffer can hold.
     pub(super) fn any_type(&mut self) -> Ty {
         let small_structs = self.structs.len().min(2);
-        let element = if small_structs > 0 && self.one_in(5) { Ty::Struct(self.rng.usize(..small_structs)) } else { self.numeric_type() };
+        let element = if small_structs > 0 && self.one_in(5) {
+            Ty::Struct(self.rng.usize(..small_structs))
+        } else {
+            self.numeric_type()
+        };
         match self.rng.u32(..12) {
             0..3 if self.scalars(&element) <= 16 => Ty::Array(element.into(), self.rng.u32(1..=6)),
-            3 if self.scalars(&element) <= 4 => Ty::Array(Ty::Array(element.into(), self.rng.u32(2..=3)).into(), self.rng.u32(2..=3)),
+            3 if self.scalars(&element) <= 4 => {
+                Ty::Array(Ty::Array(element.into(), self.rng.u32(2..=3)).into(), self.rng.u32(2..=3))
+            }
             _ => element,
         }
     }
@@ -86,7 +92,9 @@ impl Generator {
     /// In a uniform buffer, an array's stride is a multiple of 16.
     pub(super) fn uniform_type(&mut self) -> Ty {
         match self.numeric_type() {
-            wide @ (Ty::Vector(_, 3..) | Ty::Matrix(_, 3..)) if self.one_in(2) => Ty::Array(wide.into(), self.rng.u32(1..=5)),
+            wide @ (Ty::Vector(_, 3..) | Ty::Matrix(_, 3..)) if self.one_in(2) => {
+                Ty::Array(wide.into(), self.rng.u32(1..=5))
+            }
             other => other,
         }
     }

@@ -15,7 +15,11 @@ fn seeds() -> Range<u64> {
 /// WGSL lets a float's zero have either sign.
 fn normalized(program: &Program, words: Vec<u32>) -> Vec<u32> {
     let is_float = program.is_float.iter().chain(std::iter::repeat(&false));
-    words.into_iter().zip(is_float).map(|(word, &is_float)| if is_float && word == 1 << 31 { 0 } else { word }).collect()
+    words
+        .into_iter()
+        .zip(is_float)
+        .map(|(word, &is_float)| if is_float && word == 1 << 31 { 0 } else { word })
+        .collect()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,18 +61,29 @@ fn compare(scratch: &Scratch, seeds: &[u64], tamper: fn(String) -> String) -> Ve
 
 #[test]
 fn generated_programs_compute_what_wgsl_defines() {
-    let (scratch, seeds) = (Scratch::new("differential"), seeds().collect::<Vec<_>>());
-    let verdicts = in_parallel(&seeds.chunks(10).collect::<Vec<_>>(), |seeds| compare(&scratch, seeds, |text| text)).concat();
-    let with = |side: usize, wanted| seeds.iter().zip(&verdicts).filter(|(_, both)| both[side] == wanted).map(|(seed, _)| seed).collect::<Vec<_>>();
+    let (scratch, seeds) = (Scratch::new(&format!("differential-{:?}", seeds())), seeds().collect::<Vec<_>>());
+    let verdicts =
+        in_parallel(&seeds.chunks(10).collect::<Vec<_>>(), |seeds| compare(&scratch, seeds, |text| text)).concat();
+    let with = |side: usize, wanted| {
+        seeds.iter().zip(&verdicts).filter(|(_, both)| both[side] == wanted).map(|(seed, _)| seed).collect::<Vec<_>>()
+    };
     for (side, name) in ["dixel", "naga with DXC"].into_iter().enumerate() {
-        let (right, wrong, lacking) = (with(side, Verdict::Right).len(), with(side, Verdict::Wrong), with(side, Verdict::NoResult));
-        println!("{name}: {right} of {} right; {} wrong: {wrong:?}; {} without a result: {lacking:?}", seeds.len(), wrong.len(), lacking.len());
+        let (right, wrong, lacking) =
+            (with(side, Verdict::Right).len(), with(side, Verdict::Wrong), with(side, Verdict::NoResult));
+        println!(
+            "{name}: {right} of {} right; {} wrong: {wrong:?}; {} without a result: {lacking:?}",
+            seeds.len(),
+            wrong.len(),
+            lacking.len()
+        );
     }
     assert_eq!(with(0, Verdict::Right).len(), seeds.len());
 }
 
 #[test]
 fn a_wrong_lowering_is_noticed() {
-    let verdicts = compare(&Scratch::new("differential-broken"), &[0, 1, 2, 3, 4, 5], |text| text.replace(" = less ", " = less_equal "));
+    let verdicts = compare(&Scratch::new("differential-broken"), &[0, 1, 2, 3, 4, 5], |text| {
+        text.replace(" = less ", " = less_equal ")
+    });
     assert!(verdicts.contains(&[Verdict::Wrong, Verdict::Right]), "{verdicts:?}");
 }

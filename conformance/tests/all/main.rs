@@ -1,3 +1,11 @@
 //! Every check that needs an outside judge. `conformance/run` runs them.
 
+mod arithmetic;
 mod differential;
+mod lanes;
+mod operations;
+mod resources;
+mod shaders;
+mod stages;
+mod wgpu;
+mod wgsl;

@@ -134,8 +134,12 @@ impl<'a> FunctionFacts<'a> {
             SampleCmpLevel | TextureGatherRaw => add(Flags::ADVANCED_TEXTURE_OPS, true),
             TextureStoreSample => add(Flags::ADVANCED_TEXTURE_OPS | Flags::WRITABLE_MSAA, true),
             TextureLoad | BufferLoad => {
-                let is_wide =
-                    |ty: dixel_ir::ResourceData| ty.texel().scalars() > 1 || !target.follows(ValidatorVersion::V1_1);
+                let is_wide = |ty: dixel_ir::ResourceData| {
+                    let is_annotated = target.shader_model() >= ShaderModel::V6_6;
+                    ty.texel().scalars() > 1
+                        || (is_annotated && ty.texel().scalar.bits() == 64)
+                        || !target.follows(ValidatorVersion::V1_1)
+                };
                 add(
                     Flags::TYPED_UAV_LOAD_FORMATS,
                     handle(arguments[0]).is_some_and(|it| it.ty.writable && is_wide(it.ty)),
@@ -205,11 +209,10 @@ impl<'a> FunctionFacts<'a> {
         let is_recent = target.follows(ValidatorVersion::V1_8);
         let takes_derivatives = self.flags.contains(Flags::USES_DERIVATIVES);
         if let Some(entry) = unit.entry.filter(|_| unit.role == Role::Entry) {
-            let is_mesh = |stage| matches!(stage, Stage::Mesh | Stage::Amplification);
             self.flags |= signature_flags(unit, target);
             self.flags.set(
                 Flags::MESH_DERIVATIVES,
-                takes_derivatives && is_mesh(if is_recent { self.stage } else { target.stage() }),
+                takes_derivatives && matches!(self.stage, Stage::Mesh | Stage::Amplification),
             );
             self.allowed_stages = self.allowed_stages.intersection(Stages::of(&[self.stage]));
             if is_recent {

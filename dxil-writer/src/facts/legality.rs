@@ -5,7 +5,7 @@ use dixel_spec::{
     flags::ShaderFlags,
     ops::{DxOp, Lanes},
     semantic::SemanticKind,
-    triple::{ShaderModel, Stage, Stages},
+    triple::{ShaderModel, Stage, Stages, ValidatorVersion},
 };
 
 use super::function::{FunctionFacts, is_group_barrier, sampling_operands};
@@ -67,6 +67,11 @@ pub fn check_call(
         unit.pipeline().and_then(|it| it.threads()).filter(|_| info.lanes == Lanes::Gradient)
     {
         needs("takes derivatives, which outside a pixel shader ", ShaderModel::V6_6)?;
+        let validator = program.target.validator_version();
+        ensure!(
+            program.target.follows(ValidatorVersion::V1_8),
+            "takes derivatives, which outside a pixel shader needs validator version 1.8, not {validator}"
+        );
         let has_quads = if (height, depth) == (1, 1) { width % 4 == 0 } else { width % 2 == 0 && height % 2 == 0 };
         ensure!(has_quads, "takes derivatives, but {width} by {height} by {depth} threads do not divide into quads");
     }
@@ -100,6 +105,10 @@ pub fn check_call(
         DxOp::OutputControlPointID => {
             ensure!(unit.role != Role::PatchConstants, "is not available in a patch-constant function")
         }
+        DxOp::LoadOutputControlPoint => ensure!(
+            !program.is_library(),
+            "of an output is refused by the validator in a library; compile the hull shader alone"
+        ),
         DxOp::Coverage => {
             let has_inner =
                 module.functions.iter().any(|it| it.name == "dx.op.innerCoverage.i32" && module.is_live(it.value));

@@ -10,9 +10,10 @@ use dixel_container::psv::Dependencies;
 use dixel_ir::{EntryPoint, Result, ensure};
 use dixel_spec::{
     flags::ShaderFlags,
+    ops::Lanes,
     resource::{ResourceClass, ResourceKind},
     subobject::Subobject,
-    triple::{ShaderModel, Stage, ValidatorVersion},
+    triple::{ShaderModel, Stage, Stages, Target, ValidatorVersion},
 };
 pub use function::FunctionFacts;
 pub use resources::UsedResource;
@@ -58,6 +59,14 @@ impl<'a> Facts<'a> {
             .map(|(unit, &value)| FunctionFacts::collect(program, unit, value, module, handles));
         let functions = functions.collect::<Result<Vec<_>>>()?;
         let resources = resources::number(program, &functions, module, handles)?;
+        if let Some(signature) = units.iter().find_map(|unit| unit.entry?.root_signature.as_ref()) {
+            resources::check_coverage(
+                program,
+                signature,
+                &resources,
+                functions.iter().map(|function| function.flags).collect(),
+            )?;
+        }
 
         let mut entries = Vec::new();
         for (index, unit) in units.iter().enumerate() {
@@ -116,6 +125,16 @@ impl<'a> Facts<'a> {
         flags.set(ShaderFlags::RAW_AND_STRUCTURED_BUFFERS, all().any(|resource| is_plain_buffer(resource.kind)));
         self.flags = flags;
     }
+}
+
+/// Validator 1.8 refuses derivatives in a thread group when a module claims an older one.
+pub fn settle_target(target: Target, units: &[Unit], functions: &[Val], module: &Module) -> Target {
+    let may_have_quads =
+        |unit: &Unit| Stages::THREAD_GROUP.contains(unit.stage()) && target.shader_model() >= ShaderModel::V6_6;
+    let takes_derivatives = |function| module.calls(function).any(|(_, op)| op.info().lanes == Lanes::Gradient);
+    let needs_1_8 =
+        units.iter().zip(functions).any(|(unit, &function)| may_have_quads(unit) && takes_derivatives(function));
+    if needs_1_8 { target.following(ValidatorVersion::V1_8) } else { target }
 }
 
 const ALLOW_STATE_OBJECT_ADDITIONS: u32 = 4;

@@ -55,10 +55,6 @@ pub fn number<'a>(
     if !program.is_library() {
         check_overlaps(program, &resources)?;
     }
-    if let Some(signature) = program.entries.first().and_then(|(entry, _)| entry.root_signature.as_ref()) {
-        let flags = functions.iter().map(|function| function.flags).collect();
-        check_coverage(program, signature, &resources, flags)?;
-    }
     patch_calls(program, functions, &resources, module, handles)?;
     Ok(resources)
 }
@@ -79,7 +75,7 @@ fn check_overlaps(program: &Program, resources: &[UsedResource]) -> Result<()> {
     overlap.map_or(Ok(()), |pair| Err(blame(program, pair[1], format_args!("overlaps `{}`", pair[0].record.name))))
 }
 
-fn check_coverage(
+pub fn check_coverage(
     program: &Program,
     signature: &RootSignature,
     resources: &[UsedResource],

@@ -23,7 +23,8 @@ impl Access {
     pub fn of(module: &Module, call: Val, op: DxOp) -> Option<Self> {
         use DxOp::*;
         let (which, is_write) = match op {
-            LoadInput | EvalCentroid | EvalSampleIndex | EvalSnapped | AttributeAtVertex => (Which::Inputs, false),
+            // As in DXC, an input that is only interpolated anew or read at a vertex does not count as read.
+            LoadInput => (Which::Inputs, false),
             LoadOutputControlPoint => (Which::Outputs, false),
             LoadPatchConstant => (Which::Third, false),
             StoreOutput | StoreVertexOutput => (Which::Outputs, true),

@@ -399,6 +399,7 @@ impl Lowerer<'_> {
         if !self.cursor.skipping {
             leave(self)?;
         }
+        self.cursor.skipping = false;
         self.s.frames.pop().map_or(Ok(()), |mut frame| self.next_part(&mut frame, 0, true))
     }
 

@@ -3,7 +3,7 @@
 use dixel_ir::{Operand, Pipeline, Result, VaryingData, bail, ensure, op::Op};
 use dixel_spec::{
     ops::DxOp,
-    pipeline::{GeometryOutput, MeshTopology, TessellatorDomain},
+    pipeline::{MeshTopology, TessellatorDomain},
     semantic::{Direction, Interpolation, SemanticKind},
     triple::Stage,
 };
@@ -12,6 +12,7 @@ use super::{Lowerer, Run, Step, memory::Pointer};
 use crate::{
     low::{Ty, Val},
     program::Role,
+    signature::Which,
 };
 
 /// Whether an operation takes a vertex after the element's row and column.
@@ -120,8 +121,8 @@ impl Lowerer<'_> {
         match step.op {
             Op::EmitVertex | Op::EndStrip => {
                 let stream = step.operands[0].as_u32().unwrap_or(0);
-                let has_streams = matches!(pipeline, Some(Pipeline::Geometry { output: GeometryOutput::Points, .. }));
-                ensure!(stream == 0 || has_streams, "only a geometry shader that writes points has stream {stream}");
+                let has_outputs = self.unit.signatures[Which::Outputs].iter().any(|it| u32::from(it.stream) == stream);
+                ensure!(stream == 0 || has_outputs, "no output is in stream {stream}");
                 let stream = self.b.i8(stream);
                 self.b.call(
                     if step.op == Op::EmitVertex { DxOp::EmitStream } else { DxOp::CutStream },

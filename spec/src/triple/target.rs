@@ -10,13 +10,15 @@ pub struct Target {
     stage: Stage,
     model: ShaderModel,
     validator: ValidatorVersion,
+    validator_is_stated: bool,
     native_16bit: bool,
 }
 
 impl Target {
     /// The target for `stage` and `model`. A ray-tracing stage gives the library target.
     ///
-    /// The validator version is 1.7, or the DXIL version if that is higher.
+    /// The validator version is 1.7, or the DXIL version if that is higher. A shader that takes derivatives in a
+    /// thread group is written for 1.8, as current validators refuse it under any other.
     pub fn new(stage: Stage, model: ShaderModel) -> Result<Self, TargetError> {
         if model < ShaderModel::V6_0 {
             return Err(Fault::BeforeDxil(model).into());
@@ -30,7 +32,7 @@ impl Target {
             ShaderModel::OFFLINE_LIBRARY => ValidatorVersion::NONE,
             _ => model.dxil_version().first_validator().max(ValidatorVersion::V1_7),
         };
-        Ok(Self { stage, model, validator, native_16bit: false })
+        Ok(Self { stage, model, validator, validator_is_stated: false, native_16bit: false })
     }
 
     /// This target, written for another validator. The version may not be below the DXIL version.
@@ -42,7 +44,13 @@ impl Target {
         } else if validator < self.dxil_version().first_validator() {
             return Err(Fault::ValidatorTooOld(validator, self.dxil_version(), self.model).into());
         }
-        Ok(Self { validator, ..self })
+        Ok(Self { validator, validator_is_stated: true, ..self })
+    }
+
+    /// This target with at least the rules of `version`, unless an older validator was asked for.
+    #[doc(hidden)]
+    pub fn following(self, version: ValidatorVersion) -> Self {
+        if self.follows(version) || self.validator_is_stated { self } else { Self { validator: version, ..self } }
     }
 
     /// This target with true 16-bit types, which need model 6.2. Without them, 16-bit types are minimum precision.

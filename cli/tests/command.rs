@@ -1,0 +1,156 @@
+use std::process::Command;
+
+use tempfile::TempDir;
+
+const WGSL: &str = "override size = 4u;\n@compute @workgroup_size(size)\nfn main() {} // café\n";
+
+struct Outcome {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn with(name: &str, contents: impl AsRef<[u8]>) -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        std::fs::write(folder.0.path().join(name), contents).unwrap();
+        folder
+    }
+
+    fn run(&self, arguments: &str) -> Outcome {
+        let output = Command::new(env!("CARGO_BIN_EXE_dixel"))
+            .args(arguments.split_whitespace())
+            .current_dir(&self.0)
+            .output()
+            .unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Outcome { status: output.status.code().unwrap(), stdout, stderr }
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    /// Runs a compilation that must succeed, and gives its output.
+    fn compile(&self, arguments: &str) -> Vec<u8> {
+        let outcome = self.run(&format!("{arguments} -Fo out"));
+        assert_eq!((outcome.status, &*outcome.stdout, &*outcome.stderr), (0, "", ""));
+        self.read("out")
+    }
+}
+
+#[test]
+fn spellings_of_one_command_agree() {
+    let folder = Folder::with("a.wgsl", WGSL);
+    let plain = folder.compile("a.wgsl -T cs_6_2");
+    assert!(folder.compile("-Tcs_6_2 -E main a.wgsl -validator-version 1.7") == plain);
+    assert!(folder.compile("a.wgsl --target dxil-pc-shadermodel6.2-compute") == plain);
+    assert!(folder.compile("a.wgsl -T cs_6_2 -enable-16bit-types") != plain);
+    assert_eq!(
+        dixel::reflect(&folder.compile("a.wgsl -T cs_6_2 --override size=16")).unwrap().threads,
+        Some([16, 1, 1])
+    );
+    assert_eq!(folder.run("a.wgsl -T cs_6_2 --dix -Foa.dix").status, 0);
+    assert!(folder.compile("a.dix -T cs_6_2") == plain);
+}
+
+#[test]
+fn text_as_editors_save_it_compiles_alike() {
+    let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let glsl = "#version 450\n// café\nlayout(local_size_x = 4) in;\nvoid main() {}\n";
+    for (name, clean) in [("a.wgsl", WGSL), ("a.comp", glsl)] {
+        let compile = |contents: Vec<u8>| Folder::with(name, contents).compile(&format!("{name} -T cs_6_0"));
+        let latin1 = clean.chars().map(|c| c as u8).collect();
+        for saved in [format!("\u{feff}{}", clean.replace('\n', "\r\n")).into(), utf16(clean), latin1] {
+            assert!(compile(saved) == compile(clean.into()));
+        }
+    }
+}
+
+#[test]
+fn spirv_is_read() {
+    let main = u32::from_le_bytes(*b"main");
+    let words: [&[u32]; 8] = [
+        &[0x0723_0203, 0x1_0000, 0, 5, 0],
+        &[2 << 16 | 17, 1, 3 << 16 | 14, 0, 1],
+        &[5 << 16 | 15, 5, 1, main, 0],
+        &[6 << 16 | 16, 1, 17, 8, 2, 1],
+        &[2 << 16 | 19, 2, 3 << 16 | 33, 3, 2],
+        &[5 << 16 | 54, 2, 1, 0, 3],
+        &[2 << 16 | 248, 4],
+        &[1 << 16 | 253, 1 << 16 | 56],
+    ];
+    let bytes: Vec<_> = words.concat().into_iter().flat_map(u32::to_le_bytes).collect();
+    assert_eq!(
+        dixel::reflect(&Folder::with("a.spv", &bytes).compile("a.spv -T cs_6_0")).unwrap().threads,
+        Some([8, 2, 1])
+    );
+    let cut = Folder::with("a.spv", &bytes[..50]).run("a.spv -T cs_6_0 -Fo out");
+    assert!(cut.status == 1 && cut.stderr.starts_with("error: a.spv: this SPIR-V cannot be read"), "{}", cut.stderr);
+}
+
+#[test]
+fn bad_input_shows_its_line_and_leaves_the_output_alone() {
+    let folder = Folder::with("bad.wgsl", "@compute @workgroup_size(1)\nfn main() { let x = nowhere; }\n");
+    std::fs::write(folder.0.path().join("out"), "precious").unwrap();
+    let outcome = folder.run("bad.wgsl -T cs_6_0 -Fo out");
+    assert_eq!(outcome.status, 1);
+    assert!(
+        outcome.stderr.contains("bad.wgsl:2:21") && outcome.stderr.contains("let x = nowhere;"),
+        "{}",
+        outcome.stderr
+    );
+    assert_eq!((folder.read("out"), std::fs::read_dir(&folder.0).unwrap().count()), (b"precious".to_vec(), 2));
+}
+
+#[test]
+fn exit_statuses() {
+    let folder = Folder::with("a.wgsl", WGSL);
+    for (arguments, status, message) in [
+        ("", 2, "Usage"),
+        ("a.wgsl -Fo out", 2, "--target"),
+        ("a.wgsl -T cs_6_0", 2, "--output"),
+        ("a.wgsl -T cs_5_0 -Fo out", 2, "6.0"),
+        ("a.wgsl -T cs_6_1 -enable-16bit-types -Fo out", 2, "6.1"),
+        ("a.wgsl -T cs_6_8 -validator-version 1.7 -Fo out", 2, "1.7"),
+        ("a.wgsl -T cs_6_0 --override size -Fo out", 2, "NAME=VALUE"),
+        ("a.wgsl -T cs_6_0 -Fo a.wgsl", 2, "would replace the shader"),
+        ("missing.wgsl -T cs_6_0 -Fo out", 1, "missing.wgsl: No such file"),
+        ("a.txt -T cs_6_0 -Fo out", 1, "must end in"),
+        ("a.wgsl -T cs_6_0 -E other -Fo out", 1, "no compute entry point `other`; the module has `main` (compute)"),
+        ("a.wgsl -T cs_6_0 -Fo nowhere/out", 1, "nowhere/out"),
+        ("target cs_6_9", 1, "6.9"),
+        ("reflect a.wgsl", 1, "a.wgsl: "),
+    ] {
+        let outcome = folder.run(arguments);
+        assert!(
+            outcome.status == status && outcome.stderr.contains(message),
+            "{arguments}: {} {}",
+            outcome.status,
+            outcome.stderr
+        );
+    }
+    assert_eq!(folder.run("--version").stdout, format!("dixel {}\n", env!("CARGO_PKG_VERSION")));
+    assert!(folder.run("--help").stdout.contains("-Fo OUT"));
+}
+
+#[test]
+fn target_and_reflect_describe() {
+    let folder = Folder::with("a.dix", include_str!("../../tests/shaders/bindings.dix"));
+    let versions = "dxilv1.1-unknown-shadermodel6.1-hull\nstage: hull (3)\nshader model: 6.1\nDXIL version: 1.1\nvalidator version: 1.7\n";
+    assert_eq!(folder.run("target hs_6_1").stdout, versions);
+    assert!(folder.run("target dxil---").stdout.starts_with("dxil-unknown-unknown-unknown\n"));
+
+    folder.compile("a.dix -T cs_6_0 -E rooted");
+    let json: serde_json::Value = serde_json::from_str(&folder.run("reflect out --json").stdout).unwrap();
+    assert_eq!(json["threads"], serde_json::json!([8, 4, 2]));
+    assert_eq!(json["root_signature"]["parameters"][1]["ranges"][2]["count"], "unbounded");
+    let outline = folder.run("reflect out").stdout;
+    assert!(
+        outline.contains("threads: 8, 4, 2\n")
+            && outline.contains("- class sampler; kind sampler; space 2; register 3; count 1"),
+        "{outline}"
+    );
+}

@@ -1,0 +1,23 @@
+struct Light { float3 color; float levels[2]; };
+RWByteAddressBuffer counts : register(u0);
+
+[shader("compute")] [numthreads(8, 8, 1)]
+void count(uint3 id : SV_DispatchThreadID) {
+    counts.InterlockedAdd(0, id.x);
+    AllMemoryBarrierWithGroupSync();
+}
+
+[shader("pixel")]
+float2 slope(float2 uv : TEXCOORD) : SV_Target {
+    return ddx_fine(uv);
+}
+
+export float3 blend(float3 a, float3 b, half t, inout int2 steps) {
+    steps += steps;
+    return lerp(a, b, t);
+}
+
+export half dim(inout Light light, bool is_on, double by, half4 tint) {
+    light.levels[is_on ? 1 : 0] = (float)by;
+    return tint.w;
+}

@@ -5,7 +5,7 @@ mod compile;
 mod reflect;
 mod target;
 
-use std::{io::Write, path::Path, process::ExitCode};
+use std::{io::Write, path::Path, process::ExitCode, sync::Mutex};
 
 use arguments::{Arguments, Command};
 
@@ -43,12 +43,23 @@ fn main() -> ExitCode {
     // naga recurses as deeply as its input nests. The stack's pages cost nothing until they are used.
     const STACK_BYTES: usize = 1 << 30;
     let arguments = Arguments::from_command_line();
+    // The library turns naga's panics into errors, so a panic is told of only if it gets this far.
+    static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
+    std::panic::set_hook(Box::new(|panic| {
+        LAST_PANIC.lock().into_iter().for_each(|mut last| *last = panic.to_string())
+    }));
     let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| run(arguments));
     let (status, message) = match worker.map(std::thread::JoinHandle::join) {
         Ok(Ok(Ok(()))) => return ExitCode::SUCCESS,
         Ok(Ok(Err(Failure::Input(message)))) => (1, message),
         Ok(Ok(Err(Failure::Usage(message)))) => (2, format!("error: {message}\n")),
-        Ok(Err(panic)) => std::panic::resume_unwind(panic),
+        Ok(Err(_)) => (
+            101,
+            format!(
+                "error: this is a bug in dixel, which {}\n",
+                LAST_PANIC.lock().map_or(String::new(), |last| last.clone())
+            ),
+        ),
         Err(error) => (1, format!("error: cannot start a thread: {error}\n")),
     };
     eprint!("{message}");

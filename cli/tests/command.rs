@@ -73,7 +73,7 @@ fn text_as_editors_save_it_compiles_alike() {
 fn spirv_is_read() {
     let main = u32::from_le_bytes(*b"main");
     let words: [&[u32]; 8] = [
-        &[0x0723_0203, 0x1_0000, 0, 5, 0],
+        &[0x0723_0203, 0x1_0000, 0, 7, 0],
         &[2 << 16 | 17, 1, 3 << 16 | 14, 0, 1],
         &[5 << 16 | 15, 5, 1, main, 0],
         &[6 << 16 | 16, 1, 17, 8, 2, 1],
@@ -87,6 +87,11 @@ fn spirv_is_read() {
         dixel::reflect(&Folder::with("a.spv", &bytes).compile("a.spv -T cs_6_0")).unwrap().threads,
         Some([8, 2, 1])
     );
+    // naga panics on a struct that holds a 24-bit integer.
+    let odd = [&words[..5].concat()[..], &[4 << 16 | 21, 5, 24, 0, 3 << 16 | 30, 6, 5]].concat();
+    let lost = Folder::with("a.spv", odd.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>())
+        .run("a.spv -T cs_6_0 -Fo out");
+    assert!(lost.status == 1 && lost.stderr.starts_with("error: a.spv: the shader is malformed"), "{}", lost.stderr);
     let cut = Folder::with("a.spv", &bytes[..50]).run("a.spv -T cs_6_0 -Fo out");
     assert!(cut.status == 1 && cut.stderr.starts_with("error: a.spv: this SPIR-V cannot be read"), "{}", cut.stderr);
 }

@@ -41,8 +41,8 @@ fn every_stage_is_valid_at_every_model_and_validator_version() {
     dxref::assert_valid(&files);
 }
 
-/// The parts that describe a shader to the runtime. A library's are compared as reflection and DXC's listing read
-/// them, since DXC orders its functions and strings in its own way.
+/// The parts that describe a shader to the runtime. A library's RDAT is compared record by record, since DXC
+/// orders its functions and strings in its own way.
 const PARTS: [PartName; 6] = [
     PartName::FEATURES,
     PartName::INPUTS,

@@ -61,7 +61,7 @@ const ROWS: &[(&str, &[f64])] = &[
     ("textureSampleBaseClampToEdge(video, wrapping, vec2(0.0))", &[0.0625, 0.125, 0.5, 1.0]),
 ];
 
-const DECLARATIONS: &str = "enable f16;
+const DECLARATIONS: &str = "enable f16, wgpu_f64;
 struct Input { one: f32, unit: u32, rest: array<vec2f> }
 struct Immediates { turn: mat2x2f, last: f32 }
 const TABLE = array(1, 2, 3, 4, 5, 6, 7);

@@ -103,6 +103,8 @@ impl Builder {
     }
 
     pub fn end_function(&mut self, function: Val) {
+        // As in DXC's output, variables come straight after the entry's label.
+        self.prologue.sort_by_key(|&value| !matches!(self.module[value].op, Op::Label | Op::Alloca));
         let position = self.module[function].position();
         self.module.functions[position].body = [&self.prologue[..], &self.body].concat();
     }

@@ -200,7 +200,10 @@ impl Translator<'_> {
             let bits = if words == 1 { top } else { b.insert(bits, 1, top)? };
             Ok([b.bitcast(float.ty(), bits)?, b.select(is_zero, 0u32, exponent)?])
         })?;
-        let parts = [self.cast(fraction, scalar)?, self.cast(exponent, Scalar::I32)?];
+        // naga's exponent is as wide as its float.
+        let exponent = self.cast(exponent, Scalar::I32)?;
+        let wide = [Scalar::I16, Scalar::I32, Scalar::I64][scalar.bits() as usize / 32];
+        let parts = [self.cast(fraction, scalar)?, self.cast(exponent, wide)?];
         self.b.construct(result, &parts)
     }
 

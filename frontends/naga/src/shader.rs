@@ -29,10 +29,24 @@ fn with_causes(error: &dyn std::error::Error) -> String {
     messages.collect::<Vec<_>>().join(": ")
 }
 
+/// naga panics on some malformed input, above all SPIR-V. Where panics unwind, that becomes an error.
+fn contained<T>(read: impl FnOnce() -> T) -> Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(read)).map_err(|panic| {
+        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Error::new(format_args!(
+            "the shader is malformed in a way that naga cannot read: {}",
+            cause.unwrap_or("no cause given")
+        ))
+    })
+}
+
 impl Shader {
     /// Validates a module.
     pub fn new(module: naga::Module) -> Result<Self> {
-        let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).map_err(|error| {
+        let info = contained(|| {
+            Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).map_err(Box::new)
+        })?
+        .map_err(|error| {
             // naga lists places from the outside in.
             let places: Vec<_> = error.spans().collect();
             places
@@ -46,7 +60,7 @@ impl Shader {
     /// Reads WGSL.
     #[cfg(feature = "wgsl")]
     pub fn from_wgsl(source: &str) -> Result<Self> {
-        Self::new(naga::front::wgsl::parse_str(source).map_err(|error| {
+        Self::new(contained(|| naga::front::wgsl::parse_str(source))?.map_err(|error| {
             let placed = error
                 .labels()
                 .fold(Error::new(error.message()), |all, (place, text)| all.with_label(span(place), text));
@@ -63,19 +77,19 @@ impl Shader {
             Stage::Compute => ShaderStage::Compute,
             _ => bail!("GLSL is read for vertex, pixel and compute shaders, not for a {stage} shader"),
         };
-        Self::new(naga::front::glsl::Frontend::default().parse(&stage.into(), source).map_err(|all| {
-            match all.errors.first() {
+        Self::new(contained(|| naga::front::glsl::Frontend::default().parse(&stage.into(), source))?.map_err(
+            |all| match all.errors.first() {
                 Some(first) => Error::new(&first.kind).at(span(first.meta)),
                 None => Error::new(all),
-            }
-        })?)
+            },
+        )?)
     }
 
     /// Reads SPIR-V. Positions are not flipped.
     #[cfg(feature = "spirv")]
     pub fn from_spirv(bytes: &[u8]) -> Result<Self> {
         let options = naga::front::spv::Options { adjust_coordinate_space: false, ..Default::default() };
-        let module = naga::front::spv::parse_u8_slice(bytes, &options);
+        let module = contained(|| naga::front::spv::parse_u8_slice(bytes, &options))?;
         Self::new(
             module.map_err(|error| Error::new(format_args!("this SPIR-V cannot be read: {}", with_causes(&error))))?,
         )

@@ -1,7 +1,9 @@
 //! What a target asks of a module: one entry point, or a library of all of them.
 
-use dixel_ir::{Contents, EntryPoint, Function, Pipeline, Result, ensure};
+use dixel_ir::{Contents, EntryPoint, Error, Function, FunctionData, Pipeline, Result, ensure};
 use dixel_spec::triple::{ShaderModel, Stage, Target, ValidatorVersion};
+
+use rustc_hash::FxHashSet;
 
 use crate::signature::Signatures;
 
@@ -69,7 +71,24 @@ pub fn select<'a>(ir: &'a Contents, name: Option<&str>, target: Target) -> Resul
         let export = |&function| Unit { function, role: Role::Export, entry: None, signatures: Signatures::default() };
         units.extend(ir.exports.iter().map(export));
     }
+    check_symbols(ir, &units)?;
     Ok(units)
+}
+
+/// The symbols that the writer and DXIL make up all have a dot, and mangling gives `@` a meaning.
+fn check_symbols(ir: &Contents, units: &[Unit]) -> Result<()> {
+    let mut taken = FxHashSet::default();
+    for FunctionData { name, span, .. } in units.iter().map(|unit| ir.function(unit.function)) {
+        let problem = if name.contains(['.', '@']) {
+            "it cannot hold `.` or `@`"
+        } else if taken.insert(name) {
+            continue;
+        } else {
+            "it cannot stand for two functions"
+        };
+        return Err(Error::new(format_args!("`{name}` becomes a symbol, so {problem}")).at(*span));
+    }
+    Ok(())
 }
 
 fn find_entry<'a>(ir: &'a Contents, name: Option<&str>, stage: Stage) -> Result<&'a EntryPoint> {

@@ -72,6 +72,14 @@ fn wgpu_counts_registers_through_the_layout() {
 }
 
 #[test]
+fn clip_distances_are_packed_in_fours() {
+    let source = "enable clip_distances; struct Out { @builtin(clip_distances) all: array<f32, 7>, @builtin(position) at: vec4f }
+        @vertex fn main() -> Out { return Out(); }";
+    let outputs = dixel::reflect(&compile(source, None, "vs_6_0", &Options::default()).unwrap()).unwrap().outputs;
+    assert_eq!(outputs.iter().map(|it| (it.index, it.mask)).collect::<Vec<_>>(), [(0, 15), (0, 15), (1, 7)]);
+}
+
+#[test]
 fn each_check_can_be_switched_off() {
     let source = "var<workgroup> tile: array<u32, 9>; @group(0) @binding(0) var<storage, read_write> out: u32;
         @compute @workgroup_size(1) fn main() { while out < 5 { out += tile[out]; } }";

@@ -127,6 +127,7 @@ fn structure() {
             "has a1 twice",
         ),
         ("", "%line: u32x2 = zero; write_indices 0, %line", mesh, "ms_6_5", "must pass `set_mesh_counts` first"),
+        ("fn @\"dx.op\"()\nend\nexport @\"dx.op\"", "", COMPUTE, "lib_6_3", "cannot hold `.` or `@`"),
         ("", "", "amplification(threads: [1, 1, 1])", "as_6_5", "must reach `dispatch_mesh`"),
         (
             "resource @twin: raw_buffer(writable) = binding(register: 0)",

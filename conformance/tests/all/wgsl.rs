@@ -12,7 +12,7 @@ const ROWS: &[(&str, &[f64])] = &[
     ("i32(unit << 31u) / -i32(unit) == i32(-2147483648)", &[1.0]),
     ("7u / (unit - 1u)", &[7.0]),
     ("i64(-7) % i64(unit - 1u)", &[0.0]),
-    ("u64(unit) << (unit + 96u)", &[8589934592.0]),
+    ("(u64(unit) << (unit + 96u)) >> 30u", &[8.0]),
     ("vec3(asinh(one), acosh(2 * one), atanh(one / 2))", &[0.881374, 1.316958, 0.549306]),
     ("vec2(degrees(one), radians(90 * one))", &[57.29578, std::f64::consts::FRAC_PI_2]),
     ("vec2(modf(-2.75 * one).whole, modf(-2.75 * one).fract)", &[-2.0, -0.75]),
@@ -112,6 +112,7 @@ fn built_in_functions_and_guarantees() {
             {"register": "b1", "space": 255, "type": "u32", "data": [4, 5, 6, 0]},
             {"register": "b0", "space": 1, "type": "f32", "data": video_params()},
             luma("t0", 129),
+            luma("t2", 129),
             {"register": "t1", "space": 129, "type": "f32", "channels": 2, "size": [1, 1], "data": [0.5, 1]},
         ],
     });

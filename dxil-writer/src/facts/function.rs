@@ -1,7 +1,7 @@
 //! One function's flags, resources, stages and lowest model. The validator works each out again and demands equality,
 //! so the rules here are its rules, version by version.
 
-use dixel_ir::{Function, ResourceId, Result};
+use dixel_ir::{Error, Function, ResourceId, Result};
 use dixel_spec::{
     bitcode::{BinaryOp, CastOp},
     flags::ShaderFlags as Flags,
@@ -91,7 +91,10 @@ impl<'a> FunctionFacts<'a> {
                 facts.note_call(module, value, op, handles, target);
                 facts.note_compatibility(module, value, op, target);
                 match op {
-                    DxOp::GetMeshPayload => facts.payload_bytes = facts.payload_bytes.max(size(value)),
+                    DxOp::GetMeshPayload if facts.payload_bytes != 0 => {
+                        verdict = Err(Error::new("has another type than it had before"))
+                    }
+                    DxOp::GetMeshPayload => facts.payload_bytes = size(value),
                     DxOp::DispatchMesh => facts.payload_bytes = size(module.arguments(value)[3]),
                     _ => {}
                 }

@@ -242,7 +242,7 @@ impl Translator<'_> {
         }
     }
 
-    /// HLSL's array takes a register for each distance, and there are two. Longer ones are packed in fours.
+    /// An array would take a register for each distance, and there are only two, so they are packed in fours.
     fn write_distances(
         &mut self,
         varyings: &mut Varyings,
@@ -253,14 +253,6 @@ impl Translator<'_> {
     ) -> Result<()> {
         let name = self.system_value(built_in)?;
         let distances = (0..count.min(9)).map(|index| self.b.extract(array, index)).collect::<Result<Vec<_>>>()?;
-        if count <= 2 {
-            let ty = self.b.array_type(Type::F32, count)?;
-            let varying = self.declare(varyings, Direction::Output, name.into(), ty)?;
-            return distances
-                .into_iter()
-                .zip(0..)
-                .try_for_each(|(value, row)| self.b.write_at(varying, value, Some(row.into()), vertex));
-        }
         distances.chunks(4).zip(0..).try_for_each(|(chunk, index)| {
             let ty = Type::F32.vector(chunk.len() as u32);
             let varying = self.declare(varyings, Direction::Output, Semantic::new(&format!("{name}{index}")), ty)?;

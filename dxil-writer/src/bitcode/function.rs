@@ -15,19 +15,14 @@ const fn id(abbreviation: u32) -> Field {
     Field::fixed(abbreviation, ID_WIDTH)
 }
 
-/// A constant below 1024, in chunks of six bits.
-const fn small(value: u32) -> Field {
-    if value < 32 { Field::fixed(value, 6) } else { Field::fixed(value & 31 | 32 | (value >> 5) << 6, 12) }
-}
-
 /// The start of a record with no abbreviation.
 const fn head(code: u32, count: u32) -> Field {
-    id(abbreviation::NONE).then(small(code)).then(small(count))
+    id(abbreviation::NONE).then(Field::small(code)).then(Field::small(count))
 }
 
 /// A call's attributes, convention and function type.
 pub fn call_prefix(function: &Function) -> Field {
-    small(0).then(Field::vbr6(inst::CALL_EXPLICIT_TYPE)).then(Field::vbr6(function.ty.0))
+    Field::small(0).then(Field::vbr6(inst::CALL_EXPLICIT_TYPE)).then(Field::vbr6(function.ty.0))
 }
 
 fn alignment(ty: Ty) -> u32 {
@@ -84,9 +79,11 @@ impl Numbered<'_> {
                 stream.put(at(1).then(tail));
             }
             Op::Call(_) => {
-                stream.put(id(abbreviation::NONE).then(small(inst::CALL)).then(Field::vbr6(operands.len() as u32 + 3)));
+                stream.put(
+                    id(abbreviation::NONE).then(Field::small(inst::CALL)).then(Field::vbr6(operands.len() as u32 + 3)),
+                );
                 stream.put(self.call_prefixes[module[operands[0]].position()]);
-                operands.iter().for_each(|&operand| stream.put(relative(operand)));
+                stream.numbers(operands, |operand| here - self.number(operand));
             }
             Op::ExtractValue(index) => {
                 stream.put(head(inst::EXTRACT_VALUE, 2).then(at(0)).then(Field::fixed(index.into(), 6)))
@@ -97,7 +94,7 @@ impl Numbered<'_> {
             }
             Op::Compare(predicate) => {
                 stream.put(head(inst::COMPARE, 3 + u32::from(is_fast)).then(at(0)));
-                let flags = if is_fast { small(inst::FAST) } else { Field::default() };
+                let flags = if is_fast { Field::small(inst::FAST) } else { Field::default() };
                 stream.put(at(1).then(Field::vbr6(predicate as u32)).then(flags));
             }
             Op::Select => {
@@ -113,7 +110,9 @@ impl Numbered<'_> {
                 }
             }
             Op::Phi => {
-                stream.put(id(abbreviation::NONE).then(small(inst::PHI)).then(Field::vbr6(operands.len() as u32 + 1)));
+                stream.put(
+                    id(abbreviation::NONE).then(Field::small(inst::PHI)).then(Field::vbr6(operands.len() as u32 + 1)),
+                );
                 stream.vbr6(inst.ty.0);
                 for pair in operands.chunks_exact(2) {
                     let source = self.number(pair[0]);
@@ -129,7 +128,7 @@ impl Numbered<'_> {
                         .then(fixed_type(whole))
                         .then(Field::vbr6(operands.len() as u32)),
                 );
-                operands.iter().for_each(|&operand| stream.put(relative(operand)));
+                stream.numbers(operands, |operand| here - self.number(operand));
             }
             Op::Load => {
                 stream.put(id(abbreviations::LOAD).then(at(0)));
@@ -137,7 +136,7 @@ impl Numbered<'_> {
             }
             Op::Store => {
                 stream.put(head(inst::STORE, 4).then(at(0)));
-                stream.put(at(1).then(small(alignment(module[operands[1]].ty))).then(small(0)));
+                stream.put(at(1).then(Field::small(alignment(module[operands[1]].ty))).then(Field::small(0)));
             }
             _ => {
                 let mut fields = Vec::new();

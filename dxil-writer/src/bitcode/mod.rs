@@ -9,7 +9,7 @@ use dixel_spec::{
     bitcode::{Block, MAGIC, module},
     triple::{MODULE_TRIPLE, Target},
 };
-use stream::{Field, Stream};
+use stream::{Field, Recording, Stream};
 
 use crate::low::{Function, Global, Module, Val};
 
@@ -20,6 +20,9 @@ pub struct Writer {
     numbers: Vec<u32>,
     constants: Vec<Val>,
     call_prefixes: Vec<Field>,
+    /// The records that most modules share: the first ones by the width of a type's id, and the triple by layout.
+    openings: [Recording; 32],
+    triples: [Recording; 2],
 }
 
 /// A module whose globals, functions and constants have their numbers.
@@ -61,7 +64,7 @@ impl Writer {
             // Zeroed pages cost nothing until they are touched, unlike those that `resize` fills.
             self.buffer = vec![0; bound];
         }
-        let Self { buffer, numbers, constants, call_prefixes } = self;
+        let Self { buffer, numbers, constants, call_prefixes, openings, triples } = self;
         if numbers.len() < module.value_count() {
             numbers.resize(module.value_count(), 0);
         }
@@ -79,7 +82,12 @@ impl Writer {
         }
         let type_width = module.types.len().ilog2() + 1;
         let mut stream = Stream::new(buffer);
-        Numbered { module, numbers, constants, call_prefixes, first_local, type_width }.write(&mut stream, target);
+        Numbered { module, numbers, constants, call_prefixes, first_local, type_width }.write(
+            &mut stream,
+            target,
+            &mut openings[type_width as usize - 1],
+            &mut triples[usize::from(target.has_native_16bit_types())],
+        );
         let length = stream.len();
         &buffer[..length]
     }
@@ -90,19 +98,23 @@ impl Numbered<'_> {
         self.numbers[value.index()]
     }
 
-    fn write(&mut self, stream: &mut Stream, target: Target) {
+    fn write(&mut self, stream: &mut Stream, target: Target, opening: &mut Recording, triple: &mut Recording) {
         stream.put(Field::fixed(u32::from_le_bytes(MAGIC), 32));
         let block = stream.enter(Block::Module, 3);
-        stream.record(module::VERSION, &[1]);
-        abbreviations::write_block_info(stream, self.type_width);
-        tables::write_attributes(stream);
-        self.write_types(stream);
-        stream.text_record(module::TRIPLE, MODULE_TRIPLE);
-        stream.text_record(module::DATA_LAYOUT, target.data_layout());
-        self.write_declarations(stream);
-        self.write_constants(stream);
+        stream.recorded(opening, |stream| {
+            stream.record(module::VERSION, &[1]);
+            abbreviations::write_block_info(stream, self.type_width);
+            tables::write_attributes(stream);
+        });
+        stream.locally(|stream| self.write_types(stream));
+        stream.recorded(triple, |stream| {
+            stream.text_record(module::TRIPLE, MODULE_TRIPLE);
+            stream.text_record(module::DATA_LAYOUT, target.data_layout());
+        });
+        stream.locally(|stream| self.write_declarations(stream));
+        stream.locally(|stream| self.write_constants(stream));
         self.write_metadata(stream);
-        self.write_symbols(stream);
+        stream.locally(|stream| self.write_symbols(stream));
         for function in self.module.functions.iter().filter(|function| !function.body.is_empty()) {
             self.write_function(stream, function);
         }

@@ -9,23 +9,13 @@ pub struct Field {
     width: u32,
 }
 
-/// The low ten bits of a number as two chunks of six, without the bits that say that more follows.
-static SPREAD: [u16; 1024] = {
-    let (mut table, mut value) = ([0; 1024], 0);
-    while value < 1024 {
-        table[value] = (value & 31 | (value >> 5) << 6) as u16;
+/// Each number below 4096 in chunks of six bits, with their width in the top byte.
+static SHORT: [u32; 4096] = {
+    let (mut table, mut value) = ([0; 4096], 0);
+    while value < table.len() {
+        let Field { bits, width } = Field::long(value as u32);
+        table[value] = bits as u32 | width << 24;
         value += 1;
-    }
-    table
-};
-
-/// By the position of a number's top bit: the bits that say that more follows, and the width of all chunks.
-static CHUNKS: [(u64, u32); 32] = {
-    let (mut table, mut top) = ([(0, 0); 32], 0);
-    while top < 32 {
-        let more = 6 * (top as u32 / 5);
-        table[top] = (0x8_2082_0820 & ((1 << more) - 1), more + 6);
-        top += 1;
     }
     table
 };
@@ -39,16 +29,29 @@ impl Field {
         Self { bits: value as u64, width }
     }
 
-    /// A number in chunks of six bits, at most 42 in all. There is no branch on its length below a million.
+    /// A number in chunks of six bits, at most 42 in all.
     #[inline(always)]
     pub fn vbr6(value: u32) -> Self {
-        let spread = |shift: u32| u64::from(SPREAD[(value >> shift) as usize & 1023]);
-        let mut bits = spread(0) | spread(10) << 12;
-        if value >> 20 != 0 {
-            bits |= spread(20) << 24 | spread(30) << 36;
+        match SHORT.get(value as usize) {
+            Some(&entry) => Self::fixed(entry & 0xff_ffff, entry >> 24),
+            None => Self::long(value),
         }
-        let (more, width) = CHUNKS[(value | 1).ilog2() as usize];
-        Self { bits: bits | more, width }
+    }
+
+    /// Makes room after every five bits by moving the upper half, then quarters, then eighths, with no loop.
+    #[inline(always)]
+    const fn long(value: u32) -> Self {
+        let bits = value as u64 & 0xf_ffff | (value as u64 >> 20) << 24;
+        let bits = bits + 3 * (bits & (0xf_fc00 | 0xf_fc00 << 24));
+        let bits = bits + (bits & 0x3e03_e03e_03e0);
+        let more = 6 * ((value | 1).ilog2() / 5);
+        Self { bits: bits | 0x8_2082_0820 & ((1 << more) - 1), width: more + 6 }
+    }
+
+    /// A number below 1024 in chunks of six bits, which is free where the number is a constant.
+    #[inline(always)]
+    pub const fn small(value: u32) -> Self {
+        if value < 32 { Self::fixed(value, 6) } else { Self::fixed(value & 31 | 32 | (value >> 5) << 6, 12) }
     }
 
     /// This field and then another, as one.
@@ -57,6 +60,10 @@ impl Field {
         Self { bits: self.bits | next.bits << self.width, width: self.width + next.width }
     }
 }
+
+/// What some writes gave, to be replayed wherever they would start on a word with the same id width.
+#[derive(Default)]
+pub struct Recording(Option<(Vec<u8>, Field)>);
 
 /// An operand of an abbreviation.
 #[derive(Clone, Copy)]
@@ -100,6 +107,19 @@ impl<'a> Stream<'a> {
         (self.position, self.pending) = (local.position, local.pending);
     }
 
+    /// Runs `write` the first time, and copies its output after that. It must leave every block that it enters.
+    #[inline(always)]
+    pub fn recorded(&mut self, recording: &mut Recording, write: impl FnOnce(&mut Stream)) {
+        debug_assert!(self.position.is_multiple_of(4) && self.pending.width == 0);
+        let start = self.position;
+        let (bytes, pending) = recording.0.get_or_insert_with(|| {
+            self.locally(write);
+            (self.buffer[start..self.position].to_vec(), self.pending)
+        });
+        (self.position, self.pending) = (start + bytes.len(), *pending);
+        self.buffer[start..self.position].copy_from_slice(bytes);
+    }
+
     #[inline(always)]
     pub fn put(&mut self, field: Field) {
         debug_assert!(field.width <= Field::MAX_WIDTH && field.bits >> field.width == 0, "{field:?}");
@@ -114,7 +134,7 @@ impl<'a> Stream<'a> {
         self.put(Field::vbr6(value));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn vbr(&mut self, mut value: u64, width: u32) {
         let more = 1 << (width - 1);
         while value >= more {
@@ -128,11 +148,12 @@ impl<'a> Stream<'a> {
     #[inline(always)]
     pub fn characters(&mut self, text: &[u8], width: u32, code: impl Fn(u8) -> u8) {
         self.vbr6(text.len() as u32);
-        for chunk in text.chunks((Field::MAX_WIDTH / width) as usize) {
-            self.put(
-                chunk.iter().fold(Field::default(), |all, &byte| all.then(Field::fixed(code(byte).into(), width))),
-            );
-        }
+        let pack = |bytes: &[u8]| {
+            bytes.iter().fold(Field::default(), |all, &byte| all.then(Field::fixed(code(byte).into(), width)))
+        };
+        let (whole, rest) = text.as_chunks::<7>();
+        whole.iter().for_each(|chunk| self.put(pack(chunk)));
+        self.put(pack(rest));
     }
 
     #[inline(always)]
@@ -143,21 +164,37 @@ impl<'a> Stream<'a> {
     /// Starts a record with no abbreviation. `count` numbers must follow, in chunks of six bits.
     #[inline(always)]
     pub fn begin_record(&mut self, code: u32, count: usize) {
-        self.put(self.id(abbreviation::NONE).then(Field::vbr6(code)).then(Field::vbr6(count as u32)));
+        self.put(self.id(abbreviation::NONE).then(Field::small(code)).then(Field::vbr6(count as u32)));
     }
 
-    #[inline]
+    /// Numbers in chunks of six bits, two to a write unless they are very long.
+    #[inline(always)]
+    pub fn numbers<T: Copy>(&mut self, items: &[T], number: impl Fn(T) -> u32) {
+        let (pairs, last) = items.as_chunks::<2>();
+        for pair in pairs {
+            let [first, second] = pair.map(|item| Field::vbr6(number(item)));
+            if first.width + second.width > Field::MAX_WIDTH {
+                self.put(first);
+                self.put(second);
+            } else {
+                self.put(first.then(second));
+            }
+        }
+        last.iter().for_each(|&item| self.vbr6(number(item)));
+    }
+
+    #[inline(always)]
     pub fn record(&mut self, code: u32, operands: &[u32]) {
         self.begin_record(code, operands.len());
-        operands.iter().for_each(|&operand| self.vbr6(operand));
+        self.numbers(operands, |operand| operand);
     }
 
     pub fn text_record(&mut self, code: u32, text: &str) {
         self.begin_record(code, text.len());
-        self.locally(|stream| text.bytes().for_each(|byte| stream.vbr6(byte.into())));
+        self.numbers(text.as_bytes(), u32::from);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn define(&mut self, operands: &[Encoding]) {
         self.put(self.id(abbreviation::DEFINE).then(Field::fixed(operands.len() as u32, 5)));
         for operand in operands {
@@ -175,11 +212,13 @@ impl<'a> Stream<'a> {
         }
     }
 
+    #[inline(always)]
     fn align(&mut self) {
         let written = (self.position % 4) as u32 * 8 + self.pending.width;
         self.put(Field::fixed(0, (32 - written) % 32));
     }
 
+    #[inline(always)]
     pub fn enter(&mut self, block: Block, id_width: u32) -> OpenBlock {
         self.put(
             self.id(abbreviation::ENTER_BLOCK).then(Field::fixed(block as u32, 8)).then(Field::fixed(id_width, 4)),
@@ -190,6 +229,7 @@ impl<'a> Stream<'a> {
         OpenBlock { outer_id_width: std::mem::replace(&mut self.id_width, id_width), length_at }
     }
 
+    #[inline(always)]
     pub fn leave(&mut self, block: OpenBlock) {
         self.put(self.id(abbreviation::END_BLOCK));
         self.align();

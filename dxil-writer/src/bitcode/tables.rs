@@ -82,26 +82,21 @@ impl Numbered<'_> {
         stream.record(types::VOID, &[]);
         [Ty::I1, Ty::I8, Ty::I16, Ty::I32, Ty::I64].iter().for_each(|ty| stream.record(types::INTEGER, &[ty.bits()]));
         [types::HALF, types::FLOAT, types::DOUBLE].into_iter().for_each(|code| stream.record(code, &[]));
-        // Functions and structs start with a flag, for variadic or packed, that is never set.
-        let list = |stream: &mut Stream, code, parts: &[Ty]| {
-            stream.begin_record(code, parts.len() + 1);
-            stream.vbr6(0);
-            parts.iter().for_each(|part| stream.vbr6(part.0));
-        };
+
         for data in &self.module.types.derived {
             match *data {
                 TypeData::Pointer(pointee, space) => stream.record(types::POINTER, &[pointee.0, space as u32]),
                 TypeData::Array(element, length) => stream.record(types::ARRAY, &[length, element.0]),
                 TypeData::Vector(element, length) => stream.record(types::VECTOR, &[length, element.0]),
-                TypeData::Function(ref signature) => list(stream, types::FUNCTION, signature),
+                TypeData::Function(ref signature) => write_type_list(stream, types::FUNCTION, signature),
                 TypeData::Struct(ref name, ref members) if name.is_empty() => {
-                    list(stream, types::ANONYMOUS_STRUCT, members)
+                    write_type_list(stream, types::ANONYMOUS_STRUCT, members)
                 }
                 TypeData::Struct(ref name, ref members) => {
                     let is_char6 = is_char6(name);
                     stream.put(stream.id(if is_char6 { NAME_CHAR6 } else { NAME_8_BIT }));
                     write_name(stream, name, is_char6);
-                    list(stream, types::NAMED_STRUCT, members);
+                    write_type_list(stream, types::NAMED_STRUCT, members);
                 }
             }
         }
@@ -125,7 +120,7 @@ impl Numbered<'_> {
                 [function.ty.0, convention, is_declaration, module::LINKAGE_EXTERNAL, attribute_list(function)];
             // Nine more fields, from the alignment to the personality function, are all zero.
             stream.begin_record(module::FUNCTION, fields.len() + 9);
-            fields.into_iter().for_each(|field| stream.vbr6(field));
+            stream.numbers(&fields, |field| field);
             stream.put(Field::fixed(0, 9 * 6));
         }
     }
@@ -192,13 +187,11 @@ impl Numbered<'_> {
                         stream.characters(&all.text.as_bytes()[range.clone()], 8, |byte| byte);
                     }
                     &MdNode::Value(value) => {
-                        stream.begin_record(metadata::VALUE, 2);
-                        stream.vbr6(self.module[value].ty.0);
-                        stream.vbr6(self.number(value));
+                        stream.record(metadata::VALUE, &[self.module[value].ty.0, self.number(value)]);
                     }
                     MdNode::Tuple(range) => {
                         stream.begin_record(metadata::NODE, range.len());
-                        all.operands[range.clone()].iter().for_each(|operand| stream.vbr6(operand.0.wrapping_add(1)));
+                        stream.numbers(&all.operands[range.clone()], |operand| operand.0.wrapping_add(1));
                     }
                 }
             }
@@ -236,10 +229,19 @@ impl Numbered<'_> {
     }
 }
 
+#[inline(always)]
 fn write_name(stream: &mut Stream, name: &str, is_char6: bool) {
     if is_char6 {
         stream.characters(name.as_bytes(), 6, |byte| CHAR6[usize::from(byte)]);
     } else {
         stream.characters(name.as_bytes(), 8, |byte| byte);
     }
+}
+
+/// Functions and structs start with a flag, for variadic or packed, that is never set.
+#[inline(always)]
+fn write_type_list(stream: &mut Stream, code: u32, parts: &[Ty]) {
+    stream.begin_record(code, parts.len() + 1);
+    stream.put(Field::small(0));
+    stream.numbers(parts, |part| part.0);
 }

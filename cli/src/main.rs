@@ -5,7 +5,12 @@ mod compile;
 mod reflect;
 mod target;
 
-use std::{io::Write, path::Path, process::ExitCode, sync::Mutex};
+use std::{
+    io::{Read, Write},
+    path::Path,
+    process::ExitCode,
+    sync::Mutex,
+};
 
 use arguments::{Arguments, Command};
 
@@ -22,7 +27,15 @@ impl Failure {
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, Failure> {
-    std::fs::read(path).map_err(|error| Failure::in_file(path, error))
+    const MAX_MIB: u64 = 256;
+    let mut bytes = Vec::new();
+    let file = std::fs::File::open(path).and_then(|file| file.take((MAX_MIB << 20) + 1).read_to_end(&mut bytes));
+    match file.map_err(|error| Failure::in_file(path, error))? as u64 {
+        length if length > MAX_MIB << 20 => {
+            Err(Failure::in_file(path, format_args!("it is larger than the limit of {MAX_MIB} MiB")))
+        }
+        _ => Ok(bytes),
+    }
 }
 
 fn run(arguments: Arguments) -> Result<(), Failure> {

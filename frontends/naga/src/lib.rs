@@ -11,6 +11,8 @@ mod globals;
 mod images;
 mod interface;
 mod layout;
+#[cfg(any(feature = "glsl", feature = "wgsl"))]
+mod length;
 mod math;
 mod mesh;
 mod operators;

@@ -60,6 +60,7 @@ impl Shader {
     /// Reads WGSL.
     #[cfg(feature = "wgsl")]
     pub fn from_wgsl(source: &str) -> Result<Self> {
+        crate::length::check_wgsl(source)?;
         Self::new(contained(|| naga::front::wgsl::parse_str(source))?.map_err(|error| {
             let placed = error
                 .labels()
@@ -77,6 +78,7 @@ impl Shader {
             Stage::Compute => ShaderStage::Compute,
             _ => bail!("GLSL is read for vertex, pixel and compute shaders, not for a {stage} shader"),
         };
+        contained(|| crate::length::check_glsl(source))??;
         Self::new(contained(|| naga::front::glsl::Frontend::default().parse(&stage.into(), source))?.map_err(
             |all| match all.errors.first() {
                 Some(first) => Error::new(&first.kind).at(span(first.meta)),

@@ -5,7 +5,7 @@ use std::path::Path;
 use dixel::{
     ir::Binding,
     reflection::{BoundResource, Export, Features, Reflection, SignatureEntry},
-    root_signature::{RootParameter, RootParameterKind, RootSignature, StaticSampler},
+    root_signature::{DescriptorRange, RootParameter, RootParameterKind, RootSignature, StaticSampler},
 };
 use serde_json::{Value, json};
 
@@ -104,7 +104,7 @@ fn root_parameter(it: &RootParameter) -> Value {
     let mut object = match it.kind {
         RootParameterKind::Table(ref ranges) => json!({
             "kind": "table",
-            "ranges": each(ranges, |it| bound(json!({ "class": it.class.to_string(), "flags": it.flags.bits(), "offset": it.offset }), it.binding)),
+            "ranges": each(ranges, descriptor_range),
         }),
         RootParameterKind::Constants(binding, values) => {
             bound(json!({ "kind": "constants", "values": values }), binding)
@@ -116,6 +116,10 @@ fn root_parameter(it: &RootParameter) -> Value {
     };
     object["visibility"] = it.visibility.to_string().into();
     object
+}
+
+fn descriptor_range(it: &DescriptorRange) -> Value {
+    bound(json!({ "class": it.class.to_string(), "flags": it.flags.bits(), "offset": it.offset }), it.binding)
 }
 
 fn static_sampler(it: &StaticSampler) -> Value {

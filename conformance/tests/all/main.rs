@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod differential;
+mod flow;
 mod lanes;
 mod operations;
 mod resources;

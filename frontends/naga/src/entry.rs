@@ -1,4 +1,4 @@
-//! The function that Direct3D calls: it prepares the globals, reads the inputs, calls the shader and writes the outputs.
+//! The function that Direct3D calls: it prepares globals, reads inputs, calls the shader and writes outputs.
 
 use dixel_ir::{EntryPoint, Function, Pipeline, Result, Type, Value, bail};
 use dixel_spec::semantic::Direction;

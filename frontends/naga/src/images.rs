@@ -23,7 +23,10 @@ impl Translator<'_> {
     }
 
     fn has_scalar_texel(&self, image: Handle<Expression>) -> bool {
-        matches!(*self.inner(image), TypeInner::Image { class: ImageClass::Storage { format, .. }, .. } if has_one_channel(format))
+        let TypeInner::Image { class: ImageClass::Storage { format, .. }, .. } = *self.inner(image) else {
+            return false;
+        };
+        has_one_channel(format)
     }
 
     pub fn image(&mut self, handle: Handle<Expression>) -> Result<Value> {

@@ -123,8 +123,11 @@ pub fn translate(
         (Cow::Borrowed(module), Cow::Borrowed(info))
     } else {
         let values = options.overrides.iter().map(|(name, &value)| (name.clone(), value)).collect();
-        process_overrides(module, info, Some((entry.stage, &entry.name)), &values)
-            .map_err(|error| Error::new(with_causes(&error)))?
+        let process = || {
+            process_overrides(module, info, Some((entry.stage, &entry.name)), &values)
+                .map_err(|error| with_causes(&error))
+        };
+        contained(process)?.map_err(Error::new)?
     };
     Translator::new(&module, &info, find_entry(&module, Some(&entry.name), target.stage())?, target, options).finish()
 }
@@ -145,9 +148,7 @@ pub(crate) fn stage(stage: ShaderStage) -> Stage {
 
 pub(crate) fn find_entry(module: &naga::Module, name: Option<&str>, wanted: Stage) -> Result<usize> {
     if wanted == Stage::Library {
-        bail!(
-            "naga modules are compiled one entry point at a time, not as a library; ray-tracing pipelines are not supported"
-        );
+        bail!("a naga module is compiled one entry point at a time, not as a library");
     }
     let entries: Vec<_> = module.entry_points.iter().map(|entry| (entry.name.as_str(), stage(entry.stage))).collect();
     dixel_ir::find_entry_point(&entries, name, wanted)

@@ -51,7 +51,7 @@ impl Sampling {
 
 /// Buffers, textures and atomics.
 ///
-/// Coordinates end with the layer if the texture is an array. They are `f32` for sampling, and `i32` or `u32` elsewhere.
+/// An array texture's coordinates end with the layer. They are `f32` for sampling, and `i32` or `u32` elsewhere.
 impl Builder {
     /// One resource of an array, by an index that is the same across the wave.
     pub fn element(&mut self, array: Value, index: impl Into<Value>) -> Result<Value> {

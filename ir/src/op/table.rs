@@ -35,7 +35,14 @@ macro_rules! ops {
                         signature: None,
                         lowering: Expand,
                     },)*
-                    $(plain(stringify!($method), &[$(stringify!($operand)),*], &[$($pattern),*], $result, $class, $lowering),)*
+                    $(plain(
+                        stringify!($method),
+                        &[$(stringify!($operand)),*],
+                        &[$($pattern),*],
+                        $result,
+                        $class,
+                        $lowering,
+                    ),)*
                     $(plain(
                         stringify!($effect_method),
                         &[$(stringify!($input)),*],
@@ -192,7 +199,8 @@ ops! {
         MeshPayload "mesh_payload" ();
         DispatchMesh "dispatch_mesh" (groups, payload);
         TraceRay "trace_ray"
-            (scene, flags, mask, hit_group_offset, hit_group_stride, miss_index, origin, t_min, direction, t_max, payload);
+            (scene, flags, mask, hit_group_offset, hit_group_stride, miss_index,
+             origin, t_min, direction, t_max, payload);
         ReportHit "report_hit" (t, kind, attributes);
         CallShader "call_shader" (index, parameter);
     }
@@ -424,7 +432,8 @@ ops! {
         /// The bits that an odd number of lower lanes of `mask` have.
         WaveMultiXor wave_multi_prefix_xor(x: T, mask: U32X4) -> T, INTEGERS, SignedVariant(Dx::WaveMultiPrefixOp, 3);
         /// The product over the lower lanes of `mask`.
-        WaveMultiProduct wave_multi_prefix_product(x: T, mask: U32X4) -> T, NUMBERS, SignedVariant(Dx::WaveMultiPrefixOp, 4);
+        WaveMultiProduct wave_multi_prefix_product(x: T, mask: U32X4) -> T, NUMBERS,
+            SignedVariant(Dx::WaveMultiPrefixOp, 4);
         /// In how many lower lanes of `mask` `x` holds.
         WaveMultiCount wave_multi_prefix_count(x: BOOL, mask: U32X4) -> U32, NONE, Flat(Dx::WaveMultiPrefixBitCount);
         /// The value of `x` in one of the quad's four lanes.
@@ -463,7 +472,8 @@ ops! {
         /// How many samples the render target has.
         TargetSampleCount target_sample_count() -> U32, NONE, Flat(Dx::RenderTargetGetSampleCount);
         /// Where a sample of the render target lies within its pixel.
-        TargetSamplePosition target_sample_position(sample: INDEX) -> F32X2, NONE, Flat(Dx::RenderTargetGetSamplePosition);
+        TargetSamplePosition target_sample_position(sample: INDEX) -> F32X2, NONE,
+            Flat(Dx::RenderTargetGetSamplePosition);
         /// `SV_GSInstanceID`.
         GeometryInstance geometry_instance() -> U32, NONE, Flat(Dx::GSInstanceID);
         /// `SV_PrimitiveID` in a hull or domain shader. Other stages read it as a varying.
@@ -523,7 +533,8 @@ ops! {
         /// 0 if nothing is committed, 1 for a triangle, 2 for a procedural primitive.
         CommittedStatus committed_status(query: QUERY) -> U32, NONE, Flat(Dx::QueryCommittedStatus);
         /// Whether the procedural candidate is not opaque.
-        CandidateNonOpaque candidate_non_opaque(query: QUERY) -> BOOL, NONE, Flat(Dx::QueryCandidateProceduralPrimitiveNonOpaque);
+        CandidateNonOpaque candidate_non_opaque(query: QUERY) -> BOOL, NONE,
+            Flat(Dx::QueryCandidateProceduralPrimitiveNonOpaque);
         /// How far along the ray the candidate is.
         CandidateT candidate_t(query: QUERY) -> F32, NONE, Flat(Dx::QueryCandidateTriangleRayT);
         /// How far along the ray the committed hit is.
@@ -609,7 +620,8 @@ ops! {
         AllBarrierSync all_barrier_sync(), Fixed(Dx::Barrier, 11);
         /// Model 6.8's `Barrier`, with constant flags. Memory: 1 writable resources, 2 groupshared.
         /// Semantics: 1 wait for the group, 2 group scope, 4 device scope.
-        MemoryBarrier memory_barrier(memory: Pattern::Below(4), semantics: Pattern::Below(8)), Flat(Dx::BarrierByMemoryType);
+        MemoryBarrier memory_barrier(memory: Pattern::Below(4), semantics: Pattern::Below(8)),
+            Flat(Dx::BarrierByMemoryType);
         /// Appends the outputs written so far to a constant stream, as a vertex.
         EmitVertex emit_vertex(stream: Pattern::Below(4)), Expand;
         /// Ends the strip of a constant stream.
@@ -630,6 +642,7 @@ ops! {
         /// Commits the candidate triangle.
         QueryCommitTriangle query_commit_triangle(query: QUERY), Flat(Dx::QueryCommitNonOpaqueTriangleHit);
         /// Commits the procedural candidate at distance `t`.
-        QueryCommitProcedural query_commit_procedural(query: QUERY, t: F32), Flat(Dx::QueryCommitProceduralPrimitiveHit);
+        QueryCommitProcedural query_commit_procedural(query: QUERY, t: F32),
+            Flat(Dx::QueryCommitProceduralPrimitiveHit);
     }
 }

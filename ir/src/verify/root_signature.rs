@@ -43,7 +43,8 @@ pub(super) fn check(signature: &RootSignature) -> Result<()> {
         let place = sampler.binding.display(ResourceClass::Sampler);
         ensure!(
             fits,
-            "the static sampler at {place} needs one register, anisotropy up to 16, a bias from -16 to 15.99 and numbers as levels"
+            "the static sampler at {place} needs one register, anisotropy up to 16, a bias from -16 to 15.99 \
+             and numbers as levels"
         );
     }
     let provided = signature.provided();

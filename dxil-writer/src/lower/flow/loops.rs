@@ -1,0 +1,152 @@
+//! Loops, and the ways out of loops and switches.
+
+use dixel_ir::{Operand, Result, ensure, op::Op};
+use dixel_spec::{bitcode::Predicate, ops::Lanes};
+
+use super::{Frame, Loop, Switch};
+use crate::{
+    low::{self, Mark, Ty, Val},
+    lower::{Lowerer, ssa::Slot},
+};
+
+impl Lowerer<'_> {
+    /// The slots of the variables from outside the loop that its body may write.
+    fn written_slots(&mut self) -> Vec<Slot> {
+        let (ir, start) = (self.ir, self.cursor.next);
+        let (mut roots, mut length) = (Vec::new(), 0);
+        for (position, _) in self.rest_of_region() {
+            let inst = &ir.insts[position];
+            length += 1;
+            roots.extend(ir.written_pointers(inst).map(|pointer| ir.root(pointer)));
+            if let (Op::Call, &[Operand::Function(callee), ..]) = (inst.op, ir.operands(inst)) {
+                roots.extend(ir.function(callee).written_globals.iter().map(|&global| Operand::Global(global)));
+            }
+        }
+        self.s.ssa.work += length + roots.len();
+        let is_outside = |root: &Operand| !matches!(root, Operand::Inst(id) if id.index() >= start);
+        let mut leaves: Vec<_> =
+            roots.into_iter().filter(is_outside).flat_map(|root| self.slots_behind(root)).collect();
+        leaves.sort_unstable();
+        leaves.dedup();
+        leaves.into_iter().flat_map(|(first, count)| (0..count).map(move |offset| first.plus(offset))).collect()
+    }
+
+    pub(super) fn begin_loop(&mut self) {
+        let (exit, header, before) = (self.new_join(), self.b.new_label(), self.b.current());
+        self.b.effect(low::Op::Branch, Ty::VOID, &[header]);
+        self.begin_block(header, before, None);
+        let entry = self.b.label(before);
+        let phis = self.written_slots().into_iter().map(|slot| {
+            let initial = self.s.ssa.get(slot);
+            let ty = self.b[initial].ty;
+            let phi = self.b.effect(low::Op::Phi, ty, &[initial, entry, initial, entry]);
+            self.s.ssa.set(slot, phi);
+            (slot, phi)
+        });
+        let phis = phis.collect();
+        let (start, aborts_before) = (self.s.ssa.join(header), self.cursor.aborts);
+        self.s.frames.push(Frame::Loop(Loop {
+            header,
+            phis,
+            exit,
+            start,
+            next: None,
+            aborts_before,
+            has_return: false,
+        }));
+    }
+
+    pub(super) fn end_loop(&mut self, state: &Loop) -> Result<()> {
+        let latch = self.cursor.is_open.then(|| self.branch(state.header).0);
+        let can_end = latch.is_none() || state.exit.edge_count > 0 || self.cursor.aborts != state.aborts_before;
+        ensure!(can_end, "the loop that ends here never stops, which DXIL forbids");
+        for &(slot, phi) in &state.phis {
+            let (initial, again) = (self.b.resolve(self.b.operands(phi)[0]), self.b.resolve(self.s.ssa.get(slot)));
+            match latch.filter(|_| again != phi && again != initial).map(|latch| self.b.label(latch)) {
+                Some(latch) => {
+                    self.b.set_operand(phi, 2, again);
+                    self.b.set_operand(phi, 3, latch);
+                }
+                None => self.b.alias(phi, initial),
+            }
+        }
+        self.merge(state.exit, None)
+    }
+
+    /// The depth of the innermost loop or switch.
+    fn breakable(&self) -> usize {
+        let depth = self.s.frames.iter().rposition(|frame| matches!(frame, Frame::Loop(_) | Frame::Switch(_)));
+        depth.unwrap_or_else(|| unreachable!("the verifier demands a loop or switch"))
+    }
+
+    pub(super) fn continue_(&mut self) -> Result<()> {
+        let depth = self.breakable();
+        if let Frame::Switch(Switch { is_continuing, .. }) = self.s.frames[depth] {
+            self.s.ssa.set(is_continuing, self.b.i1(true));
+            return self.break_(false);
+        }
+        self.leave_to(depth, |lowerer, frame| {
+            if let Frame::Loop(state) = frame {
+                // Opened this late so that it covers the variables that the body has declared by now.
+                let next = state.next.unwrap_or_else(|| lowerer.s.ssa.sibling(&state.start, lowerer.b.new_label()));
+                state.next = Some(lowerer.jump(next));
+            }
+        });
+        Ok(())
+    }
+
+    /// Lets `jump` add an edge to a join of the frame at `depth`, and skips the code that follows.
+    pub(super) fn leave_to(&mut self, depth: usize, jump: impl FnOnce(&mut Self, &mut Frame)) {
+        let mut frame = std::mem::replace(&mut self.s.frames[depth], Frame::Known { takes_else: false });
+        jump(self, &mut frame);
+        self.s.frames[depth] = frame;
+        self.cursor.skipping = true;
+    }
+
+    /// Lowers `if condition { leave() }`.
+    pub(super) fn leave_if(&mut self, condition: Val, leave: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.begin_if(condition);
+        if !self.cursor.skipping {
+            leave(self)?;
+        }
+        self.cursor.skipping = false;
+        self.s.frames.pop().map_or(Ok(()), |mut frame| self.next_part(&mut frame, 0, true))
+    }
+
+    pub(super) fn break_(&mut self, is_return: bool) -> Result<()> {
+        let depth = self.breakable();
+        let condition = if self.must_stay_in_loop(depth) { self.opaque_true() } else { self.b.i1(true) };
+        self.leave_if(condition, |lowerer| {
+            lowerer.leave_to(depth, |lowerer, frame| {
+                if let Frame::Loop(Loop { exit, has_return, .. }) | Frame::Switch(Switch { exit, has_return, .. }) =
+                    frame
+                {
+                    (*exit, *has_return) = (lowerer.jump(*exit), *has_return || is_return);
+                }
+            });
+            Ok(())
+        })?;
+        self.cursor.skipping = true;
+        Ok(())
+    }
+
+    /// A block that always breaks is outside the loop to a driver, so lanes from different iterations would meet in
+    /// its wave operations. As in DXC, such a break gets a condition that no optimiser can see through.
+    fn must_stay_in_loop(&self, depth: usize) -> bool {
+        let (true, [Frame::Loop(_), inner @ ..]) = (self.cursor.uses_waves, &self.s.frames[depth..]) else {
+            return false;
+        };
+        let start =
+            inner.iter().find_map(|frame| if let Frame::If(choice) = frame { Some(choice.position) } else { None });
+        let is_wave = |&value: &Val| matches!(self.b[value].op, low::Op::Call(op) if op.info().lanes == Lanes::Wave);
+        start.is_some_and(|start| self.b.body[start..].iter().rev().any(is_wave))
+    }
+
+    fn opaque_true(&mut self) -> Val {
+        let zero = self.b.i32(0);
+        let table = self.constant_table("dx.break.cond", &[zero]);
+        let pointer = self.b.gep(table, &[zero], Mark::None);
+        let loaded = self.b.load(pointer);
+        self.b.compare(Predicate::Eq, loaded, zero)
+    }
+}

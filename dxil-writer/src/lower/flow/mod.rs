@@ -1,0 +1,177 @@
+//! Structured regions and calls, as blocks and phis.
+//!
+//! A `return` or `continue` leaves one loop or switch at a time, with a flag that carries it on. Translators to
+//! structured languages, such as those that run Direct3D on Vulkan, fail on some branches that leave several at once.
+
+mod calls;
+mod choices;
+mod edges;
+mod loops;
+
+use dixel_ir::{Function, InstId, Operand, Result, op::Op};
+
+use super::{
+    Lowerer,
+    ssa::{Exit, Incoming, Join, Slot},
+};
+use crate::low::{self, Block, Ty, Val};
+
+#[derive(Default)]
+pub struct Cursor {
+    pub next: usize,
+    /// Whether the code up to the region's next marker never runs.
+    pub skipping: bool,
+    /// Whether the current block lacks its terminator.
+    pub is_open: bool,
+    pub precise: bool,
+    /// The conditional branch that is the only way into the current block.
+    arm: Option<Exit>,
+    incoming: Incoming,
+    /// How often the shader has ended other than by returning.
+    aborts: u32,
+    pub uses_waves: bool,
+    /// Where the one call that sizes or dispatches a mesh is.
+    pub mesh_call: Option<Block>,
+}
+
+pub enum Frame {
+    /// An `if` whose condition is constant.
+    Known {
+        takes_else: bool,
+    },
+    If(Choice),
+    Loop(Loop),
+    Switch(Switch),
+    Call(Call),
+}
+
+#[derive(Clone, Copy)]
+pub struct Choice {
+    join: Join,
+    from: Block,
+    condition: Val,
+    /// Where the branch is in the body.
+    position: usize,
+    arms: [Val; 2],
+    /// The way into the arm that has yet to start.
+    pending: Option<Exit>,
+}
+
+pub struct Loop {
+    header: Val,
+    phis: Vec<(Slot, Val)>,
+    exit: Join,
+    start: Join,
+    next: Option<Join>,
+    aborts_before: u32,
+    has_return: bool,
+}
+
+pub struct Switch {
+    exit: Join,
+    from: Block,
+    /// The markers that control can enter at, last first. Each has a label unless the selector is constant.
+    entries: Vec<(usize, Option<Val>)>,
+    has_return: bool,
+    /// Holds whether it was left by a `continue`.
+    is_continuing: Slot,
+}
+
+pub struct Call {
+    site: Option<InstId>,
+    function: Function,
+    exit: Join,
+    result: Slot,
+    /// Holds whether a loop or switch was left by a return.
+    is_returning: Slot,
+    was_precise: bool,
+}
+
+impl Lowerer<'_> {
+    /// Ends the shader where it stands.
+    pub(super) fn abort(&mut self) {
+        self.b.effect(low::Op::Unreachable, Ty::VOID, &[]);
+        (self.cursor.is_open, self.cursor.skipping) = (false, true);
+        self.cursor.aborts += 1;
+    }
+
+    pub(super) fn is_in_loop(&self) -> bool {
+        self.s.frames.iter().any(|frame| matches!(frame, Frame::Loop(_)))
+    }
+
+    /// The positions from here to the end of the current region, each with whether it is directly in that region.
+    fn rest_of_region(&self) -> impl Iterator<Item = (usize, bool)> + use<'_> {
+        let mut depth = Some(0usize);
+        (self.cursor.next..).map_while(move |position| {
+            let (before, op) = (depth?, self.ir.insts.get(position)?.op);
+            depth = if op == Op::End { before.checked_sub(1) } else { Some(before + usize::from(op.opens_region())) };
+            Some((position, before == 0))
+        })
+    }
+
+    pub(super) fn skip_to_marker(&mut self) {
+        let is_marker = |op: Op| op == Op::End || op.divides_region();
+        let marker = self.rest_of_region().find(|&(position, direct)| direct && is_marker(self.ir.insts[position].op));
+        self.cursor.next = marker.map_or(self.cursor.next, |(position, _)| position);
+    }
+
+    pub(super) fn flow(&mut self, id: InstId, op: Op, operands: &[Operand]) -> Result<()> {
+        match op {
+            Op::If => {
+                let condition = self.scalar(operands[0]);
+                self.begin_if(condition);
+            }
+            Op::Loop => self.begin_loop(),
+            Op::Switch => self.begin_switch(operands[0]),
+            Op::Call => self.begin_call(id, operands),
+            Op::Return => self.return_(operands[0])?,
+            Op::Break => self.break_(false)?,
+            Op::Continue => self.continue_()?,
+            _ => {
+                let Some(mut frame) = self.s.frames.pop() else { return Ok(()) };
+                self.cursor.skipping = false;
+                self.next_part(&mut frame, id.index(), op == Op::End)?;
+                self.cursor.skipping |= !self.cursor.is_open;
+                if op != Op::End {
+                    self.s.frames.push(frame);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn next_part(&mut self, frame: &mut Frame, position: usize, is_end: bool) -> Result<()> {
+        match frame {
+            Frame::Known { takes_else } => self.cursor.skipping = !is_end && !*takes_else,
+            Frame::If(choice) => {
+                self.begin_else(choice);
+                if is_end {
+                    self.end_if(*choice)?;
+                }
+            }
+            Frame::Loop(state) => {
+                if let Some(next) = state.next.take() {
+                    let next = self.jump(next);
+                    self.merge(next, None)?;
+                }
+                if is_end {
+                    self.end_loop(state)?;
+                    self.go_on_returning(state.has_return)?;
+                }
+            }
+            Frame::Switch(switch) => {
+                self.begin_case(switch, position)?;
+                if is_end {
+                    let exit = self.jump(switch.exit);
+                    self.merge(exit, None)?;
+                    self.go_on_returning(switch.has_return)?;
+                    if self.cursor.is_open {
+                        self.leave_if(self.s.ssa.get(switch.is_continuing), Self::continue_)?;
+                    }
+                }
+            }
+            Frame::Call(call) => self.end_call(call)?,
+        }
+        Ok(())
+    }
+}

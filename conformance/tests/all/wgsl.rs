@@ -48,6 +48,9 @@ const ROWS: &[(&str, &[f64])] = &[
     ("bitcast<vec2<f16>>(0xc0003e00 * unit)", &[1.5, -2.0]),
     ("TABLE[unit + 2u] + TABLE[unit + 90u]", &[4.0 + 7.0]),
     ("arrayLength(&input.rest)", &[3.0]),
+    // naga with DXC gets these two wrong.
+    ("Frames(array(mat2x3(one, 2, 3, 4, 5, 6))).all[0][0]", &[1.0, 2.0, 3.0]),
+    ("seen_while_continuing(one)", &[1.0]),
     ("subgroupInclusiveAdd(3 * unit) + subgroupShuffleXor(unit, 0u)", &[4.0]),
     ("vec2(atomicAdd(&total, 1.5), atomicSub(&total, 0.25))", &[2.0, 3.5]),
     ("atomicLoad(&total)", &[3.25]),
@@ -64,6 +67,12 @@ const ROWS: &[(&str, &[f64])] = &[
 const DECLARATIONS: &str = "enable f16, wgpu_f64;
 struct Input { one: f32, unit: u32, rest: array<vec2f> }
 struct Immediates { turn: mat2x2f, last: f32 }
+struct Frames { all: array<mat2x3f, 1> }
+fn seen_while_continuing(start: f32) -> f32 {
+    var x = start;
+    loop { let before = x; x += 1; continuing { x = before; break if true; } }
+    return x;
+}
 const TABLE = array(1, 2, 3, 4, 5, 6, 7);
 override SCALE: f32 = 1;
 var<immediate> immediates: Immediates;

@@ -1,3 +1,102 @@
 //! HLSL to dixel's IR.
 //!
 //! This crate is internal to `dixel` and promises no stable API.
+#![allow(dead_code, unused_imports, unused_macros, reason = "the parser is not there yet")]
+
+mod limits;
+mod literal;
+mod operator;
+mod options;
+mod preprocess;
+mod report;
+mod root_signature;
+mod source;
+mod symbol;
+mod token;
+
+use std::path::Path;
+
+use dixel_ir::{Error, Module, Result};
+use dixel_spec::triple::Target;
+
+pub use options::{Options, Version};
+pub use preprocess::Open;
+use preprocess::{Files, Preprocessor};
+use report::{Diagnostic, Reports};
+use source::Sources;
+
+/// One run over one shader. It keeps the texts that were read, so that errors can show them.
+pub struct Unit {
+    options: Options,
+    target: Target,
+    name: String,
+    sources: Sources,
+    files: Files,
+    reports: Reports,
+}
+
+impl Unit {
+    pub fn new(options: &Options, target: Target) -> Self {
+        let (sources, files, reports) = Default::default();
+        Self { options: options.clone(), target, name: String::new(), sources, files, reports }
+    }
+
+    /// The shader's text after preprocessing.
+    pub fn preprocess(&mut self, path: &Path, bytes: &[u8], open: &mut Open) -> Result<String> {
+        let text = self.read(path, bytes, open, |preprocessor| Ok(preprocess::print(preprocessor)));
+        self.conclude(text)
+    }
+
+    pub fn translate(&mut self, path: &Path, bytes: &[u8], open: &mut Open) -> Result<Module> {
+        let module = self.read(path, bytes, open, |_| Err(Diagnostic::new("HLSL can only be preprocessed so far")));
+        self.conclude(module)
+    }
+
+    /// Every file that was read, the shader itself first.
+    pub fn opened(&self) -> impl Iterator<Item = &Path> {
+        self.files.opened.iter().map(|text| text.path.as_path())
+    }
+
+    /// The run's warnings, as a compiler prints them.
+    pub fn warnings(&self) -> String {
+        self.reports.warnings().map(|warning| report::render(&self.sources, &self.name, warning)).collect()
+    }
+
+    /// Every error of the run, or else `error`, which came from compiling its module.
+    pub fn render(&self, error: &Error) -> String {
+        let later = (self.reports.error_count() == 0).then(|| Diagnostic::from(error.clone()));
+        self.reports.errors().chain(&later).map(|error| report::render(&self.sources, &self.name, error)).collect()
+    }
+
+    fn read<T>(
+        &mut self,
+        path: &Path,
+        bytes: &[u8],
+        open: &mut Open,
+        then: impl FnOnce(&mut Preprocessor) -> report::Result<T>,
+    ) -> report::Result<T> {
+        if !self.name.is_empty() {
+            (self.sources, self.files, self.reports) = Default::default();
+        }
+        self.name = path.display().to_string();
+        let version = self.options.version;
+        if self.target.has_native_16bit_types() && version < Version::V2018 {
+            return Err(Diagnostic::new(format_args!(
+                "16-bit types need HLSL 2018 and shader model 6.2, but this is HLSL {version} with model {}",
+                self.target.shader_model()
+            )));
+        }
+        let mut preprocessor =
+            Preprocessor::new(&self.options, &mut self.sources, &mut self.reports, &mut self.files, open);
+        preprocessor.run(self.target, path, bytes)?;
+        then(&mut preprocessor)
+    }
+
+    fn conclude<T>(&mut self, result: report::Result<T>) -> Result<T> {
+        let result = result.map_err(|error| self.reports.error(error));
+        match (self.reports.first_error(), result) {
+            (None, Ok(value)) => Ok(value),
+            (error, _) => Err(error.unwrap_or_else(|| Error::new("the shader has an error"))),
+        }
+    }
+}

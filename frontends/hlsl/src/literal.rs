@@ -1,0 +1,97 @@
+//! The spelling of numbers, characters and strings.
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FloatSuffix {
+    None,
+    Half,
+    Float,
+    Double,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Number {
+    Integer { value: u64, is_unsigned: bool, longs: usize, is_decimal: bool },
+    Float { value: f64, suffix: FloatSuffix },
+}
+
+/// Reads a number or a character, or says what is wrong with it.
+pub fn number(text: &str) -> Result<Number, String> {
+    if text.starts_with('\'') {
+        return match unquote(text).as_bytes() {
+            &[byte] => Ok(Number::Integer { value: byte.into(), is_unsigned: false, longs: 0, is_decimal: true }),
+            _ => Err(format!("{text} is not one ASCII character")),
+        };
+    }
+    let (radix, digits) = match text.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (16, &text[2..]),
+        [b'0', b'b' | b'B', ..] => (2, &text[2..]),
+        _ if text.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E')) => return float(text),
+        [b'0', b'0'..=b'9', ..] => (8, text),
+        _ => (10, text),
+    };
+    let (digits, suffix) = digits.split_at(digits.trim_end_matches(['u', 'U', 'l', 'L']).len());
+    let longs = suffix.trim_matches(['u', 'U']).len();
+    match u64::from_str_radix(digits, radix) {
+        Ok(value)
+            if longs <= 2 && suffix.len() <= longs + 1 && !suffix.trim_matches(['u', 'U']).contains(['u', 'U']) =>
+        {
+            Ok(Number::Integer { value, is_unsigned: suffix.len() > longs, longs, is_decimal: radix == 10 })
+        }
+        Err(error) if *error.kind() == std::num::IntErrorKind::PosOverflow => {
+            Err(format!("`{text}` does not fit in 64 bits"))
+        }
+        _ => Err(format!("`{text}` is not a number")),
+    }
+}
+
+fn float(text: &str) -> Result<Number, String> {
+    let suffix = match text.bytes().last() {
+        _ if text.ends_with("#INF") => FloatSuffix::None,
+        Some(b'h' | b'H') => FloatSuffix::Half,
+        Some(b'f' | b'F') => FloatSuffix::Float,
+        Some(b'l' | b'L') => FloatSuffix::Double,
+        _ => FloatSuffix::None,
+    };
+    let value = match &text[..text.len() - usize::from(suffix != FloatSuffix::None)] {
+        "1.#INF" => Ok(f64::INFINITY),
+        // Rounding twice could give another float.
+        digits if suffix == FloatSuffix::Float => digits.parse::<f32>().map(f64::from),
+        digits => digits.parse(),
+    };
+    value.map(|value| Number::Float { value, suffix }).map_err(|_| format!("`{text}` is not a number"))
+}
+
+pub fn quote(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\r', "\\r"))
+}
+
+/// What stands between a token's quotes, with its escapes undone.
+pub fn unquote(token: &str) -> String {
+    let mut characters = token.get(1..token.len().saturating_sub(1)).unwrap_or("").chars().peekable();
+    let mut text = String::new();
+    while let Some(character) = characters.next() {
+        let radix = match characters.peek().filter(|_| character == '\\') {
+            Some('0'..='7') => 8,
+            Some('x') => characters.next().map_or(16, |_| 16),
+            Some(&escaped) => {
+                characters.next();
+                text.push(
+                    "n\nr\rt\ta\x07b\x08f\x0cv\x0b"
+                        .as_bytes()
+                        .chunks(2)
+                        .find(|pair| char::from(pair[0]) == escaped)
+                        .map_or(escaped, |pair| pair[1].into()),
+                );
+                continue;
+            }
+            None => {
+                text.push(character);
+                continue;
+            }
+        };
+        let digits = std::iter::from_fn(|| characters.next_if(|it| it.is_digit(radix))?.to_digit(radix));
+        let code = digits.take(if radix == 8 { 3 } else { 2 }).fold(0, |code, digit| code * radix + digit);
+        text.push(char::from(code as u8));
+    }
+    text
+}

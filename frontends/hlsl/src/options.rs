@@ -1,0 +1,75 @@
+//! What dxc's flags ask of the front end.
+
+use std::{fmt, path::PathBuf, str::FromStr};
+
+use dixel_ir::Error;
+
+/// A version of the language.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Version {
+    /// The same as 2016, but for `__HLSL_VERSION`.
+    V2015 = 2015,
+    V2016 = 2016,
+    V2017 = 2017,
+    V2018 = 2018,
+    #[default]
+    V2021 = 2021,
+    V202x = 2029,
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if *self == Self::V202x { f.write_str("202x") } else { (*self as u32).fmt(f) }
+    }
+}
+
+impl FromStr for Version {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let all = [Self::V2015, Self::V2016, Self::V2017, Self::V2018, Self::V2021, Self::V202x];
+        all.into_iter().find(|version| version.to_string() == text).ok_or_else(|| {
+            Error::new(format_args!(
+                "there is no HLSL `{text}`; the versions are 2015, 2016, 2017, 2018, 2021 and 202x"
+            ))
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// `-E`; `main` by default. A library ignores it.
+    pub entry: Option<String>,
+    /// `-D`, as names and values.
+    pub defines: Vec<(String, String)>,
+    /// `-I`.
+    pub include_folders: Vec<PathBuf>,
+    /// `-HV`.
+    pub version: Version,
+    /// `-Zpr`.
+    pub row_major: bool,
+    /// `-Gis`.
+    pub ieee_strict: bool,
+    /// `-Gec`.
+    pub backwards_compatible: bool,
+    /// `-Gfp`.
+    pub prefer_flow_control: bool,
+    /// `-auto-binding-space`.
+    pub auto_binding_space: Option<u32>,
+    /// `-default-linkage`.
+    pub external_linkage: Option<bool>,
+    /// Each value of `-exports`.
+    pub exports: Vec<String>,
+    /// `-rootsig-define`.
+    pub root_signature_macro: Option<String>,
+    /// `-force-rootsig-ver rootsig_1_0`.
+    pub root_signature_1_0: bool,
+    /// `-WX`.
+    pub warnings_as_errors: bool,
+    /// `-no-warnings`.
+    pub no_warnings: bool,
+    /// Each NAME of `-Wno-NAME`.
+    pub silenced_warnings: Vec<String>,
+    /// `-Qstrip_reflect`.
+    pub strip_reflection: bool,
+}

@@ -1,0 +1,139 @@
+//! Finding and entering included files.
+
+use std::{
+    io::ErrorKind,
+    path::{Component, Path, PathBuf},
+    rc::Rc,
+};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Frame, Preprocessor};
+use crate::{
+    limits,
+    report::{Diagnostic, Result},
+    source::Text,
+    symbol::sym,
+    token::{Kind, Token},
+};
+
+/// The files that have been read.
+#[derive(Default)]
+pub struct Files {
+    /// The shader itself comes first.
+    pub opened: Vec<Rc<Text>>,
+    by_identity: FxHashMap<PathBuf, Rc<Text>>,
+    missing: FxHashSet<PathBuf>,
+    read_once: FxHashSet<PathBuf>,
+}
+
+/// The same for paths that differ only in `.` and `..`.
+fn identity(path: &Path) -> PathBuf {
+    let mut parts = Vec::new();
+    for part in path.components() {
+        match (part, parts.last()) {
+            (Component::CurDir, _) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.iter().collect()
+}
+
+pub fn too_much_text() -> Diagnostic {
+    Diagnostic::new(format_args!("the shader and its includes are larger than {} MiB", limits::TEXT_BYTES >> 20))
+}
+
+impl Files {
+    pub fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<Rc<Text>> {
+        if bytes.len() > limits::TEXT_BYTES {
+            return Err(too_much_text());
+        }
+        let text = Text::decode(path, bytes);
+        self.opened.push(text.clone());
+        self.by_identity.insert(identity(path), text.clone());
+        Ok(text)
+    }
+
+    pub fn read_only_once(&mut self, path: &Path) {
+        self.read_once.insert(identity(path));
+    }
+}
+
+impl Preprocessor<'_, '_> {
+    pub(super) fn include(&mut self, directive: Token) -> Result<()> {
+        let written = self.current.lexer.header_name(&mut self.sources.symbols);
+        let line = self.rest_of_line();
+        let tokens = if let Some(name) = written { vec![name] } else { self.expanded(&line)? };
+        let (name, place) = (self.header_name(&tokens, directive)?, tokens[0]);
+        let Some(text) = self.find(&name).map_err(|error| self.place(error, place))? else {
+            let searched: Vec<_> =
+                self.folders(&name).map(|folder| format!("`{}`", Path::new(".").join(folder).display())).collect();
+            let note = match searched.is_empty() {
+                true => "no include folder was given with `-I`".to_owned(),
+                false => format!("searched {}", searched.join(", ")),
+            };
+            return Err(self.error(place, format_args!("cannot find the included file {name}")).note(note));
+        };
+        if self.files.read_once.contains(&identity(&text.path)) {
+            return Ok(());
+        }
+        if self.includers.len() >= limits::INCLUDE_DEPTH {
+            return Err(self.error(place, format_args!("includes nest more than {} deep", limits::INCLUDE_DEPTH)));
+        }
+        let lexer = self.lexer(text, Some(directive.position)).map_err(|error| self.place(error, place))?;
+        let frame = Frame { lexer, outer_conditionals: self.conditionals.len() };
+        self.includers.push(std::mem::replace(&mut self.current, frame));
+        Ok(())
+    }
+
+    /// The name with its quotes or angle brackets.
+    pub(super) fn header_name(&mut self, tokens: &[Token], directive: Token) -> Result<String> {
+        match tokens {
+            [Token { kind: Kind::String, .. }]
+            | [Token { symbol: sym::LESS, .. }, .., Token { symbol: sym::GREATER, .. }] => {
+                Ok(tokens.iter().map(|&token| self.text(token)).collect())
+            }
+            _ => Err(self.error(directive, "expected a \"file\" or <file> to include")),
+        }
+    }
+
+    /// As in DXC, a quoted name is looked for beside every file that is being read, and then in the include folders.
+    fn folders(&self, name: &str) -> impl Iterator<Item = &Path> {
+        let frames = [&self.current].into_iter().chain(self.includers.iter().rev());
+        let beside = frames.filter_map(|frame| frame.lexer.text.path.parent());
+        let (count, mut seen) = (if name.starts_with('"') { usize::MAX } else { 0 }, FxHashSet::default());
+        beside
+            .take(count)
+            .chain(self.options.include_folders.iter().map(PathBuf::as_path))
+            .filter(move |&it| seen.insert(it))
+    }
+
+    pub(super) fn find(&mut self, name: &str) -> Result<Option<Rc<Text>>> {
+        let relative = name[1..name.len() - 1].replace('\\', "/");
+        let paths: Vec<PathBuf> =
+            self.folders(name).map(|folder| folder.join(&relative).components().collect()).collect();
+        let absolute = Path::new(&relative).is_absolute().then(|| PathBuf::from(&relative));
+        for path in absolute.into_iter().chain(paths) {
+            if let Some(text) = self.files.by_identity.get(&identity(&path)) {
+                return Ok(Some(text.clone()));
+            }
+            if self.files.missing.contains(&path) {
+                continue;
+            }
+            match (self.open)(&path) {
+                Ok(bytes) => return self.files.add(&path, &bytes).map(Some),
+                Err(error)
+                    if matches!(
+                        error.kind(),
+                        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory
+                    ) =>
+                {
+                    self.files.missing.insert(path);
+                }
+                Err(error) => return Err(Diagnostic::new(format_args!("cannot read `{}`: {error}", path.display()))),
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,266 @@
+//! Text to preprocessing tokens.
+
+use std::rc::Rc;
+
+use crate::{
+    source::{Position, Text},
+    symbol::{Symbol, Symbols, sym::*},
+    token::{Kind, Marks, Token},
+};
+
+pub struct Lexer {
+    pub text: Rc<Text>,
+    start: Position,
+    at: usize,
+    /// What has been skipped since the last token.
+    marks: Marks,
+    /// Where a comment starts that has no end.
+    pub open_comment: Option<Position>,
+}
+
+static IS_WORD: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+        byte += 1;
+    }
+    table
+};
+
+fn word_length(bytes: &[u8]) -> usize {
+    bytes.iter().position(|&byte| !IS_WORD[byte as usize]).unwrap_or(bytes.len())
+}
+
+/// The length of a backslash that joins two lines, with its line ending.
+fn splice_length(bytes: &[u8]) -> Option<usize> {
+    let rest = bytes.strip_prefix(b"\\")?;
+    let spaces = rest.iter().take_while(|&&byte| byte == b' ' || byte == b'\t').count();
+    match rest[spaces..] {
+        [b'\r', b'\n', ..] => Some(spaces + 3),
+        [b'\r' | b'\n', ..] => Some(spaces + 2),
+        _ => None,
+    }
+}
+
+fn number_length(bytes: &[u8]) -> usize {
+    let mut length = 1;
+    loop {
+        length += word_length(&bytes[length..]);
+        match bytes[length - 1..] {
+            // `1.xxx` is a swizzle.
+            [_, b'.', b'x' | b'r', ..] => return length,
+            [_, b'.', ..] | [b'e' | b'E' | b'p' | b'P', b'+' | b'-', ..] | [b'.', b'#', b'I', ..] => length += 1,
+            _ => return length,
+        }
+    }
+}
+
+/// `None` if the line ends first.
+fn quoted_length(bytes: &[u8]) -> Option<usize> {
+    let mut length = 1;
+    loop {
+        length += match *bytes.get(length)? {
+            b'\\' => splice_length(&bytes[length..]).unwrap_or(2),
+            b'\n' | b'\r' => return None,
+            byte if byte == bytes[0] => return Some(length + 1),
+            _ => 1,
+        };
+    }
+}
+
+fn punctuation(bytes: &[u8]) -> Option<(Symbol, usize)> {
+    let with_assign = |plain, assigning| if bytes.get(1) == Some(&b'=') { (assigning, 2) } else { (plain, 1) };
+    Some(match bytes {
+        [b'(', ..] => (OPEN_PAREN, 1),
+        [b')', ..] => (CLOSE_PAREN, 1),
+        [b'[', ..] => (OPEN_BRACKET, 1),
+        [b']', ..] => (CLOSE_BRACKET, 1),
+        [b'{', ..] => (OPEN_BRACE, 1),
+        [b'}', ..] => (CLOSE_BRACE, 1),
+        [b',', ..] => (COMMA, 1),
+        [b';', ..] => (SEMICOLON, 1),
+        [b'?', ..] => (QUESTION, 1),
+        [b'~', ..] => (TILDE, 1),
+        [b'.', b'.', b'.', ..] => (ELLIPSIS, 3),
+        [b'.', ..] => (DOT, 1),
+        [b':', b':', ..] => (SCOPE, 2),
+        [b':', ..] => (COLON, 1),
+        [b'#', b'#', ..] => (PASTE, 2),
+        [b'#', ..] => (HASH, 1),
+        [b'+', b'+', ..] => (INCREMENT, 2),
+        [b'-', b'-', ..] => (DECREMENT, 2),
+        [b'-', b'>', ..] => (ARROW, 2),
+        [b'&', b'&', ..] => (AND, 2),
+        [b'|', b'|', ..] => (OR, 2),
+        [b'<', b'<', b'=', ..] => (SHL_ASSIGN, 3),
+        [b'>', b'>', b'=', ..] => (SHR_ASSIGN, 3),
+        [b'<', b'<', ..] => (SHL, 2),
+        [b'>', b'>', ..] => (SHR, 2),
+        [b'+', ..] => with_assign(PLUS, ADD_ASSIGN),
+        [b'-', ..] => with_assign(MINUS, SUB_ASSIGN),
+        [b'*', ..] => with_assign(STAR, MUL_ASSIGN),
+        [b'/', ..] => with_assign(SLASH, DIV_ASSIGN),
+        [b'%', ..] => with_assign(PERCENT, REM_ASSIGN),
+        [b'&', ..] => with_assign(AMPERSAND, AND_ASSIGN),
+        [b'|', ..] => with_assign(BAR, OR_ASSIGN),
+        [b'^', ..] => with_assign(CARET, XOR_ASSIGN),
+        [b'<', ..] => with_assign(LESS, LESS_EQUAL),
+        [b'>', ..] => with_assign(GREATER, GREATER_EQUAL),
+        [b'!', ..] => with_assign(BANG, NOT_EQUAL),
+        [b'=', ..] => with_assign(ASSIGN, EQUAL),
+        _ => return None,
+    })
+}
+
+/// The kind and length of the token that a text starts with, and its symbol if it is punctuation.
+#[inline]
+pub fn measure(text: &str) -> (Kind, usize, Option<Symbol>) {
+    let bytes = text.as_bytes();
+    let stray = || (Kind::Stray, text.ceil_char_boundary(1), None);
+    match bytes {
+        [] => (Kind::End, 0, Some(EMPTY)),
+        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, number_length(bytes), None),
+        [first, ..] if IS_WORD[*first as usize] => (Kind::Name, word_length(bytes), None),
+        [b'"', ..] => quoted_length(bytes).map_or_else(stray, |length| (Kind::String, length, None)),
+        [b'\'', ..] => quoted_length(bytes).map_or_else(stray, |length| (Kind::Character, length, None)),
+        _ => punctuation(bytes).map_or_else(stray, |(symbol, length)| (Kind::Punctuation, length, Some(symbol))),
+    }
+}
+
+impl Lexer {
+    pub fn new(text: Rc<Text>, start: Position) -> Self {
+        Self { text, start, at: 0, marks: Marks::STARTS_LINE, open_comment: None }
+    }
+
+    pub fn position(&self) -> Position {
+        Position(self.start.0 + self.at as u32)
+    }
+
+    fn rest(&self) -> &[u8] {
+        &self.text.contents.as_bytes()[self.at..]
+    }
+
+    /// Skips spaces and comments, and line endings too if `crosses_lines`.
+    #[inline]
+    fn skip_space(&mut self, crosses_lines: bool) {
+        loop {
+            let rest = self.rest();
+            match rest {
+                [b' ' | b'\t' | 0x0b | 0x0c | 0x1a, ..] => {
+                    self.at += 1 + rest[1..].iter().take_while(|&&it| it == b' ').count()
+                }
+                [b'\n' | b'\r', ..] if crosses_lines => (self.at, self.marks) = (self.at + 1, Marks::STARTS_LINE),
+                [b'/', b'/', ..] => self.skip_to_line_end(),
+                [b'/', b'*', ..] => self.skip_block_comment(),
+                // A no-break space, as text pasted from a web page has, and a byte order mark.
+                [0xc2, 0xa0, ..] => self.at += 2,
+                [0xef, 0xbb, 0xbf, ..] => self.at += 3,
+                [b'\\', ..] if let Some(length) = splice_length(rest) => {
+                    self.at += length;
+                    continue;
+                }
+                _ => return,
+            }
+            self.marks |= Marks::AFTER_SPACE;
+        }
+    }
+
+    fn skip_to_line_end(&mut self) {
+        while let Some(found) = memchr::memchr3(b'\n', b'\r', b'\\', self.rest()) {
+            self.at += found;
+            if self.rest()[0] != b'\\' {
+                return;
+            }
+            self.at += splice_length(self.rest()).unwrap_or(1);
+        }
+        self.at = self.text.contents.len();
+    }
+
+    fn skip_block_comment(&mut self) {
+        let inside = &self.rest()[2..];
+        match memchr::memchr_iter(b'/', inside).find(|&slash| slash > 0 && inside[slash - 1] == b'*') {
+            Some(slash) => self.at += slash + 3,
+            None => (self.open_comment, self.at) = (Some(self.position()), self.text.contents.len()),
+        }
+    }
+
+    #[inline]
+    pub fn token(&mut self, symbols: &mut Symbols) -> Token {
+        self.skip_space(true);
+        let (rest, position) = (&self.text.contents[self.at..], self.position());
+        let (mut kind, mut length, symbol) = measure(rest);
+        let mut symbol = symbol.unwrap_or_else(|| symbols.intern(&rest[..length]));
+        if rest.as_bytes().get(length) == Some(&b'\\') || kind == Kind::String {
+            (kind, length, symbol) = spliced_token(rest, length, symbols).unwrap_or((kind, length, symbol));
+        }
+        self.at += length;
+        Token { kind, marks: std::mem::take(&mut self.marks), packing: None, symbol, position, expansion: None }
+    }
+
+    pub fn token_in_line(&mut self, symbols: &mut Symbols) -> Option<Token> {
+        self.skip_space(false);
+        (!matches!(self.rest(), [] | [b'\n' | b'\r', ..])).then(|| self.token(symbols))
+    }
+
+    /// The `"path"` or `<path>` of an `#include`, in which a backslash escapes nothing.
+    pub fn header_name(&mut self, symbols: &mut Symbols) -> Option<Token> {
+        self.skip_space(false);
+        let (rest, position) = (self.rest(), self.position());
+        let close = *[(b'"', b'"'), (b'<', b'>')]
+            .iter()
+            .find_map(|(open, close)| (rest.first() == Some(open)).then_some(close))?;
+        let length = memchr::memchr3(close, b'\n', b'\r', &rest[1..]).filter(|&found| rest[found + 1] == close)? + 2;
+        let symbol = symbols.intern(&self.text.contents[self.at..][..length]);
+        self.at += length;
+        Some(Token { kind: Kind::String, marks: Marks::empty(), packing: None, symbol, position, expansion: None })
+    }
+
+    /// Skips the rest of the line, and gives its text.
+    pub fn skip_line(&mut self) -> &str {
+        let start = self.at;
+        loop {
+            let plain = self.rest().iter().position(|byte| matches!(byte, b'\n' | b'\r' | b'/' | b'"' | b'\'' | b'\\'));
+            self.at += plain.unwrap_or(self.rest().len());
+            match self.rest() {
+                [] | [b'\n' | b'\r', ..] => return self.text.contents[start..self.at].trim(),
+                [b'/', b'/' | b'*', ..] => self.skip_space(false),
+                rest @ [b'"' | b'\'', ..] if let Some(length) = quoted_length(rest) => self.at += length,
+                [b'"' | b'\'', ..] => self.skip_to_line_end(),
+                rest => self.at += splice_length(rest).unwrap_or(1),
+            }
+        }
+    }
+
+    /// Skips lines up to and including the next `#` that starts one. False at the end of the text.
+    pub fn skip_to_directive(&mut self) -> bool {
+        loop {
+            self.skip_line();
+            self.skip_space(true);
+            match self.rest() {
+                [] => return false,
+                [b'#', ..] => {
+                    (self.at, self.marks) = (self.at + 1, Marks::empty());
+                    return true;
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Reads a token again with its lines joined, if a backslash splits it.
+#[cold]
+fn spliced_token(text: &str, plain_length: usize, symbols: &mut Symbols) -> Option<(Kind, usize, Symbol)> {
+    const LOOKAHEAD: usize = 256;
+    let end = text.floor_char_boundary(plain_length + if text.starts_with('"') { 0 } else { LOOKAHEAD });
+    text[..end].find('\\')?;
+    let (mut joined, mut ends, mut at) = (String::new(), Vec::new(), 0);
+    while let Some(character) = text.get(at..end).and_then(|rest| rest.chars().next()) {
+        let splice = splice_length(&text.as_bytes()[at..]);
+        at += splice.unwrap_or(character.len_utf8());
+        joined.extend(splice.is_none().then_some(character));
+        ends.resize(joined.len(), at);
+    }
+    let (kind, length, _) = measure(&joined);
+    Some((kind, *ends.get(length.checked_sub(1)?)?, symbols.intern(&joined[..length])))
+}

@@ -1,0 +1,206 @@
+//! The C preprocessor: files in, one vector of tokens out.
+
+mod condition;
+mod directives;
+mod includes;
+mod lexer;
+mod macros;
+mod print;
+
+use std::{fmt::Write, io, path::Path, rc::Rc};
+
+use dixel_spec::triple::{Stage, Target};
+
+use crate::{
+    Options, limits,
+    report::{Diagnostic, Reports, Result, Warning},
+    source::{Inclusion, Position, Sources, Text},
+    symbol::sym,
+    token::{Kind, Marks, Orientation, Token},
+};
+pub use includes::Files;
+use lexer::Lexer;
+pub use print::print;
+
+/// Reads a file for `#include`. `NotFound` makes the search go on.
+pub type Open<'a> = dyn FnMut(&Path) -> io::Result<Vec<u8>> + 'a;
+
+/// A file that is being read.
+struct Frame {
+    lexer: Lexer,
+    /// How many conditionals were open when it was entered.
+    outer_conditionals: usize,
+}
+
+pub struct Preprocessor<'a, 'b> {
+    options: &'a Options,
+    sources: &'a mut Sources,
+    reports: &'a mut Reports,
+    files: &'a mut Files,
+    open: &'a mut Open<'b>,
+    current: Frame,
+    includers: Vec<Frame>,
+    conditionals: Vec<directives::Conditional>,
+    macros: macros::Macros,
+    /// Tokens to read before the file's, the next one last.
+    pending: Vec<Token>,
+    packing: Option<Orientation>,
+    /// The pragmas that preprocessed text must keep, after the number of tokens before each.
+    pragmas: Vec<(usize, String)>,
+    depth: u32,
+}
+
+fn predefined(options: &Options, target: Target) -> String {
+    use Stage::*;
+    let model = target.shader_model();
+    let mut text = format!(
+        "#define __hlsl_dixel 1\n#define __hlsl_dx_compiler 1\n#define __HLSL_VERSION {}\n\
+         #define __DXC_VERSION_MAJOR 1\n#define __DXC_VERSION_MINOR 8\n\
+         #define __DXC_VERSION_RELEASE 2502\n#define __DXC_VERSION_COMMITS 8\n\
+         #define __SHADER_TARGET_STAGE {}\n#define __SHADER_TARGET_MAJOR {}\n#define __SHADER_TARGET_MINOR {}\n",
+        options.version as u32,
+        target.stage() as u32,
+        model.major(),
+        model.minor(),
+    );
+    for stage in [Pixel, Vertex, Geometry, Hull, Domain, Compute, Library, Mesh, Amplification] {
+        _ = writeln!(text, "#define __SHADER_STAGE_{} {}", stage.to_string().to_ascii_uppercase(), stage as u32);
+    }
+    text + if target.has_native_16bit_types() { "#define __HLSL_ENABLE_16_BIT 1\n" } else { "" }
+}
+
+impl<'a, 'b> Preprocessor<'a, 'b> {
+    pub fn new(
+        options: &'a Options,
+        sources: &'a mut Sources,
+        reports: &'a mut Reports,
+        files: &'a mut Files,
+        open: &'a mut Open<'b>,
+    ) -> Self {
+        let lexer = Lexer::new(Text::new("", String::new()), Position::default());
+        Self {
+            options,
+            sources,
+            reports,
+            files,
+            open,
+            current: Frame { lexer, outer_conditionals: 0 },
+            includers: Vec::new(),
+            conditionals: Vec::new(),
+            macros: macros::Macros::default(),
+            pending: Vec::new(),
+            packing: None,
+            pragmas: Vec::new(),
+            depth: 0,
+        }
+    }
+
+    /// Fills the sources' tokens. The last one is an end.
+    pub fn run(&mut self, target: Target, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.current.lexer = self.lexer(Text::new("<built in>", predefined(self.options, target)), None)?;
+        self.next()?;
+        for (name, value) in &self.options.defines {
+            let line = format!("{name} {value}").replace(['\n', '\r'], " ");
+            self.current.lexer = self.lexer(Text::new("<command line>", line), None)?;
+            self.define(None)?;
+        }
+        let text = self.files.add(path, bytes)?;
+        self.sources.tokens.reserve((text.contents.len() / 4).min(limits::TOKENS));
+        self.current.lexer = self.lexer(text, None)?;
+        loop {
+            let token = self.next()?;
+            if self.sources.tokens.len() >= limits::TOKENS {
+                return Err(self.error(token, format_args!("the shader has more than {} tokens", limits::TOKENS)));
+            }
+            self.sources.tokens.push(Token { packing: self.packing, ..token });
+            if token.kind == Kind::End {
+                return Ok(());
+            }
+        }
+    }
+
+    /// The strings that a macro gives, joined, once the shader has been read. `None` if it gives anything else.
+    pub fn strings_of_macro(&mut self, name: &str) -> Result<Option<String>> {
+        let name = self.scratch_tokens(name.to_owned())?;
+        let tokens = self.expanded(&name)?;
+        let strings = tokens.iter().map(|token| {
+            (token.kind == Kind::String).then(|| crate::literal::unquote(&self.sources.symbols[token.symbol]))
+        });
+        Ok(strings.collect())
+    }
+
+    fn lexer(&mut self, text: Rc<Text>, included_at: Option<Position>) -> Result<Lexer> {
+        let start = self.sources.end();
+        if start.0 as usize + text.contents.len() > limits::TEXT_BYTES {
+            return Err(includes::too_much_text());
+        }
+        if self.sources.inclusions.len() >= limits::TEXTS {
+            return Err(Diagnostic::new(format_args!("the shader includes more than {} files", limits::TEXTS)));
+        }
+        self.sources.inclusions.push(Inclusion { text: text.clone(), start, included_at, line_marks: Vec::new() });
+        Ok(Lexer::new(text, start))
+    }
+
+    fn scratch_tokens(&mut self, line: String) -> Result<Vec<Token>> {
+        let mut lexer = self.lexer(Text::new("<macro>", line), None)?;
+        Ok(std::iter::from_fn(|| lexer.token_in_line(&mut self.sources.symbols)).collect())
+    }
+
+    /// The next token, with no macro expanded.
+    #[inline]
+    fn next_raw(&mut self) -> Result<Token> {
+        loop {
+            match self.pending.pop() {
+                Some(token) if token.kind == Kind::EndOfMacro => self.macros.leave(token.symbol),
+                Some(token) => return Ok(token),
+                None => match self.current.lexer.token(&mut self.sources.symbols) {
+                    hash @ Token { symbol: sym::HASH, marks, .. } if marks.contains(Marks::STARTS_LINE) => {
+                        self.directive(hash)?
+                    }
+                    token if token.kind != Kind::End || !self.leave_file(token)? => return Ok(token),
+                    _ => {}
+                },
+            }
+        }
+    }
+
+    #[inline]
+    fn next(&mut self) -> Result<Token> {
+        loop {
+            let mut token = self.next_raw()?;
+            if !self.macros.is_defined(token.symbol) || !self.expand(&mut token)? {
+                return Ok(token);
+            }
+        }
+    }
+
+    /// Goes back to the includer, if there is one.
+    fn leave_file(&mut self, end: Token) -> Result<bool> {
+        if let Some(position) = self.current.lexer.open_comment {
+            return Err(self.error(Token { position, symbol: sym::SLASH, ..end }, "this comment has no end"));
+        }
+        if let Some(open) = self.conditionals.get(self.current.outer_conditionals) {
+            return Err(self.error(open.directive, "this conditional has no `#endif`"));
+        }
+        Ok(self.includers.pop().map(|includer| self.current = includer).is_some())
+    }
+
+    fn text(&self, token: Token) -> &str {
+        &self.sources.symbols[token.symbol]
+    }
+
+    /// An error at a token that will never be parsed, since the preprocessor's errors end the run.
+    #[cold]
+    fn error(&mut self, token: Token, message: impl std::fmt::Display) -> Diagnostic {
+        self.place(Diagnostic::new(message), token)
+    }
+
+    fn place(&mut self, diagnostic: Diagnostic, token: Token) -> Diagnostic {
+        diagnostic.at(self.sources.keep_aside(token))
+    }
+
+    fn warn(&mut self, warning: Warning, token: Token, message: impl std::fmt::Display) {
+        let span = self.sources.keep_aside(token);
+        self.reports.warn(self.options, warning, span, message);
+    }
+}

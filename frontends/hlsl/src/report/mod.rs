@@ -1,0 +1,202 @@
+//! Errors and warnings.
+
+mod render;
+
+use std::fmt;
+
+use crate::{Options, limits, token::Span};
+pub use render::render;
+
+pub type Result<T> = std::result::Result<T, Diagnostic>;
+
+/// Returns an error with a place and a formatted message.
+macro_rules! fail {
+    ($span:expr, $($message:tt)*) => {
+        return Err($crate::report::Diagnostic::new(format_args!($($message)*)).at($span))
+    };
+}
+
+/// Returns an error with a place and a formatted message unless a condition holds.
+macro_rules! require {
+    ($condition:expr, $span:expr, $($message:tt)*) => {
+        if !$condition {
+            $crate::report::fail!($span, $($message)*);
+        }
+    };
+}
+
+pub(crate) use {fail, require};
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    message: String,
+    span: Option<Span>,
+    related: Vec<(Span, String)>,
+    notes: Vec<String>,
+    warning: Option<Warning>,
+    is_error: bool,
+    is_fatal: bool,
+}
+
+impl Diagnostic {
+    #[cold]
+    pub fn new(message: impl fmt::Display) -> Self {
+        let (message, related, notes) = (message.to_string(), Vec::new(), Vec::new());
+        Self(Box::new(Details { message, span: None, related, notes, warning: None, is_error: true, is_fatal: false }))
+    }
+
+    /// Gives it a place, unless it has one.
+    pub fn at(mut self, span: Span) -> Self {
+        self.0.span.get_or_insert(span);
+        self
+    }
+
+    pub fn related(mut self, span: Span, text: impl fmt::Display) -> Self {
+        const MOST: usize = 8;
+        if self.0.related.len() < MOST {
+            self.0.related.push((span, text.to_string()));
+        }
+        self
+    }
+
+    pub fn note(mut self, note: impl fmt::Display) -> Self {
+        self.0.notes.push(note.to_string());
+        self
+    }
+
+    /// Marks an error after which nothing more is checked.
+    pub fn fatal(mut self) -> Self {
+        self.0.is_fatal = true;
+        self
+    }
+
+    pub fn is_fatal(&self) -> bool {
+        self.0.is_fatal
+    }
+}
+
+impl From<dixel_ir::Error> for Diagnostic {
+    fn from(error: dixel_ir::Error) -> Self {
+        let diagnostic = Self::new(&error);
+        if let Some(range) = error.span() { diagnostic.at(Span::of_range(range)) } else { diagnostic }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Warning {
+    Conversion,
+    EffectsSyntax,
+    ForRedefinition,
+    IgnoredAttributes,
+    IgnoredPragmas,
+    MacroRedefined,
+    UnknownAttributes,
+    User,
+}
+
+impl Warning {
+    /// DXC's name for it, as in `-Wno-NAME`.
+    fn name(self) -> &'static str {
+        match self {
+            Self::Conversion => "conversion",
+            Self::EffectsSyntax => "effects-syntax",
+            Self::ForRedefinition => "for-redefinition",
+            Self::IgnoredAttributes => "ignored-attributes",
+            Self::IgnoredPragmas => "ignored-pragmas",
+            Self::MacroRedefined => "macro-redefined",
+            Self::UnknownAttributes => "unknown-attributes",
+            Self::User => "#warnings",
+        }
+    }
+
+    fn is_in_group(self, group: &str) -> bool {
+        let is_attribute = matches!(self, Self::IgnoredAttributes | Self::UnknownAttributes);
+        group == self.name() || group == "everything" || (group == "attributes" && is_attribute)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    Ignored,
+    Warning,
+    Error,
+}
+
+/// A `#pragma dxc diagnostic`.
+pub enum Setting {
+    Push,
+    Pop,
+    Set(String, Level),
+}
+
+#[derive(Default)]
+pub struct Reports {
+    /// In the order in which they were found.
+    pub all: Vec<Diagnostic>,
+    /// Each pragma, after the number of tokens that come before it.
+    pub settings: Vec<(usize, Setting)>,
+    errors: usize,
+}
+
+impl Reports {
+    pub fn error_count(&self) -> usize {
+        self.errors
+    }
+
+    pub fn error(&mut self, error: Diagnostic) {
+        self.errors += 1;
+        self.all.push(error);
+    }
+
+    /// Keeps an error so that checking can go on, or gives it back if it must stop.
+    pub fn recover(&mut self, error: Diagnostic) -> Result<()> {
+        if error.is_fatal() || self.errors + 1 >= limits::REPORTS {
+            return Err(error.fatal());
+        }
+        self.error(error);
+        Ok(())
+    }
+
+    pub fn warn(&mut self, options: &Options, warning: Warning, span: Span, message: impl fmt::Display) {
+        let level = self.level(options, warning, span);
+        let count = if level == Level::Error { self.errors } else { self.all.len() - self.errors };
+        if level != Level::Ignored && count < limits::REPORTS {
+            let mut diagnostic = Diagnostic::new(message).at(span);
+            (diagnostic.0.warning, diagnostic.0.is_error) = (Some(warning), level == Level::Error);
+            self.errors += usize::from(level == Level::Error);
+            self.all.push(diagnostic);
+        }
+    }
+
+    fn level(&self, options: &Options, warning: Warning, span: Span) -> Level {
+        let is_silenced = options.no_warnings || options.silenced_warnings.iter().any(|it| warning.is_in_group(it));
+        let usual = if options.warnings_as_errors { Level::Error } else { Level::Warning };
+        let (mut level, mut saved) = (if is_silenced { Level::Ignored } else { usual }, Vec::new());
+        for (_, setting) in self.settings.iter().take_while(|(tokens, _)| *tokens <= span.first as usize) {
+            match setting {
+                Setting::Push => saved.push(level),
+                Setting::Pop => level = saved.pop().unwrap_or(level),
+                Setting::Set(group, Level::Warning) if warning.is_in_group(group) => level = usual,
+                Setting::Set(group, new) if warning.is_in_group(group) => level = *new,
+                Setting::Set(..) => {}
+            }
+        }
+        level
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.all.iter().filter(|diagnostic| !diagnostic.0.is_error)
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.all.iter().filter(|diagnostic| diagnostic.0.is_error)
+    }
+
+    /// The first error, as the rest of dixel knows errors.
+    pub fn first_error(&self) -> Option<dixel_ir::Error> {
+        self.errors().next().map(|first| dixel_ir::Error::new(&first.0.message))
+    }
+}

@@ -1,0 +1,135 @@
+//! The texts of a shader, laid end to end so that one number is a place in any of them.
+
+use std::{
+    cell::OnceCell,
+    num::NonZeroU32,
+    ops::Range,
+    path::{Path, PathBuf},
+    rc::Rc,
+};
+
+use crate::{
+    symbol::Symbols,
+    token::{Expansion, Span, Token},
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position(pub u32);
+
+/// A file's contents, or text that the preprocessor made.
+pub struct Text {
+    pub path: PathBuf,
+    pub contents: String,
+    line_starts: OnceCell<Vec<usize>>,
+}
+
+impl Text {
+    pub fn new(path: impl Into<PathBuf>, contents: String) -> Rc<Self> {
+        Rc::new(Self { path: path.into(), contents, line_starts: OnceCell::new() })
+    }
+
+    pub fn decode(path: &Path, bytes: &[u8]) -> Rc<Self> {
+        Self::new(path, encoding_rs::UTF_8.decode(bytes).0.into_owned())
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let bytes = self.contents.as_bytes();
+            let ends_line =
+                |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
+            [0].into_iter().chain((0..bytes.len()).filter(ends_line).map(|at| at + 1)).collect()
+        })
+    }
+
+    pub fn line_index(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|&start| start <= offset) - 1
+    }
+
+    pub fn line_range(&self, index: usize) -> Option<Range<usize>> {
+        let starts = self.line_starts();
+        Some(*starts.get(index)?..starts.get(index + 1).copied().unwrap_or(self.contents.len()))
+    }
+}
+
+/// One inclusion of a text.
+pub struct Inclusion {
+    pub text: Rc<Text>,
+    pub start: Position,
+    pub included_at: Option<Position>,
+    /// Each `#line`: where it is, the number of the line after it, and the file's name from there on.
+    pub line_marks: Vec<(Position, usize, Option<Rc<str>>)>,
+}
+
+impl Inclusion {
+    pub fn offset(&self, position: Position) -> usize {
+        (position.0 - self.start.0) as usize
+    }
+
+    /// The file name and line number that are shown for a place.
+    pub fn presumed(&self, offset: usize) -> (String, usize) {
+        let marks = &self.line_marks[..self.line_marks.partition_point(|&(at, ..)| self.offset(at) < offset)];
+        let (line, path) = (self.text.line_index(offset), || self.text.path.display().to_string());
+        match marks.last() {
+            Some((at, next, name)) => (
+                name.as_deref().map_or_else(path, str::to_owned),
+                (next + line).saturating_sub(self.text.line_index(self.offset(*at)) + 1),
+            ),
+            None => (path(), line + 1),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Sources {
+    pub symbols: Symbols,
+    /// What the preprocessor gave.
+    pub tokens: Vec<Token>,
+    pub inclusions: Vec<Inclusion>,
+    /// The macro's name, for each use of one.
+    expansions: Vec<Token>,
+    /// Tokens that diagnostics point at, but that the parser never sees. Their numbers count down from the top.
+    aside: Vec<Token>,
+}
+
+impl Sources {
+    /// Where the next inclusion starts. The gap of one leaves a place for the end of each text.
+    pub fn end(&self) -> Position {
+        Position(self.inclusions.last().map_or(0, |last| last.start.0 + last.text.contents.len() as u32 + 1))
+    }
+
+    pub fn inclusion_index(&self, position: Position) -> usize {
+        self.inclusions.partition_point(|inclusion| inclusion.start <= position) - 1
+    }
+
+    pub fn presumed(&self, position: Position) -> (String, usize) {
+        let inclusion = &self.inclusions[self.inclusion_index(position)];
+        inclusion.presumed(inclusion.offset(position))
+    }
+
+    pub fn keep_aside(&mut self, token: Token) -> Span {
+        self.aside.push(token);
+        Span::at(u32::MAX as usize - self.aside.len())
+    }
+
+    pub fn token(&self, number: u32) -> Option<Token> {
+        self.tokens
+            .get(number as usize)
+            .or_else(|| self.aside.get((u32::MAX - number).checked_sub(1)? as usize))
+            .copied()
+    }
+
+    pub fn add_expansion(&mut self, name: Token) -> Option<Expansion> {
+        self.expansions.push(name);
+        NonZeroU32::new(self.expansions.len() as u32).map(Expansion)
+    }
+
+    /// A token, and then the name of each macro that it came through, the outermost last.
+    pub fn trail(&self, token: Token) -> impl Iterator<Item = Token> {
+        std::iter::successors(Some(token), |token| Some(self.expansions[token.expansion?.0.get() as usize - 1]))
+    }
+
+    /// Where a token stands in the text, outside all macros.
+    pub fn outermost(&self, token: Token) -> Position {
+        self.trail(token).last().unwrap_or(token).position
+    }
+}

@@ -1,0 +1,110 @@
+//! The interned text of tokens. Punctuation and keywords are constants, so that they can be matched.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Symbol(u32);
+
+macro_rules! symbols {
+    ($($name:ident $text:literal)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Known { $($name,)* }
+
+        pub mod sym {
+            $(pub const $name: super::Symbol = super::Symbol(super::Known::$name as u32);)*
+        }
+
+        const KNOWN: &[&str] = &[$($text,)*];
+    };
+}
+
+symbols! {
+    EMPTY ""
+    OPEN_PAREN "(" CLOSE_PAREN ")" OPEN_BRACKET "[" CLOSE_BRACKET "]" OPEN_BRACE "{" CLOSE_BRACE "}"
+    COMMA "," SEMICOLON ";" COLON ":" SCOPE "::" DOT "." ELLIPSIS "..." QUESTION "?" HASH "#" PASTE "##" ARROW "->"
+    PLUS "+" MINUS "-" STAR "*" SLASH "/" PERCENT "%" AMPERSAND "&" BAR "|" CARET "^" SHL "<<" SHR ">>"
+    TILDE "~" BANG "!" AND "&&" OR "||" INCREMENT "++" DECREMENT "--"
+    EQUAL "==" NOT_EQUAL "!=" LESS "<" LESS_EQUAL "<=" GREATER ">" GREATER_EQUAL ">="
+    ASSIGN "=" ADD_ASSIGN "+=" SUB_ASSIGN "-=" MUL_ASSIGN "*=" DIV_ASSIGN "/=" REM_ASSIGN "%="
+    AND_ASSIGN "&=" OR_ASSIGN "|=" XOR_ASSIGN "^=" SHL_ASSIGN "<<=" SHR_ASSIGN ">>="
+
+    // Keywords, from `FIRST_KEYWORD` to `LAST_KEYWORD`.
+    BREAK "break" CASE "case" CBUFFER "cbuffer" CLASS "class" CONTINUE "continue" DEFAULT "default" DISCARD "discard"
+    DO "do" ELSE "else" ENUM "enum" FALSE "false" FOR "for" IF "if" INTERFACE "interface" NAMESPACE "namespace"
+    OPERATOR "operator" PACKOFFSET "packoffset" REGISTER "register" RETURN "return" SIZEOF "sizeof" STRUCT "struct"
+    SWITCH "switch" TBUFFER "tbuffer" TEMPLATE "template" THIS "this" TRUE "true" TYPEDEF "typedef" TYPENAME "typename"
+    UNSIGNED "unsigned" SIGNED "signed" USING "using" VOID "void" WHILE "while" STATIC_ASSERT "_Static_assert"
+    DECLTYPE "__decltype" AUTO "auto" GOTO "goto" UNION "union" PUBLIC "public" PRIVATE "private" PROTECTED "protected"
+    CONST "const" STATIC "static" EXTERN "extern" INLINE "inline" EXPORT "export" UNIFORM "uniform" VOLATILE "volatile"
+    GROUPSHARED "groupshared" SHARED "shared" IN "in" OUT "out" INOUT "inout"
+    ROW_MAJOR "row_major" COLUMN_MAJOR "column_major" UNORM "unorm" SNORM "snorm"
+    LINEAR "linear" CENTROID "centroid" NOINTERPOLATION "nointerpolation" NOPERSPECTIVE "noperspective"
+    POINT "point" LINE "line" TRIANGLE "triangle" LINEADJ "lineadj" TRIANGLEADJ "triangleadj"
+
+    // Modifiers that are names too.
+    PRECISE "precise" GLOBALLYCOHERENT "globallycoherent" SAMPLE "sample" CENTER "center"
+    VERTICES "vertices" INDICES "indices" PRIMITIVES "primitives" PAYLOAD "payload"
+
+    // Other names that are looked for.
+    CALL_OPERATOR "()" INDEX_OPERATOR "[]" DEFINED "defined" VA_ARGS "__VA_ARGS__" PRAGMA "_Pragma"
+    FILE_MACRO "__FILE__" LINE_MACRO "__LINE__" COUNTER_MACRO "__COUNTER__" HAS_INCLUDE "__has_include"
+}
+
+const FIRST_KEYWORD: Symbol = sym::BREAK;
+const LAST_KEYWORD: Symbol = sym::TRIANGLEADJ;
+
+impl Symbol {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub fn is_keyword(self) -> bool {
+        (FIRST_KEYWORD..=LAST_KEYWORD).contains(&self)
+    }
+}
+
+pub struct Symbols {
+    text: String,
+    /// Where each symbol starts, and where the last one ends.
+    bounds: Vec<u32>,
+    table: HashTable<Symbol>,
+}
+
+impl Default for Symbols {
+    fn default() -> Self {
+        let mut symbols =
+            Self { text: String::with_capacity(8192), bounds: vec![0], table: HashTable::with_capacity(896) };
+        KNOWN.iter().for_each(|text| _ = symbols.intern(text));
+        symbols
+    }
+}
+
+fn bytes_of<'a>(text: &'a str, bounds: &[u32], symbol: Symbol) -> &'a [u8] {
+    &text.as_bytes()[bounds[symbol.index()] as usize..bounds[symbol.index() + 1] as usize]
+}
+
+impl Symbols {
+    pub fn intern(&mut self, new: &str) -> Symbol {
+        let Self { text, bounds, table } = self;
+        let hash = FxBuildHasher.hash_one(new.as_bytes());
+        if let Some(&known) = table.find(hash, |&known| bytes_of(text, bounds, known) == new.as_bytes()) {
+            return known;
+        }
+        let symbol = Symbol(table.len() as u32);
+        text.push_str(new);
+        bounds.push(text.len() as u32);
+        table.insert_unique(hash, symbol, |&known| FxBuildHasher.hash_one(bytes_of(text, bounds, known)));
+        symbol
+    }
+}
+
+impl std::ops::Index<Symbol> for Symbols {
+    type Output = str;
+
+    fn index(&self, symbol: Symbol) -> &str {
+        &self.text[self.bounds[symbol.index()] as usize..self.bounds[symbol.index() + 1] as usize]
+    }
+}

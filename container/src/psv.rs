@@ -245,6 +245,7 @@ const RESOURCE_TYPES: [(ResourceClass, Option<ResourceKind>); 9] = {
 fn resource_record(resource: &Resource) -> [u32; 6] {
     let implied = match resource.kind {
         ResourceKind::AccelerationStructure => Some(ResourceKind::RawBuffer),
+        ResourceKind::TextureBuffer => None,
         kind => (!kind.is_typed()).then_some(kind),
     };
     let ty = RESOURCE_TYPES.iter().position(|&ty| ty == (resource.class, implied)).map_or(0, |index| index as u32 + 1);

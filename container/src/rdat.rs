@@ -40,6 +40,8 @@ pub struct Function<'a> {
     pub stage: Stage,
     /// Ascending indices into the library's resources.
     pub resources: &'a [u32],
+    /// Ascending indices into the library's imports.
+    pub imports: &'a [u32],
     pub payload_bytes: u32,
     pub attribute_bytes: u32,
     pub features: Features,
@@ -93,17 +95,18 @@ impl Pools {
         vec![class, kind, resource.id, binding.space(), binding.register(), binding.last_register(), name, flags]
     }
 
-    fn function(&mut self, function: &Function, target: Target) -> Vec<u32> {
+    fn function(&mut self, function: &Function, imports: &[u32], target: Target) -> Vec<u32> {
         let known_stages = match target {
             _ if target.follows(ValidatorVersion::V1_8) => 16,
             _ if target.follows(ValidatorVersion::V1_5) => 15,
             _ => 13,
         };
+        let called: Vec<_> = function.imports.iter().map(|&index| imports[index as usize]).collect();
         let mut record = vec![
             self.string(function.symbol),
             self.string(function.name),
             if function.resources.is_empty() { NONE } else { self.array(function.resources) },
-            NONE,
+            if called.is_empty() { NONE } else { self.array(&called) },
             function.stage.code(),
             function.payload_bytes,
             function.attribute_bytes,
@@ -164,6 +167,7 @@ fn table(records: impl Iterator<Item = Vec<u32>>) -> Vec<u8> {
 pub fn write(
     out: &mut Vec<u8>,
     resources: &[Resource],
+    imports: &[&str],
     functions: &[Function],
     subobjects: &[(String, Subobject)],
     target: Target,
@@ -171,7 +175,8 @@ pub fn write(
     let mut pools = Pools::default();
     pools.string("");
     let resources = table(resources.iter().map(|resource| pools.resource(resource)));
-    let functions = table(functions.iter().map(|function| pools.function(function, target)));
+    let imports: Vec<_> = imports.iter().map(|symbol| pools.string(symbol)).collect();
+    let functions = table(functions.iter().map(|function| pools.function(function, &imports, target)));
     let subobjects = table(subobjects.iter().map(|(name, subobject)| pools.subobject(name, subobject)));
     let mut sections = vec![
         (Section::Strings, pools.strings.bytes),

@@ -9,6 +9,7 @@ mod low;
 mod lower;
 mod packing;
 mod program;
+mod resource_types;
 mod signature;
 
 use dixel_container::{Assembler, PartName};
@@ -50,7 +51,7 @@ impl Backend {
         let functions = lower::lower(ir, target, &units, &mut self.builder, &mut self.scratch)?;
         self.builder.sweep();
         let program = Program { ir, target: facts::settle_target(target, &units, &functions, &self.builder) };
-        let facts = Facts::collect(&program, &units, &functions, &mut self.builder, &self.scratch.handles)?;
+        let facts = Facts::collect(&program, &units, &functions, &mut self.builder, &self.scratch)?;
         describe::metadata(&program, &facts, &mut self.builder, &self.scratch.handles);
         self.assembler.clear();
         describe::parts(&program, &facts, &self.builder, &mut self.assembler);

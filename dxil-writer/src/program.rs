@@ -38,6 +38,10 @@ impl Unit<'_> {
 }
 
 impl Program<'_> {
+    pub fn keeps_names(&self) -> bool {
+        self.ir.keeps_names && self.target.reflects()
+    }
+
     pub fn is_library(&self) -> bool {
         self.target.stage() == Stage::Library
     }
@@ -78,8 +82,10 @@ pub fn select<'a>(ir: &'a Contents, name: Option<&str>, target: Target) -> Resul
 /// The symbols that the writer and DXIL make up all have a dot, and mangling gives `@` a meaning.
 fn check_symbols(ir: &Contents, units: &[Unit]) -> Result<()> {
     let mut taken = FxHashSet::default();
-    for FunctionData { name, span, .. } in units.iter().map(|unit| ir.function(unit.function)) {
-        let problem = if name.contains(['.', '@']) {
+    let imports = ir.functions.iter().filter(|function| function.is_imported());
+    for FunctionData { name, symbol, span, .. } in units.iter().map(|unit| ir.function(unit.function)).chain(imports) {
+        let name = symbol.as_ref().unwrap_or(name);
+        let problem = if symbol.is_none() && name.contains(['.', '@']) {
             "it cannot hold `.` or `@`"
         } else if taken.insert(name) {
             continue;

@@ -29,6 +29,7 @@ macro_rules! id {
 mod builder;
 mod entry;
 mod error;
+mod layout;
 pub mod limits;
 mod module;
 pub mod op;
@@ -39,9 +40,10 @@ mod value;
 mod varying;
 mod verify;
 
-pub use builder::{Builder, Sampling};
+pub use builder::{Builder, Hint, Sampling};
 pub use entry::{EntryPoint, Pipeline, WaveSize, find_entry_point};
 pub use error::{Error, Result, Span};
+pub use layout::{Description, Layout, Member, Shape};
 pub use module::{Contents, FunctionData, Global, Inst, Module, Resource};
 pub use resource::{ResourceData, ResourceType};
 pub use types::{Numeric, Scalar, Space, Type, TypeData, Types};

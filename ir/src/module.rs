@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use dixel_spec::{resource::Binding, subobject::Subobject, triple::Stage};
 
-use crate::{EntryPoint, Error, Function, GlobalId, InstId, Operand, Span, Type, Types, VaryingData, op::Op};
+use crate::{
+    Description, EntryPoint, Error, Function, GlobalId, Hint, InstId, Operand, Span, Type, Types, VaryingData, op::Op,
+};
 
 /// A verified program in dixel's IR.
 ///
@@ -23,6 +25,7 @@ impl Module {
 pub struct Inst {
     pub op: Op,
     pub precise: bool,
+    pub hint: Option<Hint>,
     pub ty: Type,
     pub(crate) first_operand: u32,
     pub(crate) operand_count: u32,
@@ -41,6 +44,7 @@ pub struct Resource {
     /// A handle type.
     pub ty: Type,
     pub binding: Binding,
+    pub description: Option<Description>,
     pub span: Span,
 }
 
@@ -49,7 +53,9 @@ pub struct FunctionData {
     pub name: String,
     pub parameters: Vec<Type>,
     pub result: Type,
-    /// One instruction for each parameter, then the body, then `end`.
+    /// The name that other libraries know it by, if one was given.
+    pub symbol: Option<String>,
+    /// One instruction for each parameter, then the body, then `end`. Empty if it is imported.
     pub insts: Range<usize>,
     /// Its length once every call is inlined.
     pub inlined_length: u32,
@@ -71,6 +77,13 @@ pub struct Contents {
     pub entry_points: Vec<EntryPoint>,
     pub exports: Vec<Function>,
     pub subobjects: Vec<(String, Subobject)>,
+    pub keeps_names: bool,
+}
+
+impl FunctionData {
+    pub fn is_imported(&self) -> bool {
+        self.insts.is_empty()
+    }
 }
 
 impl Contents {

@@ -17,12 +17,13 @@ pub struct ResourceData {
     pub kind: ResourceKind,
     /// Void unless the kind is typed.
     pub texel: Type,
-    /// A constant buffer's size, or a structured buffer's stride.
+    /// A constant or texture buffer's size, or a structured buffer's stride.
     pub bytes: u32,
+    /// How many samples a multisampled texture is declared to have, or zero.
+    pub samples: u8,
     pub writable: bool,
     pub coherent: bool,
     pub ordered: bool,
-    pub counter: bool,
     pub comparison: bool,
     pub unorm: bool,
     pub snorm: bool,
@@ -37,7 +38,7 @@ impl ResourceType {
             writable: false,
             coherent: false,
             ordered: false,
-            counter: false,
+            samples: 0,
             comparison: false,
             unorm: false,
             snorm: false,
@@ -47,6 +48,11 @@ impl ResourceType {
     /// A constant buffer of this many bytes.
     pub const fn constant_buffer(bytes: u32) -> Self {
         Self::new(ResourceKind::ConstantBuffer, Type::VOID, bytes)
+    }
+
+    /// HLSL's `tbuffer`: this many bytes, laid out as a constant buffer but bound as a texture.
+    pub const fn texture_buffer(bytes: u32) -> Self {
+        Self::new(ResourceKind::TextureBuffer, Type::VOID, bytes)
     }
 
     /// A buffer addressed in bytes.
@@ -94,9 +100,9 @@ impl ResourceType {
         Self(ResourceData { ordered: true, ..self.writable().0 })
     }
 
-    /// Makes a structured buffer writable, with a hidden counter.
-    pub const fn with_counter(self) -> Self {
-        Self(ResourceData { counter: true, ..self.writable().0 })
+    /// Declares how many samples a multisampled texture has, up to 128.
+    pub const fn with_samples(self, samples: u32) -> Self {
+        Self(ResourceData { samples: if samples > 128 { u8::MAX } else { samples as u8 }, ..self.0 })
     }
 
     /// Declares that float texels are stored in an unsigned normalised format.
@@ -126,12 +132,11 @@ impl ResourceData {
     }
 
     /// Each switch, with its name in the text form.
-    pub(crate) fn switches(&mut self) -> [(&'static str, &mut bool); 7] {
+    pub(crate) fn switches(&mut self) -> [(&'static str, &mut bool); 6] {
         [
             ("writable", &mut self.writable),
             ("globally_coherent", &mut self.coherent),
             ("rasterizer_ordered", &mut self.ordered),
-            ("counter", &mut self.counter),
             ("comparison", &mut self.comparison),
             ("unorm", &mut self.unorm),
             ("snorm", &mut self.snorm),
@@ -143,8 +148,9 @@ impl ResourceData {
         let Self { kind, bytes, .. } = self;
         match kind {
             FeedbackTexture2D | FeedbackTexture2DArray => bail!("sampler feedback is not supported yet"),
-            TextureBuffer => bail!("texture buffers are not supported; use a typed buffer"),
-            ConstantBuffer => ensure!(bytes <= 65536, "a constant buffer holds at most 65536 bytes, not {bytes}"),
+            ConstantBuffer | TextureBuffer => {
+                ensure!(bytes <= 65536, "a constant or texture buffer holds at most 65536 bytes, not {bytes}")
+            }
             StructuredBuffer => {
                 let fits = (1..=2048).contains(&bytes) && bytes % 2 == 0;
                 ensure!(fits, "a structured buffer's stride is even and from 2 to 2048 bytes, not {bytes}");
@@ -159,11 +165,12 @@ impl ResourceData {
             !kind.is_typed() || self.texel.numeric().is_some_and(fits),
             "a texel is up to four numbers in 16 bytes"
         );
-        let can_write = !kind.is_cube() && !matches!(kind, ConstantBuffer | Sampler | AccelerationStructure);
+        let can_write =
+            !kind.is_cube() && !matches!(kind, ConstantBuffer | TextureBuffer | Sampler | AccelerationStructure);
         ensure!(can_write || !self.writable, "a {kind} cannot be writable");
-        ensure!(self.writable || !(self.coherent || self.ordered || self.counter), "this {kind} must be writable");
-        ensure!(!self.counter || kind == StructuredBuffer, "only a structured buffer has a counter");
-        ensure!(!(self.counter && self.coherent), "a buffer with a counter cannot be globally coherent");
+        ensure!(self.writable || !(self.coherent || self.ordered), "this {kind} must be writable");
+        ensure!(self.samples <= 128, "a texture has at most 128 samples");
+        ensure!(self.samples == 0 || kind.is_multisampled(), "a {kind} has no samples");
         ensure!(!(self.ordered && kind.is_multisampled()), "a {kind} cannot be rasterizer ordered");
         ensure!(!self.comparison || kind == Sampler, "only a sampler compares");
         let is_float = matches!(self.texel().scalar, Scalar::F16 | Scalar::F32);
@@ -176,10 +183,11 @@ impl ResourceData {
 impl fmt::Display for ResourceData {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut arguments: Vec<_> = self.texel.numeric().iter().map(Numeric::to_string).collect();
-        if matches!(self.kind, ResourceKind::ConstantBuffer | ResourceKind::StructuredBuffer) {
+        if self.kind.has_rows() || self.kind == ResourceKind::StructuredBuffer {
             arguments.push(self.bytes.to_string());
         }
         arguments.extend({ *self }.switches().into_iter().filter(|(_, on)| **on).map(|(name, _)| name.to_owned()));
+        arguments.extend((self.samples != 0).then(|| format!("samples: {}", self.samples)));
         if arguments.is_empty() { self.kind.fmt(f) } else { write!(f, "{}({})", self.kind, arguments.join(", ")) }
     }
 }

@@ -81,6 +81,7 @@ pub mod metadata {
     pub const VALUE: u32 = 2;
     pub const NODE: u32 = 3;
     pub const NAME: u32 = 4;
+    pub const DISTINCT_NODE: u32 = 5;
     pub const KIND: u32 = 6;
     pub const NAMED_NODE: u32 = 10;
     pub const ATTACHMENT: u32 = 11;

@@ -15,12 +15,14 @@ macro_rules! flags {
 }
 
 flags! {
+    UNOPTIMIZED = 0;
     DOUBLES = 2, 0 "doubles";
     EARLY_DEPTH_STENCIL = 3;
     RAW_AND_STRUCTURED_BUFFERS = 4;
     LOW_PRECISION = 5;
     DOUBLE_EXTENSIONS = 6, 5 "double-extensions";
     MSAD = 7, 6 "shader-extensions-11.1";
+    ALL_RESOURCES_BOUND = 8;
     ARRAY_INDEX_BEFORE_RASTERIZER = 9, 13 "array-index-before-rasterizer";
     INNER_COVERAGE = 10, 10 "inner-coverage";
     STENCIL_REF = 11, 9 "stencil-ref";

@@ -42,7 +42,6 @@ coded_enum! {
         StructuredBuffer = 12 "structured_buffer",
         ConstantBuffer = 13 "constant_buffer",
         Sampler = 14 "sampler",
-        /// Found in other compilers' containers only.
         TextureBuffer = 15 "texture_buffer",
         AccelerationStructure = 16 "acceleration_structure",
         /// Found in other compilers' containers only.
@@ -61,6 +60,11 @@ impl ResourceKind {
     /// Whether it holds texels in a format.
     pub fn is_typed(self) -> bool {
         self <= Self::TypedBuffer
+    }
+
+    /// Whether it is read in rows of 16 bytes.
+    pub fn has_rows(self) -> bool {
+        matches!(self, Self::ConstantBuffer | Self::TextureBuffer)
     }
 
     pub fn is_array(self) -> bool {
@@ -122,6 +126,24 @@ impl Binding {
     /// The count of an array whose length is not known.
     pub const UNBOUNDED: u32 = u32::MAX;
 
+    /// One register that the compiler chooses, as for [`Self::automatic`], in the target's binding space.
+    pub const AUTOMATIC: Self = Self::automatic(Self::UNASSIGNED);
+
+    /// A register or space that is yet to be chosen.
+    const UNASSIGNED: u32 = u32::MAX;
+
+    /// One register that the compiler chooses as DXC does: the first that the other used resources leave free.
+    ///
+    /// A library leaves the choice to its linker, unless its target has a binding space.
+    pub const fn automatic(space: u32) -> Self {
+        Self::new(space, Self::UNASSIGNED)
+    }
+
+    /// Whether the register is yet to be chosen.
+    pub const fn is_automatic(self) -> bool {
+        self.register == Self::UNASSIGNED
+    }
+
     /// One register.
     pub const fn new(space: u32, register: u32) -> Self {
         Self { space, register, count: 1 }
@@ -149,11 +171,12 @@ impl Binding {
 
     /// The last register; `u32::MAX` if the array is unbounded.
     pub const fn last_register(self) -> u32 {
-        self.register.saturating_add(if self.count == Self::UNBOUNDED {
-            u32::MAX
-        } else {
-            self.count.saturating_sub(1)
-        })
+        match self.count {
+            Self::UNBOUNDED => u32::MAX,
+            // The format lets this wrap.
+            count if self.is_automatic() => self.register.wrapping_add(count.saturating_sub(1)),
+            count => self.register.saturating_add(count.saturating_sub(1)),
+        }
     }
 
     /// Whether the two runs share a register.

@@ -80,10 +80,8 @@ fn optional_operands_land_in_their_places() -> Result<()> {
     let mut declare = |name, ty| b.resource(name, ty, Binding::new(0, 0));
     let image = declare("image", ResourceType::typed(ResourceKind::Texture2D, Type::U32))?;
     let multi = declare("multi", ResourceType::typed(ResourceKind::Texture2DMs, Type::F32).writable())?;
-    let (sampler, list) = (
-        declare("sampler", ResourceType::sampler())?,
-        declare("list", ResourceType::structured_buffer(4).with_counter())?,
-    );
+    let (sampler, list) =
+        (declare("sampler", ResourceType::sampler())?, declare("list", ResourceType::structured_buffer(4).writable())?);
     let (uv, hit) = (b.varying(Direction::Input, "UV", Type::F32)?, b.struct_type("Hit", &[Type::F32])?);
     b.begin_function("main", &[], Type::VOID)?;
     let (place, cell, hit) = (b.zero(Type::F32.vector(2))?, b.zero(Type::I32.vector(2))?, b.variable(hit)?);

@@ -214,7 +214,7 @@ fn resource_operations(shaders: &mut Shaders) {
         add(format!("texture_2d({scalar})"), format!("%r: {scalar}x4 = gather_raw @r, @plain, %f2, offset: %i2"));
     }
     add("texture_2d(f32)".into(), "%r = sample @r, @plain, %f2, level: 0.0, offset: %i2".into());
-    add("structured_buffer(4, writable, counter)".into(), "%r = decrement_counter @r\nresource_barrier @r, 4".into());
+    add("structured_buffer(4, writable)".into(), "%r = decrement_counter @r\nresource_barrier @r, 4".into());
     for scalar in Scalar::ALL.map(Scalar::name) {
         add("constant_buffer(256)".into(), format!("%r: {scalar}x3 = buffer_load @r, %i, element: %i1"));
         add(

@@ -18,7 +18,7 @@ resource @records: structured_buffer(24) = binding(register: 6)
 resource @several: raw_buffer = binding(space: 1, register: 2, unbounded)
 resource @out: raw_buffer(writable) = binding(register: 0)
 resource @canvas: texture_2d(u32, writable) = binding(register: 1)
-resource @list: structured_buffer(8, writable, counter) = binding(register: 2)
+resource @list: structured_buffer(8, writable) = binding(register: 2)
 shared @word: i32
 shared @real: f32
 fn @main()

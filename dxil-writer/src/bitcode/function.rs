@@ -5,7 +5,7 @@ use dixel_spec::bitcode::{Block, abbreviation, inst, metadata};
 use super::{
     Numbered, abbreviations,
     stream::{Field, Stream},
-    tables::ATTACHMENTS,
+    tables::attachment_kind,
 };
 use crate::low::{Function, Inst, Mark, Op, Ty, Val};
 
@@ -78,7 +78,7 @@ impl Numbered<'_> {
                 stream.put(id(abbreviation).then(at(0)));
                 stream.put(at(1).then(tail));
             }
-            Op::Call(_) => {
+            Op::Call(_) | Op::CallImport => {
                 stream.put(
                     id(abbreviation::NONE).then(Field::small(inst::CALL)).then(Field::vbr6(operands.len() as u32 + 3)),
                 );
@@ -184,12 +184,16 @@ impl Numbered<'_> {
         code
     }
 
-    fn write_attachments(&self, stream: &mut Stream, function: &Function) {
-        let Some(node) = self.module.metadata.attachment else { return };
+    fn write_attachments(&mut self, stream: &mut Stream, function: &Function) {
+        if self.attachments.is_empty() {
+            return;
+        }
         let block = stream.enter(Block::Attachments, 3);
         let insts = function.body.iter().map(|&value| &self.module[value]).filter(|inst| inst.op != Op::Label);
         for (inst, position) in insts.zip(0..) {
-            if let Some(&(_, kind, _)) = ATTACHMENTS.iter().find(|(mark, ..)| *mark == inst.mark) {
+            if let Some(kind) = attachment_kind(inst.mark)
+                && let Some(node) = self.attachments.split_off_first()
+            {
                 stream.record(metadata::ATTACHMENT, &[position, kind, node.0]);
             }
         }

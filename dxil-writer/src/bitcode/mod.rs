@@ -11,7 +11,7 @@ use dixel_spec::{
 };
 use stream::{Field, Recording, Stream};
 
-use crate::low::{Function, Global, Module, Val};
+use crate::low::{Function, Global, Md, Module, Val};
 
 /// Holds its buffers between modules.
 #[derive(Default)]
@@ -33,6 +33,8 @@ struct Numbered<'a> {
     constants: &'a [Val],
     /// By function: what a call of it holds between the operand count and the callee.
     call_prefixes: &'a [Field],
+    /// Those that are yet to be written.
+    attachments: &'a [Md],
     first_local: u32,
     type_width: u32,
 }
@@ -82,7 +84,16 @@ impl Writer {
         }
         let type_width = module.types.len().ilog2() + 1;
         let mut stream = Stream::new(buffer);
-        Numbered { module, numbers, constants, call_prefixes, first_local, type_width }.write(
+        Numbered {
+            module,
+            numbers,
+            constants,
+            call_prefixes,
+            attachments: &module.metadata.attachments,
+            first_local,
+            type_width,
+        }
+        .write(
             &mut stream,
             target,
             &mut openings[type_width as usize - 1],

@@ -23,8 +23,18 @@ const ATTRIBUTES: [(Attribute, Option<u32>); 5] = [
 ];
 
 /// The metadata kinds that instructions carry, numbered after LLVM's own.
-pub const ATTACHMENTS: [(Mark, u32, &str); 2] =
-    [(Mark::Precise, 16, "dx.precise"), (Mark::NonUniform, 17, "dx.nonuniform")];
+const ATTACHMENT_KINDS: [&str; 4] = ["dx.precise", "dx.nonuniform", "dx.controlflow.hints", "llvm.loop"];
+const FIRST_KIND: u32 = 16;
+
+pub fn attachment_kind(mark: Mark) -> Option<u32> {
+    match mark {
+        Mark::None | Mark::Fast => None,
+        Mark::Precise => Some(FIRST_KIND),
+        Mark::NonUniform => Some(FIRST_KIND + 1),
+        Mark::Branch | Mark::Flatten => Some(FIRST_KIND + 2),
+        Mark::Rolled => Some(FIRST_KIND + 3),
+    }
+}
 
 pub fn write_attributes(stream: &mut Stream) {
     const OF_FUNCTION: u32 = u32::MAX;
@@ -189,8 +199,10 @@ impl Numbered<'_> {
                     &MdNode::Value(value) => {
                         stream.record(metadata::VALUE, &[self.module[value].ty.0, self.number(value)]);
                     }
-                    MdNode::Tuple(range) => {
-                        stream.begin_record(metadata::NODE, range.len());
+                    MdNode::Tuple(range) | MdNode::Distinct(range) => {
+                        let code =
+                            if matches!(node, MdNode::Tuple(_)) { metadata::NODE } else { metadata::DISTINCT_NODE };
+                        stream.begin_record(code, range.len());
                         stream.numbers(&all.operands[range.clone()], |operand| operand.0.wrapping_add(1));
                     }
                 }
@@ -204,11 +216,12 @@ impl Numbered<'_> {
         }
         stream.leave(block);
 
-        if all.attachment.is_some() {
+        if !all.attachments.is_empty() {
             let block = stream.enter(Block::Metadata, 3);
-            for (_, kind, name) in ATTACHMENTS {
-                stream
-                    .record(metadata::KIND, &[kind].into_iter().chain(name.bytes().map(u32::from)).collect::<Vec<_>>());
+            for (name, kind) in ATTACHMENT_KINDS.iter().zip(FIRST_KIND..) {
+                stream.begin_record(metadata::KIND, name.len() + 1);
+                stream.vbr6(kind);
+                stream.numbers(name.as_bytes(), u32::from);
             }
             stream.leave(block);
         }

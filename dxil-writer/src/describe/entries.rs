@@ -46,7 +46,8 @@ fn flags_property(module: &mut Module, flags: ShaderFlags) -> Option<(Tag, Md)> 
 pub fn all(program: &Program, facts: &Facts, module: &mut Module, resources: Md) -> Vec<Md> {
     let mut records = Vec::new();
     if program.is_library() {
-        let properties: Vec<_> = flags_property(module, facts.flags).into_iter().collect();
+        let space = program.target.binding_space().map(|space| (Tag::AutomaticSpace, module.md_i32s([space])));
+        let properties: Vec<_> = flags_property(module, facts.flags).into_iter().chain(space).collect();
         let fields = [Md::NULL, module.md_string(""), Md::NULL, resources, tagged(module, &properties)];
         records.push(module.md_tuple(&fields));
     }

@@ -4,21 +4,21 @@ use dixel_container::{
     psv::{STREAMS, set_words},
     signature::Element,
 };
-use dixel_ir::Type;
 use dixel_spec::{
     Coded,
     flags::ShaderFlags,
-    resource::{ResourceClass, ResourceKind},
+    resource::{ComponentType, ResourceClass, ResourceKind},
     triple::{Stage, Target, ValidatorVersion},
 };
 
-use super::entries;
+use super::{annotations, entries};
 use crate::{
     IDENTITY,
     facts::{EntryFacts, Facts, UsedResource},
-    low::{AddressSpace, Md, Module, Ty},
-    lower::{Handle, Handles, resource_symbol_type},
+    low::{AddressSpace, Mark, Md, Module, Ty},
+    lower::{Handle, Handles},
     program::Program,
+    resource_types::symbol_type,
     signature::Which,
 };
 
@@ -40,15 +40,34 @@ pub fn metadata(program: &Program, facts: &Facts, module: &mut Module, handles: 
     if resources != Md::NULL {
         module.md_named("dx.resources", &[resources]);
     }
-    if program.is_library() {
-        annotate_functions(program, facts, module);
-    } else if target.follows(ValidatorVersion::V1_1) && has_registers(&facts.entries[0]) {
+    annotations::write(program, facts, module, handles);
+    if !program.is_library() && target.follows(ValidatorVersion::V1_1) && has_registers(&facts.entries[0]) {
         let state = view_id_state(&facts.entries[0], facts.flags, target, module);
         module.md_named("dx.viewIdState", &[state]);
     }
     let entry_points = entries::all(program, facts, module, resources);
     module.md_named("dx.entryPoints", &entry_points);
-    module.metadata.attachment = facts.has_attachments.then(|| module.md_i32s([1]));
+    attachments(facts, module);
+}
+
+fn attachments(facts: &Facts, module: &mut Module) {
+    let mut flag = None;
+    for &mark in facts.functions.iter().flat_map(|function| &function.attachments) {
+        let node = match mark {
+            Mark::Branch | Mark::Flatten => {
+                let hint =
+                    [module.md_string("dx.controlflow.hints"), module.md_i32(1 + u32::from(mark == Mark::Flatten))];
+                module.md_hint(&hint)
+            }
+            Mark::Rolled => {
+                let name = module.md_string("llvm.loop.unroll.disable");
+                let hint = module.md_tuple(&[name]);
+                module.md_hint(&[hint])
+            }
+            _ => *flag.get_or_insert_with(|| module.md_i32s([1])),
+        };
+        module.metadata.attachments.push(node);
+    }
 }
 
 fn resources(program: &Program, facts: &Facts, module: &mut Module, handles: &Handles) -> Md {
@@ -72,30 +91,31 @@ fn resource(
     const ELEMENT_TYPE: u32 = 0;
     const STRIDE: u32 = 1;
     const ATOMIC_INT64: u32 = 3;
-    let symbol_type = resource_symbol_type(module, ty, record.binding);
+    let symbol_type = symbol_type(module, program.target, &program.ir.resources[source.index()], ty);
     let pointer = module.types.pointer(symbol_type, AddressSpace::Default);
     let symbol = match handles.symbols.get(&source) {
         Some(&global) if module[global].ty == pointer => global,
         Some(&global) => module.constant_cast(global, pointer),
         None => module.undef(pointer),
     };
-    let name = if program.is_library() { record.name } else { "" };
+    let name = if program.is_library() || program.keeps_names() { record.name } else { "" };
     let mut fields = vec![module.md_i32(record.id), module.md_value(symbol), module.md_string(name)];
     fields.extend(
         [record.binding.space(), record.binding.register(), record.binding.count()].map(|field| module.md_i32(field)),
     );
     match record.class {
-        ResourceClass::Srv => fields.extend([module.md_i32(ty.kind.code()), module.md_i32(0)]),
+        ResourceClass::Srv => fields.extend([module.md_i32(ty.kind.code()), module.md_i32(ty.samples.into())]),
         ResourceClass::Uav => {
             fields.push(module.md_i32(ty.kind.code()));
-            fields.extend([ty.coherent, ty.counter, ty.ordered].map(|is_set| module.md_number(Ty::I1, is_set)));
+            fields.extend([ty.coherent, record.has_counter, ty.ordered].map(|is_set| module.md_number(Ty::I1, is_set)));
         }
         ResourceClass::Cbv => fields.push(module.md_i32(ty.bytes)),
         ResourceClass::Sampler => fields.push(module.md_i32(ty.comparison.into())),
     }
     let mut tags = match ty.kind {
         ResourceKind::StructuredBuffer => vec![STRIDE, ty.bytes],
-        ResourceKind::AccelerationStructure => vec![ELEMENT_TYPE, dixel_spec::resource::ComponentType::I32.code()],
+        ResourceKind::AccelerationStructure => vec![ELEMENT_TYPE, ComponentType::I32.code()],
+        ResourceKind::TextureBuffer => vec![ELEMENT_TYPE, ComponentType::U32.code()],
         kind if kind.is_typed() => vec![ELEMENT_TYPE, Handle::component_type(ty).code()],
         _ => Vec::new(),
     };
@@ -104,31 +124,6 @@ fn resource(
     }
     fields.push(if tags.is_empty() { Md::NULL } else { module.md_i32s(tags) });
     module.md_tuple(&fields)
-}
-
-/// Linkers want to know which way each parameter of a library's functions goes.
-fn annotate_functions(program: &Program, facts: &Facts, module: &mut Module) {
-    const OF_FUNCTIONS: u32 = 1;
-    const IN: u32 = 0;
-    const OUT: u32 = 1;
-    const IN_OUT: u32 = 2;
-    let (mut annotations, nothing) = (vec![module.md_i32(OF_FUNCTIONS)], module.md_tuple(&[]));
-    for function in &facts.functions {
-        let is_attributes = |index| index == 1 && function.stage != Stage::Library;
-        let way =
-            |(index, ty): (usize, &Type)| if ty.numeric().is_some() || is_attributes(index) { IN } else { IN_OUT };
-        let ways = [OUT].into_iter().chain(program.ir.function(function.source).parameters.iter().enumerate().map(way));
-        let annotate = |way| {
-            let way = module.md_i32(way);
-            module.md_tuple(&[way, nothing, nothing])
-        };
-        let parameters: Vec<_> = ways.map(annotate).collect();
-        annotations.extend([module.md_value(function.value), module.md_tuple(&parameters)]);
-    }
-    if !facts.functions.is_empty() {
-        let annotations = module.md_tuple(&annotations);
-        module.md_named("dx.typeAnnotations", &[annotations]);
-    }
 }
 
 /// Without any, the view state would be all zeros, which readers take for a constant of another kind.

@@ -1,5 +1,6 @@
 //! Writing the facts down: in the module's metadata, and in the container's parts.
 
+mod annotations;
 mod entries;
 mod metadata;
 mod parts;

@@ -109,6 +109,18 @@ fn library(program: &Program, facts: &Facts, resources: &[Resource], module: &Mo
             .collect()
     };
     let indices: Vec<Vec<u32>> = facts.functions.iter().map(|function| used_by(&function.resources)).collect();
+    let position = |callee| facts.imports.iter().position(|&(_, known)| known == callee).map(|index| index as u32);
+    let called: Vec<Vec<u32>> = facts
+        .functions
+        .iter()
+        .map(|function| {
+            let mut called: Vec<_> = function.imports.iter().copied().filter_map(position).collect();
+            called.sort_unstable();
+            called.dedup();
+            called
+        })
+        .collect();
+    let imports: Vec<_> = facts.imports.iter().map(|&(_, callee)| &*module.function(callee).name).collect();
     let records = facts.functions.iter().zip(&indices).enumerate().map(|(unit, (function, resources))| {
         let is_ray_stage = !matches!(function.stage, Stage::Mesh | Stage::Amplification);
         rdat::Function {
@@ -116,6 +128,7 @@ fn library(program: &Program, facts: &Facts, resources: &[Resource], module: &Mo
             name: function.name,
             stage: function.stage,
             resources,
+            imports: &called[unit],
             payload_bytes: if is_ray_stage { function.payload_bytes } else { 0 },
             attribute_bytes: function.attribute_bytes,
             features: function.flags.features(),
@@ -125,6 +138,7 @@ fn library(program: &Program, facts: &Facts, resources: &[Resource], module: &Mo
         }
     });
     let functions: Vec<_> = records.collect();
-    assembler
-        .part(PartName::RUNTIME_DATA, |out| rdat::write(out, resources, &functions, &program.ir.subobjects, target));
+    assembler.part(PartName::RUNTIME_DATA, |out| {
+        rdat::write(out, resources, &imports, &functions, &program.ir.subobjects, target)
+    });
 }

@@ -1,7 +1,7 @@
 //! One function's flags, resources, stages and lowest model. The validator works each out again and demands equality,
 //! so the rules here are its rules, version by version.
 
-use dixel_ir::{Error, Function, ResourceId, Result};
+use dixel_ir::{Error, Function, FunctionData, ResourceId, Result};
 use dixel_spec::{
     bitcode::{BinaryOp, CastOp},
     flags::ShaderFlags as Flags,
@@ -11,9 +11,9 @@ use dixel_spec::{
     triple::{ShaderModel, Stage, Stages, Target, ValidatorVersion},
 };
 
-use super::{is_attached, legality};
+use super::legality;
 use crate::{
-    low::{AddressSpace, Module, Op, Ty, Val},
+    low::{AddressSpace, Mark, Module, Op, Ty, Val},
     lower::Handles,
     program::{Program, Role, Unit, first_model},
     signature::Which,
@@ -31,10 +31,15 @@ pub struct FunctionFacts<'a> {
     pub first_model: ShaderModel,
     pub resources: Vec<ResourceId>,
     pub with_atomic_int64: Vec<ResourceId>,
+    /// The calls that update a counter.
+    pub counter_updates: Vec<Val>,
     /// The size of the struct that it hands to, or is handed by, a mesh shader; or of its first parameter's.
     pub payload_bytes: u32,
     pub attribute_bytes: u32,
-    pub has_attachments: bool,
+    /// The marks that need metadata, in order.
+    pub attachments: Vec<Mark>,
+    /// The declarations of the imported functions that it calls.
+    pub imports: Vec<Val>,
 }
 
 /// Where a call keeps its offsets, and its least level if it takes one.
@@ -71,22 +76,34 @@ impl<'a> FunctionFacts<'a> {
         let mut facts = Self {
             value,
             source: unit.function,
-            name: &program.ir.function(unit.function).name,
+            name: unmangled(program.ir.function(unit.function)),
             stage: if unit.role == Role::Entry { unit.stage() } else { Stage::Library },
             flags: if target.has_native_16bit_types() { Flags::NATIVE_LOW_PRECISION } else { Flags::empty() },
             allowed_stages: Stages::ALL,
             first_model: ShaderModel::V6_0,
             resources: Vec::new(),
             with_atomic_int64: Vec::new(),
+            counter_updates: Vec::new(),
             payload_bytes: parameter_size(0),
             attribute_bytes: parameter_size(1),
-            has_attachments: false,
+            attachments: Vec::new(),
+            imports: Vec::new(),
         };
         for &value in &function.body {
             let (inst, flags) = (&module[value], type_flags(module, value));
             facts.flags |= flags;
-            facts.has_attachments |= is_attached(inst.mark);
+            if inst.mark.is_attached() {
+                facts.attachments.push(inst.mark);
+            }
             let mut verdict = legality::check_memory(unit, flags);
+            match inst.op {
+                Op::CallImport => facts.imports.push(module.operands(value)[0]),
+                Op::Unknown => {
+                    let message = "a resource variable must always hold the same global resource or array";
+                    return Err(program.ir.locate(Error::new(message), module.origin(value)));
+                }
+                _ => {}
+            }
             if let Op::Call(op) = inst.op {
                 facts.note_call(module, value, op, handles, target);
                 facts.note_compatibility(module, value, op, target);
@@ -128,6 +145,7 @@ impl<'a> FunctionFacts<'a> {
         }
         match op {
             CheckAccessFullyMapped => add(Flags::TILED_RESOURCES, true),
+            BufferUpdateCounter => self.counter_updates.push(call),
             Msad => add(Flags::MSAD, true),
             InnerCoverage => add(Flags::INNER_COVERAGE, true),
             ViewID => add(Flags::VIEW_ID, true),
@@ -163,10 +181,7 @@ impl<'a> FunctionFacts<'a> {
                         Flags::RESOURCE_HEAP
                     };
                     add(heap, handle.resource.is_none());
-                    add(
-                        Flags::RESOURCES_MAY_NOT_ALIAS,
-                        handle.ty.writable && target.shader_model() >= ShaderModel::V6_7,
-                    );
+                    add(Flags::RESOURCES_MAY_NOT_ALIAS, handle.ty.writable && target.rules_out_aliasing());
                     add(Flags::WRITABLE_MSAA, handle.ty.writable && handle.ty.kind.is_multisampled() && is_recent);
                     self.resources.extend(handle.resource);
                 }
@@ -232,6 +247,11 @@ impl<'a> FunctionFacts<'a> {
         }
         self.first_model = self.first_model.max(model_of_flags(self.flags, is_recent));
     }
+}
+
+fn unmangled(function: &FunctionData) -> &str {
+    let Some(symbol) = &function.symbol else { return &function.name };
+    symbol.strip_prefix('?').and_then(|mangled| mangled.split('@').next()).unwrap_or(symbol)
 }
 
 fn model_of_flags(flags: Flags, is_recent: bool) -> ShaderModel {

@@ -3,11 +3,12 @@
 mod dependencies;
 mod function;
 mod legality;
+mod registers;
 mod resources;
 mod usage;
 
 use dixel_container::psv::Dependencies;
-use dixel_ir::{EntryPoint, Result, ensure};
+use dixel_ir::{EntryPoint, Function, Result, ensure};
 use dixel_spec::{
     flags::ShaderFlags,
     ops::Lanes,
@@ -19,8 +20,8 @@ pub use function::FunctionFacts;
 pub use resources::UsedResource;
 
 use crate::{
-    low::{AddressSpace, Mark, Module, Val},
-    lower::Handles,
+    low::{AddressSpace, Module, Val},
+    lower::Scratch,
     program::{Program, Role, Unit},
     signature::Signatures,
 };
@@ -33,7 +34,8 @@ pub struct Facts<'a> {
     pub functions: Vec<FunctionFacts<'a>>,
     pub entries: Vec<EntryFacts<'a>>,
     pub groupshared_bytes: u32,
-    pub has_attachments: bool,
+    /// The imported functions that are called, with their declarations.
+    pub imports: Vec<(Function, Val)>,
 }
 
 pub struct EntryFacts<'a> {
@@ -51,7 +53,7 @@ impl<'a> Facts<'a> {
         units: &[Unit<'a>],
         values: &[Val],
         module: &mut Module,
-        handles: &Handles,
+        Scratch { handles, imports, .. }: &Scratch,
     ) -> Result<Self> {
         let functions = units
             .iter()
@@ -79,10 +81,9 @@ impl<'a> Facts<'a> {
             entries.push(EntryFacts { entry, unit: index, signatures, dependencies });
         }
 
-        let has_attachments = functions.iter().any(|function| function.has_attachments);
+        let imports = imports.iter().copied().filter(|&(_, callee)| module.is_live(callee)).collect();
         let groupshared_bytes = groupshared_bytes(program, module)?;
-        let mut facts =
-            Self { flags: ShaderFlags::empty(), resources, functions, entries, groupshared_bytes, has_attachments };
+        let mut facts = Self { flags: ShaderFlags::empty(), resources, functions, entries, groupshared_bytes, imports };
         facts.settle_flags(program);
         Ok(facts)
     }
@@ -103,10 +104,7 @@ impl<'a> Facts<'a> {
             everywhere
                 .set(ShaderFlags::RAYTRACING_1_1, has_subobjects && program.ir.subobjects.iter().any(needs_tier_1_1));
             everywhere.set(ShaderFlags::WRITABLE_MSAA, uavs().any(|uav| uav.kind.is_multisampled()));
-            everywhere.set(
-                ShaderFlags::RESOURCES_MAY_NOT_ALIAS,
-                uavs().count() > 0 && target.shader_model() >= ShaderModel::V6_7,
-            );
+            everywhere.set(ShaderFlags::RESOURCES_MAY_NOT_ALIAS, uavs().count() > 0 && target.rules_out_aliasing());
         }
         self.functions.iter_mut().for_each(|function| function.flags |= everywhere);
 
@@ -123,6 +121,8 @@ impl<'a> Facts<'a> {
         flags.set(ShaderFlags::UAVS_AT_EVERY_STAGE, is_unusual_stage && uavs().count() > 0);
         flags.set(ShaderFlags::RASTERIZER_ORDERED_VIEWS, uavs().any(|uav| uav.rasterizer_ordered));
         flags.set(ShaderFlags::RAW_AND_STRUCTURED_BUFFERS, all().any(|resource| is_plain_buffer(resource.kind)));
+        flags.set(ShaderFlags::ALL_RESOURCES_BOUND, target.has_all_resources_bound());
+        flags.set(ShaderFlags::UNOPTIMIZED, !target.optimizes());
         self.flags = flags;
     }
 }
@@ -149,8 +149,4 @@ fn groupshared_bytes(program: &Program, module: &Module) -> Result<u32> {
     let most = if program.target.stage() == Stage::Mesh { 28672 } else { 32768 };
     ensure!(bytes <= most, "the shader uses {bytes} bytes of groupshared memory, but may use only {most}");
     Ok(bytes as u32)
-}
-
-fn is_attached(mark: Mark) -> bool {
-    matches!(mark, Mark::Precise | Mark::NonUniform)
 }

@@ -7,12 +7,15 @@ use dixel_spec::{
     ops::DxOp,
     resource::{ResourceClass, ResourceKind},
     root_signature::{RootFlags, RootSignature, Visibility, stage_access},
-    triple::Stage,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::FunctionFacts;
-use crate::{low::Module, lower::Handles, program::Program};
+use super::{FunctionFacts, registers};
+use crate::{
+    low::{Module, Val},
+    lower::{Handles, bind_constant, properties_constant},
+    program::Program,
+};
 
 pub struct UsedResource<'a> {
     pub source: ResourceId,
@@ -30,6 +33,10 @@ pub fn number<'a>(
     let mut used: Vec<_> = functions.iter().flat_map(|function| &function.resources).copied().collect();
     used.sort_unstable();
     used.dedup();
+    // DXC makes texture buffers of constant buffers, so they come after the other views.
+    used.sort_by_key(|source| {
+        ir.types.resource(ir.resources[source.index()].ty).is_some_and(|ty| ty.kind == ResourceKind::TextureBuffer)
+    });
     let mut resources = Vec::with_capacity(used.len());
     for class in [ResourceClass::Cbv, ResourceClass::Sampler, ResourceClass::Srv, ResourceClass::Uav] {
         let typed =
@@ -42,7 +49,7 @@ pub fn number<'a>(
                 kind: ty.kind,
                 id,
                 binding: declared.binding,
-                has_counter: ty.counter,
+                has_counter: false,
                 globally_coherent: ty.coherent,
                 rasterizer_ordered: ty.ordered,
                 uses_atomic_int64: functions.iter().any(|function| function.with_atomic_int64.contains(&source)),
@@ -51,11 +58,13 @@ pub fn number<'a>(
         }));
     }
 
+    registers::assign(program, &mut resources)?;
     // Shaders of one library may be bound by different local root signatures.
     if !program.is_library() {
         check_overlaps(program, &resources)?;
     }
-    patch_calls(program, functions, &resources, module, handles)?;
+    let counted = find_counters(program, functions, &mut resources, module, handles)?;
+    patch_calls(program, functions, &resources, &counted, module, handles);
     Ok(resources)
 }
 
@@ -130,40 +139,82 @@ pub fn check_coverage(
     Ok(())
 }
 
-/// Gives handles their range's number, and keeps constant rows inside their buffer, as the validator demands.
+/// Marks the buffers whose counter is used, and gives the handles through which one is.
+fn find_counters(
+    program: &Program,
+    functions: &[FunctionFacts],
+    resources: &mut [UsedResource],
+    module: &Module,
+    handles: &Handles,
+) -> Result<FxHashSet<Val>> {
+    let (mut counted, mut steps) = (FxHashSet::default(), FxHashMap::default());
+    for &call in functions.iter().flat_map(|function| &function.counter_updates) {
+        let &[handle, step] = module.arguments(call) else { continue };
+        counted.insert(handle);
+        let source = handles.of_value.get(&handle).and_then(|handle| handle.resource);
+        let Some(buffer) = resources.iter_mut().find(|resource| Some(resource.source) == source) else { continue };
+        buffer.record.has_counter = true;
+        if buffer.ty.coherent {
+            return Err(blame(program, buffer, "is globally coherent, so it cannot have a counter"));
+        }
+        if *steps.entry(buffer.source).or_insert(step) != step && !program.is_library() {
+            return Err(blame(program, buffer, "has its counter both incremented and decremented"));
+        }
+    }
+    Ok(counted)
+}
+
+/// Tells handles what has only now been settled, and keeps constant rows inside their buffer, as the validator demands.
 fn patch_calls(
     program: &Program,
     functions: &[FunctionFacts],
     resources: &[UsedResource],
+    counted: &FxHashSet<Val>,
     module: &mut Module,
     handles: &Handles,
-) -> Result<()> {
+) {
+    /// Where a call's arguments start among its operands.
+    const FIRST: usize = 2;
     let by_source: FxHashMap<_, _> = resources.iter().map(|resource| (resource.source, resource)).collect();
-    let (mut patches, mut counter_steps) = (Vec::new(), FxHashMap::default());
-    for (call, op) in functions.iter().flat_map(|function| module.calls(function.value)) {
-        let arguments = module.arguments(call);
-        let resource = |handle| by_source.get(&handles.of_value.get(&handle)?.resource?).copied();
-        match op {
-            DxOp::CreateHandle => patches.extend(resource(call).map(|resource| (call, resource.record.id))),
-            DxOp::CBufferLoadLegacy => {
-                let rows = handles.of_value.get(&arguments[0]).map_or(0, |handle| handle.ty.bytes.div_ceil(16));
-                patches.extend(module.as_u32(arguments[1]).filter(|&row| row >= rows).map(|_| (call, 0)));
+    let is_patched =
+        |&(_, op): &(Val, DxOp)| matches!(op, DxOp::CreateHandle | DxOp::AnnotateHandle | DxOp::CBufferLoadLegacy);
+    let calls: Vec<_> = functions.iter().flat_map(|function| module.calls(function.value)).filter(is_patched).collect();
+    for (call, op) in calls {
+        if op == DxOp::CBufferLoadLegacy {
+            let &[buffer, row] = module.arguments(call) else { continue };
+            let rows = handles.of_value.get(&buffer).map_or(0, |handle| handle.ty.bytes.div_ceil(16));
+            if module.as_u32(row).is_some_and(|row| row >= rows) {
+                let zero = module.i32(0);
+                module.patch(call, FIRST + 1, zero);
             }
-            DxOp::BufferUpdateCounter => {
-                let Some(buffer) =
-                    resource(arguments[0]).filter(|buffer| buffer.ty.kind == ResourceKind::StructuredBuffer)
-                else {
-                    continue;
-                };
-                if *counter_steps.entry(buffer.source).or_insert(arguments[1]) != arguments[1]
-                    && program.target.stage() != Stage::Library
-                {
-                    return Err(blame(program, buffer, "has its counter both incremented and decremented"));
-                }
+            continue;
+        }
+        let Some(handle) = handles.of_value.get(&call) else { continue };
+        let resource = handle.resource.map(|source| by_source[&source]);
+        if op == DxOp::AnnotateHandle && resource.map_or(counted.contains(&call), |it| it.record.has_counter) {
+            let properties = properties_constant(module, handle.ty, true);
+            module.patch(call, FIRST + 1, properties);
+        }
+        let Some(&UsedResource { source, record, .. }) = resource.filter(|_| !program.is_library()) else { continue };
+        let is_automatic = program.ir.resources[source.index()].binding.is_automatic();
+        let (creation, register_at) = if op == DxOp::CreateHandle {
+            let range = module.i32(record.id);
+            module.patch(call, FIRST + 1, range);
+            (call, FIRST + 2)
+        } else {
+            let creation = module.arguments(call)[0];
+            if is_automatic {
+                let bind = bind_constant(module, record.binding, record.class);
+                module.patch(creation, FIRST, bind);
             }
-            _ => {}
+            (creation, FIRST + 1)
+        };
+        if is_automatic {
+            let index = module.operands(creation)[register_at];
+            let (user, position, added) =
+                module.as_u32(index).map_or((index, 1, 0), |known| (creation, register_at, known));
+            let register = module.i32(record.binding.register().saturating_add(added));
+            module.patch(user, position, register);
         }
     }
-    patches.into_iter().for_each(|(call, number)| module.replace_argument(call, 1, number));
-    Ok(())
 }

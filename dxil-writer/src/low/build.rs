@@ -12,7 +12,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{AddressSpace, Mark, Module, Op, Ty, Val, calls::Callees};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Block(u32);
 
 #[must_use]
@@ -42,6 +42,8 @@ pub struct Builder {
     /// Instructions that go to the start of the current function, whenever they are made.
     prologue: Vec<Val>,
     pub body: Vec<Val>,
+    /// The current function's values that must be computed as written.
+    pub precise_values: Vec<Val>,
     blocks: Vec<BlockData>,
     /// The path through the dominator tree from the entry to the current block.
     dominators: Vec<Block>,
@@ -57,6 +59,7 @@ impl Default for Builder {
             module: Module::default(),
             prologue: Vec::new(),
             body: Vec::new(),
+            precise_values: Vec::new(),
             blocks: Vec::new(),
             dominators: Vec::new(),
             available: HashTable::new(),
@@ -94,6 +97,7 @@ impl Builder {
     pub fn begin_function(&mut self) {
         self.prologue.clear();
         self.body.clear();
+        self.precise_values.clear();
         self.available.clear();
         let (label, entry) = (self.new_label(), Block(self.blocks.len() as u32));
         self.blocks.push(BlockData { label, dominator: entry, depth: 0 });
@@ -107,6 +111,7 @@ impl Builder {
         self.prologue.sort_by_key(|&value| !matches!(self.module[value].op, Op::Label | Op::Alloca));
         let position = self.module[function].position();
         self.module.functions[position].body = [&self.prologue[..], &self.body].concat();
+        self.module.functions[position].precise = std::mem::take(&mut self.precise_values);
     }
 
     pub fn new_label(&mut self) -> Val {
@@ -118,6 +123,14 @@ impl Builder {
         self.blocks.push(BlockData { label, dominator, depth: self.data(dominator).depth + 1 });
         self.body.push(label);
         self.resume(block);
+    }
+
+    /// Goes on in the current block, such that resuming it makes the instructions from here on unavailable.
+    pub fn begin_trial(&mut self) {
+        let (dominator, block) = (self.current(), Block(self.blocks.len() as u32));
+        let BlockData { label, depth, .. } = *self.data(dominator);
+        self.blocks.push(BlockData { label, dominator, depth: depth + 1 });
+        self.dominators.push(block);
     }
 
     /// Makes `block` the one that instructions belong to.

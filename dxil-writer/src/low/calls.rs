@@ -46,7 +46,7 @@ impl Builder {
         let [start, _] = self.store_operands(&[function, opcode]);
         self.store_operands(arguments);
         let payload = [start, arguments.len() as u32 + 2];
-        let mark = if self.precise && overload.is_float() { Mark::Precise } else { Mark::None };
+        let mark = if self.precise && overload.is_float() && result != Ty::VOID { Mark::Precise } else { Mark::None };
         if is_pure {
             self.share(Op::Call(op), mark, result, payload)
         } else {

@@ -140,7 +140,8 @@ impl Builder {
             return Some(self.select(flipped, if_false, if_true));
         }
         match (self[if_true].ty, self.as_bits(if_true), self.as_bits(if_false)) {
-            _ if if_true == if_false => Some(if_true),
+            _ if if_true == if_false || self.is_unset(if_false) => Some(if_true),
+            _ if self.is_unset(if_true) => Some(if_false),
             (Ty::I1, _, Some(0)) => Some(self.binary(BinaryOp::And, condition, if_true)),
             (Ty::I1, Some(1), _) => Some(self.binary(BinaryOp::Or, condition, if_false)),
             _ => None,

@@ -18,6 +18,8 @@ pub enum MdNode {
     String(Range<usize>),
     Value(Val),
     Tuple(Range<usize>),
+    /// A tuple that is merged with no other.
+    Distinct(Range<usize>),
 }
 
 #[derive(Default)]
@@ -26,8 +28,8 @@ pub struct Metadata {
     pub text: String,
     pub operands: Vec<Md>,
     pub named: Vec<(&'static str, Range<usize>)>,
-    /// What `dx.precise` and `dx.nonuniform` attach, if any instruction has either.
-    pub attachment: Option<Md>,
+    /// What each instruction whose mark is attached gets, in the order of the output.
+    pub attachments: Vec<Md>,
     values: FxHashMap<Val, Md>,
 }
 
@@ -37,7 +39,7 @@ impl Metadata {
         self.text.clear();
         self.operands.clear();
         self.named.clear();
-        self.attachment = None;
+        self.attachments.clear();
         self.values.clear();
     }
 
@@ -80,6 +82,13 @@ impl Module {
     pub fn md_tuple(&mut self, operands: &[Md]) -> Md {
         let operands = self.metadata.store(operands);
         self.metadata.add(MdNode::Tuple(operands))
+    }
+
+    /// A distinct tuple that starts with itself, as hints do.
+    pub fn md_hint(&mut self, rest: &[Md]) -> Md {
+        let start = self.metadata.store(&[Md(self.metadata.nodes.len() as u32)]).start;
+        let end = self.metadata.store(rest).end;
+        self.metadata.add(MdNode::Distinct(start..end))
     }
 
     /// A tuple, or null in place of an empty one.

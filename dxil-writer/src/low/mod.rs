@@ -49,6 +49,8 @@ pub enum Op {
     Label,
     /// Stands for its operand, until the sweep removes it.
     Alias,
+    /// Holds the place of a value that could not be made. It is an error if it survives.
+    Unknown,
     Binary(BinaryOp),
     Cast(CastOp),
     Compare(Predicate),
@@ -67,6 +69,8 @@ pub enum Op {
     CompareExchange,
     /// The callee, the opcode, then the arguments.
     Call(DxOp),
+    /// An imported function, then the arguments.
+    CallImport,
     /// A label; or the label if true, the label if false and a condition.
     Branch,
     /// The selector, the default label, then pairs of a constant and a label.
@@ -84,6 +88,17 @@ pub enum Mark {
     Precise,
     /// A `dx.nonuniform` attachment.
     NonUniform,
+    /// The two `dx.controlflow.hints` attachments.
+    Branch,
+    Flatten,
+    /// An `llvm.loop` attachment that forbids unrolling.
+    Rolled,
+}
+
+impl Mark {
+    pub fn is_attached(self) -> bool {
+        !matches!(self, Self::None | Self::Fast)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -136,6 +151,8 @@ pub struct Function {
     pub arguments: Vec<Val>,
     /// Empty for a declaration.
     pub body: Vec<Val>,
+    /// Values that must be computed as written, with all that they come from.
+    pub precise: Vec<Val>,
 }
 
 #[derive(Default)]
@@ -151,6 +168,7 @@ pub struct Module {
     numbers: FxHashMap<(Ty, u64), Val>,
     small_numbers: Vec<Option<Val>>,
     undefs: Vec<Val>,
+    unset: [Option<Val>; Ty::PRIMITIVES],
     aggregates: FxHashMap<(Ty, Vec<Val>), Val>,
     pub globals: Vec<Global>,
     pub functions: Vec<Function>,
@@ -178,6 +196,7 @@ impl Module {
         self.small_numbers.clear();
         self.small_numbers.resize(256, None);
         self.undefs.clear();
+        self.unset = Default::default();
         self.aggregates.clear();
         self.globals.clear();
         self.functions.clear();
@@ -297,6 +316,16 @@ impl Module {
         self.number(ty, bits)
     }
 
+    /// What a variable holds until it is written: a zero that can be told from any other.
+    pub fn unset(&mut self, ty: Ty) -> Val {
+        let value = self.unset[ty.0 as usize].unwrap_or_else(|| self.add_constant(Op::Number, ty, [0; 2]));
+        *self.unset[ty.0 as usize].insert(value)
+    }
+
+    pub fn is_unset(&self, value: Val) -> bool {
+        self.unset.get(self[value].ty.0 as usize) == Some(&Some(value))
+    }
+
     pub fn undef(&mut self, ty: Ty) -> Val {
         self.undefs.iter().copied().find(|&undef| self[undef].ty == ty).unwrap_or_else(|| {
             let value = self.add_constant(Op::Undef, ty, [0; 2]);
@@ -369,7 +398,7 @@ impl Module {
         let ty = self.types.intern(TypeData::Function(signature));
         let pointer = self.types.pointer(ty, AddressSpace::Default);
         let value = self.add_leaf(Op::Function, pointer, [self.functions.len() as u32, 0]);
-        self.functions.push(Function { name, value, ty, attribute, arguments, body: Vec::new() });
+        self.functions.push(Function { name, value, ty, attribute, arguments, body: Vec::new(), precise: Vec::new() });
         value
     }
 

@@ -1,9 +1,6 @@
 //! Removing dead code and aliases, and mending what folding has made invalid.
 
-use dixel_spec::{
-    bitcode::BinaryOp,
-    ops::{Attribute, DxOp},
-};
+use dixel_spec::{bitcode::BinaryOp, ops::Attribute};
 
 use super::{Mark, Module, Op, Ty, TypeData, Val};
 
@@ -11,7 +8,7 @@ impl Module {
     fn is_root(&self, value: Val) -> bool {
         match self[value].op {
             Op::Label | Op::Branch | Op::Switch | Op::Return | Op::Unreachable => true,
-            Op::Store | Op::Atomic(_) | Op::CompareExchange => true,
+            Op::Store | Op::Atomic(_) | Op::CompareExchange | Op::CallImport => true,
             Op::Call(op) => !matches!(op.info().attribute, Attribute::ReadNone | Attribute::ReadOnly),
             _ => false,
         }
@@ -28,7 +25,8 @@ impl Module {
             pending.extend(body.iter().copied().filter(|&value| self.is_root(value)));
             self.keep_all(&mut pending);
             body.retain(|&value| self.is_live(value));
-            self.spread_precision(&body);
+            let precise = std::mem::take(&mut self.functions[position].precise);
+            self.spread_precision(&body, precise);
             self.functions[position].body = body;
         }
     }
@@ -88,22 +86,17 @@ impl Module {
 
     fn replace_operand(&mut self, value: Val, index: usize, ty: Ty, bits: u64) {
         let constant = self.number(ty, bits);
+        self.patch(value, index, constant);
+    }
+
+    /// Replaces an operand of a live instruction.
+    pub fn patch(&mut self, value: Val, index: usize, constant: Val) {
         self.keep(constant);
         self.set_operand(value, index, constant);
     }
 
-    /// Replaces an argument of a live call with a constant.
-    pub fn replace_argument(&mut self, call: Val, index: usize, constant: u32) {
-        self.replace_operand(call, index + 2, Ty::I32, constant.into());
-    }
-
-    /// Makes everything that a precise output is computed from precise.
-    fn spread_precision(&mut self, body: &[Val]) {
-        let is_output =
-            |op| matches!(op, Op::Call(DxOp::StoreOutput | DxOp::StoreVertexOutput | DxOp::StorePatchConstant));
-        let outputs =
-            body.iter().copied().filter(|&value| self[value].mark == Mark::Precise && is_output(self[value].op));
-        let mut pending: Vec<_> = outputs.collect();
+    /// Makes everything that the `pending` values are computed from precise.
+    fn spread_precision(&mut self, body: &[Val], mut pending: Vec<Val>) {
         let mut seen = vec![false; if pending.is_empty() { 0 } else { self.insts.len() }];
         let mut has_reached_memory = false;
         while let Some(value) = pending.pop() {
@@ -114,7 +107,6 @@ impl Module {
             pending.extend(self.operands_of(&inst));
             match inst.op {
                 Op::Call(_) if inst.ty.is_float() => self.set_mark(value, Mark::Precise),
-                Op::Call(_) if inst.ty == Ty::VOID => self.set_mark(value, Mark::None),
                 Op::Binary(_) | Op::Compare(_) => self.set_mark(value, Mark::None),
                 Op::Load if !std::mem::replace(&mut has_reached_memory, true) => {
                     pending.extend(body.iter().filter(|&&other| self[other].op == Op::Store));

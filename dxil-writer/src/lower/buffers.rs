@@ -14,7 +14,10 @@ use super::{
     memory::Pointer,
     numeric,
 };
-use crate::low::{self, AddressSpace, Ty, Val};
+use crate::{
+    low::{self, AddressSpace, Ty, Val},
+    resource_types::in_buffer,
+};
 
 const ROW_BYTES: u32 = 16;
 
@@ -27,18 +30,6 @@ struct Address {
 }
 
 impl Lowerer<'_> {
-    /// The scalar that stands for another in a buffer.
-    fn in_buffer(&self, scalar: Scalar) -> Scalar {
-        match scalar {
-            Scalar::Bool => Scalar::U32,
-            _ if self.target.has_native_16bit_types() => scalar,
-            Scalar::I16 => Scalar::I32,
-            Scalar::U16 => Scalar::U32,
-            Scalar::F16 => Scalar::F32,
-            _ => scalar,
-        }
-    }
-
     /// The type in which the target's operations can move a buffer's scalar.
     fn carrier(&self, buffer: ResourceData, scalar: Scalar) -> Ty {
         let model = self.target.shader_model();
@@ -46,32 +37,43 @@ impl Lowerer<'_> {
         if is_untyped || (scalar.bits() == 64 && model < ShaderModel::V6_3) { Ty::I32 } else { Ty::of(scalar) }
     }
 
-    pub(super) fn buffer(&mut self, step: &Step) {
+    pub(super) fn buffer(&mut self, step: &Step) -> Result<()> {
         let (buffer, element) = (self.resource_type(step.operands[0]), self.first(step.runs[step.operands.len() - 1]));
         let address = Address { handle: self.at(step.runs[0], 0), element, offset: self.at(step.runs[1], 0) };
         if step.op == Op::BufferStore {
-            return self.store_to_buffer(buffer, address, self.numeric(step.operands[2]).scalar, step);
+            self.store_to_buffer(buffer, address, self.numeric(step.operands[2]).scalar, step);
+            return Ok(());
         }
         let ty = numeric(step.ty);
-        let stored = Numeric { scalar: self.in_buffer(ty.scalar), ..ty };
+        let stored = Numeric { scalar: in_buffer(ty.scalar, self.target), ..ty };
+        let is_readable = buffer.kind != ResourceKind::TextureBuffer || stored.scalar.bits() > 16;
+        ensure!(is_readable, "a texture buffer cannot hold native 16-bit types");
         let (values, call) = match buffer.kind {
-            ResourceKind::ConstantBuffer => (self.load_constants(address, stored), None),
+            kind if kind.has_rows() => (self.load_constants(kind, address, stored), None),
             _ => self.load_from_buffer(buffer, address, stored),
         };
         self.push_each(ty.scalars(), |lowerer, index| {
             convert(lowerer.b, values[index as usize], stored.scalar, ty.scalar)
         });
         self.s.pool.extend(call);
+        Ok(())
     }
 
-    fn load_constants(&mut self, Address { handle, element, offset }: Address, ty: Numeric) -> Vec<Val> {
-        let (overload, size) = (Ty::of(ty.scalar), ty.scalar.bits() / 8);
+    fn load_constants(&mut self, kind: ResourceKind, address: Address, ty: Numeric) -> Vec<Val> {
+        let (is_texture, wanted) = (kind == ResourceKind::TextureBuffer, Ty::of(ty.scalar));
+        let carrier = if is_texture { Ty::I32 } else { wanted };
+        let (Address { handle, element, offset }, size) = (address, carrier.bits() / 8);
         let load = |index| {
             let b = &mut *self.b;
             let offset = b.binary_with(BinaryOp::Add, offset, index * size);
             let row = b.binary_with(BinaryOp::LShr, offset, ROW_BYTES.ilog2());
             let row = element.map_or(row, |element| b.add(element, row));
-            let loaded = b.call(DxOp::CBufferLoadLegacy, overload, &[handle, row]);
+            let loaded = if is_texture {
+                let unused = b.undef(Ty::I32);
+                b.call_shared_if(true, DxOp::BufferLoad, carrier, &[handle, row, unused])
+            } else {
+                b.call(DxOp::CBufferLoadLegacy, carrier, &[handle, row])
+            };
             let column = b.binary_with(BinaryOp::And, offset, ROW_BYTES - 1);
             let column = b.binary_with(BinaryOp::LShr, column, size.ilog2());
             if let Some(known) = b.as_u32(column) {
@@ -83,7 +85,22 @@ impl Lowerer<'_> {
                 b.select(is_hit, value, picked)
             })
         };
-        (0..ty.scalars()).map(load).collect()
+        let pieces: Vec<_> = (0..ty.scalars() * wanted.bits() / carrier.bits()).map(load).collect();
+        if self.ir.keeps_names {
+            self.note_reads(address, &pieces);
+        }
+        reinterpret(self.b, &pieces, wanted)
+    }
+
+    /// Reflection tells which variables are used, so it needs the constant part of each address.
+    fn note_reads(&mut self, Address { handle, element, offset }: Address, values: &[Val]) {
+        let known = |value: Val| {
+            let added = self.b.with_constant(BinaryOp::Add, value).map(|(_, added)| added);
+            self.b.as_bits(value).or(added).map_or(0, |known| (known as i32).max(0) as u32)
+        };
+        let start = known(offset).saturating_add(element.map_or(0, known).saturating_mul(ROW_BYTES));
+        let resource = self.s.handles.of_value.get(&handle).and_then(|handle| handle.resource);
+        self.s.handles.reads.extend(values.iter().filter_map(|&value| Some((value, resource?, start))));
     }
 
     /// The handle and two coordinates of the four values that start `skipped` bytes on.
@@ -116,7 +133,7 @@ impl Lowerer<'_> {
     }
 
     fn store_to_buffer(&mut self, buffer: ResourceData, address: Address, scalar: Scalar, step: &Step) {
-        let (stored, value) = (self.in_buffer(scalar), step.runs[2]);
+        let (stored, value) = (in_buffer(scalar, self.target), step.runs[2]);
         let values: Vec<_> =
             (0..value.len).map(|index| convert(self.b, self.at(value, index), scalar, stored)).collect();
         let carrier = self.carrier(buffer, stored);

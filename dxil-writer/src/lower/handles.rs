@@ -1,6 +1,6 @@
 //! Resource handles, in the three ways that shader models make them.
 
-use dixel_ir::{Operand, ResourceData, ResourceId, Scalar, op::Op};
+use dixel_ir::{Operand, ResourceData, ResourceId, Result, Scalar, bail, ensure, op::Op};
 use dixel_spec::{
     Coded,
     bitcode::BinaryOp,
@@ -12,7 +12,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Lowerer, Step};
 use crate::{
-    low::{AddressSpace, Mark, Module, Ty, Val},
+    low::{self, AddressSpace, Block, Mark, Module, Ty, Val},
+    resource_types::symbol_type,
     signature::component_type,
 };
 
@@ -29,6 +30,10 @@ pub struct Handles {
     pub of_value: FxHashMap<Val, Handle>,
     /// The globals through which a library reaches its resources.
     pub symbols: FxHashMap<ResourceId, Val>,
+    /// Values read from constant buffers, each with its buffer and an offset within its variable.
+    pub reads: Vec<(Val, ResourceId, u32)>,
+    /// The registers of automatic arrays' computed elements, in which the first register is yet to be put.
+    sums: FxHashMap<(ResourceId, Val, Block), Val>,
     hoisted: FxHashMap<(ResourceId, u32), Val>,
 }
 
@@ -36,10 +41,12 @@ impl Handles {
     pub(super) fn clear(&mut self) {
         self.of_value.clear();
         self.symbols.clear();
+        self.reads.clear();
     }
 
     pub(super) fn begin_function(&mut self) {
         self.hoisted.clear();
+        self.sums.clear();
     }
 }
 
@@ -57,52 +64,6 @@ impl Handle {
     }
 }
 
-/// The struct that stands for a resource, or the array of them.
-pub fn resource_symbol_type(module: &mut Module, ty: ResourceData, binding: Binding) -> Ty {
-    let single = resource_struct(module, ty);
-    match binding.count() {
-        1 => single,
-        Binding::UNBOUNDED => module.types.array(single, 0),
-        count => module.types.array(single, count),
-    }
-}
-
-/// The format gives these names no meaning. They are HLSL's, for the sake of tools that show them.
-fn resource_struct(module: &mut Module, ty: ResourceData) -> Ty {
-    use ResourceKind::*;
-    let access = if ty.ordered {
-        "RasterizerOrdered"
-    } else if ty.writable {
-        "RW"
-    } else {
-        ""
-    };
-    let (name, member) = match ty.kind {
-        Sampler if ty.comparison => ("struct.SamplerComparisonState".to_owned(), Ty::I32),
-        Sampler => ("struct.SamplerState".to_owned(), Ty::I32),
-        AccelerationStructure => ("struct.RaytracingAccelerationStructure".to_owned(), Ty::I32),
-        RawBuffer => (format!("struct.{access}ByteAddressBuffer"), Ty::I32),
-        ConstantBuffer => {
-            let row = module.types.vector(Ty::I32, 4);
-            (format!("cbuffer.{}", ty.bytes), module.types.array(row, ty.bytes.div_ceil(16).max(1)))
-        }
-        StructuredBuffer => {
-            let word = if ty.bytes.is_multiple_of(4) { Ty::I32 } else { Ty::I16 };
-            (
-                format!("class.{access}StructuredBuffer.{}", ty.bytes),
-                module.types.array(word, ty.bytes * 8 / word.bits()),
-            )
-        }
-        kind => {
-            let shapes = ["1D", "2D", "2DMS", "3D", "Cube", "1DArray", "2DArray", "2DMSArray", "CubeArray"];
-            let shape = shapes.get(kind as usize - 1).map_or("Buffer".to_owned(), |shape| format!("Texture{shape}"));
-            let texel = ty.texel();
-            (format!("class.{access}{shape}<{texel}>"), module.types.vector(Ty::of(texel.scalar), texel.rows.into()))
-        }
-    };
-    module.types.structure(&name, &[member])
-}
-
 impl Lowerer<'_> {
     pub(super) fn resource_type(&self, handle: Operand) -> ResourceData {
         self.ir
@@ -115,17 +76,42 @@ impl Lowerer<'_> {
         let is_non_uniform = matches!(step.op, Op::NonUniformElement | Op::NonUniformHeapHandle);
         let handle = match (step.operands[0], self.ir.types.resource(step.ty)) {
             (Operand::Resource(id), _) => self.bound_handle(id, Some((self.at(step.runs[1], 0), is_non_uniform))),
-            (_, Some(ty)) => {
-                let arguments =
-                    [self.at(step.runs[0], 0), self.b.i1(ty.kind == ResourceKind::Sampler), self.b.i1(is_non_uniform)];
-                let raw = self.b.call(DxOp::CreateHandleFromHeap, Ty::VOID, &arguments);
-                let handle = annotate(self.b, raw, ty);
-                self.s.handles.of_value.insert(handle, Handle { resource: None, ty });
-                handle
-            }
+            (_, Some(ty)) => self.heap_handle(ty, self.at(step.runs[0], 0), is_non_uniform),
             _ => unreachable!("the verifier demands a resource"),
         };
         self.push(handle);
+    }
+
+    pub(super) fn numbered_handle(&mut self, step: &Step) -> Result<()> {
+        let (number, index) = (self.at(step.runs[0], 0), self.at(step.runs[1], 0));
+        let is_non_uniform = step.op == Op::NonUniformNumberedResource;
+        let ty = self.ir.types.resource(step.ty).unwrap_or_else(|| unreachable!("the verifier demands a resource"));
+        let handle = match self.b.as_u32(number).filter(|_| !self.b.is_unset(number)) {
+            None => {
+                self.cursor.wanted_constants += 1;
+                let handle = self.b.types.handle();
+                self.b.effect(low::Op::Unknown, handle, &[])
+            }
+            Some(u32::MAX) => self.heap_handle(ty, index, is_non_uniform),
+            Some(number) if number as usize >= self.ir.resources.len() => bail!("no resource has the number {number}"),
+            Some(number) => {
+                let (id, resource) = (ResourceId::at(number as usize), &self.ir.resources[number as usize]);
+                let declared = self.resource_type(Operand::Resource(id));
+                let fits = ResourceData { coherent: declared.coherent, ..ty } == declared;
+                ensure!(fits, "`{}` is a {declared}, not a {ty}", resource.name);
+                self.bound_handle(id, (resource.binding.count() != 1).then_some((index, is_non_uniform)))
+            }
+        };
+        self.push(handle);
+        Ok(())
+    }
+
+    fn heap_handle(&mut self, ty: ResourceData, index: Val, is_non_uniform: bool) -> Val {
+        let arguments = [index, self.b.i1(ty.kind == ResourceKind::Sampler), self.b.i1(is_non_uniform)];
+        let raw = self.b.call(DxOp::CreateHandleFromHeap, Ty::VOID, &arguments);
+        let handle = annotate(self.b, raw, ty);
+        self.s.handles.of_value.insert(handle, Handle { resource: None, ty });
+        handle
     }
 
     /// The handle of a declared resource. One with a constant index is made once, at the start of the function.
@@ -154,17 +140,27 @@ impl Lowerer<'_> {
             self.library_handle(id, index, is_non_uniform, is_annotated)
         } else {
             let b = &mut *self.b;
-            let (class, register) = (b.i8(ty.class().code()), b.binary_with(BinaryOp::Add, index, binding.register()));
+            // Ranges and automatic registers get their real numbers once it is known which resources are used.
+            let register = match b.as_u32(index) {
+                _ if !binding.is_automatic() => b.binary_with(BinaryOp::Add, index, binding.register()),
+                Some(_) => index,
+                None => {
+                    let zero = b.i32(0);
+                    *self
+                        .s
+                        .handles
+                        .sums
+                        .entry((id, index, b.current()))
+                        .or_insert_with(|| b.effect(low::Op::Binary(BinaryOp::Add), Ty::I32, &[index, zero]))
+                }
+            };
             let is_non_uniform = b.i1(is_non_uniform);
             if is_annotated {
-                let [first, last, space] =
-                    [binding.register(), binding.last_register(), binding.space()].map(|field| b.i32(field));
-                let bind = b.types.structure("dx.types.ResBind", &[Ty::I32, Ty::I32, Ty::I32, Ty::I8]);
-                let bind = b.aggregate(bind, &[first, last, space, class]);
+                let binding = if binding.is_automatic() { Binding::automatic(id.index() as u32) } else { binding };
+                let bind = bind_constant(b, binding, ty.class());
                 b.call(DxOp::CreateHandleFromBinding, Ty::VOID, &[bind, register, is_non_uniform])
             } else {
-                // The range gets its real number once it is known which resources are used.
-                let range = b.i32(id.index() as u32);
+                let (class, range) = (b.i8(ty.class().code()), b.i32(id.index() as u32));
                 b.call(DxOp::CreateHandle, Ty::VOID, &[class, range, register, is_non_uniform])
             }
         };
@@ -177,17 +173,12 @@ impl Lowerer<'_> {
         let (ty, resource) = (self.resource_type(Operand::Resource(id)), &self.ir.resources[id.index()]);
         let b = &mut *self.b;
         let symbol = *self.s.handles.symbols.entry(id).or_insert_with(|| {
-            let symbol_type = match (is_annotated.then(|| b.types.handle()), resource.binding.count()) {
-                (None, _) => resource_symbol_type(b, ty, resource.binding),
+            let whole = match (is_annotated.then(|| b.types.handle()), resource.binding.count()) {
+                (None, _) => symbol_type(b, self.target, resource, ty),
                 (Some(handle), 1) => handle,
                 (Some(handle), count) => b.types.array(handle, if count == Binding::UNBOUNDED { 0 } else { count }),
             };
-            b.add_global(
-                format!("\u{1}?{}@@3U{}@@A", resource.name, id.index()),
-                symbol_type,
-                AddressSpace::Default,
-                None,
-            )
+            b.add_global(format!("\u{1}?{}@@3U{}@@A", resource.name, id.index()), whole, AddressSpace::Default, None)
         });
         let path = if resource.binding.count() == 1 { &[][..] } else { &[index] };
         let address = b.gep(symbol, path, if is_non_uniform { Mark::NonUniform } else { Mark::None });
@@ -196,14 +187,26 @@ impl Lowerer<'_> {
     }
 }
 
-fn annotate(b: &mut crate::low::Builder, raw: Val, ty: ResourceData) -> Val {
-    let traits = [ty.class() == ResourceClass::Uav, ty.ordered, ty.coherent, ty.comparison || ty.counter];
+fn annotate(b: &mut low::Builder, raw: Val, ty: ResourceData) -> Val {
+    let properties = properties_constant(b, ty, false);
+    b.call(DxOp::AnnotateHandle, Ty::VOID, &[raw, properties])
+}
+
+pub fn bind_constant(module: &mut Module, binding: Binding, class: ResourceClass) -> Val {
+    let [first, last, space] =
+        [binding.register(), binding.last_register(), binding.space()].map(|field| module.i32(field));
+    let (class, ty) =
+        (module.i8(class.code()), module.types.structure("dx.types.ResBind", &[Ty::I32, Ty::I32, Ty::I32, Ty::I8]));
+    module.aggregate(ty, &[first, last, space, class])
+}
+
+pub fn properties_constant(module: &mut Module, ty: ResourceData, has_counter: bool) -> Val {
+    let traits = [ty.class() == ResourceClass::Uav, ty.ordered, ty.coherent, ty.comparison || has_counter];
     let basic =
         traits.into_iter().zip(12..).fold(ty.kind.code(), |word, (is_set, bit)| word | u32::from(is_set) << bit);
     let components = u32::from(ty.texel().rows) * ty.texel().scalar.bits().div_ceil(32);
-    let detail = if ty.kind.is_typed() { Handle::component_type(ty).code() | components << 8 } else { ty.bytes };
-    let (words, properties) =
-        ([b.i32(basic), b.i32(detail)], b.types.structure("dx.types.ResourceProperties", &[Ty::I32; 2]));
-    let properties = b.aggregate(properties, &words);
-    b.call(DxOp::AnnotateHandle, Ty::VOID, &[raw, properties])
+    let texel = Handle::component_type(ty).code() | components << 8 | u32::from(ty.samples) << 16;
+    let words = [basic, if ty.kind.is_typed() { texel } else { ty.bytes }].map(|word| module.i32(word));
+    let properties = module.types.structure("dx.types.ResourceProperties", &[Ty::I32; 2]);
+    module.aggregate(properties, &words)
 }

@@ -1,6 +1,6 @@
 //! What other code sees of a function: its symbol, its signature, and the types of what it shares.
 
-use dixel_ir::{Operand, Pipeline, Result, Scalar, Space, Type, TypeData, bail, ensure};
+use dixel_ir::{Function, FunctionData, Operand, Pipeline, Result, Scalar, Space, Type, TypeData, bail, ensure};
 use dixel_spec::triple::{Stage, Stages};
 
 use super::{Lowerer, Run, memory::Pointer};
@@ -13,9 +13,8 @@ impl Lowerer<'_> {
     /// Lowers the unit, and gives its function.
     pub(super) fn function(&mut self) -> Result<Val> {
         let (ir, data) = (self.ir, self.ir.function(self.unit.function));
-        let result = if data.result == Type::VOID { Ty::VOID } else { self.parameter_type(data.result) };
-        let signature = [result].into_iter().chain(data.parameters.iter().map(|&ty| self.parameter_type(ty))).collect();
-        let symbol = self.symbol();
+        let (signature, symbol) = (self.signature(data), self.symbol());
+        let result = signature[0];
         let function = self.b.add_function(symbol, signature, None);
 
         self.b.begin_function();
@@ -25,6 +24,7 @@ impl Lowerer<'_> {
         self.s.frames.clear();
         self.s.ssa.clear();
         self.s.handles.begin_function();
+        self.s.memory.begin_function();
         self.declare_globals();
         for (index, &ty) in data.parameters.iter().enumerate() {
             self.s.results[data.insts.start + index] = self.parameter(self.b.function(function).arguments[index], ty);
@@ -36,11 +36,73 @@ impl Lowerer<'_> {
         if self.cursor.is_open {
             let scalars: Vec<_> =
                 (0..ir.types.scalars(data.result)).map(|index| self.s.ssa.get(slots.plus(index))).collect();
-            let value = if scalars.len() > 1 { vec![self.vector(result, &scalars)] } else { scalars };
-            self.b.effect(Op::Return, Ty::VOID, &value);
+            let value = (!scalars.is_empty()).then(|| self.joined(result, &scalars));
+            self.b.effect(Op::Return, Ty::VOID, value.as_slice());
         }
         self.b.end_function(function);
         Ok(function)
+    }
+
+    fn signature(&mut self, function: &FunctionData) -> Vec<Ty> {
+        let result = if function.result == Type::VOID { Ty::VOID } else { self.parameter_type(function.result) };
+        [result].into_iter().chain(function.parameters.iter().map(|&ty| self.parameter_type(ty))).collect()
+    }
+
+    pub(super) fn call_import(&mut self, id: Function, arguments: &[Operand]) -> Result<Run> {
+        let data = self.ir.function(id);
+        ensure!(self.target.stage() == Stage::Library, "`{}` has no body, so only a library can call it", data.name);
+        let signature = self.signature(data);
+        let known = self.s.imports.iter().find(|&&(imported, _)| imported == id).map(|&(_, callee)| callee);
+        let callee = known.unwrap_or_else(|| {
+            let callee = self.b.add_function(stated_symbol(data).unwrap_or_default(), signature.clone(), None);
+            self.s.imports.push((id, callee));
+            callee
+        });
+        let mut operands = vec![callee];
+        for (&argument, &ty) in arguments.iter().zip(&signature[1..]) {
+            let (run, (pointee, _)) = (self.run(argument), self.b.types.pointee(ty));
+            operands.push(if pointee == Ty::VOID {
+                self.joined(ty, &self.scalars(run).to_vec())
+            } else {
+                self.lend(argument, pointee)
+            });
+        }
+        let result = self.b.effect(Op::CallImport, signature[0], &operands);
+        for (&argument, &lent) in arguments.iter().zip(&operands[1..]) {
+            if self.ir.type_of(argument).numeric().is_none() {
+                self.take_back(argument, lent);
+            }
+        }
+        Ok(if data.result == Type::VOID { Run::default() } else { self.parameter(result, data.result) })
+    }
+
+    /// A pointer to the `whole` that `pointer` points to, or to a copy if the variable is split.
+    pub(super) fn lend(&mut self, pointer: Operand, whole: Ty) -> Val {
+        match self.pointer(pointer) {
+            Pointer::Whole { base, path: Run { len: 0, .. } } if self.b.types.pointee(self.b[base].ty).0 == whole => {
+                base
+            }
+            original => {
+                let copy = self.b.alloca(whole);
+                self.copy(original, Pointer::whole(copy), self.pointee(self.ir.type_of(pointer)));
+                copy
+            }
+        }
+    }
+
+    /// Gives `pointer` the changes to what [`Self::lend`] gave for it.
+    pub(super) fn take_back(&mut self, pointer: Operand, lent: Val) {
+        match self.pointer(pointer) {
+            Pointer::Whole { base, .. } if base == lent => {}
+            original => self.copy(Pointer::whole(lent), original, self.pointee(self.ir.type_of(pointer))),
+        }
+    }
+
+    fn copy(&mut self, from: Pointer, to: Pointer, ty: Type) {
+        let start = self.s.pool.len();
+        self.load(from, ty);
+        self.store(to, ty, Run { start: start as u32, len: self.ir.types.scalars(ty) });
+        self.s.pool.truncate(start);
     }
 
     fn check_linkable(&self) -> Result<()> {
@@ -78,7 +140,11 @@ impl Lowerer<'_> {
         Run { start, len: numeric.scalars() }
     }
 
-    fn vector(&mut self, ty: Ty, scalars: &[Val]) -> Val {
+    /// One scalar, or a vector of several.
+    fn joined(&mut self, ty: Ty, scalars: &[Val]) -> Val {
+        if let [scalar] = *scalars {
+            return scalar;
+        }
         scalars.iter().zip(0..).fold(self.b.undef(ty), |vector, (&scalar, index)| {
             let index = self.b.i32(index);
             self.b.effect(Op::InsertElement, ty, &[vector, scalar, index])
@@ -89,26 +155,30 @@ impl Lowerer<'_> {
         match ty.numeric() {
             Some(numeric) => self.b.types.vector(Ty::of(numeric.scalar), numeric.rows.into()),
             None => {
-                let whole = self.whole_type(self.pointee(ty));
+                let whole = self.whole_type(self.pointee(ty), true);
                 self.b.types.pointer(whole, AddressSpace::Default)
             }
         }
     }
 
-    /// A data type, not split. Only ray tracing and exports may keep vectors; elsewhere they are arrays.
-    pub(super) fn whole_type(&mut self, ty: Type) -> Ty {
+    /// The type of what one stage hands to another. Only ray tracing and exports may keep vectors in it.
+    pub(super) fn payload_type(&mut self, ty: Type) -> Ty {
+        self.whole_type(ty, self.unit.role == Role::Export || Stages::RAY_TRACING.contains(self.unit.stage()))
+    }
+
+    /// A data type, not split. Unless it `keeps_vectors`, they become arrays.
+    fn whole_type(&mut self, ty: Type, keeps_vectors: bool) -> Ty {
         let types = &self.ir.types;
-        let keeps_vectors = self.unit.role == Role::Export || Stages::RAY_TRACING.contains(self.unit.stage());
         match (ty.numeric(), types.elements(ty), types.other(ty)) {
             (Some(numeric), ..) if !numeric.is_matrix() && (keeps_vectors || numeric.rows == 1) => {
                 self.b.types.vector(Ty::stored(numeric.scalar), numeric.rows.into())
             }
             (_, Some((element, length)), _) => {
-                let element = self.whole_type(element);
+                let element = self.whole_type(element, keeps_vectors);
                 self.b.types.array(element, length)
             }
             (.., Some(TypeData::Struct(name, members))) => {
-                let members: Vec<_> = members.iter().map(|&member| self.whole_type(member)).collect();
+                let members: Vec<_> = members.iter().map(|&member| self.whole_type(member, keeps_vectors)).collect();
                 self.b.types.structure(&format!("struct.{name}"), &members)
             }
             _ => Ty::VOID,
@@ -119,6 +189,9 @@ impl Lowerer<'_> {
     fn symbol(&self) -> String {
         let data = self.ir.function(self.unit.function);
         let stage = self.unit.stage();
+        if let Some(stated) = stated_symbol(data) {
+            return stated;
+        }
         if self.unit.role == Role::Entry && stage != Stage::Library && !Stages::RAY_TRACING.contains(stage) {
             return data.name.clone();
         }
@@ -133,6 +206,14 @@ impl Lowerer<'_> {
             if parameters.is_empty() { "X".to_owned() } else { parameters + "@" }
         )
     }
+}
+
+/// LLVM marks a symbol that is mangled already with a byte in front.
+fn stated_symbol(function: &FunctionData) -> Option<String> {
+    function
+        .symbol
+        .as_ref()
+        .map(|symbol| if symbol.starts_with('?') { format!("\u{1}{symbol}") } else { symbol.clone() })
 }
 
 /// Microsoft's C++ name mangling, in which a digit stands for one of the first ten names or parameter types.

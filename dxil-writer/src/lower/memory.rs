@@ -77,13 +77,17 @@ pub struct Memory {
     globals: Vec<Pointer>,
     tables: FxHashMap<Val, Val>,
     need_memory: FxHashSet<LeafName>,
-    has_new_demands: bool,
+    /// The leaves that this walk has found to need memory.
+    pub demands: Vec<LeafName>,
+    /// The current function's arrays. Without recursion, every instance of a variable can have the same one.
+    arrays: FxHashMap<LeafName, Val>,
     walks: u32,
 }
 
 impl Memory {
     pub fn forget_demands(&mut self) {
         self.need_memory.clear();
+        self.demands.clear();
         self.walks = 0;
     }
 
@@ -93,12 +97,16 @@ impl Memory {
         self.tables.clear();
         self.globals.clear();
         self.globals.reserve(ir.globals.len());
-        self.has_new_demands = false;
+        self.need_memory.extend(self.demands.drain(..));
         self.walks += 1;
     }
 
+    pub fn begin_function(&mut self) {
+        self.arrays.clear();
+    }
+
     pub fn has_new_demands(&self) -> bool {
-        self.has_new_demands
+        !self.demands.is_empty()
     }
 
     pub fn global(&self, id: GlobalId) -> Pointer {
@@ -145,7 +153,7 @@ impl Lowerer<'_> {
             let pointer = match space {
                 Space::Shared if !is_new => continue,
                 Space::Shared if payloads.contains(&name) => {
-                    let whole = self.whole_type(ty);
+                    let whole = self.payload_type(ty);
                     Pointer::whole(self.shared_global(&global.name, whole))
                 }
                 Space::Shared => self.declare(name, ty, Some(&global.name)),
@@ -185,13 +193,12 @@ impl Lowerer<'_> {
             length > MAX_SLOTS || (length > MAX_SELECTS && (has_given_up || memory.need_memory.contains(name)));
         let home = if shared_name.is_some() || needs_memory {
             let array = if length == 1 { Ty::stored(scalar) } else { self.b.types.array(Ty::stored(scalar), length) };
-            Home::Memory(if let Some(name) = shared_name {
-                self.shared_global(name, array)
-            } else {
-                self.b.alloca(array)
+            Home::Memory(match shared_name {
+                Some(name) => self.shared_global(name, array),
+                None => *self.s.memory.arrays.entry(*name).or_insert_with(|| self.b.alloca(array)),
             })
         } else {
-            Home::Slots(self.s.ssa.add_slots(length, self.b.number(Ty::of(scalar), 0)))
+            Home::Slots(self.s.ssa.add_slots(length, self.b.unset(Ty::of(scalar))))
         };
         self.s.memory.leaves.push(Leaf { name: *name, scalar, length, home });
         name.1 += 1;
@@ -205,7 +212,7 @@ impl Lowerer<'_> {
                 self.step(self.pointer(operands[0]), self.pointee(self.ir.type_of(operands[0])), index)
             }
             Op::MeshPayload => {
-                let whole = self.whole_type(self.pointee(inst.ty));
+                let whole = self.payload_type(self.pointee(inst.ty));
                 let pointer = self.b.types.pointer(whole, AddressSpace::Default);
                 Pointer::whole(self.b.hoisted(|b| b.call_shared_if(true, DxOp::GetMeshPayload, pointer, &[])))
             }
@@ -304,7 +311,7 @@ impl Lowerer<'_> {
 
     fn demand_memory(&mut self, leaf: u32) {
         let memory = &mut self.s.memory;
-        memory.has_new_demands |= memory.need_memory.insert(memory.leaves[leaf as usize].name);
+        memory.demands.push(memory.leaves[leaf as usize].name);
     }
 
     pub(super) fn load(&mut self, pointer: Pointer, ty: Type) {
@@ -323,12 +330,13 @@ impl Lowerer<'_> {
     fn load_slot(&mut self, leaf: u32, first: Slot, position: Position) -> Val {
         let Position { index, bound, scale, offset } = position;
         let Some(index) = index else { return self.b.resolve(self.s.ssa.get(first.plus(offset))) };
-        let candidates: Vec<_> = (0..bound).map(|step| self.s.ssa.get(first.plus(step * scale + offset))).collect();
+        let candidates: Vec<_> =
+            (0..bound).map(|step| self.b.resolve(self.s.ssa.get(first.plus(step * scale + offset)))).collect();
         self.pick(index, &candidates).unwrap_or_else(|| {
             self.demand_memory(leaf);
-            // This walk's output is thrown away; it only must not take the value for a constant.
+            // This walk's output is thrown away.
             let ty = Ty::of(self.s.memory.leaves[leaf as usize].scalar);
-            self.b.effect(crate::low::Op::Load, ty, &[])
+            self.b.effect(crate::low::Op::Unknown, ty, &[])
         })
     }
 

@@ -15,10 +15,11 @@ mod vectors;
 
 use std::ops::Range;
 
-use dixel_ir::{Contents, Inst, InstId, Numeric, Operand, Result, Scalar, Type, ensure, limits, op::Op};
+use dixel_ir::{Contents, Function, Inst, InstId, Numeric, Operand, Result, Scalar, Type, ensure, limits, op::Op};
 use dixel_spec::triple::Target;
-pub use handles::{Handle, Handles, resource_symbol_type};
+pub use handles::{Handle, Handles, bind_constant, properties_constant};
 use memory::{Memory, Pointer};
+use rustc_hash::FxHashMap;
 
 use crate::{
     low::{Builder, Ty, Val},
@@ -53,7 +54,11 @@ pub struct Scratch {
     ssa: ssa::Ssa,
     frames: Vec<flow::Frame>,
     memory: Memory,
+    /// How often unrolling each loop has been given up.
+    failed_unrollings: FxHashMap<InstId, u32>,
     pub handles: Handles,
+    /// The imported functions that are called, with their declarations.
+    pub imports: Vec<(Function, Val)>,
 }
 
 /// Lowers every unit into a fresh module, and gives their functions.
@@ -67,8 +72,10 @@ pub fn lower(ir: &Contents, target: Target, units: &[Unit], b: &mut Builder, s: 
     loop {
         b.clear();
         s.handles.clear();
+        s.imports.clear();
+        s.failed_unrollings.clear();
         s.memory.begin_module(ir);
-        let lower_unit = |unit| Lowerer { ir, target, unit, b, s, cursor: flow::Cursor::default() }.function();
+        let lower_unit = |unit| Lowerer { ir, target, unit, b, s, cursor: flow::Cursor::new() }.function();
         let outcome = units.iter().map(lower_unit).collect();
         if !s.memory.has_new_demands() {
             return outcome;
@@ -89,6 +96,9 @@ impl Lowerer<'_> {
     /// Runs until the outermost function ends.
     fn walk(&mut self) -> Result<()> {
         while !self.s.frames.is_empty() {
+            if self.b.body.len() >= self.cursor.trial_limit {
+                self.give_up_unrolling();
+            }
             if self.cursor.skipping {
                 self.skip_to_marker();
             }
@@ -121,7 +131,7 @@ impl Lowerer<'_> {
             | Op::Break
             | Op::Continue
             | Op::Return
-            | Op::Call => return self.flow(id, inst.op, operands),
+            | Op::Call => return self.flow(id, inst, operands),
             Op::Variable | Op::Access | Op::AtomicPointer | Op::MeshPayload => {
                 let pointer = self.make_pointer(id, inst, operands);
                 self.keep_pointer(pointer)
@@ -146,7 +156,10 @@ impl Lowerer<'_> {
         use Op::*;
         match step.op {
             Load => self.load(self.pointer(step.operands[0]), step.ty),
-            Store => self.store(self.pointer(step.operands[0]), self.ir.type_of(step.operands[1]), step.runs[1]),
+            Store => {
+                self.note_if_precise(step.runs[1]);
+                self.store(self.pointer(step.operands[0]), self.ir.type_of(step.operands[1]), step.runs[1]);
+            }
             AtomicAdd
             | AtomicAnd
             | AtomicOr
@@ -158,7 +171,8 @@ impl Lowerer<'_> {
             Zero | Construct | Insert | Swizzle | Select | Transpose => self.compose(step),
             Convert | Bitcast => self.conversion(step)?,
             Element | NonUniformElement | HeapHandle | NonUniformHeapHandle => self.indexed_handle(step),
-            BufferLoad | BufferStore => self.buffer(step),
+            NumberedResource | NonUniformNumberedResource => self.numbered_handle(step)?,
+            BufferLoad | BufferStore => self.buffer(step)?,
             TexelLoad | TexelStore | Sample | Gather | GatherRaw | LevelOfDetail | IsMapped | Size | LevelCount
             | SampleCount | SamplePosition | IncrementCounter | DecrementCounter | ResourceBarrier => {
                 self.texture(step)
@@ -171,6 +185,13 @@ impl Lowerer<'_> {
             _ => self.plain(step)?,
         }
         Ok(())
+    }
+
+    /// Under a precise instruction, makes all that these scalars come from precise too.
+    fn note_if_precise(&mut self, run: Run) {
+        if self.b.precise {
+            self.b.precise_values.extend(&self.s.pool[run.range()]);
+        }
     }
 
     /// The scalars of an operand; none for one that is absent or no value.

@@ -8,7 +8,7 @@ use dixel_spec::{
     triple::Stage,
 };
 
-use super::{Lowerer, Run, Step, memory::Pointer};
+use super::{Lowerer, Step};
 use crate::{
     low::{Ty, Val},
     program::Role,
@@ -81,8 +81,14 @@ impl Lowerer<'_> {
             .as_u32(row)
             .map_or(row, |known| self.b.i32(known.min(varying.rows.map_or(0, |rows| rows - 1).into())));
         let (element, scalar) = (self.b.i32(element), varying.row.scalar);
+        if step.op == Op::Write {
+            self.note_if_precise(step.runs[1]);
+        }
         let mut arguments = Vec::with_capacity(6);
         for column in 0..varying.row.scalars() {
+            if step.op == Op::Write && self.b.is_unset(self.at(step.runs[1], column)) {
+                continue;
+            }
             arguments.clear();
             if !matches!(op, DxOp::SampleIndex | DxOp::PrimitiveID) {
                 arguments.extend([element, row, self.b.i8(column)]);
@@ -158,28 +164,15 @@ impl Lowerer<'_> {
 
     /// Calls an operation whose last operand points to a struct, through a whole copy if the variable is split.
     fn call_with_payload(&mut self, op: DxOp, step: &Step, mut arguments: Vec<Val>) {
-        let (start, operand) = (self.s.pool.len(), step.operands[step.operands.len() - 1]);
-        let (original, ty) = (self.pointer(operand), self.pointee(self.ir.type_of(operand)));
-        let copy = |lowerer: &mut Self, from, to| {
-            lowerer.load(from, ty);
-            lowerer.store(to, ty, Run { start: start as u32, len: lowerer.ir.types.scalars(ty) });
-            lowerer.s.pool.truncate(start);
-        };
-        let (payload, is_copy) = match original {
-            Pointer::Whole { base, path: Run { len: 0, .. } } => (base, false),
-            _ => {
-                let whole = self.whole_type(ty);
-                let payload = self.b.alloca(whole);
-                copy(self, original, Pointer::whole(payload));
-                (payload, true)
-            }
-        };
+        let operand = step.operands[step.operands.len() - 1];
+        let whole = self.payload_type(self.pointee(self.ir.type_of(operand)));
+        let payload = self.lend(operand, whole);
         arguments.push(payload);
         let overload = self.b[payload].ty;
         let result = self.b.call(op, overload, &arguments);
         match op {
             DxOp::ReportHit => self.push(result),
-            DxOp::TraceRay | DxOp::CallShader if is_copy => copy(self, Pointer::whole(payload), original),
+            DxOp::TraceRay | DxOp::CallShader => self.take_back(operand, payload),
             _ => {}
         }
     }

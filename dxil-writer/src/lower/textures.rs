@@ -1,7 +1,7 @@
 //! Textures and typed buffers, and questions about any resource.
 
 use dixel_ir::{ResourceData, op::Op};
-use dixel_spec::{ops::DxOp, resource::ResourceKind};
+use dixel_spec::{ops::DxOp, resource::ResourceKind, triple::ShaderModel};
 
 use super::{Lowerer, Run, Step, convert::reinterpret, numeric};
 use crate::low::{Ty, Val};
@@ -20,9 +20,18 @@ impl Lowerer<'_> {
         arguments.resize(end, self.b.undef(ty));
     }
 
+    fn want_constant_offset(&mut self, offset: Run) {
+        let is_computed = self.scalars(offset).iter().any(|&value| self.b.as_bits(value).is_none());
+        self.cursor.wanted_constants += u32::from(is_computed && self.target.shader_model() < ShaderModel::V6_7);
+    }
+
     /// Sampling wants zeros for the offsets that a texture could have.
     fn pad_offset(&mut self, arguments: &mut Vec<Val>, offset: Run, width: usize, kind: ResourceKind) {
         let start = arguments.len();
+        // Only gathering, with its two offsets, could always compute them.
+        if width == 3 {
+            self.want_constant_offset(offset);
+        }
         self.pad(arguments, offset, width, Ty::I32);
         if offset.len == 0 && !kind.is_cube() {
             arguments[start..][..kind.dimensions() as usize].fill(self.b.i32(0));
@@ -92,6 +101,7 @@ impl Lowerer<'_> {
             let unstated = if resource.writable { self.b.undef(Ty::I32) } else { self.b.i32(0) };
             arguments.push(self.first(level).or(self.first(sample)).unwrap_or(unstated));
             self.pad(&mut arguments, coordinates, 3, Ty::I32);
+            self.want_constant_offset(offset);
             self.pad(&mut arguments, offset, 3, Ty::I32);
             DxOp::TextureLoad
         };

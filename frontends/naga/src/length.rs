@@ -72,9 +72,15 @@ pub fn check_wgsl(source: &str) -> Result<()> {
 
 /// Counts after macros are expanded. A fault in the text is left for naga to report.
 #[cfg(feature = "glsl")]
-pub fn check_glsl(source: &str) -> Result<()> {
+pub fn check_glsl(source: &str, defines: &[(String, String)]) -> Result<()> {
     use pp_rs::token::{Punct, TokenValue};
-    check(pp_rs::pp::Preprocessor::new(source).map_while(Result::ok).map(|token| {
+    let mut preprocessor = pp_rs::pp::Preprocessor::new(source);
+    for (name, text) in defines {
+        preprocessor
+            .add_define(name, text)
+            .map_err(|_| Error::new(format_args!("macro `{name}` cannot be defined as `{text}`")))?;
+    }
+    check(preprocessor.map_while(Result::ok).map(|token| {
         let kind = match token.value {
             TokenValue::Punct(Punct::LeftBrace) => Token::OpenBrace,
             TokenValue::Punct(Punct::RightBrace) => Token::CloseBrace,

@@ -72,19 +72,27 @@ impl Shader {
     /// Reads Vulkan's GLSL for a vertex, pixel or compute shader.
     #[cfg(feature = "glsl")]
     pub fn from_glsl(source: &str, stage: Stage) -> Result<Self> {
+        Self::from_glsl_with_defines(source, stage, &[])
+    }
+
+    /// As [`Self::from_glsl`], with the names and texts of macros.
+    #[cfg(feature = "glsl")]
+    #[doc(hidden)]
+    pub fn from_glsl_with_defines(source: &str, stage: Stage, defines: &[(String, String)]) -> Result<Self> {
         let stage = match stage {
             Stage::Vertex => ShaderStage::Vertex,
             Stage::Pixel => ShaderStage::Fragment,
             Stage::Compute => ShaderStage::Compute,
             _ => bail!("GLSL is read for vertex, pixel and compute shaders, not for a {stage} shader"),
         };
-        contained(|| crate::length::check_glsl(source))??;
-        Self::new(contained(|| naga::front::glsl::Frontend::default().parse(&stage.into(), source))?.map_err(
-            |all| match all.errors.first() {
+        contained(|| crate::length::check_glsl(source, defines))??;
+        let options = naga::front::glsl::Options { stage, defines: defines.iter().cloned().collect() };
+        Self::new(contained(|| naga::front::glsl::Frontend::default().parse(&options, source))?.map_err(|all| {
+            match all.errors.first() {
                 Some(first) => Error::new(&first.kind).at(span(first.meta)),
                 None => Error::new(all),
-            },
-        )?)
+            }
+        })?)
     }
 
     /// Reads SPIR-V. Positions are not flipped.

@@ -1,5 +1,24 @@
 use super::{Builder, optional};
-use crate::{Error, Function, FunctionData, Inst, InstId, Operand, Result, Type, Value, op::Op};
+use crate::{Error, Function, FunctionData, Inst, InstId, Operand, Result, Type, Value, op::Op, verify};
+
+/// How a region should be compiled. None changes what it computes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Hint {
+    /// Keep an `if` or `switch` as a branch.
+    Branch,
+    /// Run every arm of an `if` or `switch`, and choose between the results.
+    Flatten,
+    /// Unroll a loop, if constants end it within 1024 iterations.
+    Unroll,
+    /// Keep a loop as one.
+    Loop,
+}
+
+impl Hint {
+    pub(crate) const NAMES: [(Self, &str); 4] =
+        [(Self::Branch, "branch"), (Self::Flatten, "flatten"), (Self::Unroll, "unroll"), (Self::Loop, "loop")];
+}
 
 /// Functions and control flow.
 ///
@@ -8,6 +27,24 @@ use crate::{Error, Function, FunctionData, Inst, InstId, Operand, Result, Type, 
 impl Builder {
     /// Starts a function. Calls to it are inlined, so it may take pointers, resources and ray queries.
     pub fn begin_function(&mut self, name: &str, parameters: &[Type], result: Type) -> Result<Function> {
+        let function = self.declare_function(name, parameters, result)?;
+        self.regions.open_function();
+        for &ty in parameters {
+            self.append(Inst { op: Op::Parameter, precise: false, hint: None, ty, first_operand: 0, operand_count: 0 });
+        }
+        Ok(function)
+    }
+
+    /// Declares a function that another library [exports](Self::export) as `symbol`. Only a library can call it.
+    pub fn import(&mut self, name: &str, symbol: &str, parameters: &[Type], result: Type) -> Result<Function> {
+        let symbol = self.placed(verify::symbol(symbol))?;
+        self.placed(verify::linkable(&self.contents.types, name, parameters, result))?;
+        let function = self.declare_function(name, parameters, result)?;
+        self.contents.functions[function.index()].symbol = Some(symbol.to_owned());
+        Ok(function)
+    }
+
+    fn declare_function(&mut self, name: &str, parameters: &[Type], result: Type) -> Result<Function> {
         self.check_outside_function()?;
         self.check_name(name)?;
         let types = &self.contents.types;
@@ -22,21 +59,22 @@ impl Builder {
             name: name.to_owned(),
             parameters: parameters.to_vec(),
             result,
+            symbol: None,
             insts: start..start,
             inlined_length: 0,
             written_globals: Vec::new(),
             span: self.span,
         });
-        self.regions.open_function();
-        for &ty in parameters {
-            self.append(Inst { op: Op::Parameter, precise: false, ty, first_operand: 0, operand_count: 0 });
-        }
         Ok(Function::at(self.contents.functions.len() - 1))
     }
 
     /// A parameter of the current function, counted from zero.
     pub fn parameter(&self, index: usize) -> Result<Value> {
-        let function = self.contents.functions.last().filter(|function| index < function.parameters.len());
+        let function = self
+            .contents
+            .functions
+            .last()
+            .filter(|function| index < function.parameters.len().min(function.insts.len()));
         let function = function.ok_or_else(|| Error::new(format!("there is no parameter {index}")).at(self.span))?;
         Ok(Value(Operand::Inst(InstId::at(function.insts.start + index))))
     }
@@ -84,6 +122,20 @@ impl Builder {
     /// Starts the code for every value that has no case.
     pub fn begin_default(&mut self) -> Result<()> {
         self.effect(Op::Default, &[])
+    }
+
+    /// Gives a hint to the `if`, `switch` or loop that has just begun.
+    pub fn hint(&mut self, hint: Hint) -> Result<()> {
+        let (fitting, wanted): (&[Op], _) = match hint {
+            Hint::Branch | Hint::Flatten => (&[Op::If, Op::Switch], "an `if` or `switch`"),
+            Hint::Unroll | Hint::Loop => (&[Op::Loop], "a `loop`"),
+        };
+        let Some(opener) = self.contents.insts.last_mut().filter(|inst| fitting.contains(&inst.op)) else {
+            let name = Hint::NAMES[hint as usize].1;
+            return Err(Error::new(format_args!("the hint `{name}` belongs at the start of {wanted}")).at(self.span));
+        };
+        opener.hint = Some(hint);
+        Ok(())
     }
 
     /// Leaves the innermost loop or switch.

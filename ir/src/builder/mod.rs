@@ -8,12 +8,13 @@ mod stages;
 use dixel_spec::{resource::Binding, semantic::Direction, subobject::Subobject};
 
 use crate::{
-    Contents, EntryPoint, Error, Function, FunctionData, Global, GlobalId, Inst, InstId, Module, Operand, Resource,
-    ResourceId, ResourceType, Result, Semantic, Space, Span, Type, TypeData, Value, Varying, VaryingData, bail, ensure,
-    limits,
+    Contents, Description, EntryPoint, Error, Function, FunctionData, Global, GlobalId, Inst, InstId, Layout, Member,
+    Module, Operand, Resource, ResourceId, ResourceType, Result, Semantic, Space, Span, Type, TypeData, Value, Varying,
+    VaryingData, bail, ensure, limits,
     op::Op,
     verify::{self, Regions},
 };
+pub use flow::Hint;
 pub use resources::Sampling;
 
 /// Builds a [`Module`], checking each step. After an error the builder is as it was before the call.
@@ -77,8 +78,30 @@ impl Builder {
         self.check_name(name)?;
         self.placed(verify::binding(name, binding))?;
         let ty = self.handle_type(ty)?;
-        self.contents.resources.push(Resource { name: name.to_owned(), ty, binding, span: self.span });
+        self.contents.resources.push(Resource {
+            name: name.to_owned(),
+            ty,
+            binding,
+            description: None,
+            span: self.span,
+        });
         Ok(Value(Operand::Resource(ResourceId::at(self.contents.resources.len() - 1))))
+    }
+
+    /// Keeps the names of resources in the output, for Direct3D's reflection interface.
+    pub fn keep_names(&mut self) {
+        self.contents.keeps_names = true;
+    }
+
+    /// Tells reflection the type that a constant or texture buffer holds, or that of a structured buffer's elements.
+    /// It implies [`Self::keep_names`].
+    pub fn describe(&mut self, buffer: Value, layout: Layout) -> Result<()> {
+        self.set_description(buffer, Description::Element(layout))
+    }
+
+    /// As [`Self::describe`], for a constant or texture buffer that is a block of variables, as HLSL's `cbuffer` is.
+    pub fn describe_block(&mut self, buffer: Value, variables: Vec<Member>) -> Result<()> {
+        self.set_description(buffer, Description::Block(variables))
     }
 
     /// Declares a stage input or output: a scalar or vector, or an array of them with a row for each.
@@ -98,7 +121,16 @@ impl Builder {
     /// Exports a function from a library. It takes scalars, vectors and local pointers, and returns a scalar, a vector
     /// or nothing.
     pub fn export(&mut self, function: Function) -> Result<()> {
-        self.placed(verify::export(&self.contents, function))?;
+        self.placed(verify::export(&self.contents, function, None))?;
+        self.contents.exports.push(function);
+        Ok(())
+    }
+
+    /// As [`Self::export`], under a symbol of your own, such as the mangled `?f@@YAMM@Z`.
+    pub fn export_as(&mut self, function: Function, symbol: &str) -> Result<()> {
+        let symbol = self.placed(verify::symbol(symbol))?;
+        self.placed(verify::export(&self.contents, function, Some(symbol)))?;
+        self.contents.functions[function.index()].symbol = Some(symbol.to_owned());
         self.contents.exports.push(function);
         Ok(())
     }
@@ -113,7 +145,8 @@ impl Builder {
 
     /// Whether the float operations that follow must be computed as written, as with HLSL's `precise`.
     ///
-    /// A precise call makes its callee precise, and a precise write of an output everything that the value comes from.
+    /// A precise call makes its callee precise, and a precise store, return or write of an output everything that the
+    /// value comes from.
     pub fn set_precise(&mut self, precise: bool) {
         self.precise = precise;
     }
@@ -155,6 +188,21 @@ impl Builder {
         }
     }
 
+    pub(crate) fn set_description(&mut self, buffer: Value, description: Description) -> Result<()> {
+        let id = self.declared_resource(buffer)?;
+        self.placed(verify::description(&self.contents, id, &description))?;
+        self.contents.resources[id.index()].description = Some(description);
+        self.keep_names();
+        Ok(())
+    }
+
+    fn declared_resource(&self, resource: Value) -> Result<ResourceId> {
+        match resource.0 {
+            Operand::Resource(id) if verify::is_declared(&self.contents, resource.0) => Ok(id),
+            _ => Err(Error::new("expected a resource that this module declares").at(self.span)),
+        }
+    }
+
     fn global(&mut self, name: &str, ty: Type, space: Space) -> Result<Value> {
         self.check_name(name)?;
         let ty = self.pointer_type(ty, space)?;
@@ -174,6 +222,7 @@ impl Builder {
         let inst = Inst {
             op,
             precise: self.precise,
+            hint: None,
             ty: given,
             first_operand: first_operand as u32,
             operand_count: operands.len() as u32,

@@ -75,10 +75,42 @@ impl Builder {
         self.push(Op::NonUniformHeapHandle, ty, &[index.into()])
     }
 
+    /// The number that stands for a declared resource in [`Self::numbered_resource`]. Unlike the resource, it can be
+    /// kept in variables, structs and arrays.
+    pub fn resource_number(&self, resource: Value) -> Result<u32> {
+        self.declared_resource(resource).map(|id| id.index() as u32)
+    }
+
+    /// The resource that has this [number](Self::resource_number), or its element `index` if it is an array.
+    /// The number `u32::MAX` stands for the descriptor heap.
+    ///
+    /// The number must be a constant once calls are inlined and loops unrolled, and the index the same across the wave.
+    /// `ty` may differ from the declared type only in being globally coherent.
+    pub fn numbered_resource(
+        &mut self,
+        ty: ResourceType,
+        number: impl Into<Value>,
+        index: impl Into<Value>,
+    ) -> Result<Value> {
+        let ty = self.handle_type(ty)?;
+        self.push(Op::NumberedResource, ty, &[number.into(), index.into()])
+    }
+
+    /// As [`Self::numbered_resource`], by an index that may differ between lanes.
+    pub fn non_uniform_numbered_resource(
+        &mut self,
+        ty: ResourceType,
+        number: impl Into<Value>,
+        index: impl Into<Value>,
+    ) -> Result<Value> {
+        let ty = self.handle_type(ty)?;
+        self.push(Op::NonUniformNumberedResource, ty, &[number.into(), index.into()])
+    }
+
     /// Reads a scalar or vector at a byte offset, which must be a multiple of the scalar's size.
     ///
-    /// The offset counts from `element`: a structured buffer needs one, a raw buffer has none, and in a constant
-    /// buffer it is an optional number of 16-byte rows. A `bool` or minimum-precision number takes four bytes.
+    /// The offset counts from `element`: a structured buffer needs one, a raw buffer has none, and in a constant or
+    /// texture buffer it is an optional number of 16-byte rows. A `bool` or minimum-precision number takes four bytes.
     pub fn buffer_load(
         &mut self,
         ty: Type,
@@ -199,7 +231,7 @@ impl Builder {
         self.push(Op::SamplePosition, Type::VOID, &[texture, sample.into()])
     }
 
-    /// Adds one to a buffer's counter, and gives the value before.
+    /// Adds one to a writable structured buffer's hidden counter, and gives the value before.
     pub fn increment_counter(&mut self, buffer: Value) -> Result<Value> {
         self.push(Op::IncrementCounter, Type::VOID, &[buffer])
     }

@@ -124,6 +124,8 @@ impl Op {
                 | MeshPayload
                 | HeapHandle
                 | NonUniformHeapHandle
+                | NumberedResource
+                | NonUniformNumberedResource
                 | GatherRaw
                 | Unpack4x8
         )

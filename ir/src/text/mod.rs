@@ -1,5 +1,6 @@
 //! The `.dix` text form, which `docs/dix.md` describes. The reader goes through the builder, so it verifies too.
 
+mod layout;
 mod pipeline;
 mod print;
 mod read;

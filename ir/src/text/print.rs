@@ -4,9 +4,9 @@ use std::fmt::{self, Formatter};
 
 use rustc_hash::FxHashMap;
 
-use super::{VERSION, is_word_character, list, pipeline, quoted, root_signature};
+use super::{VERSION, is_word_character, layout, list, pipeline, quoted, root_signature};
 use crate::{
-    Contents, Function, FunctionData, GlobalId, Inst, Module, Operand, ResourceId, Space, Type, Varying, op::Op,
+    Contents, Function, FunctionData, GlobalId, Hint, Inst, Module, Operand, ResourceId, Space, Type, Varying, op::Op,
 };
 
 impl fmt::Display for Module {
@@ -65,6 +65,12 @@ impl<'a> Printer<'a> {
         for (resource, index) in resources.iter().zip(0..) {
             let (symbol, ty) = (&self.symbols[&Operand::Resource(ResourceId(index))], self.ty(resource.ty));
             writeln!(f, "resource {symbol}: {ty} = binding({})", root_signature::write_binding(resource.binding))?;
+            if let Some(description) = &resource.description {
+                writeln!(f, "describe {symbol} = {}", layout::write(description))?;
+            }
+        }
+        if self.contents.keeps_names {
+            writeln!(f, "keep_names")?;
         }
         for (varying, index) in varyings.iter().zip(0..) {
             let (symbol, ty) = (&self.symbols[&Operand::Varying(Varying(index))], self.ty(varying.ty));
@@ -84,9 +90,13 @@ impl<'a> Printer<'a> {
         let parameters =
             function.parameters.iter().enumerate().map(|(index, &ty)| format!("%{index}: {}", self.ty(ty)));
         let symbol = &self.symbols[&Operand::Function(Function::at(index))];
-        write!(f, "\nfn {symbol}({})", parameters.collect::<Vec<_>>().join(", "))?;
+        let keyword = if function.is_imported() { "import" } else { "fn" };
+        write!(f, "\n{keyword} {symbol}({})", parameters.collect::<Vec<_>>().join(", "))?;
         if function.result != Type::VOID {
             write!(f, " -> {}", self.ty(function.result))?;
+        }
+        if let (true, Some(symbol)) = (function.is_imported(), &function.symbol) {
+            write!(f, " = {}", quoted(symbol))?;
         }
         let mut depth = 1;
         for (number, inst) in
@@ -121,6 +131,9 @@ impl<'a> Printer<'a> {
                 _ => f.write_str(&self.symbols[operand])?,
             }
         }
+        if let Some(hint) = inst.hint {
+            write!(f, "{} hint: {}", if inst.op == Op::Loop { "" } else { "," }, Hint::NAMES[hint as usize].1)?;
+        }
         Ok(())
     }
 
@@ -131,7 +144,9 @@ impl<'a> Printer<'a> {
             writeln!(f, "entry {} = {}", symbol(Operand::Function(entry.function)), pipeline::write(entry, &symbol))?;
         }
         for &export in &self.contents.exports {
-            writeln!(f, "export {}", symbol(Operand::Function(export)))?;
+            let own = self.contents.function(export).symbol.as_ref();
+            let own = own.map_or(String::new(), |own| format!(" = {}", quoted(own)));
+            writeln!(f, "export {}{own}", symbol(Operand::Function(export)))?;
         }
         for (name, subobject) in &self.contents.subobjects {
             writeln!(f, "subobject {} = {}", quoted(name), root_signature::write_subobject(subobject))?;

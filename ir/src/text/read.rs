@@ -6,12 +6,13 @@ use dixel_spec::{Coded, resource::ResourceKind, semantic::Direction};
 use rustc_hash::FxHashMap;
 
 use super::{
-    VERSION, pipeline, root_signature,
+    VERSION, layout, pipeline, root_signature,
     term::Term,
     token::{Kind, Token, Tokens},
 };
 use crate::{
-    Builder, Error, Function, Module, Operand, ResourceType, Result, Scalar, Semantic, Space, Type, Value, bail, op::Op,
+    Builder, Error, Function, Hint, Module, Operand, ResourceType, Result, Scalar, Semantic, Space, Type, Value, bail,
+    op::Op,
 };
 
 impl FromStr for Module {
@@ -36,6 +37,20 @@ impl FromStr for Module {
         reader.builder.finish()
     }
 }
+
+const DECLARATIONS: [&str; 11] = [
+    "struct",
+    "private",
+    "shared",
+    "resource",
+    "describe",
+    "keep_names",
+    "fn",
+    "import",
+    "entry",
+    "export",
+    "subobject",
+];
 
 struct Reader<'a> {
     tokens: Tokens<'a>,
@@ -139,10 +154,11 @@ impl<'a> Reader<'a> {
             _ if ResourceKind::from_name(head.text).is_some() => {
                 let kind: ResourceKind = term.named()?;
                 let has_texel = kind.is_typed();
-                let has_bytes = matches!(kind, ResourceKind::ConstantBuffer | ResourceKind::StructuredBuffer);
+                let has_bytes = kind.has_rows() || kind == ResourceKind::StructuredBuffer;
                 let texel = if has_texel { inner(term)? } else { Type::VOID };
                 let bytes = if has_bytes { term.next("a size in bytes")?.read(Term::number)? } else { 0 };
-                let mut resource = ResourceType::new(kind, texel, bytes);
+                let mut resource = ResourceType::new(kind, texel, bytes)
+                    .with_samples(term.optional("samples", Term::number)?.unwrap_or(0));
                 resource.0.switches().into_iter().for_each(|(name, on)| *on = term.switch(name));
                 self.builder.handle_type(resource)
             }
@@ -154,9 +170,7 @@ impl<'a> Reader<'a> {
     fn statement(&mut self) -> Result<()> {
         let keyword = self.tokens.next.text;
         let direction = Direction::from_name(keyword);
-        let declares =
-            matches!(keyword, "struct" | "private" | "shared" | "resource" | "fn" | "entry" | "export" | "subobject");
-        if !declares && direction.is_none() {
+        if !DECLARATIONS.contains(&keyword) && direction.is_none() {
             return self.instruction();
         }
         self.tokens.advance()?;
@@ -166,7 +180,17 @@ impl<'a> Reader<'a> {
                 let members = self.definition(None, |reader, members| members.list(|member| reader.ty(member)))?;
                 define(&mut self.structs, name, self.builder.struct_type(&name.contents(), &members)?)
             }
-            "fn" => self.function(),
+            "describe" => {
+                let name = self.name('@')?;
+                let (buffer, description) =
+                    (look_up(&self.symbols, name)?, self.definition(None, |_, term| layout::read(term))?);
+                self.builder.set_description(Value(buffer), description)
+            }
+            "keep_names" => {
+                self.builder.keep_names();
+                Ok(())
+            }
+            "fn" | "import" => self.function(keyword == "import"),
             "entry" => {
                 let function = self.function_name()?;
                 let entry = self.definition(None, |reader, term| {
@@ -174,7 +198,14 @@ impl<'a> Reader<'a> {
                 })?;
                 self.builder.entry_point(entry)
             }
-            "export" => self.function_name().and_then(|function| self.builder.export(function)),
+            "export" => {
+                let function = self.function_name()?;
+                if self.tokens.at_line_end() {
+                    return self.builder.export(function);
+                }
+                let symbol = self.definition(None, |_, symbol| symbol.text())?;
+                self.builder.export_as(function, &symbol)
+            }
             "subobject" => {
                 let name = self.term(|_, name| name.text())?;
                 let subobject = self.definition(None, |_, term| root_signature::read_subobject(term))?;
@@ -210,7 +241,7 @@ impl<'a> Reader<'a> {
         define(&mut self.symbols, name, meaning)
     }
 
-    fn function(&mut self) -> Result<()> {
+    fn function(&mut self, is_imported: bool) -> Result<()> {
         let name = self.name('@')?;
         let mut parameters = Vec::new();
         self.tokens.expect("(")?;
@@ -222,6 +253,11 @@ impl<'a> Reader<'a> {
         }
         let result = if self.tokens.accept("->")? { self.term(Self::ty)? } else { Type::VOID };
         let (names, types): (Vec<_>, Vec<_>) = parameters.into_iter().unzip();
+        if is_imported {
+            let symbol = self.definition(None, |_, symbol| symbol.text())?;
+            let function = self.builder.import(&name.contents(), &symbol, &types, result)?;
+            return define(&mut self.symbols, name, Operand::Function(function));
+        }
         let function = self.builder.begin_function(&name.contents(), &types, result)?;
         self.locals = FxHashMap::default();
         for (index, name) in names.into_iter().enumerate() {
@@ -246,9 +282,10 @@ impl<'a> Reader<'a> {
         if op.takes_type() && stated.is_none() {
             return Err(word.error(format_args!("`{0}` needs its result's type, as in `%x: TYPE = {0}`", word.text)));
         }
-        let operands = self.operands(op)?;
+        let (operands, hint) = self.operands(op)?;
         self.builder.set_precise(precise);
         let value = self.builder.push(op, stated.unwrap_or(Type::VOID), &operands)?;
+        hint.map_or(Ok(()), |hint| self.builder.hint(hint))?;
         let (contents, Some(name)) = (&self.builder.contents, name) else { return Ok(()) };
         let actual = contents.type_of(value.0);
         if actual == Type::VOID || stated.is_some_and(|stated| stated != actual) {
@@ -257,12 +294,16 @@ impl<'a> Reader<'a> {
         define(&mut self.locals, name, value)
     }
 
-    fn operands(&mut self, op: Op) -> Result<Vec<Value>> {
-        let info = op.info();
+    fn operands(&mut self, op: Op) -> Result<(Vec<Value>, Option<Hint>)> {
+        let (info, mut hint) = (op.info(), None);
         let (mut operands, mut options) = (Vec::new(), vec![Value::ABSENT; info.operands.len() - info.required]);
         while !self.tokens.at_line_end() {
             let first = self.tokens.advance()?;
-            if first.kind == Kind::Word && self.tokens.accept(":")? {
+            if first.text == "hint" && hint.is_none() && self.tokens.accept(":")? {
+                let word = self.tokens.advance()?;
+                let known = Hint::NAMES.iter().find(|(_, name)| *name == word.text);
+                hint = Some(known.ok_or_else(|| word.unexpected("one of branch, flatten, unroll, loop"))?.0);
+            } else if first.kind == Kind::Word && self.tokens.accept(":")? {
                 let slot =
                     info.operands[info.required..].iter().zip(&mut options).find(|(name, _)| **name == first.text);
                 let slot = slot.map(|(_, slot)| slot).filter(|slot| **slot == Value::ABSENT);
@@ -286,7 +327,7 @@ impl<'a> Reader<'a> {
                 .error(format_args!("`{}` takes {} operands ({names}), not {count}", info.name, info.required)));
         }
         operands.extend(options);
-        Ok(operands)
+        Ok((operands, hint))
     }
 
     fn value(&self, token: Token) -> Result<Value> {
@@ -300,7 +341,7 @@ impl<'a> Reader<'a> {
 }
 
 /// `f32`, `f32x4`, or `f32x4x3` for four columns of three.
-fn numeric_type(text: &str) -> Option<Type> {
+pub(super) fn numeric_type(text: &str) -> Option<Type> {
     let mut parts = text.split('x');
     let name = parts.next()?;
     let scalar = Scalar::ALL.iter().find(|scalar| scalar.name() == name)?.ty();

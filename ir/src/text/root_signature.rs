@@ -23,11 +23,20 @@ pub fn write_binding(binding: Binding) -> String {
         Binding::UNBOUNDED => ", unbounded".to_owned(),
         count => format!(", count: {count}"),
     };
-    format!("space: {}, register: {}{count}", binding.space(), binding.register())
+    match binding.space() {
+        _ if binding.array(1) == Binding::AUTOMATIC => format!("automatic{count}"),
+        space if binding.is_automatic() => format!("space: {space}, automatic{count}"),
+        space => format!("space: {space}, register: {}{count}", binding.register()),
+    }
 }
 
 pub fn read_binding(term: &mut Term) -> Result<Binding> {
-    let first = Binding::new(term.optional("space", Term::number)?.unwrap_or(0), term.field("register", Term::number)?);
+    let space = term.optional("space", Term::number)?;
+    let first = if term.switch("automatic") {
+        space.map_or(Binding::AUTOMATIC, Binding::automatic)
+    } else {
+        Binding::new(space.unwrap_or(0), term.field("register", Term::number)?)
+    };
     let count = if term.switch("unbounded") { Some(Binding::UNBOUNDED) } else { term.optional("count", Term::number)? };
     Ok(first.array(count.unwrap_or(1)))
 }

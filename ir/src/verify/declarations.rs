@@ -2,12 +2,15 @@
 
 use dixel_spec::{
     pipeline::{TessellatorDomain, TessellatorOutput},
-    resource::Binding,
+    resource::{Binding, ResourceKind},
     subobject::{HitGroupKind, Subobject},
 };
 
 use super::{is_declared, root_signature};
-use crate::{Contents, EntryPoint, Function, FunctionData, Operand, Pipeline, Result, Space, Type, WaveSize, ensure};
+use crate::{
+    Contents, Description, EntryPoint, Function, FunctionData, Operand, Pipeline, ResourceId, Result, Space, Type,
+    Types, WaveSize, ensure,
+};
 
 /// Names reach the output as C strings.
 pub(crate) fn name(name: &str) -> Result<()> {
@@ -18,23 +21,49 @@ pub(crate) fn name(name: &str) -> Result<()> {
     Ok(())
 }
 
+/// A symbol without the byte that marks it as mangled, which the writer adds.
+pub(crate) fn symbol(symbol: &str) -> Result<&str> {
+    let symbol = symbol.strip_prefix('\u{1}').unwrap_or(symbol);
+    ensure!(symbol.starts_with('?') || !symbol.contains('.'), "symbol `{symbol}` cannot hold `.`");
+    name(symbol).map(|()| symbol)
+}
+
+pub(crate) fn description(contents: &Contents, id: ResourceId, description: &Description) -> Result<()> {
+    let resource = &contents.resources[id.index()];
+    let kind = contents.types.resource(resource.ty).map(|ty| ty.kind);
+    let has_rows = kind.is_some_and(ResourceKind::has_rows);
+    let fits = match description {
+        Description::Block(_) => has_rows && resource.binding.count() == 1,
+        Description::Element(_) => has_rows || kind == Some(ResourceKind::StructuredBuffer),
+    };
+    ensure!(fits, "`{}` is no buffer that can be described this way", resource.name);
+    description.check()
+}
+
 pub(crate) fn binding(name: &str, binding: Binding) -> Result<()> {
     ensure!(binding.count() != 0, "`{name}` is an array of no resources");
-    let fits = binding.count() == Binding::UNBOUNDED || binding.register().checked_add(binding.count()).is_some();
+    let fits = binding.is_automatic()
+        || binding.count() == Binding::UNBOUNDED
+        || binding.register().checked_add(binding.count()).is_some();
     ensure!(fits, "`{name}` runs past the last register");
     Ok(())
 }
 
 fn function(contents: &Contents, function: Function) -> Result<&FunctionData> {
     ensure!(is_declared(contents, Operand::Function(function)), "the function belongs to another module");
-    Ok(contents.function(function))
+    let function = contents.function(function);
+    ensure!(!function.is_imported(), "`{}` is imported, so it has no body here", function.name);
+    Ok(function)
 }
 
 /// A function that is about to be given a symbol in the output.
-fn unpublished(contents: &Contents, id: Function) -> Result<&FunctionData> {
+fn unpublished<'a>(contents: &'a Contents, id: Function, symbol: Option<&str>) -> Result<&'a FunctionData> {
     let function = function(contents, id)?;
     let mut published = contents.entry_points.iter().map(|entry| &entry.function).chain(&contents.exports);
-    let is_taken = published.any(|&other| contents.function(other).name == function.name);
+    let is_taken = published.any(|&other| {
+        let FunctionData { name, symbol: own, .. } = contents.function(other);
+        other == id || own.as_ref().unwrap_or(name) == symbol.unwrap_or(&function.name)
+    });
     ensure!(!is_taken, "`{}` is an entry point or export already", function.name);
     Ok(function)
 }
@@ -81,7 +110,7 @@ fn pipeline(contents: &Contents, pipeline: Pipeline) -> Result<()> {
 
 pub(crate) fn entry_point(contents: &Contents, entry: &EntryPoint) -> Result<()> {
     let (FunctionData { name, parameters, result, .. }, stage) =
-        (unpublished(contents, entry.function)?, entry.pipeline.stage());
+        (unpublished(contents, entry.function, None)?, entry.pipeline.stage());
     pipeline(contents, entry.pipeline)?;
     let (count, wanted) = match entry.pipeline {
         Pipeline::AnyHit | Pipeline::ClosestHit => (2, "two local pointers to structs"),
@@ -105,12 +134,19 @@ pub(crate) fn entry_point(contents: &Contents, entry: &EntryPoint) -> Result<()>
     entry.root_signature.as_ref().map_or(Ok(()), root_signature::check)
 }
 
-pub(crate) fn export(contents: &Contents, id: Function) -> Result<()> {
-    let FunctionData { name, parameters, result, .. } = unpublished(contents, id)?;
+pub(crate) fn export(contents: &Contents, id: Function, symbol: Option<&str>) -> Result<()> {
+    let FunctionData { name, parameters, result, .. } = unpublished(contents, id, symbol)?;
+    linkable(&contents.types, name, parameters, *result)
+}
+
+pub(crate) fn linkable(types: &Types, name: &str, parameters: &[Type], result: Type) -> Result<()> {
     let is_plain = |ty: Type| ty.numeric().is_some_and(|numeric| !numeric.is_matrix());
-    let can_pass = |&ty: &Type| is_plain(ty) || matches!(contents.types.pointee(ty), Some((_, Space::Local)));
-    ensure!(parameters.iter().all(can_pass), "exported, `{name}` can take only scalars, vectors and local pointers");
-    ensure!(*result == Type::VOID || is_plain(*result), "exported, `{name}` can return only a scalar or vector");
+    let can_pass = |&ty: &Type| is_plain(ty) || matches!(types.pointee(ty), Some((_, Space::Local)));
+    ensure!(
+        parameters.iter().all(can_pass),
+        "between libraries, `{name}` can take only scalars, vectors and local pointers"
+    );
+    ensure!(result == Type::VOID || is_plain(result), "between libraries, `{name}` can return only a scalar or vector");
     Ok(())
 }
 

@@ -22,12 +22,12 @@ impl Check<'_> {
                 self.bounded_index(1, self.contents.resources[id.index()].binding.count())?;
                 self.ty(0)
             }
-            Op::HeapHandle | Op::NonUniformHeapHandle => {
+            Op::HeapHandle | Op::NonUniformHeapHandle | Op::NumberedResource | Op::NonUniformNumberedResource => {
                 ensure!(self.contents.types.resource(self.given).is_some(), "it gives a resource");
-                self.index(0).map(|()| self.given)?
+                (0..self.operands.len()).try_for_each(|index| self.index(index)).map(|()| self.given)?
             }
             Op::BufferLoad => {
-                let fits = |buffer: ResourceData| is_plain_buffer(buffer) || buffer.kind == ConstantBuffer;
+                let fits = |buffer: ResourceData| is_plain_buffer(buffer) || buffer.kind.has_rows();
                 self.buffer(self.resource(0, "a constant, raw or structured buffer", fits)?, self.given, 2)?;
                 self.given
             }
@@ -69,7 +69,8 @@ impl Check<'_> {
                 self.index(1).map(|()| Type::F32.vector(2))?
             }
             Op::IncrementCounter | Op::DecrementCounter => {
-                self.resource(0, "a buffer with a counter", |buffer| buffer.counter).map(|_| Type::U32)?
+                let fits = |buffer: ResourceData| buffer.kind == StructuredBuffer && buffer.writable;
+                self.resource(0, "a writable structured buffer", fits).map(|_| Type::U32)?
             }
             Op::ResourceBarrier => {
                 self.resource(0, "a writable resource", |resource| resource.writable)?;
@@ -125,7 +126,7 @@ impl Check<'_> {
                 buffer.kind
             );
         }
-        self.index_if(element, buffer.kind == StructuredBuffer || (buffer.kind == ConstantBuffer && self.has(element)))
+        self.index_if(element, buffer.kind == StructuredBuffer || (buffer.kind.has_rows() && self.has(element)))
     }
 
     fn offset(&self, index: usize, kind: ResourceKind) -> Result<()> {

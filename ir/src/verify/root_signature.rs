@@ -51,6 +51,7 @@ pub(super) fn check(signature: &RootSignature) -> Result<()> {
     ensure!(provided.len() <= MAX_RANGES, "a root signature has at most {MAX_RANGES} ranges and samplers");
     for (index, range) in provided.iter().enumerate() {
         let place = || range.binding.display(range.class).to_string();
+        ensure!(!range.binding.is_automatic(), "a root signature states every register");
         super::binding(&place(), range.binding)?;
         ensure!(range.binding.space() < FIRST_RESERVED_SPACE, "{} is in a space that the system reserves", place());
         let overlaps = provided[..index].iter().any(|other| {

@@ -12,6 +12,11 @@ pub struct Target {
     validator: ValidatorVersion,
     validator_is_stated: bool,
     native_16bit: bool,
+    all_resources_bound: bool,
+    aliased_resources: bool,
+    optimizes: bool,
+    reflects: bool,
+    binding_space: Option<u32>,
 }
 
 impl Target {
@@ -32,7 +37,18 @@ impl Target {
             ShaderModel::OFFLINE_LIBRARY => ValidatorVersion::NONE,
             _ => model.dxil_version().first_validator().max(ValidatorVersion::V1_7),
         };
-        Ok(Self { stage, model, validator, validator_is_stated: false, native_16bit: false })
+        Ok(Self {
+            stage,
+            model,
+            validator,
+            validator_is_stated: false,
+            native_16bit: false,
+            all_resources_bound: false,
+            aliased_resources: false,
+            optimizes: true,
+            reflects: true,
+            binding_space: None,
+        })
     }
 
     /// This target, written for another validator. The version may not be below the DXIL version.
@@ -59,6 +75,57 @@ impl Target {
             return Err(Fault::Native16Bit(self.model).into());
         }
         Ok(Self { native_16bit: true, ..self })
+    }
+
+    /// This target, with a promise to the driver that every resource is bound while the shader runs.
+    pub fn with_all_resources_bound(self) -> Self {
+        Self { all_resources_bound: true, ..self }
+    }
+
+    /// This target, without the promise of model 6.7 and later that writable resources do not overlap in memory.
+    pub fn with_aliased_resources(self) -> Self {
+        Self { aliased_resources: true, ..self }
+    }
+
+    /// This target, asking the driver not to optimise. Only loops that must be unrolled, or ask to be, are.
+    pub fn without_optimization(self) -> Self {
+        Self { optimizes: false, ..self }
+    }
+
+    /// This target, without the names and buffer layouts that a module may hold for reflection.
+    pub fn without_reflection(self) -> Self {
+        Self { reflects: false, ..self }
+    }
+
+    /// This target, with the space for automatic bindings that name none. It makes a library assign them too.
+    pub fn with_binding_space(self, space: u32) -> Self {
+        Self { binding_space: Some(space), ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn has_all_resources_bound(self) -> bool {
+        self.all_resources_bound
+    }
+
+    /// Whether the container promises that writable resources do not overlap.
+    #[doc(hidden)]
+    pub fn rules_out_aliasing(self) -> bool {
+        !self.aliased_resources && self.model >= ShaderModel::V6_7
+    }
+
+    #[doc(hidden)]
+    pub fn optimizes(self) -> bool {
+        self.optimizes
+    }
+
+    #[doc(hidden)]
+    pub fn reflects(self) -> bool {
+        self.reflects
+    }
+
+    #[doc(hidden)]
+    pub fn binding_space(self) -> Option<u32> {
+        self.binding_space
     }
 
     /// The stage.

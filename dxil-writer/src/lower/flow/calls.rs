@@ -9,20 +9,25 @@ use crate::{
 };
 
 impl Lowerer<'_> {
-    pub(super) fn begin_call(&mut self, site: InstId, operands: &[Operand]) {
-        let Operand::Function(function) = operands[0] else { return };
+    pub(super) fn begin_call(&mut self, site: InstId, operands: &[Operand]) -> Result<()> {
+        let Operand::Function(function) = operands[0] else { return Ok(()) };
+        if self.ir.function(function).is_imported() {
+            self.s.results[site.index()] = self.call_import(function, &operands[1..])?;
+            return Ok(());
+        }
         let first = self.ir.function(function).insts.start;
         for (index, &argument) in operands[1..].iter().enumerate() {
             self.s.results[first + index] = self.run(argument);
         }
         self.enter(function, Some(site));
+        Ok(())
     }
 
     /// Goes into a function whose parameters have their values, and gives the slots of its result.
     pub(in crate::lower) fn enter(&mut self, function: Function, site: Option<InstId>) -> Slot {
         let (data, result) = (self.ir.function(function), self.s.ssa.next_slot());
         self.ir.types.for_each_scalar(data.result, &mut |scalar| {
-            self.s.ssa.add_slots(1, self.b.number(Ty::of(scalar), 0));
+            self.s.ssa.add_slots(1, self.b.unset(Ty::of(scalar)));
         });
         let was_precise = std::mem::replace(&mut self.cursor.precise, self.b.precise);
         let is_returning = self.s.ssa.add_slots(1, self.b.i1(false));
@@ -43,6 +48,7 @@ impl Lowerer<'_> {
 
     pub(super) fn return_(&mut self, value: Operand) -> Result<()> {
         let (run, (_, result, _)) = (self.run(value), self.current_call());
+        self.note_if_precise(run);
         (0..run.len).for_each(|index| self.s.ssa.set(result.plus(index), self.s.pool[(run.start + index) as usize]));
         self.leave_function()
     }
@@ -81,7 +87,7 @@ impl Lowerer<'_> {
         if let Some(site) = call.site {
             let len = self.ir.types.scalars(self.ir.function(call.function).result);
             self.s.results[site.index()] = Run { start: self.s.pool.len() as u32, len };
-            self.push_each(len, |lowerer, index| lowerer.s.ssa.get(call.result.plus(index)));
+            self.push_each(len, |lowerer, index| lowerer.b.resolve(lowerer.s.ssa.get(call.result.plus(index))));
             self.cursor.next = site.index() + 1;
         }
         Ok(())

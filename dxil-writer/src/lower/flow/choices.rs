@@ -1,9 +1,9 @@
 //! `if` and `switch`.
 
-use dixel_ir::{Operand, Result, op::Op};
+use dixel_ir::{Hint, Operand, Result, op::Op};
 use dixel_spec::{bitcode::BinaryOp, ops::Lanes};
 
-use super::{Choice, Frame, Switch};
+use super::{Choice, Frame, Switch, mark_of};
 use crate::{
     low::{self, Ty, Val},
     lower::{Lowerer, ssa::Exit},
@@ -13,7 +13,7 @@ use crate::{
 const MAX_SPECULATED: usize = 10;
 
 impl Lowerer<'_> {
-    pub(super) fn begin_if(&mut self, condition: Val) {
+    pub(super) fn begin_if(&mut self, condition: Val, hint: Option<Hint>) {
         if let Some(known) = self.b.as_bits(condition) {
             self.cursor.skipping = known == 0;
             return self.s.frames.push(Frame::Known { takes_else: known == 0 });
@@ -23,9 +23,18 @@ impl Lowerer<'_> {
         let (tested, then) =
             self.b.with_constant(BinaryOp::Xor, condition).map_or((condition, 0), |(flipped, _)| (flipped, 1));
         let branch = self.b.effect(low::Op::Branch, Ty::VOID, &[arms[then], arms[1 - then], tested]);
+        self.b.set_mark(branch, mark_of(hint));
         self.begin_block(arms[0], from, Some(Exit { branch, target: then }));
         let pending = Some(Exit { branch, target: 1 - then });
-        self.s.frames.push(Frame::If(Choice { join, from, condition, position, arms, pending }));
+        self.s.frames.push(Frame::If(Choice {
+            join,
+            from,
+            condition,
+            position,
+            arms,
+            pending,
+            may_flatten: hint != Some(Hint::Branch),
+        }));
     }
 
     pub(super) fn begin_else(&mut self, choice: &mut Choice) {
@@ -42,7 +51,7 @@ impl Lowerer<'_> {
             choice.arms.contains(&value) || (b[value].op == low::Op::Branch && b.operands(value) == [join.label])
         };
         let arms = &b.body[choice.position + 1..];
-        let is_short = join.edge_count == 2 && arms.len() <= MAX_SPECULATED + 4;
+        let is_short = choice.may_flatten && join.edge_count == 2 && arms.len() <= MAX_SPECULATED + 4;
         if !is_short || !arms.iter().all(|&value| is_scaffolding(value) || can_speculate(&b[value])) {
             return self.merge(join, None);
         }
@@ -53,7 +62,7 @@ impl Lowerer<'_> {
         self.merge(join, Some(choice.condition))
     }
 
-    pub(super) fn begin_switch(&mut self, selector: Operand) {
+    pub(super) fn begin_switch(&mut self, selector: Operand, hint: Option<Hint>) {
         let (ir, selector) = (self.ir, self.scalar(selector));
         let is_marker = |op: Op| matches!(op, Op::Case | Op::Default | Op::End);
         let markers = self.rest_of_region().filter(|&(position, direct)| direct && is_marker(ir.insts[position].op));
@@ -83,7 +92,8 @@ impl Lowerer<'_> {
             let label = |entry| labels[positions.partition_point(|&position| position < entry)];
             let mut operands = vec![selector, label(default)];
             cases.iter().rev().for_each(|&(value, entry)| operands.extend([self.b.i32(value), label(entry)]));
-            self.b.effect(low::Op::Switch, Ty::VOID, &operands);
+            let switch = self.b.effect(low::Op::Switch, Ty::VOID, &operands);
+            self.b.set_mark(switch, mark_of(hint));
             positions.into_iter().zip(labels.into_iter().map(Some)).rev().collect()
         };
         self.cursor.is_open = false;

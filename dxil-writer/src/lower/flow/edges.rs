@@ -69,8 +69,11 @@ impl Lowerer<'_> {
         let mut operands = Vec::new();
         for (&slot, values) in incoming.slots.iter().zip(incoming.values.chunks_mut(incoming.edges.len())) {
             values.iter_mut().for_each(|value| *value = self.b.resolve(*value));
+            let first = values.iter().copied().find(|&value| !self.b.is_unset(value)).unwrap_or(values[0]);
+            // A constant, unlike an instruction, is available on the paths that never wrote the variable too.
+            let agrees = |&value: &Val| value == first || (self.b.is_unset(value) && self.b.as_bits(first).is_some());
             let merged = match condition {
-                _ if values.iter().all(|&value| value == values[0]) => values[0],
+                _ if values.iter().all(agrees) => first,
                 Some(condition) => self.b.select(condition, values[0], values[1]),
                 None => {
                     operands.clear();

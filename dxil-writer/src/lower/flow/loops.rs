@@ -1,9 +1,12 @@
 //! Loops, and the ways out of loops and switches.
 
-use dixel_ir::{Operand, Result, ensure, op::Op};
+use dixel_ir::{Hint, InstId, Operand, Result, ensure, op::Op};
 use dixel_spec::{bitcode::Predicate, ops::Lanes};
 
-use super::{Frame, Loop, Switch};
+use super::{
+    Form, Frame, Loop, Switch,
+    unrolling::{Checkpoint, Effort},
+};
 use crate::{
     low::{self, Mark, Ty, Val},
     lower::{Lowerer, ssa::Slot},
@@ -31,38 +34,59 @@ impl Lowerer<'_> {
         leaves.into_iter().flat_map(|(first, count)| (0..count).map(move |offset| first.plus(offset))).collect()
     }
 
-    pub(super) fn begin_loop(&mut self) {
-        let (exit, header, before) = (self.new_join(), self.b.new_label(), self.b.current());
+    pub(super) fn begin_loop(&mut self, id: InstId) {
+        let before = self.checkpoint(id);
+        match self.ir.insts[id.index()].hint {
+            Some(Hint::Unroll) => self.try_unrolling(before, Effort::Full),
+            None if self.target.optimizes() => self.try_unrolling(before, Effort::Small),
+            _ => self.begin_rolled(before, None),
+        }
+    }
+
+    /// Starts a loop that stays one. Unless `changing` slots are given, it has a phi for each that it may write.
+    pub(super) fn begin_rolled(&mut self, before: Checkpoint, changing: Option<Vec<Slot>>) {
+        let (exit, header, entry) = (self.new_join(), self.b.new_label(), self.b.current());
         self.b.effect(low::Op::Branch, Ty::VOID, &[header]);
-        self.begin_block(header, before, None);
-        let entry = self.b.label(before);
-        let phis = self.written_slots().into_iter().map(|slot| {
+        self.begin_block(header, entry, None);
+        let (entry, is_pruned) = (self.b.label(entry), changing.is_some());
+        let phis = changing.unwrap_or_else(|| self.written_slots()).into_iter().map(|slot| {
             let initial = self.s.ssa.get(slot);
             let ty = self.b[initial].ty;
             let phi = self.b.effect(low::Op::Phi, ty, &[initial, entry, initial, entry]);
             self.s.ssa.set(slot, phi);
             (slot, phi)
         });
-        let phis = phis.collect();
-        let (start, aborts_before) = (self.s.ssa.join(header), self.cursor.aborts);
-        self.s.frames.push(Frame::Loop(Loop {
-            header,
-            phis,
-            exit,
-            start,
-            next: None,
-            aborts_before,
-            has_return: false,
-        }));
+        let form = Form::Rolled { header, phis: phis.collect(), is_pruned };
+        let start = self.s.ssa.join(header);
+        self.s.frames.push(Frame::Loop(Loop { before, form, exit, start, next: None, has_return: false }));
     }
 
-    pub(super) fn end_loop(&mut self, state: &Loop) -> Result<()> {
-        let latch = self.cursor.is_open.then(|| self.branch(state.header).0);
-        let can_end = latch.is_none() || state.exit.edge_count > 0 || self.cursor.aborts != state.aborts_before;
+    pub(super) fn end_iteration(&mut self, state: &Loop) -> Result<()> {
+        let has_ended = match state.form {
+            Form::Rolled { header, ref phis, is_pruned } => {
+                self.close_rolled(state, header, phis)?;
+                is_pruned || !self.retry_for_constants(state.before, phis)
+            }
+            Form::Unrolled(unrolling) => !self.unroll_further(state, unrolling),
+        };
+        if has_ended {
+            self.merge(state.exit, None)?;
+            self.go_on_returning(state.has_return)?;
+        }
+        Ok(())
+    }
+
+    fn close_rolled(&mut self, state: &Loop, header: Val, phis: &[(Slot, Val)]) -> Result<()> {
+        let latch = self.cursor.is_open.then(|| self.branch(header));
+        let can_end = latch.is_none() || state.exit.edge_count > 0 || self.cursor.aborts != state.before.aborts;
         ensure!(can_end, "the loop that ends here never stops, which DXIL forbids");
-        for &(slot, phi) in &state.phis {
+        if let (Some((_, exit)), Some(Hint::Loop)) = (latch, self.ir.insts[state.before.id.index()].hint) {
+            self.b.set_mark(exit.branch, Mark::Rolled);
+        }
+        for &(slot, phi) in phis {
             let (initial, again) = (self.b.resolve(self.b.operands(phi)[0]), self.b.resolve(self.s.ssa.get(slot)));
-            match latch.filter(|_| again != phi && again != initial).map(|latch| self.b.label(latch)) {
+            match latch.filter(|_| again != phi && again != initial).map(|(latch, _)| self.b.label(latch)) {
+                Some(_) if self.b.is_unset(initial) && self.b.as_bits(again).is_some() => self.b.alias(phi, again),
                 Some(latch) => {
                     self.b.set_operand(phi, 2, again);
                     self.b.set_operand(phi, 3, latch);
@@ -70,7 +94,7 @@ impl Lowerer<'_> {
                 None => self.b.alias(phi, initial),
             }
         }
-        self.merge(state.exit, None)
+        Ok(())
     }
 
     /// The depth of the innermost loop or switch.
@@ -105,7 +129,7 @@ impl Lowerer<'_> {
 
     /// Lowers `if condition { leave() }`.
     pub(super) fn leave_if(&mut self, condition: Val, leave: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        self.begin_if(condition);
+        self.begin_if(condition, None);
         if !self.cursor.skipping {
             leave(self)?;
         }
@@ -115,6 +139,7 @@ impl Lowerer<'_> {
 
     pub(super) fn break_(&mut self, is_return: bool) -> Result<()> {
         let depth = self.breakable();
+        self.note_exit(depth);
         let condition = if self.must_stay_in_loop(depth) { self.opaque_true() } else { self.b.i1(true) };
         self.leave_if(condition, |lowerer| {
             lowerer.leave_to(depth, |lowerer, frame| {
@@ -133,7 +158,9 @@ impl Lowerer<'_> {
     /// A block that always breaks is outside the loop to a driver, so lanes from different iterations would meet in
     /// its wave operations. As in DXC, such a break gets a condition that no optimiser can see through.
     fn must_stay_in_loop(&self, depth: usize) -> bool {
-        let (true, [Frame::Loop(_), inner @ ..]) = (self.cursor.uses_waves, &self.s.frames[depth..]) else {
+        let (true, [Frame::Loop(Loop { form: Form::Rolled { .. }, .. }), inner @ ..]) =
+            (self.cursor.uses_waves, &self.s.frames[depth..])
+        else {
             return false;
         };
         let start =

@@ -7,14 +7,17 @@ mod calls;
 mod choices;
 mod edges;
 mod loops;
+mod unrolling;
 
-use dixel_ir::{Function, InstId, Operand, Result, op::Op};
+use dixel_ir::{Function, Hint, Inst, InstId, Operand, Result, op::Op};
+
+use unrolling::{Checkpoint, Unrolling};
 
 use super::{
     Lowerer,
     ssa::{Exit, Incoming, Join, Slot},
 };
-use crate::low::{self, Block, Ty, Val};
+use crate::low::{self, Block, Mark, Ty, Val};
 
 #[derive(Default)]
 pub struct Cursor {
@@ -32,6 +35,18 @@ pub struct Cursor {
     pub uses_waves: bool,
     /// Where the one call that sizes or dispatches a mesh is.
     pub mesh_call: Option<Block>,
+    /// The length of the body at which an unrolling is given up.
+    pub trial_limit: usize,
+    /// How many operands that must be constants were not.
+    pub wanted_constants: u32,
+    /// How often a constant condition has passed over a way out of a loop.
+    passed_exits: u32,
+}
+
+impl Cursor {
+    pub fn new() -> Self {
+        Self { trial_limit: usize::MAX, ..Self::default() }
+    }
 }
 
 pub enum Frame {
@@ -55,16 +70,27 @@ pub struct Choice {
     arms: [Val; 2],
     /// The way into the arm that has yet to start.
     pending: Option<Exit>,
+    may_flatten: bool,
 }
 
 pub struct Loop {
-    header: Val,
-    phis: Vec<(Slot, Val)>,
+    before: Checkpoint,
+    form: Form,
     exit: Join,
+    /// Where the current iteration began.
     start: Join,
     next: Option<Join>,
-    aborts_before: u32,
     has_return: bool,
+}
+
+enum Form {
+    Rolled {
+        header: Val,
+        phis: Vec<(Slot, Val)>,
+        /// Whether the phis are for fewer slots than the loop seems to write.
+        is_pruned: bool,
+    },
+    Unrolled(Unrolling),
 }
 
 pub struct Switch {
@@ -112,18 +138,23 @@ impl Lowerer<'_> {
     pub(super) fn skip_to_marker(&mut self) {
         let is_marker = |op: Op| op == Op::End || op.divides_region();
         let marker = self.rest_of_region().find(|&(position, direct)| direct && is_marker(self.ir.insts[position].op));
-        self.cursor.next = marker.map_or(self.cursor.next, |(position, _)| position);
+        let end = marker.map_or(self.cursor.next, |(position, _)| position);
+        let skipped = &self.ir.insts[self.cursor.next..end];
+        self.cursor.passed_exits += u32::from(skipped.iter().any(|inst| matches!(inst.op, Op::Break | Op::Return)));
+        self.s.ssa.work += skipped.len();
+        self.cursor.next = end;
     }
 
-    pub(super) fn flow(&mut self, id: InstId, op: Op, operands: &[Operand]) -> Result<()> {
+    pub(super) fn flow(&mut self, id: InstId, inst: &Inst, operands: &[Operand]) -> Result<()> {
+        let op = inst.op;
         match op {
             Op::If => {
                 let condition = self.scalar(operands[0]);
-                self.begin_if(condition);
+                self.begin_if(condition, inst.hint);
             }
-            Op::Loop => self.begin_loop(),
-            Op::Switch => self.begin_switch(operands[0]),
-            Op::Call => self.begin_call(id, operands),
+            Op::Loop => self.begin_loop(id),
+            Op::Switch => self.begin_switch(operands[0], inst.hint),
+            Op::Call => self.begin_call(id, operands)?,
             Op::Return => self.return_(operands[0])?,
             Op::Break => self.break_(false)?,
             Op::Continue => self.continue_()?,
@@ -155,8 +186,7 @@ impl Lowerer<'_> {
                     self.merge(next, None)?;
                 }
                 if is_end {
-                    self.end_loop(state)?;
-                    self.go_on_returning(state.has_return)?;
+                    self.end_iteration(state)?;
                 }
             }
             Frame::Switch(switch) => {
@@ -173,5 +203,14 @@ impl Lowerer<'_> {
             Frame::Call(call) => self.end_call(call)?,
         }
         Ok(())
+    }
+}
+
+fn mark_of(hint: Option<Hint>) -> Mark {
+    match hint {
+        Some(Hint::Branch) => Mark::Branch,
+        Some(Hint::Flatten) => Mark::Flatten,
+        Some(Hint::Loop) => Mark::Rolled,
+        _ => Mark::None,
     }
 }

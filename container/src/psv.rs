@@ -295,6 +295,10 @@ pub(crate) fn read(mut part: Reader) -> Result<Summary> {
 }
 
 pub(crate) fn binding_between(reader: &Reader, space: u32, first: u32, last: u32) -> Result<Binding> {
+    let binding = Binding::new(space, first);
+    if binding.is_automatic() {
+        return Ok(binding.array(last.wrapping_sub(first).saturating_add(1)));
+    }
     let span = last.checked_sub(first).ok_or_else(|| reader.damaged("a range of registers ends before it starts"))?;
-    Ok(Binding::new(space, first).array(if last == u32::MAX { Binding::UNBOUNDED } else { span + 1 }))
+    Ok(binding.array(if last == u32::MAX { Binding::UNBOUNDED } else { span + 1 }))
 }

@@ -20,6 +20,30 @@ pub fn in_buffer(scalar: Scalar, target: Target) -> Scalar {
     }
 }
 
+/// The bytes that a layout takes in a constant buffer.
+pub fn size_in_rows(layout: &Layout, target: Target) -> u32 {
+    layout.size_in_rows(&|scalar| in_buffer(scalar, target).bits() / 8)
+}
+
+/// The first of the members, or of those inside them, that breaks the packing rules of constant buffers.
+pub fn misplaced(members: &[Member], bytes: u32, target: Target) -> Option<&Member> {
+    let mut in_order: Vec<_> = members.iter().collect();
+    in_order.sort_by_key(|member| member.offset);
+    let mut end = 0;
+    in_order.into_iter().find_map(|member| {
+        let (size, inner) = (size_in_rows(&member.layout, target), member.layout.innermost().shape());
+        let starts_row =
+            matches!(member.layout.shape(), Shape::Array(..)) || size > 16 && !matches!(inner, Shape::Vector(..));
+        let overlaps = size > 0 && member.offset < end;
+        end = end.max(member.offset.saturating_add(size));
+        match inner {
+            _ if overlaps || end > bytes || (starts_row && member.offset % 16 != 0) => Some(member),
+            Shape::Struct(_, members) => misplaced(members, size, target),
+            _ => None,
+        }
+    })
+}
+
 /// The struct that stands for a resource, or the array of them.
 pub fn symbol_type(module: &mut Module, target: Target, resource: &Resource, ty: ResourceData) -> Ty {
     let single = match resource.description.as_ref().filter(|_| target.reflects()) {

@@ -1,6 +1,6 @@
 //! What a buffer holds, as reflection reports it. The code reads buffers by offset, and needs none of this.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use crate::{Result, Scalar, Type, bail, ensure, limits, verify};
 
@@ -90,6 +90,12 @@ impl Layout {
         &self.shape
     }
 
+    /// What an array, however nested, is made of.
+    #[doc(hidden)]
+    pub fn innermost(&self) -> &Self {
+        if let Shape::Array(element, _) = &self.shape { element.innermost() } else { self }
+    }
+
     /// The bytes from its start to the end of its last scalar, by the packing rules of constant buffers.
     #[doc(hidden)]
     pub fn size_in_rows(&self, bytes: &impl Fn(Scalar) -> u32) -> u32 {
@@ -136,6 +142,14 @@ fn check_members(members: &[Member]) -> Result<()> {
 }
 
 impl Description {
+    /// The variables of the buffer called `name`.
+    pub fn members(&self, name: &str) -> Cow<'_, [Member]> {
+        match self {
+            Self::Block(members) => members.into(),
+            Self::Element(layout) => vec![Member::new(name, 0, layout.clone())].into(),
+        }
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         let (parts, depth) = match self {
             Self::Block(members) => parts_and_depth(members),

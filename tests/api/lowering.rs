@@ -32,6 +32,10 @@ fn simplifications_leave_no_trace_in_the_code() {
             "fn @at(%p: pointer(array(u32, 9), local), %k: u32) -> u32; %e = access %p, %k; %x = load %e; return %x; end",
             "%v: pointer(array(u32, 9), local) = variable; %e = access %v, 7; store %e, 6; %x = call @at, %v, 7; %r = mul %i, %x",
         ),
+        (
+            "",
+            "%v: pointer(u32, local) = variable; store %v, 0; loop; %k = load %v; %is_done = equal %k, 6; if %is_done; break; end; %next = add %k, 2; store %v, %next; end; %x = load %v; %r = mul %i, %x",
+        ),
     ] {
         assert_eq!(container(declarations, body).len(), plain, "{body}");
     }
@@ -58,4 +62,28 @@ fn a_compiler_keeps_nothing_but_memory_between_modules() {
 fn precision_changes_the_code() {
     let body = |write: &str| format!("%f: f32 = convert %i; %r = {write}add %f, 0.0");
     assert!(container("", &body("precise ")) != container("", &body("")));
+}
+
+#[test]
+fn a_precise_store_reaches_back_to_what_it_stores() {
+    let body = |square: &str, store: &str| {
+        format!(
+            "%v: pointer(f32, local) = variable; %f: f32 = convert %i; %x = {square}mul %f, %f; {store}store %v, %x; %r = load %v"
+        )
+    };
+    assert!(container("", &body("", "precise ")) == container("", &body("precise ", "")));
+    assert!(container("", &body("", "precise ")) != container("", &body("", "")));
+}
+
+#[test]
+fn an_output_is_not_written_from_a_variable_that_never_was() {
+    let with = |body: &str| {
+        let text = format!(
+            "dix 1; output @o: f32x2 = semantic(\"A\"); fn @main(); {body}; end; entry @main = vertex(varyings: [@o])"
+        );
+        compile(&text.replace("; ", "\n"), "vs_6_0").unwrap()
+    };
+    let variable =
+        |store: &str| with(&format!("%v: pointer(f32x2, local) = variable; {store}; %x = load %v; write @o, %x"));
+    assert!(variable("").len() < variable("%z: f32x2 = zero; store %v, %z").len());
 }

@@ -5,6 +5,7 @@ mod containers;
 mod lowering;
 mod naga;
 mod refusals;
+mod resources;
 mod text;
 
 use std::path::PathBuf;

@@ -55,3 +55,45 @@ fn what_folding_makes_invalid_is_mended() {
         if %never; %p = access @tile, %past; %q = div %i, %zero; store %p, %q; end; call @push, %v, %i";
     assert_eq!(run("mended", "shared @tile: array(u32, 8)", body), [0, 1, 2, 3, 4, 5, 6, 7]);
 }
+
+/// Each hint, and none, must give the same values.
+fn run_with_hints(name: &str, declarations: &str, body: &str) -> Vec<u32> {
+    let [plain, unrolled, rolled] = ["", "unroll", "loop"].map(|hint| {
+        let opener = if hint.is_empty() { "loop;".to_owned() } else { format!("loop hint: {hint};") };
+        run(&format!("{name}-{hint}"), &declarations.replace("loop;", &opener), &body.replace("loop;", &opener))
+    });
+    assert!(plain == unrolled && plain == rolled, "{plain:?}, {unrolled:?}, {rolled:?}");
+    plain
+}
+
+#[test]
+fn unrolling_keeps_computed_breaks_continues_and_returns() {
+    let walk = "fn @walk(%v: pointer(u32, local), %i: u32); %n: pointer(u32, local) = variable; store %n, 1
+        loop; %k = load %n; %is_done = greater %k, 4; if %is_done; break; end
+        %skips = equal %i, %k; if %skips; continue; end; %sum = add %i, %k; %stops = equal %sum, 8; if %stops; break; end
+        %leaves = equal %sum, 3; if %leaves; return; end; call @push, %v, %k
+        continuing; %next = add %k, 1; store %n, %next; end; call @push, %v, 9; end";
+    assert_eq!(run_with_hints("unrolled-exits", walk, "call @walk, %v, %i"), [12, 0, 0, 1249, 1239, 129, 19, 9]);
+}
+
+#[test]
+fn a_loop_that_constants_do_not_end_stays_a_loop() {
+    let count = |bound: &str| {
+        format!(
+            "loop; %k = load %v; %is_done = greater_equal %k, {bound}; if %is_done; break; end
+            %next = add %k, 1; store %v, %next; end"
+        )
+    };
+    assert_eq!(run_with_hints("computed-bound", "", &count("%i")), [0, 1, 2, 3, 4, 5, 6, 7]);
+    assert_eq!(run_with_hints("long-bound", "", &count("3000")), [3000; 8]);
+}
+
+#[test]
+fn a_resource_number_survives_a_loop_that_writes_beside_it() {
+    let body = "%pair: pointer(u32x2, local) = variable; %number = access %pair, 0; %count = access %pair, 1
+        store %number, 0; store %count, 0
+        loop; %k = load %count; %is_done = equal %k, %i; if %is_done; break; end
+        %n = load %number; %buffer: raw_buffer = numbered_resource %n, 0; %size = size %buffer; call @push, %v, %size
+        %next = add %k, 1; store %count, %next; end";
+    assert_eq!(run_with_hints("numbered", "", body), [0, 4, 44, 444, 4444, 44444, 444444, 4444444]);
+}

@@ -1,6 +1,6 @@
 //! `dx.typeAnnotations`: the members of buffers for reflection, and the parameters of functions for linkers.
 
-use dixel_ir::{Description, Layout, Member, Shape, Type};
+use dixel_ir::{Member, Shape, Type};
 use dixel_spec::{
     Coded,
     triple::{Stage, Target, ValidatorVersion},
@@ -12,7 +12,7 @@ use crate::{
     low::{Md, Module, Ty},
     lower::Handles,
     program::Program,
-    resource_types::{described_struct, in_buffer, layout_type},
+    resource_types::{described_struct, layout_type, size_in_rows},
     signature::component_type,
 };
 
@@ -50,19 +50,12 @@ fn structs(program: &Program, facts: &Facts, module: &mut Module, handles: &Hand
     for &UsedResource { source, ty, record } in with_rows(true).chain(with_rows(false)) {
         let Some(description) = &program.ir.resources[source.index()].description else { continue };
         let whole = described_struct(all.module, all.target, record.name, ty, description);
-        let only;
-        let members = match description {
-            Description::Block(members) => members,
-            Description::Element(layout) => {
-                only = [Member::new(if ty.kind.has_rows() { record.name } else { "h" }, 0, layout.clone())];
-                &only[..]
-            }
-        };
+        let members = description.members(if ty.kind.has_rows() { record.name } else { "h" });
         let is_read = |start: u32, size: u32| {
             let next = reads.get(reads.partition_point(|&read| read < (source, start)));
             next.is_some_and(|&read| read < (source, start.saturating_add(size)))
         };
-        all.annotate(whole, members, ty.kind.has_rows().then_some(ty.bytes), &is_read);
+        all.annotate(whole, &members, ty.kind.has_rows().then_some(ty.bytes), &is_read);
     }
     (all.list.len() > 1).then(|| all.module.md_tuple(&all.list))
 }
@@ -75,17 +68,13 @@ struct Structs<'a> {
 }
 
 impl Structs<'_> {
-    fn size(&self, layout: &Layout) -> u32 {
-        layout.size_in_rows(&|scalar| in_buffer(scalar, self.target).bits() / 8)
-    }
-
     fn annotate(&mut self, ty: Ty, members: &[Member], size: Option<u32>, is_read: &dyn Fn(u32, u32) -> bool) {
         if !self.seen.insert(ty) {
             return;
         }
         let (mut fields, mut end) = (vec![Md::NULL], 0);
         for member in members {
-            let size = self.size(&member.layout);
+            let size = size_in_rows(&member.layout, self.target);
             end = member.offset.saturating_add(size).max(end);
             fields.push(self.field(member, is_read(member.offset, size)));
         }
@@ -95,10 +84,7 @@ impl Structs<'_> {
     }
 
     fn field(&mut self, member: &Member, is_used: bool) -> Md {
-        let mut layout = &member.layout;
-        while let Shape::Array(element, _) = layout.shape() {
-            layout = element;
-        }
+        let layout = member.layout.innermost();
         let scalar = match layout.shape() {
             Shape::Scalar(scalar) | Shape::Vector(scalar, _) | Shape::Matrix { scalar, .. } => {
                 scalar.numeric().map(|it| it.scalar)

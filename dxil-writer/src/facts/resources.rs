@@ -15,6 +15,7 @@ use crate::{
     low::{Module, Val},
     lower::{Handles, bind_constant, properties_constant},
     program::Program,
+    resource_types::misplaced,
 };
 
 pub struct UsedResource<'a> {
@@ -63,6 +64,7 @@ pub fn number<'a>(
     if !program.is_library() {
         check_overlaps(program, &resources)?;
     }
+    resources.iter().try_for_each(|resource| check_layout(program, resource))?;
     let counted = find_counters(program, functions, &mut resources, module, handles)?;
     patch_calls(program, functions, &resources, &counted, module, handles);
     Ok(resources)
@@ -72,6 +74,21 @@ fn blame(program: &Program, resource: &UsedResource, problem: impl std::fmt::Dis
     let psv::Resource { name, binding, class, .. } = resource.record;
     Error::new(format_args!("`{name}` at {} {problem}", binding.display(class)))
         .at(program.ir.resources[resource.source.index()].span)
+}
+
+fn check_layout(program: &Program, &UsedResource { source, ty, record }: &UsedResource) -> Result<()> {
+    let declared = &program.ir.resources[source.index()];
+    let Some(description) = declared.description.as_ref().filter(|_| ty.kind.has_rows() && program.keeps_names())
+    else {
+        return Ok(());
+    };
+    misplaced(&description.members(record.name), ty.bytes, program.target).map_or(Ok(()), |member| {
+        let message = format!(
+            "`{}` overlaps another member of `{}`, ends past it, or should start a row",
+            member.name, record.name
+        );
+        Err(Error::new(message).at(declared.span))
+    })
 }
 
 fn check_overlaps(program: &Program, resources: &[UsedResource]) -> Result<()> {

@@ -109,11 +109,14 @@ impl Preprocessor<'_, '_> {
         let mut depth = 0usize;
         while self.current.lexer.skip_to_directive() {
             let Some(name) = self.token_in_line() else { continue };
+            let starts_group = depth == 0 && matches!(self.text(name), "elif" | "else" | "endif");
             match self.text(name) {
                 "if" | "ifdef" | "ifndef" => depth += 1,
                 "endif" if depth > 0 => depth -= 1,
-                "elif" | "else" | "endif" if depth == 0 && self.next_group(name)? => break,
                 _ => {}
+            }
+            if starts_group && self.next_group(name)? {
+                break;
             }
         }
         self.current.lexer.skip_line();

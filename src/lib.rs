@@ -15,13 +15,23 @@
 //! ```
 #![warn(missing_docs)]
 
+#[cfg(feature = "hlsl")]
+#[doc(hidden)]
+pub mod arguments;
+pub mod pack;
+#[cfg(feature = "hlsl")]
+mod source;
+
 pub use dixel_ir::{Error, Result};
 pub use dixel_spec::triple::{DxilVersion, ShaderModel, Stage, Target, TargetError, Triple, ValidatorVersion};
+#[cfg(feature = "hlsl")]
+pub use source::Compiled;
 
 /// The intermediate representation, and its builder.
 pub mod ir {
     pub use dixel_ir::{
-        Builder, EntryPoint, Function, Module, Pipeline, ResourceType, Sampling, Semantic, Space, Type, Value, Varying,
+        Builder, EntryPoint, Function, Hint, Layout, Member, Module, Pipeline, ResourceType, Sampling, Semantic, Space,
+        Type, Value, Varying,
     };
     pub use dixel_spec::{
         pipeline::{GeometryInput, GeometryOutput, MeshTopology, Partitioning, TessellatorDomain, TessellatorOutput},
@@ -41,7 +51,9 @@ pub mod root_signature {
 
 /// What [`reflect`] finds in a container.
 pub mod reflection {
-    pub use dixel_container::reflection::{BoundResource, Export, Reflection, SignatureEntry};
+    pub use dixel_container::reflection::{
+        BoundResource, ConstantBuffer, Export, Reflection, SignatureEntry, Variable,
+    };
     pub use dixel_spec::flags::Features;
 }
 
@@ -56,7 +68,9 @@ pub mod naga31 {
 
 /// Turns modules into DXIL containers. Keep one for each thread: it reuses its memory, and nothing else.
 #[derive(Default)]
-pub struct Compiler(dixel_dxil_writer::Backend);
+pub struct Compiler {
+    backend: dixel_dxil_writer::Backend,
+}
 
 impl Compiler {
     /// A compiler that has allocated nothing yet.
@@ -69,7 +83,7 @@ impl Compiler {
     /// A library gets the module's exports and subobjects, with every entry point or only the one named.
     /// The container is signed, unless the target is `lib_6_x`.
     pub fn compile(&mut self, module: &ir::Module, entry_point: Option<&str>, target: Target) -> Result<Vec<u8>> {
-        self.0.compile(module, entry_point, target)
+        self.backend.compile(module, entry_point, target)
     }
 }
 
@@ -87,3 +101,7 @@ pub fn reflect(container: &[u8]) -> Result<reflection::Reflection> {
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(all(doctest, feature = "hlsl"))]
+#[doc = concat!(include_str!("../docs/command-line.md"), include_str!("../docs/pipelines.md"))]
+struct Manual;

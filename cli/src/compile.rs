@@ -1,93 +1,71 @@
-//! Compiling one file.
+//! Compiling one file, and writing what its flags ask for.
 
-use std::{borrow::Cow, io::Write, path::Path};
+use std::{ffi::OsString, path::Path};
 
 use dixel::{
-    Compiler, Stage, Target,
-    ir::Module,
-    naga31::{Options, Shader},
+    Compiled, Compiler,
+    arguments::{Action, Arguments, Output},
 };
 
-use crate::{Failure, arguments::Compile, read};
+use crate::{Failure, depfile, files, files::Outputs, header, help, print, tell};
 
-#[derive(Clone, Copy, PartialEq)]
-enum Language {
-    Dix,
-    Wgsl,
-    Glsl(Stage),
-    Spirv,
-}
-
-impl Language {
-    fn of(path: &Path) -> Option<Self> {
-        Some(match path.extension()?.to_ascii_lowercase().to_str()? {
-            "dix" => Self::Dix,
-            "wgsl" => Self::Wgsl,
-            "vert" => Self::Glsl(Stage::Vertex),
-            "frag" => Self::Glsl(Stage::Pixel),
-            "comp" => Self::Glsl(Stage::Compute),
-            "spv" => Self::Spirv,
-            _ => return None,
-        })
+pub fn run(words: &[OsString]) -> Result<(), Failure> {
+    let arguments = Arguments::parse(words, &mut files::read)?;
+    match arguments.action {
+        Action::Help => return print(help::full()),
+        Action::Version => return print(concat!("dixel ", env!("CARGO_PKG_VERSION"), "\n")),
+        _ => {}
     }
-}
-
-fn target(arguments: &Compile) -> Result<Target, dixel::TargetError> {
-    let target =
-        arguments.validator_version.map_or(Ok(arguments.target), |it| arguments.target.with_validator_version(it))?;
-    if arguments.enable_16bit_types { target.with_native_16bit_types() } else { Ok(target) }
-}
-
-fn options(arguments: &Compile) -> Options {
-    let mut options = Options::default();
-    options.overrides.extend(arguments.overrides.iter().cloned());
-    options.restrict_indexing = !arguments.no_restrict_indexing;
-    options.force_loop_bounding = !arguments.no_loop_bounding;
-    options.zero_initialize_workgroup_memory = !arguments.no_zero_workgroup_memory;
-    options
-}
-
-pub fn run(arguments: &Compile) -> Result<(), Failure> {
-    let (path, entry) = (&arguments.file, arguments.entry.as_deref());
-    let target = target(arguments).map_err(|error| Failure::Usage(error.to_string()))?;
-    let language = Language::of(path)
-        .ok_or_else(|| Failure::in_file(path, "the name must end in .wgsl, .vert, .frag, .comp, .spv or .dix"))?;
-    if language == Language::Dix && !arguments.overrides.is_empty() {
-        return Err(Failure::Usage("a .dix file has no overrides to set".to_owned()));
-    }
-    if std::fs::canonicalize(&arguments.output)
-        .is_ok_and(|output| std::fs::canonicalize(path).is_ok_and(|input| input == output))
-    {
-        return Err(Failure::Usage(format!("the output would replace the shader, {}", path.display())));
-    }
-    let bytes = read(path)?;
-    let source = if language == Language::Spirv { Cow::from("") } else { encoding_rs::UTF_8.decode(&bytes).0 };
-
-    let translate = |shader: Shader| shader.translate(entry, target, &options(arguments));
-    let module = match language {
-        Language::Dix => source.parse::<Module>(),
-        Language::Wgsl => Shader::from_wgsl(&source).and_then(translate),
-        Language::Glsl(stage) => Shader::from_glsl(&source, stage).and_then(translate),
-        Language::Spirv => Shader::from_spirv(&bytes).and_then(translate),
-    };
-    let output = module.and_then(|module| match arguments.dix {
-        true => Ok(module.to_string().into_bytes()),
-        false => Compiler::new().compile(&module, entry, target),
+    let mut inputs = arguments.response_files.clone();
+    let outcome = arguments.run(&mut Compiler::new(), &mut |path| {
+        inputs.push(path.to_owned());
+        files::read(path)
     });
-    let output = output.map_err(|error| Failure::Input(error.render(&path.to_string_lossy(), &source)))?;
-    replace(&arguments.output, &output).map_err(|error| Failure::in_file(&arguments.output, error))
+    let mut outputs = Outputs::sparing(inputs);
+    let messages = outcome.as_ref().map_or_else(|error| format!("{error}\n"), |compiled| compiled.warnings.clone());
+    match arguments.outputs.get(&Output::Messages) {
+        Some(path) => outputs.add(path, messages.as_bytes())?,
+        None => tell(&messages),
+    }
+    match outcome {
+        Ok(compiled) => deliver(&arguments, &compiled, outputs),
+        Err(_) => outputs.commit().and(Err(Failure::Input(String::new()))),
+    }
 }
 
-/// Writes a file whole or not at all. A link is followed, and a device or pipe is written to as it is.
-fn replace(path: &Path, contents: &[u8]) -> std::io::Result<()> {
-    let existing = std::fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        return std::fs::write(path, contents);
+fn deliver(arguments: &Arguments, compiled: &Compiled, mut outputs: Outputs) -> Result<(), Failure> {
+    use Output::*;
+    // The first of these that is asked for is the target of a depfile's rule.
+    let products: &[Output] = match arguments.action {
+        Action::Preprocess => &[Preprocessed],
+        Action::PrintIr => &[Container, Listing],
+        _ => &[Container, Header, Listing, RootSignature],
+    };
+    let asked: Vec<(Output, &Path)> =
+        products.iter().filter_map(|kind| Some((*kind, arguments.outputs.get(kind)?.as_path()))).collect();
+    let rule = || depfile::rule(asked.first().map_or(&arguments.shader, |&(_, path)| path), &compiled.opened);
+    let contents = |kind| match kind {
+        Listing if arguments.action == Action::Compile => {
+            Err(Failure::usage("listings cannot be written yet; give -Fo"))
+        }
+        Header => {
+            let default = format!("g_{}", arguments.hlsl.entry.as_deref().unwrap_or("main"));
+            header::array(arguments.header_variable.as_ref().unwrap_or(&default), &compiled.output).map(Vec::from)
+        }
+        RootSignature => (compiled.root_signature.clone())
+            .ok_or_else(|| Failure::in_file(&arguments.shader, "it has no root signature for -Frs to write")),
+        _ => Ok(compiled.output.clone()),
+    };
+
+    // The depfile goes first, so that no new output ever stands beside an old list of its inputs.
+    match (arguments.outputs.get(&Depfile), arguments.action) {
+        (Some(path), _) => outputs.add(path, &rule()?)?,
+        (None, Action::ListDependencies) => print(rule()?)?,
+        (None, _) if asked.is_empty() => print(contents(Listing)?)?,
+        (None, _) => {}
     }
-    let path = std::fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let create = |path: &Path| std::fs::File::create_new(path);
-    let mut file = tempfile::Builder::new().prefix(".dixel").make_in(path.parent().unwrap_or(&path), create)?;
-    file.write_all(contents)?;
-    existing.map_or(Ok(()), |existing| file.as_file().set_permissions(existing.permissions()))?;
-    file.persist(&path).map(drop).map_err(|error| error.error)
+    if arguments.action != Action::ListDependencies {
+        asked.iter().rev().try_for_each(|&(kind, path)| outputs.add(path, &contents(kind)?))?;
+    }
+    outputs.commit()
 }

@@ -1,18 +1,24 @@
 //! The `dixel` command.
 
-mod arguments;
+mod build;
+mod commands;
 mod compile;
+mod completions;
+mod depfile;
+mod files;
+mod header;
+mod help;
 mod reflect;
 mod target;
 
-use std::{
-    io::{Read, Write},
-    path::Path,
-    process::ExitCode,
-    sync::Mutex,
-};
+use std::{ffi::OsString, io::Write, path::Path, process::ExitCode, sync::Mutex};
 
-use arguments::{Arguments, Command};
+use clap::Parser;
+use commands::Command;
+use dixel::arguments::Refusal;
+
+/// naga recurses as deeply as its input nests. The stack's pages cost nothing until they are used.
+const STACK_BYTES: usize = 1 << 30;
 
 /// Why the command failed, as it is printed.
 enum Failure {
@@ -21,30 +27,37 @@ enum Failure {
 }
 
 impl Failure {
+    fn input(problem: impl std::fmt::Display) -> Self {
+        Self::Input(format!("error: {problem}\n"))
+    }
+
+    fn usage(problem: impl std::fmt::Display) -> Self {
+        Self::Usage(format!("error: {problem}\n"))
+    }
+
     fn in_file(path: &Path, problem: impl std::fmt::Display) -> Self {
-        Self::Input(format!("error: {}: {problem}\n", path.display()))
+        Self::input(format_args!("{}: {problem}", path.display()))
+    }
+
+    fn text(&self) -> &str {
+        let (Self::Input(text) | Self::Usage(text)) = self;
+        text
     }
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, Failure> {
-    const MAX_MIB: u64 = 256;
-    let mut bytes = Vec::new();
-    let file = std::fs::File::open(path).and_then(|file| file.take((MAX_MIB << 20) + 1).read_to_end(&mut bytes));
-    match file.map_err(|error| Failure::in_file(path, error))? as u64 {
-        length if length > MAX_MIB << 20 => {
-            Err(Failure::in_file(path, format_args!("it is larger than the limit of {MAX_MIB} MiB")))
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Usage(problem) => Self::usage(problem),
+            Refusal::Input(problem) => Self::input(problem),
         }
-        _ => Ok(bytes),
     }
 }
 
-fn run(arguments: Arguments) -> Result<(), Failure> {
-    let report = match arguments.command {
-        Some(Command::Target { target }) => target::describe(&target)?,
-        Some(Command::Reflect { file, json }) => reflect::describe(&file, json)?,
-        None => return arguments.compile.as_ref().map_or(Ok(()), compile::run),
-    };
-    match std::io::stdout().write_all(report.as_bytes()) {
+/// Writes to standard output. A reader that has seen enough is no failure.
+fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
+    let mut out = std::io::stdout();
+    match out.write_all(text.as_ref()).and_then(|()| out.flush()) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
             Err(Failure::in_file("standard output".as_ref(), error))
         }
@@ -52,29 +65,42 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
     }
 }
 
+/// Writes to standard error, where a failure can be told to no one.
+fn tell(text: &str) {
+    let _ = std::io::stderr().write_all(text.as_bytes());
+}
+
+fn run(words: &[OsString]) -> Result<(), Failure> {
+    match words.get(1) {
+        None => Err(Failure::Usage(help::summary())),
+        Some(first) if !Command::is_named(first) => compile::run(&words[1..]),
+        Some(_) => match Command::parse_from(words) {
+            Command::Build(options) => build::run(&options),
+            Command::Reflect { file, json } => print(reflect::describe(&file, json)?),
+            Command::Target { target } => print(target::describe(&target)?),
+            Command::Completions { shell } => print(completions::script(shell)),
+        },
+    }
+}
+
 fn main() -> ExitCode {
-    // naga recurses as deeply as its input nests. The stack's pages cost nothing until they are used.
-    const STACK_BYTES: usize = 1 << 30;
-    let arguments = Arguments::from_command_line();
     // The library turns naga's panics into errors, so a panic is told of only if it gets this far.
     static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
     std::panic::set_hook(Box::new(|panic| {
         LAST_PANIC.lock().into_iter().for_each(|mut last| *last = panic.to_string())
     }));
-    let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| run(arguments));
+    let words: Vec<_> = std::env::args_os().collect();
+    let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || run(&words));
     let (status, message) = match worker.map(std::thread::JoinHandle::join) {
         Ok(Ok(Ok(()))) => return ExitCode::SUCCESS,
         Ok(Ok(Err(Failure::Input(message)))) => (1, message),
-        Ok(Ok(Err(Failure::Usage(message)))) => (2, format!("error: {message}\n")),
-        Ok(Err(_)) => (
-            101,
-            format!(
-                "error: this is a bug in dixel, which {}\n",
-                LAST_PANIC.lock().map_or(String::new(), |last| last.clone())
-            ),
-        ),
+        Ok(Ok(Err(Failure::Usage(message)))) => (2, message),
+        Ok(Err(_)) => {
+            let panic = LAST_PANIC.lock().map_or(String::new(), |last| last.clone());
+            (101, format!("error: this is a bug in dixel, which {panic}\n"))
+        }
         Err(error) => (1, format!("error: cannot start a thread: {error}\n")),
     };
-    eprint!("{message}");
+    tell(&message);
     ExitCode::from(status)
 }

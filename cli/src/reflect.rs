@@ -4,22 +4,38 @@ use std::path::Path;
 
 use dixel::{
     ir::Binding,
-    reflection::{BoundResource, Export, Features, Reflection, SignatureEntry},
+    pack::Pack,
+    reflection::{BoundResource, ConstantBuffer, Export, Features, Reflection, SignatureEntry, Variable},
     root_signature::{DescriptorRange, RootParameter, RootParameterKind, RootSignature, StaticSampler},
 };
 use serde_json::{Value, json};
 
-use crate::{Failure, read};
+use crate::{Failure, files};
 
 pub fn describe(path: &Path, as_json: bool) -> Result<String, Failure> {
-    let description = whole(&dixel::reflect(&read(path)?).map_err(|error| Failure::in_file(path, error))?);
-    let mut lines = Vec::new();
+    let bytes = files::read_compiled(path)?;
+    let description = match bytes.starts_with(dixel_container::pack::MAGIC) {
+        true => pack(&bytes),
+        false => dixel::reflect(&bytes).map(|it| whole(&it)),
+    };
+    let description = description.map_err(|error| Failure::in_file(path, error))?;
     if as_json {
-        lines.push(format!("{description:#}"))
-    } else {
-        outline(&description, 0, &mut lines)
+        return Ok(format!("{description:#}\n"));
     }
+    let mut lines = Vec::new();
+    outline(&description, 0, &mut lines);
     Ok(lines.join("\n") + "\n")
+}
+
+fn pack(bytes: &[u8]) -> dixel::Result<Value> {
+    let pack = Pack::read(bytes)?;
+    let entries = pack.entries().map(|entry| {
+        let shader =
+            dixel::reflect(entry.container()?).map_err(|error| error.reworded(|it| format!("{entry}: {it}")))?;
+        let permutation: Value = entry.permutation().collect();
+        Ok(json!({ "name": entry.name(), "permutation": permutation, "shader": whole(&shader) }))
+    });
+    Ok(json!({ "entries": entries.collect::<dixel::Result<Value>>()? }))
 }
 
 fn each<T>(items: &[T], describe: impl Fn(&T) -> Value) -> Value {
@@ -39,6 +55,7 @@ fn whole(it: &Reflection) -> Value {
         "outputs": each(&it.outputs, signature_entry),
         "patch_or_primitive": each(&it.patch_or_primitive, signature_entry),
         "resources": each(&it.resources, resource),
+        "constant_buffers": each(&it.constant_buffers, constant_buffer),
         "root_signature": it.root_signature.as_ref().map(root_signature),
         "exports": each(&it.exports, export),
         "subobjects": it.subobjects,
@@ -77,6 +94,22 @@ fn resource(it: &BoundResource) -> Value {
         json!({ "name": it.name, "class": it.class.to_string(), "kind": it.kind.map(|kind| kind.to_string()) }),
         it.binding,
     )
+}
+
+fn constant_buffer(it: &ConstantBuffer) -> Value {
+    json!({ "name": it.name, "bytes": it.bytes, "variables": each(&it.variables, variable) })
+}
+
+fn variable(it: &Variable) -> Value {
+    json!({
+        "name": it.name,
+        "offset": it.offset,
+        "type": it.type_name,
+        "dimensions": it.dimensions,
+        "row_major": it.is_row_major.then_some(true),
+        "used": it.is_used,
+        "members": each(&it.members, variable),
+    })
 }
 
 fn export(it: &Export) -> Value {
@@ -153,8 +186,12 @@ fn inline(value: &Value) -> Option<String> {
 fn outline(object: &Value, depth: usize, lines: &mut Vec<String>) {
     let indent = "  ".repeat(depth);
     for (key, value) in object.as_object().into_iter().flatten() {
+        let key = key.escape_debug();
         if let Some(text) = inline(value) {
             lines.extend((!text.is_empty()).then(|| format!("{indent}{key}: {text}")));
+            continue;
+        }
+        if value.as_object().is_some_and(|fields| fields.is_empty()) {
             continue;
         }
         lines.push(format!("{indent}{key}:"));

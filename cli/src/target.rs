@@ -5,7 +5,7 @@ use dixel::{Target, Triple};
 use crate::Failure;
 
 pub fn describe(text: &str) -> Result<String, Failure> {
-    let triple: Triple = text.parse().map_err(|error| Failure::Input(format!("error: {error}\n")))?;
+    let triple: Triple = text.parse().map_err(Failure::input)?;
     let mut lines = vec![triple.to_string()];
     lines.extend(triple.stage().map(|stage| format!("stage: {stage} ({})", stage as u32)));
     lines.extend(triple.shader_model().map(|model| format!("shader model: {model}")));

@@ -5,6 +5,7 @@
 mod bytes;
 pub mod digest;
 mod file;
+pub mod pack;
 pub mod program;
 pub mod psv;
 pub mod rdat;

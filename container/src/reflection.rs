@@ -35,6 +35,8 @@ pub struct Reflection {
     pub patch_or_primitive: Vec<SignatureEntry>,
     /// The resources that the code uses.
     pub resources: Vec<BoundResource>,
+    /// What each `cbuffer` and `tbuffer` holds, if that was not stripped. It needs dixel's `validator` feature.
+    pub constant_buffers: Vec<ConstantBuffer>,
     /// The root signature, if the container has one.
     pub root_signature: Option<RootSignature>,
     /// A library's entry points and exported functions.
@@ -69,7 +71,7 @@ pub struct SignatureEntry {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BoundResource {
-    /// Its name, which only libraries record.
+    /// Its name, if that was not stripped. Outside libraries it needs dixel's `validator` feature.
     pub name: Option<String>,
     /// The kind of register.
     pub class: ResourceClass,
@@ -77,6 +79,38 @@ pub struct BoundResource {
     pub kind: Option<ResourceKind>,
     /// The registers.
     pub binding: Binding,
+}
+
+/// The contents of a `cbuffer`, `tbuffer`, `ConstantBuffer<T>` or `TextureBuffer<T>`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ConstantBuffer {
+    /// The name of its resource.
+    pub name: String,
+    /// Its size, in whole rows of 16 bytes.
+    pub bytes: u32,
+    /// Its variables. A `ConstantBuffer<T>` has one, of type `T`.
+    pub variables: Vec<Variable>,
+}
+
+/// A variable of a constant buffer, or a member of a struct in one.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Variable {
+    /// Its name.
+    pub name: String,
+    /// The bytes before it in the buffer or struct that holds it.
+    pub offset: u32,
+    /// Its type in HLSL, or that of its elements: `float4x4`, or a struct's name.
+    pub type_name: String,
+    /// The lengths of an array, from the outside in.
+    pub dimensions: Vec<u32>,
+    /// Whether it is a matrix that is stored row by row.
+    pub is_row_major: bool,
+    /// Whether the code reads it. Containers hold that from validator version 1.5, and not for members.
+    pub is_used: Option<bool>,
+    /// A struct's members.
+    pub members: Vec<Variable>,
 }
 
 /// A function that a library exports.
@@ -101,6 +135,7 @@ pub struct Export {
 
 impl Reflection {
     /// Reads a DXIL container made by any compiler.
+    #[doc(hidden)]
     pub fn read(bytes: &[u8]) -> Result<Self> {
         let container = Container::read(bytes)?;
         let is_signed = container.is_signed()?;
@@ -125,6 +160,7 @@ impl Reflection {
             outputs: signature(PartName::OUTPUTS)?,
             patch_or_primitive: signature(PartName::PATCH_OR_PRIMITIVE)?,
             resources: [pipeline.resources, library.resources].concat(),
+            constant_buffers: Vec::new(),
             root_signature: container.reader(PartName::ROOT_SIGNATURE).map(root_signature::read).transpose()?,
             exports: library.exports,
             subobjects: library.subobjects,

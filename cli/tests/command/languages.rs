@@ -1,58 +1,19 @@
-use std::process::Command;
+//! The languages other than HLSL, and the small commands.
 
-use tempfile::TempDir;
-
-const WGSL: &str = "override size = 4u;\n@compute @workgroup_size(size)\nfn main() {} // café\n";
-
-struct Outcome {
-    status: i32,
-    stdout: String,
-    stderr: String,
-}
-
-struct Folder(TempDir);
-
-impl Folder {
-    fn with(name: &str, contents: impl AsRef<[u8]>) -> Self {
-        let folder = Self(TempDir::new().unwrap());
-        std::fs::write(folder.0.path().join(name), contents).unwrap();
-        folder
-    }
-
-    fn run(&self, arguments: &str) -> Outcome {
-        let output = Command::new(env!("CARGO_BIN_EXE_dixel"))
-            .args(arguments.split_whitespace())
-            .current_dir(&self.0)
-            .output()
-            .unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Outcome { status: output.status.code().unwrap(), stdout, stderr }
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        std::fs::read(self.0.path().join(name)).unwrap()
-    }
-
-    /// Runs a compilation that must succeed, and gives its output.
-    fn compile(&self, arguments: &str) -> Vec<u8> {
-        let outcome = self.run(&format!("{arguments} -Fo out"));
-        assert_eq!((outcome.status, &*outcome.stdout, &*outcome.stderr), (0, "", ""));
-        self.read("out")
-    }
-}
+use crate::{Folder, WGSL};
 
 #[test]
 fn spellings_of_one_command_agree() {
     let folder = Folder::with("a.wgsl", WGSL);
     let plain = folder.compile("a.wgsl -T cs_6_2");
     assert!(folder.compile("-Tcs_6_2 -E main a.wgsl -validator-version 1.7") == plain);
-    assert!(folder.compile("a.wgsl --target dxil-pc-shadermodel6.2-compute") == plain);
+    assert!(folder.compile("a.wgsl -T dxil-pc-shadermodel6.2-compute") == plain);
     assert!(folder.compile("a.wgsl -T cs_6_2 -enable-16bit-types") != plain);
     assert_eq!(
         dixel::reflect(&folder.compile("a.wgsl -T cs_6_2 --override size=16")).unwrap().threads,
         Some([16, 1, 1])
     );
-    assert_eq!(folder.run("a.wgsl -T cs_6_2 --dix -Foa.dix").status, 0);
+    assert_eq!(folder.run("a.wgsl -T cs_6_2 -fcgl -Foa.dix").status, 0);
     assert!(folder.compile("a.dix -T cs_6_2") == plain);
 }
 
@@ -99,7 +60,7 @@ fn spirv_is_read() {
 #[test]
 fn bad_input_shows_its_line_and_leaves_the_output_alone() {
     let folder = Folder::with("bad.wgsl", "@compute @workgroup_size(1)\nfn main() { let x = nowhere; }\n");
-    std::fs::write(folder.0.path().join("out"), "precious").unwrap();
+    folder.write("out", "precious");
     let outcome = folder.run("bad.wgsl -T cs_6_0 -Fo out");
     assert_eq!(outcome.status, 1);
     assert!(
@@ -107,7 +68,7 @@ fn bad_input_shows_its_line_and_leaves_the_output_alone() {
         "{}",
         outcome.stderr
     );
-    assert_eq!((folder.read("out"), std::fs::read_dir(&folder.0).unwrap().count()), (b"precious".to_vec(), 2));
+    assert_eq!((folder.read("out"), folder.names().len()), (b"precious".to_vec(), 2));
 }
 
 #[test]
@@ -126,44 +87,13 @@ fn input_past_a_limit_is_refused() {
         );
     }
     let folder = Folder::with("a.dix", "");
-    std::fs::File::create(folder.0.path().join("a.dix")).unwrap().set_len(1 << 30).unwrap();
+    std::fs::File::create(folder.path("a.dix")).unwrap().set_len(1 << 30).unwrap();
     assert!(folder.run("a.dix -T cs_6_0 -Fo out").stderr.contains("larger than the limit of 256 MiB"));
 }
 
 #[test]
-fn exit_statuses() {
-    let folder = Folder::with("a.wgsl", WGSL);
-    for (arguments, status, message) in [
-        ("", 2, "Usage"),
-        ("a.wgsl -Fo out", 2, "--target"),
-        ("a.wgsl -T cs_6_0", 2, "--output"),
-        ("a.wgsl -T cs_5_0 -Fo out", 2, "6.0"),
-        ("a.wgsl -T cs_6_1 -enable-16bit-types -Fo out", 2, "6.1"),
-        ("a.wgsl -T cs_6_8 -validator-version 1.7 -Fo out", 2, "1.7"),
-        ("a.wgsl -T cs_6_0 --override size -Fo out", 2, "NAME=VALUE"),
-        ("a.wgsl -T cs_6_0 -Fo a.wgsl", 2, "would replace the shader"),
-        ("missing.wgsl -T cs_6_0 -Fo out", 1, "missing.wgsl: No such file"),
-        ("a.txt -T cs_6_0 -Fo out", 1, "must end in"),
-        ("a.wgsl -T cs_6_0 -E other -Fo out", 1, "no compute entry point `other`; the module has `main` (compute)"),
-        ("a.wgsl -T cs_6_0 -Fo nowhere/out", 1, "nowhere/out"),
-        ("target cs_6_9", 1, "6.9"),
-        ("reflect a.wgsl", 1, "a.wgsl: "),
-    ] {
-        let outcome = folder.run(arguments);
-        assert!(
-            outcome.status == status && outcome.stderr.contains(message),
-            "{arguments}: {} {}",
-            outcome.status,
-            outcome.stderr
-        );
-    }
-    assert_eq!(folder.run("--version").stdout, format!("dixel {}\n", env!("CARGO_PKG_VERSION")));
-    assert!(folder.run("--help").stdout.contains("-Fo OUT"));
-}
-
-#[test]
 fn target_and_reflect_describe() {
-    let folder = Folder::with("a.dix", include_str!("../../tests/shaders/bindings.dix"));
+    let folder = Folder::with("a.dix", include_str!("../../../tests/shaders/bindings.dix"));
     let versions = "dxilv1.1-unknown-shadermodel6.1-hull\nstage: hull (3)\nshader model: 6.1\nDXIL version: 1.1\nvalidator version: 1.7\n";
     assert_eq!(folder.run("target hs_6_1").stdout, versions);
     assert!(folder.run("target dxil---").stdout.starts_with("dxil-unknown-unknown-unknown\n"));

@@ -1,0 +1,98 @@
+//! A shader of a manifest, and the permutations that its lists multiply into.
+
+use std::fmt;
+
+use dixel::arguments::Arguments;
+
+pub struct Shader {
+    pub name: String,
+    /// What all its permutations share.
+    pub arguments: Arguments,
+    /// Sorted by name.
+    pub axes: Vec<Axis>,
+}
+
+/// A define or override with a list of values.
+pub struct Axis {
+    pub name: String,
+    pub choices: Vec<Choice>,
+}
+
+pub struct Choice {
+    /// The value as packs and file names give it.
+    pub label: String,
+    pub setting: Setting,
+}
+
+pub enum Setting {
+    Macro(String),
+    Override(f64),
+}
+
+impl Setting {
+    pub fn apply(&self, name: &str, arguments: &mut Arguments) {
+        match *self {
+            Self::Macro(ref text) => {
+                arguments.hlsl.defines.retain(|(other, _)| other != name);
+                arguments.hlsl.defines.push((name.to_owned(), text.clone()));
+            }
+            Self::Override(number) => arguments.overrides.push((name.to_owned(), number)),
+        }
+    }
+}
+
+impl Shader {
+    pub fn permutation_count(&self) -> usize {
+        self.axes.iter().fold(1, |count, axis| count.saturating_mul(axis.choices.len()))
+    }
+
+    pub fn permutations(&self) -> impl Iterator<Item = Permutation<'_>> {
+        (0..self.permutation_count()).map(|number| Permutation { shader: self, number })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Permutation<'a> {
+    pub shader: &'a Shader,
+    /// Its digits choose a value on each axis, with the last axis changing fastest.
+    number: usize,
+}
+
+impl<'a> Permutation<'a> {
+    fn choices(self) -> impl Iterator<Item = (&'a str, &'a Choice)> {
+        let mut weight = self.shader.permutation_count();
+        self.shader.axes.iter().map(move |axis| {
+            weight /= axis.choices.len();
+            (axis.name.as_str(), &axis.choices[self.number / weight % axis.choices.len()])
+        })
+    }
+
+    pub fn values(self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.choices().map(|(name, choice)| (name, choice.label.as_str()))
+    }
+
+    pub fn arguments(self) -> Arguments {
+        let mut arguments = self.shader.arguments.clone();
+        self.choices().for_each(|(name, choice)| choice.setting.apply(name, &mut arguments));
+        arguments
+    }
+
+    /// Such as `blur.RADIUS=2.dxil`. Whatever could leave the folder or offend a file system is written as `%XX`.
+    pub fn file_name(self) -> String {
+        let escaped = |text: &str| -> String {
+            let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte);
+            text.bytes()
+                .map(|byte| if is_plain(byte) { char::from(byte).into() } else { format!("%{byte:02X}") })
+                .collect()
+        };
+        let values = self.values().map(|(name, value)| format!(".{}={}", escaped(name), escaped(value)));
+        format!("{}{}.dxil", escaped(&self.shader.name), values.collect::<String>())
+    }
+}
+
+impl fmt::Display for Permutation<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.shader.name)?;
+        self.values().try_for_each(|(name, value)| write!(f, " {name}={value}"))
+    }
+}

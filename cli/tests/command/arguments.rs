@@ -1,0 +1,159 @@
+//! How arguments are spelled, and which are refused.
+
+use crate::{DIXEL, Folder, HLSL, NOTE, WGSL, threads};
+
+#[test]
+fn spellings_agree() {
+    let folder = Folder::with("a.hlsl", HLSL);
+    ["a.fx", "a.hlsli", "plain", "-a.HLSL"].iter().for_each(|name| folder.write(name, HLSL));
+    folder.write("all.rsp", "\u{feff}-T \"cs_6_2\"\r\n@more.rsp\r\n");
+    folder.write("more.rsp", "\u{feff}/DX=4 a.hlsl".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let plain = folder.compile("a.hlsl -T cs_6_2 -D X=4");
+    assert_eq!(threads(&plain), [4, 1, 1]);
+    for line in [
+        "-Tcs_6_2 -Emain -DX=4 -DY a.fx",
+        "/T cs_6_2 /E main /D X=4 a.hlsli /HV2021 /validator-version1.7",
+        "/Tps_6_0 /Tcs_6_2 /DX=(2+2) plain -std=hlsl2018 -validator_version=1.7",
+        "-T cs_6_2 -DX=4 -Od -O3 -Vd -denorm any -encoding UTF8 -- -a.HLSL",
+        "@all.rsp -nologo -Ges -Gfa -Zpc -Wall -Wno-conversion -Qstrip_debug -Qstrip_priv -pack_prefix_stable",
+        "@all.rsp -fvk-t-shift 10 0 -fspv-target-env=vulkan1.3 -fvk-bind-register t0 0 1 0 -opt-disable gvn",
+        &format!("{} -T cs_6_2 -DX=4", folder.path("a.hlsl").display()),
+    ] {
+        assert!(folder.compile(line) == plain, "{line}");
+    }
+}
+
+#[test]
+fn flags_for_the_driver_change_the_container_in_every_language() {
+    let folder = Folder::with("a.hlsl", HLSL);
+    folder.write(
+        "a.wgsl",
+        "@group(0) @binding(0) var<storage, read_write> x: u32;\n@compute @workgroup_size(1) fn main() { x = 1; }",
+    );
+    for file in ["a.hlsl", "a.wgsl"] {
+        let compile = |flag: &str| folder.compile(&format!("{file} -T cs_6_7 {flag}"));
+        let plain = compile("");
+        for flag in ["all-resources-bound", "res-may-alias", "Od", "enable-16bit-types"] {
+            let changed = compile(&format!("-{flag}"));
+            assert!(changed != plain && changed == compile(&format!("/{}", flag.replace('-', "_"))), "{file} {flag}");
+        }
+    }
+}
+
+#[test]
+fn macros_reach_glsl() {
+    let folder = Folder::with("a.comp", "#version 450\nlayout(local_size_x = X) in;\nvoid main() {}\n");
+    assert_eq!(threads(&folder.compile("a.comp /Tcs_6_0 /DX=5")), [5, 1, 1]);
+}
+
+#[test]
+fn the_version_and_profile_reach_the_preprocessor() {
+    let folder = Folder::with("a.hlsl", "is __HLSL_VERSION __SHADER_TARGET_MINOR A\n");
+    for (flags, output, text) in [
+        ("-P", "a.i", "is 2021 8 A"),
+        ("-P b.i -HV 202x -DA -T ps_6_3", "b.i", "is 2029 3 1"),
+        ("/P /Fic.i -Gec -D A=x=y", "c.i", "is 2016 8 x=y"),
+    ] {
+        folder.run(&format!("{flags} a.hlsl")).succeeded();
+        assert!(folder.text(output).contains(text), "{flags}: {}", folder.text(output));
+    }
+}
+
+#[test]
+fn debug_flags_give_one_note_that_is_never_an_error() {
+    let folder = Folder::with("a.wgsl", WGSL);
+    for flags in ["-Zi", "-Zs", "-Zss", "-Zsb", "-Fd a.pdb", "-Qembed_debug", "-Zi -Zsb -Fdb.pdb -Qembed_debug"] {
+        assert_eq!(folder.run(&format!("a.wgsl -T cs_6_0 -WX -Fo out {flags}")).succeeded().stderr, NOTE);
+    }
+    folder.compile("a.wgsl -T cs_6_0 -Zi -no-warnings");
+    assert_eq!(folder.names(), ["a.wgsl", "out"]);
+}
+
+#[test]
+fn refusals_have_their_status_and_cause() {
+    let folder = Folder::with("a.wgsl", WGSL);
+    folder.write("a.hlsl", HLSL);
+    folder.write("loop.rsp", "@loop.rsp @loop.rsp");
+    folder.write("open.rsp", "\"a.hlsl");
+    for (arguments, status, message) in [
+        ("", 2, "Usage"),
+        ("-T cs_6_0", 2, "no shader is named"),
+        ("a.wgsl -Fo out", 2, "no profile"),
+        ("a.wgsl -T", 2, "`-T` needs a value"),
+        ("a.wgsl -T cs_5_0", 2, "6.0"),
+        ("a.wgsl -T cs_6_0 /Zq", 2, "neither `a.wgsl` nor `/Zq` is a flag"),
+        ("a.wgsl -T cs_6_0 -enable-16bits-types", 2, "did you mean `-enable-16bit-types`?"),
+        ("a.wgsl -T cs_6_1 -enable-16bit-types", 2, "6.1"),
+        ("a.hlsl -T cs_6_1 -enable-16bit-types", 2, "this is HLSL 2021 and model 6.1"),
+        ("a.hlsl -T cs_6_4 -HV 2017 -enable-16bit-types", 2, "this is HLSL 2017 and model 6.4"),
+        ("a.hlsl -T cs_6_0 -HV 2019", 2, "2019"),
+        ("a.hlsl -T cs_6_0 -HV 2018 -Gec", 2, "-Gec needs HLSL 2016"),
+        ("a.hlsl -T cs_6_0 -Zpr -Zpc", 2, "contradict"),
+        ("a.hlsl -T cs_6_0 -Vn x", 2, "needs -Fh"),
+        ("a.hlsl -T cs_6_0 -Fi x", 2, "needs -P"),
+        ("a.hlsl -T cs_6_0 -exports main", 2, "-exports is only for HLSL libraries"),
+        ("a.hlsl -T lib_6_3 -default-linkage both", 2, "neither `external` nor `internal`"),
+        ("a.hlsl -T cs_6_0 --override a=1", 2, "--override is only for WGSL"),
+        ("a.wgsl -T cs_6_0 -DX", 2, "-D is only for HLSL and GLSL"),
+        ("a.wgsl -T cs_6_0 -Zpr", 2, "-Zpr is only for HLSL"),
+        ("a.wgsl -T cs_6_8 -validator-version 1.7", 2, "1.7"),
+        ("a.wgsl -T cs_6_0 --override size", 2, "NAME=VALUE"),
+        ("a.hlsl -T cs_6_0 -spirv", 1, "`-spirv` is not supported: dixel writes only DXIL"),
+        ("a.hlsl -T cs_6_0 /pack_optimized", 1, "`/pack_optimized` is not supported"),
+        ("a.hlsl -T cs_6_2 -denorm ftz", 1, "`-denorm ftz` is not supported"),
+        ("@loop.rsp", 1, "limit of 64 files"),
+        ("@open.rsp", 1, "open.rsp: a `\"` is not closed"),
+        ("@missing.rsp", 1, "missing.rsp: "),
+        ("missing.wgsl -T cs_6_0", 1, "missing.wgsl: "),
+        ("a.wgsl -T cs_6_0 -E other", 1, "no compute entry point `other`; the module has `main` (compute)"),
+        ("target cs_6_9", 1, "6.9"),
+        ("reflect a.wgsl", 1, "a.wgsl: "),
+        ("reflect", 2, "<FILE>"),
+    ] {
+        assert_eq!(folder.run(arguments).failed(status, message).stdout, "");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_path_need_not_be_unicode() {
+    use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+    let folder = Folder::with("a.hlsl", HLSL);
+    let [shader, output] = [&b"caf\xe9.hlsl"[..], b"\xff"].map(|name| folder.path("").join(OsStr::from_bytes(name)));
+    std::fs::write(&shader, HLSL).unwrap();
+    let mut command = std::process::Command::new(DIXEL);
+    assert!(command.arg(shader).args(["-Tcs_6_0", "-Fo"]).arg(&output).status().unwrap().success());
+    assert!(std::fs::read(output).unwrap() == folder.compile("a.hlsl -Tcs_6_0"));
+}
+
+#[test]
+fn the_manual_has_every_flag_of_the_help() {
+    let folder = Folder::with("a", "");
+    assert_eq!(folder.run("--version").stdout, format!("dixel {}\n", env!("CARGO_PKG_VERSION")));
+    let help = folder.run("--help").succeeded().stdout;
+    assert!(help.contains("Examples:\n  dixel ") && folder.run("/?").stdout == help);
+    let manual = include_str!("../../../docs/command-line.md");
+    for flag in dixel::arguments::flags().iter().filter(|flag| flag.help().is_some()).flat_map(|flag| flag.spellings())
+    {
+        assert!(help.contains(&flag) && manual.contains(&format!("`{flag}")), "{flag}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn bash_completes_commands_flags_profiles_and_files() {
+    let folder = Folder::with("build me.hlsl", "");
+    folder.write("dixel.bash", folder.run("completions bash").succeeded().stdout);
+    for (words, offered) in [
+        ("bui", "build|build me.hlsl|"),
+        ("a.hlsl -enable", "-enable-16bit-types|"),
+        ("a.hlsl -T ms", "ms_6_5|ms_6_6|ms_6_7|ms_6_8|"),
+        ("build --j", "--jobs|--json|"),
+    ] {
+        let script = format!(
+            "source dixel.bash; COMP_WORDS=(dixel {words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _dixel; \
+             printf '%s|' \"${{COMPREPLY[@]}}\""
+        );
+        assert_eq!(folder.spawn("bash", &["-c", &script]).stdout, offered);
+    }
+}

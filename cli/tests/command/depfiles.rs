@@ -1,0 +1,65 @@
+//! Depfiles, as written and as Ninja and Make read them.
+
+use crate::{DIXEL, Folder, HLSL, threads};
+
+fn including(name: &str) -> Folder {
+    let folder =
+        Folder::with("src/a.hlsl", format!("#include \"{name}\"\n#if 0\n#include \"unused.h\"\n#endif\n{HLSL}"));
+    folder.write(&format!("src/{name}"), "#define X 2\n");
+    folder.write("src/unused.h", "");
+    folder
+}
+
+#[test]
+fn each_flag_gives_the_rule() {
+    let folder = including("b c.h");
+    let rule = |target: &str| format!("{target}: src/a.hlsl \\\n src/b\\ c.h\n");
+    assert_eq!(folder.run("src/a.hlsl -T cs_6_0 -M").succeeded().stdout, rule("src/a.hlsl"));
+    assert_eq!(folder.run("src/a.hlsl -T cs_6_0 -M -Fo out").succeeded().stdout, rule("out"));
+    assert_eq!(folder.names(), ["src"]);
+    assert_eq!(threads(&folder.compile("src/a.hlsl -T cs_6_0 -MD")), [2, 1, 1]);
+    assert_eq!(folder.text("src/a.d"), rule("out"));
+    assert_eq!(folder.run("src/a.hlsl -T cs_6_0 -MFb.d -Fh b.h").succeeded().stdout, "");
+    assert_eq!(folder.text("b.d"), rule("b.h"));
+    including("b;c.h").run("src/a.hlsl -T cs_6_0 -M").failed(1, "cannot be named in a depfile, for its ';'");
+}
+
+#[cfg(unix)]
+#[test]
+fn ninja_and_make_rebuild_exactly_when_an_include_changes() {
+    const AWKWARD: &str = "é #1 $x (2):=%.h";
+    let compile = "src/a.hlsl -T cs_6_0 -MF out.d -Fo out";
+    for (tool, arguments, output) in [
+        ("ninja", compile, "out"),
+        ("make", compile, "out"),
+        ("ninja", "build -o o.dxpack --depfile out.d", "o.dxpack"),
+    ] {
+        let folder = including(AWKWARD);
+        let command = format!("'{DIXEL}' {arguments} && echo >> runs");
+        folder.write("shaders.toml", "[[shader]]\nfile = 'src/a.hlsl'\nprofile = 'cs_6_0'\n");
+        folder.write("Makefile", format!("out:\n\t{command}\n-include out.d\n"));
+        folder.write("build.ninja", format!("rule r\n command = {command}\n depfile = out.d\nbuild {output}: r\n"));
+        let runs = || {
+            folder.spawn(tool, &[]).succeeded();
+            folder.read("runs").len()
+        };
+        let edit = |name: &str, text: &str| {
+            let modified = |name| folder.path(name).metadata().unwrap().modified().unwrap();
+            while {
+                folder.write(name, text);
+                modified(name) <= modified(output)
+            } {
+                std::thread::sleep(std::time::Duration::from_millis(5));
+            }
+        };
+        assert_eq!([runs(), runs()], [1, 1], "{tool} {arguments}");
+        edit("src/unused.h", "changed");
+        assert_eq!(runs(), 1);
+        edit(&format!("src/{AWKWARD}"), "#include \"unused.h\"\n");
+        folder.write("src/unused.h", "");
+        assert_eq!([runs(), runs()], [2, 2]);
+        edit("src/unused.h", "#define X 3\n");
+        assert_eq!([runs(), runs()], [3, 3]);
+        assert!(folder.run(&format!("reflect {output}")).stdout.contains("3, 1, 1"));
+    }
+}

@@ -1,0 +1,107 @@
+//! Telling flags, their values and paths apart.
+
+use std::{
+    ffi::{OsStr, OsString},
+    io::ErrorKind,
+};
+
+use super::{
+    Open, Refusal,
+    table::{Flag, Form, flags},
+    usage,
+};
+
+pub(super) struct Given<'a> {
+    pub flag: &'static Flag,
+    pub word: &'a OsStr,
+    /// The first value, or nothing.
+    pub value: &'a OsStr,
+}
+
+#[derive(Default)]
+pub(super) struct Line<'a> {
+    pub flags: Vec<Given<'a>>,
+    pub paths: Vec<&'a OsStr>,
+    /// Which of the paths comes right after `-P`.
+    pub after_preprocess: Option<usize>,
+}
+
+pub(super) fn split<'a>(words: &'a [OsString], open: Open) -> Result<Line<'a>, Refusal> {
+    let mut line = Line::default();
+    let mut words = words.iter().map(OsString::as_os_str);
+    let mut follows_preprocess = false;
+    while let Some(word) = words.next() {
+        let given = recognize(word, &mut words)?;
+        let is_preprocess = given.as_ref().is_some_and(|given| given.flag.name() == "P");
+        match given {
+            Some(given) => line.flags.push(given),
+            None if word == "--" => line.paths.extend(&mut words),
+            None if word.as_encoded_bytes().starts_with(b"-") => return Err(unknown(word)),
+            None => {
+                line.after_preprocess = line.after_preprocess.or(follows_preprocess.then_some(line.paths.len()));
+                line.paths.push(word);
+            }
+        }
+        follows_preprocess = is_preprocess;
+    }
+    // `/Data/a.hlsl` reads as a macro. It is the shader if nothing else is, and there is such a file.
+    let wanted = 1 + usize::from(line.after_preprocess.is_some());
+    let mut is_file = |given: &Given| {
+        given.word.as_encoded_bytes().starts_with(b"/")
+            && !open(given.word.as_ref()).is_err_and(|error| error.kind() == ErrorKind::NotFound)
+    };
+    if line.paths.len() < wanted
+        && let Some(index) = line.flags.iter().rposition(|given| given.flag.form != Form::Alone && is_file(given))
+    {
+        line.paths.push(line.flags.remove(index).word);
+    }
+    Ok(line)
+}
+
+/// The flag with the longest name that `word` spells. It takes its values from `rest`.
+fn recognize<'a>(word: &'a OsStr, rest: &mut impl Iterator<Item = &'a OsStr>) -> Result<Option<Given<'a>>, Refusal> {
+    let bytes = word.as_encoded_bytes();
+    let (is_slashed, body) = match bytes {
+        [b'-', b'-', body @ ..] | [b'-', body @ ..] => (false, body),
+        [b'/', body @ ..] => (true, body),
+        _ => return Ok(None),
+    };
+    let spellings = flags().iter().flat_map(|flag| flag.names().map(move |name| (flag, name)));
+    let matching = spellings.filter(|&(flag, name)| {
+        let dash = |byte: &u8| if *byte == b'_' { b'-' } else { *byte };
+        let fits = match flag.form {
+            Form::Alone | Form::Apart(_) => body.len() == name.len(),
+            Form::Valued => true,
+            Form::Prefix => !is_slashed,
+        };
+        fits && body.get(..name.len()).is_some_and(|start| start.iter().map(dash).eq(name.as_bytes().iter().map(dash)))
+    });
+    let Some((flag, name)) = matching.max_by_key(|(_, name)| name.len()) else { return Ok(None) };
+
+    let mut next = || rest.next().ok_or_else(|| usage(format_args!("`{}` needs a value", word.display())));
+    let value = match flag.form {
+        Form::Alone => OsStr::new(""),
+        Form::Apart(count) => (0..count).map(|_| next()).collect::<Result<Vec<_>, _>>()?[0],
+        Form::Valued if body.len() == name.len() => next()?,
+        Form::Valued | Form::Prefix => {
+            let Some(text) = word.to_str() else {
+                let problem = format_args!("`{}` is not Unicode, so its value must be given apart", word.display());
+                return if is_slashed { Ok(None) } else { Err(usage(problem)) };
+            };
+            let joined = &text[bytes.len() - body.len() + name.len()..];
+            joined.strip_prefix('=').unwrap_or(joined).as_ref()
+        }
+    };
+    Ok(Some(Given { flag, word, value }))
+}
+
+fn unknown(word: &OsStr) -> Refusal {
+    let text = word.to_string_lossy();
+    let name = text.trim_start_matches('-').split('=').next().unwrap_or_default().to_lowercase();
+    let names = flags().iter().flat_map(Flag::names);
+    let distances = names.map(|known| (strsim::damerau_levenshtein(&name, &known.to_lowercase()), known));
+    match distances.min().filter(|&(distance, _)| distance <= name.len() / 4) {
+        Some((_, nearest)) => usage(format_args!("there is no flag `{text}`; did you mean `-{nearest}`?")),
+        None => usage(format_args!("there is no flag `{text}`; see `dixel --help`")),
+    }
+}

@@ -19,7 +19,8 @@ fn command() -> Command {
     crate::tool("dxref", &INSTALL)
 }
 
-fn dxref(verb: &str, arguments: &[impl AsRef<OsStr>]) -> String {
+/// What the tool prints for one of its verbs.
+pub fn dxref(verb: &str, arguments: &[impl AsRef<OsStr>]) -> String {
     let call = || run(command().arg(verb).args(arguments));
     // Very rarely Wine fails without a word, which is no verdict.
     let output = Some(call()).filter(|output| !output.stdout.is_empty()).unwrap_or_else(call);

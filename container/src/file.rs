@@ -78,8 +78,7 @@ impl Assembler {
     /// The signed container of the parts added so far.
     pub fn finish(&mut self) -> Vec<u8> {
         let mut out = self.finish_unsigned();
-        let digest = container_digest(&out[DIGEST.end..]);
-        out[DIGEST].copy_from_slice(&digest);
+        Container::sign(&mut out);
         out
     }
 }
@@ -110,6 +109,12 @@ impl<'a> Container<'a> {
             Ok((PartName(name.to_le_bytes()), part.bytes(size)?))
         });
         Ok(Self { bytes, parts: parts.collect::<Result<_>>()? })
+    }
+
+    /// Writes the digest of bytes that are known to be a container.
+    pub fn sign(bytes: &mut [u8]) {
+        let digest = container_digest(&bytes[DIGEST.end..]);
+        bytes[DIGEST].copy_from_slice(&digest);
     }
 
     pub fn parts(&self) -> &[(PartName, &'a [u8])] {

@@ -6,7 +6,10 @@ use dixel_spec::{
     root_signature::*,
 };
 
-use crate::bytes::{Append, Reader, Result};
+use crate::{
+    PartName,
+    bytes::{Append, Reader, Result},
+};
 
 const HEADER_SIZE: u32 = 24;
 const PARAMETER_SIZE: usize = 12;
@@ -68,6 +71,10 @@ pub fn write(out: &mut Vec<u8>, signature: &RootSignature) {
         out.words(&[sampler.border.code(), sampler.min_level.to_bits(), sampler.max_level.to_bits()]);
         out.words(&[sampler.binding.register(), sampler.binding.space(), sampler.visibility.code()]);
     }
+}
+
+pub fn read_part(part: &[u8]) -> Result<RootSignature> {
+    read(Reader::new(Some(PartName::ROOT_SIGNATURE), part))
 }
 
 pub(crate) fn read(mut part: Reader) -> Result<RootSignature> {

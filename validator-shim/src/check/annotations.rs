@@ -1,0 +1,142 @@
+//! The form of `dx.typeAnnotations` and `llvm.ident`, and the layout that annotations give to constant buffers.
+
+use dixel_spec::resource::ResourceClass;
+use rustc_hash::FxHashMap;
+
+use super::Checker;
+use crate::{
+    fault::Fault,
+    module::{Type, TypeId},
+    rule::Sm,
+    shader::{Node, Resource, Source},
+};
+
+const OF_STRUCTS: u32 = 0;
+const OF_FUNCTIONS: u32 = 1;
+
+mod tag {
+    pub const MATRIX: u32 = 2;
+    pub const OFFSET: u32 = 3;
+    pub const SEMANTIC: u32 = 4;
+    pub const INTERPOLATION: u32 = 5;
+    pub const NAME: u32 = 6;
+    pub const COMPONENT: u32 = 7;
+    pub const PRECISE: u32 = 8;
+    pub const IS_USED: u32 = 9;
+    pub const RESOURCE: u32 = 10;
+    pub const BIT_FIELDS: u32 = 11;
+    pub const BIT_WIDTH: u32 = 12;
+    pub const VECTOR_SIZE: u32 = 13;
+}
+
+/// A struct as a constant buffer holds it.
+struct Layout {
+    bytes: u32,
+    fields: Vec<Field>,
+}
+
+struct Field {
+    ty: TypeId,
+    offset: u32,
+    is_matrix: bool,
+}
+
+impl Checker<'_> {
+    pub(super) fn annotations(&self) -> Result<(), Fault> {
+        let source = Source::new(self.module);
+        for producer in source.named("llvm.ident") {
+            producer.fields::<1>()?[0].text()?;
+        }
+        let mut layouts = FxHashMap::default();
+        for list in source.named("dx.typeAnnotations") {
+            let mut items = list.list()?;
+            let Some(kind) = items.next().filter(|_| items.len() % 2 == 0) else {
+                return Err(list.malformed("something else than a tag and pairs"));
+            };
+            while let Some((subject, annotation)) = items.next().zip(items.next()) {
+                match kind.u32()? {
+                    OF_STRUCTS => {
+                        let ty = self.module[subject.value()?].ty;
+                        layouts.insert(ty, self.struct_annotation(ty, annotation)?);
+                    }
+                    OF_FUNCTIONS => self.function_annotation(subject, annotation)?,
+                    tag => return Err(list.unknown_tag(tag)),
+                }
+            }
+        }
+        for buffer in self.shader.resources(ResourceClass::Cbv) {
+            if let Some(layout) = layouts.remove(&self.shapes[buffer.ty].element) {
+                self.constant_layout(&layout, buffer);
+            }
+        }
+        Ok(())
+    }
+
+    fn struct_annotation(&self, ty: TypeId, annotation: Node) -> Result<Layout, Fault> {
+        let Type::Struct { ref fields, .. } = self.module[ty] else {
+            return Err(annotation.malformed("a struct's annotation on another type"));
+        };
+        let mut items = annotation.list()?;
+        // An empty struct has a byte in LLVM and no annotated field; a template has its arguments last.
+        let is_whole = items.len() == 1 || (fields.len() + 1..=fields.len() + 2).contains(&items.len());
+        let Some(bytes) = items.next().filter(|_| is_whole) else {
+            return Err(annotation.malformed("a struct without one annotation for each field"));
+        };
+        let fields = fields.iter().zip(items).map(|(&ty, item)| field_annotation(ty, item));
+        Ok(Layout { bytes: bytes.u32()?, fields: fields.collect::<Result<_, _>>()? })
+    }
+
+    fn function_annotation(&self, subject: Node, annotation: Node) -> Result<(), Fault> {
+        let (result, parameters) = self.module.types.signature(self.module[subject.function()?].ty);
+        let items = annotation.list()?;
+        if items.len() != parameters.len() + 1 {
+            return Err(annotation.malformed("a function without one annotation for its result and each parameter"));
+        }
+        for (&ty, item) in std::iter::once(&result).chain(parameters).zip(items) {
+            let [direction, field, indices] = item.fields()?;
+            direction.u32()?;
+            field_annotation(ty, field)?;
+            indices.list()?.try_for_each(|index| index.u32().map(drop))?;
+        }
+        Ok(())
+    }
+
+    /// Arrays are checked for their start alone, and nested structs and matrices not at all.
+    fn constant_layout(&self, layout: &Layout, buffer: &Resource) {
+        let mut spans = Vec::new();
+        for &Field { ty, offset, is_matrix } in &layout.fields {
+            let place = format_args!("at byte {offset} of {buffer}");
+            if let Type::Array { .. } = self.module[ty] {
+                let message = format_args!("an array starts within a row, {place}");
+                self.report.require(offset % 16 == 0, Sm::CBufferArrayOffsetAlignment, message);
+            } else if !is_matrix && self.module.types.scalar(ty).bits() >= 32 {
+                let end = self.shapes[ty].size.saturating_add(offset.into());
+                let message = format_args!("a member runs past the end, {place}");
+                self.report.require(end <= layout.bytes.into(), Sm::CBufferElementOverflow, message);
+                spans.push((u64::from(offset), end));
+            }
+        }
+        spans.sort_unstable();
+        for pair in spans.windows(2) {
+            let message = format_args!("two members overlap, at byte {} of {buffer}", pair[1].0);
+            self.report.require(pair[0].1 <= pair[1].0, Sm::CBufferOffsetOverlap, message);
+        }
+    }
+}
+
+fn field_annotation(ty: TypeId, annotation: Node) -> Result<Field, Fault> {
+    let mut field = Field { ty, offset: 0, is_matrix: false };
+    annotation.list().map(drop)?;
+    annotation.for_each_tag(|tag, value| match tag {
+        tag::MATRIX => value.numbers::<3>().map(|_| field.is_matrix = true),
+        tag::OFFSET => value.u32().map(|offset| field.offset = offset),
+        tag::SEMANTIC | tag::NAME => value.text().map(drop),
+        tag::RESOURCE => value.value().map(drop),
+        tag::BIT_FIELDS => value.list().map(drop),
+        tag::INTERPOLATION | tag::COMPONENT | tag::PRECISE | tag::IS_USED | tag::BIT_WIDTH | tag::VECTOR_SIZE => {
+            value.u32().map(drop)
+        }
+        _ => Err(value.unknown_tag(tag)),
+    })?;
+    Ok(field)
+}

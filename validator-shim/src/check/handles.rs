@@ -1,0 +1,163 @@
+//! Handles: how they are made, and the resource that each stands for.
+
+use dixel_spec::{
+    Coded,
+    ops::DxOp,
+    resource::{ComponentType, ResourceClass, ResourceKind},
+    triple::ShaderModel,
+};
+
+use super::{Checker, Site};
+use crate::{
+    module::{Def, Op, Type, ValueId},
+    operations::Operation,
+    rule::{Instr, Sm},
+    shader::Resource,
+};
+
+/// What the code may assume of a handle's resource.
+#[derive(Clone, Copy)]
+pub(super) struct Handle {
+    pub class: ResourceClass,
+    pub kind: ResourceKind,
+    pub component: Option<ComponentType>,
+    pub components: u64,
+    pub compares_or_counts: bool,
+    /// A constant buffer's size.
+    pub bytes: u32,
+}
+
+impl Handle {
+    pub fn is_uav(self) -> bool {
+        self.class == ResourceClass::Uav
+    }
+
+    /// From the two words of `dx.types.ResourceProperties`.
+    fn annotated([basics, details]: [u64; 2]) -> Option<Self> {
+        const IS_UAV: u64 = 1 << 12;
+        const COMPARES_OR_COUNTS: u64 = 1 << 15;
+        let kind = ResourceKind::from_code(basics as u32 & 0xff)?;
+        let class = match kind {
+            ResourceKind::ConstantBuffer => ResourceClass::Cbv,
+            ResourceKind::Sampler => ResourceClass::Sampler,
+            _ if basics & IS_UAV != 0 => ResourceClass::Uav,
+            _ => ResourceClass::Srv,
+        };
+        Some(Self {
+            class,
+            kind,
+            component: ComponentType::from_code(details as u32 & 0xff).filter(|_| kind.is_typed()),
+            components: details >> 8 & 0xff,
+            compares_or_counts: basics & COMPARES_OR_COUNTS != 0,
+            bytes: details as u32,
+        })
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn map_resources(&mut self) {
+        for resource in self.shader.all_resources().filter(|_| self.shader.is_library()) {
+            let Some(global) = resource.global else { continue };
+            let is_alone = self.resources[global.index()].replace(resource).is_none();
+            let message = format_args!("{resource} shares its variable with another");
+            self.report.require(is_alone, Instr::ResourceMapToSingleEntry, message);
+        }
+    }
+
+    /// The operation that computes a value, and its operands.
+    pub(super) fn maker(&self, value: ValueId) -> Option<(DxOp, &'a [ValueId])> {
+        let Def::Inst(id) = self.module[value].def else { return None };
+        Some((self.operations[id.index()]?.op?, &self.module[self.module[id].operands]))
+    }
+
+    /// The record that a handle names by its id or its variable.
+    pub(super) fn record_of(&self, handle: ValueId) -> Option<&'a Resource<'a>> {
+        let module = self.module;
+        match self.maker(handle)? {
+            (DxOp::CreateHandle, operands) if !self.shader.is_library() => {
+                let class = ResourceClass::from_code(module.int(operands[1])? as u32)?;
+                self.shader.resources(class).get(module.int(operands[2])? as usize)
+            }
+            (DxOp::CreateHandleForLib, operands) => {
+                self.resources[module.global_behind(self.loaded_from(operands[1])?)?.index()]
+            }
+            _ => None,
+        }
+    }
+
+    fn loaded_from(&self, value: ValueId) -> Option<ValueId> {
+        let load = self.module.inst_of(value).filter(|inst| matches!(inst.op, Op::Load { .. }))?;
+        Some(self.module[load.operands][0])
+    }
+
+    /// Whether a handle comes from an element of a library's array, which Microsoft's flags take no notice of.
+    pub(super) fn is_library_element(&self, handle: ValueId) -> bool {
+        let Some((DxOp::CreateHandleForLib, operands)) = self.maker(handle) else { return false };
+        !self.loaded_from(operands[1]).is_some_and(|pointer| matches!(self.module[pointer].def, Def::Global(_)))
+    }
+
+    pub(super) fn handle(&self, value: ValueId) -> Option<Handle> {
+        if let (DxOp::AnnotateHandle, operands) = self.maker(value)? {
+            return Handle::annotated(self.module.int_members(operands[2])?);
+        }
+        let resource = self.record_of(value)?;
+        Some(Handle {
+            class: resource.class,
+            kind: resource.kind,
+            component: resource.component.filter(|_| resource.kind.is_typed()),
+            components: self.texel_type(resource).map_or(0, |texel| self.shapes[texel].scalars),
+            compares_or_counts: resource.is_comparison || resource.has_counter,
+            bytes: resource.bytes,
+        })
+    }
+}
+
+impl Site<'_> {
+    /// `None` has been reported by [`Self::handle_arguments`].
+    pub(super) fn handle(&self, operand: usize) -> Option<Handle> {
+        self.checker.handle(self.operands[operand])
+    }
+
+    pub(super) fn handle_arguments(&self, operation: &Operation) {
+        if operation.op == Some(DxOp::AnnotateHandle) {
+            return;
+        }
+        for (index, _) in operation.form[1..].iter().enumerate().filter(|(_, letter)| **letter == b'H') {
+            match self.module[self.operands[index]].def {
+                Def::Undef | Def::Null => self.fault(Instr::NoReadingUninitialized, "a handle is undefined"),
+                _ => {
+                    let message = "a handle does not come straight from the call that describes its resource";
+                    self.require(self.handle(index).is_some(), Instr::HandleNotFromCreateHandle, message);
+                }
+            }
+        }
+    }
+
+    pub(super) fn new_handle(&self, op: DxOp) {
+        let (checker, shader) = (self.checker, self.checker.shader);
+        let Some(result) = self.inst.result else { return };
+        match op {
+            DxOp::CreateHandle if shader.is_library() || shader.model >= ShaderModel::V6_6 => {
+                self.fault(
+                    Sm::OpcodeInInvalidFunction,
+                    "CreateHandle is not for libraries, nor for model 6.6 and later",
+                );
+            }
+            DxOp::CreateHandle => {
+                let Some(resource) = checker.record_of(result) else {
+                    return self.fault(Instr::OpConstRange, "the class and id name no resource");
+                };
+                let is_within = match self.int(3) {
+                    Some(register) => (resource.register..=resource.last_register()).contains(&(register as u32)),
+                    None => matches!(self.module[resource.ty], Type::Array { .. }),
+                };
+                self.require(is_within, Instr::OpConstRange, format_args!("the register is not one of {resource}"));
+            }
+            DxOp::CreateHandleForLib => {
+                self.require(shader.is_library(), Sm::OpcodeInInvalidFunction, "CreateHandleForLib is for libraries");
+            }
+            DxOp::CreateHandleFromHeap => _ = self.constant(2, "choice of heap"),
+            _ => self.require(checker.handle(result).is_some(), Instr::OpConstRange, "the properties name no kind"),
+        }
+    }
+}

@@ -1,7 +1,8 @@
 //! A compiler that emits signed DXIL for Direct3D 12, with no LLVM and no DLL.
 //!
 //! Make an [`ir::Module`] with [`ir::Builder`], from `.dix` text, or from WGSL, GLSL or SPIR-V through [`naga31`].
-//! Then give it to a [`Compiler`] with a [`Target`].
+//! Then give it to a [`Compiler`] with a [`Target`]. For HLSL, or for any file with dxc's arguments, turn on the feature
+//! `hlsl` and call `Compiler::compile_file`. The feature `validator` adds the module `validation`.
 //!
 //! ```
 //! # fn main() -> dixel::Result<()> {
@@ -18,10 +19,16 @@
 #[cfg(feature = "hlsl")]
 #[doc(hidden)]
 pub mod arguments;
+mod compiler;
 pub mod pack;
 #[cfg(feature = "hlsl")]
 mod source;
+#[cfg(feature = "validator")]
+pub mod validation;
+#[cfg(feature = "validator")]
+mod variables;
 
+pub use compiler::Compiler;
 pub use dixel_ir::{Error, Result};
 pub use dixel_spec::triple::{DxilVersion, ShaderModel, Stage, Target, TargetError, Triple, ValidatorVersion};
 #[cfg(feature = "hlsl")]
@@ -66,36 +73,12 @@ pub mod naga31 {
     };
 }
 
-/// Turns modules into DXIL containers. Keep one for each thread: it reuses its memory, and nothing else.
-#[derive(Default)]
-pub struct Compiler {
-    backend: dixel_dxil_writer::Backend,
-}
-
-impl Compiler {
-    /// A compiler that has allocated nothing yet.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Compiles the entry point of the target's stage, which needs no name if it is the only one.
-    ///
-    /// A library gets the module's exports and subobjects, with every entry point or only the one named.
-    /// The container is signed, unless the target is `lib_6_x`.
-    pub fn compile(&mut self, module: &ir::Module, entry_point: Option<&str>, target: Target) -> Result<Vec<u8>> {
-        self.backend.compile(module, entry_point, target)
-    }
-}
-
-impl std::fmt::Debug for Compiler {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Compiler").finish_non_exhaustive()
-    }
-}
-
 /// Reads what a DXIL container from any compiler says about its shader.
 pub fn reflect(container: &[u8]) -> Result<reflection::Reflection> {
-    reflection::Reflection::read(container).map_err(Error::new)
+    let reflection = reflection::Reflection::read(container).map_err(Error::new)?;
+    #[cfg(feature = "validator")]
+    let reflection = variables::added_to(reflection, container)?;
+    Ok(reflection)
 }
 
 #[cfg(doctest)]

@@ -176,6 +176,7 @@ impl Arguments {
             return Ok(Compiled::text(module.to_string()));
         }
         let mut compiled = Compiled { output: compiler.backend.compile(module, entry, target)?, ..Compiled::default() };
+        compiled.warnings = self.validate(&compiled.output, target)?;
         let container = Container::read(&compiled.output).map_err(Error::new)?;
         if container.part(PartName::ROOT_SIGNATURE).is_some() {
             compiled.root_signature = Some(with_parts(&container, |name| name == PartName::ROOT_SIGNATURE));
@@ -184,6 +185,24 @@ impl Arguments {
             }
         }
         Ok(compiled)
+    }
+
+    /// Gives what `dxv` says of a container that it accepts.
+    #[cfg(feature = "validator")]
+    fn validate(&self, container: &[u8], target: Target) -> Result<String> {
+        if !self.skips_validation {
+            crate::compiler::check(container, target)?;
+        }
+        let Some(folder) = &self.dxv_folder else { return Ok(String::new()) };
+        let verdict = crate::validation::run_dxv(folder, container)?;
+        dixel_ir::ensure!(verdict.is_valid(), "dxv refuses the compiled shader:\n{}", verdict.messages());
+        Ok(verdict.messages().lines().map(|line| format!("dxv: {line}\n")).collect())
+    }
+
+    #[cfg(not(feature = "validator"))]
+    fn validate(&self, _: &[u8], _: Target) -> Result<String> {
+        dixel_ir::ensure!(self.dxv_folder.is_none(), "--dxv-path needs the cargo feature `validator` of dixel");
+        Ok(String::new())
     }
 }
 

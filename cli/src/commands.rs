@@ -1,6 +1,10 @@
 //! The commands other than compiling, whose arguments are dxc's and are read by the library.
 
-use std::{ffi::OsStr, num::NonZeroUsize, path::PathBuf};
+use std::{
+    ffi::{OsStr, OsString},
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+};
 
 use clap::{Args, Parser, Subcommand};
 
@@ -18,6 +22,24 @@ pub enum Command {
         /// Prints JSON
         #[arg(long)]
         json: bool,
+    },
+    /// Prints a container's listing, in the form of DXC's
+    Dump { file: PathBuf },
+    /// Checks containers and packs from any compiler, and prints every fault
+    Validate {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Also runs Microsoft's dxv from this folder
+        #[arg(long, value_name = "FOLDER")]
+        dxv_path: Option<PathBuf>,
+    },
+    /// Validates a container from any compiler, and writes its digest
+    #[command(override_usage = "dixel sign FILE [-Fo OUT]")]
+    Sign {
+        file: PathBuf,
+        /// The file to write, rather than the container's own; also spelled -Fo
+        #[arg(short, long, value_name = "OUT")]
+        output: Option<PathBuf>,
     },
     /// Prints the normalised triple of a triple or profile, then its versions
     Target {
@@ -48,6 +70,18 @@ pub struct Build {
 }
 
 impl Command {
+    /// Exits on bad usage.
+    pub fn read(words: &[OsString]) -> Self {
+        // clap would take `-Fo` for two short flags.
+        let respell = |word: &OsString| {
+            let is_flag =
+                |word: &&str| word.starts_with("-Fo") || (word.starts_with("/Fo") && !Path::new(word).exists());
+            let rest = word.to_str().filter(is_flag).map(|flag| &flag["-Fo".len()..]);
+            rest.filter(|_| words[1] == "sign").map_or(word.clone(), |rest| format!("-o{rest}").into())
+        };
+        Self::parse_from(words.iter().map(respell))
+    }
+
     pub fn is_named(word: &OsStr) -> bool {
         word.to_str().is_some_and(Self::has_subcommand)
     }

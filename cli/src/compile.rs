@@ -46,7 +46,7 @@ fn deliver(arguments: &Arguments, compiled: &Compiled, mut outputs: Outputs) -> 
     let rule = || depfile::rule(asked.first().map_or(&arguments.shader, |&(_, path)| path), &compiled.opened);
     let contents = |kind| match kind {
         Listing if arguments.action == Action::Compile => {
-            Err(Failure::usage("listings cannot be written yet; give -Fo"))
+            dixel::validation::disassemble(&compiled.output).map(Vec::from).map_err(Failure::input)
         }
         Header => {
             let default = format!("g_{}", arguments.hlsl.entry.as_deref().unwrap_or("main"));

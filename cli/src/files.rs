@@ -47,6 +47,7 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// Files that are written aside, and put in place only once all are whole.
+#[derive(Default)]
 pub struct Outputs {
     inputs: HashSet<PathBuf>,
     places: HashSet<PathBuf>,
@@ -57,7 +58,7 @@ impl Outputs {
     /// No output may replace one of the inputs.
     pub fn sparing(inputs: impl IntoIterator<Item: AsRef<Path>>) -> Self {
         let inputs = inputs.into_iter().filter_map(|path| fs::canonicalize(path).ok()).collect();
-        Self { inputs, places: HashSet::new(), staged: Vec::new() }
+        Self { inputs, ..Self::default() }
     }
 
     /// A link is followed. A device or pipe is written to at once, as it is.

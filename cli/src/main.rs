@@ -8,12 +8,12 @@ mod depfile;
 mod files;
 mod header;
 mod help;
+mod inspect;
 mod reflect;
 mod target;
 
 use std::{ffi::OsString, io::Write, path::Path, process::ExitCode, sync::Mutex};
 
-use clap::Parser;
 use commands::Command;
 use dixel::arguments::Refusal;
 
@@ -74,9 +74,12 @@ fn run(words: &[OsString]) -> Result<(), Failure> {
     match words.get(1) {
         None => Err(Failure::Usage(help::summary())),
         Some(first) if !Command::is_named(first) => compile::run(&words[1..]),
-        Some(_) => match Command::parse_from(words) {
+        Some(_) => match Command::read(words) {
             Command::Build(options) => build::run(&options),
             Command::Reflect { file, json } => print(reflect::describe(&file, json)?),
+            Command::Dump { file } => inspect::dump(&file),
+            Command::Validate { files, dxv_path } => inspect::validate(&files, dxv_path.as_deref()),
+            Command::Sign { file, output } => inspect::sign(&file, output.as_deref()),
             Command::Target { target } => print(target::describe(&target)?),
             Command::Completions { shell } => print(completions::script(shell)),
         },

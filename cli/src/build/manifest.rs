@@ -79,10 +79,11 @@ fn shader(value: &Value, folder: &Path, shared: &[OsString]) -> Result<Shader> {
     line.extend(["--".into(), file.clone().into()]);
     let mut arguments = Arguments::parse(line, &mut |path| files::read(&folder.join(path)))
         .map_err(|refusal| fault(value.span(), format_args!("in this shader's flags, {refusal}")))?;
-    if arguments.action != Action::Compile || !arguments.outputs.is_empty() || arguments.dxv_folder.is_some() {
-        return Err(fault(value.span(), "a manifest's flags say only how to compile, not what to write or run"));
+    if arguments.action != Action::Compile || !arguments.outputs.is_empty() {
+        return Err(fault(value.span(), "a manifest's flags say only how to compile, not what to write"));
     }
-    for path in arguments.hlsl.include_folders.iter_mut().chain(&mut arguments.response_files) {
+    let Arguments { hlsl, response_files, dxv_folder, .. } = &mut arguments;
+    for path in hlsl.include_folders.iter_mut().chain(response_files).chain(dxv_folder) {
         *path = folder.join(&path);
     }
 

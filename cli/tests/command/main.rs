@@ -7,6 +7,7 @@ mod languages;
 mod manual;
 mod outputs;
 mod projects;
+mod validation;
 
 use std::{path::PathBuf, process::Command};
 

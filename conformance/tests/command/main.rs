@@ -1,5 +1,6 @@
 //! What the command's arguments give, held against what they give DXC.
 
+mod dxv;
 mod material;
 mod reflection;
 mod root_signatures;

@@ -1,0 +1,55 @@
+//! From a module to a container.
+
+use crate::{Result, Target, ir::Module};
+
+/// Turns modules into DXIL containers. Keep one for each thread: it reuses its memory, and nothing else.
+#[derive(Default)]
+pub struct Compiler {
+    pub(crate) backend: dixel_dxil_writer::Backend,
+    #[cfg(feature = "validator")]
+    validates: bool,
+}
+
+impl Compiler {
+    /// A compiler that has allocated nothing yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// This compiler, made to validate each container, and to give an error in place of an invalid one.
+    #[cfg(feature = "validator")]
+    pub fn with_validation(self) -> Self {
+        Self { validates: true, ..self }
+    }
+
+    /// Compiles the entry point of the target's stage, which needs no name if it is the only one.
+    ///
+    /// A library gets the module's exports and subobjects, with every entry point or only the one named.
+    /// The container is signed, unless the target is `lib_6_x`.
+    pub fn compile(&mut self, module: &Module, entry_point: Option<&str>, target: Target) -> Result<Vec<u8>> {
+        let container = self.backend.compile(module, entry_point, target)?;
+        #[cfg(feature = "validator")]
+        if self.validates {
+            check(&container, target)?;
+        }
+        Ok(container)
+    }
+}
+
+impl std::fmt::Debug for Compiler {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Compiler").finish_non_exhaustive()
+    }
+}
+
+/// A library for offline linking is never valid, so it is let through.
+#[cfg(feature = "validator")]
+pub(crate) fn check(container: &[u8], target: Target) -> Result<()> {
+    if target.validator_version() == crate::ValidatorVersion::NONE {
+        return Ok(());
+    }
+    crate::validation::validate(container).map_err(|faults| {
+        let lines: String = faults.iter().map(|fault| format!("\n  {fault}")).collect();
+        crate::Error::new(format_args!("the compiled shader is not valid:{lines}"))
+    })
+}

@@ -73,6 +73,7 @@ fn tell(text: &str) {
 fn run(words: &[OsString]) -> Result<(), Failure> {
     match words.get(1) {
         None => Err(Failure::Usage(help::summary())),
+        Some(first) if first == "help" && words.len() == 2 => print(help::full()),
         Some(first) if !Command::is_named(first) => compile::run(&words[1..]),
         Some(_) => match Command::read(words) {
             Command::Build(options) => build::run(&options),

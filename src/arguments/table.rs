@@ -3,7 +3,7 @@
 use std::{ffi::OsStr, fmt::Display, str::FromStr};
 
 use super::{Action, Arguments, Output, Refusal, usage};
-use crate::source::Language;
+use crate::{Target, source::Language};
 
 /// Flags that are treated alike.
 pub struct Flag {
@@ -139,7 +139,7 @@ const NO_INTERNALS: &str = "it asks for a part of DXC that dixel has no counterp
 
 #[rustfmt::skip]
 static TABLE: &[Flag] = &[
-    done!(Any "T" Valued "PROFILE" "A profile such as ps_6_0, or a triple" |it, value| it.target = Some(parsed(value)?)),
+    done!(Any "T" Valued "PROFILE" "A profile such as ps_6_0, or a triple" |it, value| it.target = Some(profile(value)?)),
     done!(Any "E" Valued "NAME" "The entry point: in HLSL main by default, otherwise the stage's only one"
         |it, value| it.hlsl.entry = Some(parsed(value)?)),
     done!(Any "Fo" Valued "FILE" "Writes the container" |it, path| it.outputs.insert(Output::Container, path.into())),
@@ -187,7 +187,7 @@ static TABLE: &[Flag] = &[
     done!(Any "Zi Zs Zss Zsb Qembed_debug" "Accepted with a note: no debug information is written"
         |it| it.asks_for_debug_information = true),
     done!(Any "Fd" Valued "FILE" "Likewise; the file is not written" |it, _path| it.asks_for_debug_information = true),
-    done!(Any "help ?" "Prints the help" |it| it.ask(Action::Help)),
+    done!(Any "help h ?" "Prints the help" |it| it.ask(Action::Help)),
     done!(Any "version" "Prints dixel's version" |it| it.ask(Action::Version)),
 
     done!(Macros "D" Valued "NAME[=VALUE]" "Defines a macro, as 1 by default"
@@ -276,6 +276,13 @@ fn text(value: &OsStr) -> Result<&str, Refusal> {
 
 fn parsed<T: FromStr<Err: Display>>(value: &OsStr) -> Result<T, Refusal> {
     text(value)?.parse().map_err(usage)
+}
+
+fn profile(value: &OsStr) -> Result<Target, Refusal> {
+    if text(value)?.starts_with("rootsig_") {
+        return Err(Refusal::Input(format!("`-T {}` is not supported: compile a shader with -Frs", value.display())));
+    }
+    parsed(value)
 }
 
 /// Whether the value is the first of two words.

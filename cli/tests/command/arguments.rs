@@ -101,6 +101,7 @@ fn refusals_have_their_status_and_cause() {
         ("a.hlsl -T cs_6_0 -spirv", 1, "`-spirv` is not supported: dixel writes only DXIL"),
         ("a.hlsl -T cs_6_0 /pack_optimized", 1, "`/pack_optimized` is not supported"),
         ("a.hlsl -T cs_6_2 -denorm ftz", 1, "`-denorm ftz` is not supported"),
+        ("a.hlsl -T rootsig_1_1 -E RS", 1, "compile a shader with -Frs"),
         ("@loop.rsp", 1, "limit of 64 files"),
         ("@open.rsp", 1, "open.rsp: a `\"` is not closed"),
         ("@missing.rsp", 1, "missing.rsp: "),
@@ -131,7 +132,9 @@ fn the_manual_has_every_flag_of_the_help() {
     let folder = Folder::with("a", "");
     assert_eq!(folder.run("--version").stdout, format!("dixel {}\n", env!("CARGO_PKG_VERSION")));
     let help = folder.run("--help").succeeded().stdout;
-    assert!(help.contains("Examples:\n  dixel ") && folder.run("/?").stdout == help);
+    assert!(
+        help.contains("Examples:\n  dixel ") && ["/?", "-h", "help"].map(|it| folder.run(it).stdout) == [&*help; 3]
+    );
     let manual = include_str!("../../../docs/command-line.md");
     for flag in dixel::arguments::flags().iter().filter(|flag| flag.help().is_some()).flat_map(|flag| flag.spellings())
     {

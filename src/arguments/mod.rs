@@ -40,6 +40,12 @@ fn usage(message: impl ToString) -> Refusal {
     Refusal::Usage(message.to_string())
 }
 
+/// A path that may have been written on Windows, with backslashes.
+pub fn portable(path: impl AsRef<OsStr>) -> PathBuf {
+    let text = path.as_ref().to_str().filter(|_| !cfg!(windows));
+    text.map_or_else(|| path.as_ref().into(), |text| text.replace('\\', "/").into())
+}
+
 /// What is made of the shader. Of several, the last listed here wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Action {

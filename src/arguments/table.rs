@@ -2,7 +2,7 @@
 
 use std::{ffi::OsStr, fmt::Display, str::FromStr};
 
-use super::{Action, Arguments, Output, Refusal, usage};
+use super::{Action, Arguments, Output, Refusal, portable, usage};
 use crate::{Target, source::Language};
 
 /// Flags that are treated alike.
@@ -179,7 +179,7 @@ static TABLE: &[Flag] = &[
     done!(Any "denorm" Valued "any" "No other mode is supported" |_it, value| only("denorm", "any", value)?),
     done!(Any "encoding" Valued "utf8" "No other encoding is written" |_it, value| only("encoding", "utf8", value)?),
     done!(Any "I" Valued "FOLDER" "Adds a folder to search for includes"
-        |it, path| it.hlsl.include_folders.push(path.into())),
+        |it, path| it.hlsl.include_folders.push(portable(path))),
     done!(Any "WX Werror" "Makes warnings errors" |it| it.hlsl.warnings_as_errors = true),
     done!(Any "no-warnings" "Silences all warnings" |it| it.hlsl.no_warnings = true),
     done!(Any "Wno-" Prefix "NAME" "Silences one warning" |it, name| it.hlsl.silenced_warnings.push(parsed(name)?)),

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use dixel::arguments::{Action, Arguments};
+use dixel::arguments::{Action, Arguments, portable};
 use toml::{
     Spanned,
     de::{DeTable, DeValue},
@@ -151,7 +151,7 @@ fn override_choice(value: &Value) -> Result<Choice> {
 fn words(include: Option<&Value>, flags: Option<&Value>) -> Result<Vec<OsString>> {
     let mut words = Vec::new();
     for folder in include.map_or(&[][..], one_or_list) {
-        words.extend(["-I".into(), portable(string(folder)?).into()]);
+        words.extend(["-I".into(), string(folder)?.into()]);
     }
     if let Some(flags) = flags {
         let list =
@@ -159,11 +159,6 @@ fn words(include: Option<&Value>, flags: Option<&Value>) -> Result<Vec<OsString>
         words.extend(list.iter().map(|word| string(word).map(OsString::from)).collect::<Result<Vec<_>>>()?);
     }
     Ok(words)
-}
-
-/// A manifest that was written on Windows works everywhere.
-fn portable(path: &str) -> PathBuf {
-    if cfg!(windows) { path.into() } else { path.replace('\\', "/").into() }
 }
 
 /// The values of a table's keys, which must all be known.

@@ -120,7 +120,12 @@ impl Checker<'_> {
             Stage::Miss => &[payload],
             Stage::Callable => &[(Decl::ParamStruct, entry.payload_bytes)],
             _ => {
-                return self.function_must(id, parameters.is_empty(), Flow::FunctionCall, "is a shader with parameters");
+                return self.function_must(
+                    id,
+                    parameters.is_empty(),
+                    Flow::FunctionCall,
+                    "is a shader with parameters",
+                );
             }
         };
         self.function_must(id, parameters.len() <= expected.len(), Decl::ExtraArgs, "has a parameter too many");

@@ -66,16 +66,14 @@ impl std::ops::Index<TypeId> for Shapes {
 
 impl Shapes {
     pub fn new(module: &Module, is_library: bool) -> Self {
-        let layout = str::from_utf8(&module[module.data_layout]).unwrap_or_default();
-        let alignments = Alignments::parse(layout);
         let mut shapes = Self(Vec::with_capacity(module.types.len()));
         for id in (0..module.types.len()).map(TypeId::new) {
-            shapes.0.push(shapes.measure(module, id, &alignments, is_library));
+            shapes.0.push(shapes.measure(module, id, is_library));
         }
         shapes
     }
 
-    fn measure(&self, module: &Module, id: TypeId, alignments: &Alignments, is_library: bool) -> Shape {
+    fn measure(&self, module: &Module, id: TypeId, is_library: bool) -> Shape {
         let outside_libraries = |rule: Types| (!is_library).then(|| rule.into());
         let ty = &module[id];
         let plain = Shape {
@@ -90,7 +88,7 @@ impl Shapes {
         };
         match *ty {
             Type::Half | Type::Float | Type::Double | Type::Int(_) => {
-                let alignment = alignments.of(ty);
+                let alignment = module.alignments.of(ty);
                 let flags = match ty {
                     Type::Double => ShaderFlags::DOUBLES,
                     Type::Int(64) => ShaderFlags::INT64,
@@ -233,27 +231,4 @@ fn is_resource_name(name: &[u8]) -> bool {
         |object: &str| object.starts_with("Sampler") || object.starts_with("Ray") || object.starts_with("By");
     name.starts_with(b"dx.types.")
         || OBJECTS.iter().any(|object| object.as_bytes() == stem && is_plain(object) != is_template)
-}
-
-/// The alignments of i1, i8, i16, i32 and i64, then of the three floats, in bytes.
-struct Alignments([u64; 8]);
-
-impl Alignments {
-    const NAMES: [&str; 8] = ["i1", "i8", "i16", "i32", "i64", "f16", "f32", "f64"];
-
-    fn parse(layout: &str) -> Self {
-        let mut bytes = [1, 1, 2, 4, 4, 2, 4, 8];
-        for mut fields in layout.split('-').map(|item| item.split(':')) {
-            let index = fields.next().and_then(|name| Self::NAMES.iter().position(|&known| known == name));
-            if let Some((index, bits)) = index.zip(fields.next().and_then(|bits| bits.parse::<u16>().ok())) {
-                bytes[index] = u64::from(bits / 8).max(1);
-            }
-        }
-        Self(bytes)
-    }
-
-    fn of(&self, ty: &Type) -> u64 {
-        let first_as_wide = [1, 8, 16, 32].iter().take_while(|&&bits| bits < ty.bits()).count();
-        self.0[if ty.is_float() { first_as_wide + 3 } else { first_as_wide }]
-    }
 }

@@ -11,7 +11,7 @@ use crate::{
 const BRANCH: u64 = 1;
 const FLATTEN: u64 = 2;
 const FORCE_CASE: u64 = 5;
-/// No attachment that DXIL knows is longer, which bounds the work on nodes that many instructions share.
+/// No attachment that DXIL knows is longer or deeper, which bounds the work on nodes that many instructions share.
 const MAX_MEMBERS: usize = 16;
 
 impl Checker<'_> {
@@ -49,13 +49,20 @@ impl<'a> Site<'a> {
             (b"dx.nonuniform", &[flag]) => self.number(flag) == Some(1) && matches!(self.inst.op, Op::Gep { .. }),
             (b"llvm.loop", &[itself]) => itself == Some(node),
             (b"llvm.loop", &[itself, hint]) => itself == Some(node) && self.is_unroll_hint(hint),
-            (b"tbaa", &[root]) => self.text(root).is_some(),
-            (b"tbaa", &[_, parent] | &[_, parent, _]) => !self.members(parent).is_empty(),
-            (b"range" | b"noalias" | b"alias.scope", _) => true,
-            (b"dx.precise" | b"dx.nonuniform" | b"llvm.loop" | b"tbaa", _) => false,
+            (b"tbaa", _) => self.leads_to_alias_root(members),
+            (b"range", _) => matches!(self.inst.op, Op::Load { .. } | Op::Call { .. }) && members.len() >= 2,
+            (b"noalias" | b"alias.scope", _) => true,
+            (b"dx.precise" | b"dx.nonuniform" | b"llvm.loop", _) => false,
             _ => return self.fault(Meta::Used, format_args!("the metadata {name} is not DXIL's")),
         };
         self.require(is_well_formed, Meta::WellFormed, format_args!("the metadata {name} is malformed"));
+    }
+
+    fn leads_to_alias_root(&self, members: &'a [Option<MetadataId>]) -> bool {
+        let parent =
+            |node: &&[_]| if let [_, parent] | [_, parent, _] = **node { Some(self.members(parent)) } else { None };
+        let root = std::iter::successors(Some(members), parent).take(MAX_MEMBERS).last();
+        matches!(root, Some(&[name]) if self.text(name).is_some())
     }
 
     fn is_unroll_hint(&self, hint: Option<MetadataId>) -> bool {

@@ -4,13 +4,17 @@ use dixel_spec::triple::{Stage, Stages};
 
 use super::{Checker, Seen, overloads::is_operation};
 use crate::{
-    module::{Attribute, AttributeGroup, Def, FunctionId, GROUPSHARED, GlobalId, Linkage, Type, TypeId},
+    module::{Attribute, AttributeGroup, Def, FunctionId, GROUPSHARED, GlobalId, Linkage, Module, Type, TypeId},
     rule::{Decl, Flow, Meta, Rule, Sm},
     shader::Entry,
 };
 
 const MAX_GROUPSHARED_BYTES: u64 = 32768;
 const MAX_MESH_GROUPSHARED_BYTES: u64 = 28672;
+
+pub(super) fn is_lifetime_marker(module: &Module, function: FunctionId) -> bool {
+    matches!(&module[module[function].name], b"llvm.lifetime.start" | b"llvm.lifetime.end")
+}
 
 impl Checker<'_> {
     pub(super) fn declarations(&self, seen: &mut Seen) {
@@ -68,10 +72,15 @@ impl Checker<'_> {
         let (result, parameters) = module.types.signature(function.ty);
         if function.is_declaration {
             require(self.role(id).is_none(), Meta::EntryFunction.into(), "is an entry point with no body");
-            if name.starts_with(b"llvm.lifetime.") && self.shader.dxil >= [1, 6] {
+            if is_lifetime_marker(module, id) && self.shader.dxil >= [1, 6] {
                 return;
             }
-            require(is_library || is_operation(module, id), Decl::DxilFnExtern.into(), "is external, and no operation");
+            let may_be_imported = is_library && !name.starts_with(b"llvm.");
+            require(
+                may_be_imported || is_operation(module, id),
+                Decl::DxilFnExtern.into(),
+                "is external, and no operation",
+            );
             require(is_used, Decl::UsedExternalFunction.into(), "is declared and never called");
             if is_operation(module, id) {
                 return;

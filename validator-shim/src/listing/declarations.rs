@@ -25,7 +25,9 @@ impl Printer<'_> {
         }
         module.function_ids().try_for_each(|function| self.function(function))?;
         let start = self.out.text.len();
-        for (number, set) in self.attribute_sets.iter().enumerate() {
+        let mut sets: Vec<_> = self.attribute_sets.iter().map(|(set, number)| (number, set)).collect();
+        sets.sort();
+        for (number, set) in sets {
             writeln!(self.out, "attributes #{number} = {{ {set} }}")?;
         }
         self.end_section(start)?;

@@ -156,11 +156,12 @@ fn binding(out: &mut String, name: &[u8], resource: &Resource) -> fmt::Result {
         _ => "NA",
     };
     let samples = if resource.samples == 0 { String::new() } else { resource.samples.to_string() };
-    let space = if resource.space == 0 { String::new() } else { format!(",space{}", resource.space) };
+    let space =
+        if matches!(resource.space, 0 | u32::MAX) { String::new() } else { format!(",space{}", resource.space) };
     let count = if resource.is_unbounded() { "unbounded".into() } else { resource.count.to_string() };
     // Names are bounded so that a table of many records that share one long name stays small.
     let name = Escaped(&name[..name.len().min(200)]).to_string();
     let (dimension, id) = (format!("{dimension}{samples}"), format!("{id}{}", resource.id));
-    let register = format!("{letter}{}{space}", resource.register);
+    let register = if resource.is_bound() { format!("{letter}{}{space}", resource.register) } else { space };
     writeln!(out, "; {name:<30} {class:>10} {format:>7} {dimension:>11} {id:>7} {register:>14} {count:>5}")
 }

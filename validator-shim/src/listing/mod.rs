@@ -39,8 +39,8 @@ pub struct Printer<'a> {
     value_numbers: Vec<u32>,
     block_numbers: Vec<u32>,
     nodes: metadata::Numbering,
-    /// The text of each distinct set of function attributes, and by attribute list, which set it has.
-    attribute_sets: Vec<String>,
+    /// Each distinct set of function attributes with its number, and by attribute list, which set it has.
+    attribute_sets: FxHashMap<String, usize>,
     set_of_list: FxHashMap<usize, usize>,
 }
 
@@ -52,7 +52,7 @@ impl<'a> Printer<'a> {
             value_numbers: vec![0; module.values.len()],
             block_numbers: vec![0; module.blocks.len()],
             nodes: metadata::Numbering::new(module),
-            attribute_sets: Vec::new(),
+            attribute_sets: FxHashMap::default(),
             set_of_list: FxHashMap::default(),
         };
         printer.number_values();
@@ -89,8 +89,8 @@ impl<'a> Printer<'a> {
         Some(*self.set_of_list.entry(list?).or_insert_with(|| {
             let words: Vec<_> =
                 module.attributes(list, AttributeGroup::FUNCTION).map(|one| attribute(module, one)).collect();
-            self.attribute_sets.push(words.join(" "));
-            self.attribute_sets.len() - 1
+            let next = self.attribute_sets.len();
+            *self.attribute_sets.entry(words.join(" ")).or_insert(next)
         }))
     }
 

@@ -10,7 +10,7 @@ use std::{fmt, marker::PhantomData, ops::Index};
 
 pub use instruction::{Cast, Inst, Op, Ordering};
 use rustc_hash::FxHashMap;
-pub use types::{GROUPSHARED, Type, Types};
+pub use types::{Alignments, GROUPSHARED, Type, Types};
 
 /// How deeply constant expressions may nest, and how far a pointer is followed to its variable.
 pub const MAX_POINTER_STEPS: usize = 16;
@@ -123,6 +123,7 @@ pub type Text = Span<u8>;
 pub struct Module {
     pub triple: Text,
     pub data_layout: Text,
+    pub alignments: Alignments,
     pub types: Types,
     pub values: Vec<Value>,
     pub globals: Vec<Global>,

@@ -135,3 +135,32 @@ impl Deref for Types {
         &self.all
     }
 }
+
+/// The alignments of i1, i8, i16, i32 and i64, then of the three floats, in bytes.
+pub struct Alignments([u64; 8]);
+
+impl Alignments {
+    const WIDTHS: [u32; 5] = [1, 8, 16, 32, 64];
+
+    /// An integer of another width is aligned as the next wider one.
+    fn index(is_float: bool, bits: u32) -> usize {
+        Self::WIDTHS.partition_point(|&width| width < bits) + if is_float { 3 } else { 0 }
+    }
+
+    pub fn of(&self, number: &Type) -> u64 {
+        self.0[Self::index(number.is_float(), number.bits())]
+    }
+
+    pub fn set(&mut self, is_float: bool, bits: u32, bytes: u64) {
+        if Self::WIDTHS.contains(&bits) && (bits >= 16 || !is_float) {
+            self.0[Self::index(is_float, bits)] = bytes;
+        }
+    }
+}
+
+/// LLVM's, for what a layout leaves out.
+impl Default for Alignments {
+    fn default() -> Self {
+        Self([1, 1, 2, 4, 4, 2, 4, 8])
+    }
+}

@@ -13,18 +13,19 @@ pub use rdat::has_tier_1_1_subobject;
 pub use root_signature::check_alone as check_root_signature;
 
 use crate::{
+    bitstream::Cursor,
     check::Findings,
     fault::Fault,
     module::Module,
     report::Report,
-    rule::Container as Rules,
+    rule::{Bitcode, Container as Rules},
     shader::{Shader, Side},
 };
 
 pub const STATISTICS: PartName = PartName(*b"STAT");
+const DEBUG_PROGRAM: PartName = PartName(*b"ILDB");
 /// Reflection, debug and private data, which mean nothing to the runtime.
-const IGNORED: [PartName; 5] =
-    [STATISTICS, PartName(*b"RDEF"), PartName(*b"ILDB"), PartName(*b"ILDN"), PartName(*b"PRIV")];
+const IGNORED: [PartName; 5] = [STATISTICS, DEBUG_PROGRAM, PartName(*b"RDEF"), PartName(*b"ILDN"), PartName(*b"PRIV")];
 const SIGNATURES: [PartName; 3] = [PartName::INPUTS, PartName::OUTPUTS, PartName::PATCH_OR_PRIMITIVE];
 
 /// Reads a container whose parts follow each other with no gap.
@@ -68,6 +69,10 @@ pub fn check(
     let parts = Parts { module, shader, findings, report };
     let message = format_args!("the DXIL part's header says {} {}, unlike its module", program.stage, program.model);
     report.require((program.stage, program.model) == (shader.stage, shader.model), Rules::PartMatches, message);
+
+    if container.part(DEBUG_PROGRAM).is_some() {
+        report.accept(check_debug_program(container));
+    }
 
     let mut seen = Vec::new();
     for &(name, data) in container.parts() {
@@ -122,6 +127,13 @@ impl Parts<'_> {
             self.report.add(Rules::PartMatches, message);
         }
     }
+}
+
+/// Microsoft's validator loads the debug module. Here it need only be a whole bitstream.
+fn check_debug_program(container: &Container) -> Result<(), Fault> {
+    let bitcode = program(container, DEBUG_PROGRAM)?.bitcode;
+    let walked = Cursor::new(bitcode).and_then(Cursor::pass_over_block);
+    walked.map_err(|cause| Fault::new(Bitcode::Valid, format_args!("the ILDB part cannot be read: {cause}")))
 }
 
 /// A header, then at most two strings, padded with zeros.

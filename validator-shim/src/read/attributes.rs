@@ -50,6 +50,8 @@ impl Reader<'_> {
                     Attribute::Keyword(keyword, if form == 1 { Some(rest.next().ok_or_else(too_short)?) } else { None })
                 }
                 3 | 4 => {
+                    let ends = rest.clone().filter(|&byte| byte == 0).take(2).count();
+                    ensure!(ends > usize::from(form == 4), "an attribute's text has no end");
                     let mut text = || {
                         let bytes = rest.by_ref().take_while(|&byte| byte != 0);
                         Span::append(&mut self.module.text, bytes.map(|byte| byte as u8))

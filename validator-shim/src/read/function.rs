@@ -34,6 +34,7 @@ impl Reader<'_> {
                 Item::Record(code::DECLARE_BLOCKS) if block_count == 0 => [block_count] = self.fields()?,
                 Item::Record(DEBUG_LOCATION | DEBUG_LOCATION_AGAIN) => {}
                 Item::Record(code) => {
+                    ensure!(block_count > 0, "an instruction comes before the count of blocks");
                     let start = (self.module.operands.len(), self.module.targets.len());
                     let (op, ty) = Decoder::new(self, block_count, result).decode(code)?;
                     let def = Def::Inst(InstId::new(self.module.insts.len()));

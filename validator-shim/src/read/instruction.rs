@@ -200,7 +200,8 @@ impl<'r, 'a> Decoder<'r, 'a> {
             _ => false,
         };
         ensure!(suits, "predicate {predicate} does not suit its operands");
-        Ok((Op::Compare { predicate: predicate as u8, flags: self.optional_flags()? }, self.truth_of(ty)))
+        let flags = if scalar.is_float() { self.optional_flags()? } else { 0 };
+        Ok((Op::Compare { predicate: predicate as u8, flags }, self.truth_of(ty)))
     }
 
     fn phi(&mut self) -> Result<(Op, TypeId)> {

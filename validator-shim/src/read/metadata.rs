@@ -26,7 +26,7 @@ impl Reader<'_> {
             let item = match code {
                 code::STRING => Metadata::String(self.text(0)),
                 code::VALUE => {
-                    let [ty, number] = self.fields()?;
+                    let [ty, number] = self.record[..] else { bail!("a metadata value is not a type and a value") };
                     ensure!(number < self.module_values as u64, "metadata holds a value of a function");
                     let ty = self.ty(ty)?;
                     Metadata::Value(self.expect(self.value_id(number), ty)?)

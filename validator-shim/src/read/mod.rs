@@ -4,6 +4,7 @@ mod attributes;
 mod constants;
 mod function;
 mod instruction;
+mod layout;
 mod metadata;
 mod types;
 mod typing;
@@ -129,7 +130,7 @@ impl Reader<'_> {
                 Item::End => break,
                 Item::Record(code::VERSION) => [version] = self.fields()?,
                 Item::Record(code::TRIPLE) => self.module.triple = self.text(0),
-                Item::Record(code::DATA_LAYOUT) => self.module.data_layout = self.text(0),
+                Item::Record(code::DATA_LAYOUT) => self.data_layout()?,
                 Item::Record(code::GLOBAL) if is_open => self.global()?,
                 Item::Record(code::FUNCTION) if is_open => self.declaration()?,
                 Item::Record(code) => bail!("record {code} cannot stand here in a module"),
@@ -241,8 +242,12 @@ impl Reader<'_> {
         let names = module.globals.iter().map(|global| global.name);
         let names = names.chain(module.functions.iter().map(|function| function.name)).map(|name| &module[name]);
         let mut seen = FxHashSet::with_capacity_and_hasher(names.size_hint().0, Default::default());
-        for name in names.filter(|name| !name.is_empty()) {
-            ensure!(seen.insert(name) && !name.contains(&0), "the symbol {} is repeated or holds a zero", Quoted(name));
+        // LLVM would rename the second of two, and operations would then have the wrong types.
+        let structs =
+            module.types.iter().filter_map(|ty| if let Type::Struct { name, .. } = ty { *name } else { None });
+        let builtins = structs.map(|name| &module[name]).filter(|name| name.starts_with(b"dx.types."));
+        for name in names.chain(builtins).filter(|name| !name.is_empty()) {
+            ensure!(seen.insert(name) && !name.contains(&0), "the name {} is repeated or holds a zero", Quoted(name));
         }
         Ok(())
     }

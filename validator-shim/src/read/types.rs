@@ -20,7 +20,10 @@ impl Reader<'_> {
         while let Some(code) = self.next_record()? {
             match code {
                 code::COUNT => [count] = self.fields()?,
-                code::STRUCT_NAME => name = Some(self.text(0)),
+                code::STRUCT_NAME => {
+                    ensure!(name.is_none(), "a struct has two names");
+                    name = Some(self.text(0));
+                }
                 _ => {
                     let ty = self.type_record(code, &mut name)?;
                     self.type_ids.push(self.module.types.intern(ty));

@@ -14,6 +14,7 @@ pub struct Case {
     pub file: PathBuf,
     pub entry: Option<String>,
     pub target: Target,
+    pub flags: Vec<String>,
 }
 
 impl Case {
@@ -60,14 +61,14 @@ pub fn own() -> Vec<Case> {
         let text = std::fs::read_to_string(&file).unwrap();
         let lines = text.lines().filter_map(|line| line.strip_prefix("// compile: ")?.split_once(' '));
         lines
-            .map(|(name, profile)| Case { file: file.clone(), entry: entry(name), target: target(profile) })
+            .map(|(name, profile)| Case { file: file.clone(), entry: entry(name), target: target(profile), flags: profile.split(' ').skip(1).map(str::to_owned).collect() })
             .collect::<Vec<_>>()
     };
     files.into_iter().flat_map(cases_of).collect()
 }
 
-/// The cases of a corpus's `cases.tsv`, other than HLSL.
-pub fn read(folder: &Path) -> Vec<Case> {
+/// The cases of a corpus's `cases.tsv` whose set and file are `wanted`.
+fn read_rows(folder: &Path, wanted: impl Fn(&str, &str) -> bool) -> Vec<Case> {
     let table = std::fs::read_to_string(folder.join("cases.tsv"))
         .unwrap_or_else(|error| panic!("{}: {error}", folder.display()));
     let rows = table.lines().skip(1).map(|row| <[&str; 5]>::try_from(row.split('\t').collect::<Vec<_>>()).unwrap());
@@ -75,11 +76,25 @@ pub fn read(folder: &Path) -> Vec<Case> {
         file: folder.join(file),
         entry: entry(name),
         target: target(&format!("{profile} {flags}")),
+        flags: flags.split(' ').filter(|&flag| flag != "-").map(str::to_owned).collect(),
     };
-    rows.filter(|row| !row[1].ends_with(".hlsl")).map(case).collect()
+    rows.filter(|row| wanted(row[0], row[1])).map(case).collect()
+}
+
+/// The cases of a corpus, other than HLSL.
+pub fn read(folder: &Path) -> Vec<Case> {
+    read_rows(folder, |_, file| !file.ends_with(".hlsl"))
+}
+
+pub fn read_set(folder: &Path, name: &str) -> Vec<Case> {
+    read_rows(folder, |set, _| set == name)
 }
 
 /// The corpus that `DIXEL_CORPUS` names, if it does.
+pub fn folder() -> Option<PathBuf> {
+    std::env::var_os("DIXEL_CORPUS").filter(|folder| !folder.is_empty()).map(PathBuf::from)
+}
+
 pub fn given() -> Option<Vec<Case>> {
-    std::env::var_os("DIXEL_CORPUS").filter(|folder| !folder.is_empty()).map(|folder| read(folder.as_ref()))
+    folder().map(|folder| read(&folder))
 }

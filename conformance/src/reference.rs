@@ -1,12 +1,14 @@
 //! The route that dixel replaces: naga's HLSL output, then DXC.
 
+use std::borrow::Cow;
+
 use dixel::{
     Target,
     naga31::{Options, Register},
 };
 use naga::{
     back::{hlsl, pipeline_constants::process_overrides},
-    valid::{Capabilities, ValidationFlags, Validator},
+    valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
 };
 
 use crate::{Scratch, dxref::Job};
@@ -61,6 +63,22 @@ pub fn hlsl_options(options: &Options, target: Target) -> hlsl::Options {
     }
 }
 
+/// The module with its overrides' defaults put in, and the entry point's stage.
+pub fn specialized<'a>(module: &'a naga::Module, info: &'a ModuleInfo, entry: &str) -> (Cow<'a, naga::Module>, Cow<'a, ModuleInfo>, naga::ShaderStage) {
+    let stage = module.entry_points.iter().find(|point| point.name == entry).unwrap().stage;
+    let (module, info) = process_overrides(module, info, Some((stage, entry)), &Default::default()).unwrap();
+    (module, info, stage)
+}
+
+/// One entry point as naga's HLSL, and its name there.
+pub fn hlsl(module: &naga::Module, info: &ModuleInfo, entry: &str, fragment: Option<&str>, options: &hlsl::Options, multisampled: bool) -> (String, String) {
+    let fragment = fragment.map(|name| hlsl::FragmentEntryPoint::new(module, name).unwrap());
+    let (module, info, stage) = specialized(module, info, entry);
+    let (mut text, pipeline) = (String::new(), hlsl::PipelineOptions { entry_point: Some((stage, entry.to_owned())), multisampled });
+    let mut written = hlsl::Writer::new(&mut text, options, &pipeline).write(&module, &info, fragment.as_ref()).unwrap();
+    (text, written.entry_point_names.remove(0).unwrap())
+}
+
 /// Writes one entry point as `NAME.hlsl`, and gives the job that compiles it to `NAME.dxc.dxil` as wgpu would.
 pub fn job(
     scratch: &Scratch,
@@ -71,18 +89,11 @@ pub fn job(
     target: Target,
     options: &Options,
 ) -> Job {
-    let stage = module.entry_points.iter().find(|point| point.name == entry).unwrap().stage;
     let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module).unwrap();
-    let fragment = fragment.map(|name| hlsl::FragmentEntryPoint::new(module, name).unwrap());
-    let (module, info) = process_overrides(module, &info, Some((stage, entry)), &Default::default()).unwrap();
-    let pipeline =
-        hlsl::PipelineOptions { entry_point: Some((stage, entry.to_owned())), multisampled: options.multisampled };
-    let (mut text, options) = (String::new(), hlsl_options(options, target));
-    let mut written =
-        hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, fragment.as_ref()).unwrap();
+    let (text, entry) = hlsl(module, &info, entry, fragment, &hlsl_options(options, target), options.multisampled);
     Job {
         source: scratch.write(&format!("{name}.hlsl"), text),
-        entry: Some(written.entry_point_names.remove(0).unwrap()),
+        entry: Some(entry),
         target,
         flags: &["-HV", "2018"],
         output: scratch.path(&format!("{name}.dxc.dxil")),

@@ -11,8 +11,7 @@ mod globals;
 mod images;
 mod interface;
 mod layout;
-#[cfg(any(feature = "glsl", feature = "wgsl"))]
-mod length;
+mod limits;
 mod math;
 mod mesh;
 mod operators;

@@ -10,13 +10,14 @@ use naga::{
     valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
 };
 
-use crate::{Options, translator::Translator};
+use crate::{Options, limits::{self, guarded}, translator::Translator};
 
 /// A naga module that has passed naga's validator.
 #[derive(Debug)]
 pub struct Shader {
     module: naga::Module,
     info: ModuleInfo,
+    depth: usize,
 }
 
 fn span(span: naga::Span) -> Span {
@@ -29,44 +30,39 @@ fn with_causes(error: &dyn std::error::Error) -> String {
     messages.collect::<Vec<_>>().join(": ")
 }
 
-/// naga panics on some malformed input, above all SPIR-V. Where panics unwind, that becomes an error.
-fn contained<T>(read: impl FnOnce() -> T) -> Result<T> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(read)).map_err(|panic| {
-        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Error::new(format_args!(
-            "the shader is malformed in a way that naga cannot read: {}",
-            cause.unwrap_or("no cause given")
-        ))
+fn validate(module: &naga::Module) -> Result<ModuleInfo> {
+    Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module).map_err(|error| {
+        // naga lists places from the outside in.
+        let places: Vec<_> = error.spans().collect();
+        places.iter().rev().fold(Error::new(with_causes(error.as_inner())), |error, place| error.with_label(span(place.0), ""))
     })
 }
 
 impl Shader {
     /// Validates a module.
     pub fn new(module: naga::Module) -> Result<Self> {
-        let info = contained(|| {
-            Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).map_err(Box::new)
-        })?
-        .map_err(|error| {
-            // naga lists places from the outside in.
-            let places: Vec<_> = error.spans().collect();
-            places
-                .iter()
-                .rev()
-                .fold(Error::new(with_causes(error.as_inner())), |error, place| error.with_label(span(place.0), ""))
-        })?;
-        Ok(Self { module, info })
+        let depth = limits::depth(&module)?;
+        Ok(Self { info: guarded(depth, || validate(&module))?, module, depth })
+    }
+
+    /// Runs a reader that recurses `depth` deep. A module that is refused is dropped on the reader's stack.
+    #[cfg(any(feature = "glsl", feature = "spirv", feature = "wgsl"))]
+    fn read(depth: usize, reader: impl Fn() -> Result<naga::Module> + Sync) -> Result<Self> {
+        guarded(depth, || {
+            let module = reader()?;
+            Ok(Self { depth: limits::depth(&module)?, info: validate(&module)?, module })
+        })
     }
 
     /// Reads WGSL.
     #[cfg(feature = "wgsl")]
     pub fn from_wgsl(source: &str) -> Result<Self> {
-        crate::length::check_wgsl(source)?;
-        Self::new(contained(|| naga::front::wgsl::parse_str(source))?.map_err(|error| {
-            let placed = error
-                .labels()
-                .fold(Error::new(error.message()), |all, (place, text)| all.with_label(span(place), text));
-            error.notes().fold(placed, Error::with_note)
-        })?)
+        Self::read(limits::wgsl::check(source)?, || {
+            naga::front::wgsl::parse_str(source).map_err(|error| {
+                let placed = error.labels().fold(Error::new(error.message()), |all, (place, text)| all.with_label(span(place), text));
+                error.notes().fold(placed, Error::with_note)
+            })
+        })
     }
 
     /// Reads Vulkan's GLSL for a vertex, pixel or compute shader.
@@ -85,24 +81,25 @@ impl Shader {
             Stage::Compute => ShaderStage::Compute,
             _ => bail!("GLSL is read for vertex, pixel and compute shaders, not for a {stage} shader"),
         };
-        contained(|| crate::length::check_glsl(source, defines))??;
         let options = naga::front::glsl::Options { stage, defines: defines.iter().cloned().collect() };
-        Self::new(contained(|| naga::front::glsl::Frontend::default().parse(&options, source))?.map_err(|all| {
-            match all.errors.first() {
+        Self::read(usize::MAX, || {
+            limits::glsl::check(source, defines)?;
+            naga::front::glsl::Frontend::default().parse(&options, source).map_err(|all| match all.errors.first() {
                 Some(first) => Error::new(&first.kind).at(span(first.meta)),
                 None => Error::new(all),
-            }
-        })?)
+            })
+        })
     }
 
     /// Reads SPIR-V. Positions are not flipped.
     #[cfg(feature = "spirv")]
     pub fn from_spirv(bytes: &[u8]) -> Result<Self> {
+        limits::spirv::check(bytes)?;
         let options = naga::front::spv::Options { adjust_coordinate_space: false, ..Default::default() };
-        let module = contained(|| naga::front::spv::parse_u8_slice(bytes, &options))?;
-        Self::new(
-            module.map_err(|error| Error::new(format_args!("this SPIR-V cannot be read: {}", with_causes(&error))))?,
-        )
+        Self::read(usize::MAX, || {
+            let module = naga::front::spv::parse_u8_slice(bytes, &options);
+            module.map_err(|error| Error::new(format_args!("this SPIR-V cannot be read: {}", with_causes(&error))))
+        })
     }
 
     /// The module.
@@ -112,7 +109,7 @@ impl Shader {
 
     /// As [`translate`].
     pub fn translate(&self, entry_point: Option<&str>, target: Target, options: &Options) -> Result<Module> {
-        translate(&self.module, &self.info, entry_point, target, options)
+        guarded(self.depth, || translate_here(&self.module, &self.info, entry_point, target, options))
     }
 }
 
@@ -126,16 +123,17 @@ pub fn translate(
     target: Target,
     options: &Options,
 ) -> Result<Module> {
+    guarded(limits::depth(module)?, || translate_here(module, info, entry_point, target, options))
+}
+
+fn translate_here(module: &naga::Module, info: &ModuleInfo, entry_point: Option<&str>, target: Target, options: &Options) -> Result<Module> {
     let entry = &module.entry_points[find_entry(module, entry_point, target.stage())?];
     let (module, info) = if module.overrides.is_empty() && options.overrides.is_empty() {
         (Cow::Borrowed(module), Cow::Borrowed(info))
     } else {
         let values = options.overrides.iter().map(|(name, &value)| (name.clone(), value)).collect();
-        let process = || {
-            process_overrides(module, info, Some((entry.stage, &entry.name)), &values)
-                .map_err(|error| with_causes(&error))
-        };
-        contained(process)?.map_err(Error::new)?
+        let processed = process_overrides(module, info, Some((entry.stage, &entry.name)), &values);
+        processed.map_err(|error| Error::new(with_causes(&error)))?
     };
     Translator::new(&module, &info, find_entry(&module, Some(&entry.name), target.stage())?, target, options).finish()
 }

@@ -8,7 +8,7 @@ use naga::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::{Options, buffers::BufferPointer, external::External, globals::Declared, rays::Query};
+use crate::{Options, buffers::BufferPointer, external::External, globals::Declared, limits::for_each_block, rays::Query};
 
 /// What an expression stands for.
 #[derive(Clone, Copy)]
@@ -271,15 +271,9 @@ fn callees(module: &naga::Module, root: &naga::Function) -> impl Iterator<Item =
     let (mut found, mut blocks) = (std::collections::BTreeSet::new(), vec![&root.body]);
     while let Some(block) = blocks.pop() {
         for statement in block {
-            match statement {
-                Statement::Block(inner) => blocks.push(inner),
-                Statement::If { accept, reject, .. } => blocks.extend([accept, reject]),
-                Statement::Switch { cases, .. } => blocks.extend(cases.iter().map(|case| &case.body)),
-                Statement::Loop { body, continuing, .. } => blocks.extend([body, continuing]),
-                &Statement::Call { function, .. } if found.insert(function) => {
-                    blocks.push(&module.functions[function].body)
-                }
-                _ => {}
+            match *statement {
+                Statement::Call { function, .. } if found.insert(function) => blocks.push(&module.functions[function].body),
+                _ => for_each_block(statement, |inner| blocks.push(inner)),
             }
         }
     }

@@ -180,9 +180,13 @@ impl PipelineState<'_> {
 
     /// The string table, the table of semantic indices, and the element records that point into both.
     fn element_tables(&self, target: Target) -> (Vec<u8>, Vec<u32>, Vec<[u32; 4]>) {
-        let (mut strings, mut indices) = (vec![0], Vec::new());
         let all = [self.inputs, self.outputs, self.patch_or_primitive].into_iter().flatten();
-        let records = all.map(|element| {
+        let total = |size: fn(&Element) -> usize| all.clone().map(size).sum::<usize>();
+        let mut strings = Vec::with_capacity(total(|element| element.name.len() + 1) + self.entry_name.len() + 8);
+        let (mut indices, mut records) =
+            (Vec::with_capacity(total(|element| element.rows.into())), Vec::with_capacity(total(|_| 1)));
+        strings.push(0);
+        records.extend(all.map(|element| {
             let mut name = 0;
             if element.kind == SemanticKind::Arbitrary {
                 name = strings.len() as u32;
@@ -201,8 +205,7 @@ impl PipelineState<'_> {
             let indexing = element.dynamically_indexed | element.stream << 4;
             let traits = [register_type(element.component, target) as u8, interpolation, indexing, 0];
             [name, first_index, u32::from_le_bytes(shape), u32::from_le_bytes(traits)]
-        });
-        let records = records.collect();
+        }));
         (strings, indices, records)
     }
 
@@ -210,15 +213,14 @@ impl PipelineState<'_> {
         let scalars = |elements, stream| 4 * u32::from(rows_used(elements, stream));
         let (inputs, third) = (scalars(self.inputs, 0), scalars(self.patch_or_primitive, 0));
         let streams = (0..STREAMS).map(|stream| scalars(self.outputs, stream));
-        let mut tables: Vec<_> = self.dependencies.inputs_to_outputs.iter().zip(streams).collect();
-        if matches!(self.stage, StageState::Hull { .. } | StageState::Mesh { .. }) {
-            tables.push((&self.dependencies.inputs_to_patch_or_primitive, third));
-        }
+        let has_third = matches!(self.stage, StageState::Hull { .. } | StageState::Mesh { .. });
+        let last = has_third.then_some((&self.dependencies.inputs_to_patch_or_primitive, third));
+        let tables = self.dependencies.inputs_to_outputs.iter().zip(streams).chain(last);
         let mut put = |word| out.words(&[word]);
         if self.uses_view_id {
-            tables.iter().flat_map(|&(table, sinks)| set_words(table.of_view_id, sinks)).for_each(&mut put);
+            tables.clone().flat_map(|(table, sinks)| set_words(table.of_view_id, sinks)).for_each(&mut put);
         }
-        tables.iter().flat_map(|&(table, sinks)| table.words(inputs, sinks)).for_each(&mut put);
+        tables.flat_map(|(table, sinks)| table.words(inputs, sinks)).for_each(&mut put);
         if let StageState::Domain { .. } = self.stage {
             self.dependencies.patch_to_outputs.words(third, scalars(self.outputs, 0)).for_each(put);
         }

@@ -121,7 +121,7 @@ pub fn write(
     let start = out.len();
     let row_count: u32 = elements.iter().map(|element| u32::from(element.rows)).sum();
     let is_compact = target.follows(ValidatorVersion::V1_7);
-    let mut names: Vec<(&str, u32)> = Vec::new();
+    let mut names: Vec<(&str, u32)> = Vec::with_capacity(elements.len());
     let mut next_name = HEADER_SIZE + ROW_SIZE * row_count;
     let mut rows = Vec::with_capacity(row_count as usize);
     for element in elements {

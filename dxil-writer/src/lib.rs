@@ -26,6 +26,7 @@ const IDENTITY: &str = concat!("dixel ", env!("CARGO_PKG_VERSION"));
 pub struct Backend {
     builder: low::Builder,
     scratch: lower::Scratch,
+    flow: facts::FlowScratch,
     writer: bitcode::Writer,
     assembler: Assembler,
 }
@@ -51,7 +52,7 @@ impl Backend {
         let functions = lower::lower(ir, target, &units, &mut self.builder, &mut self.scratch)?;
         self.builder.sweep();
         let program = Program { ir, target: facts::settle_target(target, &units, &functions, &self.builder) };
-        let facts = Facts::collect(&program, &units, &functions, &mut self.builder, &self.scratch)?;
+        let facts = Facts::collect(&program, &units, &functions, &mut self.builder, &self.scratch, &mut self.flow)?;
         describe::metadata(&program, &facts, &mut self.builder, &self.scratch.handles);
         self.assembler.clear();
         describe::parts(&program, &facts, &self.builder, &mut self.assembler);
@@ -65,7 +66,7 @@ impl Backend {
 
     /// How many instructions the module that was lowered last has.
     pub fn instruction_count(&self) -> usize {
-        let values = self.builder.functions.iter().flat_map(|function| &function.body);
+        let values = self.builder.functions.iter().flat_map(|function| self.builder.body(function.value));
         values.filter(|&&value| self.builder[value].op != low::Op::Label).count()
     }
 }

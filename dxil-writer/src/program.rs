@@ -55,7 +55,7 @@ pub fn select<'a>(ir: &'a Contents, name: Option<&str>, target: Target) -> Resul
     } else {
         vec![find_entry(ir, name, target.stage())?]
     };
-    let mut units = Vec::new();
+    let mut units = Vec::with_capacity(2 * entries.len());
     for entry in entries {
         check_entry(ir, entry, target).map_err(|error| error.at(ir.function(entry.function).span))?;
         let signatures = Signatures::new(ir, entry, target)?;
@@ -81,7 +81,7 @@ pub fn select<'a>(ir: &'a Contents, name: Option<&str>, target: Target) -> Resul
 
 /// The symbols that the writer and DXIL make up all have a dot, and mangling gives `@` a meaning.
 fn check_symbols(ir: &Contents, units: &[Unit]) -> Result<()> {
-    let mut taken = FxHashSet::default();
+    let mut taken = FxHashSet::with_capacity_and_hasher(units.len(), Default::default());
     let imports = ir.functions.iter().filter(|function| function.is_imported());
     for FunctionData { name, symbol, span, .. } in units.iter().map(|unit| ir.function(unit.function)).chain(imports) {
         let name = symbol.as_ref().unwrap_or(name);

@@ -1,12 +1,12 @@
 //! The LLVM types that stand for resources. Reflection reads a buffer's members from them.
 
-use dixel_ir::{Description, Layout, Member, Resource, ResourceData, Scalar, Shape, Type};
+use dixel_ir::{Description, Field, Layout, Member, Resource, ResourceData, Scalar, Shape, Type};
 use dixel_spec::{
     resource::{Binding, ResourceKind},
     triple::Target,
 };
 
-use crate::low::{Module, Ty, TypeData};
+use crate::low::{Module, Ty};
 
 /// The scalar that stands for another in a buffer.
 pub fn in_buffer(scalar: Scalar, target: Target) -> Scalar {
@@ -26,22 +26,27 @@ pub fn size_in_rows(layout: &Layout, target: Target) -> u32 {
 }
 
 /// The first of the members, or of those inside them, that breaks the packing rules of constant buffers.
-pub fn misplaced(members: &[Member], bytes: u32, target: Target) -> Option<&Member> {
-    let mut in_order: Vec<_> = members.iter().collect();
-    in_order.sort_by_key(|member| member.offset);
-    let mut end = 0;
-    in_order.into_iter().find_map(|member| {
-        let (size, inner) = (size_in_rows(&member.layout, target), member.layout.innermost().shape());
-        let starts_row =
-            matches!(member.layout.shape(), Shape::Array(..)) || size > 16 && !matches!(inner, Shape::Vector(..));
-        let overlaps = size > 0 && member.offset < end;
-        end = end.max(member.offset.saturating_add(size));
-        match inner {
-            _ if overlaps || end > bytes || (starts_row && member.offset % 16 != 0) => Some(member),
-            Shape::Struct(_, members) => misplaced(members, size, target),
-            _ => None,
+pub fn misplaced<'a>(fields: &mut dyn Iterator<Item = Field<'a>>, bytes: u32, target: Target) -> Option<&'a str> {
+    // A bit for every two bytes, since the members may come in any order.
+    let mut taken = [0u64; 512];
+    for Field { name, offset, layout } in fields {
+        let (size, inner) = (size_in_rows(layout, target), layout.innermost().shape());
+        let starts_row = matches!(layout.shape(), Shape::Array(..)) || size > 16 && !matches!(inner, Shape::Vector(..));
+        let mut take = |half: u32| {
+            let (word, bit) = (&mut taken[half as usize / 64], 1 << (half % 64));
+            std::mem::replace(word, *word | bit) & bit == 0
+        };
+        let is_aligned = offset % if starts_row { 16 } else { 2 } == 0;
+        if !is_aligned || offset.saturating_add(size) > bytes || !(offset / 2..(offset + size) / 2).all(&mut take) {
+            return Some(name);
         }
-    })
+        if let Shape::Struct(_, members) = inner
+            && let Some(name) = misplaced(&mut members.iter().map(Member::field), size, target)
+        {
+            return Some(name);
+        }
+    }
+    None
 }
 
 /// The struct that stands for a resource, or the array of them.
@@ -67,30 +72,29 @@ fn resource_struct(module: &mut Module, ty: ResourceData) -> Ty {
     } else {
         ""
     };
-    let (name, member) = match ty.kind {
-        Sampler if ty.comparison => ("struct.SamplerComparisonState".to_owned(), Ty::I32),
-        Sampler => ("struct.SamplerState".to_owned(), Ty::I32),
-        AccelerationStructure => ("struct.RaytracingAccelerationStructure".to_owned(), Ty::I32),
-        RawBuffer => (format!("struct.{access}ByteAddressBuffer"), Ty::I32),
+    let (types, bytes) = (&mut module.types, ty.bytes);
+    match ty.kind {
+        Sampler if ty.comparison => types.structure("struct.SamplerComparisonState", &[Ty::I32]),
+        Sampler => types.structure("struct.SamplerState", &[Ty::I32]),
+        AccelerationStructure => types.structure("struct.RaytracingAccelerationStructure", &[Ty::I32]),
+        RawBuffer => types.structure(format_args!("struct.{access}ByteAddressBuffer"), &[Ty::I32]),
         ConstantBuffer | TextureBuffer => {
-            let row = module.types.vector(Ty::I32, 4);
-            (format!("cbuffer.{}", ty.bytes), module.types.array(row, ty.bytes.div_ceil(16).max(1)))
+            let row = types.vector(Ty::I32, 4);
+            let rows = types.array(row, bytes.div_ceil(16).max(1));
+            types.structure(format_args!("cbuffer.{bytes}"), &[rows])
         }
         StructuredBuffer => {
-            let word = if ty.bytes.is_multiple_of(4) { Ty::I32 } else { Ty::I16 };
-            (
-                format!("class.{access}StructuredBuffer.{}", ty.bytes),
-                module.types.array(word, ty.bytes * 8 / word.bits()),
-            )
+            let word = if bytes.is_multiple_of(4) { Ty::I32 } else { Ty::I16 };
+            let words = types.array(word, bytes * 8 / word.bits());
+            types.structure(format_args!("class.{access}StructuredBuffer.{bytes}"), &[words])
         }
         kind => {
             let shapes = ["1D", "2D", "2DMS", "3D", "Cube", "1DArray", "2DArray", "2DMSArray", "CubeArray"];
-            let shape = shapes.get(kind as usize - 1).map_or("Buffer".to_owned(), |shape| format!("Texture{shape}"));
-            let texel = ty.texel();
-            (format!("class.{access}{shape}<{texel}>"), module.types.vector(Ty::of(texel.scalar), texel.rows.into()))
+            let (noun, shape) = shapes.get(kind as usize - 1).map_or(("Buffer", ""), |shape| ("Texture", shape));
+            let texel = types.vector(Ty::of(ty.texel().scalar), ty.texel().rows.into());
+            types.structure(format_args!("class.{access}{noun}{shape}<{}>", ty.texel()), &[texel])
         }
-    };
-    module.types.structure(&name, &[member])
+    }
 }
 
 /// Each buffer has a struct of its own, which says which of its variables are used.
@@ -101,31 +105,30 @@ pub fn described_struct(
     ty: ResourceData,
     description: &Description,
 ) -> Ty {
-    let members = match description {
-        Description::Block(members) => member_types(module, target, members),
-        Description::Element(layout) => vec![layout_type(module, target, layout)],
-    };
-    let access = if ty.writable { "RW" } else { "" };
-    let name = if ty.kind.has_rows() {
-        format!("hostlayout.cbuffer.{name}")
+    let (start, access) = (module.types.pending.len(), if ty.writable { "RW" } else { "" });
+    push_members(module, target, description.fields(name));
+    if ty.kind.has_rows() {
+        module.types.structure_from(start, format_args!("hostlayout.cbuffer.{name}"))
     } else {
-        format!("hostlayout.class.{access}StructuredBuffer<{name}>")
-    };
-    module.types.structure(&name, &members)
+        module.types.structure_from(start, format_args!("hostlayout.class.{access}StructuredBuffer<{name}>"))
+    }
 }
 
-fn member_types(module: &mut Module, target: Target, members: &[Member]) -> Vec<Ty> {
-    members.iter().map(|member| layout_type(module, target, &member.layout)).collect()
+fn push_members<'a>(module: &mut Module, target: Target, fields: impl Iterator<Item = Field<'a>>) {
+    for field in fields {
+        let ty = layout_type(module, target, field.layout);
+        module.types.pending.push(ty);
+    }
 }
 
 pub fn layout_type(module: &mut Module, target: Target, layout: &Layout) -> Ty {
     let stored = |scalar: Type| scalar.numeric().map_or(Ty::I32, |numeric| Ty::of(in_buffer(numeric.scalar, target)));
     match *layout.shape() {
         Shape::Scalar(scalar) => stored(scalar),
-        Shape::Vector(scalar, length) => module.types.intern(TypeData::Vector(stored(scalar), length)),
+        Shape::Vector(scalar, length) => module.types.true_vector(stored(scalar), length),
         Shape::Matrix { scalar, rows, columns, row_major } => {
             let (lines, length) = if row_major { (rows, columns) } else { (columns, rows) };
-            let line = module.types.intern(TypeData::Vector(stored(scalar), length));
+            let line = module.types.true_vector(stored(scalar), length);
             module.types.array(line, lines)
         }
         Shape::Array(ref element, length) => {
@@ -133,8 +136,9 @@ pub fn layout_type(module: &mut Module, target: Target, layout: &Layout) -> Ty {
             module.types.array(element, length)
         }
         Shape::Struct(ref name, ref members) => {
-            let members = member_types(module, target, members);
-            module.types.structure(&format!("hostlayout.struct.{name}"), &members)
+            let start = module.types.pending.len();
+            push_members(module, target, members.iter().map(Member::field));
+            module.types.structure_from(start, format_args!("hostlayout.struct.{name}"))
         }
     }
 }

@@ -9,7 +9,6 @@ use dixel_spec::{
     semantic::{Direction, Interpolation, Packing, SemanticKind},
     triple::{ShaderModel, Stage, Target},
 };
-use rustc_hash::FxHashMap;
 
 use crate::packing::Registers;
 
@@ -24,7 +23,7 @@ pub enum Which {
 #[derive(Clone, Default)]
 pub struct Signatures<'a> {
     elements: [Vec<Element<'a>>; 3],
-    ids: FxHashMap<Varying, u32>,
+    ids: Vec<(Varying, u32)>,
 }
 
 impl<'a> std::ops::Index<Which> for Signatures<'a> {
@@ -41,6 +40,10 @@ impl std::ops::IndexMut<Which> for Signatures<'_> {
     }
 }
 
+fn place(direction: Direction) -> usize {
+    (direction as usize).min(Which::Third as usize)
+}
+
 pub fn component_type(scalar: Scalar) -> ComponentType {
     use ComponentType::*;
     [I1, I16, U16, I32, U32, I64, U64, F16, F32, F64][scalar as usize]
@@ -48,11 +51,20 @@ pub fn component_type(scalar: Scalar) -> ComponentType {
 
 impl<'a> Signatures<'a> {
     pub fn new(ir: &'a Contents, entry: &EntryPoint, target: Target) -> Result<Self> {
-        let mut signatures = Self::default();
-        let mut registers: FxHashMap<(Direction, u8), Registers> = FxHashMap::default();
+        let room = |which| {
+            let members = entry.varyings.iter().filter(|id| place(ir.varyings[id.index()].direction) == which);
+            Vec::with_capacity(members.count())
+        };
+        let mut signatures = Self { elements: [0, 1, 2].map(room), ids: Vec::with_capacity(entry.varyings.len()) };
+        // One for each signature, and more for the streams after the first.
+        let mut registers: [Option<Registers>; 6] = Default::default();
         for &id in &entry.varyings {
             let varying = &ir.varyings[id.index()];
-            let registers = registers.entry((varying.direction, varying.stream)).or_default();
+            let registers = match varying.stream {
+                0 => &mut registers[place(varying.direction)],
+                stream => &mut registers[2 + usize::from(stream)],
+            };
+            let registers = registers.get_or_insert_default();
             signatures.add(id, varying, entry.pipeline, registers, target).map_err(|error| error.at(varying.span))?;
         }
         signatures.check_whole(entry.pipeline).map_err(|error| error.at(ir.function(entry.function).span))?;
@@ -61,7 +73,7 @@ impl<'a> Signatures<'a> {
 
     /// A varying's number within its signature.
     pub fn id(&self, varying: Varying) -> Option<u32> {
-        self.ids.get(&varying).copied()
+        self.ids.iter().find(|&&(known, _)| known == varying).map(|&(_, id)| id)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -102,7 +114,7 @@ impl<'a> Signatures<'a> {
             used: 0,
             dynamically_indexed: 0,
         };
-        let signature = &mut self.elements[(direction as usize).min(Which::Third as usize)];
+        let signature = &mut self.elements[place(direction)];
         let indices = |element: &Element| element.index..element.index + u32::from(element.rows);
         let clashes = |other: &Element| {
             let shares_index = indices(other).contains(&element.index) || indices(&element).contains(&other.index);
@@ -120,7 +132,7 @@ impl<'a> Signatures<'a> {
                 start => start,
             },
         };
-        self.ids.insert(id, signature.len() as u32);
+        self.ids.push((id, signature.len() as u32));
         signature.push(element);
         Ok(())
     }

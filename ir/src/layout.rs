@@ -1,6 +1,6 @@
 //! What a buffer holds, as reflection reports it. The code reads buffers by offset, and needs none of this.
 
-use std::{borrow::Cow, sync::Arc};
+use std::sync::Arc;
 
 use crate::{Result, Scalar, Type, bail, ensure, limits, verify};
 
@@ -39,6 +39,19 @@ impl Member {
     pub fn new(name: &str, offset: u32, layout: Layout) -> Self {
         Self { name: name.to_owned(), offset, layout }
     }
+
+    #[doc(hidden)]
+    pub fn field(&self) -> Field<'_> {
+        Field { name: &self.name, offset: self.offset, layout: &self.layout }
+    }
+}
+
+/// A borrowed member.
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    pub name: &'a str,
+    pub offset: u32,
+    pub layout: &'a Layout,
 }
 
 /// What a buffer was said to hold.
@@ -143,11 +156,12 @@ fn check_members(members: &[Member]) -> Result<()> {
 
 impl Description {
     /// The variables of the buffer called `name`.
-    pub fn members(&self, name: &str) -> Cow<'_, [Member]> {
-        match self {
-            Self::Block(members) => members.into(),
-            Self::Element(layout) => vec![Member::new(name, 0, layout.clone())].into(),
-        }
+    pub fn fields<'a>(&'a self, name: &'a str) -> impl Iterator<Item = Field<'a>> {
+        let (members, only) = match self {
+            Self::Block(members) => (&members[..], None),
+            Self::Element(layout) => (&[][..], Some(Field { name, offset: 0, layout })),
+        };
+        members.iter().map(Member::field).chain(only)
     }
 
     pub(crate) fn check(&self) -> Result<()> {

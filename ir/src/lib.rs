@@ -43,7 +43,7 @@ mod verify;
 pub use builder::{Builder, Hint, Sampling};
 pub use entry::{EntryPoint, Pipeline, WaveSize, find_entry_point};
 pub use error::{Error, Result, Span};
-pub use layout::{Description, Layout, Member, Shape};
+pub use layout::{Description, Field, Layout, Member, Shape};
 pub use module::{Contents, FunctionData, Global, Inst, Module, Resource};
 pub use resource::{ResourceData, ResourceType};
 pub use types::{Numeric, Scalar, Space, Type, TypeData, Types};

@@ -8,8 +8,14 @@ pub const REGIONS: usize = 1000;
 pub const TYPE_SCALARS: u32 = 1 << 20;
 /// Operands of one instruction.
 pub const OPERANDS: usize = u16::MAX as usize;
-/// Instructions of a function once every call is inlined, and scalar values that lowering may make of them.
-pub const INSTRUCTIONS: u32 = 1 << 24;
+/// Instructions of a module.
+pub const INSTRUCTIONS: usize = 1 << 22;
+/// Scalars that a function's instructions make or store, once every call is inlined.
+pub const INLINED_SCALARS: u32 = 1 << 23;
+/// Operations that lowering makes, once loops are unrolled too, dead ones included.
+pub const OPERATIONS: usize = 1 << 21;
+/// Bytes of `.dix` text.
+pub const TEXT_BYTES: usize = 1 << 25;
 /// Members and elements in the layout of one buffer, with each array counted once.
 pub const LAYOUT_PARTS: u32 = 1 << 16;
 /// Layouts inside layouts.

@@ -57,7 +57,7 @@ pub struct FunctionData {
     pub symbol: Option<String>,
     /// One instruction for each parameter, then the body, then `end`. Empty if it is imported.
     pub insts: Range<usize>,
-    /// Its length once every call is inlined.
+    /// Its length once every call is inlined, with each scalar that an instruction makes or stores counted.
     pub inlined_length: u32,
     /// The globals that it or its callees may write.
     pub written_globals: Vec<GlobalId>,
@@ -78,6 +78,7 @@ pub struct Contents {
     pub exports: Vec<Function>,
     pub subobjects: Vec<(String, Subobject)>,
     pub keeps_names: bool,
+    pub has_precise: bool,
 }
 
 impl FunctionData {
@@ -109,6 +110,18 @@ impl Contents {
             Operand::Global(global) => self.globals[global.index()].ty,
             Operand::Resource(resource) => self.resources[resource.index()].ty,
             Operand::Absent | Operand::Function(_) | Operand::Varying(_) => Type::VOID,
+        }
+    }
+
+    /// What an instruction adds to its function's inlined length.
+    #[inline]
+    pub(crate) fn weight(&self, op: Op, ty: Type, operands: &[Operand]) -> u32 {
+        match (op, operands) {
+            (Op::Call, &[Operand::Function(callee), ..]) => 1 + self.function(callee).inlined_length,
+            (Op::Store, &[_, value]) => self.types.scalars(self.type_of(value)),
+            (Op::MatrixMultiply, _) => 4 * self.types.scalars(ty),
+            (Op::Extract, _) => 1,
+            _ => self.types.scalars(ty).max(1),
         }
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use crate::{ResourceData, Result, ensure, limits};
+use crate::{ResourceData, Result, bail, ensure, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {
@@ -137,14 +137,22 @@ impl Type {
     }
 
     #[doc(hidden)]
+    #[inline]
     pub const fn numeric(self) -> Option<Numeric> {
         if self.0 >= Self::FIRST_OTHER {
             return None;
         }
         let (rows, columns) = ((self.0 >> 4 & 3) as u8 + 1, (self.0 >> 6) as u8);
-        Some(Numeric { scalar: Scalar::ALL[self.0 as usize & 15], rows, columns })
+        Some(Numeric { scalar: SCALARS[self.0 as usize & 15], rows, columns })
     }
 }
+
+/// [`Scalar::ALL`], filled up so that any four bits index it.
+static SCALARS: [Scalar; 16] = {
+    let mut all = [Scalar::Bool; 16];
+    all.split_at_mut(Scalar::ALL.len()).0.copy_from_slice(&Scalar::ALL);
+    all
+};
 
 /// Where a pointer points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -181,6 +189,8 @@ struct Entry {
     scalars: u32,
     leaves: u32,
     depth: u8,
+    /// For each member of a struct, the scalars and the leaves before it.
+    starts: Box<[(u32, u32)]>,
 }
 
 #[derive(Clone, Debug)]
@@ -191,25 +201,30 @@ pub struct Types {
 
 impl Default for Types {
     fn default() -> Self {
-        let fixed = |data, scalars| Entry { data, scalars, leaves: 1, depth: 0 };
+        let fixed = |data, scalars| Entry { data, scalars, leaves: 1, depth: 0, starts: Box::default() };
         Self { entries: vec![fixed(TypeData::Void, 0), fixed(TypeData::RayQuery, 1)], ids: FxHashMap::default() }
     }
 }
 
 impl Types {
+    #[inline]
     fn entry(&self, ty: Type) -> Option<&Entry> {
         self.entries.get(ty.0.checked_sub(Type::FIRST_OTHER)? as usize)
     }
 
     /// What a type other than a scalar, vector or matrix is.
+    #[inline]
     pub fn other(&self, ty: Type) -> Option<&TypeData> {
         self.entry(ty).map(|entry| &entry.data)
     }
 
+    #[inline]
     pub(crate) fn check(&self, ty: Type) -> Result<()> {
+        if ty.0 < Type::FIRST_OTHER + self.entries.len() as u32 {
+            return Ok(());
+        }
         ensure!(ty != Type::MALFORMED, "vectors and matrices are made of a scalar type, and 1 to 4 long");
-        ensure!(ty.numeric().is_some() || self.entry(ty).is_some(), "the type belongs to another module");
-        Ok(())
+        bail!("the type belongs to another module")
     }
 
     /// Checks that values of `ty` can be kept in memory.
@@ -243,7 +258,11 @@ impl Types {
 
         let ty = Type(Type::FIRST_OTHER + self.entries.len() as u32);
         let leaves = parts.iter().map(|&part| self.leaves(part)).sum();
-        self.entries.push(Entry { data: data.clone(), scalars: scalars as u32, leaves, depth: inner + 1 });
+        let starts = parts.iter().scan((0, 0), |next: &mut (u32, u32), &part| {
+            Some(std::mem::replace(next, (next.0 + self.scalars(part), next.1 + self.leaves(part))))
+        });
+        let starts = starts.filter(|_| matches!(data, TypeData::Struct(..))).collect();
+        self.entries.push(Entry { data: data.clone(), scalars: scalars as u32, leaves, depth: inner + 1, starts });
         self.ids.insert(data, ty);
         Ok(ty)
     }
@@ -263,6 +282,7 @@ impl Types {
     }
 
     /// The type and number of the elements of a vector, matrix or array.
+    #[inline]
     pub fn elements(&self, ty: Type) -> Option<(Type, u32)> {
         match (ty.numeric(), self.other(ty)) {
             (Some(matrix), _) if matrix.is_matrix() => {
@@ -281,6 +301,13 @@ impl Types {
         }
     }
 
+    /// How many scalars, and how many leaves, come before a struct's member.
+    #[inline]
+    pub fn member_start(&self, ty: Type, index: u32) -> (u32, u32) {
+        self.entry(ty).map_or((0, 0), |entry| entry.starts[index as usize])
+    }
+
+    #[inline]
     pub fn pointee(&self, ty: Type) -> Option<(Type, Space)> {
         match *self.other(ty)? {
             TypeData::Pointer(pointee, space) => Some((pointee, space)),

@@ -1,5 +1,6 @@
 //! Function bodies: the hot path.
 
+use arrayvec::ArrayVec;
 use dixel_spec::bitcode::{Block, abbreviation, inst, metadata};
 
 use super::{
@@ -31,15 +32,11 @@ fn alignment(ty: Ty) -> u32 {
 
 impl Numbered<'_> {
     pub(super) fn write_function(&mut self, stream: &mut Stream, function: &Function) {
-        let module = self.module;
-        let first_result = self.first_local + function.arguments.len() as u32;
-        function
-            .arguments
-            .iter()
-            .zip(self.first_local..)
-            .for_each(|(value, number)| self.numbers[value.index()] = number);
+        let (module, body) = (self.module, self.module.body(function.value));
+        let first_result = self.first_local + function.arguments().len() as u32;
+        function.arguments().zip(self.first_local..).for_each(|(value, number)| self.numbers[value.index()] = number);
         let (mut results, mut blocks) = (first_result, 0);
-        for &value in &function.body {
+        for &value in body {
             let inst = &module[value];
             let is_label = inst.op == Op::Label;
             self.numbers[value.index()] = if is_label { blocks } else { results };
@@ -50,11 +47,11 @@ impl Numbered<'_> {
         let block = stream.enter(Block::Function, ID_WIDTH);
         stream.record(inst::DECLARE_BLOCKS, &[blocks]);
         stream.locally(|stream| {
-            for &value in &function.body {
+            for &value in body {
                 self.write_inst(stream, &module[value], self.number(value));
             }
         });
-        self.write_attachments(stream, function);
+        self.write_attachments(stream, body);
         stream.leave(block);
     }
 
@@ -138,34 +135,30 @@ impl Numbered<'_> {
                 stream.put(head(inst::STORE, 4).then(at(0)));
                 stream.put(at(1).then(Field::small(alignment(module[operands[1]].ty))).then(Field::small(0)));
             }
+            Op::Switch => {
+                stream.begin_record(inst::SWITCH, operands.len() + 1);
+                stream.put(Field::vbr6(module[operands[0]].ty.0).then(at(0)));
+                stream.numbers(&operands[1..], |operand| self.number(operand));
+            }
+            Op::Return if operands.is_empty() => stream.put(id(abbreviations::RETURN_VOID)),
+            Op::Return => stream.put(id(abbreviations::RETURN_VALUE).then(at(0))),
+            Op::Unreachable => stream.put(id(abbreviations::UNREACHABLE)),
             _ => {
-                let mut fields = Vec::new();
+                let mut fields = ArrayVec::new();
                 let code = self.rare_record(inst, here, &mut fields);
-                match (inst.op, &fields[..]) {
-                    (Op::Return, []) => stream.put(id(abbreviations::RETURN_VOID)),
-                    (Op::Return, &[value]) => stream.put(id(abbreviations::RETURN_VALUE).then(Field::vbr6(value))),
-                    (Op::Unreachable, _) => stream.put(id(abbreviations::UNREACHABLE)),
-                    _ => {
-                        stream.begin_record(code, fields.len());
-                        fields.iter().for_each(|&field| stream.vbr6(field));
-                    }
-                }
+                stream.begin_record(code, fields.len());
+                fields.iter().for_each(|&field| stream.vbr6(field));
             }
         }
     }
 
     /// Gives the record's code. It takes no stream, so that the hot loop's can stay in registers.
     #[inline(never)]
-    fn rare_record(&self, inst: &Inst, here: u32, fields: &mut Vec<u32>) -> u32 {
+    fn rare_record(&self, inst: &Inst, here: u32, fields: &mut ArrayVec<u32, 8>) -> u32 {
         let (module, operands) = (self.module, self.module.operands_of(inst));
         let relative = operands.iter().map(|&operand| here - self.number(operand));
         let (volatile, order, scope) = (0, inst::SEQUENTIALLY_CONSISTENT, inst::CROSS_THREAD);
         let (code, tail): (u32, &[u32]) = match inst.op {
-            Op::Switch => {
-                fields.extend([module[operands[0]].ty.0, here - self.number(operands[0])]);
-                fields.extend(operands[1..].iter().map(|&operand| self.number(operand)));
-                return inst::SWITCH;
-            }
             Op::Alloca => {
                 let ty = module.types.pointee(inst.ty).0;
                 let alignment = module.types.layout(ty, false).1.ilog2() + 1;
@@ -176,20 +169,18 @@ impl Numbered<'_> {
             Op::CompareExchange => (inst::COMPARE_EXCHANGE, &[volatile, order, scope, order, 0]),
             Op::ExtractElement => (inst::EXTRACT_ELEMENT, &[]),
             Op::InsertElement => (inst::INSERT_ELEMENT, &[]),
-            Op::Return => (inst::RETURN, &[]),
-            Op::Unreachable => (inst::UNREACHABLE, &[]),
             op => unreachable!("{op:?} is no instruction"),
         };
         fields.extend(relative.chain(tail.iter().copied()));
         code
     }
 
-    fn write_attachments(&mut self, stream: &mut Stream, function: &Function) {
+    fn write_attachments(&mut self, stream: &mut Stream, body: &[Val]) {
         if self.attachments.is_empty() {
             return;
         }
         let block = stream.enter(Block::Attachments, 3);
-        let insts = function.body.iter().map(|&value| &self.module[value]).filter(|inst| inst.op != Op::Label);
+        let insts = body.iter().map(|&value| &self.module[value]).filter(|inst| inst.op != Op::Label);
         for (inst, position) in insts.zip(0..) {
             if let Some(kind) = attachment_kind(inst.mark)
                 && let Some(node) = self.attachments.split_off_first()

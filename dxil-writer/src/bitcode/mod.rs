@@ -19,6 +19,8 @@ pub struct Writer {
     buffer: Vec<u8>,
     numbers: Vec<u32>,
     constants: Vec<Val>,
+    /// By type: where its constants start.
+    constant_starts: Vec<u32>,
     call_prefixes: Vec<Field>,
     /// The records that most modules share: the first ones by the width of a type's id, and the triple by layout.
     openings: [Recording; 32],
@@ -45,18 +47,16 @@ fn live_globals(module: &Module) -> impl Iterator<Item = &Global> {
 
 /// Definitions come first, as in DXC's output.
 fn live_functions(module: &Module) -> impl Iterator<Item = &Function> {
-    let defined = module.functions.iter().filter(|function| !function.body.is_empty());
-    defined.chain(module.functions.iter().filter(|function| function.body.is_empty() && module.is_live(function.value)))
+    let defined = module.functions.iter().filter(|function| function.is_defined());
+    defined.chain(module.functions.iter().filter(|function| !function.is_defined() && module.is_live(function.value)))
 }
 
 /// More bytes than the module can take: no number needs over 8, and no record has over 4 besides its operands.
 fn size_bound(module: &Module) -> usize {
-    let names =
-        module.globals.iter().map(|global| global.name.len()).chain(module.functions.iter().map(|it| it.name.len()));
-    let metadata = &module.metadata;
+    let (metadata, symbols) = (&module.metadata, module.globals.len() + module.functions.len());
     let records = module.value_count() + metadata.nodes.len() + module.types.len();
-    let numbers = module.operand_count() + metadata.operands.len() + tables::type_operand_count(module);
-    4096 + 32 * records + 8 * numbers + metadata.text.len() + names.map(|length| length + 128).sum::<usize>()
+    let numbers = module.operand_count() + metadata.operands.len() + module.types.operand_count();
+    4096 + 32 * records + 8 * numbers + metadata.texts.bytes() + module.symbols.bytes() + 128 * symbols
 }
 
 impl Writer {
@@ -66,11 +66,11 @@ impl Writer {
             // Zeroed pages cost nothing until they are touched, unlike those that `resize` fills.
             self.buffer = vec![0; bound];
         }
-        let Self { buffer, numbers, constants, call_prefixes, openings, triples } = self;
+        let Self { buffer, numbers, constants, constant_starts, call_prefixes, openings, triples } = self;
         if numbers.len() < module.value_count() {
             numbers.resize(module.value_count(), 0);
         }
-        tables::order_constants(module, constants);
+        tables::order_constants(module, constant_starts, constants);
         call_prefixes.clear();
         call_prefixes.extend(module.functions.iter().map(function::call_prefix));
 
@@ -126,7 +126,7 @@ impl Numbered<'_> {
         stream.locally(|stream| self.write_constants(stream));
         self.write_metadata(stream);
         stream.locally(|stream| self.write_symbols(stream));
-        for function in self.module.functions.iter().filter(|function| !function.body.is_empty()) {
+        for function in self.module.functions.iter().filter(|function| function.is_defined()) {
             self.write_function(stream, function);
         }
         stream.leave(block);

@@ -57,26 +57,18 @@ fn attribute_list(function: &Function) -> u32 {
     ATTRIBUTES.iter().position(|&(known, _)| Some(known) == function.attribute).map_or(0, |index| index as u32 + 1)
 }
 
-pub fn type_operand_count(module: &Module) -> usize {
-    let count = |data: &TypeData| match data {
-        TypeData::Struct(name, members) => name.len() + members.len(),
-        TypeData::Function(signature) => signature.len(),
-        _ => 0,
-    };
-    module.types.derived.iter().map(count).sum()
-}
-
 /// Lists the live constants by type, which puts elements before their aggregates and saves records.
-pub fn order_constants(module: &Module, ordered: &mut Vec<Val>) {
-    let live = || module.constants.iter().copied().filter(|&constant| module.is_live(constant));
-    let mut starts = vec![0; module.types.len() + 1];
+pub fn order_constants(module: &Module, starts: &mut Vec<u32>, ordered: &mut Vec<Val>) {
+    let live = || module.constants().iter().copied().filter(|&constant| module.is_live(constant));
+    starts.clear();
+    starts.resize(module.types.len() + 1, 0);
     live().for_each(|constant| starts[module[constant].ty.0 as usize + 1] += 1);
     (1..starts.len()).for_each(|ty| starts[ty] += starts[ty - 1]);
     ordered.clear();
     ordered.extend(live());
     for constant in live() {
         let next = &mut starts[module[constant].ty.0 as usize];
-        ordered[*next] = constant;
+        ordered[*next as usize] = constant;
         *next += 1;
     }
 }
@@ -93,16 +85,18 @@ impl Numbered<'_> {
         [Ty::I1, Ty::I8, Ty::I16, Ty::I32, Ty::I64].iter().for_each(|ty| stream.record(types::INTEGER, &[ty.bits()]));
         [types::HALF, types::FLOAT, types::DOUBLE].into_iter().for_each(|code| stream.record(code, &[]));
 
-        for data in &self.module.types.derived {
-            match *data {
+        let all = &self.module.types;
+        for &data in all.derived() {
+            match data {
                 TypeData::Pointer(pointee, space) => stream.record(types::POINTER, &[pointee.0, space as u32]),
                 TypeData::Array(element, length) => stream.record(types::ARRAY, &[length, element.0]),
                 TypeData::Vector(element, length) => stream.record(types::VECTOR, &[length, element.0]),
-                TypeData::Function(ref signature) => write_type_list(stream, types::FUNCTION, signature),
-                TypeData::Struct(ref name, ref members) if name.is_empty() => {
-                    write_type_list(stream, types::ANONYMOUS_STRUCT, members)
+                TypeData::Function(signature) => write_type_list(stream, types::FUNCTION, all.list(signature)),
+                TypeData::Struct { name, members, .. } if all.name(name).is_empty() => {
+                    write_type_list(stream, types::ANONYMOUS_STRUCT, all.list(members))
                 }
-                TypeData::Struct(ref name, ref members) => {
+                TypeData::Struct { name, members, .. } => {
+                    let (name, members) = (all.name(name), all.list(members));
                     let is_char6 = is_char6(name);
                     stream.put(stream.id(if is_char6 { NAME_CHAR6 } else { NAME_8_BIT }));
                     write_name(stream, name, is_char6);
@@ -125,7 +119,7 @@ impl Numbered<'_> {
             stream.record(module::GLOBAL, &[ty.0, traits, initializer, linkage, global.alignment.ilog2() + 1, section]);
         }
         for function in live_functions(self.module) {
-            let (convention, is_declaration) = (0, function.body.is_empty().into());
+            let (convention, is_declaration) = (0, (!function.is_defined()).into());
             let fields =
                 [function.ty.0, convention, is_declaration, module::LINKAGE_EXTERNAL, attribute_list(function)];
             // Nine more fields, from the alignment to the personality function, are all zero.
@@ -190,20 +184,20 @@ impl Numbered<'_> {
         stream.define(&[Literal(metadata::STRING), Array, Fixed(8)]);
         stream.define(&[Literal(metadata::NAME), Array, Fixed(8)]);
         stream.locally(|stream| {
-            for node in &all.nodes {
+            for &node in &all.nodes {
                 match node {
-                    MdNode::String(range) => {
+                    MdNode::String(text) => {
                         stream.put(stream.id(STRING));
-                        stream.characters(&all.text.as_bytes()[range.clone()], 8, |byte| byte);
+                        stream.characters(all.texts[text].as_bytes(), 8, |byte| byte);
                     }
-                    &MdNode::Value(value) => {
+                    MdNode::Value(value) => {
                         stream.record(metadata::VALUE, &[self.module[value].ty.0, self.number(value)]);
                     }
                     MdNode::Tuple(range) | MdNode::Distinct(range) => {
                         let code =
                             if matches!(node, MdNode::Tuple(_)) { metadata::NODE } else { metadata::DISTINCT_NODE };
-                        stream.begin_record(code, range.len());
-                        stream.numbers(&all.operands[range.clone()], |operand| operand.0.wrapping_add(1));
+                        stream.begin_record(code, range.len as usize);
+                        stream.numbers(&all.operands[range.range()], |operand| operand.0.wrapping_add(1));
                     }
                 }
             }
@@ -211,8 +205,8 @@ impl Numbered<'_> {
         for (name, range) in &all.named {
             stream.put(stream.id(NAME));
             write_name(stream, name, false);
-            stream.begin_record(metadata::NAMED_NODE, range.len());
-            all.operands[range.clone()].iter().for_each(|operand| stream.vbr6(operand.0));
+            stream.begin_record(metadata::NAMED_NODE, range.len as usize);
+            all.operands[range.range()].iter().for_each(|operand| stream.vbr6(operand.0));
         }
         stream.leave(block);
 
@@ -229,9 +223,10 @@ impl Numbered<'_> {
 
     pub(super) fn write_symbols(&self, stream: &mut Stream) {
         let block = stream.enter(Block::Symbols, 4);
-        let globals = live_globals(self.module).map(|global| (global.value, &global.name));
-        for (value, name) in globals.chain(live_functions(self.module).map(|function| (function.value, &function.name)))
+        let globals = live_globals(self.module).map(|global| (global.value, global.name));
+        for (value, name) in globals.chain(live_functions(self.module).map(|function| (function.value, function.name)))
         {
+            let name = &self.module.symbols[name];
             let is_char6 = is_char6(name);
             let general = stream.id(abbreviations::SYMBOL_8_BIT).then(Field::fixed(symbol::VALUE, 3));
             stream.put(if is_char6 { stream.id(abbreviations::SYMBOL_CHAR6) } else { general });

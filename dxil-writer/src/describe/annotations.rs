@@ -1,11 +1,11 @@
 //! `dx.typeAnnotations`: the members of buffers for reflection, and the parameters of functions for linkers.
 
-use dixel_ir::{Member, Shape, Type};
+use arrayvec::ArrayVec;
+use dixel_ir::{Field, Layout, Member, Shape, Type};
 use dixel_spec::{
     Coded,
     triple::{Stage, Target, ValidatorVersion},
 };
-use rustc_hash::FxHashSet;
 
 use crate::{
     facts::{Facts, UsedResource},
@@ -27,7 +27,7 @@ enum Tag {
 
 pub fn write(program: &Program, facts: &Facts, module: &mut Module, handles: &Handles) {
     let lists = [structs(program, facts, module, handles), functions(program, facts, module)];
-    let lists: Vec<_> = lists.into_iter().flatten().collect();
+    let lists: ArrayVec<_, 2> = lists.into_iter().flatten().collect();
     if !lists.is_empty() {
         module.md_named("dx.typeAnnotations", &lists);
     }
@@ -35,66 +35,79 @@ pub fn write(program: &Program, facts: &Facts, module: &mut Module, handles: &Ha
 
 fn structs(program: &Program, facts: &Facts, module: &mut Module, handles: &Handles) -> Option<Md> {
     const OF_STRUCTS: u32 = 0;
-    if !program.keeps_names() {
+    let is_described = |resource: &UsedResource| program.ir.resources[resource.source.index()].description.is_some();
+    if !program.keeps_names() || !facts.resources.iter().any(is_described) {
         return None;
     }
-    let mut reads: Vec<_> = (handles.reads.iter())
-        .filter(|&&(value, ..)| module.is_live(value))
-        .map(|&(_, resource, offset)| (resource, offset))
-        .collect();
+    let mut reads = Vec::with_capacity(handles.reads.len());
+    reads.extend(
+        handles.reads.iter().filter(|&&(value, ..)| module.is_live(value)).map(|&(_, source, at)| (source, at)),
+    );
     reads.sort_unstable();
-    let mut all =
-        Structs { target: program.target, list: vec![module.md_i32(OF_STRUCTS)], seen: FxHashSet::default(), module };
+    let (list, seen) = (module.md_open(), vec![false; module.types.len()]);
+    module.md_push_i32s([OF_STRUCTS]);
+    let mut all = Structs { target: program.target, seen, module };
     // A struct has one annotation. Only constant buffers take their offsets from it, so they go first.
     let with_rows = |has_rows| facts.resources.iter().filter(move |resource| resource.ty.kind.has_rows() == has_rows);
     for &UsedResource { source, ty, record } in with_rows(true).chain(with_rows(false)) {
         let Some(description) = &program.ir.resources[source.index()].description else { continue };
         let whole = described_struct(all.module, all.target, record.name, ty, description);
-        let members = description.members(if ty.kind.has_rows() { record.name } else { "h" });
-        let is_read = |start: u32, size: u32| {
+        let fields = || description.fields(if ty.kind.has_rows() { record.name } else { "h" });
+        let is_read = |start: u32, end: u32| {
             let next = reads.get(reads.partition_point(|&read| read < (source, start)));
-            next.is_some_and(|&read| read < (source, start.saturating_add(size)))
+            next.is_some_and(|&read| read < (source, end))
         };
-        all.annotate(whole, &members, ty.kind.has_rows().then_some(ty.bytes), &is_read);
+        all.annotate(whole, fields, ty.kind.has_rows().then_some(ty.bytes), &is_read);
     }
-    (all.list.len() > 1).then(|| all.module.md_tuple(&all.list))
+    Some(module.md_close(list))
 }
 
 struct Structs<'a> {
     target: Target,
     module: &'a mut Module,
-    list: Vec<Md>,
-    seen: FxHashSet<Ty>,
+    /// By type. The resources' metadata has made every type already.
+    seen: Vec<bool>,
 }
 
 impl Structs<'_> {
-    fn annotate(&mut self, ty: Ty, members: &[Member], size: Option<u32>, is_read: &dyn Fn(u32, u32) -> bool) {
-        if !self.seen.insert(ty) {
+    /// Pushes a struct and its annotation, after those of the structs inside it.
+    fn annotate<'a, Fields: Iterator<Item = Field<'a>>>(
+        &mut self,
+        ty: Ty,
+        fields: impl Fn() -> Fields,
+        size: Option<u32>,
+        is_read: &dyn Fn(u32, u32) -> bool,
+    ) {
+        if std::mem::replace(&mut self.seen[ty.0 as usize], true) {
             return;
         }
-        let (mut fields, mut end) = (vec![Md::NULL], 0);
-        for member in members {
-            let size = size_in_rows(&member.layout, self.target);
-            end = member.offset.saturating_add(size).max(end);
-            fields.push(self.field(member, is_read(member.offset, size)));
+        fields().for_each(|field| self.annotate_if_struct(field.layout.innermost()));
+        let (list, target) = (self.module.md_open(), self.target);
+        let end = |field: Field| field.offset.saturating_add(size_in_rows(field.layout, target));
+        self.module.md_push_i32s([size.or_else(|| fields().map(end).max()).unwrap_or(0)]);
+        for field in fields() {
+            let node = self.field(field, is_read(field.offset, end(field)));
+            self.module.md_push([node]);
         }
-        fields[0] = self.module.md_i32(size.unwrap_or(end));
-        let instance = self.module.undef(ty);
-        self.list.extend([self.module.md_value(instance), self.module.md_tuple(&fields)]);
+        let (annotation, instance) = (self.module.md_close(list), self.module.undef(ty));
+        let instance = self.module.md_value(instance);
+        self.module.md_push([instance, annotation]);
     }
 
-    fn field(&mut self, member: &Member, is_used: bool) -> Md {
+    fn annotate_if_struct(&mut self, layout: &Layout) {
+        if let Shape::Struct(_, members) = layout.shape() {
+            let ty = layout_type(self.module, self.target, layout);
+            self.annotate(ty, || members.iter().map(Member::field), None, &|_, _| false);
+        }
+    }
+
+    fn field(&mut self, member: Field, is_used: bool) -> Md {
         let layout = member.layout.innermost();
         let scalar = match layout.shape() {
             Shape::Scalar(scalar) | Shape::Vector(scalar, _) | Shape::Matrix { scalar, .. } => {
                 scalar.numeric().map(|it| it.scalar)
             }
-            Shape::Struct(_, members) => {
-                let ty = layout_type(self.module, self.target, layout);
-                self.annotate(ty, members, None, &|_, _| false);
-                None
-            }
-            Shape::Array(..) => None,
+            Shape::Array(..) | Shape::Struct(..) => None,
         };
         let module = &mut *self.module;
         let matrix = match *layout.shape() {
@@ -104,7 +117,7 @@ impl Structs<'_> {
             _ => None,
         };
         let properties = [
-            (Tag::Name, Some(module.md_string(&member.name))),
+            (Tag::Name, Some(module.md_string(member.name))),
             (Tag::Matrix, matrix),
             (Tag::Offset, Some(module.md_i32(member.offset))),
             (Tag::Component, scalar.map(|scalar| module.md_i32(component_type(scalar).code()))),
@@ -115,7 +128,7 @@ impl Structs<'_> {
         ];
         let pairs =
             properties.into_iter().filter_map(|(tag, value)| value.map(|value| [module.md_i32(tag as u32), value]));
-        let pairs: Vec<_> = pairs.flatten().collect();
+        let pairs: ArrayVec<_, 10> = pairs.flatten().collect();
         module.md_tuple(&pairs)
     }
 }
@@ -129,7 +142,8 @@ fn functions(program: &Program, facts: &Facts, module: &mut Module) -> Option<Md
     if !program.is_library() || facts.functions.is_empty() {
         return None;
     }
-    let (mut annotations, nothing) = (vec![module.md_i32(OF_FUNCTIONS)], module.md_tuple(&[]));
+    let (list, nothing) = (module.md_open(), module.md_tuple(&[]));
+    module.md_push_i32s([OF_FUNCTIONS]);
     let defined = facts.functions.iter().map(|function| (function.source, function.value, function.stage));
     for (source, value, stage) in
         defined.chain(facts.imports.iter().map(|&(source, value)| (source, value, Stage::Library)))
@@ -138,12 +152,12 @@ fn functions(program: &Program, facts: &Facts, module: &mut Module) -> Option<Md
         let way =
             |(index, ty): (usize, &Type)| if ty.numeric().is_some() || is_attributes(index) { IN } else { IN_OUT };
         let ways = [OUT].into_iter().chain(program.ir.function(source).parameters.iter().enumerate().map(way));
-        let annotate = |way| {
+        let parameters = module.md_list(ways, |module, way| {
             let way = module.md_i32(way);
             module.md_tuple(&[way, nothing, nothing])
-        };
-        let parameters: Vec<_> = ways.map(annotate).collect();
-        annotations.extend([module.md_value(value), module.md_tuple(&parameters)]);
+        });
+        let function = module.md_value(value);
+        module.md_push([function, parameters]);
     }
-    Some(module.md_tuple(&annotations))
+    Some(module.md_close(list))
 }

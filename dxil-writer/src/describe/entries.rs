@@ -1,5 +1,6 @@
 //! The metadata of entry points: their signatures and tagged properties.
 
+use arrayvec::ArrayVec;
 use dixel_container::signature::Element;
 use dixel_ir::{Pipeline, WaveSize};
 use dixel_spec::{
@@ -33,9 +34,15 @@ enum Tag {
     WaveSizeRange = 23,
 }
 
+type Properties = ArrayVec<(Tag, Md), 8>;
+
 fn tagged(module: &mut Module, properties: &[(Tag, Md)]) -> Md {
-    let pairs: Vec<_> = properties.iter().flat_map(|&(tag, value)| [module.md_i32(tag as u32), value]).collect();
-    module.md_list(&pairs)
+    let list = module.md_open();
+    for &(tag, value) in properties {
+        module.md_push_i32s([tag as u32]);
+        module.md_push([value]);
+    }
+    module.md_close(list)
 }
 
 fn flags_property(module: &mut Module, flags: ShaderFlags) -> Option<(Tag, Md)> {
@@ -44,20 +51,19 @@ fn flags_property(module: &mut Module, flags: ShaderFlags) -> Option<(Tag, Md)> 
 
 /// A library starts with a record of its own, which holds the resources and flags.
 pub fn all(program: &Program, facts: &Facts, module: &mut Module, resources: Md) -> Vec<Md> {
-    let mut records = Vec::new();
+    let mut records = Vec::with_capacity(facts.entries.len() + 1);
     if program.is_library() {
         let space = program.target.binding_space().map(|space| (Tag::AutomaticSpace, module.md_i32s([space])));
-        let properties: Vec<_> = flags_property(module, facts.flags).into_iter().chain(space).collect();
+        let properties: Properties = flags_property(module, facts.flags).into_iter().chain(space).collect();
         let fields = [Md::NULL, module.md_string(""), Md::NULL, resources, tagged(module, &properties)];
         records.push(module.md_tuple(&fields));
     }
     for entry in &facts.entries {
         let function = facts.functions[entry.unit].value;
-        let symbol = module.function(function).name.clone();
         let properties = properties(program, facts, entry, module);
         let fields = [
             module.md_value(function),
-            module.md_string(&symbol),
+            module.md_symbol(function),
             signatures(entry, program.target, module),
             if program.is_library() { Md::NULL } else { resources },
             tagged(module, &properties),
@@ -72,9 +78,7 @@ fn signatures(entry: &EntryFacts, target: Target, module: &mut Module) -> Md {
         return Md::NULL;
     }
     let lists = [Which::Inputs, Which::Outputs, Which::Third].map(|which| {
-        let elements: Vec<_> =
-            entry.signatures[which].iter().zip(0..).map(|(it, id)| element(it, id, target, module)).collect();
-        module.md_list(&elements)
+        module.md_list(entry.signatures[which].iter().zip(0..), |module, (it, id)| element(it, id, target, module))
     });
     module.md_tuple(&lists)
 }
@@ -86,7 +90,6 @@ fn element(element: &Element, id: u32, target: Target, module: &mut Module) -> M
     let used = if target.follows(ValidatorVersion::V1_5) { element.used } else { 0 };
     let extras = [(STREAM, element.stream), (DYNAMIC_COLUMNS, element.dynamically_indexed), (USED_COLUMNS, used)];
     let extras = extras.into_iter().filter(|&(_, value)| value != 0).flat_map(|(tag, value)| [tag, value.into()]);
-    let extras: Vec<_> = extras.map(|field| module.md_i32(field)).collect();
     let fields = [
         module.md_i32(id),
         module.md_string(element.name),
@@ -98,22 +101,23 @@ fn element(element: &Element, id: u32, target: Target, module: &mut Module) -> M
         module.md_number(Ty::I8, element.columns),
         module.md_i32(element.start.map_or(u32::MAX, |start| start.row.into())),
         module.md_number(Ty::I8, element.start.map_or(u8::MAX, |start| start.column)),
-        module.md_list(&extras),
+        module.md_i32s(extras),
     ];
     module.md_tuple(&fields)
 }
 
-fn properties(program: &Program, facts: &Facts, entry: &EntryFacts, module: &mut Module) -> Vec<(Tag, Md)> {
+fn properties(program: &Program, facts: &Facts, entry: &EntryFacts, module: &mut Module) -> Properties {
     let (function, pipeline) = (&facts.functions[entry.unit], entry.entry.pipeline);
     let mut flags = if program.is_library() { ShaderFlags::empty() } else { facts.flags };
     flags.set(ShaderFlags::EARLY_DEPTH_STENCIL, entry.entry.early_depth_stencil);
-    let mut properties: Vec<_> =
+    let mut properties: Properties =
         program.is_library().then(|| (Tag::Stage, module.md_i32(pipeline.stage().code()))).into_iter().collect();
     properties.extend(flags_property(module, flags));
 
     let threads = pipeline.threads().map(|threads| module.md_i32s(threads));
     let mut record = |tag, first: Option<Md>, numbers: &[u32]| {
-        let fields: Vec<_> = first.into_iter().chain(numbers.iter().map(|&number| module.md_i32(number))).collect();
+        let fields: ArrayVec<_, 6> =
+            first.into_iter().chain(numbers.iter().map(|&number| module.md_i32(number))).collect();
         (tag, module.md_tuple(&fields))
     };
     match pipeline {
@@ -133,7 +137,7 @@ fn properties(program: &Program, facts: &Facts, entry: &EntryFacts, module: &mut
             properties.push(record(Tag::Amplification, threads, &[function.payload_bytes]))
         }
         Pipeline::Hull { input_points, output_points, domain, partitioning, output, max_factor, .. } => {
-            let mut fields = vec![module.md_value(facts.functions[entry.unit - 1].value)];
+            let mut fields = ArrayVec::<_, 7>::from_iter([module.md_value(facts.functions[entry.unit - 1].value)]);
             fields.extend(
                 [input_points, output_points, domain.code(), partitioning.code(), output.code()]
                     .map(|it| module.md_i32(it)),

@@ -1,5 +1,6 @@
 //! The module's named metadata.
 
+use arrayvec::ArrayVec;
 use dixel_container::{
     psv::{STREAMS, set_words},
     signature::Element,
@@ -52,8 +53,11 @@ pub fn metadata(program: &Program, facts: &Facts, module: &mut Module, handles: 
 
 fn attachments(facts: &Facts, module: &mut Module) {
     let mut flag = None;
-    for &mark in facts.functions.iter().flat_map(|function| &function.attachments) {
+    let marked = facts.functions.iter().filter(|function| function.has_attachments);
+    for (function, position) in marked.flat_map(|it| (0..it.length).map(|position| (it.value, position))) {
+        let mark = module[module.body(function)[position]].mark;
         let node = match mark {
+            Mark::None | Mark::Fast => continue,
             Mark::Branch | Mark::Flatten => {
                 let hint =
                     [module.md_string("dx.controlflow.hints"), module.md_i32(1 + u32::from(mark == Mark::Flatten))];
@@ -64,7 +68,7 @@ fn attachments(facts: &Facts, module: &mut Module) {
                 let hint = module.md_tuple(&[name]);
                 module.md_hint(&[hint])
             }
-            _ => *flag.get_or_insert_with(|| module.md_i32s([1])),
+            Mark::Precise | Mark::NonUniform => *flag.get_or_insert_with(|| module.md_i32s([1])),
         };
         module.metadata.attachments.push(node);
     }
@@ -76,8 +80,7 @@ fn resources(program: &Program, facts: &Facts, module: &mut Module, handles: &Ha
     }
     let lists = [ResourceClass::Srv, ResourceClass::Uav, ResourceClass::Cbv, ResourceClass::Sampler].map(|class| {
         let of_class = facts.resources.iter().filter(|resource| resource.record.class == class);
-        let records: Vec<_> = of_class.map(|used| resource(program, used, module, handles)).collect();
-        module.md_list(&records)
+        module.md_list(of_class, |module, used| resource(program, used, module, handles))
     });
     module.md_tuple(&lists)
 }
@@ -99,7 +102,8 @@ fn resource(
         None => module.undef(pointer),
     };
     let name = if program.is_library() || program.keeps_names() { record.name } else { "" };
-    let mut fields = vec![module.md_i32(record.id), module.md_value(symbol), module.md_string(name)];
+    let mut fields =
+        ArrayVec::<_, 11>::from_iter([module.md_i32(record.id), module.md_value(symbol), module.md_string(name)]);
     fields.extend(
         [record.binding.space(), record.binding.register(), record.binding.count()].map(|field| module.md_i32(field)),
     );
@@ -112,17 +116,15 @@ fn resource(
         ResourceClass::Cbv => fields.push(module.md_i32(ty.bytes)),
         ResourceClass::Sampler => fields.push(module.md_i32(ty.comparison.into())),
     }
-    let mut tags = match ty.kind {
-        ResourceKind::StructuredBuffer => vec![STRIDE, ty.bytes],
-        ResourceKind::AccelerationStructure => vec![ELEMENT_TYPE, ComponentType::I32.code()],
-        ResourceKind::TextureBuffer => vec![ELEMENT_TYPE, ComponentType::U32.code()],
-        kind if kind.is_typed() => vec![ELEMENT_TYPE, Handle::component_type(ty).code()],
-        _ => Vec::new(),
+    let tag = match ty.kind {
+        ResourceKind::StructuredBuffer => Some([STRIDE, ty.bytes]),
+        ResourceKind::AccelerationStructure => Some([ELEMENT_TYPE, ComponentType::I32.code()]),
+        ResourceKind::TextureBuffer => Some([ELEMENT_TYPE, ComponentType::U32.code()]),
+        kind => kind.is_typed().then(|| [ELEMENT_TYPE, Handle::component_type(ty).code()]),
     };
-    if record.uses_atomic_int64 {
-        tags.extend([ATOMIC_INT64, 1]);
-    }
-    fields.push(if tags.is_empty() { Md::NULL } else { module.md_i32s(tags) });
+    fields.push(
+        module.md_i32s([tag, record.uses_atomic_int64.then_some([ATOMIC_INT64, 1])].into_iter().flatten().flatten()),
+    );
     module.md_tuple(&fields)
 }
 
@@ -149,12 +151,13 @@ fn view_id_state(entry: &EntryFacts, flags: ShaderFlags, target: Target, module:
     };
     let (inputs, third, all) = (scalars(Which::Inputs, 0), scalars(Which::Third, 0), &entry.dependencies);
     let streams = 0..if target.stage() == Stage::Geometry { STREAMS } else { 1 };
-    let mut tables: Vec<_> =
+    let mut tables: ArrayVec<_, 5> =
         all.inputs_to_outputs.iter().zip(streams.map(|stream| scalars(Which::Outputs, stream))).collect();
     if matches!(target.stage(), Stage::Hull | Stage::Mesh) {
         tables.push((&all.inputs_to_patch_or_primitive, third));
     }
-    let mut words = vec![inputs];
+    let mut words = Vec::with_capacity(8 + 4 * (inputs as usize + third as usize + 1) * tables.len());
+    words.push(inputs);
     for (table, sinks) in tables {
         words.push(sinks);
         words.extend(set_words(table.of_view_id, sinks).filter(|_| flags.contains(ShaderFlags::VIEW_ID)));

@@ -11,6 +11,7 @@ use dixel_spec::{
     flags::ShaderFlags,
     triple::{Stage, ValidatorVersion},
 };
+use rustc_hash::FxHashMap;
 
 use super::stream_mask;
 use crate::{
@@ -99,14 +100,11 @@ fn library(program: &Program, facts: &Facts, resources: &[Resource], module: &Mo
     if target.follows(ValidatorVersion::V1_8) {
         assembler.part(PartName::COMPILER_VERSION, |out| program::write_compiler_version(out, target, IDENTITY));
     }
+    let places: FxHashMap<_, _> = facts.resources.iter().map(|resource| resource.source).zip(0..).collect();
     let used_by = |sources: &[_]| {
-        facts
-            .resources
-            .iter()
-            .zip(0..)
-            .filter(|(it, _)| sources.binary_search(&it.source).is_ok())
-            .map(|(_, index)| index)
-            .collect()
+        let mut used: Vec<_> = sources.iter().map(|source| places[source]).collect();
+        used.sort_unstable();
+        used
     };
     let indices: Vec<Vec<u32>> = facts.functions.iter().map(|function| used_by(&function.resources)).collect();
     let position = |callee| facts.imports.iter().position(|&(_, known)| known == callee).map(|index| index as u32);
@@ -120,11 +118,11 @@ fn library(program: &Program, facts: &Facts, resources: &[Resource], module: &Mo
             called
         })
         .collect();
-    let imports: Vec<_> = facts.imports.iter().map(|&(_, callee)| &*module.function(callee).name).collect();
+    let imports: Vec<_> = facts.imports.iter().map(|&(_, callee)| module.symbol(callee)).collect();
     let records = facts.functions.iter().zip(&indices).enumerate().map(|(unit, (function, resources))| {
         let is_ray_stage = !matches!(function.stage, Stage::Mesh | Stage::Amplification);
         rdat::Function {
-            symbol: &module.function(function.value).name,
+            symbol: module.symbol(function.value),
             name: function.name,
             stage: function.stage,
             resources,
@@ -134,7 +132,11 @@ fn library(program: &Program, facts: &Facts, resources: &[Resource], module: &Mo
             features: function.flags.features(),
             allowed_stages: function.allowed_stages,
             first_model: function.first_model,
-            wave_lanes: facts.entries.iter().find(|entry| entry.unit == unit).and_then(wave_lanes),
+            wave_lanes: facts
+                .entries
+                .binary_search_by_key(&unit, |entry| entry.unit)
+                .ok()
+                .and_then(|index| wave_lanes(&facts.entries[index])),
         }
     });
     let functions: Vec<_> = records.collect();

@@ -5,11 +5,10 @@ use std::ops::Range;
 
 use dixel_container::psv::{Dependencies, DependencyTable, STREAMS, ScalarSet};
 use dixel_spec::ops::DxOp;
-use rustc_hash::FxHashMap;
 
 use super::usage::Access;
 use crate::{
-    low::{Module, Op, Val},
+    low::{Builder, Module, Op, Val},
     signature::{Signatures, Which},
 };
 
@@ -41,9 +40,9 @@ fn scalars(signatures: &Signatures, access: &Access) -> ScalarSet {
 }
 
 /// `phases` end with the entry function.
-pub fn trace(module: &Module, phases: &[Val], signatures: &Signatures) -> Dependencies {
+pub fn trace(module: &Builder, phases: &[Val], signatures: &Signatures, scratch: &mut FlowScratch) -> Dependencies {
     let mut all = Dependencies::default();
-    let uses = |wanted| phases.iter().any(|&phase| module.calls(phase).any(|(_, op)| op == wanted));
+    let uses = |op| module.has_called(op);
     let sources = [
         Some(Source::Signature(Which::Inputs)),
         uses(DxOp::LoadPatchConstant).then_some(Source::Signature(Which::Third)),
@@ -52,13 +51,14 @@ pub fn trace(module: &Module, phases: &[Val], signatures: &Signatures) -> Depend
     for source in sources.into_iter().flatten() {
         let mut sinks = [[0; SCALARS]; STREAMS as usize + 1];
         for &phase in phases.iter().rev() {
-            Flow::new(module, phase).run(signatures, source, &mut sinks);
+            Flow::new(module, phase, scratch).run(signatures, source, &mut sinks);
         }
-        let tables = match source {
-            Source::Signature(Which::Third) => vec![&mut all.patch_to_outputs],
-            _ => all.inputs_to_outputs.iter_mut().chain([&mut all.inputs_to_patch_or_primitive]).collect(),
-        };
-        tables.into_iter().zip(&sinks).for_each(|(table, sinks)| record(table, sinks, source));
+        if source == Source::Signature(Which::Third) {
+            record(&mut all.patch_to_outputs, &sinks[0], source);
+        } else {
+            let tables = all.inputs_to_outputs.iter_mut().chain([&mut all.inputs_to_patch_or_primitive]);
+            tables.zip(&sinks).for_each(|(table, sinks)| record(table, sinks, source));
+        }
     }
     all
 }
@@ -84,28 +84,43 @@ struct BlockFlow {
     condition: ScalarSet,
 }
 
-struct Flow<'a> {
-    module: &'a Module,
-    body: &'a [Val],
-    block_of_label: FxHashMap<Val, usize>,
+/// Buffers that outlive one compilation.
+#[derive(Default)]
+pub struct FlowScratch {
+    places: Vec<u32>,
     blocks: Vec<BlockFlow>,
-    /// By value. A variable in memory has what was ever stored to it.
     depends_on: Vec<ScalarSet>,
 }
 
+struct Flow<'a> {
+    module: &'a Module,
+    body: &'a [Val],
+    /// By value: a label's block, and where the set of anything else is. Constants share the first, which is empty.
+    places: &'a [u32],
+    blocks: &'a mut [BlockFlow],
+    /// A variable in memory has what was ever stored to it.
+    depends_on: &'a mut [ScalarSet],
+}
+
 impl<'a> Flow<'a> {
-    fn new(module: &'a Module, function: Val) -> Self {
-        let body = &module.function(function).body[..];
-        let block_of_label: FxHashMap<_, _> =
-            body.iter().copied().filter(|&value| module[value].op == Op::Label).zip(0..).collect();
-        let blocks = body.chunk_by(|_, &next| module[next].op != Op::Label).map(|block| {
-            let targets = module
-                .operands(block[block.len() - 1])
-                .iter()
-                .filter_map(|operand| block_of_label.get(operand).copied());
+    fn new(module: &'a Module, function: Val, FlowScratch { places, blocks, depends_on }: &'a mut FlowScratch) -> Self {
+        let (body, mut counts) = (module.body(function), [1, 0]);
+        places.clear();
+        places.resize(module.value_count(), 0);
+        for &value in module.globals.iter().map(|global| &global.value).chain(body) {
+            let count = &mut counts[usize::from(module[value].op == Op::Label)];
+            places[value.index()] = std::mem::replace(count, *count + 1);
+        }
+        depends_on.clear();
+        depends_on.resize(counts[0] as usize, 0);
+        blocks.clear();
+        blocks.extend(body.chunk_by(|_, &next| module[next].op != Op::Label).map(|block| {
+            let labels =
+                module.operands(block[block.len() - 1]).iter().filter(|&&operand| module[operand].op == Op::Label);
+            let targets = labels.map(|label| places[label.index()] as usize);
             BlockFlow { targets: targets.clone().min().zip(targets.max()), ..BlockFlow::default() }
-        });
-        Self { module, body, blocks: blocks.collect(), block_of_label, depends_on: vec![0; module.value_count()] }
+        }));
+        Self { module, body, places, blocks, depends_on }
     }
 
     /// The blocks between a branch and the place where all its paths have met again. Control flow is structured, so
@@ -138,7 +153,8 @@ impl<'a> Flow<'a> {
 
     /// Tells whether nothing changed that earlier instructions would have needed.
     fn pass(&mut self, signatures: &Signatures, source: Source, sinks: &mut Sinks) -> bool {
-        let (module, mut block) = (self.module, 0);
+        let (module, places, mut block) = (self.module, self.places, 0);
+        let place = |value: Val| places[value.index()] as usize;
         let (mut has_grown, mut looks_back) = (false, false);
         let mut grow = |set: &mut ScalarSet, more: ScalarSet| {
             let is_new = more & !*set != 0;
@@ -147,16 +163,26 @@ impl<'a> Flow<'a> {
         };
         for &value in self.body {
             let (inst, operands) = (&module[value], module.operands(value));
-            let mut set = operands.iter().fold(0, |all, operand| all | self.depends_on[operand.index()]);
-            match inst.op {
-                Op::Label => block = self.block_of_label[&value],
-                Op::Phi => {
-                    let sources = operands.chunks(2).map(|pair| &self.blocks[self.block_of_label[&pair[1]]]);
-                    set = sources.fold(set, |all, from| all | from.control | from.condition);
+            let of_all = |values: &[Val]| values.iter().fold(0, |all, &value| all | self.depends_on[place(value)]);
+            let mut set = match inst.op {
+                Op::Label => {
+                    block = place(value);
+                    continue;
                 }
+                Op::Phi => operands.chunks(2).fold(0, |all, pair| {
+                    let from = &self.blocks[place(pair[1])];
+                    all | of_all(&pair[..1]) | from.control | from.condition
+                }),
+                Op::Branch => of_all(operands.get(2..).unwrap_or_default()),
+                Op::Switch => of_all(&operands[..1]),
+                Op::Call(_) => of_all(&operands[2..]),
+                _ => of_all(operands),
+            };
+            match inst.op {
                 Op::Branch | Op::Switch => {
                     looks_back |= self.blocks[block].targets.is_some_and(|(first, _)| first <= block);
-                    if grow(&mut self.blocks[block].condition, set) {
+                    // What controls a branch controls all that the branch does.
+                    if grow(&mut self.blocks[block].condition, set) && set & !self.blocks[block].control != 0 {
                         self.controlled_by(block).for_each(|controlled| self.blocks[controlled].control |= set);
                     }
                 }
@@ -165,7 +191,7 @@ impl<'a> Flow<'a> {
                         matches!(module[pointer].op, Op::Gep | Op::Cast(_)).then(|| module.operands(pointer)[0])
                     };
                     let variable = std::iter::successors(Some(operands[0]), inner).last().unwrap_or(value);
-                    grow(&mut self.depends_on[variable.index()], set | self.blocks[block].control);
+                    grow(&mut self.depends_on[place(variable)], set | self.blocks[block].control);
                     looks_back = true;
                 }
                 Op::Call(DxOp::ViewID) => set = (source == Source::View).into(),
@@ -185,7 +211,7 @@ impl<'a> Flow<'a> {
                 }
                 _ => {}
             }
-            grow(&mut self.depends_on[value.index()], set);
+            grow(&mut self.depends_on[place(value)], set);
         }
         !(has_grown && looks_back)
     }

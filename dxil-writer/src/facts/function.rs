@@ -13,7 +13,7 @@ use dixel_spec::{
 
 use super::legality;
 use crate::{
-    low::{AddressSpace, Mark, Module, Op, Ty, Val},
+    low::{AddressSpace, Module, Op, Ty, Val},
     lower::Handles,
     program::{Program, Role, Unit, first_model},
     signature::Which,
@@ -31,13 +31,13 @@ pub struct FunctionFacts<'a> {
     pub first_model: ShaderModel,
     pub resources: Vec<ResourceId>,
     pub with_atomic_int64: Vec<ResourceId>,
-    /// The calls that update a counter.
-    pub counter_updates: Vec<Val>,
+    pub updates_counters: bool,
     /// The size of the struct that it hands to, or is handed by, a mesh shader; or of its first parameter's.
     pub payload_bytes: u32,
     pub attribute_bytes: u32,
-    /// The marks that need metadata, in order.
-    pub attachments: Vec<Mark>,
+    pub has_attachments: bool,
+    /// How many labels and instructions it has.
+    pub length: usize,
     /// The declarations of the imported functions that it calls.
     pub imports: Vec<Val>,
 }
@@ -70,9 +70,8 @@ impl<'a> FunctionFacts<'a> {
         let size = |pointer: Val| {
             module.types.layout(module.types.pointee(module[pointer].ty).0, target.has_native_16bit_types()).0
         };
-        let parameter_size = |index| {
-            function.arguments.get(index).filter(|_| unit.role == Role::Entry).map_or(0, |&pointer| size(pointer))
-        };
+        let parameter_size =
+            |index| function.arguments().nth(index).filter(|_| unit.role == Role::Entry).map_or(0, size);
         let mut facts = Self {
             value,
             source: unit.function,
@@ -81,20 +80,24 @@ impl<'a> FunctionFacts<'a> {
             flags: if target.has_native_16bit_types() { Flags::NATIVE_LOW_PRECISION } else { Flags::empty() },
             allowed_stages: Stages::ALL,
             first_model: ShaderModel::V6_0,
-            resources: Vec::new(),
+            resources: Vec::with_capacity(if program.is_library() { 0 } else { handles.of_value.len() }),
             with_atomic_int64: Vec::new(),
-            counter_updates: Vec::new(),
+            updates_counters: false,
             payload_bytes: parameter_size(0),
             attribute_bytes: parameter_size(1),
-            attachments: Vec::new(),
+            has_attachments: false,
+            length: module.body(value).len(),
             imports: Vec::new(),
         };
-        for &value in &function.body {
-            let (inst, flags) = (&module[value], type_flags(module, value));
-            facts.flags |= flags;
-            if inst.mark.is_attached() {
-                facts.attachments.push(inst.mark);
+        let is_plain = !has_telling_types(module);
+        for &value in module.body(value) {
+            let inst = &module[value];
+            if is_plain && !matches!(inst.op, Op::Call(_) | Op::CallImport | Op::Unknown) && !inst.mark.is_attached() {
+                continue;
             }
+            let flags = if is_plain { Flags::empty() } else { type_flags(module, value) };
+            facts.flags |= flags;
+            facts.has_attachments |= inst.mark.is_attached();
             let mut verdict = legality::check_memory(unit, flags);
             match inst.op {
                 Op::CallImport => facts.imports.push(module.operands(value)[0]),
@@ -145,7 +148,7 @@ impl<'a> FunctionFacts<'a> {
         }
         match op {
             CheckAccessFullyMapped => add(Flags::TILED_RESOURCES, true),
-            BufferUpdateCounter => self.counter_updates.push(call),
+            BufferUpdateCounter => self.updates_counters = true,
             Msad => add(Flags::MSAD, true),
             InnerCoverage => add(Flags::INNER_COVERAGE, true),
             ViewID => add(Flags::VIEW_ID, true),
@@ -170,7 +173,7 @@ impl<'a> FunctionFacts<'a> {
                 if let Some(handle) = handle(arguments[0]) {
                     add(Flags::ATOMIC_INT64_TYPED, handle.ty.kind.is_typed());
                     add(Flags::ATOMIC_INT64_HEAP, handle.resource.is_none());
-                    self.with_atomic_int64.extend(handle.resource);
+                    self.with_atomic_int64.extend(handle.resource.filter(|id| !self.with_atomic_int64.contains(id)));
                 }
             }
             CreateHandle | CreateHandleForLib | AnnotateHandle => {
@@ -269,6 +272,12 @@ fn model_of_flags(flags: Flags, is_recent: bool) -> ShaderModel {
         None if flags.intersects(Flags::VIEW_ID | Flags::BARYCENTRICS) => ShaderModel::V6_1,
         None => ShaderModel::V6_0,
     }
+}
+
+/// Whether any value could have [`type_flags`].
+fn has_telling_types(module: &Module) -> bool {
+    [Ty::I16, Ty::I64, Ty::F16, Ty::F64].into_iter().any(|ty| module.has_value_of(ty))
+        || module.types.has_groupshared_pointers()
 }
 
 /// The flags that follow from the types of an instruction and its operands.

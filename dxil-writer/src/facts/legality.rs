@@ -110,8 +110,10 @@ pub fn check_call(
             "of an output is refused by the validator in a library; compile the hull shader alone"
         ),
         DxOp::Coverage => {
-            let has_inner =
-                module.functions.iter().any(|it| it.name == "dx.op.innerCoverage.i32" && module.is_live(it.value));
+            let has_inner = module
+                .functions
+                .iter()
+                .any(|it| module.symbols[it.name] == *"dx.op.innerCoverage.i32" && module.is_live(it.value));
             ensure!(!has_inner || program.is_library(), "cannot be used together with `inner_coverage`");
         }
         DxOp::InnerCoverage => {

@@ -7,6 +7,7 @@ mod registers;
 mod resources;
 mod usage;
 
+pub use dependencies::FlowScratch;
 use dixel_container::psv::Dependencies;
 use dixel_ir::{EntryPoint, Function, Result, ensure};
 use dixel_spec::{
@@ -20,7 +21,7 @@ pub use function::FunctionFacts;
 pub use resources::UsedResource;
 
 use crate::{
-    low::{AddressSpace, Module, Val},
+    low::{AddressSpace, Builder, Module, Val},
     lower::Scratch,
     program::{Program, Role, Unit},
     signature::Signatures,
@@ -52,8 +53,9 @@ impl<'a> Facts<'a> {
         program: &Program<'a>,
         units: &[Unit<'a>],
         values: &[Val],
-        module: &mut Module,
+        module: &mut Builder,
         Scratch { handles, imports, .. }: &Scratch,
+        flow: &mut FlowScratch,
     ) -> Result<Self> {
         let functions = units
             .iter()
@@ -76,8 +78,11 @@ impl<'a> Facts<'a> {
             let phases = &values[index - usize::from(unit.stage() == Stage::Hull)..=index];
             let signatures = usage::masks(program.ir, unit, phases, module)?;
             let has_tables = !program.is_library() && !signatures.is_empty();
-            let dependencies =
-                if has_tables { dependencies::trace(module, phases, &signatures) } else { Dependencies::default() };
+            let dependencies = if has_tables {
+                dependencies::trace(module, phases, &signatures, flow)
+            } else {
+                Dependencies::default()
+            };
             entries.push(EntryFacts { entry, unit: index, signatures, dependencies });
         }
 

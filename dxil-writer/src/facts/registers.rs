@@ -1,40 +1,49 @@
 //! Choosing the registers of automatic bindings, as DXC does: engines hard-code its choices.
 
-use std::collections::BTreeMap;
-
 use dixel_ir::{Error, Result};
 use dixel_spec::resource::{Binding, ResourceClass};
-use rustc_hash::FxHashMap;
 
 use super::UsedResource;
 use crate::program::Program;
 
-/// The registers that are taken in one space, as the last of each run by its first. Adjacent runs are joined.
-#[derive(Default)]
-struct Taken(BTreeMap<u32, u32>);
+type Space = (ResourceClass, u32);
+
+/// The runs of registers that are taken, in order, each as its first and last. Adjacent ones are joined.
+struct Taken(Vec<(Space, u32, u32)>);
 
 impl Taken {
-    fn take(&mut self, binding: Binding) {
-        let (mut first, mut last) = (binding.register(), binding.last_register());
-        while let Some((&start, &end)) = self.0.range(..=last.saturating_add(1)).next_back()
-            && end.saturating_add(1) >= first
-        {
-            self.0.remove(&start);
-            (first, last) = (first.min(start), last.max(end));
-        }
-        self.0.insert(first, last);
+    fn new(mut runs: Vec<(Space, u32, u32)>) -> Self {
+        runs.sort_unstable();
+        runs.dedup_by(|(space, first, last), (earlier_space, _, end)| {
+            let touches = space == earlier_space && *first <= end.saturating_add(1);
+            *end = if touches { (*end).max(*last) } else { *end };
+            touches
+        });
+        Self(runs)
     }
 
-    /// The start of the first gap of `count` registers. An unbounded array goes after everything.
-    fn first_fit(&self, count: u32) -> Option<u32> {
-        let mut start = 0;
-        for (&first, &last) in &self.0 {
-            if count != Binding::UNBOUNDED && first - start >= count {
-                return Some(start);
-            }
-            start = last.checked_add(1)?;
+    /// Takes the first gap of `count` registers. An unbounded array goes after everything.
+    fn take(&mut self, space: Space, count: u32) -> Option<Binding> {
+        let (runs, mut start) = (&mut self.0, 0);
+        let mut index = runs.partition_point(|run| run.0 < space);
+        while let Some(&(_, first, last)) = runs.get(index).filter(|run| run.0 == space)
+            && (count == Binding::UNBOUNDED || first - start < count)
+        {
+            (index, start) = (index + 1, last.checked_add(1)?);
         }
-        start.checked_add(if count == Binding::UNBOUNDED { 1 } else { count }).map(|_| start)
+        start.checked_add(if count == Binding::UNBOUNDED { 1 } else { count })?;
+        let binding = Binding::new(space.1, start).array(count);
+        match start {
+            0 => runs.insert(index, (space, 0, binding.last_register())),
+            _ => {
+                index -= 1;
+                runs[index].2 = binding.last_register();
+            }
+        }
+        if runs.get(index + 1).is_some_and(|&(next, first, _)| next == space && first - 1 == runs[index].2) {
+            runs[index].2 = runs.remove(index + 1).2;
+        }
+        Some(binding)
     }
 }
 
@@ -44,23 +53,21 @@ pub fn assign(program: &Program, resources: &mut [UsedResource]) -> Result<()> {
     let has_work = resources.iter().any(|resource| resource.record.binding.is_automatic());
     let Some(default_space) = default_space.filter(|_| has_work) else { return Ok(()) };
 
-    let mut spaces = FxHashMap::<(ResourceClass, u32), Taken>::default();
-    for UsedResource { record, .. } in resources.iter().filter(|resource| !resource.record.binding.is_automatic()) {
-        spaces.entry((record.class, record.binding.space())).or_default().take(record.binding);
-    }
+    let stated = resources.iter().map(|resource| resource.record).filter(|record| !record.binding.is_automatic());
+    let mut runs = Vec::with_capacity(resources.len());
+    runs.extend(stated.map(|it| ((it.class, it.binding.space()), it.binding.register(), it.binding.last_register())));
+    let mut taken = Taken::new(runs);
     for UsedResource { source, record, .. } in resources.iter_mut().filter(|it| it.record.binding.is_automatic()) {
         let (stated, count) = (record.binding.space(), record.binding.count());
         let space = if stated == Binding::AUTOMATIC.space() { default_space } else { stated };
-        let taken = spaces.entry((record.class, space)).or_default();
-        let Some(register) = taken.first_fit(count) else {
+        let Some(binding) = taken.take((record.class, space), count) else {
             let message = format!(
                 "space {space} has no free registers for `{}`; an unbounded array takes all that follow it",
                 record.name
             );
             return Err(Error::new(message).at(program.ir.resources[source.index()].span));
         };
-        record.binding = Binding::new(space, register).array(count);
-        taken.take(record.binding);
+        record.binding = binding;
     }
     Ok(())
 }

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{FunctionFacts, registers};
 use crate::{
-    low::{Module, Val},
+    low::{Module, Op, Val},
     lower::{Handles, bind_constant, properties_constant},
     program::Program,
     resource_types::misplaced,
@@ -31,13 +31,12 @@ pub fn number<'a>(
     handles: &Handles,
 ) -> Result<Vec<UsedResource<'a>>> {
     let ir = program.ir;
-    let mut used: Vec<_> = functions.iter().flat_map(|function| &function.resources).copied().collect();
-    used.sort_unstable();
-    used.dedup();
+    let mut used = Vec::with_capacity(functions.iter().map(|function| function.resources.len()).sum());
+    used.extend(functions.iter().flat_map(|function| &function.resources));
     // DXC makes texture buffers of constant buffers, so they come after the other views.
-    used.sort_by_key(|source| {
-        ir.types.resource(ir.resources[source.index()].ty).is_some_and(|ty| ty.kind == ResourceKind::TextureBuffer)
-    });
+    let kind = |source: ResourceId| ir.types.resource(ir.resources[source.index()].ty).map(|ty| ty.kind);
+    used.sort_unstable_by_key(|&source| (kind(source) == Some(ResourceKind::TextureBuffer), source));
+    used.dedup();
     let mut resources = Vec::with_capacity(used.len());
     for class in [ResourceClass::Cbv, ResourceClass::Sampler, ResourceClass::Srv, ResourceClass::Uav] {
         let typed =
@@ -82,19 +81,18 @@ fn check_layout(program: &Program, &UsedResource { source, ty, record }: &UsedRe
     else {
         return Ok(());
     };
-    misplaced(&description.members(record.name), ty.bytes, program.target).map_or(Ok(()), |member| {
-        let message = format!(
-            "`{}` overlaps another member of `{}`, ends past it, or should start a row",
-            member.name, record.name
-        );
+    misplaced(&mut description.fields(record.name), ty.bytes, program.target).map_or(Ok(()), |member| {
+        let message =
+            format!("`{}` overlaps another member of `{}`, ends past it, or should start a row", member, record.name);
         Err(Error::new(message).at(declared.span))
     })
 }
 
 fn check_overlaps(program: &Program, resources: &[UsedResource]) -> Result<()> {
     let mut by_register: Vec<_> = resources.iter().collect();
-    by_register
-        .sort_by_key(|UsedResource { record, .. }| (record.class, record.binding.space(), record.binding.register()));
+    by_register.sort_unstable_by_key(|UsedResource { record, .. }| {
+        (record.class, record.binding.space(), record.binding.register(), record.id)
+    });
     let overlap = by_register.windows(2).find(|pair| {
         pair[0].record.class == pair[1].record.class && pair[0].record.binding.overlaps(pair[1].record.binding)
     });
@@ -165,7 +163,9 @@ fn find_counters(
     handles: &Handles,
 ) -> Result<FxHashSet<Val>> {
     let (mut counted, mut steps) = (FxHashSet::default(), FxHashMap::default());
-    for &call in functions.iter().flat_map(|function| &function.counter_updates) {
+    let calls =
+        functions.iter().filter(|function| function.updates_counters).flat_map(|function| module.calls(function.value));
+    for (call, _) in calls.filter(|&(_, op)| op == DxOp::BufferUpdateCounter) {
         let &[handle, step] = module.arguments(call) else { continue };
         counted.insert(handle);
         let source = handles.of_value.get(&handle).and_then(|handle| handle.resource);
@@ -193,10 +193,12 @@ fn patch_calls(
     /// Where a call's arguments start among its operands.
     const FIRST: usize = 2;
     let by_source: FxHashMap<_, _> = resources.iter().map(|resource| (resource.source, resource)).collect();
-    let is_patched =
-        |&(_, op): &(Val, DxOp)| matches!(op, DxOp::CreateHandle | DxOp::AnnotateHandle | DxOp::CBufferLoadLegacy);
-    let calls: Vec<_> = functions.iter().flat_map(|function| module.calls(function.value)).filter(is_patched).collect();
-    for (call, op) in calls {
+    for (function, position) in functions.iter().flat_map(|it| (0..it.length).map(|position| (it.value, position))) {
+        let call = module.body(function)[position];
+        let Op::Call(op @ (DxOp::CreateHandle | DxOp::AnnotateHandle | DxOp::CBufferLoadLegacy)) = module[call].op
+        else {
+            continue;
+        };
         if op == DxOp::CBufferLoadLegacy {
             let &[buffer, row] = module.arguments(call) else { continue };
             let rows = handles.of_value.get(&buffer).map_or(0, |handle| handle.ty.bytes.div_ceil(16));

@@ -1,19 +1,23 @@
 //! Appending instructions, with folding and the reuse of equal values that dominate.
 
 use std::{
-    hash::BuildHasher,
+    hash::{Hash, Hasher},
     ops::{Deref, DerefMut},
 };
 
 use dixel_ir::InstId;
 use dixel_spec::bitcode::{BinaryOp, CastOp, Predicate};
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 
-use super::{AddressSpace, Mark, Module, Op, Ty, Val, calls::Callees};
+use super::{AddressSpace, Inst, Mark, Module, Op, Run, Ty, Val, calls::Callees};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Block(u32);
+
+impl Block {
+    pub(super) const FIRST: Self = Self(0);
+}
 
 #[must_use]
 pub struct Hoisting(usize);
@@ -42,15 +46,21 @@ pub struct Builder {
     /// Instructions that go to the start of the current function, whenever they are made.
     prologue: Vec<Val>,
     pub body: Vec<Val>,
-    /// The current function's values that must be computed as written.
-    pub precise_values: Vec<Val>,
+    /// Where the current function's start among the module's precise values.
+    first_precise: usize,
     blocks: Vec<BlockData>,
     /// The path through the dominator tree from the entry to the current block.
     dominators: Vec<Block>,
+    /// The shared instructions whose newest operand has another as its noted user.
     available: HashTable<Available>,
     pub(super) callees: Callees,
     pub origin: InstId,
     pub precise: bool,
+    /// Whether floats may be simplified in ways that change a NaN or a rounding. Precision reaches back to what is
+    /// built already, so one precise instruction anywhere rules it out.
+    pub is_relaxed: bool,
+    /// The size of the thread group, if it is known.
+    pub threads: Option<[u32; 3]>,
 }
 
 impl Default for Builder {
@@ -59,13 +69,15 @@ impl Default for Builder {
             module: Module::default(),
             prologue: Vec::new(),
             body: Vec::new(),
-            precise_values: Vec::new(),
+            first_precise: 0,
             blocks: Vec::new(),
             dominators: Vec::new(),
             available: HashTable::new(),
             callees: Callees::default(),
             origin: InstId::at(0),
             precise: false,
+            is_relaxed: false,
+            threads: None,
         }
     }
 }
@@ -97,7 +109,7 @@ impl Builder {
     pub fn begin_function(&mut self) {
         self.prologue.clear();
         self.body.clear();
-        self.precise_values.clear();
+        self.first_precise = self.precise_values.len();
         self.available.clear();
         let (label, entry) = (self.new_label(), Block(self.blocks.len() as u32));
         self.blocks.push(BlockData { label, dominator: entry, depth: 0 });
@@ -107,11 +119,14 @@ impl Builder {
     }
 
     pub fn end_function(&mut self, function: Val) {
+        let Module { insts, code, functions, precise_values, .. } = &mut self.module;
         // As in DXC's output, variables come straight after the entry's label.
-        self.prologue.sort_by_key(|&value| !matches!(self.module[value].op, Op::Label | Op::Alloca));
-        let position = self.module[function].position();
-        self.module.functions[position].body = [&self.prologue[..], &self.body].concat();
-        self.module.functions[position].precise = std::mem::take(&mut self.precise_values);
+        let (start, is_first) = (code.len(), |value: &&Val| matches!(insts[value.index()].op, Op::Label | Op::Alloca));
+        code.extend(self.prologue.iter().filter(is_first).chain(self.prologue.iter().filter(|value| !is_first(value))));
+        code.extend_from_slice(&self.body);
+        let function = &mut functions[insts[function.index()].position()];
+        function.body = Run::between(start, code.len());
+        function.precise = Run::between(self.first_precise, precise_values.len());
     }
 
     pub fn new_label(&mut self) -> Val {
@@ -197,6 +212,7 @@ impl Builder {
 /// Instructions.
 impl Builder {
     /// Appends an instruction that is never shared.
+    #[inline]
     pub fn effect(&mut self, op: Op, ty: Ty, operands: &[Val]) -> Val {
         let payload = self.module.store_operands(operands);
         self.append(op, Mark::None, ty, payload)
@@ -210,31 +226,56 @@ impl Builder {
     }
 
     /// Appends an instruction that depends on its operands alone, unless an equal one dominates.
-    pub fn pure(&mut self, op: Op, mark: Mark, ty: Ty, operands: &[Val]) -> Val {
-        let payload = self.module.store_operands(operands);
-        self.share(op, mark, ty, payload)
+    #[inline]
+    pub fn pure<const N: usize>(&mut self, op: Op, mark: Mark, ty: Ty, operands: &[Val; N]) -> Val {
+        let (payload, newest) = (self.module.store_operands(operands), operands.iter().copied().fold(Val(0), Val::max));
+        self.share(op, mark, ty, payload, newest)
     }
 
     /// As [`Self::pure`], for operands that were the last to be stored.
-    pub(super) fn share(&mut self, op: Op, mark: Mark, ty: Ty, payload: [u32; 2]) -> Val {
-        let (start, block, next) = (payload[0] as usize, self.current(), Val(self.module.insts.len() as u32));
-        let Self { module, available, blocks, dominators, .. } = self;
-        let operands = &module.operands[start..];
-        let hash = FxBuildHasher.hash_one((op, ty, operands)) as u32;
-        let is_equal = |known: &Available| {
-            known.hash == hash && {
-                let inst = &module[known.value];
-                (inst.op, inst.mark, inst.ty) == (op, mark, ty) && module.operands_of(inst) == operands
-            }
-        };
-        let fresh = Available { value: next, block, hash };
-        let known = available.entry(widen(hash), is_equal, |known| widen(known.hash)).or_insert(fresh).into_mut();
-        if known.value != next && dominators.get(blocks[known.block.0 as usize].depth as usize) == Some(&known.block) {
-            module.operands.truncate(start);
-            return known.value;
+    ///
+    /// Most instructions are the first to use their newest operand, so they are new without being looked up.
+    #[inline]
+    pub(super) fn share(&mut self, op: Op, mark: Mark, ty: Ty, payload: [u32; 2], newest: Val) -> Val {
+        let (block, next) = (self.current(), Val(self.module.insts.len() as u32));
+        let note = &mut self.module.notes[newest.index()];
+        if note.user == Val::NONE {
+            (note.user, note.user_block) = (next, block);
+        } else if let Some(known) = self.look_up(Inst { op, mark, ty, payload }, newest) {
+            self.module.operands.truncate(payload[0] as usize);
+            return known;
         }
-        *known = fresh;
         self.append(op, mark, ty, payload)
+    }
+
+    /// An equal instruction that dominates. If there is none, the next value takes its place.
+    fn look_up(&mut self, wanted: Inst, newest: Val) -> Option<Val> {
+        let (block, next) = (self.current(), Val(self.module.insts.len() as u32));
+        let Self { module: Module { insts, operands, notes, .. }, available, blocks, dominators, .. } = self;
+        let own = &operands[wanted.operand_range()];
+        let is_equal = |known: Val| {
+            let inst = &insts[known.index()];
+            (inst.op, inst.mark, inst.ty) == (wanted.op, wanted.mark, wanted.ty)
+                && operands[inst.operand_range()].iter().eq(own)
+        };
+        let note = &mut notes[newest.index()];
+        let (value, its_block) = if is_equal(note.user) {
+            (&mut note.user, &mut note.user_block)
+        } else {
+            let mut hasher = FxHasher::default();
+            (wanted.op, wanted.ty).hash(&mut hasher);
+            own.iter().for_each(|operand| operand.hash(&mut hasher));
+            let fresh = Available { value: next, block, hash: hasher.finish() as u32 };
+            let is_wanted = |known: &Available| known.hash == fresh.hash && is_equal(known.value);
+            let known =
+                available.entry(widen(fresh.hash), is_wanted, |known| widen(known.hash)).or_insert(fresh).into_mut();
+            (&mut known.value, &mut known.block)
+        };
+        if *value != next && dominators.get(blocks[its_block.0 as usize].depth as usize) == Some(its_block) {
+            return Some(*value);
+        }
+        (*value, *its_block) = (next, block);
+        None
     }
 
     fn arithmetic_mark(&self, ty: Ty) -> Mark {
@@ -243,7 +284,9 @@ impl Builder {
 
     pub fn binary(&mut self, op: BinaryOp, a: Val, b: Val) -> Val {
         let commutes = matches!(op, BinaryOp::Add | BinaryOp::Mul | BinaryOp::And | BinaryOp::Or | BinaryOp::Xor);
-        let (a, b) = if commutes && self[a].op == Op::Number { (b, a) } else { (a, b) };
+        // A constant goes on the right, and otherwise the newer operand, so that equal results look equal.
+        let rank = |value: Val| (self[value].op == Op::Number, value);
+        let (a, b) = if commutes && rank(a) > rank(b) { (b, a) } else { (a, b) };
         let ty = self[a].ty;
         self.fold_binary(op, a, b).unwrap_or_else(|| self.pure(Op::Binary(op), self.arithmetic_mark(ty), ty, &[a, b]))
     }
@@ -324,14 +367,14 @@ impl Builder {
         let (ty, zero) = (self.types.pointer(part, space), self.i32(0));
         let [start, _] = self.module.store_operands(&[base, zero]);
         self.module.store_operands(path);
-        self.share(Op::Gep, mark, ty, [start, path.len() as u32 + 2])
+        self.share(Op::Gep, mark, ty, [start, path.len() as u32 + 2], path.iter().copied().fold(base, Val::max))
     }
 
     pub fn load(&mut self, pointer: Val) -> Val {
         self.effect(Op::Load, self.types.pointee(self[pointer].ty).0, &[pointer])
     }
 
-    pub fn store(&mut self, pointer: Val, value: Val) {
-        self.effect(Op::Store, Ty::VOID, &[pointer, value]);
+    pub fn store(&mut self, pointer: Val, value: Val) -> Val {
+        self.effect(Op::Store, Ty::VOID, &[pointer, value])
     }
 }

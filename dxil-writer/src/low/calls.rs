@@ -1,26 +1,31 @@
 //! Calls of `dx.op` functions, which are declared on first use.
 
+use arrayvec::ArrayVec;
 use dixel_spec::ops::{Attribute, DxOp, Lanes, Returns};
 use rustc_hash::FxHashMap;
 
-use super::{Builder, Mark, Op, Ty, TypeData, Val};
+use super::{Builder, Mark, Module, Op, Ty, Val};
 
 #[derive(Clone, Copy)]
 struct Callee {
     function: Val,
+    opcode: Val,
+    overload: Ty,
     result: Ty,
 }
 
 #[derive(Default)]
 pub(super) struct Callees {
-    by_op: FxHashMap<(DxOp, Ty), Callee>,
+    /// By operation: the overload that was called last.
+    latest: Vec<Option<Callee>>,
     /// Operations of one class share a declaration.
-    by_class: FxHashMap<(&'static str, Ty), Callee>,
+    by_class: FxHashMap<(&'static str, Ty), (Val, Ty)>,
 }
 
 impl Callees {
     pub fn clear(&mut self) {
-        self.by_op.clear();
+        self.latest.clear();
+        self.latest.resize(DxOp::ALL.len(), None);
         self.by_class.clear();
     }
 }
@@ -40,18 +45,22 @@ impl Builder {
         if let Some(folded) = self.fold_call(op, arguments) {
             return folded;
         }
-        let known = self.callees.by_op.get(&(op, overload)).copied();
-        let Callee { function, result } = known.unwrap_or_else(|| self.declare(op, overload, arguments));
-        let opcode = self.i32(op.info().opcode);
+        let known = self.callees.latest[op as usize].filter(|callee| callee.overload == overload);
+        let Callee { function, opcode, result, .. } = known.unwrap_or_else(|| self.declare(op, overload, arguments));
         let [start, _] = self.store_operands(&[function, opcode]);
         self.store_operands(arguments);
         let payload = [start, arguments.len() as u32 + 2];
         let mark = if self.precise && overload.is_float() && result != Ty::VOID { Mark::Precise } else { Mark::None };
         if is_pure {
-            self.share(Op::Call(op), mark, result, payload)
+            self.share(Op::Call(op), mark, result, payload, arguments.iter().copied().fold(function, Val::max))
         } else {
             self.append(Op::Call(op), mark, result, payload)
         }
+    }
+
+    /// Whether an operation has been called, even if only by dead code.
+    pub fn has_called(&self, op: DxOp) -> bool {
+        self.callees.latest[op as usize].is_some()
     }
 
     /// Calls an operation that is overloaded on its first argument.
@@ -59,32 +68,27 @@ impl Builder {
         self.call(op, self[arguments[0]].ty, arguments)
     }
 
+    #[inline(never)]
     fn declare(&mut self, op: DxOp, overload: Ty, arguments: &[Val]) -> Callee {
         let info = op.info();
-        let callee = self.callees.by_class.get(&(info.class, overload)).copied().unwrap_or_else(|| {
-            let suffix = self.suffix(overload);
-            let name = ["dx.op.", info.class, if suffix.is_empty() { "" } else { "." }, suffix].concat();
+        let (function, result) = self.callees.by_class.get(&(info.class, overload)).copied().unwrap_or_else(|| {
             let result = self.result_type(info.returns, overload);
-            let signature = [result, Ty::I32].into_iter().chain(arguments.iter().map(|&argument| self[argument].ty));
-            let signature = signature.collect();
-            Callee { function: self.add_function(name, signature, Some(info.attribute)), result }
+            let mut signature = ArrayVec::<Ty, 24>::from_iter([result, Ty::I32]);
+            signature.extend(arguments.iter().map(|&argument| self[argument].ty));
+            let Module { types, symbols, .. } = &mut **self;
+            let suffix = types.suffix(overload);
+            let name = symbols.join(&["dx.op.", info.class, if suffix.is_empty() { "" } else { "." }, suffix]);
+            let declared = (self.add_function(name, &signature, Some(info.attribute)), result);
+            self.callees.by_class.insert((info.class, overload), declared);
+            declared
         });
-        self.callees.by_class.insert((info.class, overload), callee);
-        self.callees.by_op.insert((op, overload), callee);
-        callee
-    }
-
-    fn suffix(&self, overload: Ty) -> &str {
-        match self.types.get(overload) {
-            Some(&TypeData::Pointer(pointee, _)) => self.suffix(pointee),
-            Some(TypeData::Struct(name, _)) => name,
-            _ => ["", "i1", "i8", "i16", "i32", "i64", "f16", "f32", "f64"][overload.0 as usize],
-        }
+        let callee = Callee { function, opcode: self.i32(info.opcode), overload, result };
+        *self.callees.latest[op as usize].insert(callee)
     }
 
     fn result_type(&mut self, returns: Returns, overload: Ty) -> Ty {
         let named = |builder: &mut Self, name: &str, members: &[Ty]| {
-            builder.types.structure(&["dx.types.", name].concat(), members)
+            builder.types.structure(format_args!("dx.types.{name}"), members)
         };
         match returns {
             Returns::Void => Ty::VOID,
@@ -96,12 +100,16 @@ impl Builder {
             Returns::Handle => self.types.handle(),
             Returns::ConstantRow => {
                 let count = 128 / overload.bits() as usize;
-                let name = ["CBufRet.", self.suffix(overload), if count == 8 { ".8" } else { "" }].concat();
-                named(self, &name, &[overload; 8][..count])
+                let name = format_args!(
+                    "dx.types.CBufRet.{}{}",
+                    overload.primitive_name(),
+                    if count == 8 { ".8" } else { "" }
+                );
+                self.types.structure(name, &[overload; 8][..count])
             }
             Returns::Texel => {
-                let name = ["ResRet.", self.suffix(overload)].concat();
-                named(self, &name, &[overload, overload, overload, overload, Ty::I32])
+                let name = format_args!("dx.types.ResRet.{}", overload.primitive_name());
+                self.types.structure(name, &[overload, overload, overload, overload, Ty::I32])
             }
             Returns::Dimensions => named(self, "Dimensions", &[Ty::I32; 4]),
             Returns::SamplePosition => named(self, "SamplePos", &[Ty::F32; 2]),
@@ -109,8 +117,7 @@ impl Builder {
             Returns::SplitDouble => named(self, "splitdouble", &[Ty::I32; 2]),
             Returns::FourI32 => named(self, "fouri32", &[Ty::I32; 4]),
             Returns::FourOverloads => {
-                let name = ["four", self.suffix(overload)].concat();
-                named(self, &name, &[overload; 4])
+                self.types.structure(format_args!("dx.types.four{}", overload.primitive_name()), &[overload; 4])
             }
         }
     }

@@ -40,6 +40,7 @@ impl Builder {
             (Rem, Some(x)) => libm::fmod(x, y),
             (Add | Sub, None) if y == 0.0 && !self.precise => return Some(a),
             (Mul | Div, None) if y == 1.0 && !self.precise => return Some(a),
+            (Mul, None) if y == 0.0 && self.is_relaxed => 0.0,
             _ => return None,
         };
         Some(self.nearest(ty, result))
@@ -73,6 +74,17 @@ impl Builder {
             (URem | Rem, 1) => Some(self.number(ty, 0)),
             (And, _) if y == ty.mask() => Some(a),
             (Or, _) if y == ty.mask() => Some(b),
+            (Sub, _) => {
+                let negated = self.number(ty, y.wrapping_neg());
+                Some(self.add(a, negated))
+            }
+            (UDiv, _) if y.is_power_of_two() => Some(self.binary_with(LShr, a, y.ilog2())),
+            (URem, _) if y.is_power_of_two() => {
+                let mask = self.number(ty, y - 1);
+                Some(self.binary(And, a, mask))
+            }
+            (And, _) if y & (y + 1) == 0 && self.upper_bound(a) <= y => Some(a),
+            (LShr, _) if self.upper_bound(a) >> (y % 64) == 0 => Some(self.number(ty, 0)),
             (Add | Mul | And | Or | Xor, _) if self.with_constant(op, a).is_some() => {
                 let &[x, inner] = self.operands(a) else { return None };
                 let both = self.binary(op, inner, b);
@@ -87,6 +99,13 @@ impl Builder {
         let y = self.as_bits(b)?;
         if (predicate, y, self[a].op) == (Ne, 0, Op::Cast(CastOp::ZExt)) && self[self.operands(a)[0]].ty == Ty::I1 {
             return Some(self.operands(a)[0]);
+        }
+        if matches!(predicate, Eq | Ne | UGt | UGe | ULt | ULe)
+            && y > 0
+            && self[a].op != Op::Number
+            && self.upper_bound(a) < y
+        {
+            return Some(self.i1(matches!(predicate, Ne | ULt | ULe)));
         }
         let order = match predicate {
             FloatEq | FloatGt | FloatGe | FloatLt | FloatLe | FloatNe => {
@@ -152,11 +171,28 @@ impl Builder {
     pub(super) fn fold_call(&mut self, op: DxOp, arguments: &[Val]) -> Option<Val> {
         let all_known = !arguments.is_empty() && arguments.iter().all(|&argument| self[argument].op == Op::Number);
         if !all_known {
-            None
+            self.simplify_call(op, arguments)
         } else if self[arguments[0]].ty.is_float() {
             self.fold_float_call(op, arguments)
         } else {
             self.fold_integer_call(op, arguments)
+        }
+    }
+
+    #[inline]
+    fn simplify_call(&mut self, op: DxOp, arguments: &[Val]) -> Option<Val> {
+        match (op, arguments) {
+            (DxOp::UMin, &[x, most]) => (self.as_bits(most)? >= self.upper_bound(x)).then_some(x),
+            (DxOp::FMad, &[a, b, sum]) if self.is_relaxed => {
+                let is = |value, number| self.as_float(value) == Some(number);
+                match (a, b) {
+                    _ if is(a, 0.0) || is(b, 0.0) => Some(sum),
+                    _ if is(sum, 0.0) => Some(self.mul(a, b)),
+                    (one, other) | (other, one) if is(one, 1.0) => Some(self.add(other, sum)),
+                    _ => None,
+                }
+            }
+            _ => None,
         }
     }
 

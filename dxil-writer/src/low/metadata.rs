@@ -1,10 +1,8 @@
 //! Metadata. A node's id is its position in the bitcode; readers merge equal nodes themselves.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashMap;
 
-use super::{Module, Ty, Val};
+use super::{Module, Run, Text, Texts, Ty, Val};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Md(pub u32);
@@ -14,29 +12,35 @@ impl Md {
     pub const NULL: Self = Self(u32::MAX);
 }
 
+#[derive(Clone, Copy)]
 pub enum MdNode {
-    String(Range<usize>),
+    String(Text),
     Value(Val),
-    Tuple(Range<usize>),
+    Tuple(Run),
     /// A tuple that is merged with no other.
-    Distinct(Range<usize>),
+    Distinct(Run),
 }
+
+/// A list whose operands are being pushed. Lists nest, so they end in the opposite order.
+#[must_use]
+pub struct OpenList(usize);
 
 #[derive(Default)]
 pub struct Metadata {
     pub nodes: Vec<MdNode>,
-    pub text: String,
+    pub texts: Texts,
     pub operands: Vec<Md>,
-    pub named: Vec<(&'static str, Range<usize>)>,
+    pub named: Vec<(&'static str, Run)>,
     /// What each instruction whose mark is attached gets, in the order of the output.
     pub attachments: Vec<Md>,
+    pending: Vec<Md>,
     values: FxHashMap<Val, Md>,
 }
 
 impl Metadata {
     pub(super) fn clear(&mut self) {
         self.nodes.clear();
-        self.text.clear();
+        self.texts.clear();
         self.operands.clear();
         self.named.clear();
         self.attachments.clear();
@@ -48,26 +52,38 @@ impl Metadata {
         Md(self.nodes.len() as u32 - 1)
     }
 
-    fn store(&mut self, operands: &[Md]) -> Range<usize> {
-        self.operands.extend(operands);
-        self.operands.len() - operands.len()..self.operands.len()
+    fn store(&mut self, operands: &[Md]) -> Run {
+        self.operands.extend_from_slice(operands);
+        Run::between(self.operands.len() - operands.len(), self.operands.len())
+    }
+
+    fn store_list(&mut self, OpenList(start): OpenList) -> Run {
+        let first = self.operands.len();
+        self.operands.extend(self.pending.drain(start..));
+        Run::between(first, self.operands.len())
     }
 }
 
 impl Module {
     pub fn md_string(&mut self, text: &str) -> Md {
-        let start = self.metadata.text.len();
-        self.metadata.text.push_str(text);
-        self.metadata.add(MdNode::String(start..start + text.len()))
+        let text = self.metadata.texts.join(&[text]);
+        self.metadata.add(MdNode::String(text))
+    }
+
+    pub fn md_symbol(&mut self, function: Val) -> Md {
+        let text =
+            self.metadata.texts.join(&[&self.symbols[self.functions[self.insts[function.index()].position()].name]]);
+        self.metadata.add(MdNode::String(text))
     }
 
     pub fn md_value(&mut self, value: Val) -> Md {
-        self.metadata.values.get(&value).copied().unwrap_or_else(|| {
+        let next = Md(self.metadata.nodes.len() as u32);
+        let node = *self.metadata.values.entry(value).or_insert(next);
+        if node == next {
             self.keep(value);
-            let node = self.metadata.add(MdNode::Value(value));
-            self.metadata.values.insert(value, node);
-            node
-        })
+            self.metadata.add(MdNode::Value(value));
+        }
+        node
     }
 
     pub fn md_number(&mut self, ty: Ty, bits: impl Into<u64>) -> Md {
@@ -87,18 +103,43 @@ impl Module {
     /// A distinct tuple that starts with itself, as hints do.
     pub fn md_hint(&mut self, rest: &[Md]) -> Md {
         let start = self.metadata.store(&[Md(self.metadata.nodes.len() as u32)]).start;
-        let end = self.metadata.store(rest).end;
-        self.metadata.add(MdNode::Distinct(start..end))
+        let len = self.metadata.store(rest).len + 1;
+        self.metadata.add(MdNode::Distinct(Run { start, len }))
     }
 
-    /// A tuple, or null in place of an empty one.
-    pub fn md_list(&mut self, operands: &[Md]) -> Md {
-        if operands.is_empty() { Md::NULL } else { self.md_tuple(operands) }
+    pub fn md_open(&self) -> OpenList {
+        OpenList(self.metadata.pending.len())
+    }
+
+    pub fn md_push(&mut self, operands: impl IntoIterator<Item = Md>) {
+        self.metadata.pending.extend(operands);
+    }
+
+    pub fn md_push_i32s(&mut self, values: impl IntoIterator<Item = u32>) {
+        for value in values {
+            let node = self.md_i32(value);
+            self.metadata.pending.push(node);
+        }
+    }
+
+    /// A tuple of what has been pushed since `list` was opened, or null in place of an empty one.
+    pub fn md_close(&mut self, list: OpenList) -> Md {
+        let operands = self.metadata.store_list(list);
+        if operands.len == 0 { Md::NULL } else { self.metadata.add(MdNode::Tuple(operands)) }
+    }
+
+    /// A tuple of a node for each item, or null if there is none.
+    pub fn md_list<T>(&mut self, items: impl IntoIterator<Item = T>, mut node: impl FnMut(&mut Self, T) -> Md) -> Md {
+        let list = self.md_open();
+        for item in items {
+            let node = node(self, item);
+            self.metadata.pending.push(node);
+        }
+        self.md_close(list)
     }
 
     pub fn md_i32s(&mut self, values: impl IntoIterator<Item = u32>) -> Md {
-        let operands: Vec<_> = values.into_iter().map(|value| self.md_i32(value)).collect();
-        self.md_tuple(&operands)
+        self.md_list(values, Self::md_i32)
     }
 
     pub fn md_named(&mut self, name: &'static str, operands: &[Md]) {

@@ -3,30 +3,36 @@
 //! Constants, globals, functions, labels and instructions all live in one table of values. A function's body lists
 //! its labels and instructions in order, with every definition before its uses except for a loop's phis.
 
+mod bounds;
 mod build;
 mod calls;
+mod constants;
 mod fold;
 mod metadata;
 mod sweep;
+mod text;
 mod types;
 
 use std::ops::{Index, Range};
 
 pub use build::{Block, Builder};
+use constants::Constants;
 use dixel_ir::InstId;
 use dixel_spec::{
     bitcode::{AtomicOp, BinaryOp, CastOp, Predicate},
     ops::{Attribute, DxOp},
 };
-use half::f16;
 pub use metadata::{Md, MdNode, Metadata};
-use rustc_hash::FxHashMap;
+pub use text::{Run, Text, Texts};
 pub use types::{AddressSpace, Ty, TypeData, Types};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Val(u32);
 
 impl Val {
+    const NONE: Self = Self(u32::MAX);
+
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -133,7 +139,7 @@ impl Inst {
 }
 
 pub struct Global {
-    pub name: String,
+    pub name: Text,
     pub value: Val,
     pub is_constant: bool,
     /// Only a global with an initialiser is internal.
@@ -142,17 +148,38 @@ pub struct Global {
 }
 
 pub struct Function {
-    pub name: String,
+    pub name: Text,
     pub value: Val,
     /// The function type, which the value's type would point to.
     pub ty: Ty,
     /// A `dx.op` declaration has one.
     pub attribute: Option<Attribute>,
-    pub arguments: Vec<Val>,
-    /// Empty for a declaration.
-    pub body: Vec<Val>,
-    /// Values that must be computed as written, with all that they come from.
-    pub precise: Vec<Val>,
+    /// They are values in a row.
+    arguments: Run,
+    /// A run of [`Module::code`]; empty for a declaration.
+    body: Run,
+    /// A run of [`Module::precise_values`].
+    precise: Run,
+}
+
+impl Function {
+    pub fn is_defined(&self) -> bool {
+        self.body.len > 0
+    }
+
+    pub fn arguments(&self) -> impl ExactSizeIterator<Item = Val> + use<> {
+        (self.arguments.start..self.arguments.start + self.arguments.len).map(Val)
+    }
+}
+
+/// What only the builder and error messages need to know of a value.
+#[derive(Clone, Copy)]
+struct Note {
+    /// The instruction of the public IR that it was made for.
+    origin: InstId,
+    /// A shared instruction of which it is the newest operand, with the block of that.
+    user: Val,
+    user_block: Block,
 }
 
 #[derive(Default)]
@@ -160,18 +187,21 @@ pub struct Module {
     pub types: Types,
     insts: Vec<Inst>,
     operands: Vec<Val>,
-    /// The instruction of the public IR that each value was made for.
-    origins: Vec<InstId>,
+    notes: Vec<Note>,
+    primitives_seen: u32,
     /// Whether each value reaches the output. Known from the sweep on.
     live: Vec<bool>,
-    pub constants: Vec<Val>,
-    numbers: FxHashMap<(Ty, u64), Val>,
-    small_numbers: Vec<Option<Val>>,
-    undefs: Vec<Val>,
-    unset: [Option<Val>; Ty::PRIMITIVES],
-    aggregates: FxHashMap<(Ty, Vec<Val>), Val>,
+    /// The sweep's list of values to visit.
+    pending: Vec<Val>,
+    constants: Constants,
     pub globals: Vec<Global>,
     pub functions: Vec<Function>,
+    /// The labels and instructions of every function.
+    code: Vec<Val>,
+    /// Values that must be computed as written, with all that they come from.
+    pub precise_values: Vec<Val>,
+    /// The names of globals and functions.
+    pub symbols: Texts,
     pub metadata: Metadata,
 }
 
@@ -189,15 +219,13 @@ impl Module {
         self.types.clear();
         self.insts.clear();
         self.operands.clear();
-        self.origins.clear();
+        self.notes.clear();
+        self.primitives_seen = 0;
         self.live.clear();
         self.constants.clear();
-        self.numbers.clear();
-        self.small_numbers.clear();
-        self.small_numbers.resize(256, None);
-        self.undefs.clear();
-        self.unset = Default::default();
-        self.aggregates.clear();
+        self.code.clear();
+        self.precise_values.clear();
+        self.symbols.clear();
         self.globals.clear();
         self.functions.clear();
         self.metadata.clear();
@@ -205,6 +233,11 @@ impl Module {
 
     pub fn value_count(&self) -> usize {
         self.insts.len()
+    }
+
+    /// Whether a value of a primitive type has been made.
+    pub fn has_value_of(&self, ty: Ty) -> bool {
+        self.primitives_seen >> ty.0 & 1 != 0
     }
 
     pub fn operand_count(&self) -> usize {
@@ -236,7 +269,7 @@ impl Module {
     }
 
     pub fn origin(&self, value: Val) -> InstId {
-        self.origins[value.index()]
+        self.notes[value.index()].origin
     }
 
     #[inline]
@@ -246,20 +279,15 @@ impl Module {
 
     #[inline]
     fn add(&mut self, op: Op, mark: Mark, ty: Ty, payload: [u32; 2], origin: InstId) -> Val {
+        self.primitives_seen |= 1 << ty.0.min(31);
         self.insts.push(Inst { op, mark, ty, payload });
-        self.origins.push(origin);
+        self.notes.push(Note { origin, user: Val::NONE, user_block: Block::FIRST });
         Val(self.insts.len() as u32 - 1)
     }
 
     /// Adds a value that no instruction makes.
     fn add_leaf(&mut self, op: Op, ty: Ty, payload: [u32; 2]) -> Val {
         self.add(op, Mark::None, ty, payload, InstId::at(0))
-    }
-
-    fn add_constant(&mut self, op: Op, ty: Ty, payload: [u32; 2]) -> Val {
-        let value = self.add_leaf(op, ty, payload);
-        self.constants.push(value);
-        value
     }
 
     #[inline]
@@ -269,121 +297,16 @@ impl Module {
         [start, operands.len() as u32]
     }
 
-    /// An integer or float with these bits, less those beyond its width.
-    #[inline]
-    pub fn number(&mut self, ty: Ty, bits: u64) -> Val {
-        match self.small_numbers.get(bits as usize) {
-            Some(&Some(known)) if ty == Ty::I32 => known,
-            _ => self.intern_number(ty, bits & ty.mask()),
-        }
-    }
-
-    fn intern_number(&mut self, ty: Ty, bits: u64) -> Val {
-        if let Some(&known) = self.numbers.get(&(ty, bits)) {
-            return known;
-        }
-        let value = self.add_constant(Op::Number, ty, [bits as u32, (bits >> 32) as u32]);
-        self.numbers.insert((ty, bits), value);
-        if let (Ty::I32, Some(cached)) = (ty, self.small_numbers.get_mut(bits as usize)) {
-            *cached = Some(value);
-        }
-        value
-    }
-
-    pub fn i1(&mut self, value: bool) -> Val {
-        self.number(Ty::I1, value.into())
-    }
-
-    pub fn i8(&mut self, value: u32) -> Val {
-        self.number(Ty::I8, value.into())
-    }
-
-    #[inline]
-    pub fn i32(&mut self, value: u32) -> Val {
-        self.number(Ty::I32, value.into())
-    }
-
-    /// The integer or float nearest to `value`.
-    pub fn nearest(&mut self, ty: Ty, value: f64) -> Val {
-        // Hosts differ in the NaNs that they make.
-        let value = if value.is_nan() { f64::from_bits(0x7ff8 << 48) } else { value };
-        let bits = match ty {
-            Ty::F16 => f16::from_f64(value).to_bits().into(),
-            Ty::F32 => (value as f32).to_bits().into(),
-            Ty::F64 => value.to_bits(),
-            _ => value as i64 as u64,
-        };
-        self.number(ty, bits)
-    }
-
-    /// What a variable holds until it is written: a zero that can be told from any other.
-    pub fn unset(&mut self, ty: Ty) -> Val {
-        let value = self.unset[ty.0 as usize].unwrap_or_else(|| self.add_constant(Op::Number, ty, [0; 2]));
-        *self.unset[ty.0 as usize].insert(value)
-    }
-
-    pub fn is_unset(&self, value: Val) -> bool {
-        self.unset.get(self[value].ty.0 as usize) == Some(&Some(value))
-    }
-
-    pub fn undef(&mut self, ty: Ty) -> Val {
-        self.undefs.iter().copied().find(|&undef| self[undef].ty == ty).unwrap_or_else(|| {
-            let value = self.add_constant(Op::Undef, ty, [0; 2]);
-            self.undefs.push(value);
-            value
-        })
-    }
-
-    pub fn aggregate(&mut self, ty: Ty, elements: &[Val]) -> Val {
-        let key = (ty, elements.to_vec());
-        self.aggregates.get(&key).copied().unwrap_or_else(|| {
-            let payload = self.store_operands(elements);
-            let value = self.add_constant(Op::Aggregate, ty, payload);
-            self.aggregates.insert(key, value);
-            value
-        })
-    }
-
-    pub fn constant_cast(&mut self, pointer: Val, ty: Ty) -> Val {
-        let payload = self.store_operands(&[pointer]);
-        self.add_constant(Op::ConstantCast, ty, payload)
-    }
-
-    #[inline]
-    pub fn as_bits(&self, value: Val) -> Option<u64> {
-        let inst = &self[value];
-        (inst.op == Op::Number).then(|| inst.bits())
-    }
-
-    pub fn as_u32(&self, value: Val) -> Option<u32> {
-        self.as_bits(value).map(|bits| bits as u32)
-    }
-
-    pub fn as_signed(&self, value: Val) -> Option<i64> {
-        let unused = 64 - self[value].ty.bits();
-        self.as_bits(value).map(|bits| (bits << unused) as i64 >> unused)
-    }
-
-    pub fn as_float(&self, value: Val) -> Option<f64> {
-        let bits = self.as_bits(value)?;
-        match self[value].ty {
-            Ty::F16 => Some(f16::from_bits(bits as u16).to_f64()),
-            Ty::F32 => Some(f32::from_bits(bits as u32).into()),
-            Ty::F64 => Some(f64::from_bits(bits)),
-            _ => None,
-        }
-    }
-
     /// The type of the numbers that an array, however nested, is made of.
     fn innermost(&self, ty: Ty) -> Ty {
         match self.types.get(ty) {
-            Some(&TypeData::Array(element, _)) => self.innermost(element),
+            Some(TypeData::Array(element, _)) => self.innermost(element),
             _ => ty,
         }
     }
 
     /// Groupshared memory is writable; every other global is a constant.
-    pub fn add_global(&mut self, name: String, ty: Ty, space: AddressSpace, initializer: Option<Val>) -> Val {
+    pub fn add_global(&mut self, name: Text, ty: Ty, space: AddressSpace, initializer: Option<Val>) -> Val {
         let pointer = self.types.pointer(ty, space);
         let value = self.add_leaf(Op::Global, pointer, [self.globals.len() as u32, 0]);
         let alignment = (self.innermost(ty).bits() / 8).max(4);
@@ -392,13 +315,23 @@ impl Module {
     }
 
     /// `signature` is the result's type, then the parameters'.
-    pub fn add_function(&mut self, name: String, signature: Vec<Ty>, attribute: Option<Attribute>) -> Val {
-        let defined = signature[1..].iter().filter(|_| attribute.is_none());
-        let arguments = defined.map(|&ty| self.add_leaf(Op::Argument, ty, [0; 2])).collect();
-        let ty = self.types.intern(TypeData::Function(signature));
+    pub fn add_function(&mut self, name: Text, signature: &[Ty], attribute: Option<Attribute>) -> Val {
+        let first = self.insts.len();
+        for &ty in signature[1..].iter().filter(|_| attribute.is_none()) {
+            self.add_leaf(Op::Argument, ty, [0; 2]);
+        }
+        let (arguments, ty) = (Run::between(first, self.insts.len()), self.types.function(signature));
         let pointer = self.types.pointer(ty, AddressSpace::Default);
         let value = self.add_leaf(Op::Function, pointer, [self.functions.len() as u32, 0]);
-        self.functions.push(Function { name, value, ty, attribute, arguments, body: Vec::new(), precise: Vec::new() });
+        self.functions.push(Function {
+            name,
+            value,
+            ty,
+            attribute,
+            arguments,
+            body: Run::default(),
+            precise: Run::default(),
+        });
         value
     }
 
@@ -407,9 +340,17 @@ impl Module {
         &self.functions[self[value].position()]
     }
 
+    pub fn symbol(&self, function: Val) -> &str {
+        &self.symbols[self.function(function).name]
+    }
+
+    pub fn body(&self, function: Val) -> &[Val] {
+        &self.code[self.function(function).body.range()]
+    }
+
     /// The `dx.op` calls of a function, in order.
     pub fn calls(&self, function: Val) -> impl Iterator<Item = (Val, DxOp)> {
-        self.function(function).body.iter().filter_map(|&value| match self[value].op {
+        self.body(function).iter().filter_map(|&value| match self[value].op {
             Op::Call(op) => Some((value, op)),
             _ => None,
         })

@@ -2,7 +2,7 @@
 
 use dixel_spec::{bitcode::BinaryOp, ops::Attribute};
 
-use super::{Mark, Module, Op, Ty, TypeData, Val};
+use super::{Function, Mark, Module, Op, Ty, TypeData, Val};
 
 impl Module {
     fn is_root(&self, value: Val) -> bool {
@@ -15,26 +15,39 @@ impl Module {
     }
 
     pub fn sweep(&mut self) {
-        let mut pending = Vec::new();
+        let (mut code, mut pending) = (std::mem::take(&mut self.code), std::mem::take(&mut self.pending));
         for position in 0..self.functions.len() {
-            let mut body = std::mem::take(&mut self.functions[position].body);
+            let Function { value, body: run, precise, .. } = self.functions[position];
+            let body = &mut code[run.range()];
             if body.is_empty() {
                 continue;
             }
-            pending.push(self.functions[position].value);
+            pending.push(value);
             pending.extend(body.iter().copied().filter(|&value| self.is_root(value)));
             self.keep_all(&mut pending);
-            body.retain(|&value| self.is_live(value));
-            let precise = std::mem::take(&mut self.functions[position].precise);
-            self.spread_precision(&body, precise);
-            self.functions[position].body = body;
+            let mut kept = 0;
+            for index in 0..body.len() {
+                body[kept] = body[index];
+                kept += usize::from(self.live[body[index].index()]);
+            }
+            self.functions[position].body = run.part(0, kept as u32);
+            pending.extend(&self.precise_values[precise.range()]);
+            self.spread_precision(&body[..kept], &mut pending);
         }
+        (self.code, self.pending) = (code, pending);
     }
 
     /// Makes a value, and all that it needs, reach the output.
     pub fn keep(&mut self, value: Val) {
         self.live.resize(self.insts.len(), false);
-        if self[value].op == Op::Number { self.live[value.index()] = true } else { self.keep_all(&mut vec![value]) }
+        if self[value].op == Op::Number {
+            self.live[value.index()] = true;
+        } else {
+            let mut pending = std::mem::take(&mut self.pending);
+            pending.push(value);
+            self.keep_all(&mut pending);
+            self.pending = pending;
+        }
     }
 
     fn keep_all(&mut self, pending: &mut Vec<Val>) {
@@ -72,7 +85,7 @@ impl Module {
                 let mut ty = self.types.pointee(self[self.operands(value)[0]].ty).0;
                 for position in 2..self.operands(value).len() {
                     let index = self.as_u32(self.operands(value)[position]).unwrap_or(0);
-                    if let Some(&(TypeData::Array(_, length @ 1..) | TypeData::Vector(_, length))) = self.types.get(ty)
+                    if let Some(TypeData::Array(_, length @ 1..) | TypeData::Vector(_, length)) = self.types.get(ty)
                         && index >= length
                     {
                         self.replace_operand(value, position, Ty::I32, 0);
@@ -96,7 +109,7 @@ impl Module {
     }
 
     /// Makes everything that the `pending` values are computed from precise.
-    fn spread_precision(&mut self, body: &[Val], mut pending: Vec<Val>) {
+    fn spread_precision(&mut self, body: &[Val], pending: &mut Vec<Val>) {
         let mut seen = vec![false; if pending.is_empty() { 0 } else { self.insts.len() }];
         let mut has_reached_memory = false;
         while let Some(value) = pending.pop() {

@@ -1,7 +1,12 @@
 //! LLVM 3.7 types. A type's id is its position in the bitcode's table.
 
+use std::{fmt::Display, hash::BuildHasher};
+
 use dixel_ir::Scalar;
-use rustc_hash::{FxHashMap, FxHashSet};
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use super::{Run, Text, Texts};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Ty(pub u32);
@@ -18,16 +23,10 @@ impl Ty {
     pub const F64: Self = Self(8);
     pub const PRIMITIVES: usize = 9;
 
+    #[inline]
     pub fn of(scalar: Scalar) -> Self {
-        match scalar {
-            Scalar::Bool => Self::I1,
-            Scalar::I16 | Scalar::U16 => Self::I16,
-            Scalar::I32 | Scalar::U32 => Self::I32,
-            Scalar::I64 | Scalar::U64 => Self::I64,
-            Scalar::F16 => Self::F16,
-            Scalar::F32 => Self::F32,
-            Scalar::F64 => Self::F64,
-        }
+        [Self::I1, Self::I16, Self::I16, Self::I32, Self::I32, Self::I64, Self::I64, Self::F16, Self::F32, Self::F64]
+            [scalar as usize]
     }
 
     /// The type that holds a scalar in memory and in signatures.
@@ -43,13 +42,18 @@ impl Ty {
         }
     }
 
+    pub fn primitive_name(self) -> &'static str {
+        ["", "i1", "i8", "i16", "i32", "i64", "f16", "f32", "f64"][self.0 as usize]
+    }
+
     pub fn is_float(self) -> bool {
         (Self::F16..=Self::F64).contains(&self)
     }
 
     /// The width of a number; 32 for the other types, which is their alignment.
     pub fn bits(self) -> u32 {
-        [32, 1, 8, 16, 32, 64, 16, 32, 64].get(self.0 as usize).map_or(32, |&bits| bits)
+        static BITS: [u8; Ty::PRIMITIVES] = [32, 1, 8, 16, 32, 64, 16, 32, 64];
+        BITS.get(self.0 as usize).map_or(32, |&bits| bits.into())
     }
 
     /// Every bit of an integer type.
@@ -64,104 +68,231 @@ pub enum AddressSpace {
     Groupshared = 3,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug)]
 pub enum TypeData {
     Pointer(Ty, AddressSpace),
     Array(Ty, u32),
     Vector(Ty, u32),
-    /// Anonymous if the name is empty.
-    Struct(String, Vec<Ty>),
+    /// It is anonymous if the name is empty. `asked` is the name before it was made unique.
+    Struct {
+        name: Text,
+        asked: Text,
+        members: Run,
+    },
     /// The result, then the parameters.
-    Function(Vec<Ty>),
+    Function(Run),
+}
+
+/// What makes two types one.
+#[derive(PartialEq, Hash)]
+enum Key<'a> {
+    Plain(u8, Ty, u32),
+    List(Option<&'a str>, &'a [Ty]),
+}
+
+#[derive(Default)]
+struct Table {
+    derived: Vec<TypeData>,
+    lists: Vec<Ty>,
+    names: Texts,
+}
+
+impl Table {
+    fn key(&self, data: TypeData) -> Key<'_> {
+        match data {
+            TypeData::Pointer(pointee, space) => Key::Plain(0, pointee, space as u32),
+            TypeData::Array(element, length) => Key::Plain(1, element, length),
+            TypeData::Vector(element, length) => Key::Plain(2, element, length),
+            TypeData::Struct { asked, members, .. } => {
+                Key::List(Some(&self.names[asked]), &self.lists[members.range()])
+            }
+            TypeData::Function(signature) => Key::List(None, &self.lists[signature.range()]),
+        }
+    }
+
+    fn key_of(&self, ty: Ty) -> Key<'_> {
+        self.key(self.derived[ty.0 as usize - Ty::PRIMITIVES])
+    }
 }
 
 #[derive(Default)]
 pub struct Types {
-    /// The types after the primitive ones.
-    pub derived: Vec<TypeData>,
-    ids: FxHashMap<TypeData, Ty>,
-    struct_names: FxHashSet<String>,
+    table: Table,
+    ids: HashTable<Ty>,
+    struct_names: HashTable<Text>,
+    /// The pointers to primitive types, by whether they are groupshared.
+    primitive_pointers: [[Option<Ty>; 2]; Ty::PRIMITIVES],
+    handle: Option<Ty>,
+    has_groupshared_pointers: bool,
+    /// The members of the structs that are being put together, innermost last.
+    pub pending: Vec<Ty>,
 }
 
 impl Types {
     pub fn clear(&mut self) {
-        self.derived.clear();
+        self.table.derived.clear();
+        self.table.lists.clear();
+        self.table.names.clear();
         self.ids.clear();
         self.struct_names.clear();
+        (self.primitive_pointers, self.handle, self.has_groupshared_pointers) = Default::default();
     }
 
     pub fn len(&self) -> usize {
-        Ty::PRIMITIVES + self.derived.len()
+        Ty::PRIMITIVES + self.table.derived.len()
     }
 
-    pub fn get(&self, ty: Ty) -> Option<&TypeData> {
-        self.derived.get((ty.0 as usize).checked_sub(Ty::PRIMITIVES)?)
+    /// The types after the primitive ones.
+    pub fn derived(&self) -> &[TypeData] {
+        &self.table.derived
     }
 
-    pub fn intern(&mut self, data: TypeData) -> Ty {
-        let next = Ty(self.len() as u32);
-        *self.ids.entry(data).or_insert_with_key(|data| {
-            let mut data = data.clone();
-            // Operations are named after their struct, so a reader must have no reason to rename one.
-            if let TypeData::Struct(name, _) = &mut data {
-                while !name.is_empty() && !self.struct_names.insert(name.clone()) {
-                    *name = format!("{name}.{}", next.0);
-                }
+    /// How many members, parameters and bytes of names there are in all.
+    pub fn operand_count(&self) -> usize {
+        self.table.lists.len() + self.table.names.bytes()
+    }
+
+    #[inline]
+    pub fn get(&self, ty: Ty) -> Option<TypeData> {
+        self.table.derived.get((ty.0 as usize).wrapping_sub(Ty::PRIMITIVES)).copied()
+    }
+
+    pub fn list(&self, run: Run) -> &[Ty] {
+        &self.table.lists[run.range()]
+    }
+
+    pub fn name(&self, name: Text) -> &str {
+        &self.table.names[name]
+    }
+
+    /// The type, and whether it is new.
+    fn intern(&mut self, data: TypeData) -> (Ty, bool) {
+        let (next, table) = (Ty(self.len() as u32), &self.table);
+        let key = table.key(data);
+        let rehash = |&ty: &Ty| FxBuildHasher.hash_one(table.key_of(ty));
+        let ty =
+            *self.ids.entry(FxBuildHasher.hash_one(&key), |&ty| table.key_of(ty) == key, rehash).or_insert(next).get();
+        if ty == next {
+            self.table.derived.push(data);
+        }
+        (ty, ty == next)
+    }
+
+    #[inline]
+    pub fn pointer(&mut self, pointee: Ty, space: AddressSpace) -> Ty {
+        let place = usize::from(space == AddressSpace::Groupshared);
+        self.primitive_pointers.get(pointee.0 as usize).and_then(|known| known[place]).unwrap_or_else(|| {
+            self.has_groupshared_pointers |= space == AddressSpace::Groupshared;
+            let (pointer, _) = self.intern(TypeData::Pointer(pointee, space));
+            if let Some(known) = self.primitive_pointers.get_mut(pointee.0 as usize) {
+                known[place] = Some(pointer);
             }
-            self.derived.push(data);
-            next
+            pointer
         })
     }
 
-    pub fn pointer(&mut self, pointee: Ty, space: AddressSpace) -> Ty {
-        self.intern(TypeData::Pointer(pointee, space))
-    }
-
     pub fn array(&mut self, element: Ty, length: u32) -> Ty {
-        self.intern(TypeData::Array(element, length))
+        self.intern(TypeData::Array(element, length)).0
     }
 
     /// A vector, or `element` itself for a length of one.
     pub fn vector(&mut self, element: Ty, length: u32) -> Ty {
-        if length == 1 { element } else { self.intern(TypeData::Vector(element, length)) }
+        if length == 1 { element } else { self.true_vector(element, length) }
     }
 
-    pub fn structure(&mut self, name: &str, members: &[Ty]) -> Ty {
-        self.intern(TypeData::Struct(name.to_owned(), members.to_vec()))
+    pub fn true_vector(&mut self, element: Ty, length: u32) -> Ty {
+        self.intern(TypeData::Vector(element, length)).0
+    }
+
+    /// Interns a type made of the pending ones from `start` on.
+    fn intern_pending(&mut self, start: usize, data: impl FnOnce(Run) -> TypeData) -> (Ty, bool) {
+        let first = self.table.lists.len();
+        self.table.lists.extend(self.pending.drain(start..));
+        let (ty, is_new) = self.intern(data(Run::between(first, self.table.lists.len())));
+        if !is_new {
+            self.table.lists.truncate(first);
+        }
+        (ty, is_new)
+    }
+
+    pub fn function(&mut self, signature: &[Ty]) -> Ty {
+        self.pending.extend(signature);
+        self.intern_pending(self.pending.len() - signature.len(), TypeData::Function).0
+    }
+
+    pub fn structure(&mut self, name: impl Display, members: &[Ty]) -> Ty {
+        self.pending.extend(members);
+        self.structure_from(self.pending.len() - members.len(), name)
+    }
+
+    /// The struct of the pending members from `start` on.
+    pub fn structure_from(&mut self, start: usize, name: impl Display) -> Ty {
+        let asked = self.table.names.format(name);
+        let (ty, is_new) = self.intern_pending(start, |members| TypeData::Struct { name: asked, asked, members });
+        let Table { derived, names, .. } = &mut self.table;
+        match derived.last_mut() {
+            // Operations are named after their struct, so a reader must have no reason to rename one.
+            Some(TypeData::Struct { name, .. }) if is_new && !names[asked].is_empty() => {
+                let hash = |names: &Texts, name| FxBuildHasher.hash_one(&names[name]);
+                while self.struct_names.find(hash(names, *name), |&other| names[other] == names[*name]).is_some() {
+                    *name = names.extended(*name, format_args!(".{}", ty.0));
+                }
+                self.struct_names.insert_unique(hash(names, *name), *name, |&other| hash(names, other));
+            }
+            _ => names.pop(asked),
+        }
+        ty
     }
 
     pub fn handle(&mut self) -> Ty {
-        let opaque = self.pointer(Ty::I8, AddressSpace::Default);
-        self.structure("dx.types.Handle", &[opaque])
+        let handle = self.handle.unwrap_or_else(|| {
+            let opaque = self.pointer(Ty::I8, AddressSpace::Default);
+            self.structure("dx.types.Handle", &[opaque])
+        });
+        *self.handle.insert(handle)
     }
 
     /// What a pointer points to, and where. Any other type points to nothing.
     #[inline]
     pub fn pointee(&self, pointer: Ty) -> (Ty, AddressSpace) {
         match self.get(pointer) {
-            Some(&TypeData::Pointer(pointee, space)) => (pointee, space),
+            Some(TypeData::Pointer(pointee, space)) => (pointee, space),
             _ => (Ty::VOID, AddressSpace::Default),
         }
     }
 
     /// The type of a struct's member, or of the elements of an array or vector.
+    #[inline]
     pub fn element(&self, ty: Ty, index: u32) -> Ty {
         match self.get(ty) {
-            Some(TypeData::Struct(_, members)) => members[index as usize],
-            Some(&(TypeData::Array(element, _) | TypeData::Vector(element, _))) => element,
+            Some(TypeData::Struct { members, .. }) => self.list(members)[index as usize],
+            Some(TypeData::Array(element, _) | TypeData::Vector(element, _)) => element,
             _ => Ty::VOID,
+        }
+    }
+
+    pub fn has_groupshared_pointers(&self) -> bool {
+        self.has_groupshared_pointers
+    }
+
+    /// How an overload on this type is spelled in an operation's name.
+    pub fn suffix(&self, overload: Ty) -> &str {
+        match self.get(overload) {
+            Some(TypeData::Pointer(pointee, _)) => self.suffix(pointee),
+            Some(TypeData::Struct { name, .. }) => self.name(name),
+            _ => overload.primitive_name(),
         }
     }
 
     /// The size and alignment in bytes, by the module's data layout. Vectors are as aligned as their elements.
     pub fn layout(&self, ty: Ty, native_16bit: bool) -> (u32, u32) {
         match self.get(ty) {
-            Some(&(TypeData::Array(element, length) | TypeData::Vector(element, length))) => {
+            Some(TypeData::Array(element, length) | TypeData::Vector(element, length)) => {
                 let (size, alignment) = self.layout(element, native_16bit);
                 (size * length, alignment)
             }
-            Some(TypeData::Struct(_, members)) => {
-                let layouts = members.iter().map(|&member| self.layout(member, native_16bit));
+            Some(TypeData::Struct { members, .. }) => {
+                let layouts = self.list(members).iter().map(|&member| self.layout(member, native_16bit));
                 let (end, alignment) = layouts.fold((0u32, 1), |(end, widest), (size, alignment)| {
                     (end.next_multiple_of(alignment) + size, alignment.max(widest))
                 });

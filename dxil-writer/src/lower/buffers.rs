@@ -2,14 +2,14 @@
 
 use dixel_ir::{Numeric, ResourceData, Result, Scalar, ensure, op::Op};
 use dixel_spec::{
-    bitcode::{AtomicOp, BinaryOp, CastOp},
+    bitcode::{AtomicOp, BinaryOp, CastOp, Predicate},
     ops::DxOp,
     resource::ResourceKind,
     triple::ShaderModel,
 };
 
 use super::{
-    Lowerer, Step,
+    Arguments, Lowerer, Step,
     convert::{convert, reinterpret},
     memory::Pointer,
     numeric,
@@ -59,33 +59,39 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    fn load_constants(&mut self, kind: ResourceKind, address: Address, ty: Numeric) -> Vec<Val> {
+    fn load_constants(&mut self, kind: ResourceKind, address: Address, ty: Numeric) -> Arguments {
         let (is_texture, wanted) = (kind == ResourceKind::TextureBuffer, Ty::of(ty.scalar));
         let carrier = if is_texture { Ty::I32 } else { wanted };
         let (Address { handle, element, offset }, size) = (address, carrier.bits() / 8);
-        let load = |index| {
-            let b = &mut *self.b;
-            let offset = b.binary_with(BinaryOp::Add, offset, index * size);
-            let row = b.binary_with(BinaryOp::LShr, offset, ROW_BYTES.ilog2());
+        let load_row = |b: &mut low::Builder, row| {
             let row = element.map_or(row, |element| b.add(element, row));
-            let loaded = if is_texture {
+            if is_texture {
                 let unused = b.undef(Ty::I32);
                 b.call_shared_if(true, DxOp::BufferLoad, carrier, &[handle, row, unused])
             } else {
                 b.call(DxOp::CBufferLoadLegacy, carrier, &[handle, row])
-            };
-            let column = b.binary_with(BinaryOp::And, offset, ROW_BYTES - 1);
-            let column = b.binary_with(BinaryOp::LShr, column, size.ilog2());
-            if let Some(known) = b.as_u32(column) {
-                return b.extract(loaded, known);
             }
+        };
+        let mut latest = None;
+        let load = |index| {
+            let b = &mut *self.b;
+            if let Some(at) = b.as_u32(offset).map(|start| start.wrapping_add(index * size)) {
+                let loaded = latest.filter(|_| at % ROW_BYTES >= size).unwrap_or_else(|| {
+                    let row = b.i32(at / ROW_BYTES);
+                    load_row(b, row)
+                });
+                return b.extract(*latest.insert(loaded), at % ROW_BYTES / size);
+            }
+            let offset = b.binary_with(BinaryOp::Add, offset, index * size);
+            let row = b.binary_with(BinaryOp::LShr, offset, ROW_BYTES.ilog2());
+            let (loaded, column) = (load_row(b, row), b.binary_with(BinaryOp::And, offset, ROW_BYTES - 1));
+            let column = b.binary_with(BinaryOp::LShr, column, size.ilog2());
             (1..ROW_BYTES / size).fold(b.extract(loaded, 0), |picked, other| {
-                let (is_hit, value) =
-                    (b.compare_with(dixel_spec::bitcode::Predicate::Eq, column, other), b.extract(loaded, other));
+                let (is_hit, value) = (b.compare_with(Predicate::Eq, column, other), b.extract(loaded, other));
                 b.select(is_hit, value, picked)
             })
         };
-        let pieces: Vec<_> = (0..ty.scalars() * wanted.bits() / carrier.bits()).map(load).collect();
+        let pieces: Arguments = (0..ty.scalars() * wanted.bits() / carrier.bits()).map(load).collect();
         if self.ir.keeps_names {
             self.note_reads(address, &pieces);
         }
@@ -113,10 +119,10 @@ impl Lowerer<'_> {
     }
 
     /// Gives the values, and the call that tells whether they were mapped.
-    fn load_from_buffer(&mut self, buffer: ResourceData, address: Address, ty: Numeric) -> (Vec<Val>, Option<Val>) {
+    fn load_from_buffer(&mut self, buffer: ResourceData, address: Address, ty: Numeric) -> (Arguments, Option<Val>) {
         let carrier = self.carrier(buffer, ty.scalar);
         let (count, size) = (ty.scalars() * ty.scalar.bits() / carrier.bits(), carrier.bits() / 8);
-        let (mut pieces, mut last_call) = (Vec::with_capacity(8), None);
+        let (mut pieces, mut last_call) = (Arguments::new(), None);
         for first in (0..count).step_by(4) {
             let (length, [handle, major, minor]) = ((count - first).min(4), self.coordinates(address, first * size));
             let arguments = [handle, major, minor, self.b.i8((1 << length) - 1), self.b.i32(size)];
@@ -134,7 +140,7 @@ impl Lowerer<'_> {
 
     fn store_to_buffer(&mut self, buffer: ResourceData, address: Address, scalar: Scalar, step: &Step) {
         let (stored, value) = (in_buffer(scalar, self.target), step.runs[2]);
-        let values: Vec<_> =
+        let values: Arguments =
             (0..value.len).map(|index| convert(self.b, self.at(value, index), scalar, stored)).collect();
         let carrier = self.carrier(buffer, stored);
         let size = carrier.bits() / 8;
@@ -176,7 +182,7 @@ impl Lowerer<'_> {
         let before = match self.pointer(step.operands[0]) {
             Pointer::Resource { handle, coordinates } => {
                 let code = operator.map(|(_, code)| self.b.i32(code));
-                let arguments: Vec<_> = [handle].into_iter().chain(code).chain(coordinates).chain(values).collect();
+                let arguments: Arguments = [handle].into_iter().chain(code).chain(coordinates).chain(values).collect();
                 self.b.call(
                     if code.is_some() { DxOp::AtomicBinOp } else { DxOp::AtomicCompareExchange },
                     ty,
@@ -184,10 +190,11 @@ impl Lowerer<'_> {
                 )
             }
             pointer => {
-                let address =
-                    self.address(pointer).unwrap_or_else(|_| unreachable!("groupshared variables have no slots"));
+                let address = self.address(pointer);
                 let as_integer = self.b.types.pointer(ty, AddressSpace::Groupshared);
-                let operands = [&[self.b.cast(CastOp::Bitcast, address, as_integer)], &values[..]].concat();
+                let operands: Arguments =
+                    [self.b.cast(CastOp::Bitcast, address, as_integer)].into_iter().chain(values).collect();
+                self.s.remembered.forget_shared();
                 if let Some((op, _)) = operator {
                     self.b.effect(low::Op::Atomic(op), ty, &operands)
                 } else {

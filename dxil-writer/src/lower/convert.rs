@@ -6,7 +6,7 @@ use dixel_spec::{
     ops::DxOp,
 };
 
-use super::{Lowerer, Step, numeric};
+use super::{Arguments, Lowerer, Step, numeric};
 use crate::low::{Builder, Ty, Val};
 
 pub fn convert(b: &mut Builder, value: Val, from: Scalar, to: Scalar) -> Val {
@@ -24,8 +24,11 @@ pub fn convert(b: &mut Builder, value: Val, from: Scalar, to: Scalar) -> Val {
 }
 
 /// The same bits as numbers of type `to`. Doubles are split and joined without 64-bit integers.
-pub fn reinterpret(b: &mut Builder, values: &[Val], to: Ty) -> Vec<Val> {
+pub fn reinterpret(b: &mut Builder, values: &[Val], to: Ty) -> Arguments {
     let from = b[values[0]].ty;
+    if from == to {
+        return values.iter().copied().collect();
+    }
     let (narrow, wide) = (Ty::integer(from.bits().min(to.bits())), Ty::integer(from.bits().max(to.bits())));
     let ratio = wide.bits() / narrow.bits();
     if ratio == 1 {
@@ -35,7 +38,7 @@ pub fn reinterpret(b: &mut Builder, values: &[Val], to: Ty) -> Vec<Val> {
             let halves = b.call_on(DxOp::SplitDouble, &[value]);
             [0, 1].map(|index| b.extract(halves, index))
         };
-        let words: Vec<_> = values.iter().flat_map(split).collect();
+        let words: Arguments = values.iter().flat_map(split).collect();
         reinterpret(b, &words, to)
     } else if to == Ty::F64 {
         reinterpret(b, values, Ty::I32).chunks(2).map(|words| b.call(DxOp::MakeDouble, Ty::F64, words)).collect()
@@ -74,7 +77,7 @@ impl Lowerer<'_> {
                 "a `bitcast` of 16-bit types needs native 16-bit types"
             );
             let cast = reinterpret(self.b, &self.s.pool[value.range()], Ty::of(to));
-            self.s.pool.extend(cast);
+            self.s.pool.extend_from_slice(&cast);
         }
         Ok(())
     }

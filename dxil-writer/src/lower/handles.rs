@@ -178,7 +178,8 @@ impl Lowerer<'_> {
                 (Some(handle), 1) => handle,
                 (Some(handle), count) => b.types.array(handle, if count == Binding::UNBOUNDED { 0 } else { count }),
             };
-            b.add_global(format!("\u{1}?{}@@3U{}@@A", resource.name, id.index()), whole, AddressSpace::Default, None)
+            let name = b.symbols.format(format_args!("\u{1}?{}@@3U{}@@A", resource.name, id.index()));
+            b.add_global(name, whole, AddressSpace::Default, None)
         });
         let path = if resource.binding.count() == 1 { &[][..] } else { &[index] };
         let address = b.gep(symbol, path, if is_non_uniform { Mark::NonUniform } else { Mark::None });

@@ -3,9 +3,9 @@
 use dixel_ir::{Function, FunctionData, Operand, Pipeline, Result, Scalar, Space, Type, TypeData, bail, ensure};
 use dixel_spec::triple::{Stage, Stages};
 
-use super::{Lowerer, Run, memory::Pointer};
+use super::{Arguments, Lowerer, memory::Pointer};
 use crate::{
-    low::{AddressSpace, Mark, Op, Ty, Val},
+    low::{AddressSpace, Mark, Op, Run, Ty, Val},
     program::Role,
 };
 
@@ -14,8 +14,9 @@ impl Lowerer<'_> {
     pub(super) fn function(&mut self) -> Result<Val> {
         let (ir, data) = (self.ir, self.ir.function(self.unit.function));
         let (signature, symbol) = (self.signature(data), self.symbol());
+        let symbol = self.b.symbols.join(&[&symbol]);
         let result = signature[0];
-        let function = self.b.add_function(symbol, signature, None);
+        let function = self.b.add_function(symbol, &signature, None);
 
         self.b.begin_function();
         (self.b.precise, self.cursor.is_open) = (false, true);
@@ -23,18 +24,21 @@ impl Lowerer<'_> {
         self.s.pointers.clear();
         self.s.frames.clear();
         self.s.ssa.clear();
+        self.s.stacks.clear();
+        self.s.remembered.clear();
+        self.b.threads = self.unit.pipeline().and_then(Pipeline::threads);
         self.s.handles.begin_function();
         self.s.memory.begin_function();
         self.declare_globals();
-        for (index, &ty) in data.parameters.iter().enumerate() {
-            self.s.results[data.insts.start + index] = self.parameter(self.b.function(function).arguments[index], ty);
+        for (index, (&ty, argument)) in data.parameters.iter().zip(self.b.function(function).arguments()).enumerate() {
+            self.s.results[data.insts.start + index] = self.parameter(argument, ty);
         }
         let slots = self.enter(self.unit.function, None);
         self.walk()?;
         self.check_linkable().map_err(|error| error.at(data.span))?;
 
         if self.cursor.is_open {
-            let scalars: Vec<_> =
+            let scalars: Arguments =
                 (0..ir.types.scalars(data.result)).map(|index| self.s.ssa.get(slots.plus(index))).collect();
             let value = (!scalars.is_empty()).then(|| self.joined(result, &scalars));
             self.b.effect(Op::Return, Ty::VOID, value.as_slice());
@@ -54,7 +58,8 @@ impl Lowerer<'_> {
         let signature = self.signature(data);
         let known = self.s.imports.iter().find(|&&(imported, _)| imported == id).map(|&(_, callee)| callee);
         let callee = known.unwrap_or_else(|| {
-            let callee = self.b.add_function(stated_symbol(data).unwrap_or_default(), signature.clone(), None);
+            let symbol = self.b.symbols.join(&[&stated_symbol(data).unwrap_or_default()]);
+            let callee = self.b.add_function(symbol, &signature, None);
             self.s.imports.push((id, callee));
             callee
         });
@@ -62,12 +67,13 @@ impl Lowerer<'_> {
         for (&argument, &ty) in arguments.iter().zip(&signature[1..]) {
             let (run, (pointee, _)) = (self.run(argument), self.b.types.pointee(ty));
             operands.push(if pointee == Ty::VOID {
-                self.joined(ty, &self.scalars(run).to_vec())
+                self.joined(ty, &Arguments::from_iter(self.scalars(run).iter().copied()))
             } else {
                 self.lend(argument, pointee)
             });
         }
         let result = self.b.effect(Op::CallImport, signature[0], &operands);
+        self.s.remembered.forget_shared();
         for (&argument, &lent) in arguments.iter().zip(&operands[1..]) {
             if self.ir.type_of(argument).numeric().is_none() {
                 self.take_back(argument, lent);
@@ -178,8 +184,12 @@ impl Lowerer<'_> {
                 self.b.types.array(element, length)
             }
             (.., Some(TypeData::Struct(name, members))) => {
-                let members: Vec<_> = members.iter().map(|&member| self.whole_type(member, keeps_vectors)).collect();
-                self.b.types.structure(&format!("struct.{name}"), &members)
+                let start = self.b.types.pending.len();
+                for &member in members {
+                    let member = self.whole_type(member, keeps_vectors);
+                    self.b.types.pending.push(member);
+                }
+                self.b.types.structure_from(start, format_args!("struct.{name}"))
             }
             _ => Ty::VOID,
         }

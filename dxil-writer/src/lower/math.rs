@@ -17,9 +17,6 @@ pub fn component(b: &mut Builder, op: Op, scalar: Scalar, [x, y, z]: [Val; 3]) -
     let ty = Ty::of(scalar);
     let order = |float, signed, unsigned| -> Predicate { by_kind(scalar, float, signed, unsigned) };
     match op {
-        Op::Add => b.add(x, y),
-        Op::Sub => b.sub(x, y),
-        Op::Mul => b.mul(x, y),
         Op::Div => b.binary(by_kind(scalar, Div, Div, UDiv), x, y),
         Op::Rem => b.binary(by_kind(scalar, Rem, Rem, URem), x, y),
         Op::Neg => b.neg(x),

@@ -1,20 +1,19 @@
-//! Variables and pointers.
+//! Variables, and pointers into them.
 //!
 //! A variable is split into leaves: one flat array for each path through its structs, since DXIL allows neither nested
 //! arrays nor vectors in memory. Only what crosses the shader's boundary keeps its whole type.
 
-use dixel_ir::{Contents, GlobalId, Inst, InstId, Operand, Scalar, Space, Type, op::Op};
-use dixel_spec::{
-    bitcode::{BinaryOp, CastOp, Predicate},
-    ops::DxOp,
-};
+use dixel_ir::{Contents, GlobalId, Inst, InstId, Operand, Space, Type, op::Op};
+use dixel_spec::{bitcode::BinaryOp, ops::DxOp, triple::Stage};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Lowerer, Run, ssa::Slot};
-use crate::low::{AddressSpace, Mark, Ty, Val};
+use super::{Lowerer, ssa::Slot};
+use crate::low::{AddressSpace, Mark, Run, Ty, Val};
 
 /// Longer leaves go to memory at once.
-const MAX_SLOTS: u32 = 256;
+const MAX_SLOTS: u32 = 1 << 14;
+/// Longer leaves go to memory if a loop writes them, which would take a phi for each element.
+const MAX_CARRIED: u32 = 256;
 /// Up to this many elements, a computed index becomes a chain of selects.
 pub const MAX_SELECTS: u32 = 4;
 /// Walks after which every leaf that might need memory gets it, so that there is no further one.
@@ -41,14 +40,15 @@ pub enum Pointer {
 /// `index * scale + offset`, where `index` is below `bound`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Position {
-    index: Option<Val>,
-    bound: u32,
-    scale: u32,
-    offset: u32,
+    pub index: Option<Val>,
+    pub bound: u32,
+    pub scale: u32,
+    pub offset: u32,
 }
 
 impl Position {
-    fn element(self, index: u32, length: u32) -> Self {
+    #[inline]
+    pub fn element(self, index: u32, length: u32) -> Self {
         Self { scale: self.scale * length, offset: self.offset * length + index, ..self }
     }
 }
@@ -57,25 +57,24 @@ impl Position {
 type LeafName = (Operand, u32);
 
 #[derive(Clone, Copy)]
-struct Leaf {
+pub struct Leaf {
     name: LeafName,
-    scalar: Scalar,
-    length: u32,
-    home: Home,
+    pub length: u32,
+    pub home: Home,
 }
 
 #[derive(Clone, Copy)]
-enum Home {
+pub enum Home {
     Slots(Slot),
     Memory(Val),
 }
 
 #[derive(Default)]
 pub struct Memory {
-    leaves: Vec<Leaf>,
+    pub leaves: Vec<Leaf>,
     paths: Vec<Val>,
     globals: Vec<Pointer>,
-    tables: FxHashMap<Val, Val>,
+    pub tables: FxHashMap<Val, Val>,
     need_memory: FxHashSet<LeafName>,
     /// The leaves that this walk has found to need memory.
     pub demands: Vec<LeafName>,
@@ -126,6 +125,7 @@ impl Lowerer<'_> {
         Run { start: self.s.pointers.len() as u32 - 1, len: 0 }
     }
 
+    #[inline]
     pub(super) fn pointer(&self, operand: Operand) -> Pointer {
         match operand {
             Operand::Global(id) => self.s.memory.global(id),
@@ -141,9 +141,9 @@ impl Lowerer<'_> {
     /// Gives a function its own private variables. Groupshared ones are made once for the module.
     pub(super) fn declare_globals(&mut self) {
         let ir = self.ir;
-        let has_shared =
-            ir.globals.iter().any(|global| matches!(ir.types.pointee(global.ty), Some((_, Space::Shared))));
-        let dispatches = ir.insts.iter().take_while(|_| has_shared).filter(|inst| inst.op == Op::DispatchMesh);
+        let is_first = self.s.memory.globals.is_empty();
+        let may_dispatch = is_first && matches!(self.target.stage(), Stage::Amplification | Stage::Library);
+        let dispatches = ir.insts.iter().take_while(|_| may_dispatch).filter(|inst| inst.op == Op::DispatchMesh);
         let payloads: Vec<_> = dispatches.map(|inst| ir.operands(inst)[1]).collect();
         for (index, global) in ir.globals.iter().enumerate() {
             let (Some((ty, space)), name) = (ir.types.pointee(global.ty), Operand::Global(GlobalId::at(index))) else {
@@ -165,7 +165,8 @@ impl Lowerer<'_> {
 
     /// The number keeps the symbol apart from every other.
     fn shared_global(&mut self, name: &str, ty: Ty) -> Val {
-        let (symbol, undef) = (format!("{name}.shared.{}", self.b.globals.len()), self.b.undef(ty));
+        let (number, undef) = (self.b.globals.len(), self.b.undef(ty));
+        let symbol = self.b.symbols.format(format_args!("{name}.shared.{number}"));
         self.b.add_global(symbol, ty, AddressSpace::Groupshared, Some(undef))
     }
 
@@ -200,7 +201,7 @@ impl Lowerer<'_> {
         } else {
             Home::Slots(self.s.ssa.add_slots(length, self.b.unset(Ty::of(scalar))))
         };
-        self.s.memory.leaves.push(Leaf { name: *name, scalar, length, home });
+        self.s.memory.leaves.push(Leaf { name: *name, length, home });
         name.1 += 1;
     }
 
@@ -208,8 +209,15 @@ impl Lowerer<'_> {
         match inst.op {
             Op::Variable => self.declare(Operand::Inst(id), self.pointee(inst.ty), None),
             Op::Access => {
-                let index = self.scalar(operands[1]);
-                self.step(self.pointer(operands[0]), self.pointee(self.ir.type_of(operands[0])), index)
+                let (pointer, ty) = (self.pointer(operands[0]), self.pointee(self.ir.type_of(operands[0])));
+                let Some(known) = self.known_index(operands[1]) else {
+                    let index = self.scalar(operands[1]);
+                    return self.step_by(pointer, ty, index);
+                };
+                if matches!(operands[1], Operand::Inst(_)) && self.is_kept_out_of_memory(pointer) {
+                    self.reward_unrolling();
+                }
+                self.step(pointer, ty, known)
             }
             Op::MeshPayload => {
                 let whole = self.payload_type(self.pointee(inst.ty));
@@ -228,215 +236,82 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A pointer to one member or element of the `ty` that `pointer` points to.
-    fn step(&mut self, pointer: Pointer, ty: Type, index: Val) -> Pointer {
-        let types = &self.ir.types;
-        let (leaf, position) = match pointer {
-            Pointer::Split { leaf, position } => (leaf, position),
-            Pointer::Whole { base, path } => {
-                let paths = &mut self.s.memory.paths;
-                let start = paths.len() as u32;
-                paths.extend_from_within(path.range());
-                paths.push(index);
-                return Pointer::Whole { base, path: Run { start, len: path.len + 1 } };
-            }
-            Pointer::Resource { .. } => return pointer,
-        };
-        let position = match (types.elements(ty), self.b.as_u32(index)) {
-            (None, member) => {
-                let before = types.members(ty).into_iter().flatten().take(member.unwrap_or(0) as usize);
-                return Pointer::Split {
-                    leaf: leaf + before.map(|&member| types.leaves(member)).sum::<u32>(),
-                    position,
-                };
-            }
-            (Some((_, 1)), _) => position,
-            (Some((_, length)), Some(known)) => position.element(known.min(length - 1), length),
-            (Some((_, length)), None) => {
-                let Position { index: outer, bound, scale, offset } = position.element(0, length);
-                let scaled = outer.map(|outer| self.b.binary_with(BinaryOp::Mul, outer, scale));
-                let index = scaled.map_or(index, |scaled| self.b.add(scaled, index));
-                Position { index: Some(index), bound: bound.saturating_sub(1) * scale + length, scale: 1, offset }
-            }
-        };
-        Pointer::Split { leaf, position }
+    fn is_kept_out_of_memory(&self, pointer: Pointer) -> bool {
+        let Pointer::Split { leaf, .. } = pointer else { return false };
+        let Leaf { length, home, .. } = self.s.memory.leaves[leaf as usize];
+        matches!(home, Home::Slots(_)) && length <= MAX_CARRIED
     }
 
-    /// Calls `visit` with a pointer to each scalar of the `ty` that `pointer` points to.
-    fn for_each_place(&mut self, pointer: Pointer, ty: Type, visit: &mut impl FnMut(&mut Self, Pointer, Scalar)) {
-        let types = &self.ir.types;
-        match (ty.numeric(), pointer, types.elements(ty)) {
-            (Some(numeric), Pointer::Split { leaf, position }, _) => {
-                for index in 0..numeric.scalars() {
-                    visit(
-                        self,
-                        Pointer::Split { leaf, position: position.element(index, numeric.scalars()) },
-                        numeric.scalar,
-                    );
-                }
+    /// A pointer to one member or element of the `ty` that `pointer` points to.
+    #[inline]
+    pub(super) fn step(&mut self, pointer: Pointer, ty: Type, index: u32) -> Pointer {
+        match (pointer, self.ir.types.elements(ty)) {
+            (Pointer::Split { leaf, position }, None) => {
+                Pointer::Split { leaf: leaf + self.ir.types.member_start(ty, index).1, position }
             }
-            (Some(numeric), _, None) => visit(self, pointer, numeric.scalar),
-            (_, _, elements) => {
-                let members = types.members(ty).unwrap_or_default();
-                for index in 0..elements.map_or(members.len() as u32, |(_, length)| length) {
-                    let constant = self.b.i32(index);
-                    let part = self.step(pointer, ty, constant);
-                    self.for_each_place(
-                        part,
-                        elements.map_or_else(|| members[index as usize], |(element, _)| element),
-                        visit,
-                    );
-                }
+            (Pointer::Split { leaf, position }, Some((_, length))) => {
+                Pointer::Split { leaf, position: position.element(index.min(length - 1), length) }
+            }
+            _ => {
+                let index = self.b.i32(index);
+                self.step_by(pointer, ty, index)
             }
         }
     }
 
-    /// The address of a scalar, unless it lives in slots.
-    pub(super) fn address(&mut self, pointer: Pointer) -> Result<Val, (u32, Slot, Position)> {
+    /// As [`Self::step`], by an index that is computed unless the pointer is to a whole.
+    fn step_by(&mut self, pointer: Pointer, ty: Type, index: Val) -> Pointer {
+        match (pointer, self.ir.types.elements(ty)) {
+            (Pointer::Whole { base, path }, _) => {
+                let paths = &mut self.s.memory.paths;
+                let start = paths.len();
+                paths.extend_from_within(path.range());
+                paths.push(index);
+                Pointer::Whole { base, path: Run::between(start, paths.len()) }
+            }
+            (Pointer::Split { leaf, position }, Some((_, length @ 2..))) => {
+                let Position { index: outer, bound, scale, offset } = position.element(0, length);
+                let scaled = outer.map(|outer| self.b.binary_with(BinaryOp::Mul, outer, scale));
+                let index = scaled.map_or(index, |scaled| self.b.add(scaled, index));
+                let bound = bound.saturating_sub(1) * scale + length;
+                Pointer::Split { leaf, position: Position { index: Some(index), bound, scale: 1, offset } }
+            }
+            _ => pointer,
+        }
+    }
+
+    /// The address of a scalar in memory.
+    pub(super) fn address(&mut self, pointer: Pointer) -> Val {
         match pointer {
-            Pointer::Whole { base, path } => Ok(self.b.gep(base, &self.s.memory.paths[path.range()], Mark::None)),
+            Pointer::Whole { base, path } => self.b.gep(base, &self.s.memory.paths[path.range()], Mark::None),
             Pointer::Split { leaf, position } => match self.s.memory.leaves[leaf as usize] {
-                Leaf { home: Home::Slots(first), .. } => Err((leaf, first, position)),
-                Leaf { home: Home::Memory(base), length: 1, .. } => Ok(base),
+                Leaf { home: Home::Slots(_), .. } => unreachable!("slots have no address"),
+                Leaf { home: Home::Memory(base), length: 1, .. } => base,
                 Leaf { home: Home::Memory(base), .. } => {
                     let offset = self.b.i32(position.offset);
                     let scaled = position.index.map(|index| self.b.binary_with(BinaryOp::Mul, index, position.scale));
                     let index = scaled.map_or(offset, |scaled| self.b.add(scaled, offset));
-                    Ok(self.b.gep(base, &[index], Mark::None))
+                    self.b.gep(base, &[index], Mark::None)
                 }
             },
             Pointer::Resource { .. } => unreachable!("the verifier admits atomic pointers in atomic operations only"),
         }
     }
 
-    fn demand_memory(&mut self, leaf: u32) {
+    pub(super) fn demand_memory(&mut self, leaf: u32) {
         let memory = &mut self.s.memory;
         memory.demands.push(memory.leaves[leaf as usize].name);
     }
 
-    pub(super) fn load(&mut self, pointer: Pointer, ty: Type) {
-        self.for_each_place(pointer, ty, &mut |lowerer, place, scalar| {
-            let value = match lowerer.address(place) {
-                Ok(address) => {
-                    let stored = lowerer.b.load(address);
-                    lowerer.unstored(stored, scalar)
-                }
-                Err((leaf, first, position)) => lowerer.load_slot(leaf, first, position),
-            };
-            lowerer.push(value);
-        });
-    }
-
-    fn load_slot(&mut self, leaf: u32, first: Slot, position: Position) -> Val {
-        let Position { index, bound, scale, offset } = position;
-        let Some(index) = index else { return self.b.resolve(self.s.ssa.get(first.plus(offset))) };
-        let candidates: Vec<_> =
-            (0..bound).map(|step| self.b.resolve(self.s.ssa.get(first.plus(step * scale + offset)))).collect();
-        self.pick(index, &candidates).unwrap_or_else(|| {
-            self.demand_memory(leaf);
-            // This walk's output is thrown away.
-            let ty = Ty::of(self.s.memory.leaves[leaf as usize].scalar);
-            self.b.effect(crate::low::Op::Unknown, ty, &[])
-        })
-    }
-
-    pub(super) fn store(&mut self, pointer: Pointer, ty: Type, value: Run) {
-        let mut next = 0;
-        self.for_each_place(pointer, ty, &mut |lowerer, place, _| {
-            let value = lowerer.at(value, next);
-            next += 1;
-            match lowerer.address(place) {
-                Ok(address) => {
-                    let stored = lowerer.stored(value);
-                    lowerer.b.store(address, stored);
-                }
-                Err((_, first, Position { index: None, offset, .. })) => lowerer.s.ssa.set(first.plus(offset), value),
-                Err((leaf, _, Position { bound, .. })) if bound > MAX_SELECTS => lowerer.demand_memory(leaf),
-                Err((_, first, Position { index: Some(index), bound, scale, offset })) => {
-                    for step in 0..bound {
-                        let (slot, is_hit) =
-                            (first.plus(step * scale + offset), lowerer.b.compare_with(Predicate::Eq, index, step));
-                        let merged = lowerer.b.select(is_hit, value, lowerer.s.ssa.get(slot));
-                        lowerer.s.ssa.set(slot, merged);
-                    }
-                }
+    /// Lists the slots that a loop may change by a write through `root`, as a start and a count for each leaf.
+    pub(super) fn list_slots_behind(&mut self, root: Operand) {
+        let Pointer::Split { leaf: first, .. } = self.pointer(root) else { return };
+        for leaf in first..first + self.ir.types.leaves(self.pointee(self.ir.type_of(root))) {
+            match self.s.memory.leaves[leaf as usize] {
+                Leaf { home: Home::Slots(_), length, .. } if length > MAX_CARRIED => self.demand_memory(leaf),
+                Leaf { home: Home::Slots(slot), length, .. } => self.s.stacks.written.push((slot, length)),
+                Leaf { home: Home::Memory(_), .. } => {}
             }
-        });
-    }
-
-    /// A scalar as memory and signatures hold it.
-    pub(super) fn stored(&mut self, value: Val) -> Val {
-        if self.b[value].ty == Ty::I1 { self.b.cast(CastOp::ZExt, value, Ty::I32) } else { value }
-    }
-
-    pub(super) fn unstored(&mut self, stored: Val, scalar: Scalar) -> Val {
-        if scalar == Scalar::Bool { self.b.compare_with(Predicate::Ne, stored, 0) } else { stored }
-    }
-
-    /// The slots, as a start and a count for each leaf, that a write through `root` may change.
-    pub(super) fn slots_behind(&self, root: Operand) -> impl Iterator<Item = (Slot, u32)> {
-        let leaves = match self.pointer(root) {
-            Pointer::Split { leaf, .. } => {
-                &self.s.memory.leaves[leaf as usize..]
-                    [..self.ir.types.leaves(self.pointee(self.ir.type_of(root))) as usize]
-            }
-            _ => &[],
-        };
-        leaves
-            .iter()
-            .filter_map(|leaf| if let Home::Slots(first) = leaf.home { Some((first, leaf.length)) } else { None })
-    }
-
-    pub(super) fn constant_table(&mut self, name: &str, elements: &[Val]) -> Val {
-        let element = self.b[elements[0]].ty;
-        let ty = self.b.types.array(element, elements.len() as u32);
-        let contents = self.b.aggregate(ty, elements);
-        let symbol = if name.is_empty() { format!("table.{}", self.b.globals.len()) } else { name.to_owned() };
-        *self
-            .s
-            .memory
-            .tables
-            .entry(contents)
-            .or_insert_with(|| self.b.add_global(symbol, ty, AddressSpace::Default, Some(contents)))
-    }
-
-    /// One of `candidates` by a computed index, if that takes no writable memory.
-    pub(super) fn pick(&mut self, index: Val, candidates: &[Val]) -> Option<Val> {
-        self.s.ssa.work += candidates.len();
-        let (&first, rest) = candidates.split_first()?;
-        if candidates.len() <= MAX_SELECTS as usize || rest.iter().all(|&other| other == first) {
-            return Some(rest.iter().zip(1u32..).filter(|&(&other, _)| other != first).fold(
-                first,
-                |picked, (&other, position)| {
-                    let is_hit = self.b.compare_with(Predicate::Eq, index, position);
-                    self.b.select(is_hit, other, picked)
-                },
-            ));
         }
-        candidates.iter().all(|&candidate| self.b.as_bits(candidate).is_some()).then(|| {
-            let stored: Vec<_> = candidates.iter().map(|&candidate| self.stored(candidate)).collect();
-            let table = self.constant_table("", &stored);
-            self.load_element(table, index, first)
-        })
-    }
-
-    /// One of `candidates` by a computed index, through a copy in memory.
-    pub(super) fn pick_from_copy(&mut self, index: Val, candidates: &[Val]) -> Val {
-        let stored: Vec<_> = candidates.iter().map(|&candidate| self.stored(candidate)).collect();
-        let element = self.b[stored[0]].ty;
-        let ty = self.b.types.array(element, stored.len() as u32);
-        let copy = self.b.alloca(ty);
-        for (value, position) in stored.into_iter().zip(0..) {
-            let position = self.b.i32(position);
-            let address = self.b.gep(copy, &[position], Mark::None);
-            self.b.store(address, value);
-        }
-        self.load_element(copy, index, candidates[0])
-    }
-
-    fn load_element(&mut self, array: Val, index: Val, like: Val) -> Val {
-        let address = self.b.gep(array, &[index], Mark::None);
-        let stored = self.b.load(address);
-        if self.b[like].ty == Ty::I1 { self.unstored(stored, Scalar::Bool) } else { stored }
     }
 }

@@ -5,16 +5,17 @@ mod convert;
 mod flow;
 mod handles;
 mod linkage;
+mod loads;
 mod math;
 mod memory;
 mod plain;
+mod remembered;
 mod ssa;
 mod stages;
 mod textures;
 mod vectors;
 
-use std::ops::Range;
-
+use arrayvec::ArrayVec;
 use dixel_ir::{Contents, Function, Inst, InstId, Numeric, Operand, Result, Scalar, Type, ensure, limits, op::Op};
 use dixel_spec::triple::Target;
 pub use handles::{Handle, Handles, bind_constant, properties_constant};
@@ -22,38 +23,29 @@ use memory::{Memory, Pointer};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    low::{Builder, Ty, Val},
+    low::{Builder, Run, Ty, Val},
     program::Unit,
 };
 
-/// The scalars of one value, as a place in the pool.
-#[derive(Clone, Copy, Debug, Default)]
-struct Run {
-    start: u32,
-    len: u32,
-}
-
-impl Run {
-    fn range(self) -> Range<usize> {
-        self.start as usize..(self.start + self.len) as usize
-    }
-
-    fn part(self, offset: u32, len: u32) -> Self {
-        Self { start: self.start + offset, len }
-    }
-}
+/// The arguments of one call.
+type Arguments = ArrayVec<Val, 20>;
 
 /// Buffers that outlive one compilation.
 #[derive(Default)]
 pub struct Scratch {
+    /// The scalars of every value, each as a run.
     pool: Vec<Val>,
+    /// A list of any length, for one step to use.
+    list: Vec<Val>,
     /// By instruction. Without recursion, a function is never inlined into itself, so one entry each is enough.
     /// For a pointer, `start` indexes the pointers instead.
     results: Vec<Run>,
     pointers: Vec<Pointer>,
     ssa: ssa::Ssa,
     frames: Vec<flow::Frame>,
+    stacks: flow::Stacks,
     memory: Memory,
+    remembered: remembered::Remembered,
     /// How often unrolling each loop has been given up.
     failed_unrollings: FxHashMap<InstId, u32>,
     pub handles: Handles,
@@ -71,16 +63,23 @@ pub fn lower(ir: &Contents, target: Target, units: &[Unit], b: &mut Builder, s: 
     }
     loop {
         b.clear();
+        b.is_relaxed = !ir.has_precise;
         s.handles.clear();
         s.imports.clear();
         s.failed_unrollings.clear();
         s.memory.begin_module(ir);
         let lower_unit = |unit| Lowerer { ir, target, unit, b, s, cursor: flow::Cursor::new() }.function();
         let outcome = units.iter().map(lower_unit).collect();
-        if !s.memory.has_new_demands() {
+        if !s.memory.has_new_demands() || size(b, s) >= limits::OPERATIONS {
             return outcome;
         }
     }
+}
+
+/// How much has been made so far, with the steps that made no value counted by their cost.
+#[inline]
+fn size(b: &Builder, s: &Scratch) -> usize {
+    b.value_count() + s.pool.len() / 8 + s.ssa.work / 16
 }
 
 struct Lowerer<'a> {
@@ -112,26 +111,23 @@ impl Lowerer<'_> {
     }
 
     fn inst(&mut self, id: InstId, inst: &Inst) -> Result<()> {
-        let size = self.b.value_count() + self.s.pool.len() / 4 + self.s.ssa.work / 16;
         ensure!(
-            size < limits::INSTRUCTIONS as usize,
-            "the shader grows past {} scalar operations",
-            limits::INSTRUCTIONS
+            size(self.b, self.s) < limits::OPERATIONS,
+            "the shader grows past the limit of {} operations",
+            limits::OPERATIONS
         );
         let operands = self.ir.operands(inst);
         self.s.results[id.index()] = match inst.op {
-            Op::If
-            | Op::Else
-            | Op::Loop
-            | Op::Continuing
-            | Op::Switch
-            | Op::Case
-            | Op::Default
-            | Op::End
-            | Op::Break
-            | Op::Continue
-            | Op::Return
-            | Op::Call => return self.flow(id, inst, operands),
+            op if op.is_flow() => return self.flow(id, inst, operands),
+            Op::Load => self.pushed(|lowerer| lowerer.load(lowerer.pointer(operands[0]), inst.ty)),
+            Op::Store => {
+                let value = self.run(operands[1]);
+                self.note_if_precise(value);
+                self.store(self.pointer(operands[0]), self.ir.type_of(operands[1]), value);
+                return Ok(());
+            }
+            Op::Construct => self.pushed(|lowerer| lowerer.construct(inst.ty, operands)),
+            Op::Swizzle => self.swizzle(operands),
             Op::Variable | Op::Access | Op::AtomicPointer | Op::MeshPayload => {
                 let pointer = self.make_pointer(id, inst, operands);
                 self.keep_pointer(pointer)
@@ -140,9 +136,7 @@ impl Lowerer<'_> {
             _ => {
                 // Literals take room in the pool, so they go in before the result starts.
                 let mut runs = [Run::default(); 11];
-                if !inst.op.is_variadic() {
-                    runs.iter_mut().zip(operands).for_each(|(run, &operand)| *run = self.run(operand));
-                }
+                runs.iter_mut().zip(operands).for_each(|(run, &operand)| *run = self.run(operand));
                 let start = self.s.pool.len() as u32;
                 self.compute(&Step { op: inst.op, ty: inst.ty, operands, runs })?;
                 Run { start, len: self.ir.types.scalars(inst.ty) }
@@ -155,11 +149,6 @@ impl Lowerer<'_> {
     fn compute(&mut self, step: &Step) -> Result<()> {
         use Op::*;
         match step.op {
-            Load => self.load(self.pointer(step.operands[0]), step.ty),
-            Store => {
-                self.note_if_precise(step.runs[1]);
-                self.store(self.pointer(step.operands[0]), self.ir.type_of(step.operands[1]), step.runs[1]);
-            }
             AtomicAdd
             | AtomicAnd
             | AtomicOr
@@ -168,7 +157,7 @@ impl Lowerer<'_> {
             | AtomicMax
             | AtomicExchange
             | AtomicCompareExchange => self.atomic(step)?,
-            Zero | Construct | Insert | Swizzle | Select | Transpose => self.compose(step),
+            Zero | Insert | Select | Transpose => self.compose(step),
             Convert | Bitcast => self.conversion(step)?,
             Element | NonUniformElement | HeapHandle | NonUniformHeapHandle => self.indexed_handle(step),
             NumberedResource | NonUniformNumberedResource => self.numbered_handle(step)?,
@@ -195,10 +184,13 @@ impl Lowerer<'_> {
     }
 
     /// The scalars of an operand; none for one that is absent or no value.
-    #[inline]
+    #[inline(always)]
     fn run(&mut self, operand: Operand) -> Run {
+        if let Operand::Inst(id) = operand { self.s.results[id.index()] } else { self.run_of_other(operand) }
+    }
+
+    fn run_of_other(&mut self, operand: Operand) -> Run {
         let value = match operand {
-            Operand::Inst(id) => return self.s.results[id.index()],
             Operand::Literal(literal) => self.b.number(Ty::of(literal.scalar), literal.bits()),
             Operand::Resource(id) if self.ir.resources[id.index()].binding.count() == 1 => self.bound_handle(id, None),
             Operand::Global(id) => return self.keep_pointer(self.s.memory.global(id)),
@@ -206,6 +198,23 @@ impl Lowerer<'_> {
         };
         self.push(value);
         Run { start: self.s.pool.len() as u32 - 1, len: 1 }
+    }
+
+    /// The scalars that `push` pushes.
+    #[inline]
+    fn pushed(&mut self, push: impl FnOnce(&mut Self)) -> Run {
+        let start = self.s.pool.len();
+        push(self);
+        Run::between(start, self.s.pool.len())
+    }
+
+    /// Lends out the scratch list, emptied.
+    fn with_list<T>(&mut self, work: impl FnOnce(&mut Self, &mut Vec<Val>) -> T) -> T {
+        let mut list = std::mem::take(&mut self.s.list);
+        list.clear();
+        let outcome = work(self, &mut list);
+        self.s.list = list;
+        outcome
     }
 
     fn scalar(&mut self, operand: Operand) -> Val {
@@ -240,16 +249,18 @@ impl Lowerer<'_> {
     }
 
     /// The type of an operand that the verifier has found numeric.
+    #[inline]
     fn numeric(&self, operand: Operand) -> Numeric {
         numeric(self.ir.type_of(operand))
     }
 }
 
+#[inline]
 fn numeric(ty: Type) -> Numeric {
     ty.numeric().unwrap_or(Numeric { scalar: Scalar::U32, rows: 1, columns: 0 })
 }
 
-/// An instruction with the scalars of its operands, unless it is variadic.
+/// An instruction with the scalars of its operands.
 struct Step<'a> {
     op: Op,
     ty: Type,

@@ -9,8 +9,8 @@ use dixel_spec::{
     ops::{Attribute, DxOp, Lanes, Overload},
 };
 
-use super::{Lowerer, Step, math, numeric};
-use crate::low::{Ty, Val};
+use super::{Arguments, Lowerer, Step, math, numeric};
+use crate::low::{Run, Ty, Val};
 
 pub fn by_kind<T>(scalar: Scalar, float: T, signed: T, unsigned: T) -> T {
     match scalar {
@@ -43,6 +43,7 @@ impl Lowerer<'_> {
             Lowering::Fixed(op, constant) => {
                 let constant = self.b.i32(constant);
                 self.b.call(op, Ty::VOID, &[constant]);
+                self.s.remembered.forget_shared();
             }
             Lowering::Components(op) => self.components(step, op, self.ir.types.scalars(step.ty)),
         }
@@ -61,7 +62,7 @@ impl Lowerer<'_> {
             }
             Op::Pack4x8 | Op::Pack4x8Unsigned | Op::Pack4x8Signed => {
                 let mode = self.b.i8(u32::from(step.op != Op::Pack4x8) + u32::from(step.op == Op::Pack4x8Signed));
-                let arguments = [&[mode], self.scalars(a)].concat();
+                let arguments: Arguments = [mode].iter().chain(self.scalars(a)).copied().collect();
                 self.push_each(1, |lowerer, _| lowerer.b.call(DxOp::Pack4x8, Ty::of(scalar), &arguments));
             }
             Op::Unpack4x8 => {
@@ -72,7 +73,7 @@ impl Lowerer<'_> {
             }
             Op::WaveMatch => {
                 self.cursor.uses_waves = true;
-                let masks: Vec<_> =
+                let masks: Arguments =
                     (0..a.len).map(|index| self.b.call_on(DxOp::WaveMatch, &[self.at(a, index)])).collect();
                 self.push_each(4, |Lowerer { b, .. }, word| {
                     masks[1..].iter().fold(b.extract(masks[0], word), |all, &mask| {
@@ -81,6 +82,9 @@ impl Lowerer<'_> {
                     })
                 });
             }
+            Op::Add => self.each_pair(BinaryOp::Add, a, b),
+            Op::Sub => self.each_pair(BinaryOp::Sub, a, b),
+            Op::Mul => self.each_pair(BinaryOp::Mul, a, b),
             _ if self.algebra(step) => {}
             op => {
                 let runs = [a, b, c].map(|run| if run.len == 0 { a } else { run });
@@ -89,6 +93,10 @@ impl Lowerer<'_> {
                 });
             }
         }
+    }
+
+    fn each_pair(&mut self, op: BinaryOp, a: Run, b: Run) {
+        self.push_each(a.len, |lowerer, index| lowerer.b.binary(op, lowerer.at(a, index), lowerer.at(b, index)));
     }
 
     pub(super) fn push_members(&mut self, aggregate: Val, count: u32) {
@@ -120,14 +128,15 @@ impl Lowerer<'_> {
     }
 
     /// Every scalar of the operands, in order.
-    pub(super) fn flattened(&self, step: &Step) -> Vec<Val> {
-        step.runs.iter().flat_map(|&run| self.scalars(run)).copied().collect()
+    pub(super) fn flattened(&self, step: &Step) -> Arguments {
+        step.runs[..step.operands.len()].iter().flat_map(|&run| self.scalars(run)).copied().collect()
     }
 
     fn flat(&mut self, step: &Step, op: DxOp) -> Result<()> {
         self.cursor.uses_waves |= op.info().lanes == Lanes::Wave;
         match op {
             DxOp::SetMeshOutputCounts => self.note_mesh_call(step.op)?,
+            DxOp::BarrierByMemoryType => self.s.remembered.forget_shared(),
             DxOp::Discard if self.b.as_bits(self.at(step.runs[0], 0)) == Some(0) => return Ok(()),
             _ => {}
         }
@@ -156,7 +165,7 @@ impl Lowerer<'_> {
             let (row, column) =
                 if shape.is_matrix() { (Some(b.i32(index % rows)), index / rows) } else { (None, index) };
             let column = b.number(if has_wide_index { Ty::I32 } else { Ty::I8 }, column.into());
-            let arguments: Vec<_> = [query, row, Some(column)].into_iter().flatten().collect();
+            let arguments: Arguments = [query, row, Some(column)].into_iter().flatten().collect();
             b.call(op, only_overload(op), &arguments)
         });
     }

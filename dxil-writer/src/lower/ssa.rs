@@ -27,6 +27,7 @@ pub struct Edge {
     pub exit: Exit,
     changes: (u32, u32),
     previous: Option<u32>,
+    visit: u32,
 }
 
 /// A place where paths meet.
@@ -43,7 +44,8 @@ pub struct Join {
 #[derive(Default)]
 pub struct Ssa {
     values: Vec<Val>,
-    log: Vec<(Slot, Val)>,
+    /// Each write, with the old value and the count of visits so far.
+    log: Vec<(Slot, Val, u32)>,
     changes: Vec<(Slot, Val)>,
     edges: Vec<Edge>,
     /// By slot: the last visit that met it, and its row in that visit.
@@ -84,14 +86,16 @@ impl Ssa {
         first
     }
 
+    #[inline]
     pub fn get(&self, slot: Slot) -> Val {
         self.values[slot.0 as usize]
     }
 
+    #[inline]
     pub fn set(&mut self, slot: Slot, value: Val) {
         let old = std::mem::replace(&mut self.values[slot.0 as usize], value);
         if old != value {
-            self.log.push((slot, old));
+            self.log.push((slot, old, self.visit));
         }
     }
 
@@ -106,23 +110,31 @@ impl Ssa {
 
     pub fn add_edge(&mut self, join: &mut Join, from: Block, exit: Exit) {
         self.visit += 1;
-        self.work += self.log.len() - join.log_length;
-        let start = self.changes.len() as u32;
-        for &(slot, _) in &self.log[join.log_length..] {
+        // The previous edge has listed the slots that were written before it.
+        let previous = join.last_edge.map(|id| self.edges[id as usize]);
+        let ((first, end), since) = previous.map_or(((0, 0), 0), |edge| (edge.changes, edge.visit));
+        let log = &self.log[join.log_length..];
+        let (newer, start) = (&log[log.partition_point(|&(.., visit)| visit < since)..], self.changes.len() as u32);
+        self.work += newer.len() + (end - first) as usize;
+        for index in 0..(end - first) as usize + newer.len() {
+            let slot = index
+                .checked_sub((end - first) as usize)
+                .map_or_else(|| self.changes[first as usize + index].0, |index| newer[index].0);
             if slot < join.slot_limit
                 && std::mem::replace(&mut self.visits[slot.0 as usize].0, self.visit) != self.visit
             {
                 self.changes.push((slot, self.values[slot.0 as usize]));
             }
         }
-        self.edges.push(Edge { from, exit, changes: (start, self.changes.len() as u32), previous: join.last_edge });
+        let changes = (start, self.changes.len() as u32);
+        self.edges.push(Edge { from, exit, changes, previous: join.last_edge, visit: self.visit });
         join.last_edge = Some(self.edges.len() as u32 - 1);
         join.edge_count += 1;
     }
 
     /// Gives the slots the values that they had when `join` was opened.
     pub fn rewind(&mut self, join: &Join) {
-        for (slot, old) in self.log.drain(join.log_length..).rev() {
+        for (slot, old, _) in self.log.drain(join.log_length..).rev() {
             self.values[slot.0 as usize] = old;
         }
     }

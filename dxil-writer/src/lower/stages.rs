@@ -8,7 +8,7 @@ use dixel_spec::{
     triple::Stage,
 };
 
-use super::{Lowerer, Step};
+use super::{Arguments, Lowerer, Step};
 use crate::{
     low::{Ty, Val},
     program::Role,
@@ -84,7 +84,7 @@ impl Lowerer<'_> {
         if step.op == Op::Write {
             self.note_if_precise(step.runs[1]);
         }
-        let mut arguments = Vec::with_capacity(6);
+        let mut arguments = Arguments::new();
         for column in 0..varying.row.scalars() {
             if step.op == Op::Write && self.b.is_unset(self.at(step.runs[1], column)) {
                 continue;
@@ -95,7 +95,7 @@ impl Lowerer<'_> {
             }
             match step.op {
                 Op::Write => arguments.push(self.stored(self.at(step.runs[1], column))),
-                Op::ReadAtSample | Op::ReadAtOffset => arguments.extend(self.scalars(step.runs[1])),
+                Op::ReadAtSample | Op::ReadAtOffset => arguments.extend(self.scalars(step.runs[1]).iter().copied()),
                 _ => {}
             }
             arguments.extend(vertex);
@@ -148,7 +148,7 @@ impl Lowerer<'_> {
                     let corners = if topology == MeshTopology::Line { 2 } else { 3 };
                     ensure!(step.runs[1].len == corners, "a {topology} has {corners} indices");
                 }
-                arguments.resize(4, self.b.undef(Ty::I32));
+                arguments.extend((arguments.len() < 4).then(|| self.b.undef(Ty::I32)));
                 self.b.call(DxOp::EmitIndices, Ty::VOID, &arguments);
             }
             Op::DispatchMesh => {
@@ -163,7 +163,7 @@ impl Lowerer<'_> {
     }
 
     /// Calls an operation whose last operand points to a struct, through a whole copy if the variable is split.
-    fn call_with_payload(&mut self, op: DxOp, step: &Step, mut arguments: Vec<Val>) {
+    fn call_with_payload(&mut self, op: DxOp, step: &Step, mut arguments: Arguments) {
         let operand = step.operands[step.operands.len() - 1];
         let whole = self.payload_type(self.pointee(self.ir.type_of(operand)));
         let payload = self.lend(operand, whole);

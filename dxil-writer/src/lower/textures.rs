@@ -3,8 +3,8 @@
 use dixel_ir::{ResourceData, op::Op};
 use dixel_spec::{ops::DxOp, resource::ResourceKind, triple::ShaderModel};
 
-use super::{Lowerer, Run, Step, convert::reinterpret, numeric};
-use crate::low::{Ty, Val};
+use super::{Arguments, Lowerer, Step, convert::reinterpret, numeric};
+use crate::low::{Run, Ty, Val};
 
 /// The type in which operations move a texel's components.
 fn carrier(resource: ResourceData) -> Ty {
@@ -14,10 +14,9 @@ fn carrier(resource: ResourceData) -> Ty {
 
 impl Lowerer<'_> {
     /// Appends the scalars of `run`, then `undef` up to `width` in all.
-    fn pad(&mut self, arguments: &mut Vec<Val>, run: Run, width: usize, ty: Ty) {
-        let end = arguments.len() + width;
-        arguments.extend(self.scalars(run));
-        arguments.resize(end, self.b.undef(ty));
+    fn pad(&mut self, arguments: &mut Arguments, run: Run, width: usize, ty: Ty) {
+        arguments.extend(self.scalars(run).iter().copied());
+        arguments.extend(std::iter::repeat_n(self.b.undef(ty), width - run.len as usize));
     }
 
     fn want_constant_offset(&mut self, offset: Run) {
@@ -26,7 +25,7 @@ impl Lowerer<'_> {
     }
 
     /// Sampling wants zeros for the offsets that a texture could have.
-    fn pad_offset(&mut self, arguments: &mut Vec<Val>, offset: Run, width: usize, kind: ResourceKind) {
+    fn pad_offset(&mut self, arguments: &mut Arguments, offset: Run, width: usize, kind: ResourceKind) {
         let start = arguments.len();
         // Only gathering, with its two offsets, could always compute them.
         if width == 3 {
@@ -42,7 +41,7 @@ impl Lowerer<'_> {
     fn push_texel(&mut self, call: Val, step: &Step) {
         let ty = numeric(step.ty);
         let carrier = self.b.types.element(self.b[call].ty, 0);
-        let pieces: Vec<_> =
+        let pieces: Arguments =
             (0..ty.scalars() * ty.scalar.bits() / carrier.bits()).map(|index| self.b.extract(call, index)).collect();
         let values = reinterpret(self.b, &pieces, Ty::of(ty.scalar));
         self.s.pool.extend(values.into_iter().chain([call]));
@@ -61,7 +60,7 @@ impl Lowerer<'_> {
             Op::Sample => self.sample(resource, step),
             Op::Gather | Op::GatherRaw => self.gather(resource, step),
             Op::LevelOfDetail => {
-                let mut arguments = vec![handle, self.at(second, 0)];
+                let mut arguments = Arguments::from_iter([handle, self.at(second, 0)]);
                 self.pad(&mut arguments, third, 3, Ty::F32);
                 arguments.push(self.at(step.runs[3], 0));
                 self.push_each(1, |lowerer, _| lowerer.b.call(DxOp::CalculateLOD, Ty::F32, &arguments));
@@ -76,6 +75,7 @@ impl Lowerer<'_> {
             }
             Op::ResourceBarrier => {
                 self.b.call(DxOp::BarrierByMemoryHandle, Ty::VOID, &[handle, self.at(second, 0)]);
+                self.s.remembered.forget_shared();
             }
             _ => {
                 let has_levels = resource.kind.is_texture() && !resource.kind.is_multisampled();
@@ -93,7 +93,7 @@ impl Lowerer<'_> {
 
     fn load_texel(&mut self, resource: ResourceData, step: &Step) {
         let [handle, coordinates, level, sample, offset, ..] = step.runs;
-        let mut arguments = vec![self.at(handle, 0)];
+        let mut arguments = Arguments::from_iter([self.at(handle, 0)]);
         let op = if resource.kind == ResourceKind::TypedBuffer {
             self.pad(&mut arguments, coordinates, 2, Ty::I32);
             DxOp::BufferLoad
@@ -116,11 +116,11 @@ impl Lowerer<'_> {
             kind if kind.is_multisampled() => (DxOp::TextureStoreSample, 3),
             _ => (DxOp::TextureStore, 3),
         };
-        let mut arguments = vec![self.at(handle, 0)];
+        let mut arguments = Arguments::from_iter([self.at(handle, 0)]);
         self.pad(&mut arguments, coordinates, width, Ty::I32);
         // A typed store must write all four components.
         let pieces = reinterpret(self.b, &self.s.pool[value.range()], carrier(resource));
-        arguments.extend(pieces.iter().cycle().take(4));
+        arguments.extend(pieces.iter().copied().cycle().take(4));
         arguments.extend([self.b.i8(15)].into_iter().chain(self.first(sample)));
         self.b.call(op, carrier(resource), &arguments);
     }
@@ -139,8 +139,7 @@ impl Lowerer<'_> {
             (true, .., true) => DxOp::SampleCmpGrad,
             (true, ..) => DxOp::SampleCmp,
         };
-        let mut arguments = Vec::with_capacity(17);
-        arguments.extend([self.at(handle, 0), self.at(sampler, 0)]);
+        let mut arguments = Arguments::from_iter([self.at(handle, 0), self.at(sampler, 0)]);
         self.pad(&mut arguments, coordinates, 4, Ty::F32);
         self.pad_offset(&mut arguments, offset, 3, texture.kind);
         arguments.extend(self.first(compare).into_iter().chain(self.first(bias)));
@@ -163,7 +162,7 @@ impl Lowerer<'_> {
                 (if compare.len > 0 { DxOp::TextureGatherCmp } else { DxOp::TextureGather }, self.first(fourth), fifth)
             }
         };
-        let mut arguments = vec![self.at(handle, 0), self.at(sampler, 0)];
+        let mut arguments = Arguments::from_iter([self.at(handle, 0), self.at(sampler, 0)]);
         self.pad(&mut arguments, coordinates, 4, Ty::F32);
         self.pad_offset(&mut arguments, offset, 2, texture.kind);
         arguments.extend(channel.into_iter().chain(self.first(compare)));

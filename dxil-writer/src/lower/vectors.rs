@@ -6,8 +6,8 @@ use dixel_spec::{
     ops::DxOp,
 };
 
-use super::{Lowerer, Run, Step, numeric};
-use crate::low::{Ty, Val};
+use super::{Lowerer, Step, numeric};
+use crate::low::{Run, Ty, Val};
 
 impl Lowerer<'_> {
     /// Where the scalars of a member or element start within a composite.
@@ -15,24 +15,53 @@ impl Lowerer<'_> {
         let types = &self.ir.types;
         match types.elements(composite) {
             Some((element, length)) => index.min(length - 1) * types.scalars(element),
-            None => {
-                types.members(composite).into_iter().flatten().take(index as usize).map(|&ty| types.scalars(ty)).sum()
-            }
+            None => types.member_start(composite, index).0,
         }
     }
 
     pub(super) fn extract(&mut self, ty: Type, operands: &[Operand]) -> Run {
-        let (whole, index, len) = (self.run(operands[0]), self.scalar(operands[1]), self.ir.types.scalars(ty));
-        if let Some(known) = self.b.as_u32(index) {
+        let (whole, len) = (self.run(operands[0]), self.ir.types.scalars(ty));
+        if let Some(known) = self.known_index(operands[1]) {
             return whole.part(self.offset_of(self.ir.type_of(operands[0]), known), len);
         }
-        let start = self.s.pool.len() as u32;
+        let (index, start) = (self.scalar(operands[1]), self.s.pool.len() as u32);
         self.push_each(len, |lowerer, offset| {
-            let candidates: Vec<_> =
-                lowerer.scalars(whole)[offset as usize..].iter().copied().step_by(len as usize).collect();
-            lowerer.pick(index, &candidates).unwrap_or_else(|| lowerer.pick_from_copy(index, &candidates))
+            lowerer.with_list(|lowerer, candidates| {
+                candidates.extend(lowerer.scalars(whole)[offset as usize..].iter().step_by(len as usize));
+                lowerer.pick(index, candidates).unwrap_or_else(|| lowerer.pick_from_copy(index, candidates))
+            })
         });
         Run { start, len }
+    }
+
+    #[inline]
+    pub(super) fn known_index(&self, index: Operand) -> Option<u32> {
+        match index {
+            Operand::Inst(id) => self.b.as_u32(self.at(self.s.results[id.index()], 0)),
+            literal => literal.as_u32(),
+        }
+    }
+
+    pub(super) fn construct(&mut self, ty: Type, parts: &[Operand]) {
+        let start = self.s.pool.len();
+        for &part in parts {
+            // Looking a literal up pushes it already.
+            match (self.run(part), part) {
+                (run @ Run { len: 1, .. }, Operand::Inst(_)) => self.push(self.at(run, 0)),
+                (run, Operand::Inst(_)) => self.s.pool.extend_from_within(run.range()),
+                _ => {}
+            }
+        }
+        self.s.pool.resize(start + self.ir.types.scalars(ty) as usize, self.s.pool[start]);
+    }
+
+    pub(super) fn swizzle(&mut self, operands: &[Operand]) -> Run {
+        let vector = self.run(operands[0]);
+        self.pushed(|lowerer| {
+            operands[1..]
+                .iter()
+                .for_each(|component| lowerer.push(lowerer.at(vector, component.as_u32().unwrap_or(0))));
+        })
     }
 
     pub(super) fn compose(&mut self, step: &Step) {
@@ -40,23 +69,6 @@ impl Lowerer<'_> {
         match step.op {
             Op::Zero => {
                 self.ir.types.for_each_scalar(step.ty, &mut |scalar| self.s.pool.push(self.b.number(Ty::of(scalar), 0)))
-            }
-            Op::Construct => {
-                let start = self.s.pool.len();
-                for &part in step.operands {
-                    // Looking a literal up pushes it already.
-                    if let (run, Operand::Inst(_)) = (self.run(part), part) {
-                        self.s.pool.extend_from_within(run.range());
-                    }
-                }
-                self.s.pool.resize(start + len as usize, self.s.pool[start]);
-            }
-            Op::Swizzle => {
-                let (start, vector) = (self.s.pool.len(), self.run(step.operands[0]));
-                let components = [1, 2, 3, 4]
-                    .map(|index| self.at(vector, step.operands.get(index).and_then(|it| it.as_u32()).unwrap_or(0)));
-                self.s.pool.truncate(start);
-                self.s.pool.extend(&components[..len as usize]);
             }
             Op::Insert => {
                 let index = self.at(b, 0);

@@ -1,7 +1,9 @@
 //! Pointers into uniform and storage buffers, as byte offsets by naga's layout.
 
-use dixel_ir::{Result, Type, Value, bail};
-use naga::{TypeInner, proc::Alignment};
+use std::borrow::Cow;
+
+use dixel_ir::{Result, Type, Value, bail, ensure, limits};
+use naga::{Handle, TypeInner, proc::Alignment};
 
 use crate::{translator::Translator, types::length};
 
@@ -42,7 +44,10 @@ fn stride(composite: &TypeInner) -> Result<u32> {
     }
 }
 
-impl Translator<'_> {
+/// An offset, a layout, and the type's handle if it has one.
+type Part<'a> = (u32, Cow<'a, TypeInner>, Option<Handle<naga::Type>>);
+
+impl<'a> Translator<'a> {
     pub fn buffer_member(&self, pointer: BufferPointer, composite: &TypeInner, index: u32) -> Result<BufferPointer> {
         Ok(pointer.plus(match composite {
             TypeInner::Struct { members, .. } => members[index as usize].offset,
@@ -68,48 +73,54 @@ impl Translator<'_> {
         pointer.bytes.map_or(Ok(pointer.constant.into()), |bytes| self.b.add(bytes, pointer.constant))
     }
 
-    /// The columns, elements or members of a type that is not moved whole, each with its offset.
-    fn parts(&self, ty: &TypeInner) -> Result<Option<Vec<(u32, TypeInner)>>> {
-        let (count, element) = match *ty {
-            TypeInner::Matrix { columns, rows, scalar } => (columns.into(), TypeInner::Vector { size: rows, scalar }),
-            TypeInner::Array { base, size, .. } => (length(size)?, self.module.types[base].inner.clone()),
-            TypeInner::Struct { ref members, .. } => {
-                return Ok(Some(
-                    members.iter().map(|member| (member.offset, self.module.types[member.ty].inner.clone())).collect(),
-                ));
+    /// A column, element or member, unless `ty` has no more or is moved whole.
+    fn part(&self, ty: &TypeInner, index: u32) -> Result<Option<Part<'a>>> {
+        let named = |offset, ty: Handle<naga::Type>| (offset, Cow::Borrowed(&self.module.types[ty].inner), Some(ty));
+        Ok(match *ty {
+            TypeInner::Matrix { columns, rows, scalar } if index < columns.into() => {
+                Some((index * stride(ty)?, Cow::Owned(TypeInner::Vector { size: rows, scalar }), None))
             }
-            _ => return Ok(None),
-        };
-        let stride = stride(ty)?;
-        Ok(Some((0..count).map(|index| (index * stride, element.clone())).collect()))
+            TypeInner::Array { base, size, stride } if index < length(size)? => Some(named(index * stride, base)),
+            TypeInner::Struct { ref members, .. } => {
+                members.get(index as usize).map(|member| named(member.offset, member.ty))
+            }
+            _ => None,
+        })
     }
 
     /// `ty` is the layout of `result`.
     pub fn load_from_buffer(&mut self, pointer: BufferPointer, ty: &TypeInner, result: Type) -> Result<Value> {
-        let Some(parts) = self.parts(ty)? else {
+        let mut values = Vec::new();
+        while let Some((offset, part, handle)) = self.part(ty, values.len() as u32)? {
+            ensure!(
+                values.len() < limits::OPERANDS,
+                "an array of over {} elements cannot be read as a whole",
+                limits::OPERANDS
+            );
+            let part_type = match handle {
+                Some(handle) => self.ty(handle)?,
+                None => self.ty_of(&part, None)?,
+            };
+            values.push(self.load_from_buffer(pointer.plus(offset), &part, part_type)?);
+        }
+        if values.is_empty() {
             let offset = self.buffer_offset(pointer)?;
             return self.b.buffer_load(result, pointer.buffer, offset, pointer.rows);
-        };
-        let mut values = Vec::with_capacity(parts.len());
-        for (index, (offset, part)) in parts.iter().enumerate() {
-            let part_type = match *ty {
-                TypeInner::Array { base, .. } => self.ty(base)?,
-                TypeInner::Struct { ref members, .. } => self.ty(members[index].ty)?,
-                _ => self.ty_of(part, None)?,
-            };
-            values.push(self.load_from_buffer(pointer.plus(*offset), part, part_type)?);
         }
         self.b.construct(result, &values)
     }
 
     pub fn store_to_buffer(&mut self, pointer: BufferPointer, ty: &TypeInner, value: Value) -> Result<()> {
-        let Some(parts) = self.parts(ty)? else {
-            let offset = self.buffer_offset(pointer)?;
-            return self.b.buffer_store(pointer.buffer, offset, value, None);
-        };
-        parts.iter().zip(0u32..).try_for_each(|((offset, part), index)| {
-            self.b.extract(value, index).and_then(|value| self.store_to_buffer(pointer.plus(*offset), part, value))
-        })
+        let mut index = 0;
+        while let Some((offset, part, _)) = self.part(ty, index)? {
+            self.b.extract(value, index).and_then(|value| self.store_to_buffer(pointer.plus(offset), &part, value))?;
+            index += 1;
+        }
+        if index > 0 {
+            return Ok(());
+        }
+        let offset = self.buffer_offset(pointer)?;
+        self.b.buffer_store(pointer.buffer, offset, value, None)
     }
 
     /// How many elements fit between `pointer` and the end of the buffer's view.

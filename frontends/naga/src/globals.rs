@@ -1,5 +1,7 @@
 //! Global variables: where they are bound, and how they start out.
 
+use std::borrow::Cow;
+
 use dixel_ir::{ResourceType, Result, Type, Value, bail, ensure};
 use dixel_spec::resource::Binding;
 use naga::{AddressSpace, Arena, ArraySize, Expression, GlobalVariable, Handle, ResourceBinding, TypeInner};
@@ -59,7 +61,7 @@ impl<'a> Translator<'a> {
         Ok(given.unwrap_or(fake))
     }
 
-    fn name(&self, handle: Handle<GlobalVariable>) -> String {
+    fn name(&self, handle: Handle<GlobalVariable>) -> Cow<'a, str> {
         name_or(self.module.global_variables[handle].name.as_deref(), "global")
     }
 
@@ -287,7 +289,11 @@ impl<'a> Translator<'a> {
                 let clear_element = |it: &mut Self, index| {
                     it.b.access(pointer, index).and_then(|element| it.clear(element, base, None))
                 };
+                let has_longer_rows = matches!(self.module.types[base].inner, TypeInner::Array { size: ArraySize::Constant(row), .. } if row.get() > length);
                 match crew {
+                    Some(_) if has_longer_rows => self.for_each(0u32.into(), length.into(), 1, |it, index| {
+                        it.b.access(pointer, index).and_then(|row| it.clear(row, base, crew))
+                    }),
                     Some(Crew { index, size }) if size == length => clear_element(self, index),
                     Some(Crew { index, size }) if size > length => {
                         let has_element = self.b.less(index, length)?;

@@ -4,6 +4,7 @@
 
 mod atomics;
 mod buffers;
+mod counting;
 mod entry;
 mod expressions;
 mod external;

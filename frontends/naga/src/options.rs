@@ -86,7 +86,8 @@ pub struct Options {
     pub zero_initialize_workgroup_memory: bool,
     /// Clamps computed indices, except into buffers and binding arrays. On by default.
     pub restrict_indexing: bool,
-    /// Ends every loop after 2⁶⁴ rounds, so that no driver may assume anything of an endless one. On by default.
+    /// Ends after 2⁶⁴ rounds every loop that does not plainly count to a bound, so that no driver may assume anything
+    /// of an endless one. On by default.
     pub force_loop_bounding: bool,
     /// None by default.
     pub task_dispatch_limits: Option<TaskDispatchLimits>,

@@ -10,7 +10,11 @@ use naga::{
     valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
 };
 
-use crate::{Options, limits::{self, guarded}, translator::Translator};
+use crate::{
+    Options,
+    limits::{self, guarded},
+    translator::Translator,
+};
 
 /// A naga module that has passed naga's validator.
 #[derive(Debug)]
@@ -34,7 +38,10 @@ fn validate(module: &naga::Module) -> Result<ModuleInfo> {
     Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module).map_err(|error| {
         // naga lists places from the outside in.
         let places: Vec<_> = error.spans().collect();
-        places.iter().rev().fold(Error::new(with_causes(error.as_inner())), |error, place| error.with_label(span(place.0), ""))
+        places
+            .iter()
+            .rev()
+            .fold(Error::new(with_causes(error.as_inner())), |error, place| error.with_label(span(place.0), ""))
     })
 }
 
@@ -59,7 +66,9 @@ impl Shader {
     pub fn from_wgsl(source: &str) -> Result<Self> {
         Self::read(limits::wgsl::check(source)?, || {
             naga::front::wgsl::parse_str(source).map_err(|error| {
-                let placed = error.labels().fold(Error::new(error.message()), |all, (place, text)| all.with_label(span(place), text));
+                let placed = error
+                    .labels()
+                    .fold(Error::new(error.message()), |all, (place, text)| all.with_label(span(place), text));
                 error.notes().fold(placed, Error::with_note)
             })
         })
@@ -126,7 +135,13 @@ pub fn translate(
     guarded(limits::depth(module)?, || translate_here(module, info, entry_point, target, options))
 }
 
-fn translate_here(module: &naga::Module, info: &ModuleInfo, entry_point: Option<&str>, target: Target, options: &Options) -> Result<Module> {
+fn translate_here(
+    module: &naga::Module,
+    info: &ModuleInfo,
+    entry_point: Option<&str>,
+    target: Target,
+    options: &Options,
+) -> Result<Module> {
     let entry = &module.entry_points[find_entry(module, entry_point, target.stage())?];
     let (module, info) = if module.overrides.is_empty() && options.overrides.is_empty() {
         (Cow::Borrowed(module), Cow::Borrowed(info))

@@ -4,6 +4,7 @@ use dixel_ir::{Result, Scalar, Type, Value, bail};
 use naga::{AtomicFunction, Barrier, Block, Expression, Handle, Statement, SwitchCase, SwitchValue};
 
 use crate::{
+    counting::Loop,
     rays::NO_PIPELINES,
     translator::{Term, Translator},
 };
@@ -50,7 +51,12 @@ impl Translator<'_> {
     }
 
     fn repeat(&mut self, body: &Block, continuing: &Block, break_if: Option<Handle<Expression>>) -> Result<()> {
-        if self.options.force_loop_bounding { self.begin_bounded_loop() } else { self.b.begin_loop() }?;
+        let shape = Loop { module: self.module, function: self.function, body, continuing };
+        if self.options.force_loop_bounding && !shape.counts_to_an_end() {
+            self.begin_bounded_loop()
+        } else {
+            self.b.begin_loop()
+        }?;
         self.block(body)?;
         self.b.begin_continuing()?;
         self.block(continuing)?;

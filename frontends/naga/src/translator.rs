@@ -1,5 +1,7 @@
 //! The state of one translation, and functions.
 
+use std::{borrow::Cow, collections::BTreeSet};
+
 use dixel_ir::{Builder, Function, Literal, Module, Numeric, Result, Scalar, Space, Type, Value, bail};
 use dixel_spec::triple::Target;
 use naga::{
@@ -8,7 +10,9 @@ use naga::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::{Options, buffers::BufferPointer, external::External, globals::Declared, limits::for_each_block, rays::Query};
+use crate::{
+    Options, buffers::BufferPointer, external::External, globals::Declared, limits::for_each_block, rays::Query,
+};
 
 /// What an expression stands for.
 #[derive(Clone, Copy)]
@@ -41,8 +45,13 @@ pub struct Translator<'a> {
 }
 
 /// A name that DXIL can hold. SPIR-V's may be missing, empty or anything else.
-pub fn name_or(name: Option<&str>, fallback: &str) -> String {
-    name.filter(|name| !name.is_empty()).unwrap_or(fallback).replace(char::is_control, "_")
+pub fn name_or<'a>(name: Option<&'a str>, fallback: &'a str) -> Cow<'a, str> {
+    let name = name.filter(|name| !name.is_empty()).unwrap_or(fallback);
+    if name.bytes().all(|byte| byte.is_ascii_graphic()) {
+        name.into()
+    } else {
+        name.replace(char::is_control, "_").into()
+    }
 }
 
 impl<'a> Translator<'a> {
@@ -79,7 +88,10 @@ impl<'a> Translator<'a> {
 
     fn all_functions(&mut self) -> Result<()> {
         let (module, module_info) = (self.module, self.module_info);
-        for handle in callees(module, &self.entry.function) {
+        let callees = callees(module, &self.entry.function);
+        let expressions = callees.iter().map(|&handle| module.functions[handle].expressions.len());
+        self.b.reserve(2 * (expressions.sum::<usize>() + self.entry.function.expressions.len()) + 64);
+        for handle in callees {
             self.at(module.functions.get_span(handle));
             let function = self.translate_function(&module.functions[handle], &module_info[handle])?;
             self.functions.insert(handle, function);
@@ -97,25 +109,29 @@ impl<'a> Translator<'a> {
 
     fn translate_function(&mut self, function: &'a naga::Function, info: &'a FunctionInfo) -> Result<Function> {
         (self.function, self.info) = (function, info);
-        let types =
-            function.arguments.iter().map(|argument| self.parameter_types(argument.ty)).collect::<Result<Vec<_>>>()?;
+        let (mut types, mut ends) = (Vec::new(), Vec::with_capacity(function.arguments.len()));
+        for argument in &function.arguments {
+            self.add_parameter_types(argument.ty, &mut types)?;
+            ends.push(types.len());
+        }
         let result = function.result.as_ref().map(|result| self.ty(result.ty)).transpose()?;
         let id = self.b.begin_function(
             &name_or(function.name.as_deref(), "function"),
-            &types.concat(),
+            &types,
             result.unwrap_or(Type::VOID),
         )?;
 
-        let (mut arguments, mut next) = (Vec::new(), 0);
-        for types in &types {
-            let values = (next..next + types.len()).map(|index| self.b.parameter(index)).collect::<Result<Vec<_>>>()?;
-            next += types.len();
-            arguments.push(match values[..] {
-                [query, state] => Term::Query(Query { query, state }),
-                [y, u, v, params] => Term::External(External { planes: [y, u, v], params }),
-                _ => Term::Value(values[0]),
-            });
-        }
+        let mut next = 0;
+        let arguments = ends.into_iter().map(|end| {
+            let start = std::mem::replace(&mut next, end);
+            let at = |offset| self.b.parameter(start + offset);
+            Ok(match end - start {
+                2 => Term::Query(Query { query: at(0)?, state: at(1)? }),
+                4 => Term::External(External { planes: [at(0)?, at(1)?, at(2)?], params: at(3)? }),
+                _ => Term::Value(at(0)?),
+            })
+        });
+        let arguments = arguments.collect::<Result<Vec<_>>>()?;
         let locals = function.local_variables.iter().map(|(handle, local)| {
             self.at(function.local_variables.get_span(handle));
             self.local(local)
@@ -149,16 +165,19 @@ impl<'a> Translator<'a> {
             && self.inner(pointer).pointer_space() == Some(naga::AddressSpace::Private)
     }
 
-    fn parameter_types(&mut self, ty: Handle<naga::Type>) -> Result<Vec<Type>> {
-        Ok(match self.module.types[ty].inner {
+    fn add_parameter_types(&mut self, ty: Handle<naga::Type>, types: &mut Vec<Type>) -> Result<()> {
+        match self.module.types[ty].inner {
             TypeInner::Pointer { base, .. } if matches!(self.module.types[base].inner, TypeInner::RayQuery { .. }) => {
-                vec![Type::RAY_QUERY, self.b.pointer_type(Type::U32, Space::Local)?]
+                types.extend([Type::RAY_QUERY, self.b.pointer_type(Type::U32, Space::Local)?]);
             }
             TypeInner::Image { class: naga::ImageClass::External, .. } => {
-                External::TYPES.into_iter().map(|ty| self.b.handle_type(ty)).collect::<Result<_>>()?
+                for part in External::TYPES {
+                    types.push(self.b.handle_type(part)?);
+                }
             }
-            _ => vec![self.ty(ty)?],
-        })
+            _ => types.push(self.ty(ty)?),
+        }
+        Ok(())
     }
 
     fn local(&mut self, local: &naga::LocalVariable) -> Result<Term> {
@@ -267,15 +286,17 @@ impl<'a> Translator<'a> {
 }
 
 /// The functions that `root` reaches, callees first.
-fn callees(module: &naga::Module, root: &naga::Function) -> impl Iterator<Item = Handle<naga::Function>> + use<> {
-    let (mut found, mut blocks) = (std::collections::BTreeSet::new(), vec![&root.body]);
+fn callees(module: &naga::Module, root: &naga::Function) -> BTreeSet<Handle<naga::Function>> {
+    let (mut found, mut blocks) = (BTreeSet::new(), vec![&root.body]);
     while let Some(block) = blocks.pop() {
         for statement in block {
             match *statement {
-                Statement::Call { function, .. } if found.insert(function) => blocks.push(&module.functions[function].body),
+                Statement::Call { function, .. } if found.insert(function) => {
+                    blocks.push(&module.functions[function].body)
+                }
                 _ => for_each_block(statement, |inner| blocks.push(inner)),
             }
         }
     }
-    found.into_iter()
+    found
 }

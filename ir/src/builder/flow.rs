@@ -30,7 +30,10 @@ impl Builder {
         let function = self.declare_function(name, parameters, result)?;
         self.regions.open_function();
         for &ty in parameters {
-            self.append(Inst { op: Op::Parameter, precise: false, hint: None, ty, first_operand: 0, operand_count: 0 });
+            self.append(
+                Inst { op: Op::Parameter, precise: false, hint: None, ty, first_operand: 0, operand_count: 0 },
+                0,
+            );
         }
         Ok(function)
     }
@@ -81,7 +84,11 @@ impl Builder {
 
     /// Calls a function that has ended, which rules out recursion.
     pub fn call(&mut self, function: Function, arguments: &[Value]) -> Result<Value> {
-        self.push(Op::Call, Type::VOID, &[&[Value(Operand::Function(function))], arguments].concat())
+        self.push_all(
+            Op::Call,
+            Type::VOID,
+            [Value(Operand::Function(function))].into_iter().chain(arguments.iter().copied()),
+        )
     }
 
     /// Leaves the current function.
@@ -116,7 +123,7 @@ impl Builder {
 
     /// Starts the code for these bits of the selector.
     pub fn begin_case(&mut self, values: &[u32]) -> Result<()> {
-        self.effect(Op::Case, &values.iter().map(|&value| value.into()).collect::<Vec<_>>())
+        self.push_all(Op::Case, Type::VOID, values.iter().map(|&value| value.into())).map(drop)
     }
 
     /// Starts the code for every value that has no case.

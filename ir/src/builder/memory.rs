@@ -51,7 +51,7 @@ impl Builder {
     /// A vector of 1 to 4 components of a scalar or vector.
     pub fn swizzle(&mut self, vector: Value, components: &[u32]) -> Result<Value> {
         let operands = [vector].into_iter().chain(components.iter().map(|&component| component.into()));
-        self.push(Op::Swizzle, Type::VOID, &operands.collect::<Vec<_>>())
+        self.push_all(Op::Swizzle, Type::VOID, operands)
     }
 
     /// Chooses between two values by one `bool`, or between their components by as many.

@@ -164,6 +164,15 @@ impl Builder {
 }
 
 impl Builder {
+    /// Makes room for about this many more instructions.
+    #[doc(hidden)]
+    pub fn reserve(&mut self, instructions: usize) {
+        self.contents.insts.reserve(instructions);
+        self.contents.spans.reserve(instructions);
+        self.contents.operands.reserve(2 * instructions);
+        self.regions.reserve(instructions);
+    }
+
     /// Points an error at the current span, unless it has a place.
     #[doc(hidden)]
     pub fn placed<T>(&self, result: Result<T>) -> Result<T> {
@@ -217,18 +226,27 @@ impl Builder {
     /// Verifies and appends an instruction. `given` is the result's type for an operation that takes one.
     #[doc(hidden)]
     pub fn push(&mut self, op: Op, given: Type, operands: &[Value]) -> Result<Value> {
+        self.push_all(op, given, operands.iter().copied())
+    }
+
+    #[inline]
+    fn push_all(&mut self, op: Op, given: Type, operands: impl Iterator<Item = Value>) -> Result<Value> {
         let first_operand = self.contents.operands.len();
-        self.contents.operands.extend(operands.iter().map(|value| value.0));
+        self.contents.operands.extend(operands.map(|value| value.0));
+        self.push_stored(op, given, first_operand)
+    }
+
+    fn push_stored(&mut self, op: Op, given: Type, first_operand: usize) -> Result<Value> {
         let inst = Inst {
             op,
             precise: self.precise,
             hint: None,
             ty: given,
             first_operand: first_operand as u32,
-            operand_count: operands.len() as u32,
+            operand_count: (self.contents.operands.len() - first_operand) as u32,
         };
         match self.verify(inst) {
-            Ok(ty) => Ok(self.append(Inst { ty, ..inst })),
+            Ok((ty, length)) => Ok(self.append(Inst { ty, ..inst }, length)),
             Err(error) => {
                 self.contents.operands.truncate(first_operand);
                 let error = error.reworded(|message| format!("`{}`: {message}", op.info().name)).at(self.span);
@@ -238,7 +256,8 @@ impl Builder {
         }
     }
 
-    fn verify(&mut self, inst: Inst) -> Result<Type> {
+    /// Gives the result's type, and the function's new length.
+    fn verify(&mut self, inst: Inst) -> Result<(Type, u32)> {
         ensure!(!self.regions.is_empty(), "instructions belong inside a function");
         ensure!(inst.operand_count as usize <= limits::OPERANDS, "it has more than {} operands", limits::OPERANDS);
         for &operand in self.contents.operands(&inst) {
@@ -249,43 +268,56 @@ impl Builder {
         }
         let ty = verify::inst(&mut self.contents, &inst)?;
         let operands = self.contents.operands(&inst);
-        let inlined = match (inst.op, operands) {
-            (Op::Call, &[Operand::Function(callee), ..]) => self.contents.function(callee).inlined_length,
-            _ => 0,
-        };
         let Some(function) = self.contents.functions.last() else { bail!("instructions belong inside a function") };
-        let fits = function.inlined_length + inlined < limits::INSTRUCTIONS
-            && self.contents.insts.len() < limits::INSTRUCTIONS as usize;
-        ensure!(fits, "`{}` has over {} instructions once its calls are inlined", function.name, limits::INSTRUCTIONS);
+        ensure!(
+            self.contents.insts.len() < limits::INSTRUCTIONS,
+            "a module has at most {} instructions",
+            limits::INSTRUCTIONS
+        );
+        let length = function.inlined_length + self.contents.weight(inst.op, ty, operands);
+        ensure!(
+            length < limits::INLINED_SCALARS,
+            "`{}` has over {} scalar operations once its calls are inlined",
+            function.name,
+            limits::INLINED_SCALARS
+        );
         self.regions.step(inst.op, operands, function.result)?;
-        Ok(ty)
+        Ok((ty, length))
     }
 
-    fn append(&mut self, inst: Inst) -> Value {
+    #[inline]
+    fn append(&mut self, inst: Inst, inlined_length: u32) -> Value {
         let id = InstId::at(self.contents.insts.len());
         self.regions.define();
         self.contents.insts.push(inst);
         self.contents.spans.push(self.span);
-
-        let mut length = 1;
-        let roots = self.contents.written_pointers(&inst).map(|pointer| self.contents.root(pointer));
-        let mut written: Vec<_> =
-            roots.filter_map(|root| if let Operand::Global(id) = root { Some(id) } else { None }).collect();
-        if let (Op::Call, &[Operand::Function(callee), ..]) = (inst.op, self.contents.operands(&inst)) {
-            let callee = self.contents.function(callee);
-            length += callee.inlined_length;
-            written.extend(&callee.written_globals);
-        }
+        self.contents.has_precise |= inst.precise;
         if let Some(function) = self.contents.functions.last_mut() {
-            function.insts.end += 1;
-            function.inlined_length += length;
-            for global in written {
-                if let Err(position) = function.written_globals.binary_search(&global) {
-                    function.written_globals.insert(position, global);
-                }
-            }
+            (function.insts.end, function.inlined_length) = (function.insts.end + 1, inlined_length);
+        }
+        if matches!(inst.op, Op::Store | Op::Call | Op::TraceRay | Op::CallShader) {
+            self.note_written_globals(&inst);
         }
         Value(Operand::Inst(id))
+    }
+
+    fn note_written_globals(&mut self, inst: &Inst) {
+        let Some(function) = self.contents.functions.last_mut() else { return };
+        let (mut written, contents) = (std::mem::take(&mut function.written_globals), &self.contents);
+        let roots = contents.written_pointers(inst).map(|pointer| contents.root(pointer));
+        let own = roots.filter_map(|root| if let Operand::Global(id) = root { Some(id) } else { None });
+        let of_callee = match contents.operands(inst) {
+            &[Operand::Function(callee), ..] => &contents.function(callee).written_globals[..],
+            _ => &[],
+        };
+        for global in own.chain(of_callee.iter().copied()) {
+            if let Err(position) = written.binary_search(&global) {
+                written.insert(position, global);
+            }
+        }
+        if let Some(function) = self.contents.functions.last_mut() {
+            function.written_globals = written;
+        }
     }
 }
 

@@ -166,7 +166,7 @@ impl Builder {
     ) -> Result<Value> {
         let (ddx, ddy) = how.gradients.unzip();
         let options = [how.offset, how.bias, how.level, ddx, ddy, how.compare, how.min_level].map(optional);
-        self.push(Op::Sample, Type::VOID, &[&[texture, sampler, coordinates.into()], &options[..]].concat())
+        self.push_all(Op::Sample, Type::VOID, [texture, sampler, coordinates.into()].into_iter().chain(options))
     }
 
     /// One channel of the four texels that bilinear filtering would use, or the results of comparing them.

@@ -131,6 +131,13 @@ impl Op {
         )
     }
 
+    /// Whether it is a marker, a jump or a call.
+    #[inline]
+    pub fn is_flow(self) -> bool {
+        use Op::*;
+        matches!(self, If | Else | Loop | Continuing | Switch | Case | Default | End | Break | Continue | Return | Call)
+    }
+
     pub fn opens_region(self) -> bool {
         matches!(self, Self::If | Self::Loop | Self::Switch)
     }

@@ -12,13 +12,18 @@ use super::{
 };
 use crate::{
     Builder, Error, Function, Hint, Module, Operand, ResourceType, Result, Scalar, Semantic, Space, Type, Value, bail,
-    op::Op,
+    ensure, limits, op::Op,
 };
 
 impl FromStr for Module {
     type Err = Error;
 
     fn from_str(source: &str) -> Result<Self> {
+        ensure!(
+            source.len() <= limits::TEXT_BYTES,
+            "the text is longer than the limit of {} bytes",
+            limits::TEXT_BYTES
+        );
         let mut reader = Reader {
             tokens: Tokens::new(source),
             builder: Builder::new(),

@@ -35,6 +35,12 @@ impl Regions {
         self.stack.is_empty()
     }
 
+    pub fn reserve(&mut self, instructions: usize) {
+        self.scope_of_inst.reserve(instructions);
+        self.is_open.reserve(instructions / 8);
+    }
+
+    #[inline]
     pub fn sees(&self, inst: InstId) -> bool {
         self.is_open[self.scope_of_inst[inst.index()].0 as usize]
     }
@@ -75,7 +81,16 @@ impl Regions {
     }
 
     /// Follows one instruction. Nothing changes if it is out of place.
+    #[inline]
     pub fn step(&mut self, op: Op, operands: &[Operand], result: Type) -> Result<()> {
+        let is_plain = !op.is_flow() && !matches!(op, Op::IgnoreHit | Op::AcceptHit);
+        if is_plain && self.stack.last().is_some_and(|region| region.part != Op::Switch) {
+            return Ok(());
+        }
+        self.follow(op, operands, result)
+    }
+
+    fn follow(&mut self, op: Op, operands: &[Operand], result: Type) -> Result<()> {
         let depth = self.stack.len() - 1;
         let region = &mut self.stack[depth];
         let may_start_switch = matches!(op, Op::Case | Op::Default | Op::End);

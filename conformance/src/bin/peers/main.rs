@@ -14,12 +14,12 @@ use std::{
 use dixel::{
     Compiler, Target,
     ir::Module,
-    naga31::{Options, Shader},
+    naga31::Shader,
 };
 use dixel_conformance::{
     Scratch,
     corpus::{self, Case},
-    reference,
+    in_repository, pipelines, reference,
 };
 use dixel_dxil_writer::Backend;
 use llvm::Llvm;
@@ -81,15 +81,16 @@ impl Race {
 
     fn wgsl(&mut self, case: &Case) {
         let (name, text) = (case.name(), std::fs::read_to_string(&case.file).unwrap());
-        let (shader, options, target) = (case.shader().unwrap(), Options::default(), case.target);
+        let (shader, target) = (case.shader().unwrap(), case.target);
         let (entry, module) = (case.entry.as_deref().unwrap(), shader.module());
-        let info = validate(module);
+        let (info, options) = (validate(module), pipelines::wgpu_options(module, &pipelines::used_globals(module, &[entry])));
         self.writer(&name, &case.module(), Some(entry), target);
 
         let mut compile = |shader: &Shader| {
             self.compiler.compile(&shader.translate(Some(entry), target, &options).unwrap(), None, target).unwrap()
         };
         let ours = time(|| compile(&shader));
+        let validated = time(|| dixel_validator_shim::validate(&compile(&shader)).unwrap());
         let ours_from_text = time(|| compile(&Shader::from_wgsl(&text).unwrap()));
 
         let hlsl_options = reference::hlsl_options(&options, target);
@@ -100,6 +101,7 @@ impl Race {
         arguments.extend(target.has_native_16bit_types().then(|| "-enable-16bit-types".into()));
         let dxc = time(write_hlsl) + outside::dxc(&self.scratch, &arguments);
         self.note("module/dxc", &name, ours, dxc);
+        self.note("validated/dxc", &name, validated, dxc);
         let reading = time(|| validate(&naga::front::wgsl::parse_str(&text).unwrap()));
         self.note("wgsl/dxc", &name, ours_from_text, reading + dxc);
 
@@ -112,6 +114,14 @@ impl Race {
         if let Some(mesa) = bytes.and_then(|bytes| outside::mesa(&self.scratch.write("case.spv", bytes), case)) {
             self.note("module/mesa", &name, ours, time(write_spirv) + mesa);
         }
+    }
+
+    /// Both sides read the includes from disk, and validate what they make.
+    fn hlsl(&mut self, case: &Case) {
+        let mut arguments = vec![case.file.display().to_string(), "-T".into(), case.target.to_string()];
+        arguments.extend(case.entry.iter().flat_map(|entry| ["-E".into(), entry.clone()]).chain(case.flags.clone()));
+        let ours = time(|| self.compiler.compile_file(&arguments, |path| std::fs::read(path)).unwrap());
+        self.note("hlsl/dxc", &format!("{}-{}", case.name(), case.target), ours, outside::dxc(&self.scratch, &arguments));
     }
 
     fn report(&self, row: &str) {
@@ -132,17 +142,28 @@ impl Race {
     }
 }
 
+/// The examples' WGSL, and the HLSL twins of the tests' shaders.
+fn own_cases() -> [Vec<Case>; 2] {
+    let (wgsl, others): (Vec<_>, Vec<_>) = corpus::own().into_iter().partition(|case| case.file.parent().unwrap().ends_with("examples/shaders"));
+    let twins = others.into_iter().filter_map(|case| {
+        let file = in_repository("conformance/twins").join(case.file.with_extension("hlsl").file_name()?);
+        (file.exists() && case.entry.is_some()).then_some(Case { file, ..case })
+    });
+    [wgsl, twins.collect()]
+}
+
 fn main() {
     let mut race = Race { llvm: Llvm::load(), scratch: Scratch::new("peers"), compiler: Compiler::new(), timings: Vec::new() };
-    let cases = match corpus::folder() {
-        Some(folder) => corpus::read_set(&folder, "wgsl-apps"),
+    let [wgsl, hlsl] = match corpus::folder() {
+        Some(folder) => ["wgsl-apps", "hlsl-apps"].map(|set| corpus::read_set(&folder, set)),
         None => {
             for size in [1_500, 10_000, 100_000] {
                 race.writer(&format!("generated-{size}"), &modules::shader(size).unwrap(), None, "cs_6_2".parse().unwrap());
             }
-            corpus::own().into_iter().filter(|case| case.file.parent().unwrap().ends_with("examples/shaders")).collect()
+            own_cases()
         }
     };
-    cases.iter().for_each(|case| race.wgsl(case));
-    ROWS.into_iter().filter(|row| !matches!(*row, "validated/dxc" | "hlsl/dxc")).for_each(|row| race.report(row));
+    wgsl.iter().for_each(|case| race.wgsl(case));
+    hlsl.iter().for_each(|case| race.hlsl(case));
+    ROWS.into_iter().for_each(|row| race.report(row));
 }

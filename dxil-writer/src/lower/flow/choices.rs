@@ -6,7 +6,7 @@ use dixel_spec::{bitcode::BinaryOp, ops::Lanes};
 use super::{Choice, Frame, Switch, mark_of};
 use crate::{
     low::{self, Ty, Val},
-    lower::{Lowerer, ssa::Exit},
+    lower::{Arguments, Lowerer, ssa::Exit},
 };
 
 /// The most instructions that are run needlessly to turn an `if` into selects.
@@ -55,7 +55,7 @@ impl Lowerer<'_> {
         if !is_short || !arms.iter().all(|&value| is_scaffolding(value) || can_speculate(&b[value])) {
             return self.merge(join, None);
         }
-        let kept: Vec<_> = arms.iter().copied().filter(|&value| !is_scaffolding(value)).collect();
+        let kept: Arguments = arms.iter().copied().filter(|&value| !is_scaffolding(value)).collect();
         b.body.truncate(choice.position);
         b.body.extend(kept);
         self.resume(choice.from);
@@ -64,44 +64,56 @@ impl Lowerer<'_> {
 
     pub(super) fn begin_switch(&mut self, selector: Operand, hint: Option<Hint>) {
         let (ir, selector) = (self.ir, self.scalar(selector));
-        let is_marker = |op: Op| matches!(op, Op::Case | Op::Default | Op::End);
-        let markers = self.rest_of_region().filter(|&(position, direct)| direct && is_marker(ir.insts[position].op));
-        let markers: Vec<_> = markers.map(|(position, _)| position).collect();
-        let end = markers[markers.len() - 1];
+        let (mut cases, mut default, mut end) = (std::mem::take(&mut self.s.stacks.cases), None, 0);
+        cases.clear();
+        // Adjacent markers lead to the same code, which starts at the last of them.
+        let (mut entry, is_marker) =
+            (0, |position: usize| matches!(ir.insts[position].op, Op::Case | Op::Default | Op::End));
+        for (position, _) in self.rest_of_region().filter(|&(position, direct)| direct && is_marker(position)) {
+            entry = entry.max(position);
+            while ir.insts[entry].op != Op::End && is_marker(entry + 1) {
+                entry += 1;
+            }
+            let inst = &ir.insts[position];
+            (default, end) = (default.or((inst.op == Op::Default).then_some(entry)), position);
+            cases.extend(ir.operands(inst).iter().filter_map(|value| Some((value.as_u32()?, entry))));
+        }
         self.s.ssa.work += end - self.cursor.next;
 
-        // Adjacent markers lead to the same code, which starts at the last of them.
-        let (mut cases, mut default, mut entry) = (Vec::new(), end, end);
-        for (index, &position) in markers.iter().enumerate().rev() {
-            entry = if markers.get(index + 1) == Some(&(position + 1)) { entry } else { position };
-            let inst = &ir.insts[position];
-            default = if inst.op == Op::Default { entry } else { default };
-            cases.extend(ir.operands(inst).iter().rev().filter_map(|value| Some((value.as_u32()?, entry))));
+        let (is_continuing, default) = (self.s.ssa.add_slots(1, self.b.i1(false)), default.unwrap_or(end));
+        let (exit, from, first_entry) = (self.new_join(), self.b.current(), self.s.stacks.entries.len());
+        match self.b.as_u32(selector).or(cases.is_empty().then_some(0)) {
+            Some(known) => {
+                let entry = cases.iter().find(|&&(value, _)| value == known).map_or(default, |&(_, entry)| entry);
+                self.s.stacks.entries.push((entry, None));
+            }
+            None => self.branch_to_cases(selector, &cases, default, hint),
         }
-
-        let is_continuing = self.s.ssa.add_slots(1, self.b.i1(false));
-        let (exit, from) = (self.new_join(), self.b.current());
-        let known = self.b.as_u32(selector).or(cases.is_empty().then_some(0));
-        let entries = if let Some(known) = known {
-            vec![(cases.iter().find(|&&(value, _)| value == known).map_or(default, |&(_, entry)| entry), None)]
-        } else {
-            let mut positions: Vec<_> = cases.iter().map(|&(_, entry)| entry).chain([default]).collect();
-            positions.sort_unstable();
-            positions.dedup();
-            let labels: Vec<_> = positions.iter().map(|_| self.b.new_label()).collect();
-            let label = |entry| labels[positions.partition_point(|&position| position < entry)];
-            let mut operands = vec![selector, label(default)];
-            cases.iter().rev().for_each(|&(value, entry)| operands.extend([self.b.i32(value), label(entry)]));
-            let switch = self.b.effect(low::Op::Switch, Ty::VOID, &operands);
-            self.b.set_mark(switch, mark_of(hint));
-            positions.into_iter().zip(labels.into_iter().map(Some)).rev().collect()
-        };
-        self.cursor.is_open = false;
-        self.s.frames.push(Frame::Switch(Switch { exit, from, entries, has_return: false, is_continuing }));
+        (self.s.stacks.cases, self.cursor.is_open) = (cases, false);
+        self.s.frames.push(Frame::Switch(Switch { exit, from, first_entry, has_return: false, is_continuing }));
     }
 
-    pub(super) fn begin_case(&mut self, switch: &mut Switch, position: usize) -> Result<()> {
-        match switch.entries.pop_if(|&mut (entry, _)| entry == position) {
+    /// `cases` are in the order of their entries.
+    fn branch_to_cases(&mut self, selector: Val, cases: &[(u32, usize)], default: usize, hint: Option<Hint>) {
+        self.with_list(|Lowerer { b, s, .. }, operands| {
+            let (entries, otherwise) = (&mut s.stacks.entries, b.new_label());
+            let first = entries.len();
+            operands.extend([selector, otherwise]);
+            entries.push((default, Some(otherwise)));
+            for same in cases.chunk_by(|a, b| a.1 == b.1) {
+                let label = if same[0].1 == default { otherwise } else { b.new_label() };
+                entries.extend((label != otherwise).then_some((same[0].1, Some(label))));
+                same.iter().for_each(|&(value, _)| operands.extend([b.i32(value), label]));
+            }
+            entries[first..].sort_unstable_by_key(|&(entry, _)| std::cmp::Reverse(entry));
+            let switch = b.effect(low::Op::Switch, Ty::VOID, operands);
+            b.set_mark(switch, mark_of(hint));
+        });
+    }
+
+    pub(super) fn begin_case(&mut self, switch: &Switch, position: usize) -> Result<()> {
+        let is_own = self.s.stacks.entries.len() > switch.first_entry;
+        match self.s.stacks.entries.pop_if(|&mut (entry, _)| is_own && entry == position) {
             None => {}
             Some((_, None)) => self.resume(switch.from),
             Some((_, Some(label))) => {

@@ -48,12 +48,12 @@ impl Lowerer<'_> {
 
     /// Goes on from a join, choosing between its values with phis, or with selects if `condition` is given.
     pub(super) fn merge(&mut self, join: Join, condition: Option<Val>) -> Result<()> {
-        let mut incoming = std::mem::take(&mut self.cursor.incoming);
-        let fits = self.s.ssa.gather(&join, &mut incoming, limits::INSTRUCTIONS as usize);
+        let mut incoming = std::mem::take(&mut self.s.stacks.incoming);
+        let fits = self.s.ssa.gather(&join, &mut incoming, 4 * limits::OPERATIONS);
         ensure!(fits, "too many variables change on too many paths here");
         match incoming.edges[..] {
             _ if condition.is_some() => {}
-            [] => return Ok(()),
+            [] => {}
             [edge] if self.b.operands(edge.exit.branch).len() > 1 => {
                 self.begin_block(join.label, edge.from, Some(edge.exit))
             }
@@ -66,8 +66,8 @@ impl Lowerer<'_> {
                 self.begin_block(join.label, dominator, None);
             }
         }
-        let mut operands = Vec::new();
-        for (&slot, values) in incoming.slots.iter().zip(incoming.values.chunks_mut(incoming.edges.len())) {
+        let mut operands = std::mem::take(&mut self.s.list);
+        for (&slot, values) in incoming.slots.iter().zip(incoming.values.chunks_mut(incoming.edges.len().max(1))) {
             values.iter_mut().for_each(|value| *value = self.b.resolve(*value));
             let first = values.iter().copied().find(|&value| !self.b.is_unset(value)).unwrap_or(values[0]);
             // A constant, unlike an instruction, is available on the paths that never wrote the variable too.
@@ -86,7 +86,7 @@ impl Lowerer<'_> {
             };
             self.s.ssa.set(slot, merged);
         }
-        self.cursor.incoming = incoming;
+        (self.s.stacks.incoming, self.s.list) = (incoming, operands);
         Ok(())
     }
 

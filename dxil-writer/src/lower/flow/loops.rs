@@ -9,29 +9,30 @@ use super::{
 };
 use crate::{
     low::{self, Mark, Ty, Val},
-    lower::{Lowerer, ssa::Slot},
+    lower::{Lowerer, Scratch},
 };
 
 impl Lowerer<'_> {
-    /// The slots of the variables from outside the loop that its body may write.
-    fn written_slots(&mut self) -> Vec<Slot> {
+    /// Lists the slots of the variables from outside the loop that its body may write.
+    fn list_written_slots(&mut self) {
         let (ir, start) = (self.ir, self.cursor.next);
-        let (mut roots, mut length) = (Vec::new(), 0);
+        self.s.stacks.written.clear();
         for (position, _) in self.rest_of_region() {
             let inst = &ir.insts[position];
-            length += 1;
-            roots.extend(ir.written_pointers(inst).map(|pointer| ir.root(pointer)));
-            if let (Op::Call, &[Operand::Function(callee), ..]) = (inst.op, ir.operands(inst)) {
-                roots.extend(ir.function(callee).written_globals.iter().map(|&global| Operand::Global(global)));
-            }
+            self.s.ssa.work += 1;
+            let globals = match (inst.op, ir.operands(inst)) {
+                (Op::Call, &[Operand::Function(callee), ..]) => &ir.function(callee).written_globals[..],
+                (Op::Store | Op::TraceRay | Op::CallShader, _) => &[],
+                _ => continue,
+            };
+            let roots = ir.written_pointers(inst).map(|pointer| ir.root(pointer));
+            let roots = roots.filter(|root| !matches!(root, Operand::Inst(id) if id.index() >= start));
+            roots.chain(globals.iter().copied().map(Operand::Global)).for_each(|root| self.list_slots_behind(root));
         }
-        self.s.ssa.work += length + roots.len();
-        let is_outside = |root: &Operand| !matches!(root, Operand::Inst(id) if id.index() >= start);
-        let mut leaves: Vec<_> =
-            roots.into_iter().filter(is_outside).flat_map(|root| self.slots_behind(root)).collect();
-        leaves.sort_unstable();
-        leaves.dedup();
-        leaves.into_iter().flat_map(|(first, count)| (0..count).map(move |offset| first.plus(offset))).collect()
+        let written = &mut self.s.stacks.written;
+        self.s.ssa.work += written.len();
+        written.sort_unstable();
+        written.dedup();
     }
 
     pub(super) fn begin_loop(&mut self, id: InstId) {
@@ -39,33 +40,41 @@ impl Lowerer<'_> {
         match self.ir.insts[id.index()].hint {
             Some(Hint::Unroll) => self.try_unrolling(before, Effort::Full),
             None if self.target.optimizes() => self.try_unrolling(before, Effort::Small),
-            _ => self.begin_rolled(before, None),
+            _ => self.begin_rolled(before, false),
         }
     }
 
-    /// Starts a loop that stays one. Unless `changing` slots are given, it has a phi for each that it may write.
-    pub(super) fn begin_rolled(&mut self, before: Checkpoint, changing: Option<Vec<Slot>>) {
+    /// Starts a loop that stays one. If it `is_pruned`, the slots that need phis are listed already.
+    pub(super) fn begin_rolled(&mut self, before: Checkpoint, is_pruned: bool) {
         let (exit, header, entry) = (self.new_join(), self.b.new_label(), self.b.current());
         self.b.effect(low::Op::Branch, Ty::VOID, &[header]);
         self.begin_block(header, entry, None);
-        let (entry, is_pruned) = (self.b.label(entry), changing.is_some());
-        let phis = changing.unwrap_or_else(|| self.written_slots()).into_iter().map(|slot| {
-            let initial = self.s.ssa.get(slot);
+        self.s.remembered.forget_all();
+        if !is_pruned {
+            self.list_written_slots();
+        }
+        let (entry, Scratch { stacks, ssa, .. }) = (self.b.label(entry), &mut *self.s);
+        let form = Form::Rolled { header, first_phi: stacks.phis.len(), is_pruned };
+        for slot in stacks.written.iter().flat_map(|&(first, count)| (0..count).map(move |offset| first.plus(offset))) {
+            let initial = ssa.get(slot);
             let ty = self.b[initial].ty;
             let phi = self.b.effect(low::Op::Phi, ty, &[initial, entry, initial, entry]);
-            self.s.ssa.set(slot, phi);
-            (slot, phi)
-        });
-        let form = Form::Rolled { header, phis: phis.collect(), is_pruned };
+            ssa.set(slot, phi);
+            stacks.phis.push((slot, phi));
+        }
         let start = self.s.ssa.join(header);
         self.s.frames.push(Frame::Loop(Loop { before, form, exit, start, next: None, has_return: false }));
     }
 
     pub(super) fn end_iteration(&mut self, state: &Loop) -> Result<()> {
         let has_ended = match state.form {
-            Form::Rolled { header, ref phis, is_pruned } => {
-                self.close_rolled(state, header, phis)?;
-                is_pruned || !self.retry_for_constants(state.before, phis)
+            Form::Rolled { header, first_phi, is_pruned } => {
+                self.close_rolled(state, header, first_phi)?;
+                let has_ended = is_pruned || !self.retry_for_constants(state.before, first_phi);
+                if has_ended {
+                    self.s.stacks.phis.truncate(first_phi);
+                }
+                has_ended
             }
             Form::Unrolled(unrolling) => !self.unroll_further(state, unrolling),
         };
@@ -76,14 +85,14 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    fn close_rolled(&mut self, state: &Loop, header: Val, phis: &[(Slot, Val)]) -> Result<()> {
+    fn close_rolled(&mut self, state: &Loop, header: Val, first_phi: usize) -> Result<()> {
         let latch = self.cursor.is_open.then(|| self.branch(header));
         let can_end = latch.is_none() || state.exit.edge_count > 0 || self.cursor.aborts != state.before.aborts;
         ensure!(can_end, "the loop that ends here never stops, which DXIL forbids");
         if let (Some((_, exit)), Some(Hint::Loop)) = (latch, self.ir.insts[state.before.id.index()].hint) {
             self.b.set_mark(exit.branch, Mark::Rolled);
         }
-        for &(slot, phi) in phis {
+        for &(slot, phi) in &self.s.stacks.phis[first_phi..] {
             let (initial, again) = (self.b.resolve(self.b.operands(phi)[0]), self.b.resolve(self.s.ssa.get(slot)));
             match latch.filter(|_| again != phi && again != initial).map(|(latch, _)| self.b.label(latch)) {
                 Some(_) if self.b.is_unset(initial) && self.b.as_bits(again).is_some() => self.b.alias(phi, again),
@@ -171,7 +180,7 @@ impl Lowerer<'_> {
 
     fn opaque_true(&mut self) -> Val {
         let zero = self.b.i32(0);
-        let table = self.constant_table("dx.break.cond", &[zero]);
+        let table = self.constant_table(Some("dx.break.cond"), &[zero]);
         let pointer = self.b.gep(table, &[zero], Mark::None);
         let loaded = self.b.load(pointer);
         self.b.compare(Predicate::Eq, loaded, zero)

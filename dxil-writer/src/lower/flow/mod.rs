@@ -29,7 +29,6 @@ pub struct Cursor {
     pub precise: bool,
     /// The conditional branch that is the only way into the current block.
     arm: Option<Exit>,
-    incoming: Incoming,
     /// How often the shader has ended other than by returning.
     aborts: u32,
     pub uses_waves: bool,
@@ -46,6 +45,25 @@ pub struct Cursor {
 impl Cursor {
     pub fn new() -> Self {
         Self { trial_limit: usize::MAX, ..Self::default() }
+    }
+}
+
+/// The lists of the open regions, innermost last, and others that outlive one compilation.
+#[derive(Default)]
+pub struct Stacks {
+    phis: Vec<(Slot, Val)>,
+    /// The markers that control can enter a switch at, last first. Each has a label unless the selector is constant.
+    entries: Vec<(usize, Option<Val>)>,
+    cases: Vec<(u32, usize)>,
+    /// The runs of slots that the next loop gets phis for.
+    pub written: Vec<(Slot, u32)>,
+    incoming: Incoming,
+}
+
+impl Stacks {
+    pub fn clear(&mut self) {
+        self.phis.clear();
+        self.entries.clear();
     }
 }
 
@@ -83,10 +101,12 @@ pub struct Loop {
     has_return: bool,
 }
 
+#[derive(Clone, Copy)]
 enum Form {
     Rolled {
         header: Val,
-        phis: Vec<(Slot, Val)>,
+        /// Where its phis start in the stack.
+        first_phi: usize,
         /// Whether the phis are for fewer slots than the loop seems to write.
         is_pruned: bool,
     },
@@ -96,8 +116,8 @@ enum Form {
 pub struct Switch {
     exit: Join,
     from: Block,
-    /// The markers that control can enter at, last first. Each has a label unless the selector is constant.
-    entries: Vec<(usize, Option<Val>)>,
+    /// Where its entries start in the stack.
+    first_entry: usize,
     has_return: bool,
     /// Holds whether it was left by a `continue`.
     is_continuing: Slot,
@@ -113,7 +133,7 @@ pub struct Call {
     was_precise: bool,
 }
 
-impl Lowerer<'_> {
+impl<'a> Lowerer<'a> {
     /// Ends the shader where it stands.
     pub(super) fn abort(&mut self) {
         self.b.effect(low::Op::Unreachable, Ty::VOID, &[]);
@@ -126,10 +146,10 @@ impl Lowerer<'_> {
     }
 
     /// The positions from here to the end of the current region, each with whether it is directly in that region.
-    fn rest_of_region(&self) -> impl Iterator<Item = (usize, bool)> + use<'_> {
-        let mut depth = Some(0usize);
+    fn rest_of_region(&self) -> impl Iterator<Item = (usize, bool)> + use<'a> {
+        let (mut depth, insts) = (Some(0usize), &self.ir.insts);
         (self.cursor.next..).map_while(move |position| {
-            let (before, op) = (depth?, self.ir.insts.get(position)?.op);
+            let (before, op) = (depth?, insts.get(position)?.op);
             depth = if op == Op::End { before.checked_sub(1) } else { Some(before + usize::from(op.opens_region())) };
             Some((position, before == 0))
         })

@@ -5,20 +5,20 @@
 
 use dixel_ir::{Hint, InstId, limits};
 
-use super::{Form, Frame, Loop};
+use super::{Form, Frame, Loop, Stacks};
 use crate::{
     low::{self, Block, Val},
-    lower::{
-        Lowerer,
-        ssa::{Join, Slot},
-    },
+    lower::{Lowerer, ssa::Join},
 };
 
 /// The most instructions that a loop with no hint is unrolled into.
-const SMALL_LENGTH: usize = 200;
+const SMALL_LENGTH: usize = 48;
+/// How many more it may have for each index that becomes a constant, which may keep an array out of memory.
+const REWARD: usize = 24;
+const REWARDED_LENGTH: usize = 400;
 const SMALL_ITERATIONS: u32 = 64;
 /// The most instructions that any loop is unrolled into.
-const FULL_LENGTH: usize = 1 << 19;
+const FULL_LENGTH: usize = 1 << 18;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effort {
@@ -36,6 +36,8 @@ pub struct Checkpoint {
     length: usize,
     slots: Join,
     demands: usize,
+    phis: usize,
+    entries: usize,
     precise: bool,
     trial_limit: usize,
     wanted_constants: u32,
@@ -62,6 +64,8 @@ impl Lowerer<'_> {
             length: self.b.body.len(),
             slots: self.s.ssa.join(self.b.label(block)),
             demands: self.s.memory.demands.len(),
+            phis: self.s.stacks.phis.len(),
+            entries: self.s.stacks.entries.len(),
             precise: cursor.precise,
             trial_limit: cursor.trial_limit,
             wanted_constants: cursor.wanted_constants,
@@ -74,6 +78,8 @@ impl Lowerer<'_> {
         self.resume(to.block);
         self.s.ssa.rewind(&to.slots);
         self.s.memory.demands.truncate(to.demands);
+        self.s.stacks.phis.truncate(to.phis);
+        self.s.stacks.entries.truncate(to.entries);
         let cursor = &mut self.cursor;
         (cursor.next, cursor.skipping, cursor.aborts, cursor.precise) =
             (to.id.index() + 1, false, to.aborts, to.precise);
@@ -85,7 +91,7 @@ impl Lowerer<'_> {
         let (length, most_failures) = if effort == Effort::Small { (SMALL_LENGTH, 2) } else { (FULL_LENGTH, 8) };
         before.has_tried_fully = effort == Effort::Full;
         if self.s.failed_unrollings.get(&before.id).is_some_and(|&failures| failures >= most_failures) {
-            return self.begin_rolled(before, None);
+            return self.begin_rolled(before, false);
         }
         let (exit, limit) = (self.new_join(), before.length + length);
         self.resume(before.block);
@@ -112,6 +118,24 @@ impl Lowerer<'_> {
         self.s.frames.push(Frame::Loop(Loop { form, start, next: None, ..*state }));
         self.cursor.next = state.before.id.index() + 1;
         true
+    }
+
+    /// Lets the small unrollings that are under way grow longer.
+    pub(in crate::lower) fn reward_unrolling(&mut self) {
+        if self.cursor.trial_limit == usize::MAX {
+            return;
+        }
+        self.s.ssa.work += self.s.frames.len();
+        let mut least = usize::MAX;
+        for frame in &mut self.s.frames {
+            let Frame::Loop(Loop { before, form, .. }) = frame else { continue };
+            before.trial_limit = least;
+            if let Form::Unrolled(Unrolling { limit, .. }) = form {
+                *limit = (*limit + REWARD).min(before.length + REWARDED_LENGTH).max(*limit);
+                least = least.min(*limit);
+            }
+        }
+        self.cursor.trial_limit = least;
     }
 
     /// Dooms a small unrolling if the loop at `depth` is left under a computed condition.
@@ -141,12 +165,12 @@ impl Lowerer<'_> {
     fn roll_instead(&mut self, before: Checkpoint) {
         *self.s.failed_unrollings.entry(before.id).or_default() += 1;
         self.go_back(&before);
-        self.begin_rolled(before, None);
+        self.begin_rolled(before, false);
     }
 
     /// If a loop that has just ended needs constants that it lacks, starts it anew: unrolled, or failing that, without
     /// the phis that turned out never to change.
-    pub(super) fn retry_for_constants(&mut self, before: Checkpoint, phis: &[(Slot, Val)]) -> bool {
+    pub(super) fn retry_for_constants(&mut self, before: Checkpoint, first_phi: usize) -> bool {
         if self.cursor.wanted_constants == before.wanted_constants {
             return false;
         }
@@ -156,11 +180,13 @@ impl Lowerer<'_> {
             return true;
         }
         let changes = |phi: Val| self.b[phi].op == low::Op::Phi || self.b.is_unset(self.b.operands(phi)[2]);
-        let changing: Vec<_> = phis.iter().filter(|&&(_, phi)| changes(phi)).map(|&(slot, _)| slot).collect();
-        let is_worthwhile = changing.len() < phis.len();
+        let Stacks { phis, written, .. } = &mut self.s.stacks;
+        written.clear();
+        written.extend(phis[first_phi..].iter().filter(|&&(_, phi)| changes(phi)).map(|&(slot, _)| (slot, 1)));
+        let is_worthwhile = written.len() < phis.len() - first_phi;
         if is_worthwhile {
             self.go_back(&before);
-            self.begin_rolled(before, Some(changing));
+            self.begin_rolled(before, true);
         }
         is_worthwhile
     }

@@ -28,7 +28,8 @@ pub fn check(bytes: &[u8]) -> Result<()> {
         && let Some([_, operands @ ..]) = rest.split_off(..first as usize >> 16)
     {
         match (first & 0xffff, operands) {
-            (TYPE_ARRAY | TYPE_STRUCT, [id, parts @ ..]) | (CONSTANT_COMPOSITE | SPEC_CONSTANT_COMPOSITE, [_, id, parts @ ..]) => {
+            (TYPE_ARRAY | TYPE_STRUCT, [id, parts @ ..])
+            | (CONSTANT_COMPOSITE | SPEC_CONSTANT_COMPOSITE, [_, id, parts @ ..]) => {
                 let size = 1 + parts.iter().filter_map(|part| sizes.get(part)).sum::<u64>();
                 ensure!(size <= WRITTEN_OUT, "written out, %{id} holds more than {WRITTEN_OUT} structs and arrays");
                 sizes.insert(id, size);

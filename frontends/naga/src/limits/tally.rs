@@ -19,7 +19,9 @@ pub enum Token {
     Comma,
     Semicolon,
     #[cfg_attr(not(feature = "wgsl"), allow(dead_code))]
-    Angle { opens: bool },
+    Angle {
+        opens: bool,
+    },
     Operator,
     /// A keyword that a statement follows with no braces.
     #[cfg(feature = "glsl")]
@@ -86,8 +88,8 @@ impl Tally {
                 level.open_angles = if opens { level.open_angles + 1 } else { level.open_angles.saturating_sub(1) };
             }
             #[cfg(feature = "glsl")]
-Token::Control => level.controls += 1,
-Token::Else => level.controls += 1,
+            Token::Control => level.controls += 1,
+            Token::Else => level.controls += 1,
             Token::Comma if level.open_angles == 0 => level.end_expression(),
             Token::Comma => {}
             Token::Open | Token::OpenBrace => {

@@ -29,7 +29,7 @@ static CLASSES: [Class; 256] = {
             b'}' => Class::Mark(Token::CloseBrace),
             b',' => Class::Mark(Token::Comma),
             b';' => Class::Mark(Token::Semicolon),
-b'<' | b'>' => Class::Mark(Token::Angle { opens: byte == b'<' }),
+            b'<' | b'>' => Class::Mark(Token::Angle { opens: byte == b'<' }),
             b':' | b'@' => Class::Mark(Token::Other),
             _ => Class::Mark(Token::Operator),
         };
@@ -49,7 +49,10 @@ fn wide_space(text: &[u8]) -> Option<(usize, bool)> {
 
 /// The length of the comment that `text` starts with, if it does.
 fn comment(text: &[u8]) -> Option<usize> {
-    let ends_line = |at: usize| matches!(text[at], b'\n'..=b'\r') || (text[at] >= 0xc2 && wide_space(&text[at..]).is_some_and(|(_, breaks)| breaks));
+    let ends_line = |at: usize| {
+        matches!(text[at], b'\n'..=b'\r')
+            || (text[at] >= 0xc2 && wide_space(&text[at..]).is_some_and(|(_, breaks)| breaks))
+    };
     if text.starts_with(b"//") {
         return Some((2..text.len()).find(|&at| ends_line(at)).unwrap_or(text.len()));
     }
@@ -68,7 +71,9 @@ fn comment(text: &[u8]) -> Option<usize> {
 enum Defining {
     No,
     /// The name comes next.
-    Name { is_struct: bool },
+    Name {
+        is_struct: bool,
+    },
     Contents,
 }
 
@@ -95,11 +100,16 @@ pub fn check(source: &str) -> Result<usize> {
                     end = start + length;
                     continue;
                 }
-                let is_in_word = |at: usize| matches!(CLASSES[usize::from(text[at])], Class::Word) && (text[at] < 0xc2 || wide_space(&text[at..]).is_none());
+                let is_in_word = |at: usize| {
+                    matches!(CLASSES[usize::from(text[at])], Class::Word)
+                        && (text[at] < 0xc2 || wide_space(&text[at..]).is_none())
+                };
                 end = (end..text.len()).find(|&at| !is_in_word(at)).unwrap_or(text.len());
                 let word = &text[start..end];
                 match (defining, word) {
-                    (Defining::No, b"struct" | b"alias" | b"const") => defining = Defining::Name { is_struct: word == b"struct" },
+                    (Defining::No, b"struct" | b"alias" | b"const") => {
+                        defining = Defining::Name { is_struct: word == b"struct" }
+                    }
                     (Defining::No, _) => {}
                     (Defining::Name { is_struct }, _) => {
                         definitions.begin(word, start..end, is_struct);

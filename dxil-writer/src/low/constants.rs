@@ -1,0 +1,185 @@
+//! Constants. Equal ones are one value.
+
+use std::hash::BuildHasher;
+
+use half::f16;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use super::{Module, Op, Ty, Val};
+
+/// The numbers that most lookups find, each at the one place that its bits and type give.
+const RECENT: usize = 512;
+
+#[derive(Clone, Copy)]
+struct Number {
+    bits: u64,
+    ty: Ty,
+    value: Val,
+}
+
+pub(super) struct Constants {
+    pub all: Vec<Val>,
+    recent: Box<[Val; RECENT]>,
+    numbers: HashTable<Number>,
+    /// By type.
+    undefs: Vec<Option<Val>>,
+    unset: [Option<Val>; Ty::PRIMITIVES],
+    aggregates: HashTable<Val>,
+}
+
+impl Default for Constants {
+    fn default() -> Self {
+        Self {
+            all: Vec::new(),
+            recent: Box::new([Val::NONE; RECENT]),
+            numbers: HashTable::new(),
+            undefs: Vec::new(),
+            unset: Default::default(),
+            aggregates: HashTable::new(),
+        }
+    }
+}
+
+impl Constants {
+    pub fn clear(&mut self) {
+        self.all.clear();
+        self.recent.fill(Val::NONE);
+        self.numbers.clear();
+        self.undefs.clear();
+        self.unset = Default::default();
+        self.aggregates.clear();
+    }
+}
+
+#[inline]
+fn recent_place(ty: Ty, bits: u64) -> usize {
+    ((bits as u32 ^ (bits as u32).wrapping_mul(0x9e37_79b9) >> 23).wrapping_add(ty.0 * 97)) as usize % RECENT
+}
+
+impl Module {
+    pub fn constants(&self) -> &[Val] {
+        &self.constants.all
+    }
+
+    fn add_constant(&mut self, op: Op, ty: Ty, payload: [u32; 2]) -> Val {
+        let value = self.add_leaf(op, ty, payload);
+        self.constants.all.push(value);
+        value
+    }
+
+    /// An integer or float with these bits, less those beyond its width.
+    #[inline]
+    pub fn number(&mut self, ty: Ty, bits: u64) -> Val {
+        let recent = self.constants.recent[recent_place(ty, bits)];
+        match self.insts.get(recent.index()) {
+            Some(known) if (known.ty, known.bits()) == (ty, bits) => recent,
+            _ => self.intern_number(ty, bits & ty.mask()),
+        }
+    }
+
+    #[inline(never)]
+    fn intern_number(&mut self, ty: Ty, bits: u64) -> Val {
+        let hash = |number: &Number| FxBuildHasher.hash_one((number.bits, number.ty));
+        let fresh = Number { bits, ty, value: Val(self.insts.len() as u32) };
+        let entry = self.constants.numbers.entry(hash(&fresh), |known| (known.ty, known.bits) == (ty, bits), hash);
+        let value = entry.or_insert(fresh).get().value;
+        if value == fresh.value {
+            self.add_constant(Op::Number, ty, [bits as u32, (bits >> 32) as u32]);
+        }
+        self.constants.recent[recent_place(ty, bits)] = value;
+        value
+    }
+
+    pub fn i1(&mut self, value: bool) -> Val {
+        self.number(Ty::I1, value.into())
+    }
+
+    pub fn i8(&mut self, value: u32) -> Val {
+        self.number(Ty::I8, value.into())
+    }
+
+    #[inline]
+    pub fn i32(&mut self, value: u32) -> Val {
+        self.number(Ty::I32, value.into())
+    }
+
+    /// The integer or float nearest to `value`.
+    pub fn nearest(&mut self, ty: Ty, value: f64) -> Val {
+        // Hosts differ in the NaNs that they make.
+        let value = if value.is_nan() { f64::from_bits(0x7ff8 << 48) } else { value };
+        let bits = match ty {
+            Ty::F16 => f16::from_f64(value).to_bits().into(),
+            Ty::F32 => (value as f32).to_bits().into(),
+            Ty::F64 => value.to_bits(),
+            _ => value as i64 as u64,
+        };
+        self.number(ty, bits)
+    }
+
+    /// What a variable holds until it is written: a zero that can be told from any other.
+    pub fn unset(&mut self, ty: Ty) -> Val {
+        let value = self.constants.unset[ty.0 as usize].unwrap_or_else(|| self.add_constant(Op::Number, ty, [0; 2]));
+        *self.constants.unset[ty.0 as usize].insert(value)
+    }
+
+    pub fn is_unset(&self, value: Val) -> bool {
+        self.constants.unset.get(self[value].ty.0 as usize) == Some(&Some(value))
+    }
+
+    pub fn undef(&mut self, ty: Ty) -> Val {
+        let (undefs, place) = (&mut self.constants.undefs, ty.0 as usize);
+        if undefs.len() <= place {
+            undefs.resize(place + 1, None);
+        }
+        let value = undefs[place].unwrap_or_else(|| self.add_constant(Op::Undef, ty, [0; 2]));
+        *self.constants.undefs[place].insert(value)
+    }
+
+    pub fn aggregate(&mut self, ty: Ty, elements: &[Val]) -> Val {
+        let Self { insts, operands, constants, .. } = self;
+        let key = |known: &Val| (insts[known.index()].ty, &operands[insts[known.index()].operand_range()]);
+        let (hash, next) = (FxBuildHasher.hash_one((ty, elements)), Val(insts.len() as u32));
+        let entry = constants.aggregates.entry(
+            hash,
+            |known| key(known) == (ty, elements),
+            |known| FxBuildHasher.hash_one(key(known)),
+        );
+        let value = *entry.or_insert(next).get();
+        if value == next {
+            let payload = self.store_operands(elements);
+            self.add_constant(Op::Aggregate, ty, payload);
+        }
+        value
+    }
+
+    pub fn constant_cast(&mut self, pointer: Val, ty: Ty) -> Val {
+        let payload = self.store_operands(&[pointer]);
+        self.add_constant(Op::ConstantCast, ty, payload)
+    }
+
+    #[inline]
+    pub fn as_bits(&self, value: Val) -> Option<u64> {
+        let inst = &self[value];
+        (inst.op == Op::Number).then(|| inst.bits())
+    }
+
+    pub fn as_u32(&self, value: Val) -> Option<u32> {
+        self.as_bits(value).map(|bits| bits as u32)
+    }
+
+    pub fn as_signed(&self, value: Val) -> Option<i64> {
+        let unused = 64 - self[value].ty.bits();
+        self.as_bits(value).map(|bits| (bits << unused) as i64 >> unused)
+    }
+
+    pub fn as_float(&self, value: Val) -> Option<f64> {
+        let bits = self.as_bits(value)?;
+        match self[value].ty {
+            Ty::F16 => Some(f16::from_bits(bits as u16).to_f64()),
+            Ty::F32 => Some(f32::from_bits(bits as u32).into()),
+            Ty::F64 => Some(f64::from_bits(bits)),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Names, kept end to end in one string so that none needs an allocation.
+
+use std::{
+    fmt::{Display, Write},
+    ops::{Index, Range},
+};
+
+/// A run of items in a pool.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Run {
+    pub start: u32,
+    pub len: u32,
+}
+
+impl Run {
+    /// The items from `start` up to `end`.
+    pub fn between(start: usize, end: usize) -> Self {
+        Self { start: start as u32, len: (end - start) as u32 }
+    }
+
+    #[inline]
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
+    }
+
+    pub fn part(self, offset: u32, len: u32) -> Self {
+        Self { start: self.start + offset, len }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Text(Run);
+
+#[derive(Default)]
+pub struct Texts(String);
+
+impl Texts {
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn join(&mut self, parts: &[&str]) -> Text {
+        let start = self.0.len();
+        parts.iter().for_each(|part| self.0.push_str(part));
+        Text(Run::between(start, self.0.len()))
+    }
+
+    pub fn format(&mut self, text: impl Display) -> Text {
+        let start = self.0.len();
+        write!(self.0, "{text}").unwrap_or_else(|_| unreachable!("a string takes any text"));
+        Text(Run::between(start, self.0.len()))
+    }
+
+    /// A copy of `text` with more after it.
+    pub fn extended(&mut self, text: Text, more: impl Display) -> Text {
+        let start = self.0.len();
+        self.0.extend_from_within(text.0.range());
+        self.format(more);
+        Text(Run::between(start, self.0.len()))
+    }
+
+    /// Drops `text`, which must be the last.
+    pub fn pop(&mut self, text: Text) {
+        self.0.truncate(text.0.start as usize);
+    }
+}
+
+impl Index<Text> for Texts {
+    type Output = str;
+
+    #[inline]
+    fn index(&self, text: Text) -> &str {
+        &self.0[text.0.range()]
+    }
+}

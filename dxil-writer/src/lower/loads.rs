@@ -1,0 +1,178 @@
+//! Loads and stores, and the ways to pick a value by a computed index.
+
+use dixel_ir::{Numeric, Scalar, Type};
+use dixel_spec::bitcode::{CastOp, Predicate};
+
+use super::{
+    Lowerer,
+    memory::{Home, MAX_SELECTS, Pointer, Position},
+    ssa::Slot,
+};
+use crate::low::{AddressSpace, Mark, Op, Run, Ty, Val};
+
+impl Lowerer<'_> {
+    /// Calls `visit` with a pointer to each scalar, vector and matrix in the `ty` that `pointer` points to.
+    fn for_each_part(&mut self, pointer: Pointer, ty: Type, visit: &mut impl FnMut(&mut Self, Pointer, Numeric)) {
+        let types = &self.ir.types;
+        match (ty.numeric(), types.elements(ty)) {
+            (Some(numeric), _) if matches!(pointer, Pointer::Split { .. }) => visit(self, pointer, numeric),
+            (Some(scalar), None) => visit(self, pointer, scalar),
+            (_, elements) => {
+                let members = types.members(ty).unwrap_or_default();
+                for index in 0..elements.map_or(members.len() as u32, |(_, length)| length) {
+                    let (part, ty) =
+                        (self.step(pointer, ty, index), elements.map_or_else(|| members[index as usize], |it| it.0));
+                    self.for_each_part(part, ty, visit);
+                }
+            }
+        }
+    }
+
+    pub(super) fn load(&mut self, pointer: Pointer, ty: Type) {
+        match (ty.numeric(), pointer) {
+            (Some(numeric), Pointer::Split { .. }) => self.load_part(pointer, numeric),
+            _ => self.for_each_part(pointer, ty, &mut Self::load_part),
+        }
+    }
+
+    fn load_part(&mut self, pointer: Pointer, ty: Numeric) {
+        let Pointer::Split { leaf, position } = pointer else {
+            let address = self.address(pointer);
+            let stored = self.b.load(address);
+            return self.push_each(1, |lowerer, _| lowerer.unstored(stored, ty.scalar));
+        };
+        let count = ty.scalars();
+        match self.s.memory.leaves[leaf as usize].home {
+            Home::Slots(first) if position.index.is_none() => {
+                let (ssa, first) = (&self.s.ssa, first.plus(position.offset * count));
+                self.s.pool.extend((0..count).map(|index| self.b.resolve(ssa.get(first.plus(index)))));
+            }
+            Home::Slots(first) => self.push_each(count, |lowerer, index| {
+                lowerer.load_computed(leaf, first, position.element(index, count), ty.scalar)
+            }),
+            Home::Memory(base) => self.push_each(count, |lowerer, index| {
+                let address = lowerer.address(Pointer::Split { leaf, position: position.element(index, count) });
+                let stored = lowerer.s.remembered.load(lowerer.b, base, address, position.index.is_some());
+                lowerer.unstored(stored, ty.scalar)
+            }),
+        }
+    }
+
+    fn load_computed(&mut self, leaf: u32, first: Slot, position: Position, scalar: Scalar) -> Val {
+        let Position { index, bound, scale, offset } = position;
+        let picked = self.with_list(|lowerer, candidates| {
+            candidates
+                .extend((0..bound).map(|step| lowerer.b.resolve(lowerer.s.ssa.get(first.plus(step * scale + offset)))));
+            lowerer.pick(index?, candidates)
+        });
+        picked.unwrap_or_else(|| {
+            self.demand_memory(leaf);
+            // This walk's output is thrown away.
+            self.b.effect(Op::Unknown, Ty::of(scalar), &[])
+        })
+    }
+
+    pub(super) fn store(&mut self, pointer: Pointer, ty: Type, value: Run) {
+        if let (Some(_), Pointer::Split { .. }) = (ty.numeric(), pointer) {
+            return self.store_part(pointer, value);
+        }
+        let mut next = 0;
+        self.for_each_part(pointer, ty, &mut |lowerer, part, ty| {
+            lowerer.store_part(part, value.part(next, ty.scalars()));
+            next += ty.scalars();
+        });
+    }
+
+    fn store_part(&mut self, pointer: Pointer, values: Run) {
+        let Pointer::Split { leaf, position } = pointer else {
+            let (address, stored) = (self.address(pointer), self.stored(self.at(values, 0)));
+            self.b.store(address, stored);
+            return;
+        };
+        let home = self.s.memory.leaves[leaf as usize].home;
+        for index in 0..values.len {
+            let (value, position) = (self.at(values, index), position.element(index, values.len));
+            match (home, position) {
+                (Home::Slots(first), Position { index: None, offset, .. }) => self.s.ssa.set(first.plus(offset), value),
+                (Home::Slots(_), Position { bound, .. }) if bound > MAX_SELECTS => return self.demand_memory(leaf),
+                (Home::Slots(first), Position { index: Some(index), bound, scale, offset }) => {
+                    for step in 0..bound {
+                        let (slot, is_hit) =
+                            (first.plus(step * scale + offset), self.b.compare_with(Predicate::Eq, index, step));
+                        let merged = self.b.select(is_hit, value, self.s.ssa.get(slot));
+                        self.s.ssa.set(slot, merged);
+                    }
+                }
+                (Home::Memory(_), _) if self.b.is_unset(value) => {}
+                (Home::Memory(base), _) => {
+                    let (address, stored) = (self.address(Pointer::Split { leaf, position }), self.stored(value));
+                    self.s.remembered.store(self.b, base, address, position.index.is_some(), stored);
+                }
+            }
+        }
+    }
+
+    /// A scalar as memory and signatures hold it.
+    pub(super) fn stored(&mut self, value: Val) -> Val {
+        if self.b[value].ty == Ty::I1 { self.b.cast(CastOp::ZExt, value, Ty::I32) } else { value }
+    }
+
+    pub(super) fn unstored(&mut self, stored: Val, scalar: Scalar) -> Val {
+        if scalar == Scalar::Bool { self.b.compare_with(Predicate::Ne, stored, 0) } else { stored }
+    }
+
+    /// A global that holds `elements`. Without a `name`, it gets a number.
+    pub(super) fn constant_table(&mut self, name: Option<&str>, elements: &[Val]) -> Val {
+        let (element, number) = (self.b[elements[0]].ty, self.b.globals.len());
+        let ty = self.b.types.array(element, elements.len() as u32);
+        let contents = self.b.aggregate(ty, elements);
+        *self.s.memory.tables.entry(contents).or_insert_with(|| {
+            let symbol = match name {
+                Some(name) => self.b.symbols.join(&[name]),
+                None => self.b.symbols.format(format_args!("table.{number}")),
+            };
+            self.b.add_global(symbol, ty, AddressSpace::Default, Some(contents))
+        })
+    }
+
+    /// One of `candidates` by a computed index, if that takes no writable memory.
+    pub(super) fn pick(&mut self, index: Val, candidates: &mut [Val]) -> Option<Val> {
+        self.s.ssa.work += candidates.len();
+        let (&mut first, rest) = candidates.split_first_mut()?;
+        if rest.len() < MAX_SELECTS as usize || rest.iter().all(|&other| other == first) {
+            let others = rest.iter().zip(1u32..).filter(|&(&other, _)| other != first);
+            return Some(others.fold(first, |picked, (&other, position)| {
+                let is_hit = self.b.compare_with(Predicate::Eq, index, position);
+                self.b.select(is_hit, other, picked)
+            }));
+        }
+        candidates.iter().all(|&candidate| self.b.as_bits(candidate).is_some()).then(|| {
+            candidates.iter_mut().for_each(|candidate| *candidate = self.stored(*candidate));
+            let table = self.constant_table(None, candidates);
+            let address = self.b.gep(table, &[index], Mark::None);
+            let ty = self.b[candidates[0]].ty;
+            let stored = self.b.pure(Op::Load, Mark::None, ty, &[address]);
+            self.unstored_like(stored, first)
+        })
+    }
+
+    /// One of `candidates` by a computed index, through a copy in memory.
+    pub(super) fn pick_from_copy(&mut self, index: Val, candidates: &[Val]) -> Val {
+        let first = self.stored(candidates[0]);
+        let element = self.b[first].ty;
+        let ty = self.b.types.array(element, candidates.len() as u32);
+        let copy = self.b.alloca(ty);
+        for (&value, position) in candidates.iter().zip(0..) {
+            let (stored, position) = (self.stored(value), self.b.i32(position));
+            let address = self.b.gep(copy, &[position], Mark::None);
+            self.b.store(address, stored);
+        }
+        let address = self.b.gep(copy, &[index], Mark::None);
+        let stored = self.b.load(address);
+        self.unstored_like(stored, candidates[0])
+    }
+
+    fn unstored_like(&mut self, stored: Val, like: Val) -> Val {
+        if self.b[like].ty == Ty::I1 { self.unstored(stored, Scalar::Bool) } else { stored }
+    }
+}

@@ -1,0 +1,86 @@
+//! What is known of the arrays in memory: a load of a known element is not made, nor a store that is overwritten.
+//!
+//! The walk meets everything that can run between a block and one that it dominates, unless a loop leads back. So what
+//! was learnt in a dominating block holds if the walk has since met no store that could change it, and no loop's start.
+
+use rustc_hash::FxHashMap;
+
+use crate::low::{Block, Builder, Op, Val};
+
+/// Counts the loads and stores of the walk.
+type Time = u32;
+
+#[derive(Clone, Copy)]
+struct Element {
+    value: Val,
+    block: Block,
+    time: Time,
+    /// The store that put it there, until it has been read.
+    store: Option<Val>,
+}
+
+/// When an array was last reached in each way.
+#[derive(Clone, Copy, Default)]
+struct Array {
+    store: Time,
+    computed_store: Time,
+    load: Time,
+}
+
+#[derive(Default)]
+pub struct Remembered {
+    /// By address. Equal addresses that dominate each other are one value.
+    elements: FxHashMap<Val, Element>,
+    arrays: FxHashMap<Val, Array>,
+    now: Time,
+    all_forgotten: Time,
+    shared_forgotten: Time,
+}
+
+impl Remembered {
+    pub fn clear(&mut self) {
+        self.elements.clear();
+        self.arrays.clear();
+        (self.now, self.all_forgotten, self.shared_forgotten) = (0, 0, 0);
+    }
+
+    pub fn forget_all(&mut self) {
+        self.all_forgotten = self.now;
+    }
+
+    /// After a barrier or an atomic operation, other threads' stores may show.
+    pub fn forget_shared(&mut self) {
+        self.shared_forgotten = self.now;
+    }
+
+    pub fn load(&mut self, b: &mut Builder, base: Val, address: Val, is_computed: bool) -> Val {
+        self.now += 1;
+        let array = self.arrays.entry(base).or_default();
+        let forgotten =
+            if b[base].op == Op::Alloca { self.all_forgotten } else { self.all_forgotten.max(self.shared_forgotten) };
+        let changed = if is_computed { array.store } else { array.computed_store };
+        let holds =
+            |known: &&Element| known.time > forgotten && known.time >= changed && b.dominates_current(known.block);
+        if let Some(known) = self.elements.get(&address).filter(holds) {
+            return b.resolve(known.value);
+        }
+        let value = b.load(address);
+        array.load = self.now;
+        self.elements.insert(address, Element { value, block: b.current(), time: self.now, store: None });
+        value
+    }
+
+    pub fn store(&mut self, b: &mut Builder, base: Val, address: Val, is_computed: bool, value: Val) {
+        self.now += 1;
+        let (array, block) = (self.arrays.entry(base).or_default(), b.current());
+        array.store = self.now;
+        array.computed_store = if is_computed { self.now } else { array.computed_store };
+        let store = Some(b.store(address, value)).filter(|_| b[base].op == Op::Alloca);
+        let before = self.elements.insert(address, Element { value, block, time: self.now, store });
+        if let Some(unread) =
+            before.filter(|before| before.block == block && before.time > array.load).and_then(|it| it.store)
+        {
+            b.alias(unread, value);
+        }
+    }
+}

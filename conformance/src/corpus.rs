@@ -61,7 +61,12 @@ pub fn own() -> Vec<Case> {
         let text = std::fs::read_to_string(&file).unwrap();
         let lines = text.lines().filter_map(|line| line.strip_prefix("// compile: ")?.split_once(' '));
         lines
-            .map(|(name, profile)| Case { file: file.clone(), entry: entry(name), target: target(profile), flags: profile.split(' ').skip(1).map(str::to_owned).collect() })
+            .map(|(name, profile)| Case {
+                file: file.clone(),
+                entry: entry(name),
+                target: target(profile),
+                flags: profile.split(' ').skip(1).map(str::to_owned).collect(),
+            })
             .collect::<Vec<_>>()
     };
     files.into_iter().flat_map(cases_of).collect()

@@ -64,18 +64,31 @@ pub fn hlsl_options(options: &Options, target: Target) -> hlsl::Options {
 }
 
 /// The module with its overrides' defaults put in, and the entry point's stage.
-pub fn specialized<'a>(module: &'a naga::Module, info: &'a ModuleInfo, entry: &str) -> (Cow<'a, naga::Module>, Cow<'a, ModuleInfo>, naga::ShaderStage) {
+pub fn specialized<'a>(
+    module: &'a naga::Module,
+    info: &'a ModuleInfo,
+    entry: &str,
+) -> (Cow<'a, naga::Module>, Cow<'a, ModuleInfo>, naga::ShaderStage) {
     let stage = module.entry_points.iter().find(|point| point.name == entry).unwrap().stage;
     let (module, info) = process_overrides(module, info, Some((stage, entry)), &Default::default()).unwrap();
     (module, info, stage)
 }
 
 /// One entry point as naga's HLSL, and its name there.
-pub fn hlsl(module: &naga::Module, info: &ModuleInfo, entry: &str, fragment: Option<&str>, options: &hlsl::Options, multisampled: bool) -> (String, String) {
+pub fn hlsl(
+    module: &naga::Module,
+    info: &ModuleInfo,
+    entry: &str,
+    fragment: Option<&str>,
+    options: &hlsl::Options,
+    multisampled: bool,
+) -> (String, String) {
     let fragment = fragment.map(|name| hlsl::FragmentEntryPoint::new(module, name).unwrap());
     let (module, info, stage) = specialized(module, info, entry);
-    let (mut text, pipeline) = (String::new(), hlsl::PipelineOptions { entry_point: Some((stage, entry.to_owned())), multisampled });
-    let mut written = hlsl::Writer::new(&mut text, options, &pipeline).write(&module, &info, fragment.as_ref()).unwrap();
+    let (mut text, pipeline) =
+        (String::new(), hlsl::PipelineOptions { entry_point: Some((stage, entry.to_owned())), multisampled });
+    let mut written =
+        hlsl::Writer::new(&mut text, options, &pipeline).write(&module, &info, fragment.as_ref()).unwrap();
     (text, written.entry_point_names.remove(0).unwrap())
 }
 

@@ -50,6 +50,13 @@ pub struct Function<'a> {
     pub wave_lanes: Option<(u32, u32)>,
 }
 
+/// A work graph's nodes can call whatever a compute shader can.
+fn stage_mask(function: &Function) -> u32 {
+    const NODE: u32 = 1 << 15;
+    let suits_nodes = function.stage == Stage::Library && function.allowed_stages.contains(Stage::Compute);
+    u32::from(function.allowed_stages.bits()) | if suits_nodes { NODE } else { 0 }
+}
+
 /// Stores each distinct run of bytes once.
 #[derive(Default)]
 struct Pool {
@@ -112,7 +119,7 @@ impl Pools {
             function.attribute_bytes,
             function.features.bits() as u32,
             (function.features.bits() >> 32) as u32,
-            u32::from(function.allowed_stages.bits()) & ((1 << known_stages) - 1),
+            stage_mask(function) & ((1 << known_stages) - 1),
             version_word(function.stage, function.first_model),
         ];
         if target.follows(ValidatorVersion::V1_8) {

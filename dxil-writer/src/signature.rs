@@ -92,7 +92,9 @@ impl<'a> Signatures<'a> {
         let Some(packing) = kind.packing(stage, direction) else {
             bail!("{} cannot be a {stage} shader's {direction}", varying.semantic())
         };
-        check_system_value(varying, target)?;
+        // A system value's name means nothing where the system neither makes nor reads it.
+        let kind = if packing == Packing::Arbitrary { SemanticKind::Arbitrary } else { kind };
+        check_system_value(varying, kind, target)?;
         let has_streams = matches!(pipeline, Pipeline::Geometry { output: GeometryOutput::Points, .. });
         let fits = stream == 0 || (has_streams && direction == Direction::Output);
         ensure!(
@@ -178,11 +180,11 @@ impl<'a> Signatures<'a> {
     }
 }
 
-fn check_system_value(varying: &VaryingData, target: Target) -> Result<()> {
+fn check_system_value(varying: &VaryingData, kind: SemanticKind, target: Target) -> Result<()> {
     use SemanticKind::*;
-    let (scalar, name) = (varying.row.scalar, varying.kind.name());
+    let (scalar, name) = (varying.row.scalar, kind.name());
     let (is_float, any) = (scalar.is_float(), varying.row.rows);
-    let (fits, columns, wanted, indices) = match varying.kind {
+    let (fits, columns, wanted, indices) = match kind {
         Arbitrary => (varying.name.len() <= 64, any, "named in at most 64 characters", u32::MAX),
         Target => (true, any, "", 8),
         Position => (is_float, 4, "four floats", 1),
@@ -197,7 +199,7 @@ fn check_system_value(varying: &VaryingData, target: Target) -> Result<()> {
     ensure!(fits && columns == any, "{} must be {wanted}", varying.semantic());
     let end = varying.index + u32::from(varying.rows.unwrap_or(1));
     ensure!(end <= indices, "{name} has no index {}", end - 1);
-    let first_model = match varying.kind {
+    let first_model = match kind {
         Barycentrics => ShaderModel::V6_1,
         ShadingRate => ShaderModel::V6_4,
         _ => ShaderModel::V6_0,

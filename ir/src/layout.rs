@@ -83,8 +83,20 @@ impl Layout {
         Self::new(Shape::Vector(scalar, length))
     }
 
-    /// A matrix, stored row by row if `row_major` and column by column otherwise.
-    pub fn matrix(scalar: Type, rows: u32, columns: u32, row_major: bool) -> Self {
+    /// A [matrix](Type::matrix), stored column by column. HLSL's `float4x3` has three columns.
+    pub fn column_major(matrix: Type) -> Self {
+        Self::matrix(matrix, false)
+    }
+
+    /// A [matrix](Type::matrix), stored row by row.
+    pub fn row_major(matrix: Type) -> Self {
+        Self::matrix(matrix, true)
+    }
+
+    fn matrix(matrix: Type, row_major: bool) -> Self {
+        // Any other type gets no columns, which is refused when a buffer is described with it.
+        let (scalar, rows, columns) =
+            matrix.numeric().map_or((matrix, 0, 0), |it| (it.scalar.ty(), it.rows.into(), it.columns.into()));
         Self::new(Shape::Matrix { scalar, rows, columns, row_major })
     }
 

@@ -11,6 +11,7 @@ macro_rules! coded_enum {
             $(#[doc = concat!("`", $text, "`")] #[doc = ""] $(#[$doc])* $variant = $code,)*
         }
 
+        #[doc(hidden)]
         impl $crate::Coded for $name {
             const ALL: &'static [Self] = &[$(Self::$variant),*];
 

@@ -140,6 +140,7 @@ impl Binding {
     }
 
     /// Whether the register is yet to be chosen.
+    #[doc(hidden)]
     pub const fn is_automatic(self) -> bool {
         self.register == Self::UNASSIGNED
     }

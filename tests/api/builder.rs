@@ -85,7 +85,7 @@ fn optional_operands_land_in_their_places() -> Result<()> {
     let (uv, hit) = (b.varying(Direction::Input, "UV", Type::F32)?, b.struct_type("Hit", &[Type::F32])?);
     b.begin_function("main", &[], Type::VOID)?;
     let (place, cell, hit) = (b.zero(Type::F32.vector(2))?, b.zero(Type::I32.vector(2))?, b.variable(hit)?);
-    let sampled = b.sample(image, sampler, place, Sampling::new().bias(1f32).min_level(2f32).offset(cell))?;
+    let sampled = b.sample(image, sampler, place, Sampling::default().bias(1f32).min_level(2f32).offset(cell))?;
     b.is_mapped(sampled)?;
     b.gather_raw(Type::U32.vector(4), image, sampler, place, Some(cell))?;
     b.level_of_detail(image, sampler, place, false)?;

@@ -333,3 +333,47 @@ fn every_row_and_overload_is_emitted_and_valid() {
     }
     assert!(missing.is_empty(), "never emitted: {missing:?}");
 }
+
+/// Each of these was once written in a way that the validator refused.
+#[test]
+fn rare_combinations_are_valid() {
+    let mut shaders = Shaders { scratch: Scratch::new("rare"), files: Vec::new() };
+    let compute = "end; entry @main = compute(threads: [1, 1, 1])";
+    for (name, profile, text) in [
+        (
+            "position-as-attribute",
+            "vs_6_0",
+            "input @p: f32x3 = semantic(\"SV_Position\"); output @n: u32 = semantic(\"SV_InstanceID\"); fn @main(); \
+             %p = read @p; buffer_store @out, 0, %p; write @n, 1; end; entry @main = vertex(varyings: [@p, @n])"
+                .to_owned(),
+        ),
+        (
+            "distance-as-patch-constant",
+            "ds_6_0",
+            "patch_constant @f: array(f32, 2) = semantic(\"SV_TessFactor\"); \
+             patch_constant @d: f32 = semantic(\"SV_ClipDistance\"); fn @main(); %d = read @d; buffer_store @out, 0, %d; \
+             end; entry @main = domain(domain: isoline, input_points: 1, varyings: [@f, @d])"
+                .to_owned(),
+        ),
+        (
+            "precise-min-precision",
+            "cs_6_0",
+            format!(
+                "fn @main(); %x: f16 = buffer_load @in, 0; %y = precise cosh %x; %z = sinh %y; \
+                 %v: pointer(f16, local) = variable; precise store %v, %z; buffer_store @out, 0, %z; {compute}"
+            ),
+        ),
+        ("barrier-in-export", "lib_6_8", "fn @f(); resource_barrier @out, 3; end; export @f".to_owned()),
+        ("barrier-in-entry", "lib_6_8", format!("fn @main(); resource_barrier @out, 3; {compute}")),
+        (
+            "element-of-no-array",
+            "cs_6_0",
+            format!(
+                "fn @main(); %i: u32 = buffer_load @in, 0; %h = non_uniform_element @out, %i; buffer_store %h, 0, 1; {compute}"
+            ),
+        ),
+    ] {
+        shaders.add(name, &format!("{BUFFERS}{}", text.replace("; ", "\n")), profile).unwrap();
+    }
+    dxref::assert_valid(&shaders.files);
+}

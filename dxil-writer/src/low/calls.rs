@@ -50,7 +50,11 @@ impl Builder {
         let [start, _] = self.store_operands(&[function, opcode]);
         self.store_operands(arguments);
         let payload = [start, arguments.len() as u32 + 2];
-        let mark = if self.precise && overload.is_float() && result != Ty::VOID { Mark::Precise } else { Mark::None };
+        let mark = if self.precise && overload.is_float() && result != Ty::VOID {
+            self.precise_mark(arguments)
+        } else {
+            Mark::None
+        };
         if is_pure {
             self.share(Op::Call(op), mark, result, payload, arguments.iter().copied().fold(function, Val::max))
         } else {

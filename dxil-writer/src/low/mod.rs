@@ -189,6 +189,8 @@ pub struct Module {
     operands: Vec<Val>,
     notes: Vec<Note>,
     primitives_seen: u32,
+    /// Whether the 16-bit types are minimum-precision ones.
+    pub has_min_precision: bool,
     /// Whether each value reaches the output. Known from the sweep on.
     live: Vec<bool>,
     /// The sweep's list of values to visit.
@@ -266,6 +268,12 @@ impl Module {
 
     pub fn set_mark(&mut self, value: Val, mark: Mark) {
         self.insts[value.index()].mark = mark;
+    }
+
+    /// The mark of a precise call. The validator refuses one on minimum-precision operands.
+    fn precise_mark(&self, arguments: &[Val]) -> Mark {
+        let is_loose = self.has_min_precision && arguments.iter().any(|&argument| self[argument].ty.bits() == 16);
+        if is_loose { Mark::None } else { Mark::Precise }
     }
 
     pub fn origin(&self, value: Val) -> InstId {

@@ -119,7 +119,7 @@ impl Module {
             }
             pending.extend(self.operands_of(&inst));
             match inst.op {
-                Op::Call(_) if inst.ty.is_float() => self.set_mark(value, Mark::Precise),
+                Op::Call(_) if inst.ty.is_float() => self.set_mark(value, self.precise_mark(self.operands_of(&inst))),
                 Op::Binary(_) | Op::Compare(_) => self.set_mark(value, Mark::None),
                 Op::Load if !std::mem::replace(&mut has_reached_memory, true) => {
                     pending.extend(body.iter().filter(|&&other| self[other].op == Op::Store));

@@ -99,7 +99,7 @@ impl Lowerer<'_> {
                 let declared = self.resource_type(Operand::Resource(id));
                 let fits = ResourceData { coherent: declared.coherent, ..ty } == declared;
                 ensure!(fits, "`{}` is a {declared}, not a {ty}", resource.name);
-                self.bound_handle(id, (resource.binding.count() != 1).then_some((index, is_non_uniform)))
+                self.bound_handle(id, Some((index, is_non_uniform)))
             }
         };
         self.push(handle);
@@ -117,7 +117,10 @@ impl Lowerer<'_> {
     /// The handle of a declared resource. One with a constant index is made once, at the start of the function.
     pub(super) fn bound_handle(&mut self, id: ResourceId, element: Option<(Val, bool)>) -> Val {
         let last = self.ir.resources[id.index()].binding.count() - 1;
-        let known = element.map_or(Some(0), |(index, _)| self.b.as_u32(index)).map(|known| known.min(last));
+        let known = element
+            .filter(|_| last > 0)
+            .map_or(Some(0), |(index, _)| self.b.as_u32(index))
+            .map(|known| known.min(last));
         match (known, element) {
             (None, Some((index, is_non_uniform))) => self.create_handle(id, index, is_non_uniform),
             _ => {

@@ -63,7 +63,7 @@ pub fn lower(ir: &Contents, target: Target, units: &[Unit], b: &mut Builder, s: 
     }
     loop {
         b.clear();
-        b.is_relaxed = !ir.has_precise;
+        (b.is_relaxed, b.has_min_precision) = (!ir.has_precise, !target.has_native_16bit_types());
         s.handles.clear();
         s.imports.clear();
         s.failed_unrollings.clear();

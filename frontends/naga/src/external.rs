@@ -60,7 +60,7 @@ impl Translator<'_> {
         let bounds = [self.b.min(start, end)?, self.b.max(start, end)?];
         self.combine_planes(external, |it, plane| {
             let clamped = it.clamp_to_edge(plane, point, bounds)?;
-            it.b.sample(plane, sampler, clamped, Sampling::new().level(0f32))
+            it.b.sample(plane, sampler, clamped, Sampling::default().level(0f32))
         })
     }
 

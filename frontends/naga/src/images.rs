@@ -87,7 +87,7 @@ impl Translator<'_> {
     }
 
     fn sampling(&mut self, level: SampleLevel) -> Result<Sampling> {
-        let how = Sampling::new();
+        let how = Sampling::default();
         Ok(match level {
             SampleLevel::Auto => how,
             SampleLevel::Zero => how.level(0f32),

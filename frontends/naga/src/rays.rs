@@ -22,6 +22,7 @@ enum State {
     Finished,
 }
 
+#[doc(hidden)]
 impl From<State> for Value {
     fn from(state: State) -> Self {
         (state as u32).into()

@@ -100,8 +100,8 @@ impl Builder {
     }
 
     /// As [`Self::describe`], for a constant or texture buffer that is a block of variables, as HLSL's `cbuffer` is.
-    pub fn describe_block(&mut self, buffer: Value, variables: Vec<Member>) -> Result<()> {
-        self.set_description(buffer, Description::Block(variables))
+    pub fn describe_block(&mut self, buffer: Value, variables: impl IntoIterator<Item = Member>) -> Result<()> {
+        self.set_description(buffer, Description::Block(variables.into_iter().collect()))
     }
 
     /// Declares a stage input or output: a scalar or vector, or an array of them with a row for each.

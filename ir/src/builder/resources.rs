@@ -13,11 +13,6 @@ pub struct Sampling {
 }
 
 impl Sampling {
-    /// The default.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
     /// Moves by whole texels, -8 to 7. A computed offset needs model 6.7.
     pub fn offset(self, offset: impl Into<Value>) -> Self {
         Self { offset: Some(offset.into()), ..self }
@@ -77,6 +72,7 @@ impl Builder {
 
     /// The number that stands for a declared resource in [`Self::numbered_resource`]. Unlike the resource, it can be
     /// kept in variables, structs and arrays.
+    #[doc(hidden)]
     pub fn resource_number(&self, resource: Value) -> Result<u32> {
         self.declared_resource(resource).map(|id| id.index() as u32)
     }
@@ -86,6 +82,7 @@ impl Builder {
     ///
     /// The number must be a constant once calls are inlined and loops unrolled, and the index the same across the wave.
     /// `ty` may differ from the declared type only in being globally coherent.
+    #[doc(hidden)]
     pub fn numbered_resource(
         &mut self,
         ty: ResourceType,
@@ -97,6 +94,7 @@ impl Builder {
     }
 
     /// As [`Self::numbered_resource`], by an index that may differ between lanes.
+    #[doc(hidden)]
     pub fn non_uniform_numbered_resource(
         &mut self,
         ty: ResourceType,

@@ -20,7 +20,7 @@ fn write_layout(layout: &Layout) -> String {
         Shape::Scalar(scalar) => name(scalar).to_owned(),
         Shape::Vector(scalar, length) => format!("vector({}, {length})", name(scalar)),
         Shape::Matrix { scalar, rows, columns, row_major } => {
-            format!("matrix({}, {rows}, {columns}{})", name(scalar), if *row_major { ", row_major" } else { "" })
+            format!("{}_major({}x{columns}x{rows})", if *row_major { "row" } else { "column" }, name(scalar))
         }
         Shape::Array(element, length) => format!("array({}, {length})", write_layout(element)),
         Shape::Struct(name, members) => format!("struct({}, {})", quoted(name), write_members(members)),
@@ -45,18 +45,20 @@ fn read_members(term: &mut Term) -> Result<Vec<Member>> {
     term.next("a list of members")?.read(|members| members.list(read_member))
 }
 
-fn read_scalar(term: &mut Term) -> Result<Type> {
+fn read_numeric(term: &mut Term) -> Result<Type> {
     numeric_type(term.head.text).ok_or_else(|| term.head.unexpected("a scalar type or a layout"))
 }
 
 fn read_layout(term: &mut Term) -> Result<Layout> {
-    let scalar = |term: &mut Term| term.next("a scalar type")?.read(read_scalar);
+    let scalar = |term: &mut Term| term.next("a scalar type")?.read(read_numeric);
+    let matrix = |term: &mut Term| term.next("a matrix type")?.read(read_numeric);
     let length = |term: &mut Term| term.next("a length")?.read(Term::number);
     Ok(match term.head.text {
         "vector" => Layout::vector(scalar(term)?, length(term)?),
-        "matrix" => Layout::matrix(scalar(term)?, length(term)?, length(term)?, term.switch("row_major")),
+        "column_major" => Layout::column_major(matrix(term)?),
+        "row_major" => Layout::row_major(matrix(term)?),
         "array" => term.next("a layout")?.read(read_layout)?.array(length(term)?),
         "struct" => Layout::structure(&term.next("a name")?.read(Term::text)?, read_members(term)?),
-        _ => Layout::scalar(read_scalar(term)?),
+        _ => Layout::scalar(read_numeric(term)?),
     })
 }

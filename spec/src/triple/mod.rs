@@ -82,7 +82,14 @@ impl fmt::Display for Triple {
 /// Why a triple, profile or version was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(transparent)]
-pub struct TargetError(#[from] Fault);
+pub struct TargetError(Fault);
+
+#[doc(hidden)]
+impl From<Fault> for TargetError {
+    fn from(fault: Fault) -> Self {
+        Self(fault)
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 enum Fault {

@@ -11,11 +11,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use dixel::{
-    Compiler, Target,
-    ir::Module,
-    naga31::Shader,
-};
+use dixel::{Compiler, Target, ir::Module, naga31::Shader};
 use dixel_conformance::{
     Scratch,
     corpus::{self, Case},
@@ -83,7 +79,8 @@ impl Race {
         let (name, text) = (case.name(), std::fs::read_to_string(&case.file).unwrap());
         let (shader, target) = (case.shader().unwrap(), case.target);
         let (entry, module) = (case.entry.as_deref().unwrap(), shader.module());
-        let (info, options) = (validate(module), pipelines::wgpu_options(module, &pipelines::used_globals(module, &[entry])));
+        let (info, options) =
+            (validate(module), pipelines::wgpu_options(module, &pipelines::used_globals(module, &[entry])));
         self.writer(&name, &case.module(), Some(entry), target);
 
         let mut compile = |shader: &Shader| {
@@ -97,7 +94,8 @@ impl Race {
         let write_hlsl = || reference::hlsl(module, &info, entry, None, &hlsl_options, false);
         let (hlsl, hlsl_entry) = write_hlsl();
         let file = self.scratch.write("case.hlsl", hlsl).display().to_string();
-        let mut arguments = vec![file, "-E".into(), hlsl_entry, "-T".into(), target.to_string(), "-HV".into(), "2018".into()];
+        let mut arguments =
+            vec![file, "-E".into(), hlsl_entry, "-T".into(), target.to_string(), "-HV".into(), "2018".into()];
         arguments.extend(target.has_native_16bit_types().then(|| "-enable-16bit-types".into()));
         let dxc = time(write_hlsl) + outside::dxc(&self.scratch, &arguments);
         self.note("module/dxc", &name, ours, dxc);
@@ -108,7 +106,13 @@ impl Race {
         let write_spirv = || {
             let (module, info, shader_stage) = reference::specialized(module, &info, entry);
             let pipeline = spv::PipelineOptions { shader_stage, entry_point: entry.to_owned() };
-            spv::write_vec(&module, &info, &spv::Options { lang_version: (1, 4), ..Default::default() }, Some(&pipeline)).ok()
+            spv::write_vec(
+                &module,
+                &info,
+                &spv::Options { lang_version: (1, 4), ..Default::default() },
+                Some(&pipeline),
+            )
+            .ok()
         };
         let bytes = write_spirv().map(|words| words.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>());
         if let Some(mesa) = bytes.and_then(|bytes| outside::mesa(&self.scratch.write("case.spv", bytes), case)) {
@@ -121,12 +125,18 @@ impl Race {
         let mut arguments = vec![case.file.display().to_string(), "-T".into(), case.target.to_string()];
         arguments.extend(case.entry.iter().flat_map(|entry| ["-E".into(), entry.clone()]).chain(case.flags.clone()));
         let ours = time(|| self.compiler.compile_file(&arguments, |path| std::fs::read(path)).unwrap());
-        self.note("hlsl/dxc", &format!("{}-{}", case.name(), case.target), ours, outside::dxc(&self.scratch, &arguments));
+        self.note(
+            "hlsl/dxc",
+            &format!("{}-{}", case.name(), case.target),
+            ours,
+            outside::dxc(&self.scratch, &arguments),
+        );
     }
 
     fn report(&self, row: &str) {
         let timings: Vec<_> = self.timings.iter().filter(|timing| timing.row == row).collect();
-        let mean = |of: fn(&Timing) -> f64| (timings.iter().map(|it| of(it).ln()).sum::<f64>() / timings.len() as f64).exp();
+        let mean =
+            |of: fn(&Timing) -> f64| (timings.iter().map(|it| of(it).ln()).sum::<f64>() / timings.len() as f64).exp();
         let ratio = |timing: &Timing| timing.peer / timing.ours;
         let worst = timings.iter().min_by(|a, b| ratio(a).total_cmp(&ratio(b)));
         let worst = worst.unwrap_or_else(|| panic!("there is no case for {row}"));
@@ -144,7 +154,8 @@ impl Race {
 
 /// The examples' WGSL, and the HLSL twins of the tests' shaders.
 fn own_cases() -> [Vec<Case>; 2] {
-    let (wgsl, others): (Vec<_>, Vec<_>) = corpus::own().into_iter().partition(|case| case.file.parent().unwrap().ends_with("examples/shaders"));
+    let (wgsl, others): (Vec<_>, Vec<_>) =
+        corpus::own().into_iter().partition(|case| case.file.parent().unwrap().ends_with("examples/shaders"));
     let twins = others.into_iter().filter_map(|case| {
         let file = in_repository("conformance/twins").join(case.file.with_extension("hlsl").file_name()?);
         (file.exists() && case.entry.is_some()).then_some(Case { file, ..case })
@@ -153,12 +164,18 @@ fn own_cases() -> [Vec<Case>; 2] {
 }
 
 fn main() {
-    let mut race = Race { llvm: Llvm::load(), scratch: Scratch::new("peers"), compiler: Compiler::new(), timings: Vec::new() };
+    let mut race =
+        Race { llvm: Llvm::load(), scratch: Scratch::new("peers"), compiler: Compiler::new(), timings: Vec::new() };
     let [wgsl, hlsl] = match corpus::folder() {
         Some(folder) => ["wgsl-apps", "hlsl-apps"].map(|set| corpus::read_set(&folder, set)),
         None => {
             for size in [1_500, 10_000, 100_000] {
-                race.writer(&format!("generated-{size}"), &modules::shader(size).unwrap(), None, "cs_6_2".parse().unwrap());
+                race.writer(
+                    &format!("generated-{size}"),
+                    &modules::shader(size).unwrap(),
+                    None,
+                    "cs_6_2".parse().unwrap(),
+                );
             }
             own_cases()
         }

@@ -139,7 +139,7 @@ fn inlining_past_the_limit_is_refused_at_once() -> Result<()> {
         b.call(callee, &[])?;
         b.call(std::mem::replace(&mut callee, caller), &[]).map(drop)
     });
-    assert_refused(doubling, "over 16777216 instructions once its calls are inlined");
+    assert_refused(doubling, "over 8388608 scalar operations once its calls are inlined");
     Ok(())
 }
 

@@ -7,7 +7,7 @@ use crate::{assert_refused, compile};
 /// A compute shader that reads each of `used`. Statements are separated by `; `.
 fn reading(declarations: &str, used: &str) -> String {
     let reads = used.split(' ').map(|name| {
-        format!("%{name}: raw_buffer = numbered_resource {name}, 0; %x{name}: u32 = buffer_load %{name}, 0; buffer_store @out, 0, %x{name}; ")
+        format!("%{name}: raw_buffer = numbered_resource {name}, 0, false; %x{name}: u32 = buffer_load %{name}, 0; buffer_store @out, 0, %x{name}; ")
     });
     shader(declarations, &reads.collect::<String>())
 }
@@ -56,7 +56,7 @@ fn a_resource_number_must_fold_to_a_resource_of_its_type() {
     let declarations = buffers(&["register: 0"]);
     let with = |number: &str, ty: &str| {
         let body = format!(
-            "%i = thread_index_in_group; %r: {ty} = numbered_resource {number}, 0; %n = size %r; buffer_store @out, 0, %n"
+            "%i = thread_index_in_group; %r: {ty} = numbered_resource {number}, 0, false; %n = size %r; buffer_store @out, 0, %n"
         );
         compile(&shader(&declarations, &body), "cs_6_6")
     };
@@ -96,4 +96,19 @@ fn an_offset_that_needs_unrolling_gets_it_unless_the_loop_refuses() {
     assert!(with("").unwrap() == with(" hint: unroll").unwrap());
     assert_refused(with(" hint: loop"), "has a computed offset");
     assert_refused(with(" hint: branch"), "belongs at the start of an `if` or `switch`");
+}
+
+#[test]
+fn a_numbered_resource_is_uniform_only_if_its_flag_is_known_to_be_false() {
+    let with = |handle: &str| {
+        let text = format!(
+            "dix 1; resource @all: raw_buffer(writable) = binding(register: 0, count: 8); fn @main(); \
+             %i = thread_index_in_group; %maybe = equal %i, 3; %r: raw_buffer(writable) = {handle}; buffer_store %r, 0, %i; \
+             end; entry @main = compute(threads: [8, 1, 1])"
+        );
+        compile(&text.replace("; ", "\n"), "cs_6_0").unwrap()
+    };
+    assert!(with("numbered_resource 0, %i, false") == with("element @all, %i"));
+    assert!(with("numbered_resource 0, %i, true") == with("non_uniform_element @all, %i"));
+    assert!(with("numbered_resource 0, %i, %maybe") == with("non_uniform_element @all, %i"));
 }

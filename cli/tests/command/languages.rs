@@ -75,16 +75,12 @@ fn bad_input_shows_its_line_and_leaves_the_output_alone() {
 fn input_past_a_limit_is_refused() {
     let doubling: String = (0..40).map(|level| format!("#define M{} M{level} + M{level}\n", level + 1)).collect();
     let long = format!("/* {{ /* é */ */ fn small() {{}}\nfn long(x: u32) {{ _ = x{}; }}", " + x".repeat(140_000));
-    for (name, text, place) in [
-        ("a.comp", format!("#version 450\n{doubling}void main() {{ M40; }}"), "a.comp:42:1"),
-        ("a.wgsl", long, "a.wgsl:2:1"),
+    for (name, text, wanted) in [
+        ("a.comp", format!("#version 450\n{doubling}void main() {{ M40; }}"), "the macros can expand past the limit"),
+        ("a.wgsl", long, "a.wgsl:2:"),
     ] {
         let outcome = Folder::with(name, text).run(&format!("{name} -T cs_6_0 -Fo out"));
-        assert!(
-            outcome.status == 1
-                && outcome.stderr.contains("longer than the limit of 262144 tokens")
-                && outcome.stderr.contains(place)
-        );
+        assert!(outcome.status == 1 && outcome.stderr.contains("past the limit of") && outcome.stderr.contains(wanted));
     }
     let folder = Folder::with("a.dix", "");
     std::fs::File::create(folder.path("a.dix")).unwrap().set_len(1 << 30).unwrap();

@@ -12,6 +12,11 @@ fn seeds() -> Range<u64> {
     first.parse().unwrap()..end.parse().unwrap()
 }
 
+/// `DIXEL_ALONE=1` leaves out naga with DXC, which takes most of the time.
+fn has_reference() -> bool {
+    std::env::var_os("DIXEL_ALONE").is_none()
+}
+
 /// WGSL lets a float's zero have either sign.
 fn normalized(program: &Program, words: Vec<u32>) -> Vec<u32> {
     let is_float = program.is_float.iter().chain(std::iter::repeat(&false));
@@ -35,10 +40,10 @@ fn judge(program: &Program, shaders: [&Path; 2]) -> [Verdict; 2] {
     let mut buffers = program.buffers.clone();
     interpreter::run(program.shader.module(), &mut buffers);
     let expected = normalized(program, buffers[2..].concat());
-    shaders.map(|shader| match dxrun::try_run(&[shader], &program.job()) {
-        Ok(outputs) if normalized(program, dxrun::words(&outputs.concat())) == expected => Verdict::Right,
-        Ok(_) => Verdict::Wrong,
-        Err(_) => Verdict::NoResult,
+    shaders.map(|shader| match shader.exists().then(|| dxrun::try_run(&[shader], &program.job())) {
+        Some(Ok(outputs)) if normalized(program, dxrun::words(&outputs.concat())) == expected => Verdict::Right,
+        Some(Ok(_)) => Verdict::Wrong,
+        Some(Err(_)) | None => Verdict::NoResult,
     })
 }
 
@@ -55,7 +60,9 @@ fn compare(scratch: &Scratch, seeds: &[u64], tamper: fn(String) -> String) -> Ve
     };
     let (programs, (ours, jobs)): (Vec<_>, (Vec<_>, Vec<_>)) = seeds.iter().map(prepare).unzip();
     dxref::assert_valid(&ours);
-    dxref::try_compile(scratch, &jobs);
+    if has_reference() {
+        dxref::try_compile(scratch, &jobs);
+    }
     programs.iter().zip(&ours).zip(&jobs).map(|((program, ours), job)| judge(program, [ours, &job.output])).collect()
 }
 
@@ -67,7 +74,7 @@ fn generated_programs_compute_what_wgsl_defines() {
     let with = |side: usize, wanted| {
         seeds.iter().zip(&verdicts).filter(|(_, both)| both[side] == wanted).map(|(seed, _)| seed).collect::<Vec<_>>()
     };
-    for (side, name) in ["dixel", "naga with DXC"].into_iter().enumerate() {
+    for (side, name) in ["dixel", "naga with DXC"].into_iter().enumerate().take(1 + usize::from(has_reference())) {
         let (right, wrong, lacking) =
             (with(side, Verdict::Right).len(), with(side, Verdict::Wrong), with(side, Verdict::NoResult));
         println!(

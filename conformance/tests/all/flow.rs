@@ -93,7 +93,7 @@ fn a_resource_number_survives_a_loop_that_writes_beside_it() {
     let body = "%pair: pointer(u32x2, local) = variable; %number = access %pair, 0; %count = access %pair, 1
         store %number, 0; store %count, 0
         loop; %k = load %count; %is_done = equal %k, %i; if %is_done; break; end
-        %n = load %number; %buffer: raw_buffer = numbered_resource %n, 0; %size = size %buffer; call @push, %v, %size
+        %n = load %number; %buffer: raw_buffer = numbered_resource %n, 0, false; %size = size %buffer; call @push, %v, %size
         %next = add %k, 1; store %count, %next; end";
     assert_eq!(run_with_hints("numbered", "", body), [0, 4, 44, 444, 4444, 44444, 444444, 4444444]);
 }

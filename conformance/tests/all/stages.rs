@@ -1,5 +1,6 @@
 //! Every stage at every version, and beside the same shader in HLSL.
 
+use dixel::reflection::Reflection;
 use dixel::{ShaderModel, Stage, Target, ValidatorVersion};
 use dixel_conformance::{
     Scratch,
@@ -54,7 +55,7 @@ const PARTS: [PartName; 6] = [
 
 /// What the runtime learns of a container, as lines.
 fn description(bytes: &[u8]) -> Vec<String> {
-    let (container, reflection) = (Container::read(bytes).unwrap(), dixel::reflect(bytes).unwrap());
+    let (container, reflection) = (Container::read(bytes).unwrap(), Reflection::read(bytes).unwrap());
     let rows = |part| {
         container
             .part(part)

@@ -48,7 +48,7 @@ fn bindings_and_signatures_are_those_of_naga_and_dxc() {
     dxref::compile(&scratch, &jobs);
     for (ours, job) in ours.iter().zip(&jobs) {
         let [own, theirs] = [ours, &job.output].map(|file| {
-            let mut reflection = dixel::reflect(&std::fs::read(file).unwrap()).unwrap();
+            let mut reflection = dixel::reflection::Reflection::read(&std::fs::read(file).unwrap()).unwrap();
             reflection.resources.sort_by_key(|it| (it.class, it.binding.space(), it.binding.register()));
             reflection
         });

@@ -84,7 +84,7 @@ impl Lowerer<'_> {
 
     pub(super) fn numbered_handle(&mut self, step: &Step) -> Result<()> {
         let (number, index) = (self.at(step.runs[0], 0), self.at(step.runs[1], 0));
-        let is_non_uniform = step.op == Op::NonUniformNumberedResource;
+        let is_non_uniform = self.b.as_bits(self.at(step.runs[2], 0)) != Some(0) && self.b.as_bits(index).is_none();
         let ty = self.ir.types.resource(step.ty).unwrap_or_else(|| unreachable!("the verifier demands a resource"));
         let handle = match self.b.as_u32(number).filter(|_| !self.b.is_unset(number)) {
             None => {

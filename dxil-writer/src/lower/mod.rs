@@ -160,7 +160,7 @@ impl Lowerer<'_> {
             Zero | Insert | Select | Transpose => self.compose(step),
             Convert | Bitcast => self.conversion(step)?,
             Element | NonUniformElement | HeapHandle | NonUniformHeapHandle => self.indexed_handle(step),
-            NumberedResource | NonUniformNumberedResource => self.numbered_handle(step)?,
+            NumberedResource => self.numbered_handle(step)?,
             BufferLoad | BufferStore => self.buffer(step)?,
             TexelLoad | TexelStore | Sample | Gather | GatherRaw | LevelOfDetail | IsMapped | Size | LevelCount
             | SampleCount | SamplePosition | IncrementCounter | DecrementCounter | ResourceBarrier => {

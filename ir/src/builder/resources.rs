@@ -80,29 +80,19 @@ impl Builder {
     /// The resource that has this [number](Self::resource_number), or its element `index` if it is an array.
     /// The number `u32::MAX` stands for the descriptor heap.
     ///
-    /// The number must be a constant once calls are inlined and loops unrolled, and the index the same across the wave.
-    /// `ty` may differ from the declared type only in being globally coherent.
+    /// The number must be a constant once calls are inlined and loops unrolled. The index may differ between lanes
+    /// unless `non_uniform` is then the constant `false`. `ty` may differ from the declared type only in being
+    /// globally coherent.
     #[doc(hidden)]
     pub fn numbered_resource(
         &mut self,
         ty: ResourceType,
         number: impl Into<Value>,
         index: impl Into<Value>,
+        non_uniform: impl Into<Value>,
     ) -> Result<Value> {
         let ty = self.handle_type(ty)?;
-        self.push(Op::NumberedResource, ty, &[number.into(), index.into()])
-    }
-
-    /// As [`Self::numbered_resource`], by an index that may differ between lanes.
-    #[doc(hidden)]
-    pub fn non_uniform_numbered_resource(
-        &mut self,
-        ty: ResourceType,
-        number: impl Into<Value>,
-        index: impl Into<Value>,
-    ) -> Result<Value> {
-        let ty = self.handle_type(ty)?;
-        self.push(Op::NonUniformNumberedResource, ty, &[number.into(), index.into()])
+        self.push(Op::NumberedResource, ty, &[number.into(), index.into(), non_uniform.into()])
     }
 
     /// Reads a scalar or vector at a byte offset, which must be a multiple of the scalar's size.

@@ -125,7 +125,6 @@ impl Op {
                 | HeapHandle
                 | NonUniformHeapHandle
                 | NumberedResource
-                | NonUniformNumberedResource
                 | GatherRaw
                 | Unpack4x8
         )

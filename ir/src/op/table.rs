@@ -165,8 +165,7 @@ ops! {
         NonUniformElement "non_uniform_element" (array, index);
         HeapHandle "heap_handle" (index);
         NonUniformHeapHandle "non_uniform_heap_handle" (index);
-        NumberedResource "numbered_resource" (number, index);
-        NonUniformNumberedResource "non_uniform_numbered_resource" (number, index);
+        NumberedResource "numbered_resource" (number, index, non_uniform);
         BufferLoad "buffer_load" (buffer, offset) [element];
         BufferStore "buffer_store" (buffer, offset, value) [element];
         TexelLoad "texel_load" (resource, coordinates) [level, sample, offset];

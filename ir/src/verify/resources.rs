@@ -22,9 +22,10 @@ impl Check<'_> {
                 self.bounded_index(1, self.contents.resources[id.index()].binding.count())?;
                 self.ty(0)
             }
-            Op::HeapHandle | Op::NonUniformHeapHandle | Op::NumberedResource | Op::NonUniformNumberedResource => {
+            Op::HeapHandle | Op::NonUniformHeapHandle | Op::NumberedResource => {
                 ensure!(self.contents.types.resource(self.given).is_some(), "it gives a resource");
-                (0..self.operands.len()).try_for_each(|index| self.index(index)).map(|()| self.given)?
+                let check = |index| if index < 2 { self.index(index) } else { self.exact(index, Type::BOOL) };
+                (0..self.operands.len()).try_for_each(check).map(|()| self.given)?
             }
             Op::BufferLoad => {
                 let fits = |buffer: ResourceData| is_plain_buffer(buffer) || buffer.kind.has_rows();

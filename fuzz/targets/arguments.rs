@@ -1,0 +1,9 @@
+//! dxc's arguments, a word a line. Every response file holds the same text.
+#![no_main]
+
+use dixel::arguments::Arguments;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let text = String::from_utf8_lossy(bytes);
+    let _ = Arguments::parse(text.lines(), &mut |_| Ok(bytes.to_vec())).map_err(|refusal| refusal.to_string());
+});

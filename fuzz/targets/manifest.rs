@@ -1,0 +1,42 @@
+//! The manifests of `dixel build`. The command has no library, so its two modules are built here.
+#![no_main]
+
+#[path = "../../cli/src/build/manifest.rs"]
+#[expect(dead_code, reason = "only the command writes output")]
+mod manifest;
+#[path = "../../cli/src/build/permutation.rs"]
+mod permutation;
+
+use std::{fmt::Display, path::Path};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    files::CONTENTS.set(bytes.to_vec());
+    match manifest::Manifest::read("shaders.toml".as_ref()) {
+        Ok(manifest) => {
+            for permutation in manifest.shaders.iter().flat_map(|shader| shader.permutations().take(4)) {
+                let _ = (permutation.to_string(), permutation.arguments(), permutation.file_name());
+            }
+        }
+        Err(Failure::Input(message)) => assert!(!message.is_empty()),
+    }
+});
+
+/// What those modules need of the command.
+enum Failure {
+    Input(String),
+}
+
+impl Failure {
+    fn in_file(path: &Path, problem: impl Display) -> Self {
+        Self::Input(format!("{}: {problem}", path.display()))
+    }
+}
+
+/// Every file holds the input, and the disk is never read.
+mod files {
+    thread_local!(pub static CONTENTS: std::cell::RefCell<Vec<u8>> = Default::default());
+
+    pub fn read(_: &std::path::Path) -> std::io::Result<Vec<u8>> {
+        Ok(CONTENTS.with_borrow(Vec::clone))
+    }
+}

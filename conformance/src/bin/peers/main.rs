@@ -1,60 +1,41 @@
 //! Times dixel beside its peers, case by case and on the same work. `docs/performance.md` gives the method.
 
+mod costs;
 mod llvm;
 #[path = "../../../../benches/modules/mod.rs"]
 #[allow(dead_code, reason = "the other shapes are for the benchmarks")]
 mod modules;
 mod outside;
+mod timing;
 
-use std::{
-    hint::black_box,
-    time::{Duration, Instant},
-};
-
+use costs::Costs;
 use dixel::{Compiler, Target, ir::Module, naga31::Shader};
 use dixel_conformance::{
     Scratch,
     corpus::{self, Case},
     in_repository, pipelines, reference,
 };
+use dixel_container::digest::{container_digest, shader_hash};
 use dixel_dxil_writer::Backend;
 use llvm::Llvm;
 use naga::{
     back::spv,
     valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
 };
+use timing::{Steps, Timing, time};
 
 /// Below this, LLVM's time goes to tables that every module has, rather than to instructions.
 const LARGE: usize = 1000;
-/// Every time is the least of this many, which leaves out the cold run and what other processes add.
-const RUNS: usize = 7;
 const ROWS: [&str; 6] = ["writer/llvm14", "module/dxc", "validated/dxc", "module/mesa", "wgsl/dxc", "hlsl/dxc"];
-
-/// The seconds of a call. Short calls are timed in runs of a millisecond.
-fn time<T>(mut call: impl FnMut() -> T) -> f64 {
-    let run = |_| {
-        let (start, mut calls) = (Instant::now(), 0);
-        while calls == 0 || start.elapsed() < Duration::from_millis(1) {
-            black_box(call());
-            calls += 1;
-        }
-        start.elapsed().as_secs_f64() / f64::from(calls)
-    };
-    (0..RUNS).map(run).fold(f64::MAX, f64::min)
-}
-
-struct Timing {
-    row: &'static str,
-    case: String,
-    ours: f64,
-    peer: f64,
-}
 
 struct Race {
     llvm: Llvm,
     scratch: Scratch,
     compiler: Compiler,
     timings: Vec<Timing>,
+    /// Of the language that is being timed.
+    steps: Steps,
+    costs: Costs,
 }
 
 fn validate(module: &naga::Module) -> ModuleInfo {
@@ -75,13 +56,32 @@ impl Race {
         }
     }
 
+    /// Gives the container.
+    fn back_end_steps(&mut self, module: &Module, target: Target) -> Vec<u8> {
+        let mut backend = Backend::default();
+        let container = backend.compile(module, None, target).unwrap();
+        let settled = backend.lower(module, None, target).unwrap();
+        let bitcode = backend.write_bitcode(settled).to_vec();
+        self.steps.add("lowering, facts and metadata", time(|| backend.lower(module, None, target)));
+        self.steps.add("bitcode", time(|| backend.write_bitcode(settled).len()));
+        self.steps.add("two digests", time(|| (shader_hash(&bitcode), container_digest(&container))));
+        self.steps.add("validation", time(|| dixel_validator_shim::validate(&container)));
+        container
+    }
+
     fn wgsl(&mut self, case: &Case) {
         let (name, text) = (case.name(), std::fs::read_to_string(&case.file).unwrap());
         let (shader, target) = (case.shader().unwrap(), case.target);
         let (entry, module) = (case.entry.as_deref().unwrap(), shader.module());
-        let (info, options) =
+        let (info, mut options) =
             (validate(module), pipelines::wgpu_options(module, &pipelines::used_globals(module, &[entry])));
-        self.writer(&name, &case.module(), Some(entry), target);
+        // naga's HLSL declares the immediates even for an entry point that has no use for them.
+        options.immediates_target.get_or_insert_default();
+        let translate = || shader.translate(Some(entry), target, &options).unwrap();
+        self.writer(&name, &translate(), Some(entry), target);
+        self.steps.add("reading by naga", time(|| Shader::from_wgsl(&text)));
+        self.steps.add("translation to IR", time(translate));
+        let container = self.back_end_steps(&translate(), target);
 
         let mut compile = |shader: &Shader| {
             self.compiler.compile(&shader.translate(Some(entry), target, &options).unwrap(), None, target).unwrap()
@@ -97,7 +97,9 @@ impl Race {
         let mut arguments =
             vec![file, "-E".into(), hlsl_entry, "-T".into(), target.to_string(), "-HV".into(), "2018".into()];
         arguments.extend(target.has_native_16bit_types().then(|| "-enable-16bit-types".into()));
-        let dxc = time(write_hlsl) + outside::dxc(&self.scratch, &arguments);
+        let (dxc, theirs) = outside::dxc(&self.scratch, &arguments, &container);
+        let dxc = time(write_hlsl) + dxc;
+        self.costs.add([&container, &theirs]);
         self.note("module/dxc", &name, ours, dxc);
         self.note("validated/dxc", &name, validated, dxc);
         let reading = time(|| validate(&naga::front::wgsl::parse_str(&text).unwrap()));
@@ -124,31 +126,18 @@ impl Race {
     fn hlsl(&mut self, case: &Case) {
         let mut arguments = vec![case.file.display().to_string(), "-T".into(), case.target.to_string()];
         arguments.extend(case.entry.iter().flat_map(|entry| ["-E".into(), entry.clone()]).chain(case.flags.clone()));
-        let ours = time(|| self.compiler.compile_file(&arguments, |path| std::fs::read(path)).unwrap());
-        self.note(
-            "hlsl/dxc",
-            &format!("{}-{}", case.name(), case.target),
-            ours,
-            outside::dxc(&self.scratch, &arguments),
-        );
+        let mut compile = || self.compiler.compile_file(&arguments, |path| std::fs::read(path)).unwrap();
+        let (ours, container) = (time(&mut compile), compile().output);
+        let (dxc, theirs) = outside::dxc(&self.scratch, &arguments, &container);
+        self.note("hlsl/dxc", &format!("{}-{}", case.name(), case.target), ours, dxc);
+        self.steps.add("validation", time(|| dixel_validator_shim::validate(&container)));
+        self.costs.add([&container, &theirs]);
     }
 
-    fn report(&self, row: &str) {
-        let timings: Vec<_> = self.timings.iter().filter(|timing| timing.row == row).collect();
-        let mean =
-            |of: fn(&Timing) -> f64| (timings.iter().map(|it| of(it).ln()).sum::<f64>() / timings.len() as f64).exp();
-        let ratio = |timing: &Timing| timing.peer / timing.ours;
-        let worst = timings.iter().min_by(|a, b| ratio(a).total_cmp(&ratio(b)));
-        let worst = worst.unwrap_or_else(|| panic!("there is no case for {row}"));
-        println!("{row} {:.1}", mean(ratio));
-        println!(
-            "    {} cases; dixel takes {:.1} us and the peer {:.0} us; the worst is {} at {:.1}",
-            timings.len(),
-            mean(|timing| 1e6 * timing.ours),
-            mean(|timing| 1e6 * timing.peer),
-            worst.case,
-            ratio(worst),
-        );
+    fn report_language(&mut self, language: &str) {
+        println!("From {language}:");
+        std::mem::take(&mut self.steps).report();
+        std::mem::take(&mut self.costs).report();
     }
 }
 
@@ -164,8 +153,14 @@ fn own_cases() -> [Vec<Case>; 2] {
 }
 
 fn main() {
-    let mut race =
-        Race { llvm: Llvm::load(), scratch: Scratch::new("peers"), compiler: Compiler::new(), timings: Vec::new() };
+    let mut race = Race {
+        llvm: Llvm::load(),
+        scratch: Scratch::new("peers"),
+        compiler: Compiler::new(),
+        timings: Vec::new(),
+        steps: Steps::default(),
+        costs: Costs::default(),
+    };
     let [wgsl, hlsl] = match corpus::folder() {
         Some(folder) => ["wgsl-apps", "hlsl-apps"].map(|set| corpus::read_set(&folder, set)),
         None => {
@@ -180,7 +175,11 @@ fn main() {
             own_cases()
         }
     };
+    let (hlsl_row, wgsl_rows) = ROWS.split_last().unwrap();
     wgsl.iter().for_each(|case| race.wgsl(case));
+    wgsl_rows.iter().for_each(|row| timing::report_row(&race.timings, row));
+    race.report_language("WGSL");
     hlsl.iter().for_each(|case| race.hlsl(case));
-    ROWS.into_iter().for_each(|row| race.report(row));
+    timing::report_row(&race.timings, hlsl_row);
+    race.report_language("HLSL");
 }

@@ -4,19 +4,26 @@ use std::{path::Path, process::Command};
 
 use dixel_conformance::{Scratch, corpus::Case, dxref, in_repository};
 
-use crate::RUNS;
+use crate::timing::RUNS;
 
-/// The seconds of DXC's fastest compile. `arguments` start with the file.
-pub fn dxc(scratch: &Scratch, arguments: &[String]) -> f64 {
-    let jobs = scratch.write("jobs", (arguments.join("\t") + "\n").repeat(RUNS));
+/// DXC takes many seconds over a shader whose container is larger, so it gets only two runs.
+const HUGE_BYTES: usize = 50_000;
+
+/// The seconds of DXC's fastest compile, and its container. `arguments` start with the file.
+pub fn dxc(scratch: &Scratch, arguments: &[String], ours: &[u8]) -> (f64, Vec<u8>) {
+    let runs = if ours.len() > HUGE_BYTES { 2 } else { RUNS };
+    let output = scratch.path("case.dxil");
+    let jobs = scratch.write("jobs", format!("{}\t-Fo\t{}\n", arguments.join("\t"), output.display()).repeat(runs));
     let report = dxref::dxref("batch", &[jobs.as_os_str(), "1".as_ref()]);
     let micros = |line: &str| line.strip_prefix("ok\t")?.strip_suffix(" us")?.rsplit('\t').next()?.parse::<f64>().ok();
-    report.lines().filter_map(micros).reduce(f64::min).unwrap_or_else(|| panic!("DXC refused it:\n{report}")) / 1e6
+    let least = report.lines().filter_map(micros).reduce(f64::min);
+    (least.unwrap_or_else(|| panic!("DXC refused it:\n{report}")) / 1e6, std::fs::read(output).unwrap())
 }
 
-/// The seconds of Mesa's fastest compile, if it can compile the shader.
+/// The seconds of Mesa's fastest compile, if it can compile the shader within half a minute.
 pub fn mesa(spirv: &Path, case: &Case) -> Option<f64> {
-    let mut command = Command::new(in_repository("conformance/tools/mesa-time/target/release/mesa-time"));
+    let mut command = Command::new("timeout");
+    command.arg("30").arg(in_repository("conformance/tools/mesa-time/target/release/mesa-time"));
     command.arg(spirv).args([case.entry.clone()?, case.target.to_string(), RUNS.to_string()]);
     let output = command.output().expect("`conformance/peers` builds mesa-time");
     output.status.success().then(|| String::from_utf8(output.stdout).unwrap().trim().parse().unwrap())

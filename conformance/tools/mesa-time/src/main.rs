@@ -1,4 +1,5 @@
-//! `mesa-time FILE ENTRY PROFILE RUNS` prints the seconds of the fastest of RUNS compiles.
+//! `mesa-time FILE ENTRY PROFILE RUNS` prints the seconds of the fastest of RUNS compiles, or of as many as
+//! start within five seconds.
 //!
 //! It is a process of its own because Mesa aborts on some shaders.
 
@@ -33,5 +34,7 @@ fn main() {
         drop(spirv_to_dxil(&words, None, &entry, stage, ValidatorVersion::Validator1_7, &config).unwrap());
         start.elapsed()
     };
-    println!("{}", (0..runs.parse::<u32>().unwrap()).map(once).min().unwrap().as_secs_f64());
+    let first = Instant::now();
+    let runs = (0..runs.parse::<u32>().unwrap()).take_while(|_| first.elapsed().as_secs() < 5);
+    println!("{}", runs.map(once).min().unwrap().as_secs_f64());
 }

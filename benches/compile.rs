@@ -1,5 +1,6 @@
 //! The throughput of each step, in DXIL instructions.
 
+#[allow(dead_code, reason = "the other shapes are for `growth`")]
 mod modules;
 
 use std::hint::black_box;

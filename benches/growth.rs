@@ -1,0 +1,81 @@
+//! How time and memory grow with each shape of shader, and throughput with threads.
+//!
+//! Memory is the resident peak that Linux reports, so each shader is measured in a process of its own.
+
+mod modules;
+
+use std::{hint::black_box, process::Command, time::Instant};
+
+use dixel::{Compiler, ir::Module};
+use modules::{SHAPES, Shape};
+
+const SIZES: [u32; 2] = [10_000, 100_000];
+const RUNS: usize = 15;
+/// Names the shape and size that this process is to measure the memory of.
+const CHILD: &str = "DIXEL_GROWTH_CASE";
+
+fn compile(compiler: &mut Compiler, module: &Module) {
+    black_box(compiler.compile(module, None, "cs_6_2".parse().unwrap()).unwrap());
+}
+
+fn least_seconds(mut call: impl FnMut()) -> f64 {
+    let run = |_| {
+        let start = Instant::now();
+        call();
+        start.elapsed().as_secs_f64()
+    };
+    (0..RUNS).map(run).fold(f64::MAX, f64::min)
+}
+
+fn peak_megabytes() -> f64 {
+    let status = std::fs::read_to_string("/proc/self/status").expect("memory is measured on Linux only");
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+    kibibytes.unwrap().trim().parse::<f64>().unwrap() * 1024.0 / 1e6
+}
+
+/// What building and compiling add to the peak, after a tiny shader has brought the code in.
+fn added_megabytes(shape: Shape, size: u32) -> f64 {
+    compile(&mut Compiler::new(), &shape(40).unwrap());
+    let before = peak_megabytes();
+    compile(&mut Compiler::new(), &shape(size).unwrap());
+    peak_megabytes() - before
+}
+
+fn megabytes(shape: &str, size: u32) -> f64 {
+    let child = Command::new(std::env::current_exe().unwrap()).env(CHILD, format!("{shape} {size}")).output().unwrap();
+    assert!(child.status.success(), "{}", String::from_utf8_lossy(&child.stderr));
+    String::from_utf8(child.stdout).unwrap().parse().unwrap()
+}
+
+fn growth(name: &str, shape: Shape) {
+    let mut compiler = Compiler::new();
+    let modules = SIZES.map(|size| shape(size).unwrap());
+    let [short, long] = modules.map(|module| 1e3 * least_seconds(|| compile(&mut compiler, &module)));
+    let [small, large] = SIZES.map(|size| megabytes(name, size));
+    println!(
+        "{name:12}  time x{:<4.1} ({short:.2} to {long:.2} ms)  memory x{:<4.1} ({small:.1} to {large:.1} MB)",
+        long / short,
+        large / small,
+    );
+}
+
+/// The seconds in which each of `threads` builds and compiles the same shaders.
+fn batch_seconds(threads: usize) -> f64 {
+    let work = || {
+        let mut compiler = Compiler::new();
+        (0..200).for_each(|step| compile(&mut compiler, &modules::shader(100 + 20 * step).unwrap()));
+    };
+    least_seconds(|| std::thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(work)))))
+}
+
+fn main() {
+    if let Ok(case) = std::env::var(CHILD) {
+        let (name, size) = case.split_once(' ').unwrap();
+        let (_, shape) = SHAPES.into_iter().find(|&(known, _)| known == name).unwrap();
+        return print!("{}", added_megabytes(shape, size.parse().unwrap()));
+    }
+    println!("From {} to {}:", SIZES[0], SIZES[1]);
+    SHAPES.into_iter().for_each(|(name, shape)| growth(name, shape));
+    println!("A million instructions: {:.0} MB", megabytes("instructions", 1_000_000));
+    println!("Two threads: x{:.2} the throughput of one", 2.0 * batch_seconds(1) / batch_seconds(2));
+}

@@ -2,6 +2,7 @@
 
 mod builder;
 mod containers;
+mod limits;
 mod lowering;
 mod naga;
 mod refusals;

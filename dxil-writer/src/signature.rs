@@ -139,9 +139,24 @@ impl<'a> Signatures<'a> {
         Ok(())
     }
 
+    fn has_position_inside_primitive(&self) -> bool {
+        use Interpolation::*;
+        let is_per_sample = |it: &Element| {
+            it.kind == SemanticKind::SampleIndex || matches!(it.interpolation, Some(PerspectiveSample | LinearSample))
+        };
+        let is_at_centre = |it: &Element| it.kind == SemanticKind::Position && it.interpolation == Some(Linear);
+        self[Which::Inputs].iter().any(is_per_sample) || !self[Which::Inputs].iter().any(is_at_centre)
+    }
+
     fn check_whole(&self, pipeline: Pipeline) -> Result<()> {
         let depths = self[Which::Outputs].iter().filter(|element| element.kind.is_depth());
         ensure!(depths.count() <= 1, "a pixel shader writes at most one depth");
+        let is_bounded =
+            |it: &Element| matches!(it.kind, SemanticKind::DepthLessEqual | SemanticKind::DepthGreaterEqual);
+        ensure!(
+            !self[Which::Outputs].iter().any(is_bounded) || self.has_position_inside_primitive(),
+            "a pixel shader that writes conservative depth must read SV_Position at the centroid or for each sample"
+        );
         let scalars =
             |which| self[which].iter().map(|element: &Element| u32::from(element.rows * element.columns)).sum::<u32>();
         match pipeline {

@@ -73,6 +73,7 @@ pub mod constant {
     pub const FLOAT: u32 = 6;
     pub const AGGREGATE: u32 = 7;
     pub const CAST: u32 = 11;
+    pub const IN_BOUNDS_GEP: u32 = 20;
     pub const DATA: u32 = 22;
 }
 

@@ -87,3 +87,15 @@ fn an_output_is_not_written_from_a_variable_that_never_was() {
         |store: &str| with(&format!("%v: pointer(f32x2, local) = variable; {store}; %x = load %v; write @o, %x"));
     assert!(variable("").len() < variable("%z: f32x2 = zero; store %v, %z").len());
 }
+
+#[test]
+fn a_branch_that_decides_nothing_goes_with_its_condition() {
+    let resources = |result: &str| {
+        let body = format!(
+            "%v: pointer(u32, local) = variable; store %v, 1; %n: u32 = buffer_load @in, 0; %c = equal %n, %i; \
+             if %c, hint: branch; store %v, 2; end; %r = {result}"
+        );
+        dixel::reflect(&container("resource @in: raw_buffer = binding(register: 0)", &body)).unwrap().resources.len()
+    };
+    assert_eq!([resources("load %v"), resources("mul %i, 6")], [2, 1]);
+}

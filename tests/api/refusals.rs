@@ -113,6 +113,13 @@ fn structure() {
         (position, "%p: f32x4 = zero; write @position, %p", "vertex()", "vs_6_0", "not among the varyings of `main`"),
         (position, "", "pixel(varyings: [@position])", "ps_6_0", "SV_Position cannot be a pixel shader's output"),
         (
+            "input @p: f32x4 = semantic(\"SV_Position\")\noutput @d: f32 = semantic(\"SV_DepthLessEqual\")",
+            "write @d, 0.5",
+            "pixel(varyings: [@p, @d])",
+            "ps_6_0",
+            "must read SV_Position at the centroid",
+        ),
+        (
             "input @n: u32 = semantic(\"N\", interpolation: linear)",
             "",
             "pixel(varyings: [@n])",

@@ -97,3 +97,40 @@ fn a_resource_number_survives_a_loop_that_writes_beside_it() {
         %next = add %k, 1; store %count, %next; end";
     assert_eq!(run_with_hints("numbered", "", body), [0, 4, 44, 444, 4444, 44444, 444444, 4444444]);
 }
+
+#[test]
+fn a_long_chain_of_else_ifs_shares_its_joins() {
+    let arm =
+        |k| format!("%c{k} = equal %n, {k}; if %c{k}, hint: branch; call @push, %v, {k}; else; call @push, %v, 1; ");
+    let arms: String = (0..40).map(arm).collect();
+    let body = format!("%n = mul %i, 6; {arms}store %v, 7{}", "; end".repeat(40));
+    let expected = |n: u32| (0..n).fold(0u32, |v, _| v.wrapping_mul(10) + 1).wrapping_mul(10).wrapping_add(n);
+    let expected: Vec<_> = (0..8).map(|i| if i < 7 { expected(6 * i) } else { 7 }).collect();
+    assert_eq!(run("else-ifs", "", &body), expected);
+}
+
+#[test]
+fn a_branch_is_kept_if_only_a_later_iteration_needs_it() {
+    // Each flag is set under the one before it, an iteration later, and only the last is used.
+    let flags: String =
+        (0..7).map(|k| format!("%f{k}: pointer(bool, local) = variable; store %f{k}, false; ")).collect();
+    let step = |k: u32| format!("%c{k} = load %f{}; if %c{k}, hint: branch; store %f{k}, true; end; ", k - 1);
+    let steps: String = (1..7).rev().map(step).collect();
+    let body = format!(
+        "{flags}%n: pointer(u32, local) = variable; store %n, 0; loop hint: loop; %last = load %f6
+        if %last, hint: branch; call @push, %v, 1; end; {steps}store %f0, true
+        %k = load %n; %next = add %k, 1; store %n, %next; %end = add %i, 4; %is_done = equal %k, %end; if %is_done; break; end; end"
+    );
+    assert_eq!(run("late-branches", "", &body), [0, 0, 0, 1, 11, 111, 1111, 11111]);
+}
+
+#[test]
+fn a_loop_forgets_only_the_arrays_that_it_writes() {
+    let bump = "fn @bump(%p: pointer(array(u32, 8), local), %k: u32); %e = access %p, %k; %x = load %e; %y = add %x, 1; store %e, %y; end";
+    let body = "%ones: array(u32, 8) = construct 1, 1, 1, 1, 1, 1, 1, 1
+        %a: pointer(array(u32, 8), local) = variable; store %a, %ones; %b: pointer(array(u32, 8), local) = variable; store %b, %ones
+        call @bump, %b, %i; %a0 = access %a, 0; %b0 = access %b, 0; %first = load %b0; call @push, %v, %first
+        loop hint: loop; %x = load %a0; %y = load %b0; call @push, %v, %x; call @push, %v, %y; %is_done = equal %x, 2; if %is_done; break; end
+        %zero = shr %i, 8; %n: u32 = buffer_load @in, 0; %k = add %zero, %n; call @bump, %a, %k; end";
+    assert_eq!(run("remembered", bump, body), [21222, 11121, 11121, 11121, 11121, 11121, 11121, 11121]);
+}

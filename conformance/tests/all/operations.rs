@@ -339,6 +339,8 @@ fn every_row_and_overload_is_emitted_and_valid() {
 fn rare_combinations_are_valid() {
     let mut shaders = Shaders { scratch: Scratch::new("rare"), files: Vec::new() };
     let compute = "end; entry @main = compute(threads: [1, 1, 1])";
+    let unbounded = "resource @all: raw_buffer(writable) = binding(space: 1, register: 0, unbounded); fn @main(); \
+                     %a = element @all, 0; buffer_store %a, 0, 1; %b = element @all, 7; buffer_store %b, 0, 1; ";
     for (name, profile, text) in [
         (
             "position-as-attribute",
@@ -363,6 +365,23 @@ fn rare_combinations_are_valid() {
                  %v: pointer(f16, local) = variable; precise store %v, %z; buffer_store @out, 0, %z; {compute}"
             ),
         ),
+        (
+            "normalised-half",
+            "cs_6_6 -enable-16bit-types",
+            format!(
+                "resource @t: texture_2d(f16, unorm) = binding(register: 1); fn @main(); %at: u32x2 = zero; \
+                 %x = texel_load @t, %at; buffer_store @out, 0, %x; {compute}"
+            ),
+        ),
+        (
+            "vertex-past-the-end",
+            "gs_6_0",
+            "input @v: u32 = semantic(\"V\"); fn @main(); %n = add 1, 2; %x = read @v, vertex: %n; buffer_store @out, 0, %x; \
+             end; entry @main = geometry(input: triangle, output: points, max_vertices: 1, varyings: [@v])"
+                .to_owned(),
+        ),
+        ("unbounded-at-6_3", "lib_6_3", format!("{unbounded}{compute}")),
+        ("unbounded-at-6_6", "lib_6_6", format!("{unbounded}{compute}")),
         ("barrier-in-export", "lib_6_8", "fn @f(); resource_barrier @out, 3; end; export @f".to_owned()),
         ("barrier-in-entry", "lib_6_8", format!("fn @main(); resource_barrier @out, 3; {compute}")),
         (

@@ -149,6 +149,12 @@ impl Numbered<'_> {
                     stream.vbr(number.unsigned_abs() << 1 | u64::from(number < 0), 8);
                 }
                 Op::Aggregate => self.write_aggregate(stream, value),
+                Op::ConstantGep => {
+                    let (module, operands) = (self.module, self.module.operands(value));
+                    stream.begin_record(constant::IN_BOUNDS_GEP, 1 + 2 * operands.len());
+                    stream.vbr6(module.types.pointee(module[operands[0]].ty).0.0);
+                    operands.iter().flat_map(|&it| [module[it].ty.0, self.number(it)]).for_each(|it| stream.vbr6(it));
+                }
                 Op::ConstantCast => {
                     let pointer = self.module.operands(value)[0];
                     stream.record(

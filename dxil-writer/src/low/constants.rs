@@ -153,6 +153,14 @@ impl Module {
         value
     }
 
+    /// A pointer to an element of a global array.
+    pub fn constant_element(&mut self, array: Val, index: Val) -> Val {
+        let (whole, space) = self.types.pointee(self[array].ty);
+        let (ty, zero) = (self.types.pointer(self.types.element(whole, 0), space), self.i32(0));
+        let payload = self.store_operands(&[array, zero, index]);
+        self.add_constant(Op::ConstantGep, ty, payload)
+    }
+
     pub fn constant_cast(&mut self, pointer: Val, ty: Ty) -> Val {
         let payload = self.store_operands(&[pointer]);
         self.add_constant(Op::ConstantCast, ty, payload)

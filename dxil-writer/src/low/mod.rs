@@ -4,6 +4,7 @@
 //! its labels and instructions in order, with every definition before its uses except for a loop's phis.
 
 mod bounds;
+mod branches;
 mod build;
 mod calls;
 mod constants;
@@ -47,11 +48,14 @@ pub enum Op {
     Aggregate,
     /// A constant pointer cast of its operand.
     ConstantCast,
+    /// A constant pointer into a global, with the operands of a `Gep`.
+    ConstantGep,
     /// The payload indexes the globals.
     Global,
     /// The payload indexes the functions.
     Function,
     Argument,
+    /// From the sweep on, the payload is its block's position in the function.
     Label,
     /// Stands for its operand, until the sweep removes it.
     Alias,
@@ -195,6 +199,7 @@ pub struct Module {
     live: Vec<bool>,
     /// The sweep's list of values to visit.
     pending: Vec<Val>,
+    swept_blocks: Vec<branches::SweptBlock>,
     constants: Constants,
     pub globals: Vec<Global>,
     pub functions: Vec<Function>,

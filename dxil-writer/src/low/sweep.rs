@@ -7,7 +7,7 @@ use super::{Function, Mark, Module, Op, Ty, TypeData, Val};
 impl Module {
     fn is_root(&self, value: Val) -> bool {
         match self[value].op {
-            Op::Label | Op::Branch | Op::Switch | Op::Return | Op::Unreachable => true,
+            Op::Return | Op::Unreachable => true,
             Op::Store | Op::Atomic(_) | Op::CompareExchange | Op::CallImport => true,
             Op::Call(op) => !matches!(op.info().attribute, Attribute::ReadNone | Attribute::ReadOnly),
             _ => false,
@@ -16,6 +16,7 @@ impl Module {
 
     pub fn sweep(&mut self) {
         let (mut code, mut pending) = (std::mem::take(&mut self.code), std::mem::take(&mut self.pending));
+        let mut blocks = std::mem::take(&mut self.swept_blocks);
         for position in 0..self.functions.len() {
             let Function { value, body: run, precise, .. } = self.functions[position];
             let body = &mut code[run.range()];
@@ -23,8 +24,16 @@ impl Module {
                 continue;
             }
             pending.push(value);
-            pending.extend(body.iter().copied().filter(|&value| self.is_root(value)));
+            blocks.clear();
+            for (position, &value) in body.iter().enumerate() {
+                if self[value].op == Op::Label {
+                    self.note_block(body, position, &mut blocks);
+                } else if self.is_root(value) {
+                    pending.push(value);
+                }
+            }
             self.keep_all(&mut pending);
+            self.keep_control_flow(body, &mut blocks, &mut pending);
             let mut kept = 0;
             for index in 0..body.len() {
                 body[kept] = body[index];
@@ -34,7 +43,7 @@ impl Module {
             pending.extend(&self.precise_values[precise.range()]);
             self.spread_precision(&body[..kept], &mut pending);
         }
-        (self.code, self.pending) = (code, pending);
+        (self.code, self.pending, self.swept_blocks) = (code, pending, blocks);
     }
 
     /// Makes a value, and all that it needs, reach the output.
@@ -50,7 +59,7 @@ impl Module {
         }
     }
 
-    fn keep_all(&mut self, pending: &mut Vec<Val>) {
+    pub(super) fn keep_all(&mut self, pending: &mut Vec<Val>) {
         self.live.resize(self.insts.len(), false);
         while let Some(value) = pending.pop() {
             self.live[value.index()] = true;

@@ -1,6 +1,6 @@
 //! Resource handles, in the three ways that shader models make them.
 
-use dixel_ir::{Operand, ResourceData, ResourceId, Result, Scalar, bail, ensure, op::Op};
+use dixel_ir::{Operand, ResourceData, ResourceId, Result, bail, ensure, op::Op};
 use dixel_spec::{
     Coded,
     bitcode::BinaryOp,
@@ -51,11 +51,10 @@ impl Handles {
 }
 
 impl Handle {
-    /// The texel's components as the format has them: 64-bit ones are pairs of words.
+    /// The texel's components as the format has them: 64-bit ones are pairs of words, and the validator knows
+    /// normalised ones only at 32 bits.
     pub fn component_type(ty: ResourceData) -> ComponentType {
         match (ty.texel().scalar, ty.unorm, ty.snorm) {
-            (Scalar::F16, true, _) => ComponentType::UnormF16,
-            (Scalar::F16, _, true) => ComponentType::SnormF16,
             (_, true, _) => ComponentType::UnormF32,
             (_, _, true) => ComponentType::SnormF32,
             (scalar, ..) if scalar.bits() == 64 => ComponentType::U32,
@@ -184,8 +183,12 @@ impl Lowerer<'_> {
             let name = b.symbols.format(format_args!("\u{1}?{}@@3U{}@@A", resource.name, id.index()));
             b.add_global(name, whole, AddressSpace::Default, None)
         });
-        let path = if resource.binding.count() == 1 { &[][..] } else { &[index] };
-        let address = b.gep(symbol, path, if is_non_uniform { Mark::NonUniform } else { Mark::None });
+        let address = match b.as_u32(index) {
+            _ if resource.binding.count() == 1 => symbol,
+            // An unbounded array has no elements, which the validator holds against an instruction only.
+            Some(_) => b.constant_element(symbol, index),
+            None => b.gep(symbol, &[index], if is_non_uniform { Mark::NonUniform } else { Mark::None }),
+        };
         let loaded = b.load(address);
         b.call_on(DxOp::CreateHandleForLib, &[loaded])
     }

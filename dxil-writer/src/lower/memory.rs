@@ -214,7 +214,7 @@ impl Lowerer<'_> {
                     let index = self.scalar(operands[1]);
                     return self.step_by(pointer, ty, index);
                 };
-                if matches!(operands[1], Operand::Inst(_)) && self.is_kept_out_of_memory(pointer) {
+                if matches!(operands[1], Operand::Inst(_)) && self.is_kept_out_of_memory(pointer, ty) {
                     self.reward_unrolling();
                 }
                 self.step(pointer, ty, known)
@@ -236,10 +236,12 @@ impl Lowerer<'_> {
         }
     }
 
-    fn is_kept_out_of_memory(&self, pointer: Pointer) -> bool {
+    /// Whether a computed index into this `ty` would put a variable in memory.
+    fn is_kept_out_of_memory(&self, pointer: Pointer, ty: Type) -> bool {
         let Pointer::Split { leaf, .. } = pointer else { return false };
         let Leaf { length, home, .. } = self.s.memory.leaves[leaf as usize];
-        matches!(home, Home::Slots(_)) && length <= MAX_CARRIED
+        let is_long = self.ir.types.elements(ty).is_some_and(|(_, count)| count > MAX_SELECTS);
+        matches!(home, Home::Slots(_)) && length <= MAX_CARRIED && is_long
     }
 
     /// A pointer to one member or element of the `ty` that `pointer` points to.
@@ -310,7 +312,7 @@ impl Lowerer<'_> {
             match self.s.memory.leaves[leaf as usize] {
                 Leaf { home: Home::Slots(_), length, .. } if length > MAX_CARRIED => self.demand_memory(leaf),
                 Leaf { home: Home::Slots(slot), length, .. } => self.s.stacks.written.push((slot, length)),
-                Leaf { home: Home::Memory(_), .. } => {}
+                Leaf { home: Home::Memory(base), .. } => self.s.remembered.forget_array(base),
             }
         }
     }

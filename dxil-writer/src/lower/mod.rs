@@ -27,6 +27,9 @@ use crate::{
     program::Unit,
 };
 
+/// What moving a scalar of an array in memory makes: an index, an address, and the load or store.
+const PER_SCALAR: usize = 3;
+
 /// The arguments of one call.
 type Arguments = ArrayVec<Val, 20>;
 
@@ -110,18 +113,25 @@ impl Lowerer<'_> {
         Ok(())
     }
 
+    #[inline]
+    fn check_room(&self, operations: usize) -> Result<()> {
+        let fits = size(self.b, self.s) + operations < limits::OPERATIONS;
+        ensure!(fits, "the shader grows past the limit of {} operations", limits::OPERATIONS);
+        Ok(())
+    }
+
     fn inst(&mut self, id: InstId, inst: &Inst) -> Result<()> {
-        ensure!(
-            size(self.b, self.s) < limits::OPERATIONS,
-            "the shader grows past the limit of {} operations",
-            limits::OPERATIONS
-        );
+        self.check_room(0)?;
         let operands = self.ir.operands(inst);
         self.s.results[id.index()] = match inst.op {
             op if op.is_flow() => return self.flow(id, inst, operands),
-            Op::Load => self.pushed(|lowerer| lowerer.load(lowerer.pointer(operands[0]), inst.ty)),
+            Op::Load => {
+                self.check_room(PER_SCALAR * self.ir.types.scalars(inst.ty) as usize)?;
+                self.pushed(|lowerer| lowerer.load(lowerer.pointer(operands[0]), inst.ty))
+            }
             Op::Store => {
                 let value = self.run(operands[1]);
+                self.check_room(PER_SCALAR * value.len as usize)?;
                 self.note_if_precise(value);
                 self.store(self.pointer(operands[0]), self.ir.type_of(operands[1]), value);
                 return Ok(());

@@ -1,7 +1,8 @@
 //! What is known of the arrays in memory: a load of a known element is not made, nor a store that is overwritten.
 //!
 //! The walk meets everything that can run between a block and one that it dominates, unless a loop leads back. So what
-//! was learnt in a dominating block holds if the walk has since met no store that could change it, and no loop's start.
+//! was learnt in a dominating block holds if the walk has since met no store that could change it. A loop's start
+//! counts as every store in the loop.
 
 use rustc_hash::FxHashMap;
 
@@ -46,6 +47,12 @@ impl Remembered {
 
     pub fn forget_all(&mut self) {
         self.all_forgotten = self.now;
+    }
+
+    pub fn forget_array(&mut self, base: Val) {
+        self.now += 1;
+        let array = self.arrays.entry(base).or_default();
+        (array.store, array.computed_store) = (self.now, self.now);
     }
 
     /// After a barrier or an atomic operation, other threads' stores may show.

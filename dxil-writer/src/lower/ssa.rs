@@ -132,6 +132,21 @@ impl Ssa {
         join.edge_count += 1;
     }
 
+    /// Gives `outer` the edges of `inner`, which was opened after it, and tells `redirect` of each.
+    pub fn hand_over(&mut self, inner: &Join, outer: &mut Join, mut redirect: impl FnMut(Exit)) {
+        let mut next = inner.last_edge;
+        while let Some(Edge { from, exit, changes, previous, .. }) = next.map(|id| self.edges[id as usize]) {
+            self.rewind(inner);
+            for index in changes.0..changes.1 {
+                let (slot, value) = self.changes[index as usize];
+                self.set(slot, value);
+            }
+            self.add_edge(outer, from, exit);
+            redirect(exit);
+            next = previous;
+        }
+    }
+
     /// Gives the slots the values that they had when `join` was opened.
     pub fn rewind(&mut self, join: &Join) {
         for (slot, old, _) in self.log.drain(join.log_length..).rev() {

@@ -65,7 +65,8 @@ impl Lowerer<'_> {
         let vertex = match (op, vertex) {
             (DxOp::AttributeAtVertex, Some(vertex)) => Some(self.triangle_corner(varying, vertex)?),
             _ if takes == Vertex::Undefined => Some(self.b.undef(Ty::I32)),
-            _ => vertex,
+            (_, Some(vertex)) => Some(self.clamped_if_known(vertex, self.vertex_count(op))),
+            _ => None,
         };
         if matches!(op, DxOp::StoreVertexOutput | DxOp::StorePrimitiveOutput) {
             self.check_mesh_is_sized()?;
@@ -76,10 +77,7 @@ impl Lowerer<'_> {
         ensure!(is_interpolated || !is_evaluated, "{} cannot be interpolated anew", varying.semantic());
 
         let row = self.first(step.runs[row_at]).unwrap_or_else(|| self.b.i32(0));
-        let row = self
-            .b
-            .as_u32(row)
-            .map_or(row, |known| self.b.i32(known.min(varying.rows.map_or(0, |rows| rows - 1).into())));
+        let row = self.clamped_if_known(row, varying.rows.map_or(1, u32::from));
         let (element, scalar) = (self.b.i32(element), varying.row.scalar);
         if step.op == Op::Write {
             self.note_if_precise(step.runs[1]);
@@ -105,6 +103,21 @@ impl Lowerer<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The validator refuses a constant index past the end. What it reaches is unspecified, so the last will do.
+    fn clamped_if_known(&mut self, index: Val, count: u32) -> Val {
+        self.b.as_u32(index).map_or(index, |known| self.b.i32(known.min(count.saturating_sub(1))))
+    }
+
+    /// How many vertices or control points `op` can read.
+    fn vertex_count(&self, op: DxOp) -> u32 {
+        match (op, self.unit.pipeline()) {
+            (DxOp::LoadOutputControlPoint, Some(Pipeline::Hull { output_points, .. })) => output_points,
+            (_, Some(Pipeline::Hull { input_points, .. } | Pipeline::Domain { input_points, .. })) => input_points,
+            (_, Some(Pipeline::Geometry { input, .. })) => input.vertex_count(),
+            _ => u32::MAX,
+        }
     }
 
     fn triangle_corner(&mut self, varying: &VaryingData, vertex: Val) -> Result<Val> {

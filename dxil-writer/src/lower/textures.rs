@@ -54,6 +54,8 @@ impl Lowerer<'_> {
             return self.push_each(1, |lowerer, _| lowerer.b.call_on(DxOp::CheckAccessFullyMapped, &[status]));
         }
         let (resource, handle) = (self.resource_type(step.operands[0]), self.at(first, 0));
+        self.cursor.texel_accesses +=
+            u32::from(matches!(step.op, Op::TexelLoad | Op::TexelStore | Op::Sample | Op::Gather | Op::GatherRaw));
         match step.op {
             Op::TexelLoad => self.load_texel(resource, step),
             Op::TexelStore => self.store_texel(resource, step),

@@ -6,11 +6,16 @@ use dixel_spec::{bitcode::BinaryOp, ops::Lanes};
 use super::{Choice, Frame, Switch, mark_of};
 use crate::{
     low::{self, Ty, Val},
-    lower::{Arguments, Lowerer, ssa::Exit},
+    lower::{
+        Arguments, Lowerer,
+        ssa::{Exit, Join},
+    },
 };
 
 /// The most instructions that are run needlessly to turn an `if` into selects.
 const MAX_SPECULATED: usize = 10;
+/// Each `if` of a chain hands on all the edges of those inside it, so a long chain is cut into runs.
+const MAX_HANDED_EDGES: u32 = 16;
 
 impl Lowerer<'_> {
     pub(super) fn begin_if(&mut self, condition: Val, hint: Option<Hint>) {
@@ -53,13 +58,25 @@ impl Lowerer<'_> {
         let arms = &b.body[choice.position + 1..];
         let is_short = choice.may_flatten && join.edge_count == 2 && arms.len() <= MAX_SPECULATED + 4;
         if !is_short || !arms.iter().all(|&value| is_scaffolding(value) || can_speculate(&b[value])) {
-            return self.merge(join, None);
+            return if self.share_outer_join(&join) { Ok(()) } else { self.merge(join, None) };
         }
         let kept: Arguments = arms.iter().copied().filter(|&value| !is_scaffolding(value)).collect();
         b.body.truncate(choice.position);
         b.body.extend(kept);
         self.resume(choice.from);
         self.merge(join, Some(choice.condition))
+    }
+
+    /// An `if` that ends an arm of another, as `else if` does, needs no phis of its own: its paths meet at the other's.
+    fn share_outer_join(&mut self, join: &Join) -> bool {
+        let ends_arm = self.ir.insts.get(self.cursor.next).is_some_and(|next| matches!(next.op, Op::Else | Op::End));
+        let is_worthwhile = ends_arm && (2..=MAX_HANDED_EDGES).contains(&join.edge_count);
+        let (true, Some(Frame::If(Choice { join: outer, .. }))) = (is_worthwhile, self.s.frames.last_mut()) else {
+            return false;
+        };
+        let label = outer.label;
+        self.s.ssa.hand_over(join, outer, |exit| self.b.set_operand(exit.branch, exit.target, label));
+        true
     }
 
     pub(super) fn begin_switch(&mut self, selector: Operand, hint: Option<Hint>) {

@@ -13,7 +13,7 @@ use crate::{
 };
 
 impl Lowerer<'_> {
-    /// Lists the slots of the variables from outside the loop that its body may write.
+    /// Lists the slots of the variables from outside the loop that its body may write, and forgets such arrays.
     fn list_written_slots(&mut self) {
         let (ir, start) = (self.ir, self.cursor.next);
         self.s.stacks.written.clear();
@@ -49,8 +49,10 @@ impl Lowerer<'_> {
         let (exit, header, entry) = (self.new_join(), self.b.new_label(), self.b.current());
         self.b.effect(low::Op::Branch, Ty::VOID, &[header]);
         self.begin_block(header, entry, None);
-        self.s.remembered.forget_all();
-        if !is_pruned {
+        if is_pruned {
+            self.s.remembered.forget_all();
+        } else {
+            self.s.remembered.forget_shared();
             self.list_written_slots();
         }
         let (entry, Scratch { stacks, ssa, .. }) = (self.b.label(entry), &mut *self.s);

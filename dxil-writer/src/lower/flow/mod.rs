@@ -40,6 +40,8 @@ pub struct Cursor {
     pub wanted_constants: u32,
     /// How often a constant condition has passed over a way out of a loop.
     passed_exits: u32,
+    /// How many texels have been loaded, sampled or stored.
+    pub texel_accesses: u32,
 }
 
 impl Cursor {

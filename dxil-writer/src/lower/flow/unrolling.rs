@@ -5,7 +5,7 @@
 
 use dixel_ir::{Hint, InstId, limits};
 
-use super::{Form, Frame, Loop, Stacks};
+use super::{Cursor, Form, Frame, Loop, Stacks};
 use crate::{
     low::{self, Block, Val},
     lower::{Lowerer, ssa::Join},
@@ -50,8 +50,9 @@ pub struct Unrolling {
     /// The length of the body at which it is given up.
     limit: usize,
     iterations: u32,
-    /// The cursor's count at the start of the iteration.
+    /// The cursor's counts at the start of the iteration.
     passed_exits: u32,
+    texel_accesses: u32,
 }
 
 impl Lowerer<'_> {
@@ -97,7 +98,8 @@ impl Lowerer<'_> {
         self.resume(before.block);
         self.b.begin_trial();
         self.cursor.trial_limit = self.cursor.trial_limit.min(limit);
-        let form = Form::Unrolled(Unrolling { effort, limit, iterations: 1, passed_exits: self.cursor.passed_exits });
+        let Cursor { passed_exits, texel_accesses, .. } = self.cursor;
+        let form = Form::Unrolled(Unrolling { effort, limit, iterations: 1, passed_exits, texel_accesses });
         self.s.frames.push(Frame::Loop(Loop { before, form, exit, start: exit, next: None, has_return: false }));
     }
 
@@ -108,12 +110,20 @@ impl Lowerer<'_> {
             return false;
         }
         let most = if unrolling.effort == Effort::Small { SMALL_ITERATIONS } else { limits::UNROLLED_ITERATIONS };
-        if unrolling.iterations > most || unrolling.passed_exits == self.cursor.passed_exits {
+        let Cursor { passed_exits, texel_accesses, .. } = self.cursor;
+        // Whether to repeat texture operations is left to the driver, which knows what they cost.
+        let repeats_texels =
+            unrolling.effort == Effort::Small && unrolling.iterations > 1 && unrolling.texel_accesses != texel_accesses;
+        if unrolling.iterations > most || unrolling.passed_exits == passed_exits || repeats_texels {
             self.roll_instead(state.before);
             return true;
         }
-        let passed_exits = self.cursor.passed_exits;
-        let form = Form::Unrolled(Unrolling { iterations: unrolling.iterations + 1, passed_exits, ..unrolling });
+        let form = Form::Unrolled(Unrolling {
+            iterations: unrolling.iterations + 1,
+            passed_exits,
+            texel_accesses,
+            ..unrolling
+        });
         let start = self.s.ssa.join(state.exit.label);
         self.s.frames.push(Frame::Loop(Loop { form, start, next: None, ..*state }));
         self.cursor.next = state.before.id.index() + 1;

@@ -1,0 +1,79 @@
+//! The sweep's view of control flow. A branch whose every way leads to the same code, past nothing live, keeps
+//! neither its condition nor its arms.
+
+use super::{Mark, Module, Op, Val};
+
+/// A needed condition can bring a loop's phi to life, and with it code that a pass has gone by. After this many
+/// passes, every branch is taken to be needed.
+const MAX_PASSES: u32 = 4;
+
+#[derive(Clone, Copy)]
+pub(super) struct SweptBlock {
+    /// Where its label is in the body.
+    start: usize,
+    terminator: Val,
+    /// The first block from here on that does anything.
+    leads_to: usize,
+    has_live_phi: bool,
+}
+
+impl Module {
+    /// Numbers a label as the next of `blocks`. Its block ends before the next label.
+    pub(super) fn note_block(&mut self, body: &[Val], start: usize, blocks: &mut Vec<SweptBlock>) {
+        if let Some(previous) = blocks.last_mut() {
+            previous.terminator = body[start - 1];
+        }
+        self.insts[body[start].index()].payload[0] = blocks.len() as u32;
+        blocks.push(SweptBlock { start, terminator: body[body.len() - 1], leads_to: 0, has_live_phi: false });
+    }
+
+    /// The blocks that a terminator may go to, each with its label.
+    fn targets(&self, terminator: Val) -> impl Iterator<Item = (usize, Val)> {
+        let labels = self.operands(terminator).iter().filter(|&&operand| self[operand].op == Op::Label);
+        labels.map(|&label| (self[label].position(), label))
+    }
+
+    /// Keeps the blocks and branches that the live instructions need.
+    pub(super) fn keep_control_flow(&mut self, body: &[Val], blocks: &mut [SweptBlock], pending: &mut Vec<Val>) {
+        if !(0..MAX_PASSES).any(|_| self.keep_needed_branches(body, blocks, pending)) {
+            pending.extend(blocks.iter().map(|block| block.terminator));
+            self.keep_all(pending);
+        }
+        self.live[body[0].index()] = true;
+        for &SweptBlock { start, terminator, .. } in &*blocks {
+            if self.is_live(body[start])
+                && !self.is_live(terminator)
+                && let Some((_, furthest)) = self.targets(terminator).max()
+            {
+                self.set_operand(terminator, 0, furthest);
+                let inst = &mut self.insts[terminator.index()];
+                (inst.op, inst.mark, inst.payload[1]) = (Op::Branch, Mark::None, 1);
+                (self.live[terminator.index()], self.live[furthest.index()]) = (true, true);
+            }
+        }
+    }
+
+    /// One pass from the last block to the first. Tells whether another would find nothing.
+    fn keep_needed_branches(&mut self, body: &[Val], blocks: &mut [SweptBlock], pending: &mut Vec<Val>) -> bool {
+        let (mut end, mut has_needless, mut may_have_missed) = (body.len(), false, false);
+        for index in (0..blocks.len()).rev() {
+            let SweptBlock { start, terminator, .. } = blocks[index];
+            let onward = |(target, _): (usize, Val)| {
+                (target > index && !blocks[target].has_live_phi).then_some(blocks[target].leads_to)
+            };
+            let common = self.targets(terminator).map(onward).reduce(|a, b| a.filter(|_| a == b)).flatten();
+            let is_choice = self.operands(terminator).len() > 1;
+            has_needless |= is_choice && common.is_some();
+            if common.is_none() && !self.is_live(terminator) {
+                pending.push(terminator);
+                self.keep_all(pending);
+                may_have_missed |= is_choice;
+            }
+            let first_live = body[start + 1..end].iter().find(|&&value| self.is_live(value));
+            blocks[index].leads_to = common.filter(|_| first_live.is_none()).unwrap_or(index);
+            blocks[index].has_live_phi = first_live.is_some_and(|&value| self[value].op == Op::Phi);
+            end = start;
+        }
+        !(has_needless && may_have_missed)
+    }
+}

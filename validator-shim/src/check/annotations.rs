@@ -1,7 +1,10 @@
 //! The form of `dx.typeAnnotations` and `llvm.ident`, and the layout that annotations give to constant buffers.
 
-use dixel_spec::resource::ResourceClass;
-use rustc_hash::FxHashMap;
+use dixel_spec::{
+    Coded,
+    resource::{ComponentType, ResourceClass},
+};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;
 use crate::{
@@ -11,6 +14,7 @@ use crate::{
     shader::{Node, Resource, Source},
 };
 
+const ROW_BYTES: u64 = 16;
 const OF_STRUCTS: u32 = 0;
 const OF_FUNCTIONS: u32 = 1;
 
@@ -38,7 +42,7 @@ struct Layout {
 struct Field {
     ty: TypeId,
     offset: u32,
-    is_matrix: bool,
+    component: Option<ComponentType>,
 }
 
 impl Checker<'_> {
@@ -64,9 +68,15 @@ impl Checker<'_> {
                 }
             }
         }
+        let mut checked = FxHashSet::default();
         for buffer in self.shader.resources(ResourceClass::Cbv) {
-            if let Some(layout) = layouts.remove(&self.shapes[buffer.ty].element) {
-                self.constant_layout(&layout, buffer);
+            let mut pending = vec![buffer.ty];
+            while let Some(ty) = pending.pop() {
+                let ty = self.shapes[ty].element;
+                if let Some(layout) = layouts.get(&ty).filter(|_| checked.insert(ty)) {
+                    self.constant_layout(layout, &layouts, buffer);
+                    pending.extend(layout.fields.iter().map(|field| field.ty));
+                }
             }
         }
         Ok(())
@@ -101,41 +111,57 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// Arrays are checked for their start alone, and nested structs and matrices not at all.
-    fn constant_layout(&self, layout: &Layout, buffer: &Resource) {
+    /// A member may lie in the gaps of a struct, so structs are left out of the search for overlaps.
+    fn constant_layout(&self, layout: &Layout, layouts: &FxHashMap<TypeId, Layout>, buffer: &Resource) {
         let mut spans = Vec::new();
-        for &Field { ty, offset, is_matrix } in &layout.fields {
-            let place = format_args!("at byte {offset} of {buffer}");
-            if let Type::Array { .. } = self.module[ty] {
-                let message = format_args!("an array starts within a row, {place}");
-                self.report.require(offset % 16 == 0, Sm::CBufferArrayOffsetAlignment, message);
-            } else if !is_matrix && self.module.types.scalar(ty).bits() >= 32 {
-                let end = self.shapes[ty].size.saturating_add(offset.into());
-                let message = format_args!("a member runs past the end, {place}");
-                self.report.require(end <= layout.bytes.into(), Sm::CBufferElementOverflow, message);
-                spans.push((u64::from(offset), end));
-            }
+        for field in &layout.fields {
+            let (start, inner) = (u64::from(field.offset), layouts.get(&self.shapes[field.ty].element));
+            let end = start.saturating_add(self.constant_size(field, inner));
+            let place = format_args!("at byte {start} of a struct in {buffer}");
+            let is_aligned = start % ROW_BYTES == 0 || !matches!(self.module[field.ty], Type::Array { .. });
+            let message = format_args!("an array starts within a row, {place}");
+            self.report.require(is_aligned, Sm::CBufferArrayOffsetAlignment, message);
+            let message = format_args!("a member runs past the end, {place}");
+            self.report.require(end <= layout.bytes.into(), Sm::CBufferElementOverflow, message);
+            spans.extend((inner.is_none() && start < end).then_some((start, end)));
         }
         spans.sort_unstable();
         for pair in spans.windows(2) {
-            let message = format_args!("two members overlap, at byte {} of {buffer}", pair[1].0);
+            let message = format_args!("two members overlap, at byte {} of a struct in {buffer}", pair[1].0);
             self.report.require(pair[0].1 <= pair[1].0, Sm::CBufferOffsetOverlap, message);
         }
+    }
+
+    /// Each element of an array starts a row. `inner` is the layout of the field's struct, without which it has no size.
+    fn constant_size(&self, field: &Field, inner: Option<&Layout>) -> u64 {
+        use ComponentType::*;
+        let scalar = match field.component {
+            Some(I64 | U64 | F64) => 8,
+            Some(I16 | U16 | F16 | SnormF16 | UnormF16) if !self.shader.has_minimum_precision() => 2,
+            _ => 4,
+        };
+        let shape = &self.shapes[field.ty];
+        let bytes = match self.module[shape.element] {
+            Type::Struct { .. } => inner.map_or(0, |layout| layout.bytes.into()),
+            _ => self.shapes[shape.element].scalars.saturating_mul(scalar),
+        };
+        let count = shape.scalars.checked_div(self.shapes[shape.element].scalars).unwrap_or(1);
+        let row_bytes = bytes.div_ceil(ROW_BYTES).saturating_mul(ROW_BYTES);
+        count.saturating_sub(1).saturating_mul(row_bytes).saturating_add(bytes)
     }
 }
 
 fn field_annotation(ty: TypeId, annotation: Node) -> Result<Field, Fault> {
-    let mut field = Field { ty, offset: 0, is_matrix: false };
+    let mut field = Field { ty, offset: 0, component: None };
     annotation.list().map(drop)?;
     annotation.for_each_tag(|tag, value| match tag {
-        tag::MATRIX => value.numbers::<3>().map(|_| field.is_matrix = true),
+        tag::MATRIX => value.numbers::<3>().map(drop),
+        tag::COMPONENT => value.u32().map(|code| field.component = ComponentType::from_code(code)),
         tag::OFFSET => value.u32().map(|offset| field.offset = offset),
         tag::SEMANTIC | tag::NAME => value.text().map(drop),
         tag::RESOURCE => value.value().map(drop),
         tag::BIT_FIELDS => value.list().map(drop),
-        tag::INTERPOLATION | tag::COMPONENT | tag::PRECISE | tag::IS_USED | tag::BIT_WIDTH | tag::VECTOR_SIZE => {
-            value.u32().map(drop)
-        }
+        tag::INTERPOLATION | tag::PRECISE | tag::IS_USED | tag::BIT_WIDTH | tag::VECTOR_SIZE => value.u32().map(drop),
         _ => Err(value.unknown_tag(tag)),
     })?;
     Ok(field)

@@ -172,6 +172,9 @@ impl fmt::Display for Resource<'_> {
         if !self.name.is_empty() {
             write!(f, "{} ", Quoted(self.name))?;
         }
+        if !self.is_bound() {
+            return f.write_str("with no register");
+        }
         write!(f, "at {}{}, space{}", self.class.register_letter(), self.register, self.space)
     }
 }

@@ -51,3 +51,9 @@ void mesh(in payload Task task, out vertices Vertex corners[6], out indices uint
     corners[0].place = task.words[1];
     lines[0] = 0;
 }
+
+struct Lamp { float3 color; float2x3 turn; };
+cbuffer Lamps { float gain; float bias; Lamp lamps[2]; };
+
+[shader("miss")]
+void miss(inout Task task) { task.words[0] = gain + lamps[1].color.x; }

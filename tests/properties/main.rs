@@ -1,0 +1,45 @@
+//! What must hold for any input. Every case comes from a seed, which a failure names.
+//!
+//! `DIXEL_CASES=100000` tries that many of each, in place of the few that are quick.
+
+mod damaged;
+mod determinism;
+mod faults;
+mod modules;
+mod random_ir;
+mod seeds;
+
+use dixel::{Compiler, Target, ir::Module};
+
+/// An entry point of one of the tests' shaders.
+struct Shader {
+    text: String,
+    entry: Option<String>,
+    target: Target,
+}
+
+impl Shader {
+    /// Each `// compile: ENTRY PROFILE FLAGS` line of the `.dix` files.
+    fn all() -> Vec<Self> {
+        let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/shaders")).unwrap();
+        let mut files: Vec<_> = folder.map(|file| file.unwrap().path()).collect();
+        files.retain(|file| file.extension().is_some_and(|extension| extension == "dix"));
+        files.sort();
+        let mut shaders = Vec::new();
+        for text in files.iter().map(|file| std::fs::read_to_string(file).unwrap()) {
+            for line in text.lines().filter_map(|line| line.strip_prefix("// compile: ")) {
+                let words: Vec<_> = line.split(' ').collect();
+                let target: Target = words[1].parse().unwrap();
+                let target = if words.len() > 2 { target.with_native_16bit_types().unwrap() } else { target };
+                let entry = (words[0] != "-").then(|| words[0].to_owned());
+                shaders.push(Self { text: text.clone(), entry, target });
+            }
+        }
+        assert!(shaders.len() > 10);
+        shaders
+    }
+
+    fn compile(&self, compiler: &mut Compiler) -> Vec<u8> {
+        compiler.compile(&self.text.parse::<Module>().unwrap(), self.entry.as_deref(), self.target).unwrap()
+    }
+}

@@ -73,10 +73,12 @@ struct Cost {
     copies: u64,
 }
 
+type Tokens<'a> = &'a [&'a str];
+
 #[derive(Default)]
 struct Macros<'a> {
     /// The parameters and the text of each definition, whether or not an `#if` passes over it.
-    definitions: FxHashMap<&'a str, Vec<(&'a [&'a str], &'a [&'a str])>>,
+    definitions: FxHashMap<&'a str, Vec<(Tokens<'a>, Tokens<'a>)>>,
     costs: FxHashMap<&'a str, Cost>,
 }
 
@@ -96,7 +98,7 @@ impl<'a> Macros<'a> {
         Ok(most)
     }
 
-    fn of_text(&mut self, text: &'a [&'a str], parameters: &[&str], depth: usize) -> Result<Cost> {
+    fn of_text(&mut self, text: Tokens<'a>, parameters: &[&str], depth: usize) -> Result<Cost> {
         let (mut steps, mut copies) = (0u64, vec![0u64; parameters.len()]);
         // How often a token here is handled, by the brackets around it, and how often one in the next brackets is.
         let (mut factors, mut next) = (vec![1u64], 1);

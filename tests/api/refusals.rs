@@ -1,5 +1,7 @@
 //! What DXIL forbids is an error that names the cause, rather than a container that the validator refuses.
 
+use dixel::Compiler;
+
 use crate::{assert_refused, compile};
 
 const START: &str = "dix 1
@@ -171,4 +173,16 @@ fn a_root_signature_must_cover_each_binding() {
     ] {
         assert_refused(with(parameters), message);
     }
+}
+
+#[test]
+fn a_library_dispatches_each_struct_from_one_kind_of_memory() {
+    let stage = "amplification(threads: [1, 1, 1])";
+    let other = format!(
+        "struct $Work = [u32]\nshared @work: $Work\nfn @other()\n%n: u32x3 = zero\ndispatch_mesh %n, @work\nend\nentry @other = {stage}"
+    );
+    let text =
+        shader(&other, "%n: u32x3 = zero; %work: pointer($Work, local) = variable; dispatch_mesh %n, %work", stage);
+    assert!(Compiler::new().compile(&text.parse().unwrap(), Some("main"), "as_6_5".parse().unwrap()).is_ok());
+    assert_refused(compile(&text, "lib_6_5"), "from both groupshared and local memory");
 }

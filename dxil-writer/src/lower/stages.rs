@@ -167,11 +167,20 @@ impl Lowerer<'_> {
             Op::DispatchMesh => {
                 self.note_mesh_call(step.op)?;
                 self.call_with_payload(DxOp::DispatchMesh, step, arguments);
+                self.check_payload_space()?;
             }
             Op::TraceRay => self.call_with_payload(DxOp::TraceRay, step, arguments),
             Op::ReportHit => self.call_with_payload(DxOp::ReportHit, step, arguments),
             _ => self.call_with_payload(DxOp::CallShader, step, arguments),
         }
+        Ok(())
+    }
+
+    /// The operation that has just been called is named after its payload's struct, but not after its address space.
+    fn check_payload_space(&self) -> Result<()> {
+        let symbol = self.b.symbol(self.b.operands(self.b.body[self.b.body.len() - 1])[0]);
+        let namesakes = self.b.functions.iter().filter(|function| self.b.symbols[function.name] == *symbol);
+        ensure!(namesakes.count() == 1, "one library cannot dispatch a struct from both groupshared and local memory");
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use super::{
     stream::{Field, Stream},
     tables::attachment_kind,
 };
-use crate::low::{Function, Inst, Mark, Op, Ty, Val};
+use crate::low::{Function, Inst, Mark, Module, Op, Ty, TypeData, Val};
 
 const ID_WIDTH: u32 = 4;
 
@@ -21,9 +21,12 @@ const fn head(code: u32, count: u32) -> Field {
     id(abbreviation::NONE).then(Field::small(code)).then(Field::small(count))
 }
 
-/// A call's attributes, convention and function type.
-pub fn call_prefix(function: &Function) -> Field {
-    Field::small(0).then(Field::vbr6(inst::CALL_EXPLICIT_TYPE)).then(Field::vbr6(function.ty.0))
+/// What a call's record has before the callee: its head and attributes, then its convention and function type.
+pub fn call_prefix(module: &Module, function: &Function) -> [Field; 2] {
+    let operands =
+        if let Some(TypeData::Function(signature)) = module.types.get(function.ty) { signature.len } else { 0 };
+    let head = id(abbreviation::NONE).then(Field::small(inst::CALL)).then(Field::vbr6(operands + 3));
+    [head.then(Field::small(0)), Field::vbr6(inst::CALL_EXPLICIT_TYPE).then(Field::vbr6(function.ty.0))]
 }
 
 fn alignment(ty: Ty) -> u32 {
@@ -33,61 +36,71 @@ fn alignment(ty: Ty) -> u32 {
 impl Numbered<'_> {
     pub(super) fn write_function(&mut self, stream: &mut Stream, function: &Function) {
         let (module, body) = (self.module, self.module.body(function.value));
-        let first_result = self.first_local + function.arguments().len() as u32;
-        function.arguments().zip(self.first_local..).for_each(|(value, number)| self.numbers[value.index()] = number);
-        let (mut results, mut blocks) = (first_result, 0);
+        // As locals, the tables stay in registers; and with one length, one bounds check serves two of them.
+        let (insts, pool) = module.tables();
+        let numbers = &mut self.numbers[..insts.len()];
+        function.arguments().zip(self.first_local..).for_each(|(value, number)| numbers[value.index()] = number);
+        let (mut results, mut blocks) = (self.first_local + function.arguments().len() as u32, 0);
         for &value in body {
-            let inst = &module[value];
-            let is_label = inst.op == Op::Label;
-            self.numbers[value.index()] = if is_label { blocks } else { results };
-            blocks += u32::from(is_label);
-            results += u32::from(inst.ty != Ty::VOID);
+            let inst = &insts[value.index()];
+            if inst.op == Op::Label {
+                (numbers[value.index()], blocks) = (blocks, blocks + 1);
+            } else {
+                (numbers[value.index()], results) = (results, results + u32::from(inst.ty != Ty::VOID));
+            }
         }
 
+        let numbers = &self.numbers[..insts.len()];
         let block = stream.enter(Block::Function, ID_WIDTH);
         stream.record(inst::DECLARE_BLOCKS, &[blocks]);
-        stream.locally(|stream| {
-            for &value in body {
-                self.write_inst(stream, &module[value], self.number(value));
-            }
-        });
+        stream.locally(
+            #[inline(always)]
+            |stream| {
+                for &value in body {
+                    let inst = &insts[value.index()];
+                    self.write_inst(stream, inst, &pool[inst.operand_range()], numbers, numbers[value.index()]);
+                }
+            },
+        );
         self.write_attachments(stream, body);
         stream.leave(block);
     }
 
     /// `here` is the number that the instruction's result has, or would have.
     #[inline(always)]
-    fn write_inst(&self, stream: &mut Stream, inst: &Inst, here: u32) {
-        let module = self.module;
-        let operands = module.operands_of(inst);
-        let relative = |value: Val| Field::vbr6(here - self.number(value));
+    fn write_inst(&self, stream: &mut Stream, inst: &Inst, operands: &[Val], numbers: &[u32], here: u32) {
+        let (module, number) = (self.module, |value: Val| numbers[value.index()]);
+        let distance = |value: Val| here - number(value);
+        let relative = |value: Val| Field::vbr6(distance(value));
         let at = |index: usize| relative(operands[index]);
         let fixed_type = |ty: Ty| Field::fixed(ty.0, self.type_width);
         let is_fast = inst.mark == Mark::Fast;
         match inst.op {
             Op::Label => {}
             Op::Binary(op) => {
-                let (abbreviation, tail) = if is_fast {
-                    (abbreviations::BINARY_WITH_FLAGS, Field::fixed(op as u32 | inst::FAST << 4, 11))
+                let &[a, b] = operands else { unreachable!("a binary operation has two operands") };
+                let pair = [distance(a), distance(b)];
+                if is_fast {
+                    let tail = Field::fixed(op as u32 | inst::FAST << 4, 11);
+                    stream.pair(id(abbreviations::BINARY_WITH_FLAGS), pair, tail);
                 } else {
-                    (abbreviations::BINARY, Field::fixed(op as u32, 4))
-                };
-                stream.put(id(abbreviation).then(at(0)));
-                stream.put(at(1).then(tail));
+                    stream.pair(id(abbreviations::BINARY), pair, Field::fixed(op as u32, 4));
+                }
             }
             Op::Call(_) | Op::CallImport => {
-                stream.put(
-                    id(abbreviation::NONE).then(Field::small(inst::CALL)).then(Field::vbr6(operands.len() as u32 + 3)),
-                );
-                stream.put(self.call_prefixes[module[operands[0]].position()]);
-                stream.numbers(operands, |operand| here - self.number(operand));
+                let [head, convention] = self.call_prefixes[module[operands[0]].position()];
+                stream.put(head);
+                stream.put_both(convention, at(0));
+                stream.numbers(&operands[1..], distance);
             }
             Op::ExtractValue(index) => {
                 stream.put(head(inst::EXTRACT_VALUE, 2).then(at(0)).then(Field::fixed(index.into(), 6)))
             }
             Op::Cast(op) => {
-                stream.put(id(abbreviations::CAST).then(at(0)));
-                stream.put(fixed_type(inst.ty).then(Field::fixed(op as u32, 4)));
+                stream.put_both(
+                    id(abbreviations::CAST).then(at(0)),
+                    fixed_type(inst.ty).then(Field::fixed(op as u32, 4)),
+                );
             }
             Op::Compare(predicate) => {
                 stream.put(head(inst::COMPARE, 3 + u32::from(is_fast)).then(at(0)));
@@ -96,25 +109,22 @@ impl Numbered<'_> {
             }
             Op::Select => {
                 stream.put(head(inst::SELECT, 3).then(at(0)));
-                stream.put(at(1));
-                stream.put(at(2));
+                stream.numbers(&operands[1..3], distance);
             }
             Op::Branch => {
-                stream.put(head(inst::BRANCH, operands.len() as u32).then(Field::vbr6(self.number(operands[0]))));
+                stream.put(head(inst::BRANCH, operands.len() as u32).then(Field::vbr6(number(operands[0]))));
                 if let [_, otherwise, condition] = *operands {
-                    stream.vbr6(self.number(otherwise));
+                    stream.vbr6(number(otherwise));
                     stream.put(relative(condition));
                 }
             }
             Op::Phi => {
-                stream.put(
-                    id(abbreviation::NONE).then(Field::small(inst::PHI)).then(Field::vbr6(operands.len() as u32 + 1)),
-                );
-                stream.vbr6(inst.ty.0);
+                let head = id(abbreviation::NONE).then(Field::small(inst::PHI));
+                stream.put_both(head.then(Field::vbr6(operands.len() as u32 + 1)), Field::vbr6(inst.ty.0));
                 for pair in operands.chunks_exact(2) {
-                    let source = self.number(pair[0]);
-                    stream.vbr6(here.abs_diff(source) << 1 | u32::from(source > here));
-                    stream.vbr6(self.number(pair[1]));
+                    let source = number(pair[0]);
+                    let signed = here.abs_diff(source) << 1 | u32::from(source > here);
+                    stream.numbers(&[signed, number(pair[1])], |field| field);
                 }
             }
             Op::Gep => {
@@ -125,11 +135,11 @@ impl Numbered<'_> {
                         .then(fixed_type(whole))
                         .then(Field::vbr6(operands.len() as u32)),
                 );
-                stream.numbers(operands, |operand| here - self.number(operand));
+                stream.numbers(operands, distance);
             }
             Op::Load => {
-                stream.put(id(abbreviations::LOAD).then(at(0)));
-                stream.put(fixed_type(inst.ty).then(Field::fixed(alignment(inst.ty), 4 + 1)));
+                let tail = fixed_type(inst.ty).then(Field::fixed(alignment(inst.ty), 4 + 1));
+                stream.put_both(id(abbreviations::LOAD).then(at(0)), tail);
             }
             Op::Store => {
                 stream.put(head(inst::STORE, 4).then(at(0)));
@@ -138,7 +148,7 @@ impl Numbered<'_> {
             Op::Switch => {
                 stream.begin_record(inst::SWITCH, operands.len() + 1);
                 stream.put(Field::vbr6(module[operands[0]].ty.0).then(at(0)));
-                stream.numbers(&operands[1..], |operand| self.number(operand));
+                stream.numbers(&operands[1..], number);
             }
             Op::Return if operands.is_empty() => stream.put(id(abbreviations::RETURN_VOID)),
             Op::Return => stream.put(id(abbreviations::RETURN_VALUE).then(at(0))),
@@ -147,7 +157,7 @@ impl Numbered<'_> {
                 let mut fields = ArrayVec::new();
                 let code = self.rare_record(inst, here, &mut fields);
                 stream.begin_record(code, fields.len());
-                fields.iter().for_each(|&field| stream.vbr6(field));
+                stream.numbers(&fields, |field| field);
             }
         }
     }

@@ -21,7 +21,7 @@ pub struct Writer {
     constants: Vec<Val>,
     /// By type: where its constants start.
     constant_starts: Vec<u32>,
-    call_prefixes: Vec<Field>,
+    call_prefixes: Vec<[Field; 2]>,
     /// The records that most modules share: the first ones by the width of a type's id, and the triple by layout.
     openings: [Recording; 32],
     triples: [Recording; 2],
@@ -33,8 +33,8 @@ struct Numbered<'a> {
     /// By value. A label's number counts blocks instead.
     numbers: &'a mut [u32],
     constants: &'a [Val],
-    /// By function: what a call of it holds between the operand count and the callee.
-    call_prefixes: &'a [Field],
+    /// By function: what a call of it holds before the callee.
+    call_prefixes: &'a [[Field; 2]],
     /// Those that are yet to be written.
     attachments: &'a [Md],
     first_local: u32,
@@ -72,7 +72,7 @@ impl Writer {
         }
         tables::order_constants(module, constant_starts, constants);
         call_prefixes.clear();
-        call_prefixes.extend(module.functions.iter().map(function::call_prefix));
+        call_prefixes.extend(module.functions.iter().map(|function| function::call_prefix(module, function)));
 
         let globals = live_globals(module).map(|global| global.value);
         let mut first_local = 0;

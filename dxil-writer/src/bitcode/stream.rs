@@ -9,12 +9,15 @@ pub struct Field {
     width: u32,
 }
 
-/// Each number below 4096 in chunks of six bits, with their width in the top byte.
-static SHORT: [u32; 4096] = {
-    let (mut table, mut value) = ([0; 4096], 0);
+/// Numbers below this take at most 18 bits.
+const SHORT_END: usize = 1 << 13;
+
+/// Each short number in chunks of six bits, with their width in the low byte.
+static SHORT: [u32; SHORT_END] = {
+    let (mut table, mut value) = ([0; SHORT_END], 0);
     while value < table.len() {
         let Field { bits, width } = Field::long(value as u32);
-        table[value] = bits as u32 | width << 24;
+        table[value] = (bits as u32) << 8 | width;
         value += 1;
     }
     table
@@ -33,7 +36,7 @@ impl Field {
     #[inline(always)]
     pub fn vbr6(value: u32) -> Self {
         match SHORT.get(value as usize) {
-            Some(&entry) => Self::fixed(entry & 0xff_ffff, entry >> 24),
+            Some(&entry) => Self::fixed(entry >> 8, entry & 0xff),
             None => Self::long(value),
         }
     }
@@ -83,7 +86,8 @@ pub struct OpenBlock {
 /// Writes into a buffer that must have eight bytes to spare.
 pub struct Stream<'a> {
     buffer: &'a mut [u8],
-    position: usize,
+    /// Narrow enough that adding to it needs no check for overflow.
+    position: u32,
     /// Fewer than eight bits, which the next write stores again.
     pending: Field,
     id_width: u32,
@@ -96,7 +100,7 @@ impl<'a> Stream<'a> {
 
     /// How many whole bytes have been written.
     pub fn len(&self) -> usize {
-        self.position
+        self.position as usize
     }
 
     /// Runs a hot loop on a copy of the stream, which the compiler can keep in registers.
@@ -111,21 +115,22 @@ impl<'a> Stream<'a> {
     #[inline(always)]
     pub fn recorded(&mut self, recording: &mut Recording, write: impl FnOnce(&mut Stream)) {
         debug_assert!(self.position.is_multiple_of(4) && self.pending.width == 0);
-        let start = self.position;
+        let start = self.len();
         let (bytes, pending) = recording.0.get_or_insert_with(|| {
             self.locally(write);
-            (self.buffer[start..self.position].to_vec(), self.pending)
+            (self.buffer[start..self.len()].to_vec(), self.pending)
         });
-        (self.position, self.pending) = (start + bytes.len(), *pending);
-        self.buffer[start..self.position].copy_from_slice(bytes);
+        (self.position, self.pending) = ((start + bytes.len()) as u32, *pending);
+        self.buffer[start..][..bytes.len()].copy_from_slice(bytes);
     }
 
     #[inline(always)]
     pub fn put(&mut self, field: Field) {
         debug_assert!(field.width <= Field::MAX_WIDTH && field.bits >> field.width == 0, "{field:?}");
         let Field { bits, width } = self.pending.then(field);
-        self.buffer[self.position..self.position + 8].copy_from_slice(&bits.to_le_bytes());
-        self.position += width as usize / 8;
+        let at = self.len();
+        self.buffer[at..at + 8].copy_from_slice(&bits.to_le_bytes());
+        self.position += width / 8;
         self.pending = Field { bits: bits >> (width & !7), width: width % 8 };
     }
 
@@ -167,20 +172,39 @@ impl<'a> Stream<'a> {
         self.put(self.id(abbreviation::NONE).then(Field::small(code)).then(Field::vbr6(count as u32)));
     }
 
-    /// Numbers in chunks of six bits, two to a write unless they are very long.
+    /// Two numbers in chunks of six bits, between fields of at most 20 bits together and 14 each.
+    #[inline(always)]
+    pub fn pair(&mut self, before: Field, [first, second]: [u32; 2], after: Field) {
+        if ((first | second) as usize) < SHORT_END {
+            let (first, second) = (Field::vbr6(first % SHORT_END as u32), Field::vbr6(second % SHORT_END as u32));
+            self.put(before.then(first.then(second.then(after))));
+        } else {
+            self.put(before.then(Field::vbr6(first)));
+            self.put(Field::vbr6(second).then(after));
+        }
+    }
+
+    /// Two fields, in one write if they fit.
+    #[inline(always)]
+    pub fn put_both(&mut self, first: Field, second: Field) {
+        if first.width + second.width > Field::MAX_WIDTH {
+            self.put(first);
+            self.put(second);
+        } else {
+            self.put(first.then(second));
+        }
+    }
+
+    /// Numbers in chunks of six bits, two to a write unless they are long.
     #[inline(always)]
     pub fn numbers<T: Copy>(&mut self, items: &[T], number: impl Fn(T) -> u32) {
         let (pairs, last) = items.as_chunks::<2>();
-        for pair in pairs {
-            let [first, second] = pair.map(|item| Field::vbr6(number(item)));
-            if first.width + second.width > Field::MAX_WIDTH {
-                self.put(first);
-                self.put(second);
-            } else {
-                self.put(first.then(second));
-            }
+        for &[first, second] in pairs {
+            self.pair(Field::default(), [number(first), number(second)], Field::default());
         }
-        last.iter().for_each(|&item| self.vbr6(number(item)));
+        if let [item] = *last {
+            self.vbr6(number(item));
+        }
     }
 
     #[inline(always)]
@@ -214,7 +238,7 @@ impl<'a> Stream<'a> {
 
     #[inline(always)]
     fn align(&mut self) {
-        let written = (self.position % 4) as u32 * 8 + self.pending.width;
+        let written = self.position % 4 * 8 + self.pending.width;
         self.put(Field::fixed(0, (32 - written) % 32));
     }
 
@@ -224,7 +248,7 @@ impl<'a> Stream<'a> {
             self.id(abbreviation::ENTER_BLOCK).then(Field::fixed(block as u32, 8)).then(Field::fixed(id_width, 4)),
         );
         self.align();
-        let length_at = self.position;
+        let length_at = self.len();
         self.put(Field::fixed(0, 32));
         OpenBlock { outer_id_width: std::mem::replace(&mut self.id_width, id_width), length_at }
     }
@@ -233,7 +257,7 @@ impl<'a> Stream<'a> {
     pub fn leave(&mut self, block: OpenBlock) {
         self.put(self.id(abbreviation::END_BLOCK));
         self.align();
-        let words = (self.position - block.length_at) as u32 / 4 - 1;
+        let words = (self.len() - block.length_at) as u32 / 4 - 1;
         self.buffer[block.length_at..][..4].copy_from_slice(&words.to_le_bytes());
         self.id_width = block.outer_id_width;
     }

@@ -133,7 +133,7 @@ impl Inst {
     }
 
     #[inline]
-    fn operand_range(&self) -> Range<usize> {
+    pub fn operand_range(&self) -> Range<usize> {
         self.payload[0] as usize..self.payload[0] as usize + self.payload[1] as usize
     }
 
@@ -245,6 +245,11 @@ impl Module {
     /// Whether a value of a primitive type has been made.
     pub fn has_value_of(&self, ty: Ty) -> bool {
         self.primitives_seen >> ty.0 & 1 != 0
+    }
+
+    /// Every value, and the pool that [`Inst::operand_range`] indexes.
+    pub fn tables(&self) -> (&[Inst], &[Val]) {
+        (&self.insts, &self.operands)
     }
 
     pub fn operand_count(&self) -> usize {

@@ -9,7 +9,7 @@ use std::{hint::black_box, process::Command, time::Instant};
 use dixel::{Compiler, ir::Module};
 use modules::{SHAPES, Shape};
 
-const SIZES: [u32; 2] = [10_000, 100_000];
+const SIZES: [u32; 3] = [1_000, 10_000, 100_000];
 const RUNS: usize = 15;
 /// Names the shape and size that this process is to measure the memory of.
 const CHILD: &str = "DIXEL_GROWTH_CASE";
@@ -50,13 +50,11 @@ fn megabytes(shape: &str, size: u32) -> f64 {
 fn growth(name: &str, shape: Shape) {
     let mut compiler = Compiler::new();
     let modules = SIZES.map(|size| shape(size).unwrap());
-    let [short, long] = modules.map(|module| 1e3 * least_seconds(|| compile(&mut compiler, &module)));
-    let [small, large] = SIZES.map(|size| megabytes(name, size));
-    println!(
-        "{name:12}  time x{:<4.1} ({short:.2} to {long:.2} ms)  memory x{:<4.1} ({small:.1} to {large:.1} MB)",
-        long / short,
-        large / small,
-    );
+    let times = modules.map(|module| 1e3 * least_seconds(|| compile(&mut compiler, &module)));
+    for (unit, [small, middle, large]) in [("ms", times), ("MB", SIZES.map(|size| megabytes(name, size)))] {
+        let (first, second) = (middle / small, large / middle);
+        println!("{name:12} {small:7.2} {middle:7.2} {large:7.2} {unit}   x{first:<4.1} x{second:.1}");
+    }
 }
 
 /// The seconds in which each of `threads` builds and compiles the same shaders.
@@ -74,7 +72,7 @@ fn main() {
         let (_, shape) = SHAPES.into_iter().find(|&(known, _)| known == name).unwrap();
         return print!("{}", added_megabytes(shape, size.parse().unwrap()));
     }
-    println!("From {} to {}:", SIZES[0], SIZES[1]);
+    println!("At {SIZES:?}, and the factors between them:");
     SHAPES.into_iter().for_each(|(name, shape)| growth(name, shape));
     println!("A million instructions: {:.0} MB", megabytes("instructions", 1_000_000));
     println!("Two threads: x{:.2} the throughput of one", 2.0 * batch_seconds(1) / batch_seconds(2));

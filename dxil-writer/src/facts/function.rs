@@ -132,7 +132,7 @@ impl<'a> FunctionFacts<'a> {
     fn note_call(&mut self, module: &Module, call: Val, op: DxOp, handles: &Handles, target: Target) {
         use DxOp::*;
         let (arguments, is_recent) = (module.arguments(call), target.follows(ValidatorVersion::V1_8));
-        let handle = |value: Val| handles.of_value.get(&value);
+        let handle = |value: Val| handles.of_value.get(value);
         let (offsets, least_level) = sampling_operands(op, arguments.len());
         let is_computed = |&value: &Val| !matches!(module[value].op, Op::Number | Op::Undef);
         let mut add = |flag: Flags, applies: bool| self.flags |= if applies { flag } else { Flags::empty() };

@@ -82,7 +82,7 @@ pub fn check_call(
             None => needs("has a computed offset, which ", ShaderModel::V6_7)?,
         }
     }
-    let handle = |value: Val| handles.of_value.get(&value).map(|handle| handle.ty);
+    let handle = |value: Val| handles.of_value.get(value).map(|handle| handle.ty);
     match op {
         DxOp::Sample | DxOp::SampleBias | DxOp::SampleLevel | DxOp::SampleGrad
             if handle(arguments[0]).is_some_and(|texture| !texture.texel().scalar.is_float()) =>

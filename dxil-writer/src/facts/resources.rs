@@ -168,7 +168,7 @@ fn find_counters(
     for (call, _) in calls.filter(|&(_, op)| op == DxOp::BufferUpdateCounter) {
         let &[handle, step] = module.arguments(call) else { continue };
         counted.insert(handle);
-        let source = handles.of_value.get(&handle).and_then(|handle| handle.resource);
+        let source = handles.of_value.get(handle).and_then(|handle| handle.resource);
         let Some(buffer) = resources.iter_mut().find(|resource| Some(resource.source) == source) else { continue };
         buffer.record.has_counter = true;
         if buffer.ty.coherent {
@@ -192,7 +192,8 @@ fn patch_calls(
 ) {
     /// Where a call's arguments start among its operands.
     const FIRST: usize = 2;
-    let by_source: FxHashMap<_, _> = resources.iter().map(|resource| (resource.source, resource)).collect();
+    let mut by_source = vec![None; program.ir.resources.len()];
+    resources.iter().for_each(|resource| by_source[resource.source.index()] = Some(resource));
     for (function, position) in functions.iter().flat_map(|it| (0..it.length).map(|position| (it.value, position))) {
         let call = module.body(function)[position];
         let Op::Call(op @ (DxOp::CreateHandle | DxOp::AnnotateHandle | DxOp::CBufferLoadLegacy)) = module[call].op
@@ -201,15 +202,15 @@ fn patch_calls(
         };
         if op == DxOp::CBufferLoadLegacy {
             let &[buffer, row] = module.arguments(call) else { continue };
-            let rows = handles.of_value.get(&buffer).map_or(0, |handle| handle.ty.bytes.div_ceil(16));
+            let rows = handles.of_value.get(buffer).map_or(0, |handle| handle.ty.bytes.div_ceil(16));
             if module.as_u32(row).is_some_and(|row| row >= rows) {
                 let zero = module.i32(0);
                 module.patch(call, FIRST + 1, zero);
             }
             continue;
         }
-        let Some(handle) = handles.of_value.get(&call) else { continue };
-        let resource = handle.resource.map(|source| by_source[&source]);
+        let Some(handle) = handles.of_value.get(call) else { continue };
+        let resource = handle.resource.and_then(|source| by_source[source.index()]);
         if op == DxOp::AnnotateHandle && resource.map_or(counted.contains(&call), |it| it.record.has_counter) {
             let properties = properties_constant(module, handle.ty, true);
             module.patch(call, FIRST + 1, properties);

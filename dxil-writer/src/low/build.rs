@@ -182,7 +182,13 @@ impl Builder {
         self.dominators.get(self.data(block).depth as usize) == Some(&block)
     }
 
-    pub fn common_dominator(&self, mut a: Block, mut b: Block) -> Block {
+    /// The nearest block that dominates them all. Going by neighbours keeps the steps few, however deep the blocks lie.
+    pub fn common_dominator(&self, first: Block, rest: impl Iterator<Item = Block>) -> Block {
+        let of_neighbours = rest.scan(first, |last, next| Some(self.meet(std::mem::replace(last, next), next)));
+        of_neighbours.min_by_key(|&block| self.data(block).depth).unwrap_or(first)
+    }
+
+    fn meet(&self, mut a: Block, mut b: Block) -> Block {
         while a != b {
             let deeper = if self.data(a).depth > self.data(b).depth { &mut a } else { &mut b };
             *deeper = self.dominator(*deeper);

@@ -18,6 +18,14 @@ struct Number {
     value: Val,
 }
 
+impl Number {
+    /// Eight numbers in a row get places in a row, so that counting up through a large table stays in the cache.
+    fn hash(&self) -> u64 {
+        let last_bits = self.bits & 7;
+        FxBuildHasher.hash_one((self.bits >> 3, self.ty)).wrapping_add(last_bits | last_bits << 57)
+    }
+}
+
 pub(super) struct Constants {
     pub all: Vec<Val>,
     recent: Box<[Val; RECENT]>,
@@ -80,9 +88,9 @@ impl Module {
 
     #[inline(never)]
     fn intern_number(&mut self, ty: Ty, bits: u64) -> Val {
-        let hash = |number: &Number| FxBuildHasher.hash_one((number.bits, number.ty));
         let fresh = Number { bits, ty, value: Val(self.insts.len() as u32) };
-        let entry = self.constants.numbers.entry(hash(&fresh), |known| (known.ty, known.bits) == (ty, bits), hash);
+        let entry =
+            self.constants.numbers.entry(fresh.hash(), |known| (known.ty, known.bits) == (ty, bits), Number::hash);
         let value = entry.or_insert(fresh).get().value;
         if value == fresh.value {
             self.add_constant(Op::Number, ty, [bits as u32, (bits >> 32) as u32]);

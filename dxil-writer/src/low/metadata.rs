@@ -1,8 +1,6 @@
 //! Metadata. A node's id is its position in the bitcode; readers merge equal nodes themselves.
 
-use rustc_hash::FxHashMap;
-
-use super::{Module, Run, Text, Texts, Ty, Val};
+use super::{Module, Run, Text, Texts, Ty, Val, ValueMap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Md(pub u32);
@@ -34,7 +32,7 @@ pub struct Metadata {
     /// What each instruction whose mark is attached gets, in the order of the output.
     pub attachments: Vec<Md>,
     pending: Vec<Md>,
-    values: FxHashMap<Val, Md>,
+    values: ValueMap<Md>,
 }
 
 impl Metadata {
@@ -77,13 +75,12 @@ impl Module {
     }
 
     pub fn md_value(&mut self, value: Val) -> Md {
-        let next = Md(self.metadata.nodes.len() as u32);
-        let node = *self.metadata.values.entry(value).or_insert(next);
-        if node == next {
+        self.metadata.values.get(value).copied().unwrap_or_else(|| {
             self.keep(value);
-            self.metadata.add(MdNode::Value(value));
-        }
-        node
+            let node = self.metadata.add(MdNode::Value(value));
+            self.metadata.values.insert(value, node);
+            node
+        })
     }
 
     pub fn md_number(&mut self, ty: Ty, bits: impl Into<u64>) -> Md {

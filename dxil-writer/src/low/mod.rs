@@ -13,6 +13,7 @@ mod metadata;
 mod sweep;
 mod text;
 mod types;
+mod value_map;
 
 use std::ops::{Index, Range};
 
@@ -26,6 +27,7 @@ use dixel_spec::{
 pub use metadata::{Md, MdNode, Metadata};
 pub use text::{Run, Text, Texts};
 pub use types::{AddressSpace, Ty, TypeData, Types};
+pub use value_map::ValueMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Val(u32);

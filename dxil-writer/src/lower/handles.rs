@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Lowerer, Step};
 use crate::{
-    low::{self, AddressSpace, Block, Mark, Module, Ty, Val},
+    low::{self, AddressSpace, Block, Mark, Module, Ty, Val, ValueMap},
     resource_types::symbol_type,
     signature::component_type,
 };
@@ -27,14 +27,16 @@ pub struct Handle {
 #[derive(Default)]
 pub struct Handles {
     /// What each handle that operations use stands for.
-    pub of_value: FxHashMap<Val, Handle>,
+    pub of_value: ValueMap<Handle>,
     /// The globals through which a library reaches its resources.
     pub symbols: FxHashMap<ResourceId, Val>,
     /// Values read from constant buffers, each with its buffer and an offset within its variable.
     pub reads: Vec<(Val, ResourceId, u32)>,
     /// The registers of automatic arrays' computed elements, in which the first register is yet to be put.
     sums: FxHashMap<(ResourceId, Val, Block), Val>,
-    hoisted: FxHashMap<(ResourceId, u32), Val>,
+    /// By resource: the handle of its first element, if this function has made it.
+    first_elements: Vec<Option<Val>>,
+    later_elements: FxHashMap<(ResourceId, u32), Val>,
 }
 
 impl Handles {
@@ -44,8 +46,10 @@ impl Handles {
         self.reads.clear();
     }
 
-    pub(super) fn begin_function(&mut self) {
-        self.hoisted.clear();
+    pub(super) fn begin_function(&mut self, resources: usize) {
+        self.first_elements.clear();
+        self.first_elements.resize(resources, None);
+        self.later_elements.clear();
         self.sums.clear();
     }
 }
@@ -122,17 +126,22 @@ impl Lowerer<'_> {
             .map(|known| known.min(last));
         match (known, element) {
             (None, Some((index, is_non_uniform))) => self.create_handle(id, index, is_non_uniform),
-            _ => {
-                let key = (id, known.unwrap_or(0));
-                self.s.handles.hoisted.get(&key).copied().unwrap_or_else(|| {
-                    let (index, start) = (self.b.i32(key.1), self.b.begin_hoisting());
-                    let handle = self.create_handle(id, index, false);
-                    self.b.end_hoisting(start);
-                    self.s.handles.hoisted.insert(key, handle);
-                    handle
-                })
-            }
+            (None | Some(0), _) => self.s.handles.first_elements[id.index()].unwrap_or_else(|| {
+                let handle = self.hoisted_handle(id, 0);
+                *self.s.handles.first_elements[id.index()].insert(handle)
+            }),
+            (Some(index), _) => self.s.handles.later_elements.get(&(id, index)).copied().unwrap_or_else(|| {
+                let handle = self.hoisted_handle(id, index);
+                *self.s.handles.later_elements.entry((id, index)).or_insert(handle)
+            }),
         }
+    }
+
+    fn hoisted_handle(&mut self, id: ResourceId, index: u32) -> Val {
+        let (index, start) = (self.b.i32(index), self.b.begin_hoisting());
+        let handle = self.create_handle(id, index, false);
+        self.b.end_hoisting(start);
+        handle
     }
 
     fn create_handle(&mut self, id: ResourceId, index: Val, is_non_uniform: bool) -> Val {

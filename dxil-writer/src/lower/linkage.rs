@@ -27,7 +27,7 @@ impl Lowerer<'_> {
         self.s.stacks.clear();
         self.s.remembered.clear();
         self.b.threads = self.unit.pipeline().and_then(Pipeline::threads);
-        self.s.handles.begin_function();
+        self.s.handles.begin_function(ir.resources.len());
         self.s.memory.begin_function();
         self.declare_globals();
         for (index, (&ty, argument)) in data.parameters.iter().zip(self.b.function(function).arguments()).enumerate() {

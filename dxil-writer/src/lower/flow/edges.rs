@@ -62,7 +62,7 @@ impl Lowerer<'_> {
                 self.resume(edge.from);
             }
             [first, ref rest @ ..] => {
-                let dominator = rest.iter().fold(first.from, |all, edge| self.b.common_dominator(all, edge.from));
+                let dominator = self.b.common_dominator(first.from, rest.iter().map(|edge| edge.from));
                 self.begin_block(join.label, dominator, None);
             }
         }

@@ -1,24 +1,34 @@
 //! HLSL to dixel's IR.
 //!
 //! This crate is internal to `dixel` and promises no stable API.
-#![allow(dead_code, unused_imports, unused_macros, reason = "the parser is not there yet")]
 
+mod arena;
+mod builtin;
+mod check;
+mod constant;
+mod convert;
+mod layout;
 mod limits;
 mod literal;
+mod modifiers;
 mod operator;
 mod options;
+mod parse;
 mod preprocess;
 mod report;
 mod root_signature;
 mod source;
 mod symbol;
 mod token;
+mod tree;
+mod types;
 
 use std::path::Path;
 
 use dixel_ir::{Error, Module, Result};
-use dixel_spec::triple::Target;
+use dixel_spec::{root_signature::RootSignature, triple::Target};
 
+use check::Checker;
 pub use options::{Options, Version};
 pub use preprocess::Open;
 use preprocess::{Files, Preprocessor};
@@ -48,7 +58,11 @@ impl Unit {
     }
 
     pub fn translate(&mut self, path: &Path, bytes: &[u8], open: &mut Open) -> Result<Module> {
-        let module = self.read(path, bytes, open, |_| Err(Diagnostic::new("HLSL can only be preprocessed so far")));
+        let name = self.options.root_signature_macro.clone();
+        let root_signature = self.read(path, bytes, open, |preprocessor| {
+            name.as_deref().map(|name| preprocessor.root_signature(name)).transpose()
+        });
+        let module = root_signature.and_then(|root_signature| self.module(root_signature));
         self.conclude(module)
     }
 
@@ -90,6 +104,15 @@ impl Unit {
             Preprocessor::new(&self.options, &mut self.sources, &mut self.reports, &mut self.files, open);
         preprocessor.run(self.target, path, bytes)?;
         then(&mut preprocessor)
+    }
+
+    fn module(&mut self, root_signature: Option<RootSignature>) -> report::Result<Module> {
+        let Sources { tokens, symbols, .. } = &mut self.sources;
+        let program = parse::parse(Checker::new(&self.options, self.target, tokens, symbols, &mut self.reports))?;
+        if self.reports.error_count() > 0 || self.reports.has_repeats() {
+            return Err(Diagnostic::repeated());
+        }
+        convert::convert(&program, symbols, &self.options, self.target, root_signature)
     }
 
     fn conclude<T>(&mut self, result: report::Result<T>) -> Result<T> {

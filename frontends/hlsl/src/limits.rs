@@ -18,3 +18,13 @@ pub const TEMPLATE_TOKENS: usize = 1 << 21;
 pub const OVERLOADS: usize = 1024;
 /// Errors, and warnings, that are reported for one shader.
 pub const REPORTS: usize = 20;
+/// Scalars, and members, in one type.
+pub const TYPE_PARTS: u32 = 1 << 20;
+/// Instances of one template.
+pub const INSTANCES: usize = 2048;
+/// Parameters of one template.
+pub const TEMPLATE_PARAMETERS: usize = 64;
+/// Expressions and expanded calls inside each other, while they are converted.
+pub const CONVERSION_DEPTH: u32 = 320;
+/// Expressions, statements and copied members that are converted, with each expanded call counted anew.
+pub const CONVERSION_STEPS: u32 = 1 << 22;

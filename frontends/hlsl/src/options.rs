@@ -3,6 +3,7 @@
 use std::{fmt, path::PathBuf, str::FromStr};
 
 use dixel_ir::Error;
+use dixel_spec::root_signature::{RootSignature, RootSignatureVersion};
 
 /// A version of the language.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,7 +55,7 @@ pub struct Options {
     pub backwards_compatible: bool,
     /// `-Gfp`.
     pub prefer_flow_control: bool,
-    /// `-auto-binding-space`.
+    /// `-auto-binding-space`, which belongs to the target.
     pub auto_binding_space: Option<u32>,
     /// `-default-linkage`.
     pub external_linkage: Option<bool>,
@@ -70,6 +71,11 @@ pub struct Options {
     pub no_warnings: bool,
     /// Each NAME of `-Wno-NAME`.
     pub silenced_warnings: Vec<String>,
-    /// `-Qstrip_reflect`.
-    pub strip_reflection: bool,
+}
+
+impl Options {
+    pub(crate) fn root_signature(&self, text: &str) -> Result<RootSignature, Error> {
+        let version = if self.root_signature_1_0 { RootSignatureVersion::V1_0 } else { RootSignatureVersion::V1_1 };
+        crate::root_signature::parse(text, version)
+    }
 }

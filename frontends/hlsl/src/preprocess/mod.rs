@@ -9,7 +9,10 @@ mod print;
 
 use std::{fmt::Write, io, path::Path, rc::Rc};
 
-use dixel_spec::triple::{Stage, Target};
+use dixel_spec::{
+    root_signature::RootSignature,
+    triple::{Stage, Target},
+};
 
 use crate::{
     Options, limits,
@@ -119,14 +122,19 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
         }
     }
 
-    /// The strings that a macro gives, joined, once the shader has been read. `None` if it gives anything else.
-    pub fn strings_of_macro(&mut self, name: &str) -> Result<Option<String>> {
-        let name = self.scratch_tokens(name.to_owned())?;
-        let tokens = self.expanded(&name)?;
+    /// The root signature in the strings that a macro gives, once the shader has been read.
+    pub fn root_signature(&mut self, name: &str) -> Result<RootSignature> {
+        let call = self.scratch_tokens(name.to_owned())?;
+        let tokens = self.expanded(&call)?;
         let strings = tokens.iter().map(|token| {
             (token.kind == Kind::String).then(|| crate::literal::unquote(&self.sources.symbols[token.symbol]))
         });
-        Ok(strings.collect())
+        let Some(text) = strings.collect::<Option<String>>() else {
+            return Err(Diagnostic::new(format_args!(
+                "`-rootsig-define` names `{name}`, but that is no macro made of strings"
+            )));
+        };
+        Ok(self.options.root_signature(&text)?)
     }
 
     fn lexer(&mut self, text: Rc<Text>, included_at: Option<Position>) -> Result<Lexer> {

@@ -48,6 +48,11 @@ impl Diagnostic {
         Self(Box::new(Details { message, span: None, related, notes, warning: None, is_error: true, is_fatal: false }))
     }
 
+    /// Stands for an error that only follows from one that has been reported.
+    pub fn repeated() -> Self {
+        Self::new("")
+    }
+
     /// Gives it a place, unless it has one.
     pub fn at(mut self, span: Span) -> Self {
         self.0.span.get_or_insert(span);
@@ -139,6 +144,7 @@ pub struct Reports {
     /// Each pragma, after the number of tokens that come before it.
     pub settings: Vec<(usize, Setting)>,
     errors: usize,
+    has_repeats: bool,
 }
 
 impl Reports {
@@ -146,9 +152,17 @@ impl Reports {
         self.errors
     }
 
+    /// Whether an error has gone untold because it followed from another.
+    pub fn has_repeats(&self) -> bool {
+        self.has_repeats
+    }
+
     pub fn error(&mut self, error: Diagnostic) {
-        self.errors += 1;
-        self.all.push(error);
+        self.has_repeats |= error.0.message.is_empty();
+        if !error.0.message.is_empty() {
+            self.errors += 1;
+            self.all.push(error);
+        }
     }
 
     /// Keeps an error so that checking can go on, or gives it back if it must stop.

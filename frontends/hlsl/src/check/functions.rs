@@ -1,0 +1,212 @@
+//! Declaring and defining functions.
+
+use super::{Body, Checker, Declarator, Entity, Overload, ScopeId, ScopeKind, flow};
+use crate::{
+    limits,
+    modifiers::Modifiers,
+    report::{Diagnostic, Result, fail, require},
+    symbol::{Symbol, sym},
+    token::Span,
+    tree::{Attribute, ExprId, Function, FunctionId, Generality, LocalId, Use},
+    types::{ObjectKind, StructId, Ty},
+};
+
+/// A function's declaration, up to its body.
+pub struct Header {
+    /// Its type is the result.
+    pub declarator: Declarator,
+    /// With their defaults.
+    pub parameters: Vec<(Declarator, Option<ExprId>)>,
+    pub attributes: Vec<Attribute>,
+    /// What the defaults use.
+    pub uses: Vec<Use>,
+}
+
+impl Checker<'_> {
+    fn owner(&self) -> Option<StructId> {
+        if let ScopeKind::Struct(id) = self.scopes.kind(self.home()) { Some(id) } else { None }
+    }
+
+    /// Makes a function that no name leads to.
+    pub fn new_function(&mut self, header: Header, generality: Generality) -> Result<FunctionId> {
+        let Declarator { name, span, ty: result, modifiers, semantic, .. } = header.declarator;
+        let allowed =
+            Modifiers::STATIC | Modifiers::INLINE | Modifiers::EXPORT | Modifiers::EXTERN | Modifiers::INTERPOLATION;
+        header.declarator.allow(allowed, "a function")?;
+        let namespace =
+            |scope| if let ScopeKind::Namespace(name) = self.scopes.kind(scope) { Some(name) } else { None };
+        let namespaces =
+            self.scopes.chain(self.scope).filter_map(namespace).filter(|&name| name != sym::EMPTY).collect();
+        let (owner, (parameters, attributes, uses, forwards)) = (self.owner(), Default::default());
+        let function = Function {
+            name,
+            namespaces,
+            owner,
+            parameters,
+            result,
+            semantic,
+            modifiers,
+            attributes,
+            span,
+            generality,
+            is_called: false,
+            body: None,
+            uses,
+            forwards,
+        };
+        let id = self.program.functions.push(function);
+        self.redeclare(id, header).map(|()| id)
+    }
+
+    /// Takes the parameters' names, and all else that is new, from a later declaration.
+    pub fn redeclare(&mut self, id: FunctionId, header: Header) -> Result<()> {
+        let function = &self.program.functions[id];
+        let this = function.owner.filter(|_| function.has_this()).map(|owner| {
+            (Declarator::new(sym::THIS, function.span, Ty::Struct(owner), Modifiers::IN | Modifiers::OUT), None)
+        });
+        let (mut parameters, mut has_defaults): (Vec<LocalId>, _) = (Vec::new(), false);
+        for (mut declarator, default) in this.into_iter().chain(header.parameters) {
+            self.check_parameter(&mut declarator)?;
+            let earlier =
+                self.program.functions[id].parameters.get(parameters.len()).map(|&it| &self.program.locals[it]);
+            let default = default.or(earlier.and_then(|earlier| earlier.value));
+            require!(
+                default.is_some() || !has_defaults,
+                declarator.span,
+                "a parameter after one with a default needs one too"
+            );
+            has_defaults |= default.is_some();
+            let local = self.new_local(&declarator, default);
+            (self.program.locals[local].function, self.program.locals[local].is_among_cases) = (Some(id), false);
+            parameters.push(local);
+        }
+        let function = &mut self.program.functions[id];
+        function.attributes.extend(header.attributes);
+        function.uses.extend(header.uses);
+        function.modifiers |= header.declarator.modifiers;
+        function.semantic = header.declarator.semantic.or(function.semantic);
+        (function.parameters, function.span) = (parameters, header.declarator.span);
+        Ok(())
+    }
+
+    fn check_parameter(&self, declarator: &mut Declarator) -> Result<()> {
+        use Modifiers as M;
+        declarator.allow(
+            M::IN | M::OUT | M::UNIFORM | M::INTERPOLATION | M::PRIMITIVE | M::MESH_OUTPUT | M::PAYLOAD,
+            "a parameter",
+        )?;
+        require!(!declarator.ty.is_void(), declarator.span, "a parameter cannot be `void`");
+        // A stream or a query is never copied, so it has no direction.
+        let kind = self.program.types.as_object(declarator.ty).map(|object| object.kind);
+        if matches!(kind, Some(ObjectKind::Stream(_) | ObjectKind::RayQuery)) {
+            declarator.modifiers -= M::OUT;
+        }
+        declarator.modifiers.set(M::IN, declarator.modifiers.contains(M::IN) || !declarator.modifiers.contains(M::OUT));
+        Ok(())
+    }
+
+    /// Whether a function has the parameters that a header declares.
+    pub fn has_parameters(&self, id: FunctionId, header: &Header) -> bool {
+        let (own, locals) = (self.written_parameters(id), &self.program.locals);
+        let is_same = |(&own, (other, _)): (&LocalId, &(Declarator, _))| {
+            let is_out =
+                |modifiers: Modifiers| modifiers.contains(Modifiers::OUT) && !matches!(other.ty, Ty::Object(_));
+            self.program.types.same(locals[own].ty, other.ty)
+                && is_out(locals[own].modifiers) == is_out(other.modifiers)
+        };
+        own.len() == header.parameters.len() && own.iter().zip(&header.parameters).all(is_same)
+    }
+
+    /// The overloads that a name has in the scope that it is being declared in.
+    pub fn own_overloads(&self, name: Symbol) -> &[Overload] {
+        match self.scopes.own(self.home(), name) {
+            Some((Entity::Functions(id), _)) => &self.scopes.overloads[id],
+            _ => &[],
+        }
+    }
+
+    pub fn add_overload(&mut self, name: Symbol, overload: Overload, span: Span) -> Result<()> {
+        if let Some((Entity::Functions(id), _)) = self.scopes.own(self.home(), name) {
+            if self.scopes.overloads[id].len() >= limits::OVERLOADS {
+                return Err(Diagnostic::new(format_args!("a name has at most {} overloads", limits::OVERLOADS))
+                    .at(span)
+                    .fatal());
+            }
+            self.scopes.overloads[id].push(overload);
+            return Ok(());
+        }
+        let id = self.scopes.overloads.push(vec![overload]);
+        self.declare(name, Entity::Functions(id), span)
+    }
+
+    /// A declaration with a qualified name may not be a new one.
+    pub fn declare_function(&mut self, header: Header, has_body: bool, may_be_new: bool) -> Result<FunctionId> {
+        let Declarator { name, span, ty, .. } = header.declarator;
+        let earlier = self.own_overloads(name).iter().find_map(|&overload| match overload {
+            Overload::Function(id) => self.has_parameters(id, &header).then_some(id),
+            Overload::Template(_) => None,
+        });
+        let Some(id) = earlier else {
+            require!(may_be_new, span, "no `{}` with these parameters is declared there", self.text(name));
+            let id = self.new_function(header, Generality::NO_TEMPLATE)?;
+            return self.add_overload(name, Overload::Function(id), span).map(|()| id);
+        };
+        let function = &self.program.functions[id];
+        if !self.program.types.same(function.result, ty) {
+            let error = Diagnostic::new("overloads cannot differ in their results alone");
+            return Err(error
+                .at(span)
+                .related(function.span, format_args!("this returns {}", self.quoted(function.result))));
+        }
+        match function.body {
+            Some(_) if has_body => Err(self.redeclared(name, span, function.span)),
+            Some(_) => Ok(id),
+            None => self.redeclare(id, header).map(|()| id),
+        }
+    }
+
+    /// Gives what [`Self::end_body`] must put back.
+    pub fn begin_body(&mut self, id: FunctionId) -> (Body, ScopeId) {
+        let outer = (self.suspend(), self.enter(ScopeKind::Block));
+        self.body.function = Some(id);
+        self.program.functions[id].body = Some(Vec::new());
+        outer
+    }
+
+    pub fn declare_parameters(&mut self, id: FunctionId) -> Result<()> {
+        let function = &self.program.functions[id];
+        if !function.result.is_void() {
+            self.check_complete(function.result, function.span)?;
+        }
+        for position in 0..function.parameters.len() {
+            let parameter = self.program.functions[id].parameters[position];
+            let crate::tree::Local { name, ty, span, .. } = self.program.locals[parameter];
+            let is_of_resources =
+                |element| self.program.types.family(self.program.types.innermost(element).0).is_some();
+            let bounded = self
+                .program
+                .types
+                .as_array(ty)
+                .filter(|array| array.length.is_none() || is_of_resources(array.element));
+            self.check_complete(bounded.map_or(ty, |array| array.element), span)?;
+            self.declare(name, Entity::Local(parameter), span)?;
+        }
+        Ok(())
+    }
+
+    /// `end` is the closing brace, if the body had no error.
+    pub fn end_body(&mut self, id: FunctionId, (body, scope): (Body, ScopeId), end: Option<Span>) -> Result<()> {
+        let Body { statements, uses, forwards, .. } = std::mem::replace(&mut self.body, body);
+        self.scope = scope;
+        let falls_off = !self.program.functions[id].result.is_void() && flow::reaches_end(&self.program, &statements);
+        let function = &mut self.program.functions[id];
+        (function.body, function.forwards) = (Some(statements), forwards);
+        function.uses.extend(uses);
+        match end {
+            Some(end) if falls_off => {
+                fail!(end, "`{}` can get here without returning a value", &self.symbols[function.name])
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! The type checker. The parser calls it for each construct that it has read, and gets the checked tree back.
+
+mod access;
+mod builtins;
+mod calls;
+mod constants;
+mod conversions;
+mod flow;
+mod functions;
+mod operators;
+mod scopes;
+mod statements;
+mod structs;
+mod subobjects;
+mod variables;
+
+use dixel_spec::triple::Target;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{
+    Options, Version,
+    arena::Arena,
+    report::{Reports, Result, Warning, require},
+    symbol::{Symbol, Symbols},
+    token::{Span, Token},
+    tree::{Block, Expr, ExprId, ExprKind, FunctionId, List, LocalId, Program, Statement, Use},
+    types::{EnumId, StructId, Ty},
+};
+pub use functions::Header;
+pub use scopes::{Entity, Generic, Overload, ScopeId, ScopeKind, Scopes, TemplateId};
+pub use structs::TemplateArgument;
+pub use variables::{Declarator, Initializer};
+
+/// The function, or the initialiser, that is being checked.
+#[derive(Default)]
+pub struct Body {
+    function: Option<FunctionId>,
+    statements: Vec<(Statement, Span)>,
+    regions: Vec<statements::Region>,
+    uses: Vec<Use>,
+    forwards: Vec<(LocalId, FunctionId, usize)>,
+}
+
+pub struct Checker<'a> {
+    pub options: &'a Options,
+    pub target: Target,
+    pub tokens: &'a [Token],
+    pub symbols: &'a mut Symbols,
+    pub reports: &'a mut Reports,
+    pub program: Program,
+    pub scopes: Scopes,
+    pub scope: ScopeId,
+    struct_scopes: FxHashMap<StructId, ScopeId>,
+    enum_scopes: FxHashMap<EnumId, ScopeId>,
+    body: Body,
+    /// The tokens that name the variables of `for` loops with no scope of their own.
+    loop_variables: FxHashSet<u32>,
+    /// Calls of `NonUniformResourceIndex` that are not the whole index of a resource array.
+    loose_non_uniform_indices: usize,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(
+        options: &'a Options,
+        target: Target,
+        tokens: &'a [Token],
+        symbols: &'a mut Symbols,
+        reports: &'a mut Reports,
+    ) -> Self {
+        let mut program = Program { exprs: Arena::with_capacity(tokens.len() / 2), ..Program::default() };
+        let (name, span) = ("$Globals".to_owned(), Span::default());
+        program.blocks.push(Block { name, is_texture: false, registers: Vec::new(), members: Vec::new(), span });
+        let (struct_scopes, enum_scopes, body, loop_variables) = Default::default();
+        let (scopes, scope) = (Scopes::new(), Scopes::global());
+        Self {
+            options,
+            target,
+            tokens,
+            symbols,
+            reports,
+            program,
+            scopes,
+            scope,
+            struct_scopes,
+            enum_scopes,
+            body,
+            loop_variables,
+            loose_non_uniform_indices: 0,
+        }
+    }
+
+    pub fn finish(self) -> Program {
+        Program { has_loose_non_uniform_index: self.loose_non_uniform_indices > 0, ..self.program }
+    }
+
+    #[inline]
+    pub fn add(&mut self, kind: ExprKind, ty: impl Into<Ty>, span: Span) -> ExprId {
+        self.program.exprs.push(Expr { kind, ty: ty.into(), span })
+    }
+
+    fn list(&mut self, items: &[ExprId]) -> List {
+        let start = self.program.lists.len() as u32;
+        self.program.lists.extend(items);
+        List { start, length: items.len() as u32 }
+    }
+
+    #[inline]
+    pub fn ty(&self, expr: ExprId) -> Ty {
+        self.program[expr].ty
+    }
+
+    #[inline]
+    pub fn span(&self, expr: ExprId) -> Span {
+        self.program[expr].span
+    }
+
+    pub fn text(&self, symbol: Symbol) -> &str {
+        &self.symbols[symbol]
+    }
+
+    /// A type's name in quotes.
+    pub fn quoted(&self, ty: Ty) -> String {
+        format!("`{}`", self.program.types.display(ty))
+    }
+
+    pub fn warn(&mut self, warning: Warning, span: Span, message: impl std::fmt::Display) {
+        self.reports.warn(self.options, warning, span, message);
+    }
+
+    pub fn is_at_least(&self, version: Version) -> bool {
+        self.options.version >= version
+    }
+
+    pub fn require_version(&self, version: Version, feature: &str, span: Span) -> Result<()> {
+        require!(self.is_at_least(version), span, "{feature} need HLSL {version}, not {}", self.options.version);
+        Ok(())
+    }
+
+    fn note_use(&mut self, used: Use) {
+        if self.body.uses.last() != Some(&used) {
+            self.body.uses.push(used);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Statements, and the regions that they open.
+
+use dixel_ir::Hint;
+use rustc_hash::FxHashSet;
+
+use super::Checker;
+use crate::{
+    constant::Constant,
+    report::{Result, fail, require},
+    token::Span,
+    tree::{ExprId, Statement},
+    types::{Scalar, Ty},
+};
+
+pub enum Region {
+    If,
+    Loop,
+    /// `None` stands for `default`.
+    Switch {
+        scalar: Scalar,
+        labels: FxHashSet<Option<u32>>,
+    },
+}
+
+impl Checker<'_> {
+    pub fn push(&mut self, statement: Statement, span: Span) {
+        let before_cases = |region: &Region| matches!(region, Region::Switch { labels, .. } if labels.is_empty());
+        // What comes before a switch's first label never runs.
+        if !self.body.regions.iter().any(before_cases) {
+            self.body.statements.push((statement, span));
+        }
+    }
+
+    pub(super) fn is_among_cases(&self) -> bool {
+        matches!(self.body.regions.last(), Some(Region::Switch { .. }))
+    }
+
+    pub fn region_depth(&self) -> usize {
+        self.body.regions.len()
+    }
+
+    /// Ends regions until only `depth` are open.
+    pub fn end_regions(&mut self, depth: usize, span: Span) {
+        while self.body.regions.len() > depth {
+            self.body.regions.pop();
+            self.push(Statement::End, span);
+        }
+    }
+
+    fn open(&mut self, statement: Statement, region: Region, span: Span) -> Result<()> {
+        const MOST: usize = dixel_ir::limits::REGIONS - 1;
+        require!(
+            self.body.regions.len() < MOST,
+            span,
+            "statements nest more than {MOST} deep, with each `else if` one deeper"
+        );
+        self.push(statement, span);
+        self.body.regions.push(region);
+        Ok(())
+    }
+
+    pub fn begin_if(&mut self, condition: ExprId, hint: Option<Hint>, span: Span) -> Result<()> {
+        let (condition, hint) =
+            (self.condition(condition)?, hint.or(self.options.prefer_flow_control.then_some(Hint::Branch)));
+        self.open(Statement::If(condition, hint), Region::If, span)
+    }
+
+    pub fn begin_loop(&mut self, hint: Option<Hint>, most: Option<u32>, span: Span) -> Result<()> {
+        self.open(Statement::Loop(hint, most), Region::Loop, span)
+    }
+
+    pub fn leave_loop_unless(&mut self, condition: ExprId) -> Result<()> {
+        let condition = self.condition(condition)?;
+        if !self.folded(condition).is_some_and(Constant::is_true) {
+            self.push(Statement::While(condition), self.span(condition));
+        }
+        Ok(())
+    }
+
+    pub fn begin_switch(&mut self, selector: ExprId, hint: Option<Hint>, span: Span) -> Result<()> {
+        let (ty, place) = (self.ty(selector), self.span(selector));
+        let scalar = match self.program.types.arithmetic(ty) {
+            Some(numeric) if numeric.scalar.bits() == 64 && numeric.scalar.is_integer() => {
+                fail!(place, "a switch on 64 bits is not supported")
+            }
+            Some(numeric) if numeric.count() == 1 && !numeric.scalar.is_float() => numeric.scalar,
+            _ => fail!(place, "a switch takes one integer, not {}", self.quoted(ty)),
+        };
+        let scalar = if scalar.is_unsigned() { Scalar::Uint } else { Scalar::Int };
+        let selector = self.converted(selector, Ty::scalar(scalar));
+        self.open(Statement::Switch(selector, hint), Region::Switch { scalar, labels: FxHashSet::default() }, span)
+    }
+
+    /// `None` is `default`.
+    pub fn label(&mut self, value: Option<ExprId>, span: Span) -> Result<()> {
+        let value = value.map(|value| self.integer(value, "a case")).transpose()?;
+        let is_nested = self.body.regions.iter().any(|region| matches!(region, Region::Switch { .. }));
+        let Some(Region::Switch { scalar, labels }) = self.body.regions.last_mut() else {
+            require!(is_nested, span, "this label is in no switch");
+            fail!(span, "a label inside an `if` or a loop is not supported");
+        };
+        let range = i64::from(i32::MIN)..=u32::MAX.into();
+        require!(
+            value.is_none_or(|value| range.contains(&value)),
+            span,
+            "this case does not fit in `{}`",
+            scalar.name()
+        );
+        let value = value.map(|value| value as u32);
+        require!(labels.insert(value), span, "the switch has this label already");
+        self.push(value.map_or(Statement::Default, Statement::Case), span);
+        Ok(())
+    }
+
+    pub fn jump(&mut self, statement: Statement, span: Span) -> Result<()> {
+        let is_break = matches!(statement, Statement::Break);
+        let is_target =
+            |region: &Region| matches!(region, Region::Loop) || (is_break && matches!(region, Region::Switch { .. }));
+        require!(
+            self.body.regions.iter().any(is_target),
+            span,
+            "this is in no loop{}",
+            if is_break { " or switch" } else { "" }
+        );
+        self.push(statement, span);
+        Ok(())
+    }
+
+    pub fn return_(&mut self, value: Option<ExprId>, span: Span) -> Result<()> {
+        let result = self.body.function.map_or(Ty::Void, |function| self.program.functions[function].result);
+        let value = match value {
+            Some(value) if result.is_void() => {
+                require!(self.ty(value).is_void(), span, "this function returns nothing");
+                self.push(Statement::Evaluate(value), span);
+                None
+            }
+            Some(value) => Some(self.coerce(value, result)?),
+            None if result.is_void() => None,
+            None => fail!(span, "this function must return {}", self.quoted(result)),
+        };
+        self.push(Statement::Return(value), span);
+        Ok(())
+    }
+}

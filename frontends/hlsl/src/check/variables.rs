@@ -1,0 +1,348 @@
+//! Declaring variables.
+
+use dixel_spec::resource::ResourceClass;
+
+use super::{Body, Checker, Entity, ScopeKind};
+use crate::{
+    arena::Id,
+    modifiers::Modifiers,
+    report::{Result, Warning, fail, require},
+    symbol::{Symbol, sym},
+    token::Span,
+    tree::{Block, BlockId, ExprId, ExprKind, Global, GlobalId, Local, Register, Statement, Storage, Unary, Use},
+    types::{ObjectKind, Shape, Ty},
+};
+
+/// One name of a declaration, with all that is said of it.
+#[derive(Clone, Debug)]
+pub struct Declarator {
+    pub name: Symbol,
+    pub span: Span,
+    pub ty: Ty,
+    pub modifiers: Modifiers,
+    pub semantic: Option<Symbol>,
+    pub registers: Vec<Register>,
+    /// From `packoffset`.
+    pub packed_offset: Option<u32>,
+    /// From `register(c…)`.
+    pub constant_offset: Option<u32>,
+}
+
+pub enum Initializer {
+    Value(ExprId),
+    /// The values between braces, with inner braces dropped.
+    List(Vec<ExprId>, Span),
+}
+
+impl Declarator {
+    pub fn new(name: Symbol, span: Span, ty: Ty, modifiers: Modifiers) -> Self {
+        Self {
+            name,
+            span,
+            ty,
+            modifiers,
+            semantic: None,
+            registers: Vec::new(),
+            packed_offset: None,
+            constant_offset: None,
+        }
+    }
+
+    pub fn allow(&self, allowed: Modifiers, what: &str) -> Result<()> {
+        let others = self.modifiers - allowed - Modifiers::OF_TYPES - Modifiers::PRECISE;
+        require!(others.is_empty(), self.span, "{what} cannot be `{}`", others.name());
+        Ok(())
+    }
+}
+
+impl Checker<'_> {
+    pub fn check_complete(&self, ty: Ty, span: Span) -> Result<()> {
+        match self.program.types.innermost(ty) {
+            (Ty::Void, _) => fail!(span, "nothing can have the type `void`"),
+            (Ty::Struct(id), _) if !self.program.types.structs[id].is_complete => {
+                fail!(span, "{} is not defined yet", self.quoted(Ty::Struct(id)))
+            }
+            (_, None) => fail!(span, "the length of {} must be stated", self.quoted(ty)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Gives the value, and the variable's length if that was left out.
+    pub fn initial_value(&mut self, ty: &mut Ty, initializer: Initializer) -> Result<ExprId> {
+        let open = self.program.types.as_array(*ty).filter(|array| array.length.is_none());
+        match initializer {
+            Initializer::Value(value) => {
+                let value = self.coerce(value, *ty)?;
+                *ty = if open.is_some() { self.ty(value) } else { *ty };
+                Ok(value)
+            }
+            Initializer::List(mut parts, span) => {
+                if let Some(array) = open {
+                    let leaves = |ty| u64::from(self.program.types.census(ty).leaves);
+                    let length = parts
+                        .iter()
+                        .map(|&part| leaves(self.ty(part)))
+                        .sum::<u64>()
+                        .div_ceil(leaves(array.element).max(1));
+                    let length = u32::try_from(length.max(1)).unwrap_or(u32::MAX);
+                    *ty = self.program.types.array(array.element, Some(length)).map_err(|error| error.at(span))?;
+                }
+                self.check_complete(*ty, span)?;
+                self.construct(*ty, &mut parts, span)
+            }
+        }
+    }
+
+    /// A constant scalar needs no storage.
+    fn as_constant(&self, declarator: &Declarator, value: Option<ExprId>) -> Option<Entity> {
+        let is_scalar =
+            self.program.types.arithmetic(declarator.ty).is_some_and(|numeric| numeric.shape == Shape::Scalar);
+        let value = value.filter(|_| is_scalar && declarator.modifiers.contains(Modifiers::CONST))?;
+        Some(Entity::Constant(self.evaluate(value)?, declarator.ty))
+    }
+
+    pub(super) fn new_local(&mut self, declarator: &Declarator, value: Option<ExprId>) -> crate::tree::LocalId {
+        let &Declarator { name, span, ty, modifiers, semantic, .. } = declarator;
+        let (function, is_among_cases) = (self.body.function, self.is_among_cases());
+        let (is_assigned, needs_place) = (false, false);
+        self.program.locals.push(Local {
+            name,
+            ty,
+            modifiers,
+            span,
+            function,
+            semantic,
+            value,
+            is_assigned,
+            needs_place,
+            is_among_cases,
+        })
+    }
+
+    /// Before 2021 the variable of a `for` outlives it, and so `may_repeat` a name.
+    pub fn declare_local(
+        &mut self,
+        mut declarator: Declarator,
+        initializer: Option<Initializer>,
+        may_repeat: bool,
+    ) -> Result<()> {
+        declarator.allow(Modifiers::STATIC | Modifiers::VOLATILE, "a local variable")?;
+        let Declarator { name, span, modifiers, .. } = declarator;
+        require!(
+            declarator.registers.is_empty() && declarator.packed_offset.is_none(),
+            span,
+            "only a global variable has a register"
+        );
+        let value = initializer.map(|it| self.initial_value(&mut declarator.ty, it)).transpose()?;
+        self.check_complete(declarator.ty, span)?;
+        require!(!matches!(declarator.ty, Ty::String), span, "only a global variable can be a `string`");
+        let entity = match self.as_constant(&declarator, value) {
+            Some(constant) => constant,
+            None if modifiers.contains(Modifiers::STATIC) => Entity::Global(self.static_local(&declarator, value)?),
+            None => {
+                let local = self.new_local(&declarator, value.filter(|_| modifiers.contains(Modifiers::CONST)));
+                self.push(Statement::Declare(local, value), span);
+                Entity::Local(local)
+            }
+        };
+        let was_of_loop =
+            self.scopes.own(self.scope, name).map(|(_, earlier)| self.loop_variables.contains(&earlier.first));
+        if may_repeat {
+            self.loop_variables.insert(span.first);
+        }
+        if was_of_loop.is_some_and(|was_of_loop| was_of_loop || may_repeat) {
+            let message = format!(
+                "this `{}` takes the place of an earlier one, since a `for` has no scope before HLSL 2021",
+                self.text(name)
+            );
+            self.warn(Warning::ForRedefinition, span, message);
+            self.scopes.set(self.scope, name, entity, span);
+            return Ok(());
+        }
+        self.declare(name, entity, span)
+    }
+
+    /// Whether a value is the same whenever it is computed.
+    fn is_timeless(&self, value: ExprId) -> bool {
+        let mut waiting = vec![value];
+        while let Some(next) = waiting.pop() {
+            match self.program[next].kind {
+                ExprKind::Constant(_) => {}
+                ExprKind::Convert(operand) | ExprKind::Unary(_, operand) | ExprKind::Swizzle(operand, _) => {
+                    waiting.push(operand)
+                }
+                ExprKind::Binary(_, left, right) => waiting.extend([left, right]),
+                ExprKind::Construct(parts) => waiting.extend(&self.program[parts]),
+                _ => return false,
+            }
+        }
+        true
+    }
+
+    /// A static variable is initialised the first time that its declaration is reached.
+    fn static_local(&mut self, declarator: &Declarator, value: Option<ExprId>) -> Result<GlobalId> {
+        let (ty, span) = (declarator.ty, declarator.span);
+        let Some(value) = value.filter(|&value| !self.is_timeless(value)) else {
+            return Ok(self.new_global(declarator, Storage::Static, value, Vec::new()));
+        };
+        let global = self.new_global(declarator, Storage::Static, None, Vec::new());
+        let flag = Declarator::new(declarator.name, span, Ty::BOOL, Modifiers::empty());
+        let flag = self.new_global(&flag, Storage::Static, None, Vec::new());
+        self.program.globals[global].is_assigned = true;
+        self.note_use(Use::Global(global));
+
+        let (flag, yes) =
+            (self.name(Entity::Global(flag), sym::EMPTY, span)?, self.constant(true.into(), Ty::BOOL, span));
+        let (is_first, target) =
+            (self.add(ExprKind::Unary(Unary::Not, flag), Ty::BOOL, span), self.add(ExprKind::Global(global), ty, span));
+        let steps =
+            [self.assign(flag, yes)?, self.add(ExprKind::Assign(target, value), ty, span)].map(Statement::Evaluate);
+        for statement in [Statement::If(is_first, None), steps[0], steps[1], Statement::End] {
+            self.push(statement, span);
+        }
+        Ok(global)
+    }
+
+    fn new_global(
+        &mut self,
+        declarator: &Declarator,
+        storage: Storage,
+        initializer: Option<ExprId>,
+        uses: Vec<Use>,
+    ) -> GlobalId {
+        let &Declarator { ty, modifiers, span, .. } = declarator;
+        let name = match storage {
+            Storage::Uniform(_) => self.text(declarator.name).to_owned(),
+            _ => self.qualified(self.text(declarator.name)),
+        };
+        let is_loose = storage == Storage::Uniform(BlockId::at(0));
+        let (registers, offset) = (
+            declarator.registers.clone(),
+            if is_loose { declarator.constant_offset } else { declarator.packed_offset },
+        );
+        self.program.globals.push(Global {
+            name,
+            ty,
+            storage,
+            modifiers,
+            span,
+            initializer,
+            uses,
+            registers,
+            offset,
+            is_assigned: false,
+        })
+    }
+
+    /// Sets the body aside while a global's initialiser or a default argument is read.
+    pub fn suspend(&mut self) -> Body {
+        std::mem::take(&mut self.body)
+    }
+
+    /// Takes a body up again, and gives what has been used since it was set aside.
+    pub fn resume(&mut self, body: Body) -> Vec<Use> {
+        std::mem::replace(&mut self.body, body).uses
+    }
+
+    pub fn declare_global(
+        &mut self,
+        mut declarator: Declarator,
+        initializer: Option<Initializer>,
+        uses: Vec<Use>,
+        block: Option<BlockId>,
+    ) -> Result<()> {
+        use Modifiers as M;
+        let Declarator { name, span, modifiers, .. } = declarator;
+        let (storage, allowed, what) = match modifiers {
+            _ if modifiers.contains(M::GROUPSHARED) => {
+                (Storage::Shared, M::GROUPSHARED | M::STATIC | M::VOLATILE, "a groupshared variable")
+            }
+            _ if modifiers.contains(M::STATIC) || matches!(declarator.ty, Ty::String) => {
+                (Storage::Static, M::STATIC | M::VOLATILE | M::INLINE, "a static variable")
+            }
+            _ => (
+                Storage::Uniform(block.unwrap_or(BlockId::at(0))),
+                M::UNIFORM | M::EXTERN | M::SHARED | M::INTERPOLATION,
+                "a uniform variable",
+            ),
+        };
+        declarator.allow(allowed, what)?;
+        let value = initializer.map(|it| self.initial_value(&mut declarator.ty, it)).transpose()?;
+        self.check_global(&declarator, storage, block)?;
+        if let Some(constant) = self.as_constant(&declarator, value).filter(|_| storage == Storage::Static) {
+            return self.define_static(name, constant, span);
+        }
+        let global = self.new_global(&declarator, storage, value.filter(|_| storage == Storage::Static), uses);
+        if let Storage::Uniform(block) = storage {
+            self.program.blocks[block].members.push(global);
+        }
+        self.define_static(name, Entity::Global(global), span)
+    }
+
+    /// A struct's static member may be declared in it and defined after it.
+    fn define_static(&mut self, name: Symbol, entity: Entity, span: Span) -> Result<()> {
+        match (self.scopes.kind(self.scope), self.scopes.own(self.scope, name), entity) {
+            (ScopeKind::Struct(id), Some((Entity::Global(old), _)), _)
+                if self.program.types.structs[id].is_complete =>
+            {
+                match entity {
+                    Entity::Global(new) => self.program.globals[old] = self.program.globals[new].clone(),
+                    Entity::Constant(value, ty) => {
+                        self.program.globals[old].initializer = Some(self.constant(value, ty, span));
+                        self.scopes.set(self.scope, name, entity, span);
+                    }
+                    _ => {}
+                }
+            }
+            (ScopeKind::Struct(_), Some((Entity::Constant(..), _)), Entity::Global(new))
+                if self.program.globals[new].initializer.is_none() => {}
+            _ => self.declare(name, entity, span)?,
+        }
+        Ok(())
+    }
+
+    fn check_global(&self, declarator: &Declarator, storage: Storage, block: Option<BlockId>) -> Result<()> {
+        let (types, &Declarator { ty, span, .. }) = (&self.program.types, declarator);
+        let (element, is_uniform) = (types.innermost(ty).0, matches!(storage, Storage::Uniform(_)));
+        let family = types.family(element).filter(|_| is_uniform);
+        let bounded = types.as_array(ty).filter(|_| family.is_some()).map_or(ty, |array| array.element);
+        self.check_complete(bounded, span)?;
+        let is_foreign = types.as_object(element).is_some_and(|object| !matches!(object.kind, ObjectKind::Resource(_)));
+        require!(!is_foreign, span, "a global variable cannot be {}", self.quoted(element));
+        require!(
+            storage != Storage::Shared || !types.census(ty).has_objects,
+            span,
+            "groupshared memory cannot hold a resource"
+        );
+        require!(declarator.packed_offset.is_none() || block.is_some(), span, "`packoffset` belongs in a `cbuffer`");
+        let Some(family) = family else { return Ok(()) };
+        self.check_registers(&declarator.registers, family.class())?;
+        require!(declarator.constant_offset.is_none(), span, "a resource cannot have a `c` register");
+        Ok(())
+    }
+
+    fn check_registers(&self, registers: &[Register], class: ResourceClass) -> Result<()> {
+        for register in registers {
+            require!(
+                register.class.is_none_or(|own| own == class),
+                register.span,
+                "this needs a `{}` register",
+                class.register_letter()
+            );
+            require!(register.number == registers[0].number, register.span, "this has another register already");
+        }
+        Ok(())
+    }
+
+    pub fn declare_block(&mut self, declarator: Declarator, is_texture: bool) -> Result<BlockId> {
+        let Declarator { name, span, registers, .. } = declarator;
+        self.check_registers(&registers, if is_texture { ResourceClass::Srv } else { ResourceClass::Cbv })?;
+        Ok(self.program.blocks.push(Block {
+            name: self.text(name).to_owned(),
+            is_texture,
+            registers,
+            members: Vec::new(),
+            span,
+        }))
+    }
+}

@@ -1,0 +1,239 @@
+//! Entry points. Each is a function around the shader's own, which connects its parameters and calls it.
+
+use dixel_ir::{EntryPoint, Function, Result, Space, Type, bail, ensure};
+use dixel_spec::{
+    root_signature::RootSignature,
+    semantic::Direction,
+    triple::{Stage, Stages},
+};
+
+use super::{
+    Converter, Root,
+    calls::Argument,
+    place::{Home, Place},
+    ports::{Cursor, Port},
+    signature::{Signatures, Site},
+};
+use crate::{
+    modifiers::Modifiers,
+    report::{self, Diagnostic, require},
+    token::Span,
+    tree::{self, FunctionId, Local},
+    types::{Numeric, ObjectKind, Scalar, Shape, Ty},
+};
+
+/// Which function of a shader is being connected.
+#[derive(Clone, Copy)]
+struct Role {
+    stage: Stage,
+    is_patch_constants: bool,
+}
+
+impl Role {
+    fn output(self) -> Direction {
+        if self.is_patch_constants { Direction::PatchConstant } else { Direction::Output }
+    }
+
+    fn site(self, direction: Direction, modifiers: Modifiers, span: Span) -> Site {
+        Site { direction, stream: 0, is_per_vertex: false, modifiers, rows: None, span }
+    }
+}
+
+impl Converter<'_> {
+    /// The functions of the global namespace that have this name and a body.
+    pub(super) fn functions_named(&self, name: &str) -> impl DoubleEndedIterator<Item = FunctionId> {
+        let is_plain = |it: &tree::Function| {
+            it.body.is_some() && it.owner.is_none() && it.generality == tree::Generality::NO_TEMPLATE
+        };
+        let functions =
+            self.program.functions.iter().filter(move |(_, it)| is_plain(it) && self.symbols[it.name] == *name);
+        functions.filter(|(_, it)| it.namespaces.is_empty()).map(|(id, _)| id)
+    }
+
+    pub(super) fn shader_root(&self) -> report::Result<Vec<Root>> {
+        let name = self.options.entry.as_deref().unwrap_or("main");
+        let mut candidates = self.functions_named(name);
+        let Some(function) = candidates.next() else {
+            return Err(
+                Diagnostic::new(format_args!("there is no entry point `{name}`")).note("`-E NAME` chooses another")
+            );
+        };
+        if let Some(other) = candidates.next() {
+            let error = Diagnostic::new(format_args!("the entry point `{name}` has several overloads"));
+            return Err(error
+                .at(self.program.functions[other].span)
+                .related(self.program.functions[function].span, "this is another"));
+        }
+        let (stage, span) = (self.target.stage(), self.program.functions[function].span);
+        let declared = self.declared_stage(function)?.unwrap_or(stage);
+        require!(
+            declared == stage,
+            span,
+            "`{name}` is declared as a {declared} shader, but the target is a {stage} shader"
+        );
+        Ok(vec![self.root(function, name.to_owned(), Some(stage))?])
+    }
+
+    pub(super) fn entry_point(
+        &mut self,
+        root: &Root,
+        stage: Stage,
+        root_signature: Option<RootSignature>,
+    ) -> Result<()> {
+        let mut signatures = Signatures::new(stage);
+        let function = match Stages::RAY_TRACING.contains(stage) {
+            true => self.ray_wrapper(root)?,
+            false => {
+                self.wrapper(&root.name, root.function, Role { stage, is_patch_constants: false }, &mut signatures)?
+            }
+        };
+        signatures.begin_patch_constants();
+        let patch_constants = root.patch_constants.map(|id| {
+            let name = &self.symbols[self.program.functions[id].name];
+            self.wrapper(name, id, Role { stage, is_patch_constants: true }, &mut signatures)
+        });
+        let patch_constants = patch_constants.transpose()?;
+        self.at(self.program.functions[root.function].span);
+        let entry =
+            EntryPoint::new(function, self.pipeline(root, stage, patch_constants)?).with_varyings(signatures.varyings);
+        let entry = self.with_attributes(entry, root.function, stage, root_signature)?;
+        self.at(self.program.functions[root.function].span);
+        self.b.entry_point(entry)
+    }
+
+    fn ray_wrapper(&mut self, root: &Root) -> Result<Function> {
+        let (function, locals) = (&self.program.functions[root.function], &self.program.locals);
+        ensure!(function.result.is_void(), "a ray-tracing shader returns nothing");
+        for (position, &parameter) in function.parameters.iter().enumerate() {
+            let (wanted, word) =
+                if position == 0 { (Modifiers::IN | Modifiers::OUT, "inout") } else { (Modifiers::IN, "in") };
+            let direction = locals[parameter].modifiers & (Modifiers::IN | Modifiers::OUT);
+            ensure!(direction == wanted, "`{}` must be `{word}`", &self.symbols[locals[parameter].name]);
+        }
+        let types = function
+            .parameters
+            .iter()
+            .map(|&it| self.parameter_type(locals[it].ty, true))
+            .collect::<Result<Vec<_>>>()?;
+        let wrapper = self.b.begin_function(&root.name, &types, Type::VOID)?;
+        self.initialize_globals(root.function)?;
+        let arguments =
+            function.parameters.iter().enumerate().map(|(position, &it)| self.received(position, locals[it].ty, true));
+        let arguments = arguments.map(|place| place.map(Argument::plain)).collect::<Result<_>>()?;
+        self.invoke(root.function, arguments, true)?;
+        self.b.end().map(|()| wrapper)
+    }
+
+    fn wrapper(&mut self, name: &str, id: FunctionId, role: Role, signatures: &mut Signatures) -> Result<Function> {
+        let function = &self.program.functions[id];
+        self.at(function.span);
+        let wrapper = self.b.begin_function(name, &[], Type::VOID)?;
+        self.initialize_globals(id)?;
+        let has_plain_outputs = matches!(role.stage, Stage::Vertex | Stage::Pixel | Stage::Hull | Stage::Domain);
+        ensure!(function.result.is_void() || has_plain_outputs, "a {} shader returns nothing", role.stage);
+        let result = (!function.result.is_void()).then(|| {
+            let site = role.site(role.output(), function.modifiers, function.span);
+            let port = self.connect(signatures, site, function.result, function.semantic)?;
+            Ok::<_, dixel_ir::Error>(Place::new(function.result, Home::Port(Cursor::new(port, false, false, 0))))
+        });
+        let (result, mut streams, mut arguments) = (result.transpose()?, 0, Vec::new());
+        for &parameter in &function.parameters {
+            let local = &self.program.locals[parameter];
+            self.at(local.span);
+            ensure!(
+                !local.modifiers.contains(Modifiers::UNIFORM),
+                "a `uniform` parameter of a shader is not supported; make it global"
+            );
+            arguments.push(match self.special_parameter(local, role, signatures, &mut streams)? {
+                Some(place) => Argument::plain(place),
+                None => {
+                    ensure!(
+                        !local.modifiers.contains(Modifiers::OUT) || has_plain_outputs,
+                        "a {} shader has no such output",
+                        role.stage
+                    );
+                    self.plain_parameter(parameter, role, signatures)?
+                }
+            });
+        }
+        self.at(function.span);
+        let value = self.invoke(id, arguments, true)?;
+        result.iter().try_for_each(|result| self.store(result, value))?;
+        self.b.end().map(|()| wrapper)
+    }
+
+    fn plain_parameter(&mut self, id: tree::LocalId, role: Role, signatures: &mut Signatures) -> Result<Argument> {
+        let local = &self.program.locals[id];
+        let input = if role.stage == Stage::Domain { Direction::PatchConstant } else { Direction::Input };
+        let mut connect = |flag, direction| {
+            if !local.modifiers.contains(flag) {
+                return Ok(None);
+            }
+            let port =
+                self.connect(signatures, role.site(direction, local.modifiers, local.span), local.ty, local.semantic)?;
+            Ok::<_, dixel_ir::Error>(Some(Place::new(
+                local.ty,
+                Home::Port(Cursor::new(port, false, flag == Modifiers::IN, 0)),
+            )))
+        };
+        let (input, output) = (connect(Modifiers::IN, input)?, connect(Modifiers::OUT, role.output())?);
+        self.at(local.span);
+        let passed = match input {
+            Some(input) if output.is_none() => input,
+            Some(input) => self.load(&input).and_then(|value| self.spilled(local.ty, value))?,
+            None => self.variable(local.ty)?,
+        };
+        Ok(Argument { passed, copied_to: output.map(|output| (output, false)) })
+    }
+
+    /// A parameter that stands for several vertices or primitives, or for a payload.
+    fn special_parameter(
+        &mut self,
+        local: &Local,
+        role: Role,
+        signatures: &mut Signatures,
+        streams: &mut u8,
+    ) -> Result<Option<Place>> {
+        use {Modifiers as M, Stage::*};
+        let (object, array) = (self.types.as_object(local.ty), self.types.as_array(local.ty));
+        let marks = local.modifiers & (M::PRIMITIVE | M::MESH_OUTPUT | M::PAYLOAD);
+        let mut stream = 0;
+        let (direction, is_readable) = match (object.map(|object| object.kind), role.stage) {
+            (Some(ObjectKind::Stream(_)), Geometry) => {
+                stream = std::mem::replace(streams, streams.saturating_add(1));
+                (Direction::Output, false)
+            }
+            (Some(ObjectKind::InputPatch), Hull) | (Some(ObjectKind::OutputPatch), Domain) => (Direction::Input, true),
+            (Some(ObjectKind::OutputPatch), Hull) if role.is_patch_constants => (Direction::Output, true),
+            (Some(_), stage) => bail!("a {stage} shader cannot take `{}` here", self.types.display(local.ty)),
+            (None, _) if marks.is_empty() => return Ok(None),
+            (None, Mesh) if marks == M::PAYLOAD && !local.modifiers.contains(M::OUT) => {
+                let ty = self.ty(local.ty)?;
+                return Ok(Some(Place::new(local.ty, Home::Pointer(self.b.mesh_payload(ty)?, Space::Payload))));
+            }
+            (None, Geometry) if M::PRIMITIVE.contains(marks) && !local.modifiers.contains(M::OUT) => {
+                (Direction::Input, true)
+            }
+            (None, Mesh) if marks == M::PRIMITIVES && !local.modifiers.contains(M::IN) => (Direction::Primitive, false),
+            (None, Mesh) if M::MESH_OUTPUT.contains(marks) && !local.modifiers.contains(M::IN) => {
+                (Direction::Output, false)
+            }
+            (None, stage) => bail!("this parameter of a {stage} shader cannot be `{}`", marks.name()),
+        };
+        let Some(element) = object.map(|object| object.element).or(array.map(|array| array.element)) else {
+            bail!("a `{}` parameter is an array", marks.name())
+        };
+        let is_stream = (role.stage, direction) == (Geometry, Direction::Output);
+        let port = if marks == M::INDICES {
+            ensure!(
+                matches!(element, Ty::Numeric(Numeric { scalar: Scalar::Uint, shape: Shape::Vector(2 | 3), .. })),
+                "indices are `uint2` or `uint3`"
+            );
+            Port::Indices
+        } else {
+            let site = Site { stream, is_per_vertex: true, ..role.site(direction, local.modifiers, local.span) };
+            self.connect(signatures, site, element, local.semantic)?
+        };
+        Ok(Some(Place::new(local.ty, Home::Port(Cursor::new(port, !is_stream, is_readable, stream.into())))))
+    }
+}

@@ -1,0 +1,220 @@
+//! Global variables: blocks of uniforms, resources, groupshared memory and statics.
+
+use std::rc::Rc;
+
+use dixel_ir::{Member, ResourceType, Result, Space, Type, Value, ensure};
+use dixel_spec::{
+    resource::{Binding, ResourceClass, ResourceKind},
+    triple::{ShaderModel, Stage},
+};
+
+use super::{
+    Converter,
+    buffers::Address,
+    place::{Home, Place},
+    reach,
+    resources::{Bundle, Reference},
+};
+use crate::{
+    arena::Id,
+    layout::{ROW, Rules},
+    tree::{BlockId, FunctionId, GlobalId, Register, Storage},
+    types::Ty,
+};
+
+/// The registers of a resource that lies `skipped` registers into a variable.
+pub fn binding(registers: &[Register], class: ResourceClass, skipped: u32) -> Binding {
+    let own = registers.iter().find(|register| register.class == Some(class));
+    match (own, registers.iter().find_map(|register| register.space.filter(|_| register.class.is_none()))) {
+        (Some(own), space) => Binding::new(own.space.or(space).unwrap_or(0), own.number.saturating_add(skipped)),
+        (None, Some(space)) => Binding::automatic(space),
+        (None, None) => Binding::AUTOMATIC,
+    }
+}
+
+enum Declaration {
+    Block(BlockId),
+    Global(GlobalId),
+}
+
+impl Converter<'_> {
+    /// The order is the source's, since automatic registers follow it.
+    pub(super) fn declare_globals(&mut self) -> Result<()> {
+        let program = self.program;
+        let blocks = program.blocks.iter().map(|(id, block)| (block.span.first, Declaration::Block(id)));
+        let globals = program.globals.iter().filter(|&(id, _)| self.reach.has(id));
+        let mut all: Vec<_> = blocks.chain(globals.map(|(id, it)| (it.span.first, Declaration::Global(id)))).collect();
+        all.sort_by_key(|&(position, _)| position);
+        self.b.keep_names();
+        self.b.set_precise(self.options.ieee_strict);
+        for (_, declaration) in all {
+            match declaration {
+                Declaration::Block(id) => self.declare_block(id)?,
+                Declaration::Global(id) => self.declare_global(id)?,
+            }
+        }
+        let lacks_helper_lanes =
+            self.target.shader_model() < ShaderModel::V6_6 && self.target.stage() != Stage::Library;
+        if program.asks_for_helper_lanes && lacks_helper_lanes {
+            self.helper_flag = Some(self.b.private_variable("is_helper_lane", Type::BOOL)?);
+        }
+        Ok(())
+    }
+
+    fn declare_block(&mut self, id: BlockId) -> Result<()> {
+        let (block, globals) = (&self.program.blocks[id], &self.program.globals);
+        let members: Vec<_> = block
+            .members
+            .iter()
+            .copied()
+            .filter(|&it| self.types.census(globals[it].ty).has_numbers || matches!(globals[it].ty, Ty::Struct(_)))
+            .collect();
+        let Some(&first) = members.iter().find(|&&member| self.reach.has(member)) else { return Ok(()) };
+        self.at(if id.index() == 0 { globals[first].span } else { block.span });
+        let variables: Vec<_> = members.iter().map(|&member| (globals[member].ty, globals[member].offset)).collect();
+        let (offsets, size) = self.layouts.of_block(&variables);
+        self.check_stated_offsets(&members, &offsets)?;
+        let (ty, class) = match block.is_texture {
+            true => (ResourceType::texture_buffer(size), ResourceClass::Srv),
+            false => (ResourceType::constant_buffer(size), ResourceClass::Cbv),
+        };
+        let buffer = self.b.resource(&block.name, ty, binding(&block.registers, class, 0))?;
+        let mut described = Vec::with_capacity(members.len());
+        for (&member, &offset) in members.iter().zip(&offsets) {
+            let global = &globals[member];
+            if self.target.reflects() && self.types.census(global.ty).has_numbers {
+                described
+                    .extend(self.described(global.ty, Rules::Rows).map(|it| Member::new(&global.name, offset, it)));
+            }
+            let address = Address { offset, ..Address::new(buffer, Rules::Rows) };
+            self.globals[member] = Some(Place::new(global.ty, Home::Buffer(address)));
+        }
+        self.b.describe_block(buffer, described)
+    }
+
+    fn check_stated_offsets(&mut self, members: &[GlobalId], offsets: &[u32]) -> Result<()> {
+        let globals = &self.program.globals;
+        let mut stated: Vec<_> =
+            members.iter().zip(offsets).filter(|(member, _)| globals[**member].offset.is_some()).collect();
+        stated.sort_by_key(|&(_, offset)| offset);
+        let (span, mut end) = (self.span, 0);
+        for (&member, &offset) in stated {
+            let global = &globals[member];
+            self.at(global.span);
+            ensure!(offset >= end, "`{}` overlaps another variable of its buffer", global.name);
+            let fits = offset % ROW == 0 || self.layouts.place(offset, global.ty, Rules::Rows) == offset;
+            ensure!(fits, "`{}` cannot start at byte {} of a row", global.name, offset % ROW);
+            end = offset.saturating_add(self.layouts.size(global.ty, Rules::Rows));
+        }
+        self.at(span);
+        Ok(())
+    }
+
+    fn declare_global(&mut self, id: GlobalId) -> Result<()> {
+        let global = &self.program.globals[id];
+        let (ty, census) = (global.ty, self.types.census(global.ty));
+        self.at(global.span);
+        let home = match global.storage {
+            _ if matches!(ty, Ty::String) => return Ok(()),
+            // A library's functions share no private variables with their callers.
+            Storage::Static if self.target.stage() == Stage::Library && self.reach.is_steady(id) => return Ok(()),
+            Storage::Static => {
+                let ty = self.ty(ty)?;
+                Home::Pointer(self.b.private_variable(&global.name, ty)?, Space::Local)
+            }
+            Storage::Shared => {
+                let ty = self.ty(ty)?;
+                Home::Pointer(self.b.shared_variable(&global.name, ty)?, Space::Shared)
+            }
+            Storage::Uniform(_) if self.types.family(self.types.innermost(ty).0).is_some() => {
+                Home::Resource(Reference::to(self.declare_resource(&global.name, ty, &global.registers, 0)?))
+            }
+            Storage::Uniform(_) if census.has_objects => {
+                let numbers = self.globals[id].take().and_then(Place::address);
+                Home::Bundle(Rc::new(Bundle { global: id, name: global.name.clone(), skipped: [0; 4], numbers }))
+            }
+            Storage::Uniform(_) => match self.globals[id].take() {
+                Some(place) => place.home,
+                None => Home::Empty,
+            },
+        };
+        let mut place = Place::new(ty, home);
+        if matches!(global.storage, Storage::Uniform(_)) && global.is_assigned {
+            let copy = self.ty(ty)?;
+            place.home = Home::Shadowed(self.b.private_variable(&global.name, copy)?, Rc::new(place.clone()));
+        }
+        self.globals[id] = Some(place);
+        Ok(())
+    }
+
+    /// A resource, or an array of them with any number of dimensions.
+    pub(super) fn declare_resource(
+        &mut self,
+        name: &str,
+        ty: Ty,
+        registers: &[Register],
+        skipped: u32,
+    ) -> Result<Value> {
+        let (element, count) = self.types.innermost(ty);
+        let (object, family) = self.resource_of(element)?;
+        let binding = binding(registers, family.class(), skipped).array(count.unwrap_or(Binding::UNBOUNDED));
+        let resource = self.b.resource(name, self.resource_type(element)?, binding)?;
+        let layout = match family.kind {
+            _ if !self.target.reflects() => None,
+            ResourceKind::StructuredBuffer => self.described(self.structured_element(object.element), Rules::Natural),
+            _ if family.is_view_of_constants() => self.described(object.element, Rules::Rows),
+            _ => None,
+        };
+        layout.map_or(Ok(()), |layout| self.b.describe(resource, layout)).map(|()| resource)
+    }
+
+    pub(super) fn global(&mut self, id: GlobalId) -> Result<Place> {
+        let global = &self.program.globals[id];
+        match &self.globals[id] {
+            Some(Place { ty, home: Home::Shadowed(copy, _) }) => {
+                Ok(Place::new(*ty, Home::Pointer(*copy, Space::Local)))
+            }
+            Some(place) => Ok(place.clone()),
+            None => Ok(Place::new(global.ty, Home::Value(self.initial_value(id)?))),
+        }
+    }
+
+    fn initial_value(&mut self, id: GlobalId) -> Result<Value> {
+        let global = &self.program.globals[id];
+        self.ty(global.ty)?;
+        match global.initializer {
+            Some(value) => self.value(value),
+            None => self.filled(0u32.into(), Ty::UINT, global.ty),
+        }
+    }
+
+    /// The private variables that a function leads to.
+    pub(super) fn privates_of(&self, function: FunctionId) -> Vec<GlobalId> {
+        let mut globals = reach::globals_of(self.program, function, self.target);
+        globals.retain(|&id| {
+            matches!(self.globals[id], Some(Place { home: Home::Pointer(_, Space::Local) | Home::Shadowed(..), .. }))
+        });
+        globals
+    }
+
+    /// Gives the private variables their first values, at the start of a shader.
+    pub(super) fn initialize_globals(&mut self, function: FunctionId) -> Result<()> {
+        if let Some(flag) = self.helper_flag {
+            let coverage = if self.target.stage() == Stage::Pixel { self.b.coverage()? } else { 1u32.into() };
+            let is_helper = self.b.equal(coverage, 0u32)?;
+            self.b.store(flag, is_helper)?;
+        }
+        let span = self.span;
+        for id in self.privates_of(function) {
+            self.at(self.program.globals[id].span);
+            let value = match self.globals[id].clone() {
+                Some(Place { home: Home::Shadowed(_, uniform), .. }) => self.load(&uniform)?,
+                _ => self.initial_value(id)?,
+            };
+            let variable = self.global(id)?;
+            self.store(&variable, value)?;
+        }
+        self.at(span);
+        Ok(())
+    }
+}

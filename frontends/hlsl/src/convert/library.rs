@@ -1,0 +1,131 @@
+//! What a library shows to others, and takes from them.
+
+use dixel_ir::{Result, Type, bail, ensure};
+use dixel_spec::triple::ShaderModel;
+
+use super::{Converter, Root, calls::Argument, mangle};
+use crate::{
+    modifiers::Modifiers,
+    report::{self, Diagnostic},
+    tree::{FunctionId, Generality, Local},
+};
+
+/// Between libraries, structs and arrays go by pointer, as do `out` parameters.
+fn is_linked_by_pointer(parameter: &Local) -> bool {
+    parameter.ty.is_aggregate() || parameter.modifiers.contains(Modifiers::OUT)
+}
+
+impl Converter<'_> {
+    pub(super) fn library_roots(&self) -> report::Result<Vec<Root>> {
+        let exports_all =
+            self.options.external_linkage.unwrap_or(self.target.shader_model() == ShaderModel::OFFLINE_LIBRARY);
+        let mut roots = Vec::new();
+        for (id, function) in self.program.functions.iter().filter(|(_, function)| function.body.is_some()) {
+            let is_plain = function.owner.is_none() && function.generality == Generality::NO_TEMPLATE;
+            let is_external = is_plain && !function.modifiers.intersects(Modifiers::STATIC | Modifiers::INLINE);
+            let (stage, name) = (self.declared_stage(id)?, &self.symbols[function.name]);
+            let is_listed = || self.listed_exports().any(|(_, own)| own == name);
+            if stage.is_some()
+                || function.modifiers.contains(Modifiers::EXPORT)
+                || (is_external && (exports_all || is_listed()))
+            {
+                roots.push(self.root(id, name.to_owned(), stage)?);
+            }
+        }
+        let patch_functions: Vec<_> = roots.iter().filter_map(|root| root.patch_constants).collect();
+        roots.retain(|root| root.stage.is_some() || !patch_functions.contains(&root.function));
+        if self.options.exports.is_empty() {
+            return Ok(roots);
+        }
+        let mut listed = Vec::new();
+        for (shown, own) in self.listed_exports() {
+            let before = listed.len();
+            listed.extend(
+                roots.iter().filter(|root| root.name == own).map(|root| Root { name: shown.to_owned(), ..*root }),
+            );
+            if listed.len() == before {
+                return Err(Diagnostic::new(format_args!("`-exports` names `{own}`, but there is no such function")));
+            }
+        }
+        Ok(listed)
+    }
+
+    /// Each name that `-exports` shows, with the function's own. It takes `a;b` and `new,other=old`.
+    fn listed_exports(&self) -> impl Iterator<Item = (&str, &str)> {
+        let groups = self.options.exports.iter().flat_map(|list| list.split(';')).filter(|group| !group.is_empty());
+        groups.flat_map(|group| {
+            let (shown, own) = group.split_once('=').map_or((group, None), |(shown, own)| (shown, Some(own)));
+            shown.split(',').map(move |name| (name, own.unwrap_or(name)))
+        })
+    }
+
+    /// The IR's parameters and result for a function between libraries. A struct is returned through a first pointer.
+    fn linked_types(&mut self, id: FunctionId) -> Result<(Vec<Type>, Type)> {
+        let (function, locals) = (&self.program.functions[id], &self.program.locals);
+        let returned = function.result.is_aggregate().then_some((function.result, true));
+        let all = returned
+            .into_iter()
+            .chain(function.parameters.iter().map(|&it| (locals[it].ty, is_linked_by_pointer(&locals[it]))));
+        let types = all.map(|(ty, is_by_pointer)| self.parameter_type(ty, is_by_pointer)).collect::<Result<_>>()?;
+        Ok((types, if returned.is_some() { Type::VOID } else { self.ty(function.result)? }))
+    }
+
+    pub(super) fn export(&mut self, root: &Root) -> Result<()> {
+        let (function, locals) = (&self.program.functions[root.function], &self.program.locals);
+        if let Some(&global) = self.privates_of(root.function).first() {
+            bail!(
+                "an exported function cannot use `{}`, a static variable that may change",
+                self.program.globals[global].name
+            );
+        }
+        let symbol = mangle::symbol(self.program, self.symbols, root.function, &root.name)?;
+        let ((types, result), first) = (self.linked_types(root.function)?, usize::from(function.result.is_aggregate()));
+        let exported = self.b.begin_function(&root.name, &types, result)?;
+        let arguments = function.parameters.iter().zip(first..).map(|(&parameter, position)| {
+            self.received(position, locals[parameter].ty, is_linked_by_pointer(&locals[parameter])).map(Argument::plain)
+        });
+        let arguments = arguments.collect::<Result<_>>()?;
+        let value = self.invoke(root.function, arguments, false)?;
+        if function.result.is_aggregate() {
+            self.b.store(self.b.parameter(0)?, value)?;
+        }
+        self.b.return_((result != Type::VOID).then_some(value))?;
+        self.b.end()?;
+        self.b.export_as(exported, &symbol)
+    }
+
+    /// Defines a function without a body as one that calls another library's.
+    pub(super) fn import(&mut self, id: FunctionId) -> Result<()> {
+        let (function, locals) = (&self.program.functions[id], &self.program.locals);
+        let name = &self.symbols[function.name];
+        ensure!(
+            function.owner.is_none() && !function.modifiers.contains(Modifiers::STATIC),
+            "`{name}` is used, but has no body"
+        );
+        let (symbol, (types, result)) = (mangle::symbol(self.program, self.symbols, id, name)?, self.linked_types(id)?);
+        let imported = self.b.import(name, &symbol, &types, result)?;
+        let own = self.begin_definition(id)?;
+        let returned = function.result.is_aggregate().then(|| self.variable(function.result)).transpose()?;
+        let mut arguments = Vec::from_iter(returned.iter().map(|place| place.operand()));
+        for (position, &parameter) in function.parameters.iter().enumerate() {
+            let mut place = self.received(position, locals[parameter].ty, self.is_by_pointer(parameter))?;
+            if locals[parameter].ty.is_aggregate() && !locals[parameter].modifiers.contains(Modifiers::OUT) {
+                place = self.load(&place).and_then(|value| self.spilled(place.ty, value))?;
+            }
+            arguments.push(place.operand());
+        }
+        let value = self.b.call(imported, &arguments)?;
+        let value = returned.map_or(Ok(value), |returned| self.load(&returned))?;
+        self.b.return_((!function.result.is_void()).then_some(value))?;
+        self.functions[id] = Some(own);
+        self.b.end()
+    }
+
+    pub(super) fn subobjects(&mut self) -> Result<()> {
+        let is_library = self.target.stage() == dixel_spec::triple::Stage::Library;
+        self.program.subobjects.iter().filter(|_| is_library).try_for_each(|(name, subobject, span)| {
+            self.at(*span);
+            self.b.subobject(name, subobject.clone())
+        })
+    }
+}

@@ -1,0 +1,183 @@
+//! The checked program to the IR.
+//!
+//! An HLSL matrix of R rows is an IR matrix of R columns, so that both index alike. Errors without a place are given
+//! that of the construct being converted.
+
+mod buffers;
+mod calls;
+mod entry;
+mod expressions;
+mod formulas;
+mod globals;
+mod intrinsics;
+mod library;
+mod mangle;
+mod methods;
+mod pipeline;
+mod place;
+mod ports;
+mod reach;
+mod resources;
+mod signature;
+mod statements;
+mod tessellation;
+mod transfer;
+mod types;
+mod values;
+
+use dixel_ir::{Builder, Function, Module, Result, Type, Value, bail, ensure, op::Op};
+use dixel_spec::{
+    pipeline::Partitioning,
+    root_signature::RootSignature,
+    triple::{Stage, Target},
+};
+use rustc_hash::FxHashMap;
+
+use crate::{
+    Options,
+    arena::Arena,
+    layout::Layouts,
+    limits,
+    report::{self, Diagnostic},
+    symbol::Symbols,
+    token::Span,
+    tree::{ExprId, FunctionId, GlobalId, LocalId, Program},
+    types::{StructId, Types},
+};
+use place::Place;
+use reach::Reach;
+
+struct Converter<'a> {
+    program: &'a Program,
+    types: &'a Types,
+    symbols: &'a Symbols,
+    options: &'a Options,
+    target: Target,
+    layouts: Layouts<'a>,
+    reach: Reach,
+    b: Builder,
+    struct_types: Arena<StructId, Option<Type>>,
+    globals: Arena<GlobalId, Option<Place>>,
+    locals: Arena<LocalId, Option<Place>>,
+    /// `None` for a function that is expanded at each call.
+    functions: Arena<FunctionId, Option<Function>>,
+    /// The resources inside uniform structs that have been used, by name.
+    bundled: FxHashMap<String, Value>,
+    /// Expressions that wait for their first operand.
+    waiting: Vec<ExprId>,
+    /// Stands in for `IsHelperLane` in models that lack it.
+    helper_flag: Option<Value>,
+    /// The hull shader's, while one is being converted.
+    partitioning: Option<Partitioning>,
+    /// The latest read of a resource, whose status can be asked.
+    last_load: Option<Value>,
+    span: Span,
+    depth: u32,
+    steps: u32,
+}
+
+/// `root_signature` takes the place of the entry point's own.
+pub fn convert(
+    program: &Program,
+    symbols: &Symbols,
+    options: &Options,
+    target: Target,
+    root_signature: Option<RootSignature>,
+) -> report::Result<Module> {
+    let mut converter = Converter {
+        program,
+        types: &program.types,
+        symbols,
+        options,
+        target,
+        layouts: Layouts::new(&program.types, options),
+        reach: Reach::new(program),
+        b: Builder::new(),
+        struct_types: program.types.structs.table(None),
+        globals: program.globals.table(None),
+        locals: program.locals.table(None),
+        functions: program.functions.table(None),
+        bundled: FxHashMap::default(),
+        waiting: Vec::new(),
+        helper_flag: None,
+        partitioning: None,
+        last_load: None,
+        span: Span::default(),
+        depth: 0,
+        steps: 0,
+    };
+    let roots = if target.stage() == Stage::Library { converter.library_roots()? } else { converter.shader_root()? };
+    for root in &roots {
+        converter.reach.add(program, symbols, root, target)?;
+    }
+    converter.module(&roots, root_signature).map_err(|error| Diagnostic::from(error).at(converter.span))?;
+    Ok(converter.b.finish()?)
+}
+
+/// A function that the output shows.
+struct Root {
+    function: FunctionId,
+    name: String,
+    /// `None` for an export.
+    stage: Option<Stage>,
+    patch_constants: Option<FunctionId>,
+}
+
+impl Converter<'_> {
+    fn module(&mut self, roots: &[Root], root_signature: Option<RootSignature>) -> Result<()> {
+        let statements = self.reach.functions.iter().filter_map(|&id| self.program.functions[id].body.as_ref());
+        self.b.reserve(8 * statements.map(Vec::len).sum::<usize>());
+        self.partitioning = self.shared_partitioning(roots)?;
+        self.declare_globals()?;
+        for position in 0..self.reach.functions.len() {
+            self.define(self.reach.functions[position])?;
+        }
+        for root in roots {
+            self.at(self.program.functions[root.function].span);
+            match root.stage {
+                Some(stage) => self.entry_point(root, stage, root_signature.clone())?,
+                None => self.export(root)?,
+            }
+        }
+        self.subobjects()
+    }
+
+    #[inline]
+    fn at(&mut self, span: Span) {
+        self.span = span;
+        self.b.set_span(span.range());
+    }
+
+    #[inline]
+    fn op(&mut self, op: Op, operands: &[Value]) -> Result<Value> {
+        self.b.push(op, Type::VOID, operands)
+    }
+
+    /// Runs a step that may lead back to itself, within the limits on the stack and on work.
+    #[inline]
+    fn nested<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        ensure!(self.depth < limits::CONVERSION_DEPTH, "expressions and expanded calls nest too deeply here");
+        self.spend(1)?;
+        self.depth += 1;
+        let result = step(self);
+        self.depth -= 1;
+        result
+    }
+
+    #[inline]
+    fn spend(&mut self, steps: u32) -> Result<()> {
+        self.steps = self.steps.saturating_add(steps);
+        if self.steps > limits::CONVERSION_STEPS {
+            bail!("the shader has more than {} parts once calls and copies are expanded", limits::CONVERSION_STEPS);
+        }
+        Ok(())
+    }
+
+    /// Runs a store or return that is `precise` or not.
+    fn precisely<T>(&mut self, is_precise: bool, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.b.set_precise(is_precise || self.options.ieee_strict);
+        let result = step(self);
+        self.b.set_precise(self.options.ieee_strict);
+        result
+    }
+}

@@ -1,0 +1,162 @@
+//! Places: where a variable or a part of one lives.
+
+use std::rc::Rc;
+
+use dixel_ir::{Result, Space, Value, bail};
+
+use super::{
+    Converter,
+    buffers::Address,
+    ports::Cursor,
+    resources::{Bundle, Reference, Texel},
+};
+use crate::{
+    tree::Components,
+    types::{Bits, Shape, Ty},
+};
+
+#[derive(Clone)]
+pub struct Place {
+    pub ty: Ty,
+    pub home: Home,
+}
+
+#[derive(Clone)]
+pub enum Home {
+    Value(Value),
+    Pointer(Value, Space),
+    Buffer(Address),
+    Texel(Texel),
+    /// A declared resource, or an array of them.
+    Resource(Reference),
+    /// A uniform struct, or array of structs, that holds resources.
+    Bundle(Rc<Bundle>),
+    Port(Cursor),
+    /// A uniform that `-Gec` lets the shader assign: its private copy, and itself.
+    Shadowed(Value, Rc<Place>),
+    /// A uniform that takes no room.
+    Empty,
+    /// A part that has no address, so that the whole is read and written for it.
+    Part(Rc<Place>, Step),
+}
+
+#[derive(Clone, Copy)]
+pub enum Step {
+    Index(Value),
+    Swizzle(Components),
+    /// A bit field of an integer.
+    Bits(Bits),
+}
+
+impl Place {
+    pub fn new(ty: Ty, home: Home) -> Self {
+        Self { ty, home }
+    }
+
+    pub fn address(self) -> Option<Address> {
+        if let Home::Buffer(address) = self.home { Some(address) } else { None }
+    }
+
+    /// The value or pointer that it is, as a call takes it.
+    pub fn operand(&self) -> Value {
+        match self.home {
+            Home::Value(value) | Home::Pointer(value, _) => value,
+            _ => super::expressions::NOTHING,
+        }
+    }
+
+    /// The place beneath every part without an address.
+    pub fn whole(&self) -> &Self {
+        if let Home::Part(whole, _) = &self.home { whole.whole() } else { self }
+    }
+
+    /// Whether it lives outside the invocation, and stays the same while the shader runs.
+    pub fn is_fixed(&self) -> bool {
+        match &self.home {
+            Home::Buffer(address) => !address.is_writable,
+            Home::Port(cursor) => cursor.is_readable,
+            Home::Pointer(_, space) => *space == Space::Payload,
+            Home::Resource(_) | Home::Bundle(_) => true,
+            _ => false,
+        }
+    }
+}
+
+impl Converter<'_> {
+    pub(super) fn variable(&mut self, ty: Ty) -> Result<Place> {
+        let data = self.ty(ty)?;
+        Ok(Place::new(ty, Home::Pointer(self.b.variable(data)?, Space::Local)))
+    }
+
+    /// A new variable that holds `value`.
+    pub(super) fn spilled(&mut self, ty: Ty, value: Value) -> Result<Place> {
+        let variable = self.variable(ty)?;
+        self.store(&variable, value).map(|()| variable)
+    }
+
+    /// The field at a position of a struct.
+    pub(super) fn field(&mut self, whole: &Place, position: u32) -> Result<Place> {
+        let Ty::Struct(id) = whole.ty else { bail!("`{}` has no fields", self.types.display(whole.ty)) };
+        let (declared, field) = (&self.types.structs[id], &self.types.structs[id].fields[position as usize]);
+        let Some(bits) = field.bits else { return self.member(whole, field.member, field.ty) };
+        let storage = declared.members().nth(field.member as usize).map_or(field.ty, |first| first.ty);
+        let storage = self.member(whole, field.member, storage)?;
+        self.part(storage, Step::Bits(bits), field.ty)
+    }
+
+    /// The storage of a field, which bit fields share.
+    pub(super) fn member(&mut self, whole: &Place, member: u32, ty: Ty) -> Result<Place> {
+        let home = match &whole.home {
+            &Home::Value(value) => Home::Value(self.b.extract(value, member)?),
+            &Home::Pointer(pointer, space) => Home::Pointer(self.b.access(pointer, member)?, space),
+            &Home::Buffer(address) => Home::Buffer(self.member_at(address, whole.ty, member)),
+            Home::Bundle(bundle) => return self.bundle_member(bundle, whole.ty, member, ty),
+            Home::Port(cursor) => Home::Port(cursor.member(member)),
+            Home::Empty => Home::Empty,
+            _ => Home::Part(Rc::new(whole.clone()), Step::Index(member.into())),
+        };
+        Ok(Place { ty, home })
+    }
+
+    /// The part of type `ty` that a step leads to.
+    pub(super) fn part(&mut self, whole: Place, step: Step, ty: Ty) -> Result<Place> {
+        let shape = whole.ty.numeric().map(|numeric| numeric.shape);
+        let home = match (&whole.home, step) {
+            (&Home::Value(value), _) => Home::Value(self.extract(value, whole.ty, step, ty)?),
+            (Home::Part(inner, Step::Swizzle(outer)), Step::Swizzle(picked)) => {
+                let composed = Components::new(picked.iter().map(|&position| outer[usize::from(position)]));
+                return self.part((**inner).clone(), Step::Swizzle(composed.unwrap_or(picked)), ty);
+            }
+            (Home::Part(inner, Step::Swizzle(outer)), Step::Index(index))
+                if let Some(&position) = index.0.as_u32().and_then(|index| outer.get(index as usize)) =>
+            {
+                return self.component((**inner).clone(), position);
+            }
+            (_, Step::Swizzle(components)) if components.len() == 1 => return self.component(whole, components[0]),
+            (_, Step::Index(_)) if shape == Some(Shape::Vector(1)) => whole.home,
+            (&Home::Pointer(pointer, space), Step::Index(index)) => {
+                Home::Pointer(self.b.access(pointer, index)?, space)
+            }
+            (&Home::Buffer(address), Step::Index(index)) => match self.element_at(address, whole.ty, index)? {
+                Some(element) => Home::Buffer(element),
+                None => Home::Part(Rc::new(whole), step),
+            },
+            (&Home::Resource(reference), Step::Index(index)) => Home::Resource(self.resource_at(reference, ty, index)?),
+            (Home::Bundle(bundle), Step::Index(index)) => return self.bundle_element(bundle, whole.ty, index, ty),
+            (Home::Port(cursor), Step::Index(index)) if shape.is_none() => {
+                Home::Port(self.port_at(cursor, whole.ty, index)?)
+            }
+            (Home::Empty, _) => Home::Empty,
+            _ => Home::Part(Rc::new(whole), step),
+        };
+        Ok(Place { ty, home })
+    }
+
+    /// One scalar of a scalar, vector or matrix, counted row by row.
+    pub(super) fn component(&mut self, whole: Place, position: u8) -> Result<Place> {
+        let Some((element, _)) = whole.ty.numeric().and_then(|numeric| numeric.elements()) else { return Ok(whole) };
+        let (index, rest) = (u32::from(position) / element.count(), position % element.count() as u8);
+        let part = self.part(whole, Step::Index(index.into()), element.into())?;
+        self.component(part, rest)
+    }
+}

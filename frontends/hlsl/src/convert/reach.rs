@@ -1,0 +1,175 @@
+//! What the shader uses, in the order in which it can be converted.
+
+use dixel_spec::triple::{Stage, Target};
+
+use super::Root;
+use crate::{
+    arena::Arena,
+    modifiers::Modifiers,
+    report::{Result, fail, require},
+    symbol::Symbols,
+    tree::{FunctionId, GlobalId, LocalId, Program, Statement, Storage, Use},
+    types::{ObjectKind, Ty},
+};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Visit {
+    Never,
+    Open,
+    /// With whether what it gives can change while the shader runs.
+    Done {
+        varies: bool,
+    },
+}
+
+pub struct Reach {
+    /// Callees come first.
+    pub functions: Vec<FunctionId>,
+    /// The parameters that must stand for their arguments themselves, not for copies.
+    pub needs_place: Arena<LocalId, bool>,
+    function_visits: Arena<FunctionId, Visit>,
+    global_visits: Arena<GlobalId, Visit>,
+}
+
+fn uses_of(program: &Program, user: Use) -> &[Use] {
+    match user {
+        Use::Function(id) => &program.functions[id].uses,
+        Use::Global(id) => &program.globals[id].uses,
+    }
+}
+
+/// Whether code can change what a global gives.
+fn is_mutable(program: &Program, id: GlobalId) -> bool {
+    let (global, types) = (&program.globals[id], &program.types);
+    let element = types.innermost(global.ty).0;
+    let is_writable = types.family(element).map_or(types.census(element).has_objects, |family| family.is_writable());
+    global.is_assigned || global.storage == Storage::Shared || is_writable
+}
+
+/// The statics whose initialisers run even if nothing reads them, since they may have effects.
+fn eager_statics(program: &Program) -> impl Iterator<Item = Use> {
+    let has_effects =
+        |used: &Use| matches!(*used, Use::Global(id) if is_mutable(program, id)) || matches!(used, Use::Function(_));
+    let statics = program.globals.iter().filter(|(_, global)| global.storage == Storage::Static);
+    statics.filter(move |(_, global)| global.uses.iter().any(has_effects)).map(|(id, _)| Use::Global(id))
+}
+
+/// The globals that a function leads to, in the order of their declarations.
+pub fn globals_of(program: &Program, function: FunctionId, target: Target) -> Vec<GlobalId> {
+    let (mut functions, mut globals) = (program.functions.table(false), program.globals.table(false));
+    let mut waiting = vec![Use::Function(function)];
+    waiting.extend(eager_statics(program).filter(|_| target.stage() != Stage::Library));
+    while let Some(next) = waiting.pop() {
+        let seen = match next {
+            Use::Function(id) => &mut functions[id],
+            Use::Global(id) => &mut globals[id],
+        };
+        if !std::mem::replace(seen, true) {
+            waiting.extend(uses_of(program, next));
+        }
+    }
+    globals.iter().filter(|(_, is_used)| **is_used).map(|(id, _)| id).collect()
+}
+
+impl Reach {
+    pub fn new(program: &Program) -> Self {
+        Self {
+            functions: Vec::new(),
+            needs_place: program.locals.table(false),
+            function_visits: program.functions.table(Visit::Never),
+            global_visits: program.globals.table(Visit::Never),
+        }
+    }
+
+    pub fn has(&self, global: GlobalId) -> bool {
+        self.global_visits[global] != Visit::Never
+    }
+
+    /// Whether a static has the value of its initialiser wherever that is computed.
+    pub fn is_steady(&self, global: GlobalId) -> bool {
+        self.global_visits[global] == Visit::Done { varies: false }
+    }
+
+    pub fn add(&mut self, program: &Program, symbols: &Symbols, root: &Root, target: Target) -> Result<()> {
+        let is_library = target.stage() == Stage::Library;
+        let functions = root.patch_constants.into_iter().chain([root.function]).map(Use::Function);
+        let mut starts = eager_statics(program).filter(|_| !is_library).chain(functions);
+        starts.try_for_each(|start| self.walk(program, symbols, start, is_library))
+    }
+
+    fn visit(&mut self, used: Use) -> &mut Visit {
+        match used {
+            Use::Function(id) => &mut self.function_visits[id],
+            Use::Global(id) => &mut self.global_visits[id],
+        }
+    }
+
+    fn walk(&mut self, program: &Program, symbols: &Symbols, start: Use, is_library: bool) -> Result<()> {
+        let mut stack = vec![(start, false)];
+        while let Some((used, is_leaving)) = stack.pop() {
+            match (*self.visit(used), used) {
+                _ if is_leaving => self.leave(program, used),
+                (Visit::Never, _) => {
+                    if let Use::Function(id) = used {
+                        let function = &program.functions[id];
+                        let is_defined = function.body.is_some() || is_library;
+                        require!(is_defined, function.span, "`{}` is used, but has no body", &symbols[function.name]);
+                    }
+                    *self.visit(used) = Visit::Open;
+                    stack.push((used, true));
+                    stack.extend(uses_of(program, used).iter().rev().map(|&next| (next, false)));
+                }
+                (Visit::Open, Use::Function(id)) => {
+                    let function = &program.functions[id];
+                    fail!(
+                        function.span,
+                        "`{}` leads back to itself, and HLSL has no recursion",
+                        &symbols[function.name]
+                    );
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn leave(&mut self, program: &Program, used: Use) {
+        let varies = match used {
+            Use::Global(id) => is_mutable(program, id),
+            Use::Function(id) => {
+                self.find_needs(program, id);
+                self.functions.push(id);
+                program.functions[id].body.is_none()
+            }
+        };
+        let varies =
+            varies || uses_of(program, used).iter().any(|&next| *self.visit(next) != Visit::Done { varies: false });
+        *self.visit(used) = Visit::Done { varies };
+    }
+
+    fn find_needs(&mut self, program: &Program, id: FunctionId) {
+        let (function, types) = (&program.functions[id], &program.types);
+        for &parameter in &function.parameters {
+            let local = &program.locals[parameter];
+            let is_port = |ty: Ty| {
+                types.as_object(ty).is_some_and(|it| it.is_patch() || matches!(it.kind, ObjectKind::Stream(_)))
+            };
+            self.needs_place[parameter] = local.needs_place
+                || is_port(local.ty)
+                || types.innermost(local.ty).1.is_none()
+                || local.modifiers.intersects(Modifiers::MESH_OUTPUT | Modifiers::PAYLOAD | Modifiers::PRIMITIVE);
+        }
+        for &(parameter, callee, position) in &function.forwards {
+            self.needs_place[parameter] |= self.needs_place[program.functions[callee].parameters[position]];
+        }
+        // An input may be interpolated through copies of it.
+        for &(statement, _) in function.body.iter().flatten().rev() {
+            if let Statement::Declare(copy, Some(value)) = statement
+                && (program.locals[copy].needs_place || self.needs_place[copy])
+                && let Some(source) = program.root_local(value)
+            {
+                self.needs_place[source] = true;
+            }
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! Resources as values, resources inside uniform structs, and texels.
+//!
+//! The IR keeps no resource in a variable, so a value of a resource type is plain data that names one.
+
+use std::rc::Rc;
+
+use dixel_ir::{Operand, Result, Type, Value, bail};
+use dixel_spec::resource::ResourceKind;
+
+use super::{
+    Converter,
+    buffers::Address,
+    place::{Home, Place},
+};
+use crate::{
+    builtin::Action,
+    layout::Rules,
+    tree::{ExprId, ExprKind, GlobalId},
+    types::{Numeric, Shape, Ty},
+};
+
+/// A declared resource, or a place in an array of them.
+#[derive(Clone, Copy)]
+pub struct Reference {
+    declared: Value,
+    index: Option<Value>,
+    pub is_non_uniform: bool,
+}
+
+impl Reference {
+    pub fn to(declared: Value) -> Self {
+        Self { declared, index: None, is_non_uniform: false }
+    }
+}
+
+/// A uniform struct that holds resources, or an array of them. Each resource is declared on its own, as `s.1.u`.
+pub struct Bundle {
+    pub global: GlobalId,
+    pub name: String,
+    /// By class, the registers that the variable takes before this part.
+    pub skipped: [u32; 4],
+    pub numbers: Option<Address>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Texel {
+    pub resource: Value,
+    pub coordinates: Value,
+    pub level: Option<Value>,
+    pub sample: Option<Value>,
+    pub offset: Option<Value>,
+}
+
+/// The number of the descriptor heaps among the resources.
+const HEAP: u32 = u32::MAX;
+
+impl Converter<'_> {
+    /// A resource's number, its index, and whether that may differ between lanes.
+    pub(super) fn reference_type(&mut self) -> Result<Type> {
+        self.b.struct_type("resource", &[Type::U32, Type::U32, Type::BOOL])
+    }
+
+    fn reference(&mut self, number: u32, index: Value, is_non_uniform: bool) -> Result<Value> {
+        let (ty, index) = (self.reference_type()?, self.unsigned(index)?);
+        self.b.construct(ty, &[number.into(), index, is_non_uniform.into()])
+    }
+
+    pub(super) fn reference_value(&mut self, reference: Reference) -> Result<Value> {
+        let number = self.b.resource_number(reference.declared)?;
+        self.reference(number, reference.index.unwrap_or(0u32.into()), reference.is_non_uniform)
+    }
+
+    pub(super) fn is_non_uniform(&self, index: ExprId) -> bool {
+        matches!(self.program[index].kind, ExprKind::Intrinsic(Action::NonUniform, _))
+            || self.program.has_loose_non_uniform_index
+    }
+
+    pub(super) fn heap_entry(&mut self, index: ExprId) -> Result<Value> {
+        let value = self.value(index)?;
+        self.reference(HEAP, value, self.is_non_uniform(index))
+    }
+
+    /// The element of type `ty` in an array of resources.
+    pub(super) fn resource_at(&mut self, array: Reference, ty: Ty, index: Value) -> Result<Reference> {
+        let stride = self.types.innermost(ty).1.unwrap_or(1);
+        Ok(Reference { index: Some(self.stepped(array.index, index, stride)?), ..array })
+    }
+
+    /// The resource that an expression gives, as the IR's operations take it.
+    pub(super) fn handle(&mut self, id: ExprId) -> Result<Value> {
+        let place = self.place(id)?;
+        match place.home {
+            Home::Resource(Reference { declared, index: None, .. }) => Ok(declared),
+            Home::Resource(Reference { declared, index: Some(index), is_non_uniform }) => {
+                let is_computed = !matches!(index.0, Operand::Literal(_));
+                if is_non_uniform && is_computed {
+                    self.b.non_uniform_element(declared, index)
+                } else {
+                    self.b.element(declared, index)
+                }
+            }
+            _ => {
+                let (ty, data) = (self.resource_type(place.ty)?, self.load(&place)?);
+                let (number, index, is_non_uniform) =
+                    (self.b.extract(data, 0)?, self.b.extract(data, 1)?, self.b.extract(data, 2)?);
+                self.b.numbered_resource(ty, number, index, is_non_uniform)
+            }
+        }
+    }
+
+    /// By class, the registers that a type takes.
+    fn registers_in(&self, ty: Ty) -> [u32; 4] {
+        let ((element, count), mut registers) = (self.types.innermost(ty), [0u32; 4]);
+        match (element, self.types.family(element)) {
+            (_, Some(family)) => registers[family.class() as usize] = 1,
+            (Ty::Struct(id), _) => registers = self.registers_before(id, usize::MAX),
+            _ => {}
+        }
+        registers.map(|own| own.saturating_mul(count.unwrap_or(1)))
+    }
+
+    fn registers_before(&self, id: crate::types::StructId, member: usize) -> [u32; 4] {
+        let members = self.types.structs[id].members().take(member).filter(|it| self.types.census(it.ty).has_objects);
+        members.fold([0; 4], |total, member| sum(total, self.registers_in(member.ty)))
+    }
+
+    pub(super) fn bundle_member(&mut self, bundle: &Bundle, whole: Ty, member: u32, ty: Ty) -> Result<Place> {
+        let Ty::Struct(id) = whole else { bail!("`{}` has no fields", self.types.display(whole)) };
+        let field = self.types.structs[id].members().nth(member as usize);
+        let name = format!("{}.{}", bundle.name, field.map_or("", |field| self.types.field_name(field, self.symbols)));
+        let skipped = sum(bundle.skipped, self.registers_before(id, member as usize));
+        let numbers = bundle.numbers.map(|address| self.member_at(address, whole, member));
+        self.bundled(Bundle { global: bundle.global, name, skipped, numbers }, ty)
+    }
+
+    pub(super) fn bundle_element(&mut self, bundle: &Bundle, whole: Ty, index: Value, ty: Ty) -> Result<Place> {
+        let Some(known) = index.0.as_u32() else {
+            bail!("an array of uniform structs that hold resources takes only a literal index")
+        };
+        let skipped = sum(bundle.skipped, self.registers_in(ty).map(|each| each.saturating_mul(known)));
+        let numbers = bundle.numbers.map(|address| self.element_at(address, whole, index)).transpose()?.flatten();
+        self.bundled(Bundle { global: bundle.global, name: format!("{}.{known}", bundle.name), skipped, numbers }, ty)
+    }
+
+    fn bundled(&mut self, part: Bundle, ty: Ty) -> Result<Place> {
+        let home = match (self.types.family(self.types.innermost(ty).0), self.bundled.get(&part.name)) {
+            (Some(_), Some(&declared)) => Home::Resource(Reference::to(declared)),
+            (Some(family), None) => {
+                let registers = &self.program.globals[part.global].registers;
+                let declared =
+                    self.declare_resource(&part.name, ty, registers, part.skipped[family.class() as usize])?;
+                self.bundled.insert(part.name, declared);
+                Home::Resource(Reference::to(declared))
+            }
+            _ if self.types.census(ty).has_objects => Home::Bundle(Rc::new(part)),
+            _ => part.numbers.map_or(Home::Empty, Home::Buffer),
+        };
+        Ok(Place { ty, home })
+    }
+
+    /// As in DXC, the matrices that a structured buffer holds directly have the default orientation.
+    pub(super) fn structured_element(&self, element: Ty) -> Ty {
+        element.numeric().map_or(element, |numeric| Numeric { orientation: None, ..numeric }.into())
+    }
+
+    /// The element of a structured buffer, or the texel of a typed resource. `plane` is a level or a sample.
+    pub(super) fn resource_element(
+        &mut self,
+        resource: Value,
+        ty: Ty,
+        index: Value,
+        plane: Option<Value>,
+    ) -> Result<Place> {
+        let (object, family) = self.resource_of(ty)?;
+        if family.kind == ResourceKind::StructuredBuffer {
+            let start = Address::new(resource, Rules::Natural);
+            let address = Address { element: Some(index), is_writable: family.is_writable(), ..start };
+            return Ok(Place::new(self.structured_element(object.element), Home::Buffer(address)));
+        }
+        let (level, sample) =
+            if family.kind.is_multisampled() { (None, plane.or(Some(0u32.into()))) } else { (plane, None) };
+        Ok(Place::new(object.element, Home::Texel(Texel { resource, coordinates: index, level, sample, offset: None })))
+    }
+
+    /// A typed resource's element from the vector that was read.
+    pub(super) fn element_of_texel(&mut self, texel: Value, element: Ty) -> Result<Value> {
+        let stored = self.texel_of(element)?;
+        match element.numeric() {
+            Some(matrix @ Numeric { shape: Shape::Matrix(..), .. }) => {
+                let numbers = self.convert_numbers(texel, stored, stored.of(matrix.scalar))?;
+                self.of_vectors(&[numbers], matrix)
+            }
+            _ => self.convert(texel, stored.into(), element),
+        }
+    }
+
+    pub(super) fn load_texel(&mut self, texel: Texel, element: Ty) -> Result<Value> {
+        let loaded = self.b.texel_load(texel.resource, texel.coordinates, texel.level, texel.sample, texel.offset)?;
+        self.last_load = Some(loaded);
+        self.element_of_texel(loaded, element)
+    }
+
+    pub(super) fn store_texel(&mut self, texel: Texel, element: Ty, value: Value) -> Result<()> {
+        let stored = self.texel_of(element)?;
+        let value = match element.numeric() {
+            Some(matrix @ Numeric { shape: Shape::Matrix(..), .. }) => {
+                let (oriented, flat) = (self.oriented(value, matrix)?, stored.of(matrix.scalar));
+                let numbers = self.b.construct(super::types::numeric_type(flat), &[oriented])?;
+                self.convert_numbers(numbers, flat, stored)?
+            }
+            _ => self.convert(value, element, stored.into())?,
+        };
+        self.b.texel_store(texel.resource, texel.coordinates, value, texel.sample)
+    }
+}
+
+fn sum(a: [u32; 4], b: [u32; 4]) -> [u32; 4] {
+    std::array::from_fn(|class| a[class].saturating_add(b[class]))
+}

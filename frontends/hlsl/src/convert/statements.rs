@@ -1,0 +1,200 @@
+//! The statements of a function's body.
+
+use dixel_ir::{Hint, Result, Type, Value};
+
+use super::{
+    Converter,
+    place::{Home, Place},
+};
+use crate::{
+    modifiers::Modifiers,
+    token::Span,
+    tree::{ExprId, FunctionId, LocalId, Statement},
+    types::ObjectKind,
+};
+
+/// What `return` does.
+pub enum Exit {
+    /// Leaves the IR's function.
+    Return,
+    /// Leaves a loop around an expanded call, and sets a flag for the loops and switches in between.
+    Break { result: Option<Place>, has_returned: Option<Value> },
+}
+
+struct Region {
+    is_breakable: bool,
+    has_return: bool,
+}
+
+impl Converter<'_> {
+    /// Converts a body whose parameters have their places.
+    pub(super) fn body(&mut self, id: FunctionId, exit: &Exit) -> Result<()> {
+        let function = &self.program.functions[id];
+        let statements = function.body.as_deref().unwrap_or_default();
+        self.spend(statements.len() as u32)?;
+        for &(statement, span) in statements {
+            if let Statement::Declare(local, _) = statement
+                && self.program.locals[local].is_among_cases
+            {
+                self.at(span);
+                self.locals[local] = Some(self.storage(local)?);
+            }
+        }
+        let (mut regions, mut rest) = (Vec::new(), statements);
+        while let [(statement, span), later @ ..] = rest {
+            self.at(*span);
+            rest = later;
+            match *statement {
+                Statement::Case(first) => rest = self.cases(first, later)?,
+                Statement::Return(value) => self.return_(id, value, exit, &mut regions)?,
+                Statement::End => self.end(exit, &mut regions)?,
+                statement => {
+                    let is_breakable = matches!(statement, Statement::Loop(..) | Statement::Switch(..));
+                    if is_breakable || matches!(statement, Statement::If(..)) {
+                        regions.push(Region { is_breakable, has_return: false });
+                    }
+                    self.statement(statement, *span)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn statement(&mut self, statement: Statement, span: Span) -> Result<()> {
+        let hint = |this: &mut Self, hint: Option<Hint>| hint.map_or(Ok(()), |hint| this.b.hint(hint));
+        match statement {
+            Statement::Evaluate(value) => self.value(value).map(drop),
+            Statement::Declare(local, value) => self.declare(local, value),
+            Statement::If(condition, wish) => {
+                let condition = self.value(condition)?;
+                self.at(span);
+                self.b.begin_if(condition).and_then(|()| hint(self, wish))
+            }
+            Statement::Switch(selector, wish) => {
+                let selector = self.value(selector)?;
+                self.at(span);
+                self.b.begin_switch(selector).and_then(|()| hint(self, wish))
+            }
+            Statement::Loop(wish, None) => self.b.begin_loop().and_then(|()| hint(self, wish)),
+            Statement::Loop(wish, Some(most)) => {
+                let counter = self.b.variable(Type::U32)?;
+                self.b.store(counter, 0u32)?;
+                self.b.begin_loop().and_then(|()| hint(self, wish))?;
+                let done = self.b.load(counter)?;
+                let (goes_on, next) = (self.b.less(done, most)?, self.b.add(done, 1u32)?);
+                self.b.store(counter, next)?;
+                self.break_unless(goes_on)
+            }
+            Statement::While(condition) => self.value(condition).and_then(|condition| self.break_unless(condition)),
+            Statement::Else => self.b.begin_else(),
+            Statement::Continuing => self.b.begin_continuing(),
+            Statement::Default => self.b.begin_default(),
+            Statement::Break => self.b.break_(),
+            Statement::Continue => self.b.continue_(),
+            Statement::Discard => self.discard_if(true.into()),
+            Statement::Case(_) | Statement::Return(_) | Statement::End => unreachable!("`body` takes these"),
+        }
+    }
+
+    fn break_unless(&mut self, condition: Value) -> Result<()> {
+        self.b.begin_if(condition)?;
+        self.b.begin_else()?;
+        self.b.break_()?;
+        self.b.end()
+    }
+
+    pub(super) fn discard_if(&mut self, condition: Value) -> Result<()> {
+        if let Some(flag) = self.helper_flag {
+            let was_helper = self.b.load(flag)?;
+            let is_helper = self.b.or(was_helper, condition)?;
+            self.b.store(flag, is_helper)?;
+        }
+        self.b.discard_if(condition)
+    }
+
+    /// Takes the labels that follow each other as one, and gives the statements after them.
+    fn cases<'s>(&mut self, first: u32, later: &'s [(Statement, Span)]) -> Result<&'s [(Statement, Span)]> {
+        let more =
+            later.iter().map_while(|&(next, _)| if let Statement::Case(value) = next { Some(value) } else { None });
+        let values: Vec<_> = [first].into_iter().chain(more).collect();
+        self.b.begin_case(&values).map(|()| &later[values.len() - 1..])
+    }
+
+    fn storage(&mut self, local: LocalId) -> Result<Place> {
+        let ty = self.program.locals[local].ty;
+        match self.types.as_object(ty).filter(|object| object.kind == ObjectKind::RayQuery) {
+            Some(query) => Ok(Place::new(ty, Home::Value(self.b.ray_query(query.number)?))),
+            None => self.variable(ty),
+        }
+    }
+
+    fn declare(&mut self, id: LocalId, value: Option<ExprId>) -> Result<()> {
+        let local = &self.program.locals[id];
+        let (is_precise, has_arrays) =
+            (local.modifiers.contains(Modifiers::PRECISE), self.types.census(local.ty).has_arrays);
+        // The initialiser may mention the variable only by a name that is not yet its own, so it comes first.
+        let source = value.map(|value| self.place(value)).transpose()?;
+        self.at(local.span);
+        let is_alias = !local.is_assigned && !local.is_among_cases && !is_precise;
+        let place = match source {
+            Some(source) if is_alias && source.is_fixed() && (has_arrays || matches!(source.home, Home::Port(_))) => {
+                source
+            }
+            Some(source) if is_alias && !has_arrays => match source.whole().home {
+                Home::Port(_) => source,
+                _ => Place::new(local.ty, Home::Value(self.load(&source)?)),
+            },
+            _ => {
+                let variable = match self.locals[id].take().filter(|_| local.is_among_cases) {
+                    Some(early) => early,
+                    None => self.storage(id)?,
+                };
+                if let Some(source) = source {
+                    let value = self.load(&source)?;
+                    self.precisely(is_precise, |this| this.store(&variable, value))?;
+                }
+                variable
+            }
+        };
+        self.locals[id] = Some(place);
+        Ok(())
+    }
+
+    fn return_(&mut self, id: FunctionId, value: Option<ExprId>, exit: &Exit, regions: &mut [Region]) -> Result<()> {
+        let span = self.span;
+        let value = value.map(|value| self.value(value)).transpose()?;
+        self.at(span);
+        let is_precise = self.program.functions[id].modifiers.contains(Modifiers::PRECISE);
+        let Exit::Break { result, has_returned } = exit else {
+            return self.precisely(is_precise, |this| this.b.return_(value));
+        };
+        if let Some((result, value)) = result.as_ref().zip(value) {
+            self.precisely(is_precise, |this| this.store(result, value))?;
+        }
+        let Some(flag) = *has_returned else { return Ok(()) };
+        if let Some(innermost) = regions.iter_mut().rfind(|region| region.is_breakable) {
+            innermost.has_return = true;
+            self.b.store(flag, true)?;
+        }
+        self.b.break_()
+    }
+
+    fn end(&mut self, exit: &Exit, regions: &mut Vec<Region>) -> Result<()> {
+        self.b.end()?;
+        if let (Some(Region { has_return: true, .. }), &Exit::Break { has_returned: Some(flag), .. }) =
+            (regions.pop(), exit)
+        {
+            regions
+                .iter_mut()
+                .rev()
+                .filter(|region| region.is_breakable)
+                .take(1)
+                .for_each(|outer| outer.has_return = true);
+            let has_returned = self.b.load(flag)?;
+            self.b.begin_if(has_returned)?;
+            self.b.break_()?;
+            self.b.end()?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,152 @@
+//! HLSL's types as the IR's, and as reflection tells them.
+
+use dixel_ir::{Layout, Literal, Member, ResourceType, Result, Type, Value, bail};
+use dixel_spec::resource::ResourceKind;
+
+use super::Converter;
+use crate::{
+    constant::Constant,
+    layout::{self, Rules},
+    types::{Access, Family, Normalization, Numeric, Object, ObjectKind, Scalar, Shape, Ty},
+};
+
+fn ir_scalar(scalar: Scalar) -> dixel_ir::Scalar {
+    use {Scalar::*, dixel_ir::Scalar as Ir};
+    match scalar {
+        Bool => Ir::Bool,
+        Min16Int | Int16 => Ir::I16,
+        Min16Uint | Uint16 => Ir::U16,
+        LiteralInt | Int => Ir::I32,
+        Uint | PackedInt8 | PackedUint8 => Ir::U32,
+        Int64 => Ir::I64,
+        Uint64 => Ir::U64,
+        Min16Float | Float16 => Ir::F16,
+        LiteralFloat | WideHalf | Float => Ir::F32,
+        Double => Ir::F64,
+    }
+}
+
+pub fn numeric_type(numeric: Numeric) -> Type {
+    let scalar = ir_scalar(numeric.scalar).ty();
+    match numeric.shape {
+        Shape::Scalar => scalar,
+        Shape::Vector(length) => scalar.vector(length.into()),
+        Shape::Matrix(rows, columns) => scalar.matrix(rows.into(), columns.into()),
+    }
+}
+
+pub fn literal(value: Constant, scalar: Scalar) -> Value {
+    match value {
+        Constant::Integer(bits) if !scalar.is_float() => Literal::from_bits(ir_scalar(scalar), bits as u64),
+        Constant::Integer(value) => Literal::nearest(ir_scalar(scalar), value as f64),
+        Constant::Float(value) => Literal::nearest(ir_scalar(scalar), value),
+    }
+    .into()
+}
+
+impl Converter<'_> {
+    pub(super) fn ty(&mut self, ty: Ty) -> Result<Type> {
+        if let Some(numeric) = self.types.arithmetic(ty) {
+            return Ok(numeric_type(numeric));
+        }
+        match ty {
+            Ty::Void => Ok(Type::VOID),
+            Ty::Array(id) if let Some(length) = self.types.arrays[id].length => {
+                let element = self.ty(self.types.arrays[id].element)?;
+                self.b.array_type(element, length)
+            }
+            Ty::Struct(id) => {
+                if let Some(known) = self.struct_types[id] {
+                    return Ok(known);
+                }
+                let declared = &self.types.structs[id];
+                let mut members = declared.members().map(|member| self.ty(member.ty)).collect::<Result<Vec<_>>>()?;
+                // The IR has no empty structs.
+                members.extend(members.is_empty().then_some(Type::U32));
+                let name = if declared.name.is_empty() { "anon" } else { &declared.name };
+                Ok(*self.struct_types[id].insert(self.b.struct_type(name, &members)?))
+            }
+            Ty::Object(id)
+                if matches!(self.types.objects[id].kind, ObjectKind::Resource(_) | ObjectKind::HeapEntry { .. }) =>
+            {
+                self.reference_type()
+            }
+            _ => bail!("`{}` cannot be copied, assigned or kept inside another type", self.types.display(ty)),
+        }
+    }
+
+    pub(super) fn resource_of(&self, ty: Ty) -> Result<(Object, Family)> {
+        match self.types.as_object(ty) {
+            Some(object @ Object { kind: ObjectKind::Resource(family), .. }) => Ok((object, family)),
+            _ => bail!("expected a resource of a known type, not `{}`", self.types.display(ty)),
+        }
+    }
+
+    /// The vector in which a typed resource keeps an element.
+    pub(super) fn texel_of(&self, element: Ty) -> Result<Numeric> {
+        match layout::texel(self.types, element) {
+            Some(texel) if texel.scalar == Scalar::Bool => Ok(texel.of(Scalar::Uint)),
+            Some(texel) => Ok(texel),
+            None => bail!("a texel is up to four numbers of one type, unlike `{}`", self.types.display(element)),
+        }
+    }
+
+    pub(super) fn resource_type(&self, ty: Ty) -> Result<ResourceType> {
+        let (object, Family { kind, access }) = self.resource_of(ty)?;
+        let size = |rules| self.layouts.size(object.element, rules);
+        let plain = match kind {
+            ResourceKind::Sampler if access == Access::Compare => ResourceType::comparison_sampler(),
+            ResourceKind::Sampler => ResourceType::sampler(),
+            ResourceKind::AccelerationStructure => ResourceType::acceleration_structure(),
+            ResourceKind::RawBuffer => ResourceType::raw_buffer(),
+            ResourceKind::StructuredBuffer => ResourceType::structured_buffer(size(Rules::Natural)),
+            ResourceKind::ConstantBuffer => ResourceType::constant_buffer(size(Rules::Rows)),
+            ResourceKind::TextureBuffer => ResourceType::texture_buffer(size(Rules::Rows)),
+            _ => {
+                let texel = self.texel_of(object.element)?;
+                let typed = ResourceType::typed(kind, numeric_type(texel)).with_samples(object.number);
+                match texel.normalization {
+                    Some(Normalization::Unsigned) => typed.unorm(),
+                    Some(Normalization::Signed) => typed.snorm(),
+                    None => typed,
+                }
+            }
+        };
+        let accessed = match access {
+            Access::Read | Access::Compare => plain,
+            Access::Ordered => plain.rasterizer_ordered(),
+            Access::Write | Access::Append | Access::Consume => plain.writable(),
+        };
+        Ok(if object.is_coherent { accessed.globally_coherent() } else { accessed })
+    }
+
+    /// `None` for a type without numbers, which reflection leaves out.
+    pub(super) fn described(&self, ty: Ty, rules: Rules) -> Option<Layout> {
+        match (ty, self.types.arithmetic(ty)) {
+            (_, Some(numeric)) => {
+                let scalar = ir_scalar(numeric.scalar).ty();
+                Some(match numeric.shape {
+                    Shape::Scalar => Layout::scalar(scalar),
+                    Shape::Vector(length) => Layout::vector(scalar, length.into()),
+                    Shape::Matrix(rows, columns) => {
+                        let stored =
+                            if self.layouts.is_row_major(numeric) { Layout::row_major } else { Layout::column_major };
+                        stored(scalar.matrix(columns.into(), rows.into()))
+                    }
+                })
+            }
+            (Ty::Array(id), _) => {
+                Some(self.described(self.types.arrays[id].element, rules)?.array(self.types.arrays[id].length?))
+            }
+            (Ty::Struct(id), _) => {
+                let (declared, layout) = (&self.types.structs[id], self.layouts.of_struct(id, rules));
+                let members = declared.members().zip(&layout.offsets).filter_map(|(field, &offset)| {
+                    let name = Some(self.types.field_name(field, self.symbols)).filter(|name| !name.is_empty());
+                    Some(Member::new(name.unwrap_or("anon"), offset, self.described(field.ty, rules)?))
+                });
+                Some(Layout::structure(if declared.name.is_empty() { "anon" } else { &declared.name }, members))
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! Converting values, and taking them apart and putting them together.
+
+use dixel_ir::{Result, Value, bail};
+
+use super::{
+    Converter,
+    place::{Home, Place},
+    types::{literal, numeric_type},
+};
+use crate::{
+    constant::Constant,
+    types::{Numeric, Shape, Ty},
+};
+
+/// Values that are used up in order, each split as far as needed. The next one is last.
+pub type Supply = Vec<(Value, Ty)>;
+
+impl Converter<'_> {
+    #[inline]
+    pub(super) fn number(&self, ty: Ty) -> Result<Numeric> {
+        match self.types.arithmetic(ty) {
+            Some(numeric) => Ok(numeric),
+            None => bail!("expected a scalar, vector or matrix, not `{}`", self.types.display(ty)),
+        }
+    }
+
+    pub(super) fn undefined(&mut self, ty: Ty) -> Result<Value> {
+        let variable = self.variable(ty)?;
+        self.load(&variable)
+    }
+
+    /// A value of which every component is `value`.
+    pub(super) fn constant(&mut self, value: f64, ty: Numeric) -> Result<Value> {
+        self.splat(literal(Constant::Float(value), ty.scalar), ty)
+    }
+
+    pub(super) fn splat(&mut self, scalar: Value, ty: Numeric) -> Result<Value> {
+        if matches!(ty.shape, Shape::Scalar | Shape::Vector(1)) {
+            Ok(scalar)
+        } else {
+            self.b.construct(numeric_type(ty), &[scalar])
+        }
+    }
+
+    /// One component, counted row by row.
+    pub(super) fn scalar_of(&mut self, value: Value, shape: Shape, position: u32) -> Result<Value> {
+        match shape {
+            Shape::Scalar | Shape::Vector(1) => Ok(value),
+            Shape::Vector(_) => self.b.extract(value, position),
+            Shape::Matrix(_, columns) => {
+                let row = self.b.extract(value, position / u32::from(columns))?;
+                self.scalar_of(row, Shape::Vector(columns), position % u32::from(columns))
+            }
+        }
+    }
+
+    /// Applies an operation that takes no matrices to each row of its operands.
+    pub(super) fn by_rows(
+        &mut self,
+        operands: &[Value],
+        result: Numeric,
+        mut apply: impl FnMut(&mut Self, &[Value], Numeric) -> Result<Value>,
+    ) -> Result<Value> {
+        let Shape::Matrix(rows, columns) = result.shape else { return apply(self, operands, result) };
+        let rows = (0..u32::from(rows)).map(|row| {
+            let operands = operands.iter().map(|&operand| self.b.extract(operand, row)).collect::<Result<Vec<_>>>()?;
+            apply(self, &operands, result.shaped(Shape::Vector(columns)))
+        });
+        let rows = rows.collect::<Result<Vec<_>>>()?;
+        self.b.construct(numeric_type(result), &rows)
+    }
+
+    pub(super) fn convert(&mut self, value: Value, from: Ty, to: Ty) -> Result<Value> {
+        match (self.types.arithmetic(from), self.types.arithmetic(to)) {
+            (Some(from), Some(to)) => self.convert_numbers(value, from, to),
+            _ if to.is_void() || matches!((from, to), (Ty::Object(_), Ty::Object(_))) || self.types.same(from, to) => {
+                Ok(value)
+            }
+            (Some(single), _) if single.count() == 1 => {
+                let scalar = self.scalar_of(value, single.shape, 0)?;
+                self.filled(scalar, Ty::scalar(single.scalar), to)
+            }
+            _ => self.take(&mut vec![(value, from)], to),
+        }
+    }
+
+    pub(super) fn convert_numbers(&mut self, value: Value, from: Numeric, to: Numeric) -> Result<Value> {
+        let convert = |this: &mut Self, value, shape| {
+            let (old, new) = (numeric_type(from.shaped(shape)), numeric_type(to.shaped(shape)));
+            if old == new { Ok(value) } else { this.b.convert(new, value) }
+        };
+        match (from.shape, to.shape) {
+            (old, new) if old == new => convert(self, value, new),
+            (old, _) if from.count() == 1 => {
+                let scalar = self.scalar_of(value, old, 0)?;
+                let scalar = convert(self, scalar, Shape::Scalar)?;
+                self.splat(scalar, to)
+            }
+            (Shape::Vector(_), new @ (Shape::Scalar | Shape::Vector(_))) => {
+                let kept = self.b.swizzle(value, &[0, 1, 2, 3][..new.count() as usize])?;
+                convert(self, kept, new)
+            }
+            (old, new) => {
+                let scalars = (0..new.count()).map(|position| self.scalar_of(value, old, old.source_of(new, position)));
+                let scalars = scalars.collect::<Result<Vec<_>>>()?;
+                let kept = self.b.construct(numeric_type(from.shaped(new)), &scalars)?;
+                convert(self, kept, new)
+            }
+        }
+    }
+
+    /// A value whose numbers are all one scalar. Its resources are undefined.
+    pub(super) fn filled(&mut self, scalar: Value, from: Ty, to: Ty) -> Result<Value> {
+        let (census, data) = (self.types.census(to), self.ty(to)?);
+        let is_zero = matches!(scalar.0, dixel_ir::Operand::Literal(literal) if literal.bits() == 0);
+        match to {
+            _ if is_zero && !census.has_objects => self.b.zero(data),
+            _ if !census.has_numbers => self.undefined(to),
+            Ty::Array(id) => {
+                let array = self.types.arrays[id];
+                let element = self.filled(scalar, from, array.element)?;
+                self.spend(array.length.unwrap_or(0))?;
+                self.b.construct(data, &vec![element; array.length.unwrap_or(0) as usize])
+            }
+            Ty::Struct(_) => self.structure(to, |this, field| this.filled(scalar, from, field)),
+            _ => self.convert(scalar, from, to),
+        }
+    }
+
+    fn structure(&mut self, ty: Ty, mut value_of: impl FnMut(&mut Self, Ty) -> Result<Value>) -> Result<Value> {
+        let (data, fields) = match ty {
+            Ty::Struct(id) => (self.ty(ty)?, &self.types.structs[id].fields),
+            _ => bail!("`{}` has no fields", self.types.display(ty)),
+        };
+        let values =
+            fields.iter().map(|field| self.nested(|this| value_of(this, field.ty))).collect::<Result<Vec<_>>>()?;
+        if !fields.is_empty() && fields.iter().all(|field| field.bits.is_none()) {
+            return self.b.construct(data, &values);
+        }
+        let zero = self.b.zero(data)?;
+        let whole = self.spilled(ty, zero)?;
+        for (position, value) in (0..).zip(values) {
+            let field = self.field(&whole, position)?;
+            self.store(&field, value)?;
+        }
+        self.load(&whole)
+    }
+
+    /// Builds a value from the next scalars and objects.
+    pub(super) fn take(&mut self, supply: &mut Supply, ty: Ty) -> Result<Value> {
+        if let Some((value, _)) = supply.pop_if(|&mut (_, next)| self.types.same(next, ty)) {
+            return Ok(value);
+        }
+        let (element, count) = match ty {
+            Ty::Struct(_) => return self.structure(ty, |this, field| this.take(supply, field)),
+            Ty::Array(id) => (self.types.arrays[id].element, self.types.arrays[id].length.unwrap_or(0)),
+            Ty::Numeric(numeric) if numeric.shape != Shape::Scalar => (Ty::scalar(numeric.scalar), numeric.count()),
+            _ => return self.take_leaf(supply, ty),
+        };
+        let parts = (0..count).map(|_| self.nested(|this| this.take(supply, element))).collect::<Result<Vec<_>>>()?;
+        let data = self.ty(ty)?;
+        self.b.construct(data, &parts)
+    }
+
+    fn take_leaf(&mut self, supply: &mut Supply, ty: Ty) -> Result<Value> {
+        loop {
+            let Some((value, next)) = supply.pop() else { bail!("there are too few values for this type") };
+            let first = supply.len();
+            match next {
+                Ty::Struct(id) => {
+                    for position in 0..self.types.structs[id].fields.len() as u32 {
+                        let field = self.field(&Place::new(next, Home::Value(value)), position)?;
+                        supply.push((self.load(&field)?, field.ty));
+                    }
+                }
+                Ty::Array(id) => {
+                    for index in 0..self.types.arrays[id].length.unwrap_or(0) {
+                        supply.push((self.b.extract(value, index)?, self.types.arrays[id].element));
+                    }
+                }
+                Ty::Numeric(numeric) if numeric.shape != Shape::Scalar => {
+                    for position in 0..numeric.count() {
+                        supply.push((self.scalar_of(value, numeric.shape, position)?, Ty::scalar(numeric.scalar)));
+                    }
+                }
+                _ if self.fits_leaf(next, ty) => return self.convert(value, next, ty),
+                _ => bail!("`{}` cannot initialise `{}`", self.types.display(next), self.types.display(ty)),
+            }
+            self.spend((supply.len() - first) as u32)?;
+            supply[first..].reverse();
+        }
+    }
+
+    fn fits_leaf(&self, from: Ty, to: Ty) -> bool {
+        let is_from_heap = self
+            .types
+            .as_object(from)
+            .is_some_and(|object| matches!(object.kind, crate::types::ObjectKind::HeapEntry { .. }));
+        let are_numbers = self.types.arithmetic(from).is_some() && self.types.arithmetic(to).is_some();
+        are_numbers || self.types.same(from, to) || (is_from_heap && self.types.family(to).is_some())
+    }
+}

@@ -1,0 +1,312 @@
+//! The checked program: every name resolved, every expression typed, every conversion explicit.
+
+use dixel_ir::Hint;
+use dixel_spec::{resource::ResourceClass, subobject::Subobject};
+
+use crate::{
+    arena::{Arena, ids},
+    builtin::{Action, Method},
+    constant::Constant,
+    modifiers::Modifiers,
+    operator::Binary,
+    symbol::Symbol,
+    token::Span,
+    types::{StructId, Ty, Types},
+};
+
+ids! { ExprId LocalId GlobalId FunctionId BlockId }
+
+/// A run of expressions in [`Program::lists`].
+#[derive(Clone, Copy, Debug)]
+pub struct List {
+    pub start: u32,
+    pub length: u32,
+}
+
+/// Positions in a vector, or in a matrix row by row.
+#[derive(Clone, Copy, Debug)]
+pub struct Components {
+    positions: [u8; 4],
+    length: u8,
+}
+
+impl Components {
+    /// `None` unless there are one to four.
+    pub fn new(each: impl IntoIterator<Item = u8>) -> Option<Self> {
+        let mut components = Self { positions: [0; 4], length: 0 };
+        for position in each {
+            *components.positions.get_mut(usize::from(components.length))? = position;
+            components.length += 1;
+        }
+        (components.length > 0).then_some(components)
+    }
+}
+
+impl std::ops::Deref for Components {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.positions[..self.length.into()]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unary {
+    Negate,
+    /// Flips the bits of an integer, or a `bool`.
+    Not,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum ExprKind {
+    Constant(Constant),
+    /// Adjacent string tokens.
+    String,
+    Local(LocalId),
+    Global(GlobalId),
+    /// By its position among the struct's fields.
+    Field(ExprId, u32),
+    /// Of an array, patch, matrix, vector, buffer or texture.
+    Index(ExprId, ExprId),
+    /// A texel of one level or sample of a texture.
+    Texel {
+        texture: ExprId,
+        plane: ExprId,
+        coordinates: ExprId,
+    },
+    Swizzle(ExprId, Components),
+    /// The struct in a `ConstantBuffer` or `TextureBuffer`.
+    Contents(ExprId),
+    HeapEntry(ExprId),
+    Convert(ExprId),
+    /// Filled in order with the scalars and objects of the parts.
+    Construct(List),
+    Unary(Unary, ExprId),
+    /// Both sides are evaluated, and have one type.
+    Binary(Binary, ExprId, ExprId),
+    /// Only the chosen side is evaluated.
+    Conditional(ExprId, ExprId, ExprId),
+    Select(ExprId, ExprId, ExprId),
+    Assign(ExprId, ExprId),
+    /// `target op= value`, computed in the value's type.
+    Update {
+        op: Binary,
+        target: ExprId,
+        value: ExprId,
+        gives_old: bool,
+    },
+    Comma(ExprId, ExprId),
+    /// An argument for an `out` parameter keeps its own type. A method's object comes first.
+    Call(FunctionId, List),
+    Intrinsic(Action, List),
+    /// The object comes first.
+    Method(Method, List),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub ty: Ty,
+    pub span: Span,
+}
+
+/// Statements form one flat run, in which `If`, `Loop` and `Switch` each last until their `End`.
+#[derive(Clone, Copy, Debug)]
+pub enum Statement {
+    Evaluate(ExprId),
+    Declare(LocalId, Option<ExprId>),
+    If(ExprId, Option<Hint>),
+    Else,
+    /// With the most iterations that `[unroll(n)]` allows.
+    Loop(Option<Hint>, Option<u32>),
+    /// Leaves the loop unless the condition holds.
+    While(ExprId),
+    Continuing,
+    Switch(ExprId, Option<Hint>),
+    Case(u32),
+    Default,
+    End,
+    Break,
+    Continue,
+    Return(Option<ExprId>),
+    Discard,
+}
+
+/// A local variable or a parameter.
+#[derive(Clone, Debug)]
+pub struct Local {
+    pub name: Symbol,
+    pub ty: Ty,
+    pub modifiers: Modifiers,
+    pub span: Span,
+    pub function: Option<FunctionId>,
+    pub semantic: Option<Symbol>,
+    /// A parameter's default, or a constant's value.
+    pub value: Option<ExprId>,
+    /// Whether anything but its initialiser may write it.
+    pub is_assigned: bool,
+    /// Whether an operation needs to know where its argument lives, as an atomic one does.
+    pub needs_place: bool,
+    /// Whether it is declared among the cases of a switch, which may jump past the declaration.
+    pub is_among_cases: bool,
+}
+
+/// What a function or an initialiser mentions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Use {
+    Function(FunctionId),
+    Global(GlobalId),
+}
+
+#[derive(Clone, Debug)]
+pub struct Attribute {
+    /// In lower case.
+    pub name: &'static str,
+    pub arguments: Vec<Argument>,
+    pub span: Span,
+}
+
+/// A constant in an attribute or a subobject.
+#[derive(Clone, Debug)]
+pub enum Argument {
+    Number(Constant),
+    Text(String),
+}
+
+/// Of overloads that fit a call as well, the least general is chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Generality(u32);
+
+impl Generality {
+    pub const NO_TEMPLATE: Self = Self(0);
+
+    /// `detail` is how much a template's parameters ask of their arguments.
+    pub fn of_template(detail: u32) -> Self {
+        Self(u32::MAX - detail)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: Symbol,
+    /// The namespaces around it, the innermost first.
+    pub namespaces: Vec<Symbol>,
+    pub owner: Option<StructId>,
+    /// A method that is not static has `this` first.
+    pub parameters: Vec<LocalId>,
+    pub result: Ty,
+    pub semantic: Option<Symbol>,
+    pub modifiers: Modifiers,
+    pub attributes: Vec<Attribute>,
+    pub span: Span,
+    pub generality: Generality,
+    pub is_called: bool,
+    pub body: Option<Vec<(Statement, Span)>>,
+    pub uses: Vec<Use>,
+    /// Each of its parameters that it hands on, and the parameter that takes it, by function and position.
+    pub forwards: Vec<(LocalId, FunctionId, usize)>,
+}
+
+impl Function {
+    pub fn has_this(&self) -> bool {
+        self.owner.is_some() && !self.modifiers.contains(Modifiers::STATIC)
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&Attribute> {
+        self.attributes.iter().rfind(|attribute| attribute.name == name)
+    }
+}
+
+/// A `register(...)`. With no class it gives only the space.
+#[derive(Clone, Copy, Debug)]
+pub struct Register {
+    pub class: Option<ResourceClass>,
+    pub number: u32,
+    pub space: Option<u32>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    Static,
+    Shared,
+    /// Given by the application: resources, and numbers in a block.
+    Uniform(BlockId),
+}
+
+#[derive(Clone, Debug)]
+pub struct Global {
+    pub name: String,
+    pub ty: Ty,
+    pub storage: Storage,
+    pub modifiers: Modifiers,
+    pub span: Span,
+    pub initializer: Option<ExprId>,
+    pub uses: Vec<Use>,
+    pub registers: Vec<Register>,
+    /// Its byte offset from `packoffset` or `register(c…)`.
+    pub offset: Option<u32>,
+    pub is_assigned: bool,
+}
+
+/// A `cbuffer` or `tbuffer`. The first is `$Globals`.
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub name: String,
+    pub is_texture: bool,
+    pub registers: Vec<Register>,
+    pub members: Vec<GlobalId>,
+    pub span: Span,
+}
+
+#[derive(Default)]
+pub struct Program {
+    pub types: Types,
+    pub exprs: Arena<ExprId, Expr>,
+    pub lists: Vec<ExprId>,
+    pub locals: Arena<LocalId, Local>,
+    pub globals: Arena<GlobalId, Global>,
+    pub functions: Arena<FunctionId, Function>,
+    pub blocks: Arena<BlockId, Block>,
+    pub subobjects: Vec<(String, Subobject, Span)>,
+    /// Whether `NonUniformResourceIndex` is used other than as the whole index of a global array or heap.
+    pub has_loose_non_uniform_index: bool,
+    pub asks_for_helper_lanes: bool,
+}
+
+impl std::ops::Index<ExprId> for Program {
+    type Output = Expr;
+
+    #[inline]
+    fn index(&self, id: ExprId) -> &Expr {
+        &self.exprs[id]
+    }
+}
+
+impl std::ops::Index<List> for Program {
+    type Output = [ExprId];
+
+    fn index(&self, list: List) -> &[ExprId] {
+        &self.lists[list.start as usize..][..list.length as usize]
+    }
+}
+
+impl Program {
+    /// The whole of which an expression names a part.
+    pub fn container(&self, id: ExprId) -> Option<ExprId> {
+        match self[id].kind {
+            ExprKind::Index(resource, _) if self.types.family(self[resource].ty).is_some() => None,
+            ExprKind::Field(whole, _) | ExprKind::Index(whole, _) | ExprKind::Swizzle(whole, _) => Some(whole),
+            _ => None,
+        }
+    }
+
+    /// The variable, buffer element or value of which an expression names a part.
+    pub fn root(&self, id: ExprId) -> ExprId {
+        std::iter::successors(Some(id), |&part| self.container(part)).last().unwrap_or(id)
+    }
+
+    pub fn root_local(&self, id: ExprId) -> Option<LocalId> {
+        if let ExprKind::Local(local) = self[self.root(id)].kind { Some(local) } else { None }
+    }
+}

@@ -1,0 +1,291 @@
+//! HLSL's types.
+
+mod numeric;
+mod object;
+
+use crate::{
+    arena::{Arena, ids},
+    limits,
+    modifiers::Modifiers,
+    report::{Diagnostic, Result},
+    symbol::{Symbol, Symbols},
+    token::{Orientation, Span},
+};
+pub use numeric::{Normalization, Numeric, Scalar, Shape};
+pub use object::{Access, Family, Object, ObjectKind};
+
+ids! { ArrayId StructId EnumId ObjectId }
+
+/// Compare two with [`Types::same`].
+#[derive(Clone, Copy, Debug)]
+pub enum Ty {
+    Void,
+    Numeric(Numeric),
+    Enum(EnumId),
+    Array(ArrayId),
+    Struct(StructId),
+    Object(ObjectId),
+    String,
+}
+
+impl Ty {
+    pub const BOOL: Self = Self::scalar(Scalar::Bool);
+    pub const INT: Self = Self::scalar(Scalar::Int);
+    pub const UINT: Self = Self::scalar(Scalar::Uint);
+    pub const FLOAT: Self = Self::scalar(Scalar::Float);
+
+    pub const fn scalar(scalar: Scalar) -> Self {
+        Self::Numeric(Numeric::new(scalar, Shape::Scalar))
+    }
+
+    pub const fn vector(scalar: Scalar, length: u32) -> Self {
+        Self::Numeric(Numeric::new(scalar, Shape::Vector(length as u8)))
+    }
+
+    pub fn numeric(self) -> Option<Numeric> {
+        if let Self::Numeric(numeric) = self { Some(numeric) } else { None }
+    }
+
+    pub fn is_void(self) -> bool {
+        matches!(self, Self::Void)
+    }
+
+    pub fn is_aggregate(self) -> bool {
+        matches!(self, Self::Array(_) | Self::Struct(_))
+    }
+}
+
+impl From<Numeric> for Ty {
+    fn from(numeric: Numeric) -> Self {
+        Self::Numeric(numeric)
+    }
+}
+
+/// What a type is made of, all the way down.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Census {
+    /// The scalars and objects that an initialiser list must give.
+    pub leaves: u32,
+    /// The members that it and its elements have, which bounds a walk over them.
+    pub parts: u32,
+    pub has_numbers: bool,
+    pub has_objects: bool,
+    pub has_arrays: bool,
+    depth: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Array {
+    pub element: Ty,
+    /// `None` if it is not stated.
+    pub length: Option<u32>,
+    census: Census,
+}
+
+/// The bits of its member that a bit field takes.
+#[derive(Clone, Copy, Debug)]
+pub struct Bits {
+    pub shift: u8,
+    pub width: u8,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// Empty for a base.
+    pub name: Symbol,
+    pub ty: Ty,
+    /// The position of its storage. Bit fields share theirs.
+    pub member: u32,
+    pub bits: Option<Bits>,
+    pub modifiers: Modifiers,
+    pub semantic: Option<Symbol>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Struct {
+    /// With its namespaces.
+    pub name: String,
+    pub is_class: bool,
+    pub is_complete: bool,
+    /// Bases come first, as fields.
+    pub fields: Vec<Field>,
+    pub bases: Vec<StructId>,
+    census: Census,
+}
+
+impl Struct {
+    /// The first field of each member.
+    pub fn members(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter().filter(|field| field.bits.is_none_or(|bits| bits.shift == 0))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Enum {
+    pub name: String,
+    pub underlying: Scalar,
+    pub is_scoped: bool,
+}
+
+#[derive(Default)]
+pub struct Types {
+    pub arrays: Arena<ArrayId, Array>,
+    pub structs: Arena<StructId, Struct>,
+    pub enums: Arena<EnumId, Enum>,
+    pub objects: Arena<ObjectId, Object>,
+}
+
+impl Census {
+    fn checked(self) -> Result<Self> {
+        if self.depth >= limits::NESTING {
+            return Err(Diagnostic::new(format_args!("types nest more than {} deep", limits::NESTING)));
+        }
+        if self.has_numbers && self.leaves > limits::TYPE_PARTS || self.parts > limits::TYPE_PARTS {
+            return Err(Diagnostic::new(format_args!("a type has at most {} members and scalars", limits::TYPE_PARTS)));
+        }
+        Ok(Self { depth: self.depth + 1, ..self })
+    }
+}
+
+impl Types {
+    pub fn array(&mut self, element: Ty, length: Option<u32>) -> Result<Ty> {
+        let (inner, copies) = (self.census(element), length.unwrap_or(1));
+        let (leaves, parts) = (inner.leaves.saturating_mul(copies), inner.parts.saturating_mul(copies));
+        let census = Census { leaves, parts, has_arrays: true, ..inner }.checked()?;
+        Ok(Ty::Array(self.arrays.push(Array { element, length, census })))
+    }
+
+    pub fn object(&mut self, object: Object) -> Ty {
+        Ty::Object(self.objects.push(object))
+    }
+
+    pub fn complete(&mut self, id: StructId) -> Result<()> {
+        let census = self.structs[id].fields.iter().map(|field| self.census(field.ty));
+        let census = census.fold(Census::default(), |sum, field| Census {
+            leaves: sum.leaves.saturating_add(field.leaves),
+            parts: sum.parts.saturating_add(field.parts + 1),
+            has_numbers: sum.has_numbers || field.has_numbers,
+            has_objects: sum.has_objects || field.has_objects,
+            has_arrays: sum.has_arrays || field.has_arrays,
+            depth: sum.depth.max(field.depth),
+        });
+        (self.structs[id].census, self.structs[id].is_complete) = (census.checked()?, true);
+        Ok(())
+    }
+
+    pub fn census(&self, ty: Ty) -> Census {
+        match ty {
+            Ty::Void => Census::default(),
+            Ty::Numeric(numeric) => Census { leaves: numeric.count(), has_numbers: true, ..Census::default() },
+            Ty::Enum(_) => Census { leaves: 1, has_numbers: true, ..Census::default() },
+            Ty::Array(id) => self.arrays[id].census,
+            Ty::Struct(id) => self.structs[id].census,
+            Ty::Object(_) | Ty::String => Census { leaves: 1, has_objects: true, ..Census::default() },
+        }
+    }
+
+    #[inline]
+    pub fn same(&self, a: Ty, b: Ty) -> bool {
+        match (a, b) {
+            (Ty::Numeric(a), Ty::Numeric(b)) => a == b,
+            (Ty::Struct(a), Ty::Struct(b)) => a == b,
+            (Ty::Enum(a), Ty::Enum(b)) => a == b,
+            (Ty::Array(a), Ty::Array(b)) => {
+                let (a, b) = (&self.arrays[a], &self.arrays[b]);
+                a.length == b.length && self.same(a.element, b.element)
+            }
+            (Ty::Object(a), Ty::Object(b)) => {
+                let (a, b) = (&self.objects[a], &self.objects[b]);
+                (a.kind, a.number) == (b.kind, b.number) && self.same(a.element, b.element)
+            }
+            _ => matches!((a, b), (Ty::Void, Ty::Void) | (Ty::String, Ty::String)),
+        }
+    }
+
+    /// A numeric type, or the one beneath an enum.
+    pub fn arithmetic(&self, ty: Ty) -> Option<Numeric> {
+        match ty {
+            Ty::Enum(id) => Some(Numeric::new(self.enums[id].underlying, Shape::Scalar)),
+            _ => ty.numeric(),
+        }
+    }
+
+    pub fn as_array(&self, ty: Ty) -> Option<Array> {
+        if let Ty::Array(id) = ty { Some(self.arrays[id]) } else { None }
+    }
+
+    pub fn as_object(&self, ty: Ty) -> Option<Object> {
+        if let Ty::Object(id) = ty { Some(self.objects[id]) } else { None }
+    }
+
+    pub fn family(&self, ty: Ty) -> Option<Family> {
+        self.as_object(ty)?.family()
+    }
+
+    /// The element beneath every dimension of an array, and how many there are if all are stated.
+    pub fn innermost(&self, mut ty: Ty) -> (Ty, Option<u32>) {
+        let mut count = Some(1u32);
+        while let Some(array) = self.as_array(ty) {
+            (ty, count) = (array.element, count.zip(array.length).map(|(outer, own)| outer.saturating_mul(own)));
+        }
+        (ty, count)
+    }
+
+    /// The same dimensions around a changed element.
+    pub fn with_innermost(&mut self, ty: Ty, element: Ty) -> Result<Ty> {
+        let Some(array) = self.as_array(ty) else { return Ok(element) };
+        let inner = self.with_innermost(array.element, element)?;
+        self.array(inner, array.length)
+    }
+
+    /// Gives a matrix, or the matrices of an array, an orientation if they have none or if `overrides`.
+    pub fn oriented(&mut self, ty: Ty, orientation: Orientation, overrides: bool) -> Result<Ty> {
+        match self.innermost(ty).0 {
+            Ty::Numeric(matrix @ Numeric { shape: Shape::Matrix(..), .. })
+                if overrides || matrix.orientation.is_none() =>
+            {
+                self.with_innermost(ty, Numeric { orientation: Some(orientation), ..matrix }.into())
+            }
+            _ => Ok(ty),
+        }
+    }
+
+    /// The positions of the bases that lead from one struct to another; none if they are the same.
+    pub fn path_to_base(&self, derived: StructId, base: StructId) -> Option<Vec<u32>> {
+        if derived == base {
+            return Some(Vec::new());
+        }
+        let mut bases = self.structs[derived].bases.iter().zip(0..);
+        bases.find_map(|(&next, position)| Some([vec![position], self.path_to_base(next, base)?].concat()))
+    }
+
+    pub fn display(&self, ty: Ty) -> String {
+        match ty {
+            Ty::Void => "void".to_owned(),
+            Ty::String => "string".to_owned(),
+            Ty::Numeric(numeric) => numeric.to_string(),
+            Ty::Enum(id) => self.enums[id].name.clone(),
+            Ty::Struct(id) => self.structs[id].name.clone(),
+            Ty::Array(_) => {
+                let arrays = std::iter::successors(self.as_array(ty), |array| self.as_array(array.element));
+                let dimension = |array: Array| array.length.map_or("[]".to_owned(), |length| format!("[{length}]"));
+                self.display(self.innermost(ty).0) + &arrays.map(dimension).collect::<String>()
+            }
+            Ty::Object(id) => {
+                let Object { kind, element, number, .. } = self.objects[id];
+                let element = (!element.is_void()).then(|| self.display(element));
+                let arguments: Vec<_> = element.into_iter().chain((number != 0).then(|| number.to_string())).collect();
+                if arguments.is_empty() { kind.name() } else { format!("{}<{}>", kind.name(), arguments.join(", ")) }
+            }
+        }
+    }
+
+    /// The name that reflection gives a field.
+    pub fn field_name<'a>(&'a self, field: &Field, symbols: &'a Symbols) -> &'a str {
+        match field.ty {
+            Ty::Struct(base) if field.name == crate::symbol::sym::EMPTY => &self.structs[base].name,
+            _ => &symbols[field.name],
+        }
+    }
+}

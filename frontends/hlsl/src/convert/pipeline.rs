@@ -245,6 +245,8 @@ impl<'a> Converter<'a> {
             (None, Some(attribute)) => Some(self.options.root_signature(text(attribute)?)?),
             (given, _) => given,
         };
+        // Direct3D takes a library's root signatures from its subobjects only.
+        let root_signature = root_signature.filter(|_| self.target.stage() != Stage::Library);
         Ok(root_signature.into_iter().fold(entry, EntryPoint::with_root_signature))
     }
 }

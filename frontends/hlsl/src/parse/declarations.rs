@@ -52,7 +52,13 @@ impl Parser<'_> {
             sym::TEMPLATE => self.template(),
             sym::TYPEDEF | sym::USING | sym::STATIC_ASSERT => self.alias_or_assertion(),
             sym::PUBLIC | sym::PRIVATE | sym::PROTECTED => fail!(self.here(), "HLSL has no access control"),
-            word if is_global && self.is_at_name() && self.check.lookup(word).is_none() => self.special_declaration(),
+            word if is_global
+                && self.is_at_name()
+                && Modifiers::of(word).is_none()
+                && self.check.lookup(word).is_none() =>
+            {
+                self.special_declaration()
+            }
             _ => {
                 let specifier = self.specifier()?;
                 self.declarators(specifier, attributes, context)
@@ -68,7 +74,7 @@ impl Parser<'_> {
             return self.skip_item().map(drop);
         }
         if !self.check.names_subobject(word) {
-            return self.specifier().map(drop);
+            return Err(self.expected_type());
         }
         self.advance();
         let (name, span) = self.name()?;

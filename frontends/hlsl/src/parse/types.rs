@@ -130,7 +130,7 @@ impl Parser<'_> {
     }
 
     #[cold]
-    fn expected_type(&mut self) -> Diagnostic {
+    pub(super) fn expected_type(&mut self) -> Diagnostic {
         match self.peek() {
             sym::INTERFACE | sym::UNION | sym::AUTO => {
                 Diagnostic::new(format_args!("`{}` is not supported", self.check.text(self.peek()))).at(self.here())

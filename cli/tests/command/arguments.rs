@@ -25,7 +25,8 @@ fn spellings_agree() {
 
 #[test]
 fn flags_for_the_driver_change_the_container_in_every_language() {
-    let folder = Folder::with("a.hlsl", HLSL);
+    // Microsoft's validator lets UAVs alias only in a shader that has some other flag, as a structured buffer gives it.
+    let folder = Folder::with("a.hlsl", HLSL.replace("RWBuffer", "RWStructuredBuffer"));
     folder.write(
         "a.wgsl",
         "@group(0) @binding(0) var<storage, read_write> x: u32;\n@compute @workgroup_size(1) fn main() { x = 1; }",

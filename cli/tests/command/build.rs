@@ -83,7 +83,7 @@ fn every_failing_permutation_is_reported_and_the_old_pack_stays() {
     folder.write("p/shaders.dxpack", "old");
     folder.write("p/fill.hlsl", "#if UNUSED && X > 1\n#error too wide\n#endif\n#include \"body.h\"\n");
     let told = folder.run("build p/shaders.toml").failed(1, "2 of 8 permutations failed").stderr;
-    let heading = "failed: fill_main UNUSED=true X=16\nfailed: fill_main UNUSED=true X=2 + 1\nerror: too wide";
+    let heading = "failed: fill_main UNUSED=true X=16\nfailed: fill_main UNUSED=true X=2 + 1\nerror: #error too wide";
     assert!(told.starts_with(heading) && told.contains("p/fill.hlsl:2"), "{told}");
 
     let report = folder.run("build p/shaders.toml --json").failed(1, "2 of 8").json();

@@ -3,6 +3,7 @@
 use std::{
     ffi::{OsStr, OsString},
     io::ErrorKind,
+    sync::LazyLock,
 };
 
 use super::{
@@ -58,6 +59,17 @@ pub(super) fn split<'a>(words: &'a [OsString], open: Open) -> Result<Line<'a>, R
     Ok(line)
 }
 
+/// The names with this first letter, each with its flag.
+fn starting_with(first: Option<u8>) -> &'static [(&'static Flag, &'static str)] {
+    static SORTED: LazyLock<Vec<(&Flag, &str)>> = LazyLock::new(|| {
+        let mut all: Vec<_> = flags().iter().flat_map(|flag| flag.names().map(move |name| (flag, name))).collect();
+        all.sort_by_key(|(_, name)| name.bytes().next());
+        all
+    });
+    let start = SORTED.partition_point(|(_, name)| name.bytes().next() < first);
+    &SORTED[start..SORTED.partition_point(|(_, name)| name.bytes().next() <= first)]
+}
+
 /// The flag with the longest name that `word` spells. It takes its values from `rest`.
 fn recognize<'a>(word: &'a OsStr, rest: &mut impl Iterator<Item = &'a OsStr>) -> Result<Option<Given<'a>>, Refusal> {
     let bytes = word.as_encoded_bytes();
@@ -66,8 +78,7 @@ fn recognize<'a>(word: &'a OsStr, rest: &mut impl Iterator<Item = &'a OsStr>) ->
         [b'/', body @ ..] => (true, body),
         _ => return Ok(None),
     };
-    let spellings = flags().iter().flat_map(|flag| flag.names().map(move |name| (flag, name)));
-    let matching = spellings.filter(|&(flag, name)| {
+    let matching = starting_with(body.first().copied()).iter().copied().filter(|&(flag, name)| {
         let dash = |byte: &u8| if *byte == b'_' { b'-' } else { *byte };
         let fits = match flag.form {
             Form::Alone | Form::Apart(_) => body.len() == name.len(),

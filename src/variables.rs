@@ -10,6 +10,7 @@ use dixel_container::{
 use dixel_spec::{
     Coded,
     resource::{ComponentType, ResourceClass, ResourceKind},
+    tags::{annotations::OF_STRUCTS, field as tag},
 };
 use dixel_validator_shim::{
     Fault,
@@ -24,15 +25,6 @@ const STATISTICS: PartName = PartName(*b"STAT");
 const MAX_NESTING: usize = 64;
 /// Structs can be shared, so a small module could stand for any amount of text.
 const MAX_TEXT_BYTES: usize = 1 << 26;
-
-mod tag {
-    pub const OF_STRUCTS: u32 = 0;
-    pub const MATRIX: u32 = 2;
-    pub const OFFSET: u32 = 3;
-    pub const NAME: u32 = 6;
-    pub const COMPONENT: u32 = 7;
-    pub const USED: u32 = 9;
-}
 
 pub fn added_to(mut reflection: Reflection, container: &[u8]) -> Result<Reflection> {
     let container = Container::read(container).map_err(Error::new)?;
@@ -49,7 +41,7 @@ fn add_from(reflection: &mut Reflection, module: &Module) -> Result<(), Fault> {
     let mut structs = HashMap::new();
     for list in source.named("dx.typeAnnotations") {
         let mut items = list.list()?;
-        if items.next().map(Node::u32).transpose()? == Some(tag::OF_STRUCTS) {
+        if items.next().map(Node::u32).transpose()? == Some(OF_STRUCTS) {
             while let Some((instance, annotation)) = items.next().zip(items.next()) {
                 structs.insert(module[instance.value()?].ty, annotation);
             }
@@ -117,7 +109,7 @@ impl Reader<'_> {
                 tag::OFFSET => variable.offset = value.u32()?,
                 tag::NAME => name = value.text()?,
                 tag::COMPONENT => component = ComponentType::from_code(value.u32()?),
-                tag::USED => is_used = value.bool()?,
+                tag::IS_USED => is_used = value.bool()?,
                 _ => {}
             }
             Ok(())

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use dixel_spec::{
     Coded,
     flags::Features,
+    rdat::{NONE, Section, VERSION, subobject},
     root_signature::{RootFlags, RootSignature},
     subobject::Subobject,
     triple::{ShaderModel, Stage, Stages, Target, ValidatorVersion},
@@ -19,19 +20,6 @@ use crate::{
     reflection::{BoundResource, Export},
     root_signature,
 };
-
-const VERSION: u32 = 0x10;
-const NONE: u32 = u32::MAX;
-
-#[derive(Clone, Copy)]
-enum Section {
-    Strings = 1,
-    Indices = 2,
-    Resources = 3,
-    Functions = 4,
-    Bytes = 5,
-    Subobjects = 6,
-}
 
 pub struct Function<'a> {
     pub symbol: &'a str,
@@ -136,24 +124,31 @@ impl Pools {
     }
 
     fn subobject(&mut self, name: &str, subobject: &Subobject) -> Vec<u32> {
+        use subobject::*;
         let name = self.string(name);
         let (kind, fields) = match *subobject {
-            Subobject::StateObjectConfig { flags } => (0, [flags, 0, 0, 0]),
-            Subobject::GlobalRootSignature(ref signature) => (1, self.root_signature(signature, RootFlags::empty())),
-            Subobject::LocalRootSignature(ref signature) => (2, self.root_signature(signature, RootFlags::LOCAL)),
+            Subobject::StateObjectConfig { flags } => (STATE_OBJECT_CONFIG, [flags, 0, 0, 0]),
+            Subobject::GlobalRootSignature(ref signature) => {
+                (GLOBAL_ROOT_SIGNATURE, self.root_signature(signature, RootFlags::empty()))
+            }
+            Subobject::LocalRootSignature(ref signature) => {
+                (LOCAL_ROOT_SIGNATURE, self.root_signature(signature, RootFlags::LOCAL))
+            }
             Subobject::Association { ref subobject, ref exports } => {
                 let subobject = self.string(subobject);
                 let exports: Vec<_> = exports.iter().map(|export| self.string(export)).collect();
-                (8, [subobject, self.array(&exports), 0, 0])
+                (ASSOCIATION, [subobject, self.array(&exports), 0, 0])
             }
             Subobject::ShaderConfig { max_payload_bytes, max_attribute_bytes } => {
-                (9, [max_payload_bytes, max_attribute_bytes, 0, 0])
+                (SHADER_CONFIG, [max_payload_bytes, max_attribute_bytes, 0, 0])
             }
-            Subobject::PipelineConfig { max_recursion, flags: None } => (10, [max_recursion, 0, 0, 0]),
+            Subobject::PipelineConfig { max_recursion, flags: None } => (PIPELINE_CONFIG, [max_recursion, 0, 0, 0]),
             Subobject::HitGroup { kind, ref any_hit, ref closest_hit, ref intersection } => {
-                (11, [kind.code(), self.string(any_hit), self.string(closest_hit), self.string(intersection)])
+                (HIT_GROUP, [kind.code(), self.string(any_hit), self.string(closest_hit), self.string(intersection)])
             }
-            Subobject::PipelineConfig { max_recursion, flags: Some(flags) } => (12, [max_recursion, flags, 0, 0]),
+            Subobject::PipelineConfig { max_recursion, flags: Some(flags) } => {
+                (PIPELINE_CONFIG_1, [max_recursion, flags, 0, 0])
+            }
             _ => unreachable!("this crate is released together with the list of subobjects"),
         };
         [kind, name].into_iter().chain(fields).collect()

@@ -38,10 +38,12 @@ pub mod bitcode;
 pub mod flags;
 pub mod ops;
 pub mod pipeline;
+pub mod rdat;
 pub mod resource;
 pub mod root_signature;
 pub mod semantic;
 pub mod subobject;
+pub mod tags;
 pub mod triple;
 
 /// An enum whose variants each have a number in the format and a name in text.

@@ -4,6 +4,10 @@ use arrayvec::ArrayVec;
 use dixel_ir::{Field, Layout, Member, Shape, Type};
 use dixel_spec::{
     Coded,
+    tags::{
+        annotations::{OF_FUNCTIONS, OF_STRUCTS},
+        field as tag,
+    },
     triple::{Stage, Target, ValidatorVersion},
 };
 
@@ -16,15 +20,6 @@ use crate::{
     signature::component_type,
 };
 
-#[derive(Clone, Copy)]
-enum Tag {
-    Matrix = 2,
-    Offset = 3,
-    Name = 6,
-    Component = 7,
-    Used = 9,
-}
-
 pub fn write(program: &Program, facts: &Facts, module: &mut Module, handles: &Handles) {
     let lists = [structs(program, facts, module, handles), functions(program, facts, module)];
     let lists: ArrayVec<_, 2> = lists.into_iter().flatten().collect();
@@ -34,7 +29,6 @@ pub fn write(program: &Program, facts: &Facts, module: &mut Module, handles: &Ha
 }
 
 fn structs(program: &Program, facts: &Facts, module: &mut Module, handles: &Handles) -> Option<Md> {
-    const OF_STRUCTS: u32 = 0;
     let is_described = |resource: &UsedResource| program.ir.resources[resource.source.index()].description.is_some();
     if !program.keeps_names() || !facts.resources.iter().any(is_described) {
         return None;
@@ -117,17 +111,16 @@ impl Structs<'_> {
             _ => None,
         };
         let properties = [
-            (Tag::Name, Some(module.md_string(member.name))),
-            (Tag::Matrix, matrix),
-            (Tag::Offset, Some(module.md_i32(member.offset))),
-            (Tag::Component, scalar.map(|scalar| module.md_i32(component_type(scalar).code()))),
+            (tag::NAME, Some(module.md_string(member.name))),
+            (tag::MATRIX, matrix),
+            (tag::OFFSET, Some(module.md_i32(member.offset))),
+            (tag::COMPONENT, scalar.map(|scalar| module.md_i32(component_type(scalar).code()))),
             (
-                Tag::Used,
+                tag::IS_USED,
                 (is_used && self.target.follows(ValidatorVersion::V1_5)).then(|| module.md_number(Ty::I1, true)),
             ),
         ];
-        let pairs =
-            properties.into_iter().filter_map(|(tag, value)| value.map(|value| [module.md_i32(tag as u32), value]));
+        let pairs = properties.into_iter().filter_map(|(tag, value)| value.map(|value| [module.md_i32(tag), value]));
         let pairs: ArrayVec<_, 10> = pairs.flatten().collect();
         module.md_tuple(&pairs)
     }
@@ -135,7 +128,6 @@ impl Structs<'_> {
 
 /// Linkers want to know which way each parameter of a library's functions goes.
 fn functions(program: &Program, facts: &Facts, module: &mut Module) -> Option<Md> {
-    const OF_FUNCTIONS: u32 = 1;
     const IN: u32 = 0;
     const OUT: u32 = 1;
     const IN_OUT: u32 = 2;

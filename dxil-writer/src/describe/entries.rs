@@ -6,6 +6,10 @@ use dixel_ir::{Pipeline, WaveSize};
 use dixel_spec::{
     Coded,
     flags::ShaderFlags,
+    tags::{
+        element::{DYNAMIC_MASK, STREAM, USAGE_MASK},
+        entry as tag,
+    },
     triple::{ShaderModel, Target, ValidatorVersion},
 };
 
@@ -17,43 +21,26 @@ use crate::{
     signature::Which,
 };
 
-#[derive(Clone, Copy)]
-enum Tag {
-    Flags = 0,
-    Geometry = 1,
-    Domain = 2,
-    Hull = 3,
-    Threads = 4,
-    AutomaticSpace = 5,
-    PayloadBytes = 6,
-    AttributeBytes = 7,
-    Stage = 8,
-    Mesh = 9,
-    Amplification = 10,
-    WaveSize = 11,
-    WaveSizeRange = 23,
-}
+type Properties = ArrayVec<(u32, Md), 8>;
 
-type Properties = ArrayVec<(Tag, Md), 8>;
-
-fn tagged(module: &mut Module, properties: &[(Tag, Md)]) -> Md {
+fn tagged(module: &mut Module, properties: &[(u32, Md)]) -> Md {
     let list = module.md_open();
     for &(tag, value) in properties {
-        module.md_push_i32s([tag as u32]);
+        module.md_push_i32s([tag]);
         module.md_push([value]);
     }
     module.md_close(list)
 }
 
-fn flags_property(module: &mut Module, flags: ShaderFlags) -> Option<(Tag, Md)> {
-    (!flags.is_empty()).then(|| (Tag::Flags, module.md_number(Ty::I64, flags.bits())))
+fn flags_property(module: &mut Module, flags: ShaderFlags) -> Option<(u32, Md)> {
+    (!flags.is_empty()).then(|| (tag::FLAGS, module.md_number(Ty::I64, flags.bits())))
 }
 
 /// A library starts with a record of its own, which holds the resources and flags.
 pub fn all(program: &Program, facts: &Facts, module: &mut Module, resources: Md) -> Vec<Md> {
     let mut records = Vec::with_capacity(facts.entries.len() + 1);
     if program.is_library() {
-        let space = program.target.binding_space().map(|space| (Tag::AutomaticSpace, module.md_i32s([space])));
+        let space = program.target.binding_space().map(|space| (tag::BINDING_SPACE, module.md_i32s([space])));
         let properties: Properties = flags_property(module, facts.flags).into_iter().chain(space).collect();
         let fields = [Md::NULL, module.md_string(""), Md::NULL, resources, tagged(module, &properties)];
         records.push(module.md_tuple(&fields));
@@ -84,11 +71,8 @@ fn signatures(entry: &EntryFacts, target: Target, module: &mut Module) -> Md {
 }
 
 fn element(element: &Element, id: u32, target: Target, module: &mut Module) -> Md {
-    const STREAM: u32 = 0;
-    const DYNAMIC_COLUMNS: u32 = 2;
-    const USED_COLUMNS: u32 = 3;
     let used = if target.follows(ValidatorVersion::V1_5) { element.used } else { 0 };
-    let extras = [(STREAM, element.stream), (DYNAMIC_COLUMNS, element.dynamically_indexed), (USED_COLUMNS, used)];
+    let extras = [(STREAM, element.stream), (DYNAMIC_MASK, element.dynamically_indexed), (USAGE_MASK, used)];
     let extras = extras.into_iter().filter(|&(_, value)| value != 0).flat_map(|(tag, value)| [tag, value.into()]);
     let fields = [
         module.md_i32(id),
@@ -111,7 +95,7 @@ fn properties(program: &Program, facts: &Facts, entry: &EntryFacts, module: &mut
     let mut flags = if program.is_library() { ShaderFlags::empty() } else { facts.flags };
     flags.set(ShaderFlags::EARLY_DEPTH_STENCIL, entry.entry.early_depth_stencil);
     let mut properties: Properties =
-        program.is_library().then(|| (Tag::Stage, module.md_i32(pipeline.stage().code()))).into_iter().collect();
+        program.is_library().then(|| (tag::STAGE, module.md_i32(pipeline.stage().code()))).into_iter().collect();
     properties.extend(flags_property(module, flags));
 
     let threads = pipeline.threads().map(|threads| module.md_i32s(threads));
@@ -121,20 +105,20 @@ fn properties(program: &Program, facts: &Facts, entry: &EntryFacts, module: &mut
         (tag, module.md_tuple(&fields))
     };
     match pipeline {
-        Pipeline::Compute { .. } => properties.extend(threads.map(|threads| (Tag::Threads, threads))),
+        Pipeline::Compute { .. } => properties.extend(threads.map(|threads| (tag::THREADS, threads))),
         Pipeline::Geometry { input, output, max_vertices, instances } => {
             let state = [input.code(), max_vertices, stream_mask(entry).into(), output.code(), instances];
-            properties.push(record(Tag::Geometry, None, &state));
+            properties.push(record(tag::GEOMETRY, None, &state));
         }
         Pipeline::Domain { domain, input_points } => {
-            properties.push(record(Tag::Domain, None, &[domain.code(), input_points]))
+            properties.push(record(tag::DOMAIN, None, &[domain.code(), input_points]))
         }
         Pipeline::Mesh { topology, max_vertices, max_primitives, .. } => {
             let state = [max_vertices, max_primitives, topology.code(), function.payload_bytes];
-            properties.push(record(Tag::Mesh, threads, &state));
+            properties.push(record(tag::MESH, threads, &state));
         }
         Pipeline::Amplification { .. } => {
-            properties.push(record(Tag::Amplification, threads, &[function.payload_bytes]))
+            properties.push(record(tag::AMPLIFICATION, threads, &[function.payload_bytes]))
         }
         Pipeline::Hull { input_points, output_points, domain, partitioning, output, max_factor, .. } => {
             let mut fields = ArrayVec::<_, 7>::from_iter([module.md_value(facts.functions[entry.unit - 1].value)]);
@@ -143,10 +127,10 @@ fn properties(program: &Program, facts: &Facts, entry: &EntryFacts, module: &mut
                     .map(|it| module.md_i32(it)),
             );
             fields.push(module.md_number(Ty::F32, max_factor.to_bits()));
-            properties.push((Tag::Hull, module.md_tuple(&fields)));
+            properties.push((tag::HULL, module.md_tuple(&fields)));
         }
         _ => {
-            let sizes = [(Tag::PayloadBytes, function.payload_bytes), (Tag::AttributeBytes, function.attribute_bytes)];
+            let sizes = [(tag::PAYLOAD_SIZE, function.payload_bytes), (tag::ATTRIBUTE_SIZE, function.attribute_bytes)];
             properties.extend(
                 sizes.into_iter().filter(|&(_, bytes)| bytes != 0).map(|(tag, bytes)| (tag, module.md_i32(bytes))),
             );
@@ -154,13 +138,13 @@ fn properties(program: &Program, facts: &Facts, entry: &EntryFacts, module: &mut
     }
     properties.extend(entry.entry.wave_size.map(
         |WaveSize { min, max, preferred }| match program.target.shader_model() {
-            model if model < ShaderModel::V6_8 => (Tag::WaveSize, module.md_i32s([min])),
-            _ if min == max => (Tag::WaveSizeRange, module.md_i32s([min, 0, 0])),
-            _ => (Tag::WaveSizeRange, module.md_i32s([min, max, preferred.unwrap_or(0)])),
+            model if model < ShaderModel::V6_8 => (tag::WAVE_SIZE, module.md_i32s([min])),
+            _ if min == max => (tag::WAVE_RANGE, module.md_i32s([min, 0, 0])),
+            _ => (tag::WAVE_RANGE, module.md_i32s([min, max, preferred.unwrap_or(0)])),
         },
     ));
     if program.is_library() {
-        properties.push((Tag::AutomaticSpace, module.md_i32s([0])));
+        properties.push((tag::BINDING_SPACE, module.md_i32s([0])));
     }
     properties
 }

@@ -9,6 +9,7 @@ use dixel_spec::{
     Coded,
     flags::ShaderFlags,
     resource::{ComponentType, ResourceClass, ResourceKind},
+    tags::resource::{ATOMIC_64, COMPONENT, STRIDE},
     triple::{Stage, Target, ValidatorVersion},
 };
 
@@ -91,9 +92,6 @@ fn resource(
     module: &mut Module,
     handles: &Handles,
 ) -> Md {
-    const ELEMENT_TYPE: u32 = 0;
-    const STRIDE: u32 = 1;
-    const ATOMIC_INT64: u32 = 3;
     let symbol_type = symbol_type(module, program.target, &program.ir.resources[source.index()], ty);
     let pointer = module.types.pointer(symbol_type, AddressSpace::Default);
     let symbol = match handles.symbols.get(&source) {
@@ -118,12 +116,12 @@ fn resource(
     }
     let tag = match ty.kind {
         ResourceKind::StructuredBuffer => Some([STRIDE, ty.bytes]),
-        ResourceKind::AccelerationStructure => Some([ELEMENT_TYPE, ComponentType::I32.code()]),
-        ResourceKind::TextureBuffer => Some([ELEMENT_TYPE, ComponentType::U32.code()]),
-        kind => kind.is_typed().then(|| [ELEMENT_TYPE, Handle::component_type(ty).code()]),
+        ResourceKind::AccelerationStructure => Some([COMPONENT, ComponentType::I32.code()]),
+        ResourceKind::TextureBuffer => Some([COMPONENT, ComponentType::U32.code()]),
+        kind => kind.is_typed().then(|| [COMPONENT, Handle::component_type(ty).code()]),
     };
     fields.push(
-        module.md_i32s([tag, record.uses_atomic_int64.then_some([ATOMIC_INT64, 1])].into_iter().flatten().flatten()),
+        module.md_i32s([tag, record.uses_atomic_int64.then_some([ATOMIC_64, 1])].into_iter().flatten().flatten()),
     );
     module.md_tuple(&fields)
 }

@@ -3,6 +3,10 @@
 use dixel_spec::{
     Coded,
     resource::{ComponentType, ResourceClass},
+    tags::{
+        annotations::{OF_FUNCTIONS, OF_STRUCTS},
+        field as tag,
+    },
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -15,23 +19,6 @@ use crate::{
 };
 
 const ROW_BYTES: u64 = 16;
-const OF_STRUCTS: u32 = 0;
-const OF_FUNCTIONS: u32 = 1;
-
-mod tag {
-    pub const MATRIX: u32 = 2;
-    pub const OFFSET: u32 = 3;
-    pub const SEMANTIC: u32 = 4;
-    pub const INTERPOLATION: u32 = 5;
-    pub const NAME: u32 = 6;
-    pub const COMPONENT: u32 = 7;
-    pub const PRECISE: u32 = 8;
-    pub const IS_USED: u32 = 9;
-    pub const RESOURCE: u32 = 10;
-    pub const BIT_FIELDS: u32 = 11;
-    pub const BIT_WIDTH: u32 = 12;
-    pub const VECTOR_SIZE: u32 = 13;
-}
 
 /// A struct as a constant buffer holds it.
 struct Layout {

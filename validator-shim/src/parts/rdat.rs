@@ -2,36 +2,18 @@
 
 use std::borrow::Cow;
 
-use dixel_spec::{Coded, triple::Stage};
+use dixel_spec::{
+    Coded,
+    rdat::{NONE, Section, VERSION, subobject},
+    triple::Stage,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Fields, Parts, put};
 use crate::{module::FunctionId, shader::Entry};
 
-const VERSION: u32 = 0x10;
-const NONE: u32 = u32::MAX;
-
-#[derive(Clone, Copy)]
-enum Section {
-    Strings = 1,
-    Indices = 2,
-    Resources = 3,
-    Functions = 4,
-    Bytes = 5,
-    Subobjects = 6,
-}
-
-mod subobject {
-    pub const STATE_OBJECT_CONFIG: u32 = 0;
-    pub const GLOBAL_ROOT_SIGNATURE: u32 = 1;
-    pub const LOCAL_ROOT_SIGNATURE: u32 = 2;
-    pub const ASSOCIATION: u32 = 8;
-    pub const SHADER_CONFIG: u32 = 9;
-    pub const PIPELINE_CONFIG: u32 = 10;
-    pub const HIT_GROUP: u32 = 11;
-    pub const PIPELINE_CONFIG_1: u32 = 12;
-    pub const ALLOWS_ADDITIONS: u32 = 4;
-}
+/// A flag of a state object's configuration.
+const ALLOWS_ADDITIONS: u32 = 4;
 
 fn section(part: &[u8], wanted: Section) -> Option<Fields<'_>> {
     let mut offsets = Fields(part).at(4)?;
@@ -53,8 +35,7 @@ fn subobjects(part: &[u8]) -> impl Iterator<Item = [u32; 6]> {
 
 pub fn has_tier_1_1_subobject(part: &[u8]) -> bool {
     subobjects(part).any(|[kind, _, flags, ..]| {
-        kind == subobject::PIPELINE_CONFIG_1
-            || kind == subobject::STATE_OBJECT_CONFIG && flags & subobject::ALLOWS_ADDITIONS != 0
+        kind == subobject::PIPELINE_CONFIG_1 || kind == subobject::STATE_OBJECT_CONFIG && flags & ALLOWS_ADDITIONS != 0
     })
 }
 

@@ -4,6 +4,7 @@ use dixel_spec::{
     flags::ShaderFlags,
     pipeline::{GeometryOutput, Partitioning, TessellatorDomain, TessellatorOutput},
     semantic::Direction,
+    tags::entry as tag,
     triple::{ShaderModel, Stage},
 };
 
@@ -12,23 +13,6 @@ use crate::{
     module::FunctionId,
     rule::{Meta, Rule, Sm},
 };
-
-mod tag {
-    pub const FLAGS: u32 = 0;
-    pub const GEOMETRY: u32 = 1;
-    pub const DOMAIN: u32 = 2;
-    pub const HULL: u32 = 3;
-    pub const THREADS: u32 = 4;
-    pub const BINDING_SPACE: u32 = 5;
-    pub const PAYLOAD_SIZE: u32 = 6;
-    pub const ATTRIBUTE_SIZE: u32 = 7;
-    pub const STAGE: u32 = 8;
-    pub const MESH: u32 = 9;
-    pub const AMPLIFICATION: u32 = 10;
-    pub const WAVE_SIZE: u32 = 11;
-    pub const ROOT_SIGNATURE: u32 = 12;
-    pub const WAVE_RANGE: u32 = 23;
-}
 
 const NODE_STAGE: u32 = 15;
 

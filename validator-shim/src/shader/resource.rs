@@ -5,6 +5,7 @@ use std::fmt;
 use dixel_spec::{
     Coded,
     resource::{ComponentType, ResourceClass, ResourceKind},
+    tags::resource as tag,
 };
 
 use super::{Node, Result};
@@ -12,14 +13,6 @@ use crate::{
     module::{Cast, Def, GlobalId, Module, Quoted, TypeId},
     rule::{Meta, Sm},
 };
-
-mod tag {
-    pub const COMPONENT: u32 = 0;
-    pub const STRIDE: u32 = 1;
-    pub const FEEDBACK: u32 = 2;
-    pub const ATOMIC_64: u32 = 3;
-    pub const IS_TEXTURE_BUFFER: u32 = 0;
-}
 
 pub struct Resource<'a> {
     pub class: ResourceClass,

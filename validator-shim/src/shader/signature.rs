@@ -6,6 +6,7 @@ use dixel_spec::{
     Coded,
     resource::ComponentType,
     semantic::{Direction, Interpolation, Packing, SemanticKind},
+    tags::element as tag,
     triple::Stage,
 };
 
@@ -19,13 +20,6 @@ const ROWS: u32 = 32;
 /// PSV0 counts them in a byte.
 const MAX_ELEMENTS: usize = 255;
 const MAX_NAME: usize = 64;
-
-mod tag {
-    pub const STREAM: u32 = 0;
-    pub const SYMBOL: u32 = 1;
-    pub const DYNAMIC_MASK: u32 = 2;
-    pub const USAGE_MASK: u32 = 3;
-}
 
 /// One of an entry point's three signatures.
 #[derive(Clone, Copy, PartialEq, Eq)]

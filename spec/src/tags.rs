@@ -1,0 +1,58 @@
+//! The tags in metadata's lists of tags and values.
+
+/// An entry point's properties.
+pub mod entry {
+    pub const FLAGS: u32 = 0;
+    pub const GEOMETRY: u32 = 1;
+    pub const DOMAIN: u32 = 2;
+    pub const HULL: u32 = 3;
+    pub const THREADS: u32 = 4;
+    pub const BINDING_SPACE: u32 = 5;
+    pub const PAYLOAD_SIZE: u32 = 6;
+    pub const ATTRIBUTE_SIZE: u32 = 7;
+    pub const STAGE: u32 = 8;
+    pub const MESH: u32 = 9;
+    pub const AMPLIFICATION: u32 = 10;
+    pub const WAVE_SIZE: u32 = 11;
+    pub const ROOT_SIGNATURE: u32 = 12;
+    pub const WAVE_RANGE: u32 = 23;
+}
+
+/// The end of a signature element's record.
+pub mod element {
+    pub const STREAM: u32 = 0;
+    pub const SYMBOL: u32 = 1;
+    pub const DYNAMIC_MASK: u32 = 2;
+    pub const USAGE_MASK: u32 = 3;
+}
+
+/// The end of a resource's record. A constant buffer has only the last of these.
+pub mod resource {
+    pub const COMPONENT: u32 = 0;
+    pub const STRIDE: u32 = 1;
+    pub const FEEDBACK: u32 = 2;
+    pub const ATOMIC_64: u32 = 3;
+    pub const IS_TEXTURE_BUFFER: u32 = 0;
+}
+
+/// What a list of `dx.typeAnnotations` starts with.
+pub mod annotations {
+    pub const OF_STRUCTS: u32 = 0;
+    pub const OF_FUNCTIONS: u32 = 1;
+}
+
+/// The annotation of a struct's field or a function's parameter.
+pub mod field {
+    pub const MATRIX: u32 = 2;
+    pub const OFFSET: u32 = 3;
+    pub const SEMANTIC: u32 = 4;
+    pub const INTERPOLATION: u32 = 5;
+    pub const NAME: u32 = 6;
+    pub const COMPONENT: u32 = 7;
+    pub const PRECISE: u32 = 8;
+    pub const IS_USED: u32 = 9;
+    pub const RESOURCE: u32 = 10;
+    pub const BIT_FIELDS: u32 = 11;
+    pub const BIT_WIDTH: u32 = 12;
+    pub const VECTOR_SIZE: u32 = 13;
+}

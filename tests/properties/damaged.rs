@@ -1,4 +1,4 @@
-//! Truncated and altered containers and `.dix` text: an error or a result, never a panic.
+//! Truncated and altered containers, `.dix` text and HLSL: an error or a result, never a panic.
 
 use dixel::{Compiler, ir::Module, validation};
 use fastrand::Rng;
@@ -61,20 +61,53 @@ fn a_container_with_edited_records_is_read_or_refused() {
     assert!(refused > cases / 2, "only {refused} edits made a fault");
 }
 
-#[test]
-fn altered_text_is_refused_with_a_message_or_compiles_to_a_valid_container() {
-    const STRANGERS: [&str; 9] = ["4294967295 ", "0 ", "-1 ", "1e99 ", "\"", "é", "\0", "[", "end\n"];
+/// Each altered shader must be refused with a message or compile to a valid container, and both must happen.
+fn judge_altered(compile: impl Fn(&Shader, &mut Rng) -> (String, Result<Vec<u8>, String>)) {
     let (shaders, mut valid) = (Shader::all(), 0);
     let cases = for_each_seed(1500, |seed| {
         let mut rng = Rng::with_seed(seed);
-        let shader = rng.choice(&shaders).unwrap();
-        let text = alter(&shader.text, &STRANGERS, &mut rng);
-        let compile = |module: Module| Compiler::new().compile(&module, shader.entry.as_deref(), shader.target);
-        match text.parse().and_then(compile).map(|container| validation::validate(&container)) {
+        let (text, outcome) = compile(rng.choice(&shaders).unwrap(), &mut rng);
+        match outcome.map(|container| validation::validate(&container)) {
             Ok(Ok(())) => valid += 1,
             Ok(Err(faults)) => panic!("{faults}\n{text}"),
-            Err(error) => assert!(error.render("it.dix", &text).starts_with("error: ")),
+            Err(printed) => assert!(printed.lines().any(|line| line.starts_with("error: ")), "{printed}"),
         }
     });
     assert!((cases / 20..cases / 2).contains(&valid), "{valid} of {cases} compile");
+}
+
+#[test]
+fn altered_dix_is_refused_or_valid() {
+    const STRANGERS: [&str; 9] = ["4294967295 ", "0 ", "-1 ", "1e99 ", "\"", "é", "\0", "[", "end\n"];
+    judge_altered(|shader, rng| {
+        let text = alter(&shader.text, &STRANGERS, rng);
+        let compile = |module: Module| Compiler::new().compile(&module, shader.entry.as_deref(), shader.target);
+        let outcome = text.parse().and_then(compile).map_err(|error| error.render("it.dix", &text));
+        (text, outcome)
+    });
+}
+
+#[test]
+fn altered_hlsl_is_refused_or_valid() {
+    const STRANGERS: [&str; 14] = [
+        "4294967295 ",
+        "0 ",
+        "-1 ",
+        "1e99 ",
+        "\"",
+        "é",
+        "\0",
+        "[",
+        "{",
+        "\n#",
+        "inout ",
+        "static ",
+        "double ",
+        "void ",
+    ];
+    judge_altered(|shader, rng| {
+        let text = alter(&shader.twin, &STRANGERS, rng);
+        let outcome = shader.compile_hlsl(&mut Compiler::new(), &text).map_err(|error| error.to_string());
+        (text, outcome)
+    });
 }

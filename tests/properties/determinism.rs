@@ -13,9 +13,13 @@ fn random_modules() -> Vec<(Module, Target)> {
     (0..60).filter_map(generate).collect()
 }
 
-/// The containers of a shader in each language, and of every stage.
+/// The containers of every stage from `.dix` and HLSL, and of a shader through naga.
 fn compile_all(compiler: &mut Compiler) -> Vec<u8> {
-    let mut all: Vec<u8> = Shader::all().iter().flat_map(|shader| shader.compile(compiler)).collect();
+    let mut all = Vec::new();
+    for shader in Shader::all() {
+        all.extend(shader.compile(compiler));
+        all.extend(shader.compile_hlsl(compiler, &shader.twin).unwrap());
+    }
     let (entry, profile) = WGSL.lines().find_map(|line| line.strip_prefix("// compile: ")?.split_once(' ')).unwrap();
     let arguments = ["it.wgsl", "-E", entry, "-T", profile];
     all.extend(compiler.compile_file(arguments, |_| Ok(WGSL.into())).unwrap().output);

@@ -93,13 +93,6 @@ impl Unit {
             (self.sources, self.files, self.reports) = Default::default();
         }
         self.name = path.display().to_string();
-        let version = self.options.version;
-        if self.target.has_native_16bit_types() && version < Version::V2018 {
-            return Err(Diagnostic::new(format_args!(
-                "16-bit types need HLSL 2018 and shader model 6.2, but this is HLSL {version} with model {}",
-                self.target.shader_model()
-            )));
-        }
         let mut preprocessor =
             Preprocessor::new(&self.options, &mut self.sources, &mut self.reports, &mut self.files, open);
         preprocessor.run(self.target, path, bytes)?;

@@ -24,7 +24,7 @@ pub const TYPE_PARTS: u32 = 1 << 20;
 pub const INSTANCES: usize = 2048;
 /// Parameters of one template.
 pub const TEMPLATE_PARAMETERS: usize = 64;
-/// Expressions and expanded calls inside each other, while they are converted.
-pub const CONVERSION_DEPTH: u32 = 320;
+/// Expressions inside each other while they are converted. A call is two deep, and three if it is expanded.
+pub const CONVERSION_DEPTH: u32 = 192;
 /// Expressions, statements and copied members that are converted, with each expanded call counted anew.
 pub const CONVERSION_STEPS: u32 = 1 << 22;

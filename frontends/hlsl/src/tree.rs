@@ -297,6 +297,11 @@ impl Program {
         match self[id].kind {
             ExprKind::Index(resource, _) if self.types.family(self[resource].ty).is_some() => None,
             ExprKind::Field(whole, _) | ExprKind::Index(whole, _) | ExprKind::Swizzle(whole, _) => Some(whole),
+            // A cast that only drops components names those that it keeps.
+            ExprKind::Convert(whole) => {
+                let (from, to) = (self[whole].ty.numeric()?, self[id].ty.numeric()?);
+                (from.scalar == to.scalar && from.count() > to.count()).then_some(whole)
+            }
             _ => None,
         }
     }

@@ -21,15 +21,18 @@ pub fn constant(name: &str) -> Option<u32> {
         "HIT_KIND_TRIANGLE_BACK_FACE" => 0xff,
         "COMMITTED_TRIANGLE_HIT" | "CANDIDATE_PROCEDURAL_PRIMITIVE" => 1,
         "COMMITTED_PROCEDURAL_PRIMITIVE_HIT" => 2,
-        "STATE_OBJECT_FLAGS_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS" => 1,
-        "STATE_OBJECT_FLAGS_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS" => 2,
-        "STATE_OBJECT_FLAGS_ALLOW_STATE_OBJECT_ADDITIONS" => 4,
+
         "UAV_MEMORY" | "GROUP_SYNC" => 1,
         "GROUP_SHARED_MEMORY" | "GROUP_SCOPE" => 2,
         "NODE_INPUT_MEMORY" | "DEVICE_SCOPE" => 4,
         "NODE_OUTPUT_MEMORY" => 8,
         "ALL_MEMORY" => 15,
-        _ => return None,
+        _ => match name.strip_prefix("STATE_OBJECT_FLAG_ALLOW_").or(name.strip_prefix("STATE_OBJECT_FLAGS_ALLOW_"))? {
+            "LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS" => 1,
+            "EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS" => 2,
+            "STATE_OBJECT_ADDITIONS" => 4,
+            _ => return None,
+        },
     })
 }
 

@@ -14,6 +14,8 @@ pub enum Class {
     Narrow,
     Floats,
     Integers,
+    /// Strictly signed integers.
+    Signed,
     /// Strictly `uint` or `uint64_t`.
     Unsigned,
     /// Strictly of this width.
@@ -232,8 +234,8 @@ pub fn intrinsic(name: &str, count: usize) -> Option<Intrinsic> {
         "mul" => row!(Action::Mul, Numbers, (S, S) -> S),
         "normalize" => op!(Normalize, Narrow, (V) -> V),
         "or" => op!(Or, Only(Bool), (T, T) -> T),
-        "pack_clamp_s8" => op!(Pack4x8Signed, Integers, (Elements(4)) -> SIGNED_BYTES),
-        "pack_clamp_u8" => op!(Pack4x8Unsigned, Integers, (Elements(4)) -> BYTES),
+        "pack_clamp_s8" => op!(Pack4x8Signed, Signed, (Elements(4)) -> SIGNED_BYTES),
+        "pack_clamp_u8" => op!(Pack4x8Unsigned, Signed, (Elements(4)) -> BYTES),
         "pack_s8" => op!(Pack4x8, Integers, (Elements(4)) -> SIGNED_BYTES),
         "pack_u8" => op!(Pack4x8, Integers, (Elements(4)) -> BYTES),
         "pow" => row!(Action::Pow, Narrow, (T, T) -> T),

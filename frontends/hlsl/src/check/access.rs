@@ -111,11 +111,9 @@ impl Checker<'_> {
         })
     }
 
+    /// Patches have a `Length`, and until HLSL 2016 so have arrays.
     fn length(&self, ty: Ty) -> Option<u32> {
-        match self.program.types.as_object(ty) {
-            Some(object) => object.is_patch().then_some(object.number),
-            None => self.program.types.as_array(ty)?.length.filter(|_| self.options.version <= crate::Version::V2016),
-        }
+        self.program.types.length(ty).filter(|_| !ty.is_aggregate() || self.options.version <= crate::Version::V2016)
     }
 
     /// An index as an `int` or `uint`.
@@ -145,12 +143,10 @@ impl Checker<'_> {
 
     pub fn index(&mut self, whole: ExprId, index: ExprId, span: Span) -> Result<ExprId> {
         let (ty, types) = (self.ty(whole), &self.program.types);
-        let (element, length) = match (ty, types.as_object(ty)) {
-            (Ty::Array(id), _) => (types.arrays[id].element, types.arrays[id].length),
-            (Ty::Numeric(numeric), _) if let Some((element, length)) = numeric.elements() => {
-                (element.into(), Some(length))
-            }
-            (_, Some(patch)) if patch.is_patch() => (patch.element, Some(patch.number)),
+        let element = match (ty, types.as_object(ty)) {
+            (Ty::Array(id), _) => types.arrays[id].element,
+            (Ty::Numeric(numeric), _) if let Some((element, _)) = numeric.elements() => element.into(),
+            (_, Some(patch)) if patch.is_patch() => patch.element,
             (_, Some(Object { kind: ObjectKind::Resource(family), element, .. }))
                 if (family.kind.is_typed() || family.kind == ResourceKind::StructuredBuffer)
                     && !family.kind.is_cube()
@@ -161,7 +157,7 @@ impl Checker<'_> {
             }
             _ => fail!(span, "{} cannot be indexed", self.quoted(ty)),
         };
-        let index = self.subscript(index, length)?;
+        let index = self.subscript(index, types.length(ty))?;
         if matches!((self.program[whole].kind, element), (ExprKind::Global(_), Ty::Object(_))) {
             self.take_non_uniform(index);
         }
@@ -241,6 +237,7 @@ impl Checker<'_> {
                 return Ok(());
             }
             ExprKind::Assign(..) | ExprKind::Update { gives_old: false, .. } => return Ok(()),
+            ExprKind::Constant(_) => fail!(span, "this is a constant, so it cannot be assigned"),
             _ => fail!(span, "this cannot be assigned"),
         };
         if modifiers.contains(Modifiers::CONST) {

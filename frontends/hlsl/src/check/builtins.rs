@@ -24,6 +24,7 @@ fn admitted(class: Class, scalar: Scalar) -> Option<Scalar> {
         (Class::Narrow | Class::Floats, _) if !scalar.is_float() => Float,
         (Class::Integers, Min16Uint) => Uint,
         (Class::Integers, _) if !scalar.is_integer() || matches!(scalar, Min16Int | LiteralInt) => Int,
+        (Class::Signed, _) => return matches!(scalar, LiteralInt | Int | Int16).then_some(scalar.concrete()),
         (Class::Unsigned, LiteralInt) => Uint,
         (Class::Unsigned, _) => return matches!(scalar, Uint | Uint64).then_some(scalar),
         (Class::Double, _) => return matches!(scalar, Double | LiteralFloat).then_some(Double),

@@ -25,6 +25,11 @@ impl Checker<'_> {
             let cost_if = |direction, from, to| {
                 if parameter.modifiers.contains(direction) { self.cost(from, to) } else { Some(Cost::default()) }
             };
+            let would_spread =
+                given.numeric().zip(parameter.ty.numeric()).is_some_and(|(given, own)| given.count() > own.count());
+            if would_spread && parameter.modifiers.contains(Modifiers::OUT) {
+                return None;
+            }
             // An array of unstated length is passed as it is, in both directions.
             let is_open = self.program.types.as_array(parameter.ty).is_some_and(|array| array.length.is_none());
             let is_base = matches!((given, parameter.ty), (Ty::Struct(_), Ty::Struct(_)));

@@ -15,6 +15,7 @@ pub struct Cost(u64);
 
 impl Cost {
     const SPLAT: Self = Self(1);
+    const RENAMING: Self = Self(1 << 4);
     const PROMOTION: Self = Self(1 << 8);
     const TARGET_SIGN: Self = Self(1 << 16);
     const SOURCE_SIGN: Self = Self(1 << 24);
@@ -39,6 +40,7 @@ impl Cost {
                 }
             }
             _ if scalar.is_integer() && scalar.bits() == common.bits() && !scalar.is_minimum_precision() => sign,
+            Scalar::WideHalf if common == Scalar::Float && kind == Self::SOURCE_KIND => Self::RENAMING,
             _ if kind == Self::SOURCE_KIND => Self::PROMOTION,
             _ => kind,
         };
@@ -79,18 +81,15 @@ impl Checker<'_> {
                 _ => None,
             },
             _ if !from.is_aggregate() || !to.is_aggregate() => None,
-            // Before 2021, structs are the same if their members are.
-            _ if self.is_at_least(Version::V2021)
-                && [from, to].iter().any(|&ty| matches!(types.innermost(ty).0, Ty::Struct(_))) =>
-            {
-                None
-            }
+            // Before 2021, structs are the same if their members are. Arrays still are.
+            (Ty::Struct(_), _) | (_, Ty::Struct(_)) if self.is_at_least(Version::V2021) => None,
             _ => self.have_same_leaves(from, to).then_some(Cost::PROMOTION),
         }
     }
 
     fn have_same_leaves(&self, a: Ty, b: Ty) -> bool {
-        const MOST: u32 = 4096;
+        // Twice what a constant buffer holds.
+        const MOST: u32 = 1 << 15;
         let types = &self.program.types;
         let (first, second) = (types.census(a), types.census(b));
         if first.leaves != second.leaves

@@ -96,9 +96,15 @@ impl Checker<'_> {
             "a parameter",
         )?;
         require!(!declarator.ty.is_void(), declarator.span, "a parameter cannot be `void`");
-        // A stream or a query is never copied, so it has no direction.
         let kind = self.program.types.as_object(declarator.ty).map(|object| object.kind);
-        if matches!(kind, Some(ObjectKind::Stream(_) | ObjectKind::RayQuery)) {
+        let is_stream = matches!(kind, Some(ObjectKind::Stream(_)));
+        require!(
+            !is_stream || declarator.modifiers.contains(M::IN | M::OUT),
+            declarator.span,
+            "a stream must be `inout`"
+        );
+        // A stream or a query is never copied, so it has no direction.
+        if is_stream || kind == Some(ObjectKind::RayQuery) {
             declarator.modifiers -= M::OUT;
         }
         declarator.modifiers.set(M::IN, declarator.modifiers.contains(M::IN) || !declarator.modifiers.contains(M::OUT));

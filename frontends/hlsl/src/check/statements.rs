@@ -83,8 +83,8 @@ impl Checker<'_> {
             Some(numeric) if numeric.scalar.bits() == 64 && numeric.scalar.is_integer() => {
                 fail!(place, "a switch on 64 bits is not supported")
             }
-            Some(numeric) if numeric.count() == 1 && !numeric.scalar.is_float() => numeric.scalar,
-            _ => fail!(place, "a switch takes one integer, not {}", self.quoted(ty)),
+            Some(numeric) if numeric.count() == 1 => numeric.scalar,
+            _ => fail!(place, "a switch takes one number, not {}", self.quoted(ty)),
         };
         let scalar = if scalar.is_unsigned() { Scalar::Uint } else { Scalar::Int };
         let selector = self.converted(selector, Ty::scalar(scalar));

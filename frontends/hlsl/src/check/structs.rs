@@ -205,6 +205,13 @@ impl Checker<'_> {
             "a texel is up to four numbers of one type in 16 bytes, which {} is not",
             self.quoted(element)
         );
+        let is_plain = self.program.types.arithmetic(element).is_some_and(|it| !matches!(it.shape, Shape::Matrix(..)));
+        require!(
+            is_plain || !family.is_some_and(|it| it.kind.is_texture()),
+            span,
+            "a texture holds scalars or vectors, not {}",
+            self.quoted(element)
+        );
         let holds_struct = matches!(element, Ty::Struct(_)) || !family.is_some_and(|it| it.is_view_of_constants());
         require!(holds_struct, span, "`{}` holds a struct, not {}", kind.name(), self.quoted(element));
         // DXC forgets how the matrices of a structured buffer are declared, unless they are in a struct.

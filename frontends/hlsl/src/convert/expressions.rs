@@ -79,9 +79,12 @@ impl Converter<'_> {
             ExprKind::HeapEntry(index) => self.heap_entry(index),
             ExprKind::Construct(parts) => self.construct(ty, parts),
             ExprKind::Assign(..) | ExprKind::Update { .. } => Ok(self.assignment(id)?.1),
-            ExprKind::Call(function, arguments) => self.call(function, arguments, span),
-            ExprKind::Intrinsic(action, arguments) => self.intrinsic(action, &self.program[arguments], ty, span),
-            ExprKind::Method(method, arguments) => self.method(method, &self.program[arguments], ty, span),
+            // A call takes twice the stack of other expressions, so it is one level more.
+            ExprKind::Call(function, arguments) => self.nested(|this| this.call(function, arguments, span)),
+            ExprKind::Intrinsic(action, list) => {
+                self.nested(|this| this.intrinsic(action, &this.program[list], ty, span))
+            }
+            ExprKind::Method(method, list) => self.nested(|this| this.method(method, &this.program[list], ty, span)),
             _ => {
                 let place = self.place(id)?;
                 self.at(span);
@@ -215,6 +218,10 @@ impl Converter<'_> {
             | ExprKind::Index(..)
             | ExprKind::Texel { .. }
             | ExprKind::Contents(_) => self.nested(|this| this.inner_place(id)),
+            ExprKind::Convert(whole) if self.program.container(id).is_some() => {
+                let whole = self.nested(|this| this.place(whole))?;
+                self.part(whole, Step::Corner, ty)
+            }
             ExprKind::Assign(..) | ExprKind::Update { gives_old: false, .. } => {
                 Ok(self.nested(|this| this.assignment(id))?.0)
             }
@@ -236,8 +243,11 @@ impl Converter<'_> {
                 return self.part(whole, Step::Swizzle(components), ty);
             }
             ExprKind::Index(whole, index) if self.types.family(self.program[whole].ty).is_none() => {
-                let (mut whole, position) = (self.place(whole)?, self.value(index)?);
+                let (mut whole, mut position) = (self.place(whole)?, self.value(index)?);
                 self.at(span);
+                if position.0.as_u32().zip(self.types.length(whole.ty)).is_some_and(|(known, length)| known >= length) {
+                    position = self.unchecked(position)?;
+                }
                 if let Home::Resource(reference) = &mut whole.home {
                     reference.is_non_uniform |= self.is_non_uniform(index);
                 }

@@ -116,6 +116,8 @@ impl Converter<'_> {
         if buffer.kind == ResourceKind::StructuredBuffer {
             return self.resource_element(buffer.handle, buffer.ty, address, None);
         }
+        let is_unaligned = address.0.as_u32().is_some_and(|known| known % 4 != 0);
+        let address = if is_unaligned { self.unchecked(address)? } else { address };
         Ok(Place::new(
             ty,
             Home::Buffer(Address { computed: Some(address), ..Address::new(buffer.handle, Rules::Natural) }),

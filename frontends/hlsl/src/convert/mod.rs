@@ -156,7 +156,11 @@ impl Converter<'_> {
     /// Runs a step that may lead back to itself, within the limits on the stack and on work.
     #[inline]
     fn nested<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        ensure!(self.depth < limits::CONVERSION_DEPTH, "expressions and expanded calls nest too deeply here");
+        ensure!(
+            self.depth < limits::CONVERSION_DEPTH,
+            "expressions and expanded calls nest more than {} deep",
+            limits::CONVERSION_DEPTH
+        );
         self.spend(1)?;
         self.depth += 1;
         let result = step(self);

@@ -5,7 +5,7 @@ use dixel_spec::{
     Coded,
     pipeline::{GeometryInput, MeshTopology, Partitioning, TessellatorDomain, TessellatorOutput},
     root_signature::RootSignature,
-    triple::Stage,
+    triple::{Stage, Stages},
 };
 
 use super::{Converter, Root};
@@ -193,6 +193,10 @@ impl<'a> Converter<'a> {
     }
 
     fn mesh(&mut self, id: FunctionId) -> Result<Pipeline> {
+        for mark in (Modifiers::MESH_OUTPUT | Modifiers::PAYLOAD).iter() {
+            let count = self.parameters(id).filter(|parameter| parameter.modifiers.contains(mark)).count();
+            ensure!(count <= 1, "a mesh shader has at most one `{}` parameter", mark.name());
+        }
         let max_vertices = self.marked_length(id, Modifiers::VERTICES)?.unwrap_or(0);
         let max_primitives = self.marked_length(id, Modifiers::INDICES | Modifiers::PRIMITIVES)?.unwrap_or(0);
         let topology = self.choice(id, "outputtopology", &named::<MeshTopology>())?;
@@ -245,8 +249,9 @@ impl<'a> Converter<'a> {
             (None, Some(attribute)) => Some(self.options.root_signature(text(attribute)?)?),
             (given, _) => given,
         };
-        // Direct3D takes a library's root signatures from its subobjects only.
-        let root_signature = root_signature.filter(|_| self.target.stage() != Stage::Library);
+        // Direct3D takes a library's root signatures from its subobjects only. The IR says so to a ray-tracing shader.
+        let root_signature =
+            root_signature.filter(|_| self.target.stage() != Stage::Library || Stages::RAY_TRACING.contains(stage));
         Ok(root_signature.into_iter().fold(entry, EntryPoint::with_root_signature))
     }
 }

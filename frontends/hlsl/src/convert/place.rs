@@ -44,8 +44,21 @@ pub enum Home {
 pub enum Step {
     Index(Value),
     Swizzle(Components),
+    /// What a cast to a smaller vector or matrix keeps.
+    Corner,
     /// A bit field of an integer.
     Bits(Bits),
+}
+
+impl Step {
+    /// Where a component of a swizzle or corner lies in the whole.
+    pub fn position(self, whole: Shape, part: Shape, lane: u32) -> u32 {
+        if let Self::Swizzle(components) = self {
+            components[lane as usize].into()
+        } else {
+            whole.source_of(part, lane)
+        }
+    }
 }
 
 impl Place {

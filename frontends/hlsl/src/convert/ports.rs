@@ -22,6 +22,8 @@ pub enum Port {
     /// The vertices of a mesh's primitive.
     Indices,
     Struct(Vec<Rc<Port>>),
+    /// An array of render targets, each of which is a varying of its own. It is only ever written whole.
+    Targets(Vec<Rc<Port>>),
 }
 
 /// A place among the inputs or outputs.
@@ -61,7 +63,10 @@ impl Converter<'_> {
         if array.awaits_vertex {
             return Ok(Cursor { vertex: Some(index), awaits_vertex: false, ..array.clone() });
         }
-        let length = self.types.as_array(ty).and_then(|array| array.length).unwrap_or(1);
+        if let (Port::Targets(targets), Some(known)) = (&*array.port, index.0.as_u32()) {
+            return Ok(Cursor { port: targets[known as usize].clone(), ..array.clone() });
+        }
+        let length = self.types.length(ty).unwrap_or(1);
         Ok(Cursor { row: Some(self.row_within(array.row, length, index)?), ..array.clone() })
     }
 

@@ -136,6 +136,11 @@ impl<'a> Converter<'a> {
             (Ty::Array(id), ..) => {
                 let array = self.types.arrays[id];
                 let Some(length) = array.length else { bail!("the length of an input or output must be stated") };
+                if (signatures.stage, site.direction) == (Stage::Pixel, Direction::Output) && label.is_some() {
+                    let targets = (0..length)
+                        .map(|_| self.nested(|this| this.port(signatures, site, array.element, label)).map(Rc::new));
+                    return targets.collect::<Result<_>>().map(Port::Targets);
+                }
                 self.port(
                     signatures,
                     Site { rows: Some(site.rows.unwrap_or(1).saturating_mul(length)), ..site },

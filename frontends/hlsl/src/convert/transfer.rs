@@ -81,10 +81,11 @@ impl Converter<'_> {
                 self.store_at(run, self.number(ty)?, value)
             }
             // Other threads may be writing the other components.
-            (Home::Pointer(..) | Home::Buffer(_), Step::Swizzle(components)) => {
-                components.iter().zip(0u32..).try_for_each(|(&position, lane)| {
-                    let (target, scalar) = (self.component(whole.clone(), position)?, self.b.extract(value, lane)?);
-                    self.store(&target, scalar)
+            (Home::Pointer(..) | Home::Buffer(_), Step::Swizzle(_) | Step::Corner) => {
+                let (outer, shape) = (self.number(whole.ty)?.shape, self.number(ty)?.shape);
+                (0..shape.count()).try_for_each(|lane| {
+                    let target = self.component(whole.clone(), step.position(outer, shape, lane) as u8)?;
+                    self.scalar_of(value, shape, lane).and_then(|scalar| self.store(&target, scalar))
                 })
             }
             _ => {
@@ -112,6 +113,7 @@ impl Converter<'_> {
         match (step, whole.numeric().map(|numeric| numeric.shape)) {
             (Step::Index(_), Some(Shape::Vector(1))) => Ok(value),
             (Step::Index(index), _) => self.b.extract(value, index),
+            (Step::Corner, _) => self.convert(value, whole, ty),
             (Step::Swizzle(components), Some(shape @ Shape::Matrix(..))) => {
                 let scalars = components.iter().map(|&position| self.scalar_of(value, shape, position.into()));
                 let scalars = scalars.collect::<Result<Vec<_>>>()?;
@@ -139,13 +141,14 @@ impl Converter<'_> {
         match (step, whole.numeric()) {
             (Step::Index(_), Some(Numeric { shape: Shape::Vector(1), .. })) => Ok(value),
             (Step::Index(index), _) => self.b.insert(old, index, value),
-            (Step::Swizzle(components), _) => {
-                let whole = self.number(whole)?;
-                let scalars =
-                    (0..whole.count()).map(|position| match components.iter().position(|&it| position == it.into()) {
-                        Some(lane) => self.scalar_of(value, Shape::of_components(components.len()), lane as u32),
-                        None => self.scalar_of(old, whole.shape, position),
-                    });
+            (Step::Swizzle(_) | Step::Corner, _) => {
+                let (whole, shape) = (self.number(whole)?, self.number(ty)?.shape);
+                let lane_at =
+                    |position| (0..shape.count()).find(|&lane| step.position(whole.shape, shape, lane) == position);
+                let scalars = (0..whole.count()).map(|position| match lane_at(position) {
+                    Some(lane) => self.scalar_of(value, shape, lane),
+                    None => self.scalar_of(old, whole.shape, position),
+                });
                 let scalars = scalars.collect::<Result<Vec<_>>>()?;
                 self.b.construct(numeric_type(whole), &scalars)
             }

@@ -29,6 +29,12 @@ impl Converter<'_> {
         self.load(&variable)
     }
 
+    /// Hides a literal from the IR's checks of indices and offsets. HLSL lets a wrong one stand where it never runs.
+    pub(super) fn unchecked(&mut self, literal: Value) -> Result<Value> {
+        let index = self.unsigned(literal)?;
+        self.spilled(Ty::UINT, index).and_then(|variable| self.load(&variable))
+    }
+
     /// A value of which every component is `value`.
     pub(super) fn constant(&mut self, value: f64, ty: Numeric) -> Result<Value> {
         self.splat(literal(Constant::Float(value), ty.scalar), ty)

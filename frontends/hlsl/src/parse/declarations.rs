@@ -11,6 +11,9 @@ use crate::{
     types::{StructId, Ty},
 };
 
+const OF_EFFECTS: [&str; 6] =
+    ["technique", "technique10", "technique11", "BlendState", "DepthStencilState", "RasterizerState"];
+
 /// Where a declaration stands.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Context {
@@ -69,8 +72,8 @@ impl Parser<'_> {
     /// One that starts with a word that is no type.
     fn special_declaration(&mut self) -> Result<()> {
         let (start, word) = (self.here(), self.peek());
-        if matches!(&*self.check.text(word).to_ascii_lowercase(), "technique" | "technique10" | "technique11") {
-            self.check.warn(Warning::EffectsSyntax, start, "the techniques of effects are ignored");
+        if OF_EFFECTS.iter().any(|known| known.eq_ignore_ascii_case(self.check.text(word))) {
+            self.check.warn(Warning::EffectsSyntax, start, "the techniques and states of effects are ignored");
             return self.skip_item().map(drop);
         }
         if !self.check.names_subobject(word) {
@@ -212,6 +215,11 @@ impl Parser<'_> {
             return Ok(());
         }
         loop {
+            require!(
+                self.peek() != sym::COLON || !matches!(context, Context::Struct(_)),
+                self.here(),
+                "a bit field without a name is not supported"
+            );
             let (outer, (name, span, qualifier)) = (self.check.scope, self.declared_name()?);
             self.check.scope = qualifier.unwrap_or(outer);
             if self.peek() == sym::OPEN_PAREN {

@@ -211,6 +211,15 @@ impl Types {
         }
     }
 
+    /// How many elements, rows or components an index can pick.
+    pub fn length(&self, ty: Ty) -> Option<u32> {
+        match ty {
+            Ty::Array(id) => self.arrays[id].length,
+            Ty::Object(id) => self.objects[id].is_patch().then_some(self.objects[id].number),
+            _ => Some(ty.numeric()?.elements()?.1),
+        }
+    }
+
     pub fn as_array(&self, ty: Ty) -> Option<Array> {
         if let Ty::Array(id) = ty { Some(self.arrays[id]) } else { None }
     }

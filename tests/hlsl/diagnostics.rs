@@ -1,0 +1,62 @@
+//! Errors and warnings.
+
+use crate::{compile, compile_files, table};
+
+#[test]
+fn each_refusal_names_its_cause() {
+    let rows = [table::WRONG, table::UNSUPPORTED].into_iter().flat_map(table::rows);
+    let faults = rows.filter_map(|row| match compile(row.flags, &row.source) {
+        Err(text) if text.lines().any(|line| line.starts_with("error") && line.contains(row.message)) => None,
+        other => Some(format!("{}\n{}\n{}\n", row.source, row.message, other.err().unwrap_or("It compiles.".into()))),
+    });
+    let faults: String = faults.collect();
+    assert!(faults.is_empty(), "{faults}");
+}
+
+#[test]
+fn an_error_shows_its_includes_and_macros() {
+    let files: [(_, &[u8]); 2] = [
+        ("a.hlsl", b"#define HALF(x) ((x) / tow)\n#include \"b.h\"\n"),
+        ("b.h", b"// Halves.\nfloat f(float a) { return HALF(a); }\n"),
+    ];
+    let text = compile_files("-T lib_6_3", &files).unwrap_err();
+    for part in ["error: `tow` is not declared", "a.hlsl:1:24", "^^^", "b.h:2:27", "`HALF`", "a.hlsl:2"] {
+        assert!(text.contains(part), "{part}\n{text}");
+    }
+}
+
+#[test]
+fn several_errors_come_in_one_run_and_none_follows_from_another() {
+    let source =
+        "flaot g;\nfloat f() { return g + one; }\nfloat h() { int2 i = { 1 }; return i.x; }\nvoid k() { two(); }";
+    let text = compile("-T lib_6_3", source).unwrap_err();
+    let errors: Vec<_> = text.lines().filter(|line| line.starts_with("error")).collect();
+    let expected = [
+        "error: `flaot` is not declared",
+        "error: `int2` has 2 elements, but 1 are given",
+        "error: `two` is not declared",
+    ];
+    assert_eq!(errors, expected, "{text}");
+}
+
+#[test]
+fn an_error_of_the_back_end_points_into_the_source() {
+    let text = compile("-T vs_6_0", "float4 main(float4 v : V) : SV_Position {\n  return ddx(v);\n}").unwrap_err();
+    assert!(text.contains("a.hlsl:2:10"), "{text}");
+}
+
+#[test]
+fn flags_and_pragmas_silence_warnings() {
+    let warnings = |flags: &str, pragmas: &str| {
+        let source = format!("{pragmas}\nfloat2 main(float4 v : V) : SV_Target {{ return v; }}");
+        compile(&format!("-T ps_6_0{flags}"), source).map(|compiled| compiled.warnings.lines().count().min(1)).ok()
+    };
+    let ignored = "#pragma dxc diagnostic push\n#pragma dxc diagnostic ignored \"-Wconversion\"";
+    assert_eq!(warnings("", ""), Some(1));
+    assert_eq!(warnings(" -WX", ""), None);
+    assert_eq!(warnings(" -WX -Wno-conversion", ""), Some(0));
+    assert_eq!(warnings(" -no-warnings", ""), Some(0));
+    assert_eq!(warnings(" -WX", ignored), Some(0));
+    assert_eq!(warnings("", &format!("{ignored}\n#pragma dxc diagnostic pop")), Some(1));
+    assert_eq!(warnings("", "#pragma dxc diagnostic error \"-Wconversion\""), None);
+}

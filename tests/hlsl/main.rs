@@ -1,0 +1,24 @@
+//! HLSL, through the library.
+
+mod diagnostics;
+mod limits;
+mod preprocessor;
+mod saved_files;
+mod table;
+
+use std::{io, path::Path};
+
+use dixel::{Compiled, Compiler};
+
+/// Compiles the first of these files.
+fn compile_files(flags: &str, files: &[(&str, &[u8])]) -> Result<Compiled, String> {
+    let open = |path: &Path| {
+        let file = files.iter().find(|(name, _)| path == Path::new(name));
+        file.map(|&(_, bytes)| bytes.to_vec()).ok_or(io::ErrorKind::NotFound.into())
+    };
+    Compiler::new().compile_file(flags.split(' ').chain([files[0].0]), open).map_err(|error| error.to_string())
+}
+
+fn compile(flags: &str, source: impl AsRef<[u8]>) -> Result<Compiled, String> {
+    compile_files(flags, &[("a.hlsl", source.as_ref())])
+}

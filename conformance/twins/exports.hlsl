@@ -1,9 +1,10 @@
 struct Light { float3 color; float levels[2]; };
 RWByteAddressBuffer counts : register(u0);
+RWTexture2D<uint2> pages[2] : register(u1);
 
 [shader("compute")] [numthreads(8, 8, 1)]
 void count(uint3 id : SV_DispatchThreadID) {
-    counts.InterlockedAdd(0, id.x);
+    counts.InterlockedAdd(0, pages[1][id.xx].y);
     AllMemoryBarrierWithGroupSync();
 }
 

@@ -1,5 +1,5 @@
 struct Light { float3 direction; row_major float2x3 turn; };
-cbuffer Frame { float4 tint; float4x3 bones[2]; Light key; float gap; bool is_lit; float4 spare; }
+cbuffer Frame { float4 tint; float4x3 bones[2]; Light key; float gap; bool is_lit; row_major float1x2 edge; float4 spare; }
 ConstantBuffer<Light> fills[2];
 tbuffer Weights { uint count; float weights[4]; }
 Texture2D unused : register(t0);

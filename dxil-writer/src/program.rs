@@ -115,6 +115,8 @@ pub fn first_model(entry: &EntryPoint) -> (ShaderModel, &'static str) {
 fn check_entry(ir: &Contents, entry: &EntryPoint, target: Target) -> Result<()> {
     let ((needed, cause), model, name) = (first_model(entry), target.shader_model(), &ir.function(entry.function).name);
     ensure!(model >= needed, "the {cause} of `{name}` needs shader model {needed}, not {model}");
+    let fits = !entry.helper_lanes_in_waves || model >= ShaderModel::V6_7;
+    ensure!(fits, "helper lanes in the waves of `{name}` need shader model 6.7, not {model}");
     let fits = entry.root_signature.is_none() || target.stage() != Stage::Library;
     ensure!(fits, "`{name}` has a root signature, which a library can carry only as a subobject");
     Ok(())

@@ -129,7 +129,8 @@ pub fn layout_type(module: &mut Module, target: Target, layout: &Layout) -> Ty {
         Shape::Matrix { scalar, rows, columns, row_major } => {
             let (lines, length) = if row_major { (rows, columns) } else { (columns, rows) };
             let line = module.types.true_vector(stored(scalar), length);
-            module.types.array(line, lines)
+            // An array must start a row, which a single line need not.
+            if lines == 1 { line } else { module.types.array(line, lines) }
         }
         Shape::Array(ref element, length) => {
             let element = layout_type(module, target, element);

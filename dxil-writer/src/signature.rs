@@ -212,8 +212,9 @@ fn check_system_value(varying: &VaryingData, kind: SemanticKind, target: Target)
         _ => (scalar == Scalar::U32, 1, "one u32", 1),
     };
     ensure!(fits && columns == any, "{} must be {wanted}", varying.semantic());
-    let end = varying.index + u32::from(varying.rows.unwrap_or(1));
-    ensure!(end <= indices, "{name} has no index {}", end - 1);
+    let rows = u32::from(varying.rows.unwrap_or(1));
+    ensure!(varying.index + rows <= indices, "{name} has no index {}", varying.index + rows - 1);
+    ensure!(rows == 1 || !matches!(kind, Target | Barycentrics), "{name} cannot be an array; declare each index apart");
     let first_model = match kind {
         Barycentrics => ShaderModel::V6_1,
         ShadingRate => ShaderModel::V6_4,

@@ -137,6 +137,8 @@ pub struct EntryPoint {
     #[doc(hidden)]
     pub early_depth_stencil: bool,
     #[doc(hidden)]
+    pub helper_lanes_in_waves: bool,
+    #[doc(hidden)]
     pub wave_size: Option<WaveSize>,
     #[doc(hidden)]
     pub root_signature: Option<RootSignature>,
@@ -150,6 +152,7 @@ impl EntryPoint {
             pipeline,
             varyings: Vec::new(),
             early_depth_stencil: false,
+            helper_lanes_in_waves: false,
             wave_size: None,
             root_signature: None,
         }
@@ -164,6 +167,11 @@ impl EntryPoint {
     /// Runs the depth and stencil tests before a pixel shader.
     pub fn with_early_depth_stencil(self) -> Self {
         Self { early_depth_stencil: true, ..self }
+    }
+
+    /// Lets a pixel shader's helper lanes take part in its wave operations. It needs model 6.7.
+    pub fn with_helper_lanes_in_waves(self) -> Self {
+        Self { helper_lanes_in_waves: true, ..self }
     }
 
     /// Demands waves of `min` to `max` lanes for a compute shader. One size needs model 6.6, and a range 6.8.

@@ -113,6 +113,22 @@ fn structure() {
         ("", "", COMPUTE, "ps_6_0", "there is no pixel entry point; the module has `main` (compute)"),
         (position, "", "vertex(varyings: [@position])", "vs_6_0", "never writes its output SV_Position"),
         (position, "%p: f32x4 = zero; write @position, %p", "vertex()", "vs_6_0", "not among the varyings of `main`"),
+        ("", "", "pixel(helper_lanes_in_waves)", "ps_6_6", "need shader model 6.7, not 6.6"),
+        ("", "", "vertex(helper_lanes_in_waves)", "vs_6_7", "only a pixel shader has helper lanes"),
+        (
+            "output @t: array(f32, 2) = semantic(\"SV_Target\")",
+            "",
+            "pixel(varyings: [@t])",
+            "ps_6_0",
+            "cannot be an array",
+        ),
+        (
+            "input @b: array(f32x3, 2) = semantic(\"SV_Barycentrics\")",
+            "",
+            "pixel(varyings: [@b])",
+            "ps_6_1",
+            "cannot be an array",
+        ),
         (position, "", "pixel(varyings: [@position])", "ps_6_0", "SV_Position cannot be a pixel shader's output"),
         (
             "input @p: f32x4 = semantic(\"SV_Position\")\noutput @d: f32 = semantic(\"SV_DepthLessEqual\")",

@@ -51,8 +51,20 @@ fn facts(page: &str) -> Vec<String> {
     facts
 }
 
+/// The members of an item that no text follows. `missing_docs` does not look into the crates that `dixel` re-exports.
+fn undocumented(page: &str) -> Vec<&str> {
+    let own = page.split("<h2 id=").filter(|section| !section.split('>').next().unwrap().contains("-implementations"));
+    let members = own.flat_map(|section| section.split(" id=\"").skip(1)).filter_map(|rest| rest.split_once('"'));
+    let is_member = |id: &str| {
+        let kinds = ["associatedconstant.", "method.", "structfield.", "variant."];
+        kinds.iter().any(|kind| id.starts_with(kind)) && !id.ends_with(".fields")
+    };
+    let bare = members.filter(|(id, rest)| is_member(id) && !rest.contains("class=\"docblock\""));
+    bare.map(|(id, _)| id).chain((!page.contains("top-doc")).then_some("itself")).collect()
+}
+
 #[test]
-fn the_public_api_is_as_listed() {
+fn the_public_api_is_documented_and_as_listed() {
     let (root, target) =
         (Path::new(env!("CARGO_MANIFEST_DIR")), Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap());
     let documenting = Command::new(env!("CARGO"))
@@ -67,10 +79,11 @@ fn the_public_api_is_as_listed() {
     let pages = target.join("doc/dixel");
     let index = fs::read_to_string(pages.join("all.html")).unwrap();
     let items = between(&index, "<li><a href=\"", "</a>").filter_map(|link| link.split_once(".html\">"));
-    let mut listing = BTreeSet::new();
+    let (mut listing, mut bare) = (BTreeSet::new(), Vec::new());
     for (file, item) in items.filter(|(_, item)| !item.contains('<')) {
         let page = fs::read_to_string(pages.join(format!("{file}.html"))).unwrap();
         listing.extend(facts(&page).into_iter().map(|fact| format!("{item}: {fact}")));
+        bare.extend(undocumented(&page).into_iter().map(|member| format!("{item}: {member}")));
     }
 
     let path = root.join("tests/surface/api.txt");
@@ -80,4 +93,5 @@ fn the_public_api_is_as_listed() {
     let listed: BTreeSet<_> = fs::read_to_string(&path).unwrap().lines().map(str::to_owned).collect();
     let (gone, new) = (Vec::from_iter(listed.difference(&listing)), Vec::from_iter(listing.difference(&listed)));
     assert!(gone.is_empty() && new.is_empty(), "gone: {gone:#?}\nnew: {new:#?}");
+    assert!(bare.is_empty(), "these lack rustdoc: {bare:#?}");
 }

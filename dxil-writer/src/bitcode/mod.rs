@@ -22,8 +22,9 @@ pub struct Writer {
     /// By type: where its constants start.
     constant_starts: Vec<u32>,
     call_prefixes: Vec<[Field; 2]>,
-    /// The records that most modules share: the first ones by the width of a type's id, and the triple by layout.
-    openings: [Recording; 32],
+    /// The records that most modules share: the first ones by the width of a type's id and by the attributes, and the
+    /// triple by layout.
+    openings: [[Recording; 2]; 32],
     triples: [Recording; 2],
 }
 
@@ -109,13 +110,14 @@ impl Numbered<'_> {
         self.numbers[value.index()]
     }
 
-    fn write(&mut self, stream: &mut Stream, target: Target, opening: &mut Recording, triple: &mut Recording) {
+    fn write(&mut self, stream: &mut Stream, target: Target, openings: &mut [Recording; 2], triple: &mut Recording) {
         stream.put(Field::fixed(u32::from_le_bytes(MAGIC), 32));
         let block = stream.enter(Block::Module, 3);
-        stream.recorded(opening, |stream| {
+        let has_helper_lanes = self.module.functions.iter().any(|function| function.has_helper_lanes_in_waves);
+        stream.recorded(&mut openings[usize::from(has_helper_lanes)], |stream| {
             stream.record(module::VERSION, &[1]);
             abbreviations::write_block_info(stream, self.type_width);
-            tables::write_attributes(stream);
+            tables::write_attributes(stream, has_helper_lanes);
         });
         stream.locally(|stream| self.write_types(stream));
         stream.recorded(triple, |stream| {

@@ -36,7 +36,10 @@ pub fn attachment_kind(mark: Mark) -> Option<u32> {
     }
 }
 
-pub fn write_attributes(stream: &mut Stream) {
+/// The list after the others, which only a module that needs it has.
+const HELPER_LANES_LIST: u32 = ATTRIBUTES.len() as u32 + 1;
+
+pub fn write_attributes(stream: &mut Stream, has_helper_lanes: bool) {
     const OF_FUNCTION: u32 = u32::MAX;
     let block = stream.enter(Block::AttributeGroups, 3);
     for (&(_, extra), id) in ATTRIBUTES.iter().zip(1..) {
@@ -47,13 +50,21 @@ pub fn write_attributes(stream: &mut Stream) {
             &[id, OF_FUNCTION, 0, kinds[0], 0, kinds[1]][..if extra.is_some() { 6 } else { 4 }],
         );
     }
+    if has_helper_lanes {
+        let name = attribute::HELPER_LANES_IN_WAVES.bytes().map(u32::from).chain([0]);
+        let fields: Vec<_> = [HELPER_LANES_LIST, OF_FUNCTION, attribute::NAMED].into_iter().chain(name).collect();
+        stream.record(attribute::GROUP, &fields);
+    }
     stream.leave(block);
     let block = stream.enter(Block::AttributeLists, 3);
-    (1..=ATTRIBUTES.len() as u32).for_each(|id| stream.record(attribute::LIST, &[id]));
+    (1..HELPER_LANES_LIST + u32::from(has_helper_lanes)).for_each(|id| stream.record(attribute::LIST, &[id]));
     stream.leave(block);
 }
 
 fn attribute_list(function: &Function) -> u32 {
+    if function.has_helper_lanes_in_waves {
+        return HELPER_LANES_LIST;
+    }
     ATTRIBUTES.iter().position(|&(known, _)| Some(known) == function.attribute).map_or(0, |index| index as u32 + 1)
 }
 

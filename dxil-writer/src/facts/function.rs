@@ -158,22 +158,21 @@ impl<'a> FunctionFacts<'a> {
             SampleCmpLevel | TextureGatherRaw => add(Flags::ADVANCED_TEXTURE_OPS, true),
             TextureStoreSample => add(Flags::ADVANCED_TEXTURE_OPS | Flags::WRITABLE_MSAA, true),
             TextureLoad | BufferLoad => {
+                let is_annotated = target.shader_model() >= ShaderModel::V6_6;
                 let is_wide = |ty: dixel_ir::ResourceData| {
-                    let is_annotated = target.shader_model() >= ShaderModel::V6_6;
                     ty.texel().scalars() > 1
                         || (is_annotated && ty.texel().scalar.bits() == 64)
                         || !target.follows(ValidatorVersion::V1_1)
                 };
-                add(
-                    Flags::TYPED_UAV_LOAD_FORMATS,
-                    handle(arguments[0]).is_some_and(|it| it.ty.writable && is_wide(it.ty)),
-                );
+                let noticed = handle(arguments[0]).filter(|it| is_annotated || it.is_traceable);
+                add(Flags::TYPED_UAV_LOAD_FORMATS, noticed.is_some_and(|it| it.ty.writable && is_wide(it.ty)));
             }
             AtomicBinOp | AtomicCompareExchange if module[call].ty == Ty::I64 => {
                 if let Some(handle) = handle(arguments[0]) {
                     add(Flags::ATOMIC_INT64_TYPED, handle.ty.kind.is_typed());
-                    add(Flags::ATOMIC_INT64_HEAP, handle.resource.is_none());
-                    self.with_atomic_int64.extend(handle.resource.filter(|id| !self.with_atomic_int64.contains(id)));
+                    add(Flags::ATOMIC_INT64_HEAP, !handle.is_traceable);
+                    let is_new = |id: &ResourceId| handle.is_traceable && !self.with_atomic_int64.contains(id);
+                    self.with_atomic_int64.extend(handle.resource.filter(is_new));
                 }
             }
             CreateHandle | CreateHandleForLib | AnnotateHandle => {

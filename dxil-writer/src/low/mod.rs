@@ -160,6 +160,7 @@ pub struct Function {
     pub ty: Ty,
     /// A `dx.op` declaration has one.
     pub attribute: Option<Attribute>,
+    pub has_helper_lanes_in_waves: bool,
     /// They are values in a row.
     arguments: Run,
     /// A run of [`Module::code`]; empty for a declaration.
@@ -348,6 +349,7 @@ impl Module {
             value,
             ty,
             attribute,
+            has_helper_lanes_in_waves: false,
             arguments,
             body: Run::default(),
             precise: Run::default(),

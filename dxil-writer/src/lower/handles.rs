@@ -22,6 +22,8 @@ pub struct Handle {
     /// `None` for one from a descriptor heap.
     pub resource: Option<ResourceId>,
     pub ty: ResourceData,
+    /// The validator cannot trace an element of a library's array back to its resource.
+    pub is_traceable: bool,
 }
 
 #[derive(Default)]
@@ -113,7 +115,7 @@ impl Lowerer<'_> {
         let arguments = [index, self.b.i1(ty.kind == ResourceKind::Sampler), self.b.i1(is_non_uniform)];
         let raw = self.b.call(DxOp::CreateHandleFromHeap, Ty::VOID, &arguments);
         let handle = annotate(self.b, raw, ty);
-        self.s.handles.of_value.insert(handle, Handle { resource: None, ty });
+        self.s.handles.of_value.insert(handle, Handle { resource: None, ty, is_traceable: false });
         handle
     }
 
@@ -176,7 +178,8 @@ impl Lowerer<'_> {
             }
         };
         let handle = if is_annotated { annotate(self.b, raw, ty) } else { raw };
-        self.s.handles.of_value.insert(handle, Handle { resource: Some(id), ty });
+        let is_traceable = self.target.stage() != Stage::Library || binding.count() == 1;
+        self.s.handles.of_value.insert(handle, Handle { resource: Some(id), ty, is_traceable });
         handle
     }
 

@@ -17,6 +17,9 @@ impl Lowerer<'_> {
         let symbol = self.b.symbols.join(&[&symbol]);
         let result = signature[0];
         let function = self.b.add_function(symbol, &signature, None);
+        let position = self.b[function].position();
+        self.b.functions[position].has_helper_lanes_in_waves =
+            self.unit.entry.is_some_and(|it| it.helper_lanes_in_waves);
 
         self.b.begin_function();
         (self.b.precise, self.cursor.is_open) = (false, true);

@@ -66,17 +66,27 @@ impl Symbol {
     }
 }
 
+/// A name or number of under sixteen bytes, padded with zeros.
+type ShortWord = [u64; 2];
+const RECENT: usize = 512;
+
 pub struct Symbols {
     text: String,
     /// Where each symbol starts, and where the last one ends.
     bounds: Vec<u32>,
     table: HashTable<Symbol>,
+    /// The words that most lookups find, each at the one place that its bytes give.
+    recent: Box<[(ShortWord, Symbol); RECENT]>,
 }
 
 impl Default for Symbols {
     fn default() -> Self {
-        let mut symbols =
-            Self { text: String::with_capacity(8192), bounds: vec![0], table: HashTable::with_capacity(896) };
+        let mut symbols = Self {
+            text: String::with_capacity(8192),
+            bounds: vec![0],
+            table: HashTable::with_capacity(896),
+            recent: Box::new([Default::default(); RECENT]),
+        };
         KNOWN.iter().for_each(|text| _ = symbols.intern(text));
         symbols
     }
@@ -87,8 +97,24 @@ fn bytes_of<'a>(text: &'a str, bounds: &[u32], symbol: Symbol) -> &'a [u8] {
 }
 
 impl Symbols {
+    /// Interns a name or number that lies in `text`.
+    #[inline(always)]
+    pub fn intern_word(&mut self, text: &str, start: usize, length: usize) -> Symbol {
+        let (Some(&chunk), ..16) = (text.as_bytes()[start..].first_chunk(), length) else {
+            return self.intern(&text[start..start + length]);
+        };
+        let bits = u128::from_le_bytes(chunk) & ((1 << (8 * length)) - 1);
+        let word = [bits as u64, (bits >> 64) as u64];
+        let hash = (word[0] ^ word[1].rotate_left(3)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let place = (hash >> (64 - RECENT.ilog2())) as usize;
+        if self.recent[place].0 != word {
+            self.recent[place] = (word, self.intern(&text[start..start + length]));
+        }
+        self.recent[place].1
+    }
+
     pub fn intern(&mut self, new: &str) -> Symbol {
-        let Self { text, bounds, table } = self;
+        let Self { text, bounds, table, .. } = self;
         let hash = FxBuildHasher.hash_one(new.as_bytes());
         if let Some(&known) = table.find(hash, |&known| bytes_of(text, bounds, known) == new.as_bytes()) {
             return known;

@@ -28,6 +28,7 @@ pub fn write(entry: &EntryPoint, symbol: &impl Fn(Operand) -> String) -> String 
         fields.push(format!("varyings: {}", list(entry.varyings.iter().map(|&id| symbol(Operand::Varying(id))))));
     }
     fields.extend(entry.early_depth_stencil.then(|| "early_depth_stencil".to_owned()));
+    fields.extend(entry.helper_lanes_in_waves.then(|| "helper_lanes_in_waves".to_owned()));
     fields.extend(entry.wave_size.map(|size| format!("wave_size: {}", list([size.min, size.max]))));
     fields.extend(entry.wave_size.and_then(|size| size.preferred).map(|size| format!("preferred_wave_size: {size}")));
     fields.extend(entry.root_signature.iter().map(|signature| format!("root: {}", root_signature::write(signature))));
@@ -42,6 +43,7 @@ pub fn read(term: &mut Term, function: Function, resolve: &impl Fn(&Term) -> Res
     };
     entry.varyings = term.optional("varyings", |all| all.list(read_varying))?.unwrap_or_default();
     entry.early_depth_stencil = term.switch("early_depth_stencil");
+    entry.helper_lanes_in_waves = term.switch("helper_lanes_in_waves");
     if let Some(sizes) = term.optional("wave_size", |sizes| sizes.list(Term::number))? {
         let &[min, max] = &sizes[..] else { bail!("`wave_size` lists the least and the greatest size") };
         entry.wave_size = Some(WaveSize { min, max, preferred: term.optional("preferred_wave_size", Term::number)? });

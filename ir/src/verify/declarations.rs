@@ -125,6 +125,7 @@ pub(crate) fn entry_point(contents: &Contents, entry: &EntryPoint) -> Result<()>
     let is_known = entry.varyings.iter().all(|&varying| is_declared(contents, Operand::Varying(varying)));
     ensure!(is_known, "a varying of `{name}` belongs to another module");
     ensure!(!entry.early_depth_stencil || entry.pipeline == Pipeline::Pixel, "only a pixel shader tests depth early");
+    ensure!(!entry.helper_lanes_in_waves || entry.pipeline == Pipeline::Pixel, "only a pixel shader has helper lanes");
     if let Some(WaveSize { min, max, preferred }) = entry.wave_size {
         ensure!(matches!(entry.pipeline, Pipeline::Compute { .. }), "only a compute shader has a wave size");
         let sizes = [4, min, preferred.unwrap_or(min), max, 128];

@@ -5,7 +5,7 @@ use dixel_spec::{
     Coded,
     pipeline::{GeometryInput, MeshTopology, Partitioning, TessellatorDomain, TessellatorOutput},
     root_signature::RootSignature,
-    triple::{Stage, Stages},
+    triple::{ShaderModel, Stage, Stages},
 };
 
 use super::{Converter, Root};
@@ -240,8 +240,11 @@ impl<'a> Converter<'a> {
         if self.attribute(id, "earlydepthstencil").is_some() && stage == Stage::Pixel {
             entry = entry.with_early_depth_stencil();
         }
-        let has_helpers_in_waves = self.attribute(id, "waveopsincludehelperlanes").is_some();
-        ensure!(!has_helpers_in_waves, "`WaveOpsIncludeHelperLanes` is not supported");
+        // As in DXC, it is ignored where it can have no effect.
+        let may_have_helpers = stage == Stage::Pixel && self.target.shader_model() >= ShaderModel::V6_7;
+        if self.attribute(id, "waveopsincludehelperlanes").is_some() && may_have_helpers {
+            entry = entry.with_helper_lanes_in_waves();
+        }
         if let Some(sizes) = self.attribute(id, "wavesize").map(integers).transpose()? {
             entry = entry.with_wave_size(sizes[0], *sizes.get(1).unwrap_or(&sizes[0]), sizes.get(2).copied());
         }

@@ -18,17 +18,66 @@ pub struct Lexer {
     pub open_comment: Option<Position>,
 }
 
-static IS_WORD: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0u8);
+/// How many bytes at the start pass a test. Sixteen are tested at once, in a form that becomes vector instructions.
+#[inline(always)]
+fn run_length(bytes: &[u8], passes: impl Fn(u8) -> bool) -> usize {
+    let mut length = 0;
+    while let Some(chunk) = bytes[length..].first_chunk::<16>() {
+        let failures = u128::from_le_bytes(std::array::from_fn(|at| if passes(chunk[at]) { 0 } else { 0xff }));
+        if failures != 0 {
+            return length + failures.trailing_zeros() as usize / 8;
+        }
+        length += chunk.len();
+    }
+    length + bytes[length..].iter().take_while(|&&byte| passes(byte)).count()
+}
+
+#[inline(always)]
+const fn starts_name(byte: u8) -> bool {
+    ((byte | 0x20).wrapping_sub(b'a') < 26) | (byte == b'_') | (byte == b'$')
+}
+
+#[inline(always)]
+fn word_length(bytes: &[u8]) -> usize {
+    run_length(bytes, |byte| starts_name(byte) | byte.is_ascii_digit())
+}
+
+/// What a byte tells of the token that it starts.
+#[derive(Clone, Copy)]
+enum Start {
+    Name,
+    /// Punctuation that no longer token starts with.
+    Whole(Symbol),
+    MaybeSpace,
+    Other,
+}
+
+static STARTS: [Start; 256] = {
+    let (mut starts, mut byte) = ([Start::MaybeSpace; 256], b'!');
     while byte < 128 {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+        starts[byte as usize] = match byte {
+            b'(' => Start::Whole(OPEN_PAREN),
+            b')' => Start::Whole(CLOSE_PAREN),
+            b'[' => Start::Whole(OPEN_BRACKET),
+            b']' => Start::Whole(CLOSE_BRACKET),
+            b'{' => Start::Whole(OPEN_BRACE),
+            b'}' => Start::Whole(CLOSE_BRACE),
+            b',' => Start::Whole(COMMA),
+            b';' => Start::Whole(SEMICOLON),
+            b'?' => Start::Whole(QUESTION),
+            b'~' => Start::Whole(TILDE),
+            b'/' | b'\\' => Start::MaybeSpace,
+            _ if starts_name(byte) => Start::Name,
+            _ => Start::Other,
+        };
         byte += 1;
     }
-    table
+    starts
 };
 
-fn word_length(bytes: &[u8]) -> usize {
-    bytes.iter().position(|&byte| !IS_WORD[byte as usize]).unwrap_or(bytes.len())
+#[inline(always)]
+fn start_of(bytes: &[u8]) -> Start {
+    bytes.first().map_or(Start::Other, |&byte| STARTS[usize::from(byte)])
 }
 
 /// The length of a backslash that joins two lines, with its line ending.
@@ -68,19 +117,10 @@ fn quoted_length(bytes: &[u8]) -> Option<usize> {
     }
 }
 
-fn punctuation(bytes: &[u8]) -> Option<(Symbol, usize)> {
+#[inline]
+fn operator(bytes: &[u8]) -> Option<(Symbol, usize)> {
     let with_assign = |plain, assigning| if bytes.get(1) == Some(&b'=') { (assigning, 2) } else { (plain, 1) };
     Some(match bytes {
-        [b'(', ..] => (OPEN_PAREN, 1),
-        [b')', ..] => (CLOSE_PAREN, 1),
-        [b'[', ..] => (OPEN_BRACKET, 1),
-        [b']', ..] => (CLOSE_BRACKET, 1),
-        [b'{', ..] => (OPEN_BRACE, 1),
-        [b'}', ..] => (CLOSE_BRACE, 1),
-        [b',', ..] => (COMMA, 1),
-        [b';', ..] => (SEMICOLON, 1),
-        [b'?', ..] => (QUESTION, 1),
-        [b'~', ..] => (TILDE, 1),
         [b'.', b'.', b'.', ..] => (ELLIPSIS, 3),
         [b'.', ..] => (DOT, 1),
         [b':', b':', ..] => (SCOPE, 2),
@@ -120,10 +160,11 @@ pub fn measure(text: &str) -> (Kind, usize, Option<Symbol>) {
     match bytes {
         [] => (Kind::End, 0, Some(EMPTY)),
         [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, number_length(bytes), None),
-        [first, ..] if IS_WORD[*first as usize] => (Kind::Name, word_length(bytes), None),
+        _ if let Start::Name = start_of(bytes) => (Kind::Name, word_length(bytes), None),
+        _ if let Start::Whole(symbol) = start_of(bytes) => (Kind::Punctuation, 1, Some(symbol)),
         [b'"', ..] => quoted_length(bytes).map_or_else(stray, |length| (Kind::String, length, None)),
         [b'\'', ..] => quoted_length(bytes).map_or_else(stray, |length| (Kind::Character, length, None)),
-        _ => punctuation(bytes).map_or_else(stray, |(symbol, length)| (Kind::Punctuation, length, Some(symbol))),
+        _ => operator(bytes).map_or_else(stray, |(symbol, length)| (Kind::Punctuation, length, Some(symbol))),
     }
 }
 
@@ -141,15 +182,15 @@ impl Lexer {
     }
 
     /// Skips spaces and comments, and line endings too if `crosses_lines`.
-    #[inline]
     fn skip_space(&mut self, crosses_lines: bool) {
         loop {
             let rest = self.rest();
             match rest {
-                [b' ' | b'\t' | 0x0b | 0x0c | 0x1a, ..] => {
-                    self.at += 1 + rest[1..].iter().take_while(|&&it| it == b' ').count()
+                [b'\n' | b'\r', ..] if crosses_lines => {
+                    let is_blank = |byte| (byte == b' ') | (byte == b'\t') | (byte == b'\n') | (byte == b'\r');
+                    (self.at, self.marks) = (self.at + run_length(rest, is_blank), Marks::STARTS_LINE);
                 }
-                [b'\n' | b'\r', ..] if crosses_lines => (self.at, self.marks) = (self.at + 1, Marks::STARTS_LINE),
+                [b' ' | b'\t' | 0x0b | 0x0c | 0x1a, more @ ..] => self.at += 1 + run_length(more, |byte| byte == b' '),
                 [b'/', b'/', ..] => self.skip_to_line_end(),
                 [b'/', b'*', ..] => self.skip_block_comment(),
                 // A no-break space, as text pasted from a web page has, and a byte order mark.
@@ -184,21 +225,43 @@ impl Lexer {
         }
     }
 
-    #[inline]
+    /// Names and brackets, which are most tokens, are read in line.
+    #[inline(always)]
     pub fn token(&mut self, symbols: &mut Symbols) -> Token {
-        self.skip_space(true);
-        let (rest, position) = (&self.text.contents[self.at..], self.position());
-        let (mut kind, mut length, symbol) = measure(rest);
-        let mut symbol = symbol.unwrap_or_else(|| symbols.intern(&rest[..length]));
-        if rest.as_bytes().get(length) == Some(&b'\\') || kind == Kind::String {
-            (kind, length, symbol) = spliced_token(rest, length, symbols).unwrap_or((kind, length, symbol));
+        self.skip_one_space();
+        let mut start = start_of(self.rest());
+        if let Start::MaybeSpace = start {
+            self.skip_space(true);
+            start = start_of(self.rest());
         }
+        let (rest, position) = (self.rest(), self.position());
+        let (kind, length, symbol) = match start {
+            Start::Whole(symbol) => (Kind::Punctuation, 1, symbol),
+            Start::Name
+                if let length = word_length(rest)
+                    && rest.get(length) != Some(&b'\\') =>
+            {
+                (Kind::Name, length, symbols.intern_word(&self.text.contents, self.at, length))
+            }
+            _ => any_token(&self.text.contents[self.at..], symbols),
+        };
         self.at += length;
         Token { kind, marks: std::mem::take(&mut self.marks), packing: None, symbol, position, expansion: None }
     }
 
+    /// Without a branch, which would often be mispredicted.
+    #[inline(always)]
+    fn skip_one_space(&mut self) {
+        let is_space = self.rest().first() == Some(&b' ');
+        self.at += usize::from(is_space);
+        self.marks |= if is_space { Marks::AFTER_SPACE } else { Marks::empty() };
+    }
+
     pub fn token_in_line(&mut self, symbols: &mut Symbols) -> Option<Token> {
-        self.skip_space(false);
+        self.skip_one_space();
+        if let Start::MaybeSpace = start_of(self.rest()) {
+            self.skip_space(false);
+        }
         (!matches!(self.rest(), [] | [b'\n' | b'\r', ..])).then(|| self.token(symbols))
     }
 
@@ -219,8 +282,9 @@ impl Lexer {
     pub fn skip_line(&mut self) -> &str {
         let start = self.at;
         loop {
-            let plain = self.rest().iter().position(|byte| matches!(byte, b'\n' | b'\r' | b'/' | b'"' | b'\'' | b'\\'));
-            self.at += plain.unwrap_or(self.rest().len());
+            self.at += run_length(self.rest(), |byte| {
+                b"\n\r/\"'\\".iter().fold(true, |is_plain, &it| is_plain & (byte != it))
+            });
             match self.rest() {
                 [] | [b'\n' | b'\r', ..] => return self.text.contents[start..self.at].trim(),
                 [b'/', b'/' | b'*', ..] => self.skip_space(false),
@@ -231,9 +295,22 @@ impl Lexer {
         }
     }
 
+    /// Goes to the end of the line before the next one with a `#` or a `/*`, if that is ahead.
+    fn skip_plain_lines(&mut self) {
+        let rest = self.rest();
+        let mut marks = memchr::memchr2_iter(b'#', b'*', rest);
+        let end = marks.find(|&at| rest[at] == b'#' || rest[..at].ends_with(b"/")).unwrap_or(rest.len());
+        let is_unspliced = |&at: &usize| {
+            let line = rest[..at].strip_suffix(b"\r").unwrap_or(&rest[..at]);
+            line.iter().rfind(|&&byte| byte != b' ' && byte != b'\t') != Some(&b'\\')
+        };
+        self.at += memchr::memrchr2_iter(b'\n', b'\r', &rest[..end]).find(is_unspliced).unwrap_or(0);
+    }
+
     /// Skips lines up to and including the next `#` that starts one. False at the end of the text.
     pub fn skip_to_directive(&mut self) -> bool {
         loop {
+            self.skip_plain_lines();
             self.skip_line();
             self.skip_space(true);
             match self.rest() {
@@ -246,6 +323,17 @@ impl Lexer {
             }
         }
     }
+}
+
+#[inline(never)]
+fn any_token(text: &str, symbols: &mut Symbols) -> (Kind, usize, Symbol) {
+    let (kind, length, symbol) = measure(text);
+    let may_be_split = text.as_bytes().get(length) == Some(&b'\\') || kind == Kind::String;
+    may_be_split.then(|| spliced_token(text, length, symbols)).flatten().unwrap_or_else(|| match symbol {
+        Some(symbol) => (kind, length, symbol),
+        None if kind == Kind::Number => (kind, length, symbols.intern_word(text, 0, length)),
+        None => (kind, length, symbols.intern(&text[..length])),
+    })
 }
 
 /// Reads a token again with its lines joined, if a backslash splits it.

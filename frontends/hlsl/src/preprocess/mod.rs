@@ -47,6 +47,8 @@ pub struct Preprocessor<'a, 'b> {
     macros: macros::Macros,
     /// Tokens to read before the file's, the next one last.
     pending: Vec<Token>,
+    /// The file's next token, if the lexer has given it already.
+    read_ahead: Option<Token>,
     packing: Option<Orientation>,
     /// The pragmas that preprocessed text must keep, after the number of tokens before each.
     pragmas: Vec<(usize, String)>,
@@ -92,6 +94,7 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
             conditionals: Vec::new(),
             macros: macros::Macros::default(),
             pending: Vec::new(),
+            read_ahead: None,
             packing: None,
             pragmas: Vec::new(),
             depth: 0,
@@ -111,6 +114,7 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
         self.sources.tokens.reserve((text.contents.len() / 4).min(limits::TOKENS));
         self.current.lexer = self.lexer(text, None)?;
         loop {
+            self.copy_plain_tokens();
             let token = self.next()?;
             if self.sources.tokens.len() >= limits::TOKENS {
                 return Err(self.error(token, format_args!("the shader has more than {} tokens", limits::TOKENS)));
@@ -119,6 +123,19 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
             if token.kind == Kind::End {
                 return Ok(());
             }
+        }
+    }
+
+    /// Takes the file's tokens as they are, until one needs more. This loop is where most of the time goes.
+    fn copy_plain_tokens(&mut self) {
+        let Self { current: Frame { lexer, .. }, sources: Sources { symbols, tokens, .. }, macros, .. } = self;
+        while self.pending.is_empty() && tokens.len() < limits::TOKENS {
+            let token = lexer.token(symbols);
+            if matches!(token.symbol, sym::HASH | sym::EMPTY) || macros.is_defined(token.symbol) {
+                self.read_ahead = Some(token);
+                return;
+            }
+            tokens.push(Token { packing: self.packing, ..token });
         }
     }
 
@@ -154,6 +171,10 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
         Ok(std::iter::from_fn(|| lexer.token_in_line(&mut self.sources.symbols)).collect())
     }
 
+    fn file_token(&mut self) -> Token {
+        self.read_ahead.take().unwrap_or_else(|| self.current.lexer.token(&mut self.sources.symbols))
+    }
+
     /// The next token, with no macro expanded.
     #[inline]
     fn next_raw(&mut self) -> Result<Token> {
@@ -161,7 +182,7 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
             match self.pending.pop() {
                 Some(token) if token.kind == Kind::EndOfMacro => self.macros.leave(token.symbol),
                 Some(token) => return Ok(token),
-                None => match self.current.lexer.token(&mut self.sources.symbols) {
+                None => match self.file_token() {
                     hash @ Token { symbol: sym::HASH, marks, .. } if marks.contains(Marks::STARTS_LINE) => {
                         self.directive(hash)?
                     }

@@ -94,21 +94,27 @@ impl Numeric {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Type(u32);
 
-#[allow(missing_docs, reason = "the scalar types are Rust's")]
 impl Type {
+    /// True or false.
     pub const BOOL: Self = Scalar::Bool.ty();
+    /// A signed integer of 16 bits.
     pub const I16: Self = Scalar::I16.ty();
+    /// An unsigned integer of 16 bits.
     pub const U16: Self = Scalar::U16.ty();
+    /// A signed integer of 32 bits.
     pub const I32: Self = Scalar::I32.ty();
+    /// An unsigned integer of 32 bits.
     pub const U32: Self = Scalar::U32.ty();
+    /// A signed integer of 64 bits.
     pub const I64: Self = Scalar::I64.ty();
+    /// An unsigned integer of 64 bits.
     pub const U64: Self = Scalar::U64.ty();
+    /// A float of 16 bits.
     pub const F16: Self = Scalar::F16.ty();
+    /// A float of 32 bits.
     pub const F32: Self = Scalar::F32.ty();
+    /// A float of 64 bits.
     pub const F64: Self = Scalar::F64.ty();
-}
-
-impl Type {
     /// The result of a function that returns nothing.
     pub const VOID: Self = Self(Self::FIRST_OTHER);
     /// The state of an inline ray query.

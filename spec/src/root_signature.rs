@@ -236,18 +236,28 @@ impl DescriptorRange {
 /// `D3D12_STATIC_SAMPLER_DESC`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "the fields are Direct3D's")]
 pub struct StaticSampler {
+    /// Its register and space.
     pub binding: Binding,
+    /// The stages that see it.
     pub visibility: Visibility,
+    /// How texels and levels are blended.
     pub filter: Filter,
+    /// Whether texels are averaged, compared, or reduced to the least or greatest.
     pub reduction: Reduction,
+    /// What happens past the edge, in U, V and W.
     pub address: [AddressMode; 3],
+    /// What is added to the level of detail.
     pub mip_bias: f32,
+    /// For an anisotropic filter, at most 16.
     pub max_anisotropy: u32,
+    /// The test of a comparing sampler.
     pub comparison: Comparison,
+    /// The value past the edge, for the address mode that has a border.
     pub border: BorderColor,
+    /// The least level of detail.
     pub min_level: f32,
+    /// The greatest level of detail.
     pub max_level: f32,
 }
 

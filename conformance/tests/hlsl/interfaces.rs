@@ -1,6 +1,6 @@
 //! What engines hard-code: signatures, registers, and the layout of constant buffers.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use dixel_conformance::{Scratch, corpus, dxref, in_repository};
 use dixel_container::{Container, PartName};
@@ -10,7 +10,7 @@ use crate::{Case, compile_with_dxc};
 const PARTS: [PartName; 4] =
     [PartName::INPUTS, PartName::OUTPUTS, PartName::PATCH_OR_PRIMITIVE, PartName::ROOT_SIGNATURE];
 
-fn interface(file: &PathBuf) -> Vec<String> {
+fn interface(file: &Path) -> Vec<String> {
     let bytes = std::fs::read(file).unwrap();
     let (container, shader) = (Container::read(&bytes).unwrap(), dixel::reflect(&bytes).unwrap());
     let mut lines = Vec::from(PARTS.map(|part| format!("{part} {:02x?}", container.part(part))));

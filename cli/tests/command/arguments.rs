@@ -145,6 +145,7 @@ fn the_manual_has_every_flag_of_the_help() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "needs Bash; `.ci/run` runs it"]
 fn bash_completes_commands_flags_profiles_and_files() {
     let folder = Folder::with("build me.hlsl", "");
     folder.write("dixel.bash", folder.run("completions bash").succeeded().stdout);

@@ -131,6 +131,7 @@ fn faults_of_a_manifest_are_placed() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "needs `script`; `.ci/run` runs it"]
 fn progress_is_shown_on_a_terminal() {
     let command = format!("TERM=xterm '{}' build p/shaders.toml", crate::DIXEL);
     let shown = project().spawn("script", &["-qec", &command, "/dev/null"]).succeeded().stdout;

@@ -26,6 +26,7 @@ fn each_flag_gives_the_rule() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "needs Ninja and Make; `.ci/run` runs it"]
 fn ninja_and_make_rebuild_exactly_when_an_include_changes() {
     const AWKWARD: &str = "é #1 $x (2):=%.h";
     let compile = "src/a.hlsl -T cs_6_0 -MF out.d -Fo out";

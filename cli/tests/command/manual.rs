@@ -42,6 +42,7 @@ fn commands_print_what_the_manual_shows() {
 }
 
 #[test]
+#[ignore = "needs Ninja; `.ci/run` runs it"]
 fn the_ninja_rule_builds_once() {
     let folder = example();
     folder.write("build.ninja", blocks(PIPELINES, "ninja").next().unwrap().replace("dixel", DIXEL));

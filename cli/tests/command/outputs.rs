@@ -55,6 +55,7 @@ fn one_output_that_fails_leaves_all_as_they_were() {
 /// and otherwise by killing the process.
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "needs Bash and `prlimit`; `.ci/run` runs it"]
 fn a_full_disk_or_a_killed_process_leaves_the_old_output() {
     let folder = Folder::with("a.wgsl", WGSL);
     folder.write("shaders.toml", "[[shader]]\nfile = 'a.wgsl'\nprofile = 'cs_6_0'\noverrides.size = [1, 2]");

@@ -53,7 +53,7 @@ fn every_stage_has_dxcs_interface() {
         let halves = if case.target.has_native_16bit_types() { " -enable-16bit-types" } else { "" };
         Case {
             source: in_repository("conformance/twins").join(case.file.with_extension("hlsl").file_name().unwrap()),
-            flags: format!("-T {}{entry}{halves}", case.target),
+            flags: format!("-T {}{entry}{halves} -validator-version 1.8", case.target),
         }
     });
     assert_same_interfaces("hlsl-twins", &twins.collect::<Vec<_>>());

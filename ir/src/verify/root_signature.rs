@@ -65,6 +65,7 @@ pub(super) fn check(signature: &RootSignature) -> Result<()> {
 }
 
 fn table(ranges: &[DescriptorRange], version: RootSignatureVersion) -> Result<()> {
+    ensure!(!ranges.is_empty(), "a descriptor table needs a range");
     let samplers = ranges.iter().filter(|range| range.class == ResourceClass::Sampler).count();
     ensure!(samplers == 0 || samplers == ranges.len(), "a descriptor table cannot mix samplers with other resources");
     let mut next = Some(0u32);

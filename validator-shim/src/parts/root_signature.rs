@@ -105,7 +105,7 @@ fn table_fault(ranges: &[DescriptorRange]) -> Option<&'static str> {
             return Some("flags that do not go together");
         }
     }
-    None
+    ranges.is_empty().then_some("a table without a range")
 }
 
 fn is_in_range(sampler: &StaticSampler) -> bool {

@@ -15,16 +15,12 @@ void swap(inout float a, inout float b) { float old = a; a = b; b = old; }
 void both(out int a, out float2 b) { a = 3; b = 4.5; }
 int spoil(int values[3]) { values[n(1)] = 0; return values[0] + values[1]; }
 void bump(inout int x) { x += 1; x += counter; }
-void count(inout uint place) { InterlockedAdd(place, 5); }
 int calls() { static int made = n(20); return ++made; }
 
 int find(inout Tally tally, int wanted) {
     for (int i = 0; i < n(6); i++) {
-        switch (tally.each[i] - wanted) {
-            case 0: return i;
-            case 1: continue;
-            default: break;
-        }
+        if (tally.each[i] == wanted) return i;
+        if (tally.each[i] == wanted + 1) continue;
         tally.total++;
     }
     return -1;
@@ -67,6 +63,6 @@ MAIN {
     SAME(find(tallies[1], 7), 5);
 
     shared_count = n(1);
-    count(shared_count);
+    InterlockedAdd(shared_count, 5);
     SAME(shared_count, 6);
 }

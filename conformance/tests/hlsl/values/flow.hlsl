@@ -11,7 +11,8 @@ int cases(int x) {
     switch (x) {
         case 0:
         case 1: int late; late = 5; result += late;
-        case 2: result += 10; break;
+        case 2:
+        case 5: result += 10; break;
         default: result = 100;
         case 4: late = 1; result += late;
     }
@@ -35,7 +36,8 @@ MAIN {
     SAME(sum, 12);
     do { if (--sum > 8) continue; sum -= 4; } while (sum > 0);
     SAME(sum, -1);
-    [unroll(3)] while (sum < n(9)) sum++;
+    int nine = n(9);
+    [unroll(3)] while (sum < nine) sum++;
     SAME(sum, 2);
     [unroll] for (uint j = 0, k = 4; j < k; j++, k--) sum += k;
     SAME(sum, 9);

@@ -13,7 +13,11 @@ MAIN {
     (float2)v = float2(f(2), f(3));
     SAME(v, float4(2, 3, 1, 1));
     float3x3 m = f(1);
+#ifdef __hlsl_dixel
     (float2x2)m = float2x2(f(2), f(3), f(4), f(5));
+#else // DXC crashes on that.
+    m._11_12_21_22 = float4(f(2), f(3), f(4), f(5));
+#endif
     SAME(m, float3x3(2, 3, 1, 4, 5, 1, 1, 1, 1));
     stored[0].first = f(7);
     (float3)stored[0].first = v.xyz;

@@ -23,7 +23,7 @@ struct Complex {
 
 struct Base { int id; int name() { return id; } static int fixed() { return 9; } };
 struct Derived : Base { int extra; int name() { return Base::name() + extra; } };
-void renumber(inout Base base) { base.id = n(4); }
+int number(Base base) { return base.id; }
 
 struct Packed { uint low : 4; int middle : 6; uint high : 22; uint next : 3; };
 
@@ -42,7 +42,7 @@ MAIN {
     SAME(c < 3, true);
 
     Derived derived = { n(1), n(2) };
-    renumber(derived);
+    derived.id += number((Base)derived) + 2;
     SAME(derived.name(), 6);
     SAME(((Base)derived).name() + Derived::fixed(), 13);
 

@@ -99,51 +99,60 @@ impl Lowerer<'_> {
 
         let (is_continuing, default) = (self.s.ssa.add_slots(1, self.b.i1(false)), default.unwrap_or(end));
         let (exit, from, first_entry) = (self.new_join(), self.b.current(), self.s.stacks.entries.len());
-        match self.b.as_u32(selector).or(cases.is_empty().then_some(0)) {
+        cases.retain(|&(_, entry)| entry != default);
+        let branch = match self.b.as_u32(selector).or(cases.is_empty().then_some(0)) {
             Some(known) => {
                 let entry = cases.iter().find(|&&(value, _)| value == known).map_or(default, |&(_, entry)| entry);
-                self.s.stacks.entries.push((entry, None));
+                self.s.stacks.entries.push((entry, 0..0));
+                None
             }
-            None => self.branch_to_cases(selector, &cases, default, hint),
-        }
+            None => Some(self.branch_to_cases(selector, &cases, default, hint)),
+        };
         (self.s.stacks.cases, self.cursor.is_open) = (cases, false);
-        self.s.frames.push(Frame::Switch(Switch { exit, from, first_entry, has_return: false, is_continuing }));
+        self.s.frames.push(Frame::Switch(Switch { exit, from, branch, first_entry, has_return: false, is_continuing }));
     }
 
     /// `cases` are in the order of their entries.
-    fn branch_to_cases(&mut self, selector: Val, cases: &[(u32, usize)], default: usize, hint: Option<Hint>) {
+    fn branch_to_cases(&mut self, selector: Val, cases: &[(u32, usize)], default: usize, hint: Option<Hint>) -> Val {
         self.with_list(|Lowerer { b, s, .. }, operands| {
-            let (entries, otherwise) = (&mut s.stacks.entries, b.new_label());
+            let entries = &mut s.stacks.entries;
             let first = entries.len();
-            operands.extend([selector, otherwise]);
-            entries.push((default, Some(otherwise)));
+            operands.extend([selector, b.new_label()]);
+            entries.push((default, 1..2));
             for same in cases.chunk_by(|a, b| a.1 == b.1) {
-                let label = if same[0].1 == default { otherwise } else { b.new_label() };
-                entries.extend((label != otherwise).then_some((same[0].1, Some(label))));
+                let (label, start) = (b.new_label(), operands.len());
                 same.iter().for_each(|&(value, _)| operands.extend([b.i32(value), label]));
+                entries.push((same[0].1, start + 1..operands.len()));
             }
             entries[first..].sort_unstable_by_key(|&(entry, _)| std::cmp::Reverse(entry));
             let switch = b.effect(low::Op::Switch, Ty::VOID, operands);
             b.set_mark(switch, mark_of(hint));
-        });
+            switch
+        })
     }
 
     pub(super) fn begin_case(&mut self, switch: &Switch, position: usize) -> Result<()> {
         let is_own = self.s.stacks.entries.len() > switch.first_entry;
-        match self.s.stacks.entries.pop_if(|&mut (entry, _)| is_own && entry == position) {
-            None => {}
-            Some((_, None)) => self.resume(switch.from),
-            Some((_, Some(label))) => {
-                let falls_in = self.cursor.is_open.then(|| self.s.ssa.sibling(&switch.exit, self.b.new_label()));
-                let falls_in = falls_in.map(|join| self.jump(join));
-                self.s.ssa.rewind(&switch.exit);
-                self.begin_block(label, switch.from, None);
-                if let Some(join) = falls_in.map(|join| self.jump(join)) {
-                    self.merge(join, None)?;
-                }
-            }
+        let Some((_, targets)) = self.s.stacks.entries.pop_if(|(entry, _)| is_own && *entry == position) else {
+            return Ok(());
+        };
+        let Some(branch) = switch.branch else {
+            self.resume(switch.from);
+            return Ok(());
+        };
+        let label = self.b.operands(branch)[targets.start];
+        if !self.cursor.is_open {
+            self.s.ssa.rewind(&switch.exit);
+            self.begin_block(label, switch.from, None);
+            return Ok(());
         }
-        Ok(())
+        // The case before falls into this one's own block. Two cases that met in a third would not be structured.
+        let mut join = self.jump(self.s.ssa.sibling(&switch.exit, label));
+        self.s.ssa.rewind(&switch.exit);
+        for target in targets.step_by(2) {
+            self.s.ssa.add_edge(&mut join, switch.from, Exit { branch, target });
+        }
+        self.merge(join, None)
     }
 }
 

@@ -9,6 +9,8 @@ mod edges;
 mod loops;
 mod unrolling;
 
+use std::ops::Range;
+
 use dixel_ir::{Function, Hint, Inst, InstId, Operand, Result, op::Op};
 
 use unrolling::{Checkpoint, Unrolling};
@@ -54,8 +56,8 @@ impl Cursor {
 #[derive(Default)]
 pub struct Stacks {
     phis: Vec<(Slot, Val)>,
-    /// The markers that control can enter a switch at, last first. Each has a label unless the selector is constant.
-    entries: Vec<(usize, Option<Val>)>,
+    /// The markers that control can enter a switch at, last first, each with the operands of the branch that lead there.
+    entries: Vec<(usize, Range<usize>)>,
     cases: Vec<(u32, usize)>,
     /// The runs of slots that the next loop gets phis for.
     pub written: Vec<(Slot, u32)>,
@@ -118,6 +120,8 @@ enum Form {
 pub struct Switch {
     exit: Join,
     from: Block,
+    /// There is none if the selector is constant.
+    branch: Option<Val>,
     /// Where its entries start in the stack.
     first_entry: usize,
     has_return: bool,

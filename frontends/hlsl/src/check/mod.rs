@@ -23,7 +23,7 @@ use crate::{
     report::{Reports, Result, Warning, require},
     symbol::{Symbol, Symbols},
     token::{Span, Token},
-    tree::{Block, Expr, ExprId, ExprKind, FunctionId, List, LocalId, Program, Statement, Use},
+    tree::{Block, Expr, ExprId, ExprKind, FunctionId, List, LocalId, Program, Register, Statement, Use},
     types::{EnumId, StructId, Ty},
 };
 pub use functions::Header;
@@ -69,7 +69,9 @@ impl<'a> Checker<'a> {
     ) -> Self {
         let mut program = Program { exprs: Arena::with_capacity(tokens.len() / 2), ..Program::default() };
         let (name, span) = ("$Globals".to_owned(), Span::default());
-        program.blocks.push(Block { name, is_texture: false, registers: Vec::new(), members: Vec::new(), span });
+        // DXC keeps it in space 0, whatever the space of other automatic bindings.
+        let registers = vec![Register { class: None, number: 0, space: Some(0), span }];
+        program.blocks.push(Block { name, is_texture: false, registers, members: Vec::new(), span });
         let (struct_scopes, enum_scopes, body, loop_variables) = Default::default();
         let (scopes, scope) = (Scopes::new(), Scopes::global());
         Self {

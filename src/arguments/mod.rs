@@ -97,6 +97,7 @@ pub struct Arguments {
 struct Later {
     version: Option<Version>,
     validator: Option<ValidatorVersion>,
+    binding_space: Option<u32>,
     native_16bit_types: bool,
     all_resources_bound: bool,
     aliased_resources: bool,
@@ -221,7 +222,7 @@ impl Arguments {
         if self.later.unoptimized {
             target = target.without_optimization();
         }
-        self.target = Some(self.hlsl.auto_binding_space.map_or(target, |space| target.with_binding_space(space)));
+        self.target = Some(self.later.binding_space.map_or(target, |space| target.with_binding_space(space)));
         Ok(())
     }
 

@@ -172,7 +172,7 @@ static TABLE: &[Flag] = &[
     done!(Any "res-may-alias" "Withholds the promise that writable resources do not overlap"
         |it| it.later.aliased_resources = true),
     done!(Any "auto-binding-space" Valued "N" "The space for resources without a register"
-        |it, value| it.hlsl.auto_binding_space = Some(parsed(value)?)),
+        |it, value| it.later.binding_space = Some(parsed(value)?)),
     done!(Any "Qstrip_reflect" "Leaves out the names of resources and their members"
         |it| it.later.without_reflection = true),
     done!(Any "Qstrip_rootsignature" "Leaves out the root signature" |it| it.strips_root_signature = true),

@@ -20,6 +20,7 @@ fn simplifications_leave_no_trace_in_the_code() {
         ("", "%six = add 2, 4; %r = mul %six, %i"),
         ("", "%a = mul %i, 2; %b = add %a, 0; %r = mul %b, 3"),
         ("", "%a = mul %i, 6; %b = mul %i, 6; %r = and %a, %b"),
+        ("", "%a = mul %i, 6; %odd = add %a, 1; %is_four = equal %odd, 4; %r = select %is_four, %i, %a"),
         (
             "",
             "%v: pointer(u32, local) = variable; store %v, 1; if true; store %v, 6; else; store %v, %i; end; %x = load %v; %r = mul %i, %x",

@@ -1,4 +1,4 @@
-//! Upper bounds of unsigned integers, which make many of WGSL's clamps and masks needless.
+//! What is known of an integer that is no constant. It makes many of WGSL's clamps and masks needless.
 
 use dixel_spec::{
     bitcode::{BinaryOp, CastOp},
@@ -14,6 +14,13 @@ impl Builder {
     /// A number that the integer `value`, read as unsigned, never exceeds.
     pub(super) fn upper_bound(&self, value: Val) -> u64 {
         self.bound_within(value, DEPTH)
+    }
+
+    /// Whether its low bits show that the integer `value` is not `number`, as `2 * x + 1` is never 0.
+    pub(super) fn never_equals(&self, value: Val, number: u64) -> bool {
+        let (term, added) = self.with_constant(BinaryOp::Add, value).unwrap_or((value, 0));
+        let low_zeros = self.with_constant(BinaryOp::Mul, term).map_or(0, |(_, factor)| factor.trailing_zeros());
+        number.wrapping_sub(added).trailing_zeros() < low_zeros
     }
 
     fn bound_within(&self, value: Val, depth: u32) -> u64 {

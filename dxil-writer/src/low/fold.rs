@@ -107,6 +107,9 @@ impl Builder {
         {
             return Some(self.i1(matches!(predicate, Ne | ULt | ULe)));
         }
+        if matches!(predicate, Eq | Ne) && self.never_equals(a, y) {
+            return Some(self.i1(predicate == Ne));
+        }
         let order = match predicate {
             FloatEq | FloatGt | FloatGe | FloatLt | FloatLe | FloatNe => {
                 self.as_float(a)?.partial_cmp(&self.as_float(b)?)

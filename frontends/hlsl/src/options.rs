@@ -55,8 +55,6 @@ pub struct Options {
     pub backwards_compatible: bool,
     /// `-Gfp`.
     pub prefer_flow_control: bool,
-    /// `-auto-binding-space`, which belongs to the target.
-    pub auto_binding_space: Option<u32>,
     /// `-default-linkage`.
     pub external_linkage: Option<bool>,
     /// Each value of `-exports`.

@@ -9,7 +9,11 @@ mod outside;
 mod timing;
 
 use costs::Costs;
-use dixel::{Compiler, Target, ir::Module, naga31::Shader};
+use dixel::{
+    Compiler, Target,
+    ir::Module,
+    naga31::{self, Shader},
+};
 use dixel_conformance::{
     Scratch,
     corpus::{self, Case},
@@ -77,18 +81,17 @@ impl Race {
             (validate(module), pipelines::wgpu_options(module, &pipelines::used_globals(module, &[entry])));
         // naga's HLSL declares the immediates even for an entry point that has no use for them.
         options.immediates_target.get_or_insert_default();
-        let translate = || shader.translate(Some(entry), target, &options).unwrap();
+        let translate = || naga31::translate(module, &info, Some(entry), target, &options).unwrap();
         self.writer(&name, &translate(), Some(entry), target);
         self.steps.add("reading by naga", time(|| Shader::from_wgsl(&text)));
         self.steps.add("translation to IR", time(translate));
         let container = self.back_end_steps(&translate(), target);
 
-        let mut compile = |shader: &Shader| {
-            self.compiler.compile(&shader.translate(Some(entry), target, &options).unwrap(), None, target).unwrap()
-        };
-        let ours = time(|| compile(&shader));
-        let validated = time(|| dixel_validator_shim::validate(&compile(&shader)).unwrap());
-        let ours_from_text = time(|| compile(&Shader::from_wgsl(&text).unwrap()));
+        let mut compile = |module: Module| self.compiler.compile(&module, None, target).unwrap();
+        let ours = time(|| compile(translate()));
+        let validated = time(|| dixel_validator_shim::validate(&compile(translate())).unwrap());
+        let ours_from_text =
+            time(|| compile(Shader::from_wgsl(&text).unwrap().translate(Some(entry), target, &options).unwrap()));
 
         let hlsl_options = reference::hlsl_options(&options, target);
         let write_hlsl = || reference::hlsl(module, &info, entry, None, &hlsl_options, false);

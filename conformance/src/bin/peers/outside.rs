@@ -13,7 +13,8 @@ const HUGE_BYTES: usize = 50_000;
 pub fn dxc(scratch: &Scratch, arguments: &[String], ours: &[u8]) -> (f64, Vec<u8>) {
     let runs = if ours.len() > HUGE_BYTES { 2 } else { RUNS };
     let output = scratch.path("case.dxil");
-    let jobs = scratch.write("jobs", format!("{}\t-Fo\t{}\n", arguments.join("\t"), output.display()).repeat(runs));
+    // Under Wine, DXC finds includes only from a drive.
+    let jobs = scratch.write("jobs", format!("Z:{}\t-Fo\t{}\n", arguments.join("\t"), output.display()).repeat(runs));
     let report = dxref::dxref("batch", &[jobs.as_os_str(), "1".as_ref()]);
     let micros = |line: &str| line.strip_prefix("ok\t")?.strip_suffix(" us")?.rsplit('\t').next()?.parse::<f64>().ok();
     let least = report.lines().filter_map(micros).reduce(f64::min);

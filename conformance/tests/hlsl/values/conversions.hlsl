@@ -29,6 +29,7 @@ MAIN {
     SAME((bool)(f(1) / 4), true);
     SAME(~(n(1) > 0), -2);
     SAME(f(7) % 2.5, 2);
+    SAME(bool4(4 * n(1) + 2 == int4(6, 4, 7, 2)), bool4(true, false, false, false));
     SAME(fmod(-f(7), float2(2, 4)), float2(-1, -3));
 
     double third = n(1) > 0 ? 1.0 / 3.0 : 0.0;

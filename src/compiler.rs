@@ -6,6 +6,8 @@ use crate::{Result, Target, ir::Module};
 #[derive(Default)]
 pub struct Compiler {
     pub(crate) backend: dixel_dxil_writer::Backend,
+    #[cfg(feature = "hlsl")]
+    pub(crate) hlsl: dixel_hlsl::Buffers,
     #[cfg(feature = "validator")]
     validates: bool,
 }

@@ -108,17 +108,19 @@ impl Arguments {
     }
 
     fn run_hlsl(&self, compiler: &mut Compiler, target: Target, bytes: &[u8], open: Open) -> Result<Compiled, String> {
-        let mut unit = Unit::new(&self.hlsl, target);
+        let mut unit = Unit::new(&self.hlsl, target, std::mem::take(&mut compiler.hlsl));
         let made = match self.action {
             Action::Preprocess => unit.preprocess(&self.shader, bytes, open).map(Compiled::text),
             Action::ListDependencies => unit.preprocess(&self.shader, bytes, open).map(|_| Compiled::default()),
             _ => unit.translate(&self.shader, bytes, open).and_then(|it| self.finish(compiler, &it, None, target)),
         };
         let opened = unit.opened().map(Path::to_owned).collect();
-        match made {
+        let outcome = match made {
             Ok(made) => Ok(Compiled { warnings: unit.warnings() + &made.warnings, opened, ..made }),
             Err(error) => Err(unit.warnings() + &unit.render(&error)),
-        }
+        };
+        compiler.hlsl = unit.into_buffers();
+        outcome
     }
 
     fn run_other(

@@ -2,6 +2,9 @@
 
 use std::marker::PhantomData;
 
+/// A list that is nearly always short, and then needs no allocation.
+pub type Few<T> = smallvec::SmallVec<[T; 4]>;
+
 pub trait Id: Copy {
     fn at(index: usize) -> Self;
     fn index(self) -> usize;
@@ -35,8 +38,13 @@ impl<I, T> Default for Arena<I, T> {
 }
 
 impl<I: Id, T> Arena<I, T> {
-    pub fn with_capacity(capacity: usize) -> Self {
-        Self(Vec::with_capacity(capacity), PhantomData)
+    pub fn reserve(&mut self, more: usize) {
+        self.0.reserve(more);
+    }
+
+    pub fn emptied(mut self) -> Self {
+        self.0.clear();
+        self
     }
 
     #[inline]

@@ -28,12 +28,21 @@ use std::path::Path;
 use dixel_ir::{Error, Module, Result};
 use dixel_spec::{root_signature::RootSignature, triple::Target};
 
-use check::Checker;
+use check::{Checker, Scopes};
 pub use options::{Options, Version};
 pub use preprocess::Open;
 use preprocess::{Files, Preprocessor};
 use report::{Diagnostic, Reports};
 use source::Sources;
+use token::Token;
+use tree::Program;
+
+/// The largest tables of a run. Another reuses their memory, since fresh pages cost as much as filling them.
+#[derive(Default)]
+pub struct Buffers {
+    tokens: Vec<Token>,
+    checked: (Program, Scopes),
+}
 
 /// One run over one shader. It keeps the texts that were read, so that errors can show them.
 pub struct Unit {
@@ -43,12 +52,17 @@ pub struct Unit {
     sources: Sources,
     files: Files,
     reports: Reports,
+    checked: (Program, Scopes),
 }
 
 impl Unit {
-    pub fn new(options: &Options, target: Target) -> Self {
-        let (sources, files, reports) = Default::default();
-        Self { options: options.clone(), target, name: String::new(), sources, files, reports }
+    pub fn new(options: &Options, target: Target, Buffers { tokens, checked }: Buffers) -> Self {
+        let (sources, (files, reports)) = (Sources::reusing(tokens), Default::default());
+        Self { options: options.clone(), target, name: String::new(), sources, files, reports, checked }
+    }
+
+    pub fn into_buffers(self) -> Buffers {
+        Buffers { tokens: self.sources.tokens, checked: self.checked }
     }
 
     /// The shader's text after preprocessing.
@@ -101,11 +115,12 @@ impl Unit {
 
     fn module(&mut self, root_signature: Option<RootSignature>) -> report::Result<Module> {
         let Sources { tokens, symbols, .. } = &mut self.sources;
-        let program = parse::parse(Checker::new(&self.options, self.target, tokens, symbols, &mut self.reports))?;
+        let old = std::mem::take(&mut self.checked);
+        self.checked = parse::parse(Checker::new(&self.options, self.target, tokens, symbols, &mut self.reports, old))?;
         if self.reports.error_count() > 0 || self.reports.has_repeats() {
             return Err(Diagnostic::repeated());
         }
-        convert::convert(&program, symbols, &self.options, self.target, root_signature)
+        convert::convert(&self.checked.0, symbols, &self.options, self.target, root_signature)
     }
 
     fn conclude<T>(&mut self, result: report::Result<T>) -> Result<T> {

@@ -92,6 +92,10 @@ pub struct Sources {
 }
 
 impl Sources {
+    pub fn reusing(mut tokens: Vec<Token>) -> Self {
+        tokens.clear();
+        Self { tokens, ..Self::default() }
+    }
     /// Where the next inclusion starts. The gap of one leaves a place for the end of each text.
     pub fn end(&self) -> Position {
         Position(self.inclusions.last().map_or(0, |last| last.start.0 + last.text.contents.len() as u32 + 1))

@@ -4,7 +4,7 @@ use dixel_ir::Hint;
 use dixel_spec::{resource::ResourceClass, subobject::Subobject};
 
 use crate::{
-    arena::{Arena, ids},
+    arena::{Arena, Few, ids},
     builtin::{Action, Method},
     constant::Constant,
     modifiers::Modifiers,
@@ -193,7 +193,7 @@ pub struct Function {
     pub namespaces: Vec<Symbol>,
     pub owner: Option<StructId>,
     /// A method that is not static has `this` first.
-    pub parameters: Vec<LocalId>,
+    pub parameters: Few<LocalId>,
     pub result: Ty,
     pub semantic: Option<Symbol>,
     pub modifiers: Modifiers,
@@ -292,6 +292,13 @@ impl std::ops::Index<List> for Program {
 }
 
 impl Program {
+    /// An empty one, in the memory of this one.
+    pub fn renewed(mut self) -> Self {
+        self.lists.clear();
+        let (exprs, locals, functions) = (self.exprs.emptied(), self.locals.emptied(), self.functions.emptied());
+        Self { exprs, lists: self.lists, locals, functions, ..Self::default() }
+    }
+
     /// The whole of which an expression names a part.
     pub fn container(&self, id: ExprId) -> Option<ExprId> {
         match self[id].kind {

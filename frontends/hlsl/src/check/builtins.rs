@@ -5,6 +5,7 @@ use dixel_spec::resource::ResourceKind;
 
 use super::Checker;
 use crate::{
+    arena::Few,
     builtin::{self, Action, Class, Intrinsic, Method, Parameter, Pattern, Signature},
     report::{Diagnostic, Result, fail, require},
     symbol::Symbol,
@@ -212,8 +213,8 @@ impl Checker<'_> {
         }
     }
 
-    fn pass(&mut self, signature: &Signature, object: Option<ExprId>, arguments: &[ExprId]) -> Result<Vec<ExprId>> {
-        let mut passed = Vec::from_iter(object);
+    fn pass(&mut self, signature: &Signature, object: Option<ExprId>, arguments: &[ExprId]) -> Result<Few<ExprId>> {
+        let mut passed = Few::from_iter(object);
         for (&parameter, &argument) in signature.parameters.iter().zip(arguments) {
             let mut resource = |kind, access| {
                 let ty =

@@ -2,6 +2,7 @@
 
 use super::{Checker, conversions::Cost};
 use crate::{
+    arena::Few,
     modifiers::Modifiers,
     report::{Diagnostic, Result},
     symbol::Symbol,
@@ -97,7 +98,7 @@ impl Checker<'_> {
     ) -> Result<ExprId> {
         let function = &self.program.functions[callee];
         let (count, result, mut passed) =
-            (function.parameters.len(), function.result, Vec::with_capacity(function.parameters.len()));
+            (function.parameters.len(), function.result, Few::with_capacity(function.parameters.len()));
         if let Some(owner) = function.owner.filter(|_| function.has_this()) {
             let object = object.map_or_else(|| self.this(span), Ok);
             let object = object.map_err(|_| Diagnostic::new("this method needs an object").at(span))?;

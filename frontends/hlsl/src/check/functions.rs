@@ -1,7 +1,10 @@
 //! Declaring and defining functions.
 
+use smallvec::smallvec;
+
 use super::{Body, Checker, Declarator, Entity, Overload, ScopeId, ScopeKind, flow};
 use crate::{
+    arena::Few,
     limits,
     modifiers::Modifiers,
     report::{Diagnostic, Result, fail, require},
@@ -64,7 +67,7 @@ impl Checker<'_> {
         let this = function.owner.filter(|_| function.has_this()).map(|owner| {
             (Declarator::new(sym::THIS, function.span, Ty::Struct(owner), Modifiers::IN | Modifiers::OUT), None)
         });
-        let (mut parameters, mut has_defaults): (Vec<LocalId>, _) = (Vec::new(), false);
+        let (mut parameters, mut has_defaults): (Few<LocalId>, _) = (Few::new(), false);
         for (mut declarator, default) in this.into_iter().chain(header.parameters) {
             self.check_parameter(&mut declarator)?;
             let earlier =
@@ -141,7 +144,7 @@ impl Checker<'_> {
             self.scopes.overloads[id].push(overload);
             return Ok(());
         }
-        let id = self.scopes.overloads.push(vec![overload]);
+        let id = self.scopes.overloads.push(smallvec![overload]);
         self.declare(name, Entity::Functions(id), span)
     }
 

@@ -19,7 +19,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     Options, Version,
-    arena::Arena,
     report::{Reports, Result, Warning, require},
     symbol::{Symbol, Symbols},
     token::{Span, Token},
@@ -27,7 +26,7 @@ use crate::{
     types::{EnumId, StructId, Ty},
 };
 pub use functions::Header;
-pub use scopes::{Entity, Generic, Overload, ScopeId, ScopeKind, Scopes, TemplateId};
+pub use scopes::{Entity, Generic, Overload, Overloads, ScopeId, ScopeKind, Scopes, TemplateId};
 pub use structs::TemplateArgument;
 pub use variables::{Declarator, Initializer};
 
@@ -60,20 +59,23 @@ pub struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
+    /// The last argument is an earlier shader's, and gives only its memory.
     pub fn new(
         options: &'a Options,
         target: Target,
         tokens: &'a [Token],
         symbols: &'a mut Symbols,
         reports: &'a mut Reports,
+        (program, scopes): (Program, Scopes),
     ) -> Self {
-        let mut program = Program { exprs: Arena::with_capacity(tokens.len() / 2), ..Program::default() };
+        let mut program = program.renewed();
+        program.exprs.reserve(tokens.len() / 2);
         let (name, span) = ("$Globals".to_owned(), Span::default());
         // DXC keeps it in space 0, whatever the space of other automatic bindings.
         let registers = vec![Register { class: None, number: 0, space: Some(0), span }];
         program.blocks.push(Block { name, is_texture: false, registers, members: Vec::new(), span });
         let (struct_scopes, enum_scopes, body, loop_variables) = Default::default();
-        let (scopes, scope) = (Scopes::new(), Scopes::global());
+        let (scopes, scope) = (scopes.renewed(), Scopes::global());
         Self {
             options,
             target,
@@ -91,8 +93,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn finish(self) -> Program {
-        Program { has_loose_non_uniform_index: self.loose_non_uniform_indices > 0, ..self.program }
+    pub fn finish(self) -> (Program, Scopes) {
+        (Program { has_loose_non_uniform_index: self.loose_non_uniform_indices > 0, ..self.program }, self.scopes)
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Checker;
 use crate::{
-    arena::{Arena, Id, ids},
+    arena::{Arena, Few, Id, ids},
     builtin,
     constant::Constant,
     report::{Diagnostic, Result},
@@ -29,6 +29,9 @@ pub enum Overload {
     Function(FunctionId),
     Template(TemplateId),
 }
+
+/// Those that one call may mean.
+pub type Overloads = smallvec::SmallVec<[Overload; 16]>;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Entity {
@@ -67,12 +70,13 @@ struct Scope {
     filter: u64,
 }
 
+#[derive(Default)]
 pub struct Scopes {
     scopes: Arena<ScopeId, Scope>,
     names: FxHashMap<(ScopeId, Symbol), (Entity, Span)>,
     /// Structs and enums whose names a variable or function has taken.
     hidden_types: FxHashMap<(ScopeId, Symbol), Ty>,
-    pub overloads: Arena<OverloadsId, Vec<Overload>>,
+    pub overloads: Arena<OverloadsId, Few<Overload>>,
 }
 
 fn bit(name: Symbol) -> u64 {
@@ -80,10 +84,16 @@ fn bit(name: Symbol) -> u64 {
 }
 
 impl Scopes {
-    pub fn new() -> Self {
-        let names = FxHashMap::with_capacity_and_hasher(448, Default::default());
-        let mut scopes =
-            Self { scopes: Arena::default(), names, hidden_types: Default::default(), overloads: Arena::default() };
+    /// The built-in and global scopes, in the memory of these.
+    pub fn renewed(mut self) -> Self {
+        self.names.clear();
+        self.names.reserve(448);
+        let mut scopes = Self {
+            scopes: self.scopes.emptied(),
+            names: self.names,
+            overloads: self.overloads.emptied(),
+            ..Self::default()
+        };
         let built_in = scopes.open(ScopeKind::Block, None);
         scopes.open(ScopeKind::Namespace(sym::EMPTY), Some(built_in));
         scopes
@@ -152,7 +162,7 @@ impl Scopes {
     }
 
     /// The functions that an unqualified name means: those of the nearest scope, and those that `using` adds to them.
-    pub fn visible_overloads(&self, start: ScopeId, name: Symbol, all: &mut Vec<Overload>) {
+    pub fn visible_overloads(&self, start: ScopeId, name: Symbol, all: &mut Overloads) {
         for scope in self.chain(start) {
             let (own, is_struct) = (self.own(scope, name), matches!(self.kind(scope), ScopeKind::Struct(_)));
             let has_imports = !(self.scopes[scope].imports.is_empty() || is_struct && own.is_some());
@@ -167,7 +177,7 @@ impl Scopes {
         }
     }
 
-    pub fn add_overloads(&self, entity: Entity, all: &mut Vec<Overload>) {
+    pub fn add_overloads(&self, entity: Entity, all: &mut Overloads) {
         if let Entity::Functions(id) = entity {
             let known = all.len();
             for &overload in &self.overloads[id] {

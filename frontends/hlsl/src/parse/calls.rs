@@ -2,7 +2,7 @@
 
 use super::{Parser, types::Path};
 use crate::{
-    check::{Entity, Overload, ScopeKind, Scopes, TemplateArgument},
+    check::{Entity, Overload, Overloads, ScopeKind, Scopes, TemplateArgument},
     report::{Result, fail},
     symbol::{Symbol, sym},
     token::Span,
@@ -27,7 +27,7 @@ impl Parser<'_> {
 
     pub(super) fn call(&mut self, path: &Path) -> Result<ExprId> {
         let (stated, arguments, name) = (self.stated_arguments()?, self.arguments()?, path.name);
-        let (span, mut overloads) = (self.since(path.span), Vec::new());
+        let (span, mut overloads) = (self.since(path.span), Overloads::new());
         match (path.qualifier, path.entity) {
             (Some(_), entity) => {
                 entity.into_iter().for_each(|entity| self.check.scopes.add_overloads(entity, &mut overloads))
@@ -58,7 +58,7 @@ impl Parser<'_> {
     }
 
     /// Adds the functions from the namespaces of the arguments' types.
-    fn add_overloads_beside(&self, name: Symbol, arguments: &[ExprId], overloads: &mut Vec<Overload>) {
+    fn add_overloads_beside(&self, name: Symbol, arguments: &[ExprId], overloads: &mut Overloads) {
         let scopes = &self.check.scopes;
         for scope in arguments.iter().filter_map(|&argument| self.check.scope_of(self.check.ty(argument))) {
             let namespace = scopes.chain(scope).find(|&scope| matches!(scopes.kind(scope), ScopeKind::Namespace(_)));
@@ -70,7 +70,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn call_method(&mut self, object: ExprId, methods: Entity, name: Symbol, start: Span) -> Result<ExprId> {
-        let (stated, arguments, mut overloads) = (self.stated_arguments()?, self.arguments()?, Vec::new());
+        let (stated, arguments, mut overloads) = (self.stated_arguments()?, self.arguments()?, Overloads::new());
         self.check.scopes.add_overloads(methods, &mut overloads);
         self.resolve(
             &overloads,
@@ -104,7 +104,7 @@ impl Parser<'_> {
         start: Span,
     ) -> Option<Result<ExprId>> {
         let Ty::Struct(_) = self.check.ty(object) else { return None };
-        let mut overloads = Vec::new();
+        let mut overloads = Overloads::new();
         let methods = self.check.member_of(object, name).1?;
         self.check.scopes.add_overloads(methods, &mut overloads);
         Some(self.resolve(
@@ -114,7 +114,7 @@ impl Parser<'_> {
     }
 
     fn resolve(&mut self, overloads: &[Overload], call: &Call) -> Result<ExprId> {
-        let mut candidates = Vec::with_capacity(overloads.len());
+        let mut candidates = smallvec::SmallVec::<[_; 16]>::new();
         for &overload in overloads {
             candidates.extend(match overload {
                 Overload::Function(id) => call.stated.is_none().then_some(id),

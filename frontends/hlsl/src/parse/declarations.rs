@@ -2,7 +2,7 @@
 
 use super::{Parser, attributes::Subject, types::Specifier};
 use crate::{
-    check::{Declarator, Entity, Initializer, ScopeKind},
+    check::{Declarator, Entity, Initializer, Overloads, ScopeKind},
     modifiers::Modifiers,
     report::{Result, Warning, fail, require},
     symbol::{Symbol, sym},
@@ -137,8 +137,7 @@ impl Parser<'_> {
             }
             sym::USING => self.using()?,
             _ => {
-                self.expect(sym::OPEN_PAREN)?;
-                let arguments = self.separated(sym::CLOSE_PAREN, Self::assignment)?;
+                let arguments = self.arguments()?;
                 let &[condition, ref message @ ..] = &arguments[..] else {
                     fail!(start, "an assertion needs a condition")
                 };
@@ -174,7 +173,7 @@ impl Parser<'_> {
                 Ok(())
             }
             Some(functions @ Entity::Functions(_)) => {
-                let mut overloads = Vec::new();
+                let mut overloads = Overloads::new();
                 self.check.scopes.add_overloads(functions, &mut overloads);
                 overloads.into_iter().try_for_each(|overload| self.check.add_overload(name, overload, span))
             }
@@ -290,6 +289,6 @@ impl Parser<'_> {
             sym::OPEN_BRACE => this.nested(|this| this.initializer_list(values)),
             _ => this.assignment().map(|value| values.push(value)),
         };
-        self.separated(sym::CLOSE_BRACE, item).map(drop)
+        self.each_separated(sym::CLOSE_BRACE, item)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Parser;
 use crate::{
+    arena::Few,
     check::Entity,
     operator::{Binary, Precedence},
     report::Result,
@@ -144,9 +145,11 @@ impl Parser<'_> {
         self.check.call_type(ty, &mut arguments, self.since(start))
     }
 
-    pub(super) fn arguments(&mut self) -> Result<Vec<ExprId>> {
+    pub(super) fn arguments(&mut self) -> Result<Few<ExprId>> {
         self.expect(sym::OPEN_PAREN)?;
-        self.separated(sym::CLOSE_PAREN, Self::assignment)
+        let mut arguments = Few::new();
+        self.each_separated(sym::CLOSE_PAREN, |this| this.assignment().map(|argument| arguments.push(argument)))?;
+        Ok(arguments)
     }
 
     fn named(&mut self) -> Result<ExprId> {

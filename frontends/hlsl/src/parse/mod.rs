@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     arena::Arena,
-    check::{Checker, ScopeId, TemplateArgument, TemplateId},
+    check::{Checker, ScopeId, Scopes, TemplateArgument, TemplateId},
     limits,
     report::{Diagnostic, Result},
     symbol::{Symbol, sym},
@@ -52,7 +52,7 @@ struct Parser<'a> {
     instance_site: Option<Span>,
 }
 
-pub fn parse(check: Checker) -> Result<Program> {
+pub fn parse(check: Checker) -> Result<(Program, Scopes)> {
     let tokens = check.tokens;
     let (templates, origins, unread_bodies, wanted) = Default::default();
     let cursor = Cursor { at: 0, next: tokens[0].symbol };
@@ -261,17 +261,24 @@ impl Parser<'_> {
 
     /// Reads items separated by commas, up to and including a closing bracket.
     fn separated<T>(&mut self, close: Symbol, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
-        let (mut items, was_in_angles) = (Vec::new(), std::mem::take(&mut self.is_in_angles));
+        let mut items = Vec::new();
+        self.each_separated(close, |this| item(this).map(|item| items.push(item)))?;
+        Ok(items)
+    }
+
+    fn each_separated(&mut self, close: Symbol, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        let (mut is_first, was_in_angles) = (true, std::mem::take(&mut self.is_in_angles));
         while !self.eat(close) {
-            if !items.is_empty() && !self.eat(sym::COMMA) {
+            if !is_first && !self.eat(sym::COMMA) {
                 return Err(self.unexpected(&format!("`,` or `{}`", self.check.text(close))));
             }
-            if !items.is_empty() && close == sym::CLOSE_BRACE && self.eat(close) {
+            if !is_first && close == sym::CLOSE_BRACE && self.eat(close) {
                 break;
             }
-            items.push(item(self)?);
+            item(self)?;
+            is_first = false;
         }
         self.is_in_angles = was_in_angles;
-        Ok(items)
+        Ok(())
     }
 }

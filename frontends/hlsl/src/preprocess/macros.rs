@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::{Preprocessor, lexer};
 use crate::{
+    arena::Few,
     limits,
     literal::{quote, unquote},
     report::{Result, Warning},
@@ -162,6 +163,7 @@ impl Preprocessor<'_, '_> {
         let mut tokens = Vec::new();
         let body = if definition.parameters.is_some() || definition.body.iter().any(|it| it.symbol == sym::PASTE) {
             let Some(arguments) = self.arguments(*name, &definition)? else { return Ok(false) };
+            tokens.reserve(2 * definition.body.len());
             self.substitute(*name, &definition, &arguments, &mut tokens)?;
             None
         } else {
@@ -218,14 +220,14 @@ impl Preprocessor<'_, '_> {
     }
 
     /// `None` if the macro needs arguments and is given none.
-    fn arguments(&mut self, name: Token, definition: &Macro) -> Result<Option<Vec<Vec<Token>>>> {
-        let Some(wanted) = definition.parameters else { return Ok(Some(Vec::new())) };
+    fn arguments(&mut self, name: Token, definition: &Macro) -> Result<Option<Few<Few<Token>>>> {
+        let Some(wanted) = definition.parameters else { return Ok(Some(Few::new())) };
         let open = self.next_raw()?;
         if open.symbol != sym::OPEN_PAREN {
             self.pending.push(open);
             return Ok(None);
         }
-        let (mut arguments, mut argument, mut depth) = (Vec::with_capacity(wanted), Vec::new(), 0usize);
+        let (mut arguments, mut argument, mut depth) = (Few::with_capacity(wanted), Few::new(), 0usize);
         loop {
             let mut token = self.next_raw()?;
             self.count_copies(name, 1)?;
@@ -244,12 +246,16 @@ impl Preprocessor<'_, '_> {
             argument.push(token);
         }
         arguments.extend((wanted > 0 || !arguments.is_empty() || !argument.is_empty()).then_some(argument));
-        arguments.extend((definition.is_variadic && arguments.len() + 1 == wanted).then(Vec::new));
+        arguments.extend((definition.is_variadic && arguments.len() + 1 == wanted).then(Few::new));
         if arguments.len() != wanted {
             let message = format!("macro `{}` takes {wanted} arguments, not {}", self.text(name), arguments.len());
             return Err(self.error(name, message));
         }
         Ok(Some(arguments))
+    }
+
+    fn has_macros(&self, tokens: &[Token]) -> bool {
+        tokens.iter().any(|token| self.macros.is_defined(token.symbol))
     }
 
     /// Expands the macros in some tokens, as if nothing came after them.
@@ -282,11 +288,11 @@ impl Preprocessor<'_, '_> {
         &mut self,
         name: Token,
         definition: &Macro,
-        arguments: &[Vec<Token>],
+        arguments: &[Few<Token>],
         out: &mut Vec<Token>,
     ) -> Result<()> {
         let (body, expansion) = (&definition.body, self.sources.add_expansion(name));
-        let mut expanded: Vec<Option<Vec<Token>>> = vec![None; arguments.len()];
+        let mut expanded: Few<Option<Vec<Token>>> = smallvec::smallvec![None; arguments.len()];
         let symbol_at = |index: usize| body.get(index).map_or(sym::EMPTY, |token| token.symbol);
         // Where the left side of a `##` would start.
         let mut left = 0;
@@ -301,7 +307,11 @@ impl Preprocessor<'_, '_> {
                     let symbol = self.stringize(name, &arguments[which as usize])?;
                     out.push(Token { kind: Kind::String, symbol, expansion, ..body[index - 1] });
                 }
-                Kind::Parameter(which) if is_right_side || symbol_at(index + 1) == sym::PASTE => {
+                Kind::Parameter(which)
+                    if is_right_side
+                        || symbol_at(index + 1) == sym::PASTE
+                        || !self.has_macros(&arguments[which as usize]) =>
+                {
                     out.extend(&arguments[which as usize])
                 }
                 Kind::Parameter(which) => match &mut expanded[which as usize] {

@@ -8,6 +8,7 @@ mod declarations;
 mod deduction;
 mod expressions;
 mod functions;
+mod instances;
 mod statements;
 mod structs;
 mod templates;

@@ -57,7 +57,7 @@ pub struct Job {
 }
 
 impl Job {
-    fn line(&self) -> String {
+    pub fn arguments(&self) -> Vec<String> {
         let text = |path: &Path| path.to_str().unwrap().to_owned();
         let mut words =
             vec![text(&self.source), "-T".into(), self.target.to_string(), "-Fo".into(), text(&self.output)];
@@ -65,15 +65,17 @@ impl Job {
         words.extend(self.entry.iter().flat_map(|entry| ["-E".into(), entry.clone()]));
         words.extend(self.target.has_native_16bit_types().then(|| "-enable-16bit-types".into()));
         words.extend(self.flags.iter().map(|&flag| flag.into()));
-        words.join("\t")
+        words
     }
 }
 
 /// Runs the jobs and gives DXC's messages. A job that fails leaves no output.
 pub fn try_compile(scratch: &Scratch, jobs: &[Job]) -> String {
     let name = jobs[0].output.with_extension("jobs");
-    let list = scratch
-        .write(name.file_name().unwrap().to_str().unwrap(), jobs.iter().map(Job::line).collect::<Vec<_>>().join("\n"));
+    let list = scratch.write(
+        name.file_name().unwrap().to_str().unwrap(),
+        jobs.iter().map(|job| job.arguments().join("\t")).collect::<Vec<_>>().join("\n"),
+    );
     let output = run(command().arg("batch").arg(list).arg("1"));
     let mut messages = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     // DXC crashes on some programs, and takes the rest of the batch with it.

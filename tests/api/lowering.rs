@@ -100,3 +100,10 @@ fn a_branch_that_decides_nothing_goes_with_its_condition() {
     };
     assert_eq!([resources("load %v"), resources("mul %i, 6")], [2, 1]);
 }
+
+#[test]
+fn pointers_may_outnumber_values() {
+    let atomic = "%at: pointer(u32, resource) = atomic_pointer @out, 4; %r = atomic_add %at, %i";
+    let variables: String = (0..40).map(|n| format!("%v{n}: pointer(u32, local) = variable; ")).collect();
+    assert_eq!(container("", &(variables + atomic)), container("", atomic));
+}

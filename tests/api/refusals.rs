@@ -161,6 +161,13 @@ fn structure() {
             "cs_6_0",
             "`twin` at u0, space0 overlaps `out`",
         ),
+        (
+            "resource @twin: raw_buffer(writable) = binding(register: 0)",
+            "buffer_store @out, 0, 1; buffer_store @twin, 0, 1",
+            COMPUTE,
+            "lib_6_3",
+            "`twin` at u0, space0 overlaps `out`",
+        ),
     ] {
         assert_refused(compile(&shader(declarations, body, entry), profile), message);
     }

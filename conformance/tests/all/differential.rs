@@ -2,8 +2,14 @@
 
 use std::{ops::Range, path::Path};
 
-use dixel::naga31::Options;
-use dixel_conformance::{Scratch, dxref, dxrun, in_parallel, interpreter, programs::Program, reference, target};
+use dixel::{Compiler, naga31::Options};
+use dixel_conformance::{
+    Scratch,
+    dxref::{self, Job},
+    dxrun, in_parallel, interpreter,
+    programs::Program,
+    reference, target,
+};
 
 /// `DIXEL_SEEDS=FIRST..END` picks other programs.
 fn seeds() -> Range<u64> {
@@ -47,15 +53,20 @@ fn judge(program: &Program, shaders: [&Path; 2]) -> [Verdict; 2] {
     })
 }
 
-/// Gives dixel's verdict and the reference's for each seed. `tamper` may change dixel's IR, as text, before it is compiled.
-fn compare(scratch: &Scratch, seeds: &[u64], tamper: fn(String) -> String) -> Vec<[Verdict; 2]> {
+/// Compiles by way of the IR's text, which `tamper` may change.
+fn from_wgsl(program: &Program, job: &Job, tamper: fn(String) -> String) -> Vec<u8> {
+    let text = tamper(program.shader.translate(None, job.target, &Options::default()).unwrap().to_string());
+    Compiler::new().compile(&text.parse().unwrap(), None, job.target).unwrap()
+}
+
+/// Gives dixel's verdict and the reference's for each seed.
+fn compare(scratch: &Scratch, seeds: &[u64], compile: fn(&Program, &Job) -> Vec<u8>) -> Vec<[Verdict; 2]> {
     let options = Options::default();
     let prepare = |&seed: &u64| {
         let (program, target) = (Program::new(seed), target(["cs_6_0", "cs_6_2", "cs_6_6"][seed as usize % 3]));
         scratch.write(&format!("{seed}.wgsl"), &program.source);
-        let text = tamper(program.shader.translate(None, target, &options).unwrap().to_string());
-        let ours = scratch.compile(&seed.to_string(), &text.parse().unwrap(), target);
         let job = reference::job(scratch, &seed.to_string(), program.shader.module(), "main", None, target, &options);
+        let ours = scratch.write(&format!("{seed}.dxil"), compile(&program, &job));
         (program, (ours, job))
     };
     let (programs, (ours, jobs)): (Vec<_>, (Vec<_>, Vec<_>)) = seeds.iter().map(prepare).unzip();
@@ -69,8 +80,10 @@ fn compare(scratch: &Scratch, seeds: &[u64], tamper: fn(String) -> String) -> Ve
 #[test]
 fn generated_programs_compute_what_wgsl_defines() {
     let (scratch, seeds) = (Scratch::new(&format!("differential-{:?}", seeds())), seeds().collect::<Vec<_>>());
-    let verdicts =
-        in_parallel(&seeds.chunks(10).collect::<Vec<_>>(), |seeds| compare(&scratch, seeds, |text| text)).concat();
+    let verdicts = in_parallel(&seeds.chunks(10).collect::<Vec<_>>(), |seeds| {
+        compare(&scratch, seeds, |program, job| from_wgsl(program, job, |text| text))
+    })
+    .concat();
     let with = |side: usize, wanted| {
         seeds.iter().zip(&verdicts).filter(|(_, both)| both[side] == wanted).map(|(seed, _)| seed).collect::<Vec<_>>()
     };
@@ -89,10 +102,27 @@ fn generated_programs_compute_what_wgsl_defines() {
     assert!(with(0, Verdict::NoResult).len() * 200 <= seeds.len());
 }
 
+/// naga's HLSL is sometimes wrong itself, so dixel is held to the interpreter only where DXC is.
+#[test]
+fn the_hlsl_of_every_tenth_program_computes_the_same() {
+    let (scratch, seeds) = (Scratch::new("differential-hlsl"), seeds().step_by(10).collect::<Vec<_>>());
+    let from_hlsl = |_: &Program, job: &Job| {
+        let compiled = Compiler::new().compile_file(job.arguments(), |path| std::fs::read(path));
+        compiled.unwrap_or_else(|error| panic!("{error}")).output
+    };
+    let verdicts =
+        in_parallel(&seeds.chunks(5).collect::<Vec<_>>(), |seeds| compare(&scratch, seeds, from_hlsl)).concat();
+    let judged = seeds.iter().zip(verdicts).filter(|(_, [_, theirs])| *theirs == Verdict::Right);
+    let (right, others): (Vec<_>, Vec<_>) = judged.partition(|(_, [ours, _])| *ours == Verdict::Right);
+    println!("From HLSL, dixel is right on {} of the {} on which DXC is", right.len(), right.len() + others.len());
+    assert!(others.iter().all(|(_, [ours, _])| *ours == Verdict::NoResult), "{others:?}");
+    assert!(right.len() > 10 * others.len(), "{others:?}");
+}
+
 #[test]
 fn a_wrong_lowering_is_noticed() {
-    let verdicts = compare(&Scratch::new("differential-broken"), &[0, 1, 2, 3, 4, 5], |text| {
-        text.replace(" = less ", " = less_equal ")
+    let verdicts = compare(&Scratch::new("differential-broken"), &[0, 1, 2, 3, 4, 5], |program, job| {
+        from_wgsl(program, job, |text| text.replace(" = less ", " = less_equal "))
     });
     assert!(verdicts.contains(&[Verdict::Wrong, Verdict::Right]), "{verdicts:?}");
 }

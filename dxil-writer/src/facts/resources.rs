@@ -7,6 +7,7 @@ use dixel_spec::{
     ops::DxOp,
     resource::{ResourceClass, ResourceKind},
     root_signature::{RootFlags, RootSignature, Visibility, stage_access},
+    triple::ValidatorVersion,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -59,8 +60,8 @@ pub fn number<'a>(
     }
 
     registers::assign(program, &mut resources)?;
-    // Shaders of one library may be bound by different local root signatures.
-    if !program.is_library() {
+    // A library that is yet to be linked may lose one of the two.
+    if program.target.validator_version() != ValidatorVersion::NONE {
         check_overlaps(program, &resources)?;
     }
     resources.iter().try_for_each(|resource| check_layout(program, resource))?;
@@ -89,7 +90,7 @@ fn check_layout(program: &Program, &UsedResource { source, ty, record }: &UsedRe
 }
 
 fn check_overlaps(program: &Program, resources: &[UsedResource]) -> Result<()> {
-    let mut by_register: Vec<_> = resources.iter().collect();
+    let mut by_register: Vec<_> = resources.iter().filter(|it| !it.record.binding.is_automatic()).collect();
     by_register.sort_unstable_by_key(|UsedResource { record, .. }| {
         (record.class, record.binding.space(), record.binding.register(), record.id)
     });

@@ -241,8 +241,9 @@ impl Lowerer<'_> {
         (run.len > 0).then(|| self.at(run, 0))
     }
 
+    /// A pointer has none, and its run starts outside the pool.
     fn scalars(&self, run: Run) -> &[Val] {
-        &self.s.pool[run.range()]
+        if run.len == 0 { &[] } else { &self.s.pool[run.range()] }
     }
 
     #[inline]

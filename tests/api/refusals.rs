@@ -129,6 +129,13 @@ fn structure() {
             "ps_6_1",
             "cannot be an array",
         ),
+        (
+            "input @p: f32 = semantic(\"P\")\npatch_constant @f: array(f32, 2) = semantic(\"SV_TessFactor\")",
+            "%x = read @p, vertex: 0",
+            "domain(domain: isoline, input_points: 0, varyings: [@p, @f])",
+            "ds_6_0",
+            "declares no vertex or primitive that could have P",
+        ),
         (position, "", "pixel(varyings: [@position])", "ps_6_0", "SV_Position cannot be a pixel shader's output"),
         (
             "input @p: f32x4 = semantic(\"SV_Position\")\noutput @d: f32 = semantic(\"SV_DepthLessEqual\")",

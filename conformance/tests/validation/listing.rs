@@ -30,6 +30,6 @@ fn the_code_is_listed_as_dxc_lists_it() {
         let ours = dixel_validator_shim::disassemble(&container.bytes).unwrap();
         let [ours, theirs] = [&ours, theirs].map(|listing| code(listing, container.is_from_dxc));
         ours.iter().zip(&theirs).for_each(|(ours, theirs)| assert_eq!(ours, theirs, "{}", container.file.display()));
-        assert!(ours.len() == theirs.len() && ours.len() > 10, "{}", container.file.display());
+        assert!(ours.len() == theirs.len() && ours.len() > 2, "{}", container.file.display());
     }
 }

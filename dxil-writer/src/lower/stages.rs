@@ -65,7 +65,15 @@ impl Lowerer<'_> {
         let vertex = match (op, vertex) {
             (DxOp::AttributeAtVertex, Some(vertex)) => Some(self.triangle_corner(varying, vertex)?),
             _ if takes == Vertex::Undefined => Some(self.b.undef(Ty::I32)),
-            (_, Some(vertex)) => Some(self.clamped_if_known(vertex, self.vertex_count(op))),
+            (_, Some(vertex)) => {
+                let count = self.vertex_count(op);
+                ensure!(
+                    count > 0,
+                    "the entry point declares no vertex or primitive that could have {}",
+                    varying.semantic()
+                );
+                Some(self.clamped_if_known(vertex, count))
+            }
             _ => None,
         };
         if matches!(op, DxOp::StoreVertexOutput | DxOp::StorePrimitiveOutput) {

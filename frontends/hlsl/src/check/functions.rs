@@ -178,6 +178,7 @@ impl Checker<'_> {
     pub fn begin_body(&mut self, id: FunctionId) -> (Body, ScopeId) {
         let outer = (self.suspend(), self.enter(ScopeKind::Block));
         self.body.function = Some(id);
+        self.body.statements.reserve(16);
         self.program.functions[id].body = Some(Vec::new());
         outer
     }

@@ -70,8 +70,22 @@ struct Scope {
     filter: u64,
 }
 
+/// Where a name is declared. Those of types and functions mostly need no search of the scopes.
+#[derive(Clone, Copy, Default)]
+enum Reach {
+    #[default]
+    Nowhere,
+    /// Nowhere, and it is known not to be built in.
+    Unknown,
+    /// Only in the global scope, or only in the built-in one.
+    Everywhere(Entity),
+    Scoped,
+}
+
 #[derive(Default)]
 pub struct Scopes {
+    /// By symbol.
+    reaches: Vec<Reach>,
     scopes: Arena<ScopeId, Scope>,
     names: FxHashMap<(ScopeId, Symbol), (Entity, Span)>,
     /// Structs and enums whose names a variable or function has taken.
@@ -87,10 +101,12 @@ impl Scopes {
     /// The built-in and global scopes, in the memory of these.
     pub fn renewed(mut self) -> Self {
         self.names.clear();
+        self.reaches.clear();
         self.names.reserve(448);
         let mut scopes = Self {
             scopes: self.scopes.emptied(),
             names: self.names,
+            reaches: self.reaches,
             overloads: self.overloads.emptied(),
             ..Self::default()
         };
@@ -135,6 +151,18 @@ impl Scopes {
     pub fn set(&mut self, scope: ScopeId, name: Symbol, entity: Entity, span: Span) {
         self.scopes[scope].filter |= bit(name);
         self.names.insert((scope, name), (entity, span));
+        let reach = self.reach(name);
+        let is_sole =
+            matches!(reach, Reach::Nowhere | Reach::Unknown) && [Self::built_in(), Self::global()].contains(&scope);
+        *reach = if is_sole { Reach::Everywhere(entity) } else { Reach::Scoped };
+    }
+
+    #[inline]
+    fn reach(&mut self, name: Symbol) -> &mut Reach {
+        if name.index() >= self.reaches.len() {
+            self.reaches.resize(2 * name.index() + 1, Reach::Nowhere);
+        }
+        &mut self.reaches[name.index()]
     }
 
     /// What a name means in the scopes that one imports, the nearest first.
@@ -196,8 +224,18 @@ impl Checker<'_> {
 
     #[inline]
     pub fn lookup(&mut self, name: Symbol) -> Option<Entity> {
-        let declared = self.scopes.chain(self.scope).find_map(|scope| self.scopes.member(scope, name));
-        declared.or_else(|| self.built_in(name))
+        match *self.scopes.reach(name) {
+            Reach::Everywhere(entity) => Some(entity),
+            Reach::Unknown => None,
+            Reach::Nowhere => {
+                *self.scopes.reach(name) = Reach::Unknown;
+                self.built_in(name)
+            }
+            Reach::Scoped => {
+                let declared = self.scopes.chain(self.scope).find_map(|scope| self.scopes.member(scope, name));
+                declared.or_else(|| self.built_in(name))
+            }
+        }
     }
 
     pub fn lookup_in(&mut self, scope: ScopeId, name: Symbol) -> Option<Entity> {

@@ -59,6 +59,7 @@ impl Parser<'_> {
     }
 
     /// Turns a template, with the arguments that follow it, into a type.
+    #[inline]
     fn with_arguments(&mut self, entity: Entity, name: Span) -> Result<Entity> {
         let template = match entity {
             Entity::Generic(generic) => {
@@ -79,11 +80,15 @@ impl Parser<'_> {
         self.type_instance(template, &arguments, self.since(name)).map(Entity::Type)
     }
 
+    #[inline(always)]
     pub(super) fn name_or_operator(&mut self) -> Result<(Symbol, Span)> {
+        if self.peek() == sym::OPERATOR { self.operator_name() } else { self.name() }
+    }
+
+    #[cold]
+    fn operator_name(&mut self) -> Result<(Symbol, Span)> {
         let start = self.here();
-        if !self.eat(sym::OPERATOR) {
-            return self.name();
-        }
+        self.advance();
         self.check.require_version(crate::Version::V2021, "overloaded operators", start)?;
         let name = match self.advance() {
             sym::OPEN_PAREN => self.expect(sym::CLOSE_PAREN).map(|()| sym::CALL_OPERATOR)?,

@@ -48,6 +48,8 @@ enum Start {
     Name,
     /// Punctuation that no longer token starts with.
     Whole(Symbol),
+    /// Punctuation that is a whole token if a space, a name or a bracket follows.
+    Operator(Symbol),
     MaybeSpace,
     Other,
 }
@@ -66,6 +68,14 @@ static STARTS: [Start; 256] = {
             b';' => Start::Whole(SEMICOLON),
             b'?' => Start::Whole(QUESTION),
             b'~' => Start::Whole(TILDE),
+            b'.' => Start::Operator(DOT),
+            b'=' => Start::Operator(ASSIGN),
+            b'+' => Start::Operator(PLUS),
+            b'-' => Start::Operator(MINUS),
+            b'*' => Start::Operator(STAR),
+            b'<' => Start::Operator(LESS),
+            b'>' => Start::Operator(GREATER),
+            b':' => Start::Operator(COLON),
             b'/' | b'\\' => Start::MaybeSpace,
             _ if starts_name(byte) => Start::Name,
             _ => Start::Other,
@@ -225,7 +235,7 @@ impl Lexer {
         }
     }
 
-    /// Names and brackets, which are most tokens, are read in line.
+    /// Names, brackets and short operators, which are most tokens, are read in line.
     #[inline(always)]
     pub fn token(&mut self, symbols: &mut Symbols) -> Token {
         self.skip_one_space();
@@ -237,6 +247,11 @@ impl Lexer {
         let (rest, position) = (self.rest(), self.position());
         let (kind, length, symbol) = match start {
             Start::Whole(symbol) => (Kind::Punctuation, 1, symbol),
+            Start::Operator(symbol)
+                if rest.get(1).is_some_and(|&next| (next == b' ') | (next == b'(') | starts_name(next)) =>
+            {
+                (Kind::Punctuation, 1, symbol)
+            }
             Start::Name
                 if let length = word_length(rest)
                     && rest.get(length) != Some(&b'\\') =>

@@ -82,6 +82,8 @@ impl Lowerer<'_> {
         };
         if has_ended {
             self.merge(state.exit, None)?;
+            // The exit keeps its block: dxil-spirv crashes on a loop that is left straight to the head of another.
+            self.cursor.arm = None;
             self.go_on_returning(state.has_return)?;
         }
         Ok(())

@@ -90,7 +90,8 @@ fn check_layout(program: &Program, &UsedResource { source, ty, record }: &UsedRe
 }
 
 fn check_overlaps(program: &Program, resources: &[UsedResource]) -> Result<()> {
-    let mut by_register: Vec<_> = resources.iter().filter(|it| !it.record.binding.is_automatic()).collect();
+    let mut by_register: Vec<_> = resources.iter().collect();
+    by_register.retain(|it| !it.record.binding.is_automatic());
     by_register.sort_unstable_by_key(|UsedResource { record, .. }| {
         (record.class, record.binding.space(), record.binding.register(), record.id)
     });

@@ -26,7 +26,11 @@ fn cases_fall_through() {
             %is_two = equal %i, 2; if %is_two; break; end; case 4; call @push, %v, 4; break; case 5; call @push, %v, 5; end"
         )
     };
-    assert_eq!(run("fall-through", "", &switch("%i")), [234, 1234, 3, 34, 4, 5, 1234, 234]);
+    // The software GPU cannot run a computed switch that falls both into and out of its default, not even DXC's.
+    let out_of_default = switch("%i").replace("default;", "break; default;");
+    assert_eq!(run("fall-from-default", "", &out_of_default), [234, 1, 3, 34, 4, 5, 1, 234]);
+    let into_default = switch("%i").replace("case 2;", "break; case 2;");
+    assert_eq!(run("fall-into-default", "", &into_default), [2, 12, 3, 34, 4, 5, 12, 2]);
     assert_eq!(run("fall-through-known", "", &switch("6")), [1234, 1234, 123, 1234, 1234, 1234, 1234, 1234]);
 }
 

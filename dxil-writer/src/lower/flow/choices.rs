@@ -146,7 +146,7 @@ impl Lowerer<'_> {
             self.begin_block(label, switch.from, None);
             return Ok(());
         }
-        // The case before falls into this one's own block. Two cases that met in a third would not be structured.
+        // The case before falls into this one's own block. That is DXC's shape, which translators expect.
         let mut join = self.jump(self.s.ssa.sibling(&switch.exit, label));
         self.s.ssa.rewind(&switch.exit);
         for target in targets.step_by(2) {

@@ -1,4 +1,4 @@
-//! Vectors with typed indices.
+//! Vectors with typed indices, and lists that own no memory.
 
 use std::marker::PhantomData;
 
@@ -76,5 +76,53 @@ impl<I: Id, T> std::ops::IndexMut<I> for Arena<I, T> {
     #[inline]
     fn index_mut(&mut self, id: I) -> &mut T {
         &mut self.0[id.index()]
+    }
+}
+
+/// A run of items in a [`Pool`].
+#[derive(Clone, Copy, Debug)]
+pub struct List<T> {
+    start: u32,
+    length: u32,
+    item: PhantomData<T>,
+}
+
+impl<T> List<T> {
+    pub const EMPTY: Self = Self { start: 0, length: 0, item: PhantomData };
+
+    pub fn len(self) -> usize {
+        self.length as usize
+    }
+}
+
+/// Many lists in one allocation.
+pub struct Pool<T>(Vec<T>);
+
+impl<T> Default for Pool<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T: Copy> Pool<T> {
+    pub fn emptied(mut self) -> Self {
+        self.0.clear();
+        self
+    }
+
+    #[inline]
+    pub fn add(&mut self, items: &[T]) -> List<T> {
+        let start = self.0.len() as u32;
+        self.0.extend_from_slice(items);
+        List { start, length: items.len() as u32, item: PhantomData }
+    }
+}
+
+impl<T> std::ops::Index<List<T>> for Pool<T> {
+    type Output = [T];
+
+    #[inline]
+    fn index(&self, list: List<T>) -> &[T] {
+        &self.0[list.start as usize..][..list.length as usize]
     }
 }

@@ -28,20 +28,19 @@ use std::path::Path;
 use dixel_ir::{Error, Module, Result};
 use dixel_spec::{root_signature::RootSignature, triple::Target};
 
-use check::{Checker, Scopes};
+use check::{Checked, Checker};
 pub use options::{Options, Version};
 pub use preprocess::Open;
 use preprocess::{Files, Preprocessor};
 use report::{Diagnostic, Reports};
 use source::Sources;
 use token::Token;
-use tree::Program;
 
 /// The largest tables of a run. Another reuses their memory, since fresh pages cost as much as filling them.
 #[derive(Default)]
 pub struct Buffers {
     tokens: Vec<Token>,
-    checked: (Program, Scopes),
+    checked: Checked,
 }
 
 /// One run over one shader. It keeps the texts that were read, so that errors can show them.
@@ -52,7 +51,7 @@ pub struct Unit {
     sources: Sources,
     files: Files,
     reports: Reports,
-    checked: (Program, Scopes),
+    checked: Checked,
 }
 
 impl Unit {
@@ -120,7 +119,7 @@ impl Unit {
         if self.reports.error_count() > 0 || self.reports.has_repeats() {
             return Err(Diagnostic::repeated());
         }
-        convert::convert(&self.checked.0, symbols, &self.options, self.target, root_signature)
+        convert::convert(&self.checked.program, symbols, &self.options, self.target, root_signature)
     }
 
     fn conclude<T>(&mut self, result: report::Result<T>) -> Result<T> {

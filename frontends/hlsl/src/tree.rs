@@ -4,7 +4,7 @@ use dixel_ir::Hint;
 use dixel_spec::{resource::ResourceClass, subobject::Subobject};
 
 use crate::{
-    arena::{Arena, Few, ids},
+    arena::{Arena, Few, List, Pool, ids},
     builtin::{Action, Method},
     constant::Constant,
     modifiers::Modifiers,
@@ -15,13 +15,6 @@ use crate::{
 };
 
 ids! { ExprId LocalId GlobalId FunctionId BlockId }
-
-/// A run of expressions in [`Program::lists`].
-#[derive(Clone, Copy, Debug)]
-pub struct List {
-    pub start: u32,
-    pub length: u32,
-}
 
 /// Positions in a vector, or in a matrix row by row.
 #[derive(Clone, Copy, Debug)]
@@ -80,7 +73,7 @@ pub enum ExprKind {
     HeapEntry(ExprId),
     Convert(ExprId),
     /// Filled in order with the scalars and objects of the parts.
-    Construct(List),
+    Construct(List<ExprId>),
     Unary(Unary, ExprId),
     /// Both sides are evaluated, and have one type.
     Binary(Binary, ExprId, ExprId),
@@ -97,10 +90,10 @@ pub enum ExprKind {
     },
     Comma(ExprId, ExprId),
     /// An argument for an `out` parameter keeps its own type. A method's object comes first.
-    Call(FunctionId, List),
-    Intrinsic(Action, List),
+    Call(FunctionId, List<ExprId>),
+    Intrinsic(Action, List<ExprId>),
     /// The object comes first.
-    Method(Method, List),
+    Method(Method, List<ExprId>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -201,10 +194,17 @@ pub struct Function {
     pub span: Span,
     pub generality: Generality,
     pub is_called: bool,
-    pub body: Option<Vec<(Statement, Span)>>,
-    pub uses: Vec<Use>,
-    /// Each of its parameters that it hands on, and the parameter that takes it, by function and position.
-    pub forwards: Vec<(LocalId, FunctionId, usize)>,
+    pub body: Option<List<(Statement, Span)>>,
+    pub uses: List<Use>,
+    pub forwards: List<Forward>,
+}
+
+/// A parameter that is handed on, and the parameter that takes it.
+#[derive(Clone, Copy, Debug)]
+pub struct Forward {
+    pub parameter: LocalId,
+    pub callee: FunctionId,
+    pub position: usize,
 }
 
 impl Function {
@@ -263,7 +263,10 @@ pub struct Block {
 pub struct Program {
     pub types: Types,
     pub exprs: Arena<ExprId, Expr>,
-    pub lists: Vec<ExprId>,
+    pub lists: Pool<ExprId>,
+    pub statements: Pool<(Statement, Span)>,
+    pub uses: Pool<Use>,
+    pub forwards: Pool<Forward>,
     pub locals: Arena<LocalId, Local>,
     pub globals: Arena<GlobalId, Global>,
     pub functions: Arena<FunctionId, Function>,
@@ -283,20 +286,33 @@ impl std::ops::Index<ExprId> for Program {
     }
 }
 
-impl std::ops::Index<List> for Program {
+impl std::ops::Index<List<ExprId>> for Program {
     type Output = [ExprId];
 
-    fn index(&self, list: List) -> &[ExprId] {
-        &self.lists[list.start as usize..][..list.length as usize]
+    fn index(&self, list: List<ExprId>) -> &[ExprId] {
+        &self.lists[list]
     }
 }
 
 impl Program {
     /// An empty one, in the memory of this one.
-    pub fn renewed(mut self) -> Self {
-        self.lists.clear();
-        let (exprs, locals, functions) = (self.exprs.emptied(), self.locals.emptied(), self.functions.emptied());
-        Self { exprs, lists: self.lists, locals, functions, ..Self::default() }
+    pub fn renewed(self) -> Self {
+        Self {
+            exprs: self.exprs.emptied(),
+            lists: self.lists.emptied(),
+            statements: self.statements.emptied(),
+            uses: self.uses.emptied(),
+            forwards: self.forwards.emptied(),
+            locals: self.locals.emptied(),
+            globals: self.globals.emptied(),
+            functions: self.functions.emptied(),
+            ..Self::default()
+        }
+    }
+
+    /// Empty for a function without one.
+    pub fn body(&self, id: FunctionId) -> &[(Statement, Span)] {
+        &self.statements[self.functions[id].body.unwrap_or(List::EMPTY)]
     }
 
     /// The whole of which an expression names a part.

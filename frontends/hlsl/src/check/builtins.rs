@@ -185,8 +185,8 @@ impl Checker<'_> {
             let ty = self.ty(argument);
             let kind = types.as_object(ty).map(|object| object.kind);
             match (parameter, kind) {
-                (Parameter::In(wanted), _) => self.cost(ty, wanted).is_some(),
-                (Parameter::Out(given), _) => self.cost(given, ty).is_some(),
+                (Parameter::In(wanted), _) => self.converts(ty, wanted),
+                (Parameter::Out(given), _) => self.converts(given, ty),
                 (Parameter::Struct { .. }, _) => {
                     matches!(ty, Ty::Struct(_)) || types.family(ty).is_some_and(Family::is_view_of_constants)
                 }

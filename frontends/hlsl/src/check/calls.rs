@@ -7,7 +7,7 @@ use crate::{
     report::{Diagnostic, Result},
     symbol::Symbol,
     token::Span,
-    tree::{ExprId, ExprKind, FunctionId, LocalId, Use},
+    tree::{ExprId, ExprKind, Forward, FunctionId, Local, LocalId, Use},
     types::Ty,
 };
 
@@ -18,30 +18,35 @@ impl Checker<'_> {
         &function.parameters[function.has_this().into()..]
     }
 
-    fn cost_of_call(&self, function: FunctionId, arguments: &[ExprId]) -> Option<Cost> {
+    #[inline]
+    fn cost_of_passing(&self, given: Ty, parameter: &Local) -> Option<Cost> {
+        let is_out = parameter.modifiers.contains(Modifiers::OUT);
+        let is_passed_as_it_is = match (given, parameter.ty) {
+            (Ty::Numeric(given), Ty::Numeric(own)) if given == own => return Some(Cost::default()),
+            // Copying it back would spread a value over more components.
+            (Ty::Numeric(given), Ty::Numeric(own)) if is_out && given.count() > own.count() => return None,
+            (_, Ty::Array(id)) => self.program.types.arrays[id].length.is_none(),
+            (Ty::Struct(_), Ty::Struct(_)) => true,
+            _ => false,
+        };
+        if is_passed_as_it_is || !is_out {
+            return self.cost(given, parameter.ty);
+        }
+        let back = self.cost(parameter.ty, given)?;
+        Some(if parameter.modifiers.contains(Modifiers::IN) {
+            back.plus(self.cost(given, parameter.ty)?)
+        } else {
+            back
+        })
+    }
+
+    /// `None` if the function cannot take the arguments, or if that costs more than `most`.
+    #[inline]
+    fn cost_of_call(&self, function: FunctionId, arguments: &[ExprId], most: Cost) -> Option<Cost> {
         let (parameters, locals) = (self.written_parameters(function), &self.program.locals);
         parameters.get(arguments.len()..)?.iter().try_for_each(|&left_out| locals[left_out].value.map(drop))?;
         parameters.iter().zip(arguments).try_fold(Cost::default(), |sum, (&parameter, &argument)| {
-            let (parameter, given) = (&locals[parameter], self.ty(argument));
-            let cost_if = |direction, from, to| {
-                if parameter.modifiers.contains(direction) { self.cost(from, to) } else { Some(Cost::default()) }
-            };
-            let would_spread =
-                given.numeric().zip(parameter.ty.numeric()).is_some_and(|(given, own)| given.count() > own.count());
-            if would_spread && parameter.modifiers.contains(Modifiers::OUT) {
-                return None;
-            }
-            // An array of unstated length is passed as it is, in both directions.
-            let is_open = self.program.types.as_array(parameter.ty).is_some_and(|array| array.length.is_none());
-            let is_base = matches!((given, parameter.ty), (Ty::Struct(_), Ty::Struct(_)));
-            if is_open || is_base {
-                return Some(sum.plus(self.cost(given, parameter.ty)?));
-            }
-            Some(sum.plus(cost_if(Modifiers::IN, given, parameter.ty)?).plus(cost_if(
-                Modifiers::OUT,
-                parameter.ty,
-                given,
-            )?))
+            Some(sum.plus(self.cost_of_passing(self.ty(argument), &locals[parameter])?)).filter(|&sum| sum <= most)
         })
     }
 
@@ -52,11 +57,12 @@ impl Checker<'_> {
         arguments: &[ExprId],
         span: Span,
     ) -> Result<FunctionId> {
-        let rank = |&function: &FunctionId| {
-            Some((self.cost_of_call(function, arguments)?, self.program.functions[function].generality))
+        let rank = |function: FunctionId, most| {
+            Some((self.cost_of_call(function, arguments, most)?, self.program.functions[function].generality))
         };
         let (mut best, mut is_ambiguous) = (None, false);
-        for (candidate, own) in candidates.iter().filter_map(|candidate| Some((*candidate, rank(candidate)?))) {
+        for &candidate in candidates {
+            let Some(own) = rank(candidate, best.map_or(Cost::MOST, |(_, (lowest, _))| lowest)) else { continue };
             match best {
                 Some((_, lowest)) if own >= lowest => is_ambiguous |= own == lowest,
                 _ => (best, is_ambiguous) = (Some((candidate, own)), false),
@@ -69,8 +75,9 @@ impl Checker<'_> {
         };
         let error =
             Diagnostic::new(format_args!("`{}`: {problem} {}", self.text(name), self.describe_arguments(arguments)));
-        let shown =
-            candidates.iter().filter(|candidate| best.is_none_or(|(_, lowest)| rank(candidate) == Some(lowest)));
+        let shown = candidates
+            .iter()
+            .filter(|&&candidate| best.is_none_or(|(_, lowest)| rank(candidate, Cost::MOST) == Some(lowest)));
         Err(shown.fold(error.at(span), |error, &candidate| {
             let types = self
                 .written_parameters(candidate)
@@ -118,9 +125,9 @@ impl Checker<'_> {
         for (position, &argument) in passed.iter().enumerate() {
             let is_parameter =
                 |&local: &LocalId| self.program.locals[local].modifiers.intersects(Modifiers::IN | Modifiers::OUT);
-            self.body
-                .forwards
-                .extend(self.program.root_local(argument).filter(is_parameter).map(|it| (it, callee, position)));
+            if let Some(parameter) = self.program.root_local(argument).filter(is_parameter) {
+                self.body.forwards.push(Forward { parameter, callee, position });
+            }
         }
         self.note_use(Use::Function(callee));
         self.program.functions[callee].is_called = true;

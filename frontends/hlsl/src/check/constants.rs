@@ -89,7 +89,7 @@ impl Evaluator<'_> {
                 (from, _) => self.leaf(source, if self.leaves(from) == 1 { 0 } else { position }),
             },
             ExprKind::Construct(parts) => {
-                self.fuel = self.fuel.checked_sub(parts.length / 16)?;
+                self.fuel = self.fuel.checked_sub(parts.len() as u32 / 16)?;
                 let part = *self.find(&program[parts], |&part| program[part].ty, &mut position)?;
                 self.leaf(part, position)
             }
@@ -144,6 +144,9 @@ impl Checker<'_> {
     }
 
     pub fn literal(&mut self, token: Symbol, span: Span) -> Result<ExprId> {
+        if let Some((value, ty)) = self.scopes.literal(token) {
+            return Ok(self.constant(value, ty, span));
+        }
         let is_typed = self.is_at_least(Version::V202x);
         let (value, scalar) =
             match literal::number(self.text(token)).map_err(|problem| Diagnostic::new(problem).at(span))? {
@@ -169,6 +172,7 @@ impl Checker<'_> {
                     (Constant::Float(value).fitted(scalar), scalar)
                 }
             };
+        self.scopes.set_literal(token, value, Ty::scalar(scalar));
         Ok(self.constant(value, Ty::scalar(scalar), span))
     }
 

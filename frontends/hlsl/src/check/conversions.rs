@@ -14,6 +14,7 @@ use crate::{
 pub struct Cost(u64);
 
 impl Cost {
+    pub const MOST: Self = Self(u64::MAX);
     const SPLAT: Self = Self(1);
     const RENAMING: Self = Self(1 << 4);
     const PROMOTION: Self = Self(1 << 8);
@@ -56,11 +57,19 @@ impl Cost {
 
 impl Checker<'_> {
     /// `None` if there is no implicit conversion.
+    #[inline]
     pub(super) fn cost(&self, from: Ty, to: Ty) -> Option<Cost> {
+        match (from, to) {
+            (Ty::Numeric(from), Ty::Numeric(to)) if from == to => Some(Cost::default()),
+            (Ty::Numeric(from), Ty::Numeric(to)) => from.shape.converts_to(to.shape).then(|| Cost::between(from, to)),
+            _ => self.cost_beyond_numbers(from, to),
+        }
+    }
+
+    fn cost_beyond_numbers(&self, from: Ty, to: Ty) -> Option<Cost> {
         let types = &self.program.types;
         let free_if = |holds: bool| holds.then(Cost::default);
         match (from, to) {
-            (Ty::Numeric(from), Ty::Numeric(to)) => from.shape.converts_to(to.shape).then(|| Cost::between(from, to)),
             _ if types.same(from, to) => free_if(!from.is_void()),
             (Ty::Enum(id), Ty::Numeric(_)) if !types.enums[id].is_scoped => {
                 Some(self.cost(Ty::scalar(types.enums[id].underlying), to)?.plus(Cost::PROMOTION))
@@ -84,6 +93,15 @@ impl Checker<'_> {
             // Before 2021, structs are the same if their members are. Arrays still are.
             (Ty::Struct(_), _) | (_, Ty::Struct(_)) if self.is_at_least(Version::V2021) => None,
             _ => self.have_same_leaves(from, to).then_some(Cost::PROMOTION),
+        }
+    }
+
+    /// Whether there is an implicit conversion.
+    #[inline]
+    pub(super) fn converts(&self, from: Ty, to: Ty) -> bool {
+        match (from, to) {
+            (Ty::Numeric(from), Ty::Numeric(to)) => from.shape.converts_to(to.shape),
+            _ => self.cost_beyond_numbers(from, to).is_some(),
         }
     }
 
@@ -130,7 +148,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_implicit(&mut self, from: Ty, to: Ty, span: Span) -> Result<()> {
-        if self.cost(from, to).is_none() {
+        if !self.converts(from, to) {
             let advice = if self.can_cast(from, to) { " without a cast" } else { "" };
             fail!(span, "{} does not convert to {}{advice}", self.quoted(from), self.quoted(to));
         }
@@ -146,7 +164,7 @@ impl Checker<'_> {
         let types = &self.program.types;
         let (source, target) = (types.census(from), types.census(to));
         match (types.arithmetic(from), types.arithmetic(to)) {
-            _ if to.is_void() || self.cost(from, to).is_some() => true,
+            _ if to.is_void() || self.converts(from, to) => true,
             (Some(from), Some(to)) => from.shape.converts_to(to.shape),
             _ if from.is_void() || self.check_complete(to, Span::default()).is_err() => false,
             (Some(from), _) if from.count() == 1 => to.is_aggregate(),

@@ -4,7 +4,7 @@ use smallvec::smallvec;
 
 use super::{Body, Checker, Declarator, Entity, Overload, ScopeId, ScopeKind, flow};
 use crate::{
-    arena::Few,
+    arena::{Few, List},
     limits,
     modifiers::Modifiers,
     report::{Diagnostic, Result, fail, require},
@@ -40,22 +40,22 @@ impl Checker<'_> {
             |scope| if let ScopeKind::Namespace(name) = self.scopes.kind(scope) { Some(name) } else { None };
         let namespaces =
             self.scopes.chain(self.scope).filter_map(namespace).filter(|&name| name != sym::EMPTY).collect();
-        let (owner, (parameters, attributes, uses, forwards)) = (self.owner(), Default::default());
+
         let function = Function {
             name,
             namespaces,
-            owner,
-            parameters,
+            owner: self.owner(),
+            parameters: Few::new(),
             result,
             semantic,
             modifiers,
-            attributes,
+            attributes: Vec::new(),
             span,
             generality,
             is_called: false,
             body: None,
-            uses,
-            forwards,
+            uses: List::EMPTY,
+            forwards: List::EMPTY,
         };
         let id = self.program.functions.push(function);
         self.redeclare(id, header).map(|()| id)
@@ -85,7 +85,9 @@ impl Checker<'_> {
         }
         let function = &mut self.program.functions[id];
         function.attributes.extend(header.attributes);
-        function.uses.extend(header.uses);
+        if !header.uses.is_empty() {
+            function.uses = self.program.uses.add(&[&self.program.uses[function.uses], &header.uses].concat());
+        }
         function.modifiers |= header.declarator.modifiers;
         function.semantic = header.declarator.semantic.or(function.semantic);
         (function.parameters, function.span) = (parameters, header.declarator.span);
@@ -176,11 +178,10 @@ impl Checker<'_> {
 
     /// Gives what [`Self::end_body`] must put back.
     pub fn begin_body(&mut self, id: FunctionId) -> (Body, ScopeId) {
-        let outer = (self.suspend(), self.enter(ScopeKind::Block));
-        self.body.function = Some(id);
-        self.body.statements.reserve(16);
-        self.program.functions[id].body = Some(Vec::new());
-        outer
+        let (mut body, function) = (std::mem::take(&mut self.spare_body), &mut self.program.functions[id]);
+        (body.function, function.body) = (Some(id), Some(List::EMPTY));
+        body.uses.extend(&self.program.uses[function.uses]);
+        (std::mem::replace(&mut self.body, body), self.enter(ScopeKind::Block))
     }
 
     pub fn declare_parameters(&mut self, id: FunctionId) -> Result<()> {
@@ -206,12 +207,16 @@ impl Checker<'_> {
 
     /// `end` is the closing brace, if the body had no error.
     pub fn end_body(&mut self, id: FunctionId, (body, scope): (Body, ScopeId), end: Option<Span>) -> Result<()> {
-        let Body { statements, uses, forwards, .. } = std::mem::replace(&mut self.body, body);
+        let Body { mut statements, mut uses, mut forwards, .. } = std::mem::replace(&mut self.body, body);
         self.scope = scope;
         let falls_off = !self.program.functions[id].result.is_void() && flow::reaches_end(&self.program, &statements);
         let function = &mut self.program.functions[id];
-        (function.body, function.forwards) = (Some(statements), forwards);
-        function.uses.extend(uses);
+        function.body = Some(self.program.statements.add(&statements));
+        (function.uses, function.forwards) = (self.program.uses.add(&uses), self.program.forwards.add(&forwards));
+        statements.clear();
+        uses.clear();
+        forwards.clear();
+        self.spare_body = Body { statements, uses, forwards, ..Body::default() };
         match end {
             Some(end) if falls_off => {
                 fail!(end, "`{}` can get here without returning a value", &self.symbols[function.name])

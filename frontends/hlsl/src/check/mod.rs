@@ -19,10 +19,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     Options, Version,
+    arena::List,
     report::{Reports, Result, Warning, require},
     symbol::{Symbol, Symbols},
     token::{Span, Token},
-    tree::{Block, Expr, ExprId, ExprKind, FunctionId, List, LocalId, Program, Register, Statement, Use},
+    tree::{Block, Expr, ExprId, ExprKind, Forward, FunctionId, Program, Register, Statement, Use},
     types::{EnumId, StructId, Ty},
 };
 pub use functions::Header;
@@ -37,7 +38,14 @@ pub struct Body {
     statements: Vec<(Statement, Span)>,
     regions: Vec<statements::Region>,
     uses: Vec<Use>,
-    forwards: Vec<(LocalId, FunctionId, usize)>,
+    forwards: Vec<Forward>,
+}
+
+/// What checking gives. The next shader's checking reuses its memory.
+#[derive(Default)]
+pub struct Checked {
+    pub program: Program,
+    scopes: Scopes,
 }
 
 pub struct Checker<'a> {
@@ -52,6 +60,8 @@ pub struct Checker<'a> {
     struct_scopes: FxHashMap<StructId, ScopeId>,
     enum_scopes: FxHashMap<EnumId, ScopeId>,
     body: Body,
+    /// An empty one, whose memory the next function takes.
+    spare_body: Body,
     /// The tokens that name the variables of `for` loops with no scope of their own.
     loop_variables: FxHashSet<u32>,
     /// Calls of `NonUniformResourceIndex` that are not the whole index of a resource array.
@@ -66,7 +76,7 @@ impl<'a> Checker<'a> {
         tokens: &'a [Token],
         symbols: &'a mut Symbols,
         reports: &'a mut Reports,
-        (program, scopes): (Program, Scopes),
+        Checked { program, scopes }: Checked,
     ) -> Self {
         let mut program = program.renewed();
         program.exprs.reserve(tokens.len() / 2);
@@ -74,7 +84,7 @@ impl<'a> Checker<'a> {
         // DXC keeps it in space 0, whatever the space of other automatic bindings.
         let registers = vec![Register { class: None, number: 0, space: Some(0), span }];
         program.blocks.push(Block { name, is_texture: false, registers, members: Vec::new(), span });
-        let (struct_scopes, enum_scopes, body, loop_variables) = Default::default();
+        let (struct_scopes, enum_scopes, body, spare_body, loop_variables) = Default::default();
         let (scopes, scope) = (scopes.renewed(), Scopes::global());
         Self {
             options,
@@ -88,13 +98,15 @@ impl<'a> Checker<'a> {
             struct_scopes,
             enum_scopes,
             body,
+            spare_body,
             loop_variables,
             loose_non_uniform_indices: 0,
         }
     }
 
-    pub fn finish(self) -> (Program, Scopes) {
-        (Program { has_loose_non_uniform_index: self.loose_non_uniform_indices > 0, ..self.program }, self.scopes)
+    pub fn finish(self) -> Checked {
+        let program = Program { has_loose_non_uniform_index: self.loose_non_uniform_indices > 0, ..self.program };
+        Checked { program, scopes: self.scopes }
     }
 
     #[inline]
@@ -102,10 +114,8 @@ impl<'a> Checker<'a> {
         self.program.exprs.push(Expr { kind, ty: ty.into(), span })
     }
 
-    fn list(&mut self, items: &[ExprId]) -> List {
-        let start = self.program.lists.len() as u32;
-        self.program.lists.extend(items);
-        List { start, length: items.len() as u32 }
+    fn list(&mut self, items: &[ExprId]) -> List<ExprId> {
+        self.program.lists.add(items)
     }
 
     #[inline]

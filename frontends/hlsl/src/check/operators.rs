@@ -5,7 +5,7 @@ use crate::{
     Version,
     constant::Constant,
     operator::Binary,
-    report::{Result, fail, require},
+    report::{Diagnostic, Result, fail, require},
     symbol::{Symbol, sym},
     token::Span,
     tree::{ExprId, ExprKind, Unary},
@@ -13,16 +13,20 @@ use crate::{
 };
 
 impl Checker<'_> {
+    #[inline]
     fn operand(&self, value: ExprId) -> Result<Numeric> {
-        match (self.ty(value), self.program.types.arithmetic(self.ty(value))) {
-            (_, Some(numeric)) => Ok(numeric),
-            (ty, None) => {
-                fail!(self.span(value), "this operator takes scalars, vectors and matrices, not {}", self.quoted(ty))
-            }
-        }
+        self.program.types.arithmetic(self.ty(value)).ok_or_else(|| self.no_operand(value))
+    }
+
+    #[cold]
+    fn no_operand(&self, value: ExprId) -> Diagnostic {
+        let ty = self.quoted(self.ty(value));
+        Diagnostic::new(format_args!("this operator takes scalars, vectors and matrices, not {ty}"))
+            .at(self.span(value))
     }
 
     /// Like a coercion, but also of a scoped enum.
+    #[inline]
     fn operand_as(&mut self, value: ExprId, ty: Numeric) -> Result<ExprId> {
         if matches!(self.ty(value), Ty::Enum(_)) {
             Ok(self.converted(value, ty.into()))

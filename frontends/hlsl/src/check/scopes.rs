@@ -79,7 +79,8 @@ enum Reach {
     Unknown,
     /// Only in the global scope, or only in the built-in one.
     Everywhere(Entity),
-    Scoped,
+    /// With its latest declaration, which is the one that most lookups find.
+    Scoped(ScopeId, Entity),
 }
 
 #[derive(Default)]
@@ -154,7 +155,17 @@ impl Scopes {
         let reach = self.reach(name);
         let is_sole =
             matches!(reach, Reach::Nowhere | Reach::Unknown) && [Self::built_in(), Self::global()].contains(&scope);
-        *reach = if is_sole { Reach::Everywhere(entity) } else { Reach::Scoped };
+        *reach = if is_sole { Reach::Everywhere(entity) } else { Reach::Scoped(scope, entity) };
+    }
+
+    /// The value of a number that has been read before.
+    #[inline]
+    pub fn literal(&mut self, token: Symbol) -> Option<(Constant, Ty)> {
+        if let Reach::Everywhere(Entity::Constant(value, ty)) = *self.reach(token) { Some((value, ty)) } else { None }
+    }
+
+    pub fn set_literal(&mut self, token: Symbol, value: Constant, ty: Ty) {
+        *self.reach(token) = Reach::Everywhere(Entity::Constant(value, ty));
     }
 
     #[inline]
@@ -191,6 +202,9 @@ impl Scopes {
 
     /// The functions that an unqualified name means: those of the nearest scope, and those that `using` adds to them.
     pub fn visible_overloads(&self, start: ScopeId, name: Symbol, all: &mut Overloads) {
+        if let Some(&Reach::Everywhere(entity)) = self.reaches.get(name.index()) {
+            return self.add_overloads(entity, all);
+        }
         for scope in self.chain(start) {
             let (own, is_struct) = (self.own(scope, name), matches!(self.kind(scope), ScopeKind::Struct(_)));
             let has_imports = !(self.scopes[scope].imports.is_empty() || is_struct && own.is_some());
@@ -206,10 +220,13 @@ impl Scopes {
     }
 
     pub fn add_overloads(&self, entity: Entity, all: &mut Overloads) {
-        if let Entity::Functions(id) = entity {
-            let known = all.len();
-            for &overload in &self.overloads[id] {
-                all.extend((!all[..known].contains(&overload)).then_some(overload));
+        let (Entity::Functions(id), known) = (entity, all.len()) else { return };
+        if known == 0 {
+            return all.extend_from_slice(&self.overloads[id]);
+        }
+        for &overload in &self.overloads[id] {
+            if !all[..known].contains(&overload) {
+                all.push(overload);
             }
         }
     }
@@ -222,19 +239,32 @@ impl Checker<'_> {
         std::mem::replace(&mut self.scope, inner)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn lookup(&mut self, name: Symbol) -> Option<Entity> {
         match *self.scopes.reach(name) {
             Reach::Everywhere(entity) => Some(entity),
             Reach::Unknown => None,
-            Reach::Nowhere => {
-                *self.scopes.reach(name) = Reach::Unknown;
-                self.built_in(name)
-            }
-            Reach::Scoped => {
-                let declared = self.scopes.chain(self.scope).find_map(|scope| self.scopes.member(scope, name));
-                declared.or_else(|| self.built_in(name))
-            }
+            Reach::Scoped(scope, entity) if scope == self.scope => Some(entity),
+            _ => self.search(name),
+        }
+    }
+
+    fn search(&mut self, name: Symbol) -> Option<Entity> {
+        let Reach::Scoped(latest, entity) = *self.scopes.reach(name) else {
+            *self.scopes.reach(name) = Reach::Unknown;
+            return self.built_in(name);
+        };
+        let meaning = |scope| if scope == latest { Some(entity) } else { self.scopes.member(scope, name) };
+        let declared = self.scopes.chain(self.scope).find_map(meaning);
+        declared.or_else(|| self.built_in(name))
+    }
+
+    /// What a name means after `qualifier::`, or here if there is none.
+    #[inline]
+    pub fn lookup_after(&mut self, qualifier: Option<ScopeId>, name: Symbol) -> Option<Entity> {
+        match qualifier {
+            Some(scope) => self.lookup_in(scope, name),
+            None => self.lookup(name),
         }
     }
 

@@ -3,7 +3,7 @@
 //! Most become functions of the IR, which inlines them. A call is expanded here instead if a parameter must stand for
 //! something that the IR cannot point to, such as an element of a buffer or a stage input.
 
-use dixel_ir::{Function, Result, Space, Type, Value, bail};
+use dixel_ir::{Function, Result, Space, Type, Value, ensure};
 
 use super::{
     Converter,
@@ -12,9 +12,10 @@ use super::{
     statements::Exit,
 };
 use crate::{
+    arena::List,
     modifiers::Modifiers,
     token::Span,
-    tree::{ExprId, ExprKind, FunctionId, List, Local, LocalId, Statement},
+    tree::{ExprId, ExprKind, FunctionId, Local, LocalId, Statement},
     types::{ObjectKind, Ty},
 };
 
@@ -81,7 +82,7 @@ impl Converter<'_> {
         }
         self.body(id, &Exit::Return)?;
         // The checker has seen to it that this is never reached, in ways that the IR does not follow.
-        if !function.result.is_void() && !matches!(function.body.as_deref(), Some([.., (Statement::Return(_), _)])) {
+        if !function.result.is_void() && !matches!(self.program.body(id), [.., (Statement::Return(_), _)]) {
             let value = self.undefined(function.result)?;
             self.b.return_(Some(value))?;
         }
@@ -104,7 +105,7 @@ impl Converter<'_> {
         Ok(())
     }
 
-    pub(super) fn call(&mut self, callee: FunctionId, arguments: List, span: Span) -> Result<Value> {
+    pub(super) fn call(&mut self, callee: FunctionId, arguments: List<ExprId>, span: Span) -> Result<Value> {
         let (function, expressions) = (&self.program.functions[callee], &self.program[arguments]);
         // As in DXC, an object is evaluated first and the arguments last to first.
         let skipped = usize::from(function.has_this());
@@ -203,9 +204,8 @@ impl Converter<'_> {
 
     fn expand(&mut self, callee: FunctionId, arguments: &[Argument], is_last: bool) -> Result<Value> {
         let function = &self.program.functions[callee];
-        let Some(body) = &function.body else {
-            bail!("`{}` cannot take these arguments from another library", &self.symbols[function.name])
-        };
+        let (name, body) = (&self.symbols[function.name], self.program.body(callee));
+        ensure!(function.body.is_some(), "`{name}` cannot take these arguments from another library");
         for (&parameter, argument) in function.parameters.iter().zip(arguments) {
             self.bind(parameter, argument.passed.clone())?;
         }

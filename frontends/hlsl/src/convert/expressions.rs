@@ -9,10 +9,11 @@ use super::{
     types::{literal, numeric_type},
 };
 use crate::{
+    arena::List,
     layout::Rules,
     modifiers::Modifiers,
     operator::Binary,
-    tree::{Expr, ExprId, ExprKind, List, Unary},
+    tree::{Expr, ExprId, ExprKind, Unary},
     types::{Numeric, Scalar, Ty},
 };
 
@@ -136,7 +137,7 @@ impl Converter<'_> {
         result.map_or(Ok(NOTHING), |result| self.load(&result))
     }
 
-    fn construct(&mut self, ty: Ty, parts: List) -> Result<Value> {
+    fn construct(&mut self, ty: Ty, parts: List<ExprId>) -> Result<Value> {
         let parts = &self.program[parts];
         if let Ty::Numeric(whole) = ty
             && parts.iter().all(|&part| self.program[part].ty.numeric().is_some())

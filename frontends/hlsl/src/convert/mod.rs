@@ -125,8 +125,8 @@ struct Root {
 
 impl Converter<'_> {
     fn module(&mut self, roots: &[Root], root_signature: Option<RootSignature>) -> Result<()> {
-        let statements = self.reach.functions.iter().filter_map(|&id| self.program.functions[id].body.as_ref());
-        self.b.reserve(8 * statements.map(Vec::len).sum::<usize>());
+        let statements = self.reach.functions.iter().map(|&id| self.program.body(id).len());
+        self.b.reserve(8 * statements.sum::<usize>());
         self.partitioning = self.shared_partitioning(roots)?;
         self.declare_globals()?;
         for position in 0..self.reach.functions.len() {

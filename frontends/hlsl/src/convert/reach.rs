@@ -8,7 +8,7 @@ use crate::{
     modifiers::Modifiers,
     report::{Result, fail, require},
     symbol::Symbols,
-    tree::{FunctionId, GlobalId, LocalId, Program, Statement, Storage, Use},
+    tree::{Forward, FunctionId, GlobalId, LocalId, Program, Statement, Storage, Use},
     types::{ObjectKind, Ty},
 };
 
@@ -33,7 +33,7 @@ pub struct Reach {
 
 fn uses_of(program: &Program, user: Use) -> &[Use] {
     match user {
-        Use::Function(id) => &program.functions[id].uses,
+        Use::Function(id) => &program.uses[program.functions[id].uses],
         Use::Global(id) => &program.globals[id].uses,
     }
 }
@@ -159,11 +159,11 @@ impl Reach {
                 || types.innermost(local.ty).1.is_none()
                 || local.modifiers.intersects(Modifiers::MESH_OUTPUT | Modifiers::PAYLOAD | Modifiers::PRIMITIVE);
         }
-        for &(parameter, callee, position) in &function.forwards {
+        for &Forward { parameter, callee, position } in &program.forwards[function.forwards] {
             self.needs_place[parameter] |= self.needs_place[program.functions[callee].parameters[position]];
         }
         // An input may be interpolated through copies of it.
-        for &(statement, _) in function.body.iter().flatten().rev() {
+        for &(statement, _) in program.body(id).iter().rev() {
             if let Statement::Declare(copy, Some(value)) = statement
                 && (program.locals[copy].needs_place || self.needs_place[copy])
                 && let Some(source) = program.root_local(value)

@@ -29,8 +29,7 @@ struct Region {
 impl Converter<'_> {
     /// Converts a body whose parameters have their places.
     pub(super) fn body(&mut self, id: FunctionId, exit: &Exit) -> Result<()> {
-        let function = &self.program.functions[id];
-        let statements = function.body.as_deref().unwrap_or_default();
+        let statements = self.program.body(id);
         self.spend(statements.len() as u32)?;
         for &(statement, span) in statements {
             if let Statement::Declare(local, _) = statement

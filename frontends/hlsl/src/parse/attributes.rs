@@ -48,6 +48,10 @@ const KNOWN: &[(&str, Subject, usize, usize)] = {
 impl Parser<'_> {
     #[inline]
     pub(super) fn attributes(&mut self, subject: Subject) -> Result<Vec<Attribute>> {
+        if self.peek() == sym::OPEN_BRACKET { self.some_attributes(subject) } else { Ok(Vec::new()) }
+    }
+
+    fn some_attributes(&mut self, subject: Subject) -> Result<Vec<Attribute>> {
         let mut attributes = Vec::new();
         while self.peek() == sym::OPEN_BRACKET {
             // Those in double brackets, such as `[[vk::binding(0)]]`, are for other targets.

@@ -116,13 +116,14 @@ impl Parser<'_> {
     fn resolve(&mut self, overloads: &[Overload], call: &Call) -> Result<ExprId> {
         let mut candidates = smallvec::SmallVec::<[_; 16]>::new();
         for &overload in overloads {
-            candidates.extend(match overload {
-                Overload::Function(id) => call.stated.is_none().then_some(id),
+            match overload {
+                Overload::Function(id) if call.stated.is_none() => candidates.push(id),
+                Overload::Function(_) => {}
                 Overload::Template(id) => {
                     let types: Vec<_> = call.arguments.iter().map(|&argument| self.check.ty(argument)).collect();
-                    self.function_instance(id, call.stated.unwrap_or(&[]), &types, call.span)?
+                    candidates.extend(self.function_instance(id, call.stated.unwrap_or(&[]), &types, call.span)?);
                 }
-            });
+            }
         }
         let callee = self.check.choose(call.name, &candidates, call.arguments, call.span)?;
         self.want(callee, call.span);

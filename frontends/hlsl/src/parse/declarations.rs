@@ -162,10 +162,7 @@ impl Parser<'_> {
         }
         let is_namespace = self.eat(sym::NAMESPACE);
         let (name, span, qualifier) = self.declared_name()?;
-        let entity = match qualifier {
-            Some(scope) => self.check.lookup_in(scope, name),
-            None => self.check.lookup(name),
-        };
+        let entity = self.check.lookup_after(qualifier, name);
         match entity {
             _ if is_namespace => {
                 let imported = self.scope_named(entity, name, span)?;
@@ -195,10 +192,7 @@ impl Parser<'_> {
             if !self.eat(sym::SCOPE) {
                 return Ok((name, span, qualifier));
             }
-            let entity = match qualifier {
-                Some(scope) => self.check.lookup_in(scope, name),
-                None => self.check.lookup(name),
-            };
+            let entity = self.check.lookup_after(qualifier, name);
             qualifier = Some(self.scope_named(entity, name, span)?);
         }
     }

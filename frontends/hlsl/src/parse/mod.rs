@@ -18,12 +18,12 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     arena::Arena,
-    check::{Checker, ScopeId, Scopes, TemplateArgument, TemplateId},
+    check::{Checked, Checker, ScopeId, TemplateArgument, TemplateId},
     limits,
     report::{Diagnostic, Result},
     symbol::{Symbol, sym},
     token::{Kind, Span, Token},
-    tree::{FunctionId, Program},
+    tree::FunctionId,
     types::StructId,
 };
 
@@ -53,7 +53,7 @@ struct Parser<'a> {
     instance_site: Option<Span>,
 }
 
-pub fn parse(check: Checker) -> Result<(Program, Scopes)> {
+pub fn parse(check: Checker) -> Result<Checked> {
     let tokens = check.tokens;
     let (templates, origins, unread_bodies, wanted) = Default::default();
     let cursor = Cursor { at: 0, next: tokens[0].symbol };
@@ -119,7 +119,12 @@ impl Parser<'_> {
 
     #[inline]
     fn expect(&mut self, symbol: Symbol) -> Result<()> {
-        if self.eat(symbol) { Ok(()) } else { Err(self.unexpected(&format!("`{}`", self.check.text(symbol)))) }
+        if self.eat(symbol) { Ok(()) } else { Err(self.lacking(symbol)) }
+    }
+
+    #[cold]
+    fn lacking(&self, symbol: Symbol) -> Diagnostic {
+        self.unexpected(&format!("`{}`", self.check.text(symbol)))
     }
 
     fn eat_closing_angle(&mut self) -> bool {

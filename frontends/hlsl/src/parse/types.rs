@@ -29,17 +29,28 @@ pub struct Specifier {
 }
 
 impl Parser<'_> {
+    #[inline(always)]
     pub(super) fn path(&mut self) -> Result<Path> {
+        if self.is_at_name()
+            && !matches!(self.token(1).symbol, sym::SCOPE | sym::LESS)
+            && let entity = self.check.lookup(self.peek())
+            && !matches!(entity, Some(Entity::Generic(_) | Entity::Template(_)))
+        {
+            let span = self.here();
+            return Ok(Path { name: self.advance(), span, entity, qualifier: None });
+        }
+        self.long_path()
+    }
+
+    /// One with qualifiers or a template's arguments.
+    fn long_path(&mut self) -> Result<Path> {
         let (start, mut qualifier) = (self.here(), self.eat(sym::SCOPE).then(Scopes::global));
         loop {
             if qualifier.is_some() {
                 self.eat(sym::TEMPLATE);
             }
             let (name, span) = self.name_or_operator()?;
-            let entity = match qualifier {
-                Some(scope) => self.check.lookup_in(scope, name),
-                None => self.check.lookup(name),
-            };
+            let entity = self.check.lookup_after(qualifier, name);
             let entity = entity.map(|entity| self.with_arguments(entity, span)).transpose()?;
             if !self.eat(sym::SCOPE) {
                 return Ok(Path { name, span: self.since(start), entity, qualifier });

@@ -27,6 +27,7 @@ impl Preprocessor<'_, '_> {
         let line = self.rest_of_line();
 
         self.read_next(&line, *line.last().unwrap_or(&directive));
+        self.spare_line = line;
         let value = self.choice(true)?;
         let end = self.next()?;
         if end.kind != Kind::End {

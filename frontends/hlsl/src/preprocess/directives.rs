@@ -20,7 +20,12 @@ impl Preprocessor<'_, '_> {
     }
 
     pub(super) fn rest_of_line(&mut self) -> Vec<Token> {
-        std::iter::from_fn(|| self.token_in_line()).collect()
+        let mut line = std::mem::take(&mut self.spare_line);
+        line.clear();
+        while let Some(token) = self.token_in_line() {
+            line.push(token);
+        }
+        line
     }
 
     pub(super) fn macro_name(&mut self, directive: Option<Token>) -> Result<Token> {

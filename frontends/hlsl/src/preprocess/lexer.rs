@@ -23,7 +23,11 @@ pub struct Lexer {
 fn run_length(bytes: &[u8], passes: impl Fn(u8) -> bool) -> usize {
     let mut length = 0;
     while let Some(chunk) = bytes[length..].first_chunk::<16>() {
-        let failures = u128::from_le_bytes(std::array::from_fn(|at| if passes(chunk[at]) { 0 } else { 0xff }));
+        let mut failures = *chunk;
+        for byte in &mut failures {
+            *byte = if passes(*byte) { 0 } else { 0xff };
+        }
+        let failures = u128::from_le_bytes(failures);
         if failures != 0 {
             return length + failures.trailing_zeros() as usize / 8;
         }
@@ -68,16 +72,9 @@ static STARTS: [Start; 256] = {
             b';' => Start::Whole(SEMICOLON),
             b'?' => Start::Whole(QUESTION),
             b'~' => Start::Whole(TILDE),
-            b'.' => Start::Operator(DOT),
-            b'=' => Start::Operator(ASSIGN),
-            b'+' => Start::Operator(PLUS),
-            b'-' => Start::Operator(MINUS),
-            b'*' => Start::Operator(STAR),
-            b'<' => Start::Operator(LESS),
-            b'>' => Start::Operator(GREATER),
-            b':' => Start::Operator(COLON),
             b'/' | b'\\' => Start::MaybeSpace,
             _ if starts_name(byte) => Start::Name,
+            _ if let Some((symbol, _)) = operator(&[byte]) => Start::Operator(symbol),
             _ => Start::Other,
         };
         byte += 1;
@@ -128,8 +125,10 @@ fn quoted_length(bytes: &[u8]) -> Option<usize> {
 }
 
 #[inline]
-fn operator(bytes: &[u8]) -> Option<(Symbol, usize)> {
-    let with_assign = |plain, assigning| if bytes.get(1) == Some(&b'=') { (assigning, 2) } else { (plain, 1) };
+const fn operator(bytes: &[u8]) -> Option<(Symbol, usize)> {
+    const fn with_assign(bytes: &[u8], plain: Symbol, assigning: Symbol) -> (Symbol, usize) {
+        if let [_, b'=', ..] = bytes { (assigning, 2) } else { (plain, 1) }
+    }
     Some(match bytes {
         [b'.', b'.', b'.', ..] => (ELLIPSIS, 3),
         [b'.', ..] => (DOT, 1),
@@ -146,18 +145,18 @@ fn operator(bytes: &[u8]) -> Option<(Symbol, usize)> {
         [b'>', b'>', b'=', ..] => (SHR_ASSIGN, 3),
         [b'<', b'<', ..] => (SHL, 2),
         [b'>', b'>', ..] => (SHR, 2),
-        [b'+', ..] => with_assign(PLUS, ADD_ASSIGN),
-        [b'-', ..] => with_assign(MINUS, SUB_ASSIGN),
-        [b'*', ..] => with_assign(STAR, MUL_ASSIGN),
-        [b'/', ..] => with_assign(SLASH, DIV_ASSIGN),
-        [b'%', ..] => with_assign(PERCENT, REM_ASSIGN),
-        [b'&', ..] => with_assign(AMPERSAND, AND_ASSIGN),
-        [b'|', ..] => with_assign(BAR, OR_ASSIGN),
-        [b'^', ..] => with_assign(CARET, XOR_ASSIGN),
-        [b'<', ..] => with_assign(LESS, LESS_EQUAL),
-        [b'>', ..] => with_assign(GREATER, GREATER_EQUAL),
-        [b'!', ..] => with_assign(BANG, NOT_EQUAL),
-        [b'=', ..] => with_assign(ASSIGN, EQUAL),
+        [b'+', ..] => with_assign(bytes, PLUS, ADD_ASSIGN),
+        [b'-', ..] => with_assign(bytes, MINUS, SUB_ASSIGN),
+        [b'*', ..] => with_assign(bytes, STAR, MUL_ASSIGN),
+        [b'/', ..] => with_assign(bytes, SLASH, DIV_ASSIGN),
+        [b'%', ..] => with_assign(bytes, PERCENT, REM_ASSIGN),
+        [b'&', ..] => with_assign(bytes, AMPERSAND, AND_ASSIGN),
+        [b'|', ..] => with_assign(bytes, BAR, OR_ASSIGN),
+        [b'^', ..] => with_assign(bytes, CARET, XOR_ASSIGN),
+        [b'<', ..] => with_assign(bytes, LESS, LESS_EQUAL),
+        [b'>', ..] => with_assign(bytes, GREATER, GREATER_EQUAL),
+        [b'!', ..] => with_assign(bytes, BANG, NOT_EQUAL),
+        [b'=', ..] => with_assign(bytes, ASSIGN, EQUAL),
         _ => return None,
     })
 }
@@ -217,14 +216,13 @@ impl Lexer {
     }
 
     fn skip_to_line_end(&mut self) {
-        while let Some(found) = memchr::memchr3(b'\n', b'\r', b'\\', self.rest()) {
-            self.at += found;
-            if self.rest()[0] != b'\\' {
+        loop {
+            self.at += run_length(self.rest(), |byte| (byte != b'\n') & (byte != b'\r') & (byte != b'\\'));
+            if self.rest().first() != Some(&b'\\') {
                 return;
             }
             self.at += splice_length(self.rest()).unwrap_or(1);
         }
-        self.at = self.text.contents.len();
     }
 
     fn skip_block_comment(&mut self) {

@@ -1,10 +1,10 @@
 //! Defining and expanding macros.
 
-use std::rc::Rc;
+use smallvec::{SmallVec, smallvec};
 
 use super::{Preprocessor, lexer};
 use crate::{
-    arena::Few,
+    arena::{Few, List, Pool},
     limits,
     literal::{quote, unquote},
     report::{Result, Warning},
@@ -12,24 +12,27 @@ use crate::{
     token::{Kind, Marks, Token},
 };
 
+#[derive(Clone, Copy)]
 struct Macro {
     /// `None` unless it is like a function.
-    parameters: Option<usize>,
+    parameters: Option<u16>,
     is_variadic: bool,
-    body: Vec<Token>,
+    has_paste: bool,
+    body: List<Token>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 enum Meaning {
     #[default]
     None,
     BuiltIn,
-    Defined(Rc<Macro>),
+    Defined(Macro),
 }
 
 pub struct Macros {
     /// By symbol: what it means, and whether it is being expanded.
     slots: Vec<(Meaning, bool)>,
+    bodies: Pool<Token>,
     saved: Vec<(Symbol, Meaning)>,
     counter: u32,
     copied_tokens: usize,
@@ -37,7 +40,8 @@ pub struct Macros {
 
 impl Default for Macros {
     fn default() -> Self {
-        let mut macros = Self { slots: Vec::new(), saved: Vec::new(), counter: 0, copied_tokens: 0 };
+        let mut macros =
+            Self { slots: Vec::new(), bodies: Pool::default(), saved: Vec::new(), counter: 0, copied_tokens: 0 };
         for name in [sym::FILE_MACRO, sym::LINE_MACRO, sym::COUNTER_MACRO, sym::PRAGMA, sym::HAS_INCLUDE] {
             macros.slot(name).0 = Meaning::BuiltIn;
         }
@@ -48,7 +52,7 @@ impl Default for Macros {
 impl Macros {
     fn slot(&mut self, name: Symbol) -> &mut (Meaning, bool) {
         if name.index() >= self.slots.len() {
-            self.slots.resize(name.index() + 1, Default::default());
+            self.slots.resize(2 * name.index() + 1, Default::default());
         }
         &mut self.slots[name.index()]
     }
@@ -67,7 +71,7 @@ impl Macros {
     }
 
     pub fn save(&mut self, name: Symbol) {
-        let meaning = self.slot(name).0.clone();
+        let meaning = self.slot(name).0;
         self.saved.push((name, meaning));
     }
 
@@ -83,12 +87,10 @@ impl Macros {
             token.marks |= Marks::NEVER_EXPANDS;
         }
     }
-}
 
-impl Macro {
-    fn is_like(&self, other: &Self) -> bool {
-        let spelling = |token: &Token| (token.kind, token.symbol);
-        self.parameters == other.parameters && self.body.iter().map(spelling).eq(other.body.iter().map(spelling))
+    fn are_alike(&self, a: Macro, b: Macro) -> bool {
+        let spelling = |it: Macro| self.bodies[it.body].iter().map(|token| (token.kind, token.symbol));
+        a.parameters == b.parameters && spelling(a).eq(spelling(b))
     }
 }
 
@@ -103,7 +105,7 @@ impl Preprocessor<'_, '_> {
                 return Err(self.error(body[0], "this list of parameters has no `)`"));
             };
             let names = self.parameters(&body[..close])?;
-            (parameters, is_variadic) = (Some(names.len()), body[close - 1].symbol == sym::ELLIPSIS);
+            (parameters, is_variadic) = (Some(names.len() as u16), body[close - 1].symbol == sym::ELLIPSIS);
             body.drain(..=close);
             for token in &mut body {
                 token.kind =
@@ -119,9 +121,11 @@ impl Preprocessor<'_, '_> {
         if let Some(&paste) = [body.first(), body.last()].into_iter().flatten().find(|it| it.symbol == sym::PASTE) {
             return Err(self.error(paste, "`##` cannot start or end a macro"));
         }
-        let new = Rc::new(Macro { parameters, is_variadic, body });
-        let old = std::mem::replace(&mut self.macros.slot(name.symbol).0, Meaning::Defined(new.clone()));
-        if matches!(old, Meaning::Defined(old) if !old.is_like(&new)) {
+        let has_paste = body.iter().any(|token| token.symbol == sym::PASTE);
+        let new = Macro { parameters, is_variadic, has_paste, body: self.macros.bodies.add(&body) };
+        self.spare_line = body;
+        let old = std::mem::replace(&mut self.macros.slot(name.symbol).0, Meaning::Defined(new));
+        if matches!(old, Meaning::Defined(old) if !self.macros.are_alike(old, new)) {
             let message = format!("macro `{}` is defined anew", self.text(name));
             self.warn(Warning::MacroRedefined, name, message);
         }
@@ -129,8 +133,8 @@ impl Preprocessor<'_, '_> {
     }
 
     /// `list` starts with its `(`.
-    fn parameters(&mut self, list: &[Token]) -> Result<Vec<Symbol>> {
-        let mut names = Vec::new();
+    fn parameters(&mut self, list: &[Token]) -> Result<Few<Symbol>> {
+        let mut names = Few::new();
         let mut parameters = list[1..].split(|token| token.symbol == sym::COMMA).filter(|_| list.len() > 1).peekable();
         while let Some(parameter) = parameters.next() {
             let name = match (parameter, parameters.peek()) {
@@ -155,28 +159,25 @@ impl Preprocessor<'_, '_> {
     #[inline(never)]
     pub(super) fn expand(&mut self, name: &mut Token) -> Result<bool> {
         self.macros.paint(name);
-        let definition = match &self.macros.slot(name.symbol).0 {
+        let definition = match self.macros.slot(name.symbol).0 {
             _ if name.marks.contains(Marks::NEVER_EXPANDS) => return Ok(false),
-            Meaning::Defined(definition) => definition.clone(),
+            Meaning::Defined(definition) => definition,
             _ => return self.built_in(name),
         };
-        let mut tokens = Vec::new();
-        let body = if definition.parameters.is_some() || definition.body.iter().any(|it| it.symbol == sym::PASTE) {
-            let Some(arguments) = self.arguments(*name, &definition)? else { return Ok(false) };
-            tokens.reserve(2 * definition.body.len());
-            self.substitute(*name, &definition, &arguments, &mut tokens)?;
-            None
+        let end = Token { kind: Kind::EndOfMacro, ..*name };
+        if definition.parameters.is_some() || definition.has_paste {
+            let Some(arguments) = self.arguments(*name, definition)? else { return Ok(false) };
+            let mut tokens = Vec::with_capacity(2 * definition.body.len());
+            self.substitute(*name, definition, &arguments, &mut tokens)?;
+            self.pending.push(end);
+            self.pending.extend(tokens.iter().rev());
         } else {
             self.count_copies(*name, definition.body.len() + 1)?;
-            Some((&definition.body, self.sources.add_expansion(*name)))
-        };
-
-        self.macros.slot(name.symbol).1 = true;
-        self.pending.push(Token { kind: Kind::EndOfMacro, ..*name });
-        match body {
-            Some((body, expansion)) => self.pending.extend(body.iter().rev().map(|&it| Token { expansion, ..it })),
-            None => self.pending.extend(tokens.iter().rev()),
+            let (body, expansion) = (&self.macros.bodies[definition.body], self.sources.add_expansion(*name));
+            self.pending.push(end);
+            self.pending.extend(body.iter().rev().map(|&it| Token { expansion, ..it }));
         }
+        self.macros.slot(name.symbol).1 = true;
         if let Some(first) = self.pending.last_mut() {
             first.marks = (first.marks & Marks::NEVER_EXPANDS) | name.marks;
         }
@@ -220,8 +221,8 @@ impl Preprocessor<'_, '_> {
     }
 
     /// `None` if the macro needs arguments and is given none.
-    fn arguments(&mut self, name: Token, definition: &Macro) -> Result<Option<Few<Few<Token>>>> {
-        let Some(wanted) = definition.parameters else { return Ok(Some(Few::new())) };
+    fn arguments(&mut self, name: Token, definition: Macro) -> Result<Option<Few<Few<Token>>>> {
+        let Some(wanted) = definition.parameters.map(usize::from) else { return Ok(Some(Few::new())) };
         let open = self.next_raw()?;
         if open.symbol != sym::OPEN_PAREN {
             self.pending.push(open);
@@ -287,12 +288,15 @@ impl Preprocessor<'_, '_> {
     fn substitute(
         &mut self,
         name: Token,
-        definition: &Macro,
+        definition: Macro,
         arguments: &[Few<Token>],
         out: &mut Vec<Token>,
     ) -> Result<()> {
-        let (body, expansion) = (&definition.body, self.sources.add_expansion(name));
-        let mut expanded: Few<Option<Vec<Token>>> = smallvec::smallvec![None; arguments.len()];
+        let (body, expansion) = (
+            SmallVec::<[Token; 16]>::from_slice(&self.macros.bodies[definition.body]),
+            self.sources.add_expansion(name),
+        );
+        let mut expanded: Few<Option<Vec<Token>>> = smallvec![None; arguments.len()];
         let symbol_at = |index: usize| body.get(index).map_or(sym::EMPTY, |token| token.symbol);
         // Where the left side of a `##` would start.
         let mut left = 0;

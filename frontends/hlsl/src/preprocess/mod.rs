@@ -49,6 +49,8 @@ pub struct Preprocessor<'a, 'b> {
     pending: Vec<Token>,
     /// The file's next token, if the lexer has given it already.
     read_ahead: Option<Token>,
+    /// Memory for the next directive's tokens.
+    spare_line: Vec<Token>,
     packing: Option<Orientation>,
     /// The pragmas that preprocessed text must keep, after the number of tokens before each.
     pragmas: Vec<(usize, String)>,
@@ -95,6 +97,7 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
             macros: macros::Macros::default(),
             pending: Vec::new(),
             read_ahead: None,
+            spare_line: Vec::new(),
             packing: None,
             pragmas: Vec::new(),
             depth: 0,

@@ -187,8 +187,11 @@ impl Types {
 
     #[inline]
     pub fn same(&self, a: Ty, b: Ty) -> bool {
+        if let (Ty::Numeric(a), Ty::Numeric(b)) = (a, b) { a == b } else { self.same_beyond_numbers(a, b) }
+    }
+
+    fn same_beyond_numbers(&self, a: Ty, b: Ty) -> bool {
         match (a, b) {
-            (Ty::Numeric(a), Ty::Numeric(b)) => a == b,
             (Ty::Struct(a), Ty::Struct(b)) => a == b,
             (Ty::Enum(a), Ty::Enum(b)) => a == b,
             (Ty::Array(a), Ty::Array(b)) => {

@@ -189,9 +189,10 @@ impl Shape {
     }
 
     /// Whether it converts by copying one value, by dropping some, or by keeping all.
+    #[inline]
     pub fn converts_to(self, target: Self) -> bool {
         match (self, target) {
-            _ if self.count() == 1 || target.count() == 1 => true,
+            _ if self == target || self.count() == 1 || target.count() == 1 => true,
             (Self::Matrix(rows, columns), Self::Matrix(new_rows, new_columns)) => {
                 new_rows <= rows && new_columns <= columns
             }
@@ -212,7 +213,11 @@ impl Shape {
     }
 
     /// The shape in which an operator works on the two.
+    #[inline]
     pub fn combined(self, other: Self) -> Option<Self> {
+        if self == other {
+            return Some(self);
+        }
         let (larger, smaller) = if self.count() >= other.count() { (self, other) } else { (other, self) };
         if smaller.converts_to(larger) { Some(larger) } else { larger.converts_to(smaller).then_some(smaller) }
     }

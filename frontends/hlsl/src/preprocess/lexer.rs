@@ -27,9 +27,9 @@ fn run_length(bytes: &[u8], passes: impl Fn(u8) -> bool) -> usize {
         for byte in &mut failures {
             *byte = if passes(*byte) { 0 } else { 0xff };
         }
-        let failures = u128::from_le_bytes(failures);
-        if failures != 0 {
-            return length + failures.trailing_zeros() as usize / 8;
+        let passed = u128::from_le_bytes(failures).trailing_zeros() as usize / 8;
+        if passed < chunk.len() {
+            return length + passed;
         }
         length += chunk.len();
     }

@@ -20,15 +20,13 @@ use dixel_validator_shim::{
 
 use crate::{Error, Result};
 
-/// DXC keeps these in a second program, without code.
-const STATISTICS: PartName = PartName(*b"STAT");
 const MAX_NESTING: usize = 64;
 /// Structs can be shared, so a small module could stand for any amount of text.
 const MAX_TEXT_BYTES: usize = 1 << 26;
 
 pub fn added_to(mut reflection: Reflection, container: &[u8]) -> Result<Reflection> {
     let container = Container::read(container).map_err(Error::new)?;
-    let part = container.part(STATISTICS).or(container.part(PartName::PROGRAM)).unwrap_or_default();
+    let part = container.part(PartName::STATISTICS).or(container.part(PartName::PROGRAM)).unwrap_or_default();
     let bitcode = Program::read(part).map_err(Error::new)?.bitcode;
     let unreadable = |cause: &str| Error::new(format_args!("its reflection data cannot be read: {cause}"));
     let module = dixel_validator_shim::read::read(bitcode).map_err(|cause| unreadable(&cause.to_string()))?;
@@ -49,7 +47,7 @@ fn add_from(reflection: &mut Reflection, module: &Module) -> Result<(), Fault> {
     }
     let mut reader = Reader { module, shader: &shader, structs, budget: MAX_TEXT_BYTES };
 
-    for &class in &[ResourceClass::Cbv, ResourceClass::Sampler, ResourceClass::Srv, ResourceClass::Uav] {
+    for class in ResourceClass::AS_LISTED {
         // Both lists are in the order of the resources' ids.
         let listed = reflection.resources.iter_mut().filter(|resource| resource.class == class);
         for (listed, resource) in listed.zip(shader.resources(class)).filter(|(_, it)| !it.name.is_empty()) {

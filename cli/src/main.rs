@@ -9,6 +9,7 @@ mod files;
 mod header;
 mod help;
 mod inspect;
+mod outline;
 mod reflect;
 mod target;
 

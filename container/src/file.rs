@@ -28,6 +28,8 @@ impl PartName {
     pub const ROOT_SIGNATURE: Self = Self(*b"RTS0");
     pub const COMPILER_VERSION: Self = Self(*b"VERS");
     pub const RUNTIME_DATA: Self = Self(*b"RDAT");
+    /// DXC keeps names and variables here, in a second program without code.
+    pub const STATISTICS: Self = Self(*b"STAT");
     pub const HASH: Self = Self(*b"HASH");
     pub const PROGRAM: Self = Self(*b"DXIL");
 }

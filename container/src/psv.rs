@@ -229,7 +229,8 @@ impl PipelineState<'_> {
 
 /// PSV0's resource types from 1 up, each with the kind that it implies, if any.
 const RESOURCE_TYPES: [(ResourceClass, Option<ResourceKind>); 9] = {
-    use {ResourceClass::*, ResourceKind as K};
+    use ResourceClass::*;
+    use ResourceKind as K;
     [
         (Sampler, Some(K::Sampler)),
         (Cbv, Some(K::ConstantBuffer)),

@@ -60,7 +60,7 @@ pub struct SignatureEntry {
     /// The components' type, such as `f32`.
     pub component_type: &'static str,
     /// Whether a 16-bit type may be computed in more bits.
-    pub minimum_precision: bool,
+    pub is_minimum_precision: bool,
     /// The register, if the element has one.
     pub register: Option<u32>,
     /// The register's components that it takes, with x as bit 0.

@@ -73,7 +73,8 @@ fn minimum_precision(component: ComponentType, target: Target) -> u32 {
 
 /// Direct3D's `D3D_NAME`.
 fn system_value(kind: SemanticKind, domain: Option<TessellatorDomain>, row: u8) -> u32 {
-    use {SemanticKind::*, TessellatorDomain::*};
+    use SemanticKind::*;
+    use TessellatorDomain::*;
     match (kind, domain) {
         (Arbitrary, _) => 0,
         (Position, _) => 1,
@@ -182,7 +183,7 @@ pub(crate) fn read(mut part: Reader) -> Result<Vec<SignatureEntry>> {
                 component_type: REGISTER_TYPES
                     .get(component.wrapping_sub(1) as usize)
                     .map_or("unknown", |ty| ty.name()),
-                minimum_precision: precision != 0,
+                is_minimum_precision: precision != 0,
                 register: (register != NO_REGISTER).then_some(register),
                 mask: masks as u8 & 15,
             })

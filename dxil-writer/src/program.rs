@@ -2,7 +2,6 @@
 
 use dixel_ir::{Contents, EntryPoint, Error, Function, FunctionData, Pipeline, Result, ensure};
 use dixel_spec::triple::{ShaderModel, Stage, Target, ValidatorVersion};
-
 use rustc_hash::FxHashSet;
 
 use crate::signature::Signatures;

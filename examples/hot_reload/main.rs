@@ -4,7 +4,12 @@
 //! cargo run --features hlsl --example hot_reload -- examples/pipeline/blur.hlsl -T cs_6_0 -I examples/pipeline/include
 //! ```
 
-use std::{ffi::OsString, fs, path::Path, path::PathBuf, time::Duration, time::SystemTime};
+use std::{
+    ffi::OsString,
+    fs,
+    path::{Path, PathBuf},
+    time::{Duration, SystemTime},
+};
 
 use dixel::{Compiled, Compiler};
 

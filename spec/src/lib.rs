@@ -36,6 +36,7 @@ macro_rules! coded_enum {
 
 pub mod bitcode;
 pub mod flags;
+pub mod mangling;
 pub mod ops;
 pub mod pipeline;
 pub mod rdat;

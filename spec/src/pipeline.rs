@@ -65,6 +65,7 @@ coded_enum! {
 
 impl GeometryInput {
     /// How many vertices the primitive has.
+    #[doc(hidden)]
     pub fn vertex_count(self) -> u32 {
         match self {
             Self::Point => 1,

@@ -13,6 +13,10 @@ coded_enum! {
 }
 
 impl ResourceClass {
+    /// The order in which a container lists resources.
+    #[doc(hidden)]
+    pub const AS_LISTED: [Self; 4] = [Self::Cbv, Self::Sampler, Self::Srv, Self::Uav];
+
     /// The letter of HLSL's `register(t0)`.
     pub fn register_letter(self) -> char {
         match self {

@@ -90,7 +90,10 @@ impl SemanticKind {
 
     /// How this semantic is packed in one signature of a stage, or `None` if it may not stand there.
     pub fn packing(self, stage: Stage, direction: Direction) -> Option<Packing> {
-        use {Direction::*, Packing as P, SemanticKind::*, Stage::*};
+        use Direction::*;
+        use Packing as P;
+        use SemanticKind::*;
+        use Stage::*;
         let rasterizer_value = matches!(self, Position | RenderTargetArrayIndex | ViewportArrayIndex);
         let distance = matches!(self, ClipDistance | CullDistance);
         Some(match (stage, direction, self) {

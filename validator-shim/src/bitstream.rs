@@ -44,7 +44,8 @@ macro_rules! bail {
     };
 }
 
-pub(crate) use {bail, ensure};
+pub(crate) use bail;
+pub(crate) use ensure;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Item {

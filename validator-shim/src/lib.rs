@@ -78,7 +78,8 @@ pub fn disassemble(bytes: &[u8]) -> Result<String, Fault> {
     let mut header = String::new();
     match Shader::read(&module) {
         Ok(shader) => {
-            let statistics = parts::program(&container, parts::STATISTICS).and_then(|part| read_module(part.bitcode));
+            let statistics =
+                parts::program(&container, PartName::STATISTICS).and_then(|part| read_module(part.bitcode));
             let named = statistics.as_ref().ok().and_then(|module| Shader::read(module).ok());
             listing::write_header(&mut header, &container, &shader, named.as_ref()).expect("a string takes any text");
         }

@@ -307,7 +307,9 @@ fn type_flags(module: &Module, value: Val) -> Flags {
 }
 
 fn signature_flags(unit: &Unit, target: Target) -> Flags {
-    use {SemanticKind::*, Stage::*, Which::*};
+    use SemanticKind::*;
+    use Stage::*;
+    use Which::*;
     let of = |which, kind| match (kind, which, unit.stage()) {
         (ViewportArrayIndex | RenderTargetArrayIndex, Inputs, Hull | Domain)
             if !target.follows(ValidatorVersion::V1_4) =>

@@ -1,5 +1,6 @@
 //! What is true of the code that survives. The metadata and every container part are written from this alone.
 
+mod coverage;
 mod dependencies;
 mod function;
 mod legality;
@@ -64,12 +65,7 @@ impl<'a> Facts<'a> {
         let functions = functions.collect::<Result<Vec<_>>>()?;
         let resources = resources::number(program, &functions, module, handles)?;
         if let Some(signature) = units.iter().find_map(|unit| unit.entry?.root_signature.as_ref()) {
-            resources::check_coverage(
-                program,
-                signature,
-                &resources,
-                functions.iter().map(|function| function.flags).collect(),
-            )?;
+            coverage::check(program, signature, &resources, functions.iter().map(|function| function.flags).collect())?;
         }
 
         let mut entries = Vec::new();

@@ -1,13 +1,11 @@
-//! The resources that the code uses: their numbers, and whether their registers are free and provided.
+//! The resources that the code uses, and their numbers.
 
 use dixel_container::psv;
-use dixel_ir::{Error, ResourceData, ResourceId, Result, ensure};
+use dixel_ir::{Error, ResourceData, ResourceId, Result};
 use dixel_spec::{
-    flags::ShaderFlags,
     ops::DxOp,
     resource::{ResourceClass, ResourceKind},
-    root_signature::{RootFlags, RootSignature, Visibility, stage_access},
-    triple::ValidatorVersion,
+    triple::ShaderModel,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -39,7 +37,7 @@ pub fn number<'a>(
     used.sort_unstable_by_key(|&source| (kind(source) == Some(ResourceKind::TextureBuffer), source));
     used.dedup();
     let mut resources = Vec::with_capacity(used.len());
-    for class in [ResourceClass::Cbv, ResourceClass::Sampler, ResourceClass::Srv, ResourceClass::Uav] {
+    for class in ResourceClass::AS_LISTED {
         let typed =
             used.iter().filter_map(|&source| Some((source, ir.types.resource(ir.resources[source.index()].ty)?)));
         resources.extend(typed.filter(|(_, ty)| ty.class() == class).zip(0..).map(|((source, ty), id)| {
@@ -61,7 +59,7 @@ pub fn number<'a>(
 
     registers::assign(program, &mut resources)?;
     // A library that is yet to be linked may lose one of the two.
-    if program.target.validator_version() != ValidatorVersion::NONE {
+    if program.target.shader_model() != ShaderModel::OFFLINE_LIBRARY {
         check_overlaps(program, &resources)?;
     }
     resources.iter().try_for_each(|resource| check_layout(program, resource))?;
@@ -70,7 +68,7 @@ pub fn number<'a>(
     Ok(resources)
 }
 
-fn blame(program: &Program, resource: &UsedResource, problem: impl std::fmt::Display) -> Error {
+pub(super) fn blame(program: &Program, resource: &UsedResource, problem: impl std::fmt::Display) -> Error {
     let psv::Resource { name, binding, class, .. } = resource.record;
     Error::new(format_args!("`{name}` at {} {problem}", binding.display(class)))
         .at(program.ir.resources[resource.source.index()].span)
@@ -99,61 +97,6 @@ fn check_overlaps(program: &Program, resources: &[UsedResource]) -> Result<()> {
         pair[0].record.class == pair[1].record.class && pair[0].record.binding.overlaps(pair[1].record.binding)
     });
     overlap.map_or(Ok(()), |pair| Err(blame(program, pair[1], format_args!("overlaps `{}`", pair[0].record.name))))
-}
-
-pub fn check_coverage(
-    program: &Program,
-    signature: &RootSignature,
-    resources: &[UsedResource],
-    flags: ShaderFlags,
-) -> Result<()> {
-    let stage = program.target.stage();
-    let ((visibility, denial), provided) = (stage_access(stage), signature.provided());
-    ensure!(!signature.flags.contains(RootFlags::LOCAL), "a local root signature belongs in a library, as a subobject");
-    for (needs, allows, heap) in [
-        (ShaderFlags::RESOURCE_HEAP, RootFlags::RESOURCE_HEAP, "resource"),
-        (ShaderFlags::SAMPLER_HEAP, RootFlags::SAMPLER_HEAP, "sampler"),
-    ] {
-        ensure!(
-            !flags.contains(needs) || signature.flags.contains(allows),
-            "the root signature does not allow indexing the {heap} heap"
-        );
-    }
-    for resource in resources {
-        let psv::Resource { class, binding, kind, has_counter, .. } = resource.record;
-        let covering = provided.iter().find(|range| {
-            (range.visibility == Visibility::All || range.visibility == visibility)
-                && (range.class, range.binding.space()) == (class, binding.space())
-                && range.binding.register() <= binding.register()
-                && binding.last_register() <= range.binding.last_register()
-        });
-        let needs_descriptor = kind.is_typed() || has_counter;
-        match covering {
-            None => {
-                return Err(blame(
-                    program,
-                    resource,
-                    format_args!("is not in the root signature for a {stage} shader"),
-                ));
-            }
-            Some(_) if signature.flags.intersects(denial) => {
-                return Err(blame(
-                    program,
-                    resource,
-                    format_args!("is used, but the root signature denies {stage} shaders access"),
-                ));
-            }
-            Some(range) if range.by_address && needs_descriptor => {
-                return Err(blame(
-                    program,
-                    resource,
-                    "needs a descriptor table, but the root signature has a root descriptor",
-                ));
-            }
-            Some(_) => {}
-        }
-    }
-    Ok(())
 }
 
 /// Marks the buffers whose counter is used, and gives the handles through which one is.

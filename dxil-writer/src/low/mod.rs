@@ -9,7 +9,9 @@ mod build;
 mod calls;
 mod constants;
 mod fold;
+mod instructions;
 mod metadata;
+mod run;
 mod sweep;
 mod text;
 mod types;
@@ -25,7 +27,8 @@ use dixel_spec::{
     ops::{Attribute, DxOp},
 };
 pub use metadata::{Md, MdNode, Metadata};
-pub use text::{Run, Text, Texts};
+pub use run::Run;
+pub use text::{Text, Texts};
 pub use types::{AddressSpace, Ty, TypeData, Types};
 pub use value_map::ValueMap;
 

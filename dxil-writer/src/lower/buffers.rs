@@ -1,8 +1,8 @@
-//! Constant, raw and structured buffers, and atomics.
+//! Constant, raw and structured buffers.
 
 use dixel_ir::{Numeric, ResourceData, Result, Scalar, ensure, op::Op};
 use dixel_spec::{
-    bitcode::{AtomicOp, BinaryOp, CastOp, Predicate},
+    bitcode::{BinaryOp, Predicate},
     ops::DxOp,
     resource::ResourceKind,
     triple::ShaderModel,
@@ -11,11 +11,10 @@ use dixel_spec::{
 use super::{
     Arguments, Lowerer, Step,
     convert::{convert, reinterpret},
-    memory::Pointer,
     numeric,
 };
 use crate::{
-    low::{self, AddressSpace, Ty, Val},
+    low::{self, Ty, Val},
     resource_types::in_buffer,
 };
 
@@ -156,55 +155,5 @@ impl Lowerer<'_> {
             };
             self.b.call(op, carrier, &arguments[..used]);
         }
-    }
-
-    pub(super) fn atomic(&mut self, step: &Step) -> Result<()> {
-        let (scalar, model) = (numeric(step.ty).scalar, self.target.shader_model());
-        let name = step.op.info().name;
-        ensure!(
-            scalar.bits() < 64 || model >= ShaderModel::V6_6,
-            "a 64-bit `{name}` needs shader model 6.6, not {model}"
-        );
-        let (ty, signed) = (Ty::integer(scalar.bits()), scalar.is_signed());
-        // LLVM's operator for groupshared memory, and DXIL's for resources.
-        let operator = match step.op {
-            Op::AtomicAdd => Some((AtomicOp::Add, 0)),
-            Op::AtomicAnd => Some((AtomicOp::And, 1)),
-            Op::AtomicOr => Some((AtomicOp::Or, 2)),
-            Op::AtomicXor => Some((AtomicOp::Xor, 3)),
-            Op::AtomicMin => Some(if signed { (AtomicOp::SMin, 4) } else { (AtomicOp::UMin, 6) }),
-            Op::AtomicMax => Some(if signed { (AtomicOp::SMax, 5) } else { (AtomicOp::UMax, 7) }),
-            Op::AtomicExchange => Some((AtomicOp::Exchange, 8)),
-            _ => None,
-        };
-        let values = self.flattened(step);
-        let values = reinterpret(self.b, &values, ty);
-        let before = match self.pointer(step.operands[0]) {
-            Pointer::Resource { handle, coordinates } => {
-                let code = operator.map(|(_, code)| self.b.i32(code));
-                let arguments: Arguments = [handle].into_iter().chain(code).chain(coordinates).chain(values).collect();
-                self.b.call(
-                    if code.is_some() { DxOp::AtomicBinOp } else { DxOp::AtomicCompareExchange },
-                    ty,
-                    &arguments,
-                )
-            }
-            pointer => {
-                let address = self.address(pointer);
-                let as_integer = self.b.types.pointer(ty, AddressSpace::Groupshared);
-                let operands: Arguments =
-                    [self.b.cast(CastOp::Bitcast, address, as_integer)].into_iter().chain(values).collect();
-                self.s.remembered.forget_shared();
-                if let Some((op, _)) = operator {
-                    self.b.effect(low::Op::Atomic(op), ty, &operands)
-                } else {
-                    let pair = self.b.types.structure("", &[ty, Ty::I1]);
-                    let outcome = self.b.effect(low::Op::CompareExchange, pair, &operands);
-                    self.b.extract(outcome, 0)
-                }
-            }
-        };
-        self.push_each(1, |lowerer, _| lowerer.b.cast(CastOp::Bitcast, before, Ty::of(scalar)));
-        Ok(())
     }
 }

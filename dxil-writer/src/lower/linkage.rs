@@ -1,9 +1,9 @@
-//! What other code sees of a function: its symbol, its signature, and the types of what it shares.
+//! What other code sees of a function: its signature, and the types of what it shares.
 
-use dixel_ir::{Function, FunctionData, Operand, Pipeline, Result, Scalar, Space, Type, TypeData, bail, ensure};
+use dixel_ir::{Function, FunctionData, Operand, Pipeline, Result, Space, Type, TypeData, bail, ensure};
 use dixel_spec::triple::{Stage, Stages};
 
-use super::{Arguments, Lowerer, memory::Pointer};
+use super::{Arguments, Lowerer, mangle::stated_symbol, memory::Pointer};
 use crate::{
     low::{AddressSpace, Mark, Op, Run, Ty, Val},
     program::Role,
@@ -196,105 +196,5 @@ impl Lowerer<'_> {
             }
             _ => Ty::VOID,
         }
-    }
-
-    /// Functions that are called by name have the symbol that DXC would give the same HLSL, so that they link.
-    fn symbol(&self) -> String {
-        let data = self.ir.function(self.unit.function);
-        let stage = self.unit.stage();
-        if let Some(stated) = stated_symbol(data) {
-            return stated;
-        }
-        if self.unit.role == Role::Entry && stage != Stage::Library && !Stages::RAY_TRACING.contains(stage) {
-            return data.name.clone();
-        }
-        let mut mangler = Mangler { lowerer: self, names: vec![data.name.clone()], arguments: Vec::new() };
-        let result = mangler.ty(data.result);
-        let result =
-            if data.result.numeric().is_some_and(|numeric| numeric.rows > 1) { format!("?A{result}") } else { result };
-        let parameters: String = data.parameters.iter().map(|&ty| mangler.parameter(ty)).collect();
-        format!(
-            "\u{1}?{}@@YA{result}{}Z",
-            data.name,
-            if parameters.is_empty() { "X".to_owned() } else { parameters + "@" }
-        )
-    }
-}
-
-/// LLVM marks a symbol that is mangled already with a byte in front.
-fn stated_symbol(function: &FunctionData) -> Option<String> {
-    function
-        .symbol
-        .as_ref()
-        .map(|symbol| if symbol.starts_with('?') { format!("\u{1}{symbol}") } else { symbol.clone() })
-}
-
-/// Microsoft's C++ name mangling, in which a digit stands for one of the first ten names or parameter types.
-struct Mangler<'a> {
-    lowerer: &'a Lowerer<'a>,
-    names: Vec<String>,
-    arguments: Vec<Type>,
-}
-
-fn mangle_count(count: u32) -> String {
-    let digit = |hex: char| char::from(b'A' + hex.to_digit(16).unwrap_or(0) as u8);
-    if count <= 10 { (count - 1).to_string() } else { format!("{count:x}").chars().map(digit).chain(['@']).collect() }
-}
-
-impl Mangler<'_> {
-    fn name(&mut self, name: String) -> String {
-        if let Some(known) = self.names.iter().take(10).position(|known| *known == name) {
-            return known.to_string();
-        }
-        self.names.push(name.clone());
-        name + "@"
-    }
-
-    fn scalar(&self, scalar: Scalar) -> &'static str {
-        match (scalar, self.lowerer.target.has_native_16bit_types()) {
-            (Scalar::Bool, _) => "_N",
-            (Scalar::I16, true) => "F",
-            (Scalar::I16, false) => "$min16i@",
-            (Scalar::U16, true) => "G",
-            (Scalar::U16, false) => "$min16ui@",
-            (Scalar::F16, true) => "$f16@",
-            (Scalar::F16, false) => "$min16f@",
-            (Scalar::I32, _) => "H",
-            (Scalar::U32, _) => "I",
-            (Scalar::I64, _) => "_J",
-            (Scalar::U64, _) => "_K",
-            (Scalar::F32, _) => "M",
-            (Scalar::F64, _) => "N",
-        }
-    }
-
-    fn ty(&mut self, ty: Type) -> String {
-        if let Some(numeric) = ty.numeric() {
-            let (scalar, rows) = (self.scalar(numeric.scalar), mangle_count(numeric.rows.into()));
-            return match (numeric.columns, numeric.rows) {
-                (0, 1) => scalar.to_owned(),
-                (0, _) => format!("V{}@", self.name(format!("?$vector@{scalar}$0{rows}"))),
-                (columns, _) => {
-                    format!("V{}@", self.name(format!("?$matrix@{scalar}$0{}$0{rows}", mangle_count(columns.into()))))
-                }
-            };
-        }
-        match self.lowerer.ir.types.other(ty) {
-            Some(TypeData::Struct(name, _)) => format!("U{}@", self.name(name.to_string())),
-            Some(&TypeData::Array(element, length)) => format!("Y0{}{}", mangle_count(length), self.ty(element)),
-            // HLSL passes an `inout` number by reference, and an aggregate as itself.
-            Some(&TypeData::Pointer(pointee, _)) if pointee.numeric().is_some() => format!("AIA{}", self.ty(pointee)),
-            Some(&TypeData::Pointer(pointee, _)) => self.ty(pointee),
-            _ => "X".to_owned(),
-        }
-    }
-
-    fn parameter(&mut self, ty: Type) -> String {
-        if let Some(known) = self.arguments.iter().take(10).position(|&known| known == ty) {
-            return known.to_string();
-        }
-        let mangled = self.ty(ty);
-        self.arguments.extend((mangled.len() > 1).then_some(ty));
-        mangled
     }
 }

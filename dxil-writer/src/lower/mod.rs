@@ -1,13 +1,17 @@
 //! Lowering: one walk over the public IR that inlines calls, splits composites into scalars and builds SSA.
 
+mod algebra;
+mod atomics;
 mod buffers;
 mod convert;
 mod flow;
 mod handles;
 mod linkage;
 mod loads;
+mod mangle;
 mod math;
 mod memory;
+mod payloads;
 mod plain;
 mod remembered;
 mod ssa;

@@ -25,10 +25,9 @@ mod types;
 
 use std::path::Path;
 
+use check::{Checked, Checker};
 use dixel_ir::{Error, Module, Result};
 use dixel_spec::{root_signature::RootSignature, triple::Target};
-
-use check::{Checked, Checker};
 pub use options::{Options, Version};
 pub use preprocess::Open;
 use preprocess::{Files, Preprocessor};

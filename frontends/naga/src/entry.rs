@@ -5,7 +5,7 @@ use dixel_spec::semantic::Direction;
 use naga::{AddressSpace, BuiltIn, ConservativeDepth, EarlyDepthTest, ShaderStage};
 
 use crate::{
-    globals::Crew,
+    initial::Crew,
     interface::{self, Member, Varyings},
     rays::NO_PIPELINES,
     translator::{Term, Translator, name_or},

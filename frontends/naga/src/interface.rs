@@ -60,7 +60,8 @@ pub fn sort(members: &mut [Member]) {
 }
 
 fn interpolation(kind: Option<naga::Interpolation>, sampling: Option<naga::Sampling>) -> Option<Interpolation> {
-    use {Interpolation::*, naga::Sampling as At};
+    use Interpolation::*;
+    use naga::Sampling as At;
     let modes = match kind? {
         naga::Interpolation::Perspective => [Perspective, PerspectiveCentroid, PerspectiveSample],
         naga::Interpolation::Linear => [Linear, LinearCentroid, LinearSample],

@@ -42,7 +42,8 @@ impl Translator<'_> {
         reach: CollectiveOperation,
         x: Value,
     ) -> Result<Value> {
-        use {CollectiveOperation::*, SubgroupOperation::*};
+        use CollectiveOperation::*;
+        use SubgroupOperation::*;
         let b = &mut self.b;
         match (reach, op) {
             (Reduce, All) => b.wave_all(x),

@@ -3,9 +3,9 @@
 mod table;
 
 use dixel_spec::ops::DxOp;
+pub use table::Op;
 
 use crate::{Numeric, Scalar, Type};
-pub use table::Op;
 
 pub struct OpInfo {
     pub name: &'static str,

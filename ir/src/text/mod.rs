@@ -5,6 +5,7 @@ mod pipeline;
 mod print;
 mod read;
 mod root_signature;
+mod subobject;
 mod term;
 mod token;
 

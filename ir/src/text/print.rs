@@ -4,7 +4,7 @@ use std::fmt::{self, Formatter};
 
 use rustc_hash::FxHashMap;
 
-use super::{VERSION, is_word_character, layout, list, pipeline, quoted, root_signature};
+use super::{VERSION, is_word_character, layout, list, pipeline, quoted, root_signature, subobject};
 use crate::{
     Contents, Function, FunctionData, GlobalId, Hint, Inst, Module, Operand, ResourceId, Space, Type, Varying, op::Op,
 };
@@ -149,7 +149,7 @@ impl<'a> Printer<'a> {
             writeln!(f, "export {}{own}", symbol(Operand::Function(export)))?;
         }
         for (name, subobject) in &self.contents.subobjects {
-            writeln!(f, "subobject {} = {}", quoted(name), root_signature::write_subobject(subobject))?;
+            writeln!(f, "subobject {} = {}", quoted(name), subobject::write(subobject))?;
         }
         Ok(())
     }

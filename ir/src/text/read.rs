@@ -6,7 +6,7 @@ use dixel_spec::{Coded, resource::ResourceKind, semantic::Direction};
 use rustc_hash::FxHashMap;
 
 use super::{
-    VERSION, layout, pipeline, root_signature,
+    VERSION, layout, pipeline, root_signature, subobject,
     term::Term,
     token::{Kind, Token, Tokens},
 };
@@ -213,7 +213,7 @@ impl<'a> Reader<'a> {
             }
             "subobject" => {
                 let name = self.term(|_, name| name.text())?;
-                let subobject = self.definition(None, |_, term| root_signature::read_subobject(term))?;
+                let subobject = self.definition(None, |_, term| subobject::read(term))?;
                 self.builder.subobject(&name, subobject)
             }
             _ => self.variable(keyword, direction),

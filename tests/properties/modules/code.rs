@@ -132,7 +132,8 @@ impl Generator {
 
     /// Whether to use an operation here. One that the target lacks is rare, since it ends the compile.
     fn is_usual(&mut self, op: Op) -> bool {
-        use {Lowering::*, Stage::*};
+        use Lowering::*;
+        use Stage::*;
         let (stage, minor) = (self.stage, self.target.shader_model().minor());
         let is_there = match (op, op.info().lowering) {
             (Op::SetMeshCounts | Op::DispatchMesh, _) => false,

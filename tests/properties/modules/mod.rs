@@ -6,8 +6,10 @@ mod values;
 
 use dixel::{
     ShaderModel, Stage, Target,
-    ir::{Builder, Direction, EntryPoint, Function, GeometryInput, GeometryOutput, MeshTopology, Module, Pipeline},
-    ir::{Partitioning, Space, TessellatorDomain, TessellatorOutput, Type, Value, Varying},
+    ir::{
+        Builder, Direction, EntryPoint, Function, GeometryInput, GeometryOutput, MeshTopology, Module, Partitioning,
+        Pipeline, Space, TessellatorDomain, TessellatorOutput, Type, Value, Varying,
+    },
 };
 use dixel_spec::Coded;
 use fastrand::Rng;

@@ -3,6 +3,7 @@
 mod annotations;
 mod attachments;
 mod buffers;
+mod call_graph;
 mod calls;
 mod declarations;
 mod entries;

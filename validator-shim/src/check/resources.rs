@@ -39,7 +39,8 @@ impl Checker<'_> {
     }
 
     fn view(&self, view: &Resource) {
-        use {ComponentType::*, ResourceKind::*};
+        use ComponentType::*;
+        use ResourceKind::*;
         let must = |holds, rule: Sm, cause| self.resource_must(view, holds, rule, cause);
         let (kind, is_uav) = (view.kind, view.class == ResourceClass::Uav);
         let has_pixels = matches!(self.shader.stage, Stage::Pixel | Stage::Library);

@@ -42,7 +42,8 @@ impl Checker<'_> {
     }
 
     fn element(&self, element: &Element) {
-        use {ComponentType::*, SemanticKind::*};
+        use ComponentType::*;
+        use SemanticKind::*;
         let must = |holds, rule: Meta, cause| self.element_must(element, holds, rule, cause);
         let (kind, component, columns) = (element.kind, element.component, element.columns);
         match element.packing {

@@ -73,7 +73,8 @@ fn signature(out: &mut String, title: &str, shader: &Shader, entry: &Entry, side
 }
 
 fn system_value(element: &Element, entry: &Entry, row: u32) -> &'static str {
-    use {SemanticKind::*, TessellatorDomain::*};
+    use SemanticKind::*;
+    use TessellatorDomain::*;
     match (element.kind, entry.state.domain()) {
         (Arbitrary, _) => "NONE",
         (VertexId, _) => "VERTID",

@@ -22,10 +22,10 @@ use crate::{
     shader::{Shader, Side},
 };
 
-pub const STATISTICS: PartName = PartName(*b"STAT");
 const DEBUG_PROGRAM: PartName = PartName(*b"ILDB");
 /// Reflection, debug and private data, which mean nothing to the runtime.
-const IGNORED: [PartName; 5] = [STATISTICS, DEBUG_PROGRAM, PartName(*b"RDEF"), PartName(*b"ILDN"), PartName(*b"PRIV")];
+const IGNORED: [PartName; 5] =
+    [PartName::STATISTICS, DEBUG_PROGRAM, PartName(*b"RDEF"), PartName(*b"ILDN"), PartName(*b"PRIV")];
 const SIGNATURES: [PartName; 3] = [PartName::INPUTS, PartName::OUTPUTS, PartName::PATCH_OR_PRIMITIVE];
 
 /// Reads a container whose parts follow each other with no gap.

@@ -92,8 +92,7 @@ impl<'a> Shader<'a> {
 
     /// In the order of PSV0 and RDAT.
     pub fn all_resources(&self) -> impl Iterator<Item = &Resource<'a>> {
-        use ResourceClass::*;
-        [Cbv, Sampler, Srv, Uav].into_iter().flat_map(|class| self.resources(class))
+        ResourceClass::AS_LISTED.into_iter().flat_map(|class| self.resources(class))
     }
 }
 

@@ -12,7 +12,6 @@ mod unrolling;
 use std::ops::Range;
 
 use dixel_ir::{Function, Hint, Inst, InstId, Operand, Result, op::Op};
-
 use unrolling::{Checkpoint, Unrolling};
 
 use super::{

@@ -143,11 +143,9 @@ pub const FLOAT4X3: Ty = Ty::Numeric(Numeric::new(Scalar::Float, Shape::Matrix(4
 ///
 /// `mul`, `transpose`, `determinant` and the atomic operations have rules of their own beyond their rows.
 pub fn intrinsic(name: &str, count: usize) -> Option<Intrinsic> {
-    use {
-        Class::*,
-        Pattern::*,
-        Scalar::{Bool, Float, Float16, Int, Int16, Uint, Uint16},
-    };
+    use Class::*;
+    use Pattern::*;
+    use Scalar::{Bool, Float, Float16, Int, Int16, Uint, Uint16};
     macro_rules! row {
         ($action:expr, $class:expr, ($($parameter:expr),*) -> $result:expr) => {
             Intrinsic { action: $action, class: $class, parameters: const { &[$($parameter),*] }, result: $result }

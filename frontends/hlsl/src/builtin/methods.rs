@@ -236,8 +236,9 @@ fn structured(access: Access, name: &str, element: Ty) -> Option<(Method, Signat
 }
 
 fn query(name: &str) -> Option<(Method, Signature)> {
-    use super::Parameter::{Ray, Scene};
     use Op::*;
+
+    use super::Parameter::{Ray, Scene};
     const FLOAT3: Ty = Ty::vector(Scalar::Float, 3);
     let (op, result) = match name {
         "TraceRayInline" => return form(Method::TraceInline, &[Scene, UINT, UINT, Ray], &[], Ty::Void),

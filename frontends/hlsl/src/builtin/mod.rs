@@ -4,10 +4,11 @@ mod constants;
 mod functions;
 mod methods;
 
-use crate::types::Ty;
 pub use constants::{constant, structure};
 pub use functions::{Action, Class, Intrinsic, Pattern, Tessellation, intrinsic};
 pub use methods::{Level, Method, method};
+
+use crate::types::Ty;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Parameter {

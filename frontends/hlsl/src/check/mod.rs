@@ -5,8 +5,11 @@ mod builtins;
 mod calls;
 mod constants;
 mod conversions;
+mod evaluate;
 mod flow;
 mod functions;
+mod generics;
+mod names;
 mod operators;
 mod scopes;
 mod statements;
@@ -15,7 +18,11 @@ mod subobjects;
 mod variables;
 
 use dixel_spec::triple::Target;
+pub use functions::Header;
+pub use generics::TemplateArgument;
 use rustc_hash::{FxHashMap, FxHashSet};
+pub use scopes::{Entity, Generic, Overload, Overloads, ScopeId, ScopeKind, Scopes, TemplateId};
+pub use variables::{Declarator, Initializer};
 
 use crate::{
     Options, Version,
@@ -26,10 +33,6 @@ use crate::{
     tree::{Block, Expr, ExprId, ExprKind, Forward, FunctionId, Program, Register, Statement, Use},
     types::{EnumId, StructId, Ty},
 };
-pub use functions::Header;
-pub use scopes::{Entity, Generic, Overload, Overloads, ScopeId, ScopeKind, Scopes, TemplateId};
-pub use structs::TemplateArgument;
-pub use variables::{Declarator, Initializer};
 
 /// The function, or the initialiser, that is being checked.
 #[derive(Default)]

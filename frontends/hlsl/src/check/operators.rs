@@ -1,6 +1,6 @@
 //! The built-in operators.
 
-use super::{Checker, constants};
+use super::{Checker, evaluate};
 use crate::{
     Version,
     constant::Constant,
@@ -47,7 +47,7 @@ impl Checker<'_> {
             (if operator == sym::MINUS { Unary::Negate } else { Unary::Not }, self.coerce(operand, ty)?);
         Ok(match self.folded(operand) {
             _ if operator == sym::PLUS => operand,
-            Some(value) => self.constant(constants::unary(op, ty.scalar, value), ty.into(), span),
+            Some(value) => self.constant(evaluate::unary(op, ty.scalar, value), ty.into(), span),
             None => self.add(ExprKind::Unary(op, operand), ty, span),
         })
     }

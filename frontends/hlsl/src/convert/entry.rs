@@ -194,7 +194,8 @@ impl Converter<'_> {
         signatures: &mut Signatures,
         streams: &mut u8,
     ) -> Result<Option<Place>> {
-        use {Modifiers as M, Stage::*};
+        use Modifiers as M;
+        use Stage::*;
         let (object, array) = (self.types.as_object(local.ty), self.types.as_array(local.ty));
         let marks = local.modifiers & (M::PRIMITIVE | M::MESH_OUTPUT | M::PAYLOAD);
         let mut stream = 0;

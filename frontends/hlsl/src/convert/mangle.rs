@@ -1,6 +1,7 @@
 //! The symbols of functions between libraries. They follow Microsoft's scheme for C++, as DXC's do.
 
 use dixel_ir::{Result, bail};
+use dixel_spec::mangling::{Spelled, number};
 
 use crate::{
     modifiers::Modifiers,
@@ -9,33 +10,29 @@ use crate::{
     types::{Numeric, Scalar, Shape, Ty, Types},
 };
 
-/// A name or parameter type that comes again is a digit, if it is among the first ten.
-const REFERABLE: usize = 10;
-
 struct Mangler<'a> {
     types: &'a Types,
     text: String,
-    names: Vec<String>,
+    names: Spelled<String>,
 }
 
 pub fn symbol(program: &Program, symbols: &Symbols, id: FunctionId, name: &str) -> Result<String> {
     let (function, types) = (&program.functions[id], &program.types);
-    let mut mangler = Mangler { types, text: "?".to_owned(), names: Vec::new() };
+    let mut mangler = Mangler { types, text: "?".to_owned(), names: Spelled::default() };
     mangler.path([name].into_iter().chain(function.namespaces.iter().map(|&namespace| &symbols[namespace])));
     let is_plain = function.result.is_void() || function.result.numeric().is_some_and(|it| it.shape == Shape::Scalar);
     mangler.text += if is_plain { "YA" } else { "YA?A" };
     mangler.ty(function.result)?;
-    let mut earlier: Vec<(Ty, bool)> = Vec::new();
+    let mut earlier = Spelled::default();
     for parameter in function.parameters.iter().map(|&parameter| &program.locals[parameter]) {
         let (ty, is_out) = (parameter.ty, parameter.modifiers.contains(Modifiers::OUT));
-        if let Some(position) = earlier.iter().position(|&(known, was_out)| types.same(known, ty) && was_out == is_out)
-        {
-            mangler.text += &position.to_string();
+        if let Some(digit) = earlier.digit(|&(known, was_out)| types.same(known, ty) && was_out == is_out) {
+            mangler.text += &digit;
             continue;
         }
         let start = mangler.text.len();
         mangler.parameter(ty, is_out)?;
-        earlier.extend((mangler.text.len() > start + 1 && earlier.len() < REFERABLE).then_some((ty, is_out)));
+        earlier.add((ty, is_out), &mangler.text[start..]);
     }
     Ok(mangler.text + if function.parameters.is_empty() { "XZ" } else { "@Z" })
 }
@@ -61,30 +58,10 @@ fn scalar(scalar: Scalar) -> &'static str {
     }
 }
 
-/// 1 to 10 are the digits; other numbers are hexadecimal, with `A` to `P` for digits.
-fn number(value: u32) -> String {
-    if (1..=10).contains(&value) {
-        return (value - 1).to_string();
-    }
-    format!("{value:x}")
-        .chars()
-        .filter_map(|digit| Some(char::from(b'A' + digit.to_digit(16)? as u8)))
-        .chain(['@'])
-        .collect()
-}
-
 impl Mangler<'_> {
     /// A name and the namespaces around it, the innermost first.
     fn path<'n>(&mut self, names: impl IntoIterator<Item = &'n str>) {
-        for name in names {
-            match self.names.iter().position(|known| known == name) {
-                Some(position) => self.text += &position.to_string(),
-                None => {
-                    self.text.extend([name, "@"]);
-                    self.names.extend((self.names.len() < REFERABLE).then(|| name.to_owned()));
-                }
-            }
-        }
+        self.text.extend(names.into_iter().map(|name| self.names.name(name)));
         self.text.push('@');
     }
 

@@ -31,6 +31,8 @@ use dixel_spec::{
     root_signature::RootSignature,
     triple::{Stage, Target},
 };
+use place::Place;
+use reach::Reach;
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -44,8 +46,6 @@ use crate::{
     tree::{ExprId, FunctionId, GlobalId, LocalId, Program},
     types::{StructId, Types},
 };
-use place::Place;
-use reach::Reach;
 
 struct Converter<'a> {
     program: &'a Program,

@@ -94,7 +94,8 @@ fn modernized(name: &str, stage: Stage, direction: Direction) -> &str {
 }
 
 fn interpolation(modifiers: Modifiers) -> Result<Option<Interpolation>> {
-    use {Interpolation::*, Modifiers as M};
+    use Interpolation::*;
+    use Modifiers as M;
     let modifiers = modifiers & M::INTERPOLATION;
     if modifiers.contains(M::NOINTERPOLATION) {
         ensure!(

@@ -11,7 +11,8 @@ use crate::{
 };
 
 fn ir_scalar(scalar: Scalar) -> dixel_ir::Scalar {
-    use {Scalar::*, dixel_ir::Scalar as Ir};
+    use Scalar::*;
+    use dixel_ir::Scalar as Ir;
     match scalar {
         Bool => Ir::Bool,
         Min16Int | Int16 => Ir::I16,

@@ -1,6 +1,6 @@
 //! Calls, and which functions each may mean.
 
-use super::{Parser, types::Path};
+use super::{Parser, paths::Path};
 use crate::{
     check::{Entity, Overload, Overloads, ScopeKind, Scopes, TemplateArgument},
     report::{Result, fail},

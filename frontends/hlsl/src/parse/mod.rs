@@ -2,6 +2,7 @@
 //!
 //! Templates, and the bodies of methods, are kept as positions among the tokens and read when they are needed.
 
+mod annotations;
 mod attributes;
 mod calls;
 mod declarations;
@@ -9,6 +10,7 @@ mod deduction;
 mod expressions;
 mod functions;
 mod instances;
+mod paths;
 mod statements;
 mod structs;
 mod templates;

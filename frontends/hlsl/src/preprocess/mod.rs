@@ -2,10 +2,12 @@
 
 mod condition;
 mod directives;
+mod expansion;
 mod includes;
 mod lexer;
 mod macros;
 mod print;
+mod spelling;
 
 use std::{fmt::Write, io, path::Path, rc::Rc};
 
@@ -13,6 +15,9 @@ use dixel_spec::{
     root_signature::RootSignature,
     triple::{Stage, Target},
 };
+pub use includes::Files;
+use lexer::Lexer;
+pub use print::print;
 
 use crate::{
     Options, limits,
@@ -21,9 +26,6 @@ use crate::{
     symbol::sym,
     token::{Kind, Marks, Orientation, Token},
 };
-pub use includes::Files;
-use lexer::Lexer;
-pub use print::print;
 
 /// Reads a file for `#include`. `NotFound` makes the search go on.
 pub type Open<'a> = dyn FnMut(&Path) -> io::Result<Vec<u8>> + 'a;

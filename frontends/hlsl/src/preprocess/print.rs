@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Preprocessor, lexer};
+use super::{Preprocessor, spelling};
 use crate::{
     literal::quote,
     token::{Kind, Marks},
@@ -31,7 +31,7 @@ pub fn print(Preprocessor { sources, pragmas, .. }: &Preprocessor) -> String {
             place = Some((file, line));
         } else {
             let joined = [previous, text].concat();
-            let would_join = lexer::measure(&joined).1 > previous.len() || previous == "/";
+            let would_join = spelling::measure(&joined).1 > previous.len() || previous == "/";
             out += if token.marks.contains(Marks::AFTER_SPACE) || would_join { " " } else { "" };
         }
         out += text;

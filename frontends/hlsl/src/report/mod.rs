@@ -4,8 +4,9 @@ mod render;
 
 use std::fmt;
 
-use crate::{Options, limits, token::Span};
 pub use render::render;
+
+use crate::{Options, limits, token::Span};
 
 pub type Result<T> = std::result::Result<T, Diagnostic>;
 
@@ -25,7 +26,8 @@ macro_rules! require {
     };
 }
 
-pub(crate) use {fail, require};
+pub(crate) use fail;
+pub(crate) use require;
 
 #[derive(Clone, Debug)]
 pub struct Diagnostic(Box<Details>);

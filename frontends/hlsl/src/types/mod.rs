@@ -3,6 +3,9 @@
 mod numeric;
 mod object;
 
+pub use numeric::{Normalization, Numeric, Scalar, Shape};
+pub use object::{Access, Family, Object, ObjectKind};
+
 use crate::{
     arena::{Arena, ids},
     limits,
@@ -11,8 +14,6 @@ use crate::{
     symbol::{Symbol, Symbols},
     token::{Orientation, Span},
 };
-pub use numeric::{Normalization, Numeric, Scalar, Shape};
-pub use object::{Access, Family, Object, ObjectKind};
 
 ids! { ArrayId StructId EnumId ObjectId }
 

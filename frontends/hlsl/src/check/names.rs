@@ -1,0 +1,172 @@
+//! What a name means where the checker stands, and declaring one there.
+
+use super::{Checker, Entity, Generic, ScopeId, ScopeKind, Scopes, scopes::Reach};
+use crate::{
+    builtin,
+    constant::Constant,
+    report::{Diagnostic, Result},
+    symbol::{Symbol, sym},
+    token::Span,
+    types::{Numeric, Object, ObjectKind, Ty},
+};
+
+impl Checker<'_> {
+    /// Opens a scope inside the current one, and gives the one to go back to.
+    pub fn enter(&mut self, kind: ScopeKind) -> ScopeId {
+        let inner = self.scopes.open(kind, Some(self.scope));
+        std::mem::replace(&mut self.scope, inner)
+    }
+
+    #[inline(always)]
+    pub fn lookup(&mut self, name: Symbol) -> Option<Entity> {
+        match *self.scopes.reach(name) {
+            Reach::Everywhere(entity) => Some(entity),
+            Reach::Unknown => None,
+            Reach::Scoped(scope, entity) if scope == self.scope => Some(entity),
+            _ => self.search(name),
+        }
+    }
+
+    fn search(&mut self, name: Symbol) -> Option<Entity> {
+        let Reach::Scoped(latest, entity) = *self.scopes.reach(name) else {
+            *self.scopes.reach(name) = Reach::Unknown;
+            return self.built_in(name);
+        };
+        let meaning = |scope| if scope == latest { Some(entity) } else { self.scopes.member(scope, name) };
+        let declared = self.scopes.chain(self.scope).find_map(meaning);
+        declared.or_else(|| self.built_in(name))
+    }
+
+    /// What a name means after `qualifier::`, or here if there is none.
+    #[inline]
+    pub fn lookup_after(&mut self, qualifier: Option<ScopeId>, name: Symbol) -> Option<Entity> {
+        match qualifier {
+            Some(scope) => self.lookup_in(scope, name),
+            None => self.lookup(name),
+        }
+    }
+
+    pub fn lookup_in(&mut self, scope: ScopeId, name: Symbol) -> Option<Entity> {
+        let built_in = |this: &mut Self| this.scopes.member(Scopes::built_in(), name).or_else(|| this.built_in(name));
+        self.scopes.member(scope, name).or_else(|| (scope == Scopes::global()).then(|| built_in(self))?)
+    }
+
+    /// What `struct name` means, even where a variable has the same name.
+    pub fn lookup_tag(&mut self, name: Symbol) -> Option<Ty> {
+        let hidden = self.scopes.chain(self.scope).find_map(|scope| match self.scopes.member(scope, name) {
+            Some(Entity::Type(ty)) => Some(ty),
+            _ => self.scopes.hidden_types.get(&(scope, name)).copied(),
+        });
+        hidden.or_else(|| if let Some(Entity::Type(ty)) = self.built_in(name) { Some(ty) } else { None })
+    }
+
+    fn built_in(&mut self, name: Symbol) -> Option<Entity> {
+        let text = self.text(name);
+        let entity = match text {
+            _ if let Some(numeric) = Numeric::named(text, self.target.has_native_16bit_types()) => {
+                Entity::Type(numeric.into())
+            }
+            "vector" => Entity::Generic(Generic::Vector),
+            "matrix" => Entity::Generic(Generic::Matrix),
+            "string" => Entity::Type(Ty::String),
+            "sampler" => Entity::Type(self.plain_object(text.to_owned())?),
+            _ if !text.starts_with(|first: char| first.is_ascii_uppercase()) => return None,
+            "RAY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" => Entity::Type(Ty::UINT),
+            "ResourceDescriptorHeap" | "SamplerDescriptorHeap" => Entity::Heap { is_sampler: text.starts_with('S') },
+            _ if let Some(value) = builtin::constant(text) => {
+                Entity::Constant(Constant::Integer(value.into()), Ty::UINT)
+            }
+            _ if let Some(fields) = builtin::structure(text) => Entity::Type(self.built_in_struct(name, fields)),
+            _ => match ObjectKind::named(text)? {
+                ObjectKind::Resource(family) if !family.has_element() => {
+                    Entity::Type(self.plain_object(text.to_owned())?)
+                }
+                kind => Entity::Generic(Generic::Object(kind)),
+            },
+        };
+        self.scopes.set(Scopes::built_in(), name, entity, Span::default());
+        Some(entity)
+    }
+
+    fn plain_object(&mut self, name: String) -> Option<Ty> {
+        Some(self.program.types.object(Object::new(ObjectKind::named(&name)?, Ty::Void)))
+    }
+
+    /// The scope that a declaration's name goes into, which is never that of a template's parameters.
+    pub fn home(&self) -> ScopeId {
+        self.scopes
+            .chain(self.scope)
+            .find(|&scope| self.scopes.kind(scope) != ScopeKind::Template)
+            .unwrap_or(self.scope)
+    }
+
+    pub fn declare(&mut self, name: Symbol, entity: Entity, span: Span) -> Result<()> {
+        let scope = self.home();
+        match (self.scopes.own(scope, name), entity) {
+            _ if name == sym::EMPTY => return Ok(()),
+            (None | Some((Entity::Broken, _)), _) => {}
+            (Some((Entity::Type(old), _)), Entity::Type(new)) if self.program.types.same(old, new) => {}
+            (Some((Entity::Type(ty @ (Ty::Struct(_) | Ty::Enum(_))), _)), _) if !matches!(entity, Entity::Type(_)) => {
+                self.scopes.hidden_types.insert((scope, name), ty);
+            }
+            (Some((_, earlier)), _) => return Err(self.redeclared(name, span, earlier)),
+        }
+        self.scopes.set(scope, name, entity, span);
+        Ok(())
+    }
+
+    /// Keeps the uses of a name from each being an error, once its declaration was one.
+    pub fn declare_broken(&mut self, name: Symbol, span: Span) {
+        if self.scopes.own(self.home(), name).is_none() {
+            self.scopes.set(self.home(), name, Entity::Broken, span);
+        }
+    }
+
+    pub fn redeclared(&self, name: Symbol, span: Span, earlier: Span) -> Diagnostic {
+        Diagnostic::new(format_args!("`{}` is defined twice", self.text(name)))
+            .at(span)
+            .related(earlier, "first defined here")
+    }
+
+    /// The scope of a struct or enum.
+    pub fn scope_of(&self, ty: Ty) -> Option<ScopeId> {
+        match ty {
+            Ty::Struct(id) => self.struct_scopes.get(&id).copied(),
+            Ty::Enum(id) => self.enum_scopes.get(&id).copied(),
+            _ => None,
+        }
+    }
+
+    /// A name with the namespaces and structs around it.
+    pub fn qualified(&self, name: &str) -> String {
+        let mut qualified = name.to_owned();
+        for scope in self.scopes.chain(self.scope) {
+            match self.scopes.kind(scope) {
+                ScopeKind::Namespace(outer) if outer != sym::EMPTY => {
+                    qualified = format!("{}::{qualified}", self.text(outer))
+                }
+                ScopeKind::Struct(id) => return format!("{}::{qualified}", self.program.types.structs[id].name),
+                _ => {}
+            }
+        }
+        qualified
+    }
+
+    #[cold]
+    pub fn undeclared(&self, name: Symbol, span: Span) -> Diagnostic {
+        let text = self.text(name);
+        let message = match text {
+            _ if Numeric::named(text, true).is_some() => format!("`{text}` needs `-enable-16bit-types`"),
+            "FeedbackTexture2D" | "FeedbackTexture2DArray" => "sampler feedback is not supported".to_owned(),
+            _ if text.contains("Node") && ["Record", "Input", "Output"].iter().any(|part| text.contains(part)) => {
+                format!("`{text}` is not declared, and work graphs are not supported")
+            }
+            "sampler1D" | "sampler2D" | "sampler3D" | "samplerCUBE" | "texture" | "tex2D" | "tex2Dlod" => {
+                format!("`{text}` belongs to Direct3D 9; use a `Texture2D` and a `SamplerState`")
+            }
+            "printf" | "abort" => format!("DXIL has no `{text}`"),
+            _ => format!("`{text}` is not declared"),
+        };
+        Diagnostic::new(message).at(span)
+    }
+}

@@ -1,0 +1,140 @@
+//! Functions, their parameters and their variables.
+
+use std::collections::BTreeSet;
+
+use dixel_ir::{Function, Result, Space, Type, Value};
+use naga::{Expression, Handle, Statement, TypeInner, valid::FunctionInfo};
+
+use crate::{
+    external::External,
+    limits::for_each_block,
+    rays::Query,
+    translator::{Term, Translator, name_or},
+};
+
+/// The functions that `root` reaches, callees first.
+fn callees(module: &naga::Module, root: &naga::Function) -> BTreeSet<Handle<naga::Function>> {
+    let (mut found, mut blocks) = (BTreeSet::new(), vec![&root.body]);
+    while let Some(block) = blocks.pop() {
+        for statement in block {
+            match *statement {
+                Statement::Call { function, .. } if found.insert(function) => {
+                    blocks.push(&module.functions[function].body)
+                }
+                _ => for_each_block(statement, |inner| blocks.push(inner)),
+            }
+        }
+    }
+    found
+}
+
+impl<'a> Translator<'a> {
+    pub(super) fn all_functions(&mut self) -> Result<()> {
+        let (module, module_info) = (self.module, self.module_info);
+        let callees = callees(module, &self.entry.function);
+        let expressions = callees.iter().map(|&handle| module.functions[handle].expressions.len());
+        self.b.reserve(2 * (expressions.sum::<usize>() + self.entry.function.expressions.len()) + 64);
+        for handle in callees {
+            self.at(module.functions.get_span(handle));
+            let function = self.translate_function(&module.functions[handle], &module_info[handle])?;
+            self.functions.insert(handle, function);
+        }
+        let body = self.translate_function(&self.entry.function, self.entry_info)?;
+        self.entry_point(body)
+    }
+
+    fn translate_function(&mut self, function: &'a naga::Function, info: &'a FunctionInfo) -> Result<Function> {
+        (self.function, self.info) = (function, info);
+        let (mut types, mut ends) = (Vec::new(), Vec::with_capacity(function.arguments.len()));
+        for argument in &function.arguments {
+            self.add_parameter_types(argument.ty, &mut types)?;
+            ends.push(types.len());
+        }
+        let result = function.result.as_ref().map(|result| self.ty(result.ty)).transpose()?;
+        let id = self.b.begin_function(
+            &name_or(function.name.as_deref(), "function"),
+            &types,
+            result.unwrap_or(Type::VOID),
+        )?;
+
+        let mut next = 0;
+        let arguments = ends.into_iter().map(|end| {
+            let start = std::mem::replace(&mut next, end);
+            let at = |offset| self.b.parameter(start + offset);
+            Ok(match end - start {
+                2 => Term::Query(Query { query: at(0)?, state: at(1)? }),
+                4 => Term::External(External { planes: [at(0)?, at(1)?, at(2)?], params: at(3)? }),
+                _ => Term::Value(at(0)?),
+            })
+        });
+        let arguments = arguments.collect::<Result<Vec<_>>>()?;
+        let locals = function.local_variables.iter().map(|(handle, local)| {
+            self.at(function.local_variables.get_span(handle));
+            self.local(local)
+        });
+        let locals = locals.collect::<Result<Vec<_>>>()?;
+
+        self.terms.clear();
+        for (handle, expression) in function.expressions.iter() {
+            let term = match *expression {
+                Expression::FunctionArgument(index) => arguments[index as usize],
+                Expression::LocalVariable(local) => locals[local.index()],
+                _ if expression.needs_pre_emit() => self.expression(handle)?,
+                // naga's GLSL and SPIR-V readers emit no statement for some parts of their interface variables.
+                Expression::AccessIndex { base, .. } if self.is_in_private_variable(base) => self.expression(handle)?,
+                _ => Term::Pending,
+            };
+            self.terms.push(term);
+        }
+        self.block(&function.body)?;
+        if let Some(result) = result {
+            // naga has proved this unreachable, or it follows a `discard`.
+            let zero = self.b.zero(result)?;
+            self.b.return_(Some(zero))?;
+        }
+        self.b.end()?;
+        Ok(id)
+    }
+
+    fn is_in_private_variable(&self, pointer: Handle<Expression>) -> bool {
+        matches!(self.terms[pointer.index()], Term::Value(_))
+            && self.inner(pointer).pointer_space() == Some(naga::AddressSpace::Private)
+    }
+
+    fn add_parameter_types(&mut self, ty: Handle<naga::Type>, types: &mut Vec<Type>) -> Result<()> {
+        match self.module.types[ty].inner {
+            TypeInner::Pointer { base, .. } if matches!(self.module.types[base].inner, TypeInner::RayQuery { .. }) => {
+                types.extend([Type::RAY_QUERY, self.b.pointer_type(Type::U32, Space::Local)?]);
+            }
+            TypeInner::Image { class: naga::ImageClass::External, .. } => {
+                for part in External::TYPES {
+                    types.push(self.b.handle_type(part)?);
+                }
+            }
+            _ => types.push(self.ty(ty)?),
+        }
+        Ok(())
+    }
+
+    fn local(&mut self, local: &naga::LocalVariable) -> Result<Term> {
+        if let TypeInner::RayQuery { .. } = self.module.types[local.ty].inner {
+            return self.new_query().map(Term::Query);
+        }
+        let ty = self.ty(local.ty)?;
+        let pointer = self.b.variable(ty)?;
+        self.initialize(pointer, local.ty, local.init.map(|init| (&self.function.expressions, init)))?;
+        Ok(Term::Value(pointer))
+    }
+
+    pub fn arguments(&self, handles: &[Handle<Expression>]) -> Result<Vec<Value>> {
+        let mut values = Vec::with_capacity(handles.len());
+        for &handle in handles {
+            match self.terms[handle.index()] {
+                Term::Query(Query { query, state }) => values.extend([query, state]),
+                Term::External(External { planes, params }) => values.extend(planes.into_iter().chain([params])),
+                _ => values.push(self.value(handle)?),
+            }
+        }
+        Ok(values)
+    }
+}

@@ -1,0 +1,111 @@
+//! The one door through which instructions enter, and are verified.
+
+use super::Builder;
+use crate::{
+    Inst, InstId, Operand, Result, Type, Value, bail, ensure, limits,
+    op::Op,
+    verify::{self},
+};
+
+impl Builder {
+    pub(crate) fn effect(&mut self, op: Op, operands: &[Value]) -> Result<()> {
+        self.push(op, Type::VOID, operands).map(drop)
+    }
+
+    /// Verifies and appends an instruction. `given` is the result's type for an operation that takes one.
+    #[doc(hidden)]
+    pub fn push(&mut self, op: Op, given: Type, operands: &[Value]) -> Result<Value> {
+        self.push_all(op, given, operands.iter().copied())
+    }
+
+    #[inline]
+    pub(super) fn push_all(&mut self, op: Op, given: Type, operands: impl Iterator<Item = Value>) -> Result<Value> {
+        let first_operand = self.contents.operands.len();
+        self.contents.operands.extend(operands.map(|value| value.0));
+        self.push_stored(op, given, first_operand)
+    }
+
+    fn push_stored(&mut self, op: Op, given: Type, first_operand: usize) -> Result<Value> {
+        let inst = Inst {
+            op,
+            precise: self.precise,
+            hint: None,
+            ty: given,
+            first_operand: first_operand as u32,
+            operand_count: (self.contents.operands.len() - first_operand) as u32,
+        };
+        match self.verify(inst) {
+            Ok((ty, length)) => Ok(self.append(Inst { ty, ..inst }, length)),
+            Err(error) => {
+                self.contents.operands.truncate(first_operand);
+                let error = error.reworded(|message| format!("`{}`: {message}", op.info().name)).at(self.span);
+                let next = InstId::at(self.contents.insts.len());
+                Err(if self.regions.is_empty() { error } else { self.contents.locate(error, next) })
+            }
+        }
+    }
+
+    /// Gives the result's type, and the function's new length.
+    fn verify(&mut self, inst: Inst) -> Result<(Type, u32)> {
+        ensure!(!self.regions.is_empty(), "instructions belong inside a function");
+        ensure!(inst.operand_count as usize <= limits::OPERANDS, "it has more than {} operands", limits::OPERANDS);
+        for &operand in self.contents.operands(&inst) {
+            ensure!(verify::is_declared(&self.contents, operand), "an operand belongs to another module");
+            if let Operand::Inst(used) = operand {
+                ensure!(self.regions.sees(used), "an operand was made in a region or function that has ended");
+            }
+        }
+        let ty = verify::inst(&mut self.contents, &inst)?;
+        let operands = self.contents.operands(&inst);
+        let Some(function) = self.contents.functions.last() else { bail!("instructions belong inside a function") };
+        ensure!(
+            self.contents.insts.len() < limits::INSTRUCTIONS,
+            "a module has at most {} instructions",
+            limits::INSTRUCTIONS
+        );
+        let length = function.inlined_length + self.contents.weight(inst.op, ty, operands);
+        ensure!(
+            length < limits::INLINED_SCALARS,
+            "`{}` has over {} scalar operations once its calls are inlined",
+            function.name,
+            limits::INLINED_SCALARS
+        );
+        self.regions.step(inst.op, operands, function.result)?;
+        Ok((ty, length))
+    }
+
+    #[inline]
+    pub(super) fn append(&mut self, inst: Inst, inlined_length: u32) -> Value {
+        let id = InstId::at(self.contents.insts.len());
+        self.regions.define();
+        self.contents.insts.push(inst);
+        self.contents.spans.push(self.span);
+        self.contents.has_precise |= inst.precise;
+        if let Some(function) = self.contents.functions.last_mut() {
+            (function.insts.end, function.inlined_length) = (function.insts.end + 1, inlined_length);
+        }
+        if matches!(inst.op, Op::Store | Op::Call | Op::TraceRay | Op::CallShader) {
+            self.note_written_globals(&inst);
+        }
+        Value(Operand::Inst(id))
+    }
+
+    fn note_written_globals(&mut self, inst: &Inst) {
+        let Some(function) = self.contents.functions.last_mut() else { return };
+        let (mut written, contents) = (std::mem::take(&mut function.written_globals), &self.contents);
+        let roots = contents.written_pointers(inst).map(|pointer| contents.root(pointer));
+        let own = roots.filter_map(|root| if let Operand::Global(id) = root { Some(id) } else { None });
+        let of_callee = match contents.operands(inst) {
+            &[Operand::Function(callee), ..] => &contents.function(callee).written_globals[..],
+            _ => &[],
+        };
+        for global in own.chain(of_callee.iter().copied()) {
+            if let Err(position) = written.binary_search(&global) {
+                written.insert(position, global);
+            }
+        }
+        if let Some(function) = self.contents.functions.last_mut() {
+            function.written_globals = written;
+        }
+    }
+}

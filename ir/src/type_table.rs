@@ -1,0 +1,193 @@
+//! The types that are interned: arrays, structs, pointers and handles.
+
+use rustc_hash::FxHashMap;
+
+use crate::{Numeric, ResourceData, Result, Scalar, Space, Type, bail, ensure, limits};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum TypeData {
+    Void,
+    RayQuery,
+    Array(Type, u32),
+    Struct(Box<str>, Box<[Type]>),
+    Pointer(Type, Space),
+    Handle(ResourceData),
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    data: TypeData,
+    scalars: u32,
+    leaves: u32,
+    depth: u8,
+    /// For each member of a struct, the scalars and the leaves before it.
+    starts: Box<[(u32, u32)]>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Types {
+    entries: Vec<Entry>,
+    ids: FxHashMap<TypeData, Type>,
+}
+
+impl Default for Types {
+    fn default() -> Self {
+        let fixed = |data, scalars| Entry { data, scalars, leaves: 1, depth: 0, starts: Box::default() };
+        Self { entries: vec![fixed(TypeData::Void, 0), fixed(TypeData::RayQuery, 1)], ids: FxHashMap::default() }
+    }
+}
+
+impl Types {
+    #[inline]
+    fn entry(&self, ty: Type) -> Option<&Entry> {
+        self.entries.get(ty.0.checked_sub(Type::FIRST_OTHER)? as usize)
+    }
+
+    /// What a type other than a scalar, vector or matrix is.
+    #[inline]
+    pub fn other(&self, ty: Type) -> Option<&TypeData> {
+        self.entry(ty).map(|entry| &entry.data)
+    }
+
+    #[inline]
+    pub(crate) fn check(&self, ty: Type) -> Result<()> {
+        if ty.0 < Type::FIRST_OTHER + self.entries.len() as u32 {
+            return Ok(());
+        }
+        ensure!(ty != Type::MALFORMED, "vectors and matrices are made of a scalar type, and 1 to 4 long");
+        bail!("the type belongs to another module")
+    }
+
+    /// Checks that values of `ty` can be kept in memory.
+    pub(crate) fn check_data(&self, ty: Type) -> Result<()> {
+        self.check(ty)?;
+        ensure!(self.is_data(ty), "expected numbers, arrays or structs, found {}", self.display(ty));
+        Ok(())
+    }
+
+    pub fn is_data(&self, ty: Type) -> bool {
+        matches!(self.other(ty), None | Some(TypeData::Array(..) | TypeData::Struct(..)))
+    }
+
+    pub(crate) fn intern(&mut self, data: TypeData) -> Result<Type> {
+        if let Some(&known) = self.ids.get(&data) {
+            return Ok(known);
+        }
+        let (parts, copies): (&[Type], u32) = match data {
+            TypeData::Array(ref element, length) => (std::slice::from_ref(element), length),
+            TypeData::Struct(_, ref members) => (members, 1),
+            _ => (&[], 1),
+        };
+        parts.iter().try_for_each(|&part| self.check_data(part))?;
+        let is_aggregate = matches!(data, TypeData::Array(..) | TypeData::Struct(..));
+        let scalars = parts.iter().map(|&part| u64::from(self.scalars(part))).sum::<u64>();
+        let scalars = if is_aggregate { scalars.saturating_mul(copies.into()) } else { 1 };
+        ensure!(scalars > 0, "an array or struct cannot be empty");
+        ensure!(scalars <= limits::TYPE_SCALARS.into(), "a type holds at most {} scalars", limits::TYPE_SCALARS);
+        let inner = parts.iter().filter_map(|&part| Some(self.entry(part)?.depth)).max().unwrap_or(0);
+        ensure!(usize::from(inner) < limits::NESTING, "types nest at most {} deep", limits::NESTING);
+
+        let ty = Type(Type::FIRST_OTHER + self.entries.len() as u32);
+        let leaves = parts.iter().map(|&part| self.leaves(part)).sum();
+        let starts = parts.iter().scan((0, 0), |next: &mut (u32, u32), &part| {
+            Some(std::mem::replace(next, (next.0 + self.scalars(part), next.1 + self.leaves(part))))
+        });
+        let starts = starts.filter(|_| matches!(data, TypeData::Struct(..))).collect();
+        self.entries.push(Entry { data: data.clone(), scalars: scalars as u32, leaves, depth: inner + 1, starts });
+        self.ids.insert(data, ty);
+        Ok(ty)
+    }
+
+    /// How many scalars a value splits into. A pointer, handle or ray query counts as one.
+    #[inline]
+    pub fn scalars(&self, ty: Type) -> u32 {
+        match ty.numeric() {
+            Some(numeric) => numeric.scalars(),
+            None => self.entry(ty).map_or(0, |entry| entry.scalars),
+        }
+    }
+
+    /// How many flat arrays a variable splits into: one for each path through its structs.
+    pub fn leaves(&self, ty: Type) -> u32 {
+        self.entry(ty).map_or(1, |entry| entry.leaves)
+    }
+
+    /// The type and number of the elements of a vector, matrix or array.
+    #[inline]
+    pub fn elements(&self, ty: Type) -> Option<(Type, u32)> {
+        match (ty.numeric(), self.other(ty)) {
+            (Some(matrix), _) if matrix.is_matrix() => {
+                Some((Numeric { columns: 0, ..matrix }.ty(), matrix.columns.into()))
+            }
+            (Some(vector), _) if vector.rows > 1 => Some((vector.scalar.ty(), vector.rows.into())),
+            (_, Some(&TypeData::Array(element, length))) => Some((element, length)),
+            _ => None,
+        }
+    }
+
+    pub fn members(&self, ty: Type) -> Option<&[Type]> {
+        match self.other(ty)? {
+            TypeData::Struct(_, members) => Some(members),
+            _ => None,
+        }
+    }
+
+    /// How many scalars, and how many leaves, come before a struct's member.
+    #[inline]
+    pub fn member_start(&self, ty: Type, index: u32) -> (u32, u32) {
+        self.entry(ty).map_or((0, 0), |entry| entry.starts[index as usize])
+    }
+
+    #[inline]
+    pub fn pointee(&self, ty: Type) -> Option<(Type, Space)> {
+        match *self.other(ty)? {
+            TypeData::Pointer(pointee, space) => Some((pointee, space)),
+            _ => None,
+        }
+    }
+
+    pub fn resource(&self, ty: Type) -> Option<ResourceData> {
+        match *self.other(ty)? {
+            TypeData::Handle(resource) => Some(resource),
+            _ => None,
+        }
+    }
+
+    /// Calls `visit` with each scalar of a data type, in order.
+    pub fn for_each_scalar(&self, ty: Type, visit: &mut impl FnMut(Scalar)) {
+        if let Some(numeric) = ty.numeric() {
+            (0..numeric.scalars()).for_each(|_| visit(numeric.scalar));
+        } else if let Some((element, length)) = self.elements(ty) {
+            (0..length).for_each(|_| self.for_each_scalar(element, visit));
+        } else {
+            self.members(ty).into_iter().flatten().for_each(|&member| self.for_each_scalar(member, visit));
+        }
+    }
+
+    pub(crate) fn structs(&self) -> impl Iterator<Item = (Type, &str, &[Type])> {
+        let interned = (Type::FIRST_INTERNED..).map(Type).zip(&self.entries[2..]);
+        interned.filter_map(|(ty, entry)| match &entry.data {
+            TypeData::Struct(name, members) => Some((ty, &**name, &**members)),
+            _ => None,
+        })
+    }
+
+    /// A type as the text form spells it.
+    pub fn display(&self, ty: Type) -> String {
+        self.spell(ty, &|_, name| format!("${name}"))
+    }
+
+    pub(crate) fn spell(&self, ty: Type, name_struct: &dyn Fn(Type, &str) -> String) -> String {
+        match self.other(ty) {
+            None => ty.numeric().map_or("?".into(), |numeric| numeric.to_string()),
+            Some(TypeData::Void) => "void".into(),
+            Some(TypeData::RayQuery) => "ray_query".into(),
+            Some(&TypeData::Array(element, length)) => format!("array({}, {length})", self.spell(element, name_struct)),
+            Some(TypeData::Struct(name, _)) => name_struct(ty, name),
+            Some(&TypeData::Pointer(pointee, space)) => {
+                format!("pointer({}, {})", self.spell(pointee, name_struct), Space::NAMES[space as usize].1)
+            }
+            Some(TypeData::Handle(resource)) => resource.to_string(),
+        }
+    }
+}

@@ -48,9 +48,13 @@ const ROWS: &[(&str, &[f64])] = &[
     ("bitcast<vec2<f16>>(0xc0003e00 * unit)", &[1.5, -2.0]),
     ("TABLE[unit + 2u] + TABLE[unit + 90u]", &[4.0 + 7.0]),
     ("arrayLength(&input.rest)", &[3.0]),
-    // naga with DXC gets these two wrong.
+    // One for each known cause of a difference from naga with DXC.
     ("Frames(array(mat2x3(one, 2, 3, 4, 5, 6))).all[0][0]", &[1.0, 2.0, 3.0]),
+    ("after_stores(unit)", &[1.0, 2.0, 3.0, 4.0]),
+    ("Narrow(mat2x2(one, 2, 3, 4), array(mat2x2(one, 2, 3, 4))).all[0][unit + 1u]", &[3.0, 4.0]),
     ("seen_while_continuing(one)", &[1.0]),
+    // The software GPU reads past the padding if the copy is filled in order.
+    ("copied_point(unit)", &[4.0, 5.0, 6.0]),
     ("subgroupInclusiveAdd(3 * unit) + subgroupShuffleXor(unit, 0u)", &[4.0]),
     ("vec2(atomicAdd(&total, 1.5), atomicSub(&total, 0.25))", &[2.0, 3.5]),
     ("atomicLoad(&total)", &[3.25]),
@@ -68,6 +72,18 @@ const DECLARATIONS: &str = "enable f16, wgpu_f64;
 struct Input { one: f32, unit: u32, rest: array<vec2f> }
 struct Immediates { turn: mat2x2f, last: f32 }
 struct Frames { all: array<mat2x3f, 1> }
+struct Narrow { one: mat2x2f, all: array<mat2x2f, 1> }
+fn after_stores(unit: u32) -> vec4f {
+    var narrow: Narrow;
+    narrow.one = mat2x2(1, 2, 0, 0);
+    narrow.one[unit] = vec2(3, 0);
+    narrow.all[0][unit][unit] = 4;
+    return vec4(narrow.one[0], narrow.one[1].x, narrow.all[0][1].y);
+}
+fn copied_point(unit: u32) -> vec3f {
+    var copy = points;
+    return copy[unit];
+}
 fn seen_while_continuing(start: f32) -> f32 {
     var x = start;
     loop { let before = x; x += 1; continuing { x = before; break if true; } }
@@ -82,6 +98,7 @@ var<immediate> immediates: Immediates;
 @group(0) @binding(3) var storage_image: texture_storage_2d<r32float, read>;
 @group(0) @binding(4) var luma: texture_2d<f32>;
 @group(0) @binding(5) var wrapping: sampler;
+@group(0) @binding(6) var<uniform> points: array<vec3f, 5>;
 @group(1) @binding(0) var video: texture_external;
 @compute @workgroup_size(1) fn main(@builtin(num_workgroups) groups: vec3u) {
 let one = input.one;
@@ -117,6 +134,7 @@ fn built_in_functions_and_guarantees() {
             {"register": "u2", "type": "f32", "data": [2]},
             {"register": "u3", "type": "f32", "size": [2, 1], "data": [6, 7]},
             luma("t4", 0),
+            {"register": "b6", "type": "f32", "data": [1, 2, 3, 0, 4, 5, 6, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]},
             {"register": "b0", "space": 255, "type": "f32", "data": [1, 2, 3, 4, 5, 0, 0, 0]},
             {"register": "b1", "space": 255, "type": "u32", "data": [4, 5, 6, 0]},
             {"register": "b0", "space": 1, "type": "f32", "data": video_params()},

@@ -73,24 +73,27 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn store(&mut self, pointer: Pointer, ty: Type, value: Run) {
-        if let (Some(_), Pointer::Split { .. }) = (ty.numeric(), pointer) {
-            return self.store_part(pointer, value);
+        if let (Some(numeric), Pointer::Split { .. }) = (ty.numeric(), pointer) {
+            return self.store_part(pointer, numeric, value);
         }
         let mut next = 0;
         self.for_each_part(pointer, ty, &mut |lowerer, part, ty| {
-            lowerer.store_part(part, value.part(next, ty.scalars()));
+            lowerer.store_part(part, ty, value.part(next, ty.scalars()));
             next += ty.scalars();
         });
     }
 
-    fn store_part(&mut self, pointer: Pointer, values: Run) {
+    fn store_part(&mut self, pointer: Pointer, ty: Numeric, values: Run) {
         let Pointer::Split { leaf, position } = pointer else {
             let (address, stored) = (self.address(pointer), self.stored(self.at(values, 0)));
             self.b.store(address, stored);
             return;
         };
         let home = self.s.memory.leaves[leaf as usize].home;
-        for index in 0..values.len {
+        // vkd3d-proton reads a local array from the constant buffer that fills it in order, and misses any padding.
+        let is_backwards = ty.rows == 3 && matches!(home, Home::Memory(base) if self.b[base].op == Op::Alloca);
+        for turn in 0..values.len {
+            let index = if is_backwards { values.len - 1 - turn } else { turn };
             let (value, position) = (self.at(values, index), position.element(index, values.len));
             match (home, position) {
                 (Home::Slots(first), Position { index: None, offset, .. }) => self.s.ssa.set(first.plus(offset), value),

@@ -27,17 +27,23 @@ fn least_seconds(mut call: impl FnMut()) -> f64 {
     (0..RUNS).map(run).fold(f64::MAX, f64::min)
 }
 
-fn peak_megabytes() -> f64 {
-    let status = std::fs::read_to_string("/proc/self/status").expect("memory is measured on Linux only");
-    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+fn megabytes_in(file: &str, field: &str) -> f64 {
+    let text = std::fs::read_to_string(file).expect("memory is measured on Linux only");
+    let kibibytes = text.lines().find_map(|line| line.strip_prefix(field)?.strip_suffix("kB"));
     kibibytes.unwrap().trim().parse::<f64>().unwrap() * 1024.0 / 1e6
+}
+
+/// Linux's running peak lags by some hundred kilobytes, so what is resident now is counted as well.
+fn peak_megabytes() -> f64 {
+    megabytes_in("/proc/self/status", "VmHWM:").max(megabytes_in("/proc/self/smaps_rollup", "Rss:"))
 }
 
 /// What building and compiling add to the peak, after a tiny shader has brought the code in.
 fn added_megabytes(shape: Shape, size: u32) -> f64 {
     compile(&mut Compiler::new(), &shape(40).unwrap());
     let before = peak_megabytes();
-    compile(&mut Compiler::new(), &shape(size).unwrap());
+    let (mut compiler, module) = (Compiler::new(), shape(size).unwrap());
+    compile(&mut compiler, &module);
     peak_megabytes() - before
 }
 

@@ -18,13 +18,18 @@ fn compile(compiler: &mut Compiler, module: &Module) {
     black_box(compiler.compile(module, None, "cs_6_2".parse().unwrap()).unwrap());
 }
 
-fn least_seconds(mut call: impl FnMut()) -> f64 {
-    let run = |_| {
-        let start = Instant::now();
-        call();
-        start.elapsed().as_secs_f64()
-    };
-    (0..RUNS).map(run).fold(f64::MAX, f64::min)
+/// The cases take turns, so that a slow spell of the machine meets them all. Each is warmed before it is timed.
+fn least_seconds<T, const N: usize>(mut cases: [T; N], mut call: impl FnMut(&mut T)) -> [f64; N] {
+    let mut least = [f64::MAX; N];
+    for _ in 0..RUNS {
+        for (case, least) in cases.iter_mut().zip(&mut least) {
+            call(case);
+            let start = Instant::now();
+            call(case);
+            *least = least.min(start.elapsed().as_secs_f64());
+        }
+    }
+    least
 }
 
 fn megabytes_in(file: &str, field: &str) -> f64 {
@@ -54,22 +59,21 @@ fn megabytes(shape: &str, size: u32) -> f64 {
 }
 
 fn growth(name: &str, shape: Shape) {
-    let mut compiler = Compiler::new();
-    let modules = SIZES.map(|size| shape(size).unwrap());
-    let times = modules.map(|module| 1e3 * least_seconds(|| compile(&mut compiler, &module)));
+    let cases = SIZES.map(|size| (Compiler::new(), shape(size).unwrap()));
+    let times = least_seconds(cases, |(compiler, module)| compile(compiler, module)).map(|seconds| 1e3 * seconds);
     for (unit, [small, middle, large]) in [("ms", times), ("MB", SIZES.map(|size| megabytes(name, size)))] {
         let (first, second) = (middle / small, large / middle);
         println!("{name:12} {small:7.2} {middle:7.2} {large:7.2} {unit}   x{first:<4.1} x{second:.1}");
     }
 }
 
-/// The seconds in which each of `threads` builds and compiles the same shaders.
-fn batch_seconds(threads: usize) -> f64 {
+/// Each of `threads` builds and compiles the same shaders.
+fn batch(threads: usize) {
     let work = || {
         let mut compiler = Compiler::new();
         (0..200).for_each(|step| compile(&mut compiler, &modules::shader(100 + 20 * step).unwrap()));
     };
-    least_seconds(|| std::thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(work)))))
+    std::thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(work))));
 }
 
 fn main() {
@@ -81,5 +85,6 @@ fn main() {
     println!("At {SIZES:?}, and the factors between them:");
     SHAPES.into_iter().for_each(|(name, shape)| growth(name, shape));
     println!("A million instructions: {:.0} MB", megabytes("instructions", 1_000_000));
-    println!("Two threads: x{:.2} the throughput of one", 2.0 * batch_seconds(1) / batch_seconds(2));
+    let [alone, together] = least_seconds([1, 2], |&mut threads| batch(threads));
+    println!("Two threads: x{:.2} the throughput of one", 2.0 * alone / together);
 }

@@ -7,6 +7,7 @@ pub mod interpreter;
 pub mod pipelines;
 pub mod programs;
 pub mod reference;
+pub mod workarounds;
 
 use std::{
     path::{Path, PathBuf},

@@ -19,10 +19,10 @@ struct Number {
 }
 
 impl Number {
-    /// Eight numbers in a row get places in a row, so that counting up through a large table stays in the cache.
+    /// Runs of 64 numbers get places in a row, so that counting up through a large table stays in the cache.
     fn hash(&self) -> u64 {
-        let last_bits = self.bits & 7;
-        FxBuildHasher.hash_one((self.bits >> 3, self.ty)).wrapping_add(last_bits | last_bits << 57)
+        let last_bits = self.bits & 63;
+        FxBuildHasher.hash_one((self.bits >> 6, self.ty)).wrapping_add(last_bits | last_bits << 57)
     }
 }
 

@@ -19,7 +19,13 @@ fn dxrun() -> Command {
 pub fn try_run(shaders: &[&Path], job: &Value) -> Result<Vec<Vec<Value>>, String> {
     let job_file = shaders[0].with_extension("json");
     std::fs::write(&job_file, job.to_string()).unwrap();
-    let output = run(dxrun().args(shaders).arg(job_file));
+    let attempt = || run(dxrun().args(shaders).arg(&job_file));
+    let mut output = attempt();
+    // Rarely, lavapipe crashes on a shader that it otherwise runs. A crash that repeats is still a failure.
+    if output.status.code().is_none() {
+        eprintln!("{}: {}; running it again", shaders[0].display(), output.status);
+        output = attempt();
+    }
     if !output.status.success() {
         return Err(format!(
             "{}: {}\n{}",

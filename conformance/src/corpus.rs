@@ -83,7 +83,11 @@ fn read_rows(folder: &Path, wanted: impl Fn(&str, &str) -> bool) -> Vec<Case> {
         target: target(&format!("{profile} {flags}")),
         flags: flags.split(' ').filter(|&flag| flag != "-").map(str::to_owned).collect(),
     };
-    rows.filter(|row| wanted(row[0], row[1])).map(case).collect()
+    let cases: Vec<_> = rows.filter(|row| wanted(row[0], row[1])).map(case).collect();
+    for Case { file, .. } in &cases {
+        assert!(file.is_file(), "cases.tsv lists {}, which is missing", file.display());
+    }
+    cases
 }
 
 /// The cases of a corpus, other than HLSL.

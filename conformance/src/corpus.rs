@@ -1,25 +1,68 @@
-//! The shaders to check or time: a corpus if one is given, and otherwise the project's own.
+//! The shaders to check or time: corpora if any are given, and otherwise the project's own.
 
 use std::path::{Path, PathBuf};
 
 use dixel::{
     Stage, Target,
     ir::Module,
-    naga31::{Options, Shader},
+    naga31::{Options, Register, Shader},
 };
 
-use crate::{in_repository, target};
+use crate::{Scratch, dxc, in_parallel, in_repository, job::Job, ours, reference, target};
 
+#[derive(Clone, Debug)]
 pub struct Case {
+    pub set: String,
+    /// Where the relative paths in `flags` start.
+    pub folder: PathBuf,
+    /// A full path, under `folder`.
     pub file: PathBuf,
     pub entry: Option<String>,
-    pub target: Target,
+    pub profile: String,
     pub flags: Vec<String>,
 }
 
 impl Case {
+    /// Short, and fit for a file's name. Cases that differ only in folder or flags share it.
     pub fn name(&self) -> String {
         format!("{}-{}", self.file.file_name().unwrap().display(), self.entry.as_deref().unwrap_or("all"))
+    }
+
+    /// Panics for a profile that dixel does not know.
+    pub fn target(&self) -> Target {
+        target(&format!("{} {}", self.profile, self.flags.join(" ")))
+    }
+
+    pub fn has_extension(&self, wanted: &str) -> bool {
+        self.file.extension().is_some_and(|extension| extension == wanted)
+    }
+
+    /// Some projects name their HLSL files by stage, so a set's name may say so instead.
+    pub fn is_hlsl(&self) -> bool {
+        self.has_extension("hlsl") || self.set.split('-').any(|word| word == "hlsl")
+    }
+
+    pub fn job(&self) -> Job {
+        Job::in_folder(&self.folder, self.file.strip_prefix(&self.folder).unwrap())
+            .with(["-T", &self.profile])
+            .with(self.entry.iter().flat_map(|entry| ["-E", entry]))
+            .with(&self.flags)
+    }
+
+    /// The oldest that knows the profile.
+    pub fn dxc_version(&self) -> dxc::Version {
+        if self.profile.ends_with("_6_9") { dxc::Version::V1_9 } else { dxc::Version::V1_8 }
+    }
+
+    /// The case itself if it is HLSL, or else naga's HLSL for its entry point, written to `NAME.hlsl`.
+    pub fn job_for_dxc(&self, scratch: &Scratch, name: &str) -> Option<Job> {
+        if self.is_hlsl() {
+            return Some(self.job());
+        }
+        let entry = self.entry.as_deref().filter(|_| !self.has_extension("dix"))?;
+        let mut options = Options::default();
+        options.immediates_target = Some(Register { space: 100, register: 0 });
+        Some(reference::job(scratch, name, self.shader().ok()?.module(), entry, None, self.target(), &options))
     }
 
     pub fn shader(&self) -> dixel::Result<Shader> {
@@ -33,15 +76,17 @@ impl Case {
         }
     }
 
+    /// Not for HLSL.
     pub fn module(&self) -> Module {
-        let module = if self.file.extension().is_some_and(|extension| extension == "dix") {
+        let module = if self.has_extension("dix") {
             std::fs::read_to_string(&self.file).unwrap().parse()
         } else {
-            self.shader().and_then(|shader| shader.translate(self.entry.as_deref(), self.target, &Options::default()))
+            self.shader().and_then(|shader| shader.translate(self.entry.as_deref(), self.target(), &Options::default()))
         };
         module.unwrap_or_else(|error| panic!("{}: {error}", self.name()))
     }
 
+    /// Compiles [`Self::module`].
     pub fn compile(&self, target: Target) -> Vec<u8> {
         let container = dixel::Compiler::new().compile(&self.module(), self.entry.as_deref(), target);
         container.unwrap_or_else(|error| panic!("{} for {target}: {error}", self.name()))
@@ -57,53 +102,86 @@ pub fn own() -> Vec<Case> {
     let folders = ["tests/shaders", "examples/shaders"].map(|folder| std::fs::read_dir(in_repository(folder)).unwrap());
     let mut files: Vec<_> = folders.into_iter().flatten().map(|file| file.unwrap().path()).collect();
     files.sort();
-    let cases_of = |file: PathBuf| {
+    let mut cases = Vec::new();
+    for file in files {
         let text = std::fs::read_to_string(&file).unwrap();
-        let lines = text.lines().filter_map(|line| line.strip_prefix("// compile: ")?.split_once(' '));
-        lines
-            .map(|(name, profile)| Case {
+        for line in text.lines().filter_map(|line| line.strip_prefix("// compile: ")) {
+            let mut words = line.split(' ');
+            cases.push(Case {
+                set: "own".into(),
+                folder: in_repository(""),
                 file: file.clone(),
-                entry: entry(name),
-                target: target(profile),
-                flags: profile.split(' ').skip(1).map(str::to_owned).collect(),
-            })
-            .collect::<Vec<_>>()
-    };
-    files.into_iter().flat_map(cases_of).collect()
-}
-
-/// The cases of a corpus's `cases.tsv` whose set and file are `wanted`.
-fn read_rows(folder: &Path, wanted: impl Fn(&str, &str) -> bool) -> Vec<Case> {
-    let table = std::fs::read_to_string(folder.join("cases.tsv"))
-        .unwrap_or_else(|error| panic!("{}: {error}", folder.display()));
-    let rows = table.lines().skip(1).map(|row| <[&str; 5]>::try_from(row.split('\t').collect::<Vec<_>>()).unwrap());
-    let case = |[_, file, name, profile, flags]: [&str; 5]| Case {
-        file: folder.join(file),
-        entry: entry(name),
-        target: target(&format!("{profile} {flags}")),
-        flags: flags.split(' ').filter(|&flag| flag != "-").map(str::to_owned).collect(),
-    };
-    let cases: Vec<_> = rows.filter(|row| wanted(row[0], row[1])).map(case).collect();
-    for Case { file, .. } in &cases {
-        assert!(file.is_file(), "cases.tsv lists {}, which is missing", file.display());
+                entry: entry(words.next().unwrap()),
+                profile: words.next().unwrap().into(),
+                flags: words.map(str::to_owned).collect(),
+            });
+        }
     }
     cases
 }
 
-/// The cases of a corpus, other than HLSL.
+/// The `.dix` cases of [`own`], as written in HLSL.
+pub fn twins() -> Vec<Case> {
+    let twin = |case: Case| Case {
+        file: in_repository("conformance/twins").join(case.file.with_extension("hlsl").file_name().unwrap()),
+        ..case
+    };
+    own().into_iter().filter(|case| case.has_extension("dix")).map(twin).collect()
+}
+
+/// The cases of a folder's `cases.tsv`, whose first line names its columns. `docs/conformance.md` describes them.
 pub fn read(folder: &Path) -> Vec<Case> {
-    read_rows(folder, |_, file| !file.ends_with(".hlsl"))
+    let path = folder.join("cases.tsv");
+    let table = std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    let mut rows = table.lines().map(|row| row.split('\t').collect::<Vec<_>>());
+    let columns = rows.next().unwrap_or_default();
+    let case = |row: Vec<&str>| {
+        let optional = |name| row.get(columns.iter().position(|&column| column == name)?).copied();
+        let cell = |name| optional(name).unwrap_or_else(|| panic!("{}: {row:?} has no {name}", path.display()));
+        let file = folder.join(optional("name").map_or_else(|| cell("file").into(), |name| format!("{name}.hlsl")));
+        assert!(file.is_file(), "{} lists {}, which is missing", path.display(), file.display());
+        let flags = cell("flags").split_whitespace().filter(|&flag| flag != "-");
+        Case {
+            set: optional("set").unwrap_or_else(|| folder.file_name().unwrap().to_str().unwrap()).into(),
+            folder: folder.to_owned(),
+            file,
+            entry: entry(cell("entry")),
+            profile: cell("profile").into(),
+            flags: flags.map(|flag| flag.replace("%20", " ")).collect(),
+        }
+    };
+    rows.map(case).collect()
 }
 
-pub fn read_set(folder: &Path, name: &str) -> Vec<Case> {
-    read_rows(folder, |set, _| set == name)
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
-/// The corpus that `DIXEL_CORPUS` names, if it does.
-pub fn folder() -> Option<PathBuf> {
-    std::env::var_os("DIXEL_CORPUS").filter(|folder| !folder.is_empty()).map(PathBuf::from)
+pub fn is_given() -> bool {
+    variable("DIXEL_CORPUS").is_some()
 }
 
+/// The cases of the folders in `DIXEL_CORPUS`, which colons separate. `DIXEL_SETS=A,B` keeps only some of their sets.
+/// Cases that ask for SPIR-V are left out, since dixel and its judges deal in DXIL.
 pub fn given() -> Option<Vec<Case>> {
-    folder().map(|folder| read(&folder))
+    let mut cases: Vec<_> =
+        std::env::split_paths(&variable("DIXEL_CORPUS")?).flat_map(|folder| read(&folder)).collect();
+    if let Some(sets) = variable("DIXEL_SETS") {
+        for set in sets.split(',') {
+            assert!(cases.iter().any(|case| case.set == set), "no corpus has the set `{set}`");
+        }
+        cases.retain(|case| sets.split(',').any(|set| set == case.set));
+    }
+    let spirv = cases.extract_if(.., |case| case.flags.iter().any(|flag| flag == "-spirv")).count();
+    if spirv > 0 {
+        println!("{spirv} cases ask for SPIR-V, and are left out");
+    }
+    Some(cases)
+}
+
+/// The given cases that have a [`Case::module`]. The scorer judges which should.
+pub fn given_modules() -> Vec<Case> {
+    let cases: Vec<_> = given().unwrap_or_default().into_iter().filter(|case| !case.is_hlsl()).collect();
+    let compiling = in_parallel(&cases, |case| ours::compile(&case.job()).container().map(|_| case.clone()));
+    compiling.into_iter().flatten().collect()
 }

@@ -15,8 +15,24 @@ fn dxrun() -> Command {
     crate::tool("dxrun", &INSTALL)
 }
 
+/// Why a run gave no results.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Failure {
+    /// The job expects other values.
+    Mismatch,
+    /// dxil-spirv cannot translate a shader, or the job does not fit it.
+    NotRun,
+    Crashed,
+    Hung,
+}
+
 /// Runs a compute shader, or a vertex and a pixel shader, and gives the final contents of what they can write.
 pub fn try_run(shaders: &[&Path], job: &Value) -> Result<Vec<Vec<Value>>, String> {
+    run_or_explain(shaders, job).map_err(|(failure, why)| format!("{}: {failure:?}\n{why}", shaders[0].display()))
+}
+
+/// As [`try_run`], with the kind of a failure and the runner's message.
+pub fn run_or_explain(shaders: &[&Path], job: &Value) -> Result<Vec<Vec<Value>>, (Failure, String)> {
     let job_file = shaders[0].with_extension("json");
     std::fs::write(&job_file, job.to_string()).unwrap();
     let attempt = || run(dxrun().args(shaders).arg(&job_file));
@@ -27,12 +43,13 @@ pub fn try_run(shaders: &[&Path], job: &Value) -> Result<Vec<Vec<Value>>, String
         output = attempt();
     }
     if !output.status.success() {
-        return Err(format!(
-            "{}: {}\n{}",
-            shaders[0].display(),
-            output.status,
-            String::from_utf8_lossy(&output.stderr)
-        ));
+        let failure = match output.status.code() {
+            Some(1) => Failure::Mismatch,
+            Some(2) => Failure::NotRun,
+            Some(crate::TIMED_OUT) => Failure::Hung,
+            _ => Failure::Crashed,
+        };
+        return Err((failure, String::from_utf8_lossy(&output.stderr).into_owned()));
     }
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     Ok(report["outputs"]

@@ -1,9 +1,13 @@
 //! The outside judges, and what the checks share.
 
 pub mod corpus;
+mod deadline;
+pub mod dxc;
 pub mod dxref;
 pub mod dxrun;
 pub mod interpreter;
+pub mod job;
+pub mod ours;
 pub mod pipelines;
 pub mod programs;
 pub mod reference;
@@ -12,6 +16,7 @@ pub mod workarounds;
 use std::{
     path::{Path, PathBuf},
     process::{Command, Output},
+    sync::atomic::{AtomicUsize, Ordering},
 };
 
 use dixel::{Compiler, Target, ir::Module};
@@ -43,6 +48,11 @@ impl Scratch {
         self.path(name)
     }
 
+    /// Writes the container, if the outcome has one.
+    pub fn keep(&self, name: &str, outcome: &job::Outcome) -> Option<PathBuf> {
+        outcome.container().map(|container| self.write(name, container))
+    }
+
     /// Compiles a module's only entry point, or its library, to `NAME.dxil`.
     pub fn compile(&self, name: &str, module: &Module, target: Target) -> PathBuf {
         let container = Compiler::new().compile(module, None, target).unwrap_or_else(|error| panic!("{name}: {error}"));
@@ -50,9 +60,16 @@ impl Scratch {
     }
 }
 
+fn tool_path(name: &str) -> PathBuf {
+    in_repository("conformance/tools").join(name).join(name)
+}
+
+/// The exit status of a [`tool`] that ran out of time.
+const TIMED_OUT: i32 = 124;
+
 /// A judge with a time limit. It installs itself on its first call, which therefore gets none.
 fn tool(name: &str, install: &std::sync::Once) -> Command {
-    let path = in_repository("conformance/tools").join(name).join(name);
+    let path = tool_path(name);
     install.call_once(|| drop(run(&mut Command::new(&path))));
     let mut command = Command::new("timeout");
     command.arg("180").arg(path);
@@ -75,12 +92,18 @@ pub fn target(text: &str) -> Target {
 
 /// Maps `items` on every core, keeping their order.
 pub fn in_parallel<T: Sync, U: Send>(items: &[T], map: impl Fn(&T) -> U + Sync) -> Vec<U> {
-    let share = items.len().div_ceil(std::thread::available_parallelism().map_or(1, usize::from)).max(1);
-    std::thread::scope(|scope| {
-        let workers: Vec<_> =
-            items.chunks(share).map(|chunk| scope.spawn(|| chunk.iter().map(&map).collect::<Vec<_>>())).collect();
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        indices.map_while(|index| Some((index, map(items.get(index)?)))).collect::<Vec<_>>()
+    };
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let mut results: Vec<_> = std::thread::scope(|scope| {
+        let workers: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
         workers.into_iter().flat_map(|worker| worker.join().unwrap()).collect()
-    })
+    });
+    results.sort_by_key(|&(index, _)| index);
+    results.into_iter().map(|(_, result)| result).collect()
 }
 
 /// Runs one of the workspace's examples, which writes its containers into `scratch`.

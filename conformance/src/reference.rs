@@ -11,7 +11,7 @@ use naga::{
     valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
 };
 
-use crate::{Scratch, dxref::Job};
+use crate::{Scratch, job::Job};
 
 fn bind_target(Register { space, register }: Register) -> hlsl::BindTarget {
     hlsl::BindTarget { space: space.try_into().unwrap(), register, ..Default::default() }
@@ -92,7 +92,7 @@ pub fn hlsl(
     (text, written.entry_point_names.remove(0).unwrap())
 }
 
-/// Writes one entry point as `NAME.hlsl`, and gives the job that compiles it to `NAME.dxc.dxil` as wgpu would.
+/// Writes one entry point as `NAME.hlsl`, and gives the job that compiles it as wgpu would.
 pub fn job(
     scratch: &Scratch,
     name: &str,
@@ -104,11 +104,5 @@ pub fn job(
 ) -> Job {
     let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module).unwrap();
     let (text, entry) = hlsl(module, &info, entry, fragment, &hlsl_options(options, target), options.multisampled);
-    Job {
-        source: scratch.write(&format!("{name}.hlsl"), text),
-        entry: Some(entry),
-        target,
-        flags: &["-HV", "2018"],
-        output: scratch.path(&format!("{name}.dxc.dxil")),
-    }
+    Job::for_target(&scratch.write(&format!("{name}.hlsl"), text), Some(&entry), target).with(["-HV", "2018"])
 }

@@ -3,7 +3,7 @@
 
 use dixel::{Target, naga31::Shader};
 
-use crate::{Scratch, dxref::Job, reference};
+use crate::{Scratch, job::Job, reference};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cause {
@@ -27,10 +27,10 @@ pub fn job(scratch: &Scratch, name: &str, wgsl: &str, target: Target, causes: &[
         |cause, text: String, change: fn(&str) -> String| if causes.contains(&cause) { change(&text) } else { text };
     let shader = Shader::from_wgsl(&avoid(Cause::RepeatedLet, wgsl.to_owned(), with_variables_in_loops)).unwrap();
     let job = reference::job(scratch, name, shader.module(), "main", None, target, &Default::default());
-    let hlsl = avoid(Cause::LostStores, std::fs::read_to_string(&job.source).unwrap(), with_inout_matrices);
+    let hlsl = avoid(Cause::LostStores, std::fs::read_to_string(job.source()).unwrap(), with_inout_matrices);
     let hlsl = avoid(Cause::UnclampedIndex, hlsl, |text| with_clamped_rows(with_clamped_columns(text)));
-    std::fs::write(&job.source, hlsl).unwrap();
-    if causes.contains(&Cause::TransposedMatrices) { Job { flags: &["-HV", "2018", "-Zpr"], ..job } } else { job }
+    std::fs::write(job.source(), hlsl).unwrap();
+    if causes.contains(&Cause::TransposedMatrices) { job.with(["-Zpr"]) } else { job }
 }
 
 /// A generated loop declares one name that its `continuing` can see, in its first line.

@@ -1,12 +1,18 @@
 //! Generated programs, compiled by dixel and by naga with DXC, must compute the same.
 
-use std::{collections::BTreeMap, ops::Range, path::Path};
+use std::{
+    collections::BTreeMap,
+    ops::Range,
+    path::{Path, PathBuf},
+};
 
 use dixel::{Compiler, Target, naga31::Options};
 use dixel_conformance::{
-    Scratch,
-    dxref::{self, Job},
-    dxrun, in_parallel, interpreter,
+    Scratch, dxc, dxref,
+    dxrun::{self, Failure},
+    in_parallel, interpreter,
+    job::Job,
+    ours,
     programs::Program,
     reference, target,
     workarounds::{self, Cause},
@@ -39,25 +45,36 @@ enum Verdict {
     Right,
     Wrong,
     NotCompiled,
-    /// The software GPU cannot translate it.
-    NotRun,
+    Failed(Failure),
+}
+
+/// The seeds whose valid containers dxil-spirv cannot translate, from WGSL and from naga's HLSL.
+const UNTRANSLATED_WGSL: &[u64] = &[];
+const UNTRANSLATED_HLSL: &[u64] = &[];
+
+fn is_excused(seed: u64, verdict: Verdict, untranslated: &[u64]) -> bool {
+    verdict == Verdict::Failed(Failure::NotRun) && untranslated.contains(&seed)
 }
 
 /// Holds each shader's results against the interpreter's.
-fn judge<const N: usize>(program: &Program, shaders: [&Path; N]) -> [Verdict; N] {
+fn judge<const N: usize>(program: &Program, shaders: [Option<&Path>; N]) -> [Verdict; N] {
     let mut buffers = program.buffers.clone();
     interpreter::run(program.shader.module(), &mut buffers);
     let expected = normalized(program, buffers[2..].concat());
-    shaders.map(|shader| match shader.exists().then(|| dxrun::try_run(&[shader], &program.job())) {
+    shaders.map(|shader| match shader.map(|shader| dxrun::run_or_explain(&[shader], &program.job())) {
         Some(Ok(outputs)) if normalized(program, dxrun::words(&outputs.concat())) == expected => Verdict::Right,
         Some(Ok(_)) => Verdict::Wrong,
-        Some(Err(_)) => Verdict::NotRun,
+        Some(Err((failure, _))) => Verdict::Failed(failure),
         None => Verdict::NotCompiled,
     })
 }
 
 fn target_of(seed: u64) -> Target {
     target(["cs_6_0", "cs_6_2", "cs_6_6"][seed as usize % 3])
+}
+
+fn from_dxc(scratch: &Scratch, job: &Job) -> Option<PathBuf> {
+    scratch.keep(&format!("{}.dxc.dxil", job.arguments[0]), &dxc::compile(dxc::Version::V1_8, job))
 }
 
 /// The fewest causes without which naga with DXC is right.
@@ -68,8 +85,7 @@ fn explain(scratch: &Scratch, seed: u64) -> Option<Vec<Cause>> {
     sets.sort_by_key(Vec::len);
     let cures = |(attempt, causes): &(usize, Vec<Cause>)| {
         let job = workarounds::job(scratch, &format!("{seed}-{attempt}"), &program.source, target_of(seed), causes);
-        dxref::try_compile(scratch, std::slice::from_ref(&job));
-        judge(&program, [&job.output]) == [Verdict::Right]
+        judge(&program, [from_dxc(scratch, &job).as_deref()]) == [Verdict::Right]
     };
     sets.into_iter().enumerate().find(cures).map(|(_, causes)| causes)
 }
@@ -83,34 +99,35 @@ fn report(side: &str, outcomes: impl Iterator<Item = (u64, String)>) {
 }
 
 /// Compiles by way of the IR's text, which `tamper` may change.
-fn from_wgsl(program: &Program, job: &Job, tamper: fn(String) -> String) -> Vec<u8> {
-    let text = tamper(program.shader.translate(None, job.target, &Options::default()).unwrap().to_string());
-    Compiler::new().compile(&text.parse().unwrap(), None, job.target).unwrap()
+fn from_wgsl(program: &Program, target: Target, tamper: fn(String) -> String) -> Vec<u8> {
+    let text = tamper(program.shader.translate(None, target, &Options::default()).unwrap().to_string());
+    Compiler::new().compile(&text.parse().unwrap(), None, target).unwrap()
 }
 
 /// Gives dixel's verdict and the reference's for each seed.
-fn compare(scratch: &Scratch, seeds: &[u64], compile: fn(&Program, &Job) -> Vec<u8>) -> Vec<[Verdict; 2]> {
+fn compare(scratch: &Scratch, seeds: &[u64], compile: fn(&Program, Target, &Job) -> Vec<u8>) -> Vec<[Verdict; 2]> {
     let options = Options::default();
     let prepare = |&seed: &u64| {
         let (program, target) = (Program::new(seed), target_of(seed));
         scratch.write(&format!("{seed}.wgsl"), &program.source);
         let job = reference::job(scratch, &seed.to_string(), program.shader.module(), "main", None, target, &options);
-        let ours = scratch.write(&format!("{seed}.dxil"), compile(&program, &job));
+        let ours = scratch.write(&format!("{seed}.dxil"), compile(&program, target, &job));
         (program, (ours, job))
     };
     let (programs, (ours, jobs)): (Vec<_>, (Vec<_>, Vec<_>)) = seeds.iter().map(prepare).unzip();
     dxref::assert_valid(&ours);
-    if has_reference() {
-        dxref::try_compile(scratch, &jobs);
-    }
-    programs.iter().zip(&ours).zip(&jobs).map(|((program, ours), job)| judge(program, [ours, &job.output])).collect()
+    let judge_both = |((program, ours), job): ((_, &PathBuf), _)| {
+        let theirs = if has_reference() { from_dxc(scratch, job) } else { None };
+        judge(program, [Some(ours), theirs.as_deref()])
+    };
+    programs.iter().zip(&ours).zip(&jobs).map(judge_both).collect()
 }
 
 #[test]
 fn generated_programs_compute_what_wgsl_defines() {
     let (scratch, seeds) = (Scratch::new(&format!("differential-{:?}", seeds())), seeds().collect::<Vec<_>>());
     let verdicts = in_parallel(&seeds.chunks(10).collect::<Vec<_>>(), |seeds| {
-        compare(&scratch, seeds, |program, job| from_wgsl(program, job, |text| text))
+        compare(&scratch, seeds, |program, target, _| from_wgsl(program, target, |text| text))
     })
     .concat();
     let with = |side: usize, wanted| -> Vec<u64> {
@@ -123,33 +140,33 @@ fn generated_programs_compute_what_wgsl_defines() {
     let causes = in_parallel(&differing, |&seed| explain(&scratch, seed));
     report("Explained", differing.iter().zip(&causes).map(|(&seed, causes)| (seed, format!("by {causes:?}"))));
 
-    assert!(with(0, Verdict::Wrong).is_empty());
+    let faults: Vec<_> = seeds
+        .iter()
+        .zip(&verdicts)
+        .filter(|&(&seed, &[ours, _])| ours != Verdict::Right && !is_excused(seed, ours, UNTRANSLATED_WGSL))
+        .collect();
+    assert!(faults.is_empty(), "{faults:?}");
     assert!(!causes.contains(&None), "a difference of naga with DXC has no known cause");
-    // Every container is valid by now. dxil-spirv gives up on a few well-structured ones; many would be our fault.
-    assert!(with(0, Verdict::NotRun).len() * 200 <= seeds.len());
 }
 
 /// naga's HLSL is sometimes wrong itself, so dixel is held to the interpreter only where DXC is.
 #[test]
 fn the_hlsl_of_every_tenth_program_computes_the_same() {
     let (scratch, seeds) = (Scratch::new("differential-hlsl"), seeds().step_by(10).collect::<Vec<_>>());
-    let from_hlsl = |_: &Program, job: &Job| {
-        let compiled = Compiler::new().compile_file(job.arguments(), |path| std::fs::read(path));
-        compiled.unwrap_or_else(|error| panic!("{error}")).output
-    };
+    let from_hlsl = |_: &Program, _, job: &Job| ours::compile(job).unwrap();
     let verdicts =
         in_parallel(&seeds.chunks(5).collect::<Vec<_>>(), |seeds| compare(&scratch, seeds, from_hlsl)).concat();
     let judged = seeds.iter().zip(verdicts).filter(|(_, [_, theirs])| *theirs == Verdict::Right);
     let (right, others): (Vec<_>, Vec<_>) = judged.partition(|(_, [ours, _])| *ours == Verdict::Right);
     println!("From HLSL, dixel is right on {} of the {} on which DXC is", right.len(), right.len() + others.len());
-    assert!(others.iter().all(|(_, [ours, _])| *ours == Verdict::NotRun), "{others:?}");
+    assert!(others.iter().all(|&(&seed, [ours, _])| is_excused(seed, ours, UNTRANSLATED_HLSL)), "{others:?}");
     assert!(right.len() > 10 * others.len(), "{others:?}");
 }
 
 #[test]
 fn a_wrong_lowering_is_noticed() {
-    let verdicts = compare(&Scratch::new("differential-broken"), &[0, 1, 2, 3, 4, 5], |program, job| {
-        from_wgsl(program, job, |text| text.replace(" = less ", " = less_equal "))
+    let verdicts = compare(&Scratch::new("differential-broken"), &[0, 1, 2, 3, 4, 5], |program, target, _| {
+        from_wgsl(program, target, |text| text.replace(" = less ", " = less_equal "))
     });
     assert!(verdicts.contains(&[Verdict::Wrong, Verdict::Right]), "{verdicts:?}");
 }

@@ -311,7 +311,7 @@ fn every_row_and_overload_is_emitted_and_valid() {
     let mut shaders = Shaders { scratch: Scratch::new("operations"), files: Vec::new() };
     [plain_operations, resource_operations, atomics, varyings].into_iter().for_each(|add| add(&mut shaders));
     for case in corpus::own() {
-        shaders.files.push(shaders.scratch.write(&format!("{}.dxil", case.name()), case.compile(case.target)));
+        shaders.files.push(shaders.scratch.write(&format!("{}.dxil", case.name()), case.compile(case.target())));
     }
     dxref::assert_valid(&shaders.files);
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use dixel::ir::{Binding, Builder, EntryPoint, Pipeline, ResourceType, Type};
-use dixel_conformance::{Scratch, corpus, dxref, dxrun, run_example, target};
+use dixel_conformance::{Scratch, corpus, dxc, dxrun, job::Job, run_example, target};
 use half::f16;
 use serde_json::json;
 
@@ -12,7 +12,7 @@ fn example(scratch: &Scratch, file: &str, entry: &str) -> PathBuf {
         .into_iter()
         .find(|case| case.file.ends_with(file) && case.entry.as_deref() == Some(entry))
         .unwrap();
-    scratch.write(&format!("{entry}.dxil"), case.compile(case.target))
+    scratch.write(&format!("{entry}.dxil"), case.compile(case.target()))
 }
 
 #[test]
@@ -101,11 +101,8 @@ fn fmod_has_the_bits_of_dxcs_at_every_width_and_sign() {
                 load(16),
             );
             let source = scratch.write(&format!("{stem}.hlsl"), hlsl);
-            let theirs = scratch.path(&format!("{stem}.dxc.dxil"));
-            dxref::compile(
-                &scratch,
-                &[dxref::Job { source, entry: Some("main".into()), target, flags: &[], output: theirs.clone() }],
-            );
+            let theirs = dxc::compile(dxc::Version::V1_8, &Job::for_target(&source, Some("main"), target));
+            let theirs = scratch.write(&format!("{stem}.dxc.dxil"), theirs.unwrap());
             let ours = scratch.compile(&stem, &fmod_module(scalar, width).unwrap(), target);
             let [ours, theirs] = [ours, theirs].map(|shader| dxrun::map_words(&shader, &input, 256));
             assert!(

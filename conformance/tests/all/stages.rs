@@ -5,19 +5,20 @@ use dixel::{ShaderModel, Stage, Target, ValidatorVersion};
 use dixel_conformance::{
     Scratch,
     corpus::{self, Case},
-    dxref, dxrun, in_parallel, in_repository,
+    dxc, dxref, dxrun, in_parallel, in_repository,
+    job::Job,
 };
 use dixel_container::{Container, PartName};
 
 /// Every model from the case's own up, with every validator version that allows it.
 fn targets(case: &Case) -> Vec<Target> {
     let has_subobjects = std::fs::read_to_string(&case.file).unwrap().contains("\nsubobject ");
-    let pairs =
-        (case.target.shader_model().minor()..=8).flat_map(|model| (model..=8).map(move |validator| (model, validator)));
+    let pairs = (case.target().shader_model().minor()..=8)
+        .flat_map(|model| (model..=8).map(move |validator| (model, validator)));
     let target = |(model, validator)| {
-        let target = Target::new(case.target.stage(), ShaderModel::new(6, model).unwrap()).unwrap();
+        let target = Target::new(case.target().stage(), ShaderModel::new(6, model).unwrap()).unwrap();
         let target = target.with_validator_version(format!("1.{validator}").parse().unwrap()).unwrap();
-        if case.target.has_native_16bit_types() { target.with_native_16bit_types().unwrap() } else { target }
+        if case.target().has_native_16bit_types() { target.with_native_16bit_types().unwrap() } else { target }
     };
     pairs.map(target).filter(|target| !has_subobjects || target.validator_version() >= ValidatorVersion::V1_4).collect()
 }
@@ -31,7 +32,7 @@ fn every_stage_is_valid_at_every_model_and_validator_version() {
     let (scratch, cases) = (Scratch::new("versions"), corpus::own());
     for stage in ["ps", "vs", "gs", "hs", "ds", "cs", "lib", "ms", "as"] {
         assert!(
-            cases.iter().any(|case| case.target.stage().profile_prefix() == Some(stage)),
+            cases.iter().any(|case| case.target().stage().profile_prefix() == Some(stage)),
             "there is no {stage} shader"
         );
     }
@@ -83,7 +84,7 @@ fn descriptions_equal_those_of_the_hlsl_twins() {
     for case in cases.iter().filter(|case| case.file.extension().unwrap() == "dix") {
         let source = in_repository("conformance/twins").join(case.file.with_extension("hlsl").file_name().unwrap());
         let is_edge = |target: &Target| {
-            target.shader_model() == case.target.shader_model()
+            target.shader_model() == case.target().shader_model()
                 || target.shader_model().minor() == target.validator_version().minor()
         };
         // Before validator 1.2, DXC writes an SV_IsFrontFace that its own validator refuses.
@@ -91,7 +92,6 @@ fn descriptions_equal_those_of_the_hlsl_twins() {
             case.entry.as_deref() != Some("ps") || target.validator_version() >= ValidatorVersion::V1_2
         };
         for target in targets(case).into_iter().filter(is_edge).filter(suits_dxc) {
-            let output = scratch.path(&format!("{}.dxc.dxil", name(case, target)));
             ours.push(scratch.write(&format!("{}.dxil", name(case, target)), case.compile(target)));
             // From model 6.7, DXC wants qualifiers on a payload's members unless told otherwise.
             let flags: &[_] = if target.stage() == Stage::Library && target.shader_model().minor() > 5 {
@@ -99,12 +99,13 @@ fn descriptions_equal_those_of_the_hlsl_twins() {
             } else {
                 &[]
             };
-            jobs.push(dxref::Job { source: source.clone(), entry: case.entry.clone(), target, flags, output });
+            jobs.push((target, Job::for_target(&source, case.entry.as_deref(), target).with(flags.iter().copied())));
         }
     }
-    dxref::compile(&scratch, &jobs);
-    let differences = in_parallel(&ours.iter().zip(&jobs).collect::<Vec<_>>(), |&(ours, job)| {
-        let [own, theirs] = [ours, &job.output].map(|file| description(&std::fs::read(file).unwrap()));
+    let differences = in_parallel(&ours.iter().zip(&jobs).collect::<Vec<_>>(), |&(ours, (target, job))| {
+        let reference = ours.with_extension("dxc.dxil");
+        std::fs::write(&reference, dxc::compile(dxc::Version::V1_8, job).unwrap()).unwrap();
+        let [own, theirs] = [ours, &reference].map(|file| description(&std::fs::read(file).unwrap()));
         let only = |these: &[String], those: &[String]| {
             these.iter().filter(|line| !those.contains(line)).cloned().collect::<Vec<_>>()
         };
@@ -116,8 +117,8 @@ fn descriptions_equal_those_of_the_hlsl_twins() {
                 only(&theirs, &own)
             ));
         }
-        let is_latest = job.target.validator_version() == ValidatorVersion::V1_8;
-        (is_latest && dxrun::translates(&job.output) && !dxrun::translates(ours))
+        let is_latest = target.validator_version() == ValidatorVersion::V1_8;
+        (is_latest && dxrun::translates(&reference) && !dxrun::translates(ours))
             .then(|| format!("{} does not translate", ours.display()))
     });
     let differences: Vec<_> = differences.into_iter().flatten().collect();

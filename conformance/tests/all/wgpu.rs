@@ -6,24 +6,18 @@ use dixel::{Compiler, Stage, naga31::Options};
 use dixel_conformance::{
     Scratch,
     corpus::{self, Case},
-    dxref, dxrun, in_parallel, pipelines, reference,
+    dxc, dxref, dxrun, in_parallel, pipelines, reference,
 };
 use serde_json::Value;
 
-/// Compiles a case both ways. DXC's job has yet to run.
-fn both(
-    scratch: &Scratch,
-    name: &str,
-    case: &Case,
-    fragment: Option<&str>,
-    options: &Options,
-) -> (PathBuf, dxref::Job) {
+/// Our container and DXC's for a case.
+fn both(scratch: &Scratch, name: &str, case: &Case, fragment: Option<&str>, options: &Options) -> (PathBuf, PathBuf) {
     let (shader, entry) = (case.shader().unwrap(), case.entry.as_deref().unwrap());
-    let module = shader.translate(Some(entry), case.target, options).unwrap_or_else(|error| panic!("{name}: {error}"));
-    (
-        scratch.compile(name, &module, case.target),
-        reference::job(scratch, name, shader.module(), entry, fragment, case.target, options),
-    )
+    let module =
+        shader.translate(Some(entry), case.target(), options).unwrap_or_else(|error| panic!("{name}: {error}"));
+    let job = reference::job(scratch, name, shader.module(), entry, fragment, case.target(), options);
+    let theirs = dxc::compile(dxc::Version::V1_8, &job).unwrap();
+    (scratch.compile(name, &module, case.target()), scratch.write(&format!("{name}.dxc.dxil"), theirs))
 }
 
 fn naga_cases(cases: Vec<Case>) -> Vec<Case> {
@@ -39,15 +33,14 @@ fn bindings_and_signatures_are_those_of_naga_and_dxc() {
             shader.module(),
             &shader.module().global_variables.iter().map(|(_, it)| it).collect::<Vec<_>>(),
         );
-        let fragment = (case.target.stage() == Stage::Vertex).then_some("fragment");
+        let fragment = (case.target().stage() == Stage::Vertex).then_some("fragment");
         fragment.into_iter().for_each(|name| options.link_to_fragment(shader.module(), name).unwrap());
         both(&scratch, &case.name(), case, fragment, &options)
     };
-    let (ours, jobs): (Vec<_>, Vec<_>) = cases.iter().map(compile).unzip();
+    let (ours, references): (Vec<_>, Vec<_>) = cases.iter().map(compile).unzip();
     dxref::assert_valid(&ours);
-    dxref::compile(&scratch, &jobs);
-    for (ours, job) in ours.iter().zip(&jobs) {
-        let [own, theirs] = [ours, &job.output].map(|file| {
+    for (ours, reference) in ours.iter().zip(&references) {
+        let [own, theirs] = [ours, reference].map(|file| {
             let mut reflection = dixel::reflection::Reflection::read(&std::fs::read(file).unwrap()).unwrap();
             reflection.resources.sort_by_key(|it| (it.class, it.binding.space(), it.binding.register()));
             reflection
@@ -73,15 +66,14 @@ fn run_both_ways(scratch: &Scratch, cases: &[&Case]) -> Result<(), String> {
     let globals = pipelines::used_globals(module, &entries);
     let mut options = pipelines::wgpu_options(module, &globals);
     fragment.into_iter().for_each(|name| options.link_to_fragment(module, name).unwrap());
-    let name = |case: &Case| format!("{}-{}", cases[cases.len() - 1].name(), case.target);
-    let (ours, jobs): (Vec<_>, Vec<_>) =
+    let name = |case: &Case| format!("{}-{}", cases[cases.len() - 1].name(), case.target());
+    let (ours, references): (Vec<_>, Vec<_>) =
         cases.iter().map(|case| both(scratch, &name(case), case, fragment, &options)).unzip();
-    dxref::compile(scratch, &jobs);
 
     let vertex =
         fragment.and(module.entry_points.iter().find(|entry| entry.name == entries[0])).map(|entry| &entry.function);
     let job = pipelines::job(module, &globals, &options, vertex, 1);
-    let theirs = dxrun::try_run(&jobs.iter().map(|job| &*job.output).collect::<Vec<_>>(), &job)?.concat();
+    let theirs = dxrun::try_run(&references.iter().map(|file| &**file).collect::<Vec<_>>(), &job)?.concat();
     let own = dxrun::try_run(&ours.iter().map(|file| &**file).collect::<Vec<_>>(), &job)?.concat();
     let differing = own.iter().zip(&theirs).filter(|(a, b)| !is_close(a, b)).count();
     match differing {
@@ -171,7 +163,8 @@ const REAL: &[(&str, &[&str])] = &[
 
 #[test]
 fn pipelines_give_the_same_results() {
-    let (scratch, given) = (Scratch::new("wgpu-runs"), corpus::given());
+    let scratch = Scratch::new("wgpu-runs");
+    let given = corpus::given().filter(|cases| cases.iter().any(|case| case.set == "wgsl-apps"));
     let pipelines: Vec<_> = OWN.iter().chain(given.iter().flat_map(|_| REAL)).collect();
     let cases: Vec<_> = corpus::own().into_iter().chain(given.into_iter().flatten()).collect();
     let find = |file: &str, entry: &str| {
@@ -187,11 +180,12 @@ fn pipelines_give_the_same_results() {
 
 #[test]
 fn every_shader_is_valid_and_survives_its_text_form() {
-    let (scratch, cases) = (Scratch::new("corpus"), corpus::given().unwrap_or_else(corpus::own));
+    let scratch = Scratch::new("corpus");
+    let cases = [corpus::own(), corpus::given_modules()].concat();
     let files = in_parallel(&cases.iter().enumerate().collect::<Vec<_>>(), |&(index, case)| {
-        let container = case.compile(case.target);
+        let container = case.compile(case.target());
         let again =
-            Compiler::new().compile(&case.module().to_string().parse().unwrap(), case.entry.as_deref(), case.target);
+            Compiler::new().compile(&case.module().to_string().parse().unwrap(), case.entry.as_deref(), case.target());
         assert!(again.unwrap() == container, "{} changes when it goes through text", case.name());
         scratch.write(&format!("{index}-{}.dxil", case.name()), container)
     });

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use dixel_conformance::{Scratch, corpus, dxref, in_repository};
+use dixel_conformance::{Scratch, corpus, dxref};
 use dixel_container::{Container, PartName};
 
 use crate::{Case, compile_with_dxc};
@@ -48,13 +48,9 @@ fn packing_and_registers_equal_dxcs() {
 
 #[test]
 fn every_stage_has_dxcs_interface() {
-    let twins = corpus::own().into_iter().filter(|case| case.file.extension().unwrap() == "dix").map(|case| {
-        let entry = case.entry.map_or(String::new(), |entry| format!(" -E {entry}"));
-        let halves = if case.target.has_native_16bit_types() { " -enable-16bit-types" } else { "" };
-        Case {
-            source: in_repository("conformance/twins").join(case.file.with_extension("hlsl").file_name().unwrap()),
-            flags: format!("-T {}{entry}{halves} -validator-version 1.8", case.target),
-        }
+    let twins = corpus::twins().into_iter().map(|case| Case {
+        flags: format!("{} -validator-version 1.8", case.job().arguments[1..].join(" ")),
+        source: case.file,
     });
     assert_same_interfaces("hlsl-twins", &twins.collect::<Vec<_>>());
 }

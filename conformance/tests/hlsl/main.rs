@@ -1,13 +1,13 @@
 //! HLSL, held against DXC.
 
 mod interfaces;
+mod reference;
 mod values;
 mod wrong;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use dixel::Compiler;
-use dixel_conformance::{Scratch, dxref::dxref, in_repository};
+use dixel_conformance::{Scratch, dxc, in_parallel, in_repository, job::Job, ours};
 
 struct Case {
     source: PathBuf,
@@ -33,25 +33,19 @@ impl Case {
         format!("{}{}", self.source.file_stem().unwrap().display(), self.flags.replace(' ', ""))
     }
 
+    fn job(&self) -> Job {
+        Job::new(&self.source, self.flags.split(' '))
+    }
+
     fn compile(&self, scratch: &Scratch) -> PathBuf {
-        let arguments = self.flags.split(' ').map(Path::new).chain([self.source.as_path()]);
-        match Compiler::new().compile_file(arguments, |path| std::fs::read(path)) {
-            Ok(compiled) => scratch.write(&format!("{}.dxil", self.name()), compiled.output),
-            Err(error) => panic!("{}\n{error}", self.name()),
-        }
+        scratch.write(&format!("{}.dxil", self.name()), ours::compile(&self.job()).unwrap())
     }
 }
 
-/// DXC's container for each case, unless it refuses.
+/// DXC's container for each case, if it makes one.
 fn compile_with_dxc(scratch: &Scratch, cases: &[Case]) -> Vec<Option<PathBuf>> {
-    let output = |case: &Case| scratch.path(&format!("{}.dxc.dxil", case.name()));
-    // Under Wine, DXC finds includes only from a drive.
-    let job = |case: &Case| {
-        format!("Z:{}\t{}\t-Fo\t{}\n", case.source.display(), case.flags.replace(' ', "\t"), output(case).display())
-    };
-    let log = dxref("batch", &[scratch.write("jobs", cases.iter().map(job).collect::<String>())]);
-    scratch.write("dxc.log", &log);
-    let last = cases.last().expect("there are cases");
-    assert!(log.contains(&last.source.display().to_string()), "DXC stopped early:\n{log}");
-    cases.iter().map(|case| Some(output(case)).filter(|output| output.exists())).collect()
+    assert!(!cases.is_empty(), "there are no cases");
+    in_parallel(cases, |case| {
+        scratch.keep(&format!("{}.dxc.dxil", case.name()), &dxc::compile(dxc::Version::V1_8, &case.job()))
+    })
 }

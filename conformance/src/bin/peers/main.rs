@@ -17,7 +17,7 @@ use dixel::{
 use dixel_conformance::{
     Scratch,
     corpus::{self, Case},
-    in_repository, pipelines, reference,
+    pipelines, reference,
 };
 use dixel_container::digest::{container_digest, shader_hash};
 use dixel_dxil_writer::Backend;
@@ -75,7 +75,7 @@ impl Race {
 
     fn wgsl(&mut self, case: &Case) {
         let (name, text) = (case.name(), std::fs::read_to_string(&case.file).unwrap());
-        let (shader, target) = (case.shader().unwrap(), case.target);
+        let (shader, target) = (case.shader().unwrap(), case.target());
         let (entry, module) = (case.entry.as_deref().unwrap(), shader.module());
         let (info, mut options) =
             (validate(module), pipelines::wgpu_options(module, &pipelines::used_globals(module, &[entry])));
@@ -127,12 +127,12 @@ impl Race {
 
     /// Both sides read the includes from disk, and validate what they make.
     fn hlsl(&mut self, case: &Case) {
-        let mut arguments = vec![case.file.display().to_string(), "-T".into(), case.target.to_string()];
+        let mut arguments = vec![case.file.display().to_string(), "-T".into(), case.target().to_string()];
         arguments.extend(case.entry.iter().flat_map(|entry| ["-E".into(), entry.clone()]).chain(case.flags.clone()));
         let mut compile = || self.compiler.compile_file(&arguments, |path| std::fs::read(path)).unwrap();
         let (ours, container) = (time(&mut compile), compile().output);
         let (dxc, theirs) = outside::dxc(&self.scratch, &arguments, &container);
-        self.note("hlsl/dxc", &format!("{}-{}", case.name(), case.target), ours, dxc);
+        self.note("hlsl/dxc", &format!("{}-{}", case.name(), case.target()), ours, dxc);
         self.steps.add("validation", time(|| dixel_validator_shim::validate(&container)));
         self.costs.add([&container, &theirs]);
     }
@@ -146,13 +146,8 @@ impl Race {
 
 /// The examples' WGSL, and the HLSL twins of the tests' shaders.
 fn own_cases() -> [Vec<Case>; 2] {
-    let (wgsl, others): (Vec<_>, Vec<_>) =
-        corpus::own().into_iter().partition(|case| case.file.parent().unwrap().ends_with("examples/shaders"));
-    let twins = others.into_iter().filter_map(|case| {
-        let file = in_repository("conformance/twins").join(case.file.with_extension("hlsl").file_name()?);
-        (file.exists() && case.entry.is_some()).then_some(Case { file, ..case })
-    });
-    [wgsl, twins.collect()]
+    let wgsl = corpus::own().into_iter().filter(|case| case.file.parent().unwrap().ends_with("examples/shaders"));
+    [wgsl.collect(), corpus::twins().into_iter().filter(|case| case.entry.is_some()).collect()]
 }
 
 fn main() {
@@ -164,8 +159,10 @@ fn main() {
         steps: Steps::default(),
         costs: Costs::default(),
     };
-    let [wgsl, hlsl] = match corpus::folder() {
-        Some(folder) => ["wgsl-apps", "hlsl-apps"].map(|set| corpus::read_set(&folder, set)),
+    let [wgsl, hlsl] = match corpus::given() {
+        Some(cases) => {
+            ["wgsl-apps", "hlsl-apps"].map(|set| cases.iter().filter(|case| case.set == set).cloned().collect())
+        }
         None => {
             for size in [1_500, 10_000, 100_000] {
                 race.writer(

@@ -25,7 +25,7 @@ pub fn dxc(scratch: &Scratch, arguments: &[String], ours: &[u8]) -> (f64, Vec<u8
 pub fn mesa(spirv: &Path, case: &Case) -> Option<f64> {
     let mut command = Command::new("timeout");
     command.arg("30").arg(in_repository("conformance/tools/mesa-time/target/release/mesa-time"));
-    command.arg(spirv).args([case.entry.clone()?, case.target.to_string(), RUNS.to_string()]);
+    command.arg(spirv).args([case.entry.clone()?, case.target().to_string(), RUNS.to_string()]);
     let output = command.output().expect("`conformance/peers` builds mesa-time");
     output.status.success().then(|| String::from_utf8(output.stdout).unwrap().trim().parse().unwrap())
 }

@@ -91,7 +91,7 @@ impl Numbered<'_> {
         let block = stream.enter(Block::Types, 4);
         stream.define(&[Literal(types::STRUCT_NAME), Array, Fixed(8)]);
         stream.define(&[Literal(types::STRUCT_NAME), Array, Char6]);
-        stream.record(types::COUNT, &[self.module.types.len() as u32]);
+        stream.record(types::COUNT, &[self.module.types.len() as u32 + 1]);
         stream.record(types::VOID, &[]);
         [Ty::I1, Ty::I8, Ty::I16, Ty::I32, Ty::I64].iter().for_each(|ty| stream.record(types::INTEGER, &[ty.bits()]));
         [types::HALF, types::FLOAT, types::DOUBLE].into_iter().for_each(|code| stream.record(code, &[]));
@@ -115,6 +115,8 @@ impl Numbered<'_> {
                 }
             }
         }
+        // Nothing refers to this type, but vkd3d refuses a module that lacks it.
+        stream.record(types::METADATA, &[]);
         stream.leave(block);
     }
 

@@ -12,7 +12,6 @@ use crate::{
 
 const LABEL: u32 = 5;
 const OPAQUE: u32 = 6;
-const METADATA: u32 = 16;
 
 impl Reader<'_> {
     pub(super) fn types(&mut self) -> Result<()> {
@@ -38,7 +37,7 @@ impl Reader<'_> {
         Ok(match code {
             code::VOID => Type::Void,
             LABEL => Type::Label,
-            METADATA => Type::Metadata,
+            code::METADATA => Type::Metadata,
             code::HALF => Type::Half,
             code::FLOAT => Type::Float,
             code::DOUBLE => Type::Double,

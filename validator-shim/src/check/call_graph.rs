@@ -22,7 +22,7 @@ impl Checker<'_> {
     pub(super) fn complete_needs(&self, findings: &mut Findings, has_tier_1_1_subobject: bool) {
         let shader = self.shader;
         let uavs = shader.resources(ResourceClass::Uav);
-        // Before validator 1.8, these are the same for every function.
+        // Before validator 1.8, every function needs these, whatever its own code does.
         let mut common = Needs::default();
         if !shader.follows(8) {
             common.add(F::RESOURCES_MAY_NOT_ALIAS, !uavs.is_empty());

@@ -124,10 +124,10 @@ impl Site<'_> {
                 let is_wide = |uav: Handle| !shader.follows(1) || uav.kind.is_typed() && uav.components > 1;
                 needs.add(F::TYPED_UAV_LOAD_FORMATS, self.noticed_uav(self.operands[1]).is_some_and(is_wide));
             }
-            CreateHandle | CreateHandleForLib | AnnotateHandle if shader.follows(8) => {
+            CreateHandle | CreateHandleForLib | AnnotateHandle => {
                 if let Some(uav) = self.inst.result.and_then(|handle| self.noticed_uav(handle)) {
                     needs.flags |= F::RESOURCES_MAY_NOT_ALIAS;
-                    needs.add(F::WRITABLE_MSAA, uav.kind.is_multisampled());
+                    needs.add(F::WRITABLE_MSAA, uav.kind.is_multisampled() && shader.follows(8));
                 }
             }
             AtomicBinOp | AtomicCompareExchange if touched.contains(F::INT64) => {

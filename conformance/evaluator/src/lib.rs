@@ -1,0 +1,179 @@
+//! Runs DXIL on made-up, seeded resources, so that two compilers' outputs for one shader can be compared by value.
+//!
+//! A run is one invocation of a function, or one whole group if it shares memory. The reference goes first, and makes
+//! up each input as it reads it; the other container then reads the same. What both leave behind must agree.
+//!
+//! Two right compilers need not give the same bits, so every [`number::Number`] says which of its bits count:
+//!
+//! - Fast math may round otherwise. Floats carry a bound on their error, which makes the comparisons and conversions
+//!   that it straddles *unsure*. An unsure bit matches anything, on either side.
+//! - An *undefined* bit of the reference matches anything. One of ours matches only that.
+//! - A run that branches on such a bit goes on, but a difference after that proves nothing.
+
+mod effects;
+mod instructions;
+mod machine;
+mod memory;
+mod number;
+mod operations;
+mod program;
+mod real;
+mod value;
+mod world;
+
+use std::{fmt, ops::AddAssign};
+
+use crate::{
+    effects::Effects,
+    machine::{Stop, run},
+    number::Doubt,
+    program::{Program, Routine},
+    world::World,
+};
+
+/// The reference may take this many steps in one run. Made-up counts often make loops very long.
+const REFERENCE_STEPS: u64 = 2_000_000;
+/// Ours hangs if it takes this many times the reference's steps, and [`SPARE_STEPS`] more.
+const HANG_FACTOR: u64 = 20;
+const SPARE_STEPS: u64 = 10_000_000;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// No run showed a difference, and each function had a run that agreed.
+    Same,
+    Different(String),
+    /// The reference ends, and ours does not.
+    Hangs(String),
+    /// No run of some function could be judged.
+    Inconclusive(String),
+    /// A container cannot be read, or holds something that is not modelled.
+    Unsupported(String),
+}
+
+/// A part of a whole.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Share {
+    pub part: u64,
+    pub whole: u64,
+}
+
+impl AddAssign for Share {
+    fn add_assign(&mut self, other: Self) {
+        self.part += other.part;
+        self.whole += other.whole;
+    }
+}
+
+impl fmt::Display for Share {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let percent = 100.0 * self.part as f64 / self.whole.max(1) as f64;
+        write!(f, "{} of {} ({percent:.1}%)", self.part, self.whole)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    pub verdict: Verdict,
+    /// How many of our instructions ran in a run that agreed.
+    pub reached: Share,
+    /// How many of the values that those runs left behind were sure and defined in at least their upper half.
+    pub values: Share,
+    /// How many runs agreed.
+    pub runs: Share,
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { verdict, reached, values, runs } = self;
+        write!(f, "{verdict:?}; instructions {reached}, values {values}, runs {runs}")
+    }
+}
+
+/// Runs each entry point and exported function of both containers `runs` times. Six runs try every kind of input.
+pub fn compare(ours: &[u8], reference: &[u8], runs: u32) -> Comparison {
+    let nothing = Share::default();
+    let mut comparison = Comparison { verdict: Verdict::Same, reached: nothing, values: nothing, runs: nothing };
+    if let Err(verdict) = comparison.judge_containers(ours, reference, runs) {
+        comparison.verdict = verdict;
+    }
+    comparison
+}
+
+impl Comparison {
+    fn judge_containers(&mut self, ours: &[u8], reference: &[u8], runs: u32) -> Result<(), Verdict> {
+        let unreadable = |side: &'static str| move |cause: String| Verdict::Unsupported(format!("{side}: {cause}"));
+        let our_module = program::read(ours).map_err(unreadable("ours"))?;
+        let their_module = program::read(reference).map_err(unreadable("the reference"))?;
+        let ours = Program::new(&our_module).map_err(unreadable("ours"))?;
+        let reference = Program::new(&their_module).map_err(unreadable("the reference"))?;
+
+        let mut reached = vec![false; our_module.insts.len()];
+        let our_routines = ours.routines();
+        for theirs in reference.routines() {
+            let Some(own) = our_routines.iter().find(|own| own.name == theirs.name) else {
+                return Err(Verdict::Different(format!("ours has no function {}", theirs.name)));
+            };
+            self.judge_routine(own, &theirs, runs, &mut reached)?;
+        }
+        self.reached = Share { part: reached.iter().filter(|&&ran| ran).count() as u64, whole: reached.len() as u64 };
+        Ok(())
+    }
+
+    fn judge_routine(
+        &mut self,
+        ours: &Routine,
+        reference: &Routine,
+        runs: u32,
+        reached: &mut [bool],
+    ) -> Result<(), Verdict> {
+        let agreed_before = self.runs.part;
+        let mut last_doubt = String::from("there was no run");
+        for seed in 0..runs {
+            self.runs.whole += 1;
+            let place = |cause: String| format!("{}, run {seed}: {cause}", reference.name);
+            match judge_run(ours, reference, seed) {
+                Ok((effects, values)) => {
+                    self.runs.part += 1;
+                    self.values += values;
+                    reached.iter_mut().zip(effects.reached).for_each(|(ever, now)| *ever |= now);
+                }
+                Err(Verdict::Inconclusive(cause)) => last_doubt = place(cause),
+                Err(Verdict::Different(cause)) => return Err(Verdict::Different(place(cause))),
+                Err(Verdict::Hangs(cause)) => return Err(Verdict::Hangs(place(cause))),
+                Err(other) => return Err(other),
+            }
+        }
+        if self.runs.part == agreed_before {
+            self.verdict = Verdict::Inconclusive(last_doubt);
+        }
+        Ok(())
+    }
+}
+
+/// Our effects and how many of them count, if the two sides agree.
+fn judge_run(ours: &Routine, reference: &Routine, seed: u32) -> Result<(Effects, Share), Verdict> {
+    let mut world = World::new(seed);
+    let threads = reference.threads_to_run(ours, &world);
+    let (expected, stop) = run(reference, &threads, &mut world, REFERENCE_STEPS);
+    match stop {
+        None => {}
+        Some(Stop::OutOfSteps) => return Err(Verdict::Inconclusive("the reference does not end".into())),
+        Some(Stop::Unsupported(cause)) => return Err(Verdict::Unsupported(format!("the reference: {cause}"))),
+    }
+    let (found, stop) = run(ours, &threads, &mut world, expected.steps * HANG_FACTOR + SPARE_STEPS);
+    let outcome = match stop {
+        None => found.compare(&expected, &world).map_err(Verdict::Different),
+        Some(Stop::OutOfSteps) => Err(Verdict::Hangs(format!("the reference ends after {} steps", expected.steps))),
+        Some(Stop::Unsupported(cause)) => return Err(Verdict::Unsupported(format!("ours: {cause}"))),
+    };
+    match outcome {
+        Ok(values) => Ok((found, values)),
+        Err(_) if expected.doubt == Doubt::Undefined => {
+            Err(Verdict::Inconclusive("the reference's behaviour is undefined".into()))
+        }
+        Err(_) if expected.doubt == Doubt::Unsure || found.took_unsure_path => {
+            Err(Verdict::Inconclusive("rounding decides a branch or an address".into()))
+        }
+        Err(verdict) => Err(verdict),
+    }
+}

@@ -1,0 +1,184 @@
+//! Calls of functions that have no body: `dx.op`s, and those of other libraries.
+
+mod lanes;
+mod math;
+mod resources;
+mod stages;
+
+use std::rc::Rc;
+
+use dixel_spec::ops::{Attribute, DxOp, Lanes};
+use dixel_validator_shim::module::{FunctionId, InstId, TypeId, ValueId};
+pub use stages::Invocation;
+
+use crate::{
+    effects::Place,
+    instructions::integer_to_float,
+    machine::{Machine, Result, unsupported},
+    number::{Doubt, Number, Rigour},
+    real::Real,
+    value::{Handle, Value},
+    world::Format,
+};
+
+/// One call. Its operands are numbered from after the opcode.
+struct Call<'a> {
+    id: InstId,
+    result: TypeId,
+    operands: &'a [ValueId],
+    /// An operand that is spelled `undef` is not used, and so is zero here, unless it is data to be written.
+    values: Vec<Value>,
+}
+
+impl Call<'_> {
+    fn number(&self, index: usize) -> Result<Number> {
+        self.values[index].number()
+    }
+
+    /// An operand that must be a constant.
+    fn constant(&self, index: usize) -> Result<u32> {
+        Ok(self.number(index)?.bits as u32)
+    }
+
+    fn handle(&self, index: usize) -> Result<Rc<Handle>> {
+        match &self.values[index] {
+            Value::Handle(handle) => Ok(handle.clone()),
+            _ => unsupported("an operand is no handle"),
+        }
+    }
+}
+
+impl Machine<'_> {
+    pub fn call_declaration(&mut self, callee: FunctionId, id: InstId) -> Result<Value> {
+        let module = self.program.module;
+        let (name, operands) = (&module[module[callee].name], &module[module[id].operands]);
+        let result = module[id].ty;
+        if name.starts_with(b"llvm.lifetime.") || name.starts_with(b"llvm.dbg.") {
+            return Ok(Value::Nothing);
+        }
+        if !name.starts_with(b"dx.op.") {
+            let values = operands.iter().map(|&operand| self.value(operand).clone()).collect();
+            return self.event(&name.escape_ascii().to_string(), &Call { id, result, operands, values });
+        }
+        let opcode = module.int(operands[0]).unwrap_or(u64::MAX);
+        let Some(&op) = self.program.operations.get(&opcode) else {
+            return unsupported(format_args!("opcode {opcode} of {}", name.escape_ascii()));
+        };
+        let operands = &operands[1..];
+        let mut call =
+            Call { id, result, operands, values: operands.iter().map(|&id| self.value(id).clone()).collect() };
+        if let Some(value) = math::compute(op, &call, self.program)? {
+            return Ok(value);
+        }
+        for (value, &operand) in call.values.iter_mut().zip(operands) {
+            if let (true, Value::Number(number)) = (module.is_undef(operand), &value) {
+                *value = Number::new(number.width, 0).into();
+            }
+        }
+        self.operation(op, &call)
+    }
+
+    fn operation(&mut self, op: DxOp, call: &Call) -> Result<Value> {
+        if let Some(value) = self.resource_operation(op, call)? {
+            return Ok(value);
+        }
+        if let Some(value) = self.stage_operation(op, call)? {
+            return Ok(value);
+        }
+        match op.info() {
+            info if info.lanes == Lanes::Wave => self.wave_operation(op, call),
+            info if matches!(info.attribute, Attribute::ReadNone | Attribute::ReadOnly) => Ok(self.opaque(op, call, 0)),
+            info => self.event(info.name, call),
+        }
+    }
+
+    /// An operand that is written somewhere, so that `undef` stays undefined.
+    fn data(&self, call: &Call, index: usize) -> Result<Number> {
+        self.value(call.operands[index]).number()
+    }
+
+    fn format_of(&self, ty: TypeId) -> Result<Format> {
+        Format::of(&self.program.module[ty]).map_or_else(|| unsupported("an overload that is no number"), Ok)
+    }
+
+    /// The result of an operation that only reads, as a made-up function of its operands and of some `state`.
+    fn opaque(&self, op: DxOp, call: &Call, state: u64) -> Value {
+        let module = self.program.module;
+        let mut key = self.world.random((op, state));
+        let mut floats = Vec::new();
+        let mut doubt = Doubt::None;
+        for (value, &operand) in call.values.iter().zip(call.operands) {
+            match value {
+                Value::Number(number) if module.type_of(operand).is_float() => {
+                    floats.push(Real::operand(*number));
+                    if number.undefined != 0 {
+                        doubt = Doubt::Undefined;
+                    }
+                }
+                Value::Number(number) => {
+                    key = self.world.random((key, number.bits));
+                    doubt = doubt.max(number.doubt());
+                }
+                Value::Handle(handle) => {
+                    key = self.world.random((key, &handle.descriptor));
+                    doubt = doubt.max(handle.doubt);
+                }
+                _ => {}
+            }
+        }
+        let mut member = 0;
+        let result = self.program.assemble(call.result, &mut |leaf| {
+            member += 1;
+            match Format::of(&module[leaf]) {
+                Some(format) => self.opaque_scalar((key, member), &floats, format).into(),
+                None => Value::Nothing,
+            }
+        });
+        result.doubted(doubt)
+    }
+
+    fn opaque_scalar(&self, key: (u64, u32), floats: &[Real], format: Format) -> Number {
+        if floats.is_empty() {
+            return self.world.number(key, format);
+        }
+        let real = self.world.function(key, floats, format);
+        match format {
+            Format::Float(width) => real.into_number(width, Rigour::Untouched, &[]),
+            Format::Int(width) => {
+                let step = real.monotonic(|value| (value * 8.0).floor());
+                let doubt = if step.error == 0.0 { Doubt::None } else { Doubt::Unsure };
+                Number::new(width, step.value as u64).doubted(doubt)
+            }
+        }
+    }
+
+    /// Records a call that others can see. It gives a made-up result, and overwrites what it gets pointers to.
+    fn event(&mut self, name: &str, call: &Call) -> Result<Value> {
+        let module = self.program.module;
+        let event = self.effects.events.len();
+        self.effects.events.push(name.to_owned());
+        for (index, &operand) in call.operands.iter().enumerate() {
+            let (value, ty) = (self.value(operand).clone(), module[operand].ty);
+            let place = |offset| Place::Operand { event, index, offset };
+            let Some(pointee) = module[ty].pointee() else {
+                self.publish(&value, ty, place);
+                continue;
+            };
+            let contents = self.load(value.pointer()?, pointee);
+            self.publish(&contents, pointee, place);
+            let only_reads = name == DxOp::ReportHit.info().name || name == DxOp::DispatchMesh.info().name;
+            if !only_reads {
+                self.store(value.pointer()?, &self.make_up((name, event << 8 | index), pointee));
+            }
+        }
+        Ok(self.make_up(("result", event), call.result))
+    }
+}
+
+/// A small whole number in any format.
+fn whole_number(value: u32, format: Format) -> Number {
+    match format {
+        Format::Int(width) => Number::new(width, value.into()),
+        Format::Float(width) => integer_to_float(Number::new(32, value.into()), width, false),
+    }
+}

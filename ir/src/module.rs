@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use dixel_spec::{resource::Binding, subobject::Subobject, triple::Stage};
+use dixel_spec::{payload::PayloadAccess, resource::Binding, subobject::Subobject, triple::Stage};
 
 use crate::{
     Description, EntryPoint, Error, Function, GlobalId, Hint, InstId, Operand, Span, Type, Types, VaryingData, op::Op,
@@ -77,6 +77,8 @@ pub struct Contents {
     pub entry_points: Vec<EntryPoint>,
     pub exports: Vec<Function>,
     pub subobjects: Vec<(String, Subobject)>,
+    /// Ray payloads, with the qualifiers of their members.
+    pub payloads: Vec<(Type, Vec<PayloadAccess>)>,
     pub keeps_names: bool,
     pub has_precise: bool,
 }

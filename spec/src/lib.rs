@@ -38,6 +38,7 @@ pub mod bitcode;
 pub mod flags;
 pub mod mangling;
 pub mod ops;
+pub mod payload;
 pub mod pipeline;
 pub mod rdat;
 pub mod resource;

@@ -41,6 +41,12 @@ pub mod annotations {
     pub const OF_FUNCTIONS: u32 = 1;
 }
 
+/// What the list of `dx.dxrPayloadAnnotations` starts with, and the annotation of a member in it.
+pub mod payload {
+    pub const OF_STRUCTS: u32 = 0;
+    pub const ACCESS: u32 = 0;
+}
+
 /// The annotation of a struct's field or a function's parameter.
 pub mod field {
     pub const MATRIX: u32 = 2;

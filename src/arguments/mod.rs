@@ -188,6 +188,10 @@ impl Arguments {
             return Err(usage("-Zpr and -Zpc contradict each other"));
         }
         let model = self.target.map(Target::shader_model).filter(|_| language == Language::Hlsl);
+        let has_qualifiers = self.hlsl.enables_payload_qualifiers && !self.hlsl.disables_payload_qualifiers;
+        if let Some(model) = model.filter(|&model| has_qualifiers && model < ShaderModel::V6_6) {
+            return Err(usage(format_args!("-enable-payload-qualifiers needs shader model 6.6, not {model}")));
+        }
         match model.filter(|_| self.later.native_16bit_types) {
             Some(model) if model < ShaderModel::V6_2 || version < Version::V2018 => Err(usage(format_args!(
                 "-enable-16bit-types needs HLSL 2018 and shader model 6.2, but this is HLSL {version} and model {model}"

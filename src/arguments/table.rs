@@ -203,6 +203,10 @@ static TABLE: &[Flag] = &[
     done!(Hlsl "Gec" "Allows older HLSL, such as writing to uniforms; implies -HV 2016"
         |it| it.hlsl.backwards_compatible = true),
     done!(Hlsl "Gfp" "Prefers branches to selects" |it| it.hlsl.prefer_flow_control = true),
+    done!(Any "enable-payload-qualifiers" "Writes payload access qualifiers at model 6.6, as by default from 6.7"
+        |it| it.hlsl.enables_payload_qualifiers = true),
+    done!(Any "disable-payload-qualifiers" "Neither asks for them nor writes them"
+        |it| it.hlsl.disables_payload_qualifiers = true),
     done!(Hlsl "rootsig-define" Valued "MACRO" "Takes the root signature from a macro"
         |it, value| it.hlsl.root_signature_macro = Some(parsed(value)?)),
     done!(Hlsl "force-rootsig-ver" Valued "VERSION" "rootsig_1_0, or rootsig_1_1 as by default"
@@ -221,7 +225,7 @@ static TABLE: &[Flag] = &[
 
     // What holds already, and what strips data that dixel never writes.
     harmless(Form::Alone, "nologo Ges pack-prefix-stable no-legacy-cbuf-layout not_use_legacy_cbuf_load \
-        disable-payload-qualifiers Qstrip_debug Qstrip_priv Qsource_in_debug_module Qpdb_in_private \
+        Qstrip_debug Qstrip_priv Qsource_in_debug_module Qpdb_in_private \
         Qkeep_reflect_in_dxil Qstrip_reflect_from_dxil"),
     // Messages, reports and the look of a listing.
     harmless(Form::Alone, "H Vi verbose v help-hidden all-warnings Qunused-arguments Cc Ni No Lx ftime-report \
@@ -251,7 +255,6 @@ static TABLE: &[Flag] = &[
     lacking(Form::Alone, "pack-optimized", "signatures are always packed in the default, prefix-stable way"),
     lacking(Form::Alone, "flegacy-macro-expansion flegacy-resource-reservation", "dixel does not imitate fxc"),
     lacking(Form::Alone, "ignore-line-directives", "`#line` is always obeyed"),
-    lacking(Form::Alone, "enable-payload-qualifiers", "payload access qualifiers are not written"),
     lacking(Form::Alone, "export-shaders-only", "name the shaders with -exports"),
     lacking(Form::Alone, "fno-unsafe-math-optimizations fno-associative-math fno-reciprocal-math fsigned-zeros \
         fhonor-nans fhonor-infinities", "use -Gis"),

@@ -1,4 +1,5 @@
-//! `dx.typeAnnotations`: the members of buffers for reflection, and the parameters of functions for linkers.
+//! Annotations: the members of buffers for reflection, the parameters of functions for linkers, and the qualifiers of
+//! ray payloads for drivers.
 
 use arrayvec::ArrayVec;
 use dixel_ir::{Field, Layout, Member, Shape, Type};
@@ -6,15 +7,15 @@ use dixel_spec::{
     Coded,
     tags::{
         annotations::{OF_FUNCTIONS, OF_STRUCTS},
-        field as tag,
+        field as tag, payload,
     },
-    triple::{Stage, Target, ValidatorVersion},
+    triple::{ShaderModel, Stage, Target, ValidatorVersion},
 };
 
 use crate::{
     facts::{Facts, UsedResource},
     low::{Md, Module, Ty},
-    lower::Handles,
+    lower::{Handles, whole_type},
     program::Program,
     resource_types::{described_struct, layout_type, size_in_rows},
     signature::component_type,
@@ -26,6 +27,23 @@ pub fn write(program: &Program, facts: &Facts, module: &mut Module, handles: &Ha
     if !lists.is_empty() {
         module.md_named("dx.typeAnnotations", &lists);
     }
+    if program.is_library() && program.target.shader_model() >= ShaderModel::V6_6 && !program.ir.payloads.is_empty() {
+        let list = payloads(program, module);
+        module.md_named("dx.dxrPayloadAnnotations", &[list]);
+    }
+}
+
+fn payloads(program: &Program, module: &mut Module) -> Md {
+    let list = module.md_open();
+    module.md_push_i32s([payload::OF_STRUCTS]);
+    for (ty, access) in &program.ir.payloads {
+        let whole = whole_type(module, &program.ir.types, *ty, true);
+        let instance = module.undef(whole);
+        let instance = module.md_value(instance);
+        let members = module.md_list(access.iter(), |module, it| module.md_i32s([payload::ACCESS, it.bits()]));
+        module.md_push([instance, members]);
+    }
+    module.md_close(list)
 }
 
 fn structs(program: &Program, facts: &Facts, module: &mut Module, handles: &Handles) -> Option<Md> {

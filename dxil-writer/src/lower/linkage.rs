@@ -1,11 +1,11 @@
 //! What other code sees of a function: its signature, and the types of what it shares.
 
-use dixel_ir::{Function, FunctionData, Operand, Pipeline, Result, Space, Type, TypeData, bail, ensure};
+use dixel_ir::{Function, FunctionData, Operand, Pipeline, Result, Space, Type, TypeData, Types, bail, ensure};
 use dixel_spec::triple::{Stage, Stages};
 
 use super::{Arguments, Lowerer, mangle::stated_symbol, memory::Pointer};
 use crate::{
-    low::{AddressSpace, Mark, Op, Run, Ty, Val},
+    low::{AddressSpace, Mark, Module, Op, Run, Ty, Val},
     program::Role,
 };
 
@@ -164,7 +164,8 @@ impl Lowerer<'_> {
         match ty.numeric() {
             Some(numeric) => self.b.types.vector(Ty::of(numeric.scalar), numeric.rows.into()),
             None => {
-                let whole = self.whole_type(self.pointee(ty), true);
+                let pointee = self.pointee(ty);
+                let whole = whole_type(self.b, &self.ir.types, pointee, true);
                 self.b.types.pointer(whole, AddressSpace::Default)
             }
         }
@@ -172,29 +173,29 @@ impl Lowerer<'_> {
 
     /// The type of what one stage hands to another. Only ray tracing and exports may keep vectors in it.
     pub(super) fn payload_type(&mut self, ty: Type) -> Ty {
-        self.whole_type(ty, self.unit.role == Role::Export || Stages::RAY_TRACING.contains(self.unit.stage()))
+        let keeps_vectors = self.unit.role == Role::Export || Stages::RAY_TRACING.contains(self.unit.stage());
+        whole_type(self.b, &self.ir.types, ty, keeps_vectors)
     }
+}
 
-    /// A data type, not split. Unless it `keeps_vectors`, they become arrays.
-    fn whole_type(&mut self, ty: Type, keeps_vectors: bool) -> Ty {
-        let types = &self.ir.types;
-        match (ty.numeric(), types.elements(ty), types.other(ty)) {
-            (Some(numeric), ..) if !numeric.is_matrix() && (keeps_vectors || numeric.rows == 1) => {
-                self.b.types.vector(Ty::stored(numeric.scalar), numeric.rows.into())
-            }
-            (_, Some((element, length)), _) => {
-                let element = self.whole_type(element, keeps_vectors);
-                self.b.types.array(element, length)
-            }
-            (.., Some(TypeData::Struct(name, members))) => {
-                let start = self.b.types.pending.len();
-                for &member in members {
-                    let member = self.whole_type(member, keeps_vectors);
-                    self.b.types.pending.push(member);
-                }
-                self.b.types.structure_from(start, format_args!("struct.{name}"))
-            }
-            _ => Ty::VOID,
+/// A data type, not split. Unless it `keeps_vectors`, they become arrays.
+pub fn whole_type(module: &mut Module, types: &Types, ty: Type, keeps_vectors: bool) -> Ty {
+    match (ty.numeric(), types.elements(ty), types.other(ty)) {
+        (Some(numeric), ..) if !numeric.is_matrix() && (keeps_vectors || numeric.rows == 1) => {
+            module.types.vector(Ty::stored(numeric.scalar), numeric.rows.into())
         }
+        (_, Some((element, length)), _) => {
+            let element = whole_type(module, types, element, keeps_vectors);
+            module.types.array(element, length)
+        }
+        (.., Some(TypeData::Struct(name, members))) => {
+            let start = module.types.pending.len();
+            for &member in members {
+                let member = whole_type(module, types, member, keeps_vectors);
+                module.types.pending.push(member);
+            }
+            module.types.structure_from(start, format_args!("struct.{name}"))
+        }
+        _ => Ty::VOID,
     }
 }

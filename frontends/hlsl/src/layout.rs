@@ -1,4 +1,7 @@
 //! Where values lie in buffers.
+//!
+//! DXC places the members of a struct and the variables of a constant buffer by two sets of rules, which differ for
+//! enums, empty structs, minimum precision and matrices of one vector.
 
 use std::{cell::RefCell, rc::Rc};
 
@@ -7,7 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     Options,
     token::Orientation,
-    types::{Numeric, Shape, StructId, Ty, Types},
+    types::{Field, Numeric, Scalar, Shape, StructId, Ty, Types},
 };
 
 pub const ROW: u32 = 16;
@@ -29,12 +32,17 @@ pub struct StructLayout {
 
 pub struct Layouts<'a> {
     types: &'a Types,
-    is_row_major_by_default: bool,
+    default_orientation: Orientation,
     structs: RefCell<FxHashMap<(StructId, Rules), Rc<StructLayout>>>,
 }
 
 fn aligned(offset: u32, alignment: u32) -> u32 {
     offset.checked_next_multiple_of(alignment).unwrap_or(u32::MAX)
+}
+
+/// The first aligned offset from `offset` on at which `size` bytes cross no row's end.
+fn within_row(offset: u32, size: u32, alignment: u32) -> u32 {
+    aligned(offset, if (offset % ROW).saturating_add(size) > ROW { ROW } else { alignment })
 }
 
 /// The vector as which a typed resource holds its element, if it can.
@@ -55,11 +63,16 @@ pub fn texel(types: &Types, element: Ty) -> Option<Numeric> {
 
 impl<'a> Layouts<'a> {
     pub fn new(types: &'a Types, options: &Options) -> Self {
-        Self { types, is_row_major_by_default: options.row_major, structs: RefCell::default() }
+        let default_orientation = if options.row_major { Orientation::RowMajor } else { Orientation::ColumnMajor };
+        Self { types, default_orientation, structs: RefCell::default() }
+    }
+
+    pub fn default_orientation(&self) -> Orientation {
+        self.default_orientation
     }
 
     pub fn is_row_major(&self, matrix: Numeric) -> bool {
-        matrix.orientation.map_or(self.is_row_major_by_default, |orientation| orientation == Orientation::RowMajor)
+        matrix.orientation.unwrap_or(self.default_orientation) == Orientation::RowMajor
     }
 
     /// The vectors that lie whole in memory, and how many of them a value has.
@@ -87,7 +100,9 @@ impl<'a> Layouts<'a> {
         match (ty, self.types.arithmetic(ty)) {
             (_, Some(matrix @ Numeric { shape: Shape::Matrix(..), .. })) => {
                 let (vector, count) = self.vectors(matrix);
-                repeated(vector.into(), count)
+                // Under the rules of rows, a 16-bit matrix takes as much room as one of `float`.
+                let is_widened = rules == Rules::Rows && matrix.scalar.bytes() == 2;
+                repeated(if is_widened { vector.of(Scalar::Float) } else { vector }.into(), count)
             }
             (_, Some(numeric)) => numeric.count() * numeric.scalar.bytes(),
             (Ty::Array(id), _) => repeated(self.types.arrays[id].element, self.types.arrays[id].length.unwrap_or(1)),
@@ -103,16 +118,38 @@ impl<'a> Layouts<'a> {
         }
     }
 
-    /// The first offset from `offset` on at which a value may start.
-    pub fn place(&self, offset: u32, ty: Ty, rules: Rules) -> u32 {
-        let offset = aligned(offset, self.alignment(ty));
-        let size = self.size(ty, rules);
-        let starts_row = ty.is_aggregate() || ty.numeric().is_some_and(|numeric| self.vectors(numeric).1 > 1);
-        if rules == Rules::Rows && size > 0 && (starts_row || (offset % ROW).saturating_add(size) > ROW) {
-            aligned(offset, ROW)
-        } else {
-            offset
+    fn starts_row(&self, ty: Ty) -> bool {
+        ty.is_aggregate() || ty.numeric().is_some_and(|numeric| self.vectors(numeric).1 > 1)
+    }
+
+    /// The first offset from `offset` on at which a constant buffer may hold a member of a struct.
+    fn place_member(&self, offset: u32, member: &Field) -> u32 {
+        let ty = member.ty;
+        match ty {
+            _ if member.is_base() && self.size(ty, Rules::Rows) == 0 => offset,
+            _ if self.starts_row(ty) => aligned(offset, ROW),
+            Ty::Enum(_) => within_row(offset, self.size(ty, Rules::Natural), 4),
+            _ => within_row(offset, self.size(ty, Rules::Natural), self.alignment(ty)),
         }
+    }
+
+    /// The first offset from `offset` on at which a constant buffer may hold a variable.
+    pub fn place_variable(&self, offset: u32, ty: Ty) -> u32 {
+        match self.size(ty, Rules::Rows) {
+            0 => offset,
+            _ if self.starts_row(ty) => aligned(offset, ROW),
+            size if ty.is_matrix() => within_row(offset, size, 1),
+            size => within_row(offset, size, self.alignment(ty)),
+        }
+    }
+
+    /// The bytes of a constant buffer from a variable's start to the end of its last scalar.
+    pub fn extent(&self, ty: Ty) -> u32 {
+        let unused = match self.types.innermost(ty).0 {
+            Ty::Numeric(it) if Ty::from(it).is_matrix() && it.scalar.bytes() == 2 => 2 * self.vectors(it).0.count(),
+            _ => 0,
+        };
+        self.size(ty, Rules::Rows) - unused
     }
 
     pub fn of_struct(&self, id: StructId, rules: Rules) -> Rc<StructLayout> {
@@ -121,7 +158,10 @@ impl<'a> Layouts<'a> {
         }
         let (mut offsets, mut end, mut alignment) = (Vec::new(), 0u32, 1);
         for member in self.types.structs[id].members() {
-            let offset = self.place(end, member.ty, rules);
+            let offset = match rules {
+                Rules::Rows => self.place_member(end, member),
+                Rules::Natural => aligned(end, self.alignment(member.ty)),
+            };
             offsets.push(offset);
             (end, alignment) =
                 (offset.saturating_add(self.size(member.ty, rules)), alignment.max(self.alignment(member.ty)));
@@ -133,23 +173,23 @@ impl<'a> Layouts<'a> {
     }
 
     /// The offsets of a constant buffer's variables, some of which are `stated`, and its size.
-    pub fn of_block(&self, variables: &[(Ty, Option<u32>)]) -> (Vec<u32>, u32) {
+    pub fn of_block(&self, variables: &[(Ty, Option<u32>)], has_minimum_precision: bool) -> (Vec<u32>, u32) {
         let end_of = |offset: u32, ty| offset.saturating_add(self.size(ty, Rules::Rows));
         let mut end = variables.iter().filter_map(|&(ty, stated)| Some(end_of(stated?, ty))).max().unwrap_or(0);
         let mut is_row_of_minimum = false;
-        let mut next = |ty| {
-            let is_minimum =
-                self.types.arithmetic(self.types.innermost(ty).0).is_some_and(|it| it.scalar.is_minimum_precision());
-            if self.size(ty, Rules::Rows) == 0 {
-                return end;
+        let mut next = |ty: Ty| {
+            // Minimum-precision variables share no row with others. DXC counts matrices of `bool` among them, and
+            // overlooks arrays.
+            let is_minimum = self.types.arithmetic(ty).is_some_and(|it| {
+                it.scalar.is_minimum_precision()
+                    || (has_minimum_precision && it.scalar == Scalar::Bool && ty.is_matrix())
+            });
+            let is_counted = !matches!(ty, Ty::Array(_)) && self.size(ty, Rules::Rows) > 0;
+            if is_counted && is_minimum != is_row_of_minimum {
+                is_row_of_minimum = is_minimum;
+                end = aligned(end, ROW);
             }
-            // Minimum-precision variables share no row with others.
-            let start = if std::mem::replace(&mut is_row_of_minimum, is_minimum) == is_minimum {
-                end
-            } else {
-                aligned(end, ROW)
-            };
-            let offset = self.place(start, ty, Rules::Rows);
+            let offset = self.place_variable(end, ty);
             end = end_of(offset, ty);
             offset
         };

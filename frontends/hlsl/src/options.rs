@@ -55,6 +55,10 @@ pub struct Options {
     pub backwards_compatible: bool,
     /// `-Gfp`.
     pub prefer_flow_control: bool,
+    /// `-enable-payload-qualifiers`, which holds anyway from model 6.7.
+    pub enables_payload_qualifiers: bool,
+    /// `-disable-payload-qualifiers`, which prevails.
+    pub disables_payload_qualifiers: bool,
     /// `-default-linkage`.
     pub external_linkage: Option<bool>,
     /// Each value of `-exports`.

@@ -1,5 +1,7 @@
+use dixel_spec::payload::PayloadAccess;
+
 use super::{Builder, optional};
-use crate::{Operand, Result, Space, Type, Value, Varying, op::Op};
+use crate::{Operand, Result, Space, Type, Value, Varying, ensure, op::Op};
 
 fn operand(varying: Varying) -> Value {
     Value(Operand::Varying(varying))
@@ -65,6 +67,15 @@ impl Builder {
     /// Starts three `u32` of mesh groups. `payload` points to a struct: a local one, or a whole groupshared variable.
     pub fn dispatch_mesh(&mut self, groups: Value, payload: Value) -> Result<()> {
         self.effect(Op::DispatchMesh, &[groups, payload])
+    }
+
+    /// Says which stages read and write each member of a ray payload. A library has that from model 6.6 on.
+    #[doc(hidden)]
+    pub fn qualify_payload(&mut self, ty: Type, access: Vec<PayloadAccess>) -> Result<()> {
+        let fits = self.contents.types.members(ty).is_some_and(|members| members.len() == access.len());
+        ensure!(fits, "a payload is a struct, and has qualifiers for each member");
+        self.contents.payloads.push((ty, access));
+        Ok(())
     }
 
     /// HLSL's `TraceRay`. `payload` points to a local struct.

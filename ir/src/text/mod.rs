@@ -1,6 +1,7 @@
 //! The `.dix` text form, which `docs/dix.md` describes. The reader goes through the builder, so it verifies too.
 
 mod layout;
+mod payload;
 mod pipeline;
 mod print;
 mod read;

@@ -4,7 +4,7 @@ use std::fmt::{self, Formatter};
 
 use rustc_hash::FxHashMap;
 
-use super::{VERSION, is_word_character, layout, list, pipeline, quoted, root_signature, subobject};
+use super::{VERSION, is_word_character, layout, list, payload, pipeline, quoted, root_signature, subobject};
 use crate::{
     Contents, Function, FunctionData, GlobalId, Hint, Inst, Module, Operand, ResourceId, Space, Type, Varying, op::Op,
 };
@@ -56,6 +56,9 @@ impl<'a> Printer<'a> {
         let Contents { types, globals, resources, varyings, .. } = self.contents;
         for (ty, _, members) in types.structs() {
             writeln!(f, "struct {} = {}", self.structs[&ty], list(members.iter().map(|&member| self.ty(member))))?;
+        }
+        for (ty, access) in &self.contents.payloads {
+            writeln!(f, "qualify {} = {}", self.structs[ty], list(access.iter().map(payload::write)))?;
         }
         for (global, index) in globals.iter().zip(0..) {
             let (ty, space) = types.pointee(global.ty).ok_or(fmt::Error)?;

@@ -1,11 +1,13 @@
 //! Declaring structs and enums.
 
+use dixel_spec::payload::PayloadAccess;
+
 use super::{Checker, Declarator, Entity, ScopeId, ScopeKind};
 use crate::{
     Version,
     constant::Constant,
     modifiers::Modifiers,
-    report::{Result, fail},
+    report::{Result, fail, require},
     symbol::{Symbol, sym},
     token::Span,
     tree::ExprId,
@@ -31,7 +33,7 @@ impl Checker<'_> {
         let outer = self.enter_struct(id);
         for &(name, ty) in fields {
             let field = Declarator::new(self.symbols.intern(name), Span::default(), ty, Modifiers::empty());
-            _ = self.add_field(id, &field, None);
+            _ = self.add_field(id, &field, None, None);
         }
         _ = self.program.types.complete(id);
         self.scope = outer;
@@ -40,16 +42,23 @@ impl Checker<'_> {
 
     pub fn add_base(&mut self, id: StructId, base: Ty, span: Span) -> Result<()> {
         let Ty::Struct(base_id) = base else { fail!(span, "a base must be a struct, not {}", self.quoted(base)) };
-        self.add_field(id, &Declarator::new(sym::EMPTY, span, base, Modifiers::empty()), None)?;
+        self.add_field(id, &Declarator::new(sym::EMPTY, span, base, Modifiers::empty()), None, None)?;
         self.program.types.structs[id].bases.push(base_id);
         self.scope_of(base).into_iter().for_each(|base| self.scopes.import(self.scope, base));
         Ok(())
     }
 
-    pub fn add_field(&mut self, id: StructId, declarator: &Declarator, width: Option<ExprId>) -> Result<()> {
+    pub fn add_field(
+        &mut self,
+        id: StructId,
+        declarator: &Declarator,
+        width: Option<ExprId>,
+        access: Option<PayloadAccess>,
+    ) -> Result<()> {
         let &Declarator { name, span, ty, modifiers, semantic, .. } = declarator;
         declarator.allow(Modifiers::INTERPOLATION, "a member")?;
         self.check_complete(ty, span)?;
+        require!(width.is_none() || access.is_none(), span, "a bit field cannot have payload access qualifiers");
         let width = width.map(|width| self.bit_width(ty, width)).transpose()?;
         let fields = &self.program.types.structs[id].fields;
         let (position, next_member) = (fields.len() as u32, fields.last().map_or(0, |last| last.member + 1));
@@ -64,7 +73,7 @@ impl Checker<'_> {
             None => (next_member, width.map(|width| Bits { shift: 0, width })),
         };
         self.declare(name, Entity::Field(id, position), span)?;
-        self.program.types.structs[id].fields.push(Field { name, ty, member, bits, modifiers, semantic, span });
+        self.program.types.structs[id].fields.push(Field { name, ty, member, bits, modifiers, semantic, access, span });
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! Addresses in constant, raw and structured buffers.
 
-use dixel_ir::{Result, Type, Value};
+use dixel_ir::{Result, Type, Value, ensure};
 
 use super::{Converter, types::numeric_type};
 use crate::{
@@ -19,7 +19,7 @@ pub struct Address {
     pub computed: Option<Value>,
     /// A structured buffer's element.
     pub element: Option<Value>,
-    /// The bytes between the components of a row whose matrix is stored by columns.
+    /// The bytes between components that do not follow each other, as in a row of a matrix that is stored by columns.
     pub spacing: Option<u32>,
 }
 
@@ -63,16 +63,59 @@ impl Converter<'_> {
         address.plus(self.layouts.of_struct(id, address.rules).offsets[member as usize])
     }
 
+    /// In a constant buffer DXC reads a matrix from the start of a row, even if it has placed it further on.
+    fn as_read(&mut self, address: Address, ty: Ty) -> Address {
+        let skipped = address.offset % ROW;
+        if address.rules != Rules::Rows || !ty.is_matrix() || skipped == 0 {
+            return address;
+        }
+        self.warn_of_fault(format_args!("this matrix is read {skipped} bytes before its offset; make it a vector"));
+        Address { offset: address.offset - skipped, ..address }
+    }
+
+    /// In a constant buffer DXC steps over one row for each vector of a matrix, though a 64-bit one may take two.
+    fn array_stride(&mut self, address: Address, element: Ty) -> u32 {
+        let placed = self.layouts.stride(element, address.rules);
+        let read = match self.types.innermost(element) {
+            (Ty::Numeric(matrix), Some(count)) if address.rules == Rules::Rows && Ty::from(matrix).is_matrix() => {
+                count.saturating_mul(self.layouts.vectors(matrix).1 * ROW)
+            }
+            _ => placed,
+        };
+        if read != placed {
+            self.warn_of_fault(format_args!("these elements are read {read} bytes apart, but lie {placed} apart"));
+        }
+        read
+    }
+
+    /// In a constant buffer DXC steps over two rows for each vector of a 64-bit matrix, though it may take only one.
+    fn vector_stride(&mut self, address: Address, matrix: Numeric) -> u32 {
+        let (vector, count) = self.layouts.vectors(matrix);
+        let placed = self.layouts.stride(vector.into(), address.rules);
+        if address.rules == Rules::Rows && matrix.scalar.bytes() == 8 && count > 1 && placed == ROW {
+            self.warn_of_fault("the vectors of this matrix are read 32 bytes apart, but lie 16 apart");
+            return 2 * ROW;
+        }
+        address.spacing.map_or(placed, |spacing| spacing * vector.count())
+    }
+
     /// An array's element, a matrix's row or a vector's component. `None` if it has no address.
     pub(super) fn element_at(&mut self, address: Address, whole: Ty, index: Value) -> Result<Option<Address>> {
+        let address = self.as_read(address, whole);
         let (stride, spacing) = match (whole, self.types.arithmetic(whole)) {
-            (Ty::Array(id), _) => (self.layouts.stride(self.types.arrays[id].element, address.rules), None),
+            (Ty::Array(id), _) => (self.array_stride(address, self.types.arrays[id].element), None),
             (_, Some(matrix @ Numeric { shape: Shape::Matrix(..), .. })) => {
-                let between_vectors = self.layouts.stride(self.layouts.vectors(matrix).0.into(), address.rules);
+                // DXC's stride depends on whether its optimiser has found the index to be constant.
+                let has_wide_rows = address.rules == Rules::Rows && matrix.scalar.bytes() == 8;
+                ensure!(
+                    !has_wide_rows || self.layouts.vectors(matrix).1 == 1 || index.0.as_u32().is_some(),
+                    "a 64-bit matrix in a constant buffer takes only a literal index; copy it to a variable first"
+                );
+                let between_vectors = self.vector_stride(address, matrix);
                 if self.layouts.is_row_major(matrix) {
-                    (between_vectors, None)
+                    (between_vectors, address.spacing)
                 } else {
-                    (matrix.scalar.bytes(), Some(between_vectors))
+                    (address.spacing.unwrap_or(matrix.scalar.bytes()), Some(between_vectors))
                 }
             }
             (_, vector) => (address.spacing.unwrap_or(vector.map_or(0, |vector| vector.scalar.bytes())), None),
@@ -107,10 +150,10 @@ impl Converter<'_> {
     }
 
     /// The vectors or scalars that lie whole in the buffer: their type, how many there are, and how far apart.
-    fn pieces(&self, address: Address, ty: Numeric) -> (Numeric, u32, u32) {
+    fn pieces(&mut self, address: Address, ty: Numeric) -> (Numeric, u32, u32) {
         match (address.spacing, self.layouts.vectors(ty)) {
             (Some(spacing), _) => (ty.shaped(Shape::Scalar), ty.count(), spacing),
-            (None, (vector, count)) => (vector, count, self.layouts.stride(vector.into(), address.rules)),
+            (None, (vector, count)) => (vector, count, self.vector_stride(address, ty)),
         }
     }
 
@@ -132,7 +175,8 @@ impl Converter<'_> {
     }
 
     pub(super) fn load_at(&mut self, address: Address, ty: Numeric) -> Result<Value> {
-        let ((piece, count, stride), mut loaded) = (self.pieces(address, ty), [Value::from(0); 4]);
+        let address = self.as_read(address, ty.into());
+        let ((piece, count, stride), mut loaded) = (self.pieces(address, ty), [Value::from(0); 16]);
         for (index, loaded) in (0..count).zip(&mut loaded) {
             let (offset, element) = self.operands_of(address.plus(index * stride))?;
             *loaded = self.b.buffer_load(numeric_type(piece), address.buffer, offset, element)?;

@@ -226,28 +226,4 @@ impl Converter<'_> {
         }
         result.map_or(Ok(NOTHING), |result| self.load(&result))
     }
-
-    /// Runs an operation on a pointer to a local struct: the argument's own, or a copy's.
-    pub(super) fn with_local(
-        &mut self,
-        argument: ExprId,
-        is_written: bool,
-        operate: impl FnOnce(&mut Self, Value) -> Result<Value>,
-    ) -> Result<Value> {
-        let span = self.span;
-        let place = self.place(argument)?;
-        self.at(span);
-        if let Home::Pointer(pointer, Space::Local) = place.home {
-            return operate(self, pointer);
-        }
-        let (ty, value) = (self.ty(place.ty)?, self.load(&place)?);
-        let copy = self.b.variable(ty)?;
-        self.b.store(copy, value)?;
-        let result = operate(self, copy)?;
-        if is_written {
-            let changed = self.b.load(copy)?;
-            self.store(&place, changed)?;
-        }
-        Ok(result)
-    }
 }

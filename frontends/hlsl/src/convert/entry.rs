@@ -110,15 +110,21 @@ impl Converter<'_> {
             let direction = locals[parameter].modifiers & (Modifiers::IN | Modifiers::OUT);
             ensure!(direction == wanted, "`{}` must be `{word}`", &self.symbols[locals[parameter].name]);
         }
+        if let Some(&payload) = function.parameters.first() {
+            self.require_qualifiers(root.function, locals[payload].ty)?;
+        }
         let types = function
             .parameters
             .iter()
-            .map(|&it| self.parameter_type(locals[it].ty, true))
+            .map(|&it| self.payload_pointer_type(locals[it].ty))
             .collect::<Result<Vec<_>>>()?;
         let wrapper = self.b.begin_function(&root.name, &types, Type::VOID)?;
         self.initialize_globals(root.function)?;
-        let arguments =
-            function.parameters.iter().enumerate().map(|(position, &it)| self.received(position, locals[it].ty, true));
+        let arguments = function
+            .parameters
+            .iter()
+            .enumerate()
+            .map(|(position, &it)| self.received_payload(position, locals[it].ty));
         let arguments = arguments.map(|place| place.map(Argument::plain)).collect::<Result<_>>()?;
         self.invoke(root.function, arguments, true)?;
         self.b.end().map(|()| wrapper)
@@ -209,8 +215,8 @@ impl Converter<'_> {
             (Some(_), stage) => bail!("a {stage} shader cannot take `{}` here", self.types.display(local.ty)),
             (None, _) if marks.is_empty() => return Ok(None),
             (None, Mesh) if marks == M::PAYLOAD && !local.modifiers.contains(M::OUT) => {
-                let ty = self.ty(local.ty)?;
-                return Ok(Some(Place::new(local.ty, Home::Pointer(self.b.mesh_payload(ty)?, Space::Payload))));
+                let pointer = self.payload_type(local.ty).and_then(|ty| self.b.mesh_payload(ty))?;
+                return Ok(Some(self.payload_at(local.ty, pointer, Space::Payload)));
             }
             (None, Geometry) if M::PRIMITIVE.contains(marks) && !local.modifiers.contains(M::OUT) => {
                 (Direction::Input, true)

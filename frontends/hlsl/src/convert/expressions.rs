@@ -238,13 +238,13 @@ impl Converter<'_> {
                 self.at(span);
                 return self.field(&whole, position);
             }
-            ExprKind::Swizzle(whole, components) => {
-                let whole = self.place(whole)?;
+            ExprKind::Swizzle(source, components) => {
+                let whole = self.place(source)?;
                 self.at(span);
-                return self.part(whole, Step::Swizzle(components), ty);
+                return self.subscripted(source, whole, Step::Swizzle(components), ty);
             }
-            ExprKind::Index(whole, index) if self.types.family(self.program[whole].ty).is_none() => {
-                let (mut whole, mut position) = (self.place(whole)?, self.value(index)?);
+            ExprKind::Index(source, index) if self.types.family(self.program[source].ty).is_none() => {
+                let (mut whole, mut position) = (self.place(source)?, self.value(index)?);
                 self.at(span);
                 if position.0.as_u32().zip(self.types.length(whole.ty)).is_some_and(|(known, length)| known >= length) {
                     position = self.unchecked(position)?;
@@ -254,7 +254,7 @@ impl Converter<'_> {
                 }
                 // An array that was passed to a parameter keeps the orientation of its own matrices.
                 let ty = self.types.as_array(whole.ty).map_or(ty, |array| array.element);
-                return self.part(whole, Step::Index(position), ty);
+                return self.subscripted(source, whole, Step::Index(position), ty);
             }
             ExprKind::Index(resource, index) => (resource, index, None),
             ExprKind::Texel { texture, plane, coordinates } => (texture, coordinates, Some(plane)),
@@ -267,6 +267,10 @@ impl Converter<'_> {
         let coordinates = self.value(coordinates)?;
         self.at(span);
         self.resource_element(handle, self.program[resource].ty, coordinates, plane)
+    }
+
+    fn subscripted(&mut self, source: ExprId, whole: Place, step: Step, ty: Ty) -> Result<Place> {
+        if whole.ty.is_matrix() { self.part_of_matrix(source, whole, step, ty) } else { self.part(whole, step, ty) }
     }
 
     /// Evaluates the arguments of an intrinsic or method, the last one first as in DXC.

@@ -72,7 +72,7 @@ impl Converter<'_> {
         let Some(&first) = members.iter().find(|&&member| self.reach.has(member)) else { return Ok(()) };
         self.at(if id.index() == 0 { globals[first].span } else { block.span });
         let variables: Vec<_> = members.iter().map(|&member| (globals[member].ty, globals[member].offset)).collect();
-        let (offsets, size) = self.layouts.of_block(&variables);
+        let (offsets, size) = self.layouts.of_block(&variables, !self.target.has_native_16bit_types());
         self.check_stated_offsets(&members, &offsets)?;
         let (ty, class) = match block.is_texture {
             true => (ResourceType::texture_buffer(size), ResourceClass::Srv),
@@ -102,9 +102,9 @@ impl Converter<'_> {
             let global = &globals[member];
             self.at(global.span);
             ensure!(offset >= end, "`{}` overlaps another variable of its buffer", global.name);
-            let fits = offset % ROW == 0 || self.layouts.place(offset, global.ty, Rules::Rows) == offset;
+            let fits = offset % ROW == 0 || self.layouts.place_variable(offset, global.ty) == offset;
             ensure!(fits, "`{}` cannot start at byte {} of a row", global.name, offset % ROW);
-            end = offset.saturating_add(self.layouts.size(global.ty, Rules::Rows));
+            end = offset.saturating_add(self.layouts.extent(global.ty));
         }
         self.at(span);
         Ok(())
@@ -121,6 +121,14 @@ impl Converter<'_> {
             Storage::Static => {
                 let ty = self.ty(ty)?;
                 Home::Pointer(self.b.private_variable(&global.name, ty)?, Space::Local)
+            }
+            // It may be dispatched as a payload.
+            Storage::Shared
+                if matches!((ty, self.target.stage()), (Ty::Struct(_), Stage::Amplification | Stage::Library)) =>
+            {
+                let data = self.payload_type(ty)?;
+                let pointer = self.b.shared_variable(&global.name, data)?;
+                self.payload_at(ty, pointer, Space::Shared).home
             }
             Storage::Shared => {
                 let ty = self.ty(ty)?;

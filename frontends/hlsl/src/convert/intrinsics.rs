@@ -35,14 +35,15 @@ impl Converter<'_> {
             (Action::Barrier, &[subject, semantics]) => self.barrier(subject, semantics).map(|()| NOTHING),
             (Action::TraceRay, &[scene, ref numbers @ .., ray, payload]) => {
                 let (scene, numbers, ray) = (self.handle(scene)?, self.values(numbers)?, self.ray(ray)?);
-                self.with_local(payload, true, |this, payload| {
+                self.check_traced_payload(payload)?;
+                self.with_payload(payload, true, |this, payload| {
                     this.op(Op::TraceRay, &[&[scene], &*numbers, &ray, &[payload]].concat())
                 })
             }
             (Action::ReportHit | Action::CallShader, &[ref numbers @ .., data]) => {
                 let (numbers, is_call) = (self.values(numbers)?, action == Action::CallShader);
                 let op = if is_call { Op::CallShader } else { Op::ReportHit };
-                self.with_local(data, is_call, |this, data| this.op(op, &[&*numbers, &[data]].concat()))
+                self.with_payload(data, is_call, |this, data| this.op(op, &[&*numbers, &[data]].concat()))
             }
             (Action::DispatchMesh, &[ref counts @ .., payload]) => self.dispatch_mesh(counts, payload),
             (Action::Frexp | Action::Modf | Action::SinCos | Action::SplitDouble, &[input, ref outputs @ ..]) => {
@@ -165,10 +166,12 @@ impl Converter<'_> {
         let is_variable =
             matches!(self.program[payload].kind, crate::tree::ExprKind::Global(_) | crate::tree::ExprKind::Local(_));
         match is_variable.then(|| self.place(payload)).transpose()?.map(|place| place.home) {
-            Some(Home::Pointer(shared @ Value(Operand::Global(_)), Space::Shared)) => {
+            Some(Home::Pointer(shared, Space::Shared) | Home::Payload(shared, Space::Shared))
+                if matches!(shared.0, Operand::Global(_)) =>
+            {
                 self.op(Op::DispatchMesh, &[groups, shared])
             }
-            _ => self.with_local(payload, false, |this, payload| this.op(Op::DispatchMesh, &[groups, payload])),
+            _ => self.with_payload(payload, false, |this, payload| this.op(Op::DispatchMesh, &[groups, payload])),
         }
     }
 }

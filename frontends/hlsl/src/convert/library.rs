@@ -66,7 +66,13 @@ impl Converter<'_> {
         let all = returned
             .into_iter()
             .chain(function.parameters.iter().map(|&it| (locals[it].ty, is_linked_by_pointer(&locals[it]))));
-        let types = all.map(|(ty, is_by_pointer)| self.parameter_type(ty, is_by_pointer)).collect::<Result<_>>()?;
+        let types = all
+            .map(
+                |(ty, is_by_pointer)| {
+                    if is_by_pointer { self.payload_pointer_type(ty) } else { self.parameter_type(ty, false) }
+                },
+            )
+            .collect::<Result<_>>()?;
         Ok((types, if returned.is_some() { Type::VOID } else { self.ty(function.result)? }))
     }
 
@@ -82,12 +88,15 @@ impl Converter<'_> {
         let ((types, result), first) = (self.linked_types(root.function)?, usize::from(function.result.is_aggregate()));
         let exported = self.b.begin_function(&root.name, &types, result)?;
         let arguments = function.parameters.iter().zip(first..).map(|(&parameter, position)| {
-            self.received(position, locals[parameter].ty, is_linked_by_pointer(&locals[parameter])).map(Argument::plain)
+            let ty = locals[parameter].ty;
+            let is_by_pointer = is_linked_by_pointer(&locals[parameter]);
+            if is_by_pointer { self.received_payload(position, ty) } else { self.received(position, ty, false) }
+                .map(Argument::plain)
         });
         let arguments = arguments.collect::<Result<_>>()?;
         let value = self.invoke(root.function, arguments, false)?;
         if function.result.is_aggregate() {
-            self.b.store(self.b.parameter(0)?, value)?;
+            self.received_payload(0, function.result).and_then(|returned| self.store(&returned, value))?;
         }
         self.b.return_((result != Type::VOID).then_some(value))?;
         self.b.end()?;
@@ -105,16 +114,23 @@ impl Converter<'_> {
         let (symbol, (types, result)) = (mangle::symbol(self.program, self.symbols, id, name)?, self.linked_types(id)?);
         let imported = self.b.import(name, &symbol, &types, result)?;
         let own = self.begin_definition(id)?;
-        let returned = function.result.is_aggregate().then(|| self.variable(function.result)).transpose()?;
+        let returned = function.result.is_aggregate().then(|| self.payload_variable(function.result)).transpose()?;
         let mut arguments = Vec::from_iter(returned.iter().map(|place| place.operand()));
+        let mut outputs = Vec::new();
         for (position, &parameter) in function.parameters.iter().enumerate() {
-            let mut place = self.received(position, locals[parameter].ty, self.is_by_pointer(parameter))?;
-            if locals[parameter].ty.is_aggregate() && !locals[parameter].modifiers.contains(Modifiers::OUT) {
-                place = self.load(&place).and_then(|value| self.spilled(place.ty, value))?;
-            }
-            arguments.push(place.operand());
+            let place = self.received(position, locals[parameter].ty, self.is_by_pointer(parameter))?;
+            arguments.push(if locals[parameter].modifiers.contains(Modifiers::OUT) {
+                let lent = self.lent(&place)?;
+                outputs.push((place, lent.clone()));
+                lent.operand()
+            } else if place.ty.is_aggregate() {
+                self.copied_to_payload(&place)?.operand()
+            } else {
+                place.operand()
+            });
         }
         let value = self.b.call(imported, &arguments)?;
+        outputs.iter().try_for_each(|(place, lent)| self.take_back(place, lent))?;
         let value = returned.map_or(Ok(value), |returned| self.load(&returned))?;
         self.b.return_((!function.result.is_void()).then_some(value))?;
         self.functions[id] = Some(own);

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     builtin::{Level, Method},
     layout::Rules,
-    token::Span,
+    token::{Orientation, Span},
     tree::ExprId,
     types::{Shape, Ty},
 };
@@ -55,13 +55,17 @@ impl Converter<'_> {
             }
             (Method::LoadTexel, _) => self.load_method(subject, arguments),
             (Method::Load, &[address, ref status @ ..]) => {
-                let place = self.buffer_place(subject, address, ty)?;
+                let mut place = self.buffer_place(subject, address, ty)?;
+                // As in DXC, a matrix that is no member is read row by row, whatever its orientation.
+                if let Ty::Numeric(numeric) = &mut place.ty {
+                    numeric.orientation = Some(Orientation::RowMajor);
+                }
                 self.last_load = None;
                 self.load(&place).and_then(|value| self.give_status(status.first()).map(|()| value))
             }
             (Method::Store, &[address, stored]) => {
                 let (value, place) =
-                    (self.values(&[stored])?[0], self.buffer_place(subject, address, self.program[stored].ty)?);
+                    (self.values(&[stored])?[0], self.buffer_place(subject, address, self.stored_type(stored))?);
                 self.store(&place, value).map(|()| NOTHING)
             }
             (Method::Atomic(op), &[address, ref operands @ ..]) => {

@@ -12,10 +12,13 @@ mod globals;
 mod intrinsics;
 mod library;
 mod mangle;
+mod matrices;
 mod methods;
+mod payloads;
 mod pipeline;
 mod place;
 mod ports;
+mod qualifiers;
 mod reach;
 mod resources;
 mod signature;
@@ -31,16 +34,17 @@ use dixel_spec::{
     root_signature::RootSignature,
     triple::{Stage, Target},
 };
+use payloads::PayloadStruct;
 use place::Place;
 use reach::Reach;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     Options,
     arena::Arena,
     layout::Layouts,
     limits,
-    report::{self, Diagnostic},
+    report::{self, Diagnostic, Reports, Warning},
     symbol::Symbols,
     token::Span,
     tree::{ExprId, FunctionId, GlobalId, LocalId, Program},
@@ -53,10 +57,14 @@ struct Converter<'a> {
     symbols: &'a Symbols,
     options: &'a Options,
     target: Target,
+    reports: &'a mut Reports,
+    /// The first token of each place that has been warned of. A function may be converted many times.
+    warned: FxHashSet<u32>,
     layouts: Layouts<'a>,
     reach: Reach,
     b: Builder,
     struct_types: Arena<StructId, Option<Type>>,
+    payload_structs: Arena<StructId, PayloadStruct>,
     globals: Arena<GlobalId, Option<Place>>,
     locals: Arena<LocalId, Option<Place>>,
     /// `None` for a function that is expanded at each call.
@@ -84,16 +92,20 @@ pub fn convert(
     target: Target,
     root_signature: Option<RootSignature>,
 ) -> report::Result<Module> {
+    let reports = &mut Reports::default();
     let mut converter = Converter {
         program,
         types: &program.types,
         symbols,
         options,
         target,
+        reports,
+        warned: FxHashSet::default(),
         layouts: Layouts::new(&program.types, options),
         reach: Reach::new(program),
         b: Builder::new(),
         struct_types: program.types.structs.table(None),
+        payload_structs: program.types.structs.table(PayloadStruct::default()),
         globals: program.globals.table(None),
         locals: program.locals.table(None),
         functions: program.functions.table(None),
@@ -146,6 +158,14 @@ impl Converter<'_> {
     fn at(&mut self, span: Span) {
         self.span = span;
         self.b.set_span(span.range());
+    }
+
+    /// Tells that the current construct gives DXC's result, which is not what the source says.
+    #[cold]
+    fn warn_of_fault(&mut self, message: impl std::fmt::Display) {
+        if self.warned.insert(self.span.first) {
+            self.reports.warn(self.options, Warning::DxcFault, self.span, format_args!("as in DXC, {message}"));
+        }
     }
 
     #[inline]

@@ -7,6 +7,7 @@ use dixel_ir::{Result, Space, Value, bail};
 use super::{
     Converter,
     buffers::Address,
+    matrices::Row,
     ports::Cursor,
     resources::{Bundle, Reference, Texel},
 };
@@ -25,6 +26,9 @@ pub struct Place {
 pub enum Home {
     Value(Value),
     Pointer(Value, Space),
+    /// A pointer to what a payload holds otherwise than a variable does.
+    Payload(Value, Space),
+    Row(Rc<Row>),
     Buffer(Address),
     Texel(Texel),
     /// A declared resource, or an array of them.
@@ -34,7 +38,7 @@ pub enum Home {
     Port(Cursor),
     /// A uniform that `-Gec` lets the shader assign: its private copy, and itself.
     Shadowed(Value, Rc<Place>),
-    /// A uniform that takes no room.
+    /// A uniform, or a member of a payload, that takes no room.
     Empty,
     /// A part that has no address, so that the whole is read and written for it.
     Part(Rc<Place>, Step),
@@ -73,7 +77,7 @@ impl Place {
     /// The value or pointer that it is, as a call takes it.
     pub fn operand(&self) -> Value {
         match self.home {
-            Home::Value(value) | Home::Pointer(value, _) => value,
+            Home::Value(value) | Home::Pointer(value, _) | Home::Payload(value, _) => value,
             _ => super::expressions::NOTHING,
         }
     }
@@ -88,7 +92,7 @@ impl Place {
         match &self.home {
             Home::Buffer(address) => !address.is_writable,
             Home::Port(cursor) => cursor.is_readable,
-            Home::Pointer(_, space) => *space == Space::Payload,
+            Home::Pointer(_, space) | Home::Payload(_, space) => *space == Space::Payload,
             Home::Resource(_) | Home::Bundle(_) => true,
             _ => false,
         }
@@ -122,6 +126,7 @@ impl Converter<'_> {
         let home = match &whole.home {
             &Home::Value(value) => Home::Value(self.b.extract(value, member)?),
             &Home::Pointer(pointer, space) => Home::Pointer(self.b.access(pointer, member)?, space),
+            &Home::Payload(_, space) => return self.payload_member(whole, space, member, ty),
             &Home::Buffer(address) => Home::Buffer(self.member_at(address, whole.ty, member)),
             Home::Bundle(bundle) => return self.bundle_member(bundle, whole.ty, member, ty),
             Home::Port(cursor) => Home::Port(cursor.member(member)),
@@ -150,6 +155,8 @@ impl Converter<'_> {
             (&Home::Pointer(pointer, space), Step::Index(index)) => {
                 Home::Pointer(self.b.access(pointer, index)?, space)
             }
+            (&Home::Payload(_, space), Step::Index(index)) => return self.payload_element(&whole, space, index, ty),
+            (Home::Row(row), Step::Index(index)) => return self.component_of_row(row, index),
             (&Home::Buffer(address), Step::Index(index)) => match self.element_at(address, whole.ty, index)? {
                 Some(element) => Home::Buffer(element),
                 None => Home::Part(Rc::new(whole), step),

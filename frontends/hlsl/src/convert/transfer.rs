@@ -28,6 +28,8 @@ impl Converter<'_> {
                 self.for_each_part(place, |this, _, part| this.load(&part).map(|value| parts.push(value)))?;
                 if parts.is_empty() { self.b.zero(ty) } else { self.b.construct(ty, &parts) }
             }
+            &Home::Payload(columns, _) => self.b.load(columns).and_then(|columns| self.b.transpose(columns)),
+            Home::Row(row) => self.load_row(row, self.number(place.ty)?),
             &Home::Buffer(address) => self.load_at(address, self.number(place.ty)?),
             &Home::Resource(reference) => self.reference_value(reference),
             Home::Port(cursor) => self.read_port(cursor, place.ty, None),
@@ -40,12 +42,15 @@ impl Converter<'_> {
             &Home::Pointer(pointer, _) => self.b.store(pointer, value),
             &Home::Texel(texel) => self.store_texel(texel, place.ty, value),
             Home::Part(whole, step) => self.store_part(whole, *step, place.ty, value),
-            Home::Buffer(_) | Home::Port(_) if place.ty.is_aggregate() => {
+            Home::Buffer(_) | Home::Payload(..) | Home::Port(_) if place.ty.is_aggregate() => {
                 self.for_each_part(place, |this, index, part| {
                     let value = this.b.extract(value, index)?;
                     this.store(&part, value)
                 })
             }
+            &Home::Payload(pointer, _) => self.b.transpose(value).and_then(|columns| self.b.store(pointer, columns)),
+            Home::Row(row) => self.store_row(row, self.number(place.ty)?, value),
+            Home::Empty => Ok(()),
             &Home::Buffer(address) => self.store_at(address, self.number(place.ty)?, value),
             Home::Port(cursor) => self.write_port(cursor, place.ty, value),
             _ => bail!("this cannot be changed"),
@@ -81,7 +86,10 @@ impl Converter<'_> {
                 self.store_at(run, self.number(ty)?, value)
             }
             // Other threads may be writing the other components.
-            (Home::Pointer(..) | Home::Buffer(_), Step::Swizzle(_) | Step::Corner) => {
+            (
+                Home::Pointer(..) | Home::Payload(..) | Home::Row(_) | Home::Buffer(_),
+                Step::Swizzle(_) | Step::Corner,
+            ) => {
                 let (outer, shape) = (self.number(whole.ty)?.shape, self.number(ty)?.shape);
                 (0..shape.count()).try_for_each(|lane| {
                     let target = self.component(whole.clone(), step.position(outer, shape, lane) as u8)?;

@@ -27,7 +27,8 @@ impl Parser<'_> {
         self.check.program.types.array(element, length).map_err(|error| error.at(self.since(start)))
     }
 
-    /// Reads the dimensions and the parts after colons that follow a name. A bit field's width is left unread.
+    /// Reads the dimensions and the parts after colons that follow a name. A bit field's width and payload access
+    /// qualifiers are left unread.
     pub(super) fn declarator(&mut self, specifier: Specifier, name: Symbol, span: Span) -> Result<Declarator> {
         let mut declarator = Declarator::new(name, span, self.dimensions(specifier.ty)?, specifier.modifiers);
         self.annotations(&mut declarator)?;
@@ -37,11 +38,14 @@ impl Parser<'_> {
     pub(super) fn annotations(&mut self, declarator: &mut Declarator) -> Result<()> {
         while self.peek() == sym::COLON && self.token(1).kind == Kind::Name {
             let word = self.token(1).symbol;
-            let is_width = matches!(self.check.scopes.kind(self.check.scope), crate::check::ScopeKind::Struct(_))
+            let is_member = matches!(self.check.scopes.kind(self.check.scope), crate::check::ScopeKind::Struct(_));
+            let is_qualifier = self.next_payload_use().is_some();
+            require!(is_member || !is_qualifier, self.here(), "only a struct's member has payload access qualifiers");
+            let is_width = is_member
                 && self.check.is_at_least(crate::Version::V2021)
                 && (word == sym::SIZEOF
                     || matches!(self.check.lookup(word), Some(Entity::Constant(..) | Entity::Namespace(_))));
-            if is_width {
+            if is_width || is_qualifier {
                 break;
             }
             self.advance();
@@ -49,10 +53,6 @@ impl Parser<'_> {
             match word {
                 sym::REGISTER => self.register(declarator)?,
                 sym::PACKOFFSET => declarator.packed_offset = Some(self.packed_offset()?),
-                // How the stages use a member of a ray payload, which is only a hint.
-                _ if self.peek() == sym::OPEN_PAREN && matches!(self.check.text(word), "read" | "write") => {
-                    self.skip_balanced()?
-                }
                 _ => declarator.semantic = Some(word),
             }
         }

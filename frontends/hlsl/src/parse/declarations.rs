@@ -243,9 +243,10 @@ impl Parser<'_> {
                 return self.check.declare_local(declarator, initializer, may_repeat);
             }
             Context::Struct(id) if !declarator.modifiers.contains(Modifiers::STATIC) => {
+                let access = self.payload_access(&mut declarator)?;
                 let width = self.eat(sym::COLON).then(|| self.assignment()).transpose()?;
                 require!(self.peek() != sym::ASSIGN, self.here(), "a member cannot have an initialiser");
-                return self.check.add_field(id, &declarator, width);
+                return self.check.add_field(id, &declarator, width, access);
             }
             Context::Struct(_) => None,
             Context::Global(block) => block,

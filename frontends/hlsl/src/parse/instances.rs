@@ -98,7 +98,7 @@ impl Parser<'_> {
             (Some(Instance::Type(ty)), _) => ty,
             (_, kind) => {
                 let ty = match kind {
-                    Kind::Struct { is_class } => {
+                    Kind::Struct { is_class, .. } => {
                         self.detour(form.start, scope, |this| Ok(this.new_instance(id, &arguments, is_class)))?
                     }
                     _ => self.detour(form.start, scope, Self::ty)?,
@@ -107,9 +107,11 @@ impl Parser<'_> {
                 ty
             }
         };
-        let (Ty::Struct(instance), Kind::Struct { .. }, None) = (ty, kind, self.check.scope_of(ty)) else {
+        let (Ty::Struct(instance), Kind::Struct { is_ray_payload, .. }, None) = (ty, kind, self.check.scope_of(ty))
+        else {
             return Ok(ty);
         };
+        self.check.program.types.structs[instance].is_ray_payload = is_ray_payload;
         let Some((start, scope)) =
             self.specialization(id, &arguments, span)?.or(is_defined.then_some((form.start, scope)))
         else {

@@ -11,6 +11,7 @@ mod expressions;
 mod functions;
 mod instances;
 mod paths;
+mod payloads;
 mod statements;
 mod structs;
 mod templates;

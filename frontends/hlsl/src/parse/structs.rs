@@ -12,7 +12,7 @@ impl Parser<'_> {
     /// From the word `struct` or `class` on.
     pub(super) fn struct_type(&mut self) -> Result<Ty> {
         let (start, is_class) = (self.here(), self.advance() == sym::CLASS);
-        self.attributes(Subject::Declaration)?;
+        let is_ray_payload = self.struct_attributes()?;
         if matches!(self.token(1).symbol, sym::SCOPE | sym::LESS) {
             return self.ty();
         }
@@ -32,10 +32,16 @@ impl Parser<'_> {
                 self.check.declare(name, Entity::Type(Ty::Struct(id)), span).map(|()| id)?
             }
         };
+        self.check.program.types.structs[id].is_ray_payload |= is_ray_payload;
         if is_defined {
             self.struct_definition(id)?;
         }
         Ok(Ty::Struct(id))
+    }
+
+    /// Tells whether `[raypayload]` is among them.
+    pub(super) fn struct_attributes(&mut self) -> Result<bool> {
+        Ok(self.attributes(Subject::Declaration)?.iter().any(|attribute| attribute.name == "raypayload"))
     }
 
     /// The bases and members.

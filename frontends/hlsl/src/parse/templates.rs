@@ -31,6 +31,7 @@ pub struct Form {
 pub enum Kind {
     Struct {
         is_class: bool,
+        is_ray_payload: bool,
     },
     Alias,
     /// With where its parameters start.
@@ -182,8 +183,8 @@ impl Parser<'_> {
     }
 
     fn struct_template(&mut self, mut form: Form) -> Result<()> {
-        let kind = Kind::Struct { is_class: self.advance() == sym::CLASS };
-        self.attributes(Subject::Declaration)?;
+        let is_class = self.advance() == sym::CLASS;
+        let kind = Kind::Struct { is_class, is_ray_payload: self.struct_attributes()? };
         let (name, span, qualifier) = self.declared_name()?;
         form.start = self.cursor;
         let (is_special, is_defined) = (self.peek() == sym::LESS, self.skip_item()?);

@@ -95,11 +95,14 @@ impl From<dixel_ir::Error> for Diagnostic {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Warning {
     Conversion,
+    /// DXC has no such warning, so `-WX` does not make it an error.
+    DxcFault,
     EffectsSyntax,
     ForRedefinition,
     IgnoredAttributes,
     IgnoredPragmas,
     MacroRedefined,
+    PayloadAccess,
     UnknownAttributes,
     User,
 }
@@ -109,11 +112,13 @@ impl Warning {
     fn name(self) -> &'static str {
         match self {
             Self::Conversion => "conversion",
+            Self::DxcFault => "dxc-fault",
             Self::EffectsSyntax => "effects-syntax",
             Self::ForRedefinition => "for-redefinition",
             Self::IgnoredAttributes => "ignored-attributes",
             Self::IgnoredPragmas => "ignored-pragmas",
             Self::MacroRedefined => "macro-redefined",
+            Self::PayloadAccess => "payload-access-qualifier",
             Self::UnknownAttributes => "unknown-attributes",
             Self::User => "#warnings",
         }
@@ -189,7 +194,8 @@ impl Reports {
 
     fn level(&self, options: &Options, warning: Warning, span: Span) -> Level {
         let is_silenced = options.no_warnings || options.silenced_warnings.iter().any(|it| warning.is_in_group(it));
-        let usual = if options.warnings_as_errors { Level::Error } else { Level::Warning };
+        let usual =
+            if options.warnings_as_errors && warning != Warning::DxcFault { Level::Error } else { Level::Warning };
         let (mut level, mut saved) = (if is_silenced { Level::Ignored } else { usual }, Vec::new());
         for (_, setting) in self.settings.iter().take_while(|(tokens, _)| *tokens <= span.first as usize) {
             match setting {

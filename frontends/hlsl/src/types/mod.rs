@@ -3,6 +3,7 @@
 mod numeric;
 mod object;
 
+use dixel_spec::payload::PayloadAccess;
 pub use numeric::{Normalization, Numeric, Scalar, Shape};
 pub use object::{Access, Family, Object, ObjectKind};
 
@@ -49,6 +50,10 @@ impl Ty {
 
     pub fn is_void(self) -> bool {
         matches!(self, Self::Void)
+    }
+
+    pub fn is_matrix(self) -> bool {
+        matches!(self, Self::Numeric(Numeric { shape: Shape::Matrix(..), .. }))
     }
 
     pub fn is_aggregate(self) -> bool {
@@ -100,7 +105,14 @@ pub struct Field {
     pub bits: Option<Bits>,
     pub modifiers: Modifiers,
     pub semantic: Option<Symbol>,
+    pub access: Option<PayloadAccess>,
     pub span: Span,
+}
+
+impl Field {
+    pub fn is_base(&self) -> bool {
+        self.name == crate::symbol::sym::EMPTY
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -108,6 +120,8 @@ pub struct Struct {
     /// With its namespaces.
     pub name: String,
     pub is_class: bool,
+    /// Whether it has `[raypayload]`.
+    pub is_ray_payload: bool,
     pub is_complete: bool,
     /// Bases come first, as fields.
     pub fields: Vec<Field>,
@@ -297,7 +311,7 @@ impl Types {
     /// The name that reflection gives a field.
     pub fn field_name<'a>(&'a self, field: &Field, symbols: &'a Symbols) -> &'a str {
         match field.ty {
-            Ty::Struct(base) if field.name == crate::symbol::sym::EMPTY => &self.structs[base].name,
+            Ty::Struct(base) if field.is_base() => &self.structs[base].name,
             _ => &symbols[field.name],
         }
     }

@@ -34,7 +34,7 @@ impl Literal {
     /// The number nearest to `value`.
     pub fn nearest(scalar: Scalar, value: f64) -> Self {
         let bits = match scalar {
-            Scalar::F16 => f16::from_f64(value).to_bits().into(),
+            Scalar::F16 => nearest_half(value).to_bits().into(),
             Scalar::F32 => (value as f32).to_bits().into(),
             Scalar::F64 => value.to_bits(),
             _ => value as i128 as u64,
@@ -42,9 +42,27 @@ impl Literal {
         Self::from_bits(scalar, bits)
     }
 
+    /// The number nearest to `value` that a float of this many bits holds.
+    pub fn rounded(value: f64, bits: u32) -> f64 {
+        match bits {
+            16 => nearest_half(value).to_f64(),
+            32 => (value as f32).into(),
+            _ => value,
+        }
+    }
+
     pub fn bits(self) -> u64 {
         u64::from(self.words[1]) << 32 | u64::from(self.words[0])
     }
+}
+
+/// `f16::from_f64` rounds twice, or drops the low bits, and so takes a number just above a tie for the tie. Rounding
+/// to the odd `f32` first keeps the two apart.
+fn nearest_half(value: f64) -> f16 {
+    let single = value as f32;
+    let is_inexact = single.is_finite() && f64::from(single) != value;
+    let truncated = single.to_bits() - u32::from(is_inexact && f64::from(single).abs() > value.abs());
+    f16::from_f32(f32::from_bits(truncated | u32::from(is_inexact)))
 }
 
 impl fmt::Display for Literal {

@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 
+use dixel_ir::{Literal, Scalar};
 use half::f16;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
@@ -117,7 +118,7 @@ impl Module {
         // Hosts differ in the NaNs that they make.
         let value = if value.is_nan() { f64::from_bits(0x7ff8 << 48) } else { value };
         let bits = match ty {
-            Ty::F16 => f16::from_f64(value).to_bits().into(),
+            Ty::F16 => Literal::nearest(Scalar::F16, value).bits(),
             Ty::F32 => (value as f32).to_bits().into(),
             Ty::F64 => value.to_bits(),
             _ => value as i64 as u64,

@@ -1,6 +1,7 @@
 //! Constant folding and identities. Floats are computed in `f64` and rounded once, which for arithmetic gives the
 //! narrower types' own results; `libm` makes the other functions the same on every host.
 
+use dixel_ir::Literal;
 use dixel_spec::{
     bitcode::{BinaryOp, CastOp, Predicate},
     ops::DxOp,
@@ -203,6 +204,8 @@ impl Builder {
         use DxOp::*;
         let (ty, x) = (self[arguments[0]].ty, self.as_float(arguments[0])?);
         let at = |index: usize| self.as_float(arguments[index]);
+        // DXC rounds each product and each sum.
+        let unfused = |a: f64, b: f64, sum: f64| Literal::rounded(Literal::rounded(a * b, ty.bits()) + sum, ty.bits());
         let result = match op {
             FAbs => x.abs(),
             Saturate => libm::fmin(libm::fmax(x, 0.0), 1.0),
@@ -233,10 +236,11 @@ impl Builder {
             DerivCoarseX | DerivCoarseY | DerivFineX | DerivFineY => 0.0,
             FMax => libm::fmax(x, at(1)?),
             FMin => libm::fmin(x, at(1)?),
-            FMad | Fma if !self.precise => libm::fma(x, at(1)?, at(2)?),
+            FMad if !self.precise => unfused(x, at(1)?, at(2)?),
+            Fma if !self.precise => libm::fma(x, at(1)?, at(2)?),
             Dot2 | Dot3 | Dot4 if !self.precise => {
                 let length = arguments.len() / 2;
-                (0..length).map(|index| Some(at(index)? * at(length + index)?)).sum::<Option<f64>>()?
+                (0..length).try_fold(0.0, |sum, index| Some(unfused(at(index)?, at(length + index)?, sum)))?
             }
             _ => return None,
         };

@@ -96,9 +96,10 @@ fn float_component(b: &mut Builder, op: Op, ty: Ty, [x, y, z]: [Val; 3]) -> Val 
             let (span, part, three) = (b.sub(y, x), b.sub(z, x), b.nearest(ty, 3.0));
             let ratio = b.binary(Div, part, span);
             let t = b.call_on(DxOp::Saturate, &[ratio]);
-            let (squared, twice) = (b.mul(t, t), b.binary_with(Mul, t, 2));
+            let twice = b.binary_with(Mul, t, 2);
             let falling = b.sub(three, twice);
-            b.mul(squared, falling)
+            let slope = b.mul(t, falling);
+            b.mul(t, slope)
         }
         Op::Exp => {
             let scaled = b.binary_with(Mul, x, LOG2_E);

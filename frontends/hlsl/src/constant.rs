@@ -15,6 +15,13 @@ impl From<bool> for Constant {
     }
 }
 
+impl Scalar {
+    /// The nearest number that a float of this type holds.
+    pub fn rounded(self, value: f64) -> f64 {
+        dixel_ir::Literal::rounded(value, self.bits())
+    }
+}
+
 impl Constant {
     pub fn is_true(self) -> bool {
         self != Self::Integer(0) && self != Self::Float(0.0)
@@ -22,12 +29,12 @@ impl Constant {
 
     /// The nearest value that `scalar` has.
     pub fn fitted(self, scalar: Scalar) -> Self {
-        // A minimum-precision number may be computed in 32 bits.
-        let bits = if scalar.is_minimum_precision() && scalar.is_float() { 32 } else { scalar.bits() };
+        let bits = scalar.bits();
         match (self, bits) {
             _ if scalar == Scalar::Bool => self.is_true().into(),
-            (Self::Float(value), 16) => Self::Float(half::f16::from_f64(value).to_f64()),
-            (Self::Float(value), 32) => Self::Float((value as f32).into()),
+            // Hosts differ in the sign of a NaN that arithmetic makes.
+            (Self::Float(value), _) if value.is_nan() => Self::Float(f64::NAN),
+            (Self::Float(value), _) => Self::Float(scalar.rounded(value)),
             (Self::Integer(value), 16 | 32) if scalar.is_unsigned() => Self::Integer(value & ((1 << bits) - 1)),
             (Self::Integer(value), 16 | 32) => Self::Integer(value << (64 - bits) >> (64 - bits)),
             _ => self,
@@ -37,8 +44,11 @@ impl Constant {
     pub fn converted(self, from: Scalar, to: Scalar) -> Self {
         let widened = match self {
             _ if to == Scalar::Bool => self,
-            Self::Integer(value) if to.is_float() && from == Scalar::Uint64 => Self::Float(value as u64 as f64),
-            Self::Integer(value) if to.is_float() => Self::Float(value as f64),
+            Self::Integer(value) if to.is_float() => {
+                let value = if from == Scalar::Uint64 { i128::from(value as u64) } else { value.into() };
+                // Going through `f64` would round a 64-bit integer twice.
+                Self::Float(if to.bits() == 32 { (value as f32).into() } else { value as f64 })
+            }
             Self::Float(value) if !to.is_float() => {
                 let bits = if to.is_literal() { 64 } else { to.bits() };
                 let lowest = if to.is_unsigned() { 0 } else { -1i128 << (bits - 1) };
@@ -54,6 +64,11 @@ impl Constant {
             Self::Integer(value) => Self::Integer(value.wrapping_neg()).fitted(scalar),
             Self::Float(value) => Self::Float(-value),
         }
+    }
+
+    /// Whether this is the count of a shift, and not less than the width of what is shifted.
+    pub fn shifts_too_far(self, op: Binary, scalar: Scalar) -> bool {
+        op.is_shift() && !scalar.is_literal() && matches!(self, Self::Integer(count) if count >= scalar.bits().into())
     }
 
     /// `None` if the result is left to the device.
@@ -73,9 +88,6 @@ impl Constant {
             },
             _ => return None,
         };
-        // Hosts differ in the sign of a NaN that arithmetic makes.
-        let result =
-            if matches!(result, Self::Float(value) if value.is_nan()) { Self::Float(f64::NAN) } else { result };
         Some(if op.gives_bool() { result } else { result.fitted(scalar) })
     }
 }

@@ -7,6 +7,7 @@ mod builtin;
 mod check;
 mod constant;
 mod convert;
+mod fold;
 mod layout;
 mod limits;
 mod literal;

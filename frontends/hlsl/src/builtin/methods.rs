@@ -195,13 +195,14 @@ fn raw(family: Family, name: &str, call: Call) -> Option<(Method, Signature)> {
     }
     let stem = if name == "InterlockedExchangeFloat" { "InterlockedExchange" } else { name.trim_end_matches("64") };
     let Action::Atomic(op) = intrinsic(stem, 0).filter(|_| family.is_writable())?.action else { return None };
-    let is_signed = call.operand.and_then(Ty::numeric).is_some_and(|operand| !operand.scalar.is_unsigned());
-    let scalar = match (name.ends_with("64"), is_signed && matches!(op, Op::AtomicMin | Op::AtomicMax)) {
+    let (signed, unsigned) =
+        if name.ends_with("64") { (Scalar::Int64, Scalar::Uint64) } else { (Scalar::Int, Scalar::Uint) };
+    // An operand of any other width is converted to the signed type, even an unsigned one.
+    let is_unsigned = call.operand.and_then(Ty::numeric).is_some_and(|operand| operand.scalar == unsigned);
+    let scalar = match op {
         _ if name.contains("Float") => Scalar::Float,
-        (true, true) => Scalar::Int64,
-        (true, false) => Scalar::Uint64,
-        (false, true) => Scalar::Int,
-        (false, false) => Scalar::Uint,
+        Op::AtomicMin | Op::AtomicMax if !is_unsigned => signed,
+        _ => unsigned,
     };
     Some((Method::Atomic(op), Signature::atomic(name, UINT, scalar)))
 }

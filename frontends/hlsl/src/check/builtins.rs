@@ -7,6 +7,7 @@ use super::Checker;
 use crate::{
     arena::Few,
     builtin::{self, Action, Class, Intrinsic, Method, Parameter, Pattern, Signature},
+    fold,
     report::{Diagnostic, Result, fail, require},
     symbol::Symbol,
     token::Span,
@@ -20,26 +21,26 @@ fn admitted(class: Class, scalar: Scalar) -> Option<Scalar> {
     let is_packed = matches!(scalar, PackedInt8 | PackedUint8);
     Some(match (class, scalar) {
         (Class::Only(only), _) => only,
-        (Class::Narrow | Class::Floats, LiteralInt) => LiteralFloat,
         (Class::Numbers, Bool) | (Class::Narrow, Double) => Float,
         (Class::Narrow | Class::Floats, _) if !scalar.is_float() => Float,
-        (Class::Integers, Min16Uint) => Uint,
-        (Class::Integers, _) if !scalar.is_integer() || matches!(scalar, Min16Int | LiteralInt) => Int,
-        (Class::Signed, _) => return matches!(scalar, LiteralInt | Int | Int16).then_some(scalar.concrete()),
+        (Class::Integers, _) if !scalar.is_integer() || scalar.is_minimum_precision() => Int,
+        (Class::Signed, _) => return matches!(scalar, Int | Int16).then_some(scalar),
         (Class::Unsigned, LiteralInt) => Uint,
         (Class::Unsigned, _) => return matches!(scalar, Uint | Uint64).then_some(scalar),
         (Class::Double, _) => return matches!(scalar, Double | LiteralFloat).then_some(Double),
-        (Class::Width(32), _) if scalar.is_literal() => scalar.concrete(),
-        (Class::Width(_), _) if scalar.is_literal() => {
-            if scalar.is_float() {
-                Float16
-            } else {
-                Int16
-            }
-        }
         (Class::Width(bits), _) => return (scalar.bits() == bits && !scalar.is_minimum_precision()).then_some(scalar),
         _ if is_packed => Uint,
         _ => scalar,
+    })
+}
+
+/// The member of a class that stands for a literal which would be a `standalone` by itself.
+fn admitted_literal(class: Class, standalone: Scalar) -> Option<Scalar> {
+    admitted(class, standalone).or(match class {
+        Class::Width(16) => Some(Scalar::Float16),
+        Class::Width(_) => Some(Scalar::Float),
+        Class::Signed => Some(Scalar::Int),
+        _ => None,
     })
 }
 
@@ -88,13 +89,39 @@ impl Checker<'_> {
                 self.program.types.arithmetic(self.ty(argument)).is_some_and(|it| it.shape == Shape::Scalar)
             };
             let is_scaling = intrinsic.action == Action::Mul && arguments.iter().any(is_scalar);
-            let (action, passed) =
-                (if is_scaling { Action::Op(Op::Mul) } else { intrinsic.action }, self.list(&passed));
-            let call = self.add(ExprKind::Intrinsic(action, passed), signature.result, span);
-            let is_literal = signature.result.numeric().is_some_and(|result| result.scalar.is_literal());
-            let value = is_literal.then(|| self.evaluate(call)).flatten();
-            Ok(value.map_or(call, |value| self.constant(value, signature.result, span)))
+            let action = if is_scaling { Action::Op(Op::Mul) } else { intrinsic.action };
+            let call = self.folded_call(action, &passed, signature.result, span).unwrap_or_else(|| {
+                let passed = self.list(&passed);
+                self.add(ExprKind::Intrinsic(action, passed), signature.result, span)
+            });
+            passed.retain(|&mut operand| self.ty(operand).numeric().is_some_and(|it| it.scalar.is_literal()));
+            Ok(self.spelled_from(call, &passed, false))
         }))
+    }
+
+    /// The result of a call that DXC folds as it generates code.
+    fn folded_call(&mut self, action: Action, arguments: &[ExprId], result: Ty, span: Span) -> Option<ExprId> {
+        let (from, to) = (self.ty(*arguments.first()?).numeric()?, result.numeric()?);
+        if from.shape != to.shape || (from.scalar.is_float() && from.scalar.bits() == 16) {
+            return None;
+        }
+        let component = |position| {
+            let operands = arguments.iter().map(|&argument| {
+                (self.ty(argument).numeric()?.shape == to.shape).then(|| self.immediate(argument, position))?
+            });
+            fold::early(action, from.scalar, &operands.collect::<Option<Few<_>>>()?, self.options.version)
+        };
+        let values = (0..to.count()).map(component).collect::<Option<Few<_>>>()?;
+        if !matches!(action, Action::Op(Op::Min | Op::Max)) {
+            self.latest_folded_call = Some(span);
+        }
+        let parts: Few<_> = values.iter().map(|&value| self.constant(value, Ty::scalar(to.scalar), span)).collect();
+        if to.shape == Shape::Scalar {
+            return Some(parts[0]);
+        }
+        let is_uniform = to.scalar.is_literal() && values.iter().all(|&value| value == values[0]);
+        let kind = if is_uniform { ExprKind::Convert(parts[0]) } else { ExprKind::Construct(self.list(&parts)) };
+        Some(self.add(kind, result, span))
     }
 
     #[cold]
@@ -105,12 +132,18 @@ impl Checker<'_> {
 
     fn generic_type(&self, intrinsic: Intrinsic, arguments: &[ExprId]) -> Option<Numeric> {
         let (mut scalar, mut shape) = (None, Shape::Scalar);
+        let keeps_literals = !matches!(intrinsic.result, Pattern::Shaped(_) | Pattern::Fixed(_));
         for (pattern, &argument) in
             intrinsic.parameters.iter().zip(arguments).filter(|(it, _)| !matches!(it, Pattern::Fixed(_)))
         {
             let given = self.program.types.arithmetic(self.ty(argument))?;
             if !matches!(pattern, Pattern::Shaped(_) | Pattern::OutShaped(_)) {
-                scalar = Some(scalar.map_or(given.scalar, |scalar: Scalar| scalar.combined(given.scalar)));
+                let own = if given.scalar.is_literal() && !keeps_literals {
+                    admitted_literal(intrinsic.class, self.standalone_type(argument, given.scalar))?
+                } else {
+                    given.scalar
+                };
+                scalar = Some(scalar.map_or(own, |scalar: Scalar| scalar.combined(own)));
             }
             shape = match (pattern, given.shape) {
                 (Pattern::Element | Pattern::Elements(_), _) => shape,
@@ -244,6 +277,18 @@ impl Checker<'_> {
         Ok(passed)
     }
 
+    /// The type of a literal that is the second argument of a method.
+    fn literal_operand(&self, method: &str, argument: ExprId, ty: Numeric) -> Scalar {
+        match (method, ty.scalar, ty.shape) {
+            ("Store", Scalar::LiteralInt, Shape::Scalar) => Scalar::Uint,
+            ("Store", _, Shape::Scalar) => Scalar::Float,
+            // DXC gives no type to a vector of literals, and so stores all their bits.
+            ("Store", Scalar::LiteralInt, _) => Scalar::Int64,
+            ("Store", ..) => Scalar::Double,
+            _ => self.standalone_type(argument, ty.scalar),
+        }
+    }
+
     /// `given` is the `T` of `Load<T>` or `Store<T>`.
     pub fn call_built_in_method(
         &mut self,
@@ -255,7 +300,9 @@ impl Checker<'_> {
     ) -> Result<ExprId> {
         let (types, text) = (&self.program.types, self.text(name));
         let second = arguments.get(1).filter(|_| text != "Load").map(|&second| match self.ty(second) {
-            Ty::Numeric(numeric) => Numeric { scalar: numeric.scalar.concrete(), ..numeric }.into(),
+            Ty::Numeric(numeric) if numeric.scalar.is_literal() => {
+                numeric.of(self.literal_operand(text, second, numeric)).into()
+            }
             ty => ty,
         });
         let found = types.as_object(self.ty(object)).and_then(|object| {

@@ -18,9 +18,15 @@ impl Checker<'_> {
     }
 
     pub fn literal(&mut self, token: Symbol, span: Span) -> Result<ExprId> {
-        if let Some((value, ty)) = self.scopes.literal(token) {
-            return Ok(self.constant(value, ty, span));
+        let (value, ty) = self.scopes.literal(token).map_or_else(|| self.read_literal(token, span), Ok)?;
+        let literal = self.constant(value, ty, span);
+        if matches!(value, Constant::Integer(..0)) {
+            self.spelled_types.insert(literal, Scalar::Int64);
         }
+        Ok(literal)
+    }
+
+    fn read_literal(&mut self, token: Symbol, span: Span) -> Result<(Constant, Ty)> {
         let is_typed = self.is_at_least(Version::V202x);
         let (value, scalar) =
             match literal::number(self.text(token)).map_err(|problem| Diagnostic::new(problem).at(span))? {
@@ -28,26 +34,31 @@ impl Checker<'_> {
                     let may_be_unsigned = is_unsigned || !is_decimal;
                     let scalar = match longs {
                         0 if !is_unsigned && !is_typed => Scalar::LiteralInt,
+                        // Before 202x the suffix alone decides, a `long` has 32 bits, and what does not fit is lost.
+                        0 | 1 if !is_typed && may_be_unsigned => Scalar::Uint,
+                        1 if !is_typed => Scalar::Int,
+                        2 if !is_typed && !is_unsigned => Scalar::Int64,
                         0 if !is_unsigned && value <= i32::MAX as u64 => Scalar::Int,
                         0 if may_be_unsigned && value <= u32::MAX.into() => Scalar::Uint,
                         _ if is_unsigned || value > i64::MAX as u64 => Scalar::Uint64,
                         _ => Scalar::Int64,
                     };
-                    (Constant::Integer(value as i64), scalar)
+                    (Constant::Integer(value as i64).fitted(scalar), scalar)
                 }
                 Number::Float { value, suffix } => {
                     let scalar = match suffix {
                         FloatSuffix::None if !is_typed => Scalar::LiteralFloat,
                         FloatSuffix::None | FloatSuffix::Float => Scalar::Float,
                         FloatSuffix::Half if self.target.has_native_16bit_types() => Scalar::Float16,
-                        FloatSuffix::Half => Scalar::WideHalf,
+                        FloatSuffix::Half if is_typed => Scalar::WideHalf,
+                        FloatSuffix::Half => Scalar::Float,
                         FloatSuffix::Double => Scalar::Double,
                     };
                     (Constant::Float(value).fitted(scalar), scalar)
                 }
             };
         self.scopes.set_literal(token, value, Ty::scalar(scalar));
-        Ok(self.constant(value, Ty::scalar(scalar), span))
+        Ok((value, Ty::scalar(scalar)))
     }
 
     pub fn integer(&self, id: ExprId, what: &str) -> Result<i64> {

@@ -1,8 +1,9 @@
 //! Which types convert to which, how well, and the nodes that say so.
 
-use super::Checker;
+use super::{Checker, evaluate};
 use crate::{
     Version,
+    constant::Constant,
     report::{Result, Warning, fail, require},
     token::Span,
     tree::{ExprId, ExprKind},
@@ -198,13 +199,19 @@ impl Checker<'_> {
 
     /// A conversion that is known to be allowed.
     pub(super) fn converted(&mut self, value: ExprId, to: Ty) -> ExprId {
-        const LITERAL_DEPTH: u32 = 16;
         let (from, span, types) = (self.ty(value), self.span(value), &self.program.types);
         match (from, to) {
             _ if types.same(from, to) => value,
             (Ty::Numeric(from), Ty::Numeric(to)) if from.scalar.is_literal() && from.scalar != to.scalar => {
-                let value = self.retyped(value, to.scalar, LITERAL_DEPTH);
+                let value = self.convert_node(value, from.of(to.scalar).into());
+                if self.folded(value).is_none() {
+                    self.settle(value);
+                }
                 self.converted(value, to.into())
+            }
+            (Ty::Numeric(from), _) if from.scalar.is_literal() && to.is_aggregate() => {
+                let value = self.for_leaves(value);
+                self.convert_node(value, to)
             }
             (Ty::Struct(derived), Ty::Struct(base)) if let Some(path) = types.path_to_base(derived, base) => {
                 path.into_iter().fold(value, |value, position| self.field(value, position, span))
@@ -228,24 +235,15 @@ impl Checker<'_> {
         }
     }
 
-    /// Gives a type to an expression of literals, at the literals themselves where that keeps more of their value.
-    fn retyped(&mut self, value: ExprId, scalar: Scalar, depth: u32) -> ExprId {
-        let Some(from) = self.ty(value).numeric() else { return value };
-        let (to, is_widened) = (from.of(scalar), scalar.bits() == 64 && scalar.is_float() == from.scalar.is_float());
-        let kind = self.program[value].kind;
-        let mut retype = |operand| self.retyped(operand, scalar, depth - 1);
-        let kind = match kind {
-            _ if depth == 0 => return self.convert_node(value, to.into()),
-            ExprKind::Conditional(condition, first, second) => {
-                ExprKind::Conditional(condition, retype(first), retype(second))
-            }
-            ExprKind::Select(condition, first, second) => ExprKind::Select(condition, retype(first), retype(second)),
-            ExprKind::Swizzle(whole, components) => ExprKind::Swizzle(retype(whole), components),
-            ExprKind::Unary(op, operand) if is_widened => ExprKind::Unary(op, retype(operand)),
-            ExprKind::Binary(op, left, right) if is_widened => ExprKind::Binary(op, retype(left), retype(right)),
-            _ => return self.convert_node(value, to.into()),
+    /// A literal that fills leaves of several types. A constant keeps its 64 bits, which lowering folds away.
+    fn for_leaves(&mut self, value: ExprId) -> ExprId {
+        let Some(from) = self.ty(value).numeric().filter(|from| from.scalar.is_literal()) else { return value };
+        let scalar = match self.immediate(value, 0) {
+            Some(Constant::Integer(known)) if i32::try_from(known).is_err() => Scalar::Int64,
+            Some(Constant::Float(known)) if Scalar::Float.rounded(known) != known => Scalar::Double,
+            _ => from.scalar.concrete(),
         };
-        self.add(kind, to, self.span(value))
+        self.converted(value, from.of(scalar).into())
     }
 
     /// A scalar `bool` for `if` and its like.
@@ -264,10 +262,17 @@ impl Checker<'_> {
             let (from, census) = (self.ty(*part), self.program.types.census(self.ty(*part)));
             let fits = !from.is_void() && (wanted.has_objects || !census.has_objects);
             require!(fits, self.span(*part), "{} cannot be a part of {}", self.quoted(from), self.quoted(ty));
-            given += u64::from(census.leaves);
             if let (Ty::Numeric(from), Ty::Numeric(whole)) = (from, self.program.types.innermost(ty).0) {
                 *part = self.converted(*part, from.of(whole.scalar).into());
+            } else if from.numeric().is_some_and(|from| from.scalar.is_literal()) {
+                let leaf =
+                    u32::try_from(given).ok().and_then(|given| evaluate::scalar_at(&self.program.types, ty, given));
+                *part = match leaf.filter(|_| census.leaves == 1) {
+                    Some(scalar) => self.converted(*part, Ty::scalar(scalar)),
+                    None => self.for_leaves(*part),
+                };
             }
+            given += u64::from(census.leaves);
         }
         require!(
             given == wanted.leaves.into(),

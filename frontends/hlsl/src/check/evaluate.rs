@@ -1,16 +1,14 @@
 //! Working out a checked expression, one scalar at a time.
 
-use dixel_ir::op::Op;
-
 use super::Checker;
 use crate::{
+    arena::Few,
     builtin::Action,
     constant::Constant,
-    limits,
+    fold, limits,
     modifiers::Modifiers,
-    operator::Binary,
     tree::{ExprId, ExprKind, Program, Storage, Unary},
-    types::{Scalar, Ty},
+    types::{Scalar, Shape, Ty, Types},
 };
 
 /// Works out single scalars of expressions, within a fixed amount of work.
@@ -18,36 +16,53 @@ struct Evaluator<'a> {
     program: &'a Program,
     fuel: u32,
     depth: u32,
+    /// Whether to stop where DXC's code generator does: at variables, matrices and the calls that remain.
+    wants_immediate: bool,
+}
+
+/// The type of the leaf at a position. `None` for an object or a bit field.
+pub fn scalar_at(types: &Types, ty: Ty, mut position: u32) -> Option<Scalar> {
+    match ty {
+        Ty::Array(id) => {
+            let element = types.arrays[id].element;
+            scalar_at(types, element, position.checked_rem(types.census(element).leaves)?)
+        }
+        Ty::Struct(id) => {
+            let field = find(types, &types.structs[id].fields, |field| field.ty, &mut position)?;
+            scalar_at(types, field.ty, position).filter(|_| field.bits.is_none())
+        }
+        _ => Some(types.arithmetic(ty)?.scalar),
+    }
+}
+
+/// The part that holds a leaf. The position becomes one within that part.
+fn find<'t, T>(types: &Types, parts: &'t [T], ty: impl Fn(&T) -> Ty, position: &mut u32) -> Option<&'t T> {
+    parts.iter().find(|part| position.checked_sub(types.census(ty(part)).leaves).map(|rest| *position = rest).is_none())
 }
 
 impl Evaluator<'_> {
     /// The scalar at a position among an expression's leaves, with its type.
     fn leaf(&mut self, id: ExprId, position: u32) -> Option<(Constant, Scalar)> {
-        (self.fuel, self.depth) = (self.fuel.checked_sub(1)?, self.depth.checked_sub(1)?);
+        if self.wants_immediate && !self.is_immediate(id) {
+            return None;
+        }
+        self.fuel = self.fuel.checked_sub(1)?;
+        self.depth = self.depth.checked_sub(1)?;
         let leaf = self.leaf_of_kind(id, position);
         self.depth += 1;
-        let ((value, scalar), wanted) = (leaf?, self.scalar_at(self.program[id].ty, position)?);
+        let ((value, scalar), wanted) = (leaf?, scalar_at(&self.program.types, self.program[id].ty, position)?);
         Some((value.converted(scalar, wanted), wanted))
     }
 
-    fn scalar_at(&self, ty: Ty, mut position: u32) -> Option<Scalar> {
-        let types = &self.program.types;
-        match ty {
-            Ty::Array(id) => {
-                let element = types.arrays[id].element;
-                self.scalar_at(element, position.checked_rem(types.census(element).leaves)?)
-            }
-            Ty::Struct(id) => {
-                let field = self.find(&types.structs[id].fields, |field| field.ty, &mut position)?;
-                self.scalar_at(field.ty, position).filter(|_| field.bits.is_none())
-            }
-            _ => Some(types.arithmetic(ty)?.scalar),
+    fn is_immediate(&self, id: ExprId) -> bool {
+        let Some(ty) = self.program.types.arithmetic(self.program[id].ty) else { return false };
+        match self.program[id].kind {
+            _ if matches!(ty.shape, Shape::Matrix(..)) => false,
+            ExprKind::Swizzle(..) => ty.scalar.is_literal(),
+            ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::Field(..) | ExprKind::Index(..) => false,
+            ExprKind::Intrinsic(..) => false,
+            _ => true,
         }
-    }
-
-    /// The part that holds a leaf. The position becomes one within that part.
-    fn find<'t, T>(&self, parts: &'t [T], ty: impl Fn(&T) -> Ty, position: &mut u32) -> Option<&'t T> {
-        parts.iter().find(|part| position.checked_sub(self.leaves(ty(part))).map(|rest| *position = rest).is_none())
     }
 
     fn leaves(&self, ty: Ty) -> u32 {
@@ -85,7 +100,7 @@ impl Evaluator<'_> {
             },
             ExprKind::Construct(parts) => {
                 self.fuel = self.fuel.checked_sub(parts.len() as u32 / 16)?;
-                let part = *self.find(&program[parts], |&part| program[part].ty, &mut position)?;
+                let part = *find(&program.types, &program[parts], |&part| program[part].ty, &mut position)?;
                 self.leaf(part, position)
             }
             ExprKind::Unary(op, operand) => {
@@ -93,32 +108,35 @@ impl Evaluator<'_> {
             }
             ExprKind::Binary(op, left, right) => {
                 let ((a, scalar), (b, _)) = (self.leaf(left, position)?, self.leaf(right, position)?);
+                // Code takes the count modulo the width, but a constant expression shifts as far as it can.
+                let b = if b.shifts_too_far(op, scalar) { Constant::Integer((scalar.bits() - 1).into()) } else { b };
                 Some((Constant::binary(op, scalar, a, b)?, if op.gives_bool() { Scalar::Bool } else { scalar }))
             }
             ExprKind::Conditional(condition, first, second) | ExprKind::Select(condition, first, second) => {
                 let lane = if self.leaves(program[condition].ty) == 1 { 0 } else { position };
                 let holds = self.leaf(condition, lane)?.0.is_true();
+                if matches!(program[id].kind, ExprKind::Select(..)) && self.wants_immediate {
+                    // The other side is evaluated too, and may have effects.
+                    self.leaf(if holds { second } else { first }, position)?;
+                }
                 self.leaf(if holds { first } else { second }, position)
             }
-            ExprKind::Intrinsic(Action::Op(op @ (Op::Min | Op::Max | Op::Abs | Op::Sqrt)), operands) => {
-                let (a, scalar) = self.leaf(program[operands][0], position)?;
-                let b = match (op, a) {
-                    (Op::Sqrt, Constant::Float(a @ 0.0..)) => {
-                        return Some((Constant::Float(a.sqrt()).fitted(scalar), scalar));
+            ExprKind::Intrinsic(action, operands) => {
+                let from =
+                    program[*program[operands].first()?].ty.numeric().filter(|it| it.count() == self.leaves(ty))?;
+                let values = program[operands].iter().map(|&operand| {
+                    let has_type = program[operand].ty.numeric() == Some(from);
+                    Some(has_type.then(|| self.leaf(operand, position))??.0)
+                });
+                let (values, to) = (values.collect::<Option<Few<_>>>()?, ty.numeric()?.scalar);
+                let result = match (action, &*values) {
+                    (Action::Bitcast, &[Constant::Float(value)]) if from.scalar.bits() == 32 && to.is_integer() => {
+                        Constant::Integer((value as f32).to_bits().into())
                     }
-                    (Op::Abs, Constant::Float(a)) => return Some((Constant::Float(a.abs()), scalar)),
-                    (Op::Abs, _) => {
-                        if scalar.is_unsigned() {
-                            a
-                        } else {
-                            a.negated(scalar)
-                        }
-                    }
-                    _ => self.leaf(*program[operands].get(1)?, position)?.0,
+                    (Action::Bitcast, &[bits @ Constant::Integer(_)]) if to.is_integer() => bits,
+                    _ => fold::late(action, from.scalar, &values)?,
                 };
-                let is_less = |a, b| Constant::binary(Binary::Less, scalar, a, b).is_some_and(Constant::is_true);
-                let is_ordered = is_less(a, b) || is_less(b, a) || a == b;
-                is_ordered.then(|| (if is_less(a, b) == (op == Op::Min) { a } else { b }, scalar))
+                Some((result, to))
             }
             _ => None,
         }
@@ -142,8 +160,19 @@ impl Checker<'_> {
 
     /// The value of a scalar expression, if it has no effects and depends on constants only.
     pub(super) fn evaluate(&self, id: ExprId) -> Option<Constant> {
-        const FUEL: u32 = 2000;
         self.program.types.arithmetic(self.ty(id)).filter(|numeric| numeric.count() == 1)?;
-        Evaluator { program: &self.program, fuel: FUEL, depth: limits::NESTING / 2 }.leaf(id, 0).map(|(value, _)| value)
+        self.evaluated(id, 0, false)
+    }
+
+    /// A component of an expression whose value DXC knows as soon as it generates code for it.
+    pub(super) fn immediate(&self, id: ExprId, position: u32) -> Option<Constant> {
+        self.folded(id).or_else(|| self.evaluated(id, position, true))
+    }
+
+    fn evaluated(&self, id: ExprId, position: u32, wants_immediate: bool) -> Option<Constant> {
+        const FUEL: u32 = 2000;
+        let mut evaluator =
+            Evaluator { program: &self.program, fuel: FUEL, depth: limits::NESTING / 2, wants_immediate };
+        evaluator.leaf(id, position).map(|(value, _)| value)
     }
 }

@@ -9,6 +9,7 @@ mod evaluate;
 mod flow;
 mod functions;
 mod generics;
+mod literals;
 mod names;
 mod operators;
 mod scopes;
@@ -31,7 +32,7 @@ use crate::{
     symbol::{Symbol, Symbols},
     token::{Span, Token},
     tree::{Block, Expr, ExprId, ExprKind, Forward, FunctionId, Program, Register, Statement, Use},
-    types::{EnumId, StructId, Ty},
+    types::{EnumId, Scalar, StructId, Ty},
 };
 
 /// The function, or the initialiser, that is being checked.
@@ -69,6 +70,10 @@ pub struct Checker<'a> {
     loop_variables: FxHashSet<u32>,
     /// Calls of `NonUniformResourceIndex` that are not the whole index of a resource array.
     loose_non_uniform_indices: usize,
+    /// The literal integers whose spelling gives them another type than their value would.
+    spelled_types: FxHashMap<ExprId, Scalar>,
+    /// The latest call that was folded, though C++ does not count it as a constant.
+    latest_folded_call: Option<Span>,
 }
 
 impl<'a> Checker<'a> {
@@ -104,6 +109,8 @@ impl<'a> Checker<'a> {
             spare_body,
             loop_variables,
             loose_non_uniform_indices: 0,
+            spelled_types: FxHashMap::default(),
+            latest_folded_call: None,
         }
     }
 

@@ -45,11 +45,12 @@ impl Checker<'_> {
         });
         let (op, operand) =
             (if operator == sym::MINUS { Unary::Negate } else { Unary::Not }, self.coerce(operand, ty)?);
-        Ok(match self.folded(operand) {
-            _ if operator == sym::PLUS => operand,
+        let result = match self.folded(operand) {
+            _ if operator == sym::PLUS => return Ok(operand),
             Some(value) => self.constant(evaluate::unary(op, ty.scalar, value), ty.into(), span),
             None => self.add(ExprKind::Unary(op, operand), ty, span),
-        })
+        };
+        Ok(self.spelled_from(result, &[operand], operator == sym::MINUS))
     }
 
     /// The scalar in which an operator works.
@@ -86,10 +87,16 @@ impl Checker<'_> {
         let ty = Numeric::new(self.common_scalar(op, a, b, span)?, shape);
         let (left, right) = (self.operand_as(left, ty)?, self.operand_as(right, ty)?);
         let result = if op.gives_bool() { ty.of(Scalar::Bool) } else { ty };
-        Ok(match self.folded(left).zip(self.folded(right)).and_then(|(a, b)| Constant::binary(op, ty.scalar, a, b)) {
-            Some(value) => self.constant(value, result.into(), span),
-            None => self.add(ExprKind::Binary(op, left, right), result, span),
-        })
+        let known = self.folded(left).zip(self.folded(right)).filter(|&(_, b)| !b.shifts_too_far(op, ty.scalar));
+        let kind = match known.and_then(|(a, b)| Constant::binary(op, ty.scalar, a, b)) {
+            Some(value) => ExprKind::Constant(value),
+            None => ExprKind::Binary(op, left, right),
+        };
+        let result = self.add(kind, result, span);
+        if op.gives_bool() && ty.scalar.is_literal() {
+            self.settle(result);
+        }
+        Ok(self.spelled_from(result, &[left, right], false))
     }
 
     /// Whether evaluating it needlessly costs nothing and changes nothing.
@@ -129,6 +136,9 @@ impl Checker<'_> {
         let ty = self.ty(first);
         match self.folded(condition).and_then(|it| self.folded(if it.is_true() { first } else { second })) {
             Some(value) => self.constant(value, ty, span),
+            None if self.folded(condition).is_some() => {
+                self.add(ExprKind::Conditional(condition, first, second), ty, span)
+            }
             None if ty.numeric().is_some() && self.is_trivial(first, 3) && self.is_trivial(second, 3) => {
                 self.add(ExprKind::Select(condition, first, second), ty, span)
             }
@@ -161,12 +171,14 @@ impl Checker<'_> {
         let condition = self.coerce(condition, lanes)?;
         let [first, second] =
             if ty.is_void() { [first, second] } else { [self.coerce(first, ty)?, self.coerce(second, ty)?] };
-        let is_folded = [condition, first, second].iter().all(|&operand| self.folded(operand).is_some());
-        Ok(if is_lazy || is_folded || ty.is_void() {
+        // Before 2021 both sides are evaluated, unless a constant chooses between scalars.
+        let is_decided = self.folded(condition).is_some() && ty.numeric().is_none_or(|it| it.shape == Shape::Scalar);
+        let result = if is_lazy || is_decided || ty.is_void() {
             self.choice(condition, first, second, span)
         } else {
             self.add(ExprKind::Select(condition, first, second), ty, span)
-        })
+        };
+        Ok(self.spelled_from(result, &[first, second], false))
     }
 
     pub fn assign(&mut self, target: ExprId, value: ExprId) -> Result<ExprId> {

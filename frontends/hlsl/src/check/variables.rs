@@ -93,12 +93,14 @@ impl Checker<'_> {
         }
     }
 
-    /// A constant scalar needs no storage.
+    /// A constant scalar needs no storage. One that C++ would not count as constant keeps it, since DXC folds it late.
     fn as_constant(&self, declarator: &Declarator, value: Option<ExprId>) -> Option<Entity> {
         let is_scalar =
             self.program.types.arithmetic(declarator.ty).is_some_and(|numeric| numeric.shape == Shape::Scalar);
         let value = value.filter(|_| is_scalar && declarator.modifiers.contains(Modifiers::CONST))?;
-        Some(Entity::Constant(self.evaluate(value)?, declarator.ty))
+        let has_call =
+            self.latest_folded_call.is_some_and(|call| self.span(value).range().contains(&call.range().start));
+        Some(Entity::Constant(self.immediate(value, 0).filter(|_| !has_call)?, declarator.ty))
     }
 
     pub(super) fn new_local(&mut self, declarator: &Declarator, value: Option<ExprId>) -> crate::tree::LocalId {

@@ -54,6 +54,10 @@ impl Backend {
         let program = Program { ir, target: facts::settle_target(target, &units, &functions, &self.builder) };
         let facts = Facts::collect(&program, &units, &functions, &mut self.builder, &self.scratch, &mut self.flow)?;
         describe::metadata(&program, &facts, &mut self.builder, &self.scratch.handles);
+        #[cfg(debug_assertions)]
+        if let Err(fault) = self.builder.verify() {
+            panic!("lowering made unsound code: {fault}");
+        }
         self.assembler.clear();
         describe::parts(&program, &facts, &self.builder, &mut self.assembler);
         Ok(program.target)

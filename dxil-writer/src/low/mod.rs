@@ -16,6 +16,8 @@ mod sweep;
 mod text;
 mod types;
 mod value_map;
+#[cfg(any(debug_assertions, test))]
+mod verify;
 
 use std::ops::{Index, Range};
 

@@ -21,6 +21,8 @@ pub struct ResourceData {
     pub bytes: u32,
     /// How many samples a multisampled texture is declared to have, or zero.
     pub samples: u8,
+    /// What the address of a structured buffer's first element is a multiple of.
+    pub alignment: u8,
     pub writable: bool,
     pub coherent: bool,
     pub ordered: bool,
@@ -39,6 +41,7 @@ impl ResourceType {
             coherent: false,
             ordered: false,
             samples: 0,
+            alignment: 1,
             comparison: false,
             unorm: false,
             snorm: false,
@@ -105,6 +108,11 @@ impl ResourceType {
         Self(ResourceData { samples: if samples > 128 { u8::MAX } else { samples as u8 }, ..self.0 })
     }
 
+    /// Promises the driver that a structured buffer's elements are aligned to 1, 2, 4 or 8 bytes.
+    pub const fn with_alignment(self, bytes: u32) -> Self {
+        Self(ResourceData { alignment: if bytes > 8 { u8::MAX } else { bytes as u8 }, ..self.0 })
+    }
+
     /// Declares that float texels are stored in an unsigned normalised format.
     pub const fn unorm(self) -> Self {
         Self(ResourceData { unorm: true, snorm: false, ..self.0 })
@@ -157,6 +165,9 @@ impl ResourceData {
             }
             _ => {}
         }
+        let is_aligned = self.alignment.is_power_of_two() && bytes.is_multiple_of(self.alignment.into());
+        ensure!(is_aligned, "an alignment is 1, 2, 4 or 8 bytes, and divides the stride");
+        ensure!(self.alignment == 1 || kind == StructuredBuffer, "only a structured buffer has an alignment");
         ensure!(kind.is_typed() == (self.texel != Type::VOID), "only textures and typed buffers have a texel type");
         let fits = |texel: Numeric| {
             texel.scalar != Scalar::Bool && !texel.is_matrix() && texel.scalars() * texel.scalar.bits() <= 128
@@ -188,6 +199,7 @@ impl fmt::Display for ResourceData {
         }
         arguments.extend({ *self }.switches().into_iter().filter(|(_, on)| **on).map(|(name, _)| name.to_owned()));
         arguments.extend((self.samples != 0).then(|| format!("samples: {}", self.samples)));
+        arguments.extend((self.alignment != 1).then(|| format!("alignment: {}", self.alignment)));
         if arguments.is_empty() { self.kind.fmt(f) } else { write!(f, "{}({})", self.kind, arguments.join(", ")) }
     }
 }

@@ -33,6 +33,13 @@ fn alignment(ty: Ty) -> u32 {
     (ty.bits() / 8).ilog2() + 1
 }
 
+/// Whether an element pointer may say `inbounds`, after which a driver need not guard against an index past the end.
+/// Shaders do read past the end of their variables, so that is promised only of constants and of resources' indices.
+fn is_in_bounds(module: &Module, gep: &Inst) -> bool {
+    let is_resource = matches!(module.types.get(module.types.pointee(gep.ty).0), Some(TypeData::Struct { .. }));
+    is_resource || module.operands_of(gep)[2..].iter().all(|&index| module[index].op == Op::Number)
+}
+
 impl Numbered<'_> {
     pub(super) fn write_function(&mut self, stream: &mut Stream, function: &Function) {
         let (module, body) = (self.module, self.module.body(function.value));
@@ -128,7 +135,8 @@ impl Numbered<'_> {
                 }
             }
             Op::Gep => {
-                let (in_bounds, whole) = (Field::fixed(1, 1), module.types.pointee(module[operands[0]].ty).0);
+                let in_bounds = Field::fixed(is_in_bounds(module, inst).into(), 1);
+                let whole = module.types.pointee(module[operands[0]].ty).0;
                 stream.put(
                     id(abbreviations::GEP)
                         .then(in_bounds)

@@ -159,11 +159,8 @@ impl<'a> FunctionFacts<'a> {
             TextureStoreSample => add(Flags::ADVANCED_TEXTURE_OPS | Flags::WRITABLE_MSAA, true),
             TextureLoad | BufferLoad => {
                 let is_annotated = target.shader_model() >= ShaderModel::V6_6;
-                let is_wide = |ty: dixel_ir::ResourceData| {
-                    ty.texel().scalars() > 1
-                        || (is_annotated && ty.texel().scalar.bits() == 64)
-                        || !target.follows(ValidatorVersion::V1_1)
-                };
+                let is_wide =
+                    |ty: dixel_ir::ResourceData| ty.texel().scalars() > 1 || !target.follows(ValidatorVersion::V1_1);
                 let noticed = handle(arguments[0]).filter(|it| is_annotated || it.is_traceable);
                 add(Flags::TYPED_UAV_LOAD_FORMATS, noticed.is_some_and(|it| it.ty.writable && is_wide(it.ty)));
             }

@@ -117,6 +117,14 @@ impl Lowerer<'_> {
         }
     }
 
+    /// What a raw operation may assume of an address that holds numbers of `size` bytes. Only a structured buffer can
+    /// keep 64-bit numbers aligned.
+    fn alignment(&mut self, buffer: ResourceData, address: Address, size: u32) -> Val {
+        let offset = self.b.as_u32(address.offset).unwrap_or(0);
+        let is_natural = buffer.kind == ResourceKind::StructuredBuffer && (buffer.bytes | offset).is_multiple_of(size);
+        self.b.i32(if is_natural { size } else { size.min(4) })
+    }
+
     /// Gives the values, and the call that tells whether they were mapped.
     fn load_from_buffer(&mut self, buffer: ResourceData, address: Address, ty: Numeric) -> (Arguments, Option<Val>) {
         let carrier = self.carrier(buffer, ty.scalar);
@@ -124,7 +132,7 @@ impl Lowerer<'_> {
         let (mut pieces, mut last_call) = (Arguments::new(), None);
         for first in (0..count).step_by(4) {
             let (length, [handle, major, minor]) = ((count - first).min(4), self.coordinates(address, first * size));
-            let arguments = [handle, major, minor, self.b.i8((1 << length) - 1), self.b.i32(size)];
+            let arguments = [handle, major, minor, self.b.i8((1 << length) - 1), self.alignment(buffer, address, size)];
             let (op, used) = if self.target.shader_model() >= ShaderModel::V6_2 {
                 (DxOp::RawBufferLoad, 5)
             } else {
@@ -147,7 +155,8 @@ impl Lowerer<'_> {
             let mut arguments = [self.b.undef(carrier); 9];
             arguments[..3].copy_from_slice(&self.coordinates(address, first * size));
             arguments[3..][..pieces.len()].copy_from_slice(pieces);
-            arguments[7..].copy_from_slice(&[self.b.i8((1 << pieces.len()) - 1), self.b.i32(size)]);
+            arguments[7..]
+                .copy_from_slice(&[self.b.i8((1 << pieces.len()) - 1), self.alignment(buffer, address, size)]);
             let (op, used) = if self.target.shader_model() >= ShaderModel::V6_2 {
                 (DxOp::RawBufferStore, 9)
             } else {

@@ -221,10 +221,10 @@ pub fn bind_constant(module: &mut Module, binding: Binding, class: ResourceClass
 
 pub fn properties_constant(module: &mut Module, ty: ResourceData, has_counter: bool) -> Val {
     let traits = [ty.class() == ResourceClass::Uav, ty.ordered, ty.coherent, ty.comparison || has_counter];
-    let basic =
-        traits.into_iter().zip(12..).fold(ty.kind.code(), |word, (is_set, bit)| word | u32::from(is_set) << bit);
-    let components = u32::from(ty.texel().rows) * ty.texel().scalar.bits().div_ceil(32);
-    let texel = Handle::component_type(ty).code() | components << 8 | u32::from(ty.samples) << 16;
+    let shape = ty.kind.code() | ty.alignment.ilog2() << 8;
+    let basic = traits.into_iter().zip(12..).fold(shape, |word, (is_set, bit)| word | u32::from(is_set) << bit);
+    // A 64-bit number counts as one component, though its format has two.
+    let texel = Handle::component_type(ty).code() | ty.texel().scalars() << 8 | u32::from(ty.samples) << 16;
     let words = [basic, if ty.kind.is_typed() { texel } else { ty.bytes }].map(|word| module.i32(word));
     let properties = module.types.structure("dx.types.ResourceProperties", &[Ty::I32; 2]);
     module.aggregate(properties, &words)

@@ -163,7 +163,8 @@ impl<'a> Reader<'a> {
                 let texel = if has_texel { inner(term)? } else { Type::VOID };
                 let bytes = if has_bytes { term.next("a size in bytes")?.read(Term::number)? } else { 0 };
                 let mut resource = ResourceType::new(kind, texel, bytes)
-                    .with_samples(term.optional("samples", Term::number)?.unwrap_or(0));
+                    .with_samples(term.optional("samples", Term::number)?.unwrap_or(0))
+                    .with_alignment(term.optional("alignment", Term::number)?.unwrap_or(1));
                 resource.0.switches().into_iter().for_each(|(name, on)| *on = term.switch(name));
                 self.builder.handle_type(resource)
             }

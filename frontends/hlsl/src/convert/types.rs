@@ -92,6 +92,12 @@ impl Converter<'_> {
         }
     }
 
+    /// DXC states a structured buffer's alignment only if LLVM sees its element as a struct, as it does a matrix.
+    fn base_alignment(&self, element: Ty) -> u32 {
+        let is_struct = matches!(element, Ty::Struct(_) | Ty::Numeric(Numeric { shape: Shape::Matrix(..), .. }));
+        if is_struct { self.layouts.place(1, element, Rules::Natural) } else { 1 }
+    }
+
     pub(super) fn resource_type(&self, ty: Ty) -> Result<ResourceType> {
         let (object, Family { kind, access }) = self.resource_of(ty)?;
         let size = |rules| self.layouts.size(object.element, rules);
@@ -100,7 +106,8 @@ impl Converter<'_> {
             ResourceKind::Sampler => ResourceType::sampler(),
             ResourceKind::AccelerationStructure => ResourceType::acceleration_structure(),
             ResourceKind::RawBuffer => ResourceType::raw_buffer(),
-            ResourceKind::StructuredBuffer => ResourceType::structured_buffer(size(Rules::Natural)),
+            ResourceKind::StructuredBuffer => ResourceType::structured_buffer(size(Rules::Natural))
+                .with_alignment(self.base_alignment(object.element)),
             ResourceKind::ConstantBuffer => ResourceType::constant_buffer(size(Rules::Rows)),
             ResourceKind::TextureBuffer => ResourceType::texture_buffer(size(Rules::Rows)),
             _ => {

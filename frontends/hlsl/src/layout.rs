@@ -111,7 +111,7 @@ impl<'a> Layouts<'a> {
         }
     }
 
-    fn alignment(&self, ty: Ty) -> u32 {
+    pub fn alignment(&self, ty: Ty) -> u32 {
         match self.types.innermost(ty).0 {
             Ty::Struct(id) => self.of_struct(id, Rules::Natural).alignment,
             element => self.types.arithmetic(element).map_or(1, |numeric| numeric.scalar.bytes()),

@@ -95,7 +95,7 @@ impl Converter<'_> {
     /// DXC states a structured buffer's alignment only if LLVM sees its element as a struct, as it does a matrix.
     fn base_alignment(&self, element: Ty) -> u32 {
         let is_struct = matches!(element, Ty::Struct(_) | Ty::Numeric(Numeric { shape: Shape::Matrix(..), .. }));
-        if is_struct { self.layouts.place(1, element, Rules::Natural) } else { 1 }
+        if is_struct { self.layouts.alignment(element) } else { 1 }
     }
 
     pub(super) fn resource_type(&self, ty: Ty) -> Result<ResourceType> {

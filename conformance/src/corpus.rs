@@ -129,6 +129,29 @@ pub fn twins() -> Vec<Case> {
     own().into_iter().filter(|case| case.has_extension("dix")).map(twin).collect()
 }
 
+/// Each `// compile: PROFILE FLAGS` line of the HLSL in a folder of the repository.
+pub fn hlsl_in(folder: &str) -> Vec<Job> {
+    let mut files: Vec<_> =
+        std::fs::read_dir(in_repository(folder)).unwrap().map(|file| file.unwrap().path()).collect();
+    files.retain(|file| file.extension() == Some("hlsl".as_ref()));
+    files.sort();
+    let mut jobs = Vec::new();
+    for file in files {
+        let text = std::fs::read_to_string(&file).unwrap();
+        let lines: Vec<_> = text.lines().filter_map(|line| line.strip_prefix("// compile: ")).collect();
+        assert!(!lines.is_empty(), "{} does not say how to compile it", file.display());
+        jobs.extend(lines.iter().map(|line| Job::new(&file, ["-T"]).with(line.split(' '))));
+    }
+    jobs
+}
+
+/// The project's own HLSL that both dixel and DXC compile.
+pub fn own_hlsl() -> Vec<Job> {
+    let folders = ["hlsl/values", "hlsl/interfaces", "encodings/shaders", "vkd3d/shaders"];
+    let jobs = folders.into_iter().flat_map(|folder| hlsl_in(&format!("conformance/tests/{folder}")));
+    jobs.chain(twins().iter().map(Case::job)).collect()
+}
+
 /// The cases of a folder's `cases.tsv`, whose first line names its columns. `docs/conformance.md` describes them.
 pub fn read(folder: &Path) -> Vec<Case> {
     let path = folder.join("cases.tsv");

@@ -1,0 +1,93 @@
+//! Every HLSL case that both compile: the project's own, or those of the given corpora.
+
+use std::collections::BTreeMap;
+
+use dixel_conformance::{
+    Scratch,
+    corpus::{self, Case},
+    dxc::{self, Version},
+    in_parallel, ours,
+};
+use dixel_evaluator::{Comparison, Share, Verdict, compare};
+
+const RUNS: u32 = 12;
+
+/// The cases whose two outputs may differ, as `FILE ENTRY PROFILE`, under a line that gives the reason.
+const KNOWN: &str = include_str!("known.txt");
+
+fn label(case: &Case) -> String {
+    let file = case.file.strip_prefix(&case.folder).unwrap();
+    format!("{} {} {}", file.display(), case.entry.as_deref().unwrap_or("-"), case.profile)
+}
+
+/// `None` if either compiler gives no container, which is the scorer's business.
+fn judge(case: &Case, scratch: &Scratch) -> Option<Comparison> {
+    let job = case.job();
+    let own = ours::compile(&job);
+    let against = |version| {
+        let (own, reference) = (own.container()?, dxc::compile(version, &job));
+        let comparison = compare(own, reference.container()?, RUNS);
+        if comparison.verdict != Verdict::Same {
+            scratch.write(&format!("{}.dxil", case.name()), own);
+            scratch.keep(&format!("{}.dxc.dxil", case.name()), &reference);
+        }
+        Some(comparison)
+    };
+    // Where the two versions differ, the newer is right.
+    match against(case.dxc_version())? {
+        same @ Comparison { verdict: Verdict::Same, .. } => Some(same),
+        other => against(Version::V1_9).or(Some(other)),
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    cases: u32,
+    compiled: u32,
+    same: u32,
+    reached: Share,
+    values: Share,
+    runs: Share,
+}
+
+#[test]
+fn outputs_compute_what_dxcs_do() {
+    let scratch = Scratch::new("evaluated");
+    let mut cases = corpus::given().unwrap_or_else(corpus::twins);
+    cases.retain(Case::is_hlsl);
+    let comparisons = in_parallel(&cases, |case| judge(case, &scratch));
+
+    let mut tallies = BTreeMap::<&str, Tally>::new();
+    // A file may be compiled with several sets of flags, and is known if any of them differs.
+    let mut unequal = BTreeMap::<String, Vec<String>>::new();
+    for (case, comparison) in cases.iter().zip(comparisons) {
+        let tally = tallies.entry(&case.set).or_default();
+        tally.cases += 1;
+        let Some(comparison) = comparison else { continue };
+        tally.compiled += 1;
+        let faults = unequal.entry(label(case)).or_default();
+        if comparison.verdict == Verdict::Same {
+            tally.same += 1;
+            tally.reached += comparison.reached;
+            tally.values += comparison.values;
+            tally.runs += comparison.runs;
+        } else {
+            faults.push(format!("{:?}", comparison.verdict));
+        }
+    }
+    for (set, Tally { cases, compiled, same, reached, values, runs }) in &tallies {
+        println!("{set}: {cases} cases, {compiled} compiled by both, {same} the same");
+        println!("    instructions reached {reached}, values that count {values}, runs that agree {runs}");
+        assert!(*compiled > 0, "no case of {set} was compared");
+    }
+
+    let mut surprises = Vec::new();
+    for (label, faults) in unequal {
+        match (KNOWN.lines().any(|line| line == label), faults.first()) {
+            (false, Some(fault)) => surprises.push(format!("{label}: {fault}")),
+            (true, None) => surprises.push(format!("{label}: it is listed in known.txt, and does not differ")),
+            _ => {}
+        }
+    }
+    assert!(surprises.is_empty(), "see {}\n{}", scratch.path("").display(), surprises.join("\n"));
+}

@@ -1,0 +1,4 @@
+//! dixel's output for HLSL, held against DXC's by value.
+
+mod corpora;
+mod planted;

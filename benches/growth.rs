@@ -1,21 +1,56 @@
-//! How time and memory grow with each shape of shader, and throughput with threads.
+//! How work, time and memory grow with each shape of shader, and throughput with threads.
 //!
-//! Memory is the resident peak that Linux reports, so each shader is measured in a process of its own.
+//! It fails if ten times the input costs over [`LIMIT`] times the work or the memory. Work is the processor's
+//! instructions as Valgrind counts them, which caches and a busy machine do not change. Memory is the resident peak
+//! that Linux reports. Both are measured in a process of their own.
+//!
+//! An argument keeps only the shapes whose names contain it, and `--untimed` leaves the times out.
 
 mod modules;
+mod texts;
 
-use std::{hint::black_box, process::Command, time::Instant};
+use std::{
+    hint::black_box,
+    process::{Command, ExitCode},
+    time::Instant,
+};
 
-use dixel::{Compiler, ir::Module};
-use modules::{SHAPES, Shape};
+use dixel::Compiler;
 
-const SIZES: [u32; 3] = [1_000, 10_000, 100_000];
+const LIMIT: f64 = 12.0;
 const RUNS: usize = 15;
-/// Names the shape and size that this process is to measure the memory of.
+/// Tells a process to measure one case: a [`Step`], a size and a shape's name.
 const CHILD: &str = "DIXEL_GROWTH_CASE";
 
-fn compile(compiler: &mut Compiler, module: &Module) {
-    black_box(compiler.compile(module, None, "cs_6_2".parse().unwrap()).unwrap());
+/// One shader, ready to be compiled any number of times.
+type Case = Box<dyn Fn(&mut Compiler)>;
+
+struct Shape {
+    name: &'static str,
+    sizes: [u32; 3],
+    case: Box<dyn Fn(u32) -> Case>,
+}
+
+fn build_and_compile(compiler: &mut Compiler, shape: modules::Shape, size: u32) {
+    black_box(compiler.compile(&shape(size).unwrap(), None, "cs_6_2".parse().unwrap()).unwrap());
+}
+
+/// Modules are built and compiled. Texts are compiled and validated, as by the command.
+fn shapes() -> Vec<Shape> {
+    let of_module = |(name, shape): (_, modules::Shape)| Shape {
+        name,
+        sizes: [1_000, 10_000, 100_000],
+        case: Box::new(move |size| Box::new(move |compiler| build_and_compile(compiler, shape, size))),
+    };
+    let of_text = |texts::Shape { name, arguments, size, text }| Shape {
+        name,
+        sizes: [size, 10 * size, 100 * size],
+        case: Box::new(move |size| {
+            let text = text(size).into_bytes();
+            Box::new(move |compiler| drop(black_box(compiler.compile_file(arguments, |_| Ok(text.clone())).unwrap())))
+        }),
+    };
+    modules::SHAPES.into_iter().map(of_module).chain(texts::SHAPES.into_iter().map(of_text)).collect()
 }
 
 /// The cases take turns, so that a slow spell of the machine meets them all. Each is warmed before it is timed.
@@ -43,48 +78,98 @@ fn peak_megabytes() -> f64 {
     megabytes_in("/proc/self/status", "VmHWM:").max(megabytes_in("/proc/self/smaps_rollup", "Rss:"))
 }
 
-/// What building and compiling add to the peak, after a tiny shader has brought the code in.
-fn added_megabytes(shape: Shape, size: u32) -> f64 {
-    compile(&mut Compiler::new(), &shape(40).unwrap());
+/// How far a child goes.
+#[derive(Clone, Copy, Debug)]
+enum Step {
+    Prepare,
+    Compile,
+}
+
+/// Prints what the step adds to the peak, after a tiny shader has brought the code in.
+fn run_as_child(order: &str) {
+    let [step, size, name] = order.split(' ').collect::<Vec<_>>()[..] else { panic!("{CHILD} has three words") };
+    let shape = shapes().into_iter().find(|shape| shape.name == name).unwrap();
+    (shape.case)(40)(&mut Compiler::new());
     let before = peak_megabytes();
-    let (mut compiler, module) = (Compiler::new(), shape(size).unwrap());
-    compile(&mut compiler, &module);
-    peak_megabytes() - before
+    let (mut compiler, case) = (Compiler::new(), (shape.case)(size.parse().unwrap()));
+    if step == format!("{:?}", Step::Compile) {
+        case(&mut compiler);
+    }
+    print!("{}", peak_megabytes() - before);
+}
+
+fn child_output(command: &mut Command, step: Step, shape: &str, size: u32) -> String {
+    let output = command.env(CHILD, format!("{step:?} {size} {shape}")).output();
+    let output = output.unwrap_or_else(|error| panic!("cannot run {:?}: {error}", command.get_program()));
+    assert!(output.status.success(), "{shape} at {size}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
 }
 
 fn megabytes(shape: &str, size: u32) -> f64 {
-    let child = Command::new(std::env::current_exe().unwrap()).env(CHILD, format!("{shape} {size}")).output().unwrap();
-    assert!(child.status.success(), "{}", String::from_utf8_lossy(&child.stderr));
-    String::from_utf8(child.stdout).unwrap().parse().unwrap()
+    child_output(&mut Command::new(std::env::current_exe().unwrap()), Step::Compile, shape, size).parse().unwrap()
 }
 
-fn growth(name: &str, shape: Shape) {
-    let cases = SIZES.map(|size| (Compiler::new(), shape(size).unwrap()));
-    let times = least_seconds(cases, |(compiler, module)| compile(compiler, module)).map(|seconds| 1e3 * seconds);
-    for (unit, [small, middle, large]) in [("ms", times), ("MB", SIZES.map(|size| megabytes(name, size)))] {
-        let (first, second) = (middle / small, large / middle);
-        println!("{name:12} {small:7.2} {middle:7.2} {large:7.2} {unit}   x{first:<4.1} x{second:.1}");
+fn million_instructions(shape: &str, size: u32) -> f64 {
+    let [before, after] = [Step::Prepare, Step::Compile].map(|step| {
+        let counts = tempfile::NamedTempFile::new().unwrap();
+        let mut valgrind = Command::new("valgrind");
+        valgrind.args(["--tool=cachegrind", "--cache-sim=no"]);
+        valgrind
+            .arg(format!("--cachegrind-out-file={}", counts.path().display()))
+            .arg(std::env::current_exe().unwrap());
+        child_output(&mut valgrind, step, shape, size);
+        let counts = std::fs::read_to_string(counts).unwrap();
+        counts.lines().find_map(|line| line.strip_prefix("summary:")).unwrap().trim().parse::<f64>().unwrap()
+    });
+    (after - before) / 1e6
+}
+
+/// Prints one row, and tells whether it is within the limit.
+fn report(name: &str, unit: &str, [small, middle, large]: [f64; 3]) -> bool {
+    let (first, second) = (middle / small, large / middle);
+    let is_within = first.max(second) <= LIMIT;
+    let verdict = if is_within { "" } else { "  over the limit" };
+    println!("{name:20} {small:8.2} {middle:8.2} {large:8.2} {unit:14} x{first:<4.1} x{second:<4.1}{verdict}");
+    is_within
+}
+
+fn grows_within_limit(Shape { name, sizes, case }: &Shape, is_timed: bool) -> bool {
+    let has_linear_work = report(name, "M instructions", sizes.map(|size| million_instructions(name, size)));
+    let has_linear_memory = report(name, "MB", sizes.map(|size| megabytes(name, size)));
+    if is_timed {
+        let times = least_seconds(sizes.map(|size| (Compiler::new(), case(size))), |(compiler, case)| case(compiler));
+        report(name, "ms", times.map(|seconds| 1e3 * seconds));
     }
+    has_linear_work && has_linear_memory
 }
 
 /// Each of `threads` builds and compiles the same shaders.
 fn batch(threads: usize) {
     let work = || {
         let mut compiler = Compiler::new();
-        (0..200).for_each(|step| compile(&mut compiler, &modules::shader(100 + 20 * step).unwrap()));
+        (0..200).for_each(|step| build_and_compile(&mut compiler, modules::shader, 100 + 20 * step));
     };
     std::thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(work))));
 }
 
-fn main() {
-    if let Ok(case) = std::env::var(CHILD) {
-        let (name, size) = case.split_once(' ').unwrap();
-        let (_, shape) = SHAPES.into_iter().find(|&(known, _)| known == name).unwrap();
-        return print!("{}", added_megabytes(shape, size.parse().unwrap()));
+fn main() -> ExitCode {
+    if let Ok(order) = std::env::var(CHILD) {
+        run_as_child(&order);
+        return ExitCode::SUCCESS;
     }
-    println!("At {SIZES:?}, and the factors between them:");
-    SHAPES.into_iter().for_each(|(name, shape)| growth(name, shape));
-    println!("A million instructions: {:.0} MB", megabytes("instructions", 1_000_000));
-    let [alone, together] = least_seconds([1, 2], |&mut threads| batch(threads));
-    println!("Two threads: x{:.2} the throughput of one", 2.0 * alone / together);
+    let is_timed = std::env::args().all(|argument| argument != "--untimed");
+    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    println!("At three sizes, each ten times the last, and the factors between them:");
+    let chosen = shapes().into_iter().filter(|shape| shape.name.contains(&filter));
+    let over: Vec<_> = chosen.filter(|shape| !grows_within_limit(shape, is_timed)).map(|shape| shape.name).collect();
+    if is_timed && filter.is_empty() {
+        println!("A million instructions: {:.0} MB", megabytes("instructions", 1_000_000));
+        let [alone, together] = least_seconds([1, 2], |&mut threads| batch(threads));
+        println!("Two threads: x{:.2} the throughput of one", 2.0 * alone / together);
+    }
+    if over.is_empty() {
+        return ExitCode::SUCCESS;
+    }
+    eprintln!("Work or memory grows more than {LIMIT} times in {}", over.join(", "));
+    ExitCode::FAILURE
 }

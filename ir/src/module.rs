@@ -1,6 +1,6 @@
 //! A finished module and its tables.
 
-use std::ops::Range;
+use std::{collections::BinaryHeap, ops::Range};
 
 use dixel_spec::{payload::PayloadAccess, resource::Binding, subobject::Subobject, triple::Stage};
 
@@ -59,9 +59,22 @@ pub struct FunctionData {
     pub insts: Range<usize>,
     /// Its length once every call is inlined, with each scalar that an instruction makes or stores counted.
     pub inlined_length: u32,
-    /// The globals that it or its callees may write.
-    pub written_globals: Vec<GlobalId>,
+    pub(crate) writes: Writes,
     pub span: Span,
+}
+
+/// What a function may write. Its callees' globals are not copied in, which would be quadratic in a chain of calls.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Writes {
+    pub globals: Vec<GlobalId>,
+    /// Those that may write a global.
+    pub callees: Vec<Function>,
+}
+
+impl Writes {
+    pub fn is_empty(&self) -> bool {
+        self.globals.is_empty() && self.callees.is_empty()
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -86,6 +99,11 @@ pub struct Contents {
 impl FunctionData {
     pub fn is_imported(&self) -> bool {
         self.insts.is_empty()
+    }
+
+    /// What the output calls it.
+    pub fn linked_name(&self) -> &str {
+        self.symbol.as_ref().unwrap_or(&self.name)
     }
 }
 
@@ -145,6 +163,17 @@ impl Contents {
             _ => &[],
         };
         candidates.iter().copied().filter(|&operand| self.types.pointee(self.type_of(operand)).is_some())
+    }
+
+    /// The globals that a function or its callees may write. One that several of them write comes several times.
+    pub fn written_globals(&self, function: Function) -> impl Iterator<Item = GlobalId> {
+        // Callees precede their callers. So by taking the latest first, all calls of one function wait side by side.
+        let mut waiting = BinaryHeap::new();
+        let functions = std::iter::successors(Some(function), move |&caller| {
+            waiting.extend(&self.function(caller).writes.callees);
+            std::iter::from_fn(|| waiting.pop()).find(|&next| next != caller)
+        });
+        functions.flat_map(|function| self.function(function).writes.globals.iter().copied())
     }
 
     /// Points an error at an instruction: in the source if there is one, and otherwise as the text form numbers it.

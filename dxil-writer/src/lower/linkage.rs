@@ -124,10 +124,10 @@ impl Lowerer<'_> {
                 data.name
             );
         }
-        let is_private = |id: &&dixel_ir::GlobalId| {
-            matches!(self.ir.types.pointee(self.ir.type_of(Operand::Global(**id))), Some((_, Space::Local)))
+        let is_private = |id: &dixel_ir::GlobalId| {
+            matches!(self.ir.types.pointee(self.ir.type_of(Operand::Global(*id))), Some((_, Space::Local)))
         };
-        match data.written_globals.iter().find(is_private) {
+        match self.ir.written_globals(self.unit.function).filter(is_private).min() {
             Some(global) if self.unit.role == Role::Export => {
                 bail!(
                     "exported, `{}` cannot write private variable `{}`",

@@ -145,7 +145,7 @@ pub struct Local {
 }
 
 /// What a function or an initialiser mentions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Use {
     Function(FunctionId),
     Global(GlobalId),

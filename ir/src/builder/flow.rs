@@ -1,5 +1,7 @@
 use super::{Builder, optional};
-use crate::{Error, Function, FunctionData, Inst, InstId, Operand, Result, Type, Value, op::Op, verify};
+use crate::{
+    Error, Function, FunctionData, Inst, InstId, Operand, Result, Type, Value, module::Writes, op::Op, verify,
+};
 
 /// How a region should be compiled. None changes what it computes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,7 +67,7 @@ impl Builder {
             symbol: None,
             insts: start..start,
             inlined_length: 0,
-            written_globals: Vec::new(),
+            writes: Writes::default(),
             span: self.span,
         });
         Ok(Function::at(self.contents.functions.len() - 1))

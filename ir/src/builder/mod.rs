@@ -14,7 +14,7 @@ use crate::{
     Contents, Description, EntryPoint, Error, Function, FunctionData, Global, GlobalId, Layout, Member, Module,
     Operand, Resource, ResourceId, ResourceType, Result, Semantic, Space, Span, Type, TypeData, Value, Varying,
     VaryingData,
-    verify::{self, Regions},
+    verify::{self, Published, Regions},
 };
 
 /// Builds a [`Module`], checking each step. After an error the builder is as it was before the call.
@@ -24,6 +24,7 @@ use crate::{
 pub struct Builder {
     pub(crate) contents: Contents,
     regions: Regions,
+    published: Published,
     precise: bool,
     span: Span,
 }
@@ -113,7 +114,8 @@ impl Builder {
 
     /// Makes a function a shader.
     pub fn entry_point(&mut self, entry_point: EntryPoint) -> Result<()> {
-        self.placed(verify::entry_point(&self.contents, &entry_point))?;
+        self.placed(verify::entry_point(&self.contents, &self.published, &entry_point))?;
+        self.published.add_function(&self.contents, entry_point.function);
         self.contents.entry_points.push(entry_point);
         Ok(())
     }
@@ -121,7 +123,8 @@ impl Builder {
     /// Exports a function from a library. It takes scalars, vectors and local pointers, and returns a scalar, a vector
     /// or nothing.
     pub fn export(&mut self, function: Function) -> Result<()> {
-        self.placed(verify::export(&self.contents, function, None))?;
+        self.placed(verify::export(&self.contents, &self.published, function, None))?;
+        self.published.add_function(&self.contents, function);
         self.contents.exports.push(function);
         Ok(())
     }
@@ -129,8 +132,9 @@ impl Builder {
     /// As [`Self::export`], under a symbol of your own, such as the mangled `?f@@YAMM@Z`.
     pub fn export_as(&mut self, function: Function, symbol: &str) -> Result<()> {
         let symbol = self.placed(verify::symbol(symbol))?;
-        self.placed(verify::export(&self.contents, function, Some(symbol)))?;
+        self.placed(verify::export(&self.contents, &self.published, function, Some(symbol)))?;
         self.contents.functions[function.index()].symbol = Some(symbol.to_owned());
+        self.published.add_function(&self.contents, function);
         self.contents.exports.push(function);
         Ok(())
     }
@@ -138,7 +142,8 @@ impl Builder {
     /// Adds a part of a ray-tracing pipeline to a library.
     pub fn subobject(&mut self, name: &str, subobject: Subobject) -> Result<()> {
         self.check_name(name)?;
-        self.placed(verify::subobject(&self.contents, name, &subobject))?;
+        self.placed(verify::subobject(&self.published, name, &subobject))?;
+        self.published.add_subobject(name);
         self.contents.subobjects.push((name.to_owned(), subobject));
         Ok(())
     }

@@ -92,20 +92,26 @@ impl Builder {
 
     fn note_written_globals(&mut self, inst: &Inst) {
         let Some(function) = self.contents.functions.last_mut() else { return };
-        let (mut written, contents) = (std::mem::take(&mut function.written_globals), &self.contents);
-        let roots = contents.written_pointers(inst).map(|pointer| contents.root(pointer));
-        let own = roots.filter_map(|root| if let Operand::Global(id) = root { Some(id) } else { None });
-        let of_callee = match contents.operands(inst) {
-            &[Operand::Function(callee), ..] => &contents.function(callee).written_globals[..],
-            _ => &[],
-        };
-        for global in own.chain(of_callee.iter().copied()) {
-            if let Err(position) = written.binary_search(&global) {
-                written.insert(position, global);
+        let mut writes = std::mem::take(&mut function.writes);
+        let contents = &self.contents;
+        for pointer in contents.written_pointers(inst) {
+            if let Operand::Global(global) = contents.root(pointer) {
+                insert_sorted(&mut writes.globals, global);
             }
         }
-        if let Some(function) = self.contents.functions.last_mut() {
-            function.written_globals = written;
+        if let &[Operand::Function(callee), ..] = contents.operands(inst)
+            && !contents.function(callee).writes.is_empty()
+        {
+            insert_sorted(&mut writes.callees, callee);
         }
+        if let Some(function) = self.contents.functions.last_mut() {
+            function.writes = writes;
+        }
+    }
+}
+
+fn insert_sorted<T: Ord>(set: &mut Vec<T>, item: T) {
+    if let Err(position) = set.binary_search(&item) {
+        set.insert(position, item);
     }
 }

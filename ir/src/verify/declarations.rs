@@ -5,6 +5,7 @@ use dixel_spec::{
     resource::{Binding, ResourceKind},
     subobject::{HitGroupKind, Subobject},
 };
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{is_declared, root_signature};
 use crate::{
@@ -56,16 +57,30 @@ fn function(contents: &Contents, function: Function) -> Result<&FunctionData> {
     Ok(function)
 }
 
-/// A function that is about to be given a symbol in the output.
-fn unpublished<'a>(contents: &'a Contents, id: Function, symbol: Option<&str>) -> Result<&'a FunctionData> {
-    let function = function(contents, id)?;
-    let mut published = contents.entry_points.iter().map(|entry| &entry.function).chain(&contents.exports);
-    let is_taken = published.any(|&other| {
-        let FunctionData { name, symbol: own, .. } = contents.function(other);
-        other == id || own.as_ref().unwrap_or(name) == symbol.unwrap_or(&function.name)
-    });
-    ensure!(!is_taken, "`{}` is an entry point or export already", function.name);
-    Ok(function)
+/// The names that a module shows to others so far.
+#[derive(Debug, Default)]
+pub(crate) struct Published {
+    functions: FxHashMap<String, Function>,
+    subobjects: FxHashSet<String>,
+}
+
+impl Published {
+    pub(crate) fn add_function(&mut self, contents: &Contents, id: Function) {
+        self.functions.insert(contents.function(id).linked_name().to_owned(), id);
+    }
+
+    pub(crate) fn add_subobject(&mut self, name: &str) {
+        self.subobjects.insert(name.to_owned());
+    }
+
+    /// A function that is about to be given a symbol in the output.
+    fn check<'a>(&self, contents: &'a Contents, id: Function, symbol: Option<&str>) -> Result<&'a FunctionData> {
+        let function = function(contents, id)?;
+        let is_published = self.functions.get(function.linked_name()) == Some(&id);
+        let is_taken = self.functions.contains_key(symbol.unwrap_or(&function.name));
+        ensure!(!is_published && !is_taken, "`{}` is an entry point or export already", function.name);
+        Ok(function)
+    }
 }
 
 fn within(what: &str, value: u32, low: u32, high: u32) -> Result<()> {
@@ -108,9 +123,9 @@ fn pipeline(contents: &Contents, pipeline: Pipeline) -> Result<()> {
     }
 }
 
-pub(crate) fn entry_point(contents: &Contents, entry: &EntryPoint) -> Result<()> {
+pub(crate) fn entry_point(contents: &Contents, published: &Published, entry: &EntryPoint) -> Result<()> {
     let (FunctionData { name, parameters, result, .. }, stage) =
-        (unpublished(contents, entry.function, None)?, entry.pipeline.stage());
+        (published.check(contents, entry.function, None)?, entry.pipeline.stage());
     pipeline(contents, entry.pipeline)?;
     let (count, wanted) = match entry.pipeline {
         Pipeline::AnyHit | Pipeline::ClosestHit => (2, "two local pointers to structs"),
@@ -135,8 +150,8 @@ pub(crate) fn entry_point(contents: &Contents, entry: &EntryPoint) -> Result<()>
     entry.root_signature.as_ref().map_or(Ok(()), root_signature::check)
 }
 
-pub(crate) fn export(contents: &Contents, id: Function, symbol: Option<&str>) -> Result<()> {
-    let FunctionData { name, parameters, result, .. } = unpublished(contents, id, symbol)?;
+pub(crate) fn export(contents: &Contents, published: &Published, id: Function, symbol: Option<&str>) -> Result<()> {
+    let FunctionData { name, parameters, result, .. } = published.check(contents, id, symbol)?;
     linkable(&contents.types, name, parameters, *result)
 }
 
@@ -151,8 +166,8 @@ pub(crate) fn linkable(types: &Types, name: &str, parameters: &[Type], result: T
     Ok(())
 }
 
-pub(crate) fn subobject(contents: &Contents, own_name: &str, subobject: &Subobject) -> Result<()> {
-    ensure!(contents.subobjects.iter().all(|(other, _)| other != own_name), "subobject `{own_name}` exists already");
+pub(crate) fn subobject(published: &Published, own_name: &str, subobject: &Subobject) -> Result<()> {
+    ensure!(!published.subobjects.contains(own_name), "subobject `{own_name}` exists already");
     match subobject {
         Subobject::GlobalRootSignature(signature) | Subobject::LocalRootSignature(signature) => {
             root_signature::check(signature)

@@ -13,7 +13,9 @@ mod resources;
 mod root_signature;
 mod structure;
 
-pub(crate) use declarations::{binding, description, entry_point, export, linkable, name, subobject, symbol};
+pub(crate) use declarations::{
+    Published, binding, description, entry_point, export, linkable, name, subobject, symbol,
+};
 use dixel_spec::resource::ResourceKind;
 pub(crate) use regions::Regions;
 

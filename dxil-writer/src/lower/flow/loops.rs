@@ -20,14 +20,15 @@ impl Lowerer<'_> {
         for (position, _) in self.rest_of_region() {
             let inst = &ir.insts[position];
             self.s.ssa.work += 1;
-            let globals = match (inst.op, ir.operands(inst)) {
-                (Op::Call, &[Operand::Function(callee), ..]) => &ir.function(callee).written_globals[..],
-                (Op::Store | Op::TraceRay | Op::CallShader, _) => &[],
+            let callee = match (inst.op, ir.operands(inst)) {
+                (Op::Call, &[Operand::Function(callee), ..]) => Some(callee),
+                (Op::Store | Op::TraceRay | Op::CallShader, _) => None,
                 _ => continue,
             };
             let roots = ir.written_pointers(inst).map(|pointer| ir.root(pointer));
             let roots = roots.filter(|root| !matches!(root, Operand::Inst(id) if id.index() >= start));
-            roots.chain(globals.iter().copied().map(Operand::Global)).for_each(|root| self.list_slots_behind(root));
+            let globals = callee.into_iter().flat_map(|callee| ir.written_globals(callee));
+            roots.chain(globals.map(Operand::Global)).for_each(|root| self.list_slots_behind(root));
         }
         let written = &mut self.s.stacks.written;
         self.s.ssa.work += written.len();

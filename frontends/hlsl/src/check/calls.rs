@@ -1,6 +1,6 @@
 //! Choosing among overloads, and calling the one that fits best.
 
-use super::{Checker, conversions::Cost};
+use super::{Checker, Overloads, conversions::Cost};
 use crate::{
     arena::Few,
     modifiers::Modifiers,
@@ -48,6 +48,18 @@ impl Checker<'_> {
         parameters.iter().zip(arguments).try_fold(Cost::default(), |sum, (&parameter, &argument)| {
             Some(sum.plus(self.cost_of_passing(self.ty(argument), &locals[parameter])?)).filter(|&sum| sum <= most)
         })
+    }
+
+    /// What [`Self::choose`] would give, if an index shows that just one function takes the arguments for free.
+    #[inline]
+    pub fn exact_match(&self, overloads: &Overloads, arguments: &[ExprId]) -> Option<FunctionId> {
+        let [set] = overloads[..] else { return None };
+        let shortlist = self.scopes.overloads[set].shortlist(arguments.iter().map(|&argument| self.ty(argument)))?;
+        let mut exact = shortlist.iter().filter(|&&id| self.cost_of_call(id, arguments, Cost::default()).is_some());
+        match (exact.next(), exact.next()) {
+            (Some(&only), None) => Some(only),
+            _ => None,
+        }
     }
 
     pub fn choose(

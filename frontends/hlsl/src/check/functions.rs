@@ -1,8 +1,6 @@
 //! Declaring and defining functions.
 
-use smallvec::smallvec;
-
-use super::{Body, Checker, Declarator, Entity, Overload, ScopeId, ScopeKind, flow};
+use super::{Body, Checker, Declarator, Entity, Overload, ScopeId, ScopeKind, flow, overloads::OverloadSet};
 use crate::{
     arena::{Few, List},
     limits,
@@ -128,36 +126,48 @@ impl Checker<'_> {
         own.len() == header.parameters.len() && own.iter().zip(&header.parameters).all(is_same)
     }
 
+    fn own_overload_set(&self, name: Symbol) -> Option<&OverloadSet> {
+        match self.scopes.own(self.home(), name) {
+            Some((Entity::Functions(id), _)) => Some(&self.scopes.overloads[id]),
+            _ => None,
+        }
+    }
+
     /// The overloads that a name has in the scope that it is being declared in.
     pub fn own_overloads(&self, name: Symbol) -> &[Overload] {
-        match self.scopes.own(self.home(), name) {
-            Some((Entity::Functions(id), _)) => &self.scopes.overloads[id],
-            _ => &[],
+        self.own_overload_set(name).map_or(&[], OverloadSet::members)
+    }
+
+    /// The function that a header declares again.
+    fn earlier_function(&self, header: &Header) -> Option<FunctionId> {
+        let set = self.own_overload_set(header.declarator.name)?;
+        if let Some(shortlist) = set.shortlist(header.parameters.iter().map(|(parameter, _)| parameter.ty)) {
+            return shortlist.iter().copied().find(|&id| self.has_parameters(id, header));
         }
+        set.members().iter().find_map(|&overload| match overload {
+            Overload::Function(id) => self.has_parameters(id, header).then_some(id),
+            Overload::Template(_) => None,
+        })
     }
 
     pub fn add_overload(&mut self, name: Symbol, overload: Overload, span: Span) -> Result<()> {
         if let Some((Entity::Functions(id), _)) = self.scopes.own(self.home(), name) {
-            if self.scopes.overloads[id].len() >= limits::OVERLOADS {
+            if self.scopes.overloads[id].members().len() >= limits::OVERLOADS {
                 return Err(Diagnostic::new(format_args!("a name has at most {} overloads", limits::OVERLOADS))
                     .at(span)
                     .fatal());
             }
-            self.scopes.overloads[id].push(overload);
+            self.scopes.overloads[id].add(&self.program, overload);
             return Ok(());
         }
-        let id = self.scopes.overloads.push(smallvec![overload]);
+        let id = self.scopes.overloads.push(OverloadSet::new(overload));
         self.declare(name, Entity::Functions(id), span)
     }
 
     /// A declaration with a qualified name may not be a new one.
     pub fn declare_function(&mut self, header: Header, has_body: bool, may_be_new: bool) -> Result<FunctionId> {
         let Declarator { name, span, ty, .. } = header.declarator;
-        let earlier = self.own_overloads(name).iter().find_map(|&overload| match overload {
-            Overload::Function(id) => self.has_parameters(id, &header).then_some(id),
-            Overload::Template(_) => None,
-        });
-        let Some(id) = earlier else {
+        let Some(id) = self.earlier_function(&header) else {
             require!(may_be_new, span, "no `{}` with these parameters is declared there", self.text(name));
             let id = self.new_function(header, Generality::NO_TEMPLATE)?;
             return self.add_overload(name, Overload::Function(id), span).map(|()| id);

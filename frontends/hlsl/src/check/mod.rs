@@ -12,6 +12,7 @@ mod generics;
 mod literals;
 mod names;
 mod operators;
+mod overloads;
 mod scopes;
 mod statements;
 mod structs;
@@ -21,8 +22,9 @@ mod variables;
 use dixel_spec::triple::Target;
 pub use functions::Header;
 pub use generics::TemplateArgument;
+pub use overloads::{Overload, Overloads};
 use rustc_hash::{FxHashMap, FxHashSet};
-pub use scopes::{Entity, Generic, Overload, Overloads, ScopeId, ScopeKind, Scopes, TemplateId};
+pub use scopes::{Entity, Generic, ScopeId, ScopeKind, Scopes, TemplateId};
 pub use variables::{Declarator, Initializer};
 
 use crate::{

@@ -1,13 +1,15 @@
 //! The table of scopes, and of what each declares.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
+use super::overloads::{Overload, OverloadSet, Overloads};
 use crate::{
-    arena::{Arena, Few, Id, ids},
+    arena::{Arena, Id, ids},
     constant::Constant,
     symbol::{Symbol, sym},
     token::Span,
-    tree::{FunctionId, GlobalId, LocalId},
+    tree::{GlobalId, LocalId},
     types::{ObjectKind, StructId, Ty},
 };
 
@@ -20,15 +22,6 @@ pub enum Generic {
     Matrix,
     Object(ObjectKind),
 }
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Overload {
-    Function(FunctionId),
-    Template(TemplateId),
-}
-
-/// Those that one call may mean.
-pub type Overloads = smallvec::SmallVec<[Overload; 16]>;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Entity {
@@ -88,7 +81,7 @@ pub struct Scopes {
     names: FxHashMap<(ScopeId, Symbol), (Entity, Span)>,
     /// Structs and enums whose names a variable or function has taken.
     pub(super) hidden_types: FxHashMap<(ScopeId, Symbol), Ty>,
-    pub overloads: Arena<OverloadsId, Few<Overload>>,
+    pub overloads: Arena<OverloadsId, OverloadSet>,
 }
 
 fn bit(name: Symbol) -> u64 {
@@ -217,14 +210,19 @@ impl Scopes {
     }
 
     pub fn add_overloads(&self, entity: Entity, all: &mut Overloads) {
-        let (Entity::Functions(id), known) = (entity, all.len()) else { return };
-        if known == 0 {
-            return all.extend_from_slice(&self.overloads[id]);
+        if let Entity::Functions(id) = entity
+            && !all.contains(&id)
+        {
+            all.push(id);
         }
-        for &overload in &self.overloads[id] {
-            if !all[..known].contains(&overload) {
-                all.push(overload);
-            }
+    }
+
+    /// The members of some sets. One that `using` has put into several comes once.
+    pub fn members(&self, sets: &Overloads) -> SmallVec<[Overload; 16]> {
+        if let [only] = sets[..] {
+            return SmallVec::from_slice(self.overloads[only].members());
         }
+        let mut seen = FxHashSet::default();
+        sets.iter().flat_map(|&id| self.overloads[id].members()).copied().filter(|&it| seen.insert(it)).collect()
     }
 }

@@ -1,10 +1,11 @@
 //! What the shader uses, in the order in which it can be converted.
 
 use dixel_spec::triple::{Stage, Target};
+use rustc_hash::FxHashSet;
 
 use super::Root;
 use crate::{
-    arena::Arena,
+    arena::{Arena, Id},
     modifiers::Modifiers,
     report::{Result, fail, require},
     symbol::Symbols,
@@ -46,29 +47,35 @@ fn is_mutable(program: &Program, id: GlobalId) -> bool {
     global.is_assigned || global.storage == Storage::Shared || is_writable
 }
 
-/// The statics whose initialisers run even if nothing reads them, since they may have effects.
-fn eager_statics(program: &Program) -> impl Iterator<Item = Use> {
+/// The statics whose initialisers run even if nothing reads them, since they may have effects. A library has none.
+fn eager_statics(program: &Program, target: Target) -> Vec<Use> {
+    if target.stage() == Stage::Library {
+        return Vec::new();
+    }
     let has_effects =
         |used: &Use| matches!(*used, Use::Global(id) if is_mutable(program, id)) || matches!(used, Use::Function(_));
     let statics = program.globals.iter().filter(|(_, global)| global.storage == Storage::Static);
-    statics.filter(move |(_, global)| global.uses.iter().any(has_effects)).map(|(id, _)| Use::Global(id))
+    statics.filter(|(_, global)| global.uses.iter().any(has_effects)).map(|(id, _)| Use::Global(id)).collect()
 }
 
 /// The globals that a function leads to, in the order of their declarations.
+///
+/// A library asks this of each function that it shows, so the work is only that of what is reached.
 pub fn globals_of(program: &Program, function: FunctionId, target: Target) -> Vec<GlobalId> {
-    let (mut functions, mut globals) = (program.functions.table(false), program.globals.table(false));
-    let mut waiting = vec![Use::Function(function)];
-    waiting.extend(eager_statics(program).filter(|_| target.stage() != Stage::Library));
+    let mut seen = FxHashSet::default();
+    let mut globals = Vec::new();
+    let mut waiting = eager_statics(program, target);
+    waiting.push(Use::Function(function));
     while let Some(next) = waiting.pop() {
-        let seen = match next {
-            Use::Function(id) => &mut functions[id],
-            Use::Global(id) => &mut globals[id],
-        };
-        if !std::mem::replace(seen, true) {
+        if seen.insert(next) {
             waiting.extend(uses_of(program, next));
+            if let Use::Global(id) = next {
+                globals.push(id);
+            }
         }
     }
-    globals.iter().filter(|(_, is_used)| **is_used).map(|(id, _)| id).collect()
+    globals.sort_unstable_by_key(|id| id.index());
+    globals
 }
 
 impl Reach {
@@ -93,7 +100,7 @@ impl Reach {
     pub fn add(&mut self, program: &Program, symbols: &Symbols, root: &Root, target: Target) -> Result<()> {
         let is_library = target.stage() == Stage::Library;
         let functions = root.patch_constants.into_iter().chain([root.function]).map(Use::Function);
-        let mut starts = eager_statics(program).filter(|_| !is_library).chain(functions);
+        let mut starts = eager_statics(program, target).into_iter().chain(functions);
         starts.try_for_each(|start| self.walk(program, symbols, start, is_library))
     }
 

@@ -6,7 +6,7 @@ use crate::{
     report::{Result, fail},
     symbol::{Symbol, sym},
     token::Span,
-    tree::ExprId,
+    tree::{ExprId, FunctionId},
     types::Ty,
 };
 
@@ -35,7 +35,7 @@ impl Parser<'_> {
             (None, None) => {}
             (None, _) => self.check.scopes.visible_overloads(self.check.scope, name, &mut overloads),
         }
-        let is_method = overloads.first().is_some_and(|&overload| match overload {
+        let is_method = overloads.first().is_some_and(|&set| match self.check.scopes.overloads[set].members()[0] {
             Overload::Function(id) => self.check.program.functions[id].owner.is_some(),
             Overload::Template(id) => {
                 matches!(self.check.scopes.kind(self.templates[id].form.scope), ScopeKind::Struct(_))
@@ -113,9 +113,20 @@ impl Parser<'_> {
         ))
     }
 
-    fn resolve(&mut self, overloads: &[Overload], call: &Call) -> Result<ExprId> {
+    fn resolve(&mut self, overloads: &Overloads, call: &Call) -> Result<ExprId> {
+        let callee = self.callee(overloads, call)?;
+        self.want(callee, call.span);
+        self.check.call(callee, call.object, call.arguments, call.span)
+    }
+
+    fn callee(&mut self, overloads: &Overloads, call: &Call) -> Result<FunctionId> {
+        if call.stated.is_none()
+            && let Some(function) = self.check.exact_match(overloads, call.arguments)
+        {
+            return Ok(function);
+        }
         let mut candidates = smallvec::SmallVec::<[_; 16]>::new();
-        for &overload in overloads {
+        for overload in self.check.scopes.members(overloads) {
             match overload {
                 Overload::Function(id) if call.stated.is_none() => candidates.push(id),
                 Overload::Function(_) => {}
@@ -125,8 +136,6 @@ impl Parser<'_> {
                 }
             }
         }
-        let callee = self.check.choose(call.name, &candidates, call.arguments, call.span)?;
-        self.want(callee, call.span);
-        self.check.call(callee, call.object, call.arguments, call.span)
+        self.check.choose(call.name, &candidates, call.arguments, call.span)
     }
 }

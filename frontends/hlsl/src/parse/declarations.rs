@@ -2,7 +2,7 @@
 
 use super::{Parser, attributes::Subject, types::Specifier};
 use crate::{
-    check::{Declarator, Entity, Initializer, Overloads, ScopeKind},
+    check::{Declarator, Entity, Initializer, ScopeKind},
     modifiers::Modifiers,
     report::{Result, Warning, fail, require},
     symbol::{Symbol, sym},
@@ -169,9 +169,8 @@ impl Parser<'_> {
                 self.check.scopes.import(self.check.scope, imported);
                 Ok(())
             }
-            Some(functions @ Entity::Functions(_)) => {
-                let mut overloads = Overloads::new();
-                self.check.scopes.add_overloads(functions, &mut overloads);
+            Some(Entity::Functions(set)) => {
+                let overloads = self.check.scopes.overloads[set].members().to_vec();
                 overloads.into_iter().try_for_each(|overload| self.check.add_overload(name, overload, span))
             }
             Some(entity) => self.check.declare(name, entity, span),

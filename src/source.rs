@@ -8,6 +8,7 @@ use std::{
 
 use dixel_container::{Assembler, Container, PartName};
 use dixel_hlsl::Unit;
+use dixel_ir::{Contents, SourceFile};
 
 use crate::{
     Compiler, Error, Result, Stage, Target,
@@ -57,6 +58,12 @@ const NO_DEBUG_INFORMATION: &str = "note: dixel writes no debug information\n";
 
 fn printed(problem: impl std::fmt::Display) -> Error {
     Error::new(format_args!("error: {problem}"))
+}
+
+/// Decoding can triple a file's size. So it stops once the text is sure to be refused as too long, even from UTF-16.
+fn decode(bytes: &[u8]) -> String {
+    let enough = 2 * dixel_ir::limits::TEXT_BYTES + 4;
+    encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(enough)]).0.into_owned()
 }
 
 impl Compiler {
@@ -130,14 +137,16 @@ impl Arguments {
         bytes: &[u8],
         language: Language,
     ) -> Result<Compiled, String> {
-        let text = if language == Language::Spirv { "".into() } else { encoding_rs::UTF_8.decode(bytes).0 };
+        let text = if language == Language::Spirv { "".into() } else { decode(bytes) };
+        let file = SourceFile::new(&self.shader, text);
         let made = match self.action {
             Action::ListDependencies => Ok(Compiled::default()),
             _ => self
-                .read(language, bytes, &text, target)
+                .read(language, bytes, &file.contents, target)
+                .map(|module| Contents::with_source(module, file.clone()))
                 .and_then(|module| self.finish(compiler, &module, self.hlsl.entry.as_deref(), target)),
         };
-        let made = made.map_err(|error| error.render(&self.shader.to_string_lossy(), &text))?;
+        let made = made.map_err(|error| error.render(&self.shader.to_string_lossy(), &file.contents))?;
         Ok(Compiled { opened: vec![self.shader.clone()], ..made })
     }
 

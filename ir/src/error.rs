@@ -1,4 +1,4 @@
-//! The one error type of the compiler, and places in source text.
+//! The one error type of the compiler.
 
 use std::{fmt, ops::Range};
 
@@ -8,6 +8,8 @@ use codespan_reporting::{
     term,
 };
 use dixel_spec::triple::TargetError;
+
+use crate::Span;
 
 /// A result whose error is dixel's.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -30,28 +32,6 @@ macro_rules! ensure {
     };
 }
 
-/// A run of bytes in source text. The default is no place at all.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Span {
-    start: u32,
-    end: u32,
-}
-
-impl From<Range<usize>> for Span {
-    fn from(range: Range<usize>) -> Self {
-        match (u32::try_from(range.start), u32::try_from(range.end)) {
-            (Ok(start), Ok(end)) if start <= end => Self { start, end },
-            _ => Self::default(),
-        }
-    }
-}
-
-impl Span {
-    pub fn range(self) -> Option<Range<usize>> {
-        (self != Self::default()).then_some(self.start as usize..self.end as usize)
-    }
-}
-
 /// Why a shader could not be built, compiled or read.
 #[derive(Clone, Debug)]
 pub struct Error(Box<Report>);
@@ -60,22 +40,23 @@ pub struct Error(Box<Report>);
 struct Report {
     message: String,
     /// The place of the fault comes first.
-    labels: Vec<(Range<usize>, String)>,
+    labels: Vec<(Span, String)>,
     notes: Vec<String>,
 }
 
 impl Error {
     /// The bytes of the source text that are at fault, if there was a text.
     pub fn span(&self) -> Option<Range<usize>> {
-        self.0.labels.first().map(|(range, _)| range.clone())
+        self.place().bytes()
     }
 
     /// The message with the lines of `source` that it is about, as a compiler prints it.
     pub fn render(&self, file_name: &str, source: &str) -> String {
-        let within = self.0.labels.iter().filter(|(range, _)| source.get(range.clone()).is_some());
+        let labels = self.0.labels.iter().filter_map(|(span, text)| Some((span.bytes()?, text)));
+        let within = labels.filter(|(range, _)| source.get(range.clone()).is_some());
         let labels = within.enumerate().map(|(index, (range, text))| {
             let label = if index == 0 { Label::primary } else { Label::secondary };
-            label((), range.clone()).with_message(text)
+            label((), range).with_message(text)
         });
         let labels: Vec<_> = labels.collect();
         let message = if labels.is_empty() { format!("{file_name}: {self}") } else { self.to_string() };
@@ -93,13 +74,19 @@ impl Error {
         Self(Box::new(Report { message: message.to_string(), labels: Vec::new(), notes: Vec::new() }))
     }
 
+    pub fn place(&self) -> Span {
+        self.0.labels.first().map_or(Span::Nowhere, |&(span, _)| span)
+    }
+
     /// Gives the error a place, unless it has one.
     pub fn at(self, span: Span) -> Self {
         if self.0.labels.is_empty() { self.with_label(span, "") } else { self }
     }
 
     pub fn with_label(mut self, span: Span, text: &str) -> Self {
-        self.0.labels.extend(span.range().map(|range| (range, text.to_owned())));
+        if span != Span::Nowhere {
+            self.0.labels.push((span, text.to_owned()));
+        }
         self
     }
 

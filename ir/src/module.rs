@@ -1,11 +1,12 @@
 //! A finished module and its tables.
 
-use std::{collections::BinaryHeap, ops::Range};
+use std::{collections::BinaryHeap, ops::Range, sync::Arc};
 
 use dixel_spec::{payload::PayloadAccess, resource::Binding, subobject::Subobject, triple::Stage};
 
 use crate::{
-    Description, EntryPoint, Error, Function, GlobalId, Hint, InstId, Operand, Span, Type, Types, VaryingData, op::Op,
+    Description, EntryPoint, Error, Function, GlobalId, Hint, InstId, Location, Operand, SourceMap, Span, Type, Types,
+    VaryingData, op::Op,
 };
 
 /// A verified program in dixel's IR.
@@ -86,7 +87,10 @@ pub struct Contents {
     pub functions: Vec<FunctionData>,
     pub insts: Vec<Inst>,
     pub(crate) operands: Vec<Operand>,
+    /// By instruction.
     pub(crate) spans: Vec<Span>,
+    /// What every span of the module refers to, if its maker said.
+    source: Option<Arc<dyn SourceMap>>,
     pub entry_points: Vec<EntryPoint>,
     pub exports: Vec<Function>,
     pub subobjects: Vec<(String, Subobject)>,
@@ -110,6 +114,20 @@ impl FunctionData {
 impl Contents {
     pub fn of(module: &Module) -> &Self {
         &module.0
+    }
+
+    /// The module, with the source that its spans refer to.
+    pub fn with_source(Module(contents): Module, source: Arc<dyn SourceMap>) -> Module {
+        Module(Self { source: Some(source), ..contents })
+    }
+
+    pub fn span(&self, inst: InstId) -> Span {
+        self.spans.get(inst.index()).copied().unwrap_or_default()
+    }
+
+    /// The file and position of one of this module's spans.
+    pub fn location(&self, span: Span) -> Option<Location> {
+        self.source.as_ref()?.location(span)
     }
 
     pub fn function(&self, function: Function) -> &FunctionData {
@@ -179,9 +197,9 @@ impl Contents {
     /// Points an error at an instruction: in the source if there is one, and otherwise as the text form numbers it.
     #[cold]
     pub fn locate(&self, error: Error, inst: InstId) -> Error {
-        let error = error.at(self.spans.get(inst.index()).copied().unwrap_or_default());
+        let error = error.at(self.span(inst));
         match self.functions.iter().rfind(|function| function.insts.start <= inst.index()) {
-            Some(FunctionData { name, insts, .. }) if error.span().is_none() => {
+            Some(FunctionData { name, insts, .. }) if error.place() == Span::Nowhere => {
                 let position = inst.index() - insts.start;
                 error.reworded(|message| format!("{message} (at instruction {position} of `{name}`)"))
             }

@@ -2,6 +2,7 @@
 
 mod diagnostics;
 mod limits;
+mod places;
 mod preprocessor;
 mod saved_files;
 mod table;

@@ -24,10 +24,10 @@ mod token;
 mod tree;
 mod types;
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 use check::{Checked, Checker};
-use dixel_ir::{Error, Module, Result};
+use dixel_ir::{Contents, Error, Module, Result};
 use dixel_spec::{root_signature::RootSignature, triple::Target};
 pub use options::{Options, Version};
 pub use preprocess::Open;
@@ -48,7 +48,8 @@ pub struct Unit {
     options: Options,
     target: Target,
     name: String,
-    sources: Sources,
+    /// Shared with the module, whose spans refer to its tokens.
+    sources: Arc<Sources>,
     files: Files,
     reports: Reports,
     checked: Checked,
@@ -56,12 +57,13 @@ pub struct Unit {
 
 impl Unit {
     pub fn new(options: &Options, target: Target, Buffers { tokens, checked }: Buffers) -> Self {
-        let (sources, (files, reports)) = (Sources::reusing(tokens), Default::default());
+        let (sources, (files, reports)) = (Arc::new(Sources::reusing(tokens)), Default::default());
         Self { options: options.clone(), target, name: String::new(), sources, files, reports, checked }
     }
 
     pub fn into_buffers(self) -> Buffers {
-        Buffers { tokens: self.sources.tokens, checked: self.checked }
+        let tokens = Arc::into_inner(self.sources).map(|sources| sources.tokens).unwrap_or_default();
+        Buffers { tokens, checked: self.checked }
     }
 
     /// The shader's text after preprocessing.
@@ -76,7 +78,7 @@ impl Unit {
             name.as_deref().map(|name| preprocessor.root_signature(name)).transpose()
         });
         let module = root_signature.and_then(|root_signature| self.module(root_signature));
-        self.conclude(module)
+        self.conclude(module).map(|module| Contents::with_source(module, self.sources.clone()))
     }
 
     /// Every file that was read, the shader itself first.
@@ -102,18 +104,18 @@ impl Unit {
         open: &mut Open,
         then: impl FnOnce(&mut Preprocessor) -> report::Result<T>,
     ) -> report::Result<T> {
-        if !self.name.is_empty() {
+        if !self.sources.inclusions.is_empty() {
             (self.sources, self.files, self.reports) = Default::default();
         }
         self.name = path.display().to_string();
         let mut preprocessor =
-            Preprocessor::new(&self.options, &mut self.sources, &mut self.reports, &mut self.files, open);
+            Preprocessor::new(&self.options, unshared(&mut self.sources), &mut self.reports, &mut self.files, open);
         preprocessor.run(self.target, path, bytes)?;
         then(&mut preprocessor)
     }
 
     fn module(&mut self, root_signature: Option<RootSignature>) -> report::Result<Module> {
-        let Sources { tokens, symbols, .. } = &mut self.sources;
+        let Sources { tokens, symbols, .. } = unshared(&mut self.sources);
         let old = std::mem::take(&mut self.checked);
         self.checked = parse::parse(Checker::new(&self.options, self.target, tokens, symbols, &mut self.reports, old))?;
         if self.reports.error_count() > 0 || self.reports.has_repeats() {
@@ -129,4 +131,8 @@ impl Unit {
             (error, _) => Err(error.unwrap_or_else(|| Error::new("the shader has an error"))),
         }
     }
+}
+
+fn unshared(sources: &mut Arc<Sources>) -> &mut Sources {
+    Arc::get_mut(sources).expect("each run has new sources, and shares them only at its end")
 }

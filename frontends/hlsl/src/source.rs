@@ -1,12 +1,8 @@
 //! The texts of a shader, laid end to end so that one number is a place in any of them.
 
-use std::{
-    cell::OnceCell,
-    num::NonZeroU32,
-    ops::Range,
-    path::{Path, PathBuf},
-    rc::Rc,
-};
+use std::{num::NonZeroU32, sync::Arc};
+
+use dixel_ir::{Location, SourceFile, SourceMap};
 
 use crate::{
     symbol::Symbols,
@@ -16,48 +12,13 @@ use crate::{
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position(pub u32);
 
-/// A file's contents, or text that the preprocessor made.
-pub struct Text {
-    pub path: PathBuf,
-    pub contents: String,
-    line_starts: OnceCell<Vec<usize>>,
-}
-
-impl Text {
-    pub fn new(path: impl Into<PathBuf>, contents: String) -> Rc<Self> {
-        Rc::new(Self { path: path.into(), contents, line_starts: OnceCell::new() })
-    }
-
-    pub fn decode(path: &Path, bytes: &[u8]) -> Rc<Self> {
-        Self::new(path, encoding_rs::UTF_8.decode(bytes).0.into_owned())
-    }
-
-    fn line_starts(&self) -> &[usize] {
-        self.line_starts.get_or_init(|| {
-            let bytes = self.contents.as_bytes();
-            let ends_line =
-                |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
-            [0].into_iter().chain((0..bytes.len()).filter(ends_line).map(|at| at + 1)).collect()
-        })
-    }
-
-    pub fn line_index(&self, offset: usize) -> usize {
-        self.line_starts().partition_point(|&start| start <= offset) - 1
-    }
-
-    pub fn line_range(&self, index: usize) -> Option<Range<usize>> {
-        let starts = self.line_starts();
-        Some(*starts.get(index)?..starts.get(index + 1).copied().unwrap_or(self.contents.len()))
-    }
-}
-
-/// One inclusion of a text.
+/// One inclusion of a file, or of text that the preprocessor made.
 pub struct Inclusion {
-    pub text: Rc<Text>,
+    pub text: Arc<SourceFile>,
     pub start: Position,
     pub included_at: Option<Position>,
     /// Each `#line`: where it is, the number of the line after it, and the file's name from there on.
-    pub line_marks: Vec<(Position, usize, Option<Rc<str>>)>,
+    pub line_marks: Vec<(Position, usize, Option<Arc<str>>)>,
 }
 
 impl Inclusion {
@@ -135,5 +96,16 @@ impl Sources {
     /// Where a token stands in the text, outside all macros.
     pub fn outermost(&self, token: Token) -> Position {
         self.trail(token).last().unwrap_or(token).position
+    }
+}
+
+impl SourceMap for Sources {
+    fn location(&self, span: dixel_ir::Span) -> Option<Location> {
+        let dixel_ir::Span::Tokens { first, .. } = span else { return None };
+        let position = self.outermost(self.token(first)?);
+        let inclusion = &self.inclusions[self.inclusion_index(position)];
+        let offset = inclusion.offset(position);
+        let (file, line) = inclusion.presumed(offset);
+        Some(Location { file, line, ..inclusion.text.location_of(offset) })
     }
 }

@@ -69,12 +69,14 @@ impl Span {
         Self { first: self.first, last: end.last.max(self.first) }
     }
 
-    /// The form in which the IR keeps it.
+    /// The numbers of its tokens.
     pub fn range(self) -> Range<usize> {
         self.first as usize..self.last as usize + 1
     }
+}
 
-    pub fn of_range(range: Range<usize>) -> Self {
-        Self::at(range.start).to(Self::at(range.end.saturating_sub(1)))
+impl From<Span> for dixel_ir::Span {
+    fn from(Span { first, last }: Span) -> Self {
+        Self::Tokens { first, last }
     }
 }

@@ -178,6 +178,12 @@ impl Builder {
         self.regions.reserve(instructions);
     }
 
+    /// As [`Self::set_span`], for a span of any kind.
+    #[doc(hidden)]
+    pub fn set_place(&mut self, span: Span) {
+        self.span = span;
+    }
+
     /// Points an error at the current span, unless it has a place.
     #[doc(hidden)]
     pub fn placed<T>(&self, result: Result<T>) -> Result<T> {

@@ -157,7 +157,7 @@ impl Converter<'_> {
     #[inline]
     fn at(&mut self, span: Span) {
         self.span = span;
-        self.b.set_span(span.range());
+        self.b.set_place(span.into());
     }
 
     /// Tells that the current construct gives DXC's result, which is not what the source says.

@@ -3,16 +3,16 @@
 use std::{
     io::ErrorKind,
     path::{Component, Path, PathBuf},
-    rc::Rc,
+    sync::Arc,
 };
 
+use dixel_ir::SourceFile;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Frame, Preprocessor};
 use crate::{
     limits,
     report::{Diagnostic, Result},
-    source::Text,
     symbol::sym,
     token::{Kind, Token},
 };
@@ -21,8 +21,8 @@ use crate::{
 #[derive(Default)]
 pub struct Files {
     /// The shader itself comes first.
-    pub opened: Vec<Rc<Text>>,
-    by_identity: FxHashMap<PathBuf, Rc<Text>>,
+    pub opened: Vec<Arc<SourceFile>>,
+    by_identity: FxHashMap<PathBuf, Arc<SourceFile>>,
     missing: FxHashSet<PathBuf>,
     read_once: FxHashSet<PathBuf>,
 }
@@ -45,11 +45,11 @@ pub fn too_much_text() -> Diagnostic {
 }
 
 impl Files {
-    pub fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<Rc<Text>> {
+    pub fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<Arc<SourceFile>> {
         if bytes.len() > limits::TEXT_BYTES {
             return Err(too_much_text());
         }
-        let text = Text::decode(path, bytes);
+        let text = SourceFile::new(path, encoding_rs::UTF_8.decode(bytes).0.into_owned());
         self.opened.push(text.clone());
         self.by_identity.insert(identity(path), text.clone());
         Ok(text)
@@ -109,7 +109,7 @@ impl Preprocessor<'_, '_> {
             .filter(move |&it| seen.insert(it))
     }
 
-    pub(super) fn find(&mut self, name: &str) -> Result<Option<Rc<Text>>> {
+    pub(super) fn find(&mut self, name: &str) -> Result<Option<Arc<SourceFile>>> {
         let relative = name[1..name.len() - 1].replace('\\', "/");
         let paths: Vec<PathBuf> =
             self.folders(name).map(|folder| folder.join(&relative).components().collect()).collect();

@@ -1,16 +1,18 @@
 //! Text to preprocessing tokens.
 
-use std::rc::Rc;
+use std::sync::Arc;
+
+use dixel_ir::SourceFile;
 
 use super::spelling::{Start, measure, quoted_length, run_length, splice_length, start_of, starts_name, word_length};
 use crate::{
-    source::{Position, Text},
+    source::Position,
     symbol::{Symbol, Symbols},
     token::{Kind, Marks, Token},
 };
 
 pub struct Lexer {
-    pub text: Rc<Text>,
+    pub text: Arc<SourceFile>,
     start: Position,
     at: usize,
     /// What has been skipped since the last token.
@@ -20,7 +22,7 @@ pub struct Lexer {
 }
 
 impl Lexer {
-    pub fn new(text: Rc<Text>, start: Position) -> Self {
+    pub fn new(text: Arc<SourceFile>, start: Position) -> Self {
         Self { text, start, at: 0, marks: Marks::STARTS_LINE, open_comment: None }
     }
 

@@ -9,8 +9,9 @@ mod macros;
 mod print;
 mod spelling;
 
-use std::{fmt::Write, io, path::Path, rc::Rc};
+use std::{fmt::Write, io, path::Path, sync::Arc};
 
+use dixel_ir::SourceFile;
 use dixel_spec::{
     root_signature::RootSignature,
     triple::{Stage, Target},
@@ -22,7 +23,7 @@ pub use print::print;
 use crate::{
     Options, limits,
     report::{Diagnostic, Reports, Result, Warning},
-    source::{Inclusion, Position, Sources, Text},
+    source::{Inclusion, Position, Sources},
     symbol::sym,
     token::{Kind, Marks, Orientation, Token},
 };
@@ -86,7 +87,7 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
         files: &'a mut Files,
         open: &'a mut Open<'b>,
     ) -> Self {
-        let lexer = Lexer::new(Text::new("", String::new()), Position::default());
+        let lexer = Lexer::new(SourceFile::new("", String::new()), Position::default());
         Self {
             options,
             sources,
@@ -108,11 +109,11 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
 
     /// Fills the sources' tokens. The last one is an end.
     pub fn run(&mut self, target: Target, path: &Path, bytes: &[u8]) -> Result<()> {
-        self.current.lexer = self.lexer(Text::new("<built in>", predefined(self.options, target)), None)?;
+        self.current.lexer = self.lexer(SourceFile::new("<built in>", predefined(self.options, target)), None)?;
         self.next()?;
         for (name, value) in &self.options.defines {
             let line = format!("{name} {value}").replace(['\n', '\r'], " ");
-            self.current.lexer = self.lexer(Text::new("<command line>", line), None)?;
+            self.current.lexer = self.lexer(SourceFile::new("<command line>", line), None)?;
             self.define(None)?;
         }
         let text = self.files.add(path, bytes)?;
@@ -159,7 +160,7 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
         Ok(self.options.root_signature(&text)?)
     }
 
-    fn lexer(&mut self, text: Rc<Text>, included_at: Option<Position>) -> Result<Lexer> {
+    fn lexer(&mut self, text: Arc<SourceFile>, included_at: Option<Position>) -> Result<Lexer> {
         let start = self.sources.end();
         if start.0 as usize + text.contents.len() > limits::TEXT_BYTES {
             return Err(includes::too_much_text());
@@ -172,7 +173,7 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
     }
 
     fn scratch_tokens(&mut self, line: String) -> Result<Vec<Token>> {
-        let mut lexer = self.lexer(Text::new("<macro>", line), None)?;
+        let mut lexer = self.lexer(SourceFile::new("<macro>", line), None)?;
         Ok(std::iter::from_fn(|| lexer.token_in_line(&mut self.sources.symbols)).collect())
     }
 

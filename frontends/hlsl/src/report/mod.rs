@@ -88,7 +88,10 @@ impl Diagnostic {
 impl From<dixel_ir::Error> for Diagnostic {
     fn from(error: dixel_ir::Error) -> Self {
         let diagnostic = Self::new(&error);
-        if let Some(range) = error.span() { diagnostic.at(Span::of_range(range)) } else { diagnostic }
+        match error.place() {
+            dixel_ir::Span::Tokens { first, last } => diagnostic.at(Span { first, last }),
+            _ => diagnostic,
+        }
     }
 }
 

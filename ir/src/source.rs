@@ -1,0 +1,113 @@
+//! Places in the source that a module was made from.
+//!
+//! Each instruction and declaration has a [`Span`], in the units that its front end has at hand. The module's
+//! [`SourceMap`] turns a span into a [`Location`] when that is asked for, so a compile that never asks pays nothing.
+
+use std::{
+    fmt,
+    ops::Range,
+    panic::{RefUnwindSafe, UnwindSafe},
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Span {
+    #[default]
+    Nowhere,
+    /// Of a source that is one text.
+    Bytes { start: u32, end: u32 },
+    /// Of a preprocessor's output. Each token knows its file, and the macros that it came through.
+    Tokens { first: u32, last: u32 },
+}
+
+impl From<Range<usize>> for Span {
+    fn from(bytes: Range<usize>) -> Self {
+        match (u32::try_from(bytes.start), u32::try_from(bytes.end)) {
+            (Ok(start), Ok(end)) if start <= end && end > 0 => Self::Bytes { start, end },
+            _ => Self::Nowhere,
+        }
+    }
+}
+
+impl Span {
+    pub fn bytes(self) -> Option<Range<usize>> {
+        match self {
+            Self::Bytes { start, end } => Some(start as usize..end as usize),
+            Self::Nowhere | Self::Tokens { .. } => None,
+        }
+    }
+}
+
+/// Where a span starts, as its author sees it: outside all macros, and as any `#line` says.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub file: String,
+    /// From one.
+    pub line: usize,
+    /// From one, in bytes.
+    pub column: usize,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+/// A module's source. The bounds keep a module free to cross threads and `catch_unwind`.
+pub trait SourceMap: Send + Sync + RefUnwindSafe + UnwindSafe {
+    /// `None` for a span that is not of this source.
+    fn location(&self, span: Span) -> Option<Location>;
+}
+
+impl fmt::Debug for dyn SourceMap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("SourceMap")
+    }
+}
+
+/// One text with its name. Lines end at `\n`, `\r\n` or `\r`.
+pub struct SourceFile {
+    pub path: PathBuf,
+    pub contents: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl SourceFile {
+    pub fn new(path: impl Into<PathBuf>, contents: String) -> Arc<Self> {
+        Arc::new(Self { path: path.into(), contents, line_starts: OnceLock::new() })
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let bytes = self.contents.as_bytes();
+            let ends_line =
+                |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
+            [0].into_iter().chain((0..bytes.len()).filter(ends_line).map(|at| at + 1)).collect()
+        })
+    }
+
+    /// From zero.
+    pub fn line_index(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|&start| start <= offset) - 1
+    }
+
+    pub fn line_range(&self, index: usize) -> Option<Range<usize>> {
+        let starts = self.line_starts();
+        Some(*starts.get(index)?..starts.get(index + 1).copied().unwrap_or(self.contents.len()))
+    }
+
+    pub fn location_of(&self, offset: usize) -> Location {
+        let index = self.line_index(offset);
+        let column = offset - self.line_starts()[index] + 1;
+        Location { file: self.path.display().to_string(), line: index + 1, column }
+    }
+}
+
+impl SourceMap for SourceFile {
+    fn location(&self, span: Span) -> Option<Location> {
+        let bytes = span.bytes().filter(|bytes| bytes.end <= self.contents.len())?;
+        Some(self.location_of(bytes.start))
+    }
+}

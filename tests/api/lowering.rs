@@ -1,5 +1,4 @@
-//! Programs that lowering should make alike must give containers of one size. Their values are checked in
-//! `conformance/`.
+//! Programs that lowering should make alike, or different. The code itself is checked in `tests/files`.
 
 use crate::compile;
 
@@ -11,36 +10,6 @@ fn container(declarations: &str, body: &str) -> Vec<u8> {
         declarations.replace("; ", "\n")
     );
     compile(&text, "cs_6_0").unwrap_or_else(|error| panic!("{}", error.render("it", &text)))
-}
-
-#[test]
-fn simplifications_leave_no_trace_in_the_code() {
-    let plain = container("", "%r = mul %i, 6").len();
-    for (declarations, body) in [
-        ("", "%six = add 2, 4; %r = mul %six, %i"),
-        ("", "%a = mul %i, 2; %b = add %a, 0; %r = mul %b, 3"),
-        ("", "%a = mul %i, 6; %b = mul %i, 6; %r = and %a, %b"),
-        ("", "%a = mul %i, 6; %odd = add %a, 1; %is_four = equal %odd, 4; %r = select %is_four, %i, %a"),
-        (
-            "",
-            "%v: pointer(u32, local) = variable; store %v, 1; if true; store %v, 6; else; store %v, %i; end; %x = load %v; %r = mul %i, %x",
-        ),
-        (
-            "",
-            "%v: pointer(u32, local) = variable; switch 2; case 1; store %v, 1; case 2; store %v, 5; default; store %v, 6; end; %x = load %v; %r = mul %i, %x",
-        ),
-        (
-            "fn @at(%p: pointer(array(u32, 9), local), %k: u32) -> u32; %e = access %p, %k; %x = load %e; return %x; end",
-            "%v: pointer(array(u32, 9), local) = variable; %e = access %v, 7; store %e, 6; %x = call @at, %v, 7; %r = mul %i, %x",
-        ),
-        (
-            "",
-            "%v: pointer(u32, local) = variable; store %v, 0; loop; %k = load %v; %is_done = equal %k, 6; if %is_done; break; end; %next = add %k, 2; store %v, %next; end; %x = load %v; %r = mul %i, %x",
-        ),
-    ] {
-        assert_eq!(container(declarations, body).len(), plain, "{body}");
-    }
-    assert!(container("", "%a = mul %i, 6; %b = mul %a, %i; %c = xor %b, %a; %r = sub %c, %i").len() > plain);
 }
 
 #[test]
@@ -74,19 +43,6 @@ fn a_precise_store_reaches_back_to_what_it_stores() {
     };
     assert!(container("", &body("", "precise ")) == container("", &body("precise ", "")));
     assert!(container("", &body("", "precise ")) != container("", &body("", "")));
-}
-
-#[test]
-fn an_output_is_not_written_from_a_variable_that_never_was() {
-    let with = |body: &str| {
-        let text = format!(
-            "dix 1; output @o: f32x2 = semantic(\"A\"); fn @main(); {body}; end; entry @main = vertex(varyings: [@o])"
-        );
-        compile(&text.replace("; ", "\n"), "vs_6_0").unwrap()
-    };
-    let variable =
-        |store: &str| with(&format!("%v: pointer(f32x2, local) = variable; {store}; %x = load %v; write @o, %x"));
-    assert!(variable("").len() < variable("%z: f32x2 = zero; store %v, %z").len());
 }
 
 #[test]

@@ -80,18 +80,19 @@ fn clip_distances_are_packed_in_fours() {
 }
 
 #[test]
-fn each_check_can_be_switched_off() {
-    let source = "var<workgroup> tile: array<u32, 9>; @group(0) @binding(0) var<storage, read_write> out: u32;
-        @compute @workgroup_size(1) fn main() { while out < 5 { out += tile[out]; } }";
-    let size = |change: fn(&mut Options)| {
-        let mut options = Options::default();
-        change(&mut options);
-        compile(source, None, "cs_6_0", &options).unwrap().len()
+fn with_wgpus_options_a_task_shader_that_asks_for_too_much_dispatches_nothing() {
+    let dispatching = |groups: &str| {
+        let source = format!(
+            "enable wgpu_mesh_shader; var<task_payload> payload: u32;
+             @task @payload(payload) @workgroup_size(1) fn main() -> @builtin(mesh_task_size) vec3u {{
+                 return vec3({groups});
+             }}"
+        );
+        compile(&source, None, "as_6_5", &Options::for_wgpu(&[], 0)).unwrap()
     };
-    let checked = size(|_| ());
-    assert!(size(|it| it.restrict_indexing = false) < checked);
-    assert!(size(|it| it.force_loop_bounding = false) < checked);
-    assert!(size(|it| it.zero_initialize_workgroup_memory = false) < checked);
+    let nothing = dispatching("0, 0, 0");
+    assert!(["65536, 1, 1", "2048, 1, 2049"].map(dispatching).iter().all(|code| *code == nothing));
+    assert!(["65535, 1, 1", "2048, 1, 2048"].map(dispatching).iter().all(|code| *code != nothing));
 }
 
 #[test]

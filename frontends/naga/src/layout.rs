@@ -4,7 +4,9 @@ use std::{collections::BTreeMap, num::NonZeroU32};
 
 use naga::ResourceBinding;
 
-use crate::{BindTarget, ExternalTextureTarget, Options, Register, SamplerHeaps, globals::SAMPLER_HEAP_SIZE};
+use crate::{
+    BindTarget, ExternalTextureTarget, Options, Register, SamplerHeaps, TaskDispatchLimits, globals::SAMPLER_HEAP_SIZE,
+};
 
 /// What `wgpu::BindingType` says that matters to registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +70,8 @@ fn take(next: &mut Register, count: u32) -> Register {
 impl Options {
     /// The options with which wgpu 31 compiles for a pipeline layout: its bind group layouts, with an empty one for
     /// each gap, and its `immediate_size`.
+    ///
+    /// [`Self::task_dispatch_limits`] are Direct3D's. Lower them if your device was opened with lower limits.
     pub fn for_wgpu(groups: &[&[LayoutEntry]], immediate_size: u32) -> Self {
         let (mut options, mut free) = (Self { fake_missing_bindings: false, ..Self::default() }, Free::default());
         if immediate_size != 0 {
@@ -84,6 +88,7 @@ impl Options {
         let comparison = Register { space: 0, register: SAMPLER_HEAP_SIZE };
         options.sampler_heaps = Some(SamplerHeaps { standard: Register::default(), comparison, index_buffers });
         options.special_constants_binding = Some(free.constant);
+        options.task_dispatch_limits = Some(TaskDispatchLimits { per_dimension: 65_535, total: 1 << 22 });
         options
     }
 

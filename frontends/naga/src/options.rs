@@ -89,7 +89,7 @@ pub struct Options {
     /// Ends after 2⁶⁴ rounds every loop that does not plainly count to a bound, so that no driver may assume anything
     /// of an endless one. On by default.
     pub force_loop_bounding: bool,
-    /// None by default.
+    /// None by default, and Direct3D's from [`Self::for_wgpu`].
     pub task_dispatch_limits: Option<TaskDispatchLimits>,
     /// Clamps a mesh's indices to its vertices. On by default.
     pub mesh_shader_primitive_indices_clamp: bool,

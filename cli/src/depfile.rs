@@ -4,6 +4,10 @@ use std::path::Path;
 
 use crate::Failure;
 
+/// No escape for these works in both programs. Ninja 1.11 ends a path at each, misses the file and rebuilds for ever.
+/// After `;`, Make would run the rest of the path as a command.
+const UNSAYABLE: &[u8] = b"\"&'*;<>?^`|";
+
 pub fn rule(target: &Path, inputs: impl IntoIterator<Item: AsRef<Path>>) -> Result<Vec<u8>, Failure> {
     let inputs = inputs.into_iter().map(|path| escape(path.as_ref())).collect::<Result<Vec<_>, _>>()?;
     Ok([&escape(target)?[..], b": ", &inputs.join(&b" \\\n "[..]), b"\n"].concat())
@@ -11,8 +15,7 @@ pub fn rule(target: &Path, inputs: impl IntoIterator<Item: AsRef<Path>>) -> Resu
 
 fn escape(path: &Path) -> Result<Vec<u8>, Failure> {
     let bytes = path.as_os_str().as_encoded_bytes();
-    // No escape for these works in both programs, and after `;` Make would run the rest of the path as a command.
-    let unsayable = bytes.iter().find(|byte| byte.is_ascii_control() || b";|".contains(byte));
+    let unsayable = bytes.iter().find(|byte| byte.is_ascii_control() || UNSAYABLE.contains(byte));
     if let Some(&byte) = unsayable.or(bytes.last().filter(|&&byte| byte == b'\\' && !cfg!(windows))) {
         return Err(Failure::input(format_args!("{path:?} cannot be named in a depfile, for its {:?}", byte as char)));
     }

@@ -21,7 +21,36 @@ fn each_flag_gives_the_rule() {
     assert_eq!(folder.text("src/a.d"), rule("out"));
     assert_eq!(folder.run("src/a.hlsl -T cs_6_0 -MFb.d -Fh b.h").succeeded().stdout, "");
     assert_eq!(folder.text("b.d"), rule("b.h"));
-    including("b;c.h").run("src/a.hlsl -T cs_6_0 -M").failed(1, "cannot be named in a depfile, for its ';'");
+    for mark in [';', '&', '\'', '^', '`'] {
+        let message = format!("cannot be named in a depfile, for its {mark:?}");
+        including(&format!("b{mark}c.h")).run("src/a.hlsl -T cs_6_0 -M").failed(1, &message);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs Ninja and Make; `.ci/run` runs it"]
+fn every_character_is_refused_or_read_back() {
+    let mut refused = String::new();
+    // A backslash in an include's folder separates folders.
+    for mark in (' '..='~').filter(|&mark| !mark.is_alphanumeric() && mark != '\\') {
+        let (folder, includes) = (Folder::with("a.hlsl", format!("#include <b.h>\n{HLSL}")), format!("a{mark}b"));
+        folder.write(&format!("{includes}/b.h"), "");
+        folder.write("Makefile", "out:\n\tfalse\n-include out.d\n");
+        folder.write("build.ninja", "rule r\n command = echo >> runs\n depfile = out.d\nbuild out: r\n");
+        let outcome = folder.spawn(DIXEL, &["a.hlsl", "-Tcs_6_0", "-I", &includes, "-MF", "out.d", "-Fo", "out"]);
+        if outcome.status != 0 {
+            outcome.failed(1, "cannot be named in a depfile");
+            refused.push(mark);
+            continue;
+        }
+        // Ninja runs a command that is not in its log yet.
+        for tool in ["make", "ninja", "ninja"] {
+            folder.spawn(tool, &[]).succeeded();
+        }
+        assert_eq!(folder.text("runs"), "\n", "{mark}");
+    }
+    assert_eq!(refused, "\"&'*;<>?^`|");
 }
 
 #[cfg(unix)]

@@ -18,8 +18,8 @@ use std::{ffi::OsString, io::Write, path::Path, process::ExitCode, sync::Mutex};
 use commands::Command;
 use dixel::arguments::Refusal;
 
-/// naga recurses as deeply as its input nests. The stack's pages cost nothing until they are used.
-const STACK_BYTES: usize = 1 << 30;
+/// The library needs at most 1 MB of stack. The work has a thread of its own, so that no smaller limit applies to it.
+const STACK_BYTES: usize = 8 << 20;
 
 /// Why the command failed, as it is printed.
 enum Failure {

@@ -3,6 +3,7 @@
 mod manifest;
 mod permutation;
 mod report;
+mod threads;
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap, HashSet},
@@ -63,7 +64,7 @@ pub fn run(options: &Build) -> Result<(), Failure> {
 
 fn compile<'a>(manifest: &'a Manifest, sources: &Sources, options: &Build) -> Result<Vec<Built<'a>>, Failure> {
     let permutations: Vec<_> = manifest.shaders.iter().flat_map(|shader| shader.permutations()).collect();
-    let threads = options.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
+    let threads = threads::count(options.jobs);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(permutations.len())).stack_size(STACK_BYTES);
     let pool = pool.build().map_err(|error| Failure::input(format_args!("cannot start {threads} threads: {error}")))?;
 

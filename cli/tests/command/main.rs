@@ -4,6 +4,8 @@ mod arguments;
 mod build;
 mod depfiles;
 mod languages;
+#[cfg(target_os = "linux")]
+mod limits;
 mod manual;
 mod outputs;
 mod projects;

@@ -11,6 +11,7 @@ use dixel_spec::{
     Coded,
     resource::{ComponentType, ResourceClass, ResourceKind},
     tags::{annotations::OF_STRUCTS, field as tag},
+    triple::ValidatorVersion,
 };
 use dixel_validator_shim::{
     Fault,
@@ -99,7 +100,8 @@ impl Reader<'_> {
     fn variable(&mut self, ty: TypeId, tags: Node, depth: usize) -> Result<Variable, Fault> {
         const ROW_MAJOR: u32 = 1;
         let (mut variable, mut matrix, mut component) = (Variable::default(), None, None);
-        let has_used_flag = depth == 0 && (self.shader.follows(5) || self.shader.validator == [0, 0]);
+        let has_used_flag =
+            depth == 0 && (self.shader.follows(ValidatorVersion::V1_5) || self.shader.validator == [0, 0]);
         let (mut name, mut is_used) = (&[][..], false);
         tags.for_each_tag(|tag, value| {
             match tag {

@@ -1,7 +1,8 @@
-//! From dixel's IR to a signed DXIL container: lowering, facts, metadata and the LLVM 3.7 bitcode writer.
+//! From dixel's IR to a signed DXIL container: lowering, binding, facts, metadata and the LLVM 3.7 bitcode writer.
 //!
 //! This crate is internal to `dixel` and promises no stable API.
 
+mod bind;
 mod bitcode;
 mod describe;
 mod facts;
@@ -16,7 +17,10 @@ use dixel_container::{Assembler, PartName};
 use dixel_ir::{Contents, Module, Result};
 use dixel_spec::triple::{Target, ValidatorVersion};
 
-use crate::{facts::Facts, program::Program};
+use crate::{
+    facts::{Code, Facts},
+    program::Program,
+};
 
 /// The compiler's name in what it writes.
 const IDENTITY: &str = concat!("dixel ", env!("CARGO_PKG_VERSION"));
@@ -26,6 +30,7 @@ const IDENTITY: &str = concat!("dixel ", env!("CARGO_PKG_VERSION"));
 pub struct Backend {
     builder: low::Builder,
     scratch: lower::Scratch,
+    views: bind::Views,
     flow: facts::FlowScratch,
     writer: bitcode::Writer,
     assembler: Assembler,
@@ -52,7 +57,10 @@ impl Backend {
         let functions = lower::lower(ir, target, &units, &mut self.builder, &mut self.scratch)?;
         self.builder.sweep();
         let program = Program { ir, target: facts::settle_target(target, &units, &functions, &self.builder) };
-        let facts = Facts::collect(&program, &units, &functions, &mut self.builder, &self.scratch, &mut self.flow)?;
+        let resources = bind::bind(&program, &functions, &mut self.builder, &mut self.views)?;
+        let code =
+            Code { module: &self.builder, functions: &functions, imports: &self.scratch.imports, views: &self.views };
+        let facts = Facts::collect(&program, &units, &code, resources, &mut self.flow)?;
         describe::metadata(&program, &facts, &mut self.builder, &self.scratch.handles);
         #[cfg(debug_assertions)]
         if let Err(fault) = self.builder.verify() {

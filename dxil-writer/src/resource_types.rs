@@ -2,11 +2,14 @@
 
 use dixel_ir::{Description, Field, Layout, Member, Resource, ResourceData, Scalar, Shape, Type};
 use dixel_spec::{
-    resource::{Binding, ResourceKind},
+    resource::{Binding, ComponentType, ResourceKind},
     triple::Target,
 };
 
-use crate::low::{Module, Ty};
+use crate::{
+    low::{Module, Ty},
+    signature::component_type,
+};
 
 /// The scalar that stands for another in a buffer.
 pub fn in_buffer(scalar: Scalar, target: Target) -> Scalar {
@@ -17,6 +20,17 @@ pub fn in_buffer(scalar: Scalar, target: Target) -> Scalar {
         Scalar::U16 => Scalar::U32,
         Scalar::F16 => Scalar::F32,
         _ => scalar,
+    }
+}
+
+/// A texel's components as the format has them: 64-bit ones are pairs of words, and the validator knows normalised ones
+/// only at 32 bits.
+pub fn texel_component(ty: ResourceData) -> ComponentType {
+    match ty.texel().scalar {
+        _ if ty.unorm => ComponentType::UnormF32,
+        _ if ty.snorm => ComponentType::SnormF32,
+        scalar if scalar.bits() == 64 => ComponentType::U32,
+        scalar => component_type(scalar),
     }
 }
 

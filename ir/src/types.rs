@@ -138,6 +138,12 @@ impl Type {
         }
     }
 
+    /// A number that no other type of its module has.
+    #[doc(hidden)]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
     #[doc(hidden)]
     #[inline]
     pub const fn numeric(self) -> Option<Numeric> {

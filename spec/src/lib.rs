@@ -43,6 +43,7 @@ pub mod pipeline;
 pub mod rdat;
 pub mod resource;
 pub mod root_signature;
+pub mod rows;
 pub mod semantic;
 pub mod subobject;
 pub mod tags;

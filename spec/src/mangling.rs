@@ -1,7 +1,99 @@
-//! The pieces of a symbol that links with DXC's libraries. They follow Microsoft's scheme for C++.
+//! The symbols that link with DXC's libraries. They follow Microsoft's scheme for C++.
+//!
+//! `float2 shade(inout Ray, float2)` is `?shade@@YA?AV?$vector@M$01@@URay@@V1@@Z`: the name, `YA`, the result, the
+//! parameters and `@Z`. A name that comes again is a digit, here the `1` for the vector's. So is a whole parameter.
+
+/// HLSL's scalar types, as far as symbols tell them apart.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scalar {
+    Bool,
+    I16,
+    U16,
+    I32,
+    U32,
+    I64,
+    U64,
+    F16,
+    F32,
+    F64,
+    /// `half` where it has 32 bits.
+    WideHalf,
+    MinI16,
+    MinU16,
+    MinF16,
+    PackedI8,
+    PackedU8,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keyword {
+    Struct,
+    Class,
+    Enum,
+}
+
+#[derive(PartialEq)]
+pub enum Type<'a> {
+    Void,
+    Scalar(Scalar),
+    Vector(Scalar, u32),
+    Matrix {
+        scalar: Scalar,
+        rows: u32,
+        columns: u32,
+    },
+    /// With the length of each dimension.
+    Array(Box<Self>, Vec<u32>),
+    Declared {
+        keyword: Keyword,
+        /// Its name and the namespaces around it, the innermost first.
+        path: Vec<&'a str>,
+        /// Tells apart types of one name.
+        id: usize,
+    },
+}
+
+#[derive(PartialEq)]
+pub struct Parameter<'a> {
+    pub ty: Type<'a>,
+    /// Whether it is `out` or `inout`.
+    pub is_out: bool,
+}
+
+/// The symbol of a function. `path` is its name and the namespaces around it, the innermost first.
+pub fn symbol(path: &[&str], result: &Type, parameters: &[Parameter]) -> String {
+    let mut mangler = Mangler { text: "?".to_owned(), names: Vec::new() };
+    mangler.path(path);
+    mangler.text += if matches!(result, Type::Void | Type::Scalar(_)) { "YA" } else { "YA?A" };
+    mangler.ty(result);
+    let mut spelled = Vec::new();
+    for parameter in parameters {
+        if let Some(digit) = back_reference(&spelled, |&known| known == parameter) {
+            mangler.text.push(digit);
+            continue;
+        }
+        let start = mangler.text.len();
+        mangler.parameter(parameter);
+        // A digit is no shorter than one letter, so that is not counted.
+        if mangler.text.len() > start + 1 {
+            spelled.push(parameter);
+        }
+    }
+    mangler.text + if parameters.is_empty() { "XZ" } else { "@Z" }
+}
+
+/// The name of the function that a symbol, mangled or not, stands for.
+pub fn name(symbol: &str) -> &str {
+    symbol.strip_prefix('?').and_then(|mangled| mangled.split('@').next()).unwrap_or(symbol)
+}
+
+/// The digit that stands for one of the first ten things that were spelled out.
+fn back_reference<T>(spelled: &[T], is_it: impl FnMut(&T) -> bool) -> Option<char> {
+    char::from_digit(spelled.iter().take(10).position(is_it)? as u32, 10)
+}
 
 /// 1 to 10 are the digits; other numbers are hexadecimal, with `A` to `P` for digits.
-pub fn number(value: u32) -> String {
+fn number(value: u32) -> String {
     if (1..=10).contains(&value) {
         return (value - 1).to_string();
     }
@@ -9,31 +101,114 @@ pub fn number(value: u32) -> String {
     format!("{value:x}").chars().filter_map(letter).chain(['@']).collect()
 }
 
-/// The names or parameter types that were spelled out. One of the first ten is a digit when it comes again.
-pub struct Spelled<T>(Vec<T>);
-
-impl<T> Default for Spelled<T> {
-    fn default() -> Self {
-        Self(Vec::new())
+impl Scalar {
+    fn code(self) -> &'static str {
+        match self {
+            Self::Bool => "_N",
+            Self::I16 => "F",
+            Self::U16 => "G",
+            Self::I32 => "H",
+            Self::U32 => "I",
+            Self::I64 => "_J",
+            Self::U64 => "_K",
+            Self::F16 => "$f16@",
+            Self::F32 => "M",
+            Self::F64 => "N",
+            Self::WideHalf => "$halff@",
+            Self::MinI16 => "$min16i@",
+            Self::MinU16 => "$min16ui@",
+            Self::MinF16 => "$min16f@",
+            Self::PackedI8 => "$i8_4pk@",
+            Self::PackedU8 => "$ui8_4pk@",
+        }
     }
 }
 
-impl<T> Spelled<T> {
-    pub fn digit(&self, is_it: impl FnMut(&T) -> bool) -> Option<String> {
-        self.0.iter().take(10).position(is_it).map(|position| position.to_string())
+struct Mangler {
+    text: String,
+    /// Those that were spelled out.
+    names: Vec<String>,
+}
+
+impl Mangler {
+    fn path(&mut self, path: &[&str]) {
+        for &name in path {
+            if let Some(digit) = back_reference(&self.names, |known| known == name) {
+                self.text.push(digit);
+            } else {
+                self.text.extend([name, "@"]);
+                self.names.push(name.to_owned());
+            }
+        }
+        self.text.push('@');
     }
 
-    /// A digit is no shorter than one letter, so that is not counted.
-    pub fn add(&mut self, item: T, spelling: &str) {
-        self.0.extend((spelling.len() > 1).then_some(item));
+    /// An `out` number is a reference. Aggregates are passed as themselves, with a qualifier on an array's elements.
+    fn parameter(&mut self, Parameter { ty, is_out }: &Parameter) {
+        match ty {
+            Type::Array(element, lengths) if *is_out => {
+                self.dimensions(lengths);
+                self.text += "$$CA";
+                self.ty(element);
+            }
+            Type::Declared { keyword: Keyword::Struct | Keyword::Class, .. } => self.ty(ty),
+            _ if *is_out => {
+                self.text += "AIA";
+                self.ty(ty);
+            }
+            _ => self.ty(ty),
+        }
+    }
+
+    fn dimensions(&mut self, lengths: &[u32]) {
+        self.text.push('Y');
+        self.text += &number(lengths.len() as u32);
+        self.text.extend(lengths.iter().copied().map(number));
+    }
+
+    /// An instance of the class template `vector` or `matrix`.
+    fn instance(&mut self, template: &str, scalar: Scalar, lengths: &[u32]) {
+        let arguments: String = lengths.iter().map(|&length| format!("$0{}", number(length))).collect();
+        self.text.push('V');
+        self.path(&[&format!("?${template}@{}{arguments}", scalar.code())]);
+    }
+
+    fn ty(&mut self, ty: &Type) {
+        match *ty {
+            Type::Void => self.text.push('X'),
+            Type::Scalar(scalar) => self.text += scalar.code(),
+            Type::Vector(scalar, length) => self.instance("vector", scalar, &[length]),
+            Type::Matrix { scalar, rows, columns } => self.instance("matrix", scalar, &[rows, columns]),
+            Type::Array(ref element, ref lengths) => {
+                self.dimensions(lengths);
+                self.ty(element);
+            }
+            Type::Declared { keyword, ref path, .. } => {
+                self.text += match keyword {
+                    Keyword::Struct => "U",
+                    Keyword::Class => "V",
+                    Keyword::Enum => "W4",
+                };
+                self.path(path);
+            }
+        }
     }
 }
 
-impl Spelled<String> {
-    pub fn name(&mut self, name: &str) -> String {
-        self.digit(|known| known == name).unwrap_or_else(|| {
-            self.0.push(name.to_owned());
-            format!("{name}@")
-        })
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_and_parameters_that_come_again_are_digits() {
+        let pair = || Type::Vector(Scalar::F32, 2);
+        let ray = Type::Declared { keyword: Keyword::Struct, path: vec!["Ray"], id: 0 };
+        let parameters = [Parameter { ty: ray, is_out: true }, Parameter { ty: pair(), is_out: false }];
+        assert_eq!(symbol(&["shade"], &pair(), &parameters), "?shade@@YA?AV?$vector@M$01@@URay@@V1@@Z");
+
+        let parameters = [Type::Scalar(Scalar::F32), pair(), pair()].map(|ty| Parameter { ty, is_out: false });
+        let mangled = symbol(&["f", "space"], &Type::Void, &parameters);
+        assert_eq!(mangled, "?f@space@@YAXMV?$vector@M$01@@0@Z");
+        assert_eq!(name(&mangled), "f");
     }
 }

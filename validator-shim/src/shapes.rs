@@ -1,29 +1,11 @@
 //! What the checks ask about each type, worked out once, members first.
 
-use dixel_spec::{flags::ShaderFlags, ops::Overload};
+use dixel_spec::{flags::ShaderFlags, ops};
 
 use crate::{
     module::{GROUPSHARED, Module, Type, TypeId},
     rule::{Decl, Rule, Types},
 };
-
-/// The structs that DXIL defines. Their letters spell the forms of operations.
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(u8)]
-pub enum Builtin {
-    Handle = b'H',
-    Texel = b'T',
-    ConstantRow = b'R',
-    Dimensions = b'D',
-    SamplePosition = b'P',
-    SumAndCarry = b'C',
-    TwoWords = b'W',
-    SplitDouble = b'S',
-    FourWords = b'Q',
-    FourHalfWords = b'F',
-    Binding = b'B',
-    Annotation = b'A',
-}
 
 #[derive(Clone, Copy)]
 pub struct Shape {
@@ -33,8 +15,8 @@ pub struct Shape {
     pub scalars: u64,
     /// The type without its arrays.
     pub element: TypeId,
-    /// Its letter in the forms of operations, or zero.
-    pub letter: u8,
+    /// What it is to an operation, if it is one of the scalars or structs that DXIL defines.
+    pub dxil: Option<ops::Type>,
     /// What an instruction that touches such a value needs.
     pub flags: ShaderFlags,
     /// The rule that it breaks as a part of a variable.
@@ -44,13 +26,27 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub fn is(&self, builtin: Builtin) -> bool {
-        self.letter == builtin as u8
+    pub fn is(&self, ty: ops::Type) -> bool {
+        self.dxil == Some(ty)
     }
 
     /// Whether operations return it for `extractvalue` to take apart.
     pub fn is_result(&self) -> bool {
-        self.letter.is_ascii_uppercase() && !self.is(Builtin::Binding) && !self.is(Builtin::Annotation)
+        use ops::Type::*;
+        [
+            Handle,
+            ConstantRow,
+            Texel,
+            Dimensions,
+            SamplePosition,
+            SumAndCarry,
+            SplitDouble,
+            TwoI32,
+            FourI32,
+            FourOverloads,
+        ]
+        .into_iter()
+        .any(|ty| self.is(ty))
     }
 }
 
@@ -81,7 +77,7 @@ impl Shapes {
             alignment: 1,
             scalars: 1,
             element: id,
-            letter: scalar_letter(ty),
+            dxil: scalar(ty),
             flags: ShaderFlags::empty(),
             fault: None,
             has_resource: false,
@@ -96,12 +92,12 @@ impl Shapes {
                     _ => ShaderFlags::empty(),
                 };
                 let (size, fault) = (pad(ty.bits().div_ceil(8).into(), alignment), Types::IntWidth.into());
-                Shape { size, alignment, flags, fault: (plain.letter == 0).then_some(fault), ..plain }
+                Shape { size, alignment, flags, fault: plain.dxil.is_none().then_some(fault), ..plain }
             }
             Type::Pointer { pointee, space } => Shape {
                 size: 4,
                 alignment: 4,
-                letter: if module[pointee].is_struct() { b'u' } else { 0 },
+                dxil: module[pointee].is_struct().then_some(ops::Type::Pointer),
                 flags: if space == GROUPSHARED { ShaderFlags::REQUIRES_GROUP } else { ShaderFlags::empty() },
                 fault: Some(Types::NoPtrToPtr.into()),
                 has_resource: self[pointee].has_resource,
@@ -129,8 +125,8 @@ impl Shapes {
                 }
                 whole.size = pad(whole.size, whole.alignment);
                 if name.starts_with(b"dx.") {
-                    whole.letter = self.builtin(name, fields).map_or(0, |builtin| builtin as u8);
-                    whole.fault = (!whole.is(Builtin::Handle)).then(|| Decl::DxilNsReserved.into());
+                    whole.dxil = self.builtin(name, fields);
+                    whole.fault = (!whole.is(ops::Type::Handle)).then(|| Decl::DxilNsReserved.into());
                 }
                 whole
             }
@@ -138,29 +134,32 @@ impl Shapes {
         }
     }
 
-    fn builtin(&self, name: &[u8], fields: &[TypeId]) -> Option<Builtin> {
+    fn builtin(&self, name: &[u8], fields: &[TypeId]) -> Option<ops::Type> {
+        use ops::Type::*;
         let name = str::from_utf8(name).ok()?.strip_prefix("dx.types.")?;
         let (family, suffix) = name.split_once('.').unwrap_or((name, ""));
         let suffix = suffix.strip_suffix(".8").unwrap_or(suffix);
-        let of = Overload::ALL.into_iter().find(|overload| overload.suffix() == suffix).map(|overload| overload as u8);
-        let (builtin, letters): (_, &[u8]) = match (family, of) {
-            ("Handle", None) => (Builtin::Handle, &[0]),
-            ("ResRet", Some(of)) => (Builtin::Texel, &[of, of, of, of, b'i']),
-            ("CBufRet", Some(of @ (b'd' | b'l'))) => (Builtin::ConstantRow, &[of; 2]),
-            ("CBufRet", Some(of)) if name.ends_with(".8") => (Builtin::ConstantRow, &[of; 8]),
-            ("CBufRet", Some(of)) => (Builtin::ConstantRow, &[of; 4]),
-            ("Dimensions", None) => (Builtin::Dimensions, b"iiii"),
-            ("SamplePos", None) => (Builtin::SamplePosition, b"ff"),
-            ("i32c", None) => (Builtin::SumAndCarry, b"ib"),
-            ("twoi32", None) => (Builtin::TwoWords, b"ii"),
-            ("splitdouble", None) => (Builtin::SplitDouble, b"ii"),
-            ("fouri32", None) => (Builtin::FourWords, b"iiii"),
-            ("fouri16", None) => (Builtin::FourHalfWords, b"wwww"),
-            ("ResBind", None) => (Builtin::Binding, b"iiic"),
-            ("ResourceProperties", None) => (Builtin::Annotation, b"ii"),
+        let of = ops::Overload::ALL.into_iter().find(|overload| overload.suffix() == suffix).map(ops::Overload::ty);
+        let (builtin, members): (_, &[ops::Type]) = match (family, of) {
+            // Its one member is a pointer to bytes, which is nothing to an operation.
+            ("Handle", None) => return matches!(*fields, [only] if self[only].dxil.is_none()).then_some(Handle),
+            ("ResRet", Some(of)) => (Texel, &[of, of, of, of, I32]),
+            ("CBufRet", Some(of @ (F64 | I64))) => (ConstantRow, &[of; 2]),
+            ("CBufRet", Some(of)) if name.ends_with(".8") => (ConstantRow, &[of; 8]),
+            ("CBufRet", Some(of)) => (ConstantRow, &[of; 4]),
+            ("Dimensions", None) => (Dimensions, &[I32; 4]),
+            ("SamplePos", None) => (SamplePosition, &[F32; 2]),
+            ("i32c", None) => (SumAndCarry, &[I32, I1]),
+            ("twoi32", None) => (TwoI32, &[I32; 2]),
+            ("splitdouble", None) => (SplitDouble, &[I32; 2]),
+            ("fouri32", None) => (FourI32, &[I32; 4]),
+            ("fouri16", None) => (FourOverloads, &[I16; 4]),
+            ("ResBind", None) => (Binding, &[I32, I32, I32, I8]),
+            ("ResourceProperties", None) => (Properties, &[I32; 2]),
             _ => return None,
         };
-        fields.iter().map(|&field| self[field].letter).eq(letters.iter().copied()).then_some(builtin)
+        let fits = fields.iter().map(|&field| self[field].dxil).eq(members.iter().copied().map(Some));
+        fits.then_some(builtin)
     }
 
     /// Where a member starts. An index may be negative, as a two's complement.
@@ -182,19 +181,19 @@ fn pad(size: u64, alignment: u64) -> u64 {
     size.checked_next_multiple_of(alignment).unwrap_or(u64::MAX)
 }
 
-fn scalar_letter(ty: &Type) -> u8 {
-    match ty {
-        Type::Void => b'v',
-        Type::Int(8) => b'c',
-        Type::Half => Overload::F16 as u8,
-        Type::Float => Overload::F32 as u8,
-        Type::Double => Overload::F64 as u8,
-        Type::Int(1) => Overload::I1 as u8,
-        Type::Int(16) => Overload::I16 as u8,
-        Type::Int(32) => Overload::I32 as u8,
-        Type::Int(64) => Overload::I64 as u8,
-        _ => 0,
-    }
+fn scalar(ty: &Type) -> Option<ops::Type> {
+    Some(match ty {
+        Type::Void => ops::Type::Void,
+        Type::Half => ops::Type::F16,
+        Type::Float => ops::Type::F32,
+        Type::Double => ops::Type::F64,
+        Type::Int(1) => ops::Type::I1,
+        Type::Int(8) => ops::Type::I8,
+        Type::Int(16) => ops::Type::I16,
+        Type::Int(32) => ops::Type::I32,
+        Type::Int(64) => ops::Type::I64,
+        _ => return None,
+    })
 }
 
 /// HLSL's objects are known by their names alone.

@@ -13,7 +13,8 @@ use dixel_spec::{
 };
 
 use crate::{
-    facts::{Facts, UsedResource},
+    bind::UsedResource,
+    facts::Facts,
     low::{Md, Module, Ty},
     lower::{Handles, whole_type},
     program::Program,
@@ -61,7 +62,7 @@ fn structs(program: &Program, facts: &Facts, module: &mut Module, handles: &Hand
     let mut all = Structs { target: program.target, seen, module };
     // A struct has one annotation. Only constant buffers take their offsets from it, so they go first.
     let with_rows = |has_rows| facts.resources.iter().filter(move |resource| resource.ty.kind.has_rows() == has_rows);
-    for &UsedResource { source, ty, record } in with_rows(true).chain(with_rows(false)) {
+    for &UsedResource { source, ty, record, .. } in with_rows(true).chain(with_rows(false)) {
         let Some(description) = &program.ir.resources[source.index()].description else { continue };
         let whole = described_struct(all.module, all.target, record.name, ty, description);
         let fields = || description.fields(if ty.kind.has_rows() { record.name } else { "h" });

@@ -16,11 +16,12 @@ use dixel_spec::{
 use super::{annotations, entries};
 use crate::{
     IDENTITY,
-    facts::{EntryFacts, Facts, UsedResource},
+    bind::UsedResource,
+    facts::{EntryFacts, Facts},
     low::{AddressSpace, Mark, Md, Module, Ty},
-    lower::{Handle, Handles},
+    lower::Handles,
     program::Program,
-    resource_types::symbol_type,
+    resource_types::{symbol_type, texel_component},
     signature::Which,
 };
 
@@ -38,7 +39,7 @@ pub fn metadata(program: &Program, facts: &Facts, module: &mut Module, handles: 
     ];
     nodes.into_iter().for_each(|(name, node)| module.md_named(name, &[node]));
 
-    let resources = resources(program, facts, module, handles);
+    let resources = resources(program, facts, module);
     if resources != Md::NULL {
         module.md_named("dx.resources", &[resources]);
     }
@@ -75,28 +76,23 @@ fn attachments(facts: &Facts, module: &mut Module) {
     }
 }
 
-fn resources(program: &Program, facts: &Facts, module: &mut Module, handles: &Handles) -> Md {
+fn resources(program: &Program, facts: &Facts, module: &mut Module) -> Md {
     if facts.resources.is_empty() {
         return Md::NULL;
     }
     let lists = [ResourceClass::Srv, ResourceClass::Uav, ResourceClass::Cbv, ResourceClass::Sampler].map(|class| {
         let of_class = facts.resources.iter().filter(|resource| resource.record.class == class);
-        module.md_list(of_class, |module, used| resource(program, used, module, handles))
+        module.md_list(of_class, |module, used| resource(program, used, module))
     });
     module.md_tuple(&lists)
 }
 
-fn resource(
-    program: &Program,
-    &UsedResource { source, ty, record }: &UsedResource,
-    module: &mut Module,
-    handles: &Handles,
-) -> Md {
+fn resource(program: &Program, &UsedResource { source, ty, record, symbol }: &UsedResource, module: &mut Module) -> Md {
     let symbol_type = symbol_type(module, program.target, &program.ir.resources[source.index()], ty);
     let pointer = module.types.pointer(symbol_type, AddressSpace::Default);
-    let symbol = match handles.symbols.get(&source) {
-        Some(&global) if module[global].ty == pointer => global,
-        Some(&global) => module.constant_cast(global, pointer),
+    let symbol = match symbol {
+        Some(global) if module[global].ty == pointer => global,
+        Some(global) => module.constant_cast(global, pointer),
         None => module.undef(pointer),
     };
     let name = if program.is_library() || program.keeps_names() { record.name } else { "" };
@@ -118,7 +114,7 @@ fn resource(
         ResourceKind::StructuredBuffer => Some([STRIDE, ty.bytes]),
         ResourceKind::AccelerationStructure => Some([COMPONENT, ComponentType::I32.code()]),
         ResourceKind::TextureBuffer => Some([COMPONENT, ComponentType::U32.code()]),
-        kind => kind.is_typed().then(|| [COMPONENT, Handle::component_type(ty).code()]),
+        kind => kind.is_typed().then(|| [COMPONENT, texel_component(ty).code()]),
     };
     fields.push(
         module.md_i32s([tag, record.uses_atomic_int64.then_some([ATOMIC_64, 1])].into_iter().flatten().flatten()),

@@ -7,8 +7,7 @@ use dixel_spec::{
     root_signature::{RootFlags, RootSignature, Visibility, stage_access},
 };
 
-use super::resources::{UsedResource, blame};
-use crate::program::Program;
+use crate::{bind::UsedResource, program::Program};
 
 pub fn check(
     program: &Program,
@@ -37,30 +36,17 @@ pub fn check(
                 && binding.last_register() <= range.binding.last_register()
         });
         let needs_descriptor = kind.is_typed() || has_counter;
-        match covering {
-            None => {
-                return Err(blame(
-                    program,
-                    resource,
-                    format_args!("is not in the root signature for a {stage} shader"),
-                ));
-            }
+        let problem = match covering {
+            None => format!("is not in the root signature for a {stage} shader"),
             Some(_) if signature.flags.intersects(denial) => {
-                return Err(blame(
-                    program,
-                    resource,
-                    format_args!("is used, but the root signature denies {stage} shaders access"),
-                ));
+                format!("is used, but the root signature denies {stage} shaders access")
             }
             Some(range) if range.by_address && needs_descriptor => {
-                return Err(blame(
-                    program,
-                    resource,
-                    "needs a descriptor table, but the root signature has a root descriptor",
-                ));
+                "needs a descriptor table, but the root signature has a root descriptor".into()
             }
-            Some(_) => {}
-        }
+            Some(_) => continue,
+        };
+        return Err(resource.blame(program, problem));
     }
     Ok(())
 }

@@ -5,7 +5,10 @@ use dixel_ir::{Error, Function, FunctionData, ResourceId, Result};
 use dixel_spec::{
     bitcode::{BinaryOp, CastOp},
     flags::ShaderFlags as Flags,
-    ops::{DxOp, Lanes},
+    ops::{
+        DxOp, Lanes, Operand,
+        barrier::{self, Memory, Semantics},
+    },
     resource::ResourceKind,
     semantic::SemanticKind,
     triple::{ShaderModel, Stage, Stages, Target, ValidatorVersion},
@@ -13,8 +16,8 @@ use dixel_spec::{
 
 use super::legality;
 use crate::{
-    low::{AddressSpace, Module, Op, Ty, Val},
-    lower::Handles,
+    bind::Views,
+    low::{AddressSpace, Module, Op, Ty, Val, View},
     program::{Program, Role, Unit, first_model},
     signature::Which,
 };
@@ -42,30 +45,37 @@ pub struct FunctionFacts<'a> {
     pub imports: Vec<Val>,
 }
 
-/// Where a call keeps its offsets, and its least level if it takes one.
-pub fn sampling_operands(op: DxOp, count: usize) -> (std::ops::Range<usize>, Option<usize>) {
-    use DxOp::*;
-    match op {
-        TextureLoad => (5..8, None),
-        Sample | SampleBias | SampleGrad | SampleCmp | SampleCmpGrad | SampleCmpBias => (6..9, Some(count - 1)),
-        SampleLevel | SampleCmpLevelZero | SampleCmpLevel => (6..9, None),
-        _ => (0..0, None),
-    }
+fn barrier_operands(module: &Module, call: Val) -> (Memory, Semantics) {
+    let constant = |name| module.constant_argument(call, name).unwrap_or(0);
+    (Memory::from_bits_retain(constant(Operand::Memory)), Semantics::from_bits_retain(constant(Operand::Semantics)))
 }
 
 /// Whether a call is a barrier that only a thread group can pass.
 pub fn is_group_barrier(module: &Module, call: Val, op: DxOp) -> bool {
-    let constant = |index: usize| module.as_u32(module.arguments(call)[index]).unwrap_or(0);
     match op {
-        DxOp::Barrier => constant(0) != 2,
-        DxOp::BarrierByMemoryType => constant(0) & 2 != 0 || constant(1) & 3 != 0,
-        DxOp::BarrierByMemoryHandle => constant(1) & 3 != 0,
+        DxOp::Barrier => module.constant_argument(call, Operand::Mode) != Some(barrier::Mode::DEVICE_FENCE.bits()),
+        DxOp::BarrierByMemoryType | DxOp::BarrierByMemoryHandle => {
+            let (memory, semantics) = barrier_operands(module, call);
+            memory.contains(Memory::GROUPSHARED) || semantics.intersects(Semantics::SYNC | Semantics::GROUP_SCOPE)
+        }
         _ => false,
     }
 }
 
+/// Whether a linker could turn a `barrierByMemoryType` into the barrier of older models.
+fn has_older_barrier(module: &Module, call: Val) -> bool {
+    let (memory, semantics) = barrier_operands(module, call);
+    let orders_memory = !memory.is_empty() && !semantics.is_empty();
+    orders_memory || memory.contains(Memory::GROUPSHARED) || semantics.contains(Semantics::SYNC)
+}
+
+/// The resource that the validator traces a handle back to. It finds none for an element of a library's array.
+fn traced(program: &Program, view: View) -> Option<ResourceId> {
+    view.resource.filter(|id| !program.is_library() || program.ir.resources[id.index()].binding.count() == 1)
+}
+
 impl<'a> FunctionFacts<'a> {
-    pub fn collect(program: &Program<'a>, unit: &Unit, value: Val, module: &Module, handles: &Handles) -> Result<Self> {
+    pub fn collect(program: &Program<'a>, unit: &Unit, value: Val, module: &Module, views: &Views) -> Result<Self> {
         let (target, function) = (program.target, module.function(value));
         let size = |pointer: Val| {
             module.types.layout(module.types.pointee(module[pointer].ty).0, target.has_native_16bit_types()).0
@@ -80,7 +90,7 @@ impl<'a> FunctionFacts<'a> {
             flags: if target.has_native_16bit_types() { Flags::NATIVE_LOW_PRECISION } else { Flags::empty() },
             allowed_stages: Stages::ALL,
             first_model: ShaderModel::V6_0,
-            resources: Vec::with_capacity(if program.is_library() { 0 } else { handles.of_value.len() }),
+            resources: Vec::with_capacity(if program.is_library() { 0 } else { views.len() }),
             with_atomic_int64: Vec::new(),
             updates_counters: false,
             payload_bytes: parameter_size(0),
@@ -108,17 +118,17 @@ impl<'a> FunctionFacts<'a> {
                 _ => {}
             }
             if let Op::Call(op) = inst.op {
-                facts.note_call(module, value, op, handles, target);
+                facts.note_call(program, module, views, value, op);
                 facts.note_compatibility(module, value, op, target);
                 match op {
                     DxOp::GetMeshPayload if facts.payload_bytes != 0 => {
                         verdict = Err(Error::new("has another type than it had before"))
                     }
                     DxOp::GetMeshPayload => facts.payload_bytes = size(value),
-                    DxOp::DispatchMesh => facts.payload_bytes = size(module.arguments(value)[3]),
+                    DxOp::DispatchMesh => facts.payload_bytes = size(module.argument(value, Operand::Payload)),
                     _ => {}
                 }
-                verdict = verdict.and_then(|()| legality::check_call(program, unit, module, handles, value, op));
+                verdict = verdict.and_then(|()| legality::check_call(program, unit, module, views, value, op));
             }
             verdict.map_err(|error| legality::blame(program.ir, error, module.origin(value)))?;
         }
@@ -129,18 +139,19 @@ impl<'a> FunctionFacts<'a> {
         Ok(facts)
     }
 
-    fn note_call(&mut self, module: &Module, call: Val, op: DxOp, handles: &Handles, target: Target) {
+    fn note_call(&mut self, program: &Program, module: &Module, views: &Views, call: Val, op: DxOp) {
         use DxOp::*;
-        let (arguments, is_recent) = (module.arguments(call), target.follows(ValidatorVersion::V1_8));
-        let handle = |value: Val| handles.of_value.get(value);
-        let (offsets, least_level) = sampling_operands(op, arguments.len());
+        let target = program.target;
+        let is_recent = target.follows(ValidatorVersion::V1_8);
+        let accessed = || views.get(module.argument(call, Operand::Resource)).copied();
+        let least_level = module.arguments(call, Operand::Clamp).first().copied();
         let is_computed = |&value: &Val| !matches!(module[value].op, Op::Number | Op::Undef);
         let mut add = |flag: Flags, applies: bool| self.flags |= if applies { flag } else { Flags::empty() };
-        add(Flags::ADVANCED_TEXTURE_OPS, arguments[offsets].iter().any(is_computed));
+        add(Flags::ADVANCED_TEXTURE_OPS, module.arguments(call, Operand::Offset).iter().any(is_computed));
         add(Flags::WAVE_OPS, op.info().lanes == Lanes::Wave);
         add(Flags::USES_DERIVATIVES, op.info().lanes == Lanes::Gradient);
         add(Flags::REQUIRES_GROUP, is_group_barrier(module, call, op));
-        if let Some(level) = least_level.map(|index| arguments[index]) {
+        if let Some(level) = least_level {
             add(
                 Flags::TILED_RESOURCES,
                 is_recent && module[level].op != Op::Undef && module.as_float(level) != Some(0.0),
@@ -161,19 +172,19 @@ impl<'a> FunctionFacts<'a> {
                 let is_annotated = target.shader_model() >= ShaderModel::V6_6;
                 let is_wide =
                     |ty: dixel_ir::ResourceData| ty.texel().scalars() > 1 || !target.follows(ValidatorVersion::V1_1);
-                let noticed = handle(arguments[0]).filter(|it| is_annotated || it.is_traceable);
+                let noticed = accessed().filter(|&view| is_annotated || traced(program, view).is_some());
                 add(Flags::TYPED_UAV_LOAD_FORMATS, noticed.is_some_and(|it| it.ty.writable && is_wide(it.ty)));
             }
             AtomicBinOp | AtomicCompareExchange if module[call].ty == Ty::I64 => {
-                if let Some(handle) = handle(arguments[0]) {
-                    add(Flags::ATOMIC_INT64_TYPED, handle.ty.kind.is_typed());
-                    add(Flags::ATOMIC_INT64_HEAP, !handle.is_traceable);
-                    let is_new = |id: &ResourceId| handle.is_traceable && !self.with_atomic_int64.contains(id);
-                    self.with_atomic_int64.extend(handle.resource.filter(is_new));
+                if let Some(view) = accessed() {
+                    let resource = traced(program, view);
+                    add(Flags::ATOMIC_INT64_TYPED, view.ty.kind.is_typed());
+                    add(Flags::ATOMIC_INT64_HEAP, resource.is_none());
+                    self.with_atomic_int64.extend(resource.filter(|id| !self.with_atomic_int64.contains(id)));
                 }
             }
             CreateHandle | CreateHandleForLib | AnnotateHandle => {
-                if let Some(handle) = handle(call) {
+                if let Some(handle) = views.get(call) {
                     let heap = if handle.ty.kind == ResourceKind::Sampler {
                         Flags::SAMPLER_HEAP
                     } else {
@@ -199,15 +210,10 @@ impl<'a> FunctionFacts<'a> {
             return;
         }
         let (info, is_1_5) = (op.info(), target.follows(ValidatorVersion::V1_5));
-        let constant = |index: usize| module.as_u32(module.arguments(call)[index]).unwrap_or(0);
         // A linker can rewrite some operations for older models.
         self.first_model = self.first_model.max(match op {
             AnnotateHandle if target.validator_version() == ValidatorVersion::V1_6 => info.first_model,
-            BarrierByMemoryType
-                if constant(0) & 2 == 0 && constant(1) & 1 == 0 && (constant(0) == 0 || constant(1) == 0) =>
-            {
-                info.first_model
-            }
+            BarrierByMemoryType if !has_older_barrier(module, call) => info.first_model,
             RawBufferLoad | RawBufferStore | CreateHandleForLib | AnnotateHandle | QuadVote | BarrierByMemoryType => {
                 ShaderModel::V6_0
             }
@@ -249,8 +255,7 @@ impl<'a> FunctionFacts<'a> {
 }
 
 fn unmangled(function: &FunctionData) -> &str {
-    let Some(symbol) = &function.symbol else { return &function.name };
-    symbol.strip_prefix('?').and_then(|mangled| mangled.split('@').next()).unwrap_or(symbol)
+    function.symbol.as_deref().map_or(&function.name, dixel_spec::mangling::name)
 }
 
 fn model_of_flags(flags: Flags, is_recent: bool) -> ShaderModel {

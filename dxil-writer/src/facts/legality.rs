@@ -3,15 +3,15 @@
 use dixel_ir::{Contents, Error, InstId, Result, ensure};
 use dixel_spec::{
     flags::ShaderFlags,
-    ops::{DxOp, Lanes},
+    ops::{DxOp, Lanes, Operand},
     semantic::SemanticKind,
     triple::{ShaderModel, Stage, Stages, ValidatorVersion},
 };
 
-use super::function::{FunctionFacts, is_group_barrier, sampling_operands};
+use super::function::{FunctionFacts, is_group_barrier};
 use crate::{
+    bind::Views,
     low::{Module, Op, Val},
-    lower::Handles,
     program::{Program, Role, Unit},
     signature::Which,
 };
@@ -33,16 +33,8 @@ pub fn check_memory(unit: &Unit, flags: ShaderFlags) -> Result<()> {
     Ok(())
 }
 
-pub fn check_call(
-    program: &Program,
-    unit: &Unit,
-    module: &Module,
-    handles: &Handles,
-    call: Val,
-    op: DxOp,
-) -> Result<()> {
-    let (info, stage, model, arguments) =
-        (op.info(), unit.stage(), program.target.shader_model(), module.arguments(call));
+pub fn check_call(program: &Program, unit: &Unit, module: &Module, views: &Views, call: Val, op: DxOp) -> Result<()> {
+    let (info, stage, model) = (op.info(), unit.stage(), program.target.shader_model());
     let needs = |what: &str, first: ShaderModel| {
         ensure!(model >= first, "{what}needs shader model {first}, not {model} (DXIL's {})", info.name);
         Ok(())
@@ -75,21 +67,24 @@ pub fn check_call(
         let has_quads = if (height, depth) == (1, 1) { width % 4 == 0 } else { width % 2 == 0 && height % 2 == 0 };
         ensure!(has_quads, "takes derivatives, but {width} by {height} by {depth} threads do not divide into quads");
     }
-    for &offset in &arguments[sampling_operands(op, arguments.len()).0] {
+    for &offset in module.arguments(call, Operand::Offset) {
         match module.as_signed(offset) {
             Some(known) => ensure!((-8..8).contains(&known), "has an offset of {known}, outside -8 to 7"),
             None if module[offset].op == Op::Undef => {}
             None => needs("has a computed offset, which ", ShaderModel::V6_7)?,
         }
     }
-    let handle = |value: Val| handles.of_value.get(value).map(|handle| handle.ty);
+    let handle = |value: Val| views.get(value).map(|view| view.ty);
     match op {
         DxOp::Sample | DxOp::SampleBias | DxOp::SampleLevel | DxOp::SampleGrad
-            if handle(arguments[0]).is_some_and(|texture| !texture.texel().scalar.is_float()) =>
+            if handle(module.argument(call, Operand::Resource))
+                .is_some_and(|texture| !texture.texel().scalar.is_float()) =>
         {
             needs("of an integer texture ", ShaderModel::V6_7)?;
         }
-        DxOp::CalculateLOD if handle(arguments[1]).is_some_and(|sampler| sampler.comparison) => {
+        DxOp::CalculateLOD
+            if handle(module.argument(call, Operand::Sampler)).is_some_and(|sampler| sampler.comparison) =>
+        {
             needs("with a comparison sampler ", ShaderModel::V6_8)?;
         }
         DxOp::CreateHandle | DxOp::CreateHandleForLib | DxOp::AnnotateHandle => {

@@ -4,8 +4,6 @@ mod coverage;
 mod dependencies;
 mod function;
 mod legality;
-mod registers;
-mod resources;
 mod usage;
 
 pub use dependencies::FlowScratch;
@@ -19,14 +17,23 @@ use dixel_spec::{
     triple::{ShaderModel, Stage, Stages, Target, ValidatorVersion},
 };
 pub use function::FunctionFacts;
-pub use resources::UsedResource;
 
 use crate::{
+    bind::{UsedResource, Views},
     low::{AddressSpace, Builder, Module, Val},
-    lower::Scratch,
     program::{Program, Role, Unit},
     signature::Signatures,
 };
+
+/// The finished code, swept and bound.
+pub struct Code<'a> {
+    pub module: &'a Builder,
+    /// By unit.
+    pub functions: &'a [Val],
+    /// The imported functions that lowering declared.
+    pub imports: &'a [(Function, Val)],
+    pub views: &'a Views,
+}
 
 pub struct Facts<'a> {
     pub flags: ShaderFlags,
@@ -53,17 +60,20 @@ impl<'a> Facts<'a> {
     pub fn collect(
         program: &Program<'a>,
         units: &[Unit<'a>],
-        values: &[Val],
-        module: &mut Builder,
-        Scratch { handles, imports, .. }: &Scratch,
+        code: &Code,
+        mut resources: Vec<UsedResource<'a>>,
         flow: &mut FlowScratch,
     ) -> Result<Self> {
-        let functions = units
-            .iter()
-            .zip(values)
-            .map(|(unit, &value)| FunctionFacts::collect(program, unit, value, module, handles));
-        let functions = functions.collect::<Result<Vec<_>>>()?;
-        let resources = resources::number(program, &functions, module, handles)?;
+        let module = code.module;
+        let mut functions = Vec::with_capacity(units.len());
+        for (unit, &value) in units.iter().zip(code.functions) {
+            functions.push(FunctionFacts::collect(program, unit, value, module, code.views)?);
+        }
+        for source in functions.iter().flat_map(|function| &function.with_atomic_int64) {
+            if let Some(resource) = resources.iter_mut().find(|resource| resource.source == *source) {
+                resource.record.uses_atomic_int64 = true;
+            }
+        }
         if let Some(signature) = units.iter().find_map(|unit| unit.entry?.root_signature.as_ref()) {
             coverage::check(program, signature, &resources, functions.iter().map(|function| function.flags).collect())?;
         }
@@ -71,7 +81,7 @@ impl<'a> Facts<'a> {
         let mut entries = Vec::new();
         for (index, unit) in units.iter().enumerate() {
             let (Role::Entry, Some(entry)) = (unit.role, unit.entry) else { continue };
-            let phases = &values[index - usize::from(unit.stage() == Stage::Hull)..=index];
+            let phases = &code.functions[index - usize::from(unit.stage() == Stage::Hull)..=index];
             let signatures = usage::masks(program.ir, unit, phases, module)?;
             let has_tables = !program.is_library() && !signatures.is_empty();
             let dependencies = if has_tables {
@@ -82,7 +92,7 @@ impl<'a> Facts<'a> {
             entries.push(EntryFacts { entry, unit: index, signatures, dependencies });
         }
 
-        let imports = imports.iter().copied().filter(|&(_, callee)| module.is_live(callee)).collect();
+        let imports = code.imports.iter().copied().filter(|&(_, callee)| module.is_live(callee)).collect();
         let groupshared_bytes = groupshared_bytes(program, module)?;
         let mut facts = Self { flags: ShaderFlags::empty(), resources, functions, entries, groupshared_bytes, imports };
         facts.settle_flags(program);

@@ -1,7 +1,11 @@
 //! Which parts of its signatures a shader reads and writes.
 
 use dixel_ir::{Contents, Error, Result};
-use dixel_spec::{ops::DxOp, semantic::SemanticKind, triple::Stage};
+use dixel_spec::{
+    ops::{DxOp, Operand},
+    semantic::SemanticKind,
+    triple::Stage,
+};
 
 use crate::{
     low::{Module, Val},
@@ -31,29 +35,42 @@ impl Access {
             StorePatchConstant | StorePrimitiveOutput => (Which::Third, true),
             _ => return None,
         };
-        let constant = |index: usize| module.as_u32(module.arguments(call)[index]);
-        Some(Self { which, element: constant(0)? as usize, row: constant(1), column: constant(2)?, is_write })
+        Some(Self {
+            which,
+            element: module.constant_argument(call, Operand::Element)? as usize,
+            row: module.constant_argument(call, Operand::Row),
+            column: module.constant_argument(call, Operand::Column)?,
+            is_write,
+        })
     }
 }
 
+/// The signatures with the masks of what `phases` use. A system value that is an output must be written whole.
 pub fn masks<'a>(ir: &Contents, unit: &Unit<'a>, phases: &[Val], module: &Module) -> Result<Signatures<'a>> {
     let mut signatures = unit.signatures.clone();
-    let calls = phases.iter().filter(|_| !unit.signatures.is_empty()).flat_map(|&phase| module.calls(phase));
+    if signatures.is_empty() {
+        return Ok(signatures);
+    }
+    let calls = phases.iter().flat_map(|&phase| module.calls(phase));
     for access in calls.filter_map(|(call, op)| Access::of(module, call, op)) {
         let element = &mut signatures[access.which][access.element];
-        element.used |= u8::from(access.is_write || access.which != Which::Outputs) << access.column;
-        element.dynamically_indexed |= u8::from(access.row.is_none()) << access.column;
+        // Reading an output back is no use of it.
+        if access.is_write || access.which != Which::Outputs {
+            element.used |= 1 << access.column;
+        }
+        if access.row.is_none() {
+            element.dynamically_indexed |= 1 << access.column;
+        }
     }
 
     let written = if unit.stage() == Stage::Hull { Which::Third } else { Which::Outputs };
-    let must_be_whole = signatures[written]
-        .iter()
-        .filter(|element| !matches!(element.kind, SemanticKind::Arbitrary | SemanticKind::Target));
-    if let Some(element) = must_be_whole.into_iter().find(|element| element.used != (1 << element.columns) - 1) {
-        let function = ir.function(unit.function);
-        return Err(
-            Error::new(format_args!("`{}` never writes its output {}", function.name, element.name)).at(function.span)
-        );
+    for element in signatures[written].iter() {
+        let must_be_whole = !matches!(element.kind, SemanticKind::Arbitrary | SemanticKind::Target);
+        if must_be_whole && element.used != (1 << element.columns) - 1 {
+            let function = ir.function(unit.function);
+            let message = format!("`{}` never writes its output {}", function.name, element.name);
+            return Err(Error::new(message).at(function.span));
+        }
     }
     Ok(signatures)
 }

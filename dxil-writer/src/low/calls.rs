@@ -1,10 +1,15 @@
 //! Calls of `dx.op` functions, which are declared on first use.
 
+use std::ops::Range;
+
 use arrayvec::ArrayVec;
-use dixel_spec::ops::{Attribute, DxOp, Lanes, Returns};
+use dixel_spec::ops::{Attribute, Class, DxOp, Lanes, Operand, Type};
 use rustc_hash::FxHashMap;
 
 use super::{Builder, Mark, Module, Op, Ty, Val};
+
+/// A call's operands start with the callee and the opcode.
+const FIRST_ARGUMENT: usize = 2;
 
 #[derive(Clone, Copy)]
 struct Callee {
@@ -19,7 +24,7 @@ pub(super) struct Callees {
     /// By operation: the overload that was called last.
     latest: Vec<Option<Callee>>,
     /// Operations of one class share a declaration.
-    by_class: FxHashMap<(&'static str, Ty), (Val, Ty)>,
+    by_class: FxHashMap<(Class, Ty), (Val, Ty)>,
 }
 
 impl Callees {
@@ -30,12 +35,35 @@ impl Callees {
     }
 }
 
+impl Module {
+    /// The arguments of a `dx.op` call that have this name; none if the operation lacks it.
+    pub fn arguments(&self, call: Val, name: Operand) -> &[Val] {
+        &self.operands(call)[self.operand_positions(call, name)]
+    }
+
+    /// The first argument with a name that the operation is known to have.
+    pub fn argument(&self, call: Val, name: Operand) -> Val {
+        self.arguments(call, name)[0]
+    }
+
+    /// `None` if the argument is computed, or if the operation lacks it.
+    pub fn constant_argument(&self, call: Val, name: Operand) -> Option<u32> {
+        self.as_u32(*self.arguments(call, name).first()?)
+    }
+
+    pub(super) fn operand_positions(&self, call: Val, name: Operand) -> Range<usize> {
+        let Op::Call(op) = self[call].op else { unreachable!("only operations name their arguments") };
+        let positions = op.info().class.positions(name);
+        FIRST_ARGUMENT + positions.start..FIRST_ARGUMENT + positions.end
+    }
+}
+
 impl Builder {
     /// Calls an operation. `overload` is void for one that has none.
     pub fn call(&mut self, op: DxOp, overload: Ty, arguments: &[Val]) -> Val {
         let info = op.info();
-        let reads_constants =
-            matches!(op, DxOp::CreateHandle | DxOp::CreateHandleForLib | DxOp::CBufferLoadLegacy | DxOp::GetDimensions);
+        // These read memory, but none that a shader can write.
+        let reads_constants = matches!(op, DxOp::CBufferLoadLegacy | DxOp::GetDimensions);
         let is_pure = (info.attribute == Attribute::ReadNone && info.lanes == Lanes::Solo) || reads_constants;
         self.call_shared_if(is_pure, op, overload, arguments)
     }
@@ -46,10 +74,10 @@ impl Builder {
             return folded;
         }
         let known = self.callees.latest[op as usize].filter(|callee| callee.overload == overload);
-        let Callee { function, opcode, result, .. } = known.unwrap_or_else(|| self.declare(op, overload, arguments));
+        let Callee { function, opcode, result, .. } = known.unwrap_or_else(|| self.callee(op, overload));
         let [start, _] = self.store_operands(&[function, opcode]);
         self.store_operands(arguments);
-        let payload = [start, arguments.len() as u32 + 2];
+        let payload = [start, (FIRST_ARGUMENT + arguments.len()) as u32];
         let mark = if self.precise && overload.is_float() && result != Ty::VOID {
             self.precise_mark(arguments)
         } else {
@@ -73,56 +101,61 @@ impl Builder {
     }
 
     #[inline(never)]
-    fn declare(&mut self, op: DxOp, overload: Ty, arguments: &[Val]) -> Callee {
-        let info = op.info();
-        let (function, result) = self.callees.by_class.get(&(info.class, overload)).copied().unwrap_or_else(|| {
-            let result = self.result_type(info.returns, overload);
-            let mut signature = ArrayVec::<Ty, 24>::from_iter([result, Ty::I32]);
-            signature.extend(arguments.iter().map(|&argument| self[argument].ty));
-            let Module { types, symbols, .. } = &mut **self;
-            let suffix = types.suffix(overload);
-            let name = symbols.join(&["dx.op.", info.class, if suffix.is_empty() { "" } else { "." }, suffix]);
-            let declared = (self.add_function(name, &signature, Some(info.attribute)), result);
-            self.callees.by_class.insert((info.class, overload), declared);
-            declared
-        });
-        let callee = Callee { function, opcode: self.i32(info.opcode), overload, result };
-        *self.callees.latest[op as usize].insert(callee)
+    fn callee(&mut self, op: DxOp, overload: Ty) -> Callee {
+        let known = self.callees.by_class.get(&(op.info().class, overload)).copied();
+        let (function, result) = known.unwrap_or_else(|| self.declare(op, overload));
+        let callee = Callee { function, opcode: self.i32(op.info().opcode), overload, result };
+        self.callees.latest[op as usize] = Some(callee);
+        callee
     }
 
-    fn result_type(&mut self, returns: Returns, overload: Ty) -> Ty {
-        let named = |builder: &mut Self, name: &str, members: &[Ty]| {
-            builder.types.structure(format_args!("dx.types.{name}"), members)
-        };
-        match returns {
-            Returns::Void => Ty::VOID,
-            Returns::Overload => overload,
-            Returns::I1 => Ty::I1,
-            Returns::I32 => Ty::I32,
-            Returns::F32 => Ty::F32,
-            Returns::F64 => Ty::F64,
-            Returns::Handle => self.types.handle(),
-            Returns::ConstantRow => {
-                let count = 128 / overload.bits() as usize;
-                let name = format_args!(
-                    "dx.types.CBufRet.{}{}",
-                    overload.primitive_name(),
-                    if count == 8 { ".8" } else { "" }
-                );
-                self.types.structure(name, &[overload; 8][..count])
-            }
-            Returns::Texel => {
-                let name = format_args!("dx.types.ResRet.{}", overload.primitive_name());
-                self.types.structure(name, &[overload, overload, overload, overload, Ty::I32])
-            }
-            Returns::Dimensions => named(self, "Dimensions", &[Ty::I32; 4]),
-            Returns::SamplePosition => named(self, "SamplePos", &[Ty::F32; 2]),
-            Returns::SumAndCarry => named(self, "i32c", &[Ty::I32, Ty::I1]),
-            Returns::SplitDouble => named(self, "splitdouble", &[Ty::I32; 2]),
-            Returns::FourI32 => named(self, "fouri32", &[Ty::I32; 4]),
-            Returns::FourOverloads => {
-                self.types.structure(format_args!("dx.types.four{}", overload.primitive_name()), &[overload; 4])
-            }
+    /// Gives the function and its result's type. The signature is that in `spec`, so the verifier holds every call to it.
+    fn declare(&mut self, op: DxOp, overload: Ty) -> (Val, Ty) {
+        let class = op.info().class;
+        let result = self.dxil_type(class.returns(), overload);
+        let mut signature = ArrayVec::<Ty, 24>::from_iter([result, Ty::I32]);
+        for (_, ty) in class.operands() {
+            signature.push(self.dxil_type(ty, overload));
         }
+        let Module { types, symbols, .. } = &mut **self;
+        let suffix = types.suffix(overload);
+        let name = symbols.join(&["dx.op.", class.name(), if suffix.is_empty() { "" } else { "." }, suffix]);
+        let function = self.add_function(name, &signature, Some(op.info().attribute));
+        self.callees.by_class.insert((class, overload), (function, result));
+        (function, result)
+    }
+
+    /// One of the types that operations take or give.
+    pub fn dxil_type(&mut self, ty: Type, overload: Ty) -> Ty {
+        let (family, suffix, members): (_, _, &[Ty]) = match ty {
+            Type::Void => return Ty::VOID,
+            Type::I1 => return Ty::I1,
+            Type::I8 => return Ty::I8,
+            Type::I16 => return Ty::I16,
+            Type::I32 => return Ty::I32,
+            Type::I64 => return Ty::I64,
+            Type::F16 => return Ty::F16,
+            Type::F32 => return Ty::F32,
+            Type::F64 => return Ty::F64,
+            Type::Overload | Type::Struct | Type::Pointer => return overload,
+            Type::Handle => return self.types.handle(),
+            Type::Binding => ("ResBind", "", &[Ty::I32, Ty::I32, Ty::I32, Ty::I8]),
+            Type::Properties => ("ResourceProperties", "", &[Ty::I32; 2]),
+            Type::ConstantRow => match overload {
+                Ty::F16 => ("CBufRet.", "f16.8", &[Ty::F16; 8]),
+                Ty::I16 => ("CBufRet.", "i16.8", &[Ty::I16; 8]),
+                Ty::F64 | Ty::I64 => ("CBufRet.", overload.primitive_name(), &[overload; 2]),
+                _ => ("CBufRet.", overload.primitive_name(), &[overload; 4]),
+            },
+            Type::Texel => ("ResRet.", overload.primitive_name(), &[overload, overload, overload, overload, Ty::I32]),
+            Type::Dimensions => ("Dimensions", "", &[Ty::I32; 4]),
+            Type::SamplePosition => ("SamplePos", "", &[Ty::F32; 2]),
+            Type::SumAndCarry => ("i32c", "", &[Ty::I32, Ty::I1]),
+            Type::SplitDouble => ("splitdouble", "", &[Ty::I32; 2]),
+            Type::TwoI32 => ("twoi32", "", &[Ty::I32; 2]),
+            Type::FourI32 => ("fouri32", "", &[Ty::I32; 4]),
+            Type::FourOverloads => ("four", overload.primitive_name(), &[overload; 4]),
+        };
+        self.types.structure(format_args!("dx.types.{family}{suffix}"), members)
     }
 }

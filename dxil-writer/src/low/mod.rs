@@ -9,6 +9,7 @@ mod build;
 mod calls;
 mod constants;
 mod fold;
+mod handles;
 mod instructions;
 mod metadata;
 mod run;
@@ -28,6 +29,7 @@ use dixel_spec::{
     bitcode::{AtomicOp, BinaryOp, CastOp, Predicate},
     ops::{Attribute, DxOp},
 };
+pub use handles::View;
 pub use metadata::{Md, MdNode, Metadata};
 pub use run::Run;
 pub use text::{Text, Texts};
@@ -61,6 +63,8 @@ pub enum Op {
     Global,
     /// The payload indexes the functions.
     Function,
+    /// The payload indexes the views. Only handles use it, so it never reaches the output.
+    View,
     Argument,
     /// From the sweep on, the payload is its block's position in the function.
     Label,
@@ -84,6 +88,8 @@ pub enum Op {
     Gep,
     Atomic(AtomicOp),
     CompareExchange,
+    /// A view, and the index of an element. It may be marked non-uniform. Binding expands it into calls.
+    Handle,
     /// The callee, the opcode, then the arguments.
     Call(DxOp),
     /// An imported function, then the arguments.
@@ -134,7 +140,7 @@ impl Inst {
         u64::from(self.payload[1]) << 32 | u64::from(self.payload[0])
     }
 
-    /// The position of a global or function in its table.
+    /// The position of a global, function or view in its table.
     pub fn position(&self) -> usize {
         self.payload[0] as usize
     }
@@ -145,7 +151,7 @@ impl Inst {
     }
 
     fn has_operands(&self) -> bool {
-        !matches!(self.op, Op::Number | Op::Global | Op::Function | Op::Label)
+        !matches!(self.op, Op::Number | Op::Global | Op::Function | Op::View | Op::Label)
     }
 }
 
@@ -211,6 +217,7 @@ pub struct Module {
     constants: Constants,
     pub globals: Vec<Global>,
     pub functions: Vec<Function>,
+    views: handles::Views,
     /// The labels and instructions of every function.
     code: Vec<Val>,
     /// Values that must be computed as written, with all that they come from.
@@ -243,6 +250,7 @@ impl Module {
         self.symbols.clear();
         self.globals.clear();
         self.functions.clear();
+        self.views.clear();
         self.metadata.clear();
     }
 
@@ -272,11 +280,6 @@ impl Module {
     #[inline]
     pub fn operands(&self, value: Val) -> &[Val] {
         self.operands_of(&self[value])
-    }
-
-    /// The operands of a call after its callee and opcode.
-    pub fn arguments(&self, call: Val) -> &[Val] {
-        &self.operands(call)[2..]
     }
 
     pub fn set_operand(&mut self, value: Val, index: usize, operand: Val) {

@@ -1,6 +1,9 @@
 //! Removing dead code and aliases, and mending what folding has made invalid.
 
-use dixel_spec::{bitcode::BinaryOp, ops::Attribute};
+use dixel_spec::{
+    bitcode::BinaryOp,
+    ops::{Attribute, DxOp},
+};
 
 use super::{Function, Mark, Module, Op, Ty, TypeData, Val};
 
@@ -90,6 +93,7 @@ impl Module {
             {
                 self.replace_operand(value, 1, self[value].ty, 1);
             }
+            Op::Call(DxOp::CBufferLoadLegacy) => self.legalise_row(value),
             Op::Gep => {
                 let mut ty = self.types.pointee(self[self.operands(value)[0]].ty).0;
                 for position in 2..self.operands(value).len() {
@@ -106,13 +110,8 @@ impl Module {
         }
     }
 
-    fn replace_operand(&mut self, value: Val, index: usize, ty: Ty, bits: u64) {
+    pub(super) fn replace_operand(&mut self, value: Val, index: usize, ty: Ty, bits: u64) {
         let constant = self.number(ty, bits);
-        self.patch(value, index, constant);
-    }
-
-    /// Replaces an operand of a live instruction.
-    pub fn patch(&mut self, value: Val, index: usize, constant: Val) {
         self.keep(constant);
         self.set_operand(value, index, constant);
     }

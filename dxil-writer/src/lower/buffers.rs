@@ -104,7 +104,7 @@ impl Lowerer<'_> {
             self.b.as_bits(value).or(added).map_or(0, |known| (known as i32).max(0) as u32)
         };
         let start = known(offset).saturating_add(element.map_or(0, known).saturating_mul(ROW_BYTES));
-        let resource = self.s.handles.of_value.get(handle).and_then(|handle| handle.resource);
+        let resource = self.b.view(handle).and_then(|view| view.resource);
         self.s.handles.reads.extend(values.iter().filter_map(|&value| Some((value, resource?, start))));
     }
 

@@ -22,7 +22,7 @@ mod vectors;
 use arrayvec::ArrayVec;
 use dixel_ir::{Contents, Function, Inst, InstId, Numeric, Operand, Result, Scalar, Type, ensure, limits, op::Op};
 use dixel_spec::triple::Target;
-pub use handles::{Handle, Handles, bind_constant, properties_constant};
+pub use handles::Handles;
 pub use linkage::whole_type;
 use memory::{Memory, Pointer};
 use rustc_hash::FxHashMap;

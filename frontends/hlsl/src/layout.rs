@@ -1,10 +1,11 @@
 //! Where values lie in buffers.
 //!
-//! DXC places the members of a struct and the variables of a constant buffer by two sets of rules, which differ for
-//! enums, empty structs, minimum precision and matrices of one vector.
+//! Constant buffers are packed by [`Footprint`]. DXC departs from that for enums, empty structs, minimum precision and
+//! some matrices, and not in the same way for the members of a struct as for the variables of a buffer.
 
 use std::{cell::RefCell, rc::Rc};
 
+use dixel_spec::rows::{Footprint, ROW_BYTES, aligned};
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -12,8 +13,6 @@ use crate::{
     token::Orientation,
     types::{Field, Numeric, Scalar, Shape, StructId, Ty, Types},
 };
-
-pub const ROW: u32 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rules {
@@ -36,15 +35,6 @@ pub struct Layouts<'a> {
     structs: RefCell<FxHashMap<(StructId, Rules), Rc<StructLayout>>>,
 }
 
-fn aligned(offset: u32, alignment: u32) -> u32 {
-    offset.checked_next_multiple_of(alignment).unwrap_or(u32::MAX)
-}
-
-/// The first aligned offset from `offset` on at which `size` bytes cross no row's end.
-fn within_row(offset: u32, size: u32, alignment: u32) -> u32 {
-    aligned(offset, if (offset % ROW).saturating_add(size) > ROW { ROW } else { alignment })
-}
-
 /// The vector as which a typed resource holds its element, if it can.
 pub fn texel(types: &Types, element: Ty) -> Option<Numeric> {
     let first = match element {
@@ -57,7 +47,7 @@ pub fn texel(types: &Types, element: Ty) -> Option<Numeric> {
         _ => types.arithmetic(element)?,
     };
     let count = types.census(element).leaves;
-    (count <= 4 && count * first.scalar.bytes() <= ROW)
+    (count <= 4 && count * first.scalar.bytes() <= ROW_BYTES)
         .then(|| Numeric { shape: Shape::of_components(count as usize), ..first })
 }
 
@@ -88,27 +78,51 @@ impl<'a> Layouts<'a> {
 
     /// From one element of an array to the next.
     pub fn stride(&self, element: Ty, rules: Rules) -> u32 {
-        aligned(self.size(element, rules), if rules == Rules::Rows { ROW } else { 1 })
+        match rules {
+            Rules::Rows => self.footprint(element).stride(),
+            Rules::Natural => self.natural_size(element),
+        }
     }
 
     /// Objects take no room.
     pub fn size(&self, ty: Ty, rules: Rules) -> u32 {
-        let repeated = |element, count: u32| {
-            let size = self.size(element, rules);
-            aligned(size, if rules == Rules::Rows { ROW } else { 1 }).saturating_mul(count - 1).saturating_add(size)
-        };
-        match (ty, self.types.arithmetic(ty)) {
-            (_, Some(matrix @ Numeric { shape: Shape::Matrix(..), .. })) => {
-                let (vector, count) = self.vectors(matrix);
-                // Under the rules of rows, a 16-bit matrix takes as much room as one of `float`.
-                let is_widened = rules == Rules::Rows && matrix.scalar.bytes() == 2;
-                repeated(if is_widened { vector.of(Scalar::Float) } else { vector }.into(), count)
-            }
-            (_, Some(numeric)) => numeric.count() * numeric.scalar.bytes(),
-            (Ty::Array(id), _) => repeated(self.types.arrays[id].element, self.types.arrays[id].length.unwrap_or(1)),
-            (Ty::Struct(id), _) => self.of_struct(id, rules).size,
-            _ => 0,
+        match rules {
+            Rules::Rows => self.footprint(ty).size,
+            Rules::Natural => self.natural_size(ty),
         }
+    }
+
+    fn natural_size(&self, ty: Ty) -> u32 {
+        match ty {
+            Ty::Array(id) => {
+                let array = self.types.arrays[id];
+                self.natural_size(array.element).saturating_mul(array.length.unwrap_or(1))
+            }
+            Ty::Struct(id) => self.of_struct(id, Rules::Natural).size,
+            _ => self.types.arithmetic(ty).map_or(0, |numeric| numeric.count() * numeric.scalar.bytes()),
+        }
+    }
+
+    /// The room that DXC gives a type in a constant buffer.
+    fn footprint(&self, ty: Ty) -> Footprint {
+        match (ty, self.types.arithmetic(ty)) {
+            // A 16-bit matrix takes as much as one of `float`.
+            (_, Some(matrix)) if ty.is_matrix() && matrix.scalar.bytes() == 2 => {
+                self.needed_by(Numeric { scalar: Scalar::Float, ..matrix })
+            }
+            (_, Some(numeric)) => self.needed_by(numeric),
+            (Ty::Array(id), _) => {
+                let array = self.types.arrays[id];
+                self.footprint(array.element).array(array.length.unwrap_or(1))
+            }
+            (Ty::Struct(id), _) => Footprint::structure(self.of_struct(id, Rules::Rows).size),
+            _ => Footprint::NOTHING,
+        }
+    }
+
+    fn needed_by(&self, numeric: Numeric) -> Footprint {
+        let (vector, count) = self.vectors(numeric);
+        Footprint::vector(vector.scalar.bytes(), vector.count()).matrix(count)
     }
 
     pub fn alignment(&self, ty: Ty) -> u32 {
@@ -118,28 +132,26 @@ impl<'a> Layouts<'a> {
         }
     }
 
-    fn starts_row(&self, ty: Ty) -> bool {
-        ty.is_aggregate() || ty.numeric().is_some_and(|numeric| self.vectors(numeric).1 > 1)
-    }
-
     /// The first offset from `offset` on at which a constant buffer may hold a member of a struct.
     fn place_member(&self, offset: u32, member: &Field) -> u32 {
-        let ty = member.ty;
-        match ty {
-            _ if member.is_base() && self.size(ty, Rules::Rows) == 0 => offset,
-            _ if self.starts_row(ty) => aligned(offset, ROW),
-            Ty::Enum(_) => within_row(offset, self.size(ty, Rules::Natural), 4),
-            _ => within_row(offset, self.size(ty, Rules::Natural), self.alignment(ty)),
+        let footprint = self.footprint(member.ty);
+        match member.ty {
+            _ if member.is_base() && footprint.size == 0 => offset,
+            Ty::Enum(_) => Footprint { alignment: 4, ..footprint }.place(offset),
+            Ty::Numeric(numeric) => self.needed_by(numeric).place(offset),
+            _ => footprint.place(offset),
         }
     }
 
     /// The first offset from `offset` on at which a constant buffer may hold a variable.
     pub fn place_variable(&self, offset: u32, ty: Ty) -> u32 {
-        match self.size(ty, Rules::Rows) {
-            0 => offset,
-            _ if self.starts_row(ty) => aligned(offset, ROW),
-            size if ty.is_matrix() => within_row(offset, size, 1),
-            size => within_row(offset, size, self.alignment(ty)),
+        let footprint = self.footprint(ty);
+        match ty {
+            _ if footprint.size == 0 => offset,
+            Ty::Numeric(matrix) if ty.is_matrix() && self.vectors(matrix).1 == 1 => {
+                Footprint { alignment: 1, ..footprint }.place(offset)
+            }
+            _ => footprint.place(offset),
         }
     }
 
@@ -187,7 +199,7 @@ impl<'a> Layouts<'a> {
             let is_counted = !matches!(ty, Ty::Array(_)) && self.size(ty, Rules::Rows) > 0;
             if is_counted && is_minimum != is_row_of_minimum {
                 is_row_of_minimum = is_minimum;
-                end = aligned(end, ROW);
+                end = aligned(end, ROW_BYTES);
             }
             let offset = self.place_variable(end, ty);
             end = end_of(offset, ty);

@@ -3,11 +3,10 @@
 use std::borrow::Cow;
 
 use dixel_ir::{Result, Type, Value, bail, ensure, limits};
+use dixel_spec::rows::ROW_BYTES;
 use naga::{Handle, TypeInner, proc::Alignment};
 
 use crate::{translator::Translator, types::length};
-
-const ROW_BYTES: u32 = 16;
 
 #[derive(Clone, Copy)]
 pub struct BufferPointer {

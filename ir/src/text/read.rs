@@ -6,7 +6,7 @@ use dixel_spec::{Coded, resource::ResourceKind, semantic::Direction};
 use rustc_hash::FxHashMap;
 
 use super::{
-    VERSION, layout, pipeline, root_signature, subobject,
+    VERSION, layout, payload, pipeline, root_signature, subobject,
     term::Term,
     token::{Kind, Token, Tokens},
 };
@@ -43,11 +43,12 @@ impl FromStr for Module {
     }
 }
 
-const DECLARATIONS: [&str; 11] = [
+const DECLARATIONS: [&str; 12] = [
     "struct",
     "private",
     "shared",
     "resource",
+    "qualify",
     "describe",
     "keep_names",
     "fn",
@@ -185,6 +186,11 @@ impl<'a> Reader<'a> {
                 let name = self.name('$')?;
                 let members = self.definition(None, |reader, members| members.list(|member| reader.ty(member)))?;
                 define(&mut self.structs, name, self.builder.struct_type(&name.contents(), &members)?)
+            }
+            "qualify" => {
+                let name = self.name('$')?;
+                let access = self.definition(None, |_, members| members.list(payload::read))?;
+                self.builder.qualify_payload(look_up(&self.structs, name)?, access)
             }
             "describe" => {
                 let name = self.name('@')?;

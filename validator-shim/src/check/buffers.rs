@@ -1,7 +1,7 @@
 //! Operations on buffers.
 
 use dixel_spec::{
-    ops::DxOp,
+    ops::{DxOp, Operand},
     resource::{ResourceClass, ResourceKind},
     triple::ShaderModel,
 };
@@ -11,8 +11,8 @@ use crate::rule::{Instr, Sm};
 
 impl Site<'_> {
     pub(super) fn constant_load(&self) {
-        let Some(handle) = self.handle(1) else { return };
-        let Some(row) = self.int(2) else { return };
+        let Some(handle) = self.handle(Operand::Resource) else { return };
+        let Some(row) = self.int(Operand::Row) else { return };
         if handle.class != ResourceClass::Cbv {
             return self.fault(Instr::CBufferClassForCBufferHandle, "the handle is not of a constant buffer");
         }
@@ -23,12 +23,12 @@ impl Site<'_> {
     }
 
     pub(super) fn buffer_access(&self, op: DxOp) {
-        let Some(handle) = self.handle(1) else { return };
+        let Some(handle) = self.handle(Operand::Resource) else { return };
         let is_raw = matches!(op, DxOp::RawBufferLoad | DxOp::RawBufferStore);
         let is_typed = matches!(handle.kind, ResourceKind::TypedBuffer | ResourceKind::TextureBuffer);
         let data = if matches!(op, DxOp::BufferStore | DxOp::RawBufferStore) {
-            self.store(handle, 4, is_typed && !is_raw);
-            Some(self.module[self.operands[4]].ty)
+            self.store(handle, is_typed && !is_raw);
+            Some(self.module[self.argument(Operand::Value)].ty)
         } else {
             self.load(handle);
             self.module[self.inst.ty].member(0)
@@ -37,16 +37,16 @@ impl Site<'_> {
             let is_wide = data.is_some_and(|ty| self.module[ty].bits() == 64);
             let is_allowed = !is_wide || self.checker.shader.model >= ShaderModel::V6_3;
             self.require(is_allowed, Sm::WIDE_RAW_ACCESS, "64-bit raw loads and stores need shader model 6.3");
-            self.constant(self.operands.len() - 1, "alignment");
+            self.constant(Operand::Alignment, "alignment");
         }
         match handle.kind {
             ResourceKind::StructuredBuffer => {
                 let message = "a structured buffer's offset is undefined";
-                self.require(!self.is_undef(3), Instr::CoordinateCountForStructBuf, message);
+                self.require(!self.is_undef(Operand::ByteOffset), Instr::CoordinateCountForStructBuf, message);
             }
             kind if kind == ResourceKind::RawBuffer || is_typed && !is_raw => {
                 let message = "a raw or typed buffer's second coordinate is not undefined";
-                self.require(self.is_undef(3), Instr::CoordinateCountForRawTypedBuf, message);
+                self.require(self.is_undef(Operand::ByteOffset), Instr::CoordinateCountForRawTypedBuf, message);
             }
             kind => self.wrong_kind(Instr::ResourceKindForBufferLoadStore, kind),
         }
@@ -61,11 +61,11 @@ impl Site<'_> {
         self.require(is_view, Instr::ResourceClassForLoad, "a load is from neither an SRV nor a UAV");
     }
 
-    /// Four values start at `first_value`, and the mask follows them.
-    pub(super) fn store(&self, handle: Handle, first_value: usize, is_typed: bool) {
+    pub(super) fn store(&self, handle: Handle, is_typed: bool) {
         self.require(handle.is_uav(), Instr::ResourceClassForUAVStore, "a store is not to a UAV");
-        let Some(mask) = self.constant(first_value + 4, "write mask") else { return };
-        let defined: u64 = (0..4).filter(|lane| !self.is_undef(first_value + lane)).map(|lane| 1 << lane).sum();
+        let Some(mask) = self.constant(Operand::Mask, "write mask") else { return };
+        let lanes = self.arguments(Operand::Value).iter().zip(0..);
+        let defined: u64 = lanes.filter(|&(&value, _)| !self.module.is_undef(value)).map(|(_, lane)| 1 << lane).sum();
         self.require(!is_typed || mask == 15, Instr::WriteMaskForTypedUAVStore, "a typed store lacks a component");
         self.require(matches!(mask, 1 | 3 | 7 | 15), Instr::WriteMaskGapForUAV, "the write mask is no run from x");
         if mask & !defined != 0 {
@@ -76,13 +76,14 @@ impl Site<'_> {
     }
 
     pub(super) fn counter_update(&self, counts_up: &mut [Option<bool>]) {
-        let Some(handle) = self.handle(1) else { return };
+        let Some(handle) = self.handle(Operand::Resource) else { return };
         self.require(handle.is_uav(), Instr::BufferUpdateCounterOnUAV, "a counter is not a UAV's");
         let is_structured = handle.kind == ResourceKind::StructuredBuffer;
         self.require(is_structured, Sm::CounterOnlyOnStructBuf, "a counter is not a structured buffer's");
         self.require(handle.compares_or_counts, Instr::BufferUpdateCounterOnResHasCounter, "the buffer has no counter");
-        let Some(step) = self.constant(2, "counter's step") else { return };
-        let record = self.checker.record_of(self.operands[1]).filter(|_| !self.checker.shader.is_library());
+        let Some(step) = self.constant(Operand::Step, "counter's step") else { return };
+        let record =
+            self.checker.record_of(self.argument(Operand::Resource)).filter(|_| !self.checker.shader.is_library());
         if let Some(uav) = record.filter(|_| handle.is_uav()) {
             let is_steady = *counts_up[uav.id as usize].get_or_insert(step == 1) == (step == 1);
             self.require(is_steady, Instr::OnlyOneAllocConsume, "a counter is both incremented and decremented");
@@ -90,13 +91,19 @@ impl Site<'_> {
     }
 
     pub(super) fn ray_target(&self) {
-        if let Some(handle) = self.handle(1).filter(|handle| handle.kind != ResourceKind::AccelerationStructure) {
+        if let Some(handle) =
+            self.handle(Operand::Resource).filter(|handle| handle.kind != ResourceKind::AccelerationStructure)
+        {
             self.wrong_kind(Instr::ResourceKindForTraceRay, handle.kind);
         }
     }
 
     pub(super) fn resource_atomic(&self) {
         self.wide_atomic(self.module[self.inst.ty].bits());
-        self.require(self.handle(1).is_none_or(Handle::is_uav), Instr::AtomicIntrinNonUAV, "an atomic is not on a UAV");
+        self.require(
+            self.handle(Operand::Resource).is_none_or(Handle::is_uav),
+            Instr::AtomicIntrinNonUAV,
+            "an atomic is not on a UAV",
+        );
     }
 }

@@ -4,7 +4,7 @@ use dixel_spec::{
     flags::ShaderFlags as F,
     resource::ResourceClass,
     semantic::SemanticKind,
-    triple::{ShaderModel, Stage, Stages},
+    triple::{ShaderModel, Stage, Stages, ValidatorVersion},
 };
 
 use super::{
@@ -24,16 +24,16 @@ impl Checker<'_> {
         let uavs = shader.resources(ResourceClass::Uav);
         // Before validator 1.8, every function needs these, whatever its own code does.
         let mut common = Needs::default();
-        if !shader.follows(8) {
+        if !shader.follows(ValidatorVersion::V1_8) {
             common.add(F::RESOURCES_MAY_NOT_ALIAS, !uavs.is_empty());
             common.add(F::WRITABLE_MSAA, uavs.iter().any(|uav| uav.kind.is_multisampled()));
-            common.add(F::RAYTRACING_1_1, has_tier_1_1_subobject && shader.follows(5));
+            common.add(F::RAYTRACING_1_1, has_tier_1_1_subobject && shader.follows(ValidatorVersion::V1_5));
         }
         for function in self.callees_first(findings) {
             let mut needs = findings.needs[function.index()];
             needs.flags |= common.flags;
             self.add_own_needs(function, &mut needs);
-            for callee in findings.callees[function.index()].iter().filter(|_| shader.follows(8)) {
+            for callee in findings.callees[function.index()].iter().filter(|_| shader.follows(ValidatorVersion::V1_8)) {
                 let Needs { flags, first_model, stages } = findings.needs[callee.index()];
                 needs.flags |= flags;
                 needs.model(first_model);
@@ -77,24 +77,28 @@ impl Checker<'_> {
         if let Some(entry) = self.entry_of(function) {
             let has = |side, kind| entry.signature(side).iter().any(|element| element.kind == kind);
             let has_layer = |side| has(side, RenderTargetArrayIndex) || has(side, ViewportArrayIndex);
-            let reads_early = entry.stage == Geometry || matches!(entry.stage, Hull | Domain) && shader.follows(4);
+            let reads_early = entry.stage == Geometry
+                || matches!(entry.stage, Hull | Domain) && shader.follows(ValidatorVersion::V1_4);
             let writes_early = matches!(entry.stage, Vertex | Hull | Domain);
             let is_early = reads_early && has_layer(Side::Input) || writes_early && has_layer(Side::Output);
             needs.add(F::ARRAY_INDEX_BEFORE_RASTERIZER, is_early);
             needs.add(F::SHADING_RATE, has(Side::Input, ShadingRate) || has(Side::Output, ShadingRate));
             needs.add(F::BARYCENTRICS, has(Side::Input, Barycentrics));
             needs.add(F::STENCIL_REF, has(Side::Output, StencilRef));
-            let is_mesh = matches!(if shader.follows(8) { entry.stage } else { shader.stage }, Mesh | Amplification);
+            let is_mesh = matches!(
+                if shader.follows(ValidatorVersion::V1_8) { entry.stage } else { shader.stage },
+                Mesh | Amplification
+            );
             needs.add(F::MESH_DERIVATIVES, is_mesh && needs.flags.contains(F::USES_DERIVATIVES));
         }
         needs.flags |= shader.flags & F::NATIVE_LOW_PRECISION;
         if shader.dxil < [1, 7] || !shader.flags.contains(F::RESOURCES_MAY_NOT_ALIAS) && !shader.flags.is_empty() {
             needs.flags -= F::RESOURCES_MAY_NOT_ALIAS;
         }
-        if !shader.follows(6) {
+        if !shader.follows(ValidatorVersion::V1_6) {
             needs.flags -= F::BARYCENTRICS;
         }
-        if !shader.follows(8) {
+        if !shader.follows(ValidatorVersion::V1_8) {
             needs.flags -= F::FUNCTION_ONLY;
         }
     }
@@ -102,22 +106,20 @@ impl Checker<'_> {
     /// Fixes a function's model and stages, and checks that an entry point can do all that it calls.
     fn settle(&self, entry: Option<&Entry>, needs: &mut Needs) {
         let shader = self.shader;
-        needs.model(model_for(needs.flags, shader.follows(8)));
+        needs.model(model_for(needs.flags, shader.follows(ValidatorVersion::V1_8)));
         let Some(entry) = entry else {
-            needs.stages &= u16::MAX
-                >> if shader.follows(8) {
-                    0
-                } else if shader.follows(5) {
-                    1
-                } else {
-                    3
-                };
+            // Validator 1.5 added the two stages of mesh shading, and 1.8 that of work graphs.
+            if !shader.follows(ValidatorVersion::V1_5) {
+                needs.stages &= u16::MAX >> 3;
+            } else if !shader.follows(ValidatorVersion::V1_8) {
+                needs.stages &= u16::MAX >> 1;
+            }
             return;
         };
         needs.stages &= Stages::of(&[entry.stage]).bits();
         let has_group = Stages::THREAD_GROUP.contains(entry.stage);
         let has_quads = has_group && needs.flags.contains(F::USES_DERIVATIVES);
-        if shader.follows(8) {
+        if shader.follows(ValidatorVersion::V1_8) {
             needs.model(entry.stage.first_model());
             needs.add(F::MESH_DERIVATIVES, has_quads && entry.stage != Stage::Compute);
             match entry.wave_size {
@@ -153,16 +155,20 @@ impl Checker<'_> {
 
         let uavs = shader.resources(ResourceClass::Uav);
         let slots: u64 = uavs.iter().map(|uav| u64::from(uav.count)).sum();
-        needs.add(F::UAVS_64, if shader.follows(6) { slots > 8 } else { uavs.len() > 8 });
+        needs.add(F::UAVS_64, if shader.follows(ValidatorVersion::V1_6) { slots > 8 } else { uavs.len() > 8 });
         let is_unusual = match shader.stage {
             Compute | Pixel => false,
-            stage => matches!(stage, Vertex | Hull | Domain | Geometry) || !shader.follows(8),
+            stage => matches!(stage, Vertex | Hull | Domain | Geometry) || !shader.follows(ValidatorVersion::V1_8),
         };
         needs.add(F::UAVS_AT_EVERY_STAGE, slots > 0 && is_unusual);
         needs.add(F::RAW_AND_STRUCTURED_BUFFERS, shader.all_resources().any(Resource::is_raw_or_structured));
         // Microsoft's validator compares neither of these two with the code.
         let tolerated = F::RASTERIZER_ORDERED_VIEWS
-            | if shader.follows(5) && !shader.follows(8) { shader.flags & F::RAYTRACING_1_1 } else { F::empty() };
+            | if shader.follows(ValidatorVersion::V1_5) && !shader.follows(ValidatorVersion::V1_8) {
+                shader.flags & F::RAYTRACING_1_1
+            } else {
+                F::empty()
+            };
 
         let (derived, declared) = (needs.flags - UNCHECKED - tolerated, shader.flags - UNCHECKED - tolerated);
         for (flags, state) in [(derived - declared, "missing"), (declared - derived, "set without cause")] {

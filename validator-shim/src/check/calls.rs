@@ -2,7 +2,10 @@
 
 use dixel_spec::{
     flags::ShaderFlags,
-    ops::{DxOp, Lanes},
+    ops::{
+        DxOp, Lanes, Operand,
+        barrier::{Memory, Mode, Semantics},
+    },
     triple::{ShaderModel, Stage, Stages},
 };
 
@@ -12,24 +15,6 @@ use crate::{
     operations::Operation,
     rule::{Instr, Sm},
 };
-
-/// The bits of the older barrier's mode.
-mod mode {
-    pub const DEVICE_FENCE: u64 = 2;
-    pub const GROUP_FENCE: u64 = 4;
-    pub const GROUPSHARED_FENCE: u64 = 8;
-}
-
-/// The bits of the newer barriers' two arguments.
-mod barrier {
-    pub const UAVS: u64 = 1;
-    pub const GROUPSHARED: u64 = 2;
-    pub const NODES: u64 = 12;
-    pub const ALL_MEMORY: u64 = 15;
-    pub const SYNC: u64 = 1;
-    pub const GROUP_SCOPE: u64 = 2;
-    pub const ALL_SEMANTICS: u64 = 7;
-}
 
 impl Site<'_> {
     pub(super) fn call(&self, callee: FunctionId, touched: ShaderFlags, seen: &mut Seen) {
@@ -64,11 +49,11 @@ impl Site<'_> {
             Log => self.finite_operand(Instr::NoIndefiniteLog),
             DerivCoarseX | DerivCoarseY | DerivFineX | DerivFineY => self.finite_operand(Instr::NoIndefiniteDsxy),
             Barrier => self.older_barrier(),
-            BarrierByMemoryType | BarrierByMemoryHandle => self.newer_barrier(op),
+            BarrierByMemoryType | BarrierByMemoryHandle => self.newer_barrier(),
             CreateHandle | CreateHandleForLib | CreateHandleFromHeap | AnnotateHandle => self.new_handle(op),
 
-            Sample | SampleBias | SampleLevel | SampleGrad => self.sample(op, false),
-            SampleCmp | SampleCmpBias | SampleCmpLevel | SampleCmpLevelZero | SampleCmpGrad => self.sample(op, true),
+            Sample | SampleBias | SampleLevel | SampleGrad => self.sample(false),
+            SampleCmp | SampleCmpBias | SampleCmpLevel | SampleCmpLevelZero | SampleCmpGrad => self.sample(true),
             TextureGather | TextureGatherCmp => self.gather(op == TextureGatherCmp),
             CalculateLOD => self.level_of_detail(),
             TextureLoad => self.texture_load(),
@@ -106,7 +91,7 @@ impl Site<'_> {
 
     fn finite_operand(&self, rule: Instr) {
         self.require(
-            !self.module.float(self.operands[1]).is_some_and(f64::is_infinite),
+            !self.module.float(self.argument(Operand::Value)).is_some_and(f64::is_infinite),
             rule,
             "the operand is infinite",
         );
@@ -117,62 +102,70 @@ impl Site<'_> {
     }
 
     fn older_barrier(&self) {
-        let Some(bits) = self.constant(1, "barrier's mode") else { return };
-        let both = mode::DEVICE_FENCE | mode::GROUP_FENCE;
-        if self.has_group() {
-            self.require(bits & both != both, Instr::BarrierModeUselessUGroup, "a barrier fences UAVs in two scopes");
-            let fences = bits & (both | mode::GROUPSHARED_FENCE) != 0;
-            self.require(fences, Instr::BarrierModeNoMemory, "a barrier fences no memory");
-        } else {
-            self.groupless_barrier(DxOp::Barrier);
+        let Some(mode) = self.constant(Operand::Mode, "barrier's mode") else { return };
+        if !self.has_group() {
+            return self.groupless_barrier();
         }
+        let mode = Mode::from_bits_truncate(mode as u32);
+        let is_twice = mode.contains(Mode::DEVICE_FENCE | Mode::GROUP_FENCE);
+        self.require(!is_twice, Instr::BarrierModeUselessUGroup, "a barrier fences UAVs in two scopes");
+        self.require(!(mode - Mode::SYNC).is_empty(), Instr::BarrierModeNoMemory, "a barrier fences no memory");
     }
 
-    fn newer_barrier(&self, op: DxOp) {
-        let memory = (op == DxOp::BarrierByMemoryType).then_some((1, barrier::ALL_MEMORY));
-        for (operand, known) in memory.into_iter().chain([(2, barrier::ALL_SEMANTICS)]) {
-            match self.int(operand) {
-                Some(bits) => {
-                    self.require(bits & !known == 0, Instr::BarrierFlagInvalid, "a barrier has an unknown flag")
-                }
-                None => self.fault(Instr::BarrierNonConstantFlagArgument, "a barrier's flags are not constant"),
-            }
-        }
-        let is_allowed = !self.barrier_needs_node(op) || self.checker.stage_of(self.function) == Stage::Library;
+    fn newer_barrier(&self) {
+        self.barrier_flags(Operand::Memory, Memory::all().bits());
+        self.barrier_flags(Operand::Semantics, Semantics::all().bits());
+        let is_allowed = !self.barrier_needs_node() || self.checker.stage_of(self.function) == Stage::Library;
         self.require(is_allowed, Instr::BarrierRequiresNode, "a barrier fences the records of work graphs");
         if !self.has_group() {
-            self.groupless_barrier(op);
+            self.groupless_barrier();
         }
     }
 
-    fn groupless_barrier(&self, op: DxOp) {
+    fn barrier_flags(&self, name: Operand, known: u32) {
+        let Some(&flags) = self.arguments(name).first() else { return };
+        match self.module.int(flags) {
+            Some(bits) => {
+                self.require(bits as u32 & !known == 0, Instr::BarrierFlagInvalid, "a barrier has an unknown flag")
+            }
+            None => self.fault(Instr::BarrierNonConstantFlagArgument, "a barrier's flags are not constant"),
+        }
+    }
+
+    fn groupless_barrier(&self) {
         let message = "a barrier needs a thread group, which this stage lacks";
-        self.require(!self.barrier_needs_group(op), Instr::BarrierModeForNonCS, message);
+        self.require(!self.barrier_needs_group(), Instr::BarrierModeForNonCS, message);
+    }
+
+    fn memory(&self) -> Memory {
+        Memory::from_bits_retain(self.int(Operand::Memory).unwrap_or(0) as u32)
+    }
+
+    fn semantics(&self) -> Semantics {
+        Semantics::from_bits_retain(self.int(Operand::Semantics).unwrap_or(0) as u32)
     }
 
     /// The kinds of memory that a barrier names one by one. "All memory" means whatever the stage has.
-    fn named_memory(&self, op: DxOp) -> u64 {
-        self.int(1).filter(|&bits| op == DxOp::BarrierByMemoryType && bits != barrier::ALL_MEMORY).unwrap_or(0)
+    fn named_memory(&self) -> Memory {
+        let memory = self.memory();
+        if memory == Memory::all() { Memory::empty() } else { memory }
     }
 
-    pub(super) fn barrier_needs_node(&self, op: DxOp) -> bool {
-        self.named_memory(op) & barrier::NODES != 0
+    pub(super) fn barrier_needs_node(&self) -> bool {
+        self.named_memory().intersects(Memory::NODE_INPUT | Memory::NODE_OUTPUT)
     }
 
-    pub(super) fn barrier_needs_group(&self, op: DxOp) -> bool {
-        if op == DxOp::Barrier {
-            return self.int(1).is_some_and(|bits| bits != mode::DEVICE_FENCE);
-        }
-        self.named_memory(op) & barrier::GROUPSHARED != 0
-            || self.int(2).is_some_and(|bits| bits & (barrier::SYNC | barrier::GROUP_SCOPE) != 0)
+    pub(super) fn barrier_needs_group(&self) -> bool {
+        self.int(Operand::Mode).is_some_and(|mode| Mode::from_bits_retain(mode as u32) != Mode::DEVICE_FENCE)
+            || self.named_memory().contains(Memory::GROUPSHARED)
+            || self.semantics().intersects(Semantics::SYNC | Semantics::GROUP_SCOPE)
     }
 
     /// Whether a linker can turn this barrier by memory type into the older kind.
     pub(super) fn has_older_barrier(&self) -> bool {
-        let (memory, semantics) = (self.int(1).unwrap_or(0), self.int(2).unwrap_or(0));
-        let does_something = memory & barrier::GROUPSHARED != 0
-            || semantics & barrier::SYNC != 0
-            || memory & barrier::UAVS != 0 && semantics != 0;
-        does_something && !self.barrier_needs_node(DxOp::BarrierByMemoryType)
+        let does_something = self.memory().contains(Memory::GROUPSHARED)
+            || self.semantics().contains(Semantics::SYNC)
+            || self.memory().contains(Memory::UAVS) && !self.semantics().is_empty();
+        does_something && !self.barrier_needs_node()
     }
 }

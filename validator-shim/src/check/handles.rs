@@ -2,7 +2,7 @@
 
 use dixel_spec::{
     Coded,
-    ops::DxOp,
+    ops::{self, DxOp, Operand},
     resource::{ComponentType, ResourceClass, ResourceKind},
     triple::ShaderModel,
 };
@@ -64,22 +64,16 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The operation that computes a value, and its operands.
-    pub(super) fn maker(&self, value: ValueId) -> Option<(DxOp, &'a [ValueId])> {
-        let Def::Inst(id) = self.module[value].def else { return None };
-        Some((self.operations[id.index()]?.op?, &self.module[self.module[id].operands]))
-    }
-
     /// The record that a handle names by its id or its variable.
     pub(super) fn record_of(&self, handle: ValueId) -> Option<&'a Resource<'a>> {
         let module = self.module;
         match self.maker(handle)? {
-            (DxOp::CreateHandle, operands) if !self.shader.is_library() => {
-                let class = ResourceClass::from_code(module.int(operands[1])? as u32)?;
-                self.shader.resources(class).get(module.int(operands[2])? as usize)
+            (DxOp::CreateHandle, arguments) if !self.shader.is_library() => {
+                let class = ResourceClass::from_code(module.int(arguments.get(Operand::Class))? as u32)?;
+                self.shader.resources(class).get(module.int(arguments.get(Operand::RangeId))? as usize)
             }
-            (DxOp::CreateHandleForLib, operands) => {
-                self.resources[module.global_behind(self.loaded_from(operands[1])?)?.index()]
+            (DxOp::CreateHandleForLib, arguments) => {
+                self.resources[module.global_behind(self.loaded_from(arguments.get(Operand::Symbol))?)?.index()]
             }
             _ => None,
         }
@@ -92,13 +86,15 @@ impl<'a> Checker<'a> {
 
     /// Whether a handle comes from an element of a library's array, which Microsoft's flags take no notice of.
     pub(super) fn is_library_element(&self, handle: ValueId) -> bool {
-        let Some((DxOp::CreateHandleForLib, operands)) = self.maker(handle) else { return false };
-        !self.loaded_from(operands[1]).is_some_and(|pointer| matches!(self.module[pointer].def, Def::Global(_)))
+        let Some((DxOp::CreateHandleForLib, arguments)) = self.maker(handle) else { return false };
+        !self
+            .loaded_from(arguments.get(Operand::Symbol))
+            .is_some_and(|pointer| matches!(self.module[pointer].def, Def::Global(_)))
     }
 
     pub(super) fn handle(&self, value: ValueId) -> Option<Handle> {
-        if let (DxOp::AnnotateHandle, operands) = self.maker(value)? {
-            return Handle::annotated(self.module.int_members(operands[2])?);
+        if let (DxOp::AnnotateHandle, arguments) = self.maker(value)? {
+            return Handle::annotated(self.module.int_members(arguments.get(Operand::Properties))?);
         }
         let resource = self.record_of(value)?;
         Some(Handle {
@@ -114,20 +110,20 @@ impl<'a> Checker<'a> {
 
 impl Site<'_> {
     /// `None` has been reported by [`Self::handle_arguments`].
-    pub(super) fn handle(&self, operand: usize) -> Option<Handle> {
-        self.checker.handle(self.operands[operand])
+    pub(super) fn handle(&self, name: Operand) -> Option<Handle> {
+        self.checker.handle(self.argument(name))
     }
 
     pub(super) fn handle_arguments(&self, operation: &Operation) {
         if operation.op == Some(DxOp::AnnotateHandle) {
             return;
         }
-        for (index, _) in operation.form[1..].iter().enumerate().filter(|(_, letter)| **letter == b'H') {
-            match self.module[self.operands[index]].def {
+        for (name, _) in operation.class.operands().filter(|&(_, ty)| ty == ops::Type::Handle) {
+            match self.module[self.argument(name)].def {
                 Def::Undef | Def::Null => self.fault(Instr::NoReadingUninitialized, "a handle is undefined"),
                 _ => {
                     let message = "a handle does not come straight from the call that describes its resource";
-                    self.require(self.handle(index).is_some(), Instr::HandleNotFromCreateHandle, message);
+                    self.require(self.handle(name).is_some(), Instr::HandleNotFromCreateHandle, message);
                 }
             }
         }
@@ -147,7 +143,7 @@ impl Site<'_> {
                 let Some(resource) = checker.record_of(result) else {
                     return self.fault(Instr::OpConstRange, "the class and id name no resource");
                 };
-                let is_within = match self.int(3) {
+                let is_within = match self.int(Operand::Register) {
                     Some(register) => (resource.register..=resource.last_register()).contains(&(register as u32)),
                     None => matches!(self.module[resource.ty], Type::Array { .. }),
                 };
@@ -156,7 +152,7 @@ impl Site<'_> {
             DxOp::CreateHandleForLib => {
                 self.require(shader.is_library(), Sm::OpcodeInInvalidFunction, "CreateHandleForLib is for libraries");
             }
-            DxOp::CreateHandleFromHeap => _ = self.constant(2, "choice of heap"),
+            DxOp::CreateHandleFromHeap => _ = self.constant(Operand::IsSamplerHeap, "choice of heap"),
             _ => self.require(checker.handle(result).is_some(), Instr::OpConstRange, "the properties name no kind"),
         }
     }

@@ -3,6 +3,7 @@
 use dixel_spec::{
     bitcode::BinaryOp,
     flags::ShaderFlags,
+    ops,
     triple::{ShaderModel, Stage},
 };
 
@@ -135,10 +136,10 @@ impl Site<'_> {
                 _ => false,
             };
             self.require(!is_undefined, Instr::NoReadingUninitialized, "an operand is undefined");
-            self.require(shapes[value.ty].letter != b'c', Types::I8, "an operand is an i8");
+            self.require(!shapes[value.ty].is(ops::Type::I8), Types::I8, "an operand is an i8");
         }
         let contents = module[self.inst.ty].pointee().unwrap_or(self.inst.ty);
-        let is_byte = shapes[shapes[contents].element].letter == b'c';
+        let is_byte = shapes[shapes[contents].element].is(ops::Type::I8);
         self.require(!is_byte || self.is_lifetime_cast(), Types::I8, "the result is an i8");
     }
 
@@ -155,7 +156,7 @@ impl Site<'_> {
         match inst.op {
             Op::Binary { op: op @ (BinaryOp::Div | BinaryOp::UDiv), .. } => {
                 let rule = if op == BinaryOp::Div { Instr::NoIDivByZero } else { Instr::NoUDivByZero };
-                self.require(self.int(1) != Some(0), rule, "an integer is divided by zero");
+                self.require(module.int(self.operands[1]) != Some(0), rule, "an integer is divided by zero");
             }
             Op::ExtractElement | Op::InsertElement | Op::Shuffle => {
                 self.require(has_vectors, Instr::Allowed, "this stage has no vector instructions");

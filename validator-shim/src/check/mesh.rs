@@ -1,6 +1,9 @@
 //! The calls that mesh and amplification shaders make once.
 
-use dixel_spec::{ops::DxOp, triple::Stage};
+use dixel_spec::{
+    ops::{DxOp, Operand},
+    triple::Stage,
+};
 
 use super::{Checker, Flow, Site, flow::successors};
 use crate::{
@@ -40,7 +43,7 @@ impl Checker<'_> {
                     return self.report.add(Instr::NotOnceDispatchMesh, "an amplification shader lacks DispatchMesh");
                 };
                 let rules = [Sm::AmplificationShaderPayloadSizeDeclared, Sm::AmplificationShaderPayloadSize];
-                site.payload(entry, self.module[site.operands[4]].ty, rules);
+                site.payload(entry, self.module[site.argument(Operand::Payload)].ty, rules);
                 let is_certain = self.every_path_passes(function, flow.block_of(site.id));
                 site.require(is_certain, Instr::NonDominatingDispatchMesh, "the shader can end without this call");
             }

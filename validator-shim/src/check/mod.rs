@@ -1,6 +1,7 @@
 //! DXIL's rules for a module.
 
 mod annotations;
+mod arguments;
 mod attachments;
 mod buffers;
 mod call_graph;
@@ -30,7 +31,7 @@ use crate::{
     module::{FunctionId, GlobalId, Inst, InstId, Module, ValueId},
     operations::Operation,
     report::Report,
-    rule::{Instr, Meta, Rule},
+    rule::{Meta, Rule},
     shader::{Entry, Resource, Shader, State},
     shapes::Shapes,
 };
@@ -53,7 +54,7 @@ struct Checker<'a> {
     shader: &'a Shader<'a>,
     report: &'a Report,
     shapes: Shapes,
-    /// By instruction, and only for a call that has the right form, so that its arguments can be indexed.
+    /// By instruction, and only for a call that has the right signature, so that its arguments can be named.
     operations: Vec<Option<&'static Operation>>,
     /// By function: the index of the entry point that it is, or whose patch constants it computes.
     roles: Vec<Option<usize>>,
@@ -180,20 +181,5 @@ impl Site<'_> {
         if !holds {
             self.fault(rule, message);
         }
-    }
-
-    fn int(&self, operand: usize) -> Option<u64> {
-        self.module.int(self.operands[operand])
-    }
-
-    /// An operand that must be a constant integer.
-    fn constant(&self, operand: usize, what: &str) -> Option<u64> {
-        let number = self.int(operand);
-        self.require(number.is_some(), Instr::OpConst, format_args!("the {what} is not a constant"));
-        number
-    }
-
-    fn is_undef(&self, operand: usize) -> bool {
-        self.module.is_undef(self.operands[operand])
     }
 }

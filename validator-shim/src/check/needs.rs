@@ -5,9 +5,9 @@
 use dixel_spec::{
     bitcode::BinaryOp,
     flags::ShaderFlags as F,
-    ops::{DxOp, Lanes},
+    ops::{DxOp, Lanes, Operand},
     resource::ResourceClass,
-    triple::{ShaderModel, Stage, Stages},
+    triple::{ShaderModel, Stage, Stages, ValidatorVersion},
 };
 
 use super::{Findings, Site, handles::Handle};
@@ -78,10 +78,10 @@ impl Site<'_> {
         needs.add(F::WAVE_OPS, operation.lanes == Lanes::Wave);
         needs.add(F::USES_DERIVATIVES, operation.lanes == Lanes::Gradient);
         needs.within(match operation.lanes {
-            Lanes::Gradient if !shader.follows(8) && operation.op != Some(SampleCmpBias) => {
+            Lanes::Gradient if !shader.follows(ValidatorVersion::V1_8) && operation.op != Some(SampleCmpBias) => {
                 Stages::of(&[Stage::Library, Stage::Pixel])
             }
-            Lanes::Wave if !shader.follows(5) => Stages::ALL,
+            Lanes::Wave if !shader.follows(ValidatorVersion::V1_5) => Stages::ALL,
             _ => operation.stages,
         });
         // A linker can turn these into what model 6.0 has.
@@ -108,33 +108,38 @@ impl Site<'_> {
             TextureStoreSample => needs.flags |= F::WRITABLE_MSAA | F::ADVANCED_TEXTURE_OPS,
             SampleCmpLevel | TextureGatherRaw => needs.flags |= F::ADVANCED_TEXTURE_OPS,
             CreateHandleFromHeap => {
-                needs.flags |= if self.int(2) == Some(0) { F::RESOURCE_HEAP } else { F::SAMPLER_HEAP }
+                needs.flags |=
+                    if self.int(Operand::IsSamplerHeap) == Some(0) { F::RESOURCE_HEAP } else { F::SAMPLER_HEAP }
             }
-            SampleLevel | SampleCmpLevelZero => needs.add(F::ADVANCED_TEXTURE_OPS, self.has_computed_offset(7)),
+            SampleLevel | SampleCmpLevelZero => needs.add(F::ADVANCED_TEXTURE_OPS, self.has_computed_offset()),
             Sample | SampleBias | SampleGrad | SampleCmp | SampleCmpBias | SampleCmpGrad => {
-                needs.add(F::ADVANCED_TEXTURE_OPS, self.has_computed_offset(7));
-                let clamp = self.operands[self.operands.len() - 1];
+                needs.add(F::ADVANCED_TEXTURE_OPS, self.has_computed_offset());
+                let clamp = self.argument(Operand::Clamp);
                 let clamps = !self.module.is_undef(clamp) && self.module.float(clamp) != Some(0.0);
-                needs.add(F::TILED_RESOURCES, clamps && shader.follows(8));
+                needs.add(F::TILED_RESOURCES, clamps && shader.follows(ValidatorVersion::V1_8));
                 // The last sample decides.
                 needs.flags.set(F::SAMPLE_CMP_GRADIENT_OR_BIAS, matches!(op, SampleCmpBias | SampleCmpGrad));
             }
             TextureLoad | BufferLoad => {
-                needs.add(F::ADVANCED_TEXTURE_OPS, op == TextureLoad && self.has_computed_offset(6));
-                let is_wide = |uav: Handle| !shader.follows(1) || uav.kind.is_typed() && uav.components > 1;
-                needs.add(F::TYPED_UAV_LOAD_FORMATS, self.noticed_uav(self.operands[1]).is_some_and(is_wide));
+                needs.add(F::ADVANCED_TEXTURE_OPS, self.has_computed_offset());
+                let is_wide =
+                    |uav: Handle| !shader.follows(ValidatorVersion::V1_1) || uav.kind.is_typed() && uav.components > 1;
+                needs.add(
+                    F::TYPED_UAV_LOAD_FORMATS,
+                    self.noticed_uav(self.argument(Operand::Resource)).is_some_and(is_wide),
+                );
             }
             CreateHandle | CreateHandleForLib | AnnotateHandle => {
                 if let Some(uav) = self.inst.result.and_then(|handle| self.noticed_uav(handle)) {
                     needs.flags |= F::RESOURCES_MAY_NOT_ALIAS;
-                    needs.add(F::WRITABLE_MSAA, uav.kind.is_multisampled() && shader.follows(8));
+                    needs.add(F::WRITABLE_MSAA, uav.kind.is_multisampled() && shader.follows(ValidatorVersion::V1_8));
                 }
             }
             AtomicBinOp | AtomicCompareExchange if touched.contains(F::INT64) => {
                 needs.model(ShaderModel::V6_6);
                 needs.add(
                     F::ATOMIC_INT64_TYPED,
-                    self.noticed_uav(self.operands[1]).is_some_and(|uav| uav.kind.is_typed()),
+                    self.noticed_uav(self.argument(Operand::Resource)).is_some_and(|uav| uav.kind.is_typed()),
                 );
                 match self.annotated_uav() {
                     Some(uav) => findings.has_atomic_64[uav.id as usize] = true,
@@ -142,10 +147,10 @@ impl Site<'_> {
                 }
             }
             Barrier | BarrierByMemoryType | BarrierByMemoryHandle => {
-                needs.add(F::REQUIRES_GROUP, self.barrier_needs_group(op));
-                if self.barrier_needs_node(op) {
+                needs.add(F::REQUIRES_GROUP, self.barrier_needs_group());
+                if self.barrier_needs_node() {
                     needs.stages &= Stages::of(&[Stage::Library]).bits() | NODE;
-                } else if self.barrier_needs_group(op) && shader.follows(5) {
+                } else if self.barrier_needs_group() && shader.follows(ValidatorVersion::V1_5) {
                     needs.within(Stages::THREAD_GROUP.and(&[Stage::Library]));
                 }
             }
@@ -153,20 +158,21 @@ impl Site<'_> {
         }
     }
 
-    fn has_computed_offset(&self, first: usize) -> bool {
-        self.operands[first..first + 3].iter().any(|&offset| !self.module[offset].def.is_constant())
+    fn has_computed_offset(&self) -> bool {
+        self.arguments(Operand::Offset).iter().any(|&offset| !self.module[offset].def.is_constant())
     }
 
     fn noticed_uav(&self, handle: ValueId) -> Option<Handle> {
         self.checker.handle(handle).filter(|found| found.is_uav() && !self.checker.is_library_element(handle))
     }
 
-    /// The record behind the annotated handle that is the first argument.
+    /// The record behind the annotated handle that is accessed.
     fn annotated_uav(&self) -> Option<&Resource<'_>> {
         let checker = self.checker;
-        let (DxOp::AnnotateHandle, &[_, bare, _]) = checker.maker(self.operands[1])? else { return None };
-        if let (DxOp::CreateHandleFromBinding, operands) = checker.maker(bare)? {
-            let binding = self.module.int_members(operands[1])?;
+        let (DxOp::AnnotateHandle, annotation) = checker.maker(self.argument(Operand::Resource))? else { return None };
+        let bare = annotation.get(Operand::Resource);
+        if let (DxOp::CreateHandleFromBinding, arguments) = checker.maker(bare)? {
+            let binding = self.module.int_members(arguments.get(Operand::Binding))?;
             let of = |uav: &Resource| [uav.register, uav.last_register(), uav.space, uav.class as u32].map(u64::from);
             return checker.shader.resources(ResourceClass::Uav).iter().find(|uav| of(uav) == binding);
         }

@@ -1,13 +1,12 @@
-//! Matches each call of a `dx.op` function with its operation: opcode, name, overload and form.
+//! Matches each call of a `dx.op` function with its operation: opcode, name, overload and signature.
 
-use dixel_spec::ops::Overload;
+use dixel_spec::ops::{Class, Overload, Type};
 
 use super::{Checker, Site};
 use crate::{
     module::{FunctionId, Module, Op, TypeId},
     operations::Operation,
     rule::Instr,
-    shapes::Builtin,
 };
 
 const PREFIX: &[u8] = b"dx.op.";
@@ -38,33 +37,31 @@ impl Checker<'_> {
         operations
     }
 
-    fn has_form(&self, function: FunctionId, form: &[u8], overload: Option<Overload>) -> bool {
+    fn has_signature(&self, function: FunctionId, class: Class, overload: Option<Overload>) -> bool {
         let (module, shapes) = (self.module, &self.shapes);
-        let (result, parameters) = module.types.signature(module[function].ty);
-        let is_overload = |ty: TypeId| Some(shapes[ty].letter) == overload.map(|overload| overload as u8);
+        let is_overload = |ty: TypeId| overload.is_some_and(|overload| shapes[ty].is(overload.ty()));
         let holds_overload = |ty: TypeId| module[ty].member(0).is_some_and(is_overload);
-        let fits = |&letter: &u8, &ty: &TypeId| match letter {
-            b'o' => is_overload(ty),
-            b's' => module[ty].is_struct(),
-            b'F' => (shapes[ty].is(Builtin::FourWords) || shapes[ty].is(Builtin::FourHalfWords)) && holds_overload(ty),
-            b'T' | b'R' => shapes[ty].letter == letter && holds_overload(ty),
-            _ => shapes[ty].letter == letter,
+        let fits = |wanted: Type, ty: TypeId| match wanted {
+            Type::Overload => is_overload(ty),
+            Type::Struct => module[ty].is_struct(),
+            Type::FourOverloads => (shapes[ty].is(wanted) || shapes[ty].is(Type::FourI32)) && holds_overload(ty),
+            Type::Texel | Type::ConstantRow => shapes[ty].is(wanted) && holds_overload(ty),
+            _ => shapes[ty].is(wanted),
         };
-        // The space stands for the opcode.
-        fits(&form[0], &result)
-            && parameters.len() == form.len() - 1
-            && fits(&b'i', &parameters[0])
-            && form[2..].iter().zip(&parameters[1..]).all(|(letter, ty)| fits(letter, ty))
+        let (result, [opcode, parameters @ ..]) = module.types.signature(module[function].ty) else { return false };
+        fits(class.returns(), result)
+            && fits(Type::I32, *opcode)
+            && parameters.len() == class.operands().count()
+            && class.operands().zip(parameters).all(|((_, wanted), &ty)| fits(wanted, ty))
     }
 }
 
 impl Site<'_> {
     fn opcode(&self) -> Option<&'static Operation> {
-        if self.operands.is_empty() {
-            self.fault(Instr::OpConst, "an operation has no opcode");
+        let Some(opcode) = self.operands.first().and_then(|&opcode| self.module.int(opcode)) else {
+            self.fault(Instr::OpConst, "the opcode is not a constant");
             return None;
-        }
-        let opcode = self.constant(0, "opcode")?;
+        };
         let operation = Operation::of(opcode);
         let message = format_args!("{opcode} is not an opcode that dixel knows");
         self.require(operation.is_some(), Instr::IllegalDXILOpCode, message);
@@ -73,21 +70,21 @@ impl Site<'_> {
 
     fn suits(&self, callee: FunctionId, operation: &Operation) -> bool {
         let name = &self.module[self.module[callee].name][PREFIX.len()..];
-        let overload = match name.strip_prefix(operation.class.as_bytes()) {
+        let overload = match name.strip_prefix(operation.class.name().as_bytes()) {
             Some([]) => None,
             Some([b'.', suffix @ ..]) => {
                 let scalar = Overload::ALL.into_iter().find(|overload| overload.suffix().as_bytes() == suffix);
                 Some(scalar.unwrap_or(Overload::Struct))
             }
             _ => {
-                let message = format_args!("{} is a call of `dx.op.{}`", operation.name, operation.class);
+                let message = format_args!("{} is a call of `dx.op.{}`", operation.name, operation.class.name());
                 self.fault(Instr::IllegalDXILOpFunction, message);
                 return false;
             }
         };
         let rule = match () {
             () if !operation.allows(overload) => Instr::Oload,
-            () if !self.checker.has_form(callee, operation.form, overload) => Instr::CallOload,
+            () if !self.checker.has_signature(callee, operation.class, overload) => Instr::CallOload,
             () => return true,
         };
         self.fault(rule, format_args!("{} has no such overload", operation.name));

@@ -3,7 +3,7 @@
 use dixel_spec::{
     resource::ComponentType,
     semantic::{Interpolation, Packing, SemanticKind},
-    triple::Stage,
+    triple::{Stage, ValidatorVersion},
 };
 
 use super::{Accesses, Checker, packing::Grid};
@@ -112,7 +112,7 @@ impl Checker<'_> {
             self.element_must(element, written == element.mask(), rule, "has a component that is never written");
         }
         // The runtime links stages by these masks. Microsoft's validator takes them on trust.
-        if self.shader.follows(5) && !self.shader.is_library() {
+        if self.shader.follows(ValidatorVersion::V1_5) && !self.shader.is_library() {
             let is_input = side == Side::Input || (stage, side) == (Stage::Domain, Side::PatchOrPrimitive);
             let is_covered = if is_input { read } else { written } & !element.usage_mask == 0;
             self.element_must(

@@ -1,9 +1,7 @@
 //! Operations on textures.
 
-use std::ops::Range;
-
 use dixel_spec::{
-    ops::DxOp,
+    ops::{self, DxOp, Operand},
     resource::{ComponentType, ResourceClass, ResourceKind},
     triple::ShaderModel,
 };
@@ -12,7 +10,6 @@ use super::{Site, handles::Handle};
 use crate::{
     module::{Op, ValueId},
     rule::Instr,
-    shapes::Builtin,
 };
 
 /// The member of a texel that tells whether it was resident.
@@ -23,11 +20,11 @@ fn is_filterable(kind: ResourceKind) -> bool {
 }
 
 impl Site<'_> {
-    pub(super) fn sample(&self, op: DxOp, compares: bool) {
+    pub(super) fn sample(&self, compares: bool) {
         use ComponentType::*;
         self.sampler(compares);
-        if let DxOp::SampleBias | DxOp::SampleCmpBias = op {
-            let bias = self.module.float(self.operands[self.operands.len() - 2]).unwrap_or(0.0) as f32;
+        if let &[bias] = self.arguments(Operand::Bias) {
+            let bias = self.module.float(bias).unwrap_or(0.0) as f32;
             let is_within = bias.is_nan() || (-16.0..=15.99).contains(&bias);
             self.require(is_within, Instr::ImmBiasForSampleB, "the bias is not from -16 to 15.99");
         }
@@ -42,9 +39,9 @@ impl Site<'_> {
             return self
                 .wrong_kind(if compares { Instr::ResourceKindForSampleC } else { Instr::ResourceKindForSample }, kind);
         }
-        self.coordinates(3..7, kind.coordinates());
-        self.offsets(7..10, kind);
-        self.immediate_offsets(7..10);
+        self.coordinates(kind.coordinates());
+        self.offsets(Operand::Offset, kind);
+        self.immediate_offsets();
     }
 
     pub(super) fn gather(&self, compares: bool) {
@@ -53,18 +50,26 @@ impl Site<'_> {
         if !is_filterable(kind) || kind.dimensions() != 2 && !kind.is_cube() {
             return self.wrong_kind(Instr::ResourceKindForGather, kind);
         }
-        self.coordinates(3..7, kind.coordinates());
-        self.require(!kind.is_cube() || self.is_undef(7), Instr::ResourceOffsetTooMany, "a cube takes no offset");
-        self.offsets(7..9, kind);
+        self.coordinates(kind.coordinates());
+        self.require(
+            !kind.is_cube() || self.is_undef(Operand::FreeOffset),
+            Instr::ResourceOffsetTooMany,
+            "a cube takes no offset",
+        );
+        self.offsets(Operand::FreeOffset, kind);
     }
 
     pub(super) fn level_of_detail(&self) {
         let may_compare = self.checker.shader.model >= ShaderModel::V6_8;
         let suits =
             |sampler: Handle| sampler.class == ResourceClass::Sampler && (may_compare || !sampler.compares_or_counts);
-        self.require(self.handle(2).is_none_or(suits), Instr::SamplerModeForLOD, "the sampler is not an ordinary one");
+        self.require(
+            self.handle(Operand::Sampler).is_none_or(suits),
+            Instr::SamplerModeForLOD,
+            "the sampler is not an ordinary one",
+        );
         match self.sampled_texture() {
-            Some(Handle { kind, .. }) if is_filterable(kind) => self.coordinates(3..6, kind.dimensions()),
+            Some(Handle { kind, .. }) if is_filterable(kind) => self.coordinates(kind.dimensions()),
             Some(Handle { kind, .. }) => self.wrong_kind(Instr::ResourceKindForCalcLOD, kind),
             None => {}
         }
@@ -76,19 +81,19 @@ impl Site<'_> {
             true => (Instr::SamplerModeForSampleC, "the sampler is not a comparison sampler"),
             false => (Instr::SamplerModeForSample, "the sampler is not an ordinary one"),
         };
-        self.require(self.handle(2).is_none_or(suits), rule, message);
+        self.require(self.handle(Operand::Sampler).is_none_or(suits), rule, message);
     }
 
     fn sampled_texture(&self) -> Option<Handle> {
-        let texture = self.handle(1)?;
+        let texture = self.handle(Operand::Resource)?;
         let is_srv = texture.class == ResourceClass::Srv;
         self.require(is_srv, Instr::ResourceClassForSamplerGather, "what is sampled is not an SRV");
         is_srv.then_some(texture)
     }
 
-    fn coordinates(&self, operands: Range<usize>, count: u32) {
-        for (operand, axis) in operands.zip(0..) {
-            match (axis < count, self.is_undef(operand)) {
+    fn coordinates(&self, count: u32) {
+        for (&coordinate, axis) in self.arguments(Operand::Coordinate).iter().zip(0..) {
+            match (axis < count, self.module.is_undef(coordinate)) {
                 (true, true) => self.fault(Instr::ResourceCoordinateMiss, "a coordinate is undefined"),
                 (false, false) => self.fault(Instr::ResourceCoordinateTooMany, "there is a coordinate too many"),
                 _ => {}
@@ -97,10 +102,11 @@ impl Site<'_> {
     }
 
     /// The first offset says whether there are any.
-    fn offsets(&self, operands: Range<usize>, kind: ResourceKind) {
-        let (has_offset, count) = (!self.is_undef(operands.start), if kind.is_cube() { 0 } else { kind.dimensions() });
-        for (operand, axis) in operands.zip(0..).skip(1) {
-            match (axis < count, self.is_undef(operand)) {
+    fn offsets(&self, name: Operand, kind: ResourceKind) {
+        let has_offset = !self.is_undef(name);
+        let count = if kind.is_cube() { 0 } else { kind.dimensions() };
+        for (&offset, axis) in self.arguments(name).iter().zip(0..).skip(1) {
+            match (axis < count, self.module.is_undef(offset)) {
                 (true, true) if has_offset => self.fault(Instr::ResourceOffsetMiss, "an offset is undefined"),
                 (false, false) => self.fault(Instr::ResourceOffsetTooMany, "there is an offset too many"),
                 _ => {}
@@ -108,34 +114,38 @@ impl Site<'_> {
         }
     }
 
-    fn immediate_offsets(&self, mut operands: Range<usize>) {
-        if self.checker.shader.model < ShaderModel::V6_7 && !self.is_undef(operands.start) {
-            let is_small = |operand| self.int(operand).is_some_and(|offset| (-8..=7).contains(&(offset as i32)));
-            let are_small = operands.all(|operand| self.is_undef(operand) || is_small(operand));
+    fn immediate_offsets(&self) {
+        if self.checker.shader.model < ShaderModel::V6_7 && !self.is_undef(Operand::Offset) {
+            let is_small = |offset| self.module.int(offset).is_some_and(|offset| (-8..=7).contains(&(offset as i32)));
+            let are_small = self.arguments(Operand::Offset).iter().all(|&it| self.module.is_undef(it) || is_small(it));
             self.require(are_small, Instr::TextureOffset, "before model 6.7, an offset is a constant from -8 to 7");
         }
     }
 
     pub(super) fn texture_load(&self) {
-        let Some(handle @ Handle { kind, .. }) = self.handle(1) else { return };
+        let Some(handle @ Handle { kind, .. }) = self.handle(Operand::Resource) else { return };
         self.load(handle);
         if !kind.is_texture() || kind.is_cube() {
             return self.wrong_kind(Instr::ResourceKindForTextureLoad, kind);
         }
         if handle.is_uav() {
-            let has_none = (6..9).all(|offset| self.is_undef(offset));
+            let has_none = self.arguments(Operand::Offset).iter().all(|&offset| self.module.is_undef(offset));
             self.require(has_none, Instr::OffsetOnUAVLoad, "a load from a UAV has an offset");
-            self.require(kind.is_multisampled() || self.is_undef(2), Instr::MipOnUAVLoad, "a UAV has no mip levels");
+            self.require(
+                kind.is_multisampled() || self.is_undef(Operand::Level),
+                Instr::MipOnUAVLoad,
+                "a UAV has no mip levels",
+            );
         }
-        let has_sample = !kind.is_multisampled() || !self.is_undef(2);
+        let has_sample = !kind.is_multisampled() || !self.is_undef(Operand::Level);
         self.require(has_sample, Instr::SampleIndexForLoad2DMS, "the sample's index is undefined");
-        self.offsets(6..9, kind);
-        self.immediate_offsets(6..9);
+        self.offsets(Operand::Offset, kind);
+        self.immediate_offsets();
     }
 
     pub(super) fn texture_store(&self) {
-        let Some(handle @ Handle { kind, .. }) = self.handle(1) else { return };
-        self.store(handle, 5, true);
+        let Some(handle @ Handle { kind, .. }) = self.handle(Operand::Resource) else { return };
+        self.store(handle, true);
         if !kind.is_texture() || kind.is_cube() {
             self.wrong_kind(Instr::ResourceKindForTextureStore, kind);
         }
@@ -143,9 +153,13 @@ impl Site<'_> {
 
     pub(super) fn dimensions(&self) {
         use ResourceKind::*;
-        match self.handle(1).map(|handle| handle.kind) {
+        match self.handle(Operand::Resource).map(|handle| handle.kind) {
             Some(TypedBuffer | RawBuffer | StructuredBuffer | TextureBuffer) => {
-                self.require(self.is_undef(2), Instr::MipLevelForGetDimension, "a buffer has no mip levels");
+                self.require(
+                    self.is_undef(Operand::Level),
+                    Instr::MipLevelForGetDimension,
+                    "a buffer has no mip levels",
+                );
             }
             Some(kind) if !kind.is_texture() => self.wrong_kind(Instr::ResourceKindForGetDim, kind),
             _ => {}
@@ -154,8 +168,8 @@ impl Site<'_> {
 
     /// An `extractvalue` of member `index` of `source`, if that is a resource's dimensions.
     pub(super) fn dimension_use(&self, source: ValueId, index: u32) {
-        let Some((DxOp::GetDimensions, operands)) = self.checker.maker(source) else { return };
-        let Some(Handle { kind, .. }) = self.checker.handle(operands[1]) else { return };
+        let Some((DxOp::GetDimensions, arguments)) = self.checker.maker(source) else { return };
+        let Some(Handle { kind, .. }) = self.checker.handle(arguments.get(Operand::Resource)) else { return };
         let sizes = kind.coordinates() - u32::from(kind.is_cube());
         let exists = index < sizes || index == 3 && kind.is_texture();
         self.require(exists, Instr::UndefResultForGetDimension, format_args!("a {kind} has no dimension {index}"));
@@ -163,9 +177,9 @@ impl Site<'_> {
 
     pub(super) fn residency(&self) {
         let module = self.module;
-        let status = module.inst_of(self.operands[1]).filter(|inst| inst.op == Op::ExtractValue(STATUS));
+        let status = module.inst_of(self.argument(Operand::Value)).filter(|inst| inst.op == Op::ExtractValue(STATUS));
         let is_status =
-            status.is_some_and(|inst| self.checker.shapes[module[module[inst.operands][0]].ty].is(Builtin::Texel));
+            status.is_some_and(|inst| self.checker.shapes[module[module[inst.operands][0]].ty].is(ops::Type::Texel));
         self.require(is_status, Instr::CheckAccessFullyMapped, "the operand is not the status of a load or sample");
     }
 }

@@ -1,7 +1,7 @@
 //! Operations on signatures, and what they touch.
 
 use dixel_spec::{
-    ops::DxOp,
+    ops::{DxOp, Operand},
     pipeline::TessellatorDomain,
     semantic::{Interpolation, SemanticKind},
 };
@@ -99,12 +99,14 @@ impl<'a> Site<'a> {
             }
             DomainLocation => {
                 let count = if entry.state.domain() == Some(TessellatorDomain::Quad) { 2 } else { 3 };
-                let exists = self.constant(1, "component").is_none_or(|component| component < count);
+                let exists = self.constant(Operand::Column, "component").is_none_or(|component| component < count);
                 self.require(exists, Sm::DomainLocationIdxOOB, "the domain has no such coordinate");
             }
             EmitStream | CutStream => {
                 let State::Geometry { streams, .. } = entry.state else { return };
-                let exists = self.constant(1, "stream").is_none_or(|stream| stream < 4 && streams >> stream & 1 != 0);
+                let exists = self
+                    .constant(Operand::Stream, "stream")
+                    .is_none_or(|stream| stream < 4 && streams >> stream & 1 != 0);
                 self.require(exists, Instr::OperandRange, "the stream is not declared");
             }
             Coverage => accesses.reads_coverage = true,
@@ -119,16 +121,16 @@ impl<'a> Site<'a> {
         }
     }
 
-    /// The element, with its index and the column. They and the row are the first three arguments.
+    /// The element, with its index and the column.
     fn element(&self, entry: &'a Entry<'a>, side: Side) -> Option<(&'a Element<'a>, (usize, u64))> {
-        let id = self.constant(1, "signature element")? as usize;
+        let id = self.constant(Operand::Element, "signature element")? as usize;
         let Some(element) = entry.signature(side).get(id) else {
             self.fault(Instr::OpConstRange, format_args!("the signature has no element {id}"));
             return None;
         };
-        let has_row = self.int(2).is_none_or(|row| row < element.rows().into());
+        let has_row = self.int(Operand::Row).is_none_or(|row| row < element.rows().into());
         self.require(has_row, Instr::OperandRange, format_args!("{element} has no such row"));
-        let column = self.constant(3, "column")?;
+        let column = self.constant(Operand::Column, "column")?;
         let has_column = column < element.columns.into();
         self.require(has_column, Instr::OperandRange, format_args!("{element} has no such column"));
         has_column.then_some((element, (id, column)))
@@ -137,10 +139,10 @@ impl<'a> Site<'a> {
     fn input_vertex(&self, entry: &Entry) {
         match entry.state.input_vertices() {
             Some(count) => {
-                let exists = self.int(4).is_none_or(|vertex| vertex < count.into());
+                let exists = self.int(Operand::Vertex).is_none_or(|vertex| vertex < count.into());
                 self.require(exists, Instr::OperandRange, format_args!("the input has only {count} vertices"));
             }
-            None => self.require(self.is_undef(4), Sm::Operand, "this stage's inputs have no vertices"),
+            None => self.require(self.is_undef(Operand::Vertex), Sm::Operand, "this stage's inputs have no vertices"),
         }
     }
 }

@@ -7,7 +7,7 @@ use dixel_spec::{
     flags::ShaderFlags,
     resource::{ResourceClass, ResourceKind},
     semantic::SemanticKind,
-    triple::Stage,
+    triple::{Stage, ValidatorVersion},
 };
 
 use super::{Fields, Parts, signature::register_type};
@@ -61,15 +61,20 @@ impl Parts<'_> {
 
     pub(super) fn pipeline_state(&self, data: &[u8]) -> Result<(), Fault> {
         let (shader, entry, part) = (self.shader, &self.shader.entries[0], &mut Fields(data));
-        let info_words = [(8, 13), (6, 12), (1, 9)].into_iter().find(|&(minor, _)| shader.follows(minor));
-        let info_words = info_words.map_or(6, |(_, words)| words);
+        let info_words = match () {
+            () if shader.follows(ValidatorVersion::V1_8) => 13,
+            () if shader.follows(ValidatorVersion::V1_6) => 12,
+            () if shader.follows(ValidatorVersion::V1_1) => 9,
+            () => 6,
+        };
         self.expect(part, 4 * info_words, "bytes of runtime information")?;
         for (expected, what) in self.runtime_information(entry).into_iter().take(info_words as usize) {
             self.agree(part.word().ok_or_else(cut_short)? == expected, what);
         }
-        let entry_name = shader.follows(8).then(|| part.word().ok_or_else(cut_short)).transpose()?;
+        let entry_name =
+            shader.follows(ValidatorVersion::V1_8).then(|| part.word().ok_or_else(cut_short)).transpose()?;
         self.bindings(part)?;
-        if shader.follows(1) {
+        if shader.follows(ValidatorVersion::V1_1) {
             self.names_and_elements(part, entry, entry_name)?;
             for expected in self.dependencies(entry)? {
                 if part.word().ok_or_else(cut_short)? != expected {
@@ -135,7 +140,8 @@ impl Parts<'_> {
     }
 
     fn bindings(&self, part: &mut Fields) -> Result<(), Fault> {
-        let (count, words) = (self.shader.all_resources().count(), if self.shader.follows(6) { 6 } else { 4 });
+        let (count, words) =
+            (self.shader.all_resources().count(), if self.shader.follows(ValidatorVersion::V1_6) { 6 } else { 4 });
         self.expect(part, count as u32, "resources")?;
         if count > 0 {
             self.expect(part, 4 * words as u32, "bytes for a resource")?;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use dixel_spec::{
     Coded,
     rdat::{NONE, Section, VERSION, subobject},
-    triple::Stage,
+    triple::{Stage, ValidatorVersion},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -126,8 +126,8 @@ impl<'a> Parts<'a> {
         let functions = self.function_records(&mut pools);
 
         let (mut budget, mut names) = ((1 << 20) + 16 * part.len(), FxHashSet::default());
-        let may_have_subobjects =
-            self.shader.follows(4) && Fields(part).words().is_some_and(|[_, sections]| sections <= 6);
+        let may_have_subobjects = self.shader.follows(ValidatorVersion::V1_4)
+            && Fields(part).words().is_some_and(|[_, sections]| sections <= 6);
         let records = subobjects(part).filter(|_| may_have_subobjects);
         let records =
             records.map(|record| pools.subobject(part, record, &mut budget).filter(|record| names.insert(record[1])));
@@ -136,7 +136,7 @@ impl<'a> Parts<'a> {
         let mut sections = vec![
             (Section::Strings, pools.strings.bytes),
             (Section::Resources, table(&resources, 8)),
-            (Section::Functions, table(&functions, if self.shader.follows(8) { 13 } else { 11 })),
+            (Section::Functions, table(&functions, if self.shader.follows(ValidatorVersion::V1_8) { 13 } else { 11 })),
             (Section::Indices, pools.indices.bytes),
             (Section::Bytes, pools.bytes.bytes),
             (Section::Subobjects, table(&subobjects, 6)),

@@ -1,6 +1,11 @@
 //! What ISG1, OSG1 and PSG1 must hold.
 
-use dixel_spec::{pipeline::TessellatorDomain, resource::ComponentType, semantic::SemanticKind, triple::Stage};
+use dixel_spec::{
+    pipeline::TessellatorDomain,
+    resource::ComponentType,
+    semantic::SemanticKind,
+    triple::{Stage, ValidatorVersion},
+};
 
 use super::put;
 use crate::shader::{Element, Shader, Side};
@@ -15,7 +20,7 @@ pub fn build(shader: &Shader, side: Side) -> Vec<u8> {
     let row_count: u32 = elements.iter().map(Element::rows).sum();
     let (mut rows, mut names, mut offsets) = (Vec::new(), Vec::new(), Vec::new());
     for (index, element) in elements.iter().enumerate() {
-        let may_share = shader.follows(7) || element.kind != SemanticKind::Arbitrary;
+        let may_share = shader.follows(ValidatorVersion::V1_7) || element.kind != SemanticKind::Arbitrary;
         let twin = elements[..index].iter().position(|other| may_share && other.name == element.name);
         offsets.push(twin.map_or(HEADER_BYTES + ROW_BYTES * row_count + names.len() as u32, |twin| offsets[twin]));
         if twin.is_none() {
@@ -46,7 +51,7 @@ pub fn build(shader: &Shader, side: Side) -> Vec<u8> {
     let mut part = Vec::with_capacity((HEADER_BYTES + ROW_BYTES * row_count) as usize + names.len() + 3);
     put(&mut part, [row_count, HEADER_BYTES].into_iter().chain(rows.into_iter().flatten()));
     part.append(&mut names);
-    if shader.follows(7) {
+    if shader.follows(ValidatorVersion::V1_7) {
         part.resize(part.len().next_multiple_of(4), 0);
     }
     part
@@ -55,7 +60,7 @@ pub fn build(shader: &Shader, side: Side) -> Vec<u8> {
 /// The columns that it has; then those that an input reads, or that an output never writes.
 fn masks(shader: &Shader, element: &Element, is_input: bool) -> u32 {
     let [present, used] = [element.mask(), element.usage_mask].map(|mask| mask << element.first_column());
-    let second = match (shader.follows(5), is_input) {
+    let second = match (shader.follows(ValidatorVersion::V1_5), is_input) {
         (true, true) => used,
         (true, false) => !used & 15,
         (false, true) => 0,
@@ -68,7 +73,7 @@ fn masks(shader: &Shader, element: &Element, is_input: bool) -> u32 {
 pub fn register_type(shader: &Shader, component: ComponentType) -> u32 {
     use ComponentType::*;
     match component {
-        I1 => shader.follows(5).into(),
+        I1 => shader.follows(ValidatorVersion::V1_5).into(),
         U32 => 1,
         I32 => 2,
         F32 => 3,

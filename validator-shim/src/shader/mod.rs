@@ -9,7 +9,7 @@ use dixel_spec::{
     Coded,
     flags::ShaderFlags,
     resource::ResourceClass,
-    triple::{ShaderModel, Stage},
+    triple::{ShaderModel, Stage, ValidatorVersion},
 };
 pub use entry::{Entry, State};
 use node::Result;
@@ -77,9 +77,9 @@ impl<'a> Shader<'a> {
         matches!(self.validator, [1, ..=LAST_VALIDATOR])
     }
 
-    /// Whether it claims to follow validator 1.`minor` or a later one.
-    pub fn follows(&self, minor: u32) -> bool {
-        self.validator >= [1, minor]
+    /// Whether it claims to follow this validator or a later one.
+    pub fn follows(&self, version: ValidatorVersion) -> bool {
+        self.validator >= [version.major(), version.minor()].map(u32::from)
     }
 
     pub fn has_minimum_precision(&self) -> bool {

@@ -1,7 +1,10 @@
 //! `if` and `switch`.
 
 use dixel_ir::{Hint, Operand, Result, op::Op};
-use dixel_spec::{bitcode::BinaryOp, ops::Lanes};
+use dixel_spec::{
+    bitcode::BinaryOp,
+    ops::{Class, Lanes},
+};
 
 use super::{Choice, Frame, Switch, mark_of};
 use crate::{
@@ -163,7 +166,7 @@ fn can_speculate(inst: &low::Inst) -> bool {
             true
         }
         low::Op::Call(op) => {
-            op.info().lanes == Lanes::Solo && matches!(op.info().class, "unary" | "binary" | "tertiary")
+            op.info().lanes == Lanes::Solo && matches!(op.info().class, Class::Unary | Class::Binary | Class::Tertiary)
         }
         _ => false,
     }

@@ -5,6 +5,7 @@ use dixel_spec::resource::ResourceKind;
 
 use super::Checker;
 use crate::{
+    Version,
     arena::Few,
     builtin::{self, Action, Class, Intrinsic, Method, Parameter, Pattern, Signature},
     fold,
@@ -300,6 +301,8 @@ impl Checker<'_> {
     ) -> Result<ExprId> {
         let (types, text) = (&self.program.types, self.text(name));
         let second = arguments.get(1).filter(|_| text != "Load").map(|&second| match self.ty(second) {
+            // `Store` became a template in 2018. Before, it converts a number to a `uint`.
+            ty if text == "Store" && !self.is_at_least(Version::V2018) && types.census(ty).leaves == 1 => Ty::UINT,
             Ty::Numeric(numeric) if numeric.scalar.is_literal() => {
                 numeric.of(self.literal_operand(text, second, numeric)).into()
             }

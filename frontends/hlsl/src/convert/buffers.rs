@@ -1,10 +1,11 @@
 //! Addresses in constant, raw and structured buffers.
 
 use dixel_ir::{Result, Type, Value, ensure};
+use dixel_spec::rows::ROW_BYTES;
 
 use super::{Converter, types::numeric_type};
 use crate::{
-    layout::{ROW, Rules},
+    layout::Rules,
     types::{Numeric, Shape, Ty},
 };
 
@@ -65,7 +66,7 @@ impl Converter<'_> {
 
     /// In a constant buffer DXC reads a matrix from the start of a row, even if it has placed it further on.
     fn as_read(&mut self, address: Address, ty: Ty) -> Address {
-        let skipped = address.offset % ROW;
+        let skipped = address.offset % ROW_BYTES;
         if address.rules != Rules::Rows || !ty.is_matrix() || skipped == 0 {
             return address;
         }
@@ -78,7 +79,7 @@ impl Converter<'_> {
         let placed = self.layouts.stride(element, address.rules);
         let read = match self.types.innermost(element) {
             (Ty::Numeric(matrix), Some(count)) if address.rules == Rules::Rows && Ty::from(matrix).is_matrix() => {
-                count.saturating_mul(self.layouts.vectors(matrix).1 * ROW)
+                count.saturating_mul(self.layouts.vectors(matrix).1 * ROW_BYTES)
             }
             _ => placed,
         };
@@ -92,9 +93,9 @@ impl Converter<'_> {
     fn vector_stride(&mut self, address: Address, matrix: Numeric) -> u32 {
         let (vector, count) = self.layouts.vectors(matrix);
         let placed = self.layouts.stride(vector.into(), address.rules);
-        if address.rules == Rules::Rows && matrix.scalar.bytes() == 8 && count > 1 && placed == ROW {
+        if address.rules == Rules::Rows && matrix.scalar.bytes() == 8 && count > 1 && placed == ROW_BYTES {
             self.warn_of_fault("the vectors of this matrix are read 32 bytes apart, but lie 16 apart");
-            return 2 * ROW;
+            return 2 * ROW_BYTES;
         }
         address.spacing.map_or(placed, |spacing| spacing * vector.count())
     }
@@ -120,7 +121,7 @@ impl Converter<'_> {
             }
             (_, vector) => (address.spacing.unwrap_or(vector.map_or(0, |vector| vector.scalar.bytes())), None),
         };
-        let unit = if address.rules == Rules::Rows { ROW } else { 1 };
+        let unit = if address.rules == Rules::Rows { ROW_BYTES } else { 1 };
         Ok(match index.0.as_u32() {
             Some(known) => Some(Address { spacing, ..address.plus(known.wrapping_mul(stride)) }),
             None if stride % unit != 0 => None,

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use dixel_ir::{Member, ResourceType, Result, Space, Type, Value, ensure};
 use dixel_spec::{
     resource::{Binding, ResourceClass, ResourceKind},
+    rows::ROW_BYTES,
     triple::{ShaderModel, Stage},
 };
 
@@ -17,7 +18,7 @@ use super::{
 };
 use crate::{
     arena::Id,
-    layout::{ROW, Rules},
+    layout::Rules,
     tree::{BlockId, FunctionId, GlobalId, Register, Storage},
     types::Ty,
 };
@@ -102,8 +103,8 @@ impl Converter<'_> {
             let global = &globals[member];
             self.at(global.span);
             ensure!(offset >= end, "`{}` overlaps another variable of its buffer", global.name);
-            let fits = offset % ROW == 0 || self.layouts.place_variable(offset, global.ty) == offset;
-            ensure!(fits, "`{}` cannot start at byte {} of a row", global.name, offset % ROW);
+            let fits = offset % ROW_BYTES == 0 || self.layouts.place_variable(offset, global.ty) == offset;
+            ensure!(fits, "`{}` cannot start at byte {} of a row", global.name, offset % ROW_BYTES);
             end = offset.saturating_add(self.layouts.extent(global.ty));
         }
         self.at(span);

@@ -26,6 +26,7 @@ mod statements;
 mod tessellation;
 mod transfer;
 mod types;
+mod unroll_count;
 mod values;
 
 use dixel_ir::{Builder, Function, Module, Result, Type, Value, bail, ensure, op::Op};

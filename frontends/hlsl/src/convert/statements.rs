@@ -5,6 +5,7 @@ use dixel_ir::{Hint, Result, Type, Value};
 use super::{
     Converter,
     place::{Home, Place},
+    unroll_count::is_cut_short,
 };
 use crate::{
     modifiers::Modifiers,
@@ -47,6 +48,10 @@ impl Converter<'_> {
                 Statement::Case(first) => rest = self.cases(first, later)?,
                 Statement::Return(value) => self.return_(id, value, exit, &mut regions)?,
                 Statement::End => self.end(exit, &mut regions)?,
+                Statement::Loop(hint, Some(most)) if is_cut_short(self.program, later) => {
+                    regions.push(Region { is_breakable: true, has_return: false });
+                    rest = self.counted_loop(hint, most, later)?;
+                }
                 statement => {
                     let is_breakable = matches!(statement, Statement::Loop(..) | Statement::Switch(..));
                     if is_breakable || matches!(statement, Statement::If(..)) {
@@ -74,16 +79,7 @@ impl Converter<'_> {
                 self.at(span);
                 self.b.begin_switch(selector).and_then(|()| hint(self, wish))
             }
-            Statement::Loop(wish, None) => self.b.begin_loop().and_then(|()| hint(self, wish)),
-            Statement::Loop(wish, Some(most)) => {
-                let counter = self.b.variable(Type::U32)?;
-                self.b.store(counter, 0u32)?;
-                self.b.begin_loop().and_then(|()| hint(self, wish))?;
-                let done = self.b.load(counter)?;
-                let (goes_on, next) = (self.b.less(done, most)?, self.b.add(done, 1u32)?);
-                self.b.store(counter, next)?;
-                self.break_unless(goes_on)
-            }
+            Statement::Loop(wish, _) => self.b.begin_loop().and_then(|()| hint(self, wish)),
             Statement::While(condition) => self.value(condition).and_then(|condition| self.break_unless(condition)),
             Statement::Else => self.b.begin_else(),
             Statement::Continuing => self.b.begin_continuing(),
@@ -93,6 +89,29 @@ impl Converter<'_> {
             Statement::Discard => self.discard_if(true.into()),
             Statement::Case(_) | Statement::Return(_) | Statement::End => unreachable!("`body` takes these"),
         }
+    }
+
+    /// Opens a loop that ends after `most` iterations, and gives the statements that are left. Its test still runs
+    /// after the last.
+    fn counted_loop<'s>(
+        &mut self,
+        hint: Option<Hint>,
+        most: u32,
+        mut rest: &'s [(Statement, Span)],
+    ) -> Result<&'s [(Statement, Span)]> {
+        let counter = self.b.variable(Type::U32)?;
+        self.b.store(counter, 0u32)?;
+        self.statement(Statement::Loop(hint, None), self.span)?;
+        if let [(test @ Statement::While(_), span), later @ ..] = rest {
+            self.statement(*test, *span)?;
+            rest = later;
+        }
+        let done = self.b.load(counter)?;
+        let next = self.b.add(done, 1u32)?;
+        self.b.store(counter, next)?;
+        let goes_on = self.b.less(done, most)?;
+        self.break_unless(goes_on)?;
+        Ok(rest)
     }
 
     fn break_unless(&mut self, condition: Value) -> Result<()> {

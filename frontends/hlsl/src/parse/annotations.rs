@@ -1,6 +1,6 @@
 //! What follows a declared name: dimensions, semantics, registers and offsets.
 
-use dixel_spec::resource::ResourceClass;
+use dixel_spec::{resource::ResourceClass, rows::ROW_BYTES};
 
 use super::{Parser, types::Specifier};
 use crate::{
@@ -106,7 +106,7 @@ impl Parser<'_> {
             Ok(())
         })?;
         match (applies, is_constant) {
-            (true, true) => declarator.constant_offset = Some(register.number.saturating_mul(crate::layout::ROW)),
+            (true, true) => declarator.constant_offset = Some(register.number.saturating_mul(ROW_BYTES)),
             (true, false) => declarator.registers.push(register),
             (false, _) => {}
         }
@@ -131,6 +131,6 @@ impl Parser<'_> {
             fail!(self.since(start), "expected an offset such as `c1` or `c1.y`")
         };
         self.expect(sym::CLOSE_PAREN)?;
-        Ok(row.1.saturating_mul(crate::layout::ROW).saturating_add(component as u32 * 4))
+        Ok(row.1.saturating_mul(ROW_BYTES).saturating_add(component as u32 * 4))
     }
 }

@@ -1,0 +1,138 @@
+//! The resources that the code uses: their ids, their counters, and whether they can be bound as declared.
+
+use std::fmt::Display;
+
+use dixel_container::psv;
+use dixel_ir::{Error, ResourceData, ResourceId, Result};
+use dixel_spec::{
+    ops::{DxOp, Operand},
+    resource::{ResourceClass, ResourceKind},
+    triple::ShaderModel,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{
+    low::{Builder, Module, Val},
+    program::Program,
+    resource_types::misplaced,
+};
+
+pub struct UsedResource<'a> {
+    pub source: ResourceId,
+    /// As declared. A handle's view of it may differ in coherence.
+    pub ty: ResourceData,
+    pub record: psv::Resource<'a>,
+    /// The global through which a library reaches it.
+    pub symbol: Option<Val>,
+}
+
+impl UsedResource<'_> {
+    pub fn blame(&self, program: &Program, problem: impl Display) -> Error {
+        let psv::Resource { name, binding, class, .. } = self.record;
+        Error::new(format_args!("`{name}` at {} {problem}", binding.display(class)))
+            .at(program.ir.resources[self.source.index()].span)
+    }
+}
+
+/// Lists the used resources by class, and numbers those of each class in the order of their declarations.
+pub fn number<'a>(program: &Program<'a>, module: &Module) -> Vec<UsedResource<'a>> {
+    let ir = program.ir;
+    let mut used = Vec::with_capacity(ir.resources.len());
+    for source in module.live_views().filter_map(|view| view.resource) {
+        let ty = ir.types.resource(ir.resources[source.index()].ty);
+        used.push((source, ty.unwrap_or_else(|| unreachable!("a resource has a resource's type"))));
+    }
+    // DXC makes texture buffers of constant buffers, so they come after the other views.
+    used.sort_unstable_by_key(|&(source, ty)| (ty.kind == ResourceKind::TextureBuffer, source));
+    used.dedup_by_key(|&mut (source, _)| source);
+
+    let mut resources = Vec::with_capacity(used.len());
+    for class in ResourceClass::AS_LISTED {
+        for (&(source, ty), id) in used.iter().filter(|(_, ty)| ty.class() == class).zip(0..) {
+            let declared = &ir.resources[source.index()];
+            let record = psv::Resource {
+                name: &declared.name,
+                class,
+                kind: ty.kind,
+                id,
+                binding: declared.binding,
+                has_counter: false,
+                globally_coherent: ty.coherent,
+                rasterizer_ordered: ty.ordered,
+                uses_atomic_int64: false,
+            };
+            resources.push(UsedResource { source, ty, record, symbol: None });
+        }
+    }
+    resources
+}
+
+pub fn check(program: &Program, resources: &[UsedResource]) -> Result<()> {
+    // A library that is yet to be linked may lose one of two that overlap.
+    if program.target.shader_model() != ShaderModel::OFFLINE_LIBRARY {
+        check_overlaps(program, resources)?;
+    }
+    resources.iter().try_for_each(|resource| check_layout(program, resource))
+}
+
+fn check_overlaps(program: &Program, resources: &[UsedResource]) -> Result<()> {
+    let mut by_register: Vec<_> = resources.iter().collect();
+    by_register.retain(|it| !it.record.binding.is_automatic());
+    by_register.sort_unstable_by_key(|UsedResource { record, .. }| {
+        (record.class, record.binding.space(), record.binding.register(), record.id)
+    });
+    for pair in by_register.windows(2) {
+        let earlier = &pair[0].record;
+        if earlier.class == pair[1].record.class && earlier.binding.overlaps(pair[1].record.binding) {
+            return Err(pair[1].blame(program, format_args!("overlaps `{}`", earlier.name)));
+        }
+    }
+    Ok(())
+}
+
+fn check_layout(program: &Program, &UsedResource { source, ty, record, .. }: &UsedResource) -> Result<()> {
+    let declared = &program.ir.resources[source.index()];
+    if let Some(description) = &declared.description
+        && ty.kind.has_rows()
+        && program.keeps_names()
+        && let Some(member) = misplaced(&mut description.fields(record.name), ty.bytes, program.target)
+    {
+        let message =
+            format!("`{member}` overlaps another member of `{}`, ends past it, or should start a row", record.name);
+        return Err(Error::new(message).at(declared.span));
+    }
+    Ok(())
+}
+
+/// Marks the declared buffers whose counter is used, and gives the handles from a heap whose counter is.
+pub fn find_counters(
+    program: &Program,
+    functions: &[Val],
+    resources: &mut [UsedResource],
+    module: &Builder,
+) -> Result<FxHashSet<Val>> {
+    let mut from_heap = FxHashSet::default();
+    if !module.has_called(DxOp::BufferUpdateCounter) {
+        return Ok(from_heap);
+    }
+    let mut steps = FxHashMap::default();
+    let calls = functions.iter().flat_map(|&function| module.calls(function));
+    for (call, _) in calls.filter(|&(_, op)| op == DxOp::BufferUpdateCounter) {
+        let handle = module.argument(call, Operand::Resource);
+        let step = module.argument(call, Operand::Step);
+        let source = module.view(handle).and_then(|view| view.resource);
+        let Some(buffer) = resources.iter_mut().find(|resource| Some(resource.source) == source) else {
+            from_heap.insert(handle);
+            continue;
+        };
+        buffer.record.has_counter = true;
+        if buffer.ty.coherent {
+            return Err(buffer.blame(program, "is globally coherent, so it cannot have a counter"));
+        }
+        let first_step = *steps.entry(buffer.source).or_insert(step);
+        if step != first_step && !program.is_library() {
+            return Err(buffer.blame(program, "has its counter both incremented and decremented"));
+        }
+    }
+    Ok(from_heap)
+}

@@ -1,0 +1,107 @@
+//! Handles, as they are until binding: one instruction each, whatever calls the target makes them with.
+
+use dixel_ir::{ResourceData, ResourceId};
+use dixel_spec::ops::Operand;
+use rustc_hash::FxHashMap;
+
+use super::{Builder, Mark, Module, Op, Run, Ty, Val};
+
+/// What a handle reaches, and as what.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct View {
+    /// `None` for a descriptor heap.
+    pub resource: Option<ResourceId>,
+    pub ty: ResourceData,
+}
+
+/// Each view once, with the [`Op::View`] that stands for it.
+#[derive(Default)]
+pub(super) struct Views {
+    all: Vec<(View, Val)>,
+    values: FxHashMap<View, Val>,
+}
+
+impl Views {
+    pub fn clear(&mut self) {
+        self.all.clear();
+        self.values.clear();
+    }
+}
+
+impl Module {
+    /// What an [`Op::Handle`] reaches. Any other value gives `None`.
+    pub fn view(&self, handle: Val) -> Option<View> {
+        let inst = &self[handle];
+        (inst.op == Op::Handle).then(|| self.views.all[self[self.operands_of(inst)[0]].position()].0)
+    }
+
+    /// The views of the handles that survived the sweep.
+    pub fn live_views(&self) -> impl Iterator<Item = View> {
+        self.views.all.iter().filter(|&&(_, value)| self.is_live(value)).map(|&(view, _)| view)
+    }
+
+    fn intern_view(&mut self, view: View) -> Val {
+        let next = Val(self.insts.len() as u32);
+        let value = *self.views.values.entry(view).or_insert(next);
+        if value == next {
+            self.add_leaf(Op::View, Ty::VOID, [self.views.all.len() as u32, 0]);
+            self.views.all.push((view, value));
+        }
+        value
+    }
+
+    /// Makes a load of a constant row past the end of its buffer, which the validator refuses, load the first row.
+    pub(super) fn legalise_row(&mut self, load: Val) {
+        if let Some(row) = self.constant_argument(load, Operand::Row)
+            && let Some(buffer) = self.view(self.argument(load, Operand::Resource))
+            && row >= buffer.ty.bytes.div_ceil(16)
+        {
+            self.replace_operand(load, self.operand_positions(load, Operand::Row).start, Ty::I32, 0);
+        }
+    }
+}
+
+impl Builder {
+    /// The handle of an element of a resource array or of a heap. A single resource has the one element 0.
+    pub fn handle(&mut self, view: View, index: Val, is_non_uniform: bool) -> Val {
+        let view = self.intern_view(view);
+        let mark = if is_non_uniform { Mark::NonUniform } else { Mark::None };
+        let ty = self.types.handle();
+        self.pure(Op::Handle, mark, ty, &[view, index])
+    }
+
+    /// Replaces each handle of a swept function with the instructions that `expand` appends for it.
+    ///
+    /// The last of them must be new, and no other may use it. It takes over the handle's [`Val`], so users need no
+    /// update. The dominator tree is gone by now, so CSE of the others stays within a block.
+    pub fn expand_handles(&mut self, function: Val, mut expand: impl FnMut(&mut Self, Val)) {
+        self.begin_function();
+        let root = self.current();
+        for position in self.function(function).body.range() {
+            let value = self.code[position];
+            match self[value].op {
+                Op::Label => self.begin_block(value, root),
+                Op::Handle => {
+                    self.origin = self.origin(value);
+                    expand(self, value);
+                    self.move_last_instruction(value);
+                }
+                _ => self.body.push(value),
+            }
+        }
+        let body = std::mem::take(&mut self.body);
+        let start = self.code.len();
+        self.code.extend_from_slice(&body);
+        let position = self[function].position();
+        self.functions[position].body = Run::between(start, self.code.len());
+        self.body = body;
+    }
+
+    fn move_last_instruction(&mut self, to: Val) {
+        let end = self.body.len() - 1;
+        let last = std::mem::replace(&mut self.body[end], to);
+        debug_assert_eq!(self[last].ty, self[to].ty);
+        self.insts[to.index()] = self[last];
+        self.keep(to);
+    }
+}

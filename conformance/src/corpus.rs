@@ -7,6 +7,7 @@ use dixel::{
     ir::Module,
     naga31::{Options, Register, Shader},
 };
+use dixel_container::digest::shader_hash;
 
 use crate::{Scratch, dxc, in_parallel, in_repository, job::Job, ours, reference, target};
 
@@ -26,6 +27,20 @@ impl Case {
     /// Short, and fit for a file's name. Cases that differ only in folder or flags share it.
     pub fn name(&self) -> String {
         format!("{}-{}", self.file.file_name().unwrap().display(), self.entry.as_deref().unwrap_or("all"))
+    }
+
+    /// Tells the case from the others of its set. Flags can be very long, so they appear as a digest.
+    pub fn label(&self) -> String {
+        let file = self.file.strip_prefix(&self.folder).unwrap().display();
+        let [a, b, c, ..] = shader_hash(self.flags.join("\t").as_bytes());
+        let flags = if self.flags.is_empty() { String::new() } else { format!(" {a:02x}{b:02x}{c:02x}") };
+        format!("{file} {} {}{flags}", self.entry.as_deref().unwrap_or("-"), self.profile)
+    }
+
+    /// The job for `tools/dxrun` that lies beside `NAME.hlsl` or `NAME.ps.hlsl`, if there is one.
+    pub fn expected_values(&self) -> Option<PathBuf> {
+        let name = self.file.to_str()?.strip_suffix(".hlsl")?;
+        Some(PathBuf::from(format!("{}.json", name.trim_end_matches(".ps")))).filter(|job| job.is_file())
     }
 
     /// Panics for a profile that dixel does not know.
@@ -97,13 +112,16 @@ fn entry(name: &str) -> Option<String> {
     (name != "-").then(|| name.to_owned())
 }
 
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths.into_iter().flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}
+
 /// Each `// compile: ENTRY PROFILE FLAGS` line of the tests' and examples' shaders.
 pub fn own() -> Vec<Case> {
-    let folders = ["tests/shaders", "examples/shaders"].map(|folder| std::fs::read_dir(in_repository(folder)).unwrap());
-    let mut files: Vec<_> = folders.into_iter().flatten().map(|file| file.unwrap().path()).collect();
-    files.sort();
     let mut cases = Vec::new();
-    for file in files {
+    for file in ["examples/shaders", "tests/shaders"].iter().flat_map(|folder| files_under(&in_repository(folder))) {
         let text = std::fs::read_to_string(&file).unwrap();
         for line in text.lines().filter_map(|line| line.strip_prefix("// compile: ")) {
             let mut words = line.split(' ');
@@ -123,6 +141,7 @@ pub fn own() -> Vec<Case> {
 /// The `.dix` cases of [`own`], as written in HLSL.
 pub fn twins() -> Vec<Case> {
     let twin = |case: Case| Case {
+        set: "twins".into(),
         file: in_repository("conformance/twins").join(case.file.with_extension("hlsl").file_name().unwrap()),
         ..case
     };
@@ -152,28 +171,63 @@ pub fn own_hlsl() -> Vec<Job> {
     jobs.chain(twins().iter().map(Case::job)).collect()
 }
 
+/// Each `// dxc:` line of the file tests, but for those that expect an error.
+pub fn file_tests() -> Vec<Case> {
+    let folder = in_repository("tests/files");
+    let mut cases = Vec::new();
+    for file in files_under(&folder) {
+        if !file.with_extension("listing").exists() {
+            continue;
+        }
+        let text = format!("\n{}", std::fs::read_to_string(&file).unwrap());
+        for run in text.split("\n// dxc: ").skip(1).filter(|run| !run.contains("\n// error: ")) {
+            let mut flags: Vec<_> = run.lines().next().unwrap().split_whitespace().map(str::to_owned).collect();
+            let mut take = |flag| {
+                let position = flags.iter().position(|word| word == flag)?;
+                flags.drain(position..position + 2).next_back()
+            };
+            let entry = take("-E");
+            let profile = take("-T").unwrap_or_else(|| panic!("{} has no `-T PROFILE`", file.display()));
+            cases.push(Case { set: "files".into(), folder: folder.clone(), file: file.clone(), entry, profile, flags });
+        }
+    }
+    cases
+}
+
 /// The cases of a folder's `cases.tsv`, whose first line names its columns. `docs/conformance.md` describes them.
 pub fn read(folder: &Path) -> Vec<Case> {
     let path = folder.join("cases.tsv");
     let table = std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
     let mut rows = table.lines().map(|row| row.split('\t').collect::<Vec<_>>());
     let columns = rows.next().unwrap_or_default();
-    let case = |row: Vec<&str>| {
-        let optional = |name| row.get(columns.iter().position(|&column| column == name)?).copied();
-        let cell = |name| optional(name).unwrap_or_else(|| panic!("{}: {row:?} has no {name}", path.display()));
-        let file = folder.join(optional("name").map_or_else(|| cell("file").into(), |name| format!("{name}.hlsl")));
-        assert!(file.is_file(), "{} lists {}, which is missing", path.display(), file.display());
-        let flags = cell("flags").split_whitespace().filter(|&flag| flag != "-");
-        Case {
-            set: optional("set").unwrap_or_else(|| folder.file_name().unwrap().to_str().unwrap()).into(),
-            folder: folder.to_owned(),
-            file,
-            entry: entry(cell("entry")),
-            profile: cell("profile").into(),
-            flags: flags.map(|flag| flag.replace("%20", " ")).collect(),
+    // The prefix of each shader's columns, and the end of its file's name.
+    let shaders: &[_] =
+        if columns.contains(&"vs_entry") { &[("vs_", ".vs.hlsl"), ("ps_", ".ps.hlsl")] } else { &[("", ".hlsl")] };
+    let mut cases = Vec::new();
+    for row in rows {
+        let optional = |name: &str| row.get(columns.iter().position(|&column| column == name)?).copied();
+        let cell = |name: &str| optional(name).unwrap_or_else(|| panic!("{}: {row:?} has no {name}", path.display()));
+        let listed = |name: &str| {
+            let file = folder.join(name);
+            assert!(file.is_file(), "{} lists {name}, which is missing", path.display());
+            file
+        };
+        if let Some(name) = optional("name") {
+            listed(&format!("{name}.json"));
         }
-    };
-    rows.map(case).collect()
+        for (prefix, ending) in shaders {
+            let flags = cell(&format!("{prefix}flags")).split_whitespace().filter(|&flag| flag != "-");
+            cases.push(Case {
+                set: optional("set").unwrap_or_else(|| folder.file_name().unwrap().to_str().unwrap()).into(),
+                folder: folder.to_owned(),
+                file: listed(&optional("name").map_or_else(|| cell("file").into(), |name| format!("{name}{ending}"))),
+                entry: entry(cell(&format!("{prefix}entry"))),
+                profile: cell(&format!("{prefix}profile")).into(),
+                flags: flags.map(|flag| flag.replace("%20", " ")).collect(),
+            });
+        }
+    }
+    cases
 }
 
 fn variable(name: &str) -> Option<String> {

@@ -11,6 +11,7 @@ pub mod ours;
 pub mod pipelines;
 pub mod programs;
 pub mod reference;
+pub mod score;
 pub mod vkd3d;
 pub mod workarounds;
 

@@ -31,6 +31,8 @@ use crate::{
     world::World,
 };
 
+/// Enough to try every kind of input twice.
+pub const RUNS: u32 = 12;
 /// The reference may take this many steps in one run. Made-up counts often make loops very long.
 const REFERENCE_STEPS: u64 = 2_000_000;
 /// Ours hangs if it takes this many times the reference's steps, and [`SPARE_STEPS`] more.

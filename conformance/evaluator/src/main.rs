@@ -2,13 +2,11 @@
 
 use std::process::ExitCode;
 
-use dixel_evaluator::{Verdict, compare};
-
-const DEFAULT_RUNS: u32 = 12;
+use dixel_evaluator::{RUNS, Verdict, compare};
 
 fn run(arguments: &[String]) -> Result<Verdict, String> {
     let (ours, reference, runs) = match arguments {
-        [ours, reference] => (ours, reference, DEFAULT_RUNS),
+        [ours, reference] => (ours, reference, RUNS),
         [ours, reference, runs] => (ours, reference, runs.parse().map_err(|error| format!("{runs}: {error}"))?),
         _ => return Err("usage: dxeval OURS REFERENCE [RUNS]".into()),
     };

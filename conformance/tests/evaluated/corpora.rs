@@ -8,9 +8,9 @@ use dixel_conformance::{
     dxc::{self, Version},
     in_parallel, ours,
 };
-use dixel_evaluator::{Comparison, Share, Verdict, compare};
+use dixel_evaluator::{Comparison, Share, Verdict};
 
-const RUNS: u32 = 12;
+use crate::cache;
 
 /// The cases whose two outputs may differ, as `FILE ENTRY PROFILE`, under a line that gives the reason.
 const KNOWN: &str = include_str!("known.txt");
@@ -20,13 +20,30 @@ fn label(case: &Case) -> String {
     format!("{} {} {}", file.display(), case.entry.as_deref().unwrap_or("-"), case.profile)
 }
 
+/// `DIXEL_ONLY=A,B` keeps the cases whose label holds one of these texts.
+fn is_chosen(case: &Case) -> bool {
+    std::env::var("DIXEL_ONLY").unwrap_or_default().split(',').any(|text| label(case).contains(text))
+}
+
 /// `None` if either compiler gives no container, which is the scorer's business.
 fn judge(case: &Case, scratch: &Scratch) -> Option<Comparison> {
     let job = case.job();
+    let t0 = std::time::Instant::now(); //T
     let own = ours::compile(&job);
+    let t1 = t0.elapsed(); //T
     let against = |version| {
-        let (own, reference) = (own.container()?, dxc::compile(version, &job));
-        let comparison = compare(own, reference.container()?, RUNS);
+        let own = own.container()?;
+        let t0 = std::time::Instant::now(); //T
+        let reference = dxc::compile(version, &job);
+        let t2 = t0.elapsed(); //T
+        let comparison = cache::compare(own, reference.container()?);
+        eprintln!(
+            "T {} {} {} {version:?} {}: {comparison}",
+            t1.as_millis(),
+            t2.as_millis(),
+            (t0.elapsed() - t2).as_millis(),
+            label(case)
+        ); //T
         if comparison.verdict != Verdict::Same {
             scratch.write(&format!("{}.dxil", case.name()), own);
             scratch.keep(&format!("{}.dxc.dxil", case.name()), &reference);
@@ -54,7 +71,8 @@ struct Tally {
 fn outputs_compute_what_dxcs_do() {
     let scratch = Scratch::new("evaluated");
     let mut cases = corpus::given().unwrap_or_else(corpus::twins);
-    cases.retain(Case::is_hlsl);
+    cases.retain(|case| case.is_hlsl() && is_chosen(case));
+    assert!(!cases.is_empty(), "there is no such case");
     let comparisons = in_parallel(&cases, |case| judge(case, &scratch));
 
     let mut tallies = BTreeMap::<&str, Tally>::new();

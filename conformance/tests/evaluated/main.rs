@@ -1,4 +1,5 @@
 //! dixel's output for HLSL, held against DXC's by value.
 
+mod cache;
 mod corpora;
 mod planted;

@@ -1,7 +1,7 @@
 //! The evaluator must see a fault wherever a shader's results go, and must not take rounding for one.
 
 use dixel_conformance::{Scratch, job::Job, ours};
-use dixel_evaluator::{Verdict, compare};
+use dixel_evaluator::{RUNS, Verdict, compare};
 
 /// Compiles `source` with `X` as each of two spellings.
 fn verdict(scratch: &Scratch, profile: &str, source: &str, [ours, reference]: [&str; 2]) -> Verdict {
@@ -9,7 +9,7 @@ fn verdict(scratch: &Scratch, profile: &str, source: &str, [ours, reference]: [&
         let file = scratch.write("shader.hlsl", format!("#define X {spelling}\n{source}"));
         ours::compile(&Job::new(&file, ["-T", profile])).unwrap()
     };
-    compare(&compile(ours), &compile(reference), 12).verdict
+    compare(&compile(ours), &compile(reference), RUNS).verdict
 }
 
 /// A compute shader with two threads.

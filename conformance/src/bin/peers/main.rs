@@ -26,11 +26,10 @@ use naga::{
     back::spv,
     valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
 };
-use timing::{Steps, Timing, time};
+use timing::{LARGE, Steps, Timing, time, time_with_validation};
 
-/// Below this, LLVM's time goes to tables that every module has, rather than to instructions.
-const LARGE: usize = 1000;
-const ROWS: [&str; 6] = ["writer/llvm14", "module/dxc", "validated/dxc", "module/mesa", "wgsl/dxc", "hlsl/dxc"];
+const ROWS: [&str; 7] =
+    ["writer/llvm14", "module/dxc", "validated/dxc", "module/mesa", "wgsl/dxc", "wgsl-validated/dxc", "hlsl/dxc"];
 
 struct Race {
     llvm: Llvm,
@@ -88,10 +87,9 @@ impl Race {
         let container = self.back_end_steps(&translate(), target);
 
         let mut compile = |module: Module| self.compiler.compile(&module, None, target).unwrap();
-        let ours = time(|| compile(translate()));
-        let validated = time(|| dixel_validator_shim::validate(&compile(translate())).unwrap());
-        let ours_from_text =
-            time(|| compile(Shader::from_wgsl(&text).unwrap().translate(Some(entry), target, &options).unwrap()));
+        let read = || Shader::from_wgsl(&text).unwrap().translate(Some(entry), target, &options).unwrap();
+        let [ours, validated] = time_with_validation(|| compile(translate()));
+        let [from_text, validated_from_text] = time_with_validation(|| compile(read()));
 
         let hlsl_options = reference::hlsl_options(&options, target);
         let write_hlsl = || reference::hlsl(module, &info, entry, None, &hlsl_options, false);
@@ -106,7 +104,8 @@ impl Race {
         self.note("module/dxc", &name, ours, dxc);
         self.note("validated/dxc", &name, validated, dxc);
         let reading = time(|| validate(&naga::front::wgsl::parse_str(&text).unwrap()));
-        self.note("wgsl/dxc", &name, ours_from_text, reading + dxc);
+        self.note("wgsl/dxc", &name, from_text, reading + dxc);
+        self.note("wgsl-validated/dxc", &name, validated_from_text, reading + dxc);
 
         let write_spirv = || {
             let (module, info, shader_stage) = reference::specialized(module, &info, entry);

@@ -8,17 +8,33 @@ use std::{
 /// Every time is the least of this many, which leaves out the cold run and what other processes add.
 pub const RUNS: usize = 7;
 
-/// The seconds of a call. Short calls are timed in runs of a millisecond.
+/// Below this many instructions, LLVM's time goes to tables that every module has, so the writers are not compared.
+pub const LARGE: usize = 1000;
+
+/// Short calls are repeated for a millisecond.
+fn time_once<T>(mut call: impl FnMut() -> T) -> f64 {
+    let start = Instant::now();
+    let mut calls = 0;
+    while calls == 0 || start.elapsed() < Duration::from_millis(1) {
+        black_box(call());
+        calls += 1;
+    }
+    start.elapsed().as_secs_f64() / f64::from(calls)
+}
+
+/// The seconds of a call.
 pub fn time<T>(mut call: impl FnMut() -> T) -> f64 {
-    let run = |_| {
-        let (start, mut calls) = (Instant::now(), 0);
-        while calls == 0 || start.elapsed() < Duration::from_millis(1) {
-            black_box(call());
-            calls += 1;
-        }
-        start.elapsed().as_secs_f64() / f64::from(calls)
-    };
-    (0..RUNS).map(run).fold(f64::MAX, f64::min)
+    (0..RUNS).map(|_| time_once(&mut call)).fold(f64::MAX, f64::min)
+}
+
+/// The seconds of a compile, and of one that is validated. They take turns, so that a slow spell meets both.
+pub fn time_with_validation(mut compile: impl FnMut() -> Vec<u8>) -> [f64; 2] {
+    let [mut plain, mut validated] = [f64::MAX; 2];
+    for _ in 0..RUNS {
+        plain = plain.min(time_once(&mut compile));
+        validated = validated.min(time_once(|| dixel_validator_shim::validate(&compile()).unwrap()));
+    }
+    [plain, validated]
 }
 
 fn geometric_mean(numbers: impl ExactSizeIterator<Item = f64>) -> f64 {

@@ -32,6 +32,8 @@ pub struct Backend {
     scratch: lower::Scratch,
     views: bind::Views,
     flow: facts::FlowScratch,
+    #[cfg(debug_assertions)]
+    verifier: low::Verifier,
     writer: bitcode::Writer,
     assembler: Assembler,
 }
@@ -63,7 +65,7 @@ impl Backend {
         let facts = Facts::collect(&program, &units, &code, resources, &mut self.flow)?;
         describe::metadata(&program, &facts, &mut self.builder, &self.scratch.handles);
         #[cfg(debug_assertions)]
-        if let Err(fault) = self.builder.verify() {
+        if let Err(fault) = self.verifier.verify(&self.builder) {
             panic!("lowering made unsound code: {fault}");
         }
         self.assembler.clear();

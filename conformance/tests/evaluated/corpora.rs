@@ -28,22 +28,11 @@ fn is_chosen(case: &Case) -> bool {
 /// `None` if either compiler gives no container, which is the scorer's business.
 fn judge(case: &Case, scratch: &Scratch) -> Option<Comparison> {
     let job = case.job();
-    let t0 = std::time::Instant::now(); //T
     let own = ours::compile(&job);
-    let t1 = t0.elapsed(); //T
     let against = |version| {
         let own = own.container()?;
-        let t0 = std::time::Instant::now(); //T
         let reference = dxc::compile(version, &job);
-        let t2 = t0.elapsed(); //T
         let comparison = cache::compare(own, reference.container()?);
-        eprintln!(
-            "T {} {} {} {version:?} {}: {comparison}",
-            t1.as_millis(),
-            t2.as_millis(),
-            (t0.elapsed() - t2).as_millis(),
-            label(case)
-        ); //T
         if comparison.verdict != Verdict::Same {
             scratch.write(&format!("{}.dxil", case.name()), own);
             scratch.keep(&format!("{}.dxc.dxil", case.name()), &reference);

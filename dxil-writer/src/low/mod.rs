@@ -35,6 +35,8 @@ pub use run::Run;
 pub use text::{Text, Texts};
 pub use types::{AddressSpace, Ty, TypeData, Types};
 pub use value_map::ValueMap;
+#[cfg(debug_assertions)]
+pub use verify::Verifier;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Val(u32);

@@ -20,7 +20,7 @@ mod typing;
 
 use std::fmt;
 
-use dominators::{BlockId, Dominators};
+use dominators::{BlockId, Dominators, Edge, sources};
 
 use super::{Function, Module, Op, Val};
 
@@ -52,18 +52,29 @@ struct Place {
     position: usize,
 }
 
-struct Verifier<'a> {
-    module: &'a Module,
-    function: &'a Function,
+/// Its tables are kept between modules, so that a debug build allocates no more than a release build.
+#[derive(Default)]
+pub struct Verifier {
     /// By value.
-    places: &'a mut [Option<Place>],
+    places: Vec<Option<Place>>,
+    edges: Vec<Edge>,
+    dominators: Dominators,
+    phi_inputs: Vec<(BlockId, Val)>,
+    case_constants: Vec<u64>,
 }
 
-impl Module {
-    pub fn verify(&self) -> Result<(), Fault> {
-        let mut places = vec![None; self.value_count()];
-        for function in self.functions.iter().filter(|function| function.is_defined()) {
-            Verifier { module: self, function, places: &mut places }.verify()?;
+struct FunctionVerifier<'a> {
+    module: &'a Module,
+    function: &'a Function,
+    tables: &'a mut Verifier,
+}
+
+impl Verifier {
+    pub fn verify(&mut self, module: &Module) -> Result<(), Fault> {
+        self.places.clear();
+        self.places.resize(module.value_count(), None);
+        for function in module.functions.iter().filter(|function| function.is_defined()) {
+            FunctionVerifier { module, function, tables: self }.verify()?;
         }
         Ok(())
     }
@@ -73,22 +84,26 @@ fn is_terminator(op: Op) -> bool {
     matches!(op, Op::Branch | Op::Switch | Op::Return | Op::Unreachable)
 }
 
-impl Verifier<'_> {
-    fn verify(&mut self) -> Result<(), Fault> {
+impl<'a> FunctionVerifier<'a> {
+    fn blocks(&self) -> impl Iterator<Item = (BlockId, &'a [Val])> + use<'a> {
         let module = self.module;
-        let blocks: Vec<_> =
-            module.body(self.function.value).chunk_by(|_, &next| module[next].op != Op::Label).collect();
-        self.place_values(&blocks)?;
-        let predecessors = self.predecessors(&blocks)?;
-        let dominators = Dominators::new(&predecessors);
-        for ((id, block), sources) in BlockId::all().zip(&blocks).zip(&predecessors) {
-            let is_reducible = sources.iter().all(|&source| source < id || dominators.dominates(id, source));
+        BlockId::all().zip(module.body(self.function.value).chunk_by(|_, &next| module[next].op != Op::Label))
+    }
+
+    fn verify(&mut self) -> Result<(), Fault> {
+        self.place_values()?;
+        self.find_edges()?;
+        let block_count = self.blocks().count();
+        self.tables.dominators.compute(block_count, &self.tables.edges);
+        for (id, block) in self.blocks() {
+            let Verifier { edges, dominators, .. } = &*self.tables;
+            let is_reducible = sources(edges, id).all(|source| source < id || dominators.dominates(id, source));
             self.blame(block[0], require(is_reducible, "a later block that it does not dominate leads to it"))?;
             for &value in &block[1..] {
-                let check = if module[value].op == Op::Phi {
-                    self.check_phi(value, sources, &dominators)
-                } else {
-                    self.check_operands(value, &dominators)
+                let check = match self.module[value].op {
+                    Op::Phi => self.check_phi(value, id),
+                    Op::Switch => self.check_operands(value).and_then(|()| self.check_cases(value)),
+                    _ => self.check_operands(value),
                 };
                 self.blame(value, check)?;
             }
@@ -101,20 +116,20 @@ impl Verifier<'_> {
     }
 
     fn place(&self, value: Val) -> Check<Place> {
-        let place = self.places[value.index()].filter(|place| place.function == self.function.value);
+        let place = self.tables.places[value.index()].filter(|place| place.function == self.function.value);
         place.ok_or("an operand is not in this function")
     }
 
     /// Notes where each value is, and checks all that concerns one instruction and its neighbours.
-    fn place_values(&mut self, blocks: &[&[Val]]) -> Result<(), Fault> {
+    fn place_values(&mut self) -> Result<(), Fault> {
         let mut place = Place { function: self.function.value, block: BlockId::ENTRY, position: 0 };
         for argument in self.function.arguments() {
-            self.places[argument.index()] = Some(place);
+            self.tables.places[argument.index()] = Some(place);
         }
-        for (id, block) in BlockId::all().zip(blocks) {
+        for (id, block) in self.blocks() {
             place.block = id;
             for (index, &value) in block.iter().enumerate() {
-                let is_new = self.places[value.index()].replace(place).is_none();
+                let is_new = self.tables.places[value.index()].replace(place).is_none();
                 self.blame(value, require(is_new, "it is listed twice"))?;
                 self.blame(value, self.check_in_block(id, block, index))?;
                 place.position += 1;
@@ -135,18 +150,18 @@ impl Verifier<'_> {
         typing::check(self.module, self.function, block[index])
     }
 
-    /// By block: the source of each edge into it, in order.
-    fn predecessors(&self, blocks: &[&[Val]]) -> Result<Vec<Vec<BlockId>>, Fault> {
-        let mut predecessors = vec![Vec::new(); blocks.len()];
-        for (id, block) in BlockId::all().zip(blocks) {
+    fn find_edges(&mut self) -> Result<(), Fault> {
+        self.tables.edges.clear();
+        for (source, block) in self.blocks() {
             let terminator = block[block.len() - 1];
             for &label in self.module.operands(terminator).iter().filter(|&&it| self.module[it].op == Op::Label) {
                 let target = self.blame(terminator, self.place(label))?.block;
                 self.blame(terminator, require(target != BlockId::ENTRY, "it leads to the entry block"))?;
-                predecessors[target.index()].push(id);
+                self.tables.edges.push(Edge { target, source });
             }
         }
-        Ok(predecessors)
+        self.tables.edges.sort_unstable();
+        Ok(())
     }
 
     /// Where an operand is defined, or `None` for one that the whole module can use.
@@ -159,7 +174,8 @@ impl Verifier<'_> {
         }
     }
 
-    fn check_operands(&self, value: Val, dominators: &Dominators) -> Check {
+    fn check_operands(&self, value: Val) -> Check {
+        let dominators = &self.tables.dominators;
         let user = self.place(value)?;
         for &operand in self.module.operands(value) {
             if let Some(definition) = self.definition(operand)? {
@@ -170,19 +186,29 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    fn check_phi(&self, phi: Val, predecessors: &[BlockId], dominators: &Dominators) -> Check {
-        let mut inputs = Vec::with_capacity(predecessors.len());
+    fn check_phi(&mut self, phi: Val, block: BlockId) -> Check {
+        self.tables.phi_inputs.clear();
         for pair in self.module.operands(phi).chunks_exact(2) {
             let source = self.place(pair[1])?.block;
             if let Some(definition) = self.definition(pair[0])? {
-                require(dominators.dominates(definition.block, source), "an input does not dominate its edge")?;
+                let dominates = self.tables.dominators.dominates(definition.block, source);
+                require(dominates, "an input does not dominate its edge")?;
             }
-            inputs.push((source, pair[0]));
+            self.tables.phi_inputs.push((source, pair[0]));
         }
+        let Verifier { phi_inputs: inputs, edges, .. } = self.tables;
         inputs.sort_unstable();
-        let sources = inputs.iter().map(|(source, _)| source);
-        require(sources.eq(predecessors), "its inputs are not one for each edge")?;
+        let matches_edges = inputs.iter().map(|&(source, _)| source).eq(sources(edges, block));
+        require(matches_edges, "its inputs are not one for each edge")?;
         let agree = inputs.windows(2).all(|pair| pair[0].0 != pair[1].0 || pair[0].1 == pair[1].1);
         require(agree, "two inputs from one block differ")
+    }
+
+    fn check_cases(&mut self, switch: Val) -> Check {
+        let constants = &mut self.tables.case_constants;
+        constants.clear();
+        constants.extend(self.module.operands(switch)[2..].iter().filter_map(|&case| self.module.as_bits(case)));
+        constants.sort_unstable();
+        require(constants.windows(2).all(|pair| pair[0] != pair[1]), "it has one case twice")
     }
 }

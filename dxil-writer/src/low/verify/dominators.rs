@@ -20,6 +20,18 @@ impl BlockId {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Edge {
+    pub target: BlockId,
+    pub source: BlockId,
+}
+
+/// The source of each edge into a block. `edges` is sorted.
+pub fn sources(edges: &[Edge], block: BlockId) -> impl Iterator<Item = BlockId> {
+    let first = edges.partition_point(|edge| edge.target < block);
+    edges[first..].iter().take_while(move |edge| edge.target == block).map(|edge| edge.source)
+}
+
 #[derive(Clone, Copy)]
 struct Node {
     parent: BlockId,
@@ -29,17 +41,18 @@ struct Node {
 }
 
 /// By block; `None` for one that cannot be reached.
+#[derive(Default)]
 pub struct Dominators(Vec<Option<Node>>);
 
 impl Dominators {
-    pub fn new(predecessors: &[Vec<BlockId>]) -> Self {
-        let mut tree = Self(vec![Some(Node { parent: BlockId::ENTRY, jump: BlockId::ENTRY, depth: 0 })]);
-        for sources in &predecessors[1..] {
-            let reached = sources.iter().copied().filter(|&source| tree.is_reached(source));
-            let parent = reached.reduce(|a, b| tree.common_ancestor(a, b));
-            tree.0.push(parent.map(|parent| tree.child_of(parent)));
+    pub fn compute(&mut self, block_count: usize, edges: &[Edge]) {
+        self.0.clear();
+        self.0.push(Some(Node { parent: BlockId::ENTRY, jump: BlockId::ENTRY, depth: 0 }));
+        for block in BlockId::all().take(block_count).skip(1) {
+            let reached = sources(edges, block).filter(|&source| self.is_reached(source));
+            let parent = reached.reduce(|a, b| self.common_ancestor(a, b));
+            self.0.push(parent.map(|parent| self.child_of(parent)));
         }
-        tree
     }
 
     /// As in LLVM, every block dominates one that cannot be reached.

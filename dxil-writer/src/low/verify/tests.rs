@@ -5,7 +5,10 @@ use dixel_spec::{
     ops::DxOp,
 };
 
-use super::dominators::{BlockId, Dominators};
+use super::{
+    Verifier,
+    dominators::{BlockId, Dominators, Edge},
+};
 use crate::low::{Builder, Mark, Op, Ty, Val};
 
 /// ```text
@@ -90,7 +93,7 @@ impl Diamond {
 fn problem(plant: impl FnOnce(&mut Diamond)) -> &'static str {
     let mut diamond = Diamond::new();
     plant(&mut diamond);
-    diamond.finish().verify().err().map_or("none", |fault| fault.problem)
+    Verifier::default().verify(&diamond.finish()).err().map_or("none", |fault| fault.problem)
 }
 
 #[test]
@@ -142,7 +145,10 @@ fn operands_are_live() {
     let diamond = Diamond::new();
     let (number, mut module) = (diamond.number, diamond.finish());
     module.live[number.index()] = false;
-    assert_eq!(module.verify().err().map(|fault| fault.problem), Some("an operand has been swept away"));
+    assert_eq!(
+        Verifier::default().verify(&module).err().map(|fault| fault.problem),
+        Some("an operand has been swept away")
+    );
 }
 
 #[test]
@@ -195,9 +201,10 @@ fn types_fit() {
     }
     let repeated_case = |it: &mut Diamond| {
         let one = it.b.i32(1);
+        it.b.keep(one);
         it.replace(it.after(it.sum), Op::Switch, Ty::VOID, &[number, join, one, join, one, join]);
     };
-    assert_eq!(problem(repeated_case), MISFIT);
+    assert_eq!(problem(repeated_case), "it has one case twice");
     let wrong_argument = |it: &mut Diamond| {
         let last = it.b.body.pop().unwrap();
         let call = it.b.call_on(DxOp::Sqrt, &[real]);
@@ -219,7 +226,10 @@ proptest::proptest! {
             let near = block.checked_sub(1 + usize::from(near) % 2);
             predecessors.push(near.into_iter().chain(far).map(|source| ids[source]).collect());
         }
-        let dominators = Dominators::new(&predecessors);
+        let into = |(&target, sources): (_, &Vec<_>)| sources.clone().into_iter().map(move |source| Edge { target, source });
+        let edges: Vec<_> = ids.iter().zip(&predecessors).flat_map(into).collect();
+        let mut dominators = Dominators::default();
+        dominators.compute(ids.len(), &edges);
         for &removed in &ids {
             let mut is_reached = Vec::new();
             for (&block, sources) in ids.iter().zip(&predecessors) {

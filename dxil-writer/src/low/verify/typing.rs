@@ -1,5 +1,6 @@
 //! The number and types of each instruction's operands.
 
+use arrayvec::ArrayVec;
 use dixel_spec::bitcode::{BinaryOp, CastOp, Predicate};
 
 use super::{Check, require};
@@ -9,7 +10,8 @@ pub fn check(module: &Module, function: &Function, value: Val) -> Check {
     let inst = &module[value];
     require(inst.has_operands(), "it is no instruction")?;
     let operands = module.operands_of(inst);
-    let types: Vec<_> = operands.iter().map(|&operand| module[operand].ty).collect();
+    // Only calls, phis and switches have more operands, and theirs are checked one by one.
+    let types: ArrayVec<Ty, 4> = operands.iter().take(4).map(|&operand| module[operand].ty).collect();
     let is_label = |operand: &Val| module[*operand].op == Op::Label;
     let pointee = |pointer| module.types.pointee(pointer).0;
     let result = inst.ty;
@@ -44,9 +46,10 @@ pub fn check(module: &Module, function: &Function, value: Val) -> Check {
             pointee(pointer) == new && expected == new && members(&module.types, result) == [new, Ty::I1]
         }
         (Op::Call(op), [_, Ty::I32, ..]) => {
-            module.as_u32(operands[1]) == Some(op.info().opcode) && can_call(module, operands[0], result, &types[1..])
+            module.as_u32(operands[1]) == Some(op.info().opcode)
+                && can_call(module, operands[0], result, &operands[1..])
         }
-        (Op::CallImport, [_, arguments @ ..]) => can_call(module, operands[0], result, arguments),
+        (Op::CallImport, [_, ..]) => can_call(module, operands[0], result, &operands[1..]),
         (Op::Branch, [_]) => is_label(&operands[0]),
         (Op::Branch, [_, _, Ty::I1]) => operands[..2].iter().all(is_label),
         (Op::Switch, &[selector, _, ..]) => {
@@ -112,18 +115,17 @@ fn signature<'a>(module: &'a Module, function: &Function) -> &'a [Ty] {
     module.types.list(signature)
 }
 
-fn can_call(module: &Module, callee: Val, result: Ty, arguments: &[Ty]) -> bool {
-    module[callee].op == Op::Function
-        && signature(module, module.function(callee)).split_first() == Some((&result, arguments))
+fn can_call(module: &Module, callee: Val, result: Ty, arguments: &[Val]) -> bool {
+    let given = std::iter::once(result).chain(arguments.iter().map(|&argument| module[argument].ty));
+    module[callee].op == Op::Function && given.eq(signature(module, module.function(callee)).iter().copied())
 }
 
-/// Whether these are pairs of a constant and a label, with no constant twice.
+/// Whether these are pairs of a constant and a label.
 fn are_cases(module: &Module, selector: Ty, cases: &[Val]) -> bool {
-    let constant = |pair: &[Val]| match *pair {
-        [number, label] if module[number].ty == selector && module[label].op == Op::Label => module.as_bits(number),
-        _ => None,
-    };
-    let Some(mut constants) = cases.chunks(2).map(constant).collect::<Option<Vec<_>>>() else { return false };
-    constants.sort_unstable();
-    constants.windows(2).all(|pair| pair[0] != pair[1])
+    cases.chunks(2).all(|pair| match *pair {
+        [number, label] => {
+            (module[number].op, module[number].ty, module[label].op) == (Op::Number, selector, Op::Label)
+        }
+        _ => false,
+    })
 }

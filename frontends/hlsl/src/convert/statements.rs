@@ -48,7 +48,7 @@ impl Converter<'_> {
                 Statement::Case(first) => rest = self.cases(first, later)?,
                 Statement::Return(value) => self.return_(id, value, exit, &mut regions)?,
                 Statement::End => self.end(exit, &mut regions)?,
-                Statement::Loop(hint, Some(most)) if is_cut_short(self.program, later) => {
+                Statement::Loop(hint, Some(most)) if is_cut_short(self.program, self.options.version, later) => {
                     regions.push(Region { is_breakable: true, has_return: false });
                     rest = self.counted_loop(hint, most, later)?;
                 }

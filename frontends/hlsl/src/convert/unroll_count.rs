@@ -3,6 +3,7 @@
 //! DXC cuts a loop short only if LLVM can rotate it, so that its one way back is a test. Any other loop runs on.
 
 use crate::{
+    options::Version,
     token::Span,
     tree::{ExprId, ExprKind, Program, Statement, Storage},
     types::Ty,
@@ -12,7 +13,7 @@ use crate::{
 const MAX_COPIED: u32 = 13;
 
 /// `rest` starts after the loop's own statement.
-pub fn is_cut_short(program: &Program, rest: &[(Statement, Span)]) -> bool {
+pub fn is_cut_short(program: &Program, version: Version, rest: &[(Statement, Span)]) -> bool {
     // The regions that are open inside the loop, each with whether it is a loop itself.
     let mut inner: Vec<bool> = Vec::new();
     let (mut continues, mut steps, mut is_continuing) = (false, false, false);
@@ -32,47 +33,56 @@ pub fn is_cut_short(program: &Program, rest: &[(Statement, Span)]) -> bool {
         [(Statement::While(test), _), ..] | [(Statement::If(test, _), _), (Statement::Break, _), ..] => test,
         _ => return false,
     };
-    let mut budget = MAX_COPIED;
-    (steps || !continues) && is_copied(program, test, &mut budget)
+    (steps || !continues) && Rotation { program, version, budget: MAX_COPIED }.copies(test)
 }
 
-/// Whether an expression is one short run of code that touches no resource.
-fn is_copied(program: &Program, id: ExprId, budget: &mut u32) -> bool {
-    let (cost, operands): (u32, &[ExprId]) = match &program[id].kind {
-        ExprKind::Constant(_) => (0, &[]),
-        ExprKind::Global(global) if matches!(program.globals[*global].storage, Storage::Uniform(_)) => (0, &[]),
-        ExprKind::Local(_) | ExprKind::Global(_) => (1, &[]),
-        &ExprKind::Index(resource, _) if program.types.family(program[resource].ty).is_some() => return false,
-        &ExprKind::Convert(whole) | &ExprKind::Contents(whole) => return is_converted_copy(program, whole, budget),
-        &ExprKind::Field(whole, _) | &ExprKind::Swizzle(whole, _) | &ExprKind::Unary(_, whole) => (1, &[whole]),
-        &ExprKind::Index(a, b) | &ExprKind::Binary(_, a, b) | &ExprKind::Assign(a, b) | &ExprKind::Comma(a, b) => {
-            (1, &[a, b])
-        }
-        &ExprKind::Update { target, value, .. } => (2, &[target, value]),
-        &ExprKind::Select(condition, a, b) | &ExprKind::Conditional(condition, a, b)
-            if !is_short_circuit(program, [a, b]) =>
-        {
-            (1, &[condition, a, b])
-        }
-        &ExprKind::Construct(parts) => (1, &program[parts]),
-        &ExprKind::Intrinsic(_, arguments) => (3, &program[arguments]),
-        &ExprKind::Call(callee, arguments) => match *program.body(callee) {
-            [(Statement::Return(Some(result)), _)] => (1, &[&program[arguments], &[result]].concat()),
+struct Rotation<'a> {
+    program: &'a Program,
+    version: Version,
+    budget: u32,
+}
+
+impl Rotation<'_> {
+    /// Whether an expression is one short run of code that touches no resource.
+    fn copies(&mut self, id: ExprId) -> bool {
+        let program = self.program;
+        let (cost, operands): (u32, &[ExprId]) = match &program[id].kind {
+            ExprKind::Constant(_) => (0, &[]),
+            ExprKind::Global(global) if matches!(program.globals[*global].storage, Storage::Uniform(_)) => (0, &[]),
+            ExprKind::Local(_) | ExprKind::Global(_) => (1, &[]),
+            &ExprKind::Index(resource, _) if program.types.family(program[resource].ty).is_some() => return false,
+            &ExprKind::Convert(whole) | &ExprKind::Contents(whole) => return self.copies_converted(whole),
+            &ExprKind::Binary(op, ..) if op.is_logical() && self.version >= Version::V2021 => return false,
+            &ExprKind::Field(whole, _) | &ExprKind::Swizzle(whole, _) | &ExprKind::Unary(_, whole) => (1, &[whole]),
+            &ExprKind::Index(a, b) | &ExprKind::Binary(_, a, b) | &ExprKind::Assign(a, b) | &ExprKind::Comma(a, b) => {
+                (1, &[a, b])
+            }
+            &ExprKind::Update { target, value, .. } => (2, &[target, value]),
+            &ExprKind::Select(condition, a, b) | &ExprKind::Conditional(condition, a, b)
+                if !is_short_circuit(program, [a, b]) =>
+            {
+                (1, &[condition, a, b])
+            }
+            &ExprKind::Construct(parts) => (1, &program[parts]),
+            &ExprKind::Intrinsic(_, arguments) => (3, &program[arguments]),
+            &ExprKind::Call(callee, arguments) => match *program.body(callee) {
+                [(Statement::Return(Some(result)), _)] => (1, &[&program[arguments], &[result]].concat()),
+                _ => return false,
+            },
             _ => return false,
-        },
-        _ => return false,
-    };
-    let Some(left) = budget.checked_sub(cost) else { return false };
-    *budget = left;
-    operands.iter().all(|&operand| is_copied(program, operand, budget))
-}
-
-/// As [`is_copied`], past any number of conversions, which cost nothing and so would not bound the recursion.
-fn is_converted_copy(program: &Program, mut id: ExprId, budget: &mut u32) -> bool {
-    while let ExprKind::Convert(inner) | ExprKind::Contents(inner) = program[id].kind {
-        id = inner;
+        };
+        let Some(left) = self.budget.checked_sub(cost) else { return false };
+        self.budget = left;
+        operands.iter().all(|&operand| self.copies(operand))
     }
-    is_copied(program, id, budget)
+
+    /// As [`Self::copies`], past any number of conversions, which cost nothing and so would not bound the recursion.
+    fn copies_converted(&mut self, mut id: ExprId) -> bool {
+        while let ExprKind::Convert(inner) | ExprKind::Contents(inner) = self.program[id].kind {
+            id = inner;
+        }
+        self.copies(id)
+    }
 }
 
 /// `a && b` and `a || b` are conditionals with one side that is a constant `bool`.

@@ -93,7 +93,7 @@ impl Machine<'_> {
                 self.thread.invocation.queries.push(state);
                 Number::new(32, self.thread.invocation.queries.len() as u64 - 1).into()
             }
-            _ if op.info().class.starts_with("rayQuery_") => self.ray_query(op, call)?,
+            _ if op.info().class.name().starts_with("rayQuery_") => self.ray_query(op, call)?,
             _ => return Ok(None),
         };
         Ok(Some(value))

@@ -192,6 +192,11 @@ impl Generator {
         if matches!(shape, Matrix(..)) && choice.ty.scalar.is_literal() {
             return None;
         }
+        // In 202x DXC crashes as it ranks an integer of minimum precision against another.
+        let is_minimum = |side: &Expr| matches!(side.ty.scalar, Short | Ushort) && !self.has_native_16_bits;
+        if self.version > 2021 && first.ty.scalar != second.ty.scalar && (is_minimum(&first) || is_minimum(&second)) {
+            return None;
+        }
         if is_by_component && self.version >= 2021 {
             let text = format!("select({})", listed(&[condition, first, second]));
             return Some(Expr::new(text, choice.ty, choice.facts.no_sooner_than(Known::Eventually)));

@@ -85,7 +85,7 @@ pub struct Generator {
 pub fn program(seed: u64) -> Program {
     let mut random = fastrand::Rng::with_seed(seed);
     let version = ["2016", "2017", "2018", "2018", "2021", "2021", "2021", "202x"][random.usize(..8)];
-    let mut flags = vec!["-T", "cs_6_6", "-HV", version];
+    let mut flags = vec!["-T", "cs_6_6", "-no-warnings", "-HV", version];
     let version = version.parse().unwrap_or(2029);
     let has_native_16_bits = version >= 2018 && random.bool();
     let is_optimised = random.usize(..5) > 0;

@@ -211,6 +211,8 @@ impl Generator {
         let (scalar, facts) = match name {
             "countbits" => (Uint, Facts::whole(0.0, 64.0)),
             "firstbithigh" | "firstbitlow" => (Uint, Facts::any(Uint)),
+            // DXC's output for these is invalid in minimum precision.
+            "isfinite" | "isinf" | "isnan" if scalar == Half && !self.has_native_16_bits => return None,
             "isfinite" | "isinf" | "isnan" => (Bool, Facts::any(Bool)),
             "sign" => (Int, operands[0].cut().map(|_| Facts::whole(-1.0, 1.0))?),
             _ => (scalar, result(name, scalar, &operands, terms)?),

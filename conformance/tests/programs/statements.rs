@@ -184,6 +184,10 @@ impl Generator {
         let is_step = matches!(operator, "+" | "-") && self.one_in(3);
         let shape = self.pick(&[Single, target.ty.shape]);
         let change = if is_step { self.number(1.0) } else { self.right_side(&target, operator, shape, 1)? };
+        // DXC's output is invalid if it updates a matrix in another type.
+        if matches!(target.ty.shape, Matrix(..)) && target.common_scalar(operator, &change) != target.ty.scalar {
+            return None;
+        }
         let changed = Expr { facts: target.binary(operator, &change)?.facts_as(target.ty.scalar)?, ..target.clone() };
         let repair =
             if wraps || changed.facts.fits(target.facts) { None } else { Some(self.fitted(changed, &target)?) };
@@ -211,6 +215,8 @@ impl Generator {
     /// A variable for an `out` or `inout` parameter, which may have another type. It is declared if need be.
     pub fn output_for(&mut self, parameter: &Expr, direction: Direction) -> Expr {
         let fits = |argument: &Expr| {
+            // DXC crashes if it must convert a matrix on the way out.
+            (argument.ty == parameter.ty || !matches!(parameter.ty.shape, Matrix(..))) &&
             Self::passes(parameter, argument) && (direction == Direction::Out || Self::passes(argument, parameter))
         };
         if let Some(target) = self.attempt(|this| this.target().filter(|(it, wraps)| !wraps && fits(it))) {

@@ -43,6 +43,11 @@ impl Job {
         self
     }
 
+    /// For a generated shader, on which a compiler that takes seconds has hung.
+    pub fn small(self) -> Self {
+        Self { limit: Duration::from_secs(5), ..self }
+    }
+
     pub fn source(&self) -> PathBuf {
         self.folder.join(&self.arguments[0])
     }

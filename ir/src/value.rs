@@ -51,6 +51,19 @@ impl Literal {
         }
     }
 
+    /// `x - trunc(x / y) * y`, rounded at each step. So WGSL defines `%`, and so DXC folds it.
+    #[doc(hidden)]
+    pub fn remainder(x: f64, y: f64, bits: u32) -> f64 {
+        let quotient = Self::rounded(x / y, bits).trunc();
+        match Self::rounded(x - Self::rounded(quotient * y, bits), bits) {
+            _ if y == 0.0 || !x.is_finite() || !y.is_finite() => x % y,
+            // DXC gives up on a quotient that is no 64-bit integer.
+            _ if quotient.abs() >= i64::MAX as f64 => x,
+            0.0 => 0f64.copysign(x),
+            remainder => remainder,
+        }
+    }
+
     pub fn bits(self) -> u64 {
         u64::from(self.words[1]) << 32 | u64::from(self.words[0])
     }

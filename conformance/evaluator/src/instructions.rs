@@ -92,7 +92,9 @@ fn float_compare(predicate: u8, rigour: Rigour, a: Number, b: Number) -> Number 
         Some(Ordering::Less) => 4,
         None => 8,
     };
-    let result = Number { rigour: rigour.max(a.rigour).max(b.rigour), ..Number::truth(predicate & bit != 0) };
+    // LLVM drops the flags of a comparison that it rewrites, so their lack proves nothing.
+    let own = if rigour == Rigour::Precise { Rigour::Untouched } else { rigour };
+    let result = Number { rigour: own.max(a.rigour).max(b.rigour), ..Number::truth(predicate & bit != 0) };
     if a.undefined | b.undefined != 0 {
         result.doubted(Doubt::Undefined)
     } else if x.may_tie(y) || (order.is_none() && rigour == Rigour::Fast) {

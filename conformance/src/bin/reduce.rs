@@ -105,7 +105,7 @@ fn main() -> ExitCode {
         return ExitCode::from(2);
     };
     let file = tempfile::Builder::new().suffix(".hlsl").tempfile().unwrap();
-    let reducer = Reducer { job: Job::new(file.path(), flags), file };
+    let reducer = Reducer { job: Job::new(file.path(), flags).small(), file };
     let Some(symptom) = reducer.symptom(&text, None) else {
         eprintln!("dixel and DXC agree on {}", arguments[0]);
         return ExitCode::FAILURE;

@@ -32,7 +32,7 @@ fn planted_faults_are_found() {
         ("X;", ["", "u[0] = 1"]),
         ("f[1] = f[0] * X;", ["0.3333", "0.33333333"]),
         ("X float r = f[0] * f[1]; f[2] = r;", ["", "precise"]),
-        ("float r; X; f[0] = f[1] + r;", ["if (u[0]) r = f[2]", "r = u[0] ? f[2] : 0"]),
+        ("f[0] = X;", ["f[2]", "u[0] ? f[2] : 0"]),
         ("image[uint2(i, X)] = 1;", ["0", "1"]),
         ("f[0] = t.SampleLevel(s, float2(f[1], f[2]).X, 0);", ["xy", "yx"]),
         ("u[1] = X(u[0]);", ["WaveActiveMin", "WaveActiveMax"]),

@@ -66,7 +66,7 @@ fn first_difference(ours: &[String], theirs: &[String]) -> Option<String> {
 fn compare(scratch: &Scratch, seed: u64, plant: &impl Fn(&str) -> String) -> Result<Agreement, Finding> {
     use Fault::*;
     let shader = Shader::new(seed);
-    let job = |name: String, text: &str| Job::new(&scratch.write(&name, text), &shader.flags);
+    let job = |name: String, text: &str| Job::new(&scratch.write(&name, text), &shader.flags).small();
     let theirs = dxc::compile(Version::V1_9, &job(format!("{seed}.hlsl"), &shader.text));
     let theirs = container(theirs, [DxcRefuses, DxcCrashes, DxcHangs])?;
     let own = ours::compile(&job(format!("{seed}.ours.hlsl"), &plant(&shader.text)));

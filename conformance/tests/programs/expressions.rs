@@ -180,6 +180,10 @@ impl Generator {
 
     fn choice(&mut self, shape: Shape, depth: usize) -> Option<Expr> {
         let is_by_component = shape != Single && self.random.bool();
+        // DXC gives a choice inside a template the wrong type if only its condition depends on a parameter.
+        if self.template_argument.is_some() {
+            return None;
+        }
         let condition = if is_by_component { self.test(shape, depth)? } else { self.condition(depth) };
         let side_shape = if is_by_component && self.random.bool() { Single } else { shape };
         let (first, second) = match side_shape == Single && self.random.bool() {
@@ -197,6 +201,14 @@ impl Generator {
         if self.version > 2021 && first.ty.scalar != second.ty.scalar && (is_minimum(&first) || is_minimum(&second)) {
             return None;
         }
+        // From 202x scalars follow C's rules, by which the result may be signed.
+        let choice = match first.ty.scalar.max(second.ty.scalar) {
+            signed @ (Int | Long) if self.version > 2021 && choice.ty == Type::single(choice.ty.scalar) && choice.ty.scalar.is_unsigned() => {
+                let facts = first.facts_as(signed)?.or(second.facts_as(signed)?).no_sooner_than(choice.facts.known);
+                Expr { ty: Type::single(signed), facts, ..choice }
+            }
+            _ => choice,
+        };
         if is_by_component && self.version >= 2021 {
             let text = format!("select({})", listed(&[condition, first, second]));
             return Some(Expr::new(text, choice.ty, choice.facts.no_sooner_than(Known::Eventually)));
@@ -208,7 +220,7 @@ impl Generator {
         let from = match (shape, self.random.usize(..6)) {
             (_, 0) => Single,
             (Single | Vector(_), 1) => Vector(4),
-            (Matrix(rows, _), 1) => Matrix(rows + 1, 3),
+            (Matrix(rows @ ..4, columns), 1) => Matrix(rows + 1, columns.max(3)),
             (Vector(4), 2) => Matrix(2, 2),
             (Matrix(2, 2), 2) => Vector(4),
             _ => shape,
@@ -268,6 +280,11 @@ impl Generator {
         for parameter in &callee.parameters {
             let argument = match parameter.direction {
                 Direction::In if parameter.has_default && self.random.bool() => break,
+                // DXC converts no argument of `operator[]`.
+                Direction::In if callee.pattern.contains("[#") => {
+                    let value = self.value_for(&parameter.value, depth);
+                    value.cast(&self.spell(parameter.value.ty), parameter.value.ty)?
+                }
                 Direction::In => self.value_for(&parameter.value, depth),
                 direction => self.output_for(&parameter.value, direction),
             };

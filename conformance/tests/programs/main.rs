@@ -66,7 +66,7 @@ struct Trial {
 /// Compares DXC's output for a seed's program with ours for the text that `alter` makes of it.
 fn trial(scratch: &Scratch, seed: u64, alter: impl Fn(&str) -> String) -> Trial {
     let program = generator::program(seed);
-    let job = |name: String, text: &str| Job::new(&scratch.write(&name, text), program.flags.iter().copied());
+    let job = |name: String, text: &str| Job::new(&scratch.write(&name, text), program.flags.iter().copied()).small();
     let reference = dxc::compile(dxc::Version::V1_9, &job(format!("{seed}.hlsl"), &program.text));
     let own = ours::compile(&job(format!("{seed}.ours.hlsl"), &alter(&program.text)));
     scratch.keep(&format!("{seed}.dxc"), &reference);

@@ -38,7 +38,7 @@ impl Builder {
             (Sub, Some(x)) => x - y,
             (Mul, Some(x)) => x * y,
             (Div, Some(x)) => x / y,
-            (Rem, Some(x)) => libm::fmod(x, y),
+            (Rem, Some(x)) => Literal::remainder(x, y, ty.bits()),
             (Add | Sub, None) if y == 0.0 && !self.precise => return Some(a),
             (Mul | Div, None) if y == 1.0 && !self.precise => return Some(a),
             (Mul, None) if y == 0.0 && self.is_relaxed => 0.0,

@@ -83,7 +83,7 @@ impl Constant {
                 Binary::Sub => Self::Float(a - b),
                 Binary::Mul => Self::Float(a * b),
                 Binary::Div => Self::Float(a / b),
-                Binary::Rem => Self::Float(a % b),
+                Binary::Rem => Self::Float(dixel_ir::Literal::remainder(a, b, scalar.bits())),
                 _ => op.compares(a.partial_cmp(&b)).into(),
             },
             _ => return None,

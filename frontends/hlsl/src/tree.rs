@@ -74,6 +74,8 @@ pub enum ExprKind {
     Convert(ExprId),
     /// Filled in order with the scalars and objects of the parts.
     Construct(List<ExprId>),
+    /// As `Construct`, with DXC's fault: each bit field stands for the whole integer that it lies in.
+    ConstructByStorage(List<ExprId>),
     Unary(Unary, ExprId),
     /// Both sides are evaluated, and have one type.
     Binary(Binary, ExprId, ExprId),

@@ -284,8 +284,11 @@ impl Checker<'_> {
         match *parts {
             [only] if !ty.is_aggregate() && given == 1 && !self.ty(only).is_aggregate() => self.cast(only, ty, span),
             _ => {
+                let has_bit_fields = |&part: &ExprId| self.program.types.census(self.ty(part)).has_bit_fields;
+                let is_by_storage = wanted.has_bit_fields || parts.iter().any(has_bit_fields);
+                let kind = if is_by_storage { ExprKind::ConstructByStorage } else { ExprKind::Construct };
                 let parts = self.list(parts);
-                Ok(self.add(ExprKind::Construct(parts), ty, span))
+                Ok(self.add(kind(parts), ty, span))
             }
         }
     }

@@ -96,6 +96,7 @@ impl Evaluator<'_> {
             ExprKind::Swizzle(whole, components) => self.leaf(whole, components[position as usize].into()),
             ExprKind::Convert(source) => match (program[source].ty, ty) {
                 (Ty::Numeric(from), Ty::Numeric(to)) => self.leaf(source, from.shape.source_of(to.shape, position)),
+                (from, _) if [from, ty].iter().any(|&it| program.types.census(it).has_bit_fields) => None,
                 (from, _) => self.leaf(source, if self.leaves(from) == 1 { 0 } else { position }),
             },
             ExprKind::Construct(parts) => {

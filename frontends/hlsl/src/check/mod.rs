@@ -9,6 +9,7 @@ mod evaluate;
 mod flow;
 mod functions;
 mod generics;
+mod initializers;
 mod literals;
 mod names;
 mod operators;
@@ -25,7 +26,8 @@ pub use generics::TemplateArgument;
 pub use overloads::{Overload, Overloads};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use scopes::{Entity, Generic, ScopeId, ScopeKind, Scopes, TemplateId};
-pub use variables::{Declarator, Initializer};
+pub use initializers::{Initializer, ListItem};
+pub use variables::Declarator;
 
 use crate::{
     Options, Version,

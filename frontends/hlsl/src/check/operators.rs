@@ -157,6 +157,9 @@ impl Checker<'_> {
         let types = &self.program.types;
         let ty = match (types.arithmetic(a), types.arithmetic(b)) {
             _ if types.same(a, b) && test.count() == 1 => Some(a),
+            (Some(a), Some(b)) if self.is_at_least(Version::V202x) && [a.shape, b.shape] == [Shape::Scalar; 2] => {
+                Some(Ty::scalar(a.scalar.combined_as_in_c(b.scalar)))
+            }
             (Some(a), Some(b)) => {
                 let shape = a
                     .shape

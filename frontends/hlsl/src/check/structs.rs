@@ -60,6 +60,8 @@ impl Checker<'_> {
         self.check_complete(ty, span)?;
         require!(width.is_none() || access.is_none(), span, "a bit field cannot have payload access qualifiers");
         let width = width.map(|width| self.bit_width(ty, width)).transpose()?;
+        let is_bool = width.is_some() && self.program.types.same(ty, Ty::BOOL);
+        let ty = if is_bool { Ty::UINT } else { ty };
         let fields = &self.program.types.structs[id].fields;
         let (position, next_member) = (fields.len() as u32, fields.last().map_or(0, |last| last.member + 1));
         let storage_bits = |ty| self.program.types.arithmetic(ty).map_or(0, |numeric| numeric.scalar.bytes() * 8);
@@ -69,8 +71,8 @@ impl Checker<'_> {
             .zip(width)
             .filter(|(shift, width)| u32::from(shift + width) <= storage_bits(ty));
         let (member, bits) = match shift {
-            Some((shift, width)) => (next_member - 1, Some(Bits { shift, width })),
-            None => (next_member, width.map(|width| Bits { shift: 0, width })),
+            Some((shift, width)) => (next_member - 1, Some(Bits { shift, width, is_bool })),
+            None => (next_member, width.map(|width| Bits { shift: 0, width, is_bool })),
         };
         self.declare(name, Entity::Field(id, position), span)?;
         self.program.types.structs[id].fields.push(Field { name, ty, member, bits, modifiers, semantic, access, span });

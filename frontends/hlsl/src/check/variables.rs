@@ -2,7 +2,7 @@
 
 use dixel_spec::resource::ResourceClass;
 
-use super::{Body, Checker, Entity, ScopeKind};
+use super::{Initializer, Body, Checker, Entity, ScopeKind};
 use crate::{
     arena::Id,
     modifiers::Modifiers,
@@ -26,12 +26,6 @@ pub struct Declarator {
     pub packed_offset: Option<u32>,
     /// From `register(c…)`.
     pub constant_offset: Option<u32>,
-}
-
-pub enum Initializer {
-    Value(ExprId),
-    /// The values between braces, with inner braces dropped.
-    List(Vec<ExprId>, Span),
 }
 
 impl Declarator {
@@ -64,32 +58,6 @@ impl Checker<'_> {
             }
             (_, None) => fail!(span, "the length of {} must be stated", self.quoted(ty)),
             _ => Ok(()),
-        }
-    }
-
-    /// Gives the value, and the variable's length if that was left out.
-    pub fn initial_value(&mut self, ty: &mut Ty, initializer: Initializer) -> Result<ExprId> {
-        let open = self.program.types.as_array(*ty).filter(|array| array.length.is_none());
-        match initializer {
-            Initializer::Value(value) => {
-                let value = self.coerce(value, *ty)?;
-                *ty = if open.is_some() { self.ty(value) } else { *ty };
-                Ok(value)
-            }
-            Initializer::List(mut parts, span) => {
-                if let Some(array) = open {
-                    let leaves = |ty| u64::from(self.program.types.census(ty).leaves);
-                    let length = parts
-                        .iter()
-                        .map(|&part| leaves(self.ty(part)))
-                        .sum::<u64>()
-                        .div_ceil(leaves(array.element).max(1));
-                    let length = u32::try_from(length.max(1)).unwrap_or(u32::MAX);
-                    *ty = self.program.types.array(array.element, Some(length)).map_err(|error| error.at(span))?;
-                }
-                self.check_complete(*ty, span)?;
-                self.construct(*ty, &mut parts, span)
-            }
         }
     }
 
@@ -135,7 +103,7 @@ impl Checker<'_> {
             span,
             "only a global variable has a register"
         );
-        let value = initializer.map(|it| self.initial_value(&mut declarator.ty, it)).transpose()?;
+        let value = initializer.map(|it| self.initial_value(&mut declarator, it)).transpose()?;
         self.check_complete(declarator.ty, span)?;
         require!(!matches!(declarator.ty, Ty::String), span, "only a global variable can be a `string`");
         let entity = match self.as_constant(&declarator, value) {
@@ -174,7 +142,7 @@ impl Checker<'_> {
                     waiting.push(operand)
                 }
                 ExprKind::Binary(_, left, right) => waiting.extend([left, right]),
-                ExprKind::Construct(parts) => waiting.extend(&self.program[parts]),
+                ExprKind::Construct(parts) | ExprKind::ConstructByStorage(parts) => waiting.extend(&self.program[parts]),
                 _ => return false,
             }
         }
@@ -269,7 +237,7 @@ impl Checker<'_> {
             ),
         };
         declarator.allow(allowed, what)?;
-        let value = initializer.map(|it| self.initial_value(&mut declarator.ty, it)).transpose()?;
+        let value = initializer.map(|it| self.initial_value(&mut declarator, it)).transpose()?;
         self.check_global(&declarator, storage, block)?;
         if let Some(constant) = self.as_constant(&declarator, value).filter(|_| storage == Storage::Static) {
             return self.define_static(name, constant, span);

@@ -25,11 +25,13 @@ pub struct Argument {
     pub passed: Place,
     /// Where that is copied after the call, and whether precisely.
     pub copied_to: Option<(Place, bool)>,
+    /// Whether that copy comes before the others, which shows if they overlap.
+    pub is_written_first: bool,
 }
 
 impl Argument {
     pub fn plain(passed: Place) -> Self {
-        Self { passed, copied_to: None }
+        Self { passed, copied_to: None, is_written_first: false }
     }
 }
 
@@ -114,8 +116,25 @@ impl Converter<'_> {
             arguments.push(self.argument(callee, expressions, position)?);
         }
         arguments[skipped..].reverse();
+        for (position, argument) in arguments.iter_mut().enumerate() {
+            argument.is_written_first = argument.copied_to.is_some() && self.is_passed_in_place(callee, expressions, position);
+        }
         self.at(span);
         self.invoke(callee, arguments, false)
+    }
+
+    /// Whether DXC lets the callee write an argument directly. It does for the first one with an address in each
+    /// local variable, unless that must be converted.
+    fn is_passed_in_place(&self, callee: FunctionId, arguments: &[ExprId], position: usize) -> bool {
+        let (program, parameters) = (self.program, &self.program.functions[callee].parameters);
+        let Some(variable) = program.root_local(arguments[position]) else { return false };
+        let claims = |&other: &usize| {
+            program.root_local(arguments[other]) == Some(variable)
+                && self.is_by_pointer(parameters[other])
+                && !matches!(program[arguments[other]].kind, ExprKind::Swizzle(..))
+        };
+        (0..=position).find(claims) == Some(position)
+            && self.types.same(program[arguments[position]].ty, program.locals[parameters[position]].ty)
     }
 
     /// Whether nothing else can change or see the variable beneath an argument during the call.
@@ -167,11 +186,11 @@ impl Converter<'_> {
         };
         let is_kept =
             self.is_written(parameter) && !(is_object && (place.is_fixed() || matches!(place.home, Home::Value(_))));
-        Ok(Argument { passed, copied_to: is_kept.then(|| (place, self.is_precise(expression))) })
+        Ok(Argument { passed, copied_to: is_kept.then(|| (place, self.is_precise(expression))), is_written_first: false })
     }
 
     /// `is_last` says that nothing follows the call in the IR's function.
-    pub(super) fn invoke(&mut self, callee: FunctionId, arguments: Vec<Argument>, is_last: bool) -> Result<Value> {
+    pub(super) fn invoke(&mut self, callee: FunctionId, mut arguments: Vec<Argument>, is_last: bool) -> Result<Value> {
         let (parameters, span) = (&self.program.functions[callee].parameters, self.span);
         let fits = |(argument, &parameter): (&Argument, &LocalId)| match argument.passed.home {
             Home::Pointer(_, space) => space == Space::Local,
@@ -193,7 +212,8 @@ impl Converter<'_> {
             }
         };
         self.at(span);
-        for Argument { passed, copied_to } in arguments {
+        arguments.sort_by_key(|argument| !argument.is_written_first);
+        for Argument { passed, copied_to, .. } in arguments {
             let Some((target, is_precise)) = copied_to else { continue };
             let value = self.load(&passed)?;
             let value = self.convert(value, passed.ty, target.ty)?;

@@ -7,6 +7,7 @@ use super::{
     buffers::Address,
     place::{Home, Place, Step},
     types::{literal, numeric_type},
+values::{BitFields, Supply},
 };
 use crate::{
     arena::List,
@@ -78,7 +79,13 @@ impl Converter<'_> {
             ExprKind::Constant(_) => self.value(id),
             ExprKind::String => bail!("a string has no value in a shader"),
             ExprKind::HeapEntry(index) => self.heap_entry(index),
-            ExprKind::Construct(parts) => self.construct(ty, parts),
+            ExprKind::Construct(parts) => self.construct(ty, parts, BitFields::Apart),
+            ExprKind::ConstructByStorage(parts) => {
+                self.at(span);
+                self.warn_of_fault("each bit field here stands for all the bits of its integer; give each struct, \
+                    array and vector one value or list of its own type");
+                self.construct(ty, parts, BitFields::EachAsStorage)
+            }
             ExprKind::Assign(..) | ExprKind::Update { .. } => Ok(self.assignment(id)?.1),
             // A call takes twice the stack of other expressions, so it is one level more.
             ExprKind::Call(function, arguments) => self.nested(|this| this.call(function, arguments, span)),
@@ -137,7 +144,7 @@ impl Converter<'_> {
         result.map_or(Ok(NOTHING), |result| self.load(&result))
     }
 
-    fn construct(&mut self, ty: Ty, parts: List<ExprId>) -> Result<Value> {
+    fn construct(&mut self, ty: Ty, parts: List<ExprId>, bit_fields: BitFields) -> Result<Value> {
         let parts = &self.program[parts];
         if let Ty::Numeric(whole) = ty
             && parts.iter().all(|&part| self.program[part].ty.numeric().is_some())
@@ -148,10 +155,10 @@ impl Converter<'_> {
             }
             return self.b.construct(numeric_type(whole), &values[..parts.len()]);
         }
-        let mut supply =
+        let mut values =
             parts.iter().map(|&part| Ok((self.value(part)?, self.program[part].ty))).collect::<Result<Vec<_>>>()?;
-        supply.reverse();
-        self.take(&mut supply, ty)
+        values.reverse();
+        self.take(&mut Supply { values, bit_fields }, ty)
     }
 
     /// Gives the target and the expression's value. As in C++17, the right side is evaluated first.

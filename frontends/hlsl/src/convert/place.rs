@@ -118,7 +118,7 @@ impl Converter<'_> {
         let Some(bits) = field.bits else { return self.member(whole, field.member, field.ty) };
         let storage = declared.members().nth(field.member as usize).map_or(field.ty, |first| first.ty);
         let storage = self.member(whole, field.member, storage)?;
-        self.part(storage, Step::Bits(bits), field.ty)
+        self.part(storage, Step::Bits(bits), field.value_type())
     }
 
     /// The storage of a field, which bit fields share.

@@ -132,7 +132,11 @@ impl Converter<'_> {
                 positions.iter_mut().zip(components.iter()).for_each(|(to, &from)| *to = from.into());
                 self.b.swizzle(value, &positions[..components.len()])
             }
-            (Step::Bits(Bits { shift, width }), _) => {
+            (Step::Bits(Bits { shift, is_bool: true, .. }), _) => {
+                let bit = self.b.and(value, mask(shift.into(), 1, self.number(whole)?.scalar))?;
+                self.convert(bit, whole, ty)
+            }
+            (Step::Bits(Bits { shift, width, .. }), _) => {
                 let field = self.number(ty)?;
                 let (value, (shift, width)) = (self.convert(value, whole, ty)?, (u32::from(shift), u32::from(width)));
                 if field.scalar.is_unsigned() {
@@ -160,7 +164,7 @@ impl Converter<'_> {
                 let scalars = scalars.collect::<Result<Vec<_>>>()?;
                 self.b.construct(numeric_type(whole), &scalars)
             }
-            (Step::Bits(Bits { shift, width }), _) => {
+            (Step::Bits(Bits { shift, width, .. }), _) => {
                 let (value, mask) =
                     (self.convert(value, ty, whole)?, mask(shift.into(), width.into(), self.number(whole)?.scalar));
                 let (raised, others) = (self.b.shl(value, u32::from(shift))?, self.b.not(mask)?);

@@ -9,11 +9,25 @@ use super::{
 };
 use crate::{
     constant::Constant,
-    types::{Numeric, Shape, Ty},
+    types::{Numeric, Shape, StructId, Ty},
 };
 
-/// Values that are used up in order, each split as far as needed. The next one is last.
-pub type Supply = Vec<(Value, Ty)>;
+/// Values that are used up in order, each split as far as needed.
+pub struct Supply {
+    /// The next one is last.
+    pub values: Vec<(Value, Ty)>,
+    pub bit_fields: BitFields,
+}
+
+/// What the bit fields that share an integer count as, where a struct is taken apart or put together.
+#[derive(Clone, Copy, PartialEq)]
+pub enum BitFields {
+    Apart,
+    /// The integer, once. Casts see them so.
+    AsStorage,
+    /// The integer, once for each of them.
+    EachAsStorage,
+}
 
 impl Converter<'_> {
     #[inline]
@@ -86,7 +100,7 @@ impl Converter<'_> {
                 let scalar = self.scalar_of(value, single.shape, 0)?;
                 self.filled(scalar, Ty::scalar(single.scalar), to)
             }
-            _ => self.take(&mut vec![(value, from)], to),
+            _ => self.take(&mut Supply { values: vec![(value, from)], bit_fields: BitFields::AsStorage }, to),
         }
     }
 
@@ -128,37 +142,55 @@ impl Converter<'_> {
                 self.spend(array.length.unwrap_or(0))?;
                 self.b.construct(data, &vec![element; array.length.unwrap_or(0) as usize])
             }
-            Ty::Struct(_) => self.structure(to, |this, field| this.filled(scalar, from, field)),
+            Ty::Struct(_) => self.structure(to, BitFields::AsStorage, |this, field| this.filled(scalar, from, field)),
             _ => self.convert(scalar, from, to),
         }
     }
 
-    fn structure(&mut self, ty: Ty, mut value_of: impl FnMut(&mut Self, Ty) -> Result<Value>) -> Result<Value> {
-        let (data, fields) = match ty {
-            Ty::Struct(id) => (self.ty(ty)?, &self.types.structs[id].fields),
-            _ => bail!("`{}` has no fields", self.types.display(ty)),
-        };
-        let values =
-            fields.iter().map(|field| self.nested(|this| value_of(this, field.ty))).collect::<Result<Vec<_>>>()?;
+    /// The places that a struct's values are taken from or put in, in order.
+    fn slots(&mut self, whole: &Place, id: StructId, bit_fields: BitFields) -> Result<Vec<Place>> {
+        let (declared, mut slots) = (&self.types.structs[id], Vec::<Place>::new());
+        for (position, field) in (0..).zip(&declared.fields) {
+            let shares_storage = field.bits.is_some_and(|bits| bits.shift > 0);
+            match (bit_fields, slots.last()) {
+                (BitFields::Apart, _) => slots.push(self.field(whole, position)?),
+                (BitFields::AsStorage, _) if shares_storage => {}
+                (BitFields::EachAsStorage, Some(storage)) if shares_storage => slots.push(storage.clone()),
+                _ => slots.push(self.member(whole, field.member, field.ty)?),
+            }
+        }
+        Ok(slots)
+    }
+
+    fn structure(
+        &mut self,
+        ty: Ty,
+        bit_fields: BitFields,
+        mut value_of: impl FnMut(&mut Self, Ty) -> Result<Value>,
+    ) -> Result<Value> {
+        let Ty::Struct(id) = ty else { bail!("`{}` has no fields", self.types.display(ty)) };
+        let (data, fields) = (self.ty(ty)?, &self.types.structs[id].fields);
         if !fields.is_empty() && fields.iter().all(|field| field.bits.is_none()) {
+            let values = fields.iter().map(|field| self.nested(|this| value_of(this, field.ty)));
+            let values = values.collect::<Result<Vec<_>>>()?;
             return self.b.construct(data, &values);
         }
         let zero = self.b.zero(data)?;
         let whole = self.spilled(ty, zero)?;
-        for (position, value) in (0..).zip(values) {
-            let field = self.field(&whole, position)?;
-            self.store(&field, value)?;
+        for slot in self.slots(&whole, id, bit_fields)? {
+            let value = self.nested(|this| value_of(this, slot.ty))?;
+            self.store(&slot, value)?;
         }
         self.load(&whole)
     }
 
     /// Builds a value from the next scalars and objects.
     pub(super) fn take(&mut self, supply: &mut Supply, ty: Ty) -> Result<Value> {
-        if let Some((value, _)) = supply.pop_if(|&mut (_, next)| self.types.same(next, ty)) {
+        if let Some((value, _)) = supply.values.pop_if(|&mut (_, next)| self.types.same(next, ty)) {
             return Ok(value);
         }
         let (element, count) = match ty {
-            Ty::Struct(_) => return self.structure(ty, |this, field| this.take(supply, field)),
+            Ty::Struct(_) => return self.structure(ty, supply.bit_fields, |this, field| this.take(supply, field)),
             Ty::Array(id) => (self.types.arrays[id].element, self.types.arrays[id].length.unwrap_or(0)),
             Ty::Numeric(numeric) if numeric.shape != Shape::Scalar => (Ty::scalar(numeric.scalar), numeric.count()),
             _ => return self.take_leaf(supply, ty),
@@ -170,13 +202,13 @@ impl Converter<'_> {
 
     fn take_leaf(&mut self, supply: &mut Supply, ty: Ty) -> Result<Value> {
         loop {
+            let (bit_fields, supply) = (supply.bit_fields, &mut supply.values);
             let Some((value, next)) = supply.pop() else { bail!("there are too few values for this type") };
             let first = supply.len();
             match next {
                 Ty::Struct(id) => {
-                    for position in 0..self.types.structs[id].fields.len() as u32 {
-                        let field = self.field(&Place::new(next, Home::Value(value)), position)?;
-                        supply.push((self.load(&field)?, field.ty));
+                    for slot in self.slots(&Place::new(next, Home::Value(value)), id, bit_fields)? {
+                        supply.push((self.load(&slot)?, slot.ty));
                     }
                 }
                 Ty::Array(id) => {

@@ -2,7 +2,7 @@
 
 use super::{Parser, attributes::Subject, types::Specifier};
 use crate::{
-    check::{Declarator, Entity, Initializer, ScopeKind},
+    check::{Declarator, Entity, Initializer, ListItem, ScopeKind},
     modifiers::Modifiers,
     report::{Result, Warning, fail, require},
     symbol::{Symbol, sym},
@@ -82,8 +82,9 @@ impl Parser<'_> {
         self.advance();
         let (name, span) = self.name()?;
         self.expect(sym::ASSIGN)?;
-        let mut values = Vec::new();
-        self.initializer_list(&mut values)?;
+        let mut items = Vec::new();
+        self.initializer_list(&mut items)?;
+        let values: Vec<_> = items.iter().filter_map(ListItem::value).collect();
         self.check.declare_subobject(word, name, &values, span)?;
         self.expect(sym::SEMICOLON)
     }
@@ -272,17 +273,20 @@ impl Parser<'_> {
         if self.peek() != sym::OPEN_BRACE {
             return Ok(Some(Initializer::Value(self.assignment()?)));
         }
-        let (start, mut values) = (self.here(), Vec::new());
-        self.initializer_list(&mut values)?;
-        Ok(Some(Initializer::List(values, self.since(start))))
+        let (start, mut items) = (self.here(), Vec::new());
+        self.initializer_list(&mut items)?;
+        Ok(Some(Initializer::List(items, self.since(start))))
     }
 
-    fn initializer_list(&mut self, values: &mut Vec<ExprId>) -> Result<()> {
+    fn initializer_list(&mut self, items: &mut Vec<ListItem>) -> Result<()> {
         self.expect(sym::OPEN_BRACE)?;
+        items.push(ListItem::Open);
         let item = |this: &mut Self| match this.peek() {
-            sym::OPEN_BRACE => this.nested(|this| this.initializer_list(values)),
-            _ => this.assignment().map(|value| values.push(value)),
+            sym::OPEN_BRACE => this.nested(|this| this.initializer_list(items)),
+            _ => this.assignment().map(|value| items.push(ListItem::Value(value))),
         };
-        self.each_separated(sym::CLOSE_BRACE, item)
+        self.each_separated(sym::CLOSE_BRACE, item)?;
+        items.push(ListItem::Close);
+        Ok(())
     }
 }

@@ -52,7 +52,7 @@ impl Parser<'_> {
         let (name, span) = if self.is_at_name() { self.name()? } else { (sym::EMPTY, start) };
         let mut declarator = self.declarator(specifier, name, span)?;
         let default =
-            self.initializer()?.map(|default| self.check.initial_value(&mut declarator.ty, default)).transpose()?;
+            self.initializer()?.map(|default| self.check.initial_value(&mut declarator, default)).transpose()?;
         Ok((declarator, default))
     }
 

@@ -77,6 +77,7 @@ pub struct Census {
     pub has_numbers: bool,
     pub has_objects: bool,
     pub has_arrays: bool,
+    pub has_bit_fields: bool,
     depth: u32,
 }
 
@@ -93,6 +94,8 @@ pub struct Array {
 pub struct Bits {
     pub shift: u8,
     pub width: u8,
+    /// A `bool` is kept in a `uint`, which is then the field's type.
+    pub is_bool: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -110,6 +113,11 @@ pub struct Field {
 }
 
 impl Field {
+    /// The type that an expression gives it.
+    pub fn value_type(&self) -> Ty {
+        if self.bits.is_some_and(|bits| bits.is_bool) { Ty::BOOL } else { self.ty }
+    }
+
     pub fn is_base(&self) -> bool {
         self.name == crate::symbol::sym::EMPTY
     }
@@ -177,13 +185,15 @@ impl Types {
 
     pub fn complete(&mut self, id: StructId) -> Result<()> {
         let census = self.structs[id].fields.iter().map(|field| self.census(field.ty));
-        let census = census.fold(Census::default(), |sum, field| Census {
+        let has_bit_fields = self.structs[id].fields.iter().any(|field| field.bits.is_some());
+ let census = census.fold(Census { has_bit_fields, ..Census::default() }, |sum, field| Census {
             leaves: sum.leaves.saturating_add(field.leaves),
             parts: sum.parts.saturating_add(field.parts + 1),
             has_numbers: sum.has_numbers || field.has_numbers,
             has_objects: sum.has_objects || field.has_objects,
             has_arrays: sum.has_arrays || field.has_arrays,
-            depth: sum.depth.max(field.depth),
+            has_bit_fields: sum.has_bit_fields || field.has_bit_fields,
+depth: sum.depth.max(field.depth),
         });
         (self.structs[id].census, self.structs[id].is_complete) = (census.checked()?, true);
         Ok(())

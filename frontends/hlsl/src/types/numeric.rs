@@ -97,12 +97,28 @@ impl Scalar {
         }
     }
 
+    fn is_sized_integer(self) -> bool {
+        !self.is_float() && !self.is_literal() && self != Bool
+    }
+
+    /// As [`Self::combined`], by C's rules: a signed integer wins over a narrower unsigned one.
+    pub fn combined_as_in_c(self, other: Self) -> Self {
+        let (lower, higher) = if self.bits() < other.bits() { (self, other) } else { (other, self) };
+        match (self.is_float(), other.is_float()) {
+            (true, false) => self,
+            (false, true) => other,
+            (false, false) if lower != Bool && lower.bits() < higher.bits() => higher,
+            _ => self.combined(other),
+        }
+    }
+
     /// The type in which an operator works on the two.
     pub fn combined(self, other: Self) -> Self {
         let wider = if self.bits() >= other.bits() { self } else { other };
         match (self.is_float(), other.is_float()) {
             _ if self == other => self,
             _ if self.is_literal() && other.is_literal() => LiteralFloat,
+            _ if [self, other].contains(&WideHalf) && [self, other].iter().any(|it| it.is_sized_integer()) => Float,
             (true, false) => self.concrete(),
             (false, true) => other.concrete(),
             (true, true) if self.bits() == other.bits() => {

@@ -45,7 +45,7 @@ impl Job {
 
     /// For a generated shader, on which a compiler that takes seconds has hung.
     pub fn small(self) -> Self {
-        Self { limit: Duration::from_secs(5), ..self }
+        Self { limit: Duration::from_secs(3), ..self }
     }
 
     pub fn source(&self) -> PathBuf {

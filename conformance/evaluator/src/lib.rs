@@ -93,16 +93,25 @@ impl fmt::Display for Comparison {
 
 /// Runs each entry point and exported function of both containers `runs` times. Six runs try every kind of input.
 pub fn compare(ours: &[u8], reference: &[u8], runs: u32) -> Comparison {
+    compare_on(ours, reference, &Vec::from_iter(0..runs))
+}
+
+/// As [`compare`], with 0 or 1 for every integer. A `bool` in memory may hold nothing else.
+pub fn compare_on_bits(ours: &[u8], reference: &[u8], runs: u32) -> Comparison {
+    compare_on(ours, reference, &Vec::from_iter(World::seeds_of_bits().take(runs as usize)))
+}
+
+fn compare_on(ours: &[u8], reference: &[u8], seeds: &[u32]) -> Comparison {
     let nothing = Share::default();
     let mut comparison = Comparison { verdict: Verdict::Same, reached: nothing, values: nothing, runs: nothing };
-    if let Err(verdict) = comparison.judge_containers(ours, reference, runs) {
+    if let Err(verdict) = comparison.judge_containers(ours, reference, seeds) {
         comparison.verdict = verdict;
     }
     comparison
 }
 
 impl Comparison {
-    fn judge_containers(&mut self, ours: &[u8], reference: &[u8], runs: u32) -> Result<(), Verdict> {
+    fn judge_containers(&mut self, ours: &[u8], reference: &[u8], seeds: &[u32]) -> Result<(), Verdict> {
         let unreadable = |side: &'static str| move |cause: String| Verdict::Unsupported(format!("{side}: {cause}"));
         let our_module = program::read(ours).map_err(unreadable("ours"))?;
         let their_module = program::read(reference).map_err(unreadable("the reference"))?;
@@ -115,7 +124,7 @@ impl Comparison {
             let Some(own) = our_routines.iter().find(|own| own.name == theirs.name) else {
                 return Err(Verdict::Different(format!("ours has no function {}", theirs.name)));
             };
-            self.judge_routine(own, &theirs, runs, &mut reached)?;
+            self.judge_routine(own, &theirs, seeds, &mut reached)?;
         }
         self.reached = Share { part: reached.iter().filter(|&&ran| ran).count() as u64, whole: reached.len() as u64 };
         Ok(())
@@ -125,12 +134,11 @@ impl Comparison {
         &mut self,
         ours: &Routine,
         reference: &Routine,
-        runs: u32,
-        reached: &mut [bool],
+        seeds: &[u32], reached: &mut [bool],
     ) -> Result<(), Verdict> {
         let agreed_before = self.runs.part;
         let mut last_doubt = String::from("there was no run");
-        for seed in 0..runs {
+        for &seed in seeds {
             self.runs.whole += 1;
             let place = |cause: String| format!("{}, run {seed}: {cause}", reference.name);
             match judge_run(ours, reference, seed) {

@@ -33,7 +33,7 @@ impl Format {
 }
 
 /// The kind of inputs that a run gets. Tame ones reach deep into a shader, and wild ones find its corners.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Flavour {
     /// Counts and indices from 1 to 4, and floats in (0, 1].
     Tame,
@@ -61,6 +61,11 @@ impl World {
         use Flavour::*;
         let flavours = [Tame, Signed, Medium, Wild, Switches, Mixed];
         Self { seed, flavour: flavours[seed as usize % flavours.len()], initial: FxHashMap::default() }
+    }
+
+    /// The seeds of the runs whose integers are all 0 or 1.
+    pub fn seeds_of_bits() -> impl Iterator<Item = u32> {
+        (0..).filter(|&seed| Self::new(seed).flavour == Flavour::Switches)
     }
 
     /// Whether operations across lanes are opaque functions in this run, rather than those of a wave of one lane.

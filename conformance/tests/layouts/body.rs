@@ -17,7 +17,23 @@ const SLOT_BYTES: u32 = 32;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Memory {
     Constants,
+    /// Raw or structured.
+    Buffer,
+    /// The payload of an amplification or mesh shader.
+    Shared,
     Other,
+}
+
+impl Memory {
+    /// Whether DXC can take a matrix apart there. Otherwise it crashes, or writes code that is invalid or reads astray.
+    fn has_parts_of(self, scalar: Scalar, is_thin: bool) -> bool {
+        match self {
+            Self::Constants => scalar != BOOL,
+            Self::Buffer => scalar != BOOL && scalar.bytes != 2,
+            Self::Shared => !is_thin,
+            Self::Other => true,
+        }
+    }
 }
 
 /// A part of a leaf.
@@ -95,6 +111,7 @@ impl Body {
         let is_wide_constant = memory == Memory::Constants && leaf.scalar.bytes == 8;
         Some(match (leaf.shape, self.rng.u32(..5)) {
             (Shape::Scalar, _) | (_, 0 | 1) => return None,
+            (Shape::Matrix { rows, columns, .. }, _) if !memory.has_parts_of(leaf.scalar, rows.min(columns) == 1) => return None,
             (Shape::Vector(length), 2) => {
                 swizzle(self.positions(length).iter().map(|&it| "xyzw"[it as usize..][..1].to_owned()).collect())
             }
@@ -107,10 +124,12 @@ impl Body {
                 let positions = self.positions(rows * columns);
                 swizzle(positions.iter().map(|it| format!("_m{}{}", it / columns, it % columns)).collect())
             }
-            (Shape::Matrix { rows, columns, .. }, form) => {
+            (Shape::Matrix { rows, columns, is_row_major }, form) => {
                 // A computed row of a 64-bit matrix in a constant buffer is a documented error: where DXC reads it
                 // depends on its optimiser.
-                let row = if is_wide_constant { self.rng.u32(..rows).to_string() } else { self.index(rows) };
+                // DXC's copy of a tall matrix, in which it looks for a computed row, is too short.
+                let is_tall_constant = memory == Memory::Constants && !is_row_major && rows > columns;
+                let row = if is_wide_constant || is_tall_constant { self.rng.u32(..rows).to_string() } else { self.index(rows) };
                 match form {
                     3 => Part { path: format!("{path}[{row}]"), length: Some(columns) },
                     _ => Part { path: format!("{path}[{row}][{}]", self.index(columns)), length: None },
@@ -182,9 +201,9 @@ impl Body {
     }
 
     /// Writes each leaf, or a part of it.
-    pub fn write(&mut self, path: &str, ty: &Type) {
+    pub fn write(&mut self, path: &str, ty: &Type, memory: Memory) {
         for (path, leaf) in self.leaves(path, ty) {
-            let (path, value) = match self.part(&path, leaf, Memory::Other) {
+            let (path, value) = match self.part(&path, leaf, memory) {
                 Some(part) => (part.path, self.input(leaf.scalar, part.length)),
                 None => (path, self.value(leaf)),
             };
@@ -217,9 +236,9 @@ impl Body {
     }
 
     /// Writes in place, or from a whole variable.
-    pub fn write_or_copy(&mut self, path: &str, ty: &Type) {
+    pub fn write_or_copy(&mut self, path: &str, ty: &Type, memory: Memory) {
         if self.rng.u32(..3) > 0 {
-            return self.write(path, ty);
+            return self.write(path, ty, memory);
         }
         let filled = self.variable(ty);
         self.line(format_args!("{path} = {filled};"));

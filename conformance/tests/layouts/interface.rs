@@ -57,10 +57,27 @@ pub fn reflected(files: &[PathBuf]) -> Vec<Vec<String>> {
         match line.split_whitespace().next() {
             Some("file") => all.push(Vec::new()),
             Some("failed") => all.push(vec!["no reflection".to_owned()]),
-            Some("buffer" | "variable" | "member") => all.last_mut().unwrap().push(line.to_owned()),
+            Some("buffer" | "variable" | "member") => all.last_mut().unwrap().extend(comparable(line)),
             _ => {}
         }
     }
     assert_eq!(all.len(), files.len(), "the reflection has crashed on {}", files[all.len().max(1) - 1].display());
     all
+}
+
+/// A line of reflection, less the differences that `docs/hlsl.md` lists.
+fn comparable(line: &str) -> Option<String> {
+    let mut cells: Vec<_> = line.split('\t').collect();
+    let (name, ty) = (cells[1], cells[cells.len() - 1]);
+    let (is_bit_field, is_empty_struct) = (name.is_empty() || name.starts_with('b'), ty.contains(" columns=0 "));
+    if is_bit_field || is_empty_struct {
+        return None;
+    }
+    // DXC takes the last dimension of an array of thin matrices for one of the matrix.
+    let is_matrix = ty.starts_with("class=2 ") || ty.starts_with("class=3 ");
+    if is_matrix && (ty.contains(" rows=1 ") || ty.contains(" columns=1 ")) {
+        cells[2] = cells[2].split(' ').next().unwrap();
+        cells.pop();
+    }
+    Some(cells.join(" "))
 }

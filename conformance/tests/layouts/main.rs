@@ -76,7 +76,8 @@ fn compare(scratch: &Scratch, seed: u64, plant: &impl Fn(&str) -> String) -> Res
     if let Some(difference) = first_difference(&interface::declared(&own), &interface::declared(&theirs)) {
         return Err((Sizes, difference));
     }
-    let comparison = dixel_evaluator::compare(&own, &theirs, RUNS);
+    let compare = if shader.receives_bools { dixel_evaluator::compare_on_bits } else { dixel_evaluator::compare };
+    let comparison = compare(&own, &theirs, RUNS);
     match comparison.verdict.clone() {
         Verdict::Same => Ok(Agreement { comparison, files }),
         Verdict::Different(cause) => Err((Values, cause)),

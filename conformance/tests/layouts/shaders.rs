@@ -76,6 +76,8 @@ impl Kind {
 pub struct Shader {
     pub text: String,
     pub flags: Vec<String>,
+    /// Whether a parameter may bring in a `bool`, whose bits DXC takes on trust.
+    pub receives_bools: bool,
 }
 
 struct Generator {
@@ -95,8 +97,16 @@ impl Shader {
         let (stage, lowest) = kind.stage();
         let minor = rng.u32(lowest..=8);
         let is_2021 = kind == BitFields || rng.u32(..6) > 0;
+        let has_rows = matches!(kind, Cbuffer | Globals | PackOffsets | ConstantBuffer | Tbuffer | TextureBuffer);
         let dialect = Dialect {
-            has_16_bits: minor >= 2 && rng.u32(..5) < 3,
+            // DXC reads the wrong halves of a texture buffer, and dixel refuses to.
+            has_16_bits: minor >= 2 && rng.u32(..5) < 3 && !matches!(kind, Tbuffer | TextureBuffer),
+            // DXC crashes as it stores one, or loses its sign.
+            has_minimum_integers: !matches!(kind, WritableStructured | AppendAndConsume | Raw),
+            // DXC hangs as it copies the padding before one.
+            has_wide_bit_fields: matches!(kind, Structured | BitFields),
+            // DXC does not align one in a constant buffer.
+            has_wide_enums: !has_rows,
             is_row_major: rng.u32(..4) == 0,
             has_bit_fields: is_2021,
             has_empty_structs: true,
@@ -126,7 +136,8 @@ impl Shader {
         let header = generator.entry_point(kind);
         let Generator { types, globals, body, .. } = generator;
         let comment = format!("// dxc: {}\n", flags.join(" "));
-        Self { text: format!("{comment}{PRELUDE}{}{globals}{header} {{\n{}}}\n", types.declarations, body.text), flags }
+        let text = format!("{comment}{PRELUDE}{}{globals}{header} {{\n{}}}\n", types.declarations, body.text);
+        Self { receives_bools: matches!(stage, "lib" | "ms") && text.contains("bool"), text, flags }
     }
 }
 
@@ -220,13 +231,13 @@ impl Generator {
         self.body.line("sink.Store(0, stride);");
         let index = self.body.index(4);
         if kind == WritableStructured {
-            self.body.write_or_copy(&format!("elements[{index}]"), &ty);
+            self.body.write_or_copy(&format!("elements[{index}]"), &ty, Memory::Buffer);
         }
         if self.rng.u32(..4) == 0 {
             self.body.line(format_args!("{} = elements.Load(5);", ty.declare("loaded")));
             self.body.read_all("loaded", &ty);
         } else if kind == Structured || self.rng.bool() {
-            self.body.read_or_copy(&format!("elements[{index} + 4]"), &ty, Memory::Other);
+            self.body.read_or_copy(&format!("elements[{index} + 4]"), &ty, Memory::Buffer);
         }
     }
 
@@ -247,10 +258,10 @@ impl Generator {
         let (from, to) = (self.body.index(4), self.body.index(4));
         let loaded = format!("readable.Load<{name}>(8 * ({from}))");
         if self.rng.u32(..4) == 0 {
-            self.body.read(&loaded, &ty, Memory::Other);
+            self.body.read(&loaded, &ty, Memory::Buffer);
         } else {
             self.body.line(format_args!("{} = {loaded};", ty.declare("loaded")));
-            self.body.read("loaded", &ty, Memory::Other);
+            self.body.read("loaded", &ty, Memory::Buffer);
         }
         let (filled, stated) =
             (self.body.variable(&ty), if self.rng.bool() { format!("<{name}>") } else { String::new() });
@@ -261,7 +272,7 @@ impl Generator {
     /// Reads and writes a parameter, in the shader itself or in a function that it calls.
     fn change(&mut self, name: &str, ty: &Type) {
         self.body.read_or_copy(name, ty, Memory::Other);
-        self.body.write_or_copy(name, ty);
+        self.body.write_or_copy(name, ty, Memory::Other);
         if self.rng.u32(..4) == 0 {
             let statements = std::mem::take(&mut self.body.text);
             self.global(format_args!("void change(inout {}) {{\n{statements}}}", ty.declare(name)));
@@ -318,12 +329,13 @@ impl Generator {
     fn mesh_payload(&mut self) -> String {
         let ty = self.types.root(false);
         self.body.line("SetMeshOutputCounts(0, 0);");
-        self.body.read_or_copy("carried", &ty, Memory::Other);
+        // DXC crashes on many whole copies of it.
+        self.body.read("carried", &ty, Memory::Shared);
         format!("[numthreads(1, 1, 1)]\n[outputtopology(\"line\")]\nvoid main(in payload {})", ty.declare("carried"))
     }
 
     /// A filled variable, groupshared or local, with some parts written again.
-    fn changed_variable(&mut self, ty: &Type) -> String {
+    fn changed_variable(&mut self, ty: &Type, memory: Memory) -> String {
         let name = if self.rng.bool() {
             self.global(format_args!("groupshared {};", ty.declare("common")));
             self.body.fill("common", ty);
@@ -331,13 +343,13 @@ impl Generator {
         } else {
             self.body.variable(ty)
         };
-        self.body.write(&name, ty);
+        self.body.write(&name, ty, memory);
         name
     }
 
     fn dispatched_payload(&mut self) {
         let ty = self.types.root(false);
-        let name = self.changed_variable(&ty);
+        let name = self.changed_variable(&ty, Memory::Shared);
         self.body.line(format_args!("DispatchMesh(1, 1, 1, {name});"));
     }
 
@@ -367,7 +379,7 @@ impl Generator {
     /// No other shader sees these, but DXC's order of their matrices shows in the values.
     fn variables(&mut self) {
         let ty = self.types.root(false);
-        let name = self.changed_variable(&ty);
+        let name = self.changed_variable(&ty, Memory::Other);
         self.body.read_or_copy(&name, &ty, Memory::Other);
     }
 
@@ -399,6 +411,6 @@ impl Generator {
             self.body.emit(&format!("(changed.{first} {operator} {scalar})"), word.scalar, None);
         }
         self.body.emit("changed", word.scalar, None);
-        self.body.emit("changed", word.scalar, Some(leaves.len() as u32));
+        
     }
 }

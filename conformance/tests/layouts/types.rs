@@ -130,6 +130,9 @@ pub struct Dialect {
     pub is_row_major: bool,
     pub has_bit_fields: bool,
     pub has_empty_structs: bool,
+    pub has_minimum_integers: bool,
+    pub has_wide_bit_fields: bool,
+    pub has_wide_enums: bool,
 }
 
 /// Makes types, and writes down the declarations that they need.
@@ -159,16 +162,18 @@ impl Types {
     fn scalar(&mut self) -> Scalar {
         let narrow = if self.dialect.has_16_bits { &NATIVE } else { &MINIMUM };
         let family = [&WORDS[..], &WORDS, narrow, narrow, &WIDE][self.rng.usize(..5)];
-        family[self.rng.usize(..family.len())]
+        let scalar = family[self.rng.usize(..family.len())];
+        let is_minimum_integer = scalar.name.starts_with("min") && scalar.name.ends_with("int");
+        if is_minimum_integer && !self.dialect.has_minimum_integers { self.scalar() } else { scalar }
     }
 
-    fn integer(&mut self) -> Scalar {
+    fn integer(&mut self, may_be_wide: bool) -> Scalar {
         let is_exact = |it: &Scalar| it.carrier.contains("int") && !it.name.starts_with("min") && *it != BOOL;
-        std::iter::repeat_with(|| self.scalar()).find(is_exact).unwrap()
+        std::iter::repeat_with(|| self.scalar()).find(|it| is_exact(it) && (may_be_wide || it.bytes < 8)).unwrap()
     }
 
-    fn enumeration(&mut self) -> Leaf {
-        let (name, mut scalar) = (self.name("E"), self.integer());
+    fn enumeration(&mut self, may_be_wide: bool) -> Leaf {
+        let (name, mut scalar) = (self.name("E"), self.integer(may_be_wide && self.dialect.has_wide_enums));
         let first = if scalar.name.starts_with('u') { 0 } else { self.rng.i32(-1..=0) };
         let mut underlying = format!(" : {}", scalar.name);
         if self.rng.bool() {
@@ -182,7 +187,7 @@ impl Types {
     pub fn leaf(&mut self) -> Leaf {
         let (scalar, rows, columns) = (self.scalar(), self.rng.u32(1..=4), self.rng.u32(1..=4));
         let (suffix, shape, modifier) = match self.rng.u32(..16) {
-            0 => return self.enumeration(),
+            0 => return self.enumeration(true),
             1..=5 => (String::new(), Shape::Scalar, ""),
             6..=9 => (rows.to_string(), Shape::Vector(rows), ""),
             _ => {
@@ -196,13 +201,14 @@ impl Types {
 
     /// Bit fields that follow each other.
     fn bit_fields(&mut self) -> Vec<Field> {
-        let (mut scalar, count) = (self.integer(), self.rng.u32(1..=4));
+        let may_be_wide = self.dialect.has_wide_bit_fields;
+let (mut scalar, count) = (self.integer(may_be_wide), self.rng.u32(1..=4));
         let bit_field = |_| {
             if self.one_in(4) {
-                scalar = if self.one_in(3) { BOOL } else { self.integer() };
+                scalar = if self.one_in(3) { BOOL } else { self.integer(may_be_wide) };
             }
             let plain = Leaf { name: scalar.name.to_owned(), scalar, shape: Shape::Scalar, modifier: "" };
-            let leaf = if self.one_in(8) { self.enumeration() } else { plain };
+            let leaf = if self.one_in(8) { self.enumeration(may_be_wide) } else { plain };
             let most = if self.one_in(4) { 8 * leaf.scalar.bytes } else { 9 };
             let width = Some(self.rng.u32(1..=most));
             Field { name: self.name("b"), ty: Type::Leaf(leaf), width }

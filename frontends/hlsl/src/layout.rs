@@ -138,7 +138,8 @@ impl<'a> Layouts<'a> {
         match member.ty {
             _ if member.is_base() && footprint.size == 0 => offset,
             Ty::Enum(_) => Footprint { alignment: 4, ..footprint }.place(offset),
-            Ty::Numeric(numeric) => self.needed_by(numeric).place(offset),
+            // Whether a matrix starts a row goes by the default orientation, not its own.
+            Ty::Numeric(numeric) => self.needed_by(Numeric { orientation: None, ..numeric }).place(offset),
             _ => footprint.place(offset),
         }
     }

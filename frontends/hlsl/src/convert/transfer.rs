@@ -137,16 +137,21 @@ impl Converter<'_> {
                 self.convert(bit, whole, ty)
             }
             (Step::Bits(Bits { shift, width, .. }), _) => {
-                let field = self.number(ty)?;
-                let (value, (shift, width)) = (self.convert(value, whole, ty)?, (u32::from(shift), u32::from(width)));
-                if field.scalar.is_unsigned() {
-                    let lowered = self.b.shr(value, shift)?;
-                    return self.b.and(lowered, mask(0, width, field.scalar));
-                }
-                let raised = self.b.shl(value, field.scalar.bits() - shift - width)?;
-                self.b.shr(raised, field.scalar.bits() - width)
+                let field = self.types.as_stored(ty).unwrap_or(self.number(ty)?);
+                let storage = self.convert(value, whole, field.into())?;
+                let bits = self.extract_bits(storage, shift.into(), width.into(), field.scalar)?;
+                self.convert(bits, field.into(), ty)
             }
         }
+    }
+
+    fn extract_bits(&mut self, storage: Value, shift: u32, width: u32, scalar: Scalar) -> Result<Value> {
+        if scalar.is_unsigned() {
+            let lowered = self.b.shr(storage, shift)?;
+            return self.b.and(lowered, mask(0, width, scalar));
+        }
+        let raised = self.b.shl(storage, scalar.bits() - shift - width)?;
+        self.b.shr(raised, scalar.bits() - width)
     }
 
     fn insert(&mut self, old: Value, whole: Ty, step: Step, ty: Ty, value: Value) -> Result<Value> {

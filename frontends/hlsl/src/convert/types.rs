@@ -130,7 +130,7 @@ impl Converter<'_> {
 
     /// `None` for a type without numbers, which reflection leaves out.
     pub(super) fn described(&self, ty: Ty, rules: Rules) -> Option<Layout> {
-        match (ty, self.types.arithmetic(ty)) {
+        match (ty, self.types.as_stored(ty)) {
             (_, Some(numeric)) => {
                 let scalar = ir_scalar(numeric.scalar).ty();
                 Some(match numeric.shape {

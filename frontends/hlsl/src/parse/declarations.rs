@@ -7,7 +7,7 @@ use crate::{
     report::{Result, Warning, fail, require},
     symbol::{Symbol, sym},
     token::Span,
-    tree::{Attribute, BlockId, ExprId},
+    tree::{Attribute, BlockId},
     types::{StructId, Ty},
 };
 

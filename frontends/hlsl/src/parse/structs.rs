@@ -69,7 +69,7 @@ impl Parser<'_> {
             };
             return Ok(ty);
         }
-        let underlying = if self.eat(sym::COLON) { self.ty()? } else { Ty::INT };
+        let underlying = if self.eat(sym::COLON) { Some(self.ty()?) } else { None };
         let id = self.check.new_enum(name, underlying, is_scoped, span)?;
         self.expect(sym::OPEN_BRACE)?;
         let (outer, mut next) = (self.check.enter(ScopeKind::Block), 0i64);

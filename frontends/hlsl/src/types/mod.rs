@@ -149,6 +149,8 @@ pub struct Enum {
     pub name: String,
     pub underlying: Scalar,
     pub is_scoped: bool,
+    /// With no stated type and no negative value it is an `int` in arithmetic, but a `uint` in memory.
+    pub is_stored_unsigned: bool,
 }
 
 #[derive(Default)]
@@ -197,6 +199,14 @@ depth: sum.depth.max(field.depth),
         });
         (self.structs[id].census, self.structs[id].is_complete) = (census.checked()?, true);
         Ok(())
+    }
+
+    /// As [`Self::arithmetic`], for what bit fields and reflection take it to be.
+    pub fn as_stored(&self, ty: Ty) -> Option<Numeric> {
+        match ty {
+            Ty::Enum(id) if self.enums[id].is_stored_unsigned => Ty::UINT.numeric(),
+            _ => self.arithmetic(ty),
+        }
     }
 
     pub fn census(&self, ty: Ty) -> Census {

@@ -45,7 +45,9 @@ pub fn misplaced<'a>(fields: &mut dyn Iterator<Item = Field<'a>>, bytes: u32, ta
     let mut taken = [0u64; 512];
     for Field { name, offset, layout } in fields {
         let (size, inner) = (size_in_rows(layout, target), layout.innermost().shape());
-        let starts_row = matches!(layout.shape(), Shape::Array(..)) || size > 16 && !matches!(inner, Shape::Vector(..));
+        // DXC puts some matrices of one row or column inside a row, however many rows they take.
+        let is_thin = matches!(inner, Shape::Vector(..) | Shape::Matrix { rows: 1, .. } | Shape::Matrix { columns: 1, .. });
+        let starts_row = matches!(layout.shape(), Shape::Array(..)) || size > 16 && !is_thin;
         let mut take = |half: u32| {
             let (word, bit) = (&mut taken[half as usize / 64], 1 << (half % 64));
             std::mem::replace(word, *word | bit) & bit == 0
@@ -130,7 +132,13 @@ pub fn described_struct(
 
 fn push_members<'a>(module: &mut Module, target: Target, fields: impl Iterator<Item = Field<'a>>) {
     for field in fields {
-        let ty = layout_type(module, target, field.layout);
+        let ty = match *field.layout.shape() {
+            // The validator refuses an array inside a row, which is where DXC puts some thin matrices.
+            Shape::Matrix { scalar, rows, columns, .. } if field.offset % 16 != 0 && rows.min(columns) == 1 => {
+                layout_type(module, target, &Layout::vector(scalar, rows * columns))
+            }
+            _ => layout_type(module, target, field.layout),
+        };
         module.types.pending.push(ty);
     }
 }

@@ -17,8 +17,8 @@ const SLOT_BYTES: u32 = 32;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Memory {
     Constants,
-    /// Raw or structured.
-    Buffer,
+    Structured,
+Raw,
     /// The payload of an amplification or mesh shader.
     Shared,
     Other,
@@ -26,11 +26,11 @@ pub enum Memory {
 
 impl Memory {
     /// Whether DXC can take a matrix apart there. Otherwise it crashes, or writes code that is invalid or reads astray.
-    fn has_parts_of(self, scalar: Scalar, is_thin: bool) -> bool {
+    fn has_parts_of(self, scalar: Scalar) -> bool {
         match self {
             Self::Constants => scalar != BOOL,
-            Self::Buffer => scalar != BOOL && scalar.bytes != 2,
-            Self::Shared => !is_thin,
+            Self::Structured => scalar != BOOL && scalar.bytes != 2,
+            Self::Raw | Self::Shared => false,
             Self::Other => true,
         }
     }
@@ -111,10 +111,12 @@ impl Body {
         let is_wide_constant = memory == Memory::Constants && leaf.scalar.bytes == 8;
         Some(match (leaf.shape, self.rng.u32(..5)) {
             (Shape::Scalar, _) | (_, 0 | 1) => return None,
-            (Shape::Matrix { rows, columns, .. }, _) if !memory.has_parts_of(leaf.scalar, rows.min(columns) == 1) => return None,
+            (Shape::Matrix { .. }, _) if !memory.has_parts_of(leaf.scalar) => return None,
             (Shape::Vector(length), 2) => {
                 swizzle(self.positions(length).iter().map(|&it| "xyzw"[it as usize..][..1].to_owned()).collect())
             }
+            // DXC crashes on a computed index of this.
+            (Shape::Vector(1), _) if is_wide_constant => return None,
             // DXC writes invalid code for the literal index 3 of a 64-bit vector in a constant buffer.
             (Shape::Vector(4), _) if is_wide_constant => {
                 Part { path: format!("{path}[{}]", self.computed_index(4)), length: None }

@@ -79,5 +79,9 @@ fn comparable(line: &str) -> Option<String> {
         cells[2] = cells[2].split(' ').next().unwrap();
         cells.pop();
     }
+    // A struct's columns are the sum of its members'.
+    if ty.starts_with("class=5 ") {
+        *cells.last_mut().unwrap() = ty.rsplit(' ').next().unwrap();
+    }
     Some(cells.join(" "))
 }

@@ -76,8 +76,11 @@ fn compare(scratch: &Scratch, seed: u64, plant: &impl Fn(&str) -> String) -> Res
     if let Some(difference) = first_difference(&interface::declared(&own), &interface::declared(&theirs)) {
         return Err((Sizes, difference));
     }
-    let compare = if shader.receives_bools { dixel_evaluator::compare_on_bits } else { dixel_evaluator::compare };
-    let comparison = compare(&own, &theirs, RUNS);
+    let mut comparison = dixel_evaluator::compare(&own, &theirs, RUNS);
+    // DXC hands on some of the `bool`s that it reads as they are, where dixel makes them 0 or 1.
+    if comparison.verdict != Verdict::Same && shader.text.contains("bool") {
+        comparison = dixel_evaluator::compare_on_bits(&own, &theirs, 2 * RUNS);
+    }
     match comparison.verdict.clone() {
         Verdict::Same => Ok(Agreement { comparison, files }),
         Verdict::Different(cause) => Err((Values, cause)),

@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use crate::{
     body::{Body, Memory, PRELUDE},
-    types::{Dialect, Field, Leaf, Shape, Type, Types},
+    types::{BOOL, Dialect, Field, Leaf, Shape, Type, Types},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -76,9 +76,7 @@ impl Kind {
 pub struct Shader {
     pub text: String,
     pub flags: Vec<String>,
-    /// Whether a parameter may bring in a `bool`, whose bits DXC takes on trust.
-    pub receives_bools: bool,
-}
+    }
 
 struct Generator {
     rng: Rng,
@@ -108,7 +106,13 @@ impl Shader {
             // DXC does not align one in a constant buffer.
             has_wide_enums: !has_rows,
             is_row_major: rng.u32(..4) == 0,
-            has_bit_fields: is_2021,
+            // DXC hangs on many of them in groupshared memory.
+            has_bit_fields: is_2021 && !matches!(kind, Variables | DispatchedPayload),
+            // DXC writes single bits for them in a payload.
+            has_bool_matrices: stage == "cs",
+            has_slack: has_rows,
+// DXC hangs as it copies one from a constant buffer.
+has_empty_arrays: !has_rows,
             has_empty_structs: true,
         };
         let asks_for_qualifiers = stage == "lib" && minor == 6 && rng.bool();
@@ -137,7 +141,7 @@ impl Shader {
         let Generator { types, globals, body, .. } = generator;
         let comment = format!("// dxc: {}\n", flags.join(" "));
         let text = format!("{comment}{PRELUDE}{}{globals}{header} {{\n{}}}\n", types.declarations, body.text);
-        Self { receives_bools: matches!(stage, "lib" | "ms") && text.contains("bool"), text, flags }
+        Self { text, flags }
     }
 }
 
@@ -173,7 +177,9 @@ impl Generator {
         if kind == PackOffsets || (kind == Globals && self.rng.bool()) {
             let (mut order, mut row) = (Vec::from_iter(0..variables.len()), 0);
             self.rng.shuffle(&mut order);
-            let unstated = if self.rng.bool() { self.rng.usize(..order.len()) } else { 0 };
+            let has_slack = variables.iter().any(Field::is_slack);
+            order.sort_by_key(|&position| variables[position].is_slack());
+            let unstated = if self.rng.bool() && !has_slack { self.rng.usize(..order.len()) } else { 0 };
             for &position in &order[unstated..] {
                 let ty = &variables[position].ty;
                 places[position] = match kind {
@@ -231,13 +237,13 @@ impl Generator {
         self.body.line("sink.Store(0, stride);");
         let index = self.body.index(4);
         if kind == WritableStructured {
-            self.body.write_or_copy(&format!("elements[{index}]"), &ty, Memory::Buffer);
+            self.body.write_or_copy(&format!("elements[{index}]"), &ty, Memory::Structured);
         }
         if self.rng.u32(..4) == 0 {
             self.body.line(format_args!("{} = elements.Load(5);", ty.declare("loaded")));
             self.body.read_all("loaded", &ty);
         } else if kind == Structured || self.rng.bool() {
-            self.body.read_or_copy(&format!("elements[{index} + 4]"), &ty, Memory::Buffer);
+            self.body.read_or_copy(&format!("elements[{index} + 4]"), &ty, Memory::Structured);
         }
     }
 
@@ -258,10 +264,10 @@ impl Generator {
         let (from, to) = (self.body.index(4), self.body.index(4));
         let loaded = format!("readable.Load<{name}>(8 * ({from}))");
         if self.rng.u32(..4) == 0 {
-            self.body.read(&loaded, &ty, Memory::Buffer);
+            self.body.read(&loaded, &ty, Memory::Raw);
         } else {
             self.body.line(format_args!("{} = {loaded};", ty.declare("loaded")));
-            self.body.read("loaded", &ty, Memory::Buffer);
+            self.body.read("loaded", &ty, Memory::Raw);
         }
         let (filled, stated) =
             (self.body.variable(&ty), if self.rng.bool() { format!("<{name}>") } else { String::new() });
@@ -389,8 +395,8 @@ impl Generator {
         let (inner, name) = (Type::Struct(packed.clone()), &packed.name);
         let (leaves, first) = (inner.leaves(), &packed.fields[0].name);
         let values: Vec<_> = leaves.iter().map(|leaf| self.body.value(leaf)).collect();
-        let literals: Vec<_> = leaves.iter().map(|leaf| format!("({}){}", leaf.name, self.rng.u32(..600))).collect();
-        let (values, literals) = (values.join(", "), literals.join(", "));
+                let literals: Vec<_> = leaves.iter().map(|leaf| format!("({}){}", leaf.name, self.rng.u32(..600))).collect();
+let (values, literals) = (values.join(", "), literals.join(", "));
         let word = Leaf { name: "uint".to_owned(), ..leaves[0].clone() };
         let scalar = self.body.input(word.scalar, None);
         let (ty, storage, initializer) = match self.rng.u32(..7) {
@@ -399,14 +405,14 @@ impl Generator {
             3 => (inner.clone(), "const ", format!("{{ {values} }}")),
             4 => (Type::Array(Rc::new(inner.clone()), 2), "", format!("{{ {{ {values} }}, {{ {literals} }} }}")),
             5 => (Type::Array(Rc::new(inner.clone()), 2), "", format!("{{ {values}, {literals} }}")),
-            _ => (inner.clone(), ["", "const ", "static const "][self.rng.usize(..3)], format!("{{ {literals} }}")),
+            _ => (inner.clone(), ["", "const ", "static ", "static const "][self.rng.usize(..4)], format!("{{ {literals} }}")),
         };
         self.body.line(format_args!("{storage}{} = {initializer};", ty.declare("made")));
         self.body.read_all("made", &ty);
 
         self.body.line(format_args!("{name} changed = ({name})0;"));
         self.body.fill("changed", &inner);
-        if !leaves[0].is_enum() && leaves[0].scalar.name != "bool" {
+        if !leaves[0].is_enum() && leaves[0].scalar != BOOL {
             let operator = ["+=", "-=", "|=", "^=", "*="][self.rng.usize(..5)];
             self.body.emit(&format!("(changed.{first} {operator} {scalar})"), word.scalar, None);
         }

@@ -83,6 +83,12 @@ pub struct Field {
     pub width: Option<u32>,
 }
 
+impl Field {
+    pub fn is_slack(&self) -> bool {
+        self.name.starts_with("slack")
+    }
+}
+
 impl Struct {
     /// With those of its bases first.
     pub fn all_fields(&self) -> Vec<&Field> {
@@ -133,6 +139,10 @@ pub struct Dialect {
     pub has_minimum_integers: bool,
     pub has_wide_bit_fields: bool,
     pub has_wide_enums: bool,
+    pub has_empty_arrays: bool,
+    pub has_bool_matrices: bool,
+    /// Whether unused rows follow a 64-bit matrix, past whose end DXC may read.
+    pub has_slack: bool,
 }
 
 /// Makes types, and writes down the declarations that they need.
@@ -189,7 +199,9 @@ impl Types {
         let (suffix, shape, modifier) = match self.rng.u32(..16) {
             0 => return self.enumeration(true),
             1..=5 => (String::new(), Shape::Scalar, ""),
-            6..=9 => (rows.to_string(), Shape::Vector(rows), ""),
+            form if form <= 9 || (scalar == BOOL && !self.dialect.has_bool_matrices) => {
+                (rows.to_string(), Shape::Vector(rows), "")
+            }
             _ => {
                 let modifier = ["", "", "row_major ", "column_major "][self.rng.usize(..4)];
                 let is_row_major = if modifier.is_empty() { self.is_row_major } else { modifier == "row_major " };
@@ -220,7 +232,10 @@ let (mut scalar, count) = (self.integer(may_be_wide), self.rng.u32(1..=4));
     fn any(&mut self, room: u32, is_ray_payload: bool) -> Type {
         let length = self.rng.u32(1..=3);
         match self.rng.u32(..24) {
-            0..=4 if length <= room => Type::Array(Rc::new(self.any(room / length, false)), length),
+            0..=4 if length <= room => match self.any(room / length, false) {
+                empty if empty.leaves().is_empty() && !self.dialect.has_empty_arrays => empty,
+                element => Type::Array(Rc::new(element), length),
+            },
             5..=7 if room > 1 => {
                 let is_ray_payload = is_ray_payload && self.rng.bool();
                 Type::Struct(self.structure(room.min(5), is_ray_payload))
@@ -242,6 +257,12 @@ let (mut scalar, count) = (self.integer(may_be_wide), self.rng.u32(1..=4));
                 fields.push(Field { name: self.name("m"), ty, width: None });
             }
             used = fields.iter().map(|field| field.ty.leaves().len() as u32).sum();
+        }
+        let is_wide_matrix = |leaf: &Leaf| leaf.scalar.bytes == 8 && matches!(leaf.shape, Shape::Matrix { .. });
+        let has_wide_matrix = fields.iter().flat_map(|field| field.ty.leaves()).any(is_wide_matrix);
+        if room == MOST_LEAVES && self.dialect.has_slack && has_wide_matrix {
+            let row = Leaf { name: "float4".into(), scalar: WORDS[0], shape: Shape::Vector(4), modifier: "" };
+            fields.push(Field { name: self.name("slack"), ty: Type::Array(Rc::new(Type::Leaf(row)), 4), width: None });
         }
         fields
     }

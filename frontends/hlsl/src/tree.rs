@@ -74,8 +74,8 @@ pub enum ExprKind {
     Convert(ExprId),
     /// Filled in order with the scalars and objects of the parts.
     Construct(List<ExprId>),
-    /// As `Construct`, with DXC's fault: each bit field stands for the whole integer that it lies in.
-    ConstructByStorage(List<ExprId>),
+    /// As `Construct`, where the whole or a part has bit fields.
+    ConstructWithBitFields(List<ExprId>, BitFields),
     Unary(Unary, ExprId),
     /// Both sides are evaluated, and have one type.
     Binary(Binary, ExprId, ExprId),
@@ -340,3 +340,14 @@ impl Program {
         if let ExprKind::Local(local) = self[self.root(id)].kind { Some(local) } else { None }
     }
 }
+
+/// What the bit fields that share an integer count as, where a struct is taken apart or put together.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum BitFields {
+    Apart,
+    /// The integer, once. Casts see them so.
+    AsStorage,
+    /// The integer, once for each of them.
+    EachAsStorage,
+}
+

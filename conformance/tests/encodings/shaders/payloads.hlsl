@@ -48,6 +48,6 @@ struct Vertex { float4 position : SV_Position; };
 [shader("mesh")] [numthreads(4, 1, 1)] [outputtopology("line")]
 void mesh(uint i : SV_GroupIndex, in payload Payload given, out vertices Vertex corners[4], out indices uint2 lines[4]) {
     SetMeshOutputCounts(4, 4);
-    corners[i].position = sum(given) + given.list[i].x;
+    corners[i].position = given.real + given.small + given.big + given.loose + given.list[i].x;
     lines[i] = uint2(i, 0);
 }

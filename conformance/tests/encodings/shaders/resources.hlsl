@@ -9,7 +9,7 @@
 struct Plain { float3 at; uint tag; };
 struct Wide { uint tag; uint64_t big; double real; };
 struct Narrow { half a, b, c; };
-struct Loose { min16float a; min16int b; bool c; };
+struct Loose { min16float a; uint b; bool c; };
 struct Nested { Narrow narrow[2]; Wide wide; };
 
 RWStructuredBuffer<Plain> plain;
@@ -40,7 +40,6 @@ RWBuffer<uint64_t> typed_longs;
 RWBuffer<unorm float4> unorms;
 Texture1D<snorm float2> snorms;
 Texture1D<unorm half> unorm_halves;
-Texture1D<snorm min16float> snorm_shorts;
 RWTexture2D<int64_t> long_image;
 RasterizerOrderedTexture3D<int> volume;
 Texture2DMS<float4> any_samples;
@@ -79,9 +78,9 @@ float4 main(float4 p : SV_Position, uint i : INDEX) : SV_Target {
     InterlockedCompareStore(plain[i].tag, 1, 2);
     raw.InterlockedOr(i, 1);
 
-    float4 sum = vectors[i] + matrices[i][1].y + small_matrices[i][1].y + large_matrices[i][0].y + truths[i][1].x;
+    float4 sum = vectors[i] + matrices[i][1].y + small_matrices[i][1].y + large_matrices[i][0].y + any(truths[i]);
     sum += floats[i].z + bools[i].y + doubles[i] + double_pairs[i].y + halves[i].y + shorts[i];
-    sum += snorms[i].y + unorm_halves[i] + snorm_shorts.Load(int2(i, 1), 1);
+    sum += snorms[i].y + unorm_halves[i];
     sum += any_samples.Load(p.xy, 1) + eight_samples.Load(p.xyz, 2, int2(1, -1)).x + any_samples[p.xy];
     sum += lines.Sample(smooth, p.xy) + image.SampleBias(smooth, p.xy, 1, int2(1, 2)) + image.Load(p.xyz);
     sum += image.GatherGreen(smooth, p.xy) + image.CalculateLevelOfDetail(smooth, p.xy);

@@ -6,7 +6,7 @@ use crate::{
     constant::Constant,
     report::{Result, Warning, fail, require},
     token::Span,
-    tree::{ExprId, ExprKind},
+    tree::{BitFields, ExprId, ExprKind},
     types::{Numeric, ObjectKind, Scalar, Shape, Ty},
 };
 
@@ -285,10 +285,12 @@ impl Checker<'_> {
             [only] if !ty.is_aggregate() && given == 1 && !self.ty(only).is_aggregate() => self.cast(only, ty, span),
             _ => {
                 let has_bit_fields = |&part: &ExprId| self.program.types.census(self.ty(part)).has_bit_fields;
-                let is_by_storage = wanted.has_bit_fields || parts.iter().any(has_bit_fields);
-                let kind = if is_by_storage { ExprKind::ConstructByStorage } else { ExprKind::Construct };
-                let parts = self.list(parts);
-                Ok(self.add(kind(parts), ty, span))
+                let kind = if wanted.has_bit_fields || parts.iter().any(has_bit_fields) {
+                    ExprKind::ConstructWithBitFields(self.list(parts), BitFields::EachAsStorage)
+                } else {
+                    ExprKind::Construct(self.list(parts))
+                };
+                Ok(self.add(kind, ty, span))
             }
         }
     }

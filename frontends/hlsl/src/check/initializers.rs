@@ -5,7 +5,7 @@ use crate::{
     modifiers::Modifiers,
     report::Result,
     token::Span,
-    tree::{ExprId, ExprKind},
+    tree::{BitFields, ExprId, ExprKind},
     types::{Shape, Ty},
 };
 
@@ -51,19 +51,21 @@ impl Checker<'_> {
         }
         self.check_complete(declarator.ty, span)?;
         let list = self.construct(declarator.ty, &mut parts, span)?;
-        if let ExprKind::ConstructByStorage(parts) = self.program[list].kind
-            && self.keeps_bit_fields_apart(declarator, &items)
-        {
-            self.program.exprs[list].kind = ExprKind::Construct(parts);
+        if let ExprKind::ConstructWithBitFields(parts, _) = self.program[list].kind {
+            self.program.exprs[list].kind = ExprKind::ConstructWithBitFields(parts, self.bit_fields(declarator, &items));
         }
         Ok(list)
     }
 
-    /// DXC sets bit fields one by one only in a list that C would accept, or in a constant that it folds.
-    fn keeps_bit_fields_apart(&self, declarator: &Declarator, items: &[ListItem]) -> bool {
-        let is_constant = |value| self.immediate(value, 0).is_some();
-let may_fold = declarator.modifiers.intersects(Modifiers::CONST | Modifiers::STATIC);
-        self.mirrors(declarator.ty, items).is_some() || (may_fold && items.iter().filter_map(ListItem::value).all(is_constant))
+    /// DXC sets bit fields one by one only in a list that C would accept, and that is not folded to a constant.
+    fn bit_fields(&self, declarator: &Declarator, items: &[ListItem]) -> BitFields {
+        let is_folded = declarator.modifiers.intersects(Modifiers::CONST | Modifiers::STATIC)
+            && items.iter().filter_map(ListItem::value).all(|value| self.immediate(value, 0).is_some());
+        match self.mirrors(declarator.ty, items) {
+            _ if is_folded => BitFields::AsStorage,
+            Some(_) => BitFields::Apart,
+            None => BitFields::EachAsStorage,
+        }
     }
 
     /// The items after those for a `ty`, if it has one value of its type or one list with an item for each part.

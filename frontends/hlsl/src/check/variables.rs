@@ -142,7 +142,7 @@ impl Checker<'_> {
                     waiting.push(operand)
                 }
                 ExprKind::Binary(_, left, right) => waiting.extend([left, right]),
-                ExprKind::Construct(parts) | ExprKind::ConstructByStorage(parts) => waiting.extend(&self.program[parts]),
+                ExprKind::Construct(parts) | ExprKind::ConstructWithBitFields(parts, _) => waiting.extend(&self.program[parts]),
                 _ => return false,
             }
         }

@@ -7,14 +7,14 @@ use super::{
     buffers::Address,
     place::{Home, Place, Step},
     types::{literal, numeric_type},
-values::{BitFields, Supply},
+values::Supply,
 };
 use crate::{
     arena::List,
     layout::Rules,
     modifiers::Modifiers,
     operator::Binary,
-    tree::{Expr, ExprId, ExprKind, Unary},
+    tree::{BitFields, Expr, ExprId, ExprKind, Unary},
     types::{Numeric, Scalar, Ty},
 };
 
@@ -80,11 +80,12 @@ impl Converter<'_> {
             ExprKind::String => bail!("a string has no value in a shader"),
             ExprKind::HeapEntry(index) => self.heap_entry(index),
             ExprKind::Construct(parts) => self.construct(ty, parts, BitFields::Apart),
-            ExprKind::ConstructByStorage(parts) => {
-                self.at(span);
-                self.warn_of_fault("each bit field here stands for all the bits of its integer; give each struct, \
-                    array and vector one value or list of its own type");
-                self.construct(ty, parts, BitFields::EachAsStorage)
+            ExprKind::ConstructWithBitFields(parts, bit_fields) => {
+                if bit_fields != BitFields::Apart {
+                    self.at(span);
+                    self.warn_of_fault("this list takes bit fields for the integers that they lie in; assign them instead");
+                }
+                self.construct(ty, parts, bit_fields)
             }
             ExprKind::Assign(..) | ExprKind::Update { .. } => Ok(self.assignment(id)?.1),
             // A call takes twice the stack of other expressions, so it is one level more.

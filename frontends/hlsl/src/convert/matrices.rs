@@ -46,7 +46,8 @@ impl Converter<'_> {
                 self.divided(position, columns)?
             }
             Some(Orientation::RowMajor) if rows != columns => {
-                let position = self.stepped(Some(column), row.index, columns)?;
+                let column = self.unsigned(column)?;
+let position = self.stepped(Some(column), row.index, columns)?;
                 let [quotient, remainder] = self.divided(position, rows)?;
                 [remainder, quotient]
             }
@@ -90,7 +91,7 @@ impl Converter<'_> {
             (ExprKind::Method(Method::Load, list), Home::Value(value), _)
                 if root != source && matrix.count() > 1 && self.is_raw_buffer(program[list][0]) =>
             {
-                self.warn_of_fault("this gives the matrix's first component; load the struct into a variable instead");
+                self.warn_of_fault("this gives the matrix's first component; load the matrix by itself instead");
                 let first = self.scalar_of(value, matrix.shape, 0)?;
                 whole.home = Home::Value(self.splat(first, matrix)?);
             }

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     constant::Constant,
+    tree::BitFields,
     types::{Numeric, Shape, StructId, Ty},
 };
 
@@ -17,16 +18,6 @@ pub struct Supply {
     /// The next one is last.
     pub values: Vec<(Value, Ty)>,
     pub bit_fields: BitFields,
-}
-
-/// What the bit fields that share an integer count as, where a struct is taken apart or put together.
-#[derive(Clone, Copy, PartialEq)]
-pub enum BitFields {
-    Apart,
-    /// The integer, once. Casts see them so.
-    AsStorage,
-    /// The integer, once for each of them.
-    EachAsStorage,
 }
 
 impl Converter<'_> {

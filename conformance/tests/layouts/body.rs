@@ -69,7 +69,8 @@ impl Body {
     }
 
     pub fn computed_index(&mut self, length: u32) -> String {
-        format!("source.Load({}) % {length}", self.slot())
+        // DXC crashes on some indices that it finds to be 0 only late.
+        if length == 1 { "0".to_owned() } else { format!("source.Load({}) % {length}", self.slot()) }
     }
 
     pub fn index(&mut self, length: u32) -> String {

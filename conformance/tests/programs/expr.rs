@@ -95,7 +95,8 @@ impl Expr {
         let operand = self.facts_as(scalar)?;
         let facts = match operator {
             '-' => operand.negated().computed_in(scalar)?,
-            '~' if scalar.is_float() => return None,
+            '!' => Facts { known: operand.known, ..Facts::any(scalar) },
+'~' if scalar.is_float() => return None,
             '~' => operand.negated().minus(Facts::literal(1.0)).wrapped(scalar),
             _ => operand,
         };

@@ -26,7 +26,8 @@ pub fn number(text: &str) -> Result<Number, String> {
         [b'0', b'x' | b'X', ..] => (16, &text[2..]),
         [b'0', b'b' | b'B', ..] => (2, &text[2..]),
         _ if text.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E')) => return float(text),
-        [b'0', b'0'..=b'9', ..] => (8, text),
+        // As in C, a lone zero is octal, which makes `0l` unsigned.
+        [b'0', ..] => (8, text),
         _ => (10, text),
     };
     let (digits, suffix) = digits.split_at(digits.trim_end_matches(['u', 'U', 'l', 'L']).len());

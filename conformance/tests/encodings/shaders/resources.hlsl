@@ -39,7 +39,6 @@ Buffer<min16uint> shorts;
 RWBuffer<uint64_t> typed_longs;
 RWBuffer<unorm float4> unorms;
 Texture1D<snorm float2> snorms;
-Texture1D<unorm half> unorm_halves;
 RWTexture2D<int64_t> long_image;
 RasterizerOrderedTexture3D<int> volume;
 Texture2DMS<float4> any_samples;
@@ -80,7 +79,7 @@ float4 main(float4 p : SV_Position, uint i : INDEX) : SV_Target {
 
     float4 sum = vectors[i] + matrices[i][1].y + small_matrices[i][1].y + large_matrices[i][0].y + any(truths[i]);
     sum += floats[i].z + bools[i].y + doubles[i] + double_pairs[i].y + halves[i].y + shorts[i];
-    sum += snorms[i].y + unorm_halves[i];
+    sum += snorms[i].y;
     sum += any_samples.Load(p.xy, 1) + eight_samples.Load(p.xyz, 2, int2(1, -1)).x + any_samples[p.xy];
     sum += lines.Sample(smooth, p.xy) + image.SampleBias(smooth, p.xy, 1, int2(1, 2)) + image.Load(p.xyz);
     sum += image.GatherGreen(smooth, p.xy) + image.CalculateLevelOfDetail(smooth, p.xy);

@@ -104,7 +104,7 @@ impl Checker<'_> {
         let (Some(components), Ty::Numeric(numeric)) = (components, ty) else {
             fail!(name_span, "{} has no member `{text}`", self.quoted(ty))
         };
-        let ty = numeric.shaped(Shape::of_components(components.len()));
+        let ty = numeric.shaped(Shape::of_components(components.len())).remade();
         Ok(if ty == numeric && ty.count() == 1 {
             object
         } else {

@@ -77,6 +77,7 @@ impl Checker<'_> {
             self.instantiate(intrinsic, name, arguments).filter(|signature| self.accepts(signature, arguments));
         Some(signature.ok_or_else(|| self.no_form(name, arguments, span)).and_then(|signature| {
             let mut passed = self.pass(&signature, None, arguments)?;
+            let result = signature.result.numeric().map_or(signature.result, |numeric| numeric.remade().into());
             match intrinsic.action {
                 Action::NonUniform => self.loose_non_uniform_indices += 1,
                 Action::IsHelperLane => self.program.asks_for_helper_lanes = true,
@@ -91,9 +92,9 @@ impl Checker<'_> {
             };
             let is_scaling = intrinsic.action == Action::Mul && arguments.iter().any(is_scalar);
             let action = if is_scaling { Action::Op(Op::Mul) } else { intrinsic.action };
-            let call = self.folded_call(action, &passed, signature.result, span).unwrap_or_else(|| {
+            let call = self.folded_call(action, &passed, result, span).unwrap_or_else(|| {
                 let passed = self.list(&passed);
-                self.add(ExprKind::Intrinsic(action, passed), signature.result, span)
+                self.add(ExprKind::Intrinsic(action, passed), result, span)
             });
             passed.retain(|&mut operand| self.ty(operand).numeric().is_some_and(|it| it.scalar.is_literal()));
             Ok(self.spelled_from(call, &passed, false))
@@ -123,6 +124,11 @@ impl Checker<'_> {
         let is_uniform = to.scalar.is_literal() && values.iter().all(|&value| value == values[0]);
         let kind = if is_uniform { ExprKind::Convert(parts[0]) } else { ExprKind::Construct(self.list(&parts)) };
         Some(self.add(kind, result, span))
+    }
+
+    /// Whether a constant was folded from a call, which makes it no constant to C++.
+    pub(super) fn has_folded_call(&self, value: ExprId) -> bool {
+        self.latest_folded_call.is_some_and(|call| self.span(value).range().contains(&call.range().start))
     }
 
     #[cold]

@@ -185,6 +185,9 @@ impl Checker<'_> {
             Some((leaf, applied(self.program[id].kind, from.scalar, to.scalar, &arguments)?))
         });
         let Some(results) = results.collect::<Option<Vec<_>>>() else { return };
+        if matches!(self.program[id].kind, ExprKind::Intrinsic(..)) {
+            self.latest_folded_call = Some(self.span(id));
+        }
         for (leaf, result) in results {
             self.program.exprs[leaf].kind = ExprKind::Constant(result);
         }

@@ -175,7 +175,7 @@ impl Checker<'_> {
         let [first, second] =
             if ty.is_void() { [first, second] } else { [self.coerce(first, ty)?, self.coerce(second, ty)?] };
         // Before 2021 both sides are evaluated, unless a constant chooses between scalars.
-        let is_decided = self.folded(condition).is_some() && ty.numeric().is_none_or(|it| it.shape == Shape::Scalar);
+        let is_decided = self.folded(condition).is_some() && !self.has_folded_call(condition) && ty.numeric().is_none_or(|it| it.shape == Shape::Scalar);
         let result = if is_lazy || is_decided || ty.is_void() {
             self.choice(condition, first, second, span)
         } else {

@@ -66,9 +66,7 @@ impl Checker<'_> {
         let is_scalar =
             self.program.types.arithmetic(declarator.ty).is_some_and(|numeric| numeric.shape == Shape::Scalar);
         let value = value.filter(|_| is_scalar && declarator.modifiers.contains(Modifiers::CONST))?;
-        let has_call =
-            self.latest_folded_call.is_some_and(|call| self.span(value).range().contains(&call.range().start));
-        Some(Entity::Constant(self.immediate(value, 0).filter(|_| !has_call)?, declarator.ty))
+        Some(Entity::Constant(self.immediate(value, 0).filter(|_| !self.has_folded_call(value))?, declarator.ty))
     }
 
     pub(super) fn new_local(&mut self, declarator: &Declarator, value: Option<ExprId>) -> crate::tree::LocalId {

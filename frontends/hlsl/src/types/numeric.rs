@@ -261,6 +261,11 @@ impl PartialEq for Numeric {
 }
 
 impl Numeric {
+    /// The type that DXC makes for a swizzle or an intrinsic's result. It has no vectors of a 32-bit `half`.
+    pub fn remade(self) -> Self {
+        if self.scalar == WideHalf && self.shape != Shape::Scalar { self.of(Float) } else { self }
+    }
+
     pub const fn new(scalar: Scalar, shape: Shape) -> Self {
         Self { scalar, shape, orientation: None, normalization: None }
     }

@@ -12,6 +12,7 @@ pub mod pipelines;
 pub mod programs;
 pub mod reference;
 pub mod score;
+pub mod seeds;
 pub mod vkd3d;
 pub mod workarounds;
 

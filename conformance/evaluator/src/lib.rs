@@ -134,7 +134,8 @@ impl Comparison {
         &mut self,
         ours: &Routine,
         reference: &Routine,
-        seeds: &[u32], reached: &mut [bool],
+        seeds: &[u32],
+        reached: &mut [bool],
     ) -> Result<(), Verdict> {
         let agreed_before = self.runs.part;
         let mut last_doubt = String::from("there was no run");

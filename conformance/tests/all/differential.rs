@@ -14,16 +14,11 @@ use dixel_conformance::{
     job::Job,
     ours,
     programs::Program,
-    reference, target,
+    reference, seeds, target,
     workarounds::{self, Cause},
 };
 
-/// `DIXEL_SEEDS=FIRST..END` picks other programs.
-fn seeds() -> Range<u64> {
-    let Ok(text) = std::env::var("DIXEL_SEEDS") else { return 0..200 };
-    let (first, end) = text.split_once("..").expect("DIXEL_SEEDS must have the form FIRST..END");
-    first.parse().unwrap()..end.parse().unwrap()
-}
+const USUAL_SEEDS: Range<u64> = 0..200;
 
 /// `DIXEL_ALONE=1` leaves out naga with DXC, which takes most of the time.
 fn has_reference() -> bool {
@@ -125,7 +120,10 @@ fn compare(scratch: &Scratch, seeds: &[u64], compile: fn(&Program, Target, &Job)
 
 #[test]
 fn generated_programs_compute_what_wgsl_defines() {
-    let (scratch, seeds) = (Scratch::new(&format!("differential-{:?}", seeds())), seeds().collect::<Vec<_>>());
+    let (scratch, seeds) = (
+        Scratch::new(&format!("differential-{:?}", seeds::chosen(USUAL_SEEDS))),
+        seeds::chosen(USUAL_SEEDS).collect::<Vec<_>>(),
+    );
     let verdicts = in_parallel(&seeds.chunks(10).collect::<Vec<_>>(), |seeds| {
         compare(&scratch, seeds, |program, target, _| from_wgsl(program, target, |text| text))
     })
@@ -152,7 +150,8 @@ fn generated_programs_compute_what_wgsl_defines() {
 /// naga's HLSL is sometimes wrong itself, so dixel is held to the interpreter only where DXC is.
 #[test]
 fn the_hlsl_of_every_tenth_program_computes_the_same() {
-    let (scratch, seeds) = (Scratch::new("differential-hlsl"), seeds().step_by(10).collect::<Vec<_>>());
+    let (scratch, seeds) =
+        (Scratch::new("differential-hlsl"), seeds::chosen(USUAL_SEEDS).step_by(10).collect::<Vec<_>>());
     let from_hlsl = |_: &Program, _, job: &Job| ours::compile(job).unwrap();
     let verdicts =
         in_parallel(&seeds.chunks(5).collect::<Vec<_>>(), |seeds| compare(&scratch, seeds, from_hlsl)).concat();

@@ -18,7 +18,7 @@ const SLOT_BYTES: u32 = 32;
 pub enum Memory {
     Constants,
     Structured,
-Raw,
+    Raw,
     /// The payload of an amplification or mesh shader.
     Shared,
     Other,
@@ -132,7 +132,11 @@ impl Body {
                 // depends on its optimiser.
                 // DXC's copy of a tall matrix, in which it looks for a computed row, is too short.
                 let is_tall_constant = memory == Memory::Constants && !is_row_major && rows > columns;
-                let row = if is_wide_constant || is_tall_constant { self.rng.u32(..rows).to_string() } else { self.index(rows) };
+                let row = if is_wide_constant || is_tall_constant {
+                    self.rng.u32(..rows).to_string()
+                } else {
+                    self.index(rows)
+                };
                 match form {
                     3 => Part { path: format!("{path}[{row}]"), length: Some(columns) },
                     _ => Part { path: format!("{path}[{row}][{}]", self.index(columns)), length: None },

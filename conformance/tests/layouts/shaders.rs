@@ -76,7 +76,7 @@ impl Kind {
 pub struct Shader {
     pub text: String,
     pub flags: Vec<String>,
-    }
+}
 
 struct Generator {
     rng: Rng,
@@ -111,8 +111,8 @@ impl Shader {
             // DXC writes single bits for them in a payload.
             has_bool_matrices: stage == "cs",
             has_slack: has_rows,
-// DXC hangs as it copies one from a constant buffer.
-has_empty_arrays: !has_rows,
+            // DXC hangs as it copies one from a constant buffer.
+            has_empty_arrays: !has_rows,
             has_empty_structs: true,
         };
         let asks_for_qualifiers = stage == "lib" && minor == 6 && rng.bool();
@@ -395,8 +395,8 @@ impl Generator {
         let (inner, name) = (Type::Struct(packed.clone()), &packed.name);
         let (leaves, first) = (inner.leaves(), &packed.fields[0].name);
         let values: Vec<_> = leaves.iter().map(|leaf| self.body.value(leaf)).collect();
-                let literals: Vec<_> = leaves.iter().map(|leaf| format!("({}){}", leaf.name, self.rng.u32(..600))).collect();
-let (values, literals) = (values.join(", "), literals.join(", "));
+        let literals: Vec<_> = leaves.iter().map(|leaf| format!("({}){}", leaf.name, self.rng.u32(..600))).collect();
+        let (values, literals) = (values.join(", "), literals.join(", "));
         let word = Leaf { name: "uint".to_owned(), ..leaves[0].clone() };
         let scalar = self.body.input(word.scalar, None);
         let (ty, storage, initializer) = match self.rng.u32(..7) {
@@ -405,7 +405,11 @@ let (values, literals) = (values.join(", "), literals.join(", "));
             3 => (inner.clone(), "const ", format!("{{ {values} }}")),
             4 => (Type::Array(Rc::new(inner.clone()), 2), "", format!("{{ {{ {values} }}, {{ {literals} }} }}")),
             5 => (Type::Array(Rc::new(inner.clone()), 2), "", format!("{{ {values}, {literals} }}")),
-            _ => (inner.clone(), ["", "const ", "static ", "static const "][self.rng.usize(..4)], format!("{{ {literals} }}")),
+            _ => (
+                inner.clone(),
+                ["", "const ", "static ", "static const "][self.rng.usize(..4)],
+                format!("{{ {literals} }}"),
+            ),
         };
         self.body.line(format_args!("{storage}{} = {initializer};", ty.declare("made")));
         self.body.read_all("made", &ty);
@@ -417,6 +421,5 @@ let (values, literals) = (values.join(", "), literals.join(", "));
             self.body.emit(&format!("(changed.{first} {operator} {scalar})"), word.scalar, None);
         }
         self.body.emit("changed", word.scalar, None);
-        
     }
 }

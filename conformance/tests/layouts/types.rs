@@ -214,7 +214,7 @@ impl Types {
     /// Bit fields that follow each other.
     fn bit_fields(&mut self) -> Vec<Field> {
         let may_be_wide = self.dialect.has_wide_bit_fields;
-let (mut scalar, count) = (self.integer(may_be_wide), self.rng.u32(1..=4));
+        let (mut scalar, count) = (self.integer(may_be_wide), self.rng.u32(1..=4));
         let bit_field = |_| {
             if self.one_in(4) {
                 scalar = if self.one_in(3) { BOOL } else { self.integer(may_be_wide) };

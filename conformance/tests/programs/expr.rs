@@ -81,7 +81,8 @@ impl Expr {
 
     /// A member, swizzle or element.
     pub fn part(&self, suffix: &str, shape: Shape) -> Self {
-        let is_number = self.text.starts_with(|first: char| first.is_ascii_digit() || first == '.') || self.text.parse::<bool>().is_ok();
+        let is_number = self.text.starts_with(|first: char| first.is_ascii_digit() || first == '.')
+            || self.text.parse::<bool>().is_ok();
         let whole = if is_number { format!("({})", self.text) } else { self.operand(Binding::Postfix) };
         Self::new(whole + suffix, Type::new(self.ty.scalar, shape), self.facts.no_sooner_than(Known::Eventually))
     }
@@ -96,7 +97,7 @@ impl Expr {
         let facts = match operator {
             '-' => operand.negated().computed_in(scalar)?,
             '!' => Facts { known: operand.known, ..Facts::any(scalar) },
-'~' if scalar.is_float() => return None,
+            '~' if scalar.is_float() => return None,
             '~' => operand.negated().minus(Facts::literal(1.0)).wrapped(scalar),
             _ => operand,
         };
@@ -127,7 +128,11 @@ impl Expr {
             }
             Binding::Sum | Binding::Product => (scalar, arithmetic(operator, scalar, a, b)?.computed_in(scalar)?),
             // DXC does not mask the count by which it shifts a matrix.
-            Binding::Shift if [self, right].iter().any(|it| matches!(it.ty.shape, Shape::Matrix(..))) && !b.lies_in(0.0, 15.0) => return None,
+            Binding::Shift
+                if [self, right].iter().any(|it| matches!(it.ty.shape, Shape::Matrix(..))) && !b.lies_in(0.0, 15.0) =>
+            {
+                return None;
+            }
             _ if self.ty.scalar.is_float() || right.ty.scalar.is_float() => return None,
             _ => (scalar, bitwise(operator, scalar, a, b)?.wrapped(scalar)),
         };

@@ -203,7 +203,11 @@ impl Generator {
         }
         // From 202x scalars follow C's rules, by which the result may be signed.
         let choice = match first.ty.scalar.max(second.ty.scalar) {
-            signed @ (Int | Long) if self.version > 2021 && choice.ty == Type::single(choice.ty.scalar) && choice.ty.scalar.is_unsigned() => {
+            signed @ (Int | Long)
+                if self.version > 2021
+                    && choice.ty == Type::single(choice.ty.scalar)
+                    && choice.ty.scalar.is_unsigned() =>
+            {
                 let facts = first.facts_as(signed)?.or(second.facts_as(signed)?).no_sooner_than(choice.facts.known);
                 Expr { ty: Type::single(signed), facts, ..choice }
             }

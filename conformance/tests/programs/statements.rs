@@ -216,8 +216,9 @@ impl Generator {
     pub fn output_for(&mut self, parameter: &Expr, direction: Direction) -> Expr {
         let fits = |argument: &Expr| {
             // DXC crashes if it must convert a matrix on the way out.
-            (argument.ty == parameter.ty || !matches!(parameter.ty.shape, Matrix(..))) &&
-            Self::passes(parameter, argument) && (direction == Direction::Out || Self::passes(argument, parameter))
+            (argument.ty == parameter.ty || !matches!(parameter.ty.shape, Matrix(..)))
+                && Self::passes(parameter, argument)
+                && (direction == Direction::Out || Self::passes(argument, parameter))
         };
         if let Some(target) = self.attempt(|this| this.target().filter(|(it, wraps)| !wraps && fits(it))) {
             return target.0;

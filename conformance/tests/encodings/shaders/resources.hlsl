@@ -77,7 +77,7 @@ float4 main(float4 p : SV_Position, uint i : INDEX) : SV_Target {
     InterlockedCompareStore(plain[i].tag, 1, 2);
     raw.InterlockedOr(i, 1);
 
-    float4 sum = vectors[i] + matrices[i][1].y + small_matrices[i][1].y + large_matrices[i][0].y + any(truths[i]);
+    float4 sum = vectors[i] + matrices[i][1].y + determinant(small_matrices[i]) + large_matrices[i][0].y + any(truths[i]);
     sum += floats[i].z + bools[i].y + doubles[i] + double_pairs[i].y + halves[i].y + shorts[i];
     sum += snorms[i].y;
     sum += any_samples.Load(p.xy, 1) + eight_samples.Load(p.xyz, 2, int2(1, -1)).x + any_samples[p.xy];

@@ -46,7 +46,8 @@ pub fn misplaced<'a>(fields: &mut dyn Iterator<Item = Field<'a>>, bytes: u32, ta
     for Field { name, offset, layout } in fields {
         let (size, inner) = (size_in_rows(layout, target), layout.innermost().shape());
         // DXC puts some matrices of one row or column inside a row, however many rows they take.
-        let is_thin = matches!(inner, Shape::Vector(..) | Shape::Matrix { rows: 1, .. } | Shape::Matrix { columns: 1, .. });
+        let is_thin =
+            matches!(inner, Shape::Vector(..) | Shape::Matrix { rows: 1, .. } | Shape::Matrix { columns: 1, .. });
         let starts_row = matches!(layout.shape(), Shape::Array(..)) || size > 16 && !is_thin;
         let mut take = |half: u32| {
             let (word, bit) = (&mut taken[half as usize / 64], 1 << (half % 64));

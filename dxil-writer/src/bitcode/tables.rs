@@ -183,10 +183,11 @@ impl Numbered<'_> {
 
     fn write_aggregate(&self, stream: &mut Stream, value: Val) {
         let (module, elements) = (self.module, self.module.operands(value));
-        let is_array = matches!(module.types.get(module[value].ty), Some(TypeData::Array(..)));
+        let is_sequence =
+            matches!(module.types.get(module[value].ty), Some(TypeData::Array(..) | TypeData::Vector(..)));
         if elements.iter().all(|&element| module.as_bits(element) == Some(0)) {
             stream.put(stream.id(abbreviations::NULL));
-        } else if is_array && module[elements[0]].ty != Ty::F16 {
+        } else if is_sequence && module[elements[0]].ty != Ty::F16 {
             stream.begin_record(constant::DATA, elements.len());
             elements.iter().for_each(|&element| stream.vbr(module[element].bits(), 6));
         } else {

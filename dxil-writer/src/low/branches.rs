@@ -28,7 +28,7 @@ impl Module {
     }
 
     /// The blocks that a terminator may go to, each with its label.
-    fn targets(&self, terminator: Val) -> impl Iterator<Item = (usize, Val)> {
+    pub(super) fn targets(&self, terminator: Val) -> impl Iterator<Item = (usize, Val)> {
         let labels = self.operands(terminator).iter().filter(|&&operand| self[operand].op == Op::Label);
         labels.map(|&label| (self[label].position(), label))
     }

@@ -39,7 +39,7 @@ impl Builder {
             (Mul, Some(x)) => x * y,
             (Div, Some(x)) => x / y,
             (Rem, Some(x)) => Literal::remainder(x, y, ty.bits()),
-            (Add | Sub, None) if y == 0.0 && !self.precise => return Some(a),
+            (Add | Sub, None) if y == 0.0 && self.is_relaxed => return Some(a),
             (Mul | Div, None) if y == 1.0 && !self.precise => return Some(a),
             (Mul, None) if y == 0.0 && self.is_relaxed => 0.0,
             _ => return None,

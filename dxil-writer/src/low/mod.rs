@@ -12,6 +12,7 @@ mod fold;
 mod handles;
 mod instructions;
 mod metadata;
+mod precision;
 mod run;
 mod sweep;
 mod text;

@@ -5,7 +5,7 @@ use dixel_spec::{
     ops::{Attribute, DxOp},
 };
 
-use super::{Function, Mark, Module, Op, Ty, TypeData, Val};
+use super::{Function, Module, Op, Ty, TypeData, Val};
 
 impl Module {
     fn is_root(&self, value: Val) -> bool {
@@ -114,26 +114,5 @@ impl Module {
         let constant = self.number(ty, bits);
         self.keep(constant);
         self.set_operand(value, index, constant);
-    }
-
-    /// Makes everything that the `pending` values are computed from precise.
-    fn spread_precision(&mut self, body: &[Val], pending: &mut Vec<Val>) {
-        let mut seen = vec![false; if pending.is_empty() { 0 } else { self.insts.len() }];
-        let mut has_reached_memory = false;
-        while let Some(value) = pending.pop() {
-            let inst = self[value];
-            if !inst.has_operands() || std::mem::replace(&mut seen[value.index()], true) {
-                continue;
-            }
-            pending.extend(self.operands_of(&inst));
-            match inst.op {
-                Op::Call(_) if inst.ty.is_float() => self.set_mark(value, self.precise_mark(self.operands_of(&inst))),
-                Op::Binary(_) | Op::Compare(_) => self.set_mark(value, Mark::None),
-                Op::Load if !std::mem::replace(&mut has_reached_memory, true) => {
-                    pending.extend(body.iter().filter(|&&other| self[other].op == Op::Store));
-                }
-                _ => {}
-            }
-        }
     }
 }

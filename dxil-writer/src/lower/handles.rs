@@ -1,6 +1,7 @@
 //! Resource handles. Each is one instruction here, which `bind` expands.
 
 use dixel_ir::{Operand, ResourceData, ResourceId, Result, bail, ensure, op::Op};
+use dixel_spec::resource::ResourceClass;
 use rustc_hash::FxHashMap;
 
 use super::{Lowerer, Step};
@@ -55,7 +56,11 @@ impl Lowerer<'_> {
                 let handle = self.b.types.handle();
                 self.b.effect(low::Op::Unknown, handle, &[])
             }
-            Some(u32::MAX) => self.heap_handle(ty, index, is_non_uniform),
+            Some(ResourceId::HEAP) => self.heap_handle(ty, index, is_non_uniform),
+            Some(ResourceId::COHERENT_HEAP) => {
+                let coherent = ty.class() == ResourceClass::Uav;
+                self.heap_handle(ResourceData { coherent, ..ty }, index, is_non_uniform)
+            }
             Some(number) if number as usize >= self.ir.resources.len() => bail!("no resource has the number {number}"),
             Some(number) => {
                 let (id, resource) = (ResourceId::at(number as usize), &self.ir.resources[number as usize]);

@@ -5,7 +5,7 @@ use dixel_spec::triple::{Stage, Stages};
 
 use super::{Arguments, Lowerer, mangle::stated_symbol, memory::Pointer};
 use crate::{
-    low::{AddressSpace, Mark, Module, Op, Run, Ty, Val},
+    low::{self, AddressSpace, Mark, Module, Op, Run, Ty, Val},
     program::Role,
 };
 
@@ -142,17 +142,24 @@ impl Lowerer<'_> {
     fn parameter(&mut self, argument: Val, ty: Type) -> Run {
         let Some(numeric) = ty.numeric() else { return self.keep_pointer(Pointer::whole(argument)) };
         let start = self.s.pool.len() as u32;
-        self.push_each(numeric.scalars(), |lowerer, index| match (numeric.rows, lowerer.b.i32(index)) {
-            (1, _) => argument,
-            (_, index) => lowerer.b.pure(Op::ExtractElement, Mark::None, Ty::of(numeric.scalar), &[argument, index]),
-        });
+        self.push_each(numeric.scalars(), |lowerer, index| lowerer.component(argument, index));
         Run { start, len: numeric.scalars() }
     }
 
+    /// A vector's component, or a scalar itself.
+    pub(super) fn component(&mut self, value: Val, index: u32) -> Val {
+        let Some(low::TypeData::Vector(scalar, _)) = self.b.types.get(self.b[value].ty) else { return value };
+        let index = self.b.i32(index);
+        self.b.pure(Op::ExtractElement, Mark::None, scalar, &[value, index])
+    }
+
     /// One scalar, or a vector of several.
-    fn joined(&mut self, ty: Ty, scalars: &[Val]) -> Val {
+    pub(super) fn joined(&mut self, ty: Ty, scalars: &[Val]) -> Val {
         if let [scalar] = *scalars {
             return scalar;
+        }
+        if scalars.iter().all(|&scalar| self.b[scalar].op == Op::Number) {
+            return self.b.aggregate(ty, scalars);
         }
         scalars.iter().zip(0..).fold(self.b.undef(ty), |vector, (&scalar, index)| {
             let index = self.b.i32(index);

@@ -4,19 +4,21 @@ use dixel_ir::{Numeric, Scalar, Type};
 use dixel_spec::bitcode::{CastOp, Predicate};
 
 use super::{
-    Lowerer,
-    memory::{Home, MAX_SELECTS, Pointer, Position},
+    Arguments, Lowerer,
+    memory::{Home, Leaf, MAX_SELECTS, Pointer, Position},
     ssa::Slot,
 };
-use crate::low::{AddressSpace, Mark, Op, Run, Ty, Val};
+use crate::low::{AddressSpace, Mark, Op, Run, Ty, TypeData, Val};
 
 impl Lowerer<'_> {
-    /// Calls `visit` with a pointer to each scalar, vector and matrix in the `ty` that `pointer` points to.
+    /// Calls `visit` with a pointer to each part of a `ty` that is moved as one. In a whole, that is a scalar or a vector
+    /// that has stayed one: the validator takes a payload's field for unwritten unless one store covers it.
     fn for_each_part(&mut self, pointer: Pointer, ty: Type, visit: &mut impl FnMut(&mut Self, Pointer, Numeric)) {
         let types = &self.ir.types;
         match (ty.numeric(), types.elements(ty)) {
             (Some(numeric), _) if matches!(pointer, Pointer::Split { .. }) => visit(self, pointer, numeric),
             (Some(scalar), None) => visit(self, pointer, scalar),
+            (Some(vector), _) if self.points_to_vector(pointer) => visit(self, pointer, vector),
             (_, elements) => {
                 let members = types.members(ty).unwrap_or_default();
                 for index in 0..elements.map_or(members.len() as u32, |(_, length)| length) {
@@ -26,6 +28,12 @@ impl Lowerer<'_> {
                 }
             }
         }
+    }
+
+    fn points_to_vector(&mut self, pointer: Pointer) -> bool {
+        let address = self.address(pointer);
+        let (pointee, _) = self.b.types.pointee(self.b[address].ty);
+        matches!(self.b.types.get(pointee), Some(TypeData::Vector(..)))
     }
 
     pub(super) fn load(&mut self, pointer: Pointer, ty: Type) {
@@ -39,10 +47,14 @@ impl Lowerer<'_> {
         let Pointer::Split { leaf, position } = pointer else {
             let address = self.address(pointer);
             let stored = self.b.load(address);
-            return self.push_each(1, |lowerer, _| lowerer.unstored(stored, ty.scalar));
+            return self.push_each(ty.scalars(), |lowerer, index| {
+                let component = lowerer.component(stored, index);
+                lowerer.unstored(component, ty.scalar)
+            });
         };
-        let count = ty.scalars();
-        match self.s.memory.leaves[leaf as usize].home {
+        let (count, start) = (ty.scalars(), self.s.pool.len());
+        let Leaf { home, is_precise, .. } = self.s.memory.leaves[leaf as usize];
+        match home {
             Home::Slots(first) if position.index.is_none() => {
                 let (ssa, first) = (&self.s.ssa, first.plus(position.offset * count));
                 self.s.pool.extend((0..count).map(|index| self.b.resolve(ssa.get(first.plus(index)))));
@@ -55,6 +67,9 @@ impl Lowerer<'_> {
                 let stored = lowerer.s.remembered.load(lowerer.b, base, address, position.index.is_some());
                 lowerer.unstored(stored, ty.scalar)
             }),
+        }
+        if is_precise {
+            self.b.precise_values.extend(&self.s.pool[start..]);
         }
     }
 
@@ -85,10 +100,14 @@ impl Lowerer<'_> {
 
     fn store_part(&mut self, pointer: Pointer, ty: Numeric, values: Run) {
         let Pointer::Split { leaf, position } = pointer else {
-            let (address, stored) = (self.address(pointer), self.stored(self.at(values, 0)));
+            let address = self.address(pointer);
+            let scalars: Arguments = (0..values.len).map(|index| self.stored(self.at(values, index))).collect();
+            let (pointee, _) = self.b.types.pointee(self.b[address].ty);
+            let stored = self.joined(pointee, &scalars);
             self.b.store(address, stored);
             return;
         };
+        self.s.memory.leaves[leaf as usize].is_precise |= self.b.precise;
         let home = self.s.memory.leaves[leaf as usize].home;
         // vkd3d-proton reads a local array from the constant buffer that fills it in order, and misses any padding.
         let is_backwards = ty.rows == 3 && matches!(home, Home::Memory(base) if self.b[base].op == Op::Alloca);

@@ -61,6 +61,8 @@ pub struct Leaf {
     name: LeafName,
     pub length: u32,
     pub home: Home,
+    /// Whether a precise store has reached it. The branches that choose what a load finds are then precise too.
+    pub is_precise: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -201,7 +203,7 @@ impl Lowerer<'_> {
         } else {
             Home::Slots(self.s.ssa.add_slots(length, self.b.unset(Ty::of(scalar))))
         };
-        self.s.memory.leaves.push(Leaf { name: *name, length, home });
+        self.s.memory.leaves.push(Leaf { name: *name, length, home, is_precise: false });
         name.1 += 1;
     }
 

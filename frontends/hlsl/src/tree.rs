@@ -350,4 +350,3 @@ pub enum BitFields {
     /// The integer, once for each of them.
     EachAsStorage,
 }
-

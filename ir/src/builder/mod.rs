@@ -151,7 +151,7 @@ impl Builder {
     /// Whether the float operations that follow must be computed as written, as with HLSL's `precise`.
     ///
     /// A precise call makes its callee precise, and a precise store, return or write of an output everything that the
-    /// value comes from.
+    /// value comes from. A variable with a precise store makes the branches precise that choose what it holds.
     pub fn set_precise(&mut self, precise: bool) {
         self.precise = precise;
     }

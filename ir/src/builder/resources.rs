@@ -78,7 +78,7 @@ impl Builder {
     }
 
     /// The resource that has this [number](Self::resource_number), or its element `index` if it is an array.
-    /// The number `u32::MAX` stands for the descriptor heap.
+    /// The descriptor heap has the numbers `ResourceId::HEAP` and `ResourceId::COHERENT_HEAP`.
     ///
     /// The number must be a constant once calls are inlined and loops unrolled. The index may differ between lanes
     /// unless `non_uniform` is then the constant `false`. `ty` may differ from the declared type only in being
@@ -286,4 +286,11 @@ atomics! {
     atomic_max AtomicMax;
     /// Stores `value`.
     atomic_exchange AtomicExchange;
+}
+
+impl crate::ResourceId {
+    /// The number of the descriptor heap, for [`Builder::numbered_resource`].
+    pub const HEAP: u32 = u32::MAX;
+    /// The same, for a resource that is globally coherent whatever type it is used with.
+    pub const COHERENT_HEAP: u32 = u32::MAX - 1;
 }

@@ -73,7 +73,11 @@ impl Checker<'_> {
 
     pub(super) fn field(&mut self, whole: ExprId, position: u32, span: Span) -> ExprId {
         let Ty::Struct(id) = self.ty(whole) else { return whole };
-        self.add(ExprKind::Field(whole, position), self.program.types.structs[id].fields[position as usize].value_type(), span)
+        self.add(
+            ExprKind::Field(whole, position),
+            self.program.types.structs[id].fields[position as usize].value_type(),
+            span,
+        )
     }
 
     /// A struct, or the one in a `ConstantBuffer`, with what a name means in it.

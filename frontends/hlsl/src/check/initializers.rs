@@ -52,7 +52,8 @@ impl Checker<'_> {
         self.check_complete(declarator.ty, span)?;
         let list = self.construct(declarator.ty, &mut parts, span)?;
         if let ExprKind::ConstructWithBitFields(parts, _) = self.program[list].kind {
-            self.program.exprs[list].kind = ExprKind::ConstructWithBitFields(parts, self.bit_fields(declarator, &items));
+            self.program.exprs[list].kind =
+                ExprKind::ConstructWithBitFields(parts, self.bit_fields(declarator, &items));
         }
         Ok(list)
     }

@@ -23,10 +23,10 @@ mod variables;
 use dixel_spec::triple::Target;
 pub use functions::Header;
 pub use generics::TemplateArgument;
+pub use initializers::{Initializer, ListItem};
 pub use overloads::{Overload, Overloads};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use scopes::{Entity, Generic, ScopeId, ScopeKind, Scopes, TemplateId};
-pub use initializers::{Initializer, ListItem};
 pub use variables::Declarator;
 
 use crate::{

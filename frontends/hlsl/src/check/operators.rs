@@ -146,6 +146,14 @@ impl Checker<'_> {
         }
     }
 
+    /// In C, a bit field that fits an `int` is one.
+    fn promoted(&self, value: ExprId, scalar: Scalar) -> Scalar {
+        let ExprKind::Field(whole, position) = self.program[value].kind else { return scalar };
+        let Ty::Struct(id) = self.ty(whole) else { return scalar };
+        let bits = self.program.types.structs[id].fields[position as usize].bits;
+        if bits.is_some_and(|bits| bits.width < 32) { Scalar::Int } else { scalar }
+    }
+
     pub fn conditional(&mut self, condition: ExprId, first: ExprId, second: ExprId) -> Result<ExprId> {
         let (test, span) = (self.operand(condition)?, self.span(condition).to(self.span(second)));
         let (is_lazy, a, b) = (self.is_at_least(Version::V2021), self.ty(first), self.ty(second));
@@ -158,7 +166,7 @@ impl Checker<'_> {
         let ty = match (types.arithmetic(a), types.arithmetic(b)) {
             _ if types.same(a, b) && test.count() == 1 => Some(a),
             (Some(a), Some(b)) if self.is_at_least(Version::V202x) && [a.shape, b.shape] == [Shape::Scalar; 2] => {
-                Some(Ty::scalar(a.scalar.combined_as_in_c(b.scalar)))
+                Some(Ty::scalar(self.promoted(first, a.scalar).combined_as_in_c(self.promoted(second, b.scalar))))
             }
             (Some(a), Some(b)) => {
                 let shape = a
@@ -175,7 +183,9 @@ impl Checker<'_> {
         let [first, second] =
             if ty.is_void() { [first, second] } else { [self.coerce(first, ty)?, self.coerce(second, ty)?] };
         // Before 2021 both sides are evaluated, unless a constant chooses between scalars.
-        let is_decided = self.folded(condition).is_some() && !self.has_folded_call(condition) && ty.numeric().is_none_or(|it| it.shape == Shape::Scalar);
+        let is_decided = self.folded(condition).is_some()
+            && !self.has_folded_call(condition)
+            && ty.numeric().is_none_or(|it| it.shape == Shape::Scalar);
         let result = if is_lazy || is_decided || ty.is_void() {
             self.choice(condition, first, second, span)
         } else {

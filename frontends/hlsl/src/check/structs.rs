@@ -94,12 +94,17 @@ impl Checker<'_> {
     pub fn new_enum(&mut self, name: Symbol, stated: Option<Ty>, is_scoped: bool, span: Span) -> Result<EnumId> {
         self.require_version(Version::V2017, "enums", span)?;
         let is_stored_unsigned = stated.is_none() && !is_scoped;
-let underlying = stated.unwrap_or(Ty::INT);
-let underlying = match underlying {
+        let underlying = stated.unwrap_or(Ty::INT);
+        let underlying = match underlying {
             Ty::Numeric(Numeric { scalar, shape: Shape::Scalar, .. }) if !scalar.is_float() => scalar,
             _ => fail!(span, "an enum is made of integers, not of {}", self.quoted(underlying)),
         };
-        let id = self.program.types.enums.push(Enum { name: self.qualified(self.text(name)), underlying, is_scoped, is_stored_unsigned });
+        let id = self.program.types.enums.push(Enum {
+            name: self.qualified(self.text(name)),
+            underlying,
+            is_scoped,
+            is_stored_unsigned,
+        });
         self.enum_scopes.insert(id, self.scopes.open(ScopeKind::Block, Some(self.scope)));
         self.declare(name, Entity::Type(Ty::Enum(id)), span).map(|()| id)
     }
@@ -108,7 +113,7 @@ let underlying = match underlying {
     pub fn add_enumerator(&mut self, id: EnumId, name: Symbol, value: i64, span: Span) -> Result<Entity> {
         let underlying = self.program.types.enums[id].underlying;
         self.program.types.enums[id].is_stored_unsigned &= value >= 0;
-let value = Constant::Integer(value).fitted(underlying);
+        let value = Constant::Integer(value).fitted(underlying);
         self.declare(name, Entity::Constant(value, Ty::scalar(underlying)), span)?;
         self.scopes.set(self.enum_scopes[&id], name, Entity::Constant(value, Ty::Enum(id)), span);
         Ok(Entity::Constant(value, Ty::Enum(id)))

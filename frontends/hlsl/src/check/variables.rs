@@ -2,7 +2,7 @@
 
 use dixel_spec::resource::ResourceClass;
 
-use super::{Initializer, Body, Checker, Entity, ScopeKind};
+use super::{Body, Checker, Entity, Initializer, ScopeKind};
 use crate::{
     arena::Id,
     modifiers::Modifiers,
@@ -140,7 +140,9 @@ impl Checker<'_> {
                     waiting.push(operand)
                 }
                 ExprKind::Binary(_, left, right) => waiting.extend([left, right]),
-                ExprKind::Construct(parts) | ExprKind::ConstructWithBitFields(parts, _) => waiting.extend(&self.program[parts]),
+                ExprKind::Construct(parts) | ExprKind::ConstructWithBitFields(parts, _) => {
+                    waiting.extend(&self.program[parts])
+                }
                 _ => return false,
             }
         }

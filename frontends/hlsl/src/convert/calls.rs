@@ -25,13 +25,11 @@ pub struct Argument {
     pub passed: Place,
     /// Where that is copied after the call, and whether precisely.
     pub copied_to: Option<(Place, bool)>,
-    /// Whether that copy comes before the others, which shows if they overlap.
-    pub is_written_first: bool,
 }
 
 impl Argument {
     pub fn plain(passed: Place) -> Self {
-        Self { passed, copied_to: None, is_written_first: false }
+        Self { passed, copied_to: None }
     }
 }
 
@@ -116,25 +114,22 @@ impl Converter<'_> {
             arguments.push(self.argument(callee, expressions, position)?);
         }
         arguments[skipped..].reverse();
-        for (position, argument) in arguments.iter_mut().enumerate() {
-            argument.is_written_first = argument.copied_to.is_some() && self.is_passed_in_place(callee, expressions, position);
-        }
         self.at(span);
         self.invoke(callee, arguments, false)
     }
 
     /// Whether DXC lets the callee write an argument directly. It does for the first one with an address in each
-    /// local variable, unless that must be converted.
+    /// local variable, whatever else overlaps it.
     fn is_passed_in_place(&self, callee: FunctionId, arguments: &[ExprId], position: usize) -> bool {
-        let (program, parameters) = (self.program, &self.program.functions[callee].parameters);
+        let (program, function) = (self.program, &self.program.functions[callee]);
+        let parameters = &function.parameters;
         let Some(variable) = program.root_local(arguments[position]) else { return false };
         let claims = |&other: &usize| {
             program.root_local(arguments[other]) == Some(variable)
                 && self.is_by_pointer(parameters[other])
                 && !matches!(program[arguments[other]].kind, ExprKind::Swizzle(..))
         };
-        (0..=position).find(claims) == Some(position)
-            && self.types.same(program[arguments[position]].ty, program.locals[parameters[position]].ty)
+        (usize::from(function.has_this())..=position).find(claims) == Some(position)
     }
 
     /// Whether nothing else can change or see the variable beneath an argument during the call.
@@ -163,6 +158,9 @@ impl Converter<'_> {
         };
         let stands_as_it_is = match self.is_written(parameter) {
             _ if !is_open && !self.types.same(place.ty, parameter.ty) => false,
+            // The copy back is what makes the callee's work precise.
+            true if is_local && self.is_precise(expression) => false,
+            true if is_local && self.is_passed_in_place(callee, arguments, position) => true,
             _ if is_local => self.is_by_pointer(id) && (is_object || self.is_unshared(callee, arguments, position)),
             _ if self.reach.needs_place[id] => {
                 is_outside || matches!(place.whole().home, Home::Port(_) | Home::Texel(_))
@@ -186,11 +184,11 @@ impl Converter<'_> {
         };
         let is_kept =
             self.is_written(parameter) && !(is_object && (place.is_fixed() || matches!(place.home, Home::Value(_))));
-        Ok(Argument { passed, copied_to: is_kept.then(|| (place, self.is_precise(expression))), is_written_first: false })
+        Ok(Argument { passed, copied_to: is_kept.then(|| (place, self.is_precise(expression))) })
     }
 
     /// `is_last` says that nothing follows the call in the IR's function.
-    pub(super) fn invoke(&mut self, callee: FunctionId, mut arguments: Vec<Argument>, is_last: bool) -> Result<Value> {
+    pub(super) fn invoke(&mut self, callee: FunctionId, arguments: Vec<Argument>, is_last: bool) -> Result<Value> {
         let (parameters, span) = (&self.program.functions[callee].parameters, self.span);
         let fits = |(argument, &parameter): (&Argument, &LocalId)| match argument.passed.home {
             Home::Pointer(_, space) => space == Space::Local,
@@ -212,8 +210,7 @@ impl Converter<'_> {
             }
         };
         self.at(span);
-        arguments.sort_by_key(|argument| !argument.is_written_first);
-        for Argument { passed, copied_to, .. } in arguments {
+        for Argument { passed, copied_to } in arguments {
             let Some((target, is_precise)) = copied_to else { continue };
             let value = self.load(&passed)?;
             let value = self.convert(value, passed.ty, target.ty)?;

@@ -189,7 +189,7 @@ impl Converter<'_> {
             Some(input) => self.load(&input).and_then(|value| self.spilled(local.ty, value))?,
             None => self.variable(local.ty)?,
         };
-        Ok(Argument { passed, copied_to: output.map(|output| (output, false)), is_written_first: false })
+        Ok(Argument { passed, copied_to: output.map(|output| (output, false)) })
     }
 
     /// A parameter that stands for several vertices or primitives, or for a payload.

@@ -7,7 +7,7 @@ use super::{
     buffers::Address,
     place::{Home, Place, Step},
     types::{literal, numeric_type},
-values::Supply,
+    values::Supply,
 };
 use crate::{
     arena::List,
@@ -83,7 +83,9 @@ impl Converter<'_> {
             ExprKind::ConstructWithBitFields(parts, bit_fields) => {
                 if bit_fields != BitFields::Apart {
                     self.at(span);
-                    self.warn_of_fault("this list takes bit fields for the integers that they lie in; assign them instead");
+                    self.warn_of_fault(
+                        "this list takes bit fields for the integers that they lie in; assign them instead",
+                    );
                 }
                 self.construct(ty, parts, bit_fields)
             }

@@ -68,7 +68,10 @@ impl Converter<'_> {
             .members
             .iter()
             .copied()
-            .filter(|&it| self.types.census(globals[it].ty).has_numbers || matches!(self.types.innermost(globals[it].ty).0, Ty::Struct(_)))
+            .filter(|&it| {
+                self.types.census(globals[it].ty).has_numbers
+                    || matches!(self.types.innermost(globals[it].ty).0, Ty::Struct(_))
+            })
             .collect();
         let Some(&first) = members.iter().find(|&&member| self.reach.has(member)) else { return Ok(()) };
         self.at(if id.index() == 0 { globals[first].span } else { block.span });

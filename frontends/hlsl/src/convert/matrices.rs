@@ -47,7 +47,7 @@ impl Converter<'_> {
             }
             Some(Orientation::RowMajor) if rows != columns => {
                 let column = self.unsigned(column)?;
-let position = self.stepped(Some(column), row.index, columns)?;
+                let position = self.stepped(Some(column), row.index, columns)?;
                 let [quotient, remainder] = self.divided(position, rows)?;
                 [remainder, quotient]
             }

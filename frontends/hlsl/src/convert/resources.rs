@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use dixel_ir::{Operand, Result, Type, Value, bail};
+use dixel_ir::{Operand, ResourceId, Result, Type, Value, bail};
 use dixel_spec::resource::ResourceKind;
 
 use super::{
@@ -16,7 +16,7 @@ use crate::{
     builtin::Action,
     layout::Rules,
     tree::{ExprId, ExprKind, GlobalId},
-    types::{Numeric, Shape, Ty},
+    types::{Numeric, Object, ObjectKind, Shape, Ty},
 };
 
 /// A declared resource, or a place in an array of them.
@@ -51,9 +51,6 @@ pub struct Texel {
     pub offset: Option<Value>,
 }
 
-/// The number of the descriptor heaps among the resources.
-const HEAP: u32 = u32::MAX;
-
 impl Converter<'_> {
     /// A resource's number, its index, and whether that may differ between lanes.
     pub(super) fn reference_type(&mut self) -> Result<Type> {
@@ -77,7 +74,15 @@ impl Converter<'_> {
 
     pub(super) fn heap_entry(&mut self, index: ExprId) -> Result<Value> {
         let value = self.value(index)?;
-        self.reference(HEAP, value, self.is_non_uniform(index))
+        self.reference(ResourceId::HEAP, value, self.is_non_uniform(index))
+    }
+
+    /// A resource as another type. One from the heap that starts out `globallycoherent` stays so wherever it goes.
+    pub(super) fn convert_resource(&mut self, value: Value, from: Object, to: Object) -> Result<Value> {
+        if to.is_coherent && matches!(from.kind, ObjectKind::HeapEntry { .. }) {
+            return self.b.insert(value, 0u32, ResourceId::COHERENT_HEAP);
+        }
+        Ok(value)
     }
 
     /// The element of type `ty` in an array of resources.

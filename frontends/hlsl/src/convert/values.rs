@@ -84,9 +84,10 @@ impl Converter<'_> {
     pub(super) fn convert(&mut self, value: Value, from: Ty, to: Ty) -> Result<Value> {
         match (self.types.arithmetic(from), self.types.arithmetic(to)) {
             (Some(from), Some(to)) => self.convert_numbers(value, from, to),
-            _ if to.is_void() || matches!((from, to), (Ty::Object(_), Ty::Object(_))) || self.types.same(from, to) => {
-                Ok(value)
+            _ if let (Ty::Object(from), Ty::Object(to)) = (from, to) => {
+                self.convert_resource(value, self.types.objects[from], self.types.objects[to])
             }
+            _ if to.is_void() || self.types.same(from, to) => Ok(value),
             (Some(single), _) if single.count() == 1 => {
                 let scalar = self.scalar_of(value, single.shape, 0)?;
                 self.filled(scalar, Ty::scalar(single.scalar), to)

@@ -188,14 +188,14 @@ impl Types {
     pub fn complete(&mut self, id: StructId) -> Result<()> {
         let census = self.structs[id].fields.iter().map(|field| self.census(field.ty));
         let has_bit_fields = self.structs[id].fields.iter().any(|field| field.bits.is_some());
- let census = census.fold(Census { has_bit_fields, ..Census::default() }, |sum, field| Census {
+        let census = census.fold(Census { has_bit_fields, ..Census::default() }, |sum, field| Census {
             leaves: sum.leaves.saturating_add(field.leaves),
             parts: sum.parts.saturating_add(field.parts + 1),
             has_numbers: sum.has_numbers || field.has_numbers,
             has_objects: sum.has_objects || field.has_objects,
             has_arrays: sum.has_arrays || field.has_arrays,
             has_bit_fields: sum.has_bit_fields || field.has_bit_fields,
-depth: sum.depth.max(field.depth),
+            depth: sum.depth.max(field.depth),
         });
         (self.structs[id].census, self.structs[id].is_complete) = (census.checked()?, true);
         Ok(())

@@ -119,7 +119,7 @@ fn planted_faults_are_noticed() {
         ),
         ("memory.hlsl", "cs_6_0", ", align 4", ", align 16", "alignment of access to float"),
         ("memory.hlsl", "cs_6_0", "noduplicate ", "", "attributes of dx.op.barrier"),
-        ("operations.hlsl", "ps_6_5", "= mul i32", "= mul nuw i32", "flags of integer arithmetic"),
+        ("operations.hlsl", "ps_6_5", "= lshr i32", "= lshr exact i32", "flags of integer arithmetic"),
         ("resources.hlsl", "ps_6_6", "i32 4620,", "i32 4108,", "base alignment"),
         ("resources.hlsl", "ps_6_6", "i8 3, i32 4)", "i8 3, i32 8)", "RawBufferLoad on a raw_buffer: alignment"),
         ("resources.hlsl", "ps_6_6", "!{i32 1, i32 16}", "!{i32 1, i32 32}", "tag 1"),

@@ -114,9 +114,12 @@ impl<'a> Reader<'a> {
 
         for (side, &list) in ["input", "output", "patch constant or primitive"].iter().zip(self.members(signatures)) {
             self.encoding.note(format_args!("{side} signature: length"), &name, self.members(list).len());
-            for (id, &element) in self.members(list).iter().enumerate() {
-                let (owner, instance) = (format!("{side} element"), format!("{name} {id}"));
+            for &element in self.members(list) {
                 let (&tags, fields) = self.members(element).split_last().unwrap();
+                let (semantic, indices) =
+                    (self.string(fields[1]).escape_ascii(), spelling::node(self.module, fields[4]));
+                let (owner, instance) = (format!("{side} element"), format!("{name} {semantic} {indices}"));
+                self.encoding.note(format_args!("{side} signature: elements"), &name, &instance);
                 for (role, &field) in ELEMENT_FIELDS.iter().zip(fields) {
                     self.field(format_args!("{owner}: {role}"), &instance, field);
                 }

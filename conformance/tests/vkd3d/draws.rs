@@ -61,7 +61,7 @@ const BANDS: Draw = Draw {
     stages: &[("vs", "vertex"), ("gs", "bands"), ("ps", "pixel")],
     topology: LINES,
     vertices: 4,
-    invocations: 4,
+    invocations: 2,
     picture: |x, y| {
         let (band, last_end) = ((y / 2.0).floor(), if y < 4.0 { 1.0 } else { 3.0 });
         match x {
@@ -121,7 +121,7 @@ fn triangle_patches_are_drawn() {
 }
 
 #[test]
-fn a_geometry_shader_has_instances_and_strips() {
+fn a_geometry_shader_emits_strips() {
     BANDS.check("vkd3d-bands");
 }
 

@@ -29,10 +29,6 @@ pub fn call_prefix(module: &Module, function: &Function) -> [Field; 2] {
     [head.then(Field::small(0)), Field::vbr6(inst::CALL_EXPLICIT_TYPE).then(Field::vbr6(function.ty.0))]
 }
 
-fn alignment(ty: Ty) -> u32 {
-    (ty.bits() / 8).ilog2() + 1
-}
-
 /// Whether an element pointer may say `inbounds`, after which a driver need not guard against an index past the end.
 /// Shaders do read past the end of their variables, so that is promised only of constants and of resources' indices.
 fn is_in_bounds(module: &Module, gep: &Inst) -> bool {
@@ -146,12 +142,12 @@ impl Numbered<'_> {
                 stream.numbers(operands, distance);
             }
             Op::Load => {
-                let tail = fixed_type(inst.ty).then(Field::fixed(alignment(inst.ty), 4 + 1));
+                let tail = fixed_type(inst.ty).then(Field::fixed(self.alignment(inst.ty), 4 + 1));
                 stream.put_both(id(abbreviations::LOAD).then(at(0)), tail);
             }
             Op::Store => {
                 stream.put(head(inst::STORE, 4).then(at(0)));
-                stream.put(at(1).then(Field::small(alignment(module[operands[1]].ty))).then(Field::small(0)));
+                stream.put(at(1).then(Field::small(self.alignment(module[operands[1]].ty))).then(Field::small(0)));
             }
             Op::Switch => {
                 stream.begin_record(inst::SWITCH, operands.len() + 1);
@@ -179,7 +175,7 @@ impl Numbered<'_> {
         let (code, tail): (u32, &[u32]) = match inst.op {
             Op::Alloca => {
                 let ty = module.types.pointee(inst.ty).0;
-                let alignment = module.types.layout(ty, false).1.ilog2() + 1;
+                let alignment = self.alignment(ty);
                 fields.extend([ty.0, Ty::I32.0, self.number(operands[0]), alignment | inst::ALLOCA_EXPLICIT_TYPE]);
                 return inst::ALLOCA;
             }

@@ -11,7 +11,7 @@ use dixel_spec::{
 };
 use stream::{Field, Recording, Stream};
 
-use crate::low::{Function, Global, Md, Module, Val};
+use crate::low::{Function, Global, Md, Module, Ty, Val};
 
 /// Holds its buffers between modules.
 #[derive(Default)]
@@ -108,6 +108,11 @@ impl Writer {
 impl Numbered<'_> {
     fn number(&self, value: Val) -> u32 {
         self.numbers[value.index()]
+    }
+
+    /// As records hold it: the logarithm, plus one.
+    fn alignment(&self, ty: Ty) -> u32 {
+        self.module.alignment(ty).ilog2() + 1
     }
 
     fn write(&mut self, stream: &mut Stream, target: Target, openings: &mut [Recording; 2], triple: &mut Recording) {

@@ -129,16 +129,16 @@ impl Numbered<'_> {
                 .initializer
                 .map_or((0, module::LINKAGE_EXTERNAL), |it| (self.number(it) + 1, module::LINKAGE_INTERNAL));
             let section = 0;
-            stream.record(module::GLOBAL, &[ty.0, traits, initializer, linkage, global.alignment.ilog2() + 1, section]);
+            stream.record(module::GLOBAL, &[ty.0, traits, initializer, linkage, self.alignment(ty), section]);
         }
         for function in live_functions(self.module) {
             let (convention, is_declaration) = (0, (!function.is_defined()).into());
             let fields =
                 [function.ty.0, convention, is_declaration, module::LINKAGE_EXTERNAL, attribute_list(function)];
-            // Nine more fields, from the alignment to the personality function, are all zero.
-            stream.begin_record(module::FUNCTION, fields.len() + 9);
+            // Ten more fields, from the alignment to the personality function, are all zero.
+            stream.begin_record(module::FUNCTION, fields.len() + 10);
             stream.numbers(&fields, |field| field);
-            stream.put(Field::fixed(0, 9 * 6));
+            stream.put_both(Field::fixed(0, 5 * 6), Field::fixed(0, 5 * 6));
         }
     }
 

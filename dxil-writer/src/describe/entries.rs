@@ -10,7 +10,7 @@ use dixel_spec::{
         element::{DYNAMIC_MASK, STREAM, USAGE_MASK},
         entry as tag,
     },
-    triple::{ShaderModel, Target, ValidatorVersion},
+    triple::{ShaderModel, Stage, Target, ValidatorVersion},
 };
 
 use super::stream_mask;
@@ -71,7 +71,8 @@ fn signatures(entry: &EntryFacts, target: Target, module: &mut Module) -> Md {
 }
 
 fn element(element: &Element, id: u32, target: Target, module: &mut Module) -> Md {
-    let used = if target.follows(ValidatorVersion::V1_5) { element.used } else { 0 };
+    let used =
+        if target.follows(ValidatorVersion::V1_5) && target.stage() != Stage::Library { element.used } else { 0 };
     let extras = [(STREAM, element.stream), (DYNAMIC_MASK, element.dynamically_indexed), (USAGE_MASK, used)];
     let extras = extras.into_iter().filter(|&(_, value)| value != 0).flat_map(|(tag, value)| [tag, value.into()]);
     let fields = [
@@ -143,8 +144,7 @@ fn properties(program: &Program, facts: &Facts, entry: &EntryFacts, module: &mut
             _ => (tag::WAVE_RANGE, module.md_i32s([min, max, preferred.unwrap_or(0)])),
         },
     ));
-    if program.is_library() {
-        properties.push((tag::BINDING_SPACE, module.md_i32s([0])));
-    }
+    let space = if program.is_library() { Some(0) } else { program.target.binding_space() };
+    properties.extend(space.map(|space| (tag::BINDING_SPACE, module.md_i32s([space]))));
     properties
 }

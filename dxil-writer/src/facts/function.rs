@@ -78,7 +78,7 @@ impl<'a> FunctionFacts<'a> {
     pub fn collect(program: &Program<'a>, unit: &Unit, value: Val, module: &Module, views: &Views) -> Result<Self> {
         let (target, function) = (program.target, module.function(value));
         let size = |pointer: Val| {
-            module.types.layout(module.types.pointee(module[pointer].ty).0, target.has_native_16bit_types()).0
+            module.types.size(module.types.pointee(module[pointer].ty).0, target.has_native_16bit_types())
         };
         let parameter_size =
             |index| function.arguments().nth(index).filter(|_| unit.role == Role::Entry).map_or(0, size);

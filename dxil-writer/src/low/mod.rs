@@ -164,7 +164,6 @@ pub struct Global {
     pub is_constant: bool,
     /// Only a global with an initialiser is internal.
     pub initializer: Option<Val>,
-    pub alignment: u32,
 }
 
 pub struct Function {
@@ -329,20 +328,20 @@ impl Module {
         [start, operands.len() as u32]
     }
 
-    /// The type of the numbers that an array, however nested, is made of.
-    fn innermost(&self, ty: Ty) -> Ty {
-        match self.types.get(ty) {
-            Some(TypeData::Array(element, _)) => self.innermost(element),
-            _ => ty,
-        }
+    /// The alignment in bytes of a variable or an access, by the module's data layout. DXC's vectors promise no more
+    /// than four, and a library's parameter may point to one of them.
+    #[inline]
+    pub fn alignment(&self, ty: Ty) -> u32 {
+        let natural = self.types.alignment(ty, !self.has_min_precision);
+        if let Some(TypeData::Vector(..)) = self.types.get(ty) { natural.min(4) } else { natural }
     }
 
     /// Groupshared memory is writable; every other global is a constant.
     pub fn add_global(&mut self, name: Text, ty: Ty, space: AddressSpace, initializer: Option<Val>) -> Val {
         let pointer = self.types.pointer(ty, space);
         let value = self.add_leaf(Op::Global, pointer, [self.globals.len() as u32, 0]);
-        let alignment = (self.innermost(ty).bits() / 8).max(4);
-        self.globals.push(Global { name, value, is_constant: space == AddressSpace::Default, initializer, alignment });
+
+        self.globals.push(Global { name, value, is_constant: space == AddressSpace::Default, initializer });
         value
     }
 

@@ -284,24 +284,30 @@ impl Types {
         }
     }
 
-    /// The size and alignment in bytes, by the module's data layout. Vectors are as aligned as their elements.
-    pub fn layout(&self, ty: Ty, native_16bit: bool) -> (u32, u32) {
+    /// In bytes, by the module's data layout. Vectors are as aligned as their elements.
+    pub fn alignment(&self, ty: Ty, native_16bit: bool) -> u32 {
+        match self.get(ty) {
+            Some(TypeData::Array(element, _) | TypeData::Vector(element, _)) => self.alignment(element, native_16bit),
+            Some(TypeData::Struct { members, .. }) => {
+                self.list(members).iter().map(|&member| self.alignment(member, native_16bit)).max().unwrap_or(1)
+            }
+            _ => (ty.bits() / 8).max(if native_16bit { 2 } else { 4 }),
+        }
+    }
+
+    /// In bytes, by the module's data layout.
+    pub fn size(&self, ty: Ty, native_16bit: bool) -> u32 {
         match self.get(ty) {
             Some(TypeData::Array(element, length) | TypeData::Vector(element, length)) => {
-                let (size, alignment) = self.layout(element, native_16bit);
-                (size * length, alignment)
+                self.size(element, native_16bit) * length
             }
             Some(TypeData::Struct { members, .. }) => {
-                let layouts = self.list(members).iter().map(|&member| self.layout(member, native_16bit));
-                let (end, alignment) = layouts.fold((0u32, 1), |(end, widest), (size, alignment)| {
-                    (end.next_multiple_of(alignment) + size, alignment.max(widest))
+                let end = self.list(members).iter().fold(0u32, |end, &member| {
+                    end.next_multiple_of(self.alignment(member, native_16bit)) + self.size(member, native_16bit)
                 });
-                (end.next_multiple_of(alignment), alignment)
+                end.next_multiple_of(self.alignment(ty, native_16bit))
             }
-            _ => {
-                let size = (ty.bits() / 8).max(if native_16bit { 2 } else { 4 });
-                (size, size)
-            }
+            _ => self.alignment(ty, native_16bit),
         }
     }
 }

@@ -117,10 +117,10 @@ impl Lowerer<'_> {
         }
     }
 
-    /// What a raw operation may assume of an address that holds numbers of `size` bytes. Only a structured buffer can
-    /// keep 64-bit numbers aligned.
-    fn alignment(&mut self, buffer: ResourceData, address: Address, size: u32) -> Val {
-        let offset = self.b.as_u32(address.offset).unwrap_or(0);
+    /// What a raw operation may assume of an address that holds a `scalar`. Only a structured buffer can keep 64-bit
+    /// numbers aligned.
+    fn alignment(&mut self, buffer: ResourceData, address: Address, scalar: Scalar) -> Val {
+        let (size, offset) = (scalar.bits() / 8, self.b.as_u32(address.offset).unwrap_or(0));
         let is_natural = buffer.kind == ResourceKind::StructuredBuffer && (buffer.bytes | offset).is_multiple_of(size);
         self.b.i32(if is_natural { size } else { size.min(4) })
     }
@@ -129,10 +129,11 @@ impl Lowerer<'_> {
     fn load_from_buffer(&mut self, buffer: ResourceData, address: Address, ty: Numeric) -> (Arguments, Option<Val>) {
         let carrier = self.carrier(buffer, ty.scalar);
         let (count, size) = (ty.scalars() * ty.scalar.bits() / carrier.bits(), carrier.bits() / 8);
+        let alignment = self.alignment(buffer, address, ty.scalar);
         let (mut pieces, mut last_call) = (Arguments::new(), None);
         for first in (0..count).step_by(4) {
             let (length, [handle, major, minor]) = ((count - first).min(4), self.coordinates(address, first * size));
-            let arguments = [handle, major, minor, self.b.i8((1 << length) - 1), self.alignment(buffer, address, size)];
+            let arguments = [handle, major, minor, self.b.i8((1 << length) - 1), alignment];
             let (op, used) = if self.target.shader_model() >= ShaderModel::V6_2 {
                 (DxOp::RawBufferLoad, 5)
             } else {
@@ -150,13 +151,12 @@ impl Lowerer<'_> {
         let values: Arguments =
             (0..value.len).map(|index| convert(self.b, self.at(value, index), scalar, stored)).collect();
         let carrier = self.carrier(buffer, stored);
-        let size = carrier.bits() / 8;
+        let (size, alignment) = (carrier.bits() / 8, self.alignment(buffer, address, stored));
         for (pieces, first) in reinterpret(self.b, &values, carrier).chunks(4).zip((0..).step_by(4)) {
             let mut arguments = [self.b.undef(carrier); 9];
             arguments[..3].copy_from_slice(&self.coordinates(address, first * size));
             arguments[3..][..pieces.len()].copy_from_slice(pieces);
-            arguments[7..]
-                .copy_from_slice(&[self.b.i8((1 << pieces.len()) - 1), self.alignment(buffer, address, size)]);
+            arguments[7..].copy_from_slice(&[self.b.i8((1 << pieces.len()) - 1), alignment]);
             let (op, used) = if self.target.shader_model() >= ShaderModel::V6_2 {
                 (DxOp::RawBufferStore, 9)
             } else {

@@ -36,7 +36,7 @@ impl Lowerer<'_> {
                     let corners = if topology == MeshTopology::Line { 2 } else { 3 };
                     ensure!(step.runs[1].len == corners, "a {topology} has {corners} indices");
                 }
-                arguments.extend((arguments.len() < 4).then(|| self.b.undef(Ty::I32)));
+                arguments.extend((arguments.len() < 4).then(|| self.b.i32(0)));
                 self.b.call(DxOp::EmitIndices, Ty::VOID, &arguments);
             }
             Op::DispatchMesh => {

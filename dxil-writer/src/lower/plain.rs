@@ -39,6 +39,7 @@ impl Lowerer<'_> {
             Lowering::ByKind(float, signed, unsigned) => self.map(step, by_kind(scalar, float, signed, unsigned), &[]),
             Lowering::Variant(op, variant) => self.map(step, op, &[variant]),
             Lowering::SignedVariant(op, variant) => self.map(step, op, &[variant, by_kind(scalar, 0, 0, 1)]),
+            Lowering::BitwiseVariant(op, variant) => self.map(step, op, &[variant, 0]),
             Lowering::Flat(op) => return self.flat(step, op),
             Lowering::Fixed(op, constant) => {
                 let constant = self.b.i32(constant);

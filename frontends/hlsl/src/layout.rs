@@ -20,6 +20,8 @@ pub enum Rules {
     Rows,
     /// Those of C, as in raw and structured buffers.
     Natural,
+    /// Those of `sizeof`: as `Natural`, but a minimum-precision scalar fills only two of its four bytes.
+    SizeOf,
 }
 
 pub struct StructLayout {
@@ -80,25 +82,24 @@ impl<'a> Layouts<'a> {
     pub fn stride(&self, element: Ty, rules: Rules) -> u32 {
         match rules {
             Rules::Rows => self.footprint(element).stride(),
-            Rules::Natural => self.natural_size(element),
+            Rules::Natural | Rules::SizeOf => self.size(element, rules),
         }
     }
 
     /// Objects take no room.
     pub fn size(&self, ty: Ty, rules: Rules) -> u32 {
-        match rules {
-            Rules::Rows => self.footprint(ty).size,
-            Rules::Natural => self.natural_size(ty),
-        }
-    }
-
-    fn natural_size(&self, ty: Ty) -> u32 {
         match ty {
+            _ if rules == Rules::Rows => self.footprint(ty).size,
             Ty::Array(id) => {
                 let array = self.types.arrays[id];
-                self.natural_size(array.element).saturating_mul(array.length.unwrap_or(1))
+                self.size(array.element, rules).saturating_mul(array.length.unwrap_or(1))
             }
-            Ty::Struct(id) => self.of_struct(id, Rules::Natural).size,
+            Ty::Struct(id) => self.of_struct(id, rules).size,
+            Ty::Numeric(Numeric { scalar, shape: Shape::Scalar, .. })
+                if rules == Rules::SizeOf && scalar.is_minimum_precision() =>
+            {
+                2
+            }
             _ => self.types.arithmetic(ty).map_or(0, |numeric| numeric.count() * numeric.scalar.bytes()),
         }
     }
@@ -173,13 +174,13 @@ impl<'a> Layouts<'a> {
         for member in self.types.structs[id].members() {
             let offset = match rules {
                 Rules::Rows => self.place_member(end, member),
-                Rules::Natural => aligned(end, self.alignment(member.ty)),
+                Rules::Natural | Rules::SizeOf => aligned(end, self.alignment(member.ty)),
             };
             offsets.push(offset);
             (end, alignment) =
                 (offset.saturating_add(self.size(member.ty, rules)), alignment.max(self.alignment(member.ty)));
         }
-        let size = if rules == Rules::Natural { aligned(end, alignment) } else { end };
+        let size = if rules == Rules::Rows { end } else { aligned(end, alignment) };
         let layout = Rc::new(StructLayout { offsets, size, alignment });
         self.structs.borrow_mut().insert((id, rules), layout.clone());
         layout

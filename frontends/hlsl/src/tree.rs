@@ -140,6 +140,8 @@ pub struct Local {
     pub value: Option<ExprId>,
     /// Whether anything but its initialiser may write it.
     pub is_assigned: bool,
+    /// How often it is named, other than as the target of a plain assignment.
+    pub reads: u32,
     /// Whether an operation needs to know where its argument lives, as an atomic one does.
     pub needs_place: bool,
     /// Whether it is declared among the cases of a switch, which may jump past the declaration.

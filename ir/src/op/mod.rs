@@ -95,6 +95,8 @@ pub enum Lowering {
     Variant(DxOp, u8),
     /// As `Variant`, followed by an `i8` that tells unsigned integers from the rest.
     SignedVariant(DxOp, u8),
+    /// As `SignedVariant`, where the sign makes no difference. DXC then always says signed.
+    BitwiseVariant(DxOp, u8),
     /// One call, with every scalar of the operands.
     Flat(DxOp),
     /// One call, with a constant `i32`.

@@ -427,11 +427,11 @@ ops! {
         /// The sum over the lower lanes of `mask`.
         WaveMultiSum wave_multi_prefix_sum(x: T, mask: U32X4) -> T, NUMBERS, SignedVariant(Dx::WaveMultiPrefixOp, 0);
         /// The bits that all lower lanes of `mask` have.
-        WaveMultiAnd wave_multi_prefix_and(x: T, mask: U32X4) -> T, INTEGERS, SignedVariant(Dx::WaveMultiPrefixOp, 1);
+        WaveMultiAnd wave_multi_prefix_and(x: T, mask: U32X4) -> T, INTEGERS, BitwiseVariant(Dx::WaveMultiPrefixOp, 1);
         /// The bits that some lower lane of `mask` has.
-        WaveMultiOr wave_multi_prefix_or(x: T, mask: U32X4) -> T, INTEGERS, SignedVariant(Dx::WaveMultiPrefixOp, 2);
+        WaveMultiOr wave_multi_prefix_or(x: T, mask: U32X4) -> T, INTEGERS, BitwiseVariant(Dx::WaveMultiPrefixOp, 2);
         /// The bits that an odd number of lower lanes of `mask` have.
-        WaveMultiXor wave_multi_prefix_xor(x: T, mask: U32X4) -> T, INTEGERS, SignedVariant(Dx::WaveMultiPrefixOp, 3);
+        WaveMultiXor wave_multi_prefix_xor(x: T, mask: U32X4) -> T, INTEGERS, BitwiseVariant(Dx::WaveMultiPrefixOp, 3);
         /// The product over the lower lanes of `mask`.
         WaveMultiProduct wave_multi_prefix_product(x: T, mask: U32X4) -> T, NUMBERS,
             SignedVariant(Dx::WaveMultiPrefixOp, 4);

@@ -18,6 +18,7 @@ float4 main(float4 p : SV_Position, int i : INDEX, uint u : COUNT, sample float2
     }
     clip(sum);
     sum += WaveActiveSum(i) + WaveActiveMin(u) + WaveActiveMax(i) + WaveActiveProduct(p.x) + WaveActiveBitXor(u);
+    sum += dot(p.xy, p.zw) + (u ^ i) + or(p.x > 1, u > 2) + ((p.y > 1) != (i > 2));
     sum += WavePrefixSum(u) + WavePrefixProduct(p.y) + WaveMultiPrefixSum(i, WaveMatch(u)) + WaveMultiPrefixBitOr(u, WaveMatch(u));
     sum += QuadReadAcrossDiagonal(p.x) + EvaluateAttributeSnapped(uv, int2(1, 2)).x + ddx_fine(p.y);
 #if __SHADER_TARGET_MINOR >= 7

@@ -28,6 +28,12 @@ int find(inout Tally tally, int wanted) {
 
 namespace outer { static const int k = 1; namespace inner { int get() { return k + 1; } } }
 
+struct Overlap {
+    int value;
+    int write(out int part) { part = 5; return value; }
+    int write_and_read(out int part) { part = 7; part++; return value; }
+};
+
 MAIN {
     SAME(doubled, 20);
     SAME(digits(next(), next()), 1110);
@@ -65,4 +71,10 @@ MAIN {
     shared_count = n(1);
     InterlockedAdd(shared_count, 5);
     SAME(shared_count, 6);
+
+    // An argument inside the object is written in place, unless the method reads it though it is only `out`.
+    Overlap overlap = { n(1) };
+    SAME(overlap.write(overlap.value), 5);
+    SAME(overlap.write_and_read(overlap.value), 5);
+    SAME(overlap.value, 8);
 }

@@ -5,6 +5,7 @@
 
 struct Pair { int a; float b; };
 struct Nest { Pair pairs[2]; uint2 rest; };
+struct Loose { min16float list[3]; float last; };
 enum Colour { Red, Green = 5, Blue };
 enum class Wide : uint64_t { Far = 1ull << 40 };
 
@@ -64,6 +65,14 @@ MAIN {
     SAME(colour, Blue);
     SAME((uint64_t)Wide::Far >> n(40), 1);
     SAME(sizeof(Nest), 24);
+#ifndef __HLSL_ENABLE_16_BIT
+    SAME(uint3(sizeof(min16int), sizeof(min16int3), sizeof(Loose)), uint3(2, 12, 12));
+#endif
+#if __HLSL_VERSION >= 2021
+    struct Flags { bool first : 1; bool last : 1; };
+    Flags flags = (Flags)n(2);
+    SAME(bool2(flags.first, flags.last), bool2(true, false));
+#endif
 
     int whole = n(7);
     whole *= 1.5;

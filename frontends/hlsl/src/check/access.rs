@@ -41,7 +41,9 @@ impl Checker<'_> {
                 let local = &self.program.locals[id];
                 let is_own = local.function == self.body.function && local.function.is_some();
                 require!(is_own, span, "`{}` belongs to another function", self.text(name));
-                Ok(self.add(ExprKind::Local(id), local.ty, span))
+                let ty = local.ty;
+                self.program.locals[id].reads += 1;
+                Ok(self.add(ExprKind::Local(id), ty, span))
             }
             Entity::Global(id) => {
                 self.note_use(Use::Global(id));

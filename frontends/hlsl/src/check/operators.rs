@@ -198,6 +198,10 @@ impl Checker<'_> {
         self.require_assignable(target)?;
         let (ty, span) = (self.ty(target), self.span(target).to(self.span(value)));
         let value = self.coerce(value, ty)?;
+        if let Some(local) = self.program.root_local(target) {
+            let reads = &mut self.program.locals[local].reads;
+            *reads = reads.saturating_sub(1);
+        }
         Ok(self.add(ExprKind::Assign(target, value), ty, span))
     }
 
@@ -229,7 +233,7 @@ impl Checker<'_> {
             self.quoted(ty)
         );
         let size =
-            crate::layout::Layouts::new(&self.program.types, self.options).size(ty, crate::layout::Rules::Natural);
+            crate::layout::Layouts::new(&self.program.types, self.options).size(ty, crate::layout::Rules::SizeOf);
         Ok(self.constant(Constant::Integer(size.into()), Ty::UINT, span))
     }
 }

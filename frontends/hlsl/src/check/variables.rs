@@ -82,6 +82,7 @@ impl Checker<'_> {
             semantic,
             value,
             is_assigned,
+            reads: 0,
             needs_place,
             is_among_cases,
         })

@@ -145,8 +145,8 @@ impl Converter<'_> {
     pub(super) fn operands_of(&mut self, address: Address) -> Result<(Value, Option<Value>)> {
         Ok(match (address.rules, address.computed) {
             (Rules::Rows, rows) => (address.offset.into(), rows),
-            (Rules::Natural, Some(bytes)) if address.offset == 0 => (bytes, address.element),
-            (Rules::Natural, bytes) => (self.stepped(bytes, address.offset.into(), 1)?, address.element),
+            (_, Some(bytes)) if address.offset == 0 => (bytes, address.element),
+            (_, bytes) => (self.stepped(bytes, address.offset.into(), 1)?, address.element),
         })
     }
 

@@ -42,7 +42,16 @@ impl Converter<'_> {
 
     pub(super) fn is_by_pointer(&self, parameter: LocalId) -> bool {
         let parameter = &self.program.locals[parameter];
-        self.is_written(parameter) || self.types.census(parameter.ty).has_arrays
+        self.is_written(parameter) || self.types.census(parameter.ty).has_arrays || self.may_be_overlapped(parameter)
+    }
+
+    /// Whether a parameter is a method's object, of which an `out` argument may be a part.
+    fn may_be_overlapped(&self, parameter: &Local) -> bool {
+        let Some(method) = parameter.function.filter(|_| parameter.name == crate::symbol::sym::THIS) else {
+            return false;
+        };
+        let others = &self.program.functions[method].parameters[1..];
+        others.iter().any(|&other| self.program.locals[other].modifiers.contains(Modifiers::OUT))
     }
 
     pub(super) fn parameter_type(&mut self, ty: Ty, is_by_pointer: bool) -> Result<Type> {
@@ -119,7 +128,7 @@ impl Converter<'_> {
     }
 
     /// Whether DXC lets the callee write an argument directly. It does for the first one with an address in each
-    /// local variable, whatever else overlaps it.
+    /// local variable, whatever else overlaps it, unless the callee reads it though it is only `out`.
     fn is_passed_in_place(&self, callee: FunctionId, arguments: &[ExprId], position: usize) -> bool {
         let (program, function) = (self.program, &self.program.functions[callee]);
         let parameters = &function.parameters;
@@ -127,9 +136,26 @@ impl Converter<'_> {
         let claims = |&other: &usize| {
             program.root_local(arguments[other]) == Some(variable)
                 && self.is_by_pointer(parameters[other])
-                && !matches!(program[arguments[other]].kind, ExprKind::Swizzle(..))
+                && self.has_plain_address(arguments[other])
         };
+        let parameter = &program.locals[parameters[position]];
+        if parameter.reads > 0 && !parameter.modifiers.contains(Modifiers::IN) {
+            return false;
+        }
         (usize::from(function.has_this())..=position).find(claims) == Some(position)
+    }
+
+    /// Whether DXC finds the variable beneath an argument. A swizzle hides it, and so does the cast to a base.
+    fn has_plain_address(&self, argument: ExprId) -> bool {
+        let program = self.program;
+        let is_base = |id: ExprId| match program[id].kind {
+            ExprKind::Field(whole, position) if let Ty::Struct(owner) = program[whole].ty => {
+                self.types.structs[owner].fields[position as usize].is_base()
+            }
+            _ => false,
+        };
+        let mut path = std::iter::successors(Some(argument), |&part| program.container(part));
+        !matches!(program[argument].kind, ExprKind::Swizzle(..)) && !path.any(is_base)
     }
 
     /// Whether nothing else can change or see the variable beneath an argument during the call.

@@ -134,7 +134,18 @@ impl Converter<'_> {
                 self.spend(array.length.unwrap_or(0))?;
                 self.b.construct(data, &vec![element; array.length.unwrap_or(0) as usize])
             }
-            Ty::Struct(_) => self.structure(to, BitFields::AsStorage, |this, field| this.filled(scalar, from, field)),
+            Ty::Struct(id) => {
+                // In DXC each bit field overwrites the whole of its integer, so a `bool` that comes last leaves 0 or 1.
+                let sharers = self.types.structs[id].fields.chunk_by(|first, next| first.member == next.member);
+                let mut ends_in_bool =
+                    sharers.map(|fields| fields[fields.len() - 1].bits.is_some_and(|bits| bits.is_bool));
+                self.structure(to, BitFields::AsStorage, |this, field| match ends_in_bool.next() {
+                    Some(true) => {
+                        this.convert(scalar, from, Ty::BOOL).and_then(|truth| this.convert(truth, Ty::BOOL, field))
+                    }
+                    _ => this.filled(scalar, from, field),
+                })
+            }
             _ => self.convert(scalar, from, to),
         }
     }

@@ -120,11 +120,13 @@ impl Lowerer<'_> {
         };
         let mut arguments = Arguments::from_iter([self.at(handle, 0)]);
         self.pad(&mut arguments, coordinates, width, Ty::I32);
-        // A typed store must write all four components.
-        let pieces = reinterpret(self.b, &self.s.pool[value.range()], carrier(resource));
-        arguments.extend(pieces.iter().copied().cycle().take(4));
+        // A typed store must write all four components. As in DXC, the first fills the rest, which a wider format keeps.
+        let (components, carrier) = (&self.s.pool[value.range()], carrier(resource));
+        let (pieces, filler) =
+            (reinterpret(self.b, components, carrier), reinterpret(self.b, &components[..1], carrier));
+        arguments.extend(pieces.iter().chain(filler.iter().cycle()).copied().take(4));
         arguments.extend([self.b.i8(15)].into_iter().chain(self.first(sample)));
-        self.b.call(op, carrier(resource), &arguments);
+        self.b.call(op, carrier, &arguments);
     }
 
     fn sample(&mut self, texture: ResourceData, step: &Step) {

@@ -8,12 +8,18 @@ use dixel_conformance::{
     dxc::{self, Version},
     in_parallel, ours,
 };
-use dixel_evaluator::{Comparison, Share, Verdict};
+use dixel_evaluator::{Comparison, RUNS, Share, Verdict, compare_on_bits};
 
 use crate::cache;
 
 /// The cases whose two outputs may differ, as `FILE ENTRY PROFILE`, under a line that gives the reason.
 const KNOWN: &str = include_str!("known.txt");
+/// Starts the line of a case that differs only by an index out of range, and so agrees if every integer is 0 or 1.
+const OUT_OF_RANGE: &str = "out of range: ";
+
+fn is_listed(prefix: &str, label: &str) -> bool {
+    KNOWN.lines().any(|line| line.strip_prefix(prefix) == Some(label))
+}
 
 fn label(case: &Case) -> String {
     let file = case.file.strip_prefix(&case.folder).unwrap();
@@ -23,6 +29,11 @@ fn label(case: &Case) -> String {
 /// `DIXEL_ONLY=A,B` keeps the cases whose label holds one of these texts.
 fn is_chosen(case: &Case) -> bool {
     std::env::var("DIXEL_ONLY").unwrap_or_default().split(',').any(|text| label(case).contains(text))
+}
+
+fn agrees_in_range(case: &Case) -> bool {
+    let (own, reference) = (ours::compile(&case.job()).unwrap(), dxc::compile(Version::V1_9, &case.job()).unwrap());
+    compare_on_bits(&own, &reference, RUNS).verdict == Verdict::Same
 }
 
 /// `None` if either compiler gives no container, which is the scorer's business.
@@ -64,6 +75,7 @@ fn outputs_compute_what_dxcs_do() {
     assert!(!cases.is_empty(), "there is no such case");
     let comparisons = in_parallel(&cases, |case| judge(case, &scratch));
 
+    let mut surprises = Vec::new();
     let mut tallies = BTreeMap::<&str, Tally>::new();
     // A file may be compiled with several sets of flags, and is known if any of them differs.
     let mut unequal = BTreeMap::<String, Vec<String>>::new();
@@ -78,6 +90,8 @@ fn outputs_compute_what_dxcs_do() {
             tally.reached += comparison.reached;
             tally.values += comparison.values;
             tally.runs += comparison.runs;
+        } else if is_listed(OUT_OF_RANGE, &label(case)) && !agrees_in_range(case) {
+            surprises.push(format!("{}: it differs with every index in range too", label(case)));
         } else {
             faults.push(format!("{:?}", comparison.verdict));
         }
@@ -88,9 +102,8 @@ fn outputs_compute_what_dxcs_do() {
         assert!(*compiled > 0, "no case of {set} was compared");
     }
 
-    let mut surprises = Vec::new();
     for (label, faults) in unequal {
-        match (KNOWN.lines().any(|line| line == label), faults.first()) {
+        match (is_listed("", &label) || is_listed(OUT_OF_RANGE, &label), faults.first()) {
             (false, Some(fault)) => surprises.push(format!("{label}: {fault}")),
             (true, None) => surprises.push(format!("{label}: it is listed in known.txt, and does not differ")),
             _ => {}

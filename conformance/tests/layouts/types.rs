@@ -24,11 +24,13 @@ pub const BOOL: Scalar = scalar("bool", "uint", 4);
 const WORDS: [Scalar; 4] = [scalar("float", "float", 4), scalar("int", "int", 4), scalar("uint", "uint", 4), BOOL];
 const WIDE: [Scalar; 3] =
     [scalar("double", "double", 8), scalar("int64_t", "int64_t", 8), scalar("uint64_t", "uint64_t", 8)];
-const NATIVE: [Scalar; 4] = [
+const NATIVE: [Scalar; 6] = [
     scalar("half", "float", 2),
     scalar("float16_t", "float", 2),
     scalar("int16_t", "int", 2),
     scalar("uint16_t", "uint", 2),
+    scalar("min16float", "float", 2),
+    scalar("min16uint", "uint", 2),
 ];
 const MINIMUM: [Scalar; 4] = [
     scalar("half", "float", 4),
@@ -170,7 +172,7 @@ impl Types {
     }
 
     fn scalar(&mut self) -> Scalar {
-        let narrow = if self.dialect.has_16_bits { &NATIVE } else { &MINIMUM };
+        let narrow = if self.dialect.has_16_bits { &NATIVE[..] } else { &MINIMUM };
         let family = [&WORDS[..], &WORDS, narrow, narrow, &WIDE][self.rng.usize(..5)];
         let scalar = family[self.rng.usize(..family.len())];
         let is_minimum_integer = scalar.name.starts_with("min") && scalar.name.ends_with("int");

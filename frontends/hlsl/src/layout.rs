@@ -140,7 +140,11 @@ impl<'a> Layouts<'a> {
             _ if member.is_base() && footprint.size == 0 => offset,
             Ty::Enum(_) => Footprint { alignment: 4, ..footprint }.place(offset),
             // Whether a matrix starts a row goes by the default orientation, not its own.
-            Ty::Numeric(numeric) => self.needed_by(Numeric { orientation: None, ..numeric }).place(offset),
+            Ty::Numeric(numeric) => {
+                let needed = self.needed_by(Numeric { orientation: None, ..numeric });
+                let least = if numeric.is_promoted { 4 } else { 1 };
+                Footprint { alignment: needed.alignment.max(least), ..needed }.place(offset)
+            }
             _ => footprint.place(offset),
         }
     }

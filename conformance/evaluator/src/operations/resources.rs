@@ -147,7 +147,11 @@ impl Machine<'_> {
             DxOp::GetDimensions => {
                 // An empty resource would end most shaders at once.
                 let grow = |size: Number| size.field(0, 6).resized(32).binary(BinaryOp::Add, Number::new(32, 8));
-                self.opaque(op, call, 0).members()?.iter().map(|size| size.number().map(grow)).collect::<Result<_>>()?
+                let mut sizes = self.opaque(op, call, 0).members()?.to_vec();
+                // The count of levels or samples is the same at every level.
+                let whole = Call { values: call.values[..1].to_vec(), ..*call };
+                sizes[3] = self.opaque(op, &whole, 0).members()?[3].clone();
+                sizes.iter().map(|size| size.number().map(grow)).collect::<Result<_>>()?
             }
             _ => return Ok(None),
         };

@@ -223,7 +223,9 @@ impl Signature {
 
 fn structured(access: Access, name: &str, element: Ty) -> Option<(Method, Signature)> {
     match (access, name) {
-        (Access::Read | Access::Write | Access::Ordered, "Load") => form(Method::Load, &[UINT], &[UINT_OUT], element),
+        (Access::Read | Access::Write | Access::Ordered, "Load") => {
+            form(Method::Load, &[In(Ty::INT)], &[UINT_OUT], element)
+        }
         (Access::Write | Access::Ordered, "IncrementCounter") => {
             form(Method::Op(Op::IncrementCounter), &[], &[], Ty::UINT)
         }

@@ -172,6 +172,11 @@ impl Converter<'_> {
             ExprKind::Convert(single) if matches!(self.program[single].kind, ExprKind::Constant(_)) => {
                 self.whole_number(single)
             }
+            ExprKind::Construct(parts) => {
+                let mut numbers = self.program[parts].iter().map(|&part| self.whole_number(part));
+                let first = numbers.next()??;
+                numbers.all(|other| other == Some(first)).then_some(first)
+            }
             _ => None,
         }
     }

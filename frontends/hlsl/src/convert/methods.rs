@@ -211,9 +211,10 @@ impl Converter<'_> {
             gathered
         };
         let gathered = match *offsets {
-            // Each component comes from a gather of its own.
+            // Each component comes from a gather of its own. As in DXC, the status is the first one's.
             [a, b, c, d] => {
                 let each = [gather(Some(a))?, gather(Some(b))?, gather(Some(c))?, gather(Some(d))?];
+                self.last_load = Some(each[0]);
                 let lanes = (0u32..)
                     .zip(each)
                     .map(|(lane, gathered)| self.b.extract(gathered, lane))

@@ -249,9 +249,11 @@ pub enum Normalization {
 pub struct Numeric {
     pub scalar: Scalar,
     pub shape: Shape,
-    /// This and the next say how it is stored. They are no part of its identity.
+    /// This and the next two say how it is stored. They are no part of its identity.
     pub orientation: Option<Orientation>,
     pub normalization: Option<Normalization>,
+    /// Whether it is spelled as a minimum-precision type, which native 16-bit types replace.
+    pub is_promoted: bool,
 }
 
 impl PartialEq for Numeric {
@@ -267,7 +269,7 @@ impl Numeric {
     }
 
     pub const fn new(scalar: Scalar, shape: Shape) -> Self {
-        Self { scalar, shape, orientation: None, normalization: None }
+        Self { scalar, shape, orientation: None, normalization: None, is_promoted: false }
     }
 
     /// The type of a name such as `uint`, `float3` or `half4x4`.
@@ -277,7 +279,8 @@ impl Numeric {
             [.., length @ b'1'..=b'4'] => (Shape::Vector(length - b'0'), 1),
             _ => (Shape::Scalar, 0),
         };
-        Scalar::named(&name[..name.len() - suffix], has_16_bits).map(|scalar| Self::new(scalar, shape))
+        let scalar = Scalar::named(&name[..name.len() - suffix], has_16_bits)?;
+        Some(Self { is_promoted: has_16_bits && name.starts_with("min"), ..Self::new(scalar, shape) })
     }
 
     pub fn count(self) -> u32 {

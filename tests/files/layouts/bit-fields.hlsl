@@ -5,6 +5,9 @@
 
 struct Colour { uint r : 8; uint g : 8; uint b : 8; uint a : 8; };
 
+enum Side { Front, Back };
+struct Face { uint low : 8; uint high : 8; Side side; };
+
 MAIN {
     uint word = 0x11223344;
     Colour cast = (Colour)word;
@@ -14,4 +17,6 @@ MAIN {
     uint one = 1;
     Colour listed = {one, 2u, 3u, 4u};
     SAME((uint)listed, 0x04030201);
+    const Face face = {1, 2, Back};
+    SAME(face.high + face.side, 3);
 }

@@ -60,8 +60,13 @@ impl Checker<'_> {
 
     /// DXC sets bit fields one by one only in a list that C would accept, and that is not folded to a constant.
     fn bit_fields(&self, declarator: &Declarator, items: &[ListItem]) -> BitFields {
+        // An enumerator stops the folding. After a cast to an enum DXC may fold, but loses members, which is not followed.
+        let is_enum = |value: ExprId| matches!(self.ty(value), Ty::Enum(_));
         let is_folded = declarator.modifiers.intersects(Modifiers::CONST | Modifiers::STATIC)
-            && items.iter().filter_map(ListItem::value).all(|value| self.immediate(value, 0).is_some());
+            && items
+                .iter()
+                .filter_map(ListItem::value)
+                .all(|value| self.immediate(value, 0).is_some() && !is_enum(value));
         match self.mirrors(declarator.ty, items) {
             _ if is_folded => BitFields::AsStorage,
             Some(_) => BitFields::Apart,

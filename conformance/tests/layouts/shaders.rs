@@ -406,7 +406,7 @@ impl Generator {
             4 => (Type::Array(Rc::new(inner.clone()), 2), "", format!("{{ {{ {values} }}, {{ {literals} }} }}")),
             5 => (Type::Array(Rc::new(inner.clone()), 2), "", format!("{{ {values}, {literals} }}")),
             // DXC loses members when it folds a list with a cast to an enum.
-            _ if leaves.iter().any(Leaf::is_enum) => (inner.clone(), "", format!("{{ {literals} }}")),
+            _ if leaves.iter().any(|leaf| leaf.is_enum()) => (inner.clone(), "", format!("{{ {literals} }}")),
             _ => (
                 inner.clone(),
                 ["", "const ", "static ", "static const "][self.rng.usize(..4)],

@@ -26,7 +26,9 @@ pub struct Case {
 impl Case {
     /// Short, and fit for a file's name. Cases that differ only in folder or flags share it.
     pub fn name(&self) -> String {
-        format!("{}-{}", self.file.file_name().unwrap().display(), self.entry.as_deref().unwrap_or("all"))
+        // Wine opens no file with a colon in its name, and entry points from Rust have them.
+        let entry = self.entry.as_deref().unwrap_or("all").replace(':', "_");
+        format!("{}-{entry}", self.file.file_name().unwrap().display())
     }
 
     /// Tells the case from the others of its set. Flags can be very long, so they appear as a digest.

@@ -65,49 +65,52 @@ impl Findings {
     }
 
     /// Whatever DXC writes, a reader must know. So only the words that DXC lacks are differences.
-    fn finish(mut self) -> BTreeMap<Difference, Vec<String>> {
-        let words = self.ours.beyond(&self.theirs, Side::Dixel);
-        self.differences.extend(words.map(|difference| (difference, vec!["the whole run".into()])));
-        self.differences
+    fn all(&self) -> BTreeMap<Difference, Vec<String>> {
+        let words =
+            self.ours.beyond(&self.theirs, Side::Dixel).map(|difference| (difference, vec!["the whole run".into()]));
+        self.differences.clone().into_iter().chain(words).collect()
     }
+}
+
+/// The differences that no reason covers, with a place of each.
+fn unexplained(differences: &BTreeMap<Difference, Vec<String>>, reasons: &[Reason]) -> Vec<String> {
+    let unlisted = differences.iter().filter(|(difference, _)| !has_reason(difference, reasons));
+    unlisted
+        .map(|(difference, places)| format!("{difference}\n    {} times, as in {}", places.len(), places[0]))
+        .collect()
 }
 
 #[test]
 fn every_difference_from_dxc_has_a_reason() {
-    let (reasons, mut findings) = (Reason::all(), Findings::default());
-    let own = corpus::own_hlsl();
+    let (own, mut findings) = (corpus::own_hlsl(), Findings::default());
     let encode_own = |job: &Job| {
         let theirs = reference(Version::V1_9, job).unwrap_or_else(|| panic!("DXC refuses {job}"));
         [Encoding::of(&ours::compile(&at_validator_1_8(job)).unwrap()), theirs]
     };
     own.iter().zip(in_parallel(&own, encode_own)).for_each(|(job, pair)| findings.add(job, &pair));
+    println!("compared {} own shaders", own.len());
 
-    let given = corpus::given().unwrap_or_default();
-    let given: Vec<_> = given.iter().filter(|case| case.is_hlsl()).map(corpus::Case::job).collect();
-    let pairs = in_parallel(&given, |job| encode(job, &reasons));
-    let compared: Vec<_> = given.iter().zip(pairs).filter_map(|(job, pair)| Some((job, pair?))).collect();
-    compared.iter().for_each(|(job, pair)| findings.add(job, pair));
-    println!(
-        "compared {} own shaders, and the {} of {} given ones that both compile",
-        own.len(),
-        compared.len(),
-        given.len()
-    );
-    assert!(given.is_empty() || !compared.is_empty(), "no given shader could be compared");
-
-    let differences = findings.finish();
-    let unlisted = differences.iter().filter(|(difference, _)| !has_reason(difference, &reasons));
-    let mut faults: Vec<_> = unlisted
-        .map(|(difference, places)| format!("{difference}\n    {} times, as in {}", places.len(), places[0]))
-        .collect();
+    let (differences, reasons) = (findings.all(), Reason::for_own_shaders());
+    let mut faults = unexplained(&differences, &reasons);
     let stale = reasons.iter().filter(|reason| !differences.keys().any(|difference| reason.covers(difference)));
     faults.extend(stale.map(|reason| format!("the reason for {:?} covers nothing", reason.subjects)));
+
+    if let Some(given) = corpus::given() {
+        let (given, reasons) =
+            (Vec::from_iter(given.iter().filter(|case| case.is_hlsl()).map(corpus::Case::job)), Reason::all());
+        let pairs = in_parallel(&given, |job| encode(job, &reasons));
+        let compared: Vec<_> = given.iter().zip(pairs).filter_map(|(job, pair)| Some((job, pair?))).collect();
+        println!("compared the {} of {} given shaders that both compile", compared.len(), given.len());
+        assert!(given.is_empty() || !compared.is_empty(), "no given shader could be compared");
+        compared.iter().for_each(|(job, pair)| findings.add(job, pair));
+        faults.extend(unexplained(&findings.all(), &reasons));
+    }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 #[test]
 fn planted_faults_are_noticed() {
-    let (scratch, reasons) = (Scratch::new("encodings-planted"), Reason::all());
+    let (scratch, reasons) = (Scratch::new("encodings-planted"), Reason::for_own_shaders());
     let shader = |name: &str| in_repository("conformance/tests/encodings/shaders").join(name);
     let faults = [
         (

@@ -9,19 +9,32 @@ pub struct Reason {
     pub subjects: Vec<String>,
     only_dixel: Vec<String>,
     only_dxc: Vec<String>,
+    /// Whether only a corpus shows it. The project's own shaders get no such excuse.
+    pub is_for_corpora: bool,
 }
 
 impl Reason {
     pub fn all() -> Vec<Self> {
         let page = std::fs::read_to_string(in_repository("docs/encodings.md")).unwrap();
         let patterns = |cell: &str| cell.split('`').skip(1).step_by(2).map(str::to_owned).collect();
-        let row = |line: &str| match line.split('|').collect::<Vec<_>>()[..] {
-            [_, subjects, only_dixel, only_dxc, why, _] if !why.trim().is_empty() => {
-                Self { subjects: patterns(subjects), only_dixel: patterns(only_dixel), only_dxc: patterns(only_dxc) }
-            }
+        let row = |line: &str, is_for_corpora| match line.split('|').collect::<Vec<_>>()[..] {
+            [_, subjects, only_dixel, only_dxc, why, _] if !why.trim().is_empty() => Self {
+                subjects: patterns(subjects),
+                only_dixel: patterns(only_dixel),
+                only_dxc: patterns(only_dxc),
+                is_for_corpora,
+            },
             _ => panic!("this row lacks a cell: {line}"),
         };
-        page.lines().filter(|line| line.starts_with("| `")).map(row).collect()
+        let (always, in_corpora) = page.split_once("## In other people's shaders").unwrap();
+        let rows = |text: &str, is_for_corpora| -> Vec<_> {
+            text.lines().filter(|line| line.starts_with("| `")).map(|line| row(line, is_for_corpora)).collect()
+        };
+        rows(always, false).into_iter().chain(rows(in_corpora, true)).collect()
+    }
+
+    pub fn for_own_shaders() -> Vec<Self> {
+        Self::all().into_iter().filter(|reason| !reason.is_for_corpora).collect()
     }
 
     pub fn covers(&self, difference: &Difference) -> bool {

@@ -77,9 +77,8 @@ fn traced(program: &Program, view: View) -> Option<ResourceId> {
 impl<'a> FunctionFacts<'a> {
     pub fn collect(program: &Program<'a>, unit: &Unit, value: Val, module: &Module, views: &Views) -> Result<Self> {
         let (target, function) = (program.target, module.function(value));
-        let size = |pointer: Val| {
-            module.types.size(module.types.pointee(module[pointer].ty).0, target.has_native_16bit_types())
-        };
+        let bytes = |ty| module.types.size(ty, target.has_native_16bit_types());
+        let size = |pointer: Val| bytes(module.types.pointee(module[pointer].ty).0);
         let parameter_size =
             |index| function.arguments().nth(index).filter(|_| unit.role == Role::Entry).map_or(0, size);
         let mut facts = Self {
@@ -93,7 +92,7 @@ impl<'a> FunctionFacts<'a> {
             resources: Vec::with_capacity(if program.is_library() { 0 } else { views.len() }),
             with_atomic_int64: Vec::new(),
             updates_counters: false,
-            payload_bytes: parameter_size(0),
+            payload_bytes: function.mesh_payload.map_or_else(|| parameter_size(0), bytes),
             attribute_bytes: parameter_size(1),
             has_attachments: false,
             length: module.body(value).len(),
@@ -121,10 +120,9 @@ impl<'a> FunctionFacts<'a> {
                 facts.note_call(program, module, views, value, op);
                 facts.note_compatibility(module, value, op, target);
                 match op {
-                    DxOp::GetMeshPayload if facts.payload_bytes != 0 => {
+                    DxOp::GetMeshPayload if function.mesh_payload != Some(module.types.pointee(inst.ty).0) => {
                         verdict = Err(Error::new("has another type than it had before"))
                     }
-                    DxOp::GetMeshPayload => facts.payload_bytes = size(value),
                     DxOp::DispatchMesh => facts.payload_bytes = size(module.argument(value, Operand::Payload)),
                     _ => {}
                 }

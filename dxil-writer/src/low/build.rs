@@ -60,6 +60,8 @@ pub struct Builder {
     pub is_relaxed: bool,
     /// The size of the thread group, if it is known.
     pub threads: Option<[u32; 3]>,
+    /// That of the current function.
+    pub mesh_payload: Option<Ty>,
 }
 
 impl Default for Builder {
@@ -77,6 +79,7 @@ impl Default for Builder {
             precise: false,
             is_relaxed: false,
             threads: None,
+            mesh_payload: None,
         }
     }
 }
@@ -106,6 +109,7 @@ impl Builder {
     }
 
     pub fn begin_function(&mut self) {
+        self.mesh_payload = None;
         self.prologue.clear();
         self.body.clear();
         self.first_precise = self.precise_values.len();
@@ -124,6 +128,7 @@ impl Builder {
         code.extend(self.prologue.iter().filter(is_first).chain(self.prologue.iter().filter(|value| !is_first(value))));
         code.extend_from_slice(&self.body);
         let function = &mut functions[insts[function.index()].position()];
+        function.mesh_payload = self.mesh_payload;
         function.body = Run::between(start, code.len());
         function.precise = Run::between(self.first_precise, precise_values.len());
     }

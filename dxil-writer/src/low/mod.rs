@@ -174,6 +174,8 @@ pub struct Function {
     /// A `dx.op` declaration has one.
     pub attribute: Option<Attribute>,
     pub has_helper_lanes_in_waves: bool,
+    /// The struct that a mesh shader declares. The runtime holds its size against the dispatch's, even if it is unread.
+    pub mesh_payload: Option<Ty>,
     /// They are values in a row.
     arguments: Run,
     /// A run of [`Module::code`]; empty for a declaration.
@@ -360,6 +362,7 @@ impl Module {
             ty,
             attribute,
             has_helper_lanes_in_waves: false,
+            mesh_payload: None,
             arguments,
             body: Run::default(),
             precise: Run::default(),

@@ -224,6 +224,7 @@ impl Lowerer<'_> {
             Op::MeshPayload => {
                 let whole = self.payload_type(self.pointee(inst.ty));
                 let pointer = self.b.types.pointer(whole, AddressSpace::Default);
+                self.b.mesh_payload = Some(whole);
                 Pointer::whole(self.b.hoisted(|b| b.call_shared_if(true, DxOp::GetMeshPayload, pointer, &[])))
             }
             _ => {

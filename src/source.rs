@@ -60,10 +60,13 @@ fn printed(problem: impl std::fmt::Display) -> Error {
     Error::new(format_args!("error: {problem}"))
 }
 
-/// Decoding can triple a file's size. So it stops once the text is sure to be refused as too long, even from UTF-16.
-fn decode(bytes: &[u8]) -> String {
-    let enough = 2 * dixel_ir::limits::TEXT_BYTES + 4;
-    encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(enough)]).0.into_owned()
+/// Decoding is slow where bytes are invalid, so what is sure to be too long, even as UTF-16, is refused first.
+fn decode(name: &Path, bytes: &[u8]) -> Result<String, String> {
+    let limit = dixel_ir::limits::TEXT_BYTES;
+    if bytes.len() > 2 * limit + 2 {
+        return Err(format!("error: {} is longer than the limit of any source, {limit} bytes\n", name.display()));
+    }
+    Ok(encoding_rs::UTF_8.decode(bytes).0.into_owned())
 }
 
 impl Compiler {
@@ -137,7 +140,7 @@ impl Arguments {
         bytes: &[u8],
         language: Language,
     ) -> Result<Compiled, String> {
-        let text = if language == Language::Spirv { "".into() } else { decode(bytes) };
+        let text = if language == Language::Spirv { "".into() } else { decode(&self.shader, bytes)? };
         let file = SourceFile::new(&self.shader, text);
         let made = match self.action {
             Action::ListDependencies => Ok(Compiled::default()),

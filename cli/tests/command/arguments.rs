@@ -151,7 +151,7 @@ fn bash_completes_commands_flags_profiles_and_files() {
     folder.write("dixel.bash", folder.run("completions bash").succeeded().stdout);
     for (words, offered) in [
         ("bui", "build|build me.hlsl|"),
-        ("a.hlsl -enable", "-enable-16bit-types|"),
+        ("a.hlsl -enable-1", "-enable-16bit-types|"),
         ("a.hlsl -T ms", "ms_6_5|ms_6_6|ms_6_7|ms_6_8|"),
         ("build --j", "--jobs|--json|"),
     ] {

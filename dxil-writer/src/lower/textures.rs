@@ -1,13 +1,9 @@
 //! Textures and typed buffers, and questions about any resource.
 
-use dixel_ir::{ResourceData, Scalar, op::Op};
+use dixel_ir::{ResourceData, op::Op};
 use dixel_spec::{ops::DxOp, resource::ResourceKind, triple::ShaderModel};
 
-use super::{
-    Arguments, Lowerer, Step,
-    convert::{convert, reinterpret},
-    numeric,
-};
+use super::{Arguments, Lowerer, Step, convert::reinterpret, numeric};
 use crate::low::{Run, Ty, Val};
 
 /// The type in which operations move a texel's components.
@@ -158,14 +154,7 @@ impl Lowerer<'_> {
         if level.len == 0 {
             self.pad(&mut arguments, min_level, 1, Ty::F32);
         }
-        // DXC never compares in 16 bits, so drivers need not know that overload.
-        if compare.len > 0 && carrier(texture) == Ty::F16 {
-            let call = self.b.call_shared_if(level.len > 0, op, Ty::F32, &arguments);
-            let passed = self.b.extract(call, 0);
-            let passed = convert(self.b, passed, Scalar::F32, Scalar::F16);
-            return self.s.pool.extend([passed, call]);
-        }
-        let call = self.b.call_shared_if(level.len > 0, op, carrier(texture), &arguments);
+        let call = self.b.call_shared_if(level.len > 0, op, Ty::of(numeric(step.ty).scalar), &arguments);
         self.push_texel(call, step);
     }
 

@@ -42,6 +42,12 @@ impl Sampling {
     pub fn min_level(self, level: impl Into<Value>) -> Self {
         Self { min_level: Some(level.into()), ..self }
     }
+
+    fn operands(self, texture: Value, sampler: Value, coordinates: Value) -> impl Iterator<Item = Value> {
+        let (ddx, ddy) = self.gradients.unzip();
+        let options = [self.offset, self.bias, self.level, ddx, ddy, self.compare, self.min_level].map(optional);
+        [texture, sampler, coordinates].into_iter().chain(options)
+    }
 }
 
 /// Buffers, textures and atomics.
@@ -152,9 +158,19 @@ impl Builder {
         coordinates: impl Into<Value>,
         how: Sampling,
     ) -> Result<Value> {
-        let (ddx, ddy) = how.gradients.unzip();
-        let options = [how.offset, how.bias, how.level, ddx, ddy, how.compare, how.min_level].map(optional);
-        self.push_all(Op::Sample, Type::VOID, [texture, sampler, coordinates.into()].into_iter().chain(options))
+        self.push_all(Op::Sample, Type::VOID, how.operands(texture, sampler, coordinates.into()))
+    }
+
+    /// Like [`Self::sample`], but a comparison gives an `f32` even if the texture holds `f16`.
+    #[doc(hidden)]
+    pub fn sample_comparing_in_f32(
+        &mut self,
+        texture: Value,
+        sampler: Value,
+        coordinates: Value,
+        how: Sampling,
+    ) -> Result<Value> {
+        self.push_all(Op::Sample, Type::F32, how.operands(texture, sampler, coordinates))
     }
 
     /// One channel of the four texels that bilinear filtering would use, or the results of comparing them.

@@ -178,7 +178,11 @@ impl Check<'_> {
         let ways = [bias, level, ddx].into_iter().filter(|&index| self.has(index)).count();
         ensure!(ways <= 1, "it takes only one of a bias, a level and gradients");
         ensure!(!(self.has(level) && self.has(min_level)), "`min_level` has no meaning with a `level`");
-        Ok(if self.has(compare) { texture.texel().scalar.ty() } else { texture.texel })
+        Ok(match self.has(compare) {
+            true if self.given == Type::F32 => Type::F32,
+            true => texture.texel().scalar.ty(),
+            false => texture.texel,
+        })
     }
 
     fn gather(&self) -> Result<Type> {

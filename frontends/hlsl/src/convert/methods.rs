@@ -182,10 +182,10 @@ impl Converter<'_> {
         let mut optional = rest[for_level..].iter().copied();
         let how = (!texture.kind.is_cube()).then(|| optional.next()).flatten().map_or(how, |offset| how.offset(offset));
         let how = optional.next().map_or(how, |clamp| how.min_level(clamp));
-        let sampled = self.b.sample(texture.handle, sampler, operands[0], how)?;
+        let sampled = self.b.sample_comparing_in_f32(texture.handle, sampler, operands[0], how)?;
         self.last_load = Some(sampled);
         self.give_status(status.first())?;
-        if compares { self.b.convert(Type::F32, sampled) } else { self.element_of_texel(sampled, texture.element) }
+        if compares { Ok(sampled) } else { self.element_of_texel(sampled, texture.element) }
     }
 
     fn gather(&mut self, texture: Subject, method: Method, arguments: &[ExprId], ty: Ty) -> Result<Value> {

@@ -125,6 +125,7 @@ pub fn write(
     let mut names: Vec<(&str, u32)> = Vec::with_capacity(elements.len());
     let mut next_name = HEADER_SIZE + ROW_SIZE * row_count;
     let mut rows = Vec::with_capacity(row_count as usize);
+    let order = |&[stream, name, _, _, _, register, ..]: &[u32; 8]| (stream, register, name);
     for element in elements {
         let may_share = is_compact || element.kind != SemanticKind::Arbitrary;
         let shared = names.iter().find(|(name, _)| may_share && *name == element.name).map(|&(_, offset)| offset);
@@ -133,8 +134,8 @@ pub fn write(
             names.push((element.name, name));
             next_name += element.name.len() as u32 + 1;
         }
-        rows.extend((0..element.rows).map(|row| {
-            [
+        for row in 0..element.rows {
+            let words = [
                 element.stream.into(),
                 name,
                 element.index + u32::from(row),
@@ -143,10 +144,11 @@ pub fn write(
                 element.start.map_or(NO_REGISTER, |start| (start.row + row).into()),
                 masks(element, access, target),
                 minimum_precision(element.component, target),
-            ]
-        }));
+            ];
+            // Rows are few, and a stable sort would add much code to a program.
+            rows.insert(rows.partition_point(|earlier| order(earlier) <= order(&words)), words);
+        }
     }
-    rows.sort_by_key(|&[stream, name, _, _, _, register, ..]| (stream, register, name));
 
     out.words(&[row_count, HEADER_SIZE]);
     out.words(rows.as_flattened());

@@ -12,6 +12,7 @@ mod packing;
 mod program;
 mod resource_types;
 mod signature;
+mod sort;
 
 use dixel_container::{Assembler, PartName};
 use dixel_ir::{Contents, Module, Result};

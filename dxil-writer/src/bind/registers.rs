@@ -4,7 +4,7 @@ use dixel_ir::{Error, Result};
 use dixel_spec::resource::{Binding, ResourceClass};
 
 use super::UsedResource;
-use crate::program::Program;
+use crate::{program::Program, sort::heap_sort};
 
 type Space = (ResourceClass, u32);
 
@@ -13,7 +13,7 @@ struct Taken(Vec<(Space, u32, u32)>);
 
 impl Taken {
     fn new(mut runs: Vec<(Space, u32, u32)>) -> Self {
-        runs.sort_unstable();
+        heap_sort(&mut runs);
         runs.dedup_by(|(space, first, last), (earlier_space, _, end)| {
             let touches = space == earlier_space && *first <= end.saturating_add(1);
             *end = if touches { (*end).max(*last) } else { *end };

@@ -20,6 +20,7 @@ use crate::{
     program::Program,
     resource_types::{described_struct, layout_type, size_in_rows},
     signature::component_type,
+    sort::heap_sort,
 };
 
 pub fn write(program: &Program, facts: &Facts, module: &mut Module, handles: &Handles) {
@@ -56,7 +57,7 @@ fn structs(program: &Program, facts: &Facts, module: &mut Module, handles: &Hand
     reads.extend(
         handles.reads.iter().filter(|&&(value, ..)| module.is_live(value)).map(|&(_, source, at)| (source, at)),
     );
-    reads.sort_unstable();
+    heap_sort(&mut reads);
     let (list, seen) = (module.md_open(), vec![false; module.types.len()]);
     module.md_push_i32s([OF_STRUCTS]);
     let mut all = Structs { target: program.target, seen, module };

@@ -20,6 +20,7 @@ use crate::{
     low::Module,
     program::Program,
     signature::Which,
+    sort::heap_sort,
 };
 
 pub fn parts(program: &Program, facts: &Facts, module: &Module, assembler: &mut Assembler) {
@@ -103,7 +104,7 @@ fn library(program: &Program, facts: &Facts, resources: &[Resource], module: &Mo
     let places: FxHashMap<_, _> = facts.resources.iter().map(|resource| resource.source).zip(0..).collect();
     let used_by = |sources: &[_]| {
         let mut used: Vec<_> = sources.iter().map(|source| places[source]).collect();
-        used.sort_unstable();
+        heap_sort(&mut used);
         used
     };
     let indices: Vec<Vec<u32>> = facts.functions.iter().map(|function| used_by(&function.resources)).collect();
@@ -113,7 +114,7 @@ fn library(program: &Program, facts: &Facts, resources: &[Resource], module: &Mo
         .iter()
         .map(|function| {
             let mut called: Vec<_> = function.imports.iter().copied().filter_map(position).collect();
-            called.sort_unstable();
+            heap_sort(&mut called);
             called.dedup();
             called
         })

@@ -20,6 +20,7 @@ use crate::{
     low::{AddressSpace, Module, Op, Ty, Val, View},
     program::{Program, Role, Unit, first_model},
     signature::Which,
+    sort::heap_sort,
 };
 
 pub struct FunctionFacts<'a> {
@@ -130,7 +131,7 @@ impl<'a> FunctionFacts<'a> {
             }
             verdict.map_err(|error| legality::blame(program.ir, error, module.origin(value)))?;
         }
-        facts.resources.sort_unstable();
+        heap_sort(&mut facts.resources);
         facts.resources.dedup();
         legality::check_payloads(&facts).map_err(|error| error.at(program.ir.function(unit.function).span))?;
         facts.note_entry(unit, target);

@@ -1,10 +1,10 @@
 //! Spreading `precise` backwards, to everything that decides a precise value.
 
-use std::collections::BTreeSet;
+use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Mark, Module, Op, Val};
+use super::{Mark, Module, Op, Val, ValueMap};
 
 /// A block's place in the body, with its label and its terminator.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,7 +25,7 @@ impl Module {
             return;
         }
         let predecessors = self.predecessors(body);
-        let mut blocks_of_phis = self.blocks_of_phis(body);
+        let blocks_of_phis = self.blocks_of_phis(body);
         let mut joins = FxHashSet::default();
         let mut seen = vec![false; self.insts.len()];
         let mut has_reached_memory = false;
@@ -43,7 +43,7 @@ impl Module {
                     pending.extend(body.iter().filter(|&&other| self[other].op == Op::Store));
                 }
                 Op::Phi => {
-                    if let Some(join) = blocks_of_phis.remove(&value)
+                    if let Some(&join) = blocks_of_phis.get(value)
                         && joins.insert(join)
                     {
                         add_deciding_branches(&predecessors, join, pending);
@@ -69,9 +69,14 @@ impl Module {
         predecessors
     }
 
-    fn blocks_of_phis(&self, body: &[Val]) -> FxHashMap<Val, Val> {
-        let labelled = self.blocks(body).flat_map(|block| block.iter().map(|&value| (value, block[0])));
-        labelled.filter(|&(value, _)| self[value].op == Op::Phi).collect()
+    fn blocks_of_phis(&self, body: &[Val]) -> ValueMap<Val> {
+        let mut labels = ValueMap::default();
+        for block in self.blocks(body) {
+            for &phi in block.iter().filter(|&&value| self[value].op == Op::Phi) {
+                labels.insert(phi, block[0]);
+            }
+        }
+        labels
     }
 }
 
@@ -79,8 +84,11 @@ impl Module {
 /// which is where all the ways back from it meet, since a block stands after its dominators.
 fn add_deciding_branches(predecessors: &Predecessors, join: Val, pending: &mut Vec<Val>) {
     let mut visited = FxHashSet::from_iter([join]);
-    let mut frontier: BTreeSet<_> = predecessors[&join].iter().copied().collect();
-    while let Some(latest) = frontier.pop_last() {
+    let mut frontier: BinaryHeap<_> = predecessors[&join].iter().copied().collect();
+    while let Some(latest) = frontier.pop() {
+        while frontier.peek() == Some(&latest) {
+            frontier.pop();
+        }
         pending.push(latest.terminator);
         if !frontier.is_empty() && visited.insert(latest.label) {
             frontier.extend(&predecessors[&latest.label]);

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     low::{self, Mark, Ty, Val},
     lower::{Lowerer, Scratch},
+    sort::heap_sort,
 };
 
 impl Lowerer<'_> {
@@ -32,7 +33,7 @@ impl Lowerer<'_> {
         }
         let written = &mut self.s.stacks.written;
         self.s.ssa.work += written.len();
-        written.sort_unstable();
+        heap_sort(written);
         written.dedup();
     }
 

@@ -183,6 +183,30 @@ impl Contents {
         candidates.iter().copied().filter(|&operand| self.types.pointee(self.type_of(operand)).is_some())
     }
 
+    /// The globals that are operands in a function or its callees, each once and in order.
+    pub fn mentioned_globals(&self, function: Function) -> Vec<GlobalId> {
+        if self.globals.is_empty() {
+            return Vec::new();
+        }
+        // Callees precede their callers. So by taking the latest first, all calls of one function wait side by side.
+        let (mut globals, mut waiting) = (BinaryHeap::new(), BinaryHeap::from([function]));
+        while let Some(caller) = waiting.pop() {
+            if waiting.peek() == Some(&caller) {
+                continue;
+            }
+            for &operand in self.insts[self.function(caller).insts.clone()].iter().flat_map(|it| self.operands(it)) {
+                match operand {
+                    Operand::Global(id) => globals.push(id),
+                    Operand::Function(callee) => waiting.push(callee),
+                    _ => {}
+                }
+            }
+        }
+        let mut globals = globals.into_sorted_vec();
+        globals.dedup();
+        globals
+    }
+
     /// The globals that a function or its callees may write. One that several of them write comes several times.
     pub fn written_globals(&self, function: Function) -> impl Iterator<Item = GlobalId> {
         // Callees precede their callers. So by taking the latest first, all calls of one function wait side by side.

@@ -17,7 +17,7 @@ use super::stream_mask;
 use crate::{
     IDENTITY,
     facts::{EntryFacts, Facts},
-    low::Module,
+    low::{Module, ValueMap},
     program::Program,
     signature::Which,
     sort::heap_sort,
@@ -108,7 +108,11 @@ fn library(program: &Program, facts: &Facts, resources: &[Resource], module: &Mo
         used
     };
     let indices: Vec<Vec<u32>> = facts.functions.iter().map(|function| used_by(&function.resources)).collect();
-    let position = |callee| facts.imports.iter().position(|&(_, known)| known == callee).map(|index| index as u32);
+    let mut positions = ValueMap::default();
+    for (&(_, callee), position) in facts.imports.iter().zip(0..) {
+        positions.insert(callee, position);
+    }
+    let position = |callee| positions.get(callee).copied();
     let called: Vec<Vec<u32>> = facts
         .functions
         .iter()

@@ -13,17 +13,23 @@ pub struct Handles {
     pub reads: Vec<(Val, ResourceId, u32)>,
     /// By resource: the handle of its first element, if this function has made it.
     first_elements: Vec<Option<Val>>,
+    /// The entries of `first_elements` to take back, since a library's function uses few of its resources.
+    with_first_element: Vec<ResourceId>,
     later_elements: FxHashMap<(ResourceId, u32), Val>,
 }
 
 impl Handles {
-    pub(super) fn clear(&mut self) {
+    pub(super) fn begin_module(&mut self, resources: usize) {
         self.reads.clear();
-    }
-
-    pub(super) fn begin_function(&mut self, resources: usize) {
         self.first_elements.clear();
         self.first_elements.resize(resources, None);
+        self.with_first_element.clear();
+    }
+
+    pub(super) fn begin_function(&mut self) {
+        for id in self.with_first_element.drain(..) {
+            self.first_elements[id.index()] = None;
+        }
         self.later_elements.clear();
     }
 }
@@ -89,6 +95,7 @@ impl Lowerer<'_> {
             (None, Some((index, is_non_uniform))) => self.create_handle(id, index, is_non_uniform),
             (None | Some(0), _) => self.s.handles.first_elements[id.index()].unwrap_or_else(|| {
                 let handle = self.hoisted_handle(id, 0);
+                self.s.handles.with_first_element.push(id);
                 *self.s.handles.first_elements[id.index()].insert(handle)
             }),
             (Some(index), _) => self.s.handles.later_elements.get(&(id, index)).copied().unwrap_or_else(|| {

@@ -30,7 +30,7 @@ impl Lowerer<'_> {
         self.s.stacks.clear();
         self.s.remembered.clear();
         self.b.threads = self.unit.pipeline().and_then(Pipeline::threads);
-        self.s.handles.begin_function(ir.resources.len());
+        self.s.handles.begin_function();
         self.s.memory.begin_function();
         self.declare_globals();
         for (index, (&ty, argument)) in data.parameters.iter().zip(self.b.function(function).arguments()).enumerate() {
@@ -59,11 +59,12 @@ impl Lowerer<'_> {
         let data = self.ir.function(id);
         ensure!(self.target.stage() == Stage::Library, "`{}` has no body, so only a library can call it", data.name);
         let signature = self.signature(data);
-        let known = self.s.imports.iter().find(|&&(imported, _)| imported == id).map(|&(_, callee)| callee);
-        let callee = known.unwrap_or_else(|| {
+        self.s.declarations.resize(self.ir.functions.len(), None);
+        let callee = self.s.declarations[id.index()].unwrap_or_else(|| {
             let symbol = self.b.symbols.join(&[&stated_symbol(data).unwrap_or_default()]);
             let callee = self.b.add_function(symbol, &signature, None);
             self.s.imports.push((id, callee));
+            self.s.declarations[id.index()] = Some(callee);
             callee
         });
         let mut operands = vec![callee];

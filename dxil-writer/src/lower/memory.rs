@@ -143,17 +143,26 @@ impl Lowerer<'_> {
     /// Gives a function its own private variables. Groupshared ones are made once for the module.
     pub(super) fn declare_globals(&mut self) {
         let ir = self.ir;
-        let is_first = self.s.memory.globals.is_empty();
-        let may_dispatch = is_first && matches!(self.target.stage(), Stage::Amplification | Stage::Library);
+        if self.s.memory.globals.len() < ir.globals.len() {
+            return self.declare_all_globals();
+        }
+        // Each function of a library mentions few of them.
+        for id in ir.mentioned_globals(self.unit.function) {
+            if let Some((ty, Space::Local)) = ir.types.pointee(ir.globals[id.index()].ty) {
+                self.s.memory.globals[id.index()] = self.declare(Operand::Global(id), ty, None);
+            }
+        }
+    }
+
+    fn declare_all_globals(&mut self) {
+        let ir = self.ir;
+        let may_dispatch = matches!(self.target.stage(), Stage::Amplification | Stage::Library);
         let dispatches = ir.insts.iter().take_while(|_| may_dispatch).filter(|inst| inst.op == Op::DispatchMesh);
         let payloads: Vec<_> = dispatches.map(|inst| ir.operands(inst)[1]).collect();
         for (index, global) in ir.globals.iter().enumerate() {
-            let (Some((ty, space)), name) = (ir.types.pointee(global.ty), Operand::Global(GlobalId::at(index))) else {
-                continue;
-            };
-            let is_new = index == self.s.memory.globals.len();
+            let name = Operand::Global(GlobalId::at(index));
+            let (ty, space) = ir.types.pointee(global.ty).unwrap_or_else(|| unreachable!("a global is a pointer"));
             let pointer = match space {
-                Space::Shared if !is_new => continue,
                 Space::Shared if payloads.contains(&name) => {
                     let whole = self.payload_type(ty);
                     Pointer::whole(self.shared_global(&global.name, whole))
@@ -161,7 +170,7 @@ impl Lowerer<'_> {
                 Space::Shared => self.declare(name, ty, Some(&global.name)),
                 _ => self.declare(name, ty, None),
             };
-            if is_new { self.s.memory.globals.push(pointer) } else { self.s.memory.globals[index] = pointer }
+            self.s.memory.globals.push(pointer);
         }
     }
 

@@ -59,6 +59,8 @@ pub struct Scratch {
     pub handles: Handles,
     /// The imported functions that are called, with their declarations.
     pub imports: Vec<(Function, Val)>,
+    /// By function: its declaration, if it is among the imports.
+    declarations: Vec<Option<Val>>,
 }
 
 /// Lowers every unit into a fresh module, and gives their functions.
@@ -72,8 +74,9 @@ pub fn lower(ir: &Contents, target: Target, units: &[Unit], b: &mut Builder, s: 
     loop {
         b.clear();
         (b.is_relaxed, b.has_min_precision) = (!ir.has_precise, !target.has_native_16bit_types());
-        s.handles.clear();
+        s.handles.begin_module(ir.resources.len());
         s.imports.clear();
+        s.declarations.clear();
         s.failed_unrollings.clear();
         s.memory.begin_module(ir);
         let lower_unit = |unit| Lowerer { ir, target, unit, b, s, cursor: flow::Cursor::new() }.function();

@@ -1,5 +1,9 @@
 //! Making the instances of templates.
 
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::{FxHashMap, FxHasher};
+
 use super::{
     Parser,
     functions::UnreadBody,
@@ -16,9 +20,15 @@ use crate::{
 };
 
 #[derive(Clone, Copy)]
-pub enum Instance {
+enum Instance {
     Type(Ty),
     Function(FunctionId),
+}
+
+#[derive(Default)]
+pub struct Instances {
+    by_digest: FxHashMap<u64, Vec<(Vec<TemplateArgument>, Instance)>>,
+    count: usize,
 }
 
 impl Parser<'_> {
@@ -74,20 +84,34 @@ impl Parser<'_> {
             })
     }
 
-    fn known_instance(
-        &mut self,
-        id: TemplateId,
-        arguments: &[TemplateArgument],
-        span: Span,
-    ) -> Result<Option<Instance>> {
+    /// Equal for lists that [are the same](Self::are_same).
+    fn digest(&self, arguments: &[TemplateArgument]) -> u64 {
+        let mut hasher = FxHasher::default();
+        for &argument in arguments {
+            match argument {
+                TemplateArgument::Type(ty) => self.check.program.types.hash_identity(ty, &mut hasher),
+                TemplateArgument::Integer(value) => value.hash(&mut hasher),
+            }
+        }
+        hasher.finish()
+    }
+
+    fn known_instance(&self, id: TemplateId, arguments: &[TemplateArgument], span: Span) -> Result<Option<Instance>> {
         let instances = &self.templates[id].instances;
-        self.reread_tokens += instances.len() / 16;
-        if instances.len() >= limits::INSTANCES {
+        if instances.count >= limits::INSTANCES {
             return Err(Diagnostic::new(format_args!("a template has at most {} instances", limits::INSTANCES))
                 .at(span)
                 .fatal());
         }
-        Ok(instances.iter().find(|(known, _)| self.are_same(known, arguments)).map(|&(_, instance)| instance))
+        let mut alike = instances.by_digest.get(&self.digest(arguments)).into_iter().flatten();
+        Ok(alike.find(|(known, _)| self.are_same(known, arguments)).map(|&(_, instance)| instance))
+    }
+
+    fn add_instance(&mut self, id: TemplateId, arguments: Vec<TemplateArgument>, instance: Instance) {
+        let digest = self.digest(&arguments);
+        let instances = &mut self.templates[id].instances;
+        instances.by_digest.entry(digest).or_default().push((arguments, instance));
+        instances.count += 1;
     }
 
     pub(super) fn type_instance(&mut self, id: TemplateId, given: &[TemplateArgument], span: Span) -> Result<Ty> {
@@ -103,7 +127,7 @@ impl Parser<'_> {
                     }
                     _ => self.detour(form.start, scope, Self::ty)?,
                 };
-                self.templates[id].instances.push((arguments.clone(), Instance::Type(ty)));
+                self.add_instance(id, arguments.clone(), Instance::Type(ty));
                 ty
             }
         };
@@ -158,7 +182,7 @@ impl Parser<'_> {
             };
             let function = self.detour(form.start, scope, declare)?;
             self.unread_bodies.insert(function, UnreadBody::Instance(id, arguments.clone()));
-            self.templates[id].instances.push((arguments, Instance::Function(function)));
+            self.add_instance(id, arguments, Instance::Function(function));
             Ok(Some(function))
         });
         instance.or_else(|error| if error.is_fatal() { Err(error) } else { Ok(None) })

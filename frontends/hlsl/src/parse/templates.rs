@@ -1,6 +1,6 @@
 //! Declaring templates, and reading their arguments.
 
-use super::{Cursor, Parser, attributes::Subject, functions::UnreadBody, instances::Instance};
+use super::{Cursor, Parser, attributes::Subject, functions::UnreadBody, instances::Instances};
 use crate::{
     Version,
     check::{Entity, Header, Overload, ScopeId, ScopeKind, TemplateArgument, TemplateId},
@@ -44,7 +44,7 @@ pub struct Template {
     pub form: Form,
     pub is_defined: bool,
     pub specializations: Vec<Form>,
-    pub instances: Vec<(Vec<TemplateArgument>, Instance)>,
+    pub instances: Instances,
 }
 
 impl Parser<'_> {
@@ -166,7 +166,7 @@ impl Parser<'_> {
             form,
             is_defined,
             specializations: Vec::new(),
-            instances: Vec::new(),
+            instances: Instances::default(),
         })
     }
 

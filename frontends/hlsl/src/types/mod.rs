@@ -3,6 +3,8 @@
 mod numeric;
 mod object;
 
+use std::hash::{Hash, Hasher};
+
 use dixel_spec::payload::PayloadAccess;
 pub use numeric::{Normalization, Numeric, Scalar, Shape};
 pub use object::{Access, Family, Object, ObjectKind};
@@ -223,6 +225,25 @@ impl Types {
     #[inline]
     pub fn same(&self, a: Ty, b: Ty) -> bool {
         if let (Ty::Numeric(a), Ty::Numeric(b)) = (a, b) { a == b } else { self.same_beyond_numbers(a, b) }
+    }
+
+    /// Hashes only what [`Self::same`] compares.
+    pub fn hash_identity(&self, ty: Ty, hasher: &mut impl Hasher) {
+        std::mem::discriminant(&ty).hash(hasher);
+        match ty {
+            Ty::Numeric(numeric) => (numeric.scalar, numeric.shape).hash(hasher),
+            Ty::Struct(id) => id.hash(hasher),
+            Ty::Enum(id) => id.hash(hasher),
+            Ty::Array(id) => {
+                self.arrays[id].length.hash(hasher);
+                self.hash_identity(self.arrays[id].element, hasher);
+            }
+            Ty::Object(id) => {
+                self.objects[id].number.hash(hasher);
+                self.hash_identity(self.objects[id].element, hasher);
+            }
+            Ty::Void | Ty::String => {}
+        }
     }
 
     fn same_beyond_numbers(&self, a: Ty, b: Ty) -> bool {

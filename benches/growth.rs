@@ -15,10 +15,10 @@ use std::{
     time::Instant,
 };
 
-use dixel::Compiler;
+use dixel::{Compiler, naga31::Shader};
 
 const LIMIT: f64 = 12.0;
-const RUNS: usize = 15;
+const RUNS: usize = 7;
 /// Tells a process to measure one case: a [`Step`], a size and a shape's name.
 const CHILD: &str = "DIXEL_GROWTH_CASE";
 
@@ -26,8 +26,10 @@ const CHILD: &str = "DIXEL_GROWTH_CASE";
 type Case = Box<dyn Fn(&mut Compiler)>;
 
 struct Shape {
-    name: &'static str,
+    name: String,
     sizes: [u32; 3],
+    /// False for the work of a dependency, which is only reported.
+    is_limited: bool,
     case: Box<dyn Fn(u32) -> Case>,
 }
 
@@ -35,22 +37,48 @@ fn build_and_compile(compiler: &mut Compiler, shape: modules::Shape, size: u32) 
     black_box(compiler.compile(&shape(size).unwrap(), None, "cs_6_2".parse().unwrap()).unwrap());
 }
 
+/// Reading by naga, and what dixel does after it.
+fn wgsl_shapes((name, text): (&str, texts::Text)) -> [Shape; 2] {
+    let read = move |size| -> Case {
+        let text = text(size);
+        Box::new(move |_| drop(black_box(Shader::from_wgsl(&text).unwrap())))
+    };
+    let compile = move |size| -> Case {
+        let shader = Shader::from_wgsl(&text(size)).unwrap();
+        let target = "cs_6_2".parse().unwrap();
+        Box::new(move |compiler| {
+            let module = shader.translate(None, target, &Default::default()).unwrap();
+            black_box(compiler.compile(&module, None, target).unwrap());
+        })
+    };
+    let sizes = [100, 1_000, 10_000];
+    [
+        Shape { name: format!("naga/{name}"), sizes, is_limited: false, case: Box::new(read) },
+        Shape { name: format!("wgsl/{name}"), sizes, is_limited: true, case: Box::new(compile) },
+    ]
+}
+
 /// Modules are built and compiled. Texts are compiled and validated, as by the command.
 fn shapes() -> Vec<Shape> {
-    let of_module = |(name, shape): (_, modules::Shape)| Shape {
-        name,
+    let of_module = |(name, shape): (&str, modules::Shape)| Shape {
+        name: name.to_owned(),
+        is_limited: true,
         sizes: [1_000, 10_000, 100_000],
         case: Box::new(move |size| Box::new(move |compiler| build_and_compile(compiler, shape, size))),
     };
     let of_text = |texts::Shape { name, arguments, size, text }| Shape {
-        name,
+        name: name.to_owned(),
+        is_limited: true,
         sizes: [size, 10 * size, 100 * size],
         case: Box::new(move |size| {
             let text = text(size).into_bytes();
             Box::new(move |compiler| drop(black_box(compiler.compile_file(arguments, |_| Ok(text.clone())).unwrap())))
         }),
     };
-    modules::SHAPES.into_iter().map(of_module).chain(texts::SHAPES.into_iter().map(of_text)).collect()
+    let mut shapes = Vec::from(modules::SHAPES.map(of_module));
+    shapes.extend(texts::SHAPES.map(of_text));
+    shapes.extend(texts::WGSL_SHAPES.into_iter().flat_map(wgsl_shapes));
+    shapes
 }
 
 /// The cases take turns, so that a slow spell of the machine meets them all. Each is warmed before it is timed.
@@ -89,7 +117,7 @@ enum Step {
 fn run_as_child(order: &str) {
     let [step, size, name] = order.split(' ').collect::<Vec<_>>()[..] else { panic!("{CHILD} has three words") };
     let shape = shapes().into_iter().find(|shape| shape.name == name).unwrap();
-    (shape.case)(40)(&mut Compiler::new());
+    (shape.case)(20)(&mut Compiler::new());
     let before = peak_megabytes();
     let (mut compiler, case) = (Compiler::new(), (shape.case)(size.parse().unwrap()));
     if step == format!("{:?}", Step::Compile) {
@@ -105,8 +133,10 @@ fn child_output(command: &mut Command, step: Step, shape: &str, size: u32) -> St
     String::from_utf8(output.stdout).unwrap()
 }
 
+/// The most of several runs, since a peak that has passed may be counted too low.
 fn megabytes(shape: &str, size: u32) -> f64 {
-    child_output(&mut Command::new(std::env::current_exe().unwrap()), Step::Compile, shape, size).parse().unwrap()
+    let run = |_| child_output(&mut Command::new(std::env::current_exe().unwrap()), Step::Compile, shape, size);
+    (0..5).map(run).map(|printed| printed.parse().unwrap()).fold(0.0, f64::max)
 }
 
 fn million_instructions(shape: &str, size: u32) -> f64 {
@@ -124,23 +154,22 @@ fn million_instructions(shape: &str, size: u32) -> f64 {
     (after - before) / 1e6
 }
 
-/// Prints one row, and tells whether it is within the limit.
-fn report(name: &str, unit: &str, [small, middle, large]: [f64; 3]) -> bool {
+/// Prints one row, and gives the factors between its sizes.
+fn report(name: &str, unit: &str, [small, middle, large]: [f64; 3]) -> [f64; 2] {
     let (first, second) = (middle / small, large / middle);
-    let is_within = first.max(second) <= LIMIT;
-    let verdict = if is_within { "" } else { "  over the limit" };
-    println!("{name:20} {small:8.2} {middle:8.2} {large:8.2} {unit:14} x{first:<4.1} x{second:<4.1}{verdict}");
-    is_within
+    println!("{name:20} {small:8.2} {middle:8.2} {large:8.2} {unit:14} x{first:<4.1} x{second:<4.1}");
+    [first, second]
 }
 
-fn grows_within_limit(Shape { name, sizes, case }: &Shape, is_timed: bool) -> bool {
-    let has_linear_work = report(name, "M instructions", sizes.map(|size| million_instructions(name, size)));
-    let has_linear_memory = report(name, "MB", sizes.map(|size| megabytes(name, size)));
+fn grows_within_limit(Shape { name, sizes, is_limited, case }: &Shape, is_timed: bool) -> bool {
+    let work = report(name, "M instructions", sizes.map(|size| million_instructions(name, size)));
+    // The smallest size fits partly in memory that the process already holds, so its factor says little.
+    let [_, memory] = report(name, "MB", sizes.map(|size| megabytes(name, size)));
     if is_timed {
         let times = least_seconds(sizes.map(|size| (Compiler::new(), case(size))), |(compiler, case)| case(compiler));
         report(name, "ms", times.map(|seconds| 1e3 * seconds));
     }
-    has_linear_work && has_linear_memory
+    !is_limited || (work.iter().all(|&factor| factor <= LIMIT) && memory <= LIMIT)
 }
 
 /// Each of `threads` builds and compiles the same shaders.

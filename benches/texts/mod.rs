@@ -1,18 +1,20 @@
 //! Source text of any size, in shapes that each stress another table of a front end or of a library.
 
+pub type Text = fn(u32) -> String;
+
 pub struct Shape {
     pub name: &'static str,
     /// The file's name, which tells its language, and the profile.
     pub arguments: [&'static str; 2],
     /// The smallest of three sizes. A hundred times this is still within dixel's limits.
     pub size: u32,
-    pub text: fn(u32) -> String,
+    pub text: Text,
 }
 
 const HLSL: [&str; 2] = ["a.hlsl", "-Tcs_6_2"];
 const LIBRARY: [&str; 2] = ["a.hlsl", "-Tlib_6_3"];
 
-pub const SHAPES: [Shape; 14] = [
+pub const SHAPES: [Shape; 12] = [
     Shape { name: "hlsl/statements", arguments: HLSL, size: 500, text: statements },
     Shape { name: "hlsl/macros", arguments: HLSL, size: 500, text: macros },
     Shape { name: "hlsl/structs", arguments: HLSL, size: 300, text: structs },
@@ -25,9 +27,10 @@ pub const SHAPES: [Shape; 14] = [
     Shape { name: "library/subobjects", arguments: LIBRARY, size: 300, text: subobjects },
     Shape { name: "dix/functions", arguments: ["a.dix", "-Tcs_6_2"], size: 500, text: dix_functions },
     Shape { name: "dix/exports", arguments: ["a.dix", "-Tlib_6_3"], size: 500, text: dix_exports },
-    Shape { name: "wgsl/functions", arguments: ["a.wgsl", "-Tcs_6_2"], size: 40, text: wgsl_functions },
-    Shape { name: "wgsl/statements", arguments: ["a.wgsl", "-Tcs_6_2"], size: 40, text: wgsl_statements },
 ];
+
+/// Compute shaders, of which naga reads the text and dixel compiles the module.
+pub const WGSL_SHAPES: [(&str, Text); 2] = [("functions", wgsl_functions), ("statements", wgsl_statements)];
 
 /// A line for each number from 1 to `count`.
 fn lines(count: u32, line: impl Fn(u32) -> String) -> String {

@@ -51,7 +51,8 @@ fn wgsl_shapes((name, text): (&str, texts::Text)) -> [Shape; 2] {
             black_box(compiler.compile(&module, None, target).unwrap());
         })
     };
-    let sizes = [100, 1_000, 10_000];
+    // Much longer texts are refused.
+    let sizes = [60, 600, 6_000];
     [
         Shape { name: format!("naga/{name}"), sizes, is_limited: false, case: Box::new(read) },
         Shape { name: format!("wgsl/{name}"), sizes, is_limited: true, case: Box::new(compile) },
@@ -117,7 +118,7 @@ enum Step {
 fn run_as_child(order: &str) {
     let [step, size, name] = order.split(' ').collect::<Vec<_>>()[..] else { panic!("{CHILD} has three words") };
     let shape = shapes().into_iter().find(|shape| shape.name == name).unwrap();
-    (shape.case)(20)(&mut Compiler::new());
+    (shape.case)(10)(&mut Compiler::new());
     let before = peak_megabytes();
     let (mut compiler, case) = (Compiler::new(), (shape.case)(size.parse().unwrap()));
     if step == format!("{:?}", Step::Compile) {

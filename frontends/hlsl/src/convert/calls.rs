@@ -45,13 +45,14 @@ impl Converter<'_> {
         self.is_written(parameter) || self.types.census(parameter.ty).has_arrays || self.may_be_overlapped(parameter)
     }
 
-    /// Whether a parameter is a method's object, of which an `out` argument may be a part.
+    /// Whether a parameter is a method's object, which the method may also reach as a global or an `out` argument.
     fn may_be_overlapped(&self, parameter: &Local) -> bool {
         let Some(method) = parameter.function.filter(|_| parameter.name == crate::symbol::sym::THIS) else {
             return false;
         };
         let others = &self.program.functions[method].parameters[1..];
-        others.iter().any(|&other| self.program.locals[other].modifiers.contains(Modifiers::OUT))
+        let has_output = others.iter().any(|&other| self.program.locals[other].modifiers.contains(Modifiers::OUT));
+        has_output || self.reach.uses_mutable_globals(method)
     }
 
     pub(super) fn parameter_type(&mut self, ty: Ty, is_by_pointer: bool) -> Result<Type> {
@@ -193,6 +194,8 @@ impl Converter<'_> {
             }
             // Copying all of a struct or array back would overwrite what other threads have written.
             true => is_outside && place.ty.is_aggregate() && !place.is_fixed(),
+            // A barrier in a method may show it other threads' writes to its object.
+            false if is_object && is_outside && place.is_shared_by_threads() => true,
             false => is_outside && self.is_by_pointer(id) && (is_object || place.is_fixed()),
         };
         if stands_as_it_is {
@@ -218,7 +221,7 @@ impl Converter<'_> {
         let (parameters, span) = (&self.program.functions[callee].parameters, self.span);
         let fits = |(argument, &parameter): (&Argument, &LocalId)| match argument.passed.home {
             Home::Pointer(_, space) => space == Space::Local,
-            _ => !self.is_by_pointer(parameter),
+            _ => !self.is_by_pointer(parameter) && !argument.passed.is_shared_by_threads(),
         };
         let result = match self.functions[callee].filter(|_| arguments.iter().zip(parameters).all(fits)) {
             Some(function) => {

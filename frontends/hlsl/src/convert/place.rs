@@ -97,6 +97,15 @@ impl Place {
             _ => false,
         }
     }
+
+    /// Whether other threads may write it.
+    pub fn is_shared_by_threads(&self) -> bool {
+        match &self.home {
+            Home::Buffer(address) => address.is_writable,
+            Home::Pointer(_, space) => *space == Space::Shared,
+            _ => false,
+        }
+    }
 }
 
 impl Converter<'_> {

@@ -97,6 +97,10 @@ impl Reach {
         self.global_visits[global] == Visit::Done { varies: false }
     }
 
+    pub fn uses_mutable_globals(&self, function: FunctionId) -> bool {
+        self.function_visits[function] == Visit::Done { varies: true }
+    }
+
     pub fn add(&mut self, program: &Program, symbols: &Symbols, root: &Root, target: Target) -> Result<()> {
         let is_library = target.stage() == Stage::Library;
         let functions = root.patch_constants.into_iter().chain([root.function]).map(Use::Function);

@@ -8,7 +8,7 @@ use dixel_ir::{Hint, InstId, limits};
 use super::{Cursor, Form, Frame, Loop, Stacks};
 use crate::{
     low::{self, Block, Val},
-    lower::{Lowerer, ssa::Join},
+    lower::{Lowerer, Scratch, ssa::Join},
 };
 
 /// The most instructions that a loop with no hint is unrolled into.
@@ -74,17 +74,52 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Undoes a trial. No pattern here has `..`, so a new field must say how it rewinds, or why it need not.
     fn go_back(&mut self, to: &Checkpoint) {
         self.b.body.truncate(to.length);
         self.resume(to.block);
-        self.s.ssa.rewind(&to.slots);
-        self.s.memory.demands.truncate(to.demands);
-        self.s.stacks.phis.truncate(to.phis);
-        self.s.stacks.entries.truncate(to.entries);
-        let cursor = &mut self.cursor;
-        (cursor.next, cursor.skipping, cursor.aborts, cursor.precise) =
-            (to.id.index() + 1, false, to.aborts, to.precise);
-        (cursor.trial_limit, cursor.wanted_constants) = (to.trial_limit, to.wanted_constants);
+        let Scratch {
+            ssa,
+            memory,
+            stacks,
+            // These only grow, and the body's instructions get new entries when they are lowered again.
+            pool: _,
+            results: _,
+            pointers: _,
+            // No step leaves anything in it.
+            list: _,
+            // The caller has closed the trial's regions.
+            frames: _,
+            // What a trial learnt is tied to its own blocks, which dominate nothing from here on.
+            remembered: _,
+            // It bounds the trials, so it must outlast them.
+            failed_unrollings: _,
+            // Handles with known indices stand at the function's start, and the sweep drops what is not used.
+            handles: _,
+            imports: _,
+            declarations: _,
+        } = &mut *self.s;
+        ssa.rewind(&to.slots);
+        memory.demands.truncate(to.demands);
+        stacks.phis.truncate(to.phis);
+        stacks.entries.truncate(to.entries);
+        self.cursor = Cursor {
+            next: to.id.index() + 1,
+            skipping: false,
+            is_open: true,
+            arm: None,
+            precise: to.precise,
+            aborts: to.aborts,
+            trial_limit: to.trial_limit,
+            wanted_constants: to.wanted_constants,
+            // If it is left true, breaks are only looked at more closely.
+            uses_waves: self.cursor.uses_waves,
+            // That call is refused inside a loop, so no trial has changed it.
+            mesh_call: self.cursor.mesh_call,
+            // These are only compared with their values at the start of an iteration.
+            passed_exits: self.cursor.passed_exits,
+            texel_accesses: self.cursor.texel_accesses,
+        };
     }
 
     pub(super) fn try_unrolling(&mut self, mut before: Checkpoint, effort: Effort) {

@@ -59,6 +59,9 @@ impl Backend {
         let units = program::select(ir, entry, target)?;
         let functions = lower::lower(ir, target, &units, &mut self.builder, &mut self.scratch)?;
         self.builder.sweep();
+        if target.optimizes() {
+            functions.iter().for_each(|&function| self.builder.multiply_by_reciprocals(function));
+        }
         let program = Program { ir, target: facts::settle_target(target, &units, &functions, &self.builder) };
         let resources = bind::bind(&program, &functions, &mut self.builder, &mut self.views)?;
         let code =

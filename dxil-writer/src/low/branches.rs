@@ -1,5 +1,6 @@
 //! The sweep's view of control flow. A branch whose every way leads to the same code, past nothing live, keeps
-//! neither its condition nor its arms.
+//! neither its condition nor its arms. Nor does a loop that counts to its end with nothing live inside. Any other loop
+//! stays, since it may be waiting for another thread.
 
 use super::{Mark, Module, Op, Val};
 
@@ -61,8 +62,12 @@ impl Module {
             let onward = |(target, _): (usize, Val)| {
                 (target > index && !blocks[target].has_live_phi).then_some(blocks[target].leads_to)
             };
-            let common = self.targets(terminator).map(onward).reduce(|a, b| a.filter(|_| a == b)).flatten();
-            let is_choice = self.operands(terminator).len() > 1;
+            let dead_loop_exit = self.dead_loop_exit(&body[..end], blocks, index);
+            let common = match dead_loop_exit {
+                Some(exit) => onward(exit),
+                None => self.targets(terminator).map(onward).reduce(|a, b| a.filter(|_| a == b)).flatten(),
+            };
+            let is_choice = self.operands(terminator).len() > 1 || dead_loop_exit.is_some();
             has_needless |= is_choice && common.is_some();
             if common.is_none() && !self.is_live(terminator) {
                 pending.push(terminator);
@@ -75,5 +80,21 @@ impl Module {
             end = start;
         }
         !(has_needless && may_have_missed)
+    }
+
+    /// Where a loop leads, if `latch` closes one that is sure to end and has nothing live so far. `body` ends with it.
+    ///
+    /// The way out is a target of the header or of the latch, so going to the furthest target never leads back.
+    fn dead_loop_exit(&self, body: &[Val], blocks: &[SweptBlock], latch: usize) -> Option<(usize, Val)> {
+        let (header, header_label) = self.targets(blocks[latch].terminator).find(|&(target, _)| target <= latch)?;
+        let is_needed = |&value: &Val| self.is_live(value) && self[value].op != Op::Label;
+        if body[blocks[header].start..].iter().any(is_needed) {
+            return None;
+        }
+        let latch_label = body[blocks[latch].start];
+        let test = if self.operands(blocks[latch].terminator).len() > 1 { latch } else { header };
+        let branch = blocks[test].terminator;
+        let (exit, exit_label) = self.targets(branch).find(|&(target, _)| target > latch)?;
+        self.counts_to_exit(header_label, latch_label, branch, exit_label).then_some((exit, exit_label))
     }
 }

@@ -64,7 +64,9 @@ impl Builder {
         let info = op.info();
         // These read memory, but none that a shader can write.
         let reads_constants = matches!(op, DxOp::CBufferLoadLegacy | DxOp::GetDimensions);
-        let is_pure = (info.attribute == Attribute::ReadNone && info.lanes == Lanes::Solo) || reads_constants;
+        // The size of a wave is the same whichever of its lanes are active.
+        let ignores_lanes = info.lanes == Lanes::Solo || op == DxOp::WaveGetLaneCount;
+        let is_pure = (info.attribute == Attribute::ReadNone && ignores_lanes) || reads_constants;
         self.call_shared_if(is_pure, op, overload, arguments)
     }
 

@@ -11,13 +11,17 @@ mod constants;
 mod fold;
 mod handles;
 mod instructions;
+mod loops;
 mod metadata;
 mod precision;
+mod reciprocals;
 mod run;
 mod sweep;
 mod text;
 mod types;
+mod uniformity;
 mod value_map;
+mod variables;
 #[cfg(any(debug_assertions, test))]
 mod verify;
 
@@ -73,6 +77,8 @@ pub enum Op {
     Label,
     /// Stands for its operand, until the sweep removes it.
     Alias,
+    /// Its operand, which may differ between lanes. The sweep marks the handles that it reaches, and removes it.
+    NonUniform,
     /// Holds the place of a value that could not be made. It is an error if it survives.
     Unknown,
     Binary(BinaryOp),
@@ -218,6 +224,10 @@ pub struct Module {
     /// The sweep's list of values to visit.
     pending: Vec<Val>,
     swept_blocks: Vec<branches::SweptBlock>,
+    variables: variables::Variables,
+    /// Whether there is any [`Op::NonUniform`] to spread.
+    has_non_uniform_values: bool,
+    non_uniform_values: ValueMap<()>,
     constants: Constants,
     pub globals: Vec<Global>,
     pub functions: Vec<Function>,
@@ -248,6 +258,8 @@ impl Module {
         self.notes.clear();
         self.primitives_seen = 0;
         self.live.clear();
+        self.variables.clear();
+        self.has_non_uniform_values = false;
         self.constants.clear();
         self.code.clear();
         self.precise_values.clear();

@@ -18,35 +18,51 @@ impl Module {
     }
 
     pub fn sweep(&mut self) {
-        let (mut code, mut pending) = (std::mem::take(&mut self.code), std::mem::take(&mut self.pending));
-        let mut blocks = std::mem::take(&mut self.swept_blocks);
+        let mut code = std::mem::take(&mut self.code);
+        let is_only_function = self.functions.iter().filter(|function| function.is_defined()).count() == 1;
         for position in 0..self.functions.len() {
-            let Function { value, body: run, precise, .. } = self.functions[position];
-            let body = &mut code[run.range()];
-            if body.is_empty() {
-                continue;
+            let Function { value, body, .. } = self.functions[position];
+            if body.len > 0 {
+                let kept = self.sweep_function(value, &mut code[body.range()], is_only_function);
+                self.functions[position].body = body.part(0, kept as u32);
             }
-            pending.push(value);
-            blocks.clear();
-            for (position, &value) in body.iter().enumerate() {
-                if self[value].op == Op::Label {
-                    self.note_block(body, position, &mut blocks);
-                } else if self.is_root(value) {
-                    pending.push(value);
-                }
-            }
-            self.keep_all(&mut pending);
-            self.keep_control_flow(body, &mut blocks, &mut pending);
-            let mut kept = 0;
-            for index in 0..body.len() {
-                body[kept] = body[index];
-                kept += usize::from(self.live[body[index].index()]);
-            }
-            self.functions[position].body = run.part(0, kept as u32);
-            pending.extend(&self.precise_values[precise.range()]);
-            self.spread_precision(&body[..kept], &mut pending);
         }
-        (self.code, self.pending, self.swept_blocks) = (code, pending, blocks);
+        self.code = code;
+    }
+
+    /// Moves what is live to the start of `body`, and gives its length.
+    fn sweep_function(&mut self, function: Val, body: &mut [Val], is_only_function: bool) -> usize {
+        if self.has_non_uniform_values {
+            self.spread_non_uniformity(body);
+        }
+        let mut pending = std::mem::take(&mut self.pending);
+        let mut blocks = std::mem::take(&mut self.swept_blocks);
+        pending.push(function);
+        blocks.clear();
+        for (position, &value) in body.iter().enumerate() {
+            let op = self[value].op;
+            match op {
+                Op::Label => self.note_block(body, position, &mut blocks),
+                Op::Store if self.defer_store(value, is_only_function) => {}
+                _ if self.is_root(value) => pending.push(value),
+                _ => {}
+            }
+        }
+        self.promote_constant_arrays(body);
+        self.keep_all(&mut pending);
+        self.keep_control_flow(body, &mut blocks, &mut pending);
+        self.variables.end_function();
+
+        let mut kept = 0;
+        for index in 0..body.len() {
+            body[kept] = body[index];
+            kept += usize::from(self.live[body[index].index()]);
+        }
+        pending.extend(&self.precise_values[self.function(function).precise.range()]);
+        self.spread_precision(&body[..kept], &mut pending);
+        self.pending = pending;
+        self.swept_blocks = blocks;
+        kept
     }
 
     /// Makes a value, and all that it needs, reach the output.
@@ -67,6 +83,9 @@ impl Module {
         while let Some(value) = pending.pop() {
             self.live[value.index()] = true;
             let inst = self[value];
+            if matches!(inst.op, Op::Global | Op::Alloca) {
+                pending.extend(self.variables.stores_to(value));
+            }
             if inst.op == Op::Global {
                 pending.extend(self.globals[inst.position()].initializer);
             }

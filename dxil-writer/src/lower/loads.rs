@@ -8,7 +8,7 @@ use super::{
     memory::{Home, Leaf, MAX_SELECTS, Pointer, Position},
     ssa::Slot,
 };
-use crate::low::{AddressSpace, Mark, Op, Run, Ty, TypeData, Val};
+use crate::low::{Mark, Op, Run, Ty, TypeData, Val};
 
 impl Lowerer<'_> {
     /// Calls `visit` with a pointer to each part of a `ty` that is moved as one. In a whole, that is a scalar or a vector
@@ -143,20 +143,6 @@ impl Lowerer<'_> {
         if scalar == Scalar::Bool { self.b.compare_with(Predicate::Ne, stored, 0) } else { stored }
     }
 
-    /// A global that holds `elements`. Without a `name`, it gets a number.
-    pub(super) fn constant_table(&mut self, name: Option<&str>, elements: &[Val]) -> Val {
-        let (element, number) = (self.b[elements[0]].ty, self.b.globals.len());
-        let ty = self.b.types.array(element, elements.len() as u32);
-        let contents = self.b.aggregate(ty, elements);
-        *self.s.memory.tables.entry(contents).or_insert_with(|| {
-            let symbol = match name {
-                Some(name) => self.b.symbols.join(&[name]),
-                None => self.b.symbols.format(format_args!("table.{number}")),
-            };
-            self.b.add_global(symbol, ty, AddressSpace::Default, Some(contents))
-        })
-    }
-
     /// One of `candidates` by a computed index, if that takes no writable memory.
     pub(super) fn pick(&mut self, index: Val, candidates: &mut [Val]) -> Option<Val> {
         self.s.ssa.work += candidates.len();
@@ -170,7 +156,7 @@ impl Lowerer<'_> {
         }
         candidates.iter().all(|&candidate| self.b.as_bits(candidate).is_some()).then(|| {
             candidates.iter_mut().for_each(|candidate| *candidate = self.stored(*candidate));
-            let table = self.constant_table(None, candidates);
+            let table = self.b.constant_table(None, candidates);
             let address = self.b.gep(table, &[index], Mark::None);
             let ty = self.b[candidates[0]].ty;
             let stored = self.b.pure(Op::Load, Mark::None, ty, &[address]);

@@ -76,7 +76,6 @@ pub struct Memory {
     pub leaves: Vec<Leaf>,
     paths: Vec<Val>,
     globals: Vec<Pointer>,
-    pub tables: FxHashMap<Val, Val>,
     need_memory: FxHashSet<LeafName>,
     /// The leaves that this walk has found to need memory.
     pub demands: Vec<LeafName>,
@@ -95,7 +94,6 @@ impl Memory {
     pub fn begin_module(&mut self, ir: &Contents) {
         self.leaves.clear();
         self.paths.clear();
-        self.tables.clear();
         self.globals.clear();
         self.globals.reserve(ir.globals.len());
         self.need_memory.extend(self.demands.drain(..));

@@ -276,8 +276,6 @@ pub struct Program {
     pub functions: Arena<FunctionId, Function>,
     pub blocks: Arena<BlockId, Block>,
     pub subobjects: Vec<(String, Subobject, Span)>,
-    /// Whether `NonUniformResourceIndex` is used other than as the whole index of a global array or heap.
-    pub has_loose_non_uniform_index: bool,
     pub asks_for_helper_lanes: bool,
 }
 

@@ -388,6 +388,9 @@ ops! {
         WaveLaneIndex wave_lane_index() -> U32, NONE, Flat(Dx::WaveGetLaneIndex);
         /// How many lanes a wave has.
         WaveLaneCount wave_lane_count() -> U32, NONE, Flat(Dx::WaveGetLaneCount);
+        /// `x`, stated to differ between lanes. An element or a heap's handle whose index is computed from it is
+        /// non-uniform, unless the way there leads through a resource or a wave operation.
+        NonUniform non_uniform(x: T) -> T, ANY, Expand;
         /// Whether `x` holds in some active lane.
         WaveAny wave_any(x: BOOL) -> BOOL, NONE, Flat(Dx::WaveAnyTrue);
         /// Whether `x` holds in every active lane.

@@ -165,6 +165,7 @@ fn can_speculate(inst: &low::Inst) -> bool {
         low::Op::Binary(_) | low::Op::Cast(_) | low::Op::Compare(_) | low::Op::Select | low::Op::ExtractValue(_) => {
             true
         }
+        low::Op::NonUniform => true,
         low::Op::Call(op) => {
             op.info().lanes == Lanes::Solo && matches!(op.info().class, Class::Unary | Class::Binary | Class::Tertiary)
         }

@@ -98,10 +98,13 @@ impl Lowerer<'_> {
         if let (Some((_, exit)), Some(Hint::Loop)) = (latch, self.ir.insts[state.before.id.index()].hint) {
             self.b.set_mark(exit.branch, Mark::Rolled);
         }
-        for &(slot, phi) in &self.s.stacks.phis[first_phi..] {
+        let phis = &self.s.stacks.phis[first_phi..];
+        let Some(&(_, last_phi)) = phis.last() else { return Ok(()) };
+        for &(slot, phi) in phis {
             let (initial, again) = (self.b.resolve(self.b.operands(phi)[0]), self.b.resolve(self.s.ssa.get(slot)));
             match latch.filter(|_| again != phi && again != initial).map(|(latch, _)| self.b.label(latch)) {
                 Some(_) if self.b.is_unset(initial) && self.b.as_bits(again).is_some() => self.b.alias(phi, again),
+                Some(_) if self.b.remove_redundant_cycle(phi, again, last_phi) => {}
                 Some(latch) => {
                     self.b.set_operand(phi, 2, again);
                     self.b.set_operand(phi, 3, latch);
@@ -186,7 +189,7 @@ impl Lowerer<'_> {
 
     fn opaque_true(&mut self) -> Val {
         let zero = self.b.i32(0);
-        let table = self.constant_table(Some("dx.break.cond"), &[zero]);
+        let table = self.b.constant_table(Some("dx.break.cond"), &[zero]);
         let pointer = self.b.gep(table, &[zero], Mark::None);
         let loaded = self.b.load(pointer);
         self.b.compare(Predicate::Eq, loaded, zero)

@@ -1,16 +1,16 @@
 //! Names, members, elements and swizzles, and which of them can be written.
 
 use dixel_spec::resource::ResourceKind;
+use rustc_hash::FxHashMap;
 
 use super::{Checker, Entity};
 use crate::{
-    builtin::Action,
     constant::Constant,
     modifiers::Modifiers,
     report::{Diagnostic, Result, fail, require},
     symbol::Symbol,
     token::Span,
-    tree::{Components, ExprId, ExprKind, Storage, Use},
+    tree::{Components, ExprId, ExprKind, FunctionId, LocalId, Program, Storage, Use},
     types::{Access, Numeric, Object, ObjectKind, Scalar, Shape, Ty},
 };
 
@@ -139,11 +139,6 @@ impl Checker<'_> {
         }
     }
 
-    fn take_non_uniform(&mut self, index: ExprId) {
-        let is_marked = matches!(self.program[index].kind, ExprKind::Intrinsic(Action::NonUniform, _));
-        self.loose_non_uniform_indices -= usize::from(is_marked);
-    }
-
     fn coordinates(&mut self, kind: ResourceKind, coordinates: ExprId) -> Result<ExprId> {
         self.coerce(coordinates, Numeric::new(Scalar::Uint, Shape::of_components(kind.coordinates() as usize)))
     }
@@ -165,9 +160,6 @@ impl Checker<'_> {
             _ => fail!(span, "{} cannot be indexed", self.quoted(ty)),
         };
         let index = self.subscript(index, types.length(ty))?;
-        if matches!((self.program[whole].kind, element), (ExprKind::Global(_), Ty::Object(_))) {
-            self.take_non_uniform(index);
-        }
         Ok(self.add(ExprKind::Index(whole, index), element, span))
     }
 
@@ -192,20 +184,39 @@ impl Checker<'_> {
 
     pub fn heap_entry(&mut self, is_sampler: bool, index: ExprId, span: Span) -> Result<ExprId> {
         let index = self.subscript(index, None)?;
-        self.take_non_uniform(index);
         let ty = self.program.types.object(Object::new(ObjectKind::HeapEntry { is_sampler }, Ty::Void));
         Ok(self.add(ExprKind::HeapEntry(index), ty, span))
     }
 
-    /// Notes that the variable beneath an expression may change, if there is one.
-    pub(super) fn note_assigned(&mut self, target: ExprId) {
-        match self.program[self.program.root(target)].kind {
-            ExprKind::Local(local) => self.program.locals[local].is_assigned = true,
+    /// Notes that a method may change the variable beneath its object, if there is one.
+    pub(super) fn note_method_call(&mut self, object: ExprId, method: FunctionId) {
+        match self.program[self.program.root(object)].kind {
+            ExprKind::Local(local) => self.method_calls.push((local, method)),
             ExprKind::Global(id) => {
                 let global = &mut self.program.globals[id];
                 global.is_assigned |= global.storage == Storage::Static && !global.modifiers.contains(Modifiers::CONST);
             }
             _ => {}
+        }
+    }
+
+    /// Once every body has been read, finds the variables that methods assign, directly or through other methods.
+    pub(super) fn settle_method_calls(&mut self) {
+        let Program { locals, functions, .. } = &mut self.program;
+        // By a method's `this`, the variables that it stands for.
+        let mut objects = FxHashMap::<LocalId, Vec<LocalId>>::default();
+        let mut assigned = Vec::new();
+        for &(variable, method) in &self.method_calls {
+            let this = functions[method].parameters[0];
+            if locals[this].is_assigned || functions[method].body.is_none() {
+                assigned.push(variable);
+            } else {
+                objects.entry(this).or_default().push(variable);
+            }
+        }
+        while let Some(variable) = assigned.pop() {
+            locals[variable].is_assigned = true;
+            assigned.extend(objects.remove(&variable).unwrap_or_default());
         }
     }
 

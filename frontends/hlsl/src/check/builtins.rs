@@ -79,7 +79,6 @@ impl Checker<'_> {
             let mut passed = self.pass(&signature, None, arguments)?;
             let result = signature.result.numeric().map_or(signature.result, |numeric| numeric.remade().into());
             match intrinsic.action {
-                Action::NonUniform => self.loose_non_uniform_indices += 1,
                 Action::IsHelperLane => self.program.asks_for_helper_lanes = true,
                 Action::Interpolate(_) => {
                     passed[0] = arguments[0];

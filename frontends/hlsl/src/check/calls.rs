@@ -122,7 +122,7 @@ impl Checker<'_> {
             let object = object.map_or_else(|| self.this(span), Ok);
             let object = object.map_err(|_| Diagnostic::new("this method needs an object").at(span))?;
             passed.push(self.coerce(object, Ty::Struct(owner))?);
-            self.note_assigned(object);
+            self.note_method_call(object, callee);
         }
         let skipped = passed.len();
         for position in skipped..count {

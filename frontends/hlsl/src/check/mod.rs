@@ -35,7 +35,7 @@ use crate::{
     report::{Reports, Result, Warning, require},
     symbol::{Symbol, Symbols},
     token::{Span, Token},
-    tree::{Block, Expr, ExprId, ExprKind, Forward, FunctionId, Program, Register, Statement, Use},
+    tree::{Block, Expr, ExprId, ExprKind, Forward, FunctionId, LocalId, Program, Register, Statement, Use},
     types::{EnumId, Scalar, StructId, Ty},
 };
 
@@ -72,8 +72,8 @@ pub struct Checker<'a> {
     spare_body: Body,
     /// The tokens that name the variables of `for` loops with no scope of their own.
     loop_variables: FxHashSet<u32>,
-    /// Calls of `NonUniformResourceIndex` that are not the whole index of a resource array.
-    loose_non_uniform_indices: usize,
+    /// Variables and the methods that are called on them, whose bodies may be read only later.
+    method_calls: Vec<(LocalId, FunctionId)>,
     /// The literal integers whose spelling gives them another type than their value would.
     spelled_types: FxHashMap<ExprId, Scalar>,
     /// The latest call that was folded, though C++ does not count it as a constant.
@@ -112,15 +112,15 @@ impl<'a> Checker<'a> {
             body,
             spare_body,
             loop_variables,
-            loose_non_uniform_indices: 0,
+            method_calls: Vec::new(),
             spelled_types: FxHashMap::default(),
             latest_folded_call: None,
         }
     }
 
-    pub fn finish(self) -> Checked {
-        let program = Program { has_loose_non_uniform_index: self.loose_non_uniform_indices > 0, ..self.program };
-        Checked { program, scopes: self.scopes }
+    pub fn finish(mut self) -> Checked {
+        self.settle_method_calls();
+        Checked { program: self.program, scopes: self.scopes }
     }
 
     #[inline]

@@ -254,13 +254,10 @@ impl Converter<'_> {
                 return self.subscripted(source, whole, Step::Swizzle(components), ty);
             }
             ExprKind::Index(source, index) if self.types.family(self.program[source].ty).is_none() => {
-                let (mut whole, mut position) = (self.place(source)?, self.value(index)?);
+                let (whole, mut position) = (self.place(source)?, self.value(index)?);
                 self.at(span);
                 if position.0.as_u32().zip(self.types.length(whole.ty)).is_some_and(|(known, length)| known >= length) {
                     position = self.unchecked(position)?;
-                }
-                if let Home::Resource(reference) = &mut whole.home {
-                    reference.is_non_uniform |= self.is_non_uniform(index);
                 }
                 // An array that was passed to a parameter keeps the orientation of its own matrices.
                 let ty = self.types.as_array(whole.ty).map_or(ty, |array| array.element);

@@ -79,7 +79,8 @@ impl Converter<'_> {
             (Action::Op(op), _) => self.op(op, operands),
             (Action::Accumulate(op), &[a, b, sum]) => self.op(op, &[sum, a, b]),
             (Action::Transposed(op), _) => self.op(op, operands).and_then(|matrix| self.b.transpose(matrix)),
-            (Action::NonUniform, &[index]) => Ok(index),
+            (Action::NonUniform, &[index]) if index.0.as_u32().is_some() => Ok(index),
+            (Action::NonUniform, &[index]) => self.b.non_uniform(index),
             (Action::IsMapped, &[status]) => self.b.convert(Type::BOOL, status),
             (Action::IsHelperLane, _) => match self.helper_flag {
                 Some(flag) => self.b.load(flag),

@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use dixel_ir::{Operand, ResourceId, Result, Type, Value, bail};
+use dixel_ir::{ResourceId, Result, Type, Value, bail};
 use dixel_spec::resource::ResourceKind;
 
 use super::{
@@ -13,9 +13,8 @@ use super::{
     place::{Home, Place},
 };
 use crate::{
-    builtin::Action,
     layout::Rules,
-    tree::{ExprId, ExprKind, GlobalId},
+    tree::{ExprId, GlobalId},
     types::{Numeric, Object, ObjectKind, Shape, Ty},
 };
 
@@ -24,12 +23,11 @@ use crate::{
 pub struct Reference {
     declared: Value,
     index: Option<Value>,
-    pub is_non_uniform: bool,
 }
 
 impl Reference {
     pub fn to(declared: Value) -> Self {
-        Self { declared, index: None, is_non_uniform: false }
+        Self { declared, index: None }
     }
 }
 
@@ -52,29 +50,24 @@ pub struct Texel {
 }
 
 impl Converter<'_> {
-    /// A resource's number, its index, and whether that may differ between lanes.
+    /// A resource's number, and its index.
     pub(super) fn reference_type(&mut self) -> Result<Type> {
-        self.b.struct_type("resource", &[Type::U32, Type::U32, Type::BOOL])
+        self.b.struct_type("resource", &[Type::U32, Type::U32])
     }
 
-    fn reference(&mut self, number: u32, index: Value, is_non_uniform: bool) -> Result<Value> {
+    fn reference(&mut self, number: u32, index: Value) -> Result<Value> {
         let (ty, index) = (self.reference_type()?, self.unsigned(index)?);
-        self.b.construct(ty, &[number.into(), index, is_non_uniform.into()])
+        self.b.construct(ty, &[number.into(), index])
     }
 
     pub(super) fn reference_value(&mut self, reference: Reference) -> Result<Value> {
         let number = self.b.resource_number(reference.declared)?;
-        self.reference(number, reference.index.unwrap_or(0u32.into()), reference.is_non_uniform)
-    }
-
-    pub(super) fn is_non_uniform(&self, index: ExprId) -> bool {
-        matches!(self.program[index].kind, ExprKind::Intrinsic(Action::NonUniform, _))
-            || self.program.has_loose_non_uniform_index
+        self.reference(number, reference.index.unwrap_or(0u32.into()))
     }
 
     pub(super) fn heap_entry(&mut self, index: ExprId) -> Result<Value> {
         let value = self.value(index)?;
-        self.reference(ResourceId::HEAP, value, self.is_non_uniform(index))
+        self.reference(ResourceId::HEAP, value)
     }
 
     /// A resource as another type. One from the heap that starts out `globallycoherent` stays so wherever it goes.
@@ -95,20 +88,13 @@ impl Converter<'_> {
     pub(super) fn handle(&mut self, id: ExprId) -> Result<Value> {
         let place = self.place(id)?;
         match place.home {
-            Home::Resource(Reference { declared, index: None, .. }) => Ok(declared),
-            Home::Resource(Reference { declared, index: Some(index), is_non_uniform }) => {
-                let is_computed = !matches!(index.0, Operand::Literal(_));
-                if is_non_uniform && is_computed {
-                    self.b.non_uniform_element(declared, index)
-                } else {
-                    self.b.element(declared, index)
-                }
-            }
+            Home::Resource(Reference { declared, index: None }) => Ok(declared),
+            Home::Resource(Reference { declared, index: Some(index) }) => self.b.element(declared, index),
             _ => {
                 let (ty, data) = (self.resource_type(place.ty)?, self.load(&place)?);
-                let (number, index, is_non_uniform) =
-                    (self.b.extract(data, 0)?, self.b.extract(data, 1)?, self.b.extract(data, 2)?);
-                self.b.numbered_resource(ty, number, index, is_non_uniform)
+                let number = self.b.extract(data, 0)?;
+                let index = self.b.extract(data, 1)?;
+                self.b.numbered_resource(ty, number, index, false)
             }
         }
     }

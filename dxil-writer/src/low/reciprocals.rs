@@ -1,0 +1,42 @@
+//! Division by a constant, as multiplication by its reciprocal.
+
+use dixel_spec::bitcode::BinaryOp;
+
+use super::{Mark, Module, Op, Ty, Val};
+
+impl Module {
+    /// Rewrites the divisions of a swept function. Only by then is it known which of them are precise.
+    pub fn multiply_by_reciprocals(&mut self, function: Val) {
+        for position in self.function(function).body.range() {
+            let value = self.code[position];
+            if self[value].op == Op::Binary(BinaryOp::Div)
+                && let Some(reciprocal) = self.usable_reciprocal(value)
+            {
+                self.keep(reciprocal);
+                self.set_operand(value, 1, reciprocal);
+                self.insts[value.index()].op = Op::Binary(BinaryOp::Mul);
+            }
+        }
+    }
+
+    /// As in DXC, a precise division takes only an exact reciprocal, and none takes one that a device may flush to zero.
+    fn usable_reciprocal(&mut self, division: Val) -> Option<Val> {
+        let divisor = self.as_float(self.operands(division)[1])?;
+        let is_power_of_two = libm::frexp(divisor).0.abs() == 0.5;
+        if self[division].mark != Mark::Fast && !is_power_of_two {
+            return None;
+        }
+        let ty = self[division].ty;
+        let reciprocal = self.nearest(ty, 1.0 / divisor);
+        let magnitude = self.as_float(reciprocal)?.abs();
+        (magnitude >= least_normal(ty) && magnitude.is_finite()).then_some(reciprocal)
+    }
+}
+
+fn least_normal(ty: Ty) -> f64 {
+    match ty {
+        Ty::F16 => half::f16::MIN_POSITIVE.to_f64(),
+        Ty::F32 => f32::MIN_POSITIVE.into(),
+        _ => f64::MIN_POSITIVE,
+    }
+}

@@ -339,6 +339,35 @@ impl Program {
     pub fn root_local(&self, id: ExprId) -> Option<LocalId> {
         if let ExprKind::Local(local) = self[self.root(id)].kind { Some(local) } else { None }
     }
+
+    /// Whether evaluating the expressions may write a local variable. Any call that is given a part of it counts.
+    pub fn may_assign(&self, expressions: &[ExprId], local: LocalId) -> bool {
+        use ExprKind::*;
+        let is_part = |&id: &ExprId| self.root_local(id) == Some(local);
+        let mut waiting = expressions.to_vec();
+        while let Some(id) = waiting.pop() {
+            match self[id].kind {
+                Assign(target, _) | Update { target, .. } if is_part(&target) => return true,
+                Call(_, list) | Intrinsic(_, list) | Method(_, list) if self[list].iter().any(is_part) => return true,
+                Constant(_) | String | Local(_) | Global(_) => {}
+                Field(a, _) | Swizzle(a, _) | Contents(a) | HeapEntry(a) | Convert(a) | Unary(_, a) => waiting.push(a),
+                Index(a, b) | Binary(_, a, b) | Assign(a, b) | Update { target: a, value: b, .. } | Comma(a, b) => {
+                    waiting.extend([a, b]);
+                }
+                Texel { texture: a, plane: b, coordinates: c } | Conditional(a, b, c) | Select(a, b, c) => {
+                    waiting.extend([a, b, c]);
+                }
+                Construct(list)
+                | ConstructWithBitFields(list, _)
+                | Call(_, list)
+                | Intrinsic(_, list)
+                | Method(_, list) => {
+                    waiting.extend(&self[list]);
+                }
+            }
+        }
+        false
+    }
 }
 
 /// What the bit fields that share an integer count as, where a struct is taken apart or put together.

@@ -9,7 +9,7 @@ use dixel_spec::{
 
 use super::{
     Converter, Root,
-    calls::Argument,
+    arguments::Argument,
     place::{Home, Place},
     ports::{Cursor, Port},
     signature::{Signatures, Site},

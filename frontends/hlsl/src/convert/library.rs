@@ -3,7 +3,7 @@
 use dixel_ir::{Result, Type, bail, ensure};
 use dixel_spec::triple::ShaderModel;
 
-use super::{Converter, Root, calls::Argument, mangle};
+use super::{Converter, Root, arguments::Argument, mangle};
 use crate::{
     modifiers::Modifiers,
     report::{self, Diagnostic},

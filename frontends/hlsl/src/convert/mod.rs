@@ -3,6 +3,7 @@
 //! An HLSL matrix of R rows is an IR matrix of R columns, so that both index alike. Errors without a place are given
 //! that of the construct being converted.
 
+mod arguments;
 mod buffers;
 mod calls;
 mod entry;

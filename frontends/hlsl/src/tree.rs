@@ -322,6 +322,7 @@ impl Program {
         match self[id].kind {
             ExprKind::Index(resource, _) if self.types.family(self[resource].ty).is_some() => None,
             ExprKind::Field(whole, _) | ExprKind::Index(whole, _) | ExprKind::Swizzle(whole, _) => Some(whole),
+            ExprKind::Comma(_, second) if self[id].ty.is_aggregate() => Some(second),
             // A cast that only drops components names those that it keeps.
             ExprKind::Convert(whole) => {
                 let (from, to) = (self[whole].ty.numeric()?, self[id].ty.numeric()?);

@@ -42,13 +42,16 @@ impl Converter<'_> {
         self.is_written(parameter) || self.types.census(parameter.ty).has_arrays || self.may_be_overlapped(parameter)
     }
 
-    /// Whether a parameter is a method's object, which the method may also reach as a global or an `out` argument.
+    /// Whether a method may write a parameter under another name: its object as a global or an `out` argument, and any
+    /// other struct as a part of its object.
     fn may_be_overlapped(&self, parameter: &Local) -> bool {
-        let Some(method) = parameter.function.filter(|_| parameter.name == sym::THIS) else {
-            return false;
-        };
-        let others = &self.program.functions[method].parameters[1..];
-        let has_output = others.iter().any(|&other| self.program.locals[other].modifiers.contains(Modifiers::OUT));
+        let (functions, locals) = (&self.program.functions, &self.program.locals);
+        let Some(method) = parameter.function.filter(|&it| functions[it].has_this()) else { return false };
+        let parameters = &functions[method].parameters;
+        if parameter.name != sym::THIS {
+            return parameter.ty.is_aggregate() && locals[parameters[0]].is_assigned;
+        }
+        let has_output = parameters[1..].iter().any(|&other| locals[other].modifiers.contains(Modifiers::OUT));
         has_output || self.reach.uses_mutable_globals(method)
     }
 
@@ -125,10 +128,7 @@ impl Converter<'_> {
                     let is_same = other != position && program.root_local(arguments[other]) == Some(local);
                     is_same && self.is_by_pointer(parameters[other]) && (is_written(other) || is_written(position))
                 };
-                let is_read_now = !self.is_passed_in_place(callee, arguments, position);
-                let may_change = is_read_now
-                    && program.locals[local].is_assigned
-                    && program.may_assign(&arguments[..position], local);
+                let may_change = program.locals[local].is_assigned && program.may_assign(&arguments[..position], local);
                 !may_change && !(0..arguments.len()).any(overlaps)
             }
             ExprKind::Global(global) => !program.globals[global].is_assigned,
@@ -157,7 +157,12 @@ impl Converter<'_> {
             // The copy back is what makes the callee's work precise.
             true if is_local && self.is_precise(expression) => false,
             true if is_local && self.is_passed_in_place(callee, arguments, position) => true,
-            _ if is_local => self.is_by_pointer(id) && (is_object || self.is_unshared(callee, arguments, position)),
+            _ if is_local && !self.is_by_pointer(id) => false,
+            _ if is_local => {
+                is_object
+                    || self.is_passed_in_place(callee, arguments, position)
+                    || self.is_unshared(callee, arguments, position)
+            }
             _ if self.reach.needs_place[id] => {
                 is_outside || matches!(place.whole().home, Home::Port(_) | Home::Texel(_))
             }

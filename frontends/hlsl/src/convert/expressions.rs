@@ -15,7 +15,7 @@ use crate::{
     modifiers::Modifiers,
     operator::Binary,
     tree::{BitFields, Expr, ExprId, ExprKind, Unary},
-    types::{Numeric, Scalar, Ty},
+    types::{Numeric, Scalar, Shape, Ty},
 };
 
 /// What an expression of type `void` gives.
@@ -164,14 +164,18 @@ impl Converter<'_> {
         self.take(&mut Supply { values, bit_fields }, ty)
     }
 
-    /// Gives the target and the expression's value. As in C++17, the right side is evaluated first.
+    /// Gives the target and the expression's value.
     fn assignment(&mut self, id: ExprId) -> Result<(Place, Value)> {
         let (ExprKind::Assign(target, source) | ExprKind::Update { target, value: source, .. }) = self.program[id].kind
         else {
             bail!("expected an assignment")
         };
+        // As in DXC, the right side is evaluated first only for a scalar or vector.
+        let target_type = self.program[target].ty;
+        let is_matrix = matches!(target_type, Ty::Numeric(Numeric { shape: Shape::Matrix(..), .. }));
+        let early = if is_matrix || target_type.is_aggregate() { Some(self.place(target)?) } else { None };
         let value = self.value(source)?;
-        let place = self.place(target)?;
+        let place = early.map_or_else(|| self.place(target), Ok)?;
         self.at(self.program[id].span);
         let (new, result) = match self.program[id].kind {
             ExprKind::Update { op, gives_old, .. } => {
@@ -233,7 +237,11 @@ impl Converter<'_> {
                 let whole = self.nested(|this| this.place(whole))?;
                 self.part(whole, Step::Corner, ty)
             }
-            ExprKind::Assign(..) | ExprKind::Update { gives_old: false, .. } => {
+            ExprKind::Comma(first, second) if self.program.container(id).is_some() => {
+                self.value(first)?;
+                self.nested(|this| this.place(second))
+            }
+            ExprKind::Assign(..) | ExprKind::Update { gives_old: false, .. } if !ty.is_aggregate() => {
                 Ok(self.nested(|this| this.assignment(id))?.0)
             }
             _ => Ok(Place::new(ty, Home::Value(self.value(id)?))),
@@ -254,7 +262,11 @@ impl Converter<'_> {
                 return self.subscripted(source, whole, Step::Swizzle(components), ty);
             }
             ExprKind::Index(source, index) if self.types.family(self.program[source].ty).is_none() => {
-                let (whole, mut position) = (self.place(source)?, self.value(index)?);
+                // As in DXC, an array's index is evaluated before the array, and a vector's or matrix's after it.
+                let is_array = matches!(self.program[source].ty, Ty::Array(_));
+                let early = if is_array { Some(self.value(index)?) } else { None };
+                let whole = self.place(source)?;
+                let mut position = early.map_or_else(|| self.value(index), Ok)?;
                 self.at(span);
                 if position.0.as_u32().zip(self.types.length(whole.ty)).is_some_and(|(known, length)| known >= length) {
                     position = self.unchecked(position)?;

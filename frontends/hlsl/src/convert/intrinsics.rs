@@ -21,11 +21,7 @@ impl Converter<'_> {
     pub(super) fn intrinsic(&mut self, action: Action, arguments: &[ExprId], ty: Ty, span: Span) -> Result<Value> {
         self.at(span);
         match (action, arguments) {
-            (Action::Atomic(op), &[target, ref operands @ ..]) => {
-                let place = self.place(target)?;
-                self.at(span);
-                self.atomic(op, &place, operands)
-            }
+            (Action::Atomic(op), &[target, ref operands @ ..]) => self.atomic(op, operands, |this| this.place(target)),
             (Action::Interpolate(op), &[input, ref rest @ ..]) => {
                 let (place, operands) = (self.place(input)?, self.values(rest)?);
                 self.at(span);
@@ -118,11 +114,21 @@ impl Converter<'_> {
         self.b.convert(Type::BOOL, votes)
     }
 
-    /// The operands are the values, and then the argument for the old value if there is one.
-    pub(super) fn atomic(&mut self, op: Op, target: &Place, operands: &[ExprId]) -> Result<Value> {
+    /// The operands are the values, and then the argument for the old value if there is one. As in DXC, the values are
+    /// evaluated before the target.
+    pub(super) fn atomic(
+        &mut self,
+        op: Op,
+        operands: &[ExprId],
+        target: impl FnOnce(&mut Self) -> Result<Place>,
+    ) -> Result<Value> {
         let (inputs, output) = operands.split_at(1 + usize::from(op == Op::AtomicCompareExchange));
-        let (scalar, values) = (self.number(target.ty)?.shaped(Shape::Scalar), self.values(inputs)?);
-        let target = self.component(target.clone(), 0)?;
+        let span = self.span;
+        let values = self.values(inputs)?;
+        let target = target(self)?;
+        self.at(span);
+        let scalar = self.number(target.ty)?.shaped(Shape::Scalar);
+        let target = self.component(target, 0)?;
         let pointer = match target.home {
             Home::Pointer(pointer, Space::Shared) => pointer,
             Home::Buffer(address) => {

@@ -69,8 +69,7 @@ impl Converter<'_> {
                 self.store(&place, value).map(|()| NOTHING)
             }
             (Method::Atomic(op), &[address, ref operands @ ..]) => {
-                let place = self.buffer_place(subject, address, self.program[operands[0]].ty)?;
-                self.atomic(op, &place, operands)
+                self.atomic(op, operands, |this| this.buffer_place(subject, address, this.program[operands[0]].ty))
             }
             (Method::Append, _) => {
                 let (value, index) = (self.values(arguments)?[0], self.b.increment_counter(subject.handle)?);

@@ -9,6 +9,7 @@ use dixel_ir::{Result, Space};
 use super::{
     Converter,
     place::{Home, Place},
+    reach,
 };
 use crate::{
     modifiers::Modifiers,
@@ -136,6 +137,27 @@ impl Converter<'_> {
         }
     }
 
+    /// Whether the groupshared variable or the buffer beneath an argument is also in another, or named by the callee.
+    fn is_named_elsewhere(&self, callee: FunctionId, arguments: &[ExprId], position: usize) -> bool {
+        let program = self.program;
+        let global_beneath = |argument: ExprId| {
+            let mut root = program.root(argument);
+            if let ExprKind::Index(buffer, _) = program[root].kind {
+                root = program.root(buffer);
+            }
+            if let ExprKind::Global(id) = program[root].kind { Some(id) } else { None }
+        };
+        let Some(global) = global_beneath(arguments[position]) else { return false };
+        let parameters = &program.functions[callee].parameters;
+        let overlaps = |other: usize| {
+            other != position
+                && self.is_written(&program.locals[parameters[other]])
+                && global_beneath(arguments[other]) == Some(global)
+        };
+        (0..arguments.len()).any(overlaps)
+            || (self.reach.uses_mutable_globals(callee) && reach::leads_to(program, callee, global))
+    }
+
     fn argument(
         &mut self,
         callee: FunctionId,
@@ -167,7 +189,10 @@ impl Converter<'_> {
                 is_outside || matches!(place.whole().home, Home::Port(_) | Home::Texel(_))
             }
             // Copying all of a struct or array back would overwrite what other threads have written.
-            true => is_outside && place.ty.is_aggregate() && !place.is_fixed(),
+            true if is_outside && place.ty.is_aggregate() && !place.is_fixed() => {
+                is_object || !self.is_named_elsewhere(callee, arguments, position)
+            }
+            true => false,
             // A barrier in a method may show it other threads' writes to its object.
             false if is_object && is_outside && place.is_shared_by_threads() => true,
             false => is_outside && self.is_by_pointer(id) && (is_object || place.is_fixed()),

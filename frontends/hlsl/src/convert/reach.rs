@@ -62,10 +62,21 @@ fn eager_statics(program: &Program, target: Target) -> Vec<Use> {
 ///
 /// A library asks this of each function that it shows, so the work is only that of what is reached.
 pub fn globals_of(program: &Program, function: FunctionId, target: Target) -> Vec<GlobalId> {
+    let mut starts = eager_statics(program, target);
+    starts.push(Use::Function(function));
+    let mut globals = reached_globals(program, starts);
+    globals.sort_unstable_by_key(|id| id.index());
+    globals
+}
+
+/// Whether a function, or anything that it uses, names a global.
+pub fn leads_to(program: &Program, function: FunctionId, global: GlobalId) -> bool {
+    reached_globals(program, vec![Use::Function(function)]).contains(&global)
+}
+
+fn reached_globals(program: &Program, mut waiting: Vec<Use>) -> Vec<GlobalId> {
     let mut seen = FxHashSet::default();
     let mut globals = Vec::new();
-    let mut waiting = eager_statics(program, target);
-    waiting.push(Use::Function(function));
     while let Some(next) = waiting.pop() {
         if seen.insert(next) {
             waiting.extend(uses_of(program, next));
@@ -74,7 +85,6 @@ pub fn globals_of(program: &Program, function: FunctionId, target: Target) -> Ve
             }
         }
     }
-    globals.sort_unstable_by_key(|id| id.index());
     globals
 }
 

@@ -15,6 +15,7 @@ use crate::{
     low::{Builder, Module, Val},
     program::Program,
     resource_types::misplaced,
+    sort::heap_sort,
 };
 
 pub struct UsedResource<'a> {
@@ -76,15 +77,17 @@ pub fn check(program: &Program, resources: &[UsedResource]) -> Result<()> {
 }
 
 fn check_overlaps(program: &Program, resources: &[UsedResource]) -> Result<()> {
-    let mut by_register: Vec<_> = resources.iter().collect();
-    by_register.retain(|it| !it.record.binding.is_automatic());
-    by_register.sort_unstable_by_key(|UsedResource { record, .. }| {
-        (record.class, record.binding.space(), record.binding.register(), record.id)
-    });
-    for pair in by_register.windows(2) {
-        let earlier = &pair[0].record;
-        if earlier.class == pair[1].record.class && earlier.binding.overlaps(pair[1].record.binding) {
-            return Err(pair[1].blame(program, format_args!("overlaps `{}`", earlier.name)));
+    let mut by_register = Vec::with_capacity(resources.len());
+    for (position, UsedResource { record, .. }) in resources.iter().enumerate() {
+        if !record.binding.is_automatic() {
+            by_register.push((record.class, record.binding.space(), record.binding.register(), position));
+        }
+    }
+    heap_sort(&mut by_register);
+    for &[(.., earlier), (.., later)] in by_register.array_windows() {
+        let (earlier, later) = (&resources[earlier].record, &resources[later]);
+        if earlier.class == later.record.class && earlier.binding.overlaps(later.record.binding) {
+            return Err(later.blame(program, format_args!("overlaps `{}`", earlier.name)));
         }
     }
     Ok(())

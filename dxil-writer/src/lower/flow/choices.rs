@@ -121,13 +121,15 @@ impl Lowerer<'_> {
             let entries = &mut s.stacks.entries;
             let first = entries.len();
             operands.extend([selector, b.new_label()]);
-            entries.push((default, 1..2));
             for same in cases.chunk_by(|a, b| a.1 == b.1) {
                 let (label, start) = (b.new_label(), operands.len());
                 same.iter().for_each(|&(value, _)| operands.extend([b.i32(value), label]));
                 entries.push((same[0].1, start + 1..operands.len()));
             }
-            entries[first..].sort_unstable_by_key(|&(entry, _)| std::cmp::Reverse(entry));
+            let before_default = entries[first..].partition_point(|&(entry, _)| entry < default);
+            entries.insert(first + before_default, (default, 1..2));
+            // The walk pops them as it meets them.
+            entries[first..].reverse();
             let switch = b.effect(low::Op::Switch, Ty::VOID, operands);
             b.set_mark(switch, mark_of(hint));
             switch

@@ -75,7 +75,7 @@ fn tool(name: &str, install: &std::sync::Once) -> Command {
     let path = tool_path(name);
     install.call_once(|| drop(run(&mut Command::new(&path))));
     let mut command = Command::new("timeout");
-    command.arg("180").arg(path);
+    command.arg("300").arg(path);
     command
 }
 

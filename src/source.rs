@@ -8,7 +8,7 @@ use std::{
 
 use dixel_container::{Assembler, Container, PartName};
 use dixel_hlsl::Unit;
-use dixel_ir::{Contents, SourceFile};
+use dixel_ir::{Contents, SourceFile, limits};
 
 use crate::{
     Compiler, Error, Result, Stage, Target,
@@ -60,13 +60,15 @@ fn printed(problem: impl std::fmt::Display) -> Error {
     Error::new(format_args!("error: {problem}"))
 }
 
-/// Decoding is slow where bytes are invalid, so what is sure to be too long, even as UTF-16, is refused first.
-fn decode(name: &Path, bytes: &[u8]) -> Result<String, String> {
-    let limit = dixel_ir::limits::TEXT_BYTES;
-    if bytes.len() > 2 * limit + 2 {
-        return Err(format!("error: {} is longer than the limit of any source, {limit} bytes\n", name.display()));
-    }
-    Ok(encoding_rs::UTF_8.decode(bytes).0.into_owned())
+/// The text of a shader that is not HLSL. SPIR-V has none.
+fn decode(name: &Path, bytes: &[u8], language: Language) -> Result<String, String> {
+    let limit = match language {
+        Language::Spirv => return Ok(String::new()),
+        Language::Wgsl | Language::Glsl(_) => limits::NAGA_SOURCE_BYTES,
+        Language::Hlsl | Language::Dix => limits::TEXT_BYTES,
+    };
+    let text = dixel_hlsl::decode(bytes, limit);
+    text.ok_or_else(|| format!("error: {} is longer than the limit of {limit} bytes\n", name.display()))
 }
 
 impl Compiler {
@@ -140,8 +142,7 @@ impl Arguments {
         bytes: &[u8],
         language: Language,
     ) -> Result<Compiled, String> {
-        let text = if language == Language::Spirv { "".into() } else { decode(&self.shader, bytes)? };
-        let file = SourceFile::new(&self.shader, text);
+        let file = SourceFile::new(&self.shader, decode(&self.shader, bytes, language)?);
         let made = match self.action {
             Action::ListDependencies => Ok(Compiled::default()),
             _ => self

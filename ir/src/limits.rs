@@ -16,6 +16,8 @@ pub const INLINED_SCALARS: u32 = 1 << 23;
 pub const OPERATIONS: usize = 1 << 21;
 /// Bytes of `.dix` text.
 pub const TEXT_BYTES: usize = 1 << 25;
+/// Bytes of WGSL, GLSL or SPIR-V.
+pub const NAGA_SOURCE_BYTES: usize = 1 << 23;
 /// Members and elements in the layout of one buffer, with each array counted once.
 pub const LAYOUT_PARTS: u32 = 1 << 16;
 /// Layouts inside layouts.

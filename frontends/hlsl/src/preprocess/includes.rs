@@ -46,10 +46,7 @@ pub fn too_much_text() -> Diagnostic {
 
 impl Files {
     pub fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<Arc<SourceFile>> {
-        if bytes.len() > limits::TEXT_BYTES {
-            return Err(too_much_text());
-        }
-        let text = SourceFile::new(path, encoding_rs::UTF_8.decode(bytes).0.into_owned());
+        let text = SourceFile::new(path, crate::decode(bytes, limits::TEXT_BYTES).ok_or_else(too_much_text)?);
         self.opened.push(text.clone());
         self.by_identity.insert(identity(path), text.clone());
         Ok(text)

@@ -86,16 +86,15 @@ pub fn depth(module: &naga::Module) -> Result<usize> {
 /// What the readers of text and of SPIR-V both count.
 #[cfg(any(feature = "glsl", feature = "spirv", feature = "wgsl"))]
 mod counts {
-    use dixel_ir::{Result, ensure};
+    use dixel_ir::{Result, ensure, limits::NAGA_SOURCE_BYTES};
 
-    pub const SOURCE_BYTES: usize = 8 << 20;
     /// The parts of a type or constant, once those that it names are written out.
     pub const WRITTEN_OUT: u64 = 1 << 16;
     const DECLARATIONS: usize = 1 << 13;
     const FUNCTIONS_TIMES_GLOBALS: usize = 1 << 21;
 
     pub fn check_size(bytes: usize) -> Result<()> {
-        ensure!(bytes <= SOURCE_BYTES, "the shader is longer than the limit of {SOURCE_BYTES} bytes");
+        ensure!(bytes <= NAGA_SOURCE_BYTES, "the shader is longer than the limit of {NAGA_SOURCE_BYTES} bytes");
         Ok(())
     }
 

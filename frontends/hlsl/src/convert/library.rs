@@ -1,7 +1,7 @@
 //! What a library shows to others, and takes from them.
 
 use dixel_ir::{Result, Type, bail, ensure};
-use dixel_spec::triple::ShaderModel;
+use dixel_spec::triple::{ShaderModel, Stage};
 
 use super::{Converter, Root, arguments::Argument, mangle};
 use crate::{
@@ -57,6 +57,17 @@ impl Converter<'_> {
             let (shown, own) = group.split_once('=').map_or((group, None), |(shown, own)| (shown, Some(own)));
             shown.split(',').map(move |name| (name, own.unwrap_or(name)))
         })
+    }
+
+    /// Whether a shader is exported a second time, as a function that other libraries can call. DXC does that to
+    /// those that `-exports` names. A ray-tracing shader has the function's symbol already.
+    pub(super) fn is_also_function(&self, root: &Root) -> bool {
+        let is_listed = self.target.stage() == Stage::Library && !self.options.exports.is_empty();
+        is_listed
+            && matches!(root.stage, Some(Stage::Vertex | Stage::Pixel | Stage::Compute))
+            && self.helper_flag.is_none()
+            && self.privates_of(root.function).is_empty()
+            && mangle::symbol(self.program, self.symbols, root.function, &root.name).is_ok()
     }
 
     /// The IR's parameters and result for a function between libraries. A struct is returned through a first pointer.
@@ -138,7 +149,7 @@ impl Converter<'_> {
     }
 
     pub(super) fn subobjects(&mut self) -> Result<()> {
-        let is_library = self.target.stage() == dixel_spec::triple::Stage::Library;
+        let is_library = self.target.stage() == Stage::Library;
         self.program.subobjects.iter().filter(|_| is_library).try_for_each(|(name, subobject, span)| {
             self.at(*span);
             self.b.subobject(name, subobject.clone())

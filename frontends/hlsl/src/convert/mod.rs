@@ -152,6 +152,9 @@ impl Converter<'_> {
                 Some(stage) => self.entry_point(root, stage, root_signature.clone())?,
                 None => self.export(root)?,
             }
+            if self.is_also_function(root) {
+                self.export(root)?;
+            }
         }
         self.subobjects()
     }

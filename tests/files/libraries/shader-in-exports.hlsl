@@ -1,0 +1,14 @@
+// A shader that `-exports` names is a function too, under each of its names, if a function can be what it is.
+// dxc: -T lib_6_3 -exports shade,again=shade;count
+// has: define void @shade\(
+// has: define void @again\(
+// has: define float @".01\?shade@@YAMM@Z"
+// has: define float @".01\?again@@YAMM@Z"
+// has: define void @count\(
+// lacks: \?count@@
+// dxc: -T lib_6_3
+// lacks: \?shade@@
+RWBuffer<uint> counts : register(u0);
+static uint next = 1;
+[shader("pixel")] float shade(float a : A) : SV_Target { return ddx(a); }
+[shader("compute")] [numthreads(1, 1, 1)] void count() { counts[0] = next++; }

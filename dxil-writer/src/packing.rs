@@ -100,7 +100,8 @@ impl Request {
 impl Registers {
     /// With `own_rows`, the element shares no row with another.
     pub fn place(&mut self, element: &Element, packing: Packing, own_rows: bool, native_16bit: bool) -> Option<Start> {
-        let is_narrow = matches!(element.component, ComponentType::F16 | ComponentType::I16 | ComponentType::U16);
+        use ComponentType::{F16, I16, SnormF16, U16, UnormF16};
+        let is_narrow = matches!(element.component, F16 | I16 | U16 | SnormF16 | UnormF16);
         let format = Format { interpolation: element.interpolation, is_16_bit: is_narrow && native_16bit };
         let columns = if own_rows { 4 } else { element.columns.into() };
         let request = Request { rows: element.rows.into(), columns, packing, format };

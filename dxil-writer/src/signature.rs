@@ -6,7 +6,7 @@ use dixel_spec::{
     Coded,
     pipeline::{GeometryOutput, TessellatorDomain},
     resource::ComponentType,
-    semantic::{Direction, Interpolation, Packing, SemanticKind},
+    semantic::{Direction, Interpolation, Normalization, Packing, SemanticKind},
     triple::{ShaderModel, Stage, Target},
 };
 
@@ -47,6 +47,17 @@ fn place(direction: Direction) -> usize {
 pub fn component_type(scalar: Scalar) -> ComponentType {
     use ComponentType::*;
     [I1, I16, U16, I32, U32, I64, U64, F16, F32, F64][scalar as usize]
+}
+
+fn element_type(varying: &VaryingData, kind: SemanticKind) -> ComponentType {
+    match (varying.normalization, varying.row.scalar) {
+        _ if kind == SemanticKind::IsFrontFace => ComponentType::U32,
+        (None, scalar) => component_type(scalar),
+        (Some(Normalization::Signed), Scalar::F16) => ComponentType::SnormF16,
+        (Some(Normalization::Signed), _) => ComponentType::SnormF32,
+        (Some(Normalization::Unsigned), Scalar::F16) => ComponentType::UnormF16,
+        (Some(Normalization::Unsigned), _) => ComponentType::UnormF32,
+    }
 }
 
 impl<'a> Signatures<'a> {
@@ -107,7 +118,7 @@ impl<'a> Signatures<'a> {
             name: if kind == SemanticKind::Arbitrary { &varying.name } else { kind.name() },
             kind,
             index: varying.index,
-            component: component_type(if kind == SemanticKind::IsFrontFace { Scalar::U32 } else { varying.row.scalar }),
+            component: element_type(varying, kind),
             interpolation: interpolation(varying, stage)?,
             rows: varying.rows.unwrap_or(1),
             columns: varying.row.rows,

@@ -1,6 +1,6 @@
 //! Stage inputs and outputs.
 
-use dixel_spec::semantic::{Direction, Interpolation, SemanticKind};
+use dixel_spec::semantic::{Direction, Interpolation, Normalization, SemanticKind};
 
 use crate::{Numeric, Result, Span, Type, TypeData, Types, bail, ensure};
 
@@ -10,12 +10,13 @@ pub struct Semantic {
     pub(crate) text: String,
     pub(crate) interpolation: Option<Interpolation>,
     pub(crate) stream: u8,
+    pub(crate) normalization: Option<Normalization>,
 }
 
 impl Semantic {
     /// An HLSL semantic such as `SV_Position` or `TEXCOORD2`.
     pub fn new(text: &str) -> Self {
-        Self { text: text.to_owned(), interpolation: None, stream: 0 }
+        Self { text: text.to_owned(), interpolation: None, stream: 0, normalization: None }
     }
 
     /// Sets the interpolation. The default is perspective for floats, and flat for the rest.
@@ -26,6 +27,12 @@ impl Semantic {
     /// Sets the stream, 0 to 3, of a geometry shader's output.
     pub fn with_stream(self, stream: u8) -> Self {
         Self { stream, ..self }
+    }
+
+    /// Marks floats as `unorm` or `snorm` in the signature.
+    #[doc(hidden)]
+    pub fn with_normalization(self, normalization: Option<Normalization>) -> Self {
+        Self { normalization, ..self }
     }
 }
 
@@ -43,6 +50,7 @@ pub struct VaryingData {
     pub kind: SemanticKind,
     pub interpolation: Option<Interpolation>,
     pub stream: u8,
+    pub normalization: Option<Normalization>,
     pub ty: Type,
     pub row: Numeric,
     /// The length, if it is an array.
@@ -52,7 +60,7 @@ pub struct VaryingData {
 
 impl VaryingData {
     pub(crate) fn new(types: &Types, direction: Direction, semantic: Semantic, ty: Type, span: Span) -> Result<Self> {
-        let Semantic { text, interpolation, stream } = semantic;
+        let Semantic { text, interpolation, stream, normalization } = semantic;
         let name = text.trim_end_matches(|c: char| c.is_ascii_digit());
         let is_word = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         ensure!(is_word, "a semantic is made of letters, digits and `_`, unlike {text:?}");
@@ -73,6 +81,7 @@ impl VaryingData {
         let Some(row) = row.numeric().filter(|row| !row.is_matrix() && row.scalar.bits() < 64) else {
             bail!("{text} must be a scalar or vector of up to 32 bits, or an array of them, not {}", types.display(ty))
         };
+        ensure!(normalization.is_none() || row.scalar.is_float(), "only floats can be normalised, unlike {text}");
         ensure!(rows.unwrap_or(1) <= 32, "{text} has more than 32 rows");
         let rows = rows.map(|rows| rows as u8);
         Ok(Self {
@@ -82,6 +91,7 @@ impl VaryingData {
             kind,
             interpolation,
             stream,
+            normalization,
             ty,
             row,
             rows,

@@ -31,6 +31,14 @@ coded_enum! {
 }
 
 coded_enum! {
+    /// The range that a float is declared to keep to: from 0 or from -1, up to 1.
+    Normalization {
+        Unsigned = 0 "unorm",
+        Signed = 1 "snorm",
+    }
+}
+
+coded_enum! {
     /// How a value is interpolated across a primitive.
     #[non_exhaustive]
     Interpolation {

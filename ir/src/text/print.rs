@@ -84,6 +84,9 @@ impl<'a> Printer<'a> {
             if varying.stream != 0 {
                 write!(f, ", stream: {}", varying.stream)?;
             }
+            if let Some(normalization) = varying.normalization {
+                write!(f, ", normalization: {normalization}")?;
+            }
             writeln!(f, ")")?;
         }
         Ok(())

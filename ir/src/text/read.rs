@@ -236,6 +236,7 @@ impl<'a> Reader<'a> {
                         text: term.next("a semantic")?.read(Term::text)?,
                         interpolation: term.optional("interpolation", Term::named)?,
                         stream: term.optional("stream", Term::number)?.unwrap_or(0).try_into().unwrap_or(u8::MAX),
+                        normalization: term.optional("normalization", Term::named)?,
                     })
                 })?;
                 Operand::Varying(self.builder.varying(direction, semantic, ty)?)

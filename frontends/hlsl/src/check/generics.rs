@@ -83,7 +83,8 @@ impl Checker<'_> {
             };
             return match (element, shape) {
                 (Ty::Numeric(element @ Numeric { shape: Shape::Scalar, .. }), Some(shape)) => {
-                    Ok(Numeric { shape, ..element }.into())
+                    // DXC loses the `unorm` or `snorm` of an argument.
+                    Ok(Numeric { shape, normalization: None, ..element }.into())
                 }
                 _ => fail!(span, "vectors and matrices take a scalar type, and sizes from 1 to 4"),
             };

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use dixel_ir::{Result, Semantic, Type, Varying, bail, ensure, op::Op};
 use dixel_spec::{
-    semantic::{Direction, Interpolation},
+    semantic::{Direction, Interpolation, Normalization},
     triple::{Stage, Stages},
 };
 
@@ -212,11 +212,18 @@ impl<'a> Converter<'a> {
         let name = if self.options.backwards_compatible { modernized(name, stage, direction) } else { name };
         let text = format!("{name}{index}");
         *index = index.saturating_add(rows.unwrap_or(1));
-        let id = self.varying(signatures, site, text, data)?;
+        let id = self.varying(signatures, site, text, data, ty.normalization)?;
         Ok(Port::Varying { id, has_rows: rows.is_some(), is_precise: site.modifiers.contains(Modifiers::PRECISE) })
     }
 
-    fn varying(&mut self, signatures: &mut Signatures, site: Site, text: String, ty: Type) -> Result<Varying> {
+    fn varying(
+        &mut self,
+        signatures: &mut Signatures,
+        site: Site,
+        text: String,
+        ty: Type,
+        normalization: Option<Normalization>,
+    ) -> Result<Varying> {
         let is_same =
             |known: &&(Direction, String, _, _)| known.0 == site.direction && known.1.eq_ignore_ascii_case(&text);
         match signatures.shared.iter().find(is_same).filter(|_| signatures.reuses) {
@@ -227,8 +234,10 @@ impl<'a> Converter<'a> {
                 "the hull shader's main function has no output {text}"
             ),
         }
-        let semantic = Semantic::new(&text).with_stream(site.stream);
-        let semantic = interpolation(site.modifiers)?.into_iter().fold(semantic, Semantic::with_interpolation);
+        // DXC does not count normalised floats among the types that are interpolated by default.
+        let interpolation = interpolation(site.modifiers)?.or(normalization.map(|_| Interpolation::Flat));
+        let semantic = Semantic::new(&text).with_stream(site.stream).with_normalization(normalization);
+        let semantic = interpolation.into_iter().fold(semantic, Semantic::with_interpolation);
         let id = self.b.varying(site.direction, semantic, ty)?;
         signatures.varyings.push(id);
         if signatures.stage == Stage::Hull && !signatures.reuses {

@@ -6,7 +6,8 @@ mod object;
 use std::hash::{Hash, Hasher};
 
 use dixel_spec::payload::PayloadAccess;
-pub use numeric::{Normalization, Numeric, Scalar, Shape};
+pub use dixel_spec::semantic::Normalization;
+pub use numeric::{Numeric, Scalar, Shape};
 pub use object::{Access, Family, Object, ObjectKind};
 
 use crate::{

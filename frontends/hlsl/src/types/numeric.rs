@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use dixel_spec::semantic::Normalization;
+
 use crate::token::Orientation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -237,12 +239,6 @@ impl Shape {
         let (larger, smaller) = if self.count() >= other.count() { (self, other) } else { (other, self) };
         if smaller.converts_to(larger) { Some(larger) } else { larger.converts_to(smaller).then_some(smaller) }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Normalization {
-    Unsigned,
-    Signed,
 }
 
 #[derive(Clone, Copy, Debug)]

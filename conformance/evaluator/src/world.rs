@@ -74,6 +74,11 @@ impl World {
         self.seed % 2 == 1
     }
 
+    /// The width of a wave. Shaders step by it or by its logarithm, and rely on Direct3D's least, which is 4.
+    pub fn lane_count(&self) -> u64 {
+        [32, 4, 16, 64, 8][self.seed as usize % 5]
+    }
+
     /// Random bits that depend on the run and the key alone.
     pub fn random(&self, key: impl Hash) -> u64 {
         let stir = |bits: u64| (bits ^ bits >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);

@@ -1,4 +1,4 @@
-//! Operations across a wave, which has one lane.
+//! Operations across a wave, which has one active lane.
 
 use dixel_spec::ops::DxOp;
 
@@ -7,6 +7,7 @@ use crate::{
     machine::{Machine, Result},
     number::Number,
     value::Value,
+    world::Format,
 };
 
 const PREFIX_PRODUCT: u32 = 1;
@@ -20,8 +21,9 @@ impl Machine<'_> {
         Ok(match op {
             DxOp::WaveIsFirstLane | DxOp::WaveActiveAllEqual => Number::truth(true).into(),
             DxOp::WaveGetLaneIndex => word(0).into(),
-            DxOp::WaveGetLaneCount => word(1).into(),
+            DxOp::WaveGetLaneCount => word(self.world.lane_count()).into(),
             DxOp::WaveReadLaneFirst => self.data(call, 0)?.into(),
+            DxOp::QuadOp if self.world.has_opaque_waves() && self.may_be_truth(call)? => self.neighbours_truth(call)?,
             _ if self.world.has_opaque_waves() => self.opaque(op, call, 0),
             DxOp::WaveActiveBallot => lanes(call.number(0)?),
             DxOp::WaveMatch => lanes(word(1)),
@@ -37,5 +39,16 @@ impl Machine<'_> {
             // Reductions, votes and reads of other lanes.
             _ => self.data(call, 0)?.into(),
         })
+    }
+
+    /// A `bool` crosses a quad as a word, in which one compiler spells true as 1 and another as -1.
+    fn may_be_truth(&self, call: &Call) -> Result<bool> {
+        Ok(self.format_of(call.result)? == Format::Int(32) && matches!(call.number(0)?.signed(), -1..=1))
+    }
+
+    fn neighbours_truth(&self, call: &Call) -> Result<Value> {
+        let (own, direction) = (call.number(0)?, call.constant(1)?);
+        let truth = self.world.random((DxOp::QuadOp, direction, own.bits != 0)) % 2;
+        Ok(Number::new(32, truth).doubted(own.doubt()).into())
     }
 }

@@ -60,3 +60,10 @@ fn flags_and_pragmas_silence_warnings() {
     assert_eq!(warnings("", &format!("{ignored}\n#pragma dxc diagnostic pop")), Some(1));
     assert_eq!(warnings("", "#pragma dxc diagnostic error \"-Wconversion\""), None);
 }
+
+#[test]
+fn a_missing_semicolon_is_reported_where_it_belongs_and_only_once() {
+    let text = compile("-T lib_6_3", "float f() {\n  float a = 1\n\n  float b = a;\n  return b;\n}").unwrap_err();
+    assert!(text.contains("expected `;` after `1`") && text.contains("a.hlsl:2:13"), "{text}");
+    assert_eq!(text.matches("error").count(), 1, "{text}");
+}

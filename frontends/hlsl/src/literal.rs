@@ -23,6 +23,7 @@ pub fn number(text: &str) -> Result<Number, String> {
         };
     }
     let (radix, digits) = match text.as_bytes() {
+        [b'0', b'x' | b'X', ..] if text.contains(['.', 'p', 'P']) => return float(text),
         [b'0', b'x' | b'X', ..] => (16, &text[2..]),
         [b'0', b'b' | b'B', ..] => (2, &text[2..]),
         _ if text.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E')) => return float(text),
@@ -54,12 +55,42 @@ fn float(text: &str) -> Result<Number, String> {
         _ => FloatSuffix::None,
     };
     let value = match &text[..text.len() - usize::from(suffix != FloatSuffix::None)] {
-        "1.#INF" => Ok(f64::INFINITY),
+        "1.#INF" => Some(f64::INFINITY),
+        digits if digits.starts_with("0x") || digits.starts_with("0X") => hexadecimal_float(&digits[2..], suffix),
         // Rounding twice could give another float.
-        digits if suffix == FloatSuffix::Float => digits.parse::<f32>().map(f64::from),
-        digits => digits.parse(),
+        digits if suffix == FloatSuffix::Float => digits.parse::<f32>().map(f64::from).ok(),
+        digits => digits.parse().ok(),
     };
-    value.map(|value| Number::Float { value, suffix }).map_err(|_| format!("`{text}` is not a number"))
+    value.map(|value| Number::Float { value, suffix }).ok_or_else(|| format!("`{text}` is not a number"))
+}
+
+/// Reads the likes of `1.8p-3`, and rounds once, to the nearest even value of the suffix's precision.
+fn hexadecimal_float(text: &str, suffix: FloatSuffix) -> Option<f64> {
+    let (digits, exponent) = text.split_once(['p', 'P'])?;
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    if whole.is_empty() && fraction.is_empty() {
+        return None;
+    }
+    let mut exponent = i64::from(exponent.parse::<i32>().ok()?) - 4 * fraction.len() as i64;
+    let mut mantissa = 0u128;
+    for digit in whole.chars().chain(fraction.chars()) {
+        let digit = u128::from(digit.to_digit(16)?);
+        if mantissa >> 64 == 0 {
+            mantissa = mantissa << 4 | digit;
+        } else {
+            // Further digits can only break a tie.
+            mantissa |= u128::from(digit != 0);
+            exponent += 4;
+        }
+    }
+    let (precision, lowest_exponent) = if suffix == FloatSuffix::Float { (24, -149) } else { (53, -1074) };
+    let length = i64::from(u128::BITS - mantissa.leading_zeros());
+    let dropped = (length - precision).max(lowest_exponent - exponent).clamp(0, 100);
+    if dropped > 0 {
+        let is_odd = (mantissa >> dropped) & 1;
+        mantissa = (mantissa + (1 << (dropped - 1)) - 1 + is_odd) >> dropped;
+    }
+    Some(libm::scalbn(mantissa as f64, (exponent + dropped).clamp(-4096, 4096) as i32))
 }
 
 pub fn quote(text: &str) -> String {

@@ -20,6 +20,7 @@ macro_rules! modifiers {
                 match symbol {
                     $(sym::$name => Some(Self::$name),)*
                     sym::INOUT => Some(Self::IN.union(Self::OUT)),
+                    sym::GNU_INLINE => Some(Self::INLINE),
                     _ => None,
                 }
             }
@@ -28,7 +29,7 @@ macro_rules! modifiers {
 }
 
 modifiers! {
-    CONST STATIC EXTERN INLINE EXPORT UNIFORM VOLATILE GROUPSHARED SHARED IN OUT
+    TYPEDEF CONST STATIC EXTERN INLINE EXPORT UNIFORM VOLATILE GROUPSHARED SHARED IN OUT
     ROW_MAJOR COLUMN_MAJOR UNORM SNORM PRECISE GLOBALLYCOHERENT
     LINEAR CENTROID NOINTERPOLATION NOPERSPECTIVE SAMPLE CENTER
     POINT LINE TRIANGLE LINEADJ TRIANGLEADJ VERTICES INDICES PRIMITIVES PAYLOAD

@@ -39,7 +39,7 @@ symbols! {
     UNSIGNED "unsigned" SIGNED "signed" USING "using" VOID "void" WHILE "while" STATIC_ASSERT "_Static_assert"
     DECLTYPE "__decltype" AUTO "auto" GOTO "goto" UNION "union" PUBLIC "public" PRIVATE "private" PROTECTED "protected"
     CONST "const" STATIC "static" EXTERN "extern" INLINE "inline" EXPORT "export" UNIFORM "uniform" VOLATILE "volatile"
-    GROUPSHARED "groupshared" SHARED "shared" IN "in" OUT "out" INOUT "inout"
+    GNU_INLINE "__inline" GROUPSHARED "groupshared" SHARED "shared" IN "in" OUT "out" INOUT "inout"
     ROW_MAJOR "row_major" COLUMN_MAJOR "column_major" UNORM "unorm" SNORM "snorm"
     LINEAR "linear" CENTROID "centroid" NOINTERPOLATION "nointerpolation" NOPERSPECTIVE "noperspective"
     POINT "point" LINE "line" TRIANGLE "triangle" LINEADJ "lineadj" TRIANGLEADJ "triangleadj"

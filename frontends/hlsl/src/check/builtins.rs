@@ -323,6 +323,7 @@ impl Checker<'_> {
         if types.family(self.ty(object)).is_some_and(|family| family.kind == ResourceKind::RawBuffer) {
             let moved = given.or(second).filter(|_| matches!(text, "Load" | "Store")).unwrap_or(Ty::UINT);
             self.check_complete(moved, span)?;
+            self.check_has_layout(moved, span)?;
             require!(!types.census(moved).has_objects, span, "a buffer cannot hold {}", self.quoted(moved));
         }
         let is_generic = matches!((method, text), (Method::Load | Method::Store, "Load" | "Store"));

@@ -216,6 +216,12 @@ impl Checker<'_> {
             (Ty::Struct(derived), Ty::Struct(base)) if let Some(path) = types.path_to_base(derived, base) => {
                 path.into_iter().fold(value, |value, position| self.field(value, position, span))
             }
+            (Ty::Enum(id), Ty::Numeric(number))
+                if types.enums[id].is_stored_unsigned && (number.scalar.is_float() || number.scalar.bits() == 64) =>
+            {
+                let stored = self.convert_node(value, Ty::UINT);
+                self.convert_node(stored, to)
+            }
             (Ty::Object(_), Ty::Struct(_)) => {
                 let contents = self.contents(value);
                 self.converted(contents, to)
@@ -299,7 +305,8 @@ impl Checker<'_> {
     pub fn call_type(&mut self, ty: Ty, arguments: &mut [ExprId], span: Span) -> Result<ExprId> {
         match (ty, &*arguments) {
             (Ty::Enum(_), &[only]) => self.cast(only, ty, span),
-            (Ty::Numeric(_), _) => self.construct(ty, arguments, span),
+            (Ty::Struct(_), &[only]) if self.program.types.same(ty, self.ty(only)) => Ok(only),
+            (Ty::Numeric(_), _) | (Ty::Struct(_), [_]) => self.construct(ty, arguments, span),
             _ => fail!(span, "only scalars, vectors and matrices have constructors, and {} is none", self.quoted(ty)),
         }
     }

@@ -116,14 +116,16 @@ impl Checker<'_> {
 
     /// Whether a function has the parameters that a header declares.
     pub fn has_parameters(&self, id: FunctionId, header: &Header) -> bool {
+        self.takes(id, header.parameters.iter().map(|(parameter, _)| (parameter.ty, parameter.modifiers)))
+    }
+
+    fn takes(&self, id: FunctionId, parameters: impl ExactSizeIterator<Item = (Ty, Modifiers)>) -> bool {
         let (own, locals) = (self.written_parameters(id), &self.program.locals);
-        let is_same = |(&own, (other, _)): (&LocalId, &(Declarator, _))| {
-            let is_out =
-                |modifiers: Modifiers| modifiers.contains(Modifiers::OUT) && !matches!(other.ty, Ty::Object(_));
-            self.program.types.same(locals[own].ty, other.ty)
-                && is_out(locals[own].modifiers) == is_out(other.modifiers)
+        let is_same = |(&own, (ty, modifiers)): (&LocalId, (Ty, Modifiers))| {
+            let is_out = |modifiers: Modifiers| modifiers.contains(Modifiers::OUT) && !matches!(ty, Ty::Object(_));
+            self.program.types.same(locals[own].ty, ty) && is_out(locals[own].modifiers) == is_out(modifiers)
         };
-        own.len() == header.parameters.len() && own.iter().zip(&header.parameters).all(is_same)
+        own.len() == parameters.len() && own.iter().zip(parameters).all(is_same)
     }
 
     fn own_overload_set(&self, name: Symbol) -> Option<&OverloadSet> {
@@ -164,10 +166,36 @@ impl Checker<'_> {
         self.declare(name, Entity::Functions(id), span)
     }
 
+    /// Adds a function that `using` names, unless the scope has it already, or a method that hides it.
+    pub(super) fn adopt_overload(&mut self, name: Symbol, adopted: Overload, span: Span) -> Result<()> {
+        let is_hidden_by = |&own: &Overload| match (own, adopted) {
+            (Overload::Function(own), Overload::Function(adopted)) if self.owner().is_some() => {
+                self.have_same_parameters(own, adopted)
+            }
+            _ => own == adopted,
+        };
+        if self.own_overloads(name).iter().any(is_hidden_by) { Ok(()) } else { self.add_overload(name, adopted, span) }
+    }
+
+    pub fn have_same_parameters(&self, first: FunctionId, second: FunctionId) -> bool {
+        let others = self.written_parameters(second).iter().map(|&other| &self.program.locals[other]);
+        self.takes(first, others.map(|other| (other.ty, other.modifiers)))
+    }
+
     /// A declaration with a qualified name may not be a new one.
     pub fn declare_function(&mut self, header: Header, has_body: bool, may_be_new: bool) -> Result<FunctionId> {
         let Declarator { name, span, ty, .. } = header.declarator;
-        let Some(id) = self.earlier_function(&header) else {
+        let earlier = self.earlier_function(&header);
+        // A method hides one that `using` has brought from a base.
+        let hidden = earlier.filter(|&id| self.program.functions[id].owner != self.owner());
+        if let Some(hidden) = hidden
+            && let Some((Entity::Functions(set), _)) = self.scopes.own(self.home(), name)
+        {
+            let id = self.new_function(header, Generality::NO_TEMPLATE)?;
+            self.scopes.overloads[set].replace(&self.program, Overload::Function(hidden), Overload::Function(id));
+            return Ok(id);
+        }
+        let Some(id) = earlier else {
             require!(may_be_new, span, "no `{}` with these parameters is declared there", self.text(name));
             let id = self.new_function(header, Generality::NO_TEMPLATE)?;
             return self.add_overload(name, Overload::Function(id), span).map(|()| id);
@@ -209,7 +237,9 @@ impl Checker<'_> {
                 .types
                 .as_array(ty)
                 .filter(|array| array.length.is_none() || is_of_resources(array.element));
-            self.check_complete(bounded.map_or(ty, |array| array.element), span)?;
+            if name != sym::THIS {
+                self.check_complete(bounded.map_or(ty, |array| array.element), span)?;
+            }
             self.declare(name, Entity::Local(parameter), span)?;
         }
         Ok(())

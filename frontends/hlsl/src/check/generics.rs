@@ -104,6 +104,7 @@ impl Checker<'_> {
         };
         if kind != ObjectKind::RayQuery {
             self.check_complete(element, span)?;
+            self.check_has_layout(element, span)?;
             require!(!self.program.types.census(element).has_objects, span, "`{}` cannot hold an object", kind.name());
         }
         let is_texel = crate::layout::texel(&self.program.types, element).is_some();

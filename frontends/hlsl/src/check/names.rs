@@ -115,6 +115,20 @@ impl Checker<'_> {
         Ok(())
     }
 
+    /// Declares here what a name means elsewhere, as `using` does any number of times.
+    pub fn declare_again(&mut self, name: Symbol, entity: Entity, span: Span) -> Result<()> {
+        match (self.scopes.own(self.home(), name).map(|(known, _)| known), entity) {
+            (_, Entity::Functions(set)) => {
+                let overloads = self.scopes.overloads[set].members().to_vec();
+                overloads.into_iter().try_for_each(|overload| self.adopt_overload(name, overload, span))
+            }
+            (Some(Entity::Global(known)), Entity::Global(new)) if known == new => Ok(()),
+            (Some(Entity::Template(known)), Entity::Template(new)) if known == new => Ok(()),
+            (Some(Entity::Constant(known, _)), Entity::Constant(new, _)) if known == new => Ok(()),
+            _ => self.declare(name, entity, span),
+        }
+    }
+
     /// Keeps the uses of a name from each being an error, once its declaration was one.
     pub fn declare_broken(&mut self, name: Symbol, span: Span) {
         if self.scopes.own(self.home(), name).is_none() {

@@ -37,6 +37,7 @@ impl Checker<'_> {
 
     pub fn unary(&mut self, operator: Symbol, operand: ExprId, span: Span) -> Result<ExprId> {
         let from = self.operand(operand)?;
+        let own_enum = self.shared_enum(operand, operand).filter(|_| operator != sym::BANG);
         require!(operator != sym::TILDE || !from.scalar.is_float(), span, "`~` takes integers, not `{from}`");
         let ty = from.of(match (operator, from.scalar) {
             (sym::BANG, _) => Scalar::Bool,
@@ -46,11 +47,15 @@ impl Checker<'_> {
         let (op, operand) =
             (if operator == sym::MINUS { Unary::Negate } else { Unary::Not }, self.coerce(operand, ty)?);
         let result = match self.folded(operand) {
-            _ if operator == sym::PLUS => return Ok(operand),
+            _ if operator == sym::PLUS && own_enum.is_none() => return Ok(operand),
+            _ if operator == sym::PLUS => operand,
             Some(value) => self.constant(evaluate::unary(op, ty.scalar, value), ty.into(), span),
             None => self.add(ExprKind::Unary(op, operand), ty, span),
         };
-        Ok(self.spelled_from(result, &[operand], operator == sym::MINUS))
+        Ok(match own_enum {
+            Some(own) => self.converted(result, own),
+            None => self.spelled_from(result, &[operand], operator == sym::MINUS),
+        })
     }
 
     /// The scalar in which an operator works.
@@ -84,7 +89,11 @@ impl Checker<'_> {
         let Some(shape) = a.shape.combined(b.shape) else {
             fail!(span, "`{a}` and `{b}` have shapes that do not combine")
         };
-        let ty = Numeric::new(self.common_scalar(op, a, b, span)?, shape);
+        let shared_enum = self.shared_enum(left, right);
+        let ty = match shared_enum.and_then(|shared| self.program.types.as_stored(shared)) {
+            Some(stored) => Numeric::new(self.common_scalar(op, stored, stored, span)?, shape),
+            None => Numeric::new(self.common_scalar(op, a, b, span)?, shape),
+        };
         let (left, right) = (self.operand_as(left, ty)?, self.operand_as(right, ty)?);
         let result = if op.gives_bool() { ty.of(Scalar::Bool) } else { ty };
         let known = self.folded(left).zip(self.folded(right)).filter(|&(_, b)| !b.shifts_too_far(op, ty.scalar));
@@ -96,7 +105,19 @@ impl Checker<'_> {
         if op.gives_bool() && ty.scalar.is_literal() {
             self.settle(result);
         }
-        Ok(self.spelled_from(result, &[left, right], false))
+        Ok(match shared_enum {
+            Some(shared) if !op.gives_bool() => self.converted(result, shared),
+            _ => self.spelled_from(result, &[left, right], false),
+        })
+    }
+
+    /// As in DXC, arithmetic on values of one enum stays in that enum.
+    #[inline]
+    fn shared_enum(&self, left: ExprId, right: ExprId) -> Option<Ty> {
+        match (self.ty(left), self.ty(right)) {
+            (Ty::Enum(a), Ty::Enum(b)) if a == b && !self.program.types.enums[a].is_scoped => Some(Ty::Enum(a)),
+            _ => None,
+        }
     }
 
     /// Whether evaluating it needlessly costs nothing and changes nothing.
@@ -209,8 +230,13 @@ impl Checker<'_> {
         let (old, change) = (self.operand(target)?, self.operand(value)?);
         self.require_assignable(target)?;
         require!(old.scalar != Scalar::Bool || op.is_bitwise(), span, "a `bool` cannot be changed by arithmetic");
-        require!(self.ty(target).numeric().is_some(), span, "an enum cannot be changed by arithmetic");
-        let value = self.operand_as(value, old.of(self.common_scalar(op, old, change, span)?))?;
+        let fits = self.ty(target).numeric().is_some() || self.shared_enum(target, value).is_some();
+        require!(fits, span, "an enum cannot be changed by arithmetic with another type");
+        let scalar = match self.shared_enum(target, value).and_then(|shared| self.program.types.as_stored(shared)) {
+            Some(stored) => self.common_scalar(op, stored, stored, span)?,
+            None => self.common_scalar(op, old, change, span)?,
+        };
+        let value = self.operand_as(value, old.of(scalar))?;
         Ok(self.add(ExprKind::Update { op, target, value, gives_old }, self.ty(target), span))
     }
 
@@ -226,6 +252,7 @@ impl Checker<'_> {
 
     pub fn size_of(&mut self, ty: Ty, span: Span) -> Result<ExprId> {
         self.check_complete(ty, span)?;
+        self.check_has_layout(ty, span)?;
         require!(
             !self.program.types.census(ty).has_objects,
             span,

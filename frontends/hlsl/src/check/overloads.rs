@@ -87,6 +87,12 @@ impl OverloadSet {
         }
     }
 
+    pub fn replace(&mut self, program: &Program, old: Overload, new: Overload) {
+        self.members.retain(|member| *member != old);
+        self.index = None;
+        self.add(program, new);
+    }
+
     /// A few functions, among which is every one that takes `types` with no conversion. `None` if the index cannot tell.
     #[inline]
     pub fn shortlist(&self, types: impl Iterator<Item = Ty>) -> Option<&[FunctionId]> {

@@ -42,9 +42,47 @@ impl Checker<'_> {
 
     pub fn add_base(&mut self, id: StructId, base: Ty, span: Span) -> Result<()> {
         let Ty::Struct(base_id) = base else { fail!(span, "a base must be a struct, not {}", self.quoted(base)) };
-        self.add_field(id, &Declarator::new(sym::EMPTY, span, base, Modifiers::empty()), None, None)?;
-        self.program.types.structs[id].bases.push(base_id);
-        self.scope_of(base).into_iter().for_each(|base| self.scopes.import(self.scope, base));
+        let structs = &mut self.program.types.structs;
+        require!(!structs[id].is_interface, span, "an interface has no bases");
+        if structs[base_id].is_interface {
+            structs[id].implements_interface = true;
+            return Ok(());
+        }
+        structs[id].bases.push(base_id);
+        self.embed(id, base, span)
+    }
+
+    /// Adds a field without a name, whose members count as the struct's own.
+    fn embed(&mut self, id: StructId, part: Ty, span: Span) -> Result<()> {
+        self.add_field(id, &Declarator::new(sym::EMPTY, span, part, Modifiers::empty()), None, None)?;
+        if let Some(members) = self.scope_of(part) {
+            self.scopes.import(self.scope, members);
+        }
+        Ok(())
+    }
+
+    /// A type with no name after it. Only an anonymous struct inside another means something there.
+    pub fn declare_nothing(&mut self, ty: Ty, is_anonymous: bool, span: Span) -> Result<()> {
+        match self.scopes.kind(self.scope) {
+            ScopeKind::Struct(id) if is_anonymous => self.embed(id, ty, span),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn complete_struct(&mut self, id: StructId, span: Span) -> Result<()> {
+        self.program.types.complete(id).map_err(|error| error.at(span).fatal())?;
+        let declared = &self.program.types.structs[id];
+        match declared.fields.first() {
+            Some(field) if declared.is_interface => fail!(field.span, "an interface has only methods"),
+            _ => Ok(()),
+        }
+    }
+
+    /// DXC gives a struct room for a pointer to each interface's methods, and then misplaces its members.
+    pub(super) fn check_has_layout(&self, ty: Ty, span: Span) -> Result<()> {
+        if self.program.types.census(ty).has_interfaces {
+            fail!(span, "{} implements an interface, so it has no layout in memory", self.quoted(ty));
+        }
         Ok(())
     }
 
@@ -59,7 +97,8 @@ impl Checker<'_> {
         declarator.allow(Modifiers::INTERPOLATION, "a member")?;
         self.check_complete(ty, span)?;
         require!(width.is_none() || access.is_none(), span, "a bit field cannot have payload access qualifiers");
-        let width = width.map(|width| self.bit_width(ty, width)).transpose()?;
+        let width = width.map(|width| self.bit_width(declarator, width)).transpose()?;
+        require!(name != sym::EMPTY || semantic.is_none(), span, "a bit field's width must be a constant integer");
         let is_bool = width.is_some() && self.program.types.same(ty, Ty::BOOL);
         let ty = if is_bool { Ty::UINT } else { ty };
         let fields = &self.program.types.structs[id].fields;
@@ -71,6 +110,13 @@ impl Checker<'_> {
             .zip(width)
             .filter(|(shift, width)| u32::from(shift + width) <= storage_bits(ty));
         let (member, bits) = match shift {
+            // A width of zero ends the integer before it, so it lies at that one's end.
+            Some((_, 0)) => (next_member - 1, Some(Bits { shift: storage_bits(ty) as u8, width: 0, is_bool })),
+            None if width == Some(0) => {
+                let follows_bits = fields.last().is_some_and(|last| last.bits.is_some());
+                require!(!follows_bits, span, "a bit field of no width must have the size of the one before it");
+                return Ok(());
+            }
             Some((shift, width)) => (next_member - 1, Some(Bits { shift, width, is_bool })),
             None => (next_member, width.map(|width| Bits { shift: 0, width, is_bool })),
         };
@@ -79,13 +125,14 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn bit_width(&self, ty: Ty, width: ExprId) -> Result<u8> {
+    fn bit_width(&self, &Declarator { name, ty, .. }: &Declarator, width: ExprId) -> Result<u8> {
+        let least = u32::from(name != sym::EMPTY);
         self.require_version(Version::V2021, "bit fields", self.span(width))?;
         match self.program.types.arithmetic(ty) {
             Some(Numeric { scalar, shape: Shape::Scalar, .. })
                 if !scalar.is_float() && !scalar.is_minimum_precision() =>
             {
-                Ok(self.integer_in(width, "a bit field's width", 1..=scalar.bytes() * 8)? as u8)
+                Ok(self.integer_in(width, "a bit field's width", least..=scalar.bytes() * 8)? as u8)
             }
             _ => fail!(self.span(width), "a bit field must be an integer or an enum, not {}", self.quoted(ty)),
         }

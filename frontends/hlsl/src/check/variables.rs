@@ -56,6 +56,9 @@ impl Checker<'_> {
             (Ty::Struct(id), _) if !self.program.types.structs[id].is_complete => {
                 fail!(span, "{} is not defined yet", self.quoted(Ty::Struct(id)))
             }
+            (Ty::Struct(id), _) if self.program.types.structs[id].is_interface => {
+                fail!(span, "{} is an interface, so it can only be a base", self.quoted(Ty::Struct(id)))
+            }
             (_, None) => fail!(span, "the length of {} must be stated", self.quoted(ty)),
             _ => Ok(()),
         }
@@ -278,6 +281,9 @@ impl Checker<'_> {
         let family = types.family(element).filter(|_| is_uniform);
         let bounded = types.as_array(ty).filter(|_| family.is_some()).map_or(ty, |array| array.element);
         self.check_complete(bounded, span)?;
+        if is_uniform {
+            self.check_has_layout(ty, span)?;
+        }
         let is_foreign = types.as_object(element).is_some_and(|object| !matches!(object.kind, ObjectKind::Resource(_)));
         require!(!is_foreign, span, "a global variable cannot be {}", self.quoted(element));
         require!(

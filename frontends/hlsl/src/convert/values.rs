@@ -10,7 +10,7 @@ use super::{
 use crate::{
     constant::Constant,
     tree::BitFields,
-    types::{Numeric, Shape, StructId, Ty},
+    types::{Field, Numeric, Shape, StructId, Ty},
 };
 
 /// Values that are used up in order, each split as far as needed.
@@ -156,6 +156,7 @@ impl Converter<'_> {
         for (position, field) in (0..).zip(&declared.fields) {
             let shares_storage = field.bits.is_some_and(|bits| bits.shift > 0);
             match (bit_fields, slots.last()) {
+                (BitFields::Apart, _) if field.is_padding() => {}
                 (BitFields::Apart, _) => slots.push(self.field(whole, position)?),
                 (BitFields::AsStorage, _) if shares_storage => {}
                 (BitFields::EachAsStorage, Some(storage)) if shares_storage => slots.push(storage.clone()),
@@ -183,6 +184,15 @@ impl Converter<'_> {
         for slot in self.slots(&whole, id, bit_fields)? {
             let value = self.nested(|this| value_of(this, slot.ty))?;
             self.store(&slot, value)?;
+        }
+        // DXC wants a value for each bit field without a name too, but fills the others first and drops the rest.
+        if bit_fields == BitFields::Apart {
+            for (position, padding) in fields.iter().enumerate().filter(|(_, field)| field.is_padding()) {
+                if !fields[position..].iter().all(Field::is_padding) {
+                    self.warn_of_fault("the value for a bit field without a name goes to the next member");
+                }
+                self.nested(|this| value_of(this, padding.ty))?;
+            }
         }
         self.load(&whole)
     }

@@ -58,9 +58,14 @@ impl Parser<'_> {
         }
         if self.peek() == sym::LESS {
             self.check.warn(Warning::EffectsSyntax, self.here(), "the annotations of effects are ignored");
-            while !self.eat(sym::GREATER) {
-                self.skip_balanced()?;
-            }
+            self.skip_effect_annotations()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn skip_effect_annotations(&mut self) -> Result<()> {
+        while !self.eat(sym::GREATER) {
+            self.skip_balanced()?;
         }
         Ok(())
     }

@@ -53,17 +53,22 @@ impl Parser<'_> {
 
     fn some_attributes(&mut self, subject: Subject) -> Result<Vec<Attribute>> {
         let mut attributes = Vec::new();
-        while self.peek() == sym::OPEN_BRACKET {
-            // Those in double brackets, such as `[[vk::binding(0)]]`, are for other targets.
-            if self.token(1).symbol == sym::OPEN_BRACKET {
-                self.skip_balanced()?;
-                continue;
-            }
-            self.advance();
+        self.skip_foreign_attributes()?;
+        while self.eat(sym::OPEN_BRACKET) {
             attributes
                 .extend(self.separated(sym::CLOSE_BRACKET, |this| this.attribute(subject))?.into_iter().flatten());
+            self.skip_foreign_attributes()?;
         }
         Ok(attributes)
+    }
+
+    /// Those in double brackets, such as `[[vk::binding(0)]]`, are for other targets.
+    #[inline]
+    pub(super) fn skip_foreign_attributes(&mut self) -> Result<()> {
+        while self.peek() == sym::OPEN_BRACKET && self.token(1).symbol == sym::OPEN_BRACKET {
+            self.skip_balanced()?;
+        }
+        Ok(())
     }
 
     fn attribute(&mut self, subject: Subject) -> Result<Option<Attribute>> {

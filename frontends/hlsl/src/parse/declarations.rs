@@ -5,14 +5,15 @@ use crate::{
     check::{Declarator, Entity, Initializer, ListItem, ScopeKind},
     modifiers::Modifiers,
     report::{Result, Warning, fail, require},
-    symbol::{Symbol, sym},
-    token::Span,
-    tree::{Attribute, BlockId},
+    symbol::sym,
+    tree::{Argument, Attribute, BlockId},
     types::{StructId, Ty},
 };
 
-const OF_EFFECTS: [&str; 6] =
-    ["technique", "technique10", "technique11", "BlendState", "DepthStencilState", "RasterizerState"];
+/// The words that start what only the effects framework reads, in any letter case.
+const OF_EFFECTS: &str = "technique technique10 technique11 BlendState DepthStencilState RasterizerState \
+    DepthStencilView RenderTargetView texture PixelShader VertexShader GeometryShader HullShader DomainShader \
+    ComputeShader pixelfragment vertexfragment";
 
 /// Where a declaration stands.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,7 +54,12 @@ impl Parser<'_> {
             sym::NAMESPACE if is_global => self.namespace(context),
             sym::CBUFFER | sym::TBUFFER if is_global => self.block(),
             sym::TEMPLATE => self.template(),
-            sym::TYPEDEF | sym::USING | sym::STATIC_ASSERT => self.alias_or_assertion(),
+            sym::SHARED if is_global && matches!(self.token(1).symbol, sym::CBUFFER | sym::TBUFFER) => {
+                self.advance();
+                self.block()
+            }
+            sym::USING => self.using(),
+            sym::STATIC_ASSERT => self.assertion(),
             sym::PUBLIC | sym::PRIVATE | sym::PROTECTED => fail!(self.here(), "HLSL has no access control"),
             word if is_global
                 && self.is_at_name()
@@ -72,9 +78,9 @@ impl Parser<'_> {
     /// One that starts with a word that is no type.
     fn special_declaration(&mut self) -> Result<()> {
         let (start, word) = (self.here(), self.peek());
-        if OF_EFFECTS.iter().any(|known| known.eq_ignore_ascii_case(self.check.text(word))) {
-            self.check.warn(Warning::EffectsSyntax, start, "the techniques and states of effects are ignored");
-            return self.skip_item().map(drop);
+        if OF_EFFECTS.split(' ').any(|known| known.eq_ignore_ascii_case(self.check.text(word))) {
+            self.check.warn(Warning::EffectsSyntax, start, "the techniques and objects of effects are ignored");
+            return self.skip_effect();
         }
         if !self.check.names_subobject(word) {
             return Err(self.expected_type());
@@ -87,6 +93,16 @@ impl Parser<'_> {
         let values: Vec<_> = items.iter().filter_map(ListItem::value).collect();
         self.check.declare_subobject(word, name, &values, span)?;
         self.expect(sym::SEMICOLON)
+    }
+
+    fn skip_effect(&mut self) -> Result<()> {
+        loop {
+            match self.peek() {
+                sym::LESS => self.skip_effect_annotations()?,
+                sym::ASSIGN | sym::SEMICOLON | sym::OPEN_BRACE => return self.skip_item().map(drop),
+                _ => self.skip_balanced()?,
+            }
+        }
     }
 
     fn namespace(&mut self, context: Context) -> Result<()> {
@@ -121,80 +137,41 @@ impl Parser<'_> {
         self.declarations(Context::Global(Some(block)))
     }
 
-    pub(super) fn alias_or_assertion(&mut self) -> Result<()> {
+    pub(super) fn assertion(&mut self) -> Result<()> {
         let start = self.here();
-        match self.advance() {
-            sym::TYPEDEF => {
-                let specifier = self.specifier()?;
-                loop {
-                    let (name, span) = self.name()?;
-                    let declarator = self.declarator(specifier, name, span)?;
-                    declarator.allow(Modifiers::empty(), "a typedef")?;
-                    self.check.declare(name, Entity::Type(declarator.ty), span)?;
-                    if !self.eat(sym::COMMA) {
-                        break;
-                    }
-                }
-            }
-            sym::USING => self.using()?,
-            _ => {
-                let arguments = self.arguments()?;
-                let &[condition, ref message @ ..] = &arguments[..] else {
-                    fail!(start, "an assertion needs a condition")
-                };
-                let message = message.first().map(|&text| self.check.argument(text)).transpose()?;
-                let message = if let Some(crate::tree::Argument::Text(text)) = message { text } else { String::new() };
-                require!(
-                    self.check.integer(condition, "an assertion")? != 0,
-                    self.check.span(condition),
-                    "this assertion fails: {message}"
-                );
-            }
-        }
+        self.advance();
+        let arguments = self.arguments()?;
+        let &[condition, ref message @ ..] = &arguments[..] else { fail!(start, "an assertion needs a condition") };
+        let message = match message.first().map(|&text| self.check.argument(text)).transpose()? {
+            Some(Argument::Text(text)) => text,
+            _ => String::new(),
+        };
+        let holds = self.check.integer(condition, "an assertion")? != 0;
+        require!(holds, self.check.span(condition), "this assertion fails: {message}");
         self.expect(sym::SEMICOLON)
     }
 
-    fn using(&mut self) -> Result<()> {
+    /// From the word `using` on.
+    pub(super) fn using(&mut self) -> Result<()> {
+        self.advance();
         if self.token(1).symbol == sym::ASSIGN {
             let (name, span) = self.name()?;
             self.advance();
             let ty = self.ty()?;
-            return self.check.declare(name, Entity::Type(ty), span);
+            self.check.declare(name, Entity::Type(ty), span)?;
+        } else if self.eat(sym::NAMESPACE) {
+            let path = self.path()?;
+            let imported = self.scope_named(path.entity, path.name, path.span)?;
+            self.check.scopes.import(self.check.scope, imported);
+        } else {
+            self.eat(sym::TYPENAME);
+            let (name, span, qualifier) = self.declared_name()?;
+            let Some(entity) = self.check.lookup_after(qualifier, name) else {
+                return Err(self.check.undeclared(name, span));
+            };
+            self.check.declare_again(name, entity, span)?;
         }
-        let is_namespace = self.eat(sym::NAMESPACE);
-        let (name, span, qualifier) = self.declared_name()?;
-        let entity = self.check.lookup_after(qualifier, name);
-        match entity {
-            _ if is_namespace => {
-                let imported = self.scope_named(entity, name, span)?;
-                self.check.scopes.import(self.check.scope, imported);
-                Ok(())
-            }
-            Some(Entity::Functions(set)) => {
-                let overloads = self.check.scopes.overloads[set].members().to_vec();
-                overloads.into_iter().try_for_each(|overload| self.check.add_overload(name, overload, span))
-            }
-            Some(entity) => self.check.declare(name, entity, span),
-            None => Err(self.check.undeclared(name, span)),
-        }
-    }
-
-    /// A name that is being declared, and the scope that it is said to belong to.
-    pub(super) fn declared_name(&mut self) -> Result<(Symbol, Span, Option<crate::check::ScopeId>)> {
-        let mut qualifier = self.eat(sym::SCOPE).then(crate::check::Scopes::global);
-        loop {
-            require!(
-                !matches!(self.peek(), sym::STAR | sym::AMPERSAND),
-                self.here(),
-                "HLSL has no pointers or references"
-            );
-            let (name, span) = self.name_or_operator()?;
-            if !self.eat(sym::SCOPE) {
-                return Ok((name, span, qualifier));
-            }
-            let entity = self.check.lookup_after(qualifier, name);
-            qualifier = Some(self.scope_named(entity, name, span)?);
-        }
+        self.expect(sym::SEMICOLON)
     }
 
     /// What follows a declaration's type, up to and including its end.
@@ -204,40 +181,46 @@ impl Parser<'_> {
         attributes: Vec<Attribute>,
         context: Context,
     ) -> Result<()> {
-        if matches!(specifier.ty, Ty::Struct(_) | Ty::Enum(_)) && self.eat(sym::SEMICOLON) {
-            return Ok(());
+        if self.eat(sym::SEMICOLON) {
+            return self.check.declare_nothing(specifier.ty, specifier.is_anonymous, self.here());
         }
         loop {
-            require!(
-                self.peek() != sym::COLON || !matches!(context, Context::Struct(_)),
-                self.here(),
-                "a bit field without a name is not supported"
-            );
-            let (outer, (name, span, qualifier)) = (self.check.scope, self.declared_name()?);
-            self.check.scope = qualifier.unwrap_or(outer);
-            if self.peek() == sym::OPEN_PAREN {
-                require!(
-                    !matches!(context, Context::Local { .. }),
-                    span,
-                    "a variable is initialised with `=`, and a function is declared outside others"
-                );
-                let header = self.header(specifier, name, span, attributes)?;
-                self.function(header, qualifier.is_none(), matches!(context, Context::Struct(_)))?;
-                self.check.scope = outer;
+            let has_ended = self.one_declarator(specifier, &attributes, context)?;
+            if has_ended {
                 return Ok(());
             }
-            let declared =
-                self.declarator(specifier, name, span).and_then(|it| self.variable(it, context, qualifier.is_some()));
-            declared.inspect_err(|_| self.check.declare_broken(name, span))?;
-            self.check.scope = outer;
             if !self.eat(sym::COMMA) {
                 return self.expect(sym::SEMICOLON);
             }
         }
     }
 
+    /// Tells whether it had a body, which ends the declaration.
+    fn one_declarator(&mut self, specifier: Specifier, attributes: &[Attribute], context: Context) -> Result<bool> {
+        let outer = self.check.scope;
+        let (name, span, qualifier) = match context {
+            Context::Struct(_) if self.peek() == sym::COLON => (sym::EMPTY, self.here(), None),
+            _ => self.declared_name()?,
+        };
+        self.check.scope = qualifier.unwrap_or(outer);
+        let mut has_body = false;
+        if self.peek() == sym::OPEN_PAREN {
+            has_body = self.function(specifier, (name, span), attributes, context, qualifier.is_some())?;
+        } else {
+            let declared =
+                self.declarator(specifier, name, span).and_then(|it| self.variable(it, context, qualifier.is_some()));
+            declared.inspect_err(|_| self.check.declare_broken(name, span))?;
+        }
+        self.check.scope = outer;
+        Ok(has_body)
+    }
+
     fn variable(&mut self, mut declarator: Declarator, context: Context, is_qualified: bool) -> Result<()> {
         let block = match context {
+            _ if declarator.modifiers.contains(Modifiers::TYPEDEF) => {
+                declarator.allow(Modifiers::TYPEDEF, "a typedef")?;
+                return self.check.declare(declarator.name, Entity::Type(declarator.ty), declarator.span);
+            }
             Context::Local { may_repeat } => {
                 let initializer = self.initializer()?;
                 return self.check.declare_local(declarator, initializer, may_repeat);

@@ -1,9 +1,9 @@
 //! Functions and methods, and when their bodies are read.
 
-use super::{Cursor, Parser, attributes::Subject, types::Specifier};
+use super::{Cursor, Parser, attributes::Subject, declarations::Context, types::Specifier};
 use crate::{
-    check::{Declarator, Header, ScopeId, ScopeKind, TemplateArgument, TemplateId},
-    report::{Result, require},
+    check::{Declarator, Header, ScopeId, ScopeKind, Scopes, TemplateArgument, TemplateId},
+    report::{Diagnostic, Result, require},
     symbol::{Symbol, sym},
     token::Span,
     tree::{Attribute, ExprId, FunctionId},
@@ -34,6 +34,7 @@ impl Parser<'_> {
         let (uses, parameters) = (self.check.resume(body), parameters?);
         self.eat(sym::CONST);
         let mut declarator = Declarator::new(name, span, result.ty, result.modifiers);
+        self.skip_foreign_attributes()?;
         if self.peek() == sym::OPEN_BRACKET {
             declarator.ty = self.dimensions(result.ty)?;
         }
@@ -56,20 +57,49 @@ impl Parser<'_> {
         Ok((declarator, default))
     }
 
-    /// What follows a header: a body or a semicolon.
-    pub(super) fn function(&mut self, header: Header, may_be_new: bool, is_in_struct: bool) -> Result<()> {
-        let (name, span, has_body) = (header.declarator.name, header.declarator.span, self.peek() == sym::OPEN_BRACE);
+    /// From the parameters on. Tells whether there is a body.
+    pub(super) fn function(
+        &mut self,
+        result: Specifier,
+        (name, span): (Symbol, Span),
+        attributes: &[Attribute],
+        context: Context,
+        is_qualified: bool,
+    ) -> Result<bool> {
+        if let Context::Local { .. } = context {
+            return self.local_function(result, name, span).map(|()| false);
+        }
+        let header = self.header(result, name, span, attributes.to_vec())?;
+        let has_body = self.peek() == sym::OPEN_BRACE;
         let is_member = matches!(self.check.scopes.kind(self.check.home()), ScopeKind::Struct(_));
         let is_operator =
             !self.check.text(name).starts_with(|first: char| first.is_alphabetic() || first == '_' || first == '$');
         require!(is_member || !is_operator, span, "an operator can be overloaded only as a method");
-        let id = self.check.declare_function(header, has_body, may_be_new)?;
-        if !has_body {
-            return self.expect(sym::SEMICOLON);
+        let id = self.check.declare_function(header, has_body, !is_qualified)?;
+        match context {
+            _ if !has_body => {}
+            Context::Struct(_) => self.put_off_body(id, name, span)?,
+            _ => self.body(id)?,
         }
-        if !is_in_struct {
-            return self.body(id);
-        }
+        Ok(has_body)
+    }
+
+    /// A function that is declared inside another belongs to the namespace around them.
+    #[cold]
+    fn local_function(&mut self, result: Specifier, name: Symbol, span: Span) -> Result<()> {
+        let misplaced = Diagnostic::new("a variable is initialised with `=`, and a function is defined outside others");
+        let header = match self.header(result, name, span, Vec::new()) {
+            Ok(header) if self.peek() != sym::OPEN_BRACE => header,
+            Err(error) if error.is_fatal() => return Err(error),
+            _ => return Err(misplaced.at(span)),
+        };
+        let scopes = &self.check.scopes;
+        let namespace = scopes.chain(self.check.scope).find(|&it| matches!(scopes.kind(it), ScopeKind::Namespace(_)));
+        self.check.scope = namespace.unwrap_or(Scopes::global());
+        self.check.declare_function(header, false, true).map(drop)
+    }
+
+    fn put_off_body(&mut self, id: FunctionId, name: Symbol, span: Span) -> Result<()> {
         let earlier = self.unread_bodies.insert(id, UnreadBody::Method(self.cursor, self.check.scope));
         require!(earlier.is_none(), span, "`{}` is defined twice", self.check.text(name));
         // The methods of a template are read only if they are called.

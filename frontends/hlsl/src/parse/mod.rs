@@ -25,7 +25,7 @@ use crate::{
     limits,
     report::{Diagnostic, Result},
     symbol::{Symbol, sym},
-    token::{Kind, Span, Token},
+    token::{Kind, Marks, Span, Token},
     tree::FunctionId,
     types::StructId,
 };
@@ -122,12 +122,25 @@ impl Parser<'_> {
 
     #[inline]
     fn expect(&mut self, symbol: Symbol) -> Result<()> {
-        if self.eat(symbol) { Ok(()) } else { Err(self.lacking(symbol)) }
+        if self.eat(symbol) { Ok(()) } else { self.do_without(symbol) }
+    }
+
+    /// A `;` that is missing at the end of a line is reported and then assumed, so that the next line is still read.
+    #[cold]
+    fn do_without(&mut self, symbol: Symbol) -> Result<()> {
+        let error = self.lacking(symbol);
+        let is_on_next_line = self.token(0).kind == Kind::Name && self.token(0).marks.contains(Marks::STARTS_LINE);
+        if symbol == sym::SEMICOLON && is_on_next_line { self.check.reports.recover(error) } else { Err(error) }
     }
 
     #[cold]
     fn lacking(&self, symbol: Symbol) -> Diagnostic {
-        self.unexpected(&format!("`{}`", self.check.text(symbol)))
+        if symbol != sym::SEMICOLON || self.token(0).kind == Kind::Stray || self.peek() == sym::ARROW {
+            return self.unexpected(&format!("`{}`", self.check.text(symbol)));
+        }
+        let last = self.cursor.at.saturating_sub(1);
+        Diagnostic::new(format_args!("expected `;` after `{}`", self.check.text(self.tokens[last].symbol)))
+            .at(Span::at(last))
     }
 
     fn eat_closing_angle(&mut self) -> bool {

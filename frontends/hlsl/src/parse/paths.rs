@@ -2,8 +2,8 @@
 
 use super::Parser;
 use crate::{
-    check::{Entity, ScopeId, Scopes},
-    report::{Diagnostic, Result, fail},
+    check::{Entity, ScopeId, Scopes, TemplateId},
+    report::{Diagnostic, Result, fail, require},
     symbol::{Symbol, sym},
     token::Span,
     types::Ty,
@@ -48,6 +48,55 @@ impl Parser<'_> {
         }
     }
 
+    /// A name that is being declared or selected, and the scope that it is said to belong to.
+    #[inline]
+    pub(super) fn declared_name(&mut self) -> Result<(Symbol, Span, Option<ScopeId>)> {
+        let mut qualifier = self.eat(sym::SCOPE).then(Scopes::global);
+        loop {
+            require!(
+                !matches!(self.peek(), sym::STAR | sym::AMPERSAND),
+                self.here(),
+                "HLSL has no pointers or references"
+            );
+            let (name, span) = self.name_or_operator()?;
+            let entity = match self.peek() {
+                sym::SCOPE => self.check.lookup_after(qualifier, name),
+                sym::LESS if let Some(template) = self.qualifying_template(qualifier, name)? => {
+                    Some(self.with_arguments(Entity::Template(template), span)?)
+                }
+                _ => return Ok((name, span, qualifier)),
+            };
+            self.expect(sym::SCOPE)?;
+            qualifier = Some(self.scope_named(entity, name, span)?);
+        }
+    }
+
+    /// The template that a name means, if its arguments come next and `::` after them.
+    pub(super) fn qualifying_template(
+        &mut self,
+        qualifier: Option<ScopeId>,
+        name: Symbol,
+    ) -> Result<Option<TemplateId>> {
+        let Some(template) = self.check.lookup_after(qualifier, name).and_then(|entity| self.template_of(entity))
+        else {
+            return Ok(None);
+        };
+        let start = self.cursor;
+        self.skip_template_arguments()?;
+        let is_qualifier = self.peek() == sym::SCOPE;
+        self.rewind(start)?;
+        Ok(is_qualifier.then_some(template))
+    }
+
+    /// Inside a template its name alone means the instance, but may still take arguments.
+    pub(super) fn template_of(&self, entity: Entity) -> Option<TemplateId> {
+        match entity {
+            Entity::Template(template) => Some(template),
+            Entity::Type(Ty::Struct(id)) => self.origins.get(&id).map(|&(origin, _)| origin),
+            _ => None,
+        }
+    }
+
     pub(super) fn scope_named(&self, entity: Option<Entity>, name: Symbol, span: Span) -> Result<ScopeId> {
         match entity {
             Some(Entity::Namespace(scope)) => Ok(scope),
@@ -67,12 +116,10 @@ impl Parser<'_> {
                 return self.check.generic(generic, &arguments, self.since(name)).map(Entity::Type);
             }
             Entity::Template(template) => template,
-            // Inside a template, its name alone means the instance.
-            Entity::Type(Ty::Struct(id))
-                if self.peek() == sym::LESS
-                    && let Some((origin, _)) = self.origins.get(&id) =>
+            _ if self.peek() == sym::LESS
+                && let Some(template) = self.template_of(entity) =>
             {
-                *origin
+                template
             }
             _ => return Ok(entity),
         };

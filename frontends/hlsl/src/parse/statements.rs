@@ -5,12 +5,12 @@ use dixel_ir::Hint;
 use super::{Parser, attributes::Subject, declarations::Context};
 use crate::{
     Version,
-    check::ScopeKind,
+    check::{Entity, Initializer, ScopeKind},
     constant::Constant,
     report::{Result, fail, require},
     symbol::sym,
     token::Span,
-    tree::{Argument, Attribute, Statement},
+    tree::{Argument, Attribute, ExprId, Statement},
 };
 
 /// The one of two hints that the attributes name.
@@ -55,6 +55,7 @@ impl Parser<'_> {
             self.expect(sym::COLON)?;
         }
         let (attributes, start, depth) = (self.attributes(Subject::Statement)?, self.here(), self.check.region_depth());
+        let outer = self.check.scope;
         match self.peek() {
             sym::OPEN_BRACE => self.substatement()?,
             sym::IF => self.if_chain(attributes)?,
@@ -65,16 +66,42 @@ impl Parser<'_> {
             sym::WHILE | sym::DO => self.while_loop(&attributes)?,
             sym::SWITCH => {
                 self.advance();
-                let selector = self.parenthesized()?;
+                let selector = self.parenthesized_condition()?;
                 self.check.begin_switch(selector, hint(&attributes, CHOICE_HINTS)?, self.since(start))?;
                 self.substatement()?;
             }
-            sym::TYPEDEF | sym::USING | sym::STATIC_ASSERT => self.alias_or_assertion()?,
+            sym::USING => self.using()?,
+            sym::STATIC_ASSERT => self.assertion()?,
             sym::BREAK | sym::CONTINUE | sym::DISCARD | sym::RETURN | sym::GOTO => self.jump()?,
             _ => self.simple_statement(false)?,
         }
         self.check.end_regions(depth, start);
+        self.check.scope = outer;
         Ok(())
+    }
+
+    /// An expression, or the declaration of a variable. That opens a scope, which ends with the statement.
+    fn condition(&mut self) -> Result<ExprId> {
+        let start = self.cursor;
+        let Some(specifier) = self.try_specifier()?.filter(|_| self.is_at_name()) else {
+            self.rewind(start)?;
+            return self.expression();
+        };
+        let (name, span) = self.name()?;
+        let declarator = self.declarator(specifier, name, span)?;
+        self.expect(sym::ASSIGN)?;
+        let value = self.assignment()?;
+        self.check.enter(ScopeKind::Block);
+        self.check.declare_local(declarator, Some(Initializer::Value(value)), false)?;
+        let variable = self.check.lookup(name).unwrap_or(Entity::Broken);
+        self.check.name(variable, name, span)
+    }
+
+    fn parenthesized_condition(&mut self) -> Result<ExprId> {
+        self.expect(sym::OPEN_PAREN)?;
+        let condition = self.condition()?;
+        self.expect(sym::CLOSE_PAREN)?;
+        Ok(condition)
     }
 
     fn jump(&mut self) -> Result<()> {
@@ -113,7 +140,7 @@ impl Parser<'_> {
         loop {
             let start = self.here();
             self.advance();
-            let condition = self.parenthesized()?;
+            let condition = self.parenthesized_condition()?;
             self.check.begin_if(condition, hint(&attributes, CHOICE_HINTS)?, start)?;
             self.substatement()?;
             if !self.eat(sym::ELSE) {
@@ -152,7 +179,7 @@ impl Parser<'_> {
         self.simple_statement(may_repeat)?;
         self.begin_loop(attributes, start)?;
         if self.peek() != sym::SEMICOLON {
-            let condition = self.expression()?;
+            let condition = self.condition()?;
             self.check.leave_loop_unless(condition)?;
         }
         self.expect(sym::SEMICOLON)?;
@@ -172,7 +199,7 @@ impl Parser<'_> {
             self.check.push(Statement::Continuing, start);
             self.expect(sym::WHILE)?;
         }
-        let condition = self.parenthesized()?;
+        let condition = if tests_last { self.parenthesized()? } else { self.parenthesized_condition()? };
         self.check.leave_loop_unless(condition)?;
         if tests_last { self.expect(sym::SEMICOLON) } else { self.substatement() }
     }

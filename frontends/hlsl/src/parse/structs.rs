@@ -3,18 +3,22 @@
 use super::{Parser, attributes::Subject, declarations::Context};
 use crate::{
     check::{Entity, ScopeKind},
-    report::{Result, fail},
+    modifiers::Modifiers,
+    report::{Result, fail, require},
     symbol::sym,
+    token::{Kind, Marks},
     types::{StructId, Ty},
 };
 
 impl Parser<'_> {
-    /// From the word `struct` or `class` on.
+    /// From the word `struct`, `class` or `interface` on.
     pub(super) fn struct_type(&mut self) -> Result<Ty> {
-        let (start, is_class) = (self.here(), self.advance() == sym::CLASS);
+        let start = self.here();
+        let word = self.advance();
+        let is_class = word == sym::CLASS;
         let is_ray_payload = self.struct_attributes()?;
         if matches!(self.token(1).symbol, sym::SCOPE | sym::LESS) {
-            return self.ty();
+            return self.qualified_struct();
         }
         let (name, span) = if self.is_at_name() { self.name()? } else { (sym::EMPTY, start) };
         let is_defined = matches!(self.peek(), sym::OPEN_BRACE | sym::COLON);
@@ -34,9 +38,39 @@ impl Parser<'_> {
         };
         self.check.program.types.structs[id].is_ray_payload |= is_ray_payload;
         if is_defined {
+            self.check.program.types.structs[id].is_interface = word == sym::INTERFACE;
             self.struct_definition(id)?;
+            self.check_definition_ends()?;
         }
         Ok(Ty::Struct(id))
+    }
+
+    /// The likes of `Outer::Inner`, and its definition if that follows.
+    fn qualified_struct(&mut self) -> Result<Ty> {
+        let path = self.path()?;
+        let Some(Entity::Type(ty)) = path.entity else {
+            fail!(path.span, "`{}` is no struct", self.check.text(path.name))
+        };
+        if let (Ty::Struct(id), Some(scope), sym::OPEN_BRACE | sym::COLON) = (ty, path.qualifier, self.peek()) {
+            require!(self.check.scope_of(ty).is_none(), path.span, "{} is defined twice", self.check.quoted(ty));
+            let outer = std::mem::replace(&mut self.check.scope, scope);
+            self.struct_definition(id)?;
+            self.check.scope = outer;
+        }
+        Ok(ty)
+    }
+
+    /// Reports a missing `;` after a definition's brace, where the next declaration would pass for its variable.
+    fn check_definition_ends(&mut self) -> Result<()> {
+        let is_word = |ahead| self.token(ahead).kind == Kind::Name;
+        let starts_line = self.token(0).marks.contains(Marks::STARTS_LINE);
+        let starts_declaration = match self.peek() {
+            sym::STRUCT | sym::CLASS | sym::ENUM | sym::CBUFFER | sym::NAMESPACE | sym::TEMPLATE | sym::VOID => true,
+            sym::OPEN_BRACKET => starts_line,
+            word if Modifiers::of(word).is_some() => is_word(1) && is_word(2),
+            _ => starts_line && is_word(0) && is_word(1),
+        };
+        if starts_declaration { Err(self.lacking(sym::SEMICOLON)) } else { Ok(()) }
     }
 
     /// Tells whether `[raypayload]` is among them.
@@ -54,7 +88,7 @@ impl Parser<'_> {
         }
         self.declarations(Context::Struct(id))?;
         self.check.scope = outer;
-        self.check.program.types.complete(id).map_err(|error| error.at(start).fatal())
+        self.check.complete_struct(id, start)
     }
 
     /// From the word `enum` on.
@@ -86,6 +120,7 @@ impl Parser<'_> {
         for (name, entity, span) in enumerators.into_iter().filter(|_| !is_scoped) {
             self.check.declare(name, entity, span)?;
         }
+        self.check_definition_ends()?;
         Ok(Ty::Enum(id))
     }
 }

@@ -90,6 +90,17 @@ impl Parser<'_> {
         }
     }
 
+    /// Skips from a `<` past its partner, or as far as shows that it has none.
+    pub(super) fn skip_template_arguments(&mut self) -> Result<()> {
+        let mut separator = sym::LESS;
+        while self.eat(separator) {
+            self.skip_argument()?;
+            separator = sym::COMMA;
+        }
+        self.eat_closing_angle();
+        Ok(())
+    }
+
     /// Whether a `<` comes next that follows the name of a template, rather than a value.
     fn is_at_opening_angle(&mut self) -> bool {
         let before = |back: usize| self.tokens[self.cursor.at.saturating_sub(back)];

@@ -15,6 +15,8 @@ use crate::{
 pub struct Specifier {
     pub ty: Ty,
     pub modifiers: Modifiers,
+    /// Whether it defines a struct that has no name.
+    pub is_anonymous: bool,
 }
 
 impl Parser<'_> {
@@ -34,6 +36,7 @@ impl Parser<'_> {
             modifiers |= modifier;
             self.advance();
         }
+        let is_anonymous = matches!(self.peek(), sym::STRUCT | sym::CLASS) && self.token(1).symbol == sym::OPEN_BRACE;
         let Some(ty) = self.try_base_type()? else {
             return if modifiers.is_empty() { Ok(None) } else { Err(self.expected_type()) };
         };
@@ -42,7 +45,7 @@ impl Parser<'_> {
             self.advance();
         }
         let ty = self.check.modified(ty, modifiers, self.packing(), self.since(start))?;
-        Ok(Some(Specifier { ty, modifiers }))
+        Ok(Some(Specifier { ty, modifiers, is_anonymous }))
     }
 
     fn packing(&self) -> Option<Orientation> {
@@ -56,7 +59,7 @@ impl Parser<'_> {
     #[cold]
     pub(super) fn expected_type(&mut self) -> Diagnostic {
         match self.peek() {
-            sym::INTERFACE | sym::UNION | sym::AUTO => {
+            sym::UNION | sym::AUTO => {
                 Diagnostic::new(format_args!("`{}` is not supported", self.check.text(self.peek()))).at(self.here())
             }
             _ if self.is_at_name() => match self.path() {
@@ -75,7 +78,7 @@ impl Parser<'_> {
         let start = self.cursor;
         match self.peek() {
             sym::VOID => return Ok(self.eat(sym::VOID).then_some(Ty::Void)),
-            sym::STRUCT | sym::CLASS => return self.nested(Self::struct_type).map(Some),
+            sym::STRUCT | sym::CLASS | sym::INTERFACE => return self.nested(Self::struct_type).map(Some),
             sym::ENUM => return self.nested(Self::enum_type).map(Some),
             sym::UNSIGNED | sym::SIGNED => return self.signed_type().map(Some),
             sym::DECLTYPE => {

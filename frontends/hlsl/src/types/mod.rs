@@ -15,7 +15,7 @@ use crate::{
     limits,
     modifiers::Modifiers,
     report::{Diagnostic, Result},
-    symbol::{Symbol, Symbols},
+    symbol::{Symbol, Symbols, sym},
     token::{Orientation, Span},
 };
 
@@ -81,6 +81,7 @@ pub struct Census {
     pub has_objects: bool,
     pub has_arrays: bool,
     pub has_bit_fields: bool,
+    pub has_interfaces: bool,
     depth: u32,
 }
 
@@ -103,7 +104,7 @@ pub struct Bits {
 
 #[derive(Clone, Debug)]
 pub struct Field {
-    /// Empty for a base.
+    /// Empty for a base, an anonymous struct, and a bit field that only pads.
     pub name: Symbol,
     pub ty: Ty,
     /// The position of its storage. Bit fields share theirs.
@@ -121,8 +122,13 @@ impl Field {
         if self.bits.is_some_and(|bits| bits.is_bool) { Ty::BOOL } else { self.ty }
     }
 
+    /// An anonymous struct counts as one, since its members too are those of the struct around it.
     pub fn is_base(&self) -> bool {
-        self.name == crate::symbol::sym::EMPTY
+        self.name == sym::EMPTY && self.bits.is_none()
+    }
+
+    pub fn is_padding(&self) -> bool {
+        self.name == sym::EMPTY && self.bits.is_some()
     }
 }
 
@@ -133,6 +139,9 @@ pub struct Struct {
     pub is_class: bool,
     /// Whether it has `[raypayload]`.
     pub is_ray_payload: bool,
+    pub is_interface: bool,
+    /// Whether an interface is among its bases. That adds no field.
+    pub implements_interface: bool,
     pub is_complete: bool,
     /// Bases come first, as fields.
     pub fields: Vec<Field>,
@@ -152,7 +161,7 @@ pub struct Enum {
     pub name: String,
     pub underlying: Scalar,
     pub is_scoped: bool,
-    /// With no stated type and no negative value it is an `int` in arithmetic, but a `uint` in memory.
+    /// With no stated type and no negative value it is a `uint`, except in arithmetic with an `int`.
     pub is_stored_unsigned: bool,
 }
 
@@ -191,13 +200,15 @@ impl Types {
     pub fn complete(&mut self, id: StructId) -> Result<()> {
         let census = self.structs[id].fields.iter().map(|field| self.census(field.ty));
         let has_bit_fields = self.structs[id].fields.iter().any(|field| field.bits.is_some());
-        let census = census.fold(Census { has_bit_fields, ..Census::default() }, |sum, field| Census {
+        let has_interfaces = self.structs[id].implements_interface;
+        let census = census.fold(Census { has_bit_fields, has_interfaces, ..Census::default() }, |sum, field| Census {
             leaves: sum.leaves.saturating_add(field.leaves),
             parts: sum.parts.saturating_add(field.parts + 1),
             has_numbers: sum.has_numbers || field.has_numbers,
             has_objects: sum.has_objects || field.has_objects,
             has_arrays: sum.has_arrays || field.has_arrays,
             has_bit_fields: sum.has_bit_fields || field.has_bit_fields,
+            has_interfaces: sum.has_interfaces || field.has_interfaces,
             depth: sum.depth.max(field.depth),
         });
         (self.structs[id].census, self.structs[id].is_complete) = (census.checked()?, true);
@@ -325,8 +336,10 @@ impl Types {
         if derived == base {
             return Some(Vec::new());
         }
-        let mut bases = self.structs[derived].bases.iter().zip(0..);
-        bases.find_map(|(&next, position)| Some([vec![position], self.path_to_base(next, base)?].concat()))
+        self.structs[derived].fields.iter().zip(0..).find_map(|(field, position)| match field.ty {
+            Ty::Struct(next) if field.is_base() => Some([vec![position], self.path_to_base(next, base)?].concat()),
+            _ => None,
+        })
     }
 
     pub fn display(&self, ty: Ty) -> String {

@@ -58,7 +58,7 @@ impl Literal {
         match Self::rounded(x - Self::rounded(quotient * y, bits), bits) {
             _ if y == 0.0 || !x.is_finite() || !y.is_finite() => x % y,
             // DXC gives up on a quotient that is no 64-bit integer.
-            _ if quotient.abs() >= i64::MAX as f64 => x,
+            _ if !(i64::MIN as f64..i64::MAX as f64).contains(&quotient) => x,
             0.0 => 0f64.copysign(x),
             remainder => remainder,
         }

@@ -41,7 +41,7 @@ impl Builder {
             (Rem, Some(x)) => Literal::remainder(x, y, ty.bits()),
             (Add | Sub, None) if y == 0.0 && self.is_relaxed => return Some(a),
             (Mul | Div, None) if y == 1.0 && !self.precise => return Some(a),
-            (Mul, None) if y == 0.0 && self.is_relaxed => 0.0,
+            (Mul, None) if y == 0.0 && self.is_relaxed => y,
             _ => return None,
         };
         Some(self.nearest(ty, result))

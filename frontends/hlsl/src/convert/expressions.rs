@@ -110,7 +110,7 @@ impl Converter<'_> {
         self.at(span);
         match kind {
             ExprKind::Convert(source) => self.convert(first, self.program[source].ty, ty),
-            ExprKind::Unary(Unary::Negate, _) => self.b.neg(first),
+            ExprKind::Unary(Unary::Negate, _) => self.negated(first, self.number(ty)?),
             ExprKind::Unary(Unary::Not, _) => self.b.not(first),
             ExprKind::Binary(op, _, right) => {
                 let second = self.value(right)?;
@@ -129,6 +129,15 @@ impl Converter<'_> {
             ExprKind::Conditional(_, if_true, if_false) => self.conditional(first, [if_true, if_false], ty),
             _ => Ok(first),
         }
+    }
+
+    /// DXC subtracts a matrix from zero, so its zeros stay positive.
+    fn negated(&mut self, value: Value, ty: Numeric) -> Result<Value> {
+        if !ty.scalar.is_float() || !matches!(ty.shape, Shape::Matrix(..)) {
+            return self.b.neg(value);
+        }
+        let zero = self.constant(0.0, ty)?;
+        self.b.sub(zero, value)
     }
 
     fn binary(&mut self, op: Binary, left: Value, right: Value, ty: Numeric) -> Result<Value> {

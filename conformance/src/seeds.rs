@@ -29,8 +29,8 @@ pub enum Fault {
 }
 
 impl Fault {
-    /// What is dixel's doing whatever DXC does has no excuse.
-    const EXCUSABLE: [Self; 5] = [Self::DxcRefuses, Self::DxcCrashes, Self::DxcHangs, Self::Values, Self::Reflection];
+    /// Only the lack of a reference is an excuse.
+    const EXCUSABLE: [Self; 3] = [Self::DxcRefuses, Self::DxcCrashes, Self::DxcHangs];
 }
 
 /// A fault, and what was seen of it.

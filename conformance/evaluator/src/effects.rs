@@ -94,6 +94,15 @@ impl Effects {
         self.took_unsure_path |= doubt == Doubt::Unsure;
     }
 
+    /// Stops counting a value as precise if it is so in `control` too.
+    pub fn forget_precision_of(&mut self, control: &Self) {
+        for (place, number) in &mut self.written {
+            if control.written.get(place).is_some_and(|twin| twin.rigour == Rigour::Precise) {
+                number.rigour = Rigour::Untouched;
+            }
+        }
+    }
+
     /// How many values were compared in earnest, or else the first difference.
     pub fn compare(&self, reference: &Self, world: &World) -> Result<Share, String> {
         if self.events != reference.events {

@@ -9,6 +9,8 @@
 //!   that it straddles *unsure*. An unsure bit matches anything, on either side.
 //! - An *undefined* bit of the reference matches anything. One of ours matches only that.
 //! - A run that branches on such a bit goes on, but a difference after that proves nothing.
+//!
+//! What the reference computes without fast math, ours must too. [`compare_beside`] narrows that to what `precise` asks.
 
 mod effects;
 mod instructions;
@@ -21,7 +23,7 @@ mod real;
 mod value;
 mod world;
 
-use std::{fmt, ops::AddAssign};
+use std::{collections::BTreeSet, fmt, ops::AddAssign};
 
 use crate::{
     effects::Effects,
@@ -35,6 +37,9 @@ use crate::{
 pub const RUNS: u32 = 12;
 /// The reference may take this many steps in one run. Made-up counts often make loops very long.
 const REFERENCE_STEPS: u64 = 2_000_000;
+/// If no run of a function can be judged, it gets a few longer ones, in which other groups write too.
+const LONG_RUNS: usize = 3;
+const LONG_RUN_STEPS: u64 = 5 * REFERENCE_STEPS;
 /// Ours hangs if it takes this many times the reference's steps, and [`SPARE_STEPS`] more.
 const HANG_FACTOR: u64 = 20;
 const SPARE_STEPS: u64 = 10_000_000;
@@ -93,56 +98,105 @@ impl fmt::Display for Comparison {
 
 /// Runs each entry point and exported function of both containers `runs` times. Six runs try every kind of input.
 pub fn compare(ours: &[u8], reference: &[u8], runs: u32) -> Comparison {
-    compare_on(ours, reference, &Vec::from_iter(0..runs))
+    compare_on(ours, reference, None, &Vec::from_iter(0..runs))
+}
+
+/// As [`compare`], beside a `control`: the reference, compiled with nothing `precise`. A value that is precise even
+/// there is so by an accident of the optimiser, and may be fast in ours.
+pub fn compare_beside(ours: &[u8], reference: &[u8], control: &[u8], runs: u32) -> Comparison {
+    compare_on(ours, reference, Some(control), &Vec::from_iter(0..runs))
 }
 
 /// As [`compare`], with 0 or 1 for every integer. A `bool` in memory may hold nothing else.
 pub fn compare_on_bits(ours: &[u8], reference: &[u8], runs: u32) -> Comparison {
-    compare_on(ours, reference, &Vec::from_iter(World::seeds_of_bits().take(runs as usize)))
+    compare_on(ours, reference, None, &Vec::from_iter(World::seeds_of_bits().take(runs as usize)))
 }
 
-fn compare_on(ours: &[u8], reference: &[u8], seeds: &[u32]) -> Comparison {
+/// The offsets at which a container reads constant buffers, in any of `runs` runs. It must be one that can be read.
+pub fn constant_offsets_read(container: &[u8], runs: u32) -> BTreeSet<u64> {
+    let module = program::read(container).unwrap();
+    let program = Program::new(&module).unwrap();
+    let mut offsets = BTreeSet::new();
+    for routine in program.routines() {
+        for mut world in (0..runs).map(World::new) {
+            let threads = routine.threads_to_run(&routine, &world);
+            run(&routine, &threads, &mut world, REFERENCE_STEPS);
+            offsets.extend(world.constant_offsets_read());
+        }
+    }
+    offsets
+}
+
+/// One function in each container.
+struct Sides<'a> {
+    ours: &'a Routine<'a>,
+    reference: &'a Routine<'a>,
+    control: Option<&'a Routine<'a>>,
+}
+
+fn compare_on(ours: &[u8], reference: &[u8], control: Option<&[u8]>, seeds: &[u32]) -> Comparison {
     let nothing = Share::default();
     let mut comparison = Comparison { verdict: Verdict::Same, reached: nothing, values: nothing, runs: nothing };
-    if let Err(verdict) = comparison.judge_containers(ours, reference, seeds) {
+    if let Err(verdict) = comparison.judge_containers(ours, reference, control, seeds) {
         comparison.verdict = verdict;
     }
     comparison
 }
 
 impl Comparison {
-    fn judge_containers(&mut self, ours: &[u8], reference: &[u8], seeds: &[u32]) -> Result<(), Verdict> {
+    fn judge_containers(
+        &mut self,
+        ours: &[u8],
+        reference: &[u8],
+        control: Option<&[u8]>,
+        seeds: &[u32],
+    ) -> Result<(), Verdict> {
         let unreadable = |side: &'static str| move |cause: String| Verdict::Unsupported(format!("{side}: {cause}"));
         let our_module = program::read(ours).map_err(unreadable("ours"))?;
         let their_module = program::read(reference).map_err(unreadable("the reference"))?;
         let ours = Program::new(&our_module).map_err(unreadable("ours"))?;
         let reference = Program::new(&their_module).map_err(unreadable("the reference"))?;
+        let control_module = control.map(program::read).transpose().map_err(unreadable("the control"))?;
+        let control = control_module.as_ref().map(Program::new).transpose().map_err(unreadable("the control"))?;
 
         let mut reached = vec![false; our_module.insts.len()];
         let our_routines = ours.routines();
-        for theirs in reference.routines() {
+        let control_routines = control.as_ref().map_or_else(Vec::new, Program::routines);
+        for theirs in &reference.routines() {
             let Some(own) = our_routines.iter().find(|own| own.name == theirs.name) else {
                 return Err(Verdict::Different(format!("ours has no function {}", theirs.name)));
             };
-            self.judge_routine(own, &theirs, seeds, &mut reached)?;
+            let control = control_routines.iter().find(|control| control.name == theirs.name);
+            let sides = Sides { ours: own, reference: theirs, control };
+            let worlds = seeds.iter().copied().map(World::new);
+            let mut doubt = self.judge_routine(&sides, worlds.clone(), REFERENCE_STEPS, &mut reached)?;
+            if doubt.is_some() {
+                let worlds = worlds.take(LONG_RUNS).map(World::with_other_groups);
+                doubt = self.judge_routine(&sides, worlds, LONG_RUN_STEPS, &mut reached)?;
+            }
+            if let Some(cause) = doubt {
+                self.verdict = Verdict::Inconclusive(cause);
+            }
         }
         self.reached = Share { part: reached.iter().filter(|&&ran| ran).count() as u64, whole: reached.len() as u64 };
         Ok(())
     }
 
+    /// If no run could be judged, gives the cause for the last.
     fn judge_routine(
         &mut self,
-        ours: &Routine,
-        reference: &Routine,
-        seeds: &[u32],
+        sides: &Sides,
+        worlds: impl Iterator<Item = World>,
+        step_limit: u64,
         reached: &mut [bool],
-    ) -> Result<(), Verdict> {
+    ) -> Result<Option<String>, Verdict> {
         let agreed_before = self.runs.part;
         let mut last_doubt = String::from("there was no run");
-        for &seed in seeds {
+        for world in worlds {
+            let seed = world.seed;
             self.runs.whole += 1;
-            let place = |cause: String| format!("{}, run {seed}: {cause}", reference.name);
-            match judge_run(ours, reference, seed) {
+            let place = |cause: String| format!("{}, run {seed}: {cause}", sides.reference.name);
+            match judge_run(sides, world, step_limit) {
                 Ok((effects, values)) => {
                     self.runs.part += 1;
                     self.values += values;
@@ -154,22 +208,26 @@ impl Comparison {
                 Err(other) => return Err(other),
             }
         }
-        if self.runs.part == agreed_before {
-            self.verdict = Verdict::Inconclusive(last_doubt);
-        }
-        Ok(())
+        Ok((self.runs.part == agreed_before).then_some(last_doubt))
     }
 }
 
 /// Our effects and how many of them count, if the two sides agree.
-fn judge_run(ours: &Routine, reference: &Routine, seed: u32) -> Result<(Effects, Share), Verdict> {
-    let mut world = World::new(seed);
+fn judge_run(
+    &Sides { ours, reference, control }: &Sides,
+    mut world: World,
+    step_limit: u64,
+) -> Result<(Effects, Share), Verdict> {
     let threads = reference.threads_to_run(ours, &world);
-    let (expected, stop) = run(reference, &threads, &mut world, REFERENCE_STEPS);
+    let (mut expected, stop) = run(reference, &threads, &mut world, step_limit);
     match stop {
         None => {}
         Some(Stop::OutOfSteps) => return Err(Verdict::Inconclusive("the reference does not end".into())),
         Some(Stop::Unsupported(cause)) => return Err(Verdict::Unsupported(format!("the reference: {cause}"))),
+    }
+    if let Some(control) = control {
+        let (relaxed, _) = run(control, &threads, &mut world, step_limit);
+        expected.forget_precision_of(&relaxed);
     }
     let (found, stop) = run(ours, &threads, &mut world, expected.steps * HANG_FACTOR + SPARE_STEPS);
     let outcome = match stop {

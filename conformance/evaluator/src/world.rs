@@ -2,6 +2,7 @@
 
 use std::hash::{BuildHasher, Hash};
 
+use dixel_spec::resource::ResourceClass;
 use dixel_validator_shim::module::Type;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -9,6 +10,7 @@ use crate::{
     effects::Place,
     number::Number,
     real::{Real, encode},
+    value::Descriptor,
 };
 
 /// What a scalar is used as.
@@ -50,8 +52,10 @@ enum Flavour {
 }
 
 pub struct World {
-    seed: u32,
+    pub seed: u32,
     flavour: Flavour,
+    /// Whether a coherent resource changes under a thread that keeps reading it, as if another group wrote there.
+    pub has_other_groups: bool,
     /// The contents of memory before the run. Bytes have no type, so their first reader chooses what they look like.
     initial: FxHashMap<Place, Number>,
 }
@@ -60,7 +64,13 @@ impl World {
     pub fn new(seed: u32) -> Self {
         use Flavour::*;
         let flavours = [Tame, Signed, Medium, Wild, Switches, Mixed];
-        Self { seed, flavour: flavours[seed as usize % flavours.len()], initial: FxHashMap::default() }
+        let flavour = flavours[seed as usize % flavours.len()];
+        Self { seed, flavour, has_other_groups: false, initial: FxHashMap::default() }
+    }
+
+    /// For a shader that waits for other groups. In any other, the compilers need not read equally often.
+    pub fn with_other_groups(self) -> Self {
+        Self { has_other_groups: true, ..self }
     }
 
     /// The seeds of the runs whose integers are all 0 or 1.
@@ -151,6 +161,13 @@ impl World {
         let number = made_up(self);
         self.initial.insert(place.clone(), number);
         number
+    }
+
+    pub fn constant_offsets_read(&self) -> impl Iterator<Item = u64> {
+        self.initial.keys().filter_map(|place| match *place {
+            Place::Bytes { resource: Descriptor::Register { class: ResourceClass::Cbv, .. }, offset } => Some(offset),
+            _ => None,
+        })
     }
 
     pub fn known(&self, place: &Place) -> Option<Number> {

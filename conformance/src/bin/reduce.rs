@@ -7,11 +7,12 @@ use std::{ops::Range, process::ExitCode};
 use dixel_conformance::{
     dxc::{self, Version},
     job::{Job, Outcome},
-    ours,
+    ours, values,
 };
 use dixel_evaluator::Verdict;
 
 const RUNS: u32 = 6;
+const DXC: Version = Version::V1_9Rounded;
 const MOST_TOKENS_AT_ONCE: usize = 8;
 
 /// What must stay the same, less the places and numbers that change as the text shrinks.
@@ -45,17 +46,22 @@ impl Reducer {
             (Some(Symptom::DixelFails(_)), _) | (Some(_), None) => return None,
             _ => {}
         }
-        let reference = dxc::compile(Version::V1_9, &self.job);
+        let reference = dxc::compile(DXC, &self.job);
         match (own.container(), reference.container()) {
             (None, None) => None,
             (None, Some(_)) => Some(Symptom::DixelFails(gist(&own))),
             (Some(_), None) => Some(Symptom::DxcFails(gist(&reference))),
-            (Some(own), Some(reference)) => match dixel_evaluator::compare(own, reference, RUNS).verdict {
+            (Some(own), Some(reference)) => match self.verdict(own, reference) {
                 Verdict::Same => None,
                 Verdict::Different(_) | Verdict::Hangs(_) => Some(Symptom::ValuesDiffer),
                 Verdict::Inconclusive(_) | Verdict::Unsupported(_) => Some(Symptom::CannotEvaluate),
             },
         }
+    }
+
+    fn verdict(&self, own: &[u8], reference: &[u8]) -> Verdict {
+        let first = dixel_evaluator::compare(own, reference, RUNS);
+        values::review(first, own, reference, DXC, &self.job, RUNS).verdict
     }
 
     /// Tries each run of pieces of each length, from the end, since uses follow their declarations.

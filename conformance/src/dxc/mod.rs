@@ -12,6 +12,8 @@ use crate::{
 pub enum Version {
     V1_8,
     V1_9,
+    /// 1.9 on a C library that rounds functions such as `acosf` correctly. DXC folds with them, and Wine's do not.
+    V1_9Rounded,
 }
 
 impl Version {
@@ -20,6 +22,7 @@ impl Version {
         match self {
             Self::V1_8 => "1.8",
             Self::V1_9 => "1.9",
+            Self::V1_9Rounded => "1.9-rounded",
         }
     }
 }

@@ -54,7 +54,7 @@ pub fn compile(version: Version, job: &Job) -> Reply {
 
 impl Server {
     fn start(version: Version) -> Self {
-        static INSTALL: [Once; 2] = [const { Once::new() }; 2];
+        static INSTALL: [Once; 3] = [const { Once::new() }; 3];
         let dxref = || {
             let mut command = Command::new(crate::tool_path("dxref"));
             command.env("DXC", version.name());

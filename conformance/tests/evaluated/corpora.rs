@@ -6,7 +6,7 @@ use dixel_conformance::{
     Scratch,
     corpus::{self, Case},
     dxc::{self, Version},
-    in_parallel, ours,
+    in_parallel, ours, values,
 };
 use dixel_evaluator::{Comparison, RUNS, Share, Verdict, compare_on_bits};
 
@@ -43,7 +43,8 @@ fn judge(case: &Case, scratch: &Scratch) -> Option<Comparison> {
     let against = |version| {
         let own = own.container()?;
         let reference = dxc::compile(version, &job);
-        let comparison = cache::compare(own, reference.container()?);
+        let first = cache::compare(own, reference.container()?);
+        let comparison = values::review(first, own, reference.container()?, version, &job, RUNS);
         if comparison.verdict != Verdict::Same {
             scratch.write(&format!("{}.dxil", case.name()), own);
             scratch.keep(&format!("{}.dxc.dxil", case.name()), &reference);

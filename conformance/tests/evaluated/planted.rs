@@ -1,6 +1,11 @@
 //! The evaluator must see a fault wherever a shader's results go, and must not take rounding for one.
 
-use dixel_conformance::{Scratch, job::Job, ours};
+use dixel_conformance::{
+    Scratch,
+    dxc::{self, Version},
+    job::Job,
+    ours, values,
+};
 use dixel_evaluator::{RUNS, Verdict, compare};
 
 /// Compiles `source` with `X` as each of two spellings.
@@ -17,7 +22,7 @@ fn compute(body: &str) -> String {
     format!(
         "RWStructuredBuffer<uint> u : register(u0); RWStructuredBuffer<float> f : register(u1);
          RWTexture2D<float> image : register(u2); Texture2D<float> t : register(t0); SamplerState s : register(s0);
-         groupshared uint g[2];
+         globallycoherent RWStructuredBuffer<uint> others : register(u3); groupshared uint g[2];
          [numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) {{ {body} }}"
     )
 }
@@ -37,6 +42,9 @@ fn planted_faults_are_found() {
         ("f[0] = t.SampleLevel(s, float2(f[1], f[2]).X, 0);", ["xy", "yx"]),
         ("u[1] = X(u[0]);", ["WaveActiveMin", "WaveActiveMax"]),
         ("g[i] = u[i]; GroupMemoryBarrierWithGroupSync(); u[2 + i] = g[X];", ["i", "1 - i"]),
+        ("u[1] = QuadReadAcrossX(u[0] X 2);", ["<", ">"]),
+        ("for (uint k = 1; k < 99; k *= WaveGetLaneCount()) u[k] = X;", ["0", "1"]),
+        ("uint flag; do flag = others[0]; while (flag != 2 || others[0] != 3); u[0] = X;", ["0", "1"]),
         ("u[0] = 1; X;", ["", "DeviceMemoryBarrier()"]),
         ("u[0] = u.X();", ["IncrementCounter", "DecrementCounter"]),
     ];
@@ -59,6 +67,26 @@ fn planted_faults_are_found() {
         assert!(matches!(found, Verdict::Different(_)), "{spellings:?} in {source}: {found:?}");
         assert_eq!(verdict(&scratch, profile, &source, [spellings[1]; 2]), Verdict::Same, "{source}");
     }
+}
+
+#[test]
+fn only_the_precision_that_the_source_asks_for_is_demanded() {
+    let scratch = Scratch::new("evaluated-precise");
+    // DXC moves the addition into an arm of the choice, and leaves its fast flags behind.
+    let body = "f[1] = (u[0] ? f[0] : 0) + 1; X float r = f[2] * f[3]; f[4] = r;";
+    let job = |name: &str, spelling: &str| {
+        Job::new(&scratch.write(name, compute(&body.replace('X', spelling))), ["-T", "cs_6_0"])
+    };
+    let (precise, fast) = (job("precise.hlsl", "precise"), job("fast.hlsl", ""));
+    let reference = dxc::compile(Version::V1_9, &precise).unwrap();
+    let verdict = |job: &Job| {
+        let own = ours::compile(job).unwrap();
+        let first = compare(&own, &reference, RUNS);
+        assert!(matches!(first.verdict, Verdict::Different(_)), "DXC kept every flag");
+        values::review(first, &own, &reference, Version::V1_9, &precise, RUNS).verdict
+    };
+    assert_eq!(verdict(&precise), Verdict::Same);
+    assert!(matches!(verdict(&fast), Verdict::Different(cause) if cause.contains("is not precise")));
 }
 
 #[test]

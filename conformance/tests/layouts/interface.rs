@@ -1,8 +1,5 @@
 //! What a container tells an application of its layouts.
 
-use std::path::PathBuf;
-
-use dixel_conformance::dxref::dxref;
 use dixel_container::{Container, PartName, program::Program};
 use dixel_spec::tags::payload;
 use dixel_validator_shim::{
@@ -48,40 +45,4 @@ fn takes_room(module: &Module, ty: &Type) -> bool {
         Type::Array { element, .. } => takes_room(module, &module[element]),
         _ => true,
     }
-}
-
-/// For each file, what Direct3D's reflection says of its buffers and their members.
-pub fn reflected(files: &[PathBuf]) -> Vec<Vec<String>> {
-    let mut all: Vec<Vec<String>> = Vec::new();
-    for line in dxref("reflect", files).lines() {
-        match line.split_whitespace().next() {
-            Some("file") => all.push(Vec::new()),
-            Some("failed") => all.push(vec!["no reflection".to_owned()]),
-            Some("buffer" | "variable" | "member") => all.last_mut().unwrap().extend(comparable(line)),
-            _ => {}
-        }
-    }
-    assert_eq!(all.len(), files.len(), "the reflection has crashed on {}", files[all.len().max(1) - 1].display());
-    all
-}
-
-/// A line of reflection, less the differences that `docs/hlsl.md` lists.
-fn comparable(line: &str) -> Option<String> {
-    let mut cells: Vec<_> = line.split('\t').collect();
-    let (name, ty) = (cells[1], cells[cells.len() - 1]);
-    let (is_bit_field, is_empty_struct) = (name.is_empty() || name.starts_with('b'), ty.contains(" columns=0 "));
-    if is_bit_field || is_empty_struct {
-        return None;
-    }
-    // DXC takes the last dimension of an array of thin matrices for one of the matrix.
-    let is_matrix = ty.starts_with("class=2 ") || ty.starts_with("class=3 ");
-    if is_matrix && (ty.contains(" rows=1 ") || ty.contains(" columns=1 ")) {
-        cells[2] = cells[2].split(' ').next().unwrap();
-        cells.pop();
-    }
-    // A struct's columns are the sum of its members'.
-    if ty.starts_with("class=5 ") {
-        *cells.last_mut().unwrap() = ty.rsplit(' ').next().unwrap();
-    }
-    Some(cells.join(" "))
 }

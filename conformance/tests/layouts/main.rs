@@ -2,6 +2,7 @@
 
 mod body;
 mod interface;
+mod reflection;
 mod shaders;
 mod types;
 
@@ -15,7 +16,8 @@ use dixel_conformance::{
     ours,
     seeds::{self, Fault, Finding},
 };
-use dixel_evaluator::{Comparison, Verdict};
+use dixel_evaluator::{Comparison, Verdict, constant_offsets_read};
+use reflection::Evidence;
 use shaders::{KINDS, Kind, Shader};
 
 /// Seeds whose files go to one call of Microsoft's validator, and to one of its reflection.
@@ -25,6 +27,7 @@ const RUNS: u32 = 6;
 /// A seed that both compilers compile alike, as far as its containers show without Direct3D.
 struct Agreement {
     comparison: Comparison,
+    source: String,
     /// Ours and DXC's.
     files: [PathBuf; 2],
 }
@@ -52,7 +55,7 @@ fn compare(scratch: &Scratch, seed: u64, plant: &impl Fn(&str) -> String) -> Res
     if comparison.verdict != Verdict::Same && shader.text.contains("bool") {
         comparison = dixel_evaluator::compare_on_bits(&own, &theirs, 2 * RUNS);
     }
-    Ok(Agreement { comparison: seeds::agreement(comparison)?, files })
+    Ok(Agreement { comparison: seeds::agreement(comparison)?, source: shader.text, files })
 }
 
 fn judge_batch(scratch: &Scratch, seeds: &[u64], plant: &impl Fn(&str) -> String) -> Vec<Result<Comparison, Finding>> {
@@ -61,10 +64,12 @@ fn judge_batch(scratch: &Scratch, seeds: &[u64], plant: &impl Fn(&str) -> String
     let mut reflected = Vec::new().into_iter();
     if !files.is_empty() {
         dxref::assert_valid(&files.iter().step_by(2).cloned().collect::<Vec<_>>());
-        reflected = interface::reflected(&files).into_iter();
+        reflected = reflection::reflected(&files).into_iter();
     }
     let mut with_reflection = |agreement: Agreement| {
-        let difference = first_difference(&reflected.next().unwrap(), &reflected.next().unwrap());
+        let offsets_read = || constant_offsets_read(&std::fs::read(&agreement.files[1]).unwrap(), 2 * RUNS);
+        let evidence = Evidence { source: &agreement.source, offsets_read: &offsets_read };
+        let difference = evidence.first_difference(&reflected.next().unwrap(), &reflected.next().unwrap());
         difference.map_or(Ok(agreement.comparison), |difference| Err((Fault::Reflection, difference)))
     };
     results.into_iter().map(|result| result.and_then(&mut with_reflection)).collect()

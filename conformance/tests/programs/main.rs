@@ -17,11 +17,13 @@ use dixel_conformance::{
     job::Job,
     ours,
     seeds::{self, Fault, Finding},
+    values,
 };
 use dixel_evaluator::{Comparison, compare};
 
 /// As many as try every kind of input.
 const RUNS: u32 = 6;
+const DXC: dxc::Version = dxc::Version::V1_9Rounded;
 
 struct Trial {
     /// Our container, if there is one.
@@ -33,12 +35,15 @@ struct Trial {
 fn trial(scratch: &Scratch, seed: u64, alter: impl Fn(&str) -> String) -> Trial {
     let program = generator::program(seed);
     let job = |name: String, text: &str| Job::new(&scratch.write(&name, text), program.flags.iter().copied()).small();
-    let reference = dxc::compile(dxc::Version::V1_9, &job(format!("{seed}.hlsl"), &program.text));
+    let their_job = job(format!("{seed}.hlsl"), &program.text);
+    let reference = dxc::compile(DXC, &their_job);
     let own = ours::compile(&job(format!("{seed}.ours.hlsl"), &alter(&program.text)));
     scratch.keep(&format!("{seed}.dxc"), &reference);
     let output = scratch.keep(&seed.to_string(), &own);
-    let result =
-        seeds::containers(own, reference).and_then(|[own, theirs]| seeds::agreement(compare(&own, &theirs, RUNS)));
+    let result = seeds::containers(own, reference).and_then(|[own, theirs]| {
+        let first = compare(&own, &theirs, RUNS);
+        seeds::agreement(values::review(first, &own, &theirs, DXC, &their_job, RUNS))
+    });
     Trial { output, result }
 }
 

@@ -22,6 +22,8 @@ const ROW_BYTES: u64 = 16;
 const UNIT_BITS: u32 = 8 * UNIT_BYTES as u32;
 /// In the first word of a handle's properties, whose low byte is the kind.
 const IS_COHERENT: u64 = 1 << 14;
+/// A thread that reads one coherent address this often in a row is waiting for another group.
+const POLLS: u32 = 4;
 
 /// The operations of `atomicBinOp`, in the order of their codes.
 const UPDATES: [Update; 9] = [
@@ -36,7 +38,7 @@ const UPDATES: [Update; 9] = [
     Update::Exchange,
 ];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 enum Position {
     Byte(u64),
     Texel([u32; 4]),
@@ -201,15 +203,32 @@ impl Machine<'_> {
         let count = if op == DxOp::CBufferLoadLegacy { lanes.len() as u32 } else { 4 };
         let mask = if op == DxOp::RawBufferLoad { call.constant(3)? } else { u32::MAX };
         let format = self.format_of(ty.member(0).expect("a load gives a struct"))?;
+        let news = self.poll(address);
         for lane in (0..count).filter(|lane| mask >> lane & 1 != 0) {
             if let Some(used_as) = program.use_of_member(result, lane) {
-                lanes[lane as usize] = self.read(address, lane, format, used_as).into();
+                let number = match news {
+                    Some(news) => self.world.number((news, lane), used_as),
+                    None => self.read(address, lane, format, used_as),
+                };
+                lanes[lane as usize] = number.into();
             }
         }
         if let Some(status) = lanes.get_mut(count as usize) {
             *status = self.world.number(("status", address.resource()), Format::Int(32)).into();
         }
         Ok(Value::from_iter(lanes).doubted(address.doubt))
+    }
+
+    /// Counts a read. If the thread is waiting, gives a key for what another group has written meanwhile.
+    fn poll(&mut self, address: &Address) -> Option<(u64, u32)> {
+        if !self.world.has_other_groups || !address.handle.is_coherent {
+            return None;
+        }
+        let digest = self.world.random((address.resource(), address.position));
+        let (last, count) = self.thread.invocation.poll;
+        let count = if digest == last { count + 1 } else { 1 };
+        self.thread.invocation.poll = (digest, count);
+        (count >= POLLS).then_some((digest, count))
     }
 
     /// The four values start at operand `first`, and the mask follows them.

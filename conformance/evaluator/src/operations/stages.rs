@@ -27,6 +27,8 @@ pub struct Invocation {
     pending: Vec<(Semantic, u32, Number)>,
     /// For each ray query, the last event that changed it.
     queries: Vec<u64>,
+    /// A digest of the coherent address that it read last, and how often in a row.
+    pub poll: (u64, u32),
 }
 
 impl Invocation {

@@ -107,7 +107,7 @@ impl Checker<'_> {
         format!("({})", types.join(", "))
     }
 
-    /// Without an `object`, a method is called on `this`.
+    /// Without an `object`, a method is called on `this`. The arguments include the defaults.
     pub fn call(
         &mut self,
         callee: FunctionId,
@@ -125,13 +125,12 @@ impl Checker<'_> {
             self.note_method_call(object, callee);
         }
         let skipped = passed.len();
-        for position in skipped..count {
-            let parameter = &self.program.locals[self.program.functions[callee].parameters[position]];
-            let (ty, modifiers) = (parameter.ty, parameter.modifiers);
-            passed.extend(match arguments.get(position - skipped) {
-                Some(&argument) if modifiers.contains(Modifiers::OUT) => Some(self.pass_out(argument, ty)?),
-                Some(&argument) => Some(self.coerce(argument, ty)?),
-                None => parameter.value,
+        for (position, &argument) in (skipped..count).zip(arguments) {
+            let Local { ty, modifiers, .. } = self.program.locals[self.program.functions[callee].parameters[position]];
+            passed.push(if modifiers.contains(Modifiers::OUT) {
+                self.pass_out(argument, ty)?
+            } else {
+                self.coerce(argument, ty)?
             });
         }
         for (position, &argument) in passed.iter().enumerate() {

@@ -128,8 +128,8 @@ impl Checker<'_> {
         own.len() == parameters.len() && own.iter().zip(parameters).all(is_same)
     }
 
-    fn own_overload_set(&self, name: Symbol) -> Option<&OverloadSet> {
-        match self.scopes.own(self.home(), name) {
+    fn overload_set(&self, scope: ScopeId, name: Symbol) -> Option<&OverloadSet> {
+        match self.scopes.own(self.scopes.home(scope), name) {
             Some((Entity::Functions(id), _)) => Some(&self.scopes.overloads[id]),
             _ => None,
         }
@@ -137,12 +137,16 @@ impl Checker<'_> {
 
     /// The overloads that a name has in the scope that it is being declared in.
     pub fn own_overloads(&self, name: Symbol) -> &[Overload] {
-        self.own_overload_set(name).map_or(&[], OverloadSet::members)
+        self.overloads_in(self.scope, name)
+    }
+
+    pub fn overloads_in(&self, scope: ScopeId, name: Symbol) -> &[Overload] {
+        self.overload_set(scope, name).map_or(&[], OverloadSet::members)
     }
 
     /// The function that a header declares again.
     fn earlier_function(&self, header: &Header) -> Option<FunctionId> {
-        let set = self.own_overload_set(header.declarator.name)?;
+        let set = self.overload_set(self.scope, header.declarator.name)?;
         if let Some(shortlist) = set.shortlist(header.parameters.iter().map(|(parameter, _)| parameter.ty)) {
             return shortlist.iter().copied().find(|&id| self.has_parameters(id, header));
         }

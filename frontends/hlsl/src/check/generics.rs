@@ -2,7 +2,7 @@
 
 use dixel_spec::resource::ResourceKind;
 
-use super::{Checker, Generic};
+use super::{Checker, Generic, TemplateId};
 use crate::{
     modifiers::Modifiers,
     report::{Result, fail, require},
@@ -14,6 +14,7 @@ use crate::{
 pub enum TemplateArgument {
     Type(Ty),
     Integer(i64),
+    Template(TemplateId),
 }
 
 impl Checker<'_> {

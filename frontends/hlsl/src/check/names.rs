@@ -92,12 +92,21 @@ impl Checker<'_> {
         Some(self.program.types.object(Object::new(ObjectKind::named(&name)?, Ty::Void)))
     }
 
-    /// The scope that a declaration's name goes into, which is never that of a template's parameters.
+    /// The scope that a declaration's name goes into.
     pub fn home(&self) -> ScopeId {
-        self.scopes
-            .chain(self.scope)
-            .find(|&scope| self.scopes.kind(scope) != ScopeKind::Template)
-            .unwrap_or(self.scope)
+        self.scopes.home(self.scope)
+    }
+
+    /// The scope in which to read a declaration whose name has this qualifier. A template's parameters stay visible.
+    #[inline]
+    pub fn scope_for(&mut self, qualifier: Option<ScopeId>) -> ScopeId {
+        let Some(named) = qualifier.filter(|&named| named != self.home()) else { return self.scope };
+        if self.scopes.kind(self.scope) != ScopeKind::Template {
+            return named;
+        }
+        let with_parameters = self.scopes.open(ScopeKind::Template, Some(named));
+        self.scopes.import(with_parameters, self.scope);
+        with_parameters
     }
 
     pub fn declare(&mut self, name: Symbol, entity: Entity, span: Span) -> Result<()> {

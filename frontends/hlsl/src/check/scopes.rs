@@ -128,6 +128,11 @@ impl Scopes {
         std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)
     }
 
+    /// The nearest scope that is not that of a template's parameters.
+    pub fn home(&self, start: ScopeId) -> ScopeId {
+        self.chain(start).find(|&scope| self.kind(scope) != ScopeKind::Template).unwrap_or(start)
+    }
+
     pub fn import(&mut self, scope: ScopeId, imported: ScopeId) {
         if !self.scopes[scope].imports.contains(&imported) {
             self.scopes[scope].imports.push(imported);

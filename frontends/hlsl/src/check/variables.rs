@@ -255,7 +255,8 @@ impl Checker<'_> {
 
     /// A struct's static member may be declared in it and defined after it.
     fn define_static(&mut self, name: Symbol, entity: Entity, span: Span) -> Result<()> {
-        match (self.scopes.kind(self.scope), self.scopes.own(self.scope, name), entity) {
+        let home = self.home();
+        match (self.scopes.kind(home), self.scopes.own(home, name), entity) {
             (ScopeKind::Struct(id), Some((Entity::Global(old), _)), _)
                 if self.program.types.structs[id].is_complete =>
             {
@@ -263,7 +264,7 @@ impl Checker<'_> {
                     Entity::Global(new) => self.program.globals[old] = self.program.globals[new].clone(),
                     Entity::Constant(value, ty) => {
                         self.program.globals[old].initializer = Some(self.constant(value, ty, span));
-                        self.scopes.set(self.scope, name, entity, span);
+                        self.scopes.set(home, name, entity, span);
                     }
                     _ => {}
                 }

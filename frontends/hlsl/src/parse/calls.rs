@@ -38,7 +38,10 @@ impl Parser<'_> {
         let is_method = overloads.first().is_some_and(|&set| match self.check.scopes.overloads[set].members()[0] {
             Overload::Function(id) => self.check.program.functions[id].owner.is_some(),
             Overload::Template(id) => {
-                matches!(self.check.scopes.kind(self.templates[id].form.scope), ScopeKind::Struct(_))
+                matches!(
+                    self.check.scopes.kind(self.check.scopes.home(self.templates[id].form.scope)),
+                    ScopeKind::Struct(_)
+                )
             }
         });
         // As in DXC, an intrinsic that takes the arguments wins over the user's own functions.
@@ -116,6 +119,10 @@ impl Parser<'_> {
     fn resolve(&mut self, overloads: &Overloads, call: &Call) -> Result<ExprId> {
         let callee = self.callee(overloads, call)?;
         self.want(callee, call.span);
+        if call.arguments.len() < self.check.written_parameters(callee).len() {
+            let arguments = self.with_defaults(callee, call.arguments)?;
+            return self.check.call(callee, call.object, &arguments, call.span);
+        }
         self.check.call(callee, call.object, call.arguments, call.span)
     }
 
@@ -132,7 +139,9 @@ impl Parser<'_> {
                 Overload::Function(_) => {}
                 Overload::Template(id) => {
                     let types: Vec<_> = call.arguments.iter().map(|&argument| self.check.ty(argument)).collect();
-                    candidates.extend(self.function_instance(id, call.stated.unwrap_or(&[]), &types, call.span)?);
+                    let instance = self.function_instance(id, call.stated.unwrap_or(&[]), &types, call.span)?;
+                    // Several declarations may give the same one.
+                    candidates.extend(instance.filter(|instance| !candidates.contains(instance)));
                 }
             }
         }

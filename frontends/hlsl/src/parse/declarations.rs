@@ -20,6 +20,8 @@ const OF_EFFECTS: &str = "technique technique10 technique11 BlendState DepthSten
 pub enum Context {
     Global(Option<BlockId>),
     Struct(StructId),
+    /// Outside the struct template that it belongs to.
+    OutsideMember,
     /// `may_repeat` is for a `for` that has no scope of its own.
     Local {
         may_repeat: bool,
@@ -47,7 +49,7 @@ impl Parser<'_> {
         self.expect(sym::CLOSE_BRACE)
     }
 
-    fn declaration(&mut self, context: Context) -> Result<()> {
+    pub(super) fn declaration(&mut self, context: Context) -> Result<()> {
         let (attributes, is_global) = (self.attributes(Subject::Declaration)?, matches!(context, Context::Global(_)));
         match self.peek() {
             sym::SEMICOLON => self.expect(sym::SEMICOLON),
@@ -202,7 +204,7 @@ impl Parser<'_> {
             Context::Struct(_) if self.peek() == sym::COLON => (sym::EMPTY, self.here(), None),
             _ => self.declared_name()?,
         };
-        self.check.scope = qualifier.unwrap_or(outer);
+        self.check.scope = self.check.scope_for(qualifier);
         let mut has_body = false;
         if self.peek() == sym::OPEN_PAREN {
             has_body = self.function(specifier, (name, span), attributes, context, qualifier.is_some())?;
@@ -215,7 +217,7 @@ impl Parser<'_> {
         Ok(has_body)
     }
 
-    fn variable(&mut self, mut declarator: Declarator, context: Context, is_qualified: bool) -> Result<()> {
+    pub(super) fn variable(&mut self, mut declarator: Declarator, context: Context, is_qualified: bool) -> Result<()> {
         let block = match context {
             _ if declarator.modifiers.contains(Modifiers::TYPEDEF) => {
                 declarator.allow(Modifiers::TYPEDEF, "a typedef")?;
@@ -231,7 +233,7 @@ impl Parser<'_> {
                 require!(self.peek() != sym::ASSIGN, self.here(), "a member cannot have an initialiser");
                 return self.check.add_field(id, &declarator, width, access);
             }
-            Context::Struct(_) => None,
+            Context::Struct(_) | Context::OutsideMember => None,
             Context::Global(block) => block,
         };
         declarator.modifiers.set(Modifiers::STATIC, is_qualified || declarator.modifiers.contains(Modifiers::STATIC));

@@ -14,6 +14,23 @@ use crate::{
     types::{Numeric, Shape, Ty},
 };
 
+/// A form, with values for its parameters.
+#[derive(Clone, Copy)]
+pub struct Fit {
+    /// Zero unless the form is a specialisation.
+    pub detail: u32,
+    pub head: Cursor,
+    /// What follows the name and any arguments.
+    pub rest: Cursor,
+    pub scope: ScopeId,
+}
+
+impl Fit {
+    pub fn primary(form: &Form, scope: ScopeId) -> Self {
+        Self { detail: 0, head: form.head, rest: form.start, scope }
+    }
+}
+
 struct Deduction {
     form: Form,
     values: Vec<Option<TemplateArgument>>,
@@ -43,9 +60,8 @@ impl Parser<'_> {
         stated: &[TemplateArgument],
         types: &[Ty],
     ) -> Result<Option<(Vec<Option<TemplateArgument>>, Generality)>> {
-        let Kind::Function(start) = self.templates[id].kind else { return Ok(None) };
         let mut deduction = Deduction::new(&self.templates[id].form, stated);
-        self.detour(start, deduction.form.scope, |this| {
+        self.detour(deduction.form.start, deduction.form.scope, |this| {
             let mut separator = sym::OPEN_PAREN;
             for &ty in types {
                 if this.eat(std::mem::replace(&mut separator, sym::COMMA)) {
@@ -75,8 +91,8 @@ impl Parser<'_> {
         self.rewind(start)?;
         let ty = ty.numeric().map_or(ty, |numeric| numeric.of(numeric.scalar.concrete()).into());
         self.deduce(TemplateArgument::Type(ty), deduction)?;
-        if self.eat(sym::ASSIGN) {
-            self.skip_argument()?;
+        if self.peek() == sym::ASSIGN {
+            self.skip_default_argument()?;
         }
         Ok(())
     }
@@ -106,11 +122,27 @@ impl Parser<'_> {
             entity = self.check.lookup_in(scope, self.peek());
         }
         let (name, is_integer) = (self.advance(), matches!(value, TemplateArgument::Integer(_)));
+        // The template may itself be a parameter.
+        if let TemplateArgument::Type(ty) = value
+            && self.peek() == sym::LESS
+            && deduction.position(name).is_some()
+        {
+            entity = self.template_of(Entity::Type(ty)).map(Entity::Template);
+            if let Some(Entity::Template(origin)) = entity {
+                self.settle(name, TemplateArgument::Template(origin), deduction);
+            }
+        }
         match (self.peek(), value, entity) {
             (sym::LESS, TemplateArgument::Type(ty), Some(template)) => {
                 deduction.detail += 1;
+                let arguments = match template {
+                    Entity::Template(id) if let Kind::Alias = self.templates[id].kind => {
+                        self.arguments_of_alias(ty, id)?
+                    }
+                    _ => self.arguments_of(ty, template),
+                };
                 let mut separator = sym::LESS;
-                for argument in self.arguments_of(ty, template) {
+                for argument in arguments {
                     if self.eat(std::mem::replace(&mut separator, sym::COMMA)) {
                         self.nested(|this| this.deduce(argument, deduction))?;
                     }
@@ -132,6 +164,14 @@ impl Parser<'_> {
         }
         self.rewind(start)?;
         self.skip_argument()
+    }
+
+    /// As many of the arguments with which an alias gives a type as can be worked out.
+    fn arguments_of_alias(&mut self, ty: Ty, alias: TemplateId) -> Result<Vec<TemplateArgument>> {
+        let mut deduction = Deduction::new(&self.templates[alias].form, &[]);
+        let Form { start, scope, .. } = deduction.form;
+        self.detour(start, scope, |this| this.deduce(TemplateArgument::Type(ty), &mut deduction))?;
+        Ok(deduction.values.into_iter().map_while(|value| value).collect())
     }
 
     /// The arguments with which `template` gives a type; none if it cannot.
@@ -166,13 +206,13 @@ impl Parser<'_> {
         }
     }
 
-    /// Where the definition of the specialisation starts that fits some arguments best, and its scope.
+    /// The specialisation that fits some arguments best.
     pub(super) fn specialization(
         &mut self,
         id: TemplateId,
         arguments: &[TemplateArgument],
         span: Span,
-    ) -> Result<Option<(Cursor, ScopeId)>> {
+    ) -> Result<Option<Fit>> {
         let mut fitting = Vec::new();
         for form in self.templates[id].specializations.clone() {
             match self.try_specialization(id, &form, arguments, span) {
@@ -180,22 +220,22 @@ impl Parser<'_> {
                 fit => fitting.extend(fit.ok().flatten()),
             }
         }
-        fitting.sort_by_key(|&(detail, ..)| std::cmp::Reverse(detail));
+        fitting.sort_by_key(|fit| std::cmp::Reverse(fit.detail));
         require!(
-            !matches!(fitting[..], [first, second, ..] if first.0 == second.0),
+            !matches!(fitting[..], [first, second, ..] if first.detail == second.detail),
             span,
             "several specialisations fit these arguments as well"
         );
-        Ok(fitting.first().map(|&(_, start, scope)| (start, scope)))
+        Ok(fitting.first().copied())
     }
 
-    fn try_specialization(
+    pub(super) fn try_specialization(
         &mut self,
         id: TemplateId,
         form: &Form,
         arguments: &[TemplateArgument],
         span: Span,
-    ) -> Result<Option<(u32, Cursor, ScopeId)>> {
+    ) -> Result<Option<Fit>> {
         let mut deduction = Deduction::new(form, &[]);
         self.detour(form.start, form.scope, |this| {
             let mut separator = sym::LESS;
@@ -205,10 +245,10 @@ impl Parser<'_> {
             })
         })?;
         let (scope, _) = self.bind(form, &deduction.values, span)?;
-        let (written, start) = self.detour(form.start, scope, |this| Ok((this.template_arguments()?, this.cursor)))?;
+        let (written, rest) = self.detour(form.start, scope, |this| Ok((this.template_arguments()?, this.cursor)))?;
         let primary = self.templates[id].form.clone();
         let (_, written) = self.bind(&primary, &written.into_iter().map(Some).collect::<Vec<_>>(), span)?;
         let detail = if form.parameters.is_empty() { u32::MAX } else { deduction.detail };
-        Ok(self.are_same(&written, arguments).then_some((detail, start, scope)))
+        Ok(self.are_same(&written, arguments).then_some(Fit { detail, head: form.head, rest, scope }))
     }
 }

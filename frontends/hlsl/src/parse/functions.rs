@@ -52,8 +52,7 @@ impl Parser<'_> {
         );
         let (name, span) = if self.is_at_name() { self.name()? } else { (sym::EMPTY, start) };
         let mut declarator = self.declarator(specifier, name, span)?;
-        let default =
-            self.initializer()?.map(|default| self.check.initial_value(&mut declarator, default)).transpose()?;
+        let default = self.default_argument(&mut declarator)?;
         Ok((declarator, default))
     }
 
@@ -75,10 +74,12 @@ impl Parser<'_> {
         let is_operator =
             !self.check.text(name).starts_with(|first: char| first.is_alphabetic() || first == '_' || first == '$');
         require!(is_member || !is_operator, span, "an operator can be overloaded only as a method");
-        let id = self.check.declare_function(header, has_body, !is_qualified)?;
+        let id = self.check.declare_function(header, has_body && context != Context::OutsideMember, !is_qualified)?;
         match context {
             _ if !has_body => {}
-            Context::Struct(_) => self.put_off_body(id, name, span)?,
+            // A specialisation of the method has come first.
+            Context::OutsideMember if self.check.program.functions[id].body.is_some() => self.skip_balanced()?,
+            Context::Struct(_) | Context::OutsideMember => self.put_off_body(id, name, span)?,
             _ => self.body(id)?,
         }
         Ok(has_body)
@@ -103,7 +104,7 @@ impl Parser<'_> {
         let earlier = self.unread_bodies.insert(id, UnreadBody::Method(self.cursor, self.check.scope));
         require!(earlier.is_none(), span, "`{}` is defined twice", self.check.text(name));
         // The methods of a template are read only if they are called.
-        if self.check.scopes.chain(self.check.scope).all(|scope| self.check.scopes.kind(scope) != ScopeKind::Template) {
+        if !self.is_in_template() {
             self.wanted.push((id, None));
         }
         self.skip_balanced()
@@ -128,6 +129,7 @@ impl Parser<'_> {
         while !self.wanted.is_empty() {
             for (id, site) in std::mem::take(&mut self.wanted) {
                 self.instance_site = site;
+                self.find_definition(id)?;
                 let read = match self.unread_bodies.remove(&id) {
                     Some(UnreadBody::Method(start, scope)) => self.detour(start, scope, |this| this.body(id)),
                     Some(UnreadBody::Instance(template, arguments)) if self.templates[template].is_defined => {

@@ -6,22 +6,26 @@ use rustc_hash::{FxHashMap, FxHasher};
 
 use super::{
     Parser,
-    functions::UnreadBody,
+    declarations::Context,
+    deduction::Fit,
     templates::{Form, Kind, Template},
 };
 use crate::{
     check::{Entity, ScopeId, ScopeKind, TemplateArgument, TemplateId},
     constant::Constant,
     limits,
+    modifiers::Modifiers,
     report::{Diagnostic, Result, fail, require},
+    symbol::sym,
     token::Span,
     tree::FunctionId,
-    types::Ty,
+    types::{StructId, Ty},
 };
 
 #[derive(Clone, Copy)]
-enum Instance {
+pub enum Instance {
     Type(Ty),
+    Variable(Entity),
     Function(FunctionId),
 }
 
@@ -29,6 +33,8 @@ enum Instance {
 pub struct Instances {
     by_digest: FxHashMap<u64, Vec<(Vec<TemplateArgument>, Instance)>>,
     count: usize,
+    /// Each struct that has been defined, with the detail of the specialisation that it comes from, or zero.
+    pub defined: Vec<(StructId, u32)>,
 }
 
 impl Parser<'_> {
@@ -55,7 +61,8 @@ impl Parser<'_> {
             };
             let ty = parameter.ty.map(|start| self.detour(start, scope, Self::ty)).transpose()?;
             let (entity, value) = match (value, ty.map(|ty| (ty, self.check.program.types.arithmetic(ty)))) {
-                (TemplateArgument::Type(ty), None) => (Entity::Type(ty), value),
+                (TemplateArgument::Type(ty), None) if !parameter.is_template => (Entity::Type(ty), value),
+                (TemplateArgument::Template(id), None) if parameter.is_template => (Entity::Template(id), value),
                 (TemplateArgument::Integer(value), Some((ty, Some(numeric))))
                     if let fitted @ Constant::Integer(value) = Constant::Integer(value).fitted(numeric.scalar)
                         && !numeric.scalar.is_float() =>
@@ -66,7 +73,13 @@ impl Parser<'_> {
                     span,
                     "`{}` must be {}",
                     self.check.text(parameter.name),
-                    if ty.is_some() { "an integer" } else { "a type" }
+                    if ty.is_some() {
+                        "an integer"
+                    } else if parameter.is_template {
+                        "a template"
+                    } else {
+                        "a type"
+                    }
                 ),
             };
             self.check.scopes.set(scope, parameter.name, entity, span);
@@ -80,6 +93,7 @@ impl Parser<'_> {
             && a.iter().zip(b).all(|pair| match pair {
                 (TemplateArgument::Type(a), TemplateArgument::Type(b)) => self.check.program.types.same(*a, *b),
                 (TemplateArgument::Integer(a), TemplateArgument::Integer(b)) => a == b,
+                (TemplateArgument::Template(a), TemplateArgument::Template(b)) => a == b,
                 _ => false,
             })
     }
@@ -91,12 +105,18 @@ impl Parser<'_> {
             match argument {
                 TemplateArgument::Type(ty) => self.check.program.types.hash_identity(ty, &mut hasher),
                 TemplateArgument::Integer(value) => value.hash(&mut hasher),
+                TemplateArgument::Template(id) => id.hash(&mut hasher),
             }
         }
         hasher.finish()
     }
 
-    fn known_instance(&self, id: TemplateId, arguments: &[TemplateArgument], span: Span) -> Result<Option<Instance>> {
+    pub(super) fn known_instance(
+        &self,
+        id: TemplateId,
+        arguments: &[TemplateArgument],
+        span: Span,
+    ) -> Result<Option<Instance>> {
         let instances = &self.templates[id].instances;
         if instances.count >= limits::INSTANCES {
             return Err(Diagnostic::new(format_args!("a template has at most {} instances", limits::INSTANCES))
@@ -107,14 +127,44 @@ impl Parser<'_> {
         Ok(alike.find(|(known, _)| self.are_same(known, arguments)).map(|&(_, instance)| instance))
     }
 
-    fn add_instance(&mut self, id: TemplateId, arguments: Vec<TemplateArgument>, instance: Instance) {
+    pub(super) fn add_instance(&mut self, id: TemplateId, arguments: Vec<TemplateArgument>, instance: Instance) {
         let digest = self.digest(&arguments);
         let instances = &mut self.templates[id].instances;
         instances.by_digest.entry(digest).or_default().push((arguments, instance));
         instances.count += 1;
     }
 
-    pub(super) fn type_instance(&mut self, id: TemplateId, given: &[TemplateArgument], span: Span) -> Result<Ty> {
+    /// The type or variable that a template gives for some arguments.
+    pub(super) fn instance(&mut self, id: TemplateId, given: &[TemplateArgument], span: Span) -> Result<Entity> {
+        match self.templates[id].kind {
+            Kind::Variable => self.variable_instance(id, given, span),
+            _ => self.type_instance(id, given, span).map(Entity::Type),
+        }
+    }
+
+    fn variable_instance(&mut self, id: TemplateId, given: &[TemplateArgument], span: Span) -> Result<Entity> {
+        let Template { name, ref form, .. } = self.templates[id];
+        let form = form.clone();
+        let (scope, arguments) = self.bind(&form, &given.iter().copied().map(Some).collect::<Vec<_>>(), span)?;
+        if let Some(Instance::Variable(known)) = self.known_instance(id, &arguments, span)? {
+            return Ok(known);
+        }
+        let fit = self.specialization(id, &arguments, span)?.unwrap_or(Fit::primary(&form, scope));
+        let specifier = self.detour(fit.head, fit.scope, Self::specifier)?;
+        let is_static = specifier.modifiers.contains(Modifiers::STATIC);
+        require!(is_static, span, "a template of a variable must be `static`");
+        let own_scope = self.check.scopes.open(ScopeKind::Block, Some(fit.scope));
+        self.detour(fit.rest, own_scope, |this| {
+            let declarator = this.declarator(specifier, name, Span::at(form.start.at - 1))?;
+            this.variable(declarator, Context::Global(None), false)?;
+            this.expect(sym::SEMICOLON)
+        })?;
+        let variable = self.check.lookup_in(own_scope, name).unwrap_or(Entity::Broken);
+        self.add_instance(id, arguments, Instance::Variable(variable));
+        Ok(variable)
+    }
+
+    fn type_instance(&mut self, id: TemplateId, given: &[TemplateArgument], span: Span) -> Result<Ty> {
         let Template { name, kind, ref form, is_defined, .. } = self.templates[id];
         let form = form.clone();
         let (scope, arguments) = self.bind(&form, &given.iter().copied().map(Some).collect::<Vec<_>>(), span)?;
@@ -136,14 +186,14 @@ impl Parser<'_> {
             return Ok(ty);
         };
         self.check.program.types.structs[instance].is_ray_payload = is_ray_payload;
-        let Some((start, scope)) =
-            self.specialization(id, &arguments, span)?.or(is_defined.then_some((form.start, scope)))
+        let Some(fit) = self.specialization(id, &arguments, span)?.or(is_defined.then_some(Fit::primary(&form, scope)))
         else {
             return Ok(ty);
         };
-        self.check.scopes.set(scope, name, Entity::Type(ty), span);
+        self.check.scopes.set(fit.scope, name, Entity::Type(ty), span);
         let (body, site) = (self.check.suspend(), self.instance_site.replace(span));
-        let read = self.detour(start, scope, |this| this.struct_definition(instance));
+        let read = self.detour(fit.rest, fit.scope, |this| this.struct_definition(instance));
+        let read = read.and_then(|()| self.define_outside_members(id, instance, fit.detail));
         self.check.resume(body);
         self.instance_site = site;
         read.map(|()| ty)
@@ -154,52 +204,12 @@ impl Parser<'_> {
         let spell = |argument: &TemplateArgument| match *argument {
             TemplateArgument::Type(ty) => self.check.program.types.display(ty),
             TemplateArgument::Integer(value) => value.to_string(),
+            TemplateArgument::Template(id) => self.check.text(self.templates[id].name).to_owned(),
         };
         let list = arguments.iter().map(spell).collect::<Vec<_>>().join(", ");
         let name = format!("{}<{}>", self.check.text(self.templates[id].name), &list[..list.len().min(LONGEST_NAME)]);
         let instance = self.check.new_struct(self.check.qualified(&name), is_class);
         self.origins.insert(instance, (id, arguments.to_vec()));
         Ty::Struct(instance)
-    }
-
-    /// The instance that a call with arguments of these types asks for, or `None` if the template has none for them.
-    pub(super) fn function_instance(
-        &mut self,
-        id: TemplateId,
-        stated: &[TemplateArgument],
-        types: &[Ty],
-        span: Span,
-    ) -> Result<Option<FunctionId>> {
-        let instance = self.deduce_call(id, stated, types).and_then(|deduced| {
-            let Some((given, generality)) = deduced else { return Ok(None) };
-            let form = self.templates[id].form.clone();
-            let (scope, arguments) = self.bind(&form, &given, span)?;
-            if let Some(Instance::Function(known)) = self.known_instance(id, &arguments, span)? {
-                return Ok(Some(known));
-            }
-            let declare = |this: &mut Self| {
-                this.template_header().and_then(|(header, ..)| this.check.new_function(header, generality))
-            };
-            let function = self.detour(form.start, scope, declare)?;
-            self.unread_bodies.insert(function, UnreadBody::Instance(id, arguments.clone()));
-            self.add_instance(id, arguments, Instance::Function(function));
-            Ok(Some(function))
-        });
-        instance.or_else(|error| if error.is_fatal() { Err(error) } else { Ok(None) })
-    }
-
-    pub(super) fn read_instance_body(
-        &mut self,
-        function: FunctionId,
-        id: TemplateId,
-        arguments: &[TemplateArgument],
-    ) -> Result<()> {
-        let (form, given) = (self.templates[id].form.clone(), arguments.iter().copied().map(Some).collect::<Vec<_>>());
-        let (scope, _) = self.bind(&form, &given, Span::at(form.start.at))?;
-        self.detour(form.start, scope, |this| {
-            let (header, ..) = this.template_header()?;
-            this.check.redeclare(function, header)?;
-            this.body(function)
-        })
     }
 }

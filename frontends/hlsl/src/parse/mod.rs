@@ -7,9 +7,12 @@ mod attributes;
 mod calls;
 mod declarations;
 mod deduction;
+mod defaults;
 mod expressions;
+mod function_instances;
 mod functions;
 mod instances;
+mod outside_members;
 mod paths;
 mod payloads;
 mod statements;
@@ -21,12 +24,12 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     arena::Arena,
-    check::{Checked, Checker, ScopeId, TemplateArgument, TemplateId},
+    check::{Checked, Checker, ScopeId, ScopeKind, TemplateArgument, TemplateId},
     limits,
     report::{Diagnostic, Result},
     symbol::{Symbol, sym},
     token::{Kind, Marks, Span, Token},
-    tree::FunctionId,
+    tree::{ExprId, FunctionId},
     types::StructId,
 };
 
@@ -50,6 +53,8 @@ struct Parser<'a> {
     /// The template and arguments that each struct instance came from.
     origins: FxHashMap<StructId, (TemplateId, Vec<TemplateArgument>)>,
     unread_bodies: FxHashMap<FunctionId, functions::UnreadBody>,
+    /// By its placeholder, where a default argument starts.
+    unread_defaults: FxHashMap<ExprId, (Cursor, ScopeId)>,
     /// Functions whose bodies must be read once the current declaration ends, with where each was called.
     wanted: Vec<(FunctionId, Option<Span>)>,
     /// What asked for the template instance that is being read.
@@ -70,6 +75,7 @@ pub fn parse(check: Checker) -> Result<Checked> {
         templates,
         origins,
         unread_bodies,
+        unread_defaults: FxHashMap::default(),
         wanted,
         instance_site: None,
     };
@@ -100,6 +106,10 @@ impl Parser<'_> {
     #[inline]
     fn here(&self) -> Span {
         Span::at(self.cursor.at)
+    }
+
+    fn is_in_template(&self) -> bool {
+        self.check.scopes.chain(self.check.scope).any(|scope| self.check.scopes.kind(scope) == ScopeKind::Template)
     }
 
     /// From `start` to the last token that was taken.

@@ -107,7 +107,7 @@ impl Parser<'_> {
         }
     }
 
-    /// Turns a template, with the arguments that follow it, into a type.
+    /// Turns a template, with the arguments that follow it, into a type or a variable.
     #[inline]
     fn with_arguments(&mut self, entity: Entity, name: Span) -> Result<Entity> {
         let template = match entity {
@@ -124,7 +124,7 @@ impl Parser<'_> {
             _ => return Ok(entity),
         };
         let arguments = self.template_arguments()?;
-        self.type_instance(template, &arguments, self.since(name)).map(Entity::Type)
+        self.instance(template, &arguments, self.since(name))
     }
 
     #[inline(always)]

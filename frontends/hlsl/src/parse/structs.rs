@@ -53,6 +53,7 @@ impl Parser<'_> {
         };
         if let (Ty::Struct(id), Some(scope), sym::OPEN_BRACE | sym::COLON) = (ty, path.qualifier, self.peek()) {
             require!(self.check.scope_of(ty).is_none(), path.span, "{} is defined twice", self.check.quoted(ty));
+            let scope = self.check.scope_for(Some(scope));
             let outer = std::mem::replace(&mut self.check.scope, scope);
             self.struct_definition(id)?;
             self.check.scope = outer;

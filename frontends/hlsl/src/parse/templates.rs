@@ -1,20 +1,21 @@
 //! Declaring templates, and reading their arguments.
 
-use super::{Cursor, Parser, attributes::Subject, functions::UnreadBody, instances::Instances};
+use super::{Cursor, Parser, instances::Instances};
 use crate::{
     Version,
-    check::{Entity, Header, Overload, ScopeId, ScopeKind, TemplateArgument, TemplateId},
+    check::{Entity, Overload, ScopeId, TemplateArgument, TemplateId},
     limits,
     report::{Result, fail, require},
     symbol::{Symbol, sym},
-    token::Span,
+    token,
 };
 
 #[derive(Clone, Copy)]
 pub struct Parameter {
     pub name: Symbol,
-    /// Where the type of a value is written. `None` for a parameter that is a type.
+    /// Where the type of a value is written. `None` for a parameter that is a type or a template.
     pub ty: Option<Cursor>,
+    pub is_template: bool,
     pub default: Option<Cursor>,
 }
 
@@ -23,19 +24,18 @@ pub struct Parameter {
 pub struct Form {
     pub parameters: std::rc::Rc<[Parameter]>,
     pub scope: ScopeId,
-    /// A function's attributes, an alias's type, or what follows a struct's name.
+    /// What follows the template's parameters.
+    pub head: Cursor,
+    /// What follows the declared name, or an alias's `=`.
     pub start: Cursor,
 }
 
 #[derive(Clone, Copy)]
 pub enum Kind {
-    Struct {
-        is_class: bool,
-        is_ray_payload: bool,
-    },
+    Struct { is_class: bool, is_ray_payload: bool },
     Alias,
-    /// With where its parameters start.
-    Function(Cursor),
+    Variable,
+    Function,
 }
 
 pub struct Template {
@@ -44,6 +44,8 @@ pub struct Template {
     pub form: Form,
     pub is_defined: bool,
     pub specializations: Vec<Form>,
+    /// Each starts at the arguments of this template.
+    pub outside_members: Vec<Form>,
     pub instances: Instances,
 }
 
@@ -63,6 +65,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn template_argument(&mut self) -> Result<TemplateArgument> {
+        if let Some(template) = self.try_bare_template()? {
+            return Ok(TemplateArgument::Template(template));
+        }
         let start = self.cursor;
         match self.try_type()? {
             Some(ty) if self.peek() != sym::OPEN_PAREN => return Ok(TemplateArgument::Type(ty)),
@@ -72,6 +77,22 @@ impl Parser<'_> {
         let value = self.assignment();
         self.is_in_angles = was_in_angles;
         self.check.integer(value?, "a template's argument").map(TemplateArgument::Integer)
+    }
+
+    /// The name of a template, if no arguments follow it.
+    fn try_bare_template(&mut self) -> Result<Option<TemplateId>> {
+        let start = self.cursor;
+        if self.is_at_name()
+            && matches!(self.check.lookup(start.next), Some(Entity::Template(_) | Entity::Namespace(_)))
+        {
+            let (name, _, qualifier) = self.declared_name()?;
+            if let Some(Entity::Template(template)) = self.check.lookup_after(qualifier, name)
+                && self.peek() != sym::LESS
+            {
+                return Ok(Some(template));
+            }
+        }
+        self.rewind(start).map(|()| None)
     }
 
     /// Skips to the `,`, `=`, `)` or `>` that ends a parameter or an argument.
@@ -109,37 +130,42 @@ impl Parser<'_> {
             matches!(entity, Entity::Generic(_) | Entity::Template(_) | Entity::Type(_) | Entity::Functions(_))
         };
         self.peek() == sym::LESS
-            && name.kind == crate::token::Kind::Name
+            && name.kind == token::Kind::Name
             && (is_member || self.check.lookup(name.symbol).is_some_and(is_template))
     }
 
     fn template_parameter(&mut self) -> Result<Parameter> {
+        let is_template = self.eat(sym::TEMPLATE);
+        if is_template {
+            self.skip_template_arguments()?;
+        }
         let start = self.cursor;
-        require!(start.next != sym::TEMPLATE, self.here(), "a template cannot be a template's parameter");
         self.skip_argument()?;
         let (words, is_class) =
             (&self.tokens[start.at..self.cursor.at], matches!(start.next, sym::TYPENAME | sym::CLASS));
         require!(
             words.iter().all(|word| word.symbol != sym::ELLIPSIS),
-            Span::at(start.at),
+            token::Span::at(start.at),
             "HLSL has no variadic templates"
         );
         let name = match words {
             [] => return Err(self.unexpected("a template's parameter")),
-            [.., before, last] if last.kind == crate::token::Kind::Name && before.symbol != sym::SCOPE => last.symbol,
+            [.., before, last] if last.kind == token::Kind::Name && before.symbol != sym::SCOPE => last.symbol,
             _ => sym::EMPTY,
         };
         let ty = (!is_class || words.len() > 2).then_some(start);
         let default = self.eat(sym::ASSIGN).then_some(self.cursor);
         self.skip_argument()?;
-        Ok(Parameter { name, ty, default })
+        Ok(Parameter { name, ty, is_template, default })
     }
 
     /// From the word `template` on.
     pub(super) fn template(&mut self) -> Result<()> {
         self.check.require_version(Version::V2021, "templates", self.here())?;
         self.advance();
-        self.expect(sym::LESS)?;
+        if !self.eat(sym::LESS) {
+            return self.explicit_instance();
+        }
         let mut parameters = Vec::new();
         while !self.eat_closing_angle() {
             require!(
@@ -153,21 +179,109 @@ impl Parser<'_> {
             }
             parameters.push(self.template_parameter()?);
         }
-        let mut form = Form { parameters: parameters.into(), scope: self.check.scope, start: self.cursor };
+        let form =
+            Form { parameters: parameters.into(), scope: self.check.scope, head: self.cursor, start: self.cursor };
         match self.peek() {
+            sym::USING => self.alias_template(form),
+            sym::TEMPLATE if form.parameters.is_empty() => self.nested(Self::template),
+            _ if let Some((owner, member)) = self.try_outside_member(&form)? => self.add_outside_member(owner, member),
             sym::STRUCT | sym::CLASS => self.struct_template(form),
-            sym::USING => {
-                self.advance();
-                let (name, span) = self.name()?;
-                self.expect(sym::ASSIGN)?;
-                form.start = self.cursor;
-                self.skip_item()?;
-                let id = self.new_template(name, Kind::Alias, form, true);
-                self.check.declare(name, Entity::Template(id), span)
-            }
-            _ if form.parameters.is_empty() => self.function_specialization(),
-            _ => self.function_template(form),
+            _ => self.function_or_variable_template(form),
         }
+    }
+
+    /// After a `template` that has no parameters. It changes nothing, since instances are made when they are used.
+    fn explicit_instance(&mut self) -> Result<()> {
+        if matches!(self.peek(), sym::STRUCT | sym::CLASS) {
+            self.ty()?;
+        } else {
+            self.template_header()?;
+        }
+        self.expect(sym::SEMICOLON)
+    }
+
+    fn alias_template(&mut self, mut form: Form) -> Result<()> {
+        self.advance();
+        let (name, span) = self.name()?;
+        self.expect(sym::ASSIGN)?;
+        form.start = self.cursor;
+        self.skip_item()?;
+        let id = self.new_template(name, Kind::Alias, form, true);
+        self.check.declare(name, Entity::Template(id), span)
+    }
+
+    /// Skips a declaration's type, which may depend on parameters that have no values yet.
+    pub(super) fn skip_to_declared_name(&mut self) -> Result<()> {
+        loop {
+            let start = self.cursor;
+            match self.peek() {
+                sym::SEMICOLON | sym::OPEN_BRACE => return Err(self.unexpected("the name of a template")),
+                sym::TEMPLATE => {
+                    self.advance();
+                    self.skip_template_arguments()?;
+                }
+                word if self.is_at_name() || matches!(word, sym::SCOPE | sym::OPERATOR) => {
+                    self.skip_path()?;
+                    let follows_type = self.token(0).kind == token::Kind::Name;
+                    if !follows_type {
+                        return self.rewind(start);
+                    }
+                }
+                _ => self.skip_balanced()?,
+            }
+        }
+    }
+
+    fn skip_path(&mut self) -> Result<()> {
+        self.eat(sym::SCOPE);
+        loop {
+            self.eat(sym::TEMPLATE);
+            self.name_or_operator()?;
+            if self.peek() == sym::LESS {
+                self.skip_template_arguments()?;
+            }
+            if !self.eat(sym::SCOPE) {
+                return Ok(());
+            }
+        }
+    }
+
+    fn function_or_variable_template(&mut self, mut form: Form) -> Result<()> {
+        self.skip_to_declared_name()?;
+        let (name, span, qualifier) = self.declared_name()?;
+        form.start = self.cursor;
+        let has_arguments = self.peek() == sym::LESS;
+        if has_arguments {
+            self.skip_template_arguments()?;
+        }
+        let is_function = self.peek() == sym::OPEN_PAREN;
+        if form.parameters.is_empty() && is_function {
+            self.rewind(form.head)?;
+            return self.function_specialization();
+        }
+        let has_body = self.skip_item()?;
+        form.scope = self.check.scope_for(qualifier);
+        let outer = std::mem::replace(&mut self.check.scope, form.scope);
+        if has_arguments || form.parameters.is_empty() {
+            match self.check.lookup(name) {
+                Some(Entity::Template(id))
+                    if matches!(self.templates[id].kind, Kind::Variable) && has_arguments && !is_function =>
+                {
+                    self.templates[id].specializations.push(form);
+                }
+                _ => fail!(span, "`{}` is no template that can be specialised this way", self.check.text(name)),
+            }
+        } else if is_function {
+            let is_known = !self.check.own_overloads(name).is_empty();
+            require!(is_known || qualifier.is_none(), span, "no `{}` is declared there", self.check.text(name));
+            let id = self.new_template(name, Kind::Function, form, has_body);
+            self.check.add_overload(name, Overload::Template(id), span)?;
+        } else {
+            let id = self.new_template(name, Kind::Variable, form, true);
+            self.check.declare(name, Entity::Template(id), span)?;
+        }
+        self.check.scope = outer;
+        Ok(())
     }
 
     fn new_template(&mut self, name: Symbol, kind: Kind, form: Form, is_defined: bool) -> TemplateId {
@@ -177,11 +291,12 @@ impl Parser<'_> {
             form,
             is_defined,
             specializations: Vec::new(),
+            outside_members: Vec::new(),
             instances: Instances::default(),
         })
     }
 
-    /// Makes a later declaration the one that counts. It keeps the defaults of the earlier one.
+    /// Makes a struct's definition the declaration that counts. It keeps the defaults of the earlier one.
     fn redeclare_template(&mut self, id: TemplateId, kind: Kind, mut form: Form) {
         let template = &mut self.templates[id];
         let merged = form
@@ -216,101 +331,6 @@ impl Parser<'_> {
                 self.check.declare(name, Entity::Template(id), span)?;
             }
         }
-        Ok(())
-    }
-
-    fn function_template(&mut self, form: Form) -> Result<()> {
-        let mut angles = 0i32;
-        while angles > 0
-            || !(self.peek() == sym::OPERATOR || (self.is_at_name() && self.token(1).symbol == sym::OPEN_PAREN))
-        {
-            require!(
-                !matches!(self.peek(), sym::SEMICOLON | sym::OPEN_BRACE),
-                self.here(),
-                "only a struct, an alias or a function can be a template"
-            );
-            angles += match self.peek() {
-                sym::GREATER => -1,
-                sym::SHR => -2,
-                _ => self.is_at_opening_angle().into(),
-            };
-            self.skip_balanced()?;
-        }
-        let is_qualified = self.tokens[self.cursor.at - 1].symbol == sym::SCOPE;
-        let (name, span) = self.name_or_operator()?;
-        require!(!is_qualified, span, "a template's method must be defined inside its struct");
-        let (start, is_defined) = (self.cursor, self.skip_item()?);
-
-        // The types of two lists of parameters cannot be compared yet, so their tokens are, but for the names.
-        let shape = |form: &Form, start: Cursor| {
-            let list = &self.tokens[start.at..];
-            let end = list.iter().position(|token| token.symbol == sym::CLOSE_PAREN).unwrap_or(0);
-            let own = |symbol| form.parameters.iter().position(|parameter| parameter.name == symbol).ok_or(symbol);
-            let firsts = list[..end].split(|token| token.symbol == sym::COMMA).map(|part| {
-                part.iter().skip_while(|it| it.symbol == sym::OPEN_PAREN || it.symbol.is_keyword()).take(1)
-            });
-            (form.parameters.len(), firsts.flatten().map(|token| own(token.symbol)).collect::<Vec<_>>())
-        };
-        let earlier = self.check.own_overloads(name).iter().find_map(|&overload| match overload {
-            Overload::Template(id)
-                if let Template { kind: Kind::Function(other), form: old, is_defined: was_defined, .. } =
-                    &self.templates[id] =>
-            {
-                (!(*was_defined && is_defined) && shape(old, *other) == shape(&form, start)).then_some(id)
-            }
-            _ => None,
-        });
-        match earlier {
-            Some(id) if is_defined => self.redeclare_template(id, Kind::Function(start), form),
-            Some(_) => {}
-            None => {
-                let id = self.new_template(name, Kind::Function(start), form, is_defined);
-                self.check.add_overload(name, Overload::Template(id), span)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// A template's declaration up to its body, the arguments that it states, and the scope that it names.
-    pub(super) fn template_header(&mut self) -> Result<(Header, Vec<TemplateArgument>, Option<ScopeId>)> {
-        let (attributes, specifier) = (self.attributes(Subject::Declaration)?, self.specifier()?);
-        let (name, span, qualifier) = self.declared_name()?;
-        let arguments = self.template_arguments()?;
-        Ok((self.header(specifier, name, span, attributes)?, arguments, qualifier))
-    }
-
-    fn function_specialization(&mut self) -> Result<()> {
-        let (header, stated, qualifier) = self.template_header()?;
-        let (name, span, outer) = (header.declarator.name, header.declarator.span, self.check.scope);
-        let types: Vec<_> = header.parameters.iter().map(|(parameter, _)| parameter.ty).collect();
-        self.check.scope = qualifier.unwrap_or(outer);
-        let mut fitting = Vec::new();
-        for overload in self.check.own_overloads(name).to_vec() {
-            let Overload::Template(template) = overload else { continue };
-            fitting.extend(
-                self.function_instance(template, &stated, &types, span)?
-                    .filter(|&id| self.check.has_parameters(id, &header)),
-            );
-        }
-        let Some(id) = fitting.into_iter().min_by_key(|&id| self.check.program.functions[id].generality) else {
-            fail!(span, "this specialises no template called `{}`", self.check.text(name))
-        };
-        require!(
-            self.check.program.functions[id].body.is_none(),
-            span,
-            "this specialisation has been used or defined already"
-        );
-        self.unread_bodies.remove(&id);
-        self.check.redeclare(id, header)?;
-        match self.check.scopes.kind(outer) {
-            _ if self.eat(sym::SEMICOLON) => {}
-            ScopeKind::Struct(_) => {
-                self.unread_bodies.insert(id, UnreadBody::Method(self.cursor, outer));
-                self.skip_balanced()?;
-            }
-            _ => self.body(id)?,
-        }
-        self.check.scope = outer;
         Ok(())
     }
 }

@@ -8,7 +8,6 @@
 // lacks: \?count@@
 // dxc: -T lib_6_3
 // lacks: \?shade@@
-RWBuffer<uint> counts : register(u0);
 static uint next = 1;
 [shader("pixel")] float shade(float a : A) : SV_Target { return ddx(a); }
-[shader("compute")] [numthreads(1, 1, 1)] void count() { counts[0] = next++; }
+[shader("vertex")] uint count() : COUNT { return next++; }

@@ -67,3 +67,29 @@ fn a_missing_semicolon_is_reported_where_it_belongs_and_only_once() {
     assert!(text.contains("expected `;` after `1`") && text.contains("a.hlsl:2:13"), "{text}");
     assert_eq!(text.matches("error").count(), 1, "{text}");
 }
+
+#[test]
+fn a_misspelt_name_gets_the_nearest_one() {
+    let suggestion = |statement: &str| {
+        let head = "struct Light { float3 colour; }; namespace Sky { static float height; } Texture2D t; Light light;";
+        let source = format!("{head} float main(float brightness : B) : SV_Target {{ {statement} return 0; }}");
+        let text = compile("-T ps_6_0", source).unwrap_err();
+        text.split_once("did you mean `").and_then(|(_, rest)| rest.split('`').next()).map(str::to_owned)
+    };
+    let cases = [
+        ("brigthness = 1;", Some("brightness")),
+        ("light.color;", Some("colour")),
+        ("Sky::hieght;", Some("height")),
+        ("Saturate(1.0);", Some("saturate")),
+        ("flaot3 v;", Some("float3")),
+        ("Texture2d other;", Some("Texture2D")),
+        ("t.load(0);", Some("Load")),
+        ("retrun;", Some("return")),
+        ("heihgt;", None),
+        ("q;", None),
+    ];
+    for (statement, expected) in cases {
+        assert_eq!(suggestion(statement).as_deref(), expected, "{statement}");
+    }
+    assert!(compile("-T vs_6_0", "void Main() {}").unwrap_err().contains("did you mean `-E Main`?"));
+}

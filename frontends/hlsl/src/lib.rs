@@ -13,6 +13,7 @@ mod layout;
 mod limits;
 mod literal;
 mod modifiers;
+mod nearest;
 mod operator;
 mod options;
 mod parse;

@@ -56,6 +56,10 @@ symbols! {
 const FIRST_KEYWORD: Symbol = sym::BREAK;
 const LAST_KEYWORD: Symbol = sym::TRIANGLEADJ;
 
+pub fn is_keyword(text: &str) -> bool {
+    KNOWN[FIRST_KEYWORD.index()..=LAST_KEYWORD.index()].contains(&text)
+}
+
 impl Symbol {
     pub fn index(self) -> usize {
         self.0 as usize

@@ -9,6 +9,7 @@ use crate::{
     constant::Constant,
     modifiers::Modifiers,
     operator::Binary,
+    report::Diagnostic,
     symbol::Symbol,
     token::Span,
     types::{StructId, Ty, Types},
@@ -199,6 +200,8 @@ pub struct Function {
     pub generality: Generality,
     pub is_called: bool,
     pub body: Option<List<(Statement, Span)>>,
+    /// Why the body cannot be compiled, though it is right.
+    pub refusal: Option<Diagnostic>,
     pub uses: List<Use>,
     pub forwards: List<Forward>,
 }

@@ -3,7 +3,7 @@
 use dixel_spec::resource::ResourceKind;
 use rustc_hash::FxHashMap;
 
-use super::{Checker, Entity};
+use super::{Among, Checker, Entity, UnknownName};
 use crate::{
     constant::Constant,
     modifiers::Modifiers,
@@ -108,7 +108,8 @@ impl Checker<'_> {
             _ => None,
         };
         let (Some(components), Ty::Numeric(numeric)) = (components, ty) else {
-            fail!(name_span, "{} has no member `{text}`", self.quoted(ty))
+            let error = Diagnostic::new(format_args!("{} has no member `{text}`", self.quoted(ty)));
+            return Err(error.at(name_span).about(UnknownName { name, among: Among::MembersOf(ty) }));
         };
         let ty = numeric.shaped(Shape::of_components(components.len())).remade();
         Ok(if ty == numeric && ty.count() == 1 {
@@ -157,7 +158,10 @@ impl Checker<'_> {
                 let index = self.coordinates(family.kind, index)?;
                 return Ok(self.add(ExprKind::Index(whole, index), element, span));
             }
-            _ => fail!(span, "{} cannot be indexed", self.quoted(ty)),
+            _ => {
+                self.check_supported(ty, span)?;
+                fail!(span, "{} cannot be indexed", self.quoted(ty))
+            }
         };
         let index = self.subscript(index, types.length(ty))?;
         Ok(self.add(ExprKind::Index(whole, index), element, span))

@@ -3,13 +3,13 @@
 use dixel_ir::op::Op;
 use dixel_spec::resource::ResourceKind;
 
-use super::Checker;
+use super::{Among, Checker, UnknownName};
 use crate::{
     Version,
     arena::Few,
     builtin::{self, Action, Class, Intrinsic, Method, Parameter, Pattern, Signature},
     fold,
-    report::{Diagnostic, Result, fail, require},
+    report::{Diagnostic, Result, require},
     symbol::Symbol,
     token::Span,
     tree::{ExprId, ExprKind},
@@ -132,6 +132,9 @@ impl Checker<'_> {
 
     #[cold]
     fn no_form(&self, name: Symbol, arguments: &[ExprId], span: Span) -> Diagnostic {
+        if let Err(refusal) = arguments.iter().try_for_each(|&argument| self.check_supported(self.ty(argument), span)) {
+            return refusal;
+        }
         Diagnostic::new(format_args!("no form of `{}` takes {}", self.text(name), self.describe_arguments(arguments)))
             .at(span)
     }
@@ -318,7 +321,10 @@ impl Checker<'_> {
             builtin::method(object, texel, text, arguments.len(), given.or(second))
         });
         let Some((method, signature)) = found else {
-            fail!(span, "{} has no method `{text}`", self.quoted(self.ty(object)))
+            let ty = self.ty(object);
+            self.check_supported(ty, span)?;
+            let error = Diagnostic::new(format_args!("{} has no method `{text}`", self.quoted(ty)));
+            return Err(error.at(span).about(UnknownName { name, among: Among::MembersOf(ty) }));
         };
         if types.family(self.ty(object)).is_some_and(|family| family.kind == ResourceKind::RawBuffer) {
             let moved = given.or(second).filter(|_| matches!(text, "Load" | "Store")).unwrap_or(Ty::UINT);

@@ -81,6 +81,9 @@ impl Checker<'_> {
             (Ty::Array(from), Ty::Array(to)) if types.arrays[to].length.is_none() => {
                 free_if(types.same(types.arrays[from].element, types.arrays[to].element))
             }
+            (Ty::Array(from), Ty::Array(to)) if types.arrays[from].length.is_none() => {
+                types.same(types.arrays[from].element, types.arrays[to].element).then_some(Cost::PROMOTION)
+            }
             (Ty::Object(id), _) => match (types.objects[id].kind, types.family(to)) {
                 (ObjectKind::HeapEntry { is_sampler }, Some(family)) => {
                     free_if(is_sampler == (family.kind == dixel_spec::resource::ResourceKind::Sampler))
@@ -150,6 +153,7 @@ impl Checker<'_> {
 
     pub(super) fn check_implicit(&mut self, from: Ty, to: Ty, span: Span) -> Result<()> {
         if !self.converts(from, to) {
+            self.check_supported(to, span)?;
             let advice = if self.can_cast(from, to) { " without a cast" } else { "" };
             fail!(span, "{} does not convert to {}{advice}", self.quoted(from), self.quoted(to));
         }
@@ -176,7 +180,10 @@ impl Checker<'_> {
     pub fn cast(&mut self, value: ExprId, to: Ty, span: Span) -> Result<ExprId> {
         let value = if matches!(to, Ty::Object(_)) { value } else { self.contents(value) };
         let from = self.ty(value);
-        require!(self.can_cast(from, to), span, "{} cannot be cast to {}", self.quoted(from), self.quoted(to));
+        if !self.can_cast(from, to) {
+            self.check_supported(to, span)?;
+            fail!(span, "{} cannot be cast to {}", self.quoted(from), self.quoted(to));
+        }
         let converted = self.converted(value, to);
         // A cast may change no more than how a matrix is stored.
         Ok(match (self.ty(converted), to) {

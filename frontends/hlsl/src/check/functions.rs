@@ -52,6 +52,7 @@ impl Checker<'_> {
             generality,
             is_called: false,
             body: None,
+            refusal: None,
             uses: List::EMPTY,
             forwards: List::EMPTY,
         };
@@ -216,6 +217,10 @@ impl Checker<'_> {
             Some(_) => Ok(id),
             None => self.redeclare(id, header).map(|()| id),
         }
+    }
+
+    pub fn is_in_function(&self) -> bool {
+        self.body.function.is_some()
     }
 
     /// Gives what [`Self::end_body`] must put back.

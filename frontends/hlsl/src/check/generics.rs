@@ -54,7 +54,7 @@ impl Checker<'_> {
                 Numeric { normalization: Some(normalization), ..floats }.into()
             }
             (Modifiers::GLOBALLYCOHERENT, element @ Ty::Object(id))
-                if types.family(element).is_some_and(|it| it.is_writable()) =>
+                if types.family(element).is_some_and(|it| it.is_writable()) || types.refusal(element).is_some() =>
             {
                 types.object(Object { is_coherent: true, ..types.objects[id] })
             }
@@ -94,16 +94,20 @@ impl Checker<'_> {
         let (is_typed, is_multisampled) =
             family.map_or((false, false), |it| (it.kind.is_typed(), it.kind.is_multisampled()));
         let (element, number) = match (kind, arguments) {
+            (ObjectKind::Unsupported(_), []) => (Ty::Void, 0),
+            (ObjectKind::Unsupported(_), &[Integer(number)]) => (Ty::Void, number),
             (ObjectKind::RayQuery, &[Integer(flags @ 0..0x400)]) => (Ty::Void, flags),
             (ObjectKind::InputPatch | ObjectKind::OutputPatch, &[Type(element), Integer(count @ 1..=32)]) => {
                 (element, count)
             }
             (_, &[Type(element), Integer(samples @ 0..=128)]) if is_multisampled => (element, samples),
             (_, []) if is_typed => (Ty::vector(Scalar::Float, 4), 0),
-            (ObjectKind::Resource(_) | ObjectKind::Stream(_), &[Type(element)]) => (element, 0),
+            (ObjectKind::Resource(_) | ObjectKind::Stream(_) | ObjectKind::Unsupported(_), &[Type(element)]) => {
+                (element, 0)
+            }
             _ => fail!(span, "these are not the arguments that `{}` takes", kind.name()),
         };
-        if kind != ObjectKind::RayQuery {
+        if !matches!(kind, ObjectKind::RayQuery | ObjectKind::Unsupported(_)) {
             self.check_complete(element, span)?;
             self.check_has_layout(element, span)?;
             require!(!self.program.types.census(element).has_objects, span, "`{}` cannot hold an object", kind.name());

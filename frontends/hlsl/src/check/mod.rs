@@ -18,6 +18,8 @@ mod scopes;
 mod statements;
 mod structs;
 mod subobjects;
+mod suggestions;
+mod switches;
 mod variables;
 
 use dixel_spec::triple::Target;
@@ -27,12 +29,14 @@ pub use initializers::{Initializer, ListItem};
 pub use overloads::{Overload, Overloads};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use scopes::{Entity, Generic, ScopeId, ScopeKind, Scopes, TemplateId};
+use suggestions::Among;
+pub use suggestions::UnknownName;
 pub use variables::Declarator;
 
 use crate::{
     Options, Version,
     arena::List,
-    report::{Reports, Result, Warning, require},
+    report::{Diagnostic, Reports, Result, Warning, require},
     symbol::{Symbol, Symbols},
     token::{Span, Token},
     tree::{Block, Expr, ExprId, ExprKind, Forward, FunctionId, LocalId, Program, Register, Statement, Use},
@@ -162,6 +166,15 @@ impl<'a> Checker<'a> {
     pub fn require_version(&self, version: Version, feature: &str, span: Span) -> Result<()> {
         require!(self.is_at_least(version), span, "{feature} need HLSL {version}, not {}", self.options.version);
         Ok(())
+    }
+
+    /// Comes before any other complaint about an object, which may be right for all that is known of its type.
+    #[cold]
+    fn check_supported(&self, ty: Ty, span: Span) -> Result<()> {
+        match self.program.types.refusal(ty) {
+            Some(refusal) => Err(Diagnostic::new(refusal).at(span).unsupported()),
+            None => Ok(()),
+        }
     }
 
     fn note_use(&mut self, used: Use) {

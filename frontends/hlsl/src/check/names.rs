@@ -1,6 +1,6 @@
 //! What a name means where the checker stands, and declaring one there.
 
-use super::{Checker, Entity, Generic, ScopeId, ScopeKind, Scopes, scopes::Reach};
+use super::{Among, Checker, Entity, Generic, ScopeId, ScopeKind, Scopes, UnknownName, scopes::Reach};
 use crate::{
     builtin,
     constant::Constant,
@@ -176,20 +176,22 @@ impl Checker<'_> {
     }
 
     #[cold]
-    pub fn undeclared(&self, name: Symbol, span: Span) -> Diagnostic {
+    pub fn undeclared(&self, qualifier: Option<ScopeId>, name: Symbol, span: Span) -> Diagnostic {
         let text = self.text(name);
-        let message = match text {
-            _ if Numeric::named(text, true).is_some() => format!("`{text}` needs `-enable-16bit-types`"),
-            "FeedbackTexture2D" | "FeedbackTexture2DArray" => "sampler feedback is not supported".to_owned(),
-            _ if text.contains("Node") && ["Record", "Input", "Output"].iter().any(|part| text.contains(part)) => {
-                format!("`{text}` is not declared, and work graphs are not supported")
+        let error = match text {
+            _ if Numeric::named(text, true).is_some() => {
+                Diagnostic::new(format_args!("`{text}` needs `-enable-16bit-types`"))
             }
+            "GetRemainingRecursionLevels" => Diagnostic::new("work graphs are not supported").unsupported(),
+            "printf" | "abort" | "source_mark" => Diagnostic::new(format_args!("DXIL has no `{text}`")).unsupported(),
             "sampler1D" | "sampler2D" | "sampler3D" | "samplerCUBE" | "texture" | "tex2D" | "tex2Dlod" => {
-                format!("`{text}` belongs to Direct3D 9; use a `Texture2D` and a `SamplerState`")
+                Diagnostic::new(format_args!("`{text}` belongs to Direct3D 9; use a `Texture2D` and a `SamplerState`"))
             }
-            "printf" | "abort" => format!("DXIL has no `{text}`"),
-            _ => format!("`{text}` is not declared"),
+            _ => {
+                let among = qualifier.map_or(Among::VisibleFrom(self.scope), Among::DeclaredIn);
+                Diagnostic::new(format_args!("`{text}` is not declared")).about(UnknownName { name, among })
+            }
         };
-        Diagnostic::new(message).at(span)
+        error.at(span)
     }
 }

@@ -144,6 +144,11 @@ impl Scopes {
         (self.scopes[scope].filter & bit(name) != 0).then(|| self.names.get(&(scope, name)).copied())?
     }
 
+    /// Every name that any scope declares, in no order.
+    pub(super) fn names(&self) -> impl Iterator<Item = Symbol> {
+        self.names.keys().map(|&(_, name)| name)
+    }
+
     pub fn set(&mut self, scope: ScopeId, name: Symbol, entity: Entity, span: Span) {
         self.scopes[scope].filter |= bit(name);
         self.names.insert((scope, name), (entity, span));

@@ -1,30 +1,25 @@
 //! Statements, and the regions that they open.
 
 use dixel_ir::Hint;
-use rustc_hash::FxHashSet;
 
-use super::Checker;
+use super::{Checker, switches::Switch};
 use crate::{
     constant::Constant,
     report::{Result, fail, require},
     token::Span,
     tree::{ExprId, Statement},
-    types::{Scalar, Ty},
+    types::Ty,
 };
 
 pub enum Region {
     If,
     Loop,
-    /// `None` stands for `default`.
-    Switch {
-        scalar: Scalar,
-        labels: FxHashSet<Option<u32>>,
-    },
+    Switch(Switch),
 }
 
 impl Checker<'_> {
     pub fn push(&mut self, statement: Statement, span: Span) {
-        let before_cases = |region: &Region| matches!(region, Region::Switch { labels, .. } if labels.is_empty());
+        let before_cases = |region: &Region| matches!(region, Region::Switch(switch) if switch.has_no_labels());
         // What comes before a switch's first label never runs.
         if !self.body.regions.iter().any(before_cases) {
             self.body.statements.push((statement, span));
@@ -32,7 +27,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn is_among_cases(&self) -> bool {
-        matches!(self.body.regions.last(), Some(Region::Switch { .. }))
+        matches!(self.body.regions.last(), Some(Region::Switch(_)))
     }
 
     pub fn region_depth(&self) -> usize {
@@ -47,7 +42,7 @@ impl Checker<'_> {
         }
     }
 
-    fn open(&mut self, statement: Statement, region: Region, span: Span) -> Result<()> {
+    pub(super) fn open(&mut self, statement: Statement, region: Region, span: Span) -> Result<()> {
         const MOST: usize = dixel_ir::limits::REGIONS - 1;
         require!(
             self.body.regions.len() < MOST,
@@ -77,45 +72,10 @@ impl Checker<'_> {
         Ok(())
     }
 
-    pub fn begin_switch(&mut self, selector: ExprId, hint: Option<Hint>, span: Span) -> Result<()> {
-        let (ty, place) = (self.ty(selector), self.span(selector));
-        let scalar = match self.program.types.arithmetic(ty) {
-            Some(numeric) if numeric.scalar.bits() == 64 && numeric.scalar.is_integer() => {
-                fail!(place, "a switch on 64 bits is not supported")
-            }
-            Some(numeric) if numeric.count() == 1 => numeric.scalar,
-            _ => fail!(place, "a switch takes one number, not {}", self.quoted(ty)),
-        };
-        let scalar = if scalar.is_unsigned() { Scalar::Uint } else { Scalar::Int };
-        let selector = self.converted(selector, Ty::scalar(scalar));
-        self.open(Statement::Switch(selector, hint), Region::Switch { scalar, labels: FxHashSet::default() }, span)
-    }
-
-    /// `None` is `default`.
-    pub fn label(&mut self, value: Option<ExprId>, span: Span) -> Result<()> {
-        let value = value.map(|value| self.integer(value, "a case")).transpose()?;
-        let is_nested = self.body.regions.iter().any(|region| matches!(region, Region::Switch { .. }));
-        let Some(Region::Switch { scalar, labels }) = self.body.regions.last_mut() else {
-            require!(is_nested, span, "this label is in no switch");
-            fail!(span, "a label inside an `if` or a loop is not supported");
-        };
-        let range = i64::from(i32::MIN)..=u32::MAX.into();
-        require!(
-            value.is_none_or(|value| range.contains(&value)),
-            span,
-            "this case does not fit in `{}`",
-            scalar.name()
-        );
-        let value = value.map(|value| value as u32);
-        require!(labels.insert(value), span, "the switch has this label already");
-        self.push(value.map_or(Statement::Default, Statement::Case), span);
-        Ok(())
-    }
-
     pub fn jump(&mut self, statement: Statement, span: Span) -> Result<()> {
         let is_break = matches!(statement, Statement::Break);
         let is_target =
-            |region: &Region| matches!(region, Region::Loop) || (is_break && matches!(region, Region::Switch { .. }));
+            |region: &Region| matches!(region, Region::Loop) || (is_break && matches!(region, Region::Switch(_)));
         require!(
             self.body.regions.iter().any(is_target),
             span,

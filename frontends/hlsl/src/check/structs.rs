@@ -7,7 +7,7 @@ use crate::{
     Version,
     constant::Constant,
     modifiers::Modifiers,
-    report::{Result, fail, require},
+    report::{Diagnostic, Result, fail, require},
     symbol::{Symbol, sym},
     token::Span,
     tree::ExprId,
@@ -81,7 +81,8 @@ impl Checker<'_> {
     /// DXC gives a struct room for a pointer to each interface's methods, and then misplaces its members.
     pub(super) fn check_has_layout(&self, ty: Ty, span: Span) -> Result<()> {
         if self.program.types.census(ty).has_interfaces {
-            fail!(span, "{} implements an interface, so it has no layout in memory", self.quoted(ty));
+            let message = format!("{} implements an interface, so it has no layout in memory", self.quoted(ty));
+            return Err(Diagnostic::new(message).at(span).unsupported());
         }
         Ok(())
     }

@@ -279,6 +279,9 @@ impl Checker<'_> {
     fn check_global(&self, declarator: &Declarator, storage: Storage, block: Option<BlockId>) -> Result<()> {
         let (types, &Declarator { ty, span, .. }) = (&self.program.types, declarator);
         let (element, is_uniform) = (types.innermost(ty).0, matches!(storage, Storage::Uniform(_)));
+        if types.refusal(ty).is_some() {
+            return Ok(());
+        }
         let family = types.family(element).filter(|_| is_uniform);
         let bounded = types.as_array(ty).filter(|_| family.is_some()).map_or(ty, |array| array.element);
         self.check_complete(bounded, span)?;

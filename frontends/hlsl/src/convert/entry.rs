@@ -16,6 +16,7 @@ use super::{
 };
 use crate::{
     modifiers::Modifiers,
+    nearest::nearest,
     report::{self, Diagnostic, require},
     token::Span,
     tree::{self, FunctionId, Local},
@@ -54,9 +55,12 @@ impl Converter<'_> {
         let name = self.options.entry.as_deref().unwrap_or("main");
         let mut candidates = self.functions_named(name);
         let Some(function) = candidates.next() else {
-            return Err(
-                Diagnostic::new(format_args!("there is no entry point `{name}`")).note("`-E NAME` chooses another")
-            );
+            let error = Diagnostic::new(format_args!("there is no entry point `{name}`"));
+            let others = self.program.functions.iter().map(|(_, function)| &self.symbols[function.name]);
+            return Err(match nearest(name, others) {
+                Some(other) => error.note(format_args!("did you mean `-E {other}`?")),
+                None => error.note("`-E NAME` chooses another"),
+            });
         };
         if let Some(other) = candidates.next() {
             let error = Diagnostic::new(format_args!("the entry point `{name}` has several overloads"));

@@ -246,6 +246,11 @@ impl Converter<'_> {
                 let whole = self.nested(|this| this.place(whole))?;
                 self.part(whole, Step::Corner, ty)
             }
+            // An array of resources without a length passes for one of any length.
+            ExprKind::Convert(array) if self.types.innermost(self.program[array].ty).1.is_none() => {
+                let array = self.nested(|this| this.place(array))?;
+                Ok(Place { ty, ..array })
+            }
             ExprKind::Comma(first, second) if self.program.container(id).is_some() => {
                 self.value(first)?;
                 self.nested(|this| this.place(second))

@@ -143,7 +143,13 @@ impl Converter<'_> {
             }
             Storage::Uniform(_) if census.has_objects => {
                 let numbers = self.globals[id].take().and_then(Place::address);
-                Home::Bundle(Rc::new(Bundle { global: id, name: global.name.clone(), skipped: [0; 4], numbers }))
+                Home::Bundle(Rc::new(Bundle {
+                    global: id,
+                    name: global.name.clone(),
+                    skipped: [0; 4],
+                    is_computed: false,
+                    numbers,
+                }))
             }
             Storage::Uniform(_) => match self.globals[id].take() {
                 Some(place) => place.home,

@@ -237,6 +237,7 @@ impl<'a> Converter<'a> {
         stage: Stage,
         root_signature: Option<RootSignature>,
     ) -> Result<EntryPoint> {
+        ensure!(self.attribute(id, "clipplanes").is_none(), "`clipplanes` is not supported; write `SV_ClipDistance`");
         if self.attribute(id, "earlydepthstencil").is_some() && stage == Stage::Pixel {
             entry = entry.with_early_depth_stencil();
         }

@@ -133,6 +133,9 @@ impl Reach {
                 (Visit::Never, _) => {
                     if let Use::Function(id) = used {
                         let function = &program.functions[id];
+                        if let Some(refusal) = &function.refusal {
+                            return Err(refusal.clone());
+                        }
                         let is_defined = function.body.is_some() || is_library;
                         require!(is_defined, function.span, "`{}` is used, but has no body", &symbols[function.name]);
                     }

@@ -37,6 +37,8 @@ pub struct Bundle {
     pub name: String,
     /// By class, the registers that the variable takes before this part.
     pub skipped: [u32; 4],
+    /// Whether a computed index has led here, so that only the numbers can be reached.
+    pub is_computed: bool,
     pub numbers: Option<Address>,
 }
 
@@ -121,20 +123,25 @@ impl Converter<'_> {
         let name = format!("{}.{}", bundle.name, field.map_or("", |field| self.types.field_name(field, self.symbols)));
         let skipped = sum(bundle.skipped, self.registers_before(id, member as usize));
         let numbers = bundle.numbers.map(|address| self.member_at(address, whole, member));
-        self.bundled(Bundle { global: bundle.global, name, skipped, numbers }, ty)
+        self.bundled(Bundle { name, skipped, numbers, ..*bundle }, ty)
     }
 
     pub(super) fn bundle_element(&mut self, bundle: &Bundle, whole: Ty, index: Value, ty: Ty) -> Result<Place> {
-        let Some(known) = index.0.as_u32() else {
-            bail!("an array of uniform structs that hold resources takes only a literal index")
-        };
+        let is_computed = bundle.is_computed || index.0.as_u32().is_none();
+        let known = index.0.as_u32().unwrap_or(0);
         let skipped = sum(bundle.skipped, self.registers_in(ty).map(|each| each.saturating_mul(known)));
         let numbers = bundle.numbers.map(|address| self.element_at(address, whole, index)).transpose()?.flatten();
-        self.bundled(Bundle { global: bundle.global, name: format!("{}.{known}", bundle.name), skipped, numbers }, ty)
+        self.bundled(
+            Bundle { global: bundle.global, name: format!("{}.{known}", bundle.name), skipped, is_computed, numbers },
+            ty,
+        )
     }
 
     fn bundled(&mut self, part: Bundle, ty: Ty) -> Result<Place> {
         let home = match (self.types.family(self.types.innermost(ty).0), self.bundled.get(&part.name)) {
+            (Some(_), _) if part.is_computed => {
+                bail!("a resource in an array of uniform structs takes only a literal index")
+            }
             (Some(_), Some(&declared)) => Home::Resource(Reference::to(declared)),
             (Some(family), None) => {
                 let registers = &self.program.globals[part.global].registers;

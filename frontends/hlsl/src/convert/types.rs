@@ -72,6 +72,7 @@ impl Converter<'_> {
             {
                 self.reference_type()
             }
+            _ if let Some(refusal) = self.types.refusal(ty) => bail!("{refusal}"),
             _ => bail!("`{}` cannot be copied, assigned or kept inside another type", self.types.display(ty)),
         }
     }

@@ -45,6 +45,9 @@ const KNOWN: &[(&str, Subject, usize, usize)] = {
     ]
 };
 
+const OF_NODE_PARAMETERS: [&str; 4] =
+    ["maxrecords", "maxrecordssharedwith", "allowsparsenodes", "unboundedsparsenodes"];
+
 impl Parser<'_> {
     #[inline]
     pub(super) fn attributes(&mut self, subject: Subject) -> Result<Vec<Attribute>> {
@@ -71,14 +74,21 @@ impl Parser<'_> {
         Ok(())
     }
 
+    fn skip_attribute_arguments(&mut self) -> Result<()> {
+        if self.peek() == sym::OPEN_PAREN { self.skip_balanced() } else { Ok(()) }
+    }
+
     fn attribute(&mut self, subject: Subject) -> Result<Option<Attribute>> {
         if self.token(0).kind != Kind::Name {
             return Err(self.unexpected("an attribute"));
         }
         let (span, word) = (self.here(), self.advance());
         let text = self.check.text(word).to_ascii_lowercase();
-        require!(text != "clipplanes", span, "`clipplanes` is not supported; write `SV_ClipDistance`");
-        require!(!text.starts_with("node"), span, "work graphs are not supported");
+        // These matter only to an entry point that is refused for them, or for being a node.
+        if text == "clipplanes" || text.starts_with("node") || OF_NODE_PARAMETERS.contains(&&*text) {
+            self.skip_attribute_arguments()?;
+            return Ok((text == "clipplanes").then(|| Attribute { name: "clipplanes", arguments: Vec::new(), span }));
+        }
         let known = KNOWN.iter().find(|known| known.0 == text);
         let Some(&(name, _, fewest, most)) = known.filter(|known| known.1 == subject) else {
             let (warning, problem) = match known {
@@ -86,7 +96,7 @@ impl Parser<'_> {
                 None => (Warning::UnknownAttributes, "is unknown"),
             };
             self.check.warn(warning, span, format_args!("the attribute `{text}` {problem}, and is ignored"));
-            return if self.peek() == sym::OPEN_PAREN { self.skip_balanced().map(|()| None) } else { Ok(None) };
+            return self.skip_attribute_arguments().map(|()| None);
         };
         let argument = |this: &mut Self| this.assignment().and_then(|value| this.check.argument(value));
         let arguments =

@@ -55,7 +55,7 @@ impl Parser<'_> {
             self.add_overloads_beside(name, &arguments, &mut overloads);
         }
         if overloads.is_empty() {
-            return intrinsic.unwrap_or_else(|| Err(self.check.undeclared(name, path.span)));
+            return intrinsic.unwrap_or_else(|| Err(self.check.undeclared(path.qualifier, name, path.span)));
         }
         self.resolve(&overloads, &Call { name, object: None, stated: stated.as_deref(), arguments: &arguments, span })
     }

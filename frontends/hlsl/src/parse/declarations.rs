@@ -169,7 +169,7 @@ impl Parser<'_> {
             self.eat(sym::TYPENAME);
             let (name, span, qualifier) = self.declared_name()?;
             let Some(entity) = self.check.lookup_after(qualifier, name) else {
-                return Err(self.check.undeclared(name, span));
+                return Err(self.check.undeclared(qualifier, name, span));
             };
             self.check.declare_again(name, entity, span)?;
         }

@@ -162,7 +162,7 @@ impl Parser<'_> {
                 self.check.heap_entry(is_sampler, index, self.since(path.span))
             }
             (Some(entity), _) => self.check.name(entity, path.name, path.span),
-            (None, _) => Err(self.check.undeclared(path.name, path.span)),
+            (None, _) => Err(self.check.undeclared(path.qualifier, path.name, path.span)),
         }
     }
 

@@ -112,7 +112,16 @@ impl Parser<'_> {
 
     pub(super) fn body(&mut self, id: FunctionId) -> Result<()> {
         let (errors, outer) = (self.check.reports.error_count(), self.check.begin_body(id));
+        let start = self.cursor;
         let read = self.check.declare_parameters(id).and_then(|()| self.statements());
+        if let Err(refusal) = &read
+            && refusal.is_unsupported()
+        {
+            self.check.program.functions[id].refusal = Some(refusal.clone());
+            self.check.end_body(id, outer, None)?;
+            self.rewind(start)?;
+            return self.skip_balanced();
+        }
         let is_whole = read.is_ok() && self.check.reports.error_count() == errors && !self.check.reports.has_repeats();
         read.and(self.check.end_body(id, outer, is_whole.then(|| Span::at(self.cursor.at - 1))))
     }

@@ -266,7 +266,13 @@ impl Parser<'_> {
 
     #[cold]
     fn recover(&mut self, error: Diagnostic, start: Cursor) -> Result<()> {
-        let error = error.at(self.here());
+        let mut error = error.at(self.here());
+        if error.is_unsupported() && self.check.is_in_function() {
+            return Err(error);
+        }
+        if let Some(name) = error.unknown_name().and_then(|unknown| self.check.suggestion(unknown)) {
+            error = error.note(format_args!("did you mean `{name}`?"));
+        }
         let error = self
             .instance_site
             .filter(|_| !error.is_fatal())

@@ -103,7 +103,7 @@ impl Parser<'_> {
             Some(Entity::Type(ty)) if let Some(scope) = self.check.scope_of(ty) => Ok(scope),
             Some(Entity::Broken) => Err(Diagnostic::repeated()),
             Some(_) => fail!(span, "`{}` has no members", self.check.text(name)),
-            None => Err(self.check.undeclared(name, span)),
+            None => Err(self.check.undeclared(None, name, span)),
         }
     }
 

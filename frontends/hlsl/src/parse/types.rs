@@ -63,7 +63,7 @@ impl Parser<'_> {
                 Diagnostic::new(format_args!("`{}` is not supported", self.check.text(self.peek()))).at(self.here())
             }
             _ if self.is_at_name() => match self.path() {
-                Ok(Path { entity: None, name, span, .. }) => self.check.undeclared(name, span),
+                Ok(Path { entity: None, name, span, qualifier }) => self.check.undeclared(qualifier, name, span),
                 Ok(Path { entity: Some(Entity::Broken), .. }) => Diagnostic::repeated(),
                 Ok(Path { name, span, .. }) => {
                     Diagnostic::new(format_args!("`{}` is not a type", self.check.text(name))).at(span)

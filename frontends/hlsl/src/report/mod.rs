@@ -6,7 +6,7 @@ use std::fmt;
 
 pub use render::render;
 
-use crate::{Options, limits, token::Span};
+use crate::{Options, check::UnknownName, limits, token::Span};
 
 pub type Result<T> = std::result::Result<T, Diagnostic>;
 
@@ -41,13 +41,25 @@ struct Details {
     warning: Option<Warning>,
     is_error: bool,
     is_fatal: bool,
+    is_unsupported: bool,
+    unknown: Option<UnknownName>,
 }
 
 impl Diagnostic {
     #[cold]
     pub fn new(message: impl fmt::Display) -> Self {
         let (message, related, notes) = (message.to_string(), Vec::new(), Vec::new());
-        Self(Box::new(Details { message, span: None, related, notes, warning: None, is_error: true, is_fatal: false }))
+        Self(Box::new(Details {
+            message,
+            span: None,
+            related,
+            notes,
+            warning: None,
+            is_error: true,
+            is_fatal: false,
+            is_unsupported: false,
+            unknown: None,
+        }))
     }
 
     /// Stands for an error that only follows from one that has been reported.
@@ -82,6 +94,26 @@ impl Diagnostic {
 
     pub fn is_fatal(&self) -> bool {
         self.0.is_fatal
+    }
+
+    /// Marks a refusal of what DXC compiles. Inside a function, it counts only if the shader reaches that function.
+    pub fn unsupported(mut self) -> Self {
+        self.0.is_unsupported = true;
+        self
+    }
+
+    pub fn is_unsupported(&self) -> bool {
+        self.0.is_unsupported
+    }
+
+    /// Keeps what a suggestion needs. Finding one is slow, so it waits until the error is known to be reported.
+    pub fn about(mut self, unknown: UnknownName) -> Self {
+        self.0.unknown = Some(unknown);
+        self
+    }
+
+    pub fn unknown_name(&self) -> Option<UnknownName> {
+        self.0.unknown
     }
 }
 

@@ -303,6 +303,14 @@ impl Types {
         self.as_object(ty)?.family()
     }
 
+    /// Why nothing can be done with a type, or with its elements.
+    pub fn refusal(&self, ty: Ty) -> Option<&'static str> {
+        match self.as_object(self.innermost(ty).0)?.kind {
+            ObjectKind::Unsupported(unsupported) => Some(unsupported.refusal()),
+            _ => None,
+        }
+    }
+
     /// The element beneath every dimension of an array, and how many there are if all are stated.
     pub fn innermost(&self, mut ty: Ty) -> (Ty, Option<u32>) {
         let mut count = Some(1u32);

@@ -109,6 +109,46 @@ impl Family {
     }
 }
 
+const UNSUPPORTED: [&str; 15] = [
+    "FeedbackTexture2D",
+    "FeedbackTexture2DArray",
+    "DispatchNodeInputRecord",
+    "RWDispatchNodeInputRecord",
+    "GroupNodeInputRecords",
+    "RWGroupNodeInputRecords",
+    "ThreadNodeInputRecord",
+    "RWThreadNodeInputRecord",
+    "EmptyNodeInput",
+    "NodeOutput",
+    "NodeOutputArray",
+    "EmptyNodeOutput",
+    "EmptyNodeOutputArray",
+    "GroupNodeOutputRecords",
+    "ThreadNodeOutputRecords",
+];
+
+/// A type that can be declared but not used, so that a file may hold it beside shaders that do without it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Unsupported(u8);
+
+impl Unsupported {
+    fn named(name: &str) -> Option<Self> {
+        UNSUPPORTED.iter().position(|known| *known == name).map(|position| Self(position as u8))
+    }
+
+    fn name(self) -> &'static str {
+        UNSUPPORTED[usize::from(self.0)]
+    }
+
+    pub fn refusal(self) -> &'static str {
+        if self.name().starts_with("Feedback") {
+            "sampler feedback is not supported"
+        } else {
+            "work graphs are not supported"
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ObjectKind {
     Resource(Family),
@@ -120,6 +160,7 @@ pub enum ObjectKind {
     Stream(GeometryOutput),
     InputPatch,
     OutputPatch,
+    Unsupported(Unsupported),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -141,7 +182,8 @@ impl ObjectKind {
             "TriangleStream" => Self::Stream(GeometryOutput::TriangleStrip),
             "InputPatch" => Self::InputPatch,
             "OutputPatch" => Self::OutputPatch,
-            _ => Self::Resource(Family::named(name)?),
+            _ if let Some(family) = Family::named(name) => Self::Resource(family),
+            _ => Self::Unsupported(Unsupported::named(name)?),
         })
     }
 
@@ -156,6 +198,7 @@ impl ObjectKind {
             Self::Stream(_) => "TriangleStream",
             Self::InputPatch => "InputPatch",
             Self::OutputPatch => "OutputPatch",
+            Self::Unsupported(unsupported) => unsupported.name(),
         };
         name.to_owned()
     }

@@ -72,6 +72,8 @@ pub enum ExprKind {
     /// The struct in a `ConstantBuffer` or `TextureBuffer`.
     Contents(ExprId),
     HeapEntry(ExprId),
+    /// `RayQuery<…>()`.
+    NewQuery,
     Convert(ExprId),
     /// Filled in order with the scalars and objects of the parts.
     Construct(List<ExprId>),
@@ -353,7 +355,7 @@ impl Program {
             match self[id].kind {
                 Assign(target, _) | Update { target, .. } if is_part(&target) => return true,
                 Call(_, list) | Intrinsic(_, list) | Method(_, list) if self[list].iter().any(is_part) => return true,
-                Constant(_) | String | Local(_) | Global(_) => {}
+                Constant(_) | String | NewQuery | Local(_) | Global(_) => {}
                 Field(a, _) | Swizzle(a, _) | Contents(a) | HeapEntry(a) | Convert(a) | Unary(_, a) => waiting.push(a),
                 Index(a, b) | Binary(_, a, b) | Assign(a, b) | Update { target: a, value: b, .. } | Comma(a, b) => {
                     waiting.extend([a, b]);

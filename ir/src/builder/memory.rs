@@ -70,6 +70,8 @@ impl Builder {
     }
 
     /// The same bits as another scalar or vector type. Lower components hold lower bits.
+    ///
+    /// A ray query can become a `u32` and that `u32` the same query again, so that variables can hold it.
     pub fn bitcast(&mut self, ty: Type, value: impl Into<Value>) -> Result<Value> {
         self.push(Op::Bitcast, ty, &[value.into()])
     }

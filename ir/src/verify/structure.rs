@@ -168,6 +168,10 @@ impl Check<'_> {
     }
 
     fn conversion(&self) -> Result<()> {
+        let types = [self.ty(0), self.given];
+        if self.op == Op::Bitcast && types.contains(&Type::RAY_QUERY) && types.contains(&Type::U32) {
+            return Ok(());
+        }
         let from = self.numeric(0)?;
         let has_bits = |ty: Numeric| ty.scalar != Scalar::Bool && !ty.is_matrix();
         let bits = |ty: Numeric| ty.scalars() * ty.scalar.bits();

@@ -312,6 +312,9 @@ impl Checker<'_> {
     pub fn call_type(&mut self, ty: Ty, arguments: &mut [ExprId], span: Span) -> Result<ExprId> {
         match (ty, &*arguments) {
             (Ty::Enum(_), &[only]) => self.cast(only, ty, span),
+            (Ty::Object(_), []) if self.program.types.census(ty).has_queries => {
+                Ok(self.add(ExprKind::NewQuery, ty, span))
+            }
             (Ty::Struct(_), &[only]) if self.program.types.same(ty, self.ty(only)) => Ok(only),
             (Ty::Numeric(_), _) | (Ty::Struct(_), [_]) => self.construct(ty, arguments, span),
             _ => fail!(span, "only scalars, vectors and matrices have constructors, and {} is none", self.quoted(ty)),

@@ -107,9 +107,13 @@ impl Checker<'_> {
             declarator.span,
             "a stream must be `inout`"
         );
-        // A stream or a query is never copied, so it has no direction.
-        if is_stream || kind == Some(ObjectKind::RayQuery) {
+        // A stream is never copied, so it has no direction.
+        if is_stream {
             declarator.modifiers -= M::OUT;
+        }
+        // Only its declaration makes a query, so an output needs the caller's.
+        if self.program.types.census(declarator.ty).has_queries {
+            declarator.modifiers |= M::IN;
         }
         declarator.modifiers.set(M::IN, declarator.modifiers.contains(M::IN) || !declarator.modifiers.contains(M::OUT));
         Ok(())

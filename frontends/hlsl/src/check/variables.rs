@@ -10,7 +10,7 @@ use crate::{
     symbol::{Symbol, sym},
     token::Span,
     tree::{Block, BlockId, ExprId, ExprKind, Global, GlobalId, Local, Register, Statement, Storage, Unary, Use},
-    types::{ObjectKind, Shape, Ty},
+    types::{Shape, Ty},
 };
 
 /// One name of a declaration, with all that is said of it.
@@ -288,8 +288,13 @@ impl Checker<'_> {
         if is_uniform {
             self.check_has_layout(ty, span)?;
         }
-        let is_foreign = types.as_object(element).is_some_and(|object| !matches!(object.kind, ObjectKind::Resource(_)));
-        require!(!is_foreign, span, "a global variable cannot be {}", self.quoted(element));
+        let is_port = types.as_object(element).is_some_and(|object| object.is_port());
+        require!(!is_port, span, "a global variable cannot be {}", self.quoted(element));
+        require!(
+            storage == Storage::Static || !types.census(ty).has_queries,
+            span,
+            "a global ray query must be `static`"
+        );
         require!(
             storage != Storage::Shared || !types.census(ty).has_objects,
             span,

@@ -17,14 +17,11 @@ use crate::{
     modifiers::Modifiers,
     token::Span,
     tree::{ExprId, FunctionId, LocalId, Statement},
-    types::{ObjectKind, Ty},
+    types::Ty,
 };
 
 impl Converter<'_> {
     pub(super) fn parameter_type(&mut self, ty: Ty, is_by_pointer: bool) -> Result<Type> {
-        if self.types.as_object(ty).is_some_and(|object| object.kind == ObjectKind::RayQuery) {
-            return Ok(Type::RAY_QUERY);
-        }
         let data = self.ty(ty)?;
         if is_by_pointer { self.b.pointer_type(data, Space::Local) } else { Ok(data) }
     }
@@ -71,8 +68,8 @@ impl Converter<'_> {
         let parameter = &self.program.locals[id];
         let is_precise = parameter.modifiers.contains(Modifiers::PRECISE);
         let is_copied = (parameter.is_assigned || is_precise) && !parameter.modifiers.contains(Modifiers::OUT);
-        let is_query = self.types.as_object(place.ty).is_some_and(|object| object.family().is_none());
-        self.locals[id] = Some(match is_copied && !is_query && !parameter.needs_place {
+        let is_port = self.types.as_object(place.ty).is_some_and(|object| object.is_port());
+        self.locals[id] = Some(match is_copied && !is_port && !parameter.needs_place {
             true => {
                 self.load(&place).and_then(|value| self.precisely(is_precise, |this| this.spilled(place.ty, value)))?
             }

@@ -79,6 +79,7 @@ impl Converter<'_> {
             ExprKind::Constant(_) => self.value(id),
             ExprKind::String => bail!("a string has no value in a shader"),
             ExprKind::HeapEntry(index) => self.heap_entry(index),
+            ExprKind::NewQuery => self.blank(ty),
             ExprKind::Construct(parts) => self.construct(ty, parts, BitFields::Apart),
             ExprKind::ConstructWithBitFields(parts, bit_fields) => {
                 if bit_fields != BitFields::Apart {

@@ -202,7 +202,7 @@ impl Converter<'_> {
         self.ty(global.ty)?;
         match global.initializer {
             Some(value) => self.value(value),
-            None => self.filled(0u32.into(), Ty::UINT, global.ty),
+            None => self.blank(global.ty),
         }
     }
 

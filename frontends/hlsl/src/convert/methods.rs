@@ -32,7 +32,10 @@ impl Converter<'_> {
         let (object, arguments) = (arguments[0], &arguments[1..]);
         self.at(span);
         let Ok((resource, family)) = self.resource_of(self.program[object].ty) else {
-            return self.stream_or_query_method(method, object, arguments);
+            return match self.types.census(self.program[object].ty).has_queries {
+                true => self.query_method(method, object, arguments),
+                false => self.stream_method(method, object, arguments),
+            };
         };
         let subject = Subject {
             handle: self.handle(object)?,
@@ -85,7 +88,7 @@ impl Converter<'_> {
         }
     }
 
-    fn stream_or_query_method(&mut self, method: Method, object: ExprId, arguments: &[ExprId]) -> Result<Value> {
+    fn stream_method(&mut self, method: Method, object: ExprId, arguments: &[ExprId]) -> Result<Value> {
         let span = self.span;
         let place = self.place(object)?;
         self.at(span);
@@ -96,20 +99,23 @@ impl Converter<'_> {
                 self.op(Op::EmitVertex, &[cursor.stream.into()])
             }
             (Method::EndStrip, Home::Port(cursor), _) => self.op(Op::EndStrip, &[cursor.stream.into()]),
-            (Method::TraceInline, &Home::Value(query), &[scene, flags, mask, ray]) => {
+            _ => bail!("this `{}` must be a parameter of the shader", self.types.display(place.ty)),
+        }
+    }
+
+    fn query_method(&mut self, method: Method, object: ExprId, arguments: &[ExprId]) -> Result<Value> {
+        let span = self.span;
+        let bits = self.values(&[object])?[0];
+        let query = self.b.bitcast(Type::RAY_QUERY, bits)?;
+        match (method, arguments) {
+            (Method::TraceInline, &[scene, flags, mask, ray]) => {
                 let (scene, numbers, ray) = (self.handle(scene)?, self.values(&[flags, mask])?, self.ray(ray)?);
                 self.at(span);
                 self.op(Op::QueryTrace, &[&[query, scene], &*numbers, &ray].concat())
             }
-            (Method::Op(op), &Home::Value(query), _) => {
-                self.values(arguments).and_then(|rest| self.op(op, &[&[query], &*rest].concat()))
-            }
-            (Method::Transposed(op), &Home::Value(query), _) => {
-                self.op(op, &[query]).and_then(|matrix| self.b.transpose(matrix))
-            }
-            _ => {
-                bail!("this `{}` must be a parameter of the shader, or a local variable", self.types.display(place.ty))
-            }
+            (Method::Op(op), _) => self.values(arguments).and_then(|rest| self.op(op, &[&[query], &*rest].concat())),
+            (Method::Transposed(op), _) => self.op(op, &[query]).and_then(|matrix| self.b.transpose(matrix)),
+            _ => bail!("a ray query has no such method"),
         }
     }
 

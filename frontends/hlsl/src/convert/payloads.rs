@@ -3,7 +3,7 @@
 //! There a column-major matrix lies column by column, and an empty struct takes no room. A type that has neither is
 //! kept as in any variable.
 
-use dixel_ir::{Result, Space, Type, Value};
+use dixel_ir::{Result, Space, Type, Value, ensure};
 
 use super::{
     Converter,
@@ -50,6 +50,7 @@ impl Converter<'_> {
     }
 
     pub(super) fn payload_type(&mut self, ty: Ty) -> Result<Type> {
+        ensure!(!self.types.census(ty).has_queries, "a payload cannot hold a ray query");
         match ty {
             _ if !self.is_rearranged(ty) => self.ty(ty),
             Ty::Array(id) => {

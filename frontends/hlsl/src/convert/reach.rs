@@ -10,7 +10,7 @@ use crate::{
     report::{Result, fail, require},
     symbol::Symbols,
     tree::{Forward, FunctionId, GlobalId, LocalId, Program, Statement, Storage, Use},
-    types::{ObjectKind, Ty},
+    types::Object,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -175,11 +175,8 @@ impl Reach {
         let (function, types) = (&program.functions[id], &program.types);
         for &parameter in &function.parameters {
             let local = &program.locals[parameter];
-            let is_port = |ty: Ty| {
-                types.as_object(ty).is_some_and(|it| it.is_patch() || matches!(it.kind, ObjectKind::Stream(_)))
-            };
             self.needs_place[parameter] = local.needs_place
-                || is_port(local.ty)
+                || types.as_object(local.ty).is_some_and(Object::is_port)
                 || types.innermost(local.ty).1.is_none()
                 || local.modifiers.intersects(Modifiers::MESH_OUTPUT | Modifiers::PAYLOAD | Modifiers::PRIMITIVE);
         }

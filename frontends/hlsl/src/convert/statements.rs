@@ -11,7 +11,6 @@ use crate::{
     modifiers::Modifiers,
     token::Span,
     tree::{ExprId, FunctionId, LocalId, Statement},
-    types::ObjectKind,
 };
 
 /// What `return` does.
@@ -138,12 +137,14 @@ impl Converter<'_> {
         self.b.begin_case(&values).map(|()| &later[values.len() - 1..])
     }
 
+    /// A variable with no initialiser.
     fn storage(&mut self, local: LocalId) -> Result<Place> {
         let ty = self.program.locals[local].ty;
-        match self.types.as_object(ty).filter(|object| object.kind == ObjectKind::RayQuery) {
-            Some(query) => Ok(Place::new(ty, Home::Value(self.b.ray_query(query.number)?))),
-            None => self.variable(ty),
+        if !self.types.census(ty).has_queries {
+            return self.variable(ty);
         }
+        let value = self.blank(ty)?;
+        self.spilled(ty, value)
     }
 
     fn declare(&mut self, id: LocalId, value: Option<ExprId>) -> Result<()> {
@@ -165,6 +166,7 @@ impl Converter<'_> {
             _ => {
                 let variable = match self.locals[id].take().filter(|_| local.is_among_cases) {
                     Some(early) => early,
+                    None if source.is_some() => self.variable(local.ty)?,
                     None => self.storage(id)?,
                 };
                 if let Some(source) = source {

@@ -72,6 +72,8 @@ impl Converter<'_> {
             {
                 self.reference_type()
             }
+            // A variable cannot hold the IR's queries, but it can hold their bits.
+            Ty::Object(id) if self.types.objects[id].kind == ObjectKind::RayQuery => Ok(Type::U32),
             _ if let Some(refusal) = self.types.refusal(ty) => bail!("{refusal}"),
             _ => bail!("`{}` cannot be copied, assigned or kept inside another type", self.types.display(ty)),
         }

@@ -121,13 +121,29 @@ impl Converter<'_> {
         }
     }
 
-    /// A value whose numbers are all one scalar. Its resources are undefined.
+    /// A value of zeros and new ray queries.
+    pub(super) fn blank(&mut self, ty: Ty) -> Result<Value> {
+        self.filled(0u32.into(), Ty::UINT, ty)
+    }
+
+    /// A value whose numbers are all one scalar. Its resources are undefined, and its ray queries new.
     pub(super) fn filled(&mut self, scalar: Value, from: Ty, to: Ty) -> Result<Value> {
         let (census, data) = (self.types.census(to), self.ty(to)?);
         let is_zero = matches!(scalar.0, dixel_ir::Operand::Literal(literal) if literal.bits() == 0);
         match to {
             _ if is_zero && !census.has_objects => self.b.zero(data),
-            _ if !census.has_numbers => self.undefined(to),
+            _ if !census.has_numbers && !census.has_queries => self.undefined(to),
+            Ty::Object(id) => {
+                let query = self.b.ray_query(self.types.objects[id].number)?;
+                self.b.bitcast(data, query)
+            }
+            Ty::Array(id) if census.has_queries => {
+                let array = self.types.arrays[id];
+                let each = (0..array.length.unwrap_or(0))
+                    .map(|_| self.nested(|this| this.filled(scalar, from, array.element)));
+                let elements = each.collect::<Result<Vec<_>>>()?;
+                self.b.construct(data, &elements)
+            }
             Ty::Array(id) => {
                 let array = self.types.arrays[id];
                 let element = self.filled(scalar, from, array.element)?;

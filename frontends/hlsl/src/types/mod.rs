@@ -79,6 +79,7 @@ pub struct Census {
     pub parts: u32,
     pub has_numbers: bool,
     pub has_objects: bool,
+    pub has_queries: bool,
     pub has_arrays: bool,
     pub has_bit_fields: bool,
     pub has_interfaces: bool,
@@ -206,6 +207,7 @@ impl Types {
             parts: sum.parts.saturating_add(field.parts + 1),
             has_numbers: sum.has_numbers || field.has_numbers,
             has_objects: sum.has_objects || field.has_objects,
+            has_queries: sum.has_queries || field.has_queries,
             has_arrays: sum.has_arrays || field.has_arrays,
             has_bit_fields: sum.has_bit_fields || field.has_bit_fields,
             has_interfaces: sum.has_interfaces || field.has_interfaces,
@@ -230,6 +232,9 @@ impl Types {
             Ty::Enum(_) => Census { leaves: 1, has_numbers: true, ..Census::default() },
             Ty::Array(id) => self.arrays[id].census,
             Ty::Struct(id) => self.structs[id].census,
+            Ty::Object(id) if self.objects[id].kind == ObjectKind::RayQuery => {
+                Census { leaves: 1, has_objects: true, has_queries: true, ..Census::default() }
+            }
             Ty::Object(_) | Ty::String => Census { leaves: 1, has_objects: true, ..Census::default() },
         }
     }

@@ -213,6 +213,11 @@ impl Object {
         if let ObjectKind::Resource(family) = self.kind { Some(family) } else { None }
     }
 
+    /// Whether it stands for a shader's inputs or outputs.
+    pub fn is_port(self) -> bool {
+        self.is_patch() || matches!(self.kind, ObjectKind::Stream(_))
+    }
+
     pub fn is_patch(self) -> bool {
         matches!(self.kind, ObjectKind::InputPatch | ObjectKind::OutputPatch)
     }

@@ -10,7 +10,8 @@ use dixel::{
 use crate::{Failure, depfile, files, files::Outputs, header, help, print, tell};
 
 pub fn run(words: &[OsString]) -> Result<(), Failure> {
-    let arguments = Arguments::parse(words, &mut files::read)?;
+    let mut arguments = Arguments::parse(words, &mut files::read)?;
+    arguments.hlsl.lists_folders = true;
     match arguments.action {
         Action::Help => return print(help::full()),
         Action::Version => return print(concat!("dixel ", env!("CARGO_PKG_VERSION"), "\n")),

@@ -83,6 +83,7 @@ fn shader(value: &Value, folder: &Path, shared: &[OsString]) -> Result<Shader> {
         return Err(fault(value.span(), "a manifest's flags say only how to compile, not what to write"));
     }
     let Arguments { hlsl, response_files, dxv_folder, .. } = &mut arguments;
+    hlsl.lists_folders = true;
     for path in hlsl.include_folders.iter_mut().chain(response_files).chain(dxv_folder) {
         *path = folder.join(&path);
     }

@@ -93,3 +93,15 @@ fn ninja_and_make_rebuild_exactly_when_an_include_changes() {
         assert!(folder.run(&format!("reflect {output}")).stdout.contains("3, 1, 1"));
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_include_is_found_in_any_letter_case() {
+    let folder = Folder::with("a.hlsl", format!("#include \"SUB\\Size.h\"\n#include \"sub/size.h\"\n{HLSL}"));
+    folder.write("sub/size.h", "#pragma once\n#define X 2\nstatic int once;\n");
+    let run = folder.run("a.hlsl -T cs_6_0 -WX -MF a.d -Fo out").succeeded();
+    assert!(run.stderr.contains("warning: this file is spelled `sub/size.h`"), "{}", run.stderr);
+    assert_eq!(folder.text("a.d"), "out: a.hlsl \\\n sub/size.h\n");
+    folder.write("sub/SIZE.h", "");
+    folder.run("a.hlsl -T cs_6_0").failed(1, "`SUB/Size.h` could be `sub/SIZE.h` or `sub/size.h`");
+}

@@ -124,7 +124,7 @@ impl Unit {
         if self.reports.error_count() > 0 || self.reports.has_repeats() {
             return Err(Diagnostic::repeated());
         }
-        convert::convert(&self.checked.program, symbols, &self.options, self.target, root_signature)
+        convert::convert(&self.checked.program, symbols, &self.options, self.target, root_signature, &mut self.reports)
     }
 
     fn conclude<T>(&mut self, result: report::Result<T>) -> Result<T> {

@@ -45,6 +45,8 @@ pub struct Options {
     pub defines: Vec<(String, String)>,
     /// `-I`.
     pub include_folders: Vec<PathBuf>,
+    /// Whether an include that is found nowhere may be looked for in any letter case, by listing the host's folders.
+    pub lists_folders: bool,
     /// `-HV`.
     pub version: Version,
     /// `-Zpr`.

@@ -94,7 +94,10 @@ impl Checker<'_> {
                 _ => None,
             },
             _ if !from.is_aggregate() || !to.is_aggregate() => None,
-            // Before 2021, structs are the same if their members are. Arrays still are.
+            // Before 2021, structs are the same if their members are. Arrays and anonymous structs still are.
+            (_, Ty::Struct(id)) if types.structs[id].is_anonymous => {
+                self.have_same_leaves(from, to).then_some(Cost::PROMOTION)
+            }
             (Ty::Struct(_), _) | (_, Ty::Struct(_)) if self.is_at_least(Version::V2021) => None,
             _ => self.have_same_leaves(from, to).then_some(Cost::PROMOTION),
         }

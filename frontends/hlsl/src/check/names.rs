@@ -111,6 +111,9 @@ impl Checker<'_> {
 
     pub fn declare(&mut self, name: Symbol, entity: Entity, span: Span) -> Result<()> {
         let scope = self.home();
+        if let Entity::Type(Ty::Struct(id)) = entity {
+            self.program.types.structs[id].is_anonymous = false;
+        }
         match (self.scopes.own(scope, name), entity) {
             _ if name == sym::EMPTY => return Ok(()),
             (None | Some((Entity::Broken, _)), _) => {}

@@ -150,10 +150,9 @@ impl Converter<'_> {
         for &parameter in &function.parameters {
             let local = &self.program.locals[parameter];
             self.at(local.span);
-            ensure!(
-                !local.modifiers.contains(Modifiers::UNIFORM),
-                "a `uniform` parameter of a shader is not supported; make it global"
-            );
+            if local.modifiers.contains(Modifiers::UNIFORM) {
+                self.warn_of_fault("a `uniform` parameter is an input like any other; make it global");
+            }
             arguments.push(match self.special_parameter(local, role, signatures, &mut streams)? {
                 Some(place) => Argument::plain(place),
                 None => {

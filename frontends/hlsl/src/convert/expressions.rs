@@ -229,7 +229,13 @@ impl Converter<'_> {
         self.precisely(self.is_precise(argument), |this| this.store(&place, value))
     }
 
+    #[inline]
     pub(super) fn place(&mut self, id: ExprId) -> Result<Place> {
+        let place = self.plain_place(id)?;
+        if self.types.family(place.ty).is_some() { self.with_known_origin(id, place) } else { Ok(place) }
+    }
+
+    fn plain_place(&mut self, id: ExprId) -> Result<Place> {
         let Expr { kind, ty, span } = self.program[id];
         match kind {
             ExprKind::Local(local) if let Some(place) = &self.locals[local] => Ok(place.clone()),

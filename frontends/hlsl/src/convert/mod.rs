@@ -15,6 +15,7 @@ mod library;
 mod mangle;
 mod matrices;
 mod methods;
+mod origins;
 mod payloads;
 mod pipeline;
 mod place;
@@ -30,12 +31,15 @@ mod types;
 mod unroll_count;
 mod values;
 
+use std::cell::OnceCell;
+
 use dixel_ir::{Builder, Function, Module, Result, Type, Value, bail, ensure, op::Op};
 use dixel_spec::{
     pipeline::Partitioning,
     root_signature::RootSignature,
     triple::{Stage, Target},
 };
+use origins::Flows;
 use payloads::PayloadStruct;
 use place::Place;
 use reach::Reach;
@@ -73,6 +77,8 @@ struct Converter<'a> {
     functions: Arena<FunctionId, Option<Function>>,
     /// The resources inside uniform structs that have been used, by name.
     bundled: FxHashMap<String, Value>,
+    /// Found when a resource is first read from a variable.
+    flows: OnceCell<Flows>,
     /// Expressions that wait for their first operand.
     waiting: Vec<ExprId>,
     /// Stands in for `IsHelperLane` in models that lack it.
@@ -93,8 +99,8 @@ pub fn convert(
     options: &Options,
     target: Target,
     root_signature: Option<RootSignature>,
+    reports: &mut Reports,
 ) -> report::Result<Module> {
-    let reports = &mut Reports::default();
     let mut converter = Converter {
         program,
         types: &program.types,
@@ -112,6 +118,7 @@ pub fn convert(
         locals: program.locals.table(None),
         functions: program.functions.table(None),
         bundled: FxHashMap::default(),
+        flows: OnceCell::new(),
         waiting: Vec::new(),
         helper_flag: None,
         partitioning: None,

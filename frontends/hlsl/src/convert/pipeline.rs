@@ -249,6 +249,8 @@ impl<'a> Converter<'a> {
         if let Some(sizes) = self.attribute(id, "wavesize").map(integers).transpose()? {
             entry = entry.with_wave_size(sizes[0], *sizes.get(1).unwrap_or(&sizes[0]), sizes.get(2).copied());
         }
+        // `-rootsig-define` passes over ray-tracing shaders.
+        let root_signature = root_signature.filter(|_| !Stages::RAY_TRACING.contains(stage));
         let root_signature = match (root_signature, self.attribute(id, "rootsignature")) {
             (None, Some(attribute)) => Some(self.options.root_signature(text(attribute)?)?),
             (given, _) => given,

@@ -21,7 +21,7 @@ use crate::{
 /// A declared resource, or a place in an array of them.
 #[derive(Clone, Copy)]
 pub struct Reference {
-    declared: Value,
+    pub declared: Value,
     index: Option<Value>,
 }
 

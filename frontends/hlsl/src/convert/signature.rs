@@ -193,7 +193,7 @@ impl<'a> Converter<'a> {
             let fits =
                 is_like && site.rows.is_none() && !matches!(ty.shape, Shape::Matrix(..)) && ty.count() <= given.count();
             ensure!(fits, "{name} is `{given}`, not `{ty}`");
-            ensure!(!signatures.system_values.contains(&op), "the shader has {name} twice");
+            ensure!(stage == Stage::Compute || !signatures.system_values.contains(&op), "the shader has {name} twice");
             signatures.system_values.push(op);
             return Ok(Port::System(op, given));
         }

@@ -77,7 +77,9 @@ impl Parser<'_> {
         let prefix = text.trim_end_matches(|last: char| last.is_ascii_digit());
         match text[prefix.len()..].parse() {
             Ok(number) => Ok((prefix.to_ascii_lowercase(), number, span)),
-            Err(_) if matches!(prefix, "ps" | "vs" | "gs" | "hs" | "ds" | "cs") => Ok((prefix.to_owned(), 0, span)),
+            Err(_) if text.len() == 1 || matches!(prefix, "ps" | "vs" | "gs" | "hs" | "ds" | "cs") => {
+                Ok((prefix.to_owned(), 0, span))
+            }
             Err(_) => fail!(span, "expected a register such as `t0`, or a space such as `space1`"),
         }
     }
@@ -101,11 +103,8 @@ impl Parser<'_> {
                         span,
                         "a register starts with `b`, `c`, `s`, `t` or `u`"
                     );
-                    let step = if this.eat(sym::OPEN_BRACKET) { Some(this.assignment()?) } else { None };
-                    let step = step.map(|step| {
-                        this.expect(sym::CLOSE_BRACKET).and(this.check.integer_in(step, "an offset", 0..=u32::MAX))
-                    });
-                    (register.class, register.number) = (class, number.saturating_add(step.unwrap_or(Ok(0))?));
+                    register.class = class;
+                    register.number = number.saturating_add(this.register_step()?);
                 }
             }
             Ok(())
@@ -118,14 +117,28 @@ impl Parser<'_> {
         Ok(())
     }
 
+    /// The `[2]` of `t1[2]`, if one comes next.
+    fn register_step(&mut self) -> Result<u32> {
+        if !self.eat(sym::OPEN_BRACKET) {
+            return Ok(0);
+        }
+        let step = self.assignment()?;
+        self.expect(sym::CLOSE_BRACKET)?;
+        if self.check.ty(step).numeric().is_some_and(|numeric| numeric.scalar.is_float()) {
+            self.check.warn(
+                Warning::DxcFault,
+                self.check.span(step),
+                "as in DXC, an offset that is no integer is ignored",
+            );
+            return Ok(0);
+        }
+        self.check.integer_in(step, "an offset", 0..=u32::MAX)
+    }
+
     fn packed_offset(&mut self) -> Result<u32> {
         self.expect(sym::OPEN_PAREN)?;
         let start = self.here();
-        let row = if self.check.text(self.peek()) == "c" {
-            self.name().map(|(.., span)| ("c".to_owned(), 0, span))
-        } else {
-            self.numbered_name()
-        }?;
+        let row = self.numbered_name()?;
         let component = if self.eat(sym::DOT) { Some(self.name()?.0) } else { None };
         let component = component.map_or(Some(0), |name| {
             [["x", "r"], ["y", "g"], ["z", "b"], ["w", "a"]]

@@ -7,7 +7,7 @@ use crate::{
     Version,
     check::{Entity, Initializer, ScopeKind},
     constant::Constant,
-    report::{Result, fail, require},
+    report::{Result, Warning, fail, require},
     symbol::sym,
     token::Span,
     tree::{Argument, Attribute, ExprId, Statement},
@@ -159,6 +159,10 @@ impl Parser<'_> {
     fn begin_loop(&mut self, attributes: &[Attribute], span: Span) -> Result<()> {
         let most = match attributes.iter().find(|it| it.name == "unroll").map(|it| (&it.arguments[..], it.span)) {
             Some((&[Argument::Number(Constant::Integer(most @ 1..))], _)) => u32::try_from(most).ok(),
+            Some((&[Argument::Number(Constant::Float(_))], span)) => {
+                self.check.warn(Warning::IgnoredAttributes, span, "this count is no integer, and is ignored");
+                None
+            }
             Some((arguments, span)) => {
                 require!(
                     matches!(arguments, [] | [Argument::Number(Constant::Integer(0))]),

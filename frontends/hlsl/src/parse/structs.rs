@@ -38,7 +38,9 @@ impl Parser<'_> {
         };
         self.check.program.types.structs[id].is_ray_payload |= is_ray_payload;
         if is_defined {
-            self.check.program.types.structs[id].is_interface = word == sym::INTERFACE;
+            let declared = &mut self.check.program.types.structs[id];
+            declared.is_interface = word == sym::INTERFACE;
+            declared.is_anonymous = name == sym::EMPTY;
             self.struct_definition(id)?;
             self.check_definition_ends()?;
         }

@@ -144,6 +144,6 @@ impl Preprocessor<'_, '_> {
             tokens.push(token);
         }
         let name = self.header_name(&tokens, operator)?;
-        Ok(self.find(&name).map_err(|error| self.place(error, operator))?.is_some().into())
+        Ok(self.find(&name, operator)?.is_some().into())
     }
 }

@@ -9,10 +9,10 @@ use std::{
 use dixel_ir::SourceFile;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Frame, Preprocessor};
+use super::{Frame, Preprocessor, letter_case::Listings};
 use crate::{
     limits,
-    report::{Diagnostic, Result},
+    report::{Diagnostic, Result, Warning},
     symbol::sym,
     token::{Kind, Token},
 };
@@ -25,6 +25,7 @@ pub struct Files {
     by_identity: FxHashMap<PathBuf, Arc<SourceFile>>,
     missing: FxHashSet<PathBuf>,
     read_once: FxHashSet<PathBuf>,
+    listings: Listings,
 }
 
 /// The same for paths that differ only in `.` and `..`.
@@ -63,7 +64,7 @@ impl Preprocessor<'_, '_> {
         let line = self.rest_of_line();
         let tokens = if let Some(name) = written { vec![name] } else { self.expanded(&line)? };
         let (name, place) = (self.header_name(&tokens, directive)?, tokens[0]);
-        let Some(text) = self.find(&name).map_err(|error| self.place(error, place))? else {
+        let Some(text) = self.find(&name, place)? else {
             let searched: Vec<_> =
                 self.folders(&name).map(|folder| format!("`{}`", Path::new(".").join(folder).display())).collect();
             let note = match searched.is_empty() {
@@ -106,31 +107,56 @@ impl Preprocessor<'_, '_> {
             .filter(move |&it| seen.insert(it))
     }
 
-    pub(super) fn find(&mut self, name: &str) -> Result<Option<Arc<SourceFile>>> {
+    /// The paths that a name may stand for, in the order in which they are tried.
+    fn candidates(&self, name: &str) -> Vec<PathBuf> {
         let relative = name[1..name.len() - 1].replace('\\', "/");
-        let paths: Vec<PathBuf> =
-            self.folders(name).map(|folder| folder.join(&relative).components().collect()).collect();
         let absolute = Path::new(&relative).is_absolute().then(|| PathBuf::from(&relative));
-        for path in absolute.into_iter().chain(paths) {
-            if let Some(text) = self.files.by_identity.get(&identity(&path)) {
-                return Ok(Some(text.clone()));
+        let in_folders = self.folders(name).map(|folder| folder.join(&relative).components().collect());
+        absolute.into_iter().chain(in_folders).collect()
+    }
+
+    pub(super) fn find(&mut self, name: &str, place: Token) -> Result<Option<Arc<SourceFile>>> {
+        let candidates = self.candidates(name);
+        for path in &candidates {
+            if let Some(text) = self.try_open(path).map_err(|error| self.place(error, place))? {
+                return Ok(Some(text));
             }
-            if self.files.missing.contains(&path) {
-                continue;
+        }
+        if self.options.lists_folders { self.find_in_any_case(&candidates, place) } else { Ok(None) }
+    }
+
+    #[cold]
+    fn find_in_any_case(&mut self, candidates: &[PathBuf], place: Token) -> Result<Option<Arc<SourceFile>>> {
+        for written in candidates {
+            let spellings = self.files.listings.spellings(written);
+            if let [first, second, ..] = &spellings[..] {
+                let [written, first, second] = [written, first, second].map(|path| path.display());
+                return Err(self.error(place, format_args!("`{written}` could be `{first}` or `{second}`")));
             }
-            match (self.open)(&path) {
-                Ok(bytes) => return self.files.add(&path, &bytes).map(Some),
-                Err(error)
-                    if matches!(
-                        error.kind(),
-                        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory
-                    ) =>
-                {
-                    self.files.missing.insert(path);
-                }
-                Err(error) => return Err(Diagnostic::new(format_args!("cannot read `{}`: {error}", path.display()))),
+            let Some(path) = spellings.first() else { continue };
+            if let Some(text) = self.try_open(path).map_err(|error| self.place(error, place))? {
+                self.warn(Warning::IncludeCase, place, format_args!("this file is spelled `{}`", path.display()));
+                return Ok(Some(text));
             }
         }
         Ok(None)
+    }
+
+    fn try_open(&mut self, path: &Path) -> Result<Option<Arc<SourceFile>>> {
+        use ErrorKind::{IsADirectory, NotADirectory, NotFound};
+        if let Some(text) = self.files.by_identity.get(&identity(path)) {
+            return Ok(Some(text.clone()));
+        }
+        if self.files.missing.contains(path) {
+            return Ok(None);
+        }
+        match (self.open)(path) {
+            Ok(bytes) => self.files.add(path, &bytes).map(Some),
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory) => {
+                self.files.missing.insert(path.to_owned());
+                Ok(None)
+            }
+            Err(error) => Err(Diagnostic::new(format_args!("cannot read `{}`: {error}", path.display()))),
+        }
     }
 }

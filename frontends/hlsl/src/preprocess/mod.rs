@@ -4,6 +4,7 @@ mod condition;
 mod directives;
 mod expansion;
 mod includes;
+mod letter_case;
 mod lexer;
 mod macros;
 mod print;
@@ -149,14 +150,18 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
     pub fn root_signature(&mut self, name: &str) -> Result<RootSignature> {
         let call = self.scratch_tokens(name.to_owned())?;
         let tokens = self.expanded(&call)?;
-        let strings = tokens.iter().map(|token| {
-            (token.kind == Kind::String).then(|| crate::literal::unquote(&self.sources.symbols[token.symbol]))
-        });
-        let Some(text) = strings.collect::<Option<String>>() else {
-            return Err(Diagnostic::new(format_args!(
-                "`-rootsig-define` names `{name}`, but that is no macro made of strings"
-            )));
+        if let [only] = tokens[..]
+            && self.text(only) == name
+        {
+            return Err(Diagnostic::new(format_args!("`-rootsig-define` names `{name}`, but that is no macro")));
+        }
+        // Its text may be quoted or bare.
+        let piece = |&token: &Token| match token.kind {
+            Kind::String => crate::literal::unquote(self.text(token)),
+            _ if token.marks.contains(Marks::AFTER_SPACE) => format!(" {}", self.text(token)),
+            _ => self.text(token).to_owned(),
         };
+        let text: String = tokens.iter().map(piece).collect();
         Ok(self.options.root_signature(&text)?)
     }
 

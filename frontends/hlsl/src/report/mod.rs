@@ -130,12 +130,12 @@ impl From<dixel_ir::Error> for Diagnostic {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Warning {
     Conversion,
-    /// DXC has no such warning, so `-WX` does not make it an error.
     DxcFault,
     EffectsSyntax,
     ForRedefinition,
     IgnoredAttributes,
     IgnoredPragmas,
+    IncludeCase,
     MacroRedefined,
     PayloadAccess,
     UnknownAttributes,
@@ -152,11 +152,17 @@ impl Warning {
             Self::ForRedefinition => "for-redefinition",
             Self::IgnoredAttributes => "ignored-attributes",
             Self::IgnoredPragmas => "ignored-pragmas",
+            Self::IncludeCase => "include-case",
             Self::MacroRedefined => "macro-redefined",
             Self::PayloadAccess => "payload-access-qualifier",
             Self::UnknownAttributes => "unknown-attributes",
             Self::User => "#warnings",
         }
+    }
+
+    /// `-WX` leaves the others alone, since DXC compiles the shader with it.
+    fn is_known_to_dxc(self) -> bool {
+        !matches!(self, Self::DxcFault | Self::IncludeCase)
     }
 
     fn is_in_group(self, group: &str) -> bool {
@@ -229,8 +235,7 @@ impl Reports {
 
     fn level(&self, options: &Options, warning: Warning, span: Span) -> Level {
         let is_silenced = options.no_warnings || options.silenced_warnings.iter().any(|it| warning.is_in_group(it));
-        let usual =
-            if options.warnings_as_errors && warning != Warning::DxcFault { Level::Error } else { Level::Warning };
+        let usual = if options.warnings_as_errors && warning.is_known_to_dxc() { Level::Error } else { Level::Warning };
         let (mut level, mut saved) = (if is_silenced { Level::Ignored } else { usual }, Vec::new());
         for (_, setting) in self.settings.iter().take_while(|(tokens, _)| *tokens <= span.first as usize) {
             match setting {

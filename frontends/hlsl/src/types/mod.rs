@@ -141,6 +141,8 @@ pub struct Struct {
     /// Whether it has `[raypayload]`.
     pub is_ray_payload: bool,
     pub is_interface: bool,
+    /// Whether neither its definition nor a typedef has named it.
+    pub is_anonymous: bool,
     /// Whether an interface is among its bases. That adds no field.
     pub implements_interface: bool,
     pub is_complete: bool,

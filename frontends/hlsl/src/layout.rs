@@ -142,7 +142,7 @@ impl<'a> Layouts<'a> {
             // Whether a matrix starts a row goes by the default orientation, not its own.
             Ty::Numeric(numeric) => {
                 let needed = self.needed_by(Numeric { orientation: None, ..numeric });
-                let least = if numeric.is_promoted { 4 } else { 1 };
+                let least = if numeric.is_promoted() { 4 } else { 1 };
                 Footprint { alignment: needed.alignment.max(least), ..needed }.place(offset)
             }
             _ => footprint.place(offset),

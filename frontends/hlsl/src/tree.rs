@@ -337,6 +337,18 @@ impl Program {
         }
     }
 
+    /// The array or struct of which a cast keeps only the start.
+    pub fn shortened(&self, id: ExprId) -> Option<ExprId> {
+        match self[id].kind {
+            ExprKind::Convert(whole)
+                if self[id].ty.is_aggregate() && self.types.starts_with(self[whole].ty, self[id].ty) =>
+            {
+                Some(whole)
+            }
+            _ => None,
+        }
+    }
+
     /// The variable, buffer element or value of which an expression names a part.
     pub fn root(&self, id: ExprId) -> ExprId {
         std::iter::successors(Some(id), |&part| self.container(part)).last().unwrap_or(id)
@@ -353,7 +365,9 @@ impl Program {
         let mut waiting = expressions.to_vec();
         while let Some(id) = waiting.pop() {
             match self[id].kind {
-                Assign(target, _) | Update { target, .. } if is_part(&target) => return true,
+                Assign(target, _) | Update { target, .. } if is_part(&self.shortened(target).unwrap_or(target)) => {
+                    return true;
+                }
                 Call(_, list) | Intrinsic(_, list) | Method(_, list) if self[list].iter().any(is_part) => return true,
                 Constant(_) | String | NewQuery | Local(_) | Global(_) => {}
                 Field(a, _) | Swizzle(a, _) | Contents(a) | HeapEntry(a) | Convert(a) | Unary(_, a) => waiting.push(a),

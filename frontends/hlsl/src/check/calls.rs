@@ -82,6 +82,14 @@ impl Checker<'_> {
         }
         let problem = match best {
             Some((function, _)) if !is_ambiguous => return Ok(function),
+            Some((_, lowest))
+                if let Some(function) = self.spelled_alike(
+                    candidates.iter().copied().filter(|&it| rank(it, Cost::MOST) == Some(lowest)),
+                    arguments,
+                ) =>
+            {
+                return Ok(function);
+            }
             Some(_) => "several overloads are as good for",
             None => "no overload takes",
         };

@@ -188,10 +188,13 @@ impl Checker<'_> {
             fail!(span, "{} cannot be cast to {}", self.quoted(from), self.quoted(to));
         }
         let converted = self.converted(value, to);
-        // A cast may change no more than how a matrix is stored.
+        // A cast may change no more than how a matrix is stored, or how the type is spelled.
         Ok(match (self.ty(converted), to) {
             (Ty::Numeric(old), Ty::Numeric(new)) if old.orientation != new.orientation => {
                 self.add(ExprKind::Convert(converted), to, span)
+            }
+            (_, Ty::Numeric(new)) if new.scalar.bits() == 16 => {
+                self.respelled(converted, converted != value, new, span)
             }
             _ => converted,
         })

@@ -152,11 +152,12 @@ impl Checker<'_> {
     /// The function that a header declares again.
     fn earlier_function(&self, header: &Header) -> Option<FunctionId> {
         let set = self.overload_set(self.scope, header.declarator.name)?;
+        let is_declared = |id| self.has_parameters(id, header) && self.is_spelled_as(id, header);
         if let Some(shortlist) = set.shortlist(header.parameters.iter().map(|(parameter, _)| parameter.ty)) {
-            return shortlist.iter().copied().find(|&id| self.has_parameters(id, header));
+            return shortlist.iter().copied().find(|&id| is_declared(id));
         }
         set.members().iter().find_map(|&overload| match overload {
-            Overload::Function(id) => self.has_parameters(id, header).then_some(id),
+            Overload::Function(id) => is_declared(id).then_some(id),
             Overload::Template(_) => None,
         })
     }

@@ -32,7 +32,7 @@ fn written_type(value: i64) -> Scalar {
 }
 
 impl Checker<'_> {
-    fn scalar(&self, id: ExprId) -> Option<Scalar> {
+    pub(super) fn scalar(&self, id: ExprId) -> Option<Scalar> {
         self.ty(id).numeric().map(|numeric| numeric.scalar)
     }
 

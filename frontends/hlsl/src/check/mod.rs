@@ -15,6 +15,7 @@ mod names;
 mod operators;
 mod overloads;
 mod scopes;
+mod spellings;
 mod statements;
 mod structs;
 mod subobjects;

@@ -216,7 +216,7 @@ impl Checker<'_> {
     }
 
     pub fn assign(&mut self, target: ExprId, value: ExprId) -> Result<ExprId> {
-        self.require_assignable(target)?;
+        self.require_assignable(self.program.shortened(target).unwrap_or(target))?;
         let (ty, span) = (self.ty(target), self.span(target).to(self.span(value)));
         let value = self.coerce(value, ty)?;
         if let Some(local) = self.program.root_local(target) {

@@ -180,6 +180,13 @@ impl Converter<'_> {
         else {
             bail!("expected an assignment")
         };
+        if let Some(whole) = self.program.shortened(target) {
+            let place = self.place(whole)?;
+            let value = self.value(source)?;
+            let ty = self.program[target].ty;
+            self.precisely(self.is_precise(whole), |this| this.store_at_start(place.clone(), value, ty))?;
+            return Ok((place, value));
+        }
         // As in DXC, the right side is evaluated first only for a scalar or vector.
         let target_type = self.program[target].ty;
         let is_matrix = matches!(target_type, Ty::Numeric(Numeric { shape: Shape::Matrix(..), .. }));
@@ -202,6 +209,24 @@ impl Converter<'_> {
         let is_cut = matches!(place.home, Home::Part(_, Step::Bits(_))) && new == result;
         let result = if is_cut { self.load(&place)? } else { result };
         Ok((place, result))
+    }
+
+    /// Stores a value whose type the place's [starts with](crate::types::Types::starts_with).
+    fn store_at_start(&mut self, place: Place, value: Value, ty: Ty) -> Result<()> {
+        match ty {
+            _ if self.types.same(place.ty, ty) => self.store(&place, value),
+            Ty::Array(id) => (0..self.types.arrays[id].length.unwrap_or(0)).try_for_each(|index| {
+                let element = self.part(place.clone(), Step::Index(index.into()), self.types.arrays[id].element)?;
+                let part = self.b.extract(value, index)?;
+                self.nested(|this| this.store(&element, part))
+            }),
+            Ty::Struct(id) => self.types.structs[id].fields.iter().try_for_each(|field| {
+                let member = self.field(&place, field.member)?;
+                let part = self.b.extract(value, field.member)?;
+                self.nested(|this| this.store_at_start(member, part, field.ty))
+            }),
+            _ => self.part(place, Step::Corner, ty).and_then(|corner| self.store(&corner, value)),
+        }
     }
 
     /// Whether an expression names something that was declared `precise`, or a part of it.

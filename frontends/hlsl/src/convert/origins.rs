@@ -73,7 +73,9 @@ impl Flows {
         }
         for (_, expression) in program.exprs.iter() {
             match expression.kind {
-                ExprKind::Assign(target, value) => flows.write(program, target, Node::Expression(value)),
+                ExprKind::Assign(target, value) => {
+                    flows.write(program, program.shortened(target).unwrap_or(target), Node::Expression(value))
+                }
                 ExprKind::Call(callee, arguments) => flows.pass(program, callee, &program[arguments]),
                 _ => {}
             }

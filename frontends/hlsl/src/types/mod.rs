@@ -7,7 +7,7 @@ use std::hash::{Hash, Hasher};
 
 use dixel_spec::payload::PayloadAccess;
 pub use dixel_spec::semantic::Normalization;
-pub use numeric::{Numeric, Scalar, Shape};
+pub use numeric::{Numeric, Scalar, Shape, Spelling};
 pub use object::{Access, Family, Object, ObjectKind};
 
 use crate::{
@@ -278,6 +278,30 @@ impl Types {
                 (a.kind, a.number) == (b.kind, b.number) && self.same(a.element, b.element)
             }
             _ => matches!((a, b), (Ty::Void, Ty::Void) | (Ty::String, Ty::String)),
+        }
+    }
+
+    /// Whether `start` is `whole`, but for elements, members or components that are missing at its end.
+    pub fn starts_with(&self, whole: Ty, start: Ty) -> bool {
+        match (whole, start) {
+            (Ty::Numeric(whole), Ty::Numeric(start))
+                if !Ty::from(whole).is_matrix() && !Ty::from(start).is_matrix() =>
+            {
+                whole.scalar == start.scalar && whole.count() >= start.count()
+            }
+            (Ty::Array(whole), Ty::Array(start)) => {
+                let (whole, start) = (self.arrays[whole], self.arrays[start]);
+                whole.length >= start.length && self.same(whole.element, start.element)
+            }
+            (Ty::Struct(whole_id), Ty::Struct(start_id))
+                if !self.census(whole).has_bit_fields && !self.census(start).has_bit_fields =>
+            {
+                let fields = &self.structs[whole_id].fields;
+                let Some((last, others)) = self.structs[start_id].fields.split_last() else { return true };
+                fields.get(others.len()).is_some_and(|field| self.starts_with(field.ty, last.ty))
+                    && fields.iter().zip(others).all(|(field, other)| self.same(field.ty, other.ty))
+            }
+            _ => self.same(whole, start),
         }
     }
 

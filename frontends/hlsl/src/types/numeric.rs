@@ -71,7 +71,7 @@ impl Scalar {
         matches!(self, LiteralInt | LiteralFloat)
     }
 
-    pub fn is_minimum_precision(self) -> bool {
+    pub const fn is_minimum_precision(self) -> bool {
         matches!(self, Min16Int | Min16Uint | Min16Float)
     }
 
@@ -241,15 +241,22 @@ impl Shape {
     }
 }
 
+/// The precision that a type's name asks for. Several names give one scalar, but overloads can tell them apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Spelling {
+    Min10Or12,
+    Min16,
+    Exact,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Numeric {
     pub scalar: Scalar,
     pub shape: Shape,
-    /// This and the next two say how it is stored. They are no part of its identity.
+    /// This and the next two say how it is stored and written. They are no part of its identity.
     pub orientation: Option<Orientation>,
     pub normalization: Option<Normalization>,
-    /// Whether it is spelled as a minimum-precision type, which native 16-bit types replace.
-    pub is_promoted: bool,
+    pub spelling: Spelling,
 }
 
 impl PartialEq for Numeric {
@@ -265,7 +272,13 @@ impl Numeric {
     }
 
     pub const fn new(scalar: Scalar, shape: Shape) -> Self {
-        Self { scalar, shape, orientation: None, normalization: None, is_promoted: false }
+        Self {
+            scalar,
+            shape,
+            orientation: None,
+            normalization: None,
+            spelling: if scalar.is_minimum_precision() { Spelling::Min16 } else { Spelling::Exact },
+        }
     }
 
     /// The type of a name such as `uint`, `float3` or `half4x4`.
@@ -276,7 +289,17 @@ impl Numeric {
             _ => (Shape::Scalar, 0),
         };
         let scalar = Scalar::named(&name[..name.len() - suffix], has_16_bits)?;
-        Some(Self { is_promoted: has_16_bits && name.starts_with("min"), ..Self::new(scalar, shape) })
+        let spelling = match name.strip_prefix("min") {
+            Some(rest) if rest.starts_with("16") => Spelling::Min16,
+            Some(_) => Spelling::Min10Or12,
+            None => Spelling::Exact,
+        };
+        Some(Self { spelling, ..Self::new(scalar, shape) })
+    }
+
+    /// Whether it is spelled as a minimum-precision type, which native 16-bit types have replaced.
+    pub fn is_promoted(self) -> bool {
+        self.spelling != Spelling::Exact && !self.scalar.is_minimum_precision()
     }
 
     pub fn count(self) -> u32 {

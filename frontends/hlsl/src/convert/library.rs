@@ -24,6 +24,7 @@ impl Converter<'_> {
             let is_plain = function.owner.is_none() && function.generality == Generality::NO_TEMPLATE;
             let is_external = is_plain && !function.modifiers.intersects(Modifiers::STATIC | Modifiers::INLINE);
             let (stage, name) = (self.declared_stage(id)?, &self.symbols[function.name]);
+            let stage = stage.or_else(|| self.implied_stage(id).filter(|_| is_external));
             let is_listed = || self.listed_exports().any(|(_, own)| own == name);
             if stage.is_some()
                 || function.modifiers.contains(Modifiers::EXPORT)

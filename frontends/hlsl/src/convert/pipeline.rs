@@ -59,6 +59,19 @@ impl<'a> Converter<'a> {
         }
     }
 
+    /// As in DXC, a library's function without `[shader]` is still a shader if it has an attribute of only one stage.
+    pub(super) fn implied_stage(&self, function: FunctionId) -> Option<Stage> {
+        const TELLING: [(&str, Stage); 5] = [
+            ("patchconstantfunc", Stage::Hull),
+            ("domain", Stage::Domain),
+            ("maxvertexcount", Stage::Geometry),
+            ("clipplanes", Stage::Vertex),
+            ("earlydepthstencil", Stage::Pixel),
+        ];
+        let function = &self.program.functions[function];
+        TELLING.iter().find(|(name, _)| function.attribute(name).is_some()).map(|&(_, stage)| stage)
+    }
+
     pub(super) fn root(&self, function: FunctionId, name: String, stage: Option<Stage>) -> report::Result<Root> {
         let mut root = Root { function, name, stage, patch_constants: None };
         if stage == Some(Stage::Hull) {

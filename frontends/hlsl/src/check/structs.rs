@@ -96,6 +96,7 @@ impl Checker<'_> {
     ) -> Result<()> {
         let &Declarator { name, span, ty, modifiers, semantic, .. } = declarator;
         declarator.allow(Modifiers::INTERPOLATION, "a member")?;
+        self.check_supported(ty, span)?;
         self.check_complete(ty, span)?;
         require!(width.is_none() || access.is_none(), span, "a bit field cannot have payload access qualifiers");
         let width = width.map(|width| self.bit_width(declarator, width)).transpose()?;

@@ -215,7 +215,9 @@ impl Parser<'_> {
         loop {
             let start = self.cursor;
             match self.peek() {
-                sym::SEMICOLON | sym::OPEN_BRACE => return Err(self.unexpected("the name of a template")),
+                sym::SEMICOLON | sym::OPEN_BRACE | sym::CLOSE_BRACE => {
+                    return Err(self.unexpected("the name of a template"));
+                }
                 sym::TEMPLATE => {
                     self.advance();
                     self.skip_template_arguments()?;
@@ -255,6 +257,9 @@ impl Parser<'_> {
             self.skip_template_arguments()?;
         }
         let is_function = self.peek() == sym::OPEN_PAREN;
+        if !is_function && !matches!(self.peek(), sym::ASSIGN | sym::SEMICOLON | sym::OPEN_BRACKET) {
+            return Err(self.unexpected("`(` or `=`"));
+        }
         if form.parameters.is_empty() && is_function {
             self.rewind(form.head)?;
             return self.function_specialization();

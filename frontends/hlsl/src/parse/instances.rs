@@ -62,6 +62,9 @@ impl Parser<'_> {
             let ty = parameter.ty.map(|start| self.detour(start, scope, Self::ty)).transpose()?;
             let (entity, value) = match (value, ty.map(|ty| (ty, self.check.program.types.arithmetic(ty)))) {
                 (TemplateArgument::Type(ty), None) if !parameter.is_template => (Entity::Type(ty), value),
+                (TemplateArgument::Type(ty), None) if let Some(id) = self.template_of(Entity::Type(ty)) => {
+                    (Entity::Template(id), TemplateArgument::Template(id))
+                }
                 (TemplateArgument::Template(id), None) if parameter.is_template => (Entity::Template(id), value),
                 (TemplateArgument::Integer(value), Some((ty, Some(numeric))))
                     if let fitted @ Constant::Integer(value) = Constant::Integer(value).fitted(numeric.scalar)

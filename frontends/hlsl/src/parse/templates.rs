@@ -79,7 +79,7 @@ impl Parser<'_> {
         self.check.integer(value?, "a template's argument").map(TemplateArgument::Integer)
     }
 
-    /// The name of a template, if no arguments follow it.
+    /// The name of a template that needs arguments, if none follow it. One that needs none is a type.
     fn try_bare_template(&mut self) -> Result<Option<TemplateId>> {
         let start = self.cursor;
         if self.is_at_name()
@@ -88,6 +88,7 @@ impl Parser<'_> {
             let (name, _, qualifier) = self.declared_name()?;
             if let Some(Entity::Template(template)) = self.check.lookup_after(qualifier, name)
                 && self.peek() != sym::LESS
+                && self.templates[template].form.parameters.iter().any(|parameter| parameter.default.is_none())
             {
                 return Ok(Some(template));
             }

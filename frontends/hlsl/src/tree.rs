@@ -202,7 +202,7 @@ pub struct Function {
     pub generality: Generality,
     pub is_called: bool,
     pub body: Option<List<(Statement, Span)>>,
-    /// Why the body cannot be compiled, though it is right.
+    /// Why it cannot be compiled, though DXC compiles it.
     pub refusal: Option<Diagnostic>,
     pub uses: List<Use>,
     pub forwards: List<Forward>,

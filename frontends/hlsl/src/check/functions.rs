@@ -68,6 +68,10 @@ impl Checker<'_> {
         });
         let (mut parameters, mut has_defaults): (Few<LocalId>, _) = (Few::new(), false);
         for (mut declarator, default) in this.into_iter().chain(header.parameters) {
+            if declarator.modifiers.contains(Modifiers::GROUPSHARED) {
+                let refusal = Diagnostic::new("a `groupshared` parameter is not supported; use `inout`");
+                self.program.functions[id].refusal = Some(refusal.at(declarator.span));
+            }
             self.check_parameter(&mut declarator)?;
             let earlier =
                 self.program.functions[id].parameters.get(parameters.len()).map(|&it| &self.program.locals[it]);
@@ -96,7 +100,14 @@ impl Checker<'_> {
     fn check_parameter(&self, declarator: &mut Declarator) -> Result<()> {
         use Modifiers as M;
         declarator.allow(
-            M::IN | M::OUT | M::UNIFORM | M::INTERPOLATION | M::PRIMITIVE | M::MESH_OUTPUT | M::PAYLOAD,
+            M::IN
+                | M::OUT
+                | M::UNIFORM
+                | M::INTERPOLATION
+                | M::PRIMITIVE
+                | M::MESH_OUTPUT
+                | M::PAYLOAD
+                | M::GROUPSHARED,
             "a parameter",
         )?;
         require!(!declarator.ty.is_void(), declarator.span, "a parameter cannot be `void`");

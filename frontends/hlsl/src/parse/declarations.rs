@@ -2,6 +2,7 @@
 
 use super::{Parser, attributes::Subject, types::Specifier};
 use crate::{
+    Version,
     check::{Declarator, Entity, Initializer, ListItem, ScopeKind},
     modifiers::Modifiers,
     report::{Result, Warning, fail, require},
@@ -60,6 +61,7 @@ impl Parser<'_> {
                 self.advance();
                 self.block()
             }
+            sym::OPERATOR if matches!(context, Context::Struct(_)) => self.conversion_operator(),
             sym::USING => self.using(),
             sym::STATIC_ASSERT => self.assertion(),
             sym::PUBLIC | sym::PRIVATE | sym::PROTECTED => fail!(self.here(), "HLSL has no access control"),
@@ -95,6 +97,15 @@ impl Parser<'_> {
         let values: Vec<_> = items.iter().filter_map(ListItem::value).collect();
         self.check.declare_subobject(word, name, &values, span)?;
         self.expect(sym::SEMICOLON)
+    }
+
+    fn conversion_operator(&mut self) -> Result<()> {
+        let start = self.here();
+        self.check.require_version(Version::V2021, "overloaded operators", start)?;
+        self.advance();
+        self.ty()?;
+        self.check.warn(Warning::DxcFault, self.since(start), "as in DXC, no cast or conversion calls this operator");
+        self.skip_item().map(drop)
     }
 
     fn skip_effect(&mut self) -> Result<()> {

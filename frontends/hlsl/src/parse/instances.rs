@@ -210,7 +210,11 @@ impl Parser<'_> {
             TemplateArgument::Template(id) => self.check.text(self.templates[id].name).to_owned(),
         };
         let list = arguments.iter().map(spell).collect::<Vec<_>>().join(", ");
-        let name = format!("{}<{}>", self.check.text(self.templates[id].name), &list[..list.len().min(LONGEST_NAME)]);
+        let name = format!(
+            "{}<{}>",
+            self.check.text(self.templates[id].name),
+            &list[..list.floor_char_boundary(LONGEST_NAME)]
+        );
         let instance = self.check.new_struct(self.check.qualified(&name), is_class);
         self.origins.insert(instance, (id, arguments.to_vec()));
         Ty::Struct(instance)

@@ -96,7 +96,7 @@ impl Lexer {
             }
             Start::Name
                 if let length = word_length(rest)
-                    && rest.get(length) != Some(&b'\\') =>
+                    && rest.get(length).is_none_or(|&next| next != b'\\' && next.is_ascii()) =>
             {
                 (Kind::Name, length, symbols.intern_word(&self.text.contents, self.at, length))
             }

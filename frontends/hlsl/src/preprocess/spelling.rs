@@ -85,6 +85,11 @@ pub fn splice_length(bytes: &[u8]) -> Option<usize> {
     }
 }
 
+/// As [`word_length`], with the letters and digits of other scripts.
+fn name_length(text: &str) -> usize {
+    text.find(|next: char| !next.is_alphanumeric() && next != '_' && next != '$').unwrap_or(text.len())
+}
+
 fn number_length(bytes: &[u8]) -> usize {
     let mut length = 1;
     loop {
@@ -156,7 +161,8 @@ pub fn measure(text: &str) -> (Kind, usize, Option<Symbol>) {
     match bytes {
         [] => (Kind::End, 0, Some(EMPTY)),
         [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, number_length(bytes), None),
-        _ if let Start::Name = start_of(bytes) => (Kind::Name, word_length(bytes), None),
+        _ if let Start::Name = start_of(bytes) => (Kind::Name, name_length(text), None),
+        [0x80..=0xff, ..] if text.starts_with(char::is_alphabetic) => (Kind::Name, name_length(text), None),
         _ if let Start::Whole(symbol) = start_of(bytes) => (Kind::Punctuation, 1, Some(symbol)),
         [b'"', ..] => quoted_length(bytes).map_or_else(stray, |length| (Kind::String, length, None)),
         [b'\'', ..] => quoted_length(bytes).map_or_else(stray, |length| (Kind::Character, length, None)),

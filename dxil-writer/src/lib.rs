@@ -10,12 +10,13 @@ mod low;
 mod lower;
 mod packing;
 mod program;
+mod quirks;
 mod resource_types;
 mod signature;
-mod sort;
 
 use dixel_container::{Assembler, PartName};
 use dixel_ir::{Contents, Module, Result};
+use dixel_legalise::Legaliser;
 use dixel_spec::triple::{Target, ValidatorVersion};
 
 use crate::{
@@ -29,6 +30,7 @@ const IDENTITY: &str = concat!("dixel ", env!("CARGO_PKG_VERSION"));
 /// Holds its buffers between compilations.
 #[derive(Default)]
 pub struct Backend {
+    legaliser: Legaliser,
     builder: low::Builder,
     scratch: lower::Scratch,
     views: bind::Views,
@@ -57,7 +59,7 @@ impl Backend {
     pub fn lower(&mut self, module: &Module, entry: Option<&str>, target: Target) -> Result<Target> {
         let ir = Contents::of(module);
         let units = program::select(ir, entry, target)?;
-        let functions = lower::lower(ir, target, &units, &mut self.builder, &mut self.scratch)?;
+        let functions = lower::lower(ir, target, &units, &mut self.legaliser, &mut self.builder, &mut self.scratch)?;
         self.builder.sweep();
         if target.optimizes() {
             functions.iter().for_each(|&function| self.builder.multiply_by_reciprocals(function));

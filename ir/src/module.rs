@@ -97,7 +97,6 @@ pub struct Contents {
     /// Ray payloads, with the qualifiers of their members.
     pub payloads: Vec<(Type, Vec<PayloadAccess>)>,
     pub keeps_names: bool,
-    pub has_precise: bool,
 }
 
 impl FunctionData {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Numeric, ResourceData, Result, Scalar, Space, Type, bail, ensure, limits};
+use crate::{Numeric, ResourceData, Result, Space, Type, bail, ensure, limits};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TypeData {
@@ -153,14 +153,26 @@ impl Types {
         }
     }
 
-    /// Calls `visit` with each scalar of a data type, in order.
-    pub fn for_each_scalar(&self, ty: Type, visit: &mut impl FnMut(Scalar)) {
+    /// Calls `visit` with each scalar, vector and matrix in a data type, in order.
+    pub fn for_each_numeric(&self, ty: Type, visit: &mut dyn FnMut(Numeric)) {
         if let Some(numeric) = ty.numeric() {
-            (0..numeric.scalars()).for_each(|_| visit(numeric.scalar));
+            visit(numeric);
         } else if let Some((element, length)) = self.elements(ty) {
-            (0..length).for_each(|_| self.for_each_scalar(element, visit));
+            (0..length).for_each(|_| self.for_each_numeric(element, visit));
         } else {
-            self.members(ty).into_iter().flatten().for_each(|&member| self.for_each_scalar(member, visit));
+            self.members(ty).into_iter().flatten().for_each(|&member| self.for_each_numeric(member, visit));
+        }
+    }
+
+    /// Calls `visit` with the element and the length of each leaf of `copies` values of a data type, in order.
+    #[inline]
+    pub fn for_each_leaf(&self, ty: Type, copies: u32, visit: &mut impl FnMut(Numeric, u32)) {
+        if let Some(numeric) = ty.numeric() {
+            visit(numeric, copies);
+        } else if let Some((element, length)) = self.elements(ty) {
+            self.for_each_leaf(element, copies * length, visit);
+        } else {
+            self.members(ty).into_iter().flatten().for_each(|&member| self.for_each_leaf(member, copies, visit));
         }
     }
 

@@ -35,7 +35,12 @@ fn operations_name_their_stage_and_lowest_model() {
             "ps_6_0",
             "`shared_barrier_sync` is not available in a pixel shader",
         ),
-        ("%h: raw_buffer = heap_handle 0; %r = size %h", COMPUTE, "cs_6_5", "`heap_handle` needs shader model 6.6"),
+        (
+            "%h: raw_buffer = heap_handle 0; %r = size %h",
+            COMPUTE,
+            "cs_6_5",
+            "a descriptor heap, which needs shader model 6.6",
+        ),
         (
             "%p: pointer(u64, resource) = atomic_pointer @out, 0; %r = atomic_add %p, 1_u64",
             COMPUTE,

@@ -1,10 +1,10 @@
 //! Choosing the registers of automatic bindings, as DXC does: engines hard-code its choices.
 
-use dixel_ir::{Error, Result};
+use dixel_ir::{Error, Result, heap_sort};
 use dixel_spec::resource::{Binding, ResourceClass};
 
 use super::UsedResource;
-use crate::{program::Program, sort::heap_sort};
+use crate::program::Program;
 
 type Space = (ResourceClass, u32);
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use dixel_container::psv;
-use dixel_ir::{Error, ResourceData, ResourceId, Result};
+use dixel_ir::{Error, ResourceData, ResourceId, Result, heap_sort};
 use dixel_spec::{
     ops::{DxOp, Operand},
     resource::{ResourceClass, ResourceKind},
@@ -15,7 +15,6 @@ use crate::{
     low::{Builder, Module, Val},
     program::Program,
     resource_types::misplaced,
-    sort::heap_sort,
 };
 
 pub struct UsedResource<'a> {

@@ -2,7 +2,7 @@
 //! ray payloads for drivers.
 
 use arrayvec::ArrayVec;
-use dixel_ir::{Field, Layout, Member, Shape, Type};
+use dixel_ir::{Field, Layout, Member, Shape, Type, heap_sort};
 use dixel_spec::{
     Coded,
     tags::{
@@ -20,7 +20,6 @@ use crate::{
     program::Program,
     resource_types::{described_struct, layout_type, size_in_rows},
     signature::component_type,
-    sort::heap_sort,
 };
 
 pub fn write(program: &Program, facts: &Facts, module: &mut Module, handles: &Handles) {

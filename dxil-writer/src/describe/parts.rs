@@ -7,6 +7,7 @@ use dixel_container::{
     signature::{self, Access},
 };
 use dixel_ir::Pipeline;
+use dixel_ir::heap_sort;
 use dixel_spec::{
     flags::ShaderFlags,
     triple::{Stage, ValidatorVersion},
@@ -20,7 +21,6 @@ use crate::{
     low::{Module, ValueMap},
     program::Program,
     signature::Which,
-    sort::heap_sort,
 };
 
 pub fn parts(program: &Program, facts: &Facts, module: &Module, assembler: &mut Assembler) {

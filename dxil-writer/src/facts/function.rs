@@ -1,7 +1,7 @@
 //! One function's flags, resources, stages and lowest model. The validator works each out again and demands equality,
 //! so the rules here are its rules, version by version.
 
-use dixel_ir::{Error, Function, FunctionData, ResourceId, Result};
+use dixel_ir::{Error, Function, FunctionData, ResourceId, Result, heap_sort};
 use dixel_spec::{
     bitcode::{BinaryOp, CastOp},
     flags::ShaderFlags as Flags,
@@ -20,7 +20,6 @@ use crate::{
     low::{AddressSpace, Module, Op, Ty, Val, View},
     program::{Program, Role, Unit, first_model},
     signature::Which,
-    sort::heap_sort,
 };
 
 pub struct FunctionFacts<'a> {

@@ -53,7 +53,7 @@ pub fn check_call(program: &Program, unit: &Unit, module: &Module, views: &Views
             .collect::<Vec<_>>()
             .join(", "),
     );
-    needs("", info.first_model)?;
+    needs(if op == DxOp::CreateHandleFromHeap { "uses a descriptor heap, which " } else { "" }, info.first_model)?;
 
     if let Some([width, height, depth]) =
         unit.pipeline().and_then(|it| it.threads()).filter(|_| info.lanes == Lanes::Gradient)

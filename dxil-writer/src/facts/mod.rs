@@ -138,13 +138,15 @@ impl<'a> Facts<'a> {
     }
 }
 
-/// Validator 1.8 refuses derivatives in a thread group when a module claims an older one.
+/// Validator 1.8 refuses derivatives in a thread group when a module claims an older one. And the older ones make a
+/// library with a UAV require UAVs at every stage, which it does not need.
 pub fn settle_target(target: Target, units: &[Unit], functions: &[Val], module: &Module) -> Target {
     let may_have_quads =
         |unit: &Unit| Stages::THREAD_GROUP.contains(unit.stage()) && target.shader_model() >= ShaderModel::V6_6;
     let takes_derivatives = |function| module.calls(function).any(|(_, op)| op.info().lanes == Lanes::Gradient);
-    let needs_1_8 =
-        units.iter().zip(functions).any(|(unit, &function)| may_have_quads(unit) && takes_derivatives(function));
+    let is_library_with_uav = target.stage() == Stage::Library && module.live_views().any(|view| view.ty.writable);
+    let needs_1_8 = is_library_with_uav
+        || units.iter().zip(functions).any(|(unit, &function)| may_have_quads(unit) && takes_derivatives(function));
     if needs_1_8 { target.following(ValidatorVersion::V1_8) } else { target }
 }
 

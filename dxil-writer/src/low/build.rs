@@ -1,4 +1,15 @@
-//! Appending to blocks, with the reuse of equal values that dominate.
+//! Appending to blocks, with common subexpression elimination (CSE).
+//!
+//! A pure instruction is not appended if an equal one dominates it. Most are the first to use their newest operand, and
+//! so cannot have an equal. Each value notes that first user, and only later ones go into a hash table:
+//!
+//! ```text
+//! %3 = add %1, %2       %2 has no user yet, so this is new
+//! %4 = mul %1, %2       differs from the user of %2, so it is looked up in the table, and added
+//!      add %1, %2       equals the user of %2, so it is %3
+//! ```
+//!
+//! Invariant: `dominators` holds the blocks that dominate the current one, by depth. So dominance is one comparison.
 
 use std::{
     hash::{Hash, Hasher},
@@ -16,6 +27,17 @@ pub struct Block(u32);
 
 impl Block {
     pub(super) const FIRST: Self = Self(0);
+}
+
+/// How freely the instructions that are being built may be simplified.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Precision {
+    /// Even in ways that change a NaN or a rounding.
+    Relaxed,
+    /// Something precise depends on them.
+    Inherited,
+    /// The source marks them precise.
+    Stated,
 }
 
 #[must_use]
@@ -45,19 +67,14 @@ pub struct Builder {
     /// Instructions that go to the start of the current function, whenever they are made.
     prologue: Vec<Val>,
     pub body: Vec<Val>,
-    /// Where the current function's start among the module's precise values.
-    first_precise: usize,
     blocks: Vec<BlockData>,
     /// The path through the dominator tree from the entry to the current block.
     dominators: Vec<Block>,
-    /// The shared instructions whose newest operand has another as its noted user.
+    /// The pure instructions that are not the first user of their newest operand.
     available: HashTable<Available>,
     pub(super) callees: Callees,
     pub origin: InstId,
-    pub precise: bool,
-    /// Whether floats may be simplified in ways that change a NaN or a rounding. Precision reaches back to what is
-    /// built already, so one precise instruction anywhere rules it out.
-    pub is_relaxed: bool,
+    pub precision: Precision,
     /// The size of the thread group, if it is known.
     pub threads: Option<[u32; 3]>,
     /// That of the current function.
@@ -70,14 +87,12 @@ impl Default for Builder {
             module: Module::default(),
             prologue: Vec::new(),
             body: Vec::new(),
-            first_precise: 0,
             blocks: Vec::new(),
             dominators: Vec::new(),
             available: HashTable::new(),
             callees: Callees::default(),
             origin: InstId::at(0),
-            precise: false,
-            is_relaxed: false,
+            precision: Precision::Relaxed,
             threads: None,
             mesh_payload: None,
         }
@@ -112,7 +127,6 @@ impl Builder {
         self.mesh_payload = None;
         self.prologue.clear();
         self.body.clear();
-        self.first_precise = self.precise_values.len();
         self.available.clear();
         let (label, entry) = (self.new_label(), Block(self.blocks.len() as u32));
         self.blocks.push(BlockData { label, dominator: entry, depth: 0 });
@@ -122,7 +136,7 @@ impl Builder {
     }
 
     pub fn end_function(&mut self, function: Val) {
-        let Module { insts, code, functions, precise_values, .. } = &mut self.module;
+        let Module { insts, code, functions, .. } = &mut self.module;
         // As in DXC's output, variables come straight after the entry's label.
         let (start, is_first) = (code.len(), |value: &&Val| matches!(insts[value.index()].op, Op::Label | Op::Alloca));
         code.extend(self.prologue.iter().filter(is_first).chain(self.prologue.iter().filter(|value| !is_first(value))));
@@ -130,7 +144,6 @@ impl Builder {
         let function = &mut functions[insts[function.index()].position()];
         function.mesh_payload = self.mesh_payload;
         function.body = Run::between(start, code.len());
-        function.precise = Run::between(self.first_precise, precise_values.len());
     }
 
     pub fn new_label(&mut self) -> Val {
@@ -142,14 +155,6 @@ impl Builder {
         self.blocks.push(BlockData { label, dominator, depth: self.data(dominator).depth + 1 });
         self.body.push(label);
         self.resume(block);
-    }
-
-    /// Goes on in the current block, such that resuming it makes the instructions from here on unavailable.
-    pub fn begin_trial(&mut self) {
-        let (dominator, block) = (self.current(), Block(self.blocks.len() as u32));
-        let BlockData { label, depth, .. } = *self.data(dominator);
-        self.blocks.push(BlockData { label, dominator, depth: depth + 1 });
-        self.dominators.push(block);
     }
 
     /// Makes `block` the one that instructions belong to.
@@ -243,8 +248,6 @@ impl Builder {
     }
 
     /// As [`Self::pure`], for operands that were the last to be stored.
-    ///
-    /// Most instructions are the first to use their newest operand, so they are new without being looked up.
     #[inline]
     pub(super) fn share(&mut self, op: Op, mark: Mark, ty: Ty, payload: [u32; 2], newest: Val) -> Val {
         let (block, next) = (self.current(), Val(self.module.insts.len() as u32));
@@ -253,6 +256,10 @@ impl Builder {
             (note.user, note.user_block) = (next, block);
         } else if let Some(known) = self.look_up(Inst { op, mark, ty, payload }, newest) {
             self.module.operands.truncate(payload[0] as usize);
+            // It now stands for both, so it is precise if either is.
+            if mark != Mark::Fast && matches!(self.module[known].mark, Mark::Fast | Mark::None) {
+                self.module.set_mark(known, mark);
+            }
             return known;
         }
         self.append(op, mark, ty, payload)
@@ -265,7 +272,8 @@ impl Builder {
         let own = &operands[wanted.operand_range()];
         let is_equal = |known: Val| {
             let inst = &insts[known.index()];
-            (inst.op, inst.mark, inst.ty) == (wanted.op, wanted.mark, wanted.ty)
+            (inst.op, inst.ty) == (wanted.op, wanted.ty)
+                && (inst.mark == Mark::NonUniform || wanted.mark != Mark::NonUniform)
                 && operands[inst.operand_range()].iter().eq(own)
         };
         let note = &mut notes[newest.index()];

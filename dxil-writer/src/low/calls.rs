@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use dixel_spec::ops::{Attribute, Class, DxOp, Lanes, Operand, Type};
 use rustc_hash::FxHashMap;
 
-use super::{Builder, Mark, Module, Op, Ty, Val};
+use super::{Builder, Mark, Module, Op, Precision, Ty, Val};
 
 /// A call's operands start with the callee and the opcode.
 const FIRST_ARGUMENT: usize = 2;
@@ -80,11 +80,12 @@ impl Builder {
         let [start, _] = self.store_operands(&[function, opcode]);
         self.store_operands(arguments);
         let payload = [start, (FIRST_ARGUMENT + arguments.len()) as u32];
-        let mark = if self.precise && overload.is_float() && result != Ty::VOID {
-            self.precise_mark(arguments)
-        } else {
-            Mark::None
+        let is_precise = match self.precision {
+            Precision::Relaxed => false,
+            Precision::Inherited => result.is_float(),
+            Precision::Stated => overload.is_float() && result != Ty::VOID,
         };
+        let mark = if is_precise { self.precise_mark(arguments) } else { Mark::None };
         if is_pure {
             self.share(Op::Call(op), mark, result, payload, arguments.iter().copied().fold(function, Val::max))
         } else {

@@ -8,7 +8,7 @@ use dixel_spec::{
 };
 use half::f16;
 
-use super::{Builder, Op, Ty, Val};
+use super::{Builder, Op, Precision, Ty, Val};
 
 impl Builder {
     /// The other operand, if `value` is this operation with a constant on the right.
@@ -39,9 +39,9 @@ impl Builder {
             (Mul, Some(x)) => x * y,
             (Div, Some(x)) => x / y,
             (Rem, Some(x)) => Literal::remainder(x, y, ty.bits()),
-            (Add | Sub, None) if y == 0.0 && self.is_relaxed => return Some(a),
-            (Mul | Div, None) if y == 1.0 && !self.precise => return Some(a),
-            (Mul, None) if y == 0.0 && self.is_relaxed => y,
+            (Add | Sub, None) if y == 0.0 && self.precision == Precision::Relaxed => return Some(a),
+            (Mul | Div, None) if y == 1.0 && self.precision != Precision::Stated => return Some(a),
+            (Mul, None) if y == 0.0 && self.precision == Precision::Relaxed => y,
             _ => return None,
         };
         Some(self.nearest(ty, result))
@@ -137,6 +137,9 @@ impl Builder {
         if let (Bitcast, Op::Cast(Bitcast)) | (Trunc, Op::Cast(ZExt | SExt)) = (op, self[value].op) {
             return Some(self.operands(value)[0]).filter(|&original| self[original].ty == ty);
         }
+        if let (ZExt | SExt, Op::Cast(Trunc)) = (op, self[value].op) {
+            return self.widen_in_place(op, value, ty);
+        }
         let (bits, signed) = (self.as_bits(value)?, self.as_signed(value)?);
         let half_range = (ty.mask() >> 1) as i64;
         Some(match op {
@@ -153,6 +156,18 @@ impl Builder {
             SignedToFloat => self.nearest(ty, signed as f64),
             FloatTrunc | FloatExt => self.as_float(value).map(|x| self.nearest(ty, x))?,
         })
+    }
+
+    /// Narrowing and widening again needs no narrow type, which would be a feature that the shader requires.
+    fn widen_in_place(&mut self, op: CastOp, narrowed: Val, ty: Ty) -> Option<Val> {
+        let original = Some(self.operands(narrowed)[0]).filter(|&original| self[original].ty == ty)?;
+        let narrow = self[narrowed].ty;
+        if op == CastOp::ZExt {
+            let mask = self.number(ty, narrow.mask());
+            return Some(self.binary(BinaryOp::And, original, mask));
+        }
+        let raised = self.binary_with(BinaryOp::Shl, original, ty.bits() - narrow.bits());
+        Some(self.binary_with(BinaryOp::AShr, raised, ty.bits() - narrow.bits()))
     }
 
     pub(super) fn fold_select(&mut self, condition: Val, if_true: Val, if_false: Val) -> Option<Val> {
@@ -187,7 +202,7 @@ impl Builder {
     fn simplify_call(&mut self, op: DxOp, arguments: &[Val]) -> Option<Val> {
         match (op, arguments) {
             (DxOp::UMin, &[x, most]) => (self.as_bits(most)? >= self.upper_bound(x)).then_some(x),
-            (DxOp::FMad, &[a, b, sum]) if self.is_relaxed => {
+            (DxOp::FMad, &[a, b, sum]) if self.precision == Precision::Relaxed => {
                 let is = |value, number| self.as_float(value) == Some(number);
                 match (a, b) {
                     _ if is(a, 0.0) || is(b, 0.0) => Some(sum),
@@ -236,9 +251,9 @@ impl Builder {
             DerivCoarseX | DerivCoarseY | DerivFineX | DerivFineY => 0.0,
             FMax => libm::fmax(x, at(1)?),
             FMin => libm::fmin(x, at(1)?),
-            FMad if !self.precise => unfused(x, at(1)?, at(2)?),
-            Fma if !self.precise => libm::fma(x, at(1)?, at(2)?),
-            Dot2 | Dot3 | Dot4 if !self.precise => {
+            FMad if self.precision != Precision::Stated => unfused(x, at(1)?, at(2)?),
+            Fma if self.precision != Precision::Stated => libm::fma(x, at(1)?, at(2)?),
+            Dot2 | Dot3 | Dot4 if self.precision != Precision::Stated => {
                 let length = arguments.len() / 2;
                 (0..length).try_fold(0.0, |sum, index| Some(unfused(at(index)?, at(length + index)?, sum)))?
             }

@@ -2,11 +2,11 @@
 
 use dixel_spec::bitcode::{BinaryOp, CastOp, Predicate};
 
-use super::{AddressSpace, Builder, Mark, Op, Ty, Val};
+use super::{AddressSpace, Builder, Mark, Op, Precision, Ty, Val};
 
 impl Builder {
     fn arithmetic_mark(&self, ty: Ty) -> Mark {
-        if ty.is_float() && !self.precise { Mark::Fast } else { Mark::None }
+        if ty.is_float() && self.precision == Precision::Relaxed { Mark::Fast } else { Mark::None }
     }
 
     pub fn binary(&mut self, op: BinaryOp, a: Val, b: Val) -> Val {

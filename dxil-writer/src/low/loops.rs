@@ -1,9 +1,8 @@
-//! What can be told of a finished loop: which phis never change, and whether it counts to an end.
+//! Whether a finished loop counts to an end.
 //!
 //! A header's phi has the operands `[initial, entry, again, latch]`. Values are numbered as they are made, so one that
 //! is older than the header's label comes from outside the loop.
 
-use arrayvec::ArrayVec;
 use dixel_spec::{
     bitcode::{BinaryOp, Predicate},
     ops::DxOp,
@@ -11,49 +10,10 @@ use dixel_spec::{
 
 use super::{Module, Op, Val};
 
-/// The most phis and selects that are followed from one phi of a header.
-const MAX_CYCLE: usize = 16;
 /// How many instructions deep a loop's bound may be computed within the loop.
 const MAX_BOUND_DEPTH: u32 = 4;
 
 impl Module {
-    /// Removes a cycle of redundant phis (Braun et al., "Simple and Efficient Construction of Static Single Assignment
-    /// Form", 3.2), and tells whether `phi` was in one. In this loop, both phis become aliases of `false`:
-    ///
-    /// ```text
-    /// header: %phi = phi [false, entry], [%again, latch]
-    /// latch:  %again = phi [false, then], [%phi, header]
-    /// ```
-    ///
-    /// Only values after `last_phi` are followed, since the header's other phis and those of outer loops are still open.
-    pub fn remove_redundant_cycle(&mut self, phi: Val, again: Val, last_phi: Val) -> bool {
-        let initial = self.resolve(self.operands(phi)[0]);
-        let mut cycle = ArrayVec::<Val, MAX_CYCLE>::from_iter([phi, again]);
-        let mut next = 1;
-        while let Some(&value) = cycle.get(next) {
-            next += 1;
-            if value <= last_phi {
-                return false;
-            }
-            let choices = match (self[value].op, self.as_bits(initial)) {
-                (Op::Phi, _) => self.operands(value).iter().step_by(2),
-                (Op::Select, _) => self.operands(value)[..2].iter().step_by(1),
-                // A select of bools is folded into this.
-                (Op::Binary(BinaryOp::And), Some(0)) if self.operands(value).contains(&phi) => continue,
-                _ => return false,
-            };
-            for choice in choices.map(|&choice| self.resolve(choice)) {
-                if choice != initial && !cycle.contains(&choice) && cycle.try_push(choice).is_err() {
-                    return false;
-                }
-            }
-        }
-        for value in cycle {
-            self.alias(value, initial);
-        }
-        true
-    }
-
     /// Whether `branch`, which every iteration runs, is sure to take its way out at last.
     ///
     /// A counter with an odd step takes every value of its type, so it is enough that one of them fails the test.

@@ -13,13 +13,10 @@ mod handles;
 mod instructions;
 mod loops;
 mod metadata;
-mod precision;
 mod reciprocals;
-mod run;
 mod sweep;
 mod text;
 mod types;
-mod uniformity;
 mod value_map;
 mod variables;
 #[cfg(any(debug_assertions, test))]
@@ -27,16 +24,16 @@ mod verify;
 
 use std::ops::{Index, Range};
 
-pub use build::{Block, Builder};
+pub use build::{Block, Builder, Precision};
 use constants::Constants;
 use dixel_ir::InstId;
+pub use dixel_ir::Run;
 use dixel_spec::{
     bitcode::{AtomicOp, BinaryOp, CastOp, Predicate},
     ops::{Attribute, DxOp},
 };
 pub use handles::View;
 pub use metadata::{Md, MdNode, Metadata};
-pub use run::Run;
 pub use text::{Text, Texts};
 pub use types::{AddressSpace, Ty, TypeData, Types};
 pub use value_map::ValueMap;
@@ -47,7 +44,7 @@ pub use verify::Verifier;
 pub struct Val(u32);
 
 impl Val {
-    const NONE: Self = Self(u32::MAX);
+    pub const NONE: Self = Self(u32::MAX);
 
     #[inline]
     pub fn index(self) -> usize {
@@ -77,8 +74,6 @@ pub enum Op {
     Label,
     /// Stands for its operand, until the sweep removes it.
     Alias,
-    /// Its operand, which may differ between lanes. The sweep marks the handles that it reaches, and removes it.
-    NonUniform,
     /// Holds the place of a value that could not be made. It is an error if it survives.
     Unknown,
     Binary(BinaryOp),
@@ -186,8 +181,6 @@ pub struct Function {
     arguments: Run,
     /// A run of [`Module::code`]; empty for a declaration.
     body: Run,
-    /// A run of [`Module::precise_values`].
-    precise: Run,
 }
 
 impl Function {
@@ -205,7 +198,7 @@ impl Function {
 struct Note {
     /// The instruction of the public IR that it was made for.
     origin: InstId,
-    /// A shared instruction of which it is the newest operand, with the block of that.
+    /// For CSE without hashing: the first pure instruction whose newest operand is this value, and its block.
     user: Val,
     user_block: Block,
 }
@@ -225,17 +218,12 @@ pub struct Module {
     pending: Vec<Val>,
     swept_blocks: Vec<branches::SweptBlock>,
     variables: variables::Variables,
-    /// Whether there is any [`Op::NonUniform`] to spread.
-    has_non_uniform_values: bool,
-    non_uniform_values: ValueMap<()>,
     constants: Constants,
     pub globals: Vec<Global>,
     pub functions: Vec<Function>,
     views: handles::Views,
     /// The labels and instructions of every function.
     code: Vec<Val>,
-    /// Values that must be computed as written, with all that they come from.
-    pub precise_values: Vec<Val>,
     /// The names of globals and functions.
     pub symbols: Texts,
     pub metadata: Metadata,
@@ -259,10 +247,8 @@ impl Module {
         self.primitives_seen = 0;
         self.live.clear();
         self.variables.clear();
-        self.has_non_uniform_values = false;
         self.constants.clear();
         self.code.clear();
-        self.precise_values.clear();
         self.symbols.clear();
         self.globals.clear();
         self.functions.clear();
@@ -377,7 +363,6 @@ impl Module {
             mesh_payload: None,
             arguments,
             body: Run::default(),
-            precise: Run::default(),
         });
         value
     }

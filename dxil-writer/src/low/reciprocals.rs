@@ -5,7 +5,7 @@ use dixel_spec::bitcode::BinaryOp;
 use super::{Mark, Module, Op, Ty, Val};
 
 impl Module {
-    /// Rewrites the divisions of a swept function. Only by then is it known which of them are precise.
+    /// Rewrites the divisions of a swept function. Until then, CSE may make one precise.
     pub fn multiply_by_reciprocals(&mut self, function: Val) {
         for position in self.function(function).body.range() {
             let value = self.code[position];

@@ -1,4 +1,4 @@
-//! Removing dead code and aliases, and mending what folding has made invalid.
+//! Removing dead code and aliases, and legalising what folding has made invalid.
 
 use dixel_spec::{
     bitcode::BinaryOp,
@@ -32,9 +32,6 @@ impl Module {
 
     /// Moves what is live to the start of `body`, and gives its length.
     fn sweep_function(&mut self, function: Val, body: &mut [Val], is_only_function: bool) -> usize {
-        if self.has_non_uniform_values {
-            self.spread_non_uniformity(body);
-        }
         let mut pending = std::mem::take(&mut self.pending);
         let mut blocks = std::mem::take(&mut self.swept_blocks);
         pending.push(function);
@@ -58,8 +55,6 @@ impl Module {
             body[kept] = body[index];
             kept += usize::from(self.live[body[index].index()]);
         }
-        pending.extend(&self.precise_values[self.function(function).precise.range()]);
-        self.spread_precision(&body[..kept], &mut pending);
         self.pending = pending;
         self.swept_blocks = blocks;
         kept
@@ -99,13 +94,13 @@ impl Module {
                     pending.push(operand);
                 }
             }
-            self.mend(value);
+            self.legalise(value);
         }
     }
 
     /// The validator refuses a constant zero divisor and a constant index past the end, even where they never run.
     /// Their results are unspecified, so any other constant will do.
-    fn mend(&mut self, value: Val) {
+    fn legalise(&mut self, value: Val) {
         match self[value].op {
             Op::Binary(BinaryOp::UDiv | BinaryOp::Div | BinaryOp::URem | BinaryOp::Rem)
                 if !self[value].ty.is_float() && self.as_bits(self.operands(value)[1]) == Some(0) =>

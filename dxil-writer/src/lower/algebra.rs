@@ -63,7 +63,7 @@ impl Lowerer<'_> {
     }
 
     fn multiply_matrices(&mut self, step: &Step) {
-        let (left, right, [a, b, ..]) = (self.numeric(step.operands[0]), self.numeric(step.operands[1]), step.runs);
+        let (left, right, [a, b, ..]) = (step.numeric(0), step.numeric(1), step.runs);
         let (height, inner) = (if left.is_matrix() { left.rows.into() } else { 1 }, u32::from(right.rows));
         self.push_each(self.ir.types.scalars(step.ty), |lowerer, index| {
             let (column, row) = (index / height, index % height);
@@ -95,7 +95,7 @@ impl Lowerer<'_> {
 
     /// Lowers an operation in which components affect each other. `false` if `step` is none.
     pub(super) fn algebra(&mut self, step: &Step) -> bool {
-        let (Numeric { scalar, rows, .. }, [a, b, c, ..]) = (self.numeric(step.operands[0]), step.runs);
+        let (Numeric { scalar, rows, .. }, [a, b, c, ..]) = (step.numeric(0), step.runs);
         let all_rows = (1 << rows) - 1;
         match step.op {
             Op::All | Op::Any => {

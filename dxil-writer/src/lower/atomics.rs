@@ -1,13 +1,14 @@
 //! Atomics, on resources and on shared memory.
 
 use dixel_ir::{Result, ensure, op::Op};
+use dixel_legalise::Place;
 use dixel_spec::{
     bitcode::{AtomicOp, CastOp},
     ops::DxOp,
     triple::ShaderModel,
 };
 
-use super::{Arguments, Lowerer, Step, convert::reinterpret, memory::Pointer, numeric};
+use super::{Arguments, Lowerer, Step, convert::reinterpret, numeric};
 use crate::low::{self, AddressSpace, Ty};
 
 impl Lowerer<'_> {
@@ -32,8 +33,13 @@ impl Lowerer<'_> {
         };
         let values = self.flattened(step);
         let values = reinterpret(self.b, &values, ty);
-        let before = match self.pointer(step.operands[0]) {
-            Pointer::Resource { handle, coordinates } => {
+        let before = match self.program[step.place(0)] {
+            Place::Resource { resource, coordinates: given } => {
+                let handle = self.handle(resource);
+                let mut coordinates = [self.b.undef(Ty::I32); 3];
+                for (coordinate, &given) in coordinates.iter_mut().zip(self.program.scalars(given)) {
+                    *coordinate = self.value(given);
+                }
                 let code = operator.map(|(_, code)| self.b.i32(code));
                 let arguments: Arguments = [handle].into_iter().chain(code).chain(coordinates).chain(values).collect();
                 self.b.call(
@@ -42,12 +48,12 @@ impl Lowerer<'_> {
                     &arguments,
                 )
             }
-            pointer => {
-                let address = self.address(pointer);
+            _ => {
+                let address = self.address(step.place(0));
                 let as_integer = self.b.types.pointer(ty, AddressSpace::Groupshared);
                 let operands: Arguments =
                     [self.b.cast(CastOp::Bitcast, address, as_integer)].into_iter().chain(values).collect();
-                self.s.remembered.forget_shared();
+                self.s.forwarding.forget_shared();
                 if let Some((op, _)) = operator {
                     self.b.effect(low::Op::Atomic(op), ty, &operands)
                 } else {

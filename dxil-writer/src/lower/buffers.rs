@@ -37,10 +37,11 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn buffer(&mut self, step: &Step) -> Result<()> {
-        let (buffer, element) = (self.resource_type(step.operands[0]), self.first(step.runs[step.operands.len() - 1]));
+        let (buffer, element) =
+            (self.resource_type(step.operands[0].ty()), self.first(step.runs[step.operands.len() - 1]));
         let address = Address { handle: self.at(step.runs[0], 0), element, offset: self.at(step.runs[1], 0) };
         if step.op == Op::BufferStore {
-            self.store_to_buffer(buffer, address, self.numeric(step.operands[2]).scalar, step);
+            self.store_to_buffer(buffer, address, step.numeric(2).scalar, step);
             return Ok(());
         }
         let ty = numeric(step.ty);
@@ -54,7 +55,7 @@ impl Lowerer<'_> {
         self.push_each(ty.scalars(), |lowerer, index| {
             convert(lowerer.b, values[index as usize], stored.scalar, ty.scalar)
         });
-        self.s.pool.extend(call);
+        self.s.statuses.extend(call.map(|call| (step.position, call)));
         Ok(())
     }
 

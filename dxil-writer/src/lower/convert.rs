@@ -67,7 +67,7 @@ pub fn reinterpret(b: &mut Builder, values: &[Val], to: Ty) -> Arguments {
 
 impl Lowerer<'_> {
     pub(super) fn conversion(&mut self, step: &Step) -> Result<()> {
-        let (from, to, value) = (self.numeric(step.operands[0]).scalar, numeric(step.ty).scalar, step.runs[0]);
+        let (from, to, value) = (step.numeric(0).scalar, numeric(step.ty).scalar, step.runs[0]);
         if step.op == Op::Convert {
             self.push_each(value.len, |lowerer, index| convert(lowerer.b, lowerer.at(value, index), from, to));
         } else {

@@ -1,10 +1,11 @@
 //! Resource handles. Each is one instruction here, which `bind` expands.
 
-use dixel_ir::{Operand, ResourceData, ResourceId, Result, bail, ensure, op::Op};
+use dixel_ir::{ResourceData, ResourceId, Type};
+use dixel_legalise::{Origin, Resource};
 use dixel_spec::resource::ResourceClass;
 use rustc_hash::FxHashMap;
 
-use super::{Lowerer, Step};
+use super::Lowerer;
 use crate::low::{self, Val, View};
 
 #[derive(Default)]
@@ -35,85 +36,59 @@ impl Handles {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn resource_type(&self, handle: Operand) -> ResourceData {
-        self.ir
-            .types
-            .resource(self.ir.type_of(handle))
-            .unwrap_or_else(|| unreachable!("the verifier demands a resource"))
+    pub(super) fn resource_type(&self, ty: Type) -> ResourceData {
+        self.ir.types.resource(ty).unwrap_or_else(|| unreachable!("the verifier demands a resource"))
     }
 
-    pub(super) fn indexed_handle(&mut self, step: &Step) {
-        let is_non_uniform = matches!(step.op, Op::NonUniformElement | Op::NonUniformHeapHandle);
-        let handle = match (step.operands[0], self.ir.types.resource(step.ty)) {
-            (Operand::Resource(id), _) => self.bound_handle(id, Some((self.at(step.runs[1], 0), is_non_uniform))),
-            (_, Some(ty)) => self.heap_handle(ty, self.at(step.runs[0], 0), is_non_uniform),
-            _ => unreachable!("the verifier demands a resource"),
-        };
-        self.push(handle);
-    }
-
-    pub(super) fn numbered_handle(&mut self, step: &Step) -> Result<()> {
-        let (number, index) = (self.at(step.runs[0], 0), self.at(step.runs[1], 0));
-        let is_non_uniform = self.b.as_bits(self.at(step.runs[2], 0)) != Some(0) && self.b.as_bits(index).is_none();
-        let ty = self.ir.types.resource(step.ty).unwrap_or_else(|| unreachable!("the verifier demands a resource"));
-        let handle = match self.b.as_u32(number).filter(|_| !self.b.is_unset(number)) {
+    pub(super) fn handle(&mut self, resource: Resource) -> Val {
+        let index = self.value(resource.index);
+        let known = self.b.as_u32(index);
+        let is_non_uniform = resource.is_non_uniform && known.is_none();
+        match self.program.origin(resource) {
+            Some(Origin::Declared(id)) => match (known, self.ir.resources[id.index()].binding.count() - 1) {
+                (_, 0) => self.known_element(id, 0),
+                (Some(known), last) => self.known_element(id, known.min(last)),
+                (None, _) => self.create_handle(id, index, is_non_uniform),
+            },
+            Some(Origin::Heap { is_coherent }) => {
+                let mut ty = self.resource_type(resource.ty);
+                ty.coherent |= is_coherent && ty.class() == ResourceClass::Uav;
+                self.b.handle(View { resource: None, ty }, index, is_non_uniform)
+            }
             None => {
-                self.cursor.wanted_constants += 1;
                 let handle = self.b.types.handle();
                 self.b.effect(low::Op::Unknown, handle, &[])
             }
-            Some(ResourceId::HEAP) => self.heap_handle(ty, index, is_non_uniform),
-            Some(ResourceId::COHERENT_HEAP) => {
-                let coherent = ty.class() == ResourceClass::Uav;
-                self.heap_handle(ResourceData { coherent, ..ty }, index, is_non_uniform)
-            }
-            Some(number) if number as usize >= self.ir.resources.len() => bail!("no resource has the number {number}"),
-            Some(number) => {
-                let (id, resource) = (ResourceId::at(number as usize), &self.ir.resources[number as usize]);
-                let declared = self.resource_type(Operand::Resource(id));
-                let fits = ResourceData { coherent: declared.coherent, ..ty } == declared;
-                ensure!(fits, "`{}` is a {declared}, not a {ty}", resource.name);
-                self.bound_handle(id, Some((index, is_non_uniform)))
-            }
-        };
-        self.push(handle);
-        Ok(())
-    }
-
-    fn heap_handle(&mut self, ty: ResourceData, index: Val, is_non_uniform: bool) -> Val {
-        self.b.handle(View { resource: None, ty }, index, is_non_uniform)
-    }
-
-    /// The handle of a declared resource. One with a constant index is made once, at the start of the function.
-    pub(super) fn bound_handle(&mut self, id: ResourceId, element: Option<(Val, bool)>) -> Val {
-        let last = self.ir.resources[id.index()].binding.count() - 1;
-        let known = element
-            .filter(|_| last > 0)
-            .map_or(Some(0), |(index, _)| self.b.as_u32(index))
-            .map(|known| known.min(last));
-        match (known, element) {
-            (None, Some((index, is_non_uniform))) => self.create_handle(id, index, is_non_uniform),
-            (None | Some(0), _) => self.s.handles.first_elements[id.index()].unwrap_or_else(|| {
-                let handle = self.hoisted_handle(id, 0);
-                self.s.handles.with_first_element.push(id);
-                *self.s.handles.first_elements[id.index()].insert(handle)
-            }),
-            (Some(index), _) => self.s.handles.later_elements.get(&(id, index)).copied().unwrap_or_else(|| {
-                let handle = self.hoisted_handle(id, index);
-                *self.s.handles.later_elements.entry((id, index)).or_insert(handle)
-            }),
         }
     }
 
-    fn hoisted_handle(&mut self, id: ResourceId, index: u32) -> Val {
-        let (index, start) = (self.b.i32(index), self.b.begin_hoisting());
-        let handle = self.create_handle(id, index, false);
+    /// A handle with a constant index is made once, at the start of the function.
+    fn known_element(&mut self, id: ResourceId, index: u32) -> Val {
+        let handles = &self.s.handles;
+        let known = if index == 0 {
+            handles.first_elements[id.index()]
+        } else {
+            handles.later_elements.get(&(id, index)).copied()
+        };
+        if let Some(handle) = known {
+            return handle;
+        }
+        let constant = self.b.i32(index);
+        let start = self.b.begin_hoisting();
+        let handle = self.create_handle(id, constant, false);
         self.b.end_hoisting(start);
+        let handles = &mut self.s.handles;
+        if index == 0 {
+            handles.first_elements[id.index()] = Some(handle);
+            handles.with_first_element.push(id);
+        } else {
+            handles.later_elements.insert((id, index), handle);
+        }
         handle
     }
 
     fn create_handle(&mut self, id: ResourceId, index: Val, is_non_uniform: bool) -> Val {
-        let ty = self.resource_type(Operand::Resource(id));
+        let ty = self.resource_type(self.ir.resources[id.index()].ty);
         self.b.handle(View { resource: Some(id), ty }, index, is_non_uniform)
     }
 }

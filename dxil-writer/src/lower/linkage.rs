@@ -1,53 +1,56 @@
 //! What other code sees of a function: its signature, and the types of what it shares.
 
-use dixel_ir::{Function, FunctionData, Operand, Pipeline, Result, Space, Type, TypeData, Types, bail, ensure};
+use dixel_ir::{FunctionData, Pipeline, Result, Space, Type, TypeData, Types, bail, ensure};
+use dixel_legalise::Operand;
 use dixel_spec::triple::{Stage, Stages};
 
-use super::{Arguments, Lowerer, mangle::stated_symbol, memory::Pointer};
+use super::{Arguments, Lowerer, Step, mangle::stated_symbol};
 use crate::{
-    low::{self, AddressSpace, Mark, Module, Op, Run, Ty, Val},
+    low::{self, AddressSpace, Mark, Module, Op, Ty, Val},
     program::Role,
 };
 
 impl Lowerer<'_> {
     /// Lowers the unit, and gives its function.
     pub(super) fn function(&mut self) -> Result<Val> {
-        let (ir, data) = (self.ir, self.ir.function(self.unit.function));
+        let data = self.ir.function(self.unit.function);
         let (signature, symbol) = (self.signature(data), self.symbol());
         let symbol = self.b.symbols.join(&[&symbol]);
-        let result = signature[0];
         let function = self.b.add_function(symbol, &signature, None);
         let position = self.b[function].position();
         self.b.functions[position].has_helper_lanes_in_waves =
             self.unit.entry.is_some_and(|it| it.helper_lanes_in_waves);
 
         self.b.begin_function();
-        (self.b.precise, self.cursor.is_open) = (false, true);
-        self.s.pool.clear();
-        self.s.pointers.clear();
-        self.s.frames.clear();
-        self.s.ssa.clear();
-        self.s.stacks.clear();
-        self.s.remembered.clear();
         self.b.threads = self.unit.pipeline().and_then(Pipeline::threads);
+        self.s.arguments.clear();
+        self.s.arguments.extend(self.b.function(function).arguments());
+        self.s.flow.begin_function(self.program.joins.len());
+        self.s.forwarding.clear();
         self.s.handles.begin_function();
-        self.s.memory.begin_function();
-        self.declare_globals();
-        for (index, (&ty, argument)) in data.parameters.iter().zip(self.b.function(function).arguments()).enumerate() {
-            self.s.results[data.insts.start + index] = self.parameter(argument, ty);
-        }
-        let slots = self.enter(self.unit.function, None);
-        self.walk()?;
+        self.s.memory.begin_function(self.program.arrays.len(), self.program.wholes.len());
+        self.body()?;
         self.check_linkable().map_err(|error| error.at(data.span))?;
-
-        if self.cursor.is_open {
-            let scalars: Arguments =
-                (0..ir.types.scalars(data.result)).map(|index| self.s.ssa.get(slots.plus(index))).collect();
-            let value = (!scalars.is_empty()).then(|| self.joined(result, &scalars));
-            self.b.effect(Op::Return, Ty::VOID, value.as_slice());
-        }
         self.b.end_function(function);
         Ok(function)
+    }
+
+    pub(super) fn argument(&self, position: u32) -> Val {
+        self.s.arguments[position as usize]
+    }
+
+    pub(super) fn parameter(&mut self, step: &Step) {
+        let position = self.b.as_u32(self.at(step.runs[0], 0)).unwrap_or(0);
+        self.push_components(self.argument(position), step.ty);
+    }
+
+    pub(super) fn return_(&mut self, step: &Step) {
+        let scalars = self.flattened(step);
+        let value = (!scalars.is_empty()).then(|| {
+            let ty = self.parameter_type(step.operands[0].ty());
+            self.joined(ty, &scalars)
+        });
+        self.b.effect(Op::Return, Ty::VOID, value.as_slice());
     }
 
     fn signature(&mut self, function: &FunctionData) -> Vec<Ty> {
@@ -55,7 +58,11 @@ impl Lowerer<'_> {
         [result].into_iter().chain(function.parameters.iter().map(|&ty| self.parameter_type(ty))).collect()
     }
 
-    pub(super) fn call_import(&mut self, id: Function, arguments: &[Operand]) -> Result<Run> {
+    /// Leaves nothing in the pool but the result.
+    pub(super) fn call_import(&mut self, ty: Type, operands: &[Operand]) -> Result<()> {
+        let &[Operand::Function(id), ref arguments @ ..] = operands else {
+            unreachable!("a call starts with its function")
+        };
         let data = self.ir.function(id);
         ensure!(self.target.stage() == Stage::Library, "`{}` has no body, so only a library can call it", data.name);
         let signature = self.signature(data);
@@ -69,56 +76,25 @@ impl Lowerer<'_> {
         });
         let mut operands = vec![callee];
         for (&argument, &ty) in arguments.iter().zip(&signature[1..]) {
-            let (run, (pointee, _)) = (self.run(argument), self.b.types.pointee(ty));
-            operands.push(if pointee == Ty::VOID {
-                self.joined(ty, &Arguments::from_iter(self.scalars(run).iter().copied()))
-            } else {
-                self.lend(argument, pointee)
+            operands.push(match argument {
+                Operand::Place(place) => self.address(place),
+                _ => {
+                    let run = self.run(argument);
+                    let scalars: Arguments = self.s.pool.drain(run.range()).collect();
+                    self.joined(ty, &scalars)
+                }
             });
         }
         let result = self.b.effect(Op::CallImport, signature[0], &operands);
-        self.s.remembered.forget_shared();
-        for (&argument, &lent) in arguments.iter().zip(&operands[1..]) {
-            if self.ir.type_of(argument).numeric().is_none() {
-                self.take_back(argument, lent);
-            }
-        }
-        Ok(if data.result == Type::VOID { Run::default() } else { self.parameter(result, data.result) })
-    }
-
-    /// A pointer to the `whole` that `pointer` points to, or to a copy if the variable is split.
-    pub(super) fn lend(&mut self, pointer: Operand, whole: Ty) -> Val {
-        match self.pointer(pointer) {
-            Pointer::Whole { base, path: Run { len: 0, .. } } if self.b.types.pointee(self.b[base].ty).0 == whole => {
-                base
-            }
-            original => {
-                let copy = self.b.alloca(whole);
-                self.copy(original, Pointer::whole(copy), self.pointee(self.ir.type_of(pointer)));
-                copy
-            }
-        }
-    }
-
-    /// Gives `pointer` the changes to what [`Self::lend`] gave for it.
-    pub(super) fn take_back(&mut self, pointer: Operand, lent: Val) {
-        match self.pointer(pointer) {
-            Pointer::Whole { base, .. } if base == lent => {}
-            original => self.copy(Pointer::whole(lent), original, self.pointee(self.ir.type_of(pointer))),
-        }
-    }
-
-    fn copy(&mut self, from: Pointer, to: Pointer, ty: Type) {
-        let start = self.s.pool.len();
-        self.load(from, ty);
-        self.store(to, ty, Run { start: start as u32, len: self.ir.types.scalars(ty) });
-        self.s.pool.truncate(start);
+        self.s.forwarding.forget_shared();
+        self.push_components(result, ty);
+        Ok(())
     }
 
     fn check_linkable(&self) -> Result<()> {
         let data = self.ir.function(self.unit.function);
         if let Some(Pipeline::Amplification { .. }) = self.unit.pipeline() {
-            let always_dispatches = self.cursor.mesh_call.is_some_and(|block| self.b.dominates_current(block));
+            let always_dispatches = self.s.flow.mesh_call.is_some_and(|block| self.b.dominates_current(block));
             ensure!(
                 always_dispatches,
                 "every path through amplification shader `{}` must reach `dispatch_mesh`",
@@ -126,7 +102,7 @@ impl Lowerer<'_> {
             );
         }
         let is_private = |id: &dixel_ir::GlobalId| {
-            matches!(self.ir.types.pointee(self.ir.type_of(Operand::Global(*id))), Some((_, Space::Local)))
+            matches!(self.ir.types.pointee(self.ir.globals[id.index()].ty), Some((_, Space::Local)))
         };
         match self.ir.written_globals(self.unit.function).filter(is_private).min() {
             Some(global) if self.unit.role == Role::Export => {
@@ -140,11 +116,12 @@ impl Lowerer<'_> {
         }
     }
 
-    fn parameter(&mut self, argument: Val, ty: Type) -> Run {
-        let Some(numeric) = ty.numeric() else { return self.keep_pointer(Pointer::whole(argument)) };
-        let start = self.s.pool.len() as u32;
-        self.push_each(numeric.scalars(), |lowerer, index| lowerer.component(argument, index));
-        Run { start, len: numeric.scalars() }
+    fn push_components(&mut self, vector: Val, ty: Type) {
+        self.push_each(self.ir.types.scalars(ty), |lowerer, index| lowerer.component(vector, index));
+    }
+
+    pub(super) fn pointee(&self, pointer: Type) -> Type {
+        self.ir.types.pointee(pointer).map_or(Type::VOID, |(pointee, _)| pointee)
     }
 
     /// A vector's component, or a scalar itself.

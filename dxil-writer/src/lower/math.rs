@@ -20,7 +20,7 @@ pub fn component(b: &mut Builder, op: Op, scalar: Scalar, [x, y, z]: [Val; 3]) -
         Op::Div => b.binary(by_kind(scalar, Div, Div, UDiv), x, y),
         Op::Rem => b.binary(by_kind(scalar, Rem, Rem, URem), x, y),
         Op::Neg => b.neg(x),
-        Op::NonUniform => b.non_uniform(x),
+        Op::NonUniform => x,
         Op::Not => b.not(x),
         Op::And => b.binary(And, x, y),
         Op::Or => b.binary(Or, x, y),

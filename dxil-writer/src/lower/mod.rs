@@ -1,61 +1,65 @@
-//! Lowering: one walk over the public IR that inlines calls, splits composites into scalars and builds SSA.
+//! Lowering: one pass forwards over a legal program, which turns each of its instructions into the low IR.
+//!
+//! Nothing is decided here that another output would need too. What is left is DXIL's own: scalar operations, blocks,
+//! addresses and handles. The low builder folds and merges what it is given, so a branch may still turn out to be
+//! constant. The code that it leads away from is passed over.
 
 mod algebra;
 mod atomics;
 mod buffers;
 mod convert;
 mod flow;
+mod formulas;
+mod forwarding;
 mod handles;
 mod linkage;
-mod loads;
 mod mangle;
 mod math;
 mod memory;
 mod payloads;
 mod plain;
-mod remembered;
-mod ssa;
 mod stages;
 mod textures;
-mod vectors;
 
 use arrayvec::ArrayVec;
-use dixel_ir::{Contents, Function, Inst, InstId, Numeric, Operand, Result, Scalar, Type, ensure, limits, op::Op};
-use dixel_spec::triple::Target;
+use dixel_ir::{
+    Contents, Function, Numeric, Result, Scalar, Type, ensure, limits,
+    op::{Nature, Op},
+};
+use dixel_legalise::{Kind, Legaliser, Operand, Operation, Options, Position, Program, Value, ValueData};
+use dixel_spec::triple::{ShaderModel, Target};
+use formulas::Folder;
 pub use handles::Handles;
 pub use linkage::whole_type;
-use memory::{Memory, Pointer};
-use rustc_hash::FxHashMap;
 
 use crate::{
-    low::{Builder, Run, Ty, Val},
+    low::{Builder, Precision, Run, Ty, Val},
     program::Unit,
+    quirks,
 };
-
-/// What moving a scalar of an array in memory makes: an index, an address, and the load or store.
-const PER_SCALAR: usize = 3;
 
 /// The arguments of one call.
 type Arguments = ArrayVec<Val, 20>;
 
+/// The most operands of an operation other than a call.
+const MAX_OPERANDS: usize = 11;
+
 /// Buffers that outlive one compilation.
 #[derive(Default)]
 pub struct Scratch {
-    /// The scalars of every value, each as a run.
+    /// By computed value of the program. A definition is lowered before its uses, so a stale entry is never read.
+    values: Vec<Val>,
+    /// Those of the current function.
+    arguments: Vec<Val>,
+    /// The scalars of the current instruction's operands, each as a run, and then those of its result.
     pool: Vec<Val>,
     /// A list of any length, for one step to use.
     list: Vec<Val>,
-    /// By instruction. Without recursion, a function is never inlined into itself, so one entry each is enough.
-    /// For a pointer, `start` indexes the pointers instead.
-    results: Vec<Run>,
-    pointers: Vec<Pointer>,
-    ssa: ssa::Ssa,
-    frames: Vec<flow::Frame>,
-    stacks: flow::Stacks,
-    memory: Memory,
-    remembered: remembered::Remembered,
-    /// How often unrolling each loop has been given up.
-    failed_unrollings: FxHashMap<InstId, u32>,
+    /// Each read of a resource, with the call that tells whether its memory was mapped.
+    statuses: Vec<(Position, Val)>,
+    flow: flow::Flow,
+    memory: memory::Memory,
+    forwarding: forwarding::Forwarding,
     pub handles: Handles,
     /// The imported functions that are called, with their declarations.
     pub imports: Vec<(Function, Val)>,
@@ -63,110 +67,122 @@ pub struct Scratch {
     declarations: Vec<Option<Val>>,
 }
 
-/// Lowers every unit into a fresh module, and gives their functions.
-///
-/// Variables start out as SSA values. One that turns out to need memory is noted, and the walk is done again.
-pub fn lower(ir: &Contents, target: Target, units: &[Unit], b: &mut Builder, s: &mut Scratch) -> Result<Vec<Val>> {
-    s.memory.forget_demands();
-    if s.results.len() < ir.insts.len() {
-        s.results.resize(ir.insts.len(), Run::default());
+/// Legalises and lowers every unit into a fresh module, and gives their functions.
+pub fn lower(
+    ir: &Contents,
+    target: Target,
+    units: &[Unit],
+    legaliser: &mut Legaliser,
+    b: &mut Builder,
+    s: &mut Scratch,
+) -> Result<Vec<Val>> {
+    b.clear();
+    b.has_min_precision = !target.has_native_16bit_types();
+    s.handles.begin_module(ir.resources.len());
+    s.imports.clear();
+    s.declarations.clear();
+    s.memory.begin_module();
+    legaliser.begin_module(ir);
+    let options = Options {
+        unrolls_short_loops: target.optimizes(),
+        needs_constant_offsets: target.shader_model() < ShaderModel::V6_7,
+        has_native_16bit_types: target.has_native_16bit_types(),
+        has_single_level_exits: quirks::SINGLE_LEVEL_EXITS,
+    };
+    let mut functions = Vec::with_capacity(units.len());
+    for unit in units {
+        let program = legaliser.function(ir, unit.function, options, &mut Folder::new(ir, target, unit, b, s))?;
+        functions.push(Lowerer { ir, program, target, unit, b, s }.function()?);
     }
-    loop {
-        b.clear();
-        (b.is_relaxed, b.has_min_precision) = (!ir.has_precise, !target.has_native_16bit_types());
-        s.handles.begin_module(ir.resources.len());
-        s.imports.clear();
-        s.declarations.clear();
-        s.failed_unrollings.clear();
-        s.memory.begin_module(ir);
-        let lower_unit = |unit| Lowerer { ir, target, unit, b, s, cursor: flow::Cursor::new() }.function();
-        let outcome = units.iter().map(lower_unit).collect();
-        if !s.memory.has_new_demands() || size(b, s) >= limits::OPERATIONS {
-            return outcome;
-        }
-    }
-}
-
-/// How much has been made so far, with the steps that made no value counted by their cost.
-#[inline]
-fn size(b: &Builder, s: &Scratch) -> usize {
-    b.value_count() + s.pool.len() / 8 + s.ssa.work / 16
+    Ok(functions)
 }
 
 struct Lowerer<'a> {
     ir: &'a Contents,
+    program: &'a Program,
     target: Target,
     unit: &'a Unit<'a>,
     b: &'a mut Builder,
     s: &'a mut Scratch,
-    cursor: flow::Cursor,
 }
 
 impl Lowerer<'_> {
-    /// Runs until the outermost function ends.
-    fn walk(&mut self) -> Result<()> {
-        while !self.s.frames.is_empty() {
-            if self.b.body.len() >= self.cursor.trial_limit {
-                self.give_up_unrolling();
-            }
-            if self.cursor.skipping {
-                self.skip_to_marker();
-            }
-            let id = InstId::at(self.cursor.next);
-            let inst = &self.ir.insts[id.index()];
-            self.cursor.next += 1;
-            (self.b.origin, self.b.precise) = (id, inst.precise || self.cursor.precise);
-            self.inst(id, inst).map_err(|error| self.ir.locate(error, id))?;
+    fn body(&mut self) -> Result<()> {
+        self.s.values.resize(self.s.values.len().max(self.program.computed_count()), Val::NONE);
+        self.s.statuses.clear();
+        for (index, inst) in self.program.insts.iter().enumerate() {
+            self.b.origin = inst.source;
+            self.inst(Position::at(index), &inst.kind).map_err(|error| self.ir.locate(error, inst.source))?;
         }
         Ok(())
     }
 
     #[inline]
-    fn check_room(&self, operations: usize) -> Result<()> {
-        let fits = size(self.b, self.s) + operations < limits::OPERATIONS;
+    fn inst(&mut self, position: Position, kind: &Kind) -> Result<()> {
+        let fits = self.b.value_count() < limits::OPERATIONS;
         ensure!(fits, "the shader grows past the limit of {} operations", limits::OPERATIONS);
-        Ok(())
-    }
-
-    fn inst(&mut self, id: InstId, inst: &Inst) -> Result<()> {
-        self.check_room(0)?;
-        let operands = self.ir.operands(inst);
-        self.s.results[id.index()] = match inst.op {
-            op if op.is_flow() => return self.flow(id, inst, operands),
-            Op::Load => {
-                self.check_room(PER_SCALAR * self.ir.types.scalars(inst.ty) as usize)?;
-                self.pushed(|lowerer| lowerer.load(lowerer.pointer(operands[0]), inst.ty))
-            }
-            Op::Store => {
-                let value = self.run(operands[1]);
-                self.check_room(PER_SCALAR * value.len as usize)?;
-                self.note_if_precise(value);
-                self.store(self.pointer(operands[0]), self.ir.type_of(operands[1]), value);
-                return Ok(());
-            }
-            Op::Construct => self.pushed(|lowerer| lowerer.construct(inst.ty, operands)),
-            Op::Swizzle => self.swizzle(operands),
-            Op::Variable | Op::Access | Op::AtomicPointer | Op::MeshPayload => {
-                let pointer = self.make_pointer(id, inst, operands);
-                self.keep_pointer(pointer)
-            }
-            Op::Extract => self.extract(inst.ty, operands),
-            _ => {
-                // Literals take room in the pool, so they go in before the result starts.
-                let mut runs = [Run::default(); 11];
-                runs.iter_mut().zip(operands).for_each(|(run, &operand)| *run = self.run(operand));
-                let start = self.s.pool.len() as u32;
-                self.compute(&Step { op: inst.op, ty: inst.ty, operands, runs })?;
-                Run { start, len: self.ir.types.scalars(inst.ty) }
-            }
+        let (result, lowered) = match *kind {
+            Kind::Operation(ref operation) if self.s.flow.is_open => return self.operation(position, operation),
+            Kind::Lookup { table, index, result } if self.s.flow.is_open => (result, self.look_up(table, index)),
+            Kind::OpaqueTrue(result) if self.s.flow.is_open => (result, self.opaque_true()),
+            // It is only ever an origin, which no code needs.
+            Kind::Unknown(result) => (result, self.b.i32(0)),
+            _ => return self.flow(position, kind),
         };
+        self.define(result, lowered);
         Ok(())
     }
 
-    /// Lowers an instruction whose result is the scalars that it pushes.
+    #[inline]
+    fn operation(&mut self, position: Position, operation: &Operation) -> Result<()> {
+        let &Operation { op, ty, result, is_precise, precise_results, .. } = operation;
+        let operands = self.program.operands_of(operation);
+        let precision = |is_depended_on| match (is_precise, is_depended_on) {
+            (true, _) => Precision::Stated,
+            (false, true) => Precision::Inherited,
+            (false, false) => Precision::Relaxed,
+        };
+        if precise_results == 0 || op.nature() != Nature::Componentwise {
+            self.b.precision = precision(precise_results != 0);
+            let results = self.step(position, op, ty, operands)?;
+            self.define_all(result, results);
+            return Ok(());
+        }
+        for component in 0..self.ir.types.scalars(ty) {
+            self.b.precision = precision(precise_results >> component & 1 != 0);
+            let scalars: ArrayVec<_, MAX_OPERANDS> = operands.iter().map(|it| it.component(component)).collect();
+            let results = self.step(position, op, operation.component_type(), &scalars)?;
+            self.define_all(result.plus(component), results);
+        }
+        Ok(())
+    }
+
+    /// Lowers an operation, and gives its results. They stay in the pool until the next.
+    #[inline]
+    fn step(&mut self, position: Position, op: Op, ty: Type, operands: &[Operand]) -> Result<Run> {
+        self.s.pool.clear();
+        if op == Op::Call {
+            self.call_import(ty, operands)?;
+            return Ok(Run::between(0, self.s.pool.len()));
+        }
+        let mut runs = [Run::default(); MAX_OPERANDS];
+        for (run, &operand) in runs.iter_mut().zip(operands) {
+            *run = self.run(operand);
+        }
+        let start = self.s.pool.len();
+        self.compute(&Step { position, op, ty, operands, runs })?;
+        Ok(Run::between(start, self.s.pool.len()))
+    }
+
+    /// Pushes the scalars of an operation's result.
     fn compute(&mut self, step: &Step) -> Result<()> {
         use Op::*;
         match step.op {
+            Load => self.load(step),
+            Store => self.store(step),
+            MeshPayload => _ = self.address(step.place(0)),
+            Parameter => self.parameter(step),
+            Return => self.return_(step),
             AtomicAdd
             | AtomicAnd
             | AtomicOr
@@ -175,10 +191,7 @@ impl Lowerer<'_> {
             | AtomicMax
             | AtomicExchange
             | AtomicCompareExchange => self.atomic(step)?,
-            Zero | Insert | Select | Transpose => self.compose(step),
             Convert | Bitcast => self.conversion(step)?,
-            Element | NonUniformElement | HeapHandle | NonUniformHeapHandle => self.indexed_handle(step),
-            NumberedResource => self.numbered_handle(step)?,
             BufferLoad | BufferStore => self.buffer(step)?,
             TexelLoad | TexelStore | Sample | Gather | GatherRaw | LevelOfDetail | IsMapped | Size | LevelCount
             | SampleCount | SamplePosition | IncrementCounter | DecrementCounter | ResourceBarrier => {
@@ -194,35 +207,47 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    /// Under a precise instruction, makes all that these scalars come from precise too.
-    fn note_if_precise(&mut self, run: Run) {
-        if self.b.precise {
-            self.b.precise_values.extend(&self.s.pool[run.range()]);
+    #[inline]
+    fn define(&mut self, value: Value, lowered: Val) {
+        let Some(number) = value.number() else { unreachable!("a result is computed") };
+        self.s.values[number] = lowered;
+    }
+
+    #[inline]
+    fn define_all(&mut self, first: Value, results: Run) {
+        for component in 0..results.len {
+            self.define(first.plus(component), self.at(results, component));
         }
     }
 
-    /// The scalars of an operand; none for one that is absent or no value.
-    #[inline(always)]
-    fn run(&mut self, operand: Operand) -> Run {
-        if let Operand::Inst(id) = operand { self.s.results[id.index()] } else { self.run_of_other(operand) }
-    }
-
-    fn run_of_other(&mut self, operand: Operand) -> Run {
-        let value = match operand {
-            Operand::Literal(literal) => self.b.number(Ty::of(literal.scalar), literal.bits()),
-            Operand::Resource(id) if self.ir.resources[id.index()].binding.count() == 1 => self.bound_handle(id, None),
-            Operand::Global(id) => return self.keep_pointer(self.s.memory.global(id)),
-            _ => return Run::default(),
-        };
-        self.push(value);
-        Run { start: self.s.pool.len() as u32 - 1, len: 1 }
-    }
-
-    /// The scalars that `push` pushes.
     #[inline]
-    fn pushed(&mut self, push: impl FnOnce(&mut Self)) -> Run {
+    fn value(&mut self, value: Value) -> Val {
+        match self.program.data(value) {
+            ValueData::Computed(number) => self.b.resolve(self.s.values[number as usize]),
+            ValueData::Number(literal) => self.b.number(Ty::of(literal.scalar), literal.bits()),
+            ValueData::Unset(scalar) => self.b.unset(Ty::of(scalar)),
+            // The program has resolved each use of it, so what carries it is dead.
+            ValueData::Origin(_) => self.b.i32(0),
+        }
+    }
+
+    /// Pushes the scalars of an operand; none for one that is absent or no value.
+    #[inline]
+    fn run(&mut self, operand: Operand) -> Run {
         let start = self.s.pool.len();
-        push(self);
+        match operand {
+            Operand::Value { scalars, .. } => {
+                for &value in self.program.scalars(scalars) {
+                    let lowered = self.value(value);
+                    self.push(lowered);
+                }
+            }
+            Operand::Resource(resource) => {
+                let handle = self.handle(resource);
+                self.push(handle);
+            }
+            _ => {}
+        }
         Run::between(start, self.s.pool.len())
     }
 
@@ -235,23 +260,17 @@ impl Lowerer<'_> {
         outcome
     }
 
-    fn scalar(&mut self, operand: Operand) -> Val {
-        let run = self.run(operand);
-        self.at(run, 0)
-    }
-
     #[inline]
     fn at(&self, run: Run, index: u32) -> Val {
         self.s.pool[(run.start + index) as usize]
     }
 
     fn first(&self, run: Run) -> Option<Val> {
-        (run.len > 0).then(|| self.at(run, 0))
+        self.scalars(run).first().copied()
     }
 
-    /// A pointer has none, and its run starts outside the pool.
     fn scalars(&self, run: Run) -> &[Val] {
-        if run.len == 0 { &[] } else { &self.s.pool[run.range()] }
+        &self.s.pool[run.range()]
     }
 
     #[inline]
@@ -266,23 +285,31 @@ impl Lowerer<'_> {
             self.push(value);
         }
     }
-
-    /// The type of an operand that the verifier has found numeric.
-    #[inline]
-    fn numeric(&self, operand: Operand) -> Numeric {
-        numeric(self.ir.type_of(operand))
-    }
 }
 
+/// A type that the verifier has found numeric.
 #[inline]
 fn numeric(ty: Type) -> Numeric {
     ty.numeric().unwrap_or(Numeric { scalar: Scalar::U32, rows: 1, columns: 0 })
 }
 
-/// An instruction with the scalars of its operands.
+/// An operation with the scalars of its operands.
 struct Step<'a> {
+    position: Position,
     op: Op,
     ty: Type,
     operands: &'a [Operand],
-    runs: [Run; 11],
+    runs: [Run; MAX_OPERANDS],
+}
+
+impl Step<'_> {
+    #[inline]
+    fn numeric(&self, operand: usize) -> Numeric {
+        numeric(self.operands[operand].ty())
+    }
+
+    fn place(&self, operand: usize) -> dixel_legalise::PlaceId {
+        let Operand::Place(place) = self.operands[operand] else { unreachable!("the verifier demands a pointer") };
+        place
+    }
 }

@@ -14,7 +14,7 @@ impl Lowerer<'_> {
         let (mut arguments, pipeline) = (self.flattened(step), self.unit.pipeline());
         match step.op {
             Op::EmitVertex | Op::EndStrip => {
-                let stream = step.operands[0].as_u32().unwrap_or(0);
+                let stream = self.b.as_u32(self.at(step.runs[0], 0)).unwrap_or(0);
                 let has_outputs = self.unit.signatures[Which::Outputs].iter().any(|it| u32::from(it.stream) == stream);
                 ensure!(stream == 0 || has_outputs, "no output is in stream {stream}");
                 let stream = self.b.i8(stream);
@@ -59,18 +59,14 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    /// Calls an operation whose last operand points to a struct, through a whole copy if the variable is split.
+    /// Calls an operation whose last operand points to a struct.
     fn call_with_payload(&mut self, op: DxOp, step: &Step, mut arguments: Arguments) {
-        let operand = step.operands[step.operands.len() - 1];
-        let whole = self.payload_type(self.pointee(self.ir.type_of(operand)));
-        let payload = self.lend(operand, whole);
+        let payload = self.address(step.place(step.operands.len() - 1));
         arguments.push(payload);
         let overload = self.b[payload].ty;
         let result = self.b.call(op, overload, &arguments);
-        match op {
-            DxOp::ReportHit => self.push(result),
-            DxOp::TraceRay | DxOp::CallShader => self.take_back(operand, payload),
-            _ => {}
+        if op == DxOp::ReportHit {
+            self.push(result);
         }
     }
 }

@@ -6,7 +6,7 @@ use dixel_ir::{
 };
 use dixel_spec::{
     bitcode::{BinaryOp, CastOp},
-    ops::{Attribute, DxOp, Lanes, Overload},
+    ops::{Attribute, DxOp, Overload},
 };
 
 use super::{Arguments, Lowerer, Step, math, numeric};
@@ -32,7 +32,7 @@ fn only_overload(op: DxOp) -> Ty {
 
 impl Lowerer<'_> {
     pub(super) fn plain(&mut self, step: &Step) -> Result<()> {
-        let scalar = step.operands.first().map_or(Scalar::U32, |&first| self.numeric(first).scalar);
+        let scalar = step.operands.first().map_or(Scalar::U32, |first| numeric(first.ty()).scalar);
         match step.op.info().lowering {
             Lowering::Expand => self.expand(step, scalar),
             Lowering::Map(op) => self.map(step, op, &[]),
@@ -44,7 +44,7 @@ impl Lowerer<'_> {
             Lowering::Fixed(op, constant) => {
                 let constant = self.b.i32(constant);
                 self.b.call(op, Ty::VOID, &[constant]);
-                self.s.remembered.forget_shared();
+                self.s.forwarding.forget_shared();
             }
             Lowering::Components(op) => self.components(step, op, self.ir.types.scalars(step.ty)),
         }
@@ -73,7 +73,6 @@ impl Lowerer<'_> {
                 self.push_members(bytes, 4);
             }
             Op::WaveMatch => {
-                self.cursor.uses_waves = true;
                 let masks: Arguments =
                     (0..a.len).map(|index| self.b.call_on(DxOp::WaveMatch, &[self.at(a, index)])).collect();
                 self.push_each(4, |Lowerer { b, .. }, word| {
@@ -83,6 +82,9 @@ impl Lowerer<'_> {
                     })
                 });
             }
+            Op::Select => self.push_each(a.len, |lowerer, index| {
+                lowerer.b.select(lowerer.at(a, index), lowerer.at(b, index), lowerer.at(c, index))
+            }),
             Op::Add => self.each_pair(BinaryOp::Add, a, b),
             Op::Sub => self.each_pair(BinaryOp::Sub, a, b),
             Op::Mul => self.each_pair(BinaryOp::Mul, a, b),
@@ -106,7 +108,6 @@ impl Lowerer<'_> {
 
     fn map(&mut self, step: &Step, op: DxOp, variants: &[u8]) {
         let (info, patterns) = (op.info(), step.op.info().signature.as_ref().map_or(&[][..], |it| it.operands));
-        self.cursor.uses_waves |= info.lanes == Lanes::Wave;
         let first = step.runs[0];
         if patterns.len() == 1 && variants.is_empty() && !info.overloads.is_empty() {
             return self.push_each(first.len, |lowerer, index| math::unary(lowerer.b, op, lowerer.at(first, index)));
@@ -134,10 +135,9 @@ impl Lowerer<'_> {
     }
 
     fn flat(&mut self, step: &Step, op: DxOp) -> Result<()> {
-        self.cursor.uses_waves |= op.info().lanes == Lanes::Wave;
         match op {
             DxOp::SetMeshOutputCounts => self.note_mesh_call(step.op)?,
-            DxOp::BarrierByMemoryType => self.s.remembered.forget_shared(),
+            DxOp::BarrierByMemoryType => self.s.forwarding.forget_shared(),
             DxOp::Discard if self.b.as_bits(self.at(step.runs[0], 0)) == Some(0) => return Ok(()),
             _ => {}
         }
@@ -153,8 +153,8 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn note_mesh_call(&mut self, op: Op) -> Result<()> {
-        let is_first = self.cursor.mesh_call.replace(self.b.current()).is_none();
-        ensure!(is_first && !self.is_in_loop(), "`{}` must stand once, outside any loop", op.info().name);
+        let is_first = self.s.flow.mesh_call.replace(self.b.current()).is_none();
+        ensure!(is_first && !self.s.flow.is_in_loop(), "`{}` must stand once, outside any loop", op.info().name);
         Ok(())
     }
 

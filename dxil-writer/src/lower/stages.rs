@@ -1,6 +1,7 @@
 //! Stage inputs and outputs.
 
-use dixel_ir::{Operand, Pipeline, Result, VaryingData, bail, ensure, op::Op};
+use dixel_ir::{Pipeline, Result, VaryingData, bail, ensure, op::Op};
+use dixel_legalise::Operand;
 use dixel_spec::{
     ops::DxOp,
     semantic::{Direction, Interpolation, SemanticKind},
@@ -86,9 +87,6 @@ impl Lowerer<'_> {
         let row = self.first(step.runs[row_at]).unwrap_or_else(|| self.b.i32(0));
         let row = self.clamped_if_known(row, varying.rows.map_or(1, u32::from));
         let (element, scalar) = (self.b.i32(element), varying.row.scalar);
-        if step.op == Op::Write {
-            self.note_if_precise(step.runs[1]);
-        }
         let mut arguments = Arguments::new();
         for column in 0..varying.row.scalars() {
             if step.op == Op::Write && self.b.is_unset(self.at(step.runs[1], column)) {
@@ -137,7 +135,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn check_mesh_is_sized(&self) -> Result<()> {
-        let is_sized = self.cursor.mesh_call.is_some_and(|block| self.b.dominates_current(block));
+        let is_sized = self.s.flow.mesh_call.is_some_and(|block| self.b.dominates_current(block));
         ensure!(is_sized || self.unit.stage() != Stage::Mesh, "every path here must pass `set_mesh_counts` first");
         Ok(())
     }

@@ -1,7 +1,8 @@
 //! Textures and typed buffers, and questions about any resource.
 
 use dixel_ir::{ResourceData, op::Op};
-use dixel_spec::{ops::DxOp, resource::ResourceKind, triple::ShaderModel};
+use dixel_legalise::Operand;
+use dixel_spec::{ops::DxOp, resource::ResourceKind};
 
 use super::{Arguments, Lowerer, Step, convert::reinterpret, numeric};
 use crate::low::{Run, Ty, Val};
@@ -19,43 +20,33 @@ impl Lowerer<'_> {
         arguments.extend(std::iter::repeat_n(self.b.undef(ty), width - run.len as usize));
     }
 
-    fn want_constant_offset(&mut self, offset: Run) {
-        let is_computed = self.scalars(offset).iter().any(|&value| self.b.as_bits(value).is_none());
-        self.cursor.wanted_constants += u32::from(is_computed && self.target.shader_model() < ShaderModel::V6_7);
-    }
-
     /// Sampling wants zeros for the offsets that a texture could have.
     fn pad_offset(&mut self, arguments: &mut Arguments, offset: Run, width: usize, kind: ResourceKind) {
         let start = arguments.len();
-        // Only gathering, with its two offsets, could always compute them.
-        if width == 3 {
-            self.want_constant_offset(offset);
-        }
         self.pad(arguments, offset, width, Ty::I32);
         if offset.len == 0 && !kind.is_cube() {
             arguments[start..][..kind.dimensions() as usize].fill(self.b.i32(0));
         }
     }
 
-    /// Pushes the result, and after it the call, where `is_mapped` looks for it.
     fn push_texel(&mut self, call: Val, step: &Step) {
         let ty = numeric(step.ty);
         let carrier = self.b.types.element(self.b[call].ty, 0);
         let pieces: Arguments =
             (0..ty.scalars() * ty.scalar.bits() / carrier.bits()).map(|index| self.b.extract(call, index)).collect();
         let values = reinterpret(self.b, &pieces, Ty::of(ty.scalar));
-        self.s.pool.extend(values.into_iter().chain([call]));
+        self.s.pool.extend(values);
+        self.s.statuses.push((step.position, call));
     }
 
     pub(super) fn texture(&mut self, step: &Step) {
         let [first, second, third, ..] = step.runs;
-        if step.op == Op::IsMapped {
-            let status = self.b.extract(self.at(first, first.len), 4);
+        if let Operand::Status(read) = step.operands[0] {
+            let (_, call) = self.s.statuses[self.s.statuses.partition_point(|&(position, _)| position < read)];
+            let status = self.b.extract(call, 4);
             return self.push_each(1, |lowerer, _| lowerer.b.call_on(DxOp::CheckAccessFullyMapped, &[status]));
         }
-        let (resource, handle) = (self.resource_type(step.operands[0]), self.at(first, 0));
-        self.cursor.texel_accesses +=
-            u32::from(matches!(step.op, Op::TexelLoad | Op::TexelStore | Op::Sample | Op::Gather | Op::GatherRaw));
+        let (resource, handle) = (self.resource_type(step.operands[0].ty()), self.at(first, 0));
         match step.op {
             Op::TexelLoad => self.load_texel(resource, step),
             Op::TexelStore => self.store_texel(resource, step),
@@ -77,7 +68,7 @@ impl Lowerer<'_> {
             }
             Op::ResourceBarrier => {
                 self.b.call(DxOp::BarrierByMemoryHandle, Ty::VOID, &[handle, self.at(second, 0)]);
-                self.s.remembered.forget_shared();
+                self.s.forwarding.forget_shared();
             }
             _ => {
                 let has_levels = resource.kind.is_texture() && !resource.kind.is_multisampled();
@@ -103,7 +94,6 @@ impl Lowerer<'_> {
             let unstated = if resource.writable { self.b.undef(Ty::I32) } else { self.b.i32(0) };
             arguments.push(self.first(level).or(self.first(sample)).unwrap_or(unstated));
             self.pad(&mut arguments, coordinates, 3, Ty::I32);
-            self.want_constant_offset(offset);
             self.pad(&mut arguments, offset, 3, Ty::I32);
             DxOp::TextureLoad
         };

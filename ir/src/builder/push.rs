@@ -80,7 +80,6 @@ impl Builder {
         self.regions.define();
         self.contents.insts.push(inst);
         self.contents.spans.push(self.span);
-        self.contents.has_precise |= inst.precise;
         if let Some(function) = self.contents.functions.last_mut() {
             (function.insts.end, function.inlined_length) = (function.insts.end + 1, inlined_length);
         }

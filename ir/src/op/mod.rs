@@ -1,8 +1,10 @@
 //! The operations. One row of [`table`] states an operation's name, typing, builder method and, if plain, its DXIL.
 
+mod nature;
 mod table;
 
 use dixel_spec::ops::DxOp;
+pub use nature::Nature;
 pub use table::Op;
 
 use crate::{Numeric, Scalar, Type};

@@ -1,163 +1,166 @@
-//! `if` and `switch`.
+//! `if` and `switch`, with if-conversion of short arms.
 
-use dixel_ir::{Hint, Operand, Result, op::Op};
+use dixel_ir::{Hint, Run};
+use dixel_legalise::{Edge, JoinId, Kind, Position};
 use dixel_spec::{
     bitcode::BinaryOp,
     ops::{Class, Lanes},
 };
 
-use super::{Choice, Frame, Switch, mark_of};
+use super::{Exit, mark_of};
 use crate::{
-    low::{self, Ty, Val},
-    lower::{
-        Arguments, Lowerer,
-        ssa::{Exit, Join},
-    },
+    low::{self, Block, Ty, Val},
+    lower::{Arguments, Lowerer},
 };
 
 /// The most instructions that are run needlessly to turn an `if` into selects.
 const MAX_SPECULATED: usize = 10;
+/// The labels and branches of two arms.
+const SCAFFOLDING: usize = 4;
 /// Each `if` of a chain hands on all the edges of those inside it, so a long chain is cut into runs.
-const MAX_HANDED_EDGES: u32 = 16;
+const MAX_THREADED_EDGES: u32 = 16;
+
+#[derive(Clone, Copy)]
+pub struct Choice {
+    pub join: JoinId,
+    form: Form,
+}
+
+#[derive(Clone, Copy)]
+enum Form {
+    /// The `if` is never reached, or its condition is true.
+    SkipsElse,
+    /// The current block goes on in the `else`.
+    SkipsThen,
+    Branches(Fork),
+}
+
+#[derive(Clone, Copy)]
+struct Fork {
+    from: Block,
+    condition: Val,
+    /// Where the branch is in the body.
+    position: usize,
+    arms: [Val; 2],
+    to_else: Exit,
+    may_flatten: bool,
+}
 
 impl Lowerer<'_> {
-    pub(super) fn begin_if(&mut self, condition: Val, hint: Option<Hint>) {
-        if let Some(known) = self.b.as_bits(condition) {
-            self.cursor.skipping = known == 0;
-            return self.s.frames.push(Frame::Known { takes_else: known == 0 });
+    fn condition_of(&mut self, join: JoinId) -> Val {
+        let Some(condition) = self.program[join].condition else { unreachable!("a choice has a condition") };
+        self.value(condition)
+    }
+
+    /// What a condition or selector is here, if it is a constant or a branch on it has led here.
+    fn known_value(&self, value: Val) -> Option<u32> {
+        match self.s.flow.known_values.get(value) {
+            Some(&(block, known)) if self.b.dominates_current(block) => Some(known),
+            _ => self.b.as_u32(value),
         }
-        let (join, from, position) = (self.new_join(), self.b.current(), self.b.body.len());
+    }
+
+    /// Notes the selector's value in the block that has just begun, which only this target of a switch leads to.
+    pub(super) fn note_case(&mut self, Exit { branch, target }: Exit) {
+        let operands = self.b.operands(branch);
+        if let Some(case) = self.b.as_u32(operands[target - 1]) {
+            self.s.flow.known_values.insert(operands[0], (self.b.current(), case));
+        }
+    }
+
+    pub(super) fn begin_if(&mut self, join: JoinId, hint: Option<Hint>) {
+        let form = if self.s.flow.is_open { self.fork(join, hint) } else { Form::SkipsElse };
+        self.s.flow.choices.push(Choice { join, form });
+    }
+
+    fn fork(&mut self, join: JoinId, hint: Option<Hint>) -> Form {
+        let condition = self.condition_of(join);
+        let negated = self.b.with_constant(BinaryOp::Xor, condition).map(|(negated, _)| negated);
+        let tested = negated.unwrap_or(condition);
+        if let Some(truth) = self.known_value(tested) {
+            self.s.flow.is_open = (truth != 0) != negated.is_some();
+            return if self.s.flow.is_open { Form::SkipsElse } else { Form::SkipsThen };
+        }
+        let (from, position) = (self.b.current(), self.b.body.len());
         let arms = [self.b.new_label(), self.b.new_label()];
-        let (tested, then) =
-            self.b.with_constant(BinaryOp::Xor, condition).map_or((condition, 0), |(flipped, _)| (flipped, 1));
+        let then = usize::from(negated.is_some());
         let branch = self.b.effect(low::Op::Branch, Ty::VOID, &[arms[then], arms[1 - then], tested]);
         self.b.set_mark(branch, mark_of(hint));
         self.begin_block(arms[0], from, Some(Exit { branch, target: then }));
-        let pending = Some(Exit { branch, target: 1 - then });
-        self.s.frames.push(Frame::If(Choice {
-            join,
-            from,
-            condition,
-            position,
-            arms,
-            pending,
-            may_flatten: hint != Some(Hint::Branch),
-        }));
+        let to_else = Exit { branch, target: 1 - then };
+        Form::Branches(Fork { from, condition, position, arms, to_else, may_flatten: hint != Some(Hint::Branch) })
     }
 
-    pub(super) fn begin_else(&mut self, choice: &mut Choice) {
-        if let Some(exit) = choice.pending.take() {
-            choice.join = self.jump(choice.join);
-            self.s.ssa.rewind(&choice.join);
-            self.begin_block(choice.arms[1], choice.from, Some(exit));
+    pub(super) fn begin_else(&mut self) {
+        match self.s.flow.choices.last().map(|choice| choice.form) {
+            Some(Form::SkipsThen) => self.s.flow.is_open = true,
+            Some(Form::Branches(fork)) => self.begin_block(fork.arms[1], fork.from, Some(fork.to_else)),
+            _ => {}
         }
     }
 
-    pub(super) fn end_if(&mut self, choice: Choice) -> Result<()> {
-        let (join, b) = (self.jump(choice.join), &mut *self.b);
-        let is_scaffolding = |value| {
-            choice.arms.contains(&value) || (b[value].op == low::Op::Branch && b.operands(value) == [join.label])
-        };
-        let arms = &b.body[choice.position + 1..];
-        let is_short = choice.may_flatten && join.edge_count == 2 && arms.len() <= MAX_SPECULATED + 4;
-        if !is_short || !arms.iter().all(|&value| is_scaffolding(value) || can_speculate(&b[value])) {
-            return if self.share_outer_join(&join) { Ok(()) } else { self.merge(join, None) };
+    /// `position` is that of its `Merge`.
+    pub(super) fn end_if(&mut self, Choice { join, form }: Choice, position: Position) {
+        if let Form::Branches(fork) = form
+            && self.flatten(join, fork)
+        {
+            self.merge_by_selects(join, fork.condition);
+        } else if let Some(onward) = self.edge_to_outer_if(join, position) {
+            self.thread_edges(join, onward);
+        } else {
+            self.merge(join);
         }
-        let kept: Arguments = arms.iter().copied().filter(|&value| !is_scaffolding(value)).collect();
-        b.body.truncate(choice.position);
-        b.body.extend(kept);
-        self.resume(choice.from);
-        self.merge(join, Some(choice.condition))
     }
 
-    /// An `if` that ends an arm of another, as `else if` does, needs no phis of its own: its paths meet at the other's.
-    fn share_outer_join(&mut self, join: &Join) -> bool {
-        let ends_arm = self.ir.insts.get(self.cursor.next).is_some_and(|next| matches!(next.op, Op::Else | Op::End));
-        let is_worthwhile = ends_arm && (2..=MAX_HANDED_EDGES).contains(&join.edge_count);
-        let (true, Some(Frame::If(Choice { join: outer, .. }))) = (is_worthwhile, self.s.frames.last_mut()) else {
+    /// Puts the instructions of both arms in a row, if they are few and harmless. Tells whether it did.
+    fn flatten(&mut self, join: JoinId, fork: Fork) -> bool {
+        let is_short = self.b.body.len() - (fork.position + 1) <= MAX_SPECULATED + SCAFFOLDING;
+        if !fork.may_flatten || !is_short || self.s.flow.joins[join.index()].edge_count != 2 {
             return false;
-        };
-        let label = outer.label;
-        self.s.ssa.hand_over(join, outer, |exit| self.b.set_operand(exit.branch, exit.target, label));
+        }
+        let (label, b) = (self.label_of(join), &*self.b);
+        let is_scaffolding =
+            |value| fork.arms.contains(&value) || (b[value].op == low::Op::Branch && b.operands(value) == [label]);
+        let kept: Arguments =
+            b.body[fork.position + 1..].iter().copied().filter(|&value| !is_scaffolding(value)).collect();
+        if !kept.iter().all(|&value| can_speculate(&b[value])) {
+            return false;
+        }
+        self.b.body.truncate(fork.position);
+        self.b.body.extend(kept);
+        self.resume(fork.from);
         true
     }
 
-    pub(super) fn begin_switch(&mut self, selector: Operand, hint: Option<Hint>) {
-        let (ir, selector) = (self.ir, self.scalar(selector));
-        let (mut cases, mut default, mut end) = (std::mem::take(&mut self.s.stacks.cases), None, 0);
-        cases.clear();
-        // Adjacent markers lead to the same code, which starts at the last of them.
-        let (mut entry, is_marker) =
-            (0, |position: usize| matches!(ir.insts[position].op, Op::Case | Op::Default | Op::End));
-        for (position, _) in self.rest_of_region().filter(|&(position, direct)| direct && is_marker(position)) {
-            entry = entry.max(position);
-            while ir.insts[entry].op != Op::End && is_marker(entry + 1) {
-                entry += 1;
-            }
-            let inst = &ir.insts[position];
-            (default, end) = (default.or((inst.op == Op::Default).then_some(entry)), position);
-            cases.extend(ir.operands(inst).iter().filter_map(|value| Some((value.as_u32()?, entry))));
-        }
-        self.s.ssa.work += end - self.cursor.next;
-
-        let (is_continuing, default) = (self.s.ssa.add_slots(1, self.b.i1(false)), default.unwrap_or(end));
-        let (exit, from, first_entry) = (self.new_join(), self.b.current(), self.s.stacks.entries.len());
-        cases.retain(|&(_, entry)| entry != default);
-        let branch = match self.b.as_u32(selector).or(cases.is_empty().then_some(0)) {
-            Some(known) => {
-                let entry = cases.iter().find(|&&(value, _)| value == known).map_or(default, |&(_, entry)| entry);
-                self.s.stacks.entries.push((entry, 0..0));
-                None
-            }
-            None => Some(self.branch_to_cases(selector, &cases, default, hint)),
-        };
-        (self.s.stacks.cases, self.cursor.is_open) = (cases, false);
-        self.s.frames.push(Frame::Switch(Switch { exit, from, branch, first_entry, has_return: false, is_continuing }));
+    /// An `if` that ends an arm of another, as `else if` does, needs no phis of its own: its paths meet at the other's.
+    /// If the other's second arm meets there too, then all that leaves this one goes through the other's phis.
+    fn edge_to_outer_if(&self, join: JoinId, position: Position) -> Option<Edge> {
+        let Kind::Jump(onward) = self.program.insts.get(position.index() + 1)?.kind else { return None };
+        let is_outer_if = self.s.flow.choices.last()?.join == onward.join && self.program[onward.join].edge_count == 2;
+        (is_outer_if && (2..=MAX_THREADED_EDGES).contains(&self.s.flow.joins[join.index()].edge_count))
+            .then_some(onward)
     }
 
-    /// `cases` are in the order of their entries.
-    fn branch_to_cases(&mut self, selector: Val, cases: &[(u32, usize)], default: usize, hint: Option<Hint>) -> Val {
-        self.with_list(|Lowerer { b, s, .. }, operands| {
-            let entries = &mut s.stacks.entries;
-            let first = entries.len();
-            operands.extend([selector, b.new_label()]);
-            for same in cases.chunk_by(|a, b| a.1 == b.1) {
-                let (label, start) = (b.new_label(), operands.len());
-                same.iter().for_each(|&(value, _)| operands.extend([b.i32(value), label]));
-                entries.push((same[0].1, start + 1..operands.len()));
+    pub(super) fn switch(&mut self, exit: JoinId, cases: Run, default: JoinId, hint: Option<Hint>) {
+        let (selector, cases) = (self.condition_of(exit), &self.program.cases[cases.range()]);
+        if let Some(known) = self.known_value(selector) {
+            let join = cases.iter().find(|case| case.value == known).map_or(default, |case| case.join);
+            return self.jump(Edge { join, number: 0 });
+        }
+        let branch = self.with_list(|lowerer, operands| {
+            operands.extend([selector, lowerer.label_of(default)]);
+            for case in cases {
+                operands.extend([lowerer.b.i32(case.value), lowerer.label_of(case.join)]);
             }
-            let before_default = entries[first..].partition_point(|&(entry, _)| entry < default);
-            entries.insert(first + before_default, (default, 1..2));
-            // The walk pops them as it meets them.
-            entries[first..].reverse();
-            let switch = b.effect(low::Op::Switch, Ty::VOID, operands);
-            b.set_mark(switch, mark_of(hint));
-            switch
-        })
-    }
-
-    pub(super) fn begin_case(&mut self, switch: &Switch, position: usize) -> Result<()> {
-        let is_own = self.s.stacks.entries.len() > switch.first_entry;
-        let Some((_, targets)) = self.s.stacks.entries.pop_if(|(entry, _)| is_own && *entry == position) else {
-            return Ok(());
-        };
-        let Some(branch) = switch.branch else {
-            self.resume(switch.from);
-            return Ok(());
-        };
-        let label = self.b.operands(branch)[targets.start];
-        if !self.cursor.is_open {
-            self.s.ssa.rewind(&switch.exit);
-            self.begin_block(label, switch.from, None);
-            return Ok(());
+            lowerer.b.effect(low::Op::Switch, Ty::VOID, operands)
+        });
+        self.b.set_mark(branch, mark_of(hint));
+        self.s.flow.is_open = false;
+        self.s.flow.arm = None;
+        let joins = [default].into_iter().chain(cases.iter().map(|case| case.join));
+        for (join, target) in joins.zip((1..).step_by(2)) {
+            self.add_edge(Edge { join, number: 0 }, self.b.current(), Exit { branch, target });
         }
-        // The case before falls into this one's own block. That is DXC's shape, which translators expect.
-        let mut join = self.jump(self.s.ssa.sibling(&switch.exit, label));
-        self.s.ssa.rewind(&switch.exit);
-        for target in targets.step_by(2) {
-            self.s.ssa.add_edge(&mut join, switch.from, Exit { branch, target });
-        }
-        self.merge(join, None)
     }
 }
 
@@ -167,7 +170,6 @@ fn can_speculate(inst: &low::Inst) -> bool {
         low::Op::Binary(_) | low::Op::Cast(_) | low::Op::Compare(_) | low::Op::Select | low::Op::ExtractValue(_) => {
             true
         }
-        low::Op::NonUniform => true,
         low::Op::Call(op) => {
             op.info().lanes == Lanes::Solo && matches!(op.info().class, Class::Unary | Class::Binary | Class::Tertiary)
         }

@@ -1,233 +1,128 @@
-//! Structured regions and calls, as blocks and phis.
+//! Joins and the jumps to them, as blocks and phis.
 //!
-//! A `return` or `continue` leaves one loop or switch at a time, with a flag that carries it on. Translators to
-//! structured languages, such as those that run Direct3D on Vulkan, fail on some branches that leave several at once.
+//! A jump ends its block and notes what it brings for each phi. The join's `Merge` then sees only the edges that have
+//! survived folding. So a join that one edge reaches needs no phi, and often no block.
+//!
+//! Invariant: while no block [is open](Flow::is_open), nothing is emitted, and only an `Else` or a `Merge` opens one.
 
-mod calls;
 mod choices;
-mod edges;
+mod joins;
 mod loops;
-mod unrolling;
 
-use std::ops::Range;
+use choices::Choice;
+use dixel_ir::{Hint, Result};
+use dixel_legalise::{Kind, Position};
+use joins::{EdgeData, JoinState};
+use loops::OpenLoop;
 
-use dixel_ir::{Function, Hint, Inst, InstId, Operand, Result, op::Op};
-use unrolling::{Checkpoint, Unrolling};
+use super::Lowerer;
+use crate::low::{self, Block, Mark, Ty, Val, ValueMap};
 
-use super::{
-    Lowerer,
-    ssa::{Exit, Incoming, Join, Slot},
-};
-use crate::low::{self, Block, Mark, Ty, Val};
+/// One of the targets of a branch instruction.
+#[derive(Clone, Copy)]
+struct Exit {
+    branch: Val,
+    target: usize,
+}
 
 #[derive(Default)]
-pub struct Cursor {
-    pub next: usize,
-    /// Whether the code up to the region's next marker never runs.
-    pub skipping: bool,
+pub struct Flow {
     /// Whether the current block lacks its terminator.
     pub is_open: bool,
-    pub precise: bool,
-    /// The conditional branch that is the only way into the current block.
-    arm: Option<Exit>,
-    /// How often the shader has ended other than by returning.
-    aborts: u32,
-    pub uses_waves: bool,
     /// Where the one call that sizes or dispatches a mesh is.
     pub mesh_call: Option<Block>,
-    /// The length of the body at which an unrolling is given up.
-    pub trial_limit: usize,
-    /// How many operands that must be constants were not.
-    pub wanted_constants: u32,
-    /// How often a constant condition has passed over a way out of a loop.
-    passed_exits: u32,
-    /// How many texels have been loaded, sampled or stored.
-    pub texel_accesses: u32,
+    /// The conditional branch that is the only way into the current block.
+    arm: Option<Exit>,
+    /// By join.
+    joins: Vec<JoinState>,
+    edges: Vec<EdgeData>,
+    /// What each edge brings: a value for each phi of its join.
+    incoming: Vec<Val>,
+    /// The edges of the join that is being merged.
+    merging: Vec<EdgeData>,
+    /// The open `if`s and loops, innermost last.
+    choices: Vec<Choice>,
+    loops: Vec<OpenLoop>,
+    /// Conditions and selectors that have been branched on, each with what it is in the blocks that one dominates.
+    known_values: ValueMap<(Block, u32)>,
 }
 
-impl Cursor {
-    pub fn new() -> Self {
-        Self { trial_limit: usize::MAX, ..Self::default() }
+impl Flow {
+    pub fn begin_function(&mut self, joins: usize) {
+        self.is_open = true;
+        self.mesh_call = None;
+        self.arm = None;
+        self.joins.clear();
+        self.joins.resize(joins, JoinState::default());
+        self.edges.clear();
+        self.incoming.clear();
+        self.choices.clear();
+        self.loops.clear();
+        self.known_values.clear();
+    }
+
+    pub fn is_in_loop(&self) -> bool {
+        !self.loops.is_empty()
     }
 }
 
-/// The lists of the open regions, innermost last, and others that outlive one compilation.
-#[derive(Default)]
-pub struct Stacks {
-    phis: Vec<(Slot, Val)>,
-    /// The markers that control can enter a switch at, last first, each with the operands of the branch that lead there.
-    entries: Vec<(usize, Range<usize>)>,
-    cases: Vec<(u32, usize)>,
-    /// The runs of slots that the next loop gets phis for.
-    pub written: Vec<(Slot, u32)>,
-    incoming: Incoming,
-}
-
-impl Stacks {
-    pub fn clear(&mut self) {
-        self.phis.clear();
-        self.entries.clear();
+impl Lowerer<'_> {
+    pub(super) fn flow(&mut self, position: Position, kind: &Kind) -> Result<()> {
+        match *kind {
+            Kind::If { join, hint } => self.begin_if(join, hint),
+            Kind::Else(_) => self.begin_else(),
+            Kind::Switch { exit, cases, default, hint } if self.s.flow.is_open => {
+                self.switch(exit, cases, default, hint)
+            }
+            Kind::Loop { header, exit, writes } => self.begin_loop(header, exit, writes),
+            Kind::Repeat { hint } => self.repeat(hint)?,
+            Kind::Jump(edge) => self.jump(edge),
+            Kind::Merge(join) => match self.s.flow.choices.pop_if(|choice| choice.join == join) {
+                Some(choice) => self.end_if(choice, position),
+                None => self.merge(join),
+            },
+            // Control cannot get here.
+            _ => {}
+        }
+        Ok(())
     }
-}
 
-pub enum Frame {
-    /// An `if` whose condition is constant.
-    Known {
-        takes_else: bool,
-    },
-    If(Choice),
-    Loop(Loop),
-    Switch(Switch),
-    Call(Call),
-}
-
-#[derive(Clone, Copy)]
-pub struct Choice {
-    join: Join,
-    from: Block,
-    condition: Val,
-    /// Where the branch is in the body.
-    position: usize,
-    arms: [Val; 2],
-    /// The way into the arm that has yet to start.
-    pending: Option<Exit>,
-    may_flatten: bool,
-}
-
-pub struct Loop {
-    before: Checkpoint,
-    form: Form,
-    exit: Join,
-    /// Where the current iteration began.
-    start: Join,
-    next: Option<Join>,
-    has_return: bool,
-}
-
-#[derive(Clone, Copy)]
-enum Form {
-    Rolled {
-        header: Val,
-        /// Where its phis start in the stack.
-        first_phi: usize,
-        /// Whether the phis are for fewer slots than the loop seems to write.
-        is_pruned: bool,
-    },
-    Unrolled(Unrolling),
-}
-
-pub struct Switch {
-    exit: Join,
-    from: Block,
-    /// There is none if the selector is constant.
-    branch: Option<Val>,
-    /// Where its entries start in the stack.
-    first_entry: usize,
-    has_return: bool,
-    /// Holds whether it was left by a `continue`.
-    is_continuing: Slot,
-}
-
-pub struct Call {
-    site: Option<InstId>,
-    function: Function,
-    exit: Join,
-    result: Slot,
-    /// Holds whether a loop or switch was left by a return.
-    is_returning: Slot,
-    was_precise: bool,
-}
-
-impl<'a> Lowerer<'a> {
     /// Ends the shader where it stands.
     pub(super) fn abort(&mut self) {
         self.b.effect(low::Op::Unreachable, Ty::VOID, &[]);
-        (self.cursor.is_open, self.cursor.skipping) = (false, true);
-        self.cursor.aborts += 1;
+        self.s.flow.is_open = false;
+        self.note_exit(None);
     }
 
-    pub(super) fn is_in_loop(&self) -> bool {
-        self.s.frames.iter().any(|frame| matches!(frame, Frame::Loop(_)))
-    }
-
-    /// The positions from here to the end of the current region, each with whether it is directly in that region.
-    fn rest_of_region(&self) -> impl Iterator<Item = (usize, bool)> + use<'a> {
-        let (mut depth, insts) = (Some(0usize), &self.ir.insts);
-        (self.cursor.next..).map_while(move |position| {
-            let (before, op) = (depth?, insts.get(position)?.op);
-            depth = if op == Op::End { before.checked_sub(1) } else { Some(before + usize::from(op.opens_region())) };
-            Some((position, before == 0))
-        })
-    }
-
-    pub(super) fn skip_to_marker(&mut self) {
-        let is_marker = |op: Op| op == Op::End || op.divides_region();
-        let marker = self.rest_of_region().find(|&(position, direct)| direct && is_marker(self.ir.insts[position].op));
-        let end = marker.map_or(self.cursor.next, |(position, _)| position);
-        let skipped = &self.ir.insts[self.cursor.next..end];
-        self.cursor.passed_exits += u32::from(skipped.iter().any(|inst| matches!(inst.op, Op::Break | Op::Return)));
-        self.s.ssa.work += skipped.len();
-        self.cursor.next = end;
-    }
-
-    pub(super) fn flow(&mut self, id: InstId, inst: &Inst, operands: &[Operand]) -> Result<()> {
-        let op = inst.op;
-        match op {
-            Op::If => {
-                let condition = self.scalar(operands[0]);
-                self.begin_if(condition, inst.hint);
-            }
-            Op::Loop => self.begin_loop(id),
-            Op::Switch => self.begin_switch(operands[0], inst.hint),
-            Op::Call => self.begin_call(id, operands)?,
-            Op::Return => self.return_(operands[0])?,
-            Op::Break => self.break_(false)?,
-            Op::Continue => self.continue_()?,
-            _ => {
-                let Some(mut frame) = self.s.frames.pop() else { return Ok(()) };
-                self.cursor.skipping = false;
-                self.next_part(&mut frame, id.index(), op == Op::End)?;
-                self.cursor.skipping |= !self.cursor.is_open;
-                if op != Op::End {
-                    self.s.frames.push(frame);
-                }
-            }
+    fn begin_block(&mut self, label: Val, dominator: Block, arm: Option<Exit>) {
+        self.b.begin_block(label, dominator);
+        self.s.flow.is_open = true;
+        self.s.flow.arm = arm;
+        if let Some(Exit { branch, target }) = arm {
+            let condition = self.b.operands(branch)[2];
+            self.s.flow.known_values.insert(condition, (self.b.current(), (target == 0).into()));
         }
-        Ok(())
     }
 
-    fn next_part(&mut self, frame: &mut Frame, position: usize, is_end: bool) -> Result<()> {
-        match frame {
-            Frame::Known { takes_else } => self.cursor.skipping = !is_end && !*takes_else,
-            Frame::If(choice) => {
-                self.begin_else(choice);
-                if is_end {
-                    self.end_if(*choice)?;
-                }
-            }
-            Frame::Loop(state) => {
-                if let Some(next) = state.next.take() {
-                    let next = self.jump(next);
-                    self.merge(next, None)?;
-                }
-                if is_end {
-                    self.end_iteration(state)?;
-                }
-            }
-            Frame::Switch(switch) => {
-                self.begin_case(switch, position)?;
-                if is_end {
-                    let exit = self.jump(switch.exit);
-                    self.merge(exit, None)?;
-                    self.go_on_returning(switch.has_return)?;
-                    if self.cursor.is_open {
-                        self.leave_if(self.s.ssa.get(switch.is_continuing), Self::continue_)?;
-                    }
-                }
-            }
-            Frame::Call(call) => self.end_call(call)?,
+    fn resume(&mut self, block: Block) {
+        self.b.resume(block);
+        self.s.flow.is_open = true;
+        self.s.flow.arm = None;
+    }
+
+    /// Ends the current block with a branch. An empty arm is dropped, and the branch before it goes there instead.
+    fn branch(&mut self, label: Val) -> (Block, Exit) {
+        let block = self.b.current();
+        self.s.flow.is_open = false;
+        if let Some(arm) = self.s.flow.arm.take()
+            && self.b.body.last() == Some(&self.b.label(block))
+            && !self.b.operands(arm.branch).contains(&label)
+        {
+            self.b.body.pop();
+            self.b.set_operand(arm.branch, arm.target, label);
+            return (self.b.dominator(block), arm);
         }
-        Ok(())
+        (block, Exit { branch: self.b.effect(low::Op::Branch, Ty::VOID, &[label]), target: 0 })
     }
 }
 

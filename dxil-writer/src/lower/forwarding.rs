@@ -1,14 +1,21 @@
-//! What is known of the arrays in memory: a load of a known element is not made, nor a store that is overwritten.
+//! Store forwarding and dead store elimination: a load of a known element is not made, nor a store that is overwritten.
 //!
-//! The walk meets everything that can run between a block and one that it dominates, unless a loop leads back. So what
-//! was learnt in a dominating block holds if the walk has since met no store that could change it. A loop's start
+//! ```text
+//! a[i] = x        dropped, since nothing reads `a` before the next
+//! a[i] = y
+//! z = a[i]        is `y`
+//! a[0] = w        may be `a[i]`, so that is known no longer
+//! ```
+//!
+//! Lowering meets everything that can run between a block and one that it dominates, unless a loop leads back. So what
+//! was learnt in a dominating block holds if it has since met no store that could change it. A loop's start
 //! counts as every store in the loop.
 
 use rustc_hash::FxHashMap;
 
 use crate::low::{Block, Builder, Op, Val};
 
-/// Counts the loads and stores of the walk.
+/// Counts loads and stores.
 type Time = u32;
 
 #[derive(Clone, Copy)]
@@ -29,30 +36,27 @@ struct Array {
 }
 
 #[derive(Default)]
-pub struct Remembered {
+pub struct Forwarding {
     /// By address. Equal addresses that dominate each other are one value.
     elements: FxHashMap<Val, Element>,
     arrays: FxHashMap<Val, Array>,
     now: Time,
-    all_forgotten: Time,
     shared_forgotten: Time,
 }
 
-impl Remembered {
+impl Forwarding {
     pub fn clear(&mut self) {
         self.elements.clear();
         self.arrays.clear();
-        (self.now, self.all_forgotten, self.shared_forgotten) = (0, 0, 0);
-    }
-
-    pub fn forget_all(&mut self) {
-        self.all_forgotten = self.now;
+        self.now = 0;
+        self.shared_forgotten = 0;
     }
 
     pub fn forget_array(&mut self, base: Val) {
         self.now += 1;
         let array = self.arrays.entry(base).or_default();
-        (array.store, array.computed_store) = (self.now, self.now);
+        array.store = self.now;
+        array.computed_store = self.now;
     }
 
     /// After a barrier or an atomic operation, other threads' stores may show.
@@ -60,12 +64,11 @@ impl Remembered {
         self.shared_forgotten = self.now;
     }
 
-    pub fn load(&mut self, b: &mut Builder, base: Val, address: Val, is_computed: bool) -> Val {
+    pub fn load(&mut self, b: &mut Builder, base: Val, address: Val) -> Val {
         self.now += 1;
         let array = self.arrays.entry(base).or_default();
-        let forgotten =
-            if b[base].op == Op::Alloca { self.all_forgotten } else { self.all_forgotten.max(self.shared_forgotten) };
-        let changed = if is_computed { array.store } else { array.computed_store };
+        let forgotten = if b[base].op == Op::Alloca { 0 } else { self.shared_forgotten };
+        let changed = if is_computed(b, address) { array.store } else { array.computed_store };
         let holds =
             |known: &&Element| known.time > forgotten && known.time >= changed && b.dominates_current(known.block);
         if let Some(known) = self.elements.get(&address).filter(holds) {
@@ -77,11 +80,13 @@ impl Remembered {
         value
     }
 
-    pub fn store(&mut self, b: &mut Builder, base: Val, address: Val, is_computed: bool, value: Val) {
+    pub fn store(&mut self, b: &mut Builder, base: Val, address: Val, value: Val) {
         self.now += 1;
         let (array, block) = (self.arrays.entry(base).or_default(), b.current());
         array.store = self.now;
-        array.computed_store = if is_computed { self.now } else { array.computed_store };
+        if is_computed(b, address) {
+            array.computed_store = self.now;
+        }
         let store = Some(b.store(address, value)).filter(|_| b[base].op == Op::Alloca);
         let before = self.elements.insert(address, Element { value, block, time: self.now, store });
         if let Some(unread) =
@@ -90,4 +95,8 @@ impl Remembered {
             b.alias(unread, value);
         }
     }
+}
+
+fn is_computed(b: &Builder, address: Val) -> bool {
+    b[address].op == Op::Gep && b.operands(address).last().is_some_and(|&index| b.as_bits(index).is_none())
 }

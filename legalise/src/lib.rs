@@ -1,0 +1,99 @@
+//! Legalisation: everything that a writer needs decided before it starts.
+//!
+//! A function of the IR may call others, keep anything in variables, and name a resource through any number of
+//! copies. No GPU format allows all that. This crate partially evaluates one function into a [`Program`], in which:
+//!
+//! - calls are inlined, and the loops that should or must be are unrolled;
+//! - composites are runs of scalars, constants are propagated, and branches on them are gone;
+//! - a variable is SSA values, or flat arrays if a computed index needs them;
+//! - each use of a resource names the resource, and says whether its index is non-uniform;
+//! - each result says whether it is precise.
+//!
+//! It knows no output format. What differs between them is in [`Options`] and [`Formulas`].
+//!
+//! This crate is internal to `dixel` and promises no stable API.
+
+mod composites;
+mod flow;
+mod fold;
+mod memory;
+mod operations;
+mod precision;
+mod program;
+mod resources;
+mod ssa;
+mod state;
+mod uniformity;
+mod value;
+mod walk;
+
+use dixel_ir::{Contents, Function, Result};
+pub use fold::Formulas;
+pub use program::{
+    Array, ArrayId, Case, Edge, Inst, Join, JoinId, Kind, Operand, Operation, Phi, PhiId, Place, PlaceId, Position,
+    Program, Resource, Whole, WholeId,
+};
+use state::{Monotone, Rewindable};
+pub use value::{Origin, Value, ValueData};
+use walk::Walker;
+
+/// What the output asks for, or allows.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// Whether short loops are unrolled without a hint.
+    pub unrolls_short_loops: bool,
+    /// Whether the texel offsets of loads and samples must be constants.
+    pub needs_constant_offsets: bool,
+    /// Whether a 16-bit number takes two bytes of a buffer, not four.
+    pub has_native_16bit_types: bool,
+    /// Whether a `return` or `continue` leaves one loop or switch at a time, with a flag that carries it on.
+    pub has_single_level_exits: bool,
+}
+
+/// Holds its buffers between functions and modules.
+#[derive(Default)]
+pub struct Legaliser {
+    now: Rewindable,
+    kept: Monotone,
+}
+
+impl Legaliser {
+    /// Forgets the last module. Only functions of `ir` may follow.
+    pub fn begin_module(&mut self, ir: &Contents) {
+        self.now.program.begin_module();
+        self.kept.begin_module(ir);
+    }
+
+    /// Legalises a function that the output shows: an entry point, a patch-constant function or an export.
+    ///
+    /// Every variable starts out as SSA values. If one turns out to need memory, the walk is done again with that
+    /// known. There are at most four walks, and most functions take one.
+    pub fn function(
+        &mut self,
+        ir: &Contents,
+        function: Function,
+        options: Options,
+        formulas: &mut dyn Formulas,
+    ) -> Result<&Program> {
+        self.kept.homes.begin_function();
+        loop {
+            let mut walker = Walker::new(ir, options, formulas, &mut self.now, &mut self.kept);
+            let outcome = walker.function(function);
+            let size = walker.size();
+            if walker.has_room(0) && self.kept.homes.grant(&mut self.now.variables) {
+                continue;
+            }
+            outcome?;
+            self.kept.earlier_size = size;
+            break;
+        }
+        let Rewindable { program, cursor, precise_values, .. } = &mut self.now;
+        if cursor.has_non_uniform_values {
+            self.kept.uniformity.mark_resources(program);
+        }
+        if !precise_values.is_empty() {
+            precision::mark_results(program, precise_values);
+        }
+        Ok(program)
+    }
+}

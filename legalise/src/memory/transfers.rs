@@ -1,0 +1,134 @@
+//! Loads and stores.
+
+use dixel_ir::{Numeric, Result, Run, Type, op::Op};
+
+use super::{Home, Leaf, Offset, Pointer};
+use crate::{Operand, Value, ssa::Slot, walk::Walker};
+
+/// What moving a scalar of an array in memory makes: an index, an address, and the load or store.
+const OPERATIONS_PER_SCALAR: usize = 3;
+
+impl Walker<'_> {
+    #[inline]
+    pub fn read_slots(&mut self, first: Slot, count: u32) -> Run {
+        self.now.program.add_values(self.now.ssa.get_all(first, count))
+    }
+
+    /// Calls `visit` for each scalar, vector and matrix in the `ty` that `pointer` points to. In a whole, it goes on
+    /// to the columns of a matrix.
+    pub(super) fn for_each_part(
+        &mut self,
+        pointer: Pointer,
+        ty: Type,
+        visit: &mut dyn FnMut(&mut Self, Pointer, Numeric),
+    ) {
+        let types = &self.ir.types;
+        if let Some(numeric) = ty.numeric()
+            && (!numeric.is_matrix() || matches!(pointer, Pointer::Split { .. }))
+        {
+            visit(self, pointer, numeric);
+        } else if let Some((element, length)) = types.elements(ty) {
+            for index in 0..length {
+                let part = self.step(pointer, ty, index);
+                self.for_each_part(part, element, visit);
+            }
+        } else {
+            for (index, &member) in (0..).zip(types.members(ty).unwrap_or_default()) {
+                let part = self.step(pointer, ty, index);
+                self.for_each_part(part, member, visit);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn load(&mut self, pointer: Pointer, ty: Type) -> Result<Run> {
+        if let (Some(numeric), Pointer::Split { leaf, offset: offset @ Offset { term: None, .. } }) =
+            (ty.numeric(), pointer)
+            && let Leaf { home: Home::Slots(first), is_precise: false, .. } = *self.now.variables.leaf(leaf)
+        {
+            return Ok(self.read_slots(first.plus(offset.constant * numeric.scalars()), numeric.scalars()));
+        }
+        self.load_by_parts(pointer, ty)
+    }
+
+    fn load_by_parts(&mut self, pointer: Pointer, ty: Type) -> Result<Run> {
+        self.check_room(OPERATIONS_PER_SCALAR * self.ir.types.scalars(ty) as usize)?;
+        Ok(self.collected(|walker, results| {
+            walker.for_each_part(pointer, ty, &mut |walker, part, ty| walker.load_part(part, ty, results));
+        }))
+    }
+
+    fn load_part(&mut self, pointer: Pointer, ty: Numeric, results: &mut Vec<Value>) {
+        let Pointer::Split { leaf, offset } = pointer else { return self.load_from_memory(pointer, ty, results) };
+        let Leaf { home, is_precise, .. } = *self.now.variables.leaf(leaf);
+        let (start, count) = (results.len(), ty.scalars());
+        match (home, offset.element(0, count)) {
+            (Home::Slots(first), Offset { term: None, constant, .. }) => {
+                results.extend_from_slice(self.now.ssa.get_all(first.plus(constant), count));
+            }
+            (Home::Slots(first), offset) => self.load_computed(leaf, first, offset, count, results),
+            (Home::Memory(_), _) => self.load_from_memory(pointer, ty, results),
+        }
+        if is_precise {
+            self.now.precise_values.extend_from_slice(&results[start..]);
+        }
+    }
+
+    fn load_from_memory(&mut self, pointer: Pointer, ty: Numeric, results: &mut Vec<Value>) {
+        let place = Operand::Place(self.place(pointer, ty.scalars()));
+        let loaded = self.emit(Op::Load, ty.ty(), &[place]);
+        results.extend_from_slice(self.now.program.scalars(loaded));
+    }
+
+    #[inline]
+    pub fn store(&mut self, pointer: Pointer, ty: Type, value: Run) -> Result<()> {
+        if self.is_precise {
+            self.want_precise(value);
+        }
+        if let (Some(numeric), Pointer::Split { .. }) = (ty.numeric(), pointer) {
+            self.store_part(pointer, numeric, value);
+            return Ok(());
+        }
+        self.check_room(OPERATIONS_PER_SCALAR * value.len as usize)?;
+        if let Pointer::Split { leaf, offset } = pointer
+            && self.may_store_by_loop(leaf, ty)
+        {
+            return self.store_by_leaves(leaf, offset, ty, value);
+        }
+        let mut next = 0;
+        self.for_each_part(pointer, ty, &mut |walker, part, ty| {
+            walker.store_part(part, ty, value.part(next, ty.scalars()));
+            next += ty.scalars();
+        });
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn store_part(&mut self, pointer: Pointer, ty: Numeric, values: Run) {
+        let Pointer::Split { leaf, offset } = pointer else { return self.store_to_memory(pointer, ty, values) };
+        let data = &mut self.now.variables.leaves[leaf.0 as usize];
+        data.is_precise |= self.is_precise;
+        match (data.home, offset.element(0, values.len)) {
+            (Home::Slots(first), Offset { term: None, constant, .. }) => {
+                for (slot, &value) in (constant..).zip(self.now.program.scalars(values)) {
+                    self.now.ssa.set(first.plus(slot), value);
+                }
+            }
+            (Home::Slots(first), offset) => self.store_computed(leaf, first, offset, values),
+            (Home::Memory(array), _) => {
+                self.note_store(array);
+                self.store_to_memory(pointer, ty, values);
+            }
+        }
+    }
+
+    fn store_to_memory(&mut self, pointer: Pointer, ty: Numeric, scalars: Run) {
+        let place = Operand::Place(self.place(pointer, scalars.len));
+        self.emit(Op::Store, Type::VOID, &[place, Operand::Value { ty: ty.ty(), scalars }]);
+    }
+
+    pub fn copy(&mut self, to: Pointer, from: Pointer, ty: Type) -> Result<()> {
+        let value = self.load(from, ty)?;
+        self.store(to, ty, value)
+    }
+}

@@ -1,0 +1,71 @@
+//! Resources as values.
+//!
+//! A resource is two scalars: its [`Origin`], and its index there. They go through variables, structs, selects and
+//! phis like any others. No GPU can choose between origins at run time, so where an operation uses a resource, the
+//! first scalar must have folded to a constant. The index may be anything.
+
+use dixel_ir::{self as ir, ResourceData, ResourceId, Result, Run, Type, bail, ensure, op::Op};
+
+use crate::{Origin, Resource, Value, walk::Walker};
+
+impl Walker<'_> {
+    pub fn resource(&mut self, origin: Origin, index: Value) -> Run {
+        let origin = self.now.program.constants.origin(origin);
+        self.now.program.add_values(&[origin, index])
+    }
+
+    pub fn use_resource(&mut self, resource: ir::Operand) -> Resource {
+        let scalars = self.scalars(resource);
+        let (origin, index) = (self.at(scalars, 0), self.at(scalars, 1));
+        if !origin.is_constant() {
+            self.now.wanted_constants.push(origin);
+        }
+        Resource { ty: self.ir.type_of(resource), origin, index, is_non_uniform: false }
+    }
+
+    /// An element of a declared array, or an entry of a heap.
+    pub fn indexed_resource(&mut self, inst: &ir::Inst, operands: &[ir::Operand]) -> Run {
+        let (origin, index) = match *operands {
+            [ir::Operand::Resource(id), index] => (Origin::Declared(id), index),
+            _ => (Origin::Heap { is_coherent: false }, operands[0]),
+        };
+        let is_non_uniform = matches!(inst.op, Op::NonUniformElement | Op::NonUniformHeapHandle);
+        let index = self.index_of_resource(index, is_non_uniform);
+        self.resource(origin, index)
+    }
+
+    fn index_of_resource(&mut self, index: ir::Operand, is_non_uniform: bool) -> Value {
+        if !is_non_uniform {
+            return self.scalar(index);
+        }
+        let marked = self.operation(Op::NonUniform, self.ir.type_of(index), &[index]);
+        self.at(marked, 0)
+    }
+
+    pub fn numbered_resource(&mut self, ty: Type, operands: &[ir::Operand]) -> Result<Run> {
+        let number = self.scalar(operands[0]);
+        let flag = self.scalar(operands[2]);
+        let index = self.index_of_resource(operands[1], self.now.program.as_u32(flag) != Some(0));
+        match self.now.program.as_u32(number).filter(|_| !number.is_unset()) {
+            Some(number) => Ok(self.resource(self.origin_of_number(number, ty)?, index)),
+            None => {
+                let unknown = self.unknown();
+                Ok(self.now.program.add_values(&[unknown, index]))
+            }
+        }
+    }
+
+    fn origin_of_number(&self, number: u32, ty: Type) -> Result<Origin> {
+        if matches!(number, ResourceId::HEAP | ResourceId::COHERENT_HEAP) {
+            return Ok(Origin::Heap { is_coherent: number == ResourceId::COHERENT_HEAP });
+        }
+        let Some(resource) = self.ir.resources.get(number as usize) else {
+            bail!("no resource has the number {number}")
+        };
+        if let (Some(declared), Some(wanted)) = (self.ir.types.resource(resource.ty), self.ir.types.resource(ty)) {
+            let fits = ResourceData { coherent: declared.coherent, ..wanted } == declared;
+            ensure!(fits, "`{}` is a {declared}, not a {wanted}", resource.name);
+        }
+        Ok(Origin::Declared(ResourceId::at(number as usize)))
+    }
+}

@@ -1,0 +1,176 @@
+//! Scalar values.
+//!
+//! Integers have no sign, as in LLVM: an operation's types say how it reads them. Equal constants are one [`Value`].
+
+use dixel_ir::{Literal, ResourceId, Scalar};
+use rustc_hash::FxHashMap;
+
+use crate::{PhiId, Position};
+
+/// One scalar. The top two bits say what the rest is, so that the commonest constants need no table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Value(u32);
+
+const PAYLOAD_BITS: u32 = 30;
+const PAYLOAD: u32 = (1 << PAYLOAD_BITS) - 1;
+const COMPUTED: u32 = 0;
+const SMALL_WORD: u32 = 1;
+const INTERNED: u32 = 2;
+const UNSET: u32 = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ValueData {
+    /// The result of an instruction, or a phi. They are numbered from zero in each function.
+    Computed(u32),
+    Number(Literal),
+    /// What a variable holds until it is written. Any value will do.
+    Unset(Scalar),
+    Origin(Origin),
+}
+
+/// The array that a resource is an element of. A single resource is an array of one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    Declared(ResourceId),
+    /// A descriptor heap. An entry that starts out globally coherent stays so wherever it goes.
+    Heap {
+        is_coherent: bool,
+    },
+}
+
+/// Where a computed value comes from.
+#[derive(Clone, Copy, Debug)]
+pub enum Definition {
+    Result(Position),
+    Phi(PhiId),
+    /// It has turned out to always be this other value.
+    Alias(Value),
+}
+
+impl Value {
+    pub const FALSE: Self = Self::new(INTERNED, 0);
+    pub const TRUE: Self = Self::new(INTERNED, 1);
+    pub const ZERO: Self = Self::new(SMALL_WORD, 0);
+
+    const fn new(class: u32, payload: u32) -> Self {
+        Self(class << PAYLOAD_BITS | payload)
+    }
+
+    #[inline]
+    pub(crate) fn computed(number: usize) -> Self {
+        Self::new(COMPUTED, number as u32)
+    }
+
+    /// A 32-bit integer that counts or indexes the parts of a type, and so is small.
+    #[inline]
+    pub(crate) fn count(number: u32) -> Self {
+        debug_assert!(number <= PAYLOAD);
+        Self::new(SMALL_WORD, number)
+    }
+
+    #[inline]
+    pub(crate) fn unset(scalar: Scalar) -> Self {
+        Self::new(UNSET, signless(scalar) as u32)
+    }
+
+    #[inline]
+    pub(crate) fn is_unset(self) -> bool {
+        self.0 >> PAYLOAD_BITS == UNSET
+    }
+
+    /// Whether it needs no instruction, and so is available everywhere.
+    #[inline]
+    pub fn is_constant(self) -> bool {
+        self.0 >> PAYLOAD_BITS != COMPUTED
+    }
+
+    /// Its number among the computed values.
+    #[inline]
+    pub fn number(self) -> Option<usize> {
+        (!self.is_constant()).then_some(self.0 as usize)
+    }
+
+    /// A later result of the same instruction.
+    #[inline]
+    pub fn plus(self, components: u32) -> Self {
+        debug_assert!(!self.is_constant());
+        Self(self.0 + components)
+    }
+}
+
+fn signless(scalar: Scalar) -> Scalar {
+    match scalar {
+        Scalar::I16 => Scalar::U16,
+        Scalar::I32 => Scalar::U32,
+        Scalar::I64 => Scalar::U64,
+        other => other,
+    }
+}
+
+/// The constants that do not fit in a [`Value`].
+#[derive(Default)]
+pub struct Constants {
+    all: Vec<ValueData>,
+    values: FxHashMap<ValueData, Value>,
+}
+
+impl Constants {
+    pub fn clear(&mut self) {
+        self.all.clear();
+        self.values.clear();
+        self.all.extend([0, 1].map(|bit| ValueData::Number(Literal::from_bits(Scalar::Bool, bit))));
+    }
+
+    #[inline]
+    pub fn number(&mut self, literal: Literal) -> Value {
+        match (signless(literal.scalar), literal.bits()) {
+            (Scalar::U32, bits) if bits <= PAYLOAD.into() => Value::new(SMALL_WORD, bits as u32),
+            (Scalar::Bool, bit) => Value::new(INTERNED, bit as u32),
+            (scalar, bits) => self.intern(ValueData::Number(Literal::from_bits(scalar, bits))),
+        }
+    }
+
+    pub fn word(&mut self, number: u32) -> Value {
+        self.number(Literal::from_bits(Scalar::U32, number.into()))
+    }
+
+    pub fn origin(&mut self, origin: Origin) -> Value {
+        self.intern(ValueData::Origin(origin))
+    }
+
+    fn intern(&mut self, data: ValueData) -> Value {
+        *self.values.entry(data).or_insert_with(|| {
+            self.all.push(data);
+            Value::new(INTERNED, self.all.len() as u32 - 1)
+        })
+    }
+
+    #[inline]
+    pub fn data(&self, value: Value) -> ValueData {
+        let payload = value.0 & PAYLOAD;
+        match value.0 >> PAYLOAD_BITS {
+            COMPUTED => ValueData::Computed(payload),
+            SMALL_WORD => ValueData::Number(Literal::from_bits(Scalar::U32, payload.into())),
+            INTERNED => self.all[payload as usize],
+            _ => ValueData::Unset(Scalar::ALL[payload as usize]),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn equal_bits_are_one_value_whatever_their_sign() {
+        let mut constants = Constants::default();
+        constants.clear();
+        for bits in [0, 7, PAYLOAD.into(), u64::from(PAYLOAD) + 1, u32::MAX.into()] {
+            let unsigned = Literal::from_bits(Scalar::U32, bits);
+            let value = constants.number(unsigned);
+            assert_eq!(constants.data(value), ValueData::Number(unsigned));
+            assert_eq!(constants.number(Literal::from_bits(Scalar::I32, bits)), value);
+            assert_ne!(constants.number(Literal::from_bits(Scalar::F32, bits)), value);
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! The walk: one pass over the IR, with an explicit stack, that evaluates what it can and appends the rest.
+
+use dixel_ir::{self as ir, Contents, Function, InstId, Result, Run, Type, ensure, limits, op::Op};
+
+use crate::{
+    Formulas, Inst, Kind, Operand, Options, Origin, Position, Value,
+    flow::Trials,
+    memory::Pointer,
+    state::{Meaning, Monotone, Rewindable},
+};
+
+/// How many steps of bookkeeping, or pooled scalars, count as one operation towards the limit.
+pub const STEPS_PER_OPERATION: usize = 16;
+const VALUES_PER_OPERATION: usize = 6;
+
+pub struct Walker<'a> {
+    pub ir: &'a Contents,
+    pub options: Options,
+    pub formulas: &'a mut dyn Formulas,
+    pub now: &'a mut Rewindable,
+    pub kept: &'a mut Monotone,
+    pub trials: Trials,
+    /// The instruction being walked, and whether it is precise.
+    pub source: InstId,
+    pub is_precise: bool,
+}
+
+impl<'a> Walker<'a> {
+    pub fn new(
+        ir: &'a Contents,
+        options: Options,
+        formulas: &'a mut dyn Formulas,
+        now: &'a mut Rewindable,
+        kept: &'a mut Monotone,
+    ) -> Self {
+        kept.failed_unrollings.clear();
+        kept.work = 0;
+        now.clear();
+        Self { ir, options, formulas, now, kept, trials: Trials::NONE, source: InstId::at(0), is_precise: false }
+    }
+
+    pub fn function(&mut self, function: Function) -> Result<()> {
+        let data = self.ir.function(function);
+        self.declare_globals(function);
+        self.now.cursor.is_open = true;
+        self.source = InstId::at(data.insts.start);
+        for (position, &ty) in data.parameters.iter().enumerate() {
+            self.kept.meanings[data.insts.start + position] = self.parameter(position as u32, ty);
+        }
+        self.enter(function, None);
+        while !self.now.regions.is_empty() {
+            self.review_trials();
+            if self.now.cursor.is_skipping {
+                self.skip_to_marker();
+            }
+            let id = InstId::at(self.now.cursor.next);
+            let inst = &self.ir.insts[id.index()];
+            self.now.cursor.next += 1;
+            self.source = id;
+            self.is_precise = inst.precise || self.now.cursor.is_in_precise_call;
+            self.inst(inst).map_err(|error| self.ir.locate(error, id))?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn inst(&mut self, inst: &ir::Inst) -> Result<()> {
+        let operands = self.ir.operands(inst);
+        let scalars = match inst.op {
+            op if op.is_flow() => return self.flow(inst, operands),
+            Op::Variable | Op::Access | Op::AtomicPointer | Op::MeshPayload => {
+                let pointer = self.make_pointer(inst, operands);
+                self.kept.meanings[self.source.index()] = Meaning::Pointer(pointer);
+                return Ok(());
+            }
+            Op::Store => {
+                let value = self.scalars(operands[1]);
+                return self.store(self.pointer(operands[0]), self.ir.type_of(operands[1]), value);
+            }
+            Op::Load => self.load(self.pointer(operands[0]), inst.ty)?,
+            Op::Extract => self.extract(inst.ty, operands)?,
+            Op::Construct => self.construct(inst.ty, operands),
+            Op::Swizzle => self.swizzle(operands),
+            Op::Zero => self.zero(inst.ty),
+            Op::Insert => self.insert(inst.ty, operands),
+            Op::Transpose => self.transpose(inst.ty, operands[0]),
+            Op::Select => {
+                let [condition, if_true, if_false] = [0, 1, 2].map(|index| self.scalars(operands[index]));
+                self.select(inst.ty, condition, if_true, if_false)
+            }
+            Op::Element | Op::NonUniformElement | Op::HeapHandle | Op::NonUniformHeapHandle => {
+                self.indexed_resource(inst, operands)
+            }
+            Op::NumberedResource => self.numbered_resource(inst.ty, operands)?,
+            Op::Convert | Op::Bitcast if keeps_bits(self.ir.type_of(operands[0]), inst.ty) => self.scalars(operands[0]),
+            Op::TraceRay | Op::CallShader | Op::ReportHit | Op::DispatchMesh => {
+                self.lend_pointers(inst.op, inst.ty, operands)?
+            }
+            _ => self.operation(inst.op, inst.ty, operands),
+        };
+        self.kept.meanings[self.source.index()] = Meaning::Scalars(scalars);
+        Ok(())
+    }
+
+    /// How many operations the module has taken so far, with bookkeeping counted by its cost.
+    pub fn size(&self) -> usize {
+        let program = &self.now.program;
+        let own = program.insts.len() + program.values.len() / VALUES_PER_OPERATION;
+        self.kept.earlier_size + own + self.kept.work / STEPS_PER_OPERATION
+    }
+
+    pub fn has_room(&self, operations: usize) -> bool {
+        self.size() + operations < limits::OPERATIONS
+    }
+
+    /// The builder has bounded the steps between two markers, so only markers and what expands need to ask.
+    #[inline]
+    pub fn check_room(&self, operations: usize) -> Result<()> {
+        ensure!(self.has_room(operations), "the shader grows past the limit of {} operations", limits::OPERATIONS);
+        Ok(())
+    }
+
+    /// Appends an instruction that will become about `cost` scalar ones.
+    #[inline]
+    pub fn append(&mut self, kind: Kind, cost: u32) -> Position {
+        let position = self.now.program.next_position();
+        self.now.program.insts.push(Inst { kind, source: self.source });
+        self.now.cursor.cost += cost as usize;
+        position
+    }
+
+    #[inline]
+    pub fn meaning(&mut self, operand: ir::Operand) -> Meaning {
+        match operand {
+            ir::Operand::Inst(id) => self.kept.meanings[id.index()],
+            ir::Operand::Global(_) => Meaning::Pointer(self.pointer(operand)),
+            _ => Meaning::Scalars(self.scalars(operand)),
+        }
+    }
+
+    /// The scalars of an operand; none for one that is no value.
+    #[inline]
+    pub fn scalars(&mut self, operand: ir::Operand) -> Run {
+        match operand {
+            ir::Operand::Inst(id) if let Meaning::Scalars(run) = self.kept.meanings[id.index()] => run,
+            ir::Operand::Literal(literal) => {
+                let value = self.now.program.constants.number(literal);
+                self.now.program.add_value(value)
+            }
+            ir::Operand::Resource(id) => self.resource(Origin::Declared(id), Value::ZERO),
+            _ => Run::default(),
+        }
+    }
+
+    #[inline]
+    pub fn scalar(&mut self, operand: ir::Operand) -> Value {
+        match operand {
+            ir::Operand::Inst(id) if let Meaning::Scalars(run) = self.kept.meanings[id.index()] => self.at(run, 0),
+            ir::Operand::Literal(literal) => self.now.program.constants.number(literal),
+            _ => unreachable!("the verifier demands a scalar"),
+        }
+    }
+
+    #[inline]
+    pub fn pointer(&self, operand: ir::Operand) -> Pointer {
+        match operand {
+            ir::Operand::Inst(id) if let Meaning::Pointer(pointer) = self.kept.meanings[id.index()] => pointer,
+            ir::Operand::Global(id) => self.kept.homes.global(id),
+            _ => unreachable!("the verifier demands a pointer"),
+        }
+    }
+
+    /// The type that a pointer points to.
+    #[inline]
+    pub fn pointee(&self, pointer: ir::Operand) -> Type {
+        self.ir.types.pointee(self.ir.type_of(pointer)).map_or(Type::VOID, |(pointee, _)| pointee)
+    }
+
+    #[inline]
+    pub fn at(&self, run: Run, index: u32) -> Value {
+        self.now.program.values[(run.start + index) as usize]
+    }
+
+    pub fn unknown(&mut self) -> Value {
+        let result = self.now.program.add_results(1);
+        self.append(Kind::Unknown(result), 1);
+        result
+    }
+
+    /// One scalar as an operand.
+    pub fn scalar_operand(&mut self, ty: Type, value: Value) -> Operand {
+        Operand::Value { ty, scalars: self.now.program.add_value(value) }
+    }
+
+    /// The scalars that `collect` pushes. It may append instructions on the way, but not call this again.
+    pub fn collected(&mut self, collect: impl FnOnce(&mut Self, &mut Vec<Value>)) -> Run {
+        let mut results = std::mem::take(&mut self.kept.scratch.results);
+        results.clear();
+        collect(self, &mut results);
+        let run = self.now.program.add_values(&results);
+        self.kept.scratch.results = results;
+        run
+    }
+
+    /// Asks for these scalars, and all that they come from, to be computed as written.
+    pub fn want_precise(&mut self, run: Run) {
+        let Rewindable { program, precise_values, .. } = self.now;
+        precise_values.extend_from_slice(program.scalars(run));
+    }
+}
+
+/// Whether a conversion changes nothing but how the bits are read.
+#[inline]
+fn keeps_bits(from: Type, to: Type) -> bool {
+    let (Some(from), Some(to)) = (from.numeric(), to.numeric()) else { return true };
+    from == to || (from.scalar.is_integer() && to.scalar.is_integer() && from.scalar.bits() == to.scalar.bits())
+}

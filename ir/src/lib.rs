@@ -15,7 +15,7 @@ macro_rules! id {
 
         #[doc(hidden)]
         impl $name {
-            pub fn at(index: usize) -> Self {
+            pub const fn at(index: usize) -> Self {
                 Self(index as u32)
             }
 
@@ -53,7 +53,7 @@ pub use resource::{ResourceData, ResourceType};
 pub use run::Run;
 pub use sort::heap_sort;
 pub use source::{Location, SourceFile, SourceMap, Span};
-pub use type_table::{TypeData, Types};
+pub use type_table::{Piece, TypeData, Types};
 pub use types::{Numeric, Scalar, Space, Type};
 pub use value::{Function, GlobalId, InstId, Literal, Operand, ResourceId, Value, Varying};
 pub use varying::{Semantic, VaryingData};

@@ -175,7 +175,7 @@ impl Contents {
     /// The pointers through which an instruction may write, the globals of a callee aside.
     pub fn written_pointers<'a>(&'a self, inst: &Inst) -> impl Iterator<Item = Operand> + use<'a> {
         let candidates = match inst.op {
-            Op::Store => &self.operands(inst)[..1],
+            Op::Store | Op::Copy => &self.operands(inst)[..1],
             Op::Call | Op::TraceRay | Op::CallShader => self.operands(inst),
             _ => &[],
         };

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Numeric, ResourceData, Result, Space, Type, bail, ensure, limits};
+use crate::{Numeric, ResourceData, Result, Scalar, Space, Type, bail, ensure, limits};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TypeData {
@@ -14,12 +14,32 @@ pub enum TypeData {
     Handle(ResourceData),
 }
 
+/// What a data type splits into.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Piece {
+    /// A scalar, vector or matrix. A ray query is one `u32`.
+    Numbers(Numeric),
+    /// Which array a resource is an element of. Its index there follows, as one `u32`.
+    Origin,
+}
+
+impl Piece {
+    const WORD: Numeric = Numeric { scalar: Scalar::U32, rows: 1, columns: 0 };
+
+    #[inline]
+    pub fn numeric(self) -> Numeric {
+        if let Self::Numbers(numeric) = self { numeric } else { Self::WORD }
+    }
+}
+
 #[derive(Clone, Debug)]
 struct Entry {
     data: TypeData,
     scalars: u32,
     leaves: u32,
     depth: u8,
+    /// Whether it is or holds a resource or a ray query.
+    is_opaque: bool,
     /// For each member of a struct, the scalars and the leaves before it.
     starts: Box<[(u32, u32)]>,
 }
@@ -32,7 +52,8 @@ pub struct Types {
 
 impl Default for Types {
     fn default() -> Self {
-        let fixed = |data, scalars| Entry { data, scalars, leaves: 1, depth: 0, starts: Box::default() };
+        let fixed =
+            |data, scalars| Entry { data, scalars, leaves: 1, depth: 0, is_opaque: true, starts: Box::default() };
         Self { entries: vec![fixed(TypeData::Void, 0), fixed(TypeData::RayQuery, 1)], ids: FxHashMap::default() }
     }
 }
@@ -58,15 +79,23 @@ impl Types {
         bail!("the type belongs to another module")
     }
 
-    /// Checks that values of `ty` can be kept in memory.
+    /// Checks that a variable can hold values of `ty`.
     pub(crate) fn check_data(&self, ty: Type) -> Result<()> {
         self.check(ty)?;
-        ensure!(self.is_data(ty), "expected numbers, arrays or structs, found {}", self.display(ty));
+        let is_data = !matches!(self.other(ty), Some(TypeData::Void | TypeData::Pointer(..)));
+        ensure!(is_data, "expected numbers, resources, arrays or structs, found {}", self.display(ty));
         Ok(())
     }
 
-    pub fn is_data(&self, ty: Type) -> bool {
-        matches!(self.other(ty), None | Some(TypeData::Array(..) | TypeData::Struct(..)))
+    /// Checks that values of `ty` can be kept where other invocations see them.
+    pub(crate) fn check_numbers(&self, ty: Type) -> Result<()> {
+        self.check(ty)?;
+        ensure!(!self.is_opaque(ty), "expected numbers, or arrays or structs of them, found {}", self.display(ty));
+        Ok(())
+    }
+
+    pub(crate) fn is_opaque(&self, ty: Type) -> bool {
+        self.entry(ty).is_some_and(|entry| entry.is_opaque)
     }
 
     pub(crate) fn intern(&mut self, data: TypeData) -> Result<Type> {
@@ -81,24 +110,33 @@ impl Types {
         parts.iter().try_for_each(|&part| self.check_data(part))?;
         let is_aggregate = matches!(data, TypeData::Array(..) | TypeData::Struct(..));
         let scalars = parts.iter().map(|&part| u64::from(self.scalars(part))).sum::<u64>();
-        let scalars = if is_aggregate { scalars.saturating_mul(copies.into()) } else { 1 };
+        let is_resource = matches!(data, TypeData::Handle(_));
+        let scalars = if is_aggregate { scalars.saturating_mul(copies.into()) } else { 1 + u64::from(is_resource) };
         ensure!(scalars > 0, "an array or struct cannot be empty");
         ensure!(scalars <= limits::TYPE_SCALARS.into(), "a type holds at most {} scalars", limits::TYPE_SCALARS);
         let inner = parts.iter().filter_map(|&part| Some(self.entry(part)?.depth)).max().unwrap_or(0);
         ensure!(usize::from(inner) < limits::NESTING, "types nest at most {} deep", limits::NESTING);
 
         let ty = Type(Type::FIRST_OTHER + self.entries.len() as u32);
-        let leaves = parts.iter().map(|&part| self.leaves(part)).sum();
+        let leaves = if is_aggregate { parts.iter().map(|&part| self.leaves(part)).sum() } else { scalars as u32 };
+        let is_opaque = !is_aggregate || parts.iter().any(|&part| self.is_opaque(part));
         let starts = parts.iter().scan((0, 0), |next: &mut (u32, u32), &part| {
             Some(std::mem::replace(next, (next.0 + self.scalars(part), next.1 + self.leaves(part))))
         });
         let starts = starts.filter(|_| matches!(data, TypeData::Struct(..))).collect();
-        self.entries.push(Entry { data: data.clone(), scalars: scalars as u32, leaves, depth: inner + 1, starts });
+        self.entries.push(Entry {
+            data: data.clone(),
+            scalars: scalars as u32,
+            leaves,
+            depth: inner + 1,
+            is_opaque,
+            starts,
+        });
         self.ids.insert(data, ty);
         Ok(ty)
     }
 
-    /// How many scalars a value splits into. A pointer, handle or ray query counts as one.
+    /// How many scalars a value splits into. A resource counts as two, and a pointer or ray query as one.
     #[inline]
     pub fn scalars(&self, ty: Type) -> u32 {
         match ty.numeric() {
@@ -153,26 +191,30 @@ impl Types {
         }
     }
 
-    /// Calls `visit` with each scalar, vector and matrix in a data type, in order.
-    pub fn for_each_numeric(&self, ty: Type, visit: &mut dyn FnMut(Numeric)) {
-        if let Some(numeric) = ty.numeric() {
-            visit(numeric);
-        } else if let Some((element, length)) = self.elements(ty) {
-            (0..length).for_each(|_| self.for_each_numeric(element, visit));
-        } else {
-            self.members(ty).into_iter().flatten().for_each(|&member| self.for_each_numeric(member, visit));
+    /// Calls `visit` with each piece of a data type, in order.
+    pub fn for_each_piece(&self, ty: Type, visit: &mut dyn FnMut(Piece)) {
+        match self.other(ty) {
+            Some(&TypeData::Array(element, length)) => (0..length).for_each(|_| self.for_each_piece(element, visit)),
+            Some(TypeData::Struct(_, members)) => members.iter().for_each(|&member| self.for_each_piece(member, visit)),
+            _ => self.for_each_leaf(ty, 1, &mut |piece, _| visit(piece)),
         }
     }
 
-    /// Calls `visit` with the element and the length of each leaf of `copies` values of a data type, in order.
+    /// Calls `visit` with the piece and the count of each leaf of `copies` values of a data type, in order.
     #[inline]
-    pub fn for_each_leaf(&self, ty: Type, copies: u32, visit: &mut impl FnMut(Numeric, u32)) {
-        if let Some(numeric) = ty.numeric() {
-            visit(numeric, copies);
-        } else if let Some((element, length)) = self.elements(ty) {
-            self.for_each_leaf(element, copies * length, visit);
-        } else {
-            self.members(ty).into_iter().flatten().for_each(|&member| self.for_each_leaf(member, copies, visit));
+    pub fn for_each_leaf(&self, ty: Type, copies: u32, visit: &mut impl FnMut(Piece, u32)) {
+        match (ty.numeric(), self.other(ty)) {
+            (Some(numeric), _) => visit(Piece::Numbers(numeric), copies),
+            (_, Some(&TypeData::Array(element, length))) => self.for_each_leaf(element, copies * length, visit),
+            (_, Some(TypeData::Struct(_, members))) => {
+                members.iter().for_each(|&member| self.for_each_leaf(member, copies, visit));
+            }
+            (_, Some(TypeData::Handle(_))) => {
+                visit(Piece::Origin, copies);
+                visit(Piece::Numbers(Piece::WORD), copies);
+            }
+            (_, Some(TypeData::RayQuery)) => visit(Piece::Numbers(Piece::WORD), copies),
+            _ => {}
         }
     }
 

@@ -73,7 +73,7 @@ impl VaryingData {
         };
         ensure!(stream < 4, "{text} is in stream {stream}, but there are 4 streams");
 
-        types.check_data(ty)?;
+        types.check_numbers(ty)?;
         let (row, rows) = match types.other(ty) {
             Some(&TypeData::Array(row, length)) => (row, Some(length)),
             _ => (ty, None),

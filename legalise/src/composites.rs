@@ -52,7 +52,8 @@ impl Walker<'_> {
     pub fn zero(&mut self, ty: Type) -> Run {
         let program = &mut self.now.program;
         let start = program.values.len();
-        self.ir.types.for_each_numeric(ty, &mut |part| {
+        self.ir.types.for_each_piece(ty, &mut |piece| {
+            let part = piece.numeric();
             let zero = program.constants.number(Literal::from_bits(part.scalar, 0));
             program.values.extend(std::iter::repeat_n(zero, part.scalars() as usize));
         });
@@ -99,7 +100,8 @@ impl Walker<'_> {
     pub fn select(&mut self, ty: Type, conditions: Run, if_true: Run, if_false: Run) -> Run {
         let mut chosen = std::mem::take(&mut self.kept.scratch.chosen);
         chosen.clear();
-        self.ir.types.for_each_numeric(ty, &mut |part| {
+        self.ir.types.for_each_piece(ty, &mut |piece| {
+            let part = piece.numeric();
             let [if_true, if_false] = [if_true, if_false].map(|side| side.part(chosen.len() as u32, part.scalars()));
             let picked = self.select_part(part, conditions, if_true, if_false);
             chosen.extend_from_slice(&picked[..part.scalars() as usize]);

@@ -17,7 +17,7 @@ use std::ops::{Index, IndexMut};
 
 use dixel_ir::{Function, GlobalId, Hint, InstId, Run, Scalar, Type, Varying, op::Op};
 
-use crate::value::{Constants, Definition, Origin, Value, ValueData};
+use crate::value::{Constants, Definition, Value, ValueData};
 
 /// Defines an index into one of the program's tables.
 macro_rules! ids {
@@ -334,11 +334,6 @@ impl Program {
         value
     }
 
-    /// `None` if it depends on the path taken, which is an error unless the use is dead.
-    pub fn origin(&self, resource: Resource) -> Option<Origin> {
-        if let ValueData::Origin(origin) = self.data(self.resolve(resource.origin)) { Some(origin) } else { None }
-    }
-
     /// A phi is redundant if its result [resolves](Self::resolve) to another value.
     #[inline]
     pub fn phis_of(&self, join: JoinId) -> &[Phi] {
@@ -357,6 +352,21 @@ impl Program {
         let Definition::Result(position) = self.definition(value)? else { return None };
         let Kind::Operation(operation) = &self[position].kind else { return None };
         Some((position, operation, (value.number()? - operation.result.number()?) as u32))
+    }
+
+    /// The values between which a phi or select chooses. `None` for any other value, or one from before `start`.
+    pub(crate) fn choices(&self, value: Value, start: Position) -> Option<[&[Value]; 2]> {
+        if let Definition::Phi(phi) = self.definition(value)? {
+            let Phi { join, incoming, .. } = self[phi];
+            return (self[join].opened_at >= start).then(|| [self.scalars(incoming), &[]]);
+        }
+        let (position, operation, component) = self.producer(value)?;
+        match (operation.op, self.operands_of(operation)) {
+            (Op::Select, &[_, if_true, if_false]) if position >= start => {
+                Some([if_true, if_false].map(|side| self.scalars_of(side.component(component))))
+            }
+            _ => None,
+        }
     }
 }
 

@@ -2,11 +2,45 @@
 //!
 //! A resource is two scalars: its [`Origin`], and its index there. They go through variables, structs, selects and
 //! phis like any others. No GPU can choose between origins at run time, so where an operation uses a resource, the
-//! first scalar must have folded to a constant. The index may be anything.
+//! first scalar must be the same whichever way it came. The index may be anything.
 
 use dixel_ir::{self as ir, ResourceData, ResourceId, Result, Run, Type, bail, ensure, op::Op};
+use rustc_hash::FxHashSet;
 
-use crate::{Origin, Resource, Value, walk::Walker};
+use crate::{Origin, Position, Program, Resource, Value, ValueData, walk::Walker};
+
+/// The most phis and selects that one resource is followed back through.
+const MAX_CHOICES: usize = 1 << 12;
+
+impl Program {
+    /// `None` if it depends on the path taken, which is an error unless the use is dead.
+    #[inline]
+    pub fn origin(&self, resource: Resource) -> Option<Origin> {
+        if let ValueData::Origin(origin) = self.data(resource.origin) {
+            Some(origin)
+        } else {
+            self.sole_origin(resource.origin)
+        }
+    }
+
+    /// The one origin that flows into a value, apart from what was never written.
+    pub(crate) fn sole_origin(&self, value: Value) -> Option<Origin> {
+        let (mut pending, mut seen, mut sole) = (vec![value], FxHashSet::default(), None);
+        while let Some(value) = pending.pop().map(|value| self.resolve(value)) {
+            match self.data(value) {
+                ValueData::Origin(origin) if *sole.get_or_insert(origin) == origin => {}
+                ValueData::Unset(_) => {}
+                ValueData::Computed(number) if seen.len() < MAX_CHOICES => {
+                    if seen.insert(number) {
+                        pending.extend(self.choices(value, Position::at(0))?.into_iter().flatten());
+                    }
+                }
+                _ => return None,
+            }
+        }
+        sole
+    }
+}
 
 impl Walker<'_> {
     pub fn resource(&mut self, origin: Origin, index: Value) -> Run {
@@ -27,11 +61,15 @@ impl Walker<'_> {
     pub fn indexed_resource(&mut self, inst: &ir::Inst, operands: &[ir::Operand]) -> Run {
         let (origin, index) = match *operands {
             [ir::Operand::Resource(id), index] => (Origin::Declared(id), index),
-            _ => (Origin::Heap { is_coherent: false }, operands[0]),
+            _ => (self.heap(inst.ty), operands[0]),
         };
         let is_non_uniform = matches!(inst.op, Op::NonUniformElement | Op::NonUniformHeapHandle);
         let index = self.index_of_resource(index, is_non_uniform);
         self.resource(origin, index)
+    }
+
+    fn heap(&self, ty: Type) -> Origin {
+        Origin::Heap { is_coherent: self.ir.types.resource(ty).is_some_and(|ty| ty.coherent) }
     }
 
     fn index_of_resource(&mut self, index: ir::Operand, is_non_uniform: bool) -> Value {
@@ -56,8 +94,8 @@ impl Walker<'_> {
     }
 
     fn origin_of_number(&self, number: u32, ty: Type) -> Result<Origin> {
-        if matches!(number, ResourceId::HEAP | ResourceId::COHERENT_HEAP) {
-            return Ok(Origin::Heap { is_coherent: number == ResourceId::COHERENT_HEAP });
+        if number == ResourceId::HEAP {
+            return Ok(self.heap(ty));
         }
         let Some(resource) = self.ir.resources.get(number as usize) else {
             bail!("no resource has the number {number}")

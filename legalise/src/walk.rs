@@ -77,6 +77,9 @@ impl<'a> Walker<'a> {
                 let value = self.scalars(operands[1]);
                 return self.store(self.pointer(operands[0]), self.ir.type_of(operands[1]), value);
             }
+            Op::Copy => {
+                return self.copy(self.pointer(operands[0]), self.pointer(operands[1]), self.pointee(operands[0]));
+            }
             Op::Load => self.load(self.pointer(operands[0]), inst.ty)?,
             Op::Extract => self.extract(inst.ty, operands)?,
             Op::Construct => self.construct(inst.ty, operands),
@@ -209,7 +212,7 @@ impl<'a> Walker<'a> {
     }
 }
 
-/// Whether a conversion changes nothing but how the bits are read.
+/// Whether a conversion changes nothing but how the bits are read, or what a resource is taken for.
 #[inline]
 fn keeps_bits(from: Type, to: Type) -> bool {
     let (Some(from), Some(to)) = (from.numeric(), to.numeric()) else { return true };

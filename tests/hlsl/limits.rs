@@ -80,21 +80,21 @@ fn types_and_calls_that_double() {
 }
 
 #[test]
-fn calls_that_are_expanded_for_their_arguments() {
-    let expanded = |count, calls: usize| {
+fn calls_that_are_specialised_for_their_arguments() {
+    let specialised = |count, calls: usize| {
         let callers = chain(count, |next, last| {
             format!("void f{next}(inout uint a) {{ {} }}", format!("f{last}(a);").repeat(calls))
         });
         let first = "RWBuffer<uint> b; void f0(inout uint a) { InterlockedAdd(a, 1); }";
         shader(&format!("{first}\n{callers}"), &format!("f{count}(b[0]);"))
     };
-    on_a_small_stack(expanded(60, 1)).unwrap();
-    assert_refused(expanded(1000, 1), "nest more than 192 deep");
+    on_a_small_stack(specialised(60, 1)).unwrap();
+    assert_refused(specialised(1000, 1), "nest more than 192 deep");
     let loads = |core: &str| "b.Load(".repeat(60) + core + &")".repeat(60);
     let first = format!("RWBuffer<uint> b; uint f(inout uint a) {{ InterlockedAdd(a, 1); return {}; }}", loads("0"));
     assert_refused(shader(&first, &format!("v = {};", loads("f(b[0])"))), "nest more than 192 deep");
     assert_refused(shader("", &format!("v = v.xx{}.x;", ".yx".repeat(5000))), "nest more than 192 deep");
-    assert_refused(expanded(40, 2), "once calls and copies are expanded");
+    assert_refused(specialised(40, 2), "once its calls are inlined");
 }
 
 #[test]

@@ -273,7 +273,7 @@ impl Builder {
         let is_equal = |known: Val| {
             let inst = &insts[known.index()];
             (inst.op, inst.ty) == (wanted.op, wanted.ty)
-                && (inst.mark == Mark::NonUniform || wanted.mark != Mark::NonUniform)
+                && (inst.mark == Mark::NonUniform) == (wanted.mark == Mark::NonUniform)
                 && operands[inst.operand_range()].iter().eq(own)
         };
         let note = &mut notes[newest.index()];

@@ -18,7 +18,7 @@ use crate::{
 ids! { ExprId LocalId GlobalId FunctionId BlockId }
 
 /// Positions in a vector, or in a matrix row by row.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Components {
     positions: [u8; 4],
     length: u8,

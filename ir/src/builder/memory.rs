@@ -27,7 +27,12 @@ impl Builder {
         self.effect(Op::Store, &[pointer, value.into()])
     }
 
-    /// A value whose scalars are all zero.
+    /// Writes what one pointer points to through another, as a load and a store would. A long copy becomes a loop.
+    pub fn copy(&mut self, to: Value, from: Value) -> Result<()> {
+        self.effect(Op::Copy, &[to, from])
+    }
+
+    /// A value whose numbers are all zero. Any resources or ray queries in it are unspecified.
     pub fn zero(&mut self, ty: Type) -> Result<Value> {
         self.push(Op::Zero, ty, &[])
     }
@@ -65,13 +70,13 @@ impl Builder {
     }
 
     /// Converts each component as C does. A float outside an integer's range gives something unspecified.
+    ///
+    /// A resource converts to a type that differs only in being globally coherent. One that starts out so stays so.
     pub fn convert(&mut self, ty: Type, value: impl Into<Value>) -> Result<Value> {
         self.push(Op::Convert, ty, &[value.into()])
     }
 
     /// The same bits as another scalar or vector type. Lower components hold lower bits.
-    ///
-    /// A ray query can become a `u32` and that `u32` the same query again, so that variables can hold it.
     pub fn bitcast(&mut self, ty: Type, value: impl Into<Value>) -> Result<Value> {
         self.push(Op::Bitcast, ty, &[value.into()])
     }

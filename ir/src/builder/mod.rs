@@ -5,6 +5,7 @@ mod memory;
 mod push;
 mod resources;
 mod stages;
+mod suspend;
 
 use dixel_spec::{resource::Binding, semantic::Direction, subobject::Subobject};
 pub use flow::Hint;
@@ -49,11 +50,15 @@ impl Builder {
 
     /// A pointer type, for a function's parameter.
     pub fn pointer_type(&mut self, pointee: Type, space: Space) -> Result<Type> {
-        self.placed(self.contents.types.check_data(pointee))?;
+        let types = &self.contents.types;
+        self.placed(if space == Space::Local { types.check_data(pointee) } else { types.check_numbers(pointee) })?;
         self.intern(TypeData::Pointer(pointee, space))
     }
 
-    /// The type of a resource as a value, for a function's parameter.
+    /// The type of a resource as a value, for a parameter, a variable or a member.
+    ///
+    /// Wherever such a value is used, it must come from one declared resource or array, or from the heap, once calls are
+    /// inlined and loops unrolled. Its index there may be computed.
     pub fn handle_type(&mut self, resource: ResourceType) -> Result<Type> {
         self.placed(resource.0.check())?;
         self.intern(TypeData::Handle(resource.0))

@@ -76,15 +76,14 @@ impl Builder {
         self.push(Op::NonUniformHeapHandle, ty, &[index.into()])
     }
 
-    /// The number that stands for a declared resource in [`Self::numbered_resource`]. Unlike the resource, it can be
-    /// kept in variables, structs and arrays.
+    /// The number that stands for a declared resource in [`Self::numbered_resource`]. Stored `.dix` text may hold these.
     #[doc(hidden)]
     pub fn resource_number(&self, resource: Value) -> Result<u32> {
         self.declared_resource(resource).map(|id| id.index() as u32)
     }
 
     /// The resource that has this [number](Self::resource_number), or its element `index` if it is an array.
-    /// The descriptor heap has the numbers `ResourceId::HEAP` and `ResourceId::COHERENT_HEAP`.
+    /// The descriptor heap has the number `ResourceId::HEAP`.
     ///
     /// The number must be a constant once calls are inlined and loops unrolled. The index may differ between lanes
     /// unless `non_uniform` is then the constant `false`. `ty` may differ from the declared type only in being
@@ -307,6 +306,4 @@ atomics! {
 impl crate::ResourceId {
     /// The number of the descriptor heap, for [`Builder::numbered_resource`].
     pub const HEAP: u32 = u32::MAX;
-    /// The same, for a resource that is globally coherent whatever type it is used with.
-    pub const COHERENT_HEAP: u32 = u32::MAX - 1;
 }

@@ -150,6 +150,7 @@ ops! {
         Access "access" (pointer, index);
         Load "load" (pointer);
         Store "store" (pointer, value);
+        Copy "copy" (to, from);
         Zero "zero" ();
         Construct "construct" (parts);
         Extract "extract" (composite, index);

@@ -133,8 +133,7 @@ pub(crate) fn entry_point(contents: &Contents, published: &Published, entry: &En
         _ => (0, "nothing"),
     };
     let types = &contents.types;
-    let is_payload =
-        |&ty| matches!(types.pointee(ty), Some((pointee, Space::Local)) if types.members(pointee).is_some());
+    let is_payload = |&ty| matches!(types.pointee(ty), Some((pointee, Space::Local)) if types.members(pointee).is_some() && !types.is_opaque(pointee));
     let fits = parameters.len() == count && parameters.iter().all(is_payload) && *result == Type::VOID;
     ensure!(fits, "as a {stage} shader, `{name}` must take {wanted} and return nothing");
     let is_known = entry.varyings.iter().all(|&varying| is_declared(contents, Operand::Varying(varying)));
@@ -157,10 +156,12 @@ pub(crate) fn export(contents: &Contents, published: &Published, id: Function, s
 
 pub(crate) fn linkable(types: &Types, name: &str, parameters: &[Type], result: Type) -> Result<()> {
     let is_plain = |ty: Type| ty.numeric().is_some_and(|numeric| !numeric.is_matrix());
-    let can_pass = |&ty: &Type| is_plain(ty) || matches!(types.pointee(ty), Some((_, Space::Local)));
+    let can_pass = |&ty: &Type| {
+        is_plain(ty) || matches!(types.pointee(ty), Some((pointee, Space::Local)) if !types.is_opaque(pointee))
+    };
     ensure!(
         parameters.iter().all(can_pass),
-        "between libraries, `{name}` can take only scalars, vectors and local pointers"
+        "between libraries, `{name}` can take only scalars, vectors and local pointers to numbers"
     );
     ensure!(result == Type::VOID || is_plain(result), "between libraries, `{name}` can return only a scalar or vector");
     Ok(())

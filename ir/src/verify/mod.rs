@@ -17,7 +17,7 @@ pub(crate) use declarations::{
     Published, binding, description, entry_point, export, linkable, name, subobject, symbol,
 };
 use dixel_spec::resource::ResourceKind;
-pub(crate) use regions::Regions;
+pub(crate) use regions::{OpenRegions, Regions};
 
 use crate::{
     Contents, Inst, Numeric, Operand, ResourceData, Result, Scalar, Space, Type, TypeData, bail, ensure,

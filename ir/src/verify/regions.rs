@@ -30,6 +30,19 @@ pub(crate) struct Regions {
     reachable: bool,
 }
 
+impl Region {
+    /// The scopes whose values can be used while it is open.
+    fn scopes(&self) -> impl Iterator<Item = Scope> {
+        self.before_continue.into_iter().chain([self.scope])
+    }
+}
+
+/// The regions of a suspended function.
+pub(crate) struct OpenRegions {
+    stack: Vec<Region>,
+    reachable: bool,
+}
+
 impl Regions {
     pub fn is_empty(&self) -> bool {
         self.stack.is_empty()
@@ -53,6 +66,24 @@ impl Regions {
     pub fn open_function(&mut self) {
         self.reachable = true;
         self.open(Op::Parameter);
+    }
+
+    /// Hides the current function's values from the functions that are built next.
+    pub fn suspend(&mut self) -> OpenRegions {
+        self.set_open(false);
+        OpenRegions { stack: std::mem::take(&mut self.stack), reachable: self.reachable }
+    }
+
+    pub fn resume(&mut self, open: OpenRegions) {
+        self.stack = open.stack;
+        self.reachable = open.reachable;
+        self.set_open(true);
+    }
+
+    fn set_open(&mut self, is_open: bool) {
+        for scope in self.stack.iter().flat_map(Region::scopes) {
+            self.is_open[scope.0 as usize] = is_open;
+        }
     }
 
     fn new_scope(&mut self) -> Scope {
@@ -157,7 +188,7 @@ impl Regions {
         let falls_off = self.stack.len() == 1 && self.reachable && result != Type::VOID;
         ensure!(!falls_off, "the function can end without returning a value");
         let Some(region) = self.stack.pop() else { return Ok(()) };
-        for scope in region.before_continue.into_iter().chain([region.scope]) {
+        for scope in region.scopes() {
             self.is_open[scope.0 as usize] = false;
         }
         self.reachable = match region.part {

@@ -3,7 +3,7 @@
 use dixel_spec::semantic::Direction;
 
 use super::Check;
-use crate::{Numeric, Operand, Result, Scalar, Space, Type, VaryingData, bail, ensure, op::Op};
+use crate::{Numeric, Operand, ResourceData, Result, Scalar, Space, Type, VaryingData, bail, ensure, op::Op};
 
 impl Check<'_> {
     pub(super) fn structure(&self) -> Result<Type> {
@@ -33,6 +33,13 @@ impl Check<'_> {
             Op::Store => match self.pointer(0)? {
                 (pointee, Space::Local | Space::Shared) => self.exact(1, pointee)?,
                 _ => return self.mismatch(0, "a local or shared pointer"),
+            },
+            Op::Copy => match (self.pointer(0)?, self.pointer(1)?) {
+                ((_, Space::Payload | Space::Resource), _) => return self.mismatch(0, "a local or shared pointer"),
+                (_, (_, Space::Resource)) => bail!("an atomic pointer is for atomic operations only"),
+                ((to, _), (from, _)) => {
+                    ensure!(to == from, "it cannot copy {} to {}", self.display(from), self.display(to))
+                }
             },
             Op::Zero => return types.check_data(self.given).map(|()| self.given),
             Op::Construct => return self.construct().map(|()| self.given),
@@ -105,7 +112,9 @@ impl Check<'_> {
 
     fn struct_pointer(&self, index: usize, space: Space) -> Result<()> {
         match self.pointer(index)? {
-            (pointee, given) if given == space && self.contents.types.members(pointee).is_some() => Ok(()),
+            (pointee, given) if given == space && self.contents.types.members(pointee).is_some() => {
+                self.contents.types.check_numbers(pointee)
+            }
             _ => self.mismatch(index, "a pointer to a local struct"),
         }
     }
@@ -168,8 +177,9 @@ impl Check<'_> {
     }
 
     fn conversion(&self) -> Result<()> {
-        let types = [self.ty(0), self.given];
-        if self.op == Op::Bitcast && types.contains(&Type::RAY_QUERY) && types.contains(&Type::U32) {
+        if let [Some(from), Some(to)] = [self.ty(0), self.given].map(|ty| self.contents.types.resource(ty)) {
+            let fits = self.op == Op::Convert && ResourceData { coherent: to.coherent, ..from } == to;
+            ensure!(fits, "it cannot make {to} of {from}");
             return Ok(());
         }
         let from = self.numeric(0)?;

@@ -39,7 +39,8 @@ impl Walker<'_> {
     pub fn enter(&mut self, function: Function, site: Option<InstId>) {
         let data = self.ir.function(function);
         let is_returning = self.now.ssa.add_slots(1, Value::FALSE);
-        self.ir.types.for_each_numeric(data.result, &mut |part| {
+        self.ir.types.for_each_piece(data.result, &mut |piece| {
+            let part = piece.numeric();
             self.now.ssa.add_slots(part.scalars(), Value::unset(part.scalar));
         });
         let call = Call {

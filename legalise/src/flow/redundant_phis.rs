@@ -12,8 +12,6 @@
 //! test of Braun and others, "Simple and efficient construction of static single assignment form" (2013), section 3.2.
 //! Code after the loop is walked with that known. Code in it has been walked already, and the writer folds it.
 
-use dixel_ir::op::Op;
-
 use crate::{JoinId, Phi, Position, Program, Value, value::Definition, walk::Walker};
 
 /// The most phis and selects of one web. It keeps the search linear in the number of phis.
@@ -47,7 +45,7 @@ fn only_input(program: &Program, phi: &Phi, start: Position, web: &mut Vec<Value
     let mut next = 0;
     while let Some(&member) = web.get(next) {
         next += 1;
-        for &source in choices_of(program, member, start)?.into_iter().flatten() {
+        for &source in program.choices(member, start)?.into_iter().flatten() {
             let source = program.resolve(source);
             if source == input || (source.is_unset() && input.is_constant()) || web.contains(&source) {
                 continue;
@@ -62,19 +60,4 @@ fn only_input(program: &Program, phi: &Phi, start: Position, web: &mut Vec<Value
         }
     }
     Some(input)
-}
-
-/// The values between which a phi or select of the loop chooses. `None` for any other value.
-fn choices_of(program: &Program, value: Value, start: Position) -> Option<[&[Value]; 2]> {
-    if let Definition::Phi(phi) = program.definition(value)? {
-        let Phi { join, incoming, .. } = program[phi];
-        return (program[join].closed_at > start).then(|| [program.scalars(incoming), &[]]);
-    }
-    let (position, operation, component) = program.producer(value)?;
-    match (operation.op, program.operands_of(operation)) {
-        (Op::Select, &[_, if_true, if_false]) if position >= start => {
-            Some([if_true, if_false].map(|side| program.scalars_of(side.component(component))))
-        }
-        _ => None,
-    }
 }

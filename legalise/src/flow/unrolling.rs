@@ -209,7 +209,8 @@ impl Walker<'_> {
         let start = self.current_loop().start;
         let wanted = &self.now.wanted_constants[start.before.wanted_constants..];
         self.kept.work += wanted.len();
-        if wanted.iter().all(|&value| self.now.program.resolve(value).is_constant()) {
+        let program = &self.now.program;
+        if wanted.iter().all(|&value| program.resolve(value).is_constant() || program.sole_origin(value).is_some()) {
             return false;
         }
         if carried == Carried::Written && self.list_changing_slots(header) {

@@ -1,4 +1,4 @@
-//! Long stores to memory, as loops.
+//! Copies, and long stores to memory as loops.
 //!
 //! ```text
 //! h = g;                     a load and a store for each of 1,024 floats
@@ -17,6 +17,53 @@ use crate::{ArrayId, Value, fold::Components, walk::Walker};
 const MAX_UNROLLED: u32 = 32;
 
 impl Walker<'_> {
+    pub fn copy(&mut self, to: Pointer, from: Pointer, ty: Type) -> Result<()> {
+        let (first, to, source, from) = match (to, from) {
+            (Pointer::Split { leaf, offset: to }, Pointer::Split { leaf: source, offset: from })
+                if self.may_store_by_loop(leaf, ty) =>
+            {
+                (leaf, to, source, from)
+            }
+            _ => {
+                let value = self.load(from, ty)?;
+                return self.store(to, ty, value);
+            }
+        };
+        let mut leaves = Vec::new();
+        self.ir.types.for_each_leaf(ty, 1, &mut |piece, copies| leaves.push((piece.numeric(), copies)));
+        for (number, (element, copies)) in (0..).zip(leaves) {
+            self.copy_leaf((first.plus(number), to), (source.plus(number), from), element, copies)?;
+        }
+        Ok(())
+    }
+
+    /// Two places of one type are the same or apart, so the order within a copy does not matter.
+    fn copy_leaf(&mut self, to: (LeafId, Offset), from: (LeafId, Offset), element: Numeric, copies: u32) -> Result<()> {
+        let count = copies * element.scalars();
+        if let [Home::Memory(array), Home::Memory(_)] = [to, from].map(|(leaf, _)| self.now.variables.leaf(leaf).home)
+            && count > MAX_UNROLLED
+        {
+            return self.counted_loop(copies, array, |walker, index| {
+                let [to, from] = [to, from].map(|(leaf, offset)| Pointer::Split {
+                    leaf,
+                    offset: walker.computed_element(offset, index, copies),
+                });
+                let values = walker.collected(|walker, values| walker.load_part(from, element, values));
+                walker.store_part(to, element, values);
+            });
+        }
+        self.check_room(count as usize)?;
+        let mut scalars = Vec::with_capacity(count as usize);
+        for copy in 0..copies {
+            self.load_part(
+                Pointer::Split { leaf: from.0, offset: from.1.element(copy, copies) },
+                element,
+                &mut scalars,
+            );
+        }
+        self.store_leaf(to.0, to.1, element, copies, &scalars)
+    }
+
     /// Whether a `ty` whose leaves start at `first` has a long one in memory.
     pub(super) fn may_store_by_loop(&self, first: LeafId, ty: Type) -> bool {
         let leaves = &self.now.variables.leaves[first.0 as usize..][..self.ir.types.leaves(ty) as usize];
@@ -27,7 +74,7 @@ impl Walker<'_> {
 
     pub(super) fn store_by_leaves(&mut self, first: LeafId, offset: Offset, ty: Type, value: Run) -> Result<()> {
         let mut leaves = Vec::new();
-        self.ir.types.for_each_leaf(ty, 1, &mut |element, copies| leaves.push((element, copies, Vec::new())));
+        self.ir.types.for_each_leaf(ty, 1, &mut |piece, copies| leaves.push((piece.numeric(), copies, Vec::new())));
         let mut next = 0;
         self.for_each_part(Pointer::Split { leaf: first, offset }, ty, &mut |walker, part, ty| {
             let Pointer::Split { leaf, .. } = part else { unreachable!("a part of a split variable is split") };

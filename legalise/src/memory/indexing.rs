@@ -9,7 +9,7 @@
 //!
 //! Otherwise they must be in memory.
 
-use dixel_ir::{Result, Run, Scalar, Type, op::Op};
+use dixel_ir::{Piece, Result, Run, Scalar, Type, op::Op};
 
 use super::{LeafId, MAX_SELECTS, Offset};
 use crate::{Array, Kind, Operand, Place, Value, fold::Components, ssa::Slot, walk::Walker};
@@ -21,6 +21,11 @@ pub struct Dimension {
     pub bound: u32,
     /// How many scalars one step of it goes on.
     pub stride: u32,
+}
+
+/// Selects of origins cost nothing, since no code needs their results.
+fn takes_selects(piece: Piece, candidates: u32) -> bool {
+    candidates <= MAX_SELECTS || piece == Piece::Origin
 }
 
 fn candidate_count(dimensions: &[Dimension]) -> u32 {
@@ -69,14 +74,14 @@ impl Walker<'_> {
         count: u32,
         results: &mut Vec<Value>,
     ) {
-        let scalar = self.now.variables.leaf(leaf).scalar;
+        let piece = self.now.variables.leaf(leaf).piece;
         self.with_dimensions(offset, |walker, dimensions, candidates| {
             let ssa = &walker.now.ssa;
             for component in 0..count {
                 let slot = |number| first.plus(offset.constant + component + distance(dimensions, number));
                 candidates.extend((0..candidate_count(dimensions)).map(|number| ssa.get(slot(number))));
             }
-            for picked in &walker.pick_each(scalar, dimensions, candidates)[..count as usize] {
+            for picked in &walker.pick_each(piece, dimensions, candidates)[..count as usize] {
                 results.push(picked.unwrap_or_else(|| {
                     walker.demand_memory(leaf);
                     walker.unknown()
@@ -86,10 +91,11 @@ impl Walker<'_> {
     }
 
     pub(super) fn store_computed(&mut self, leaf: LeafId, first: Slot, offset: Offset, values: Run) {
-        let scalar = self.now.variables.leaf(leaf).scalar;
+        let piece = self.now.variables.leaf(leaf).piece;
+        let scalar = piece.numeric().scalar;
         self.with_dimensions(offset, |walker, dimensions, _| {
             let count = candidate_count(dimensions);
-            if count > MAX_SELECTS {
+            if !takes_selects(piece, count) {
                 return walker.demand_memory(leaf);
             }
             let index = walker.candidate_number(dimensions);
@@ -111,12 +117,13 @@ impl Walker<'_> {
         let dimensions = [Dimension { index, bound: whole.len / stride, stride }];
         let mut candidates = std::mem::take(&mut self.kept.scratch.candidates);
         let element = self.collected(|walker, results| {
-            walker.ir.types.for_each_numeric(ty, &mut |part| {
+            walker.ir.types.for_each_piece(ty, &mut |piece| {
+                let part = piece.numeric();
                 candidates.clear();
                 for component in results.len()..results.len() + part.scalars() as usize {
                     candidates.extend(walker.now.program.scalars(whole)[component..].iter().step_by(stride as usize));
                 }
-                let picked = walker.pick_each(part.scalar, &dimensions, &candidates);
+                let picked = walker.pick_each(piece, &dimensions, &candidates);
                 for (picked, candidates) in picked.iter().zip(candidates.chunks(dimensions[0].bound as usize)) {
                     results.push(picked.unwrap_or_else(|| walker.pick_from_copy(part.scalar, index, candidates)));
                 }
@@ -134,30 +141,31 @@ impl Walker<'_> {
 
     /// For each component, the candidate that the indices reach, if that takes no writable memory. `candidates` has
     /// those of one component after the other's.
-    fn pick_each(&mut self, scalar: Scalar, dimensions: &[Dimension], candidates: &[Value]) -> Components {
+    fn pick_each(&mut self, piece: Piece, dimensions: &[Dimension], candidates: &[Value]) -> Components {
         self.kept.work += candidates.len();
         let count = candidate_count(dimensions) as usize;
         let mut picked = Components::default();
+        let scalar = piece.numeric().scalar;
         let sources = self.find_sources(scalar, dimensions, candidates);
         self.read_through(scalar, dimensions, &sources, &mut picked);
         for (picked, candidates) in picked.iter_mut().zip(candidates.chunks(count)) {
             if picked.is_none() {
-                *picked = self.pick(scalar, dimensions, candidates);
+                *picked = self.pick(piece, dimensions, candidates);
             }
         }
         picked
     }
 
-    fn pick(&mut self, scalar: Scalar, dimensions: &[Dimension], candidates: &[Value]) -> Option<Value> {
+    fn pick(&mut self, piece: Piece, dimensions: &[Dimension], candidates: &[Value]) -> Option<Value> {
         let set = candidates.iter().copied().find(|candidate| !candidate.is_unset()).unwrap_or(candidates[0]);
         if candidates.iter().all(|&candidate| candidate == set || candidate.is_unset()) {
             return Some(set);
         }
-        if candidates.len() <= MAX_SELECTS as usize {
+        if takes_selects(piece, candidates.len() as u32) {
             let index = self.candidate_number(dimensions);
             let others = (0..).zip(candidates).filter(|&(_, &other)| other != candidates[0]);
             return Some(others.fold(candidates[0], |picked, (number, &other)| {
-                self.select_at(scalar, index, number, [other, picked])
+                self.select_at(piece.numeric().scalar, index, number, [other, picked])
             }));
         }
         if !candidates.iter().all(|&candidate| candidate.is_constant()) {

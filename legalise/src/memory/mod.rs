@@ -11,7 +11,7 @@
 //! during a walk. The walk notes a demand and goes on; its program is thrown away, and the next walk puts the leaf in
 //! memory from the start. So most shaders take one walk, and no load or store is built only to be removed.
 //!
-//! Only what other shaders see keeps its whole type.
+//! A resource's origin never goes to memory, where it would be forgotten. Only what other shaders see keeps its type.
 
 mod copies;
 mod indexing;
@@ -22,7 +22,7 @@ mod transfers;
 
 use std::ops::Range;
 
-use dixel_ir::{self as ir, Contents, Function, GlobalId, Scalar, Space, Type, op::Op};
+use dixel_ir::{self as ir, Contents, Function, GlobalId, Piece, Space, Type, op::Op};
 pub use indexing::Dimension;
 pub use pointers::Pointer;
 use pointers::{Offset, Term};
@@ -58,7 +58,7 @@ impl LeafId {
 #[derive(Clone, Copy)]
 struct Leaf {
     name: LeafName,
-    scalar: Scalar,
+    piece: Piece,
     length: u32,
     home: Home,
     /// Whether a precise store has reached it. The branches that choose what a load finds are then precise too.
@@ -198,21 +198,22 @@ impl Walker<'_> {
     fn declare(&mut self, variable: ir::Operand, ty: Type, shared: Option<GlobalId>) -> Pointer {
         let first = LeafId(self.now.variables.leaves.len() as u32);
         let mut name = LeafName { variable, number: 0 };
-        self.ir.types.for_each_leaf(ty, 1, &mut |element, copies| {
-            let (scalar, length) = (element.scalar, copies * element.scalars());
-            let home = self.home_for(name, Array { scalar, length, shared });
-            self.now.variables.leaves.push(Leaf { name, scalar, length, home, is_precise: false });
+        self.ir.types.for_each_leaf(ty, 1, &mut |piece, copies| {
+            let length = copies * piece.numeric().scalars();
+            let home = self.home_for(name, piece, length, shared);
+            self.now.variables.leaves.push(Leaf { name, piece, length, home, is_precise: false });
             name.number += 1;
         });
         Pointer::Split { leaf: first, offset: Offset::ZERO }
     }
 
     #[inline]
-    fn home_for(&mut self, name: LeafName, array: Array) -> Home {
-        let Array { scalar, length, shared } = array;
+    fn home_for(&mut self, name: LeafName, piece: Piece, length: u32, shared: Option<GlobalId>) -> Home {
+        let scalar = piece.numeric().scalar;
         let homes = &mut self.kept.homes;
         let may_need_memory = length > MAX_SELECTS && (homes.has_given_up() || homes.need_memory.contains(&name));
-        if shared.is_some() || may_need_memory || length > MAX_SLOTS {
+        if piece != Piece::Origin && (shared.is_some() || may_need_memory || length > MAX_SLOTS) {
+            let array = Array { scalar, length, shared };
             let array = *homes.arrays.entry(name).or_insert_with(|| self.now.program.add_array(array));
             // An earlier instance of the variable, or an earlier walk, may have used the array.
             self.note_store(array);
@@ -239,7 +240,9 @@ impl Walker<'_> {
         let Pointer::Split { leaf: first, .. } = root else { return };
         for leaf in leaves.map(|number| first.plus(number)) {
             match *self.now.variables.leaf(leaf) {
-                Leaf { home: Home::Slots(_), length, .. } if length > MAX_CARRIED => self.demand_memory(leaf),
+                Leaf { home: Home::Slots(_), piece: Piece::Numbers(_), length, .. } if length > MAX_CARRIED => {
+                    self.demand_memory(leaf)
+                }
                 Leaf { home: Home::Slots(slot), length, .. } => self.kept.scratch.slots.push((slot, length)),
                 Leaf { home: Home::Memory(array), .. } => self.now.program.written_arrays.push(array),
             }

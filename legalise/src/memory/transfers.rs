@@ -32,11 +32,17 @@ impl Walker<'_> {
                 let part = self.step(pointer, ty, index);
                 self.for_each_part(part, element, visit);
             }
-        } else {
-            for (index, &member) in (0..).zip(types.members(ty).unwrap_or_default()) {
+        } else if let Some(members) = types.members(ty) {
+            for (index, &member) in (0..).zip(members) {
                 let part = self.step(pointer, ty, index);
                 self.for_each_part(part, member, visit);
             }
+        } else {
+            let Pointer::Split { mut leaf, offset } = pointer else { unreachable!("other shaders see only numbers") };
+            types.for_each_piece(ty, &mut |piece| {
+                visit(self, Pointer::Split { leaf, offset }, piece.numeric());
+                leaf = leaf.plus(1);
+            });
         }
     }
 
@@ -58,7 +64,7 @@ impl Walker<'_> {
         }))
     }
 
-    fn load_part(&mut self, pointer: Pointer, ty: Numeric, results: &mut Vec<Value>) {
+    pub(super) fn load_part(&mut self, pointer: Pointer, ty: Numeric, results: &mut Vec<Value>) {
         let Pointer::Split { leaf, offset } = pointer else { return self.load_from_memory(pointer, ty, results) };
         let Leaf { home, is_precise, .. } = *self.now.variables.leaf(leaf);
         let (start, count) = (results.len(), ty.scalars());
@@ -125,10 +131,5 @@ impl Walker<'_> {
     fn store_to_memory(&mut self, pointer: Pointer, ty: Numeric, scalars: Run) {
         let place = Operand::Place(self.place(pointer, scalars.len));
         self.emit(Op::Store, Type::VOID, &[place, Operand::Value { ty: ty.ty(), scalars }]);
-    }
-
-    pub fn copy(&mut self, to: Pointer, from: Pointer, ty: Type) -> Result<()> {
-        let value = self.load(from, ty)?;
-        self.store(to, ty, value)
     }
 }

@@ -9,7 +9,7 @@ use crate::{
     types::{Numeric, Shape, Ty},
 };
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Address {
     pub buffer: Value,
     pub rules: Rules,
@@ -27,6 +27,12 @@ pub struct Address {
 impl Address {
     pub fn new(buffer: Value, rules: Rules) -> Self {
         Self { buffer, rules, is_writable: false, offset: 0, computed: None, element: None, spacing: None }
+    }
+
+    pub fn list_values<'a>(&'a mut self, values: &mut Vec<&'a mut Value>) {
+        values.push(&mut self.buffer);
+        values.extend(&mut self.computed);
+        values.extend(&mut self.element);
     }
 
     fn plus(self, bytes: u32) -> Self {

@@ -1,16 +1,14 @@
 //! Defining and calling functions.
 //!
-//! Most become functions of the IR, which inlines them. A call is expanded here instead if a parameter must stand for
-//! something that the IR cannot point to, such as an element of a buffer or a stage input.
+//! Each becomes a function of the IR that takes values and local pointers. Arguments that are neither call for a
+//! [version of their own](super::specialise).
 
-use dixel_ir::{Function, Result, Space, Type, Value, ensure};
+use dixel_ir::{Function, Result, Space, Type, Value};
 
 use super::{
     Converter,
     arguments::Argument,
-    expressions::NOTHING,
     place::{Home, Place},
-    statements::Exit,
 };
 use crate::{
     arena::List,
@@ -48,23 +46,29 @@ impl Converter<'_> {
         if function.parameters.iter().any(|&parameter| self.reach.needs_place[parameter]) {
             return Ok(());
         }
-        let defined = self.begin_definition(id)?;
+        self.begin_definition(id)?;
         for (position, &parameter) in function.parameters.iter().enumerate() {
             let place = self.received(position, locals[parameter].ty, self.is_by_pointer(parameter))?;
             self.bind(parameter, place)?;
         }
-        self.body(id, &Exit::Return)?;
+        self.functions[id] = Some(self.end_definition(id)?);
+        Ok(())
+    }
+
+    /// Converts the body of a function whose parameters are bound.
+    pub(super) fn end_definition(&mut self, id: FunctionId) -> Result<Function> {
+        let function = &self.program.functions[id];
+        self.body(id)?;
         // The checker has seen to it that this is never reached, in ways that the IR does not follow.
         if !function.result.is_void() && !matches!(self.program.body(id), [.., (Statement::Return(_), _)]) {
             let value = self.undefined(function.result)?;
             self.b.return_(Some(value))?;
         }
-        self.functions[id] = Some(defined);
-        self.b.end()
+        self.b.end_function()
     }
 
     /// An `in` parameter that the callee assigns is its own copy.
-    fn bind(&mut self, id: LocalId, place: Place) -> Result<()> {
+    pub(super) fn bind(&mut self, id: LocalId, place: Place) -> Result<()> {
         let parameter = &self.program.locals[id];
         let is_precise = parameter.modifiers.contains(Modifiers::PRECISE);
         let is_copied = (parameter.is_assigned || is_precise) && !parameter.modifiers.contains(Modifiers::OUT);
@@ -81,11 +85,10 @@ impl Converter<'_> {
     pub(super) fn call(&mut self, callee: FunctionId, arguments: List<ExprId>, span: Span) -> Result<Value> {
         let arguments = self.arguments(callee, &self.program[arguments])?;
         self.at(span);
-        self.invoke(callee, arguments, false)
+        self.invoke(callee, arguments)
     }
 
-    /// `is_last` says that nothing follows the call in the IR's function.
-    pub(super) fn invoke(&mut self, callee: FunctionId, arguments: Vec<Argument>, is_last: bool) -> Result<Value> {
+    pub(super) fn invoke(&mut self, callee: FunctionId, arguments: Vec<Argument>) -> Result<Value> {
         let (parameters, span) = (&self.program.functions[callee].parameters, self.span);
         let fits = |(argument, &parameter): (&Argument, &LocalId)| match argument.passed.home {
             Home::Pointer(_, space) => space == Space::Local,
@@ -101,43 +104,19 @@ impl Converter<'_> {
                 let values = values.collect::<Result<Vec<_>>>()?;
                 self.b.call(function, &values)?
             }
-            None => {
-                let is_last = is_last && arguments.iter().all(|argument| argument.copied_to.is_none());
-                self.nested(|this| this.expand(callee, &arguments, is_last))?
-            }
+            None => self.call_specialised(callee, &arguments)?,
         };
         self.at(span);
         for Argument { passed, copied_to } in arguments {
             let Some((target, is_precise)) = copied_to else { continue };
+            if passed.ty.is_aggregate() && self.types.same(passed.ty, target.ty) {
+                self.copy(&target, &passed, is_precise)?;
+                continue;
+            }
             let value = self.load(&passed)?;
             let value = self.convert(value, passed.ty, target.ty)?;
             self.precisely(is_precise, |this| this.store(&target, value))?;
         }
         Ok(result)
-    }
-
-    fn expand(&mut self, callee: FunctionId, arguments: &[Argument], is_last: bool) -> Result<Value> {
-        let function = &self.program.functions[callee];
-        let (name, body) = (&self.symbols[function.name], self.program.body(callee));
-        ensure!(function.body.is_some(), "`{name}` cannot take these arguments from another library");
-        for (&parameter, argument) in function.parameters.iter().zip(arguments) {
-            self.bind(parameter, argument.passed.clone())?;
-        }
-        if is_last && function.result.is_void() {
-            return self.body(callee, &Exit::Return).map(|()| NOTHING);
-        }
-        let result = (!function.result.is_void()).then(|| self.variable(function.result)).transpose()?;
-        let returns_early = body.iter().rev().skip(1).any(|(statement, _)| matches!(statement, Statement::Return(_)));
-        let has_returned = returns_early.then(|| self.b.variable(Type::BOOL)).transpose()?;
-        if let Some(flag) = has_returned {
-            self.b.store(flag, false)?;
-            self.b.begin_loop()?;
-        }
-        self.body(callee, &Exit::Break { result: result.clone(), has_returned })?;
-        if returns_early {
-            self.b.break_()?;
-            self.b.end()?;
-        }
-        result.map_or(Ok(NOTHING), |result| self.load(&result))
     }
 }

@@ -122,7 +122,7 @@ impl Converter<'_> {
             .iter()
             .map(|&it| self.payload_pointer_type(locals[it].ty))
             .collect::<Result<Vec<_>>>()?;
-        let wrapper = self.b.begin_function(&root.name, &types, Type::VOID)?;
+        self.b.begin_function(&root.name, &types, Type::VOID)?;
         self.initialize_globals(root.function)?;
         let arguments = function
             .parameters
@@ -130,14 +130,14 @@ impl Converter<'_> {
             .enumerate()
             .map(|(position, &it)| self.received_payload(position, locals[it].ty));
         let arguments = arguments.map(|place| place.map(Argument::plain)).collect::<Result<_>>()?;
-        self.invoke(root.function, arguments, true)?;
-        self.b.end().map(|()| wrapper)
+        self.invoke(root.function, arguments)?;
+        self.b.end_function()
     }
 
     fn wrapper(&mut self, name: &str, id: FunctionId, role: Role, signatures: &mut Signatures) -> Result<Function> {
         let function = &self.program.functions[id];
         self.at(function.span);
-        let wrapper = self.b.begin_function(name, &[], Type::VOID)?;
+        self.b.begin_function(name, &[], Type::VOID)?;
         self.initialize_globals(id)?;
         let has_plain_outputs = matches!(role.stage, Stage::Vertex | Stage::Pixel | Stage::Hull | Stage::Domain);
         ensure!(function.result.is_void() || has_plain_outputs, "a {} shader returns nothing", role.stage);
@@ -166,9 +166,9 @@ impl Converter<'_> {
             });
         }
         self.at(function.span);
-        let value = self.invoke(id, arguments, true)?;
+        let value = self.invoke(id, arguments)?;
         result.iter().try_for_each(|result| self.store(result, value))?;
-        self.b.end().map(|()| wrapper)
+        self.b.end_function()
     }
 
     fn plain_parameter(&mut self, id: tree::LocalId, role: Role, signatures: &mut Signatures) -> Result<Argument> {

@@ -174,6 +174,20 @@ impl Converter<'_> {
         self.take(&mut Supply { values, bit_fields }, ty)
     }
 
+    /// An expression whose value is not used.
+    pub(super) fn evaluate(&mut self, id: ExprId) -> Result<()> {
+        match self.program[id].kind {
+            ExprKind::Assign(target, source)
+                if self.program[target].ty.is_aggregate() && self.program.shortened(target).is_none() =>
+            {
+                let (to, from) = (self.place(target)?, self.place(source)?);
+                self.at(self.program[id].span);
+                self.copy(&to, &from, self.is_precise(target))
+            }
+            _ => self.value(id).map(drop),
+        }
+    }
+
     /// Gives the target and the expression's value.
     fn assignment(&mut self, id: ExprId) -> Result<(Place, Value)> {
         let (ExprKind::Assign(target, source) | ExprKind::Update { target, value: source, .. }) = self.program[id].kind
@@ -254,13 +268,7 @@ impl Converter<'_> {
         self.precisely(self.is_precise(argument), |this| this.store(&place, value))
     }
 
-    #[inline]
     pub(super) fn place(&mut self, id: ExprId) -> Result<Place> {
-        let place = self.plain_place(id)?;
-        if self.types.family(place.ty).is_some() { self.with_known_origin(id, place) } else { Ok(place) }
-    }
-
-    fn plain_place(&mut self, id: ExprId) -> Result<Place> {
         let Expr { kind, ty, span } = self.program[id];
         match kind {
             ExprKind::Local(local) if let Some(place) = &self.locals[local] => Ok(place.clone()),

@@ -98,7 +98,7 @@ impl Converter<'_> {
         }
         let symbol = mangle::symbol(self.program, self.symbols, root.function, &root.name)?;
         let ((types, result), first) = (self.linked_types(root.function)?, usize::from(function.result.is_aggregate()));
-        let exported = self.b.begin_function(&root.name, &types, result)?;
+        self.b.begin_function(&root.name, &types, result)?;
         let arguments = function.parameters.iter().zip(first..).map(|(&parameter, position)| {
             let ty = locals[parameter].ty;
             let is_by_pointer = is_linked_by_pointer(&locals[parameter]);
@@ -106,12 +106,12 @@ impl Converter<'_> {
                 .map(Argument::plain)
         });
         let arguments = arguments.collect::<Result<_>>()?;
-        let value = self.invoke(root.function, arguments, false)?;
+        let value = self.invoke(root.function, arguments)?;
         if function.result.is_aggregate() {
             self.received_payload(0, function.result).and_then(|returned| self.store(&returned, value))?;
         }
         self.b.return_((result != Type::VOID).then_some(value))?;
-        self.b.end()?;
+        let exported = self.b.end_function()?;
         self.b.export_as(exported, &symbol)
     }
 

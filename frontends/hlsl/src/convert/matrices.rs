@@ -21,6 +21,7 @@ use crate::{
 
 /// A row whose components are scattered over a matrix. Each is a place of its own, since other threads may be writing
 /// those between them.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Row {
     matrix: Place,
     index: Value,
@@ -32,6 +33,11 @@ impl Row {
     /// The row that is a column of `transposed`.
     pub fn column_of(transposed: Place, index: Value) -> Home {
         Home::Row(Rc::new(Self { matrix: transposed, index, misread_as: None }))
+    }
+
+    pub fn list_values<'a>(&'a mut self, values: &mut Vec<&'a mut Value>) {
+        self.matrix.list_values(values);
+        values.push(&mut self.index);
     }
 }
 

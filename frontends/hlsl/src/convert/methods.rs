@@ -105,8 +105,7 @@ impl Converter<'_> {
 
     fn query_method(&mut self, method: Method, object: ExprId, arguments: &[ExprId]) -> Result<Value> {
         let span = self.span;
-        let bits = self.values(&[object])?[0];
-        let query = self.b.bitcast(Type::RAY_QUERY, bits)?;
+        let query = self.values(&[object])?[0];
         match (method, arguments) {
             (Method::TraceInline, &[scene, flags, mask, ray]) => {
                 let (scene, numbers, ray) = (self.handle(scene)?, self.values(&[flags, mask])?, self.ray(ray)?);

@@ -15,7 +15,6 @@ mod library;
 mod mangle;
 mod matrices;
 mod methods;
-mod origins;
 mod payloads;
 mod pipeline;
 mod place;
@@ -24,6 +23,7 @@ mod qualifiers;
 mod reach;
 mod resources;
 mod signature;
+mod specialise;
 mod statements;
 mod tessellation;
 mod transfer;
@@ -31,19 +31,17 @@ mod types;
 mod unroll_count;
 mod values;
 
-use std::cell::OnceCell;
-
 use dixel_ir::{Builder, Function, Module, Result, Type, Value, bail, ensure, op::Op};
 use dixel_spec::{
     pipeline::Partitioning,
     root_signature::RootSignature,
     triple::{Stage, Target},
 };
-use origins::Flows;
 use payloads::PayloadStruct;
 use place::Place;
 use reach::Reach;
 use rustc_hash::{FxHashMap, FxHashSet};
+use specialise::Specialisation;
 
 use crate::{
     Options,
@@ -73,12 +71,12 @@ struct Converter<'a> {
     payload_structs: Arena<StructId, PayloadStruct>,
     globals: Arena<GlobalId, Option<Place>>,
     locals: Arena<LocalId, Option<Place>>,
-    /// `None` for a function that is expanded at each call.
+    /// The version that takes values and local pointers. Not every function can have one.
     functions: Arena<FunctionId, Option<Function>>,
+    specialisations: FxHashMap<Specialisation, Function>,
     /// The resources inside uniform structs that have been used, by name.
     bundled: FxHashMap<String, Value>,
     /// Found when a resource is first read from a variable.
-    flows: OnceCell<Flows>,
     /// Expressions that wait for their first operand.
     waiting: Vec<ExprId>,
     /// Stands in for `IsHelperLane` in models that lack it.
@@ -118,7 +116,7 @@ pub fn convert(
         locals: program.locals.table(None),
         functions: program.functions.table(None),
         bundled: FxHashMap::default(),
-        flows: OnceCell::new(),
+        specialisations: FxHashMap::default(),
         waiting: Vec::new(),
         helper_flag: None,
         partitioning: None,
@@ -190,7 +188,7 @@ impl Converter<'_> {
     fn nested<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         ensure!(
             self.depth < limits::CONVERSION_DEPTH,
-            "expressions and expanded calls nest more than {} deep",
+            "expressions and specialised calls nest more than {} deep",
             limits::CONVERSION_DEPTH
         );
         self.spend(1)?;
@@ -204,7 +202,10 @@ impl Converter<'_> {
     fn spend(&mut self, steps: u32) -> Result<()> {
         self.steps = self.steps.saturating_add(steps);
         if self.steps > limits::CONVERSION_STEPS {
-            bail!("the shader has more than {} parts once calls and copies are expanded", limits::CONVERSION_STEPS);
+            bail!(
+                "the shader has more than {} parts once calls are specialised and copies expanded",
+                limits::CONVERSION_STEPS
+            );
         }
         Ok(())
     }

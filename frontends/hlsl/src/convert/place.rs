@@ -1,6 +1,9 @@
 //! Places: where a variable or a part of one lives.
 
-use std::rc::Rc;
+use std::{
+    hash::{Hash, Hasher},
+    rc::Rc,
+};
 
 use dixel_ir::{Result, Space, Value, bail};
 
@@ -22,7 +25,21 @@ pub struct Place {
     pub home: Home,
 }
 
-#[derive(Clone)]
+impl PartialEq for Place {
+    fn eq(&self, other: &Self) -> bool {
+        self.ty.key() == other.ty.key() && self.home == other.home
+    }
+}
+
+impl Eq for Place {}
+
+impl Hash for Place {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.ty.key(), &self.home).hash(state);
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Home {
     Value(Value),
     Pointer(Value, Space),
@@ -44,7 +61,7 @@ pub enum Home {
     Part(Rc<Place>, Step),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Step {
     Index(Value),
     Swizzle(Components),
@@ -79,6 +96,31 @@ impl Place {
         match self.home {
             Home::Value(value) | Home::Pointer(value, _) | Home::Payload(value, _) => value,
             _ => super::expressions::NOTHING,
+        }
+    }
+
+    /// Lists every value of the IR that it is made of.
+    pub fn list_values<'a>(&'a mut self, values: &mut Vec<&'a mut Value>) {
+        match &mut self.home {
+            Home::Value(value) | Home::Pointer(value, _) | Home::Payload(value, _) => values.push(value),
+            Home::Row(row) => Rc::make_mut(row).list_values(values),
+            Home::Buffer(address) => address.list_values(values),
+            Home::Texel(texel) => texel.list_values(values),
+            Home::Resource(reference) => reference.list_values(values),
+            Home::Port(cursor) => cursor.list_values(values),
+            Home::Part(whole, step) => {
+                Rc::make_mut(whole).list_values(values);
+                if let Step::Index(index) = step {
+                    values.push(index);
+                }
+            }
+            Home::Bundle(bundle) => {
+                if let Some(numbers) = &mut Rc::make_mut(bundle).numbers {
+                    numbers.list_values(values);
+                }
+            }
+            // These are made of declarations alone.
+            Home::Shadowed(..) | Home::Empty => {}
         }
     }
 

@@ -11,6 +11,7 @@ use super::{
 use crate::types::{Numeric, Shape, Ty};
 
 /// What a parameter of a shader, or a member of one, is connected to. The arrays around it give it rows.
+#[derive(PartialEq, Eq, Hash)]
 pub enum Port {
     Varying {
         id: Varying,
@@ -27,7 +28,7 @@ pub enum Port {
 }
 
 /// A place among the inputs or outputs.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Cursor {
     port: Rc<Port>,
     row: Option<Value>,
@@ -48,6 +49,11 @@ pub struct Interpolant {
 impl Cursor {
     pub fn new(port: Port, awaits_vertex: bool, is_readable: bool, stream: u32) -> Self {
         Self { port: Rc::new(port), row: None, vertex: None, awaits_vertex, is_readable, stream }
+    }
+
+    pub fn list_values<'a>(&'a mut self, values: &mut Vec<&'a mut Value>) {
+        values.extend(&mut self.row);
+        values.extend(&mut self.vertex);
     }
 
     pub fn member(&self, member: u32) -> Self {

@@ -1,10 +1,11 @@
 //! Resources as values, resources inside uniform structs, and texels.
 //!
-//! The IR keeps no resource in a variable, so a value of a resource type is plain data that names one.
+//! `globallycoherent` is no part of a value's type in the IR, since HLSL lets it come and go. An entry of a heap is just
+//! its index until it is given a type.
 
 use std::rc::Rc;
 
-use dixel_ir::{ResourceId, Result, Type, Value, bail};
+use dixel_ir::{Result, Type, Value, bail};
 use dixel_spec::resource::ResourceKind;
 
 use super::{
@@ -15,13 +16,13 @@ use super::{
 use crate::{
     layout::Rules,
     tree::{ExprId, GlobalId},
-    types::{Numeric, Object, ObjectKind, Shape, Ty},
+    types::{Numeric, ObjectKind, Shape, Ty},
 };
 
 /// A declared resource, or a place in an array of them.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Reference {
-    pub declared: Value,
+    declared: Value,
     index: Option<Value>,
 }
 
@@ -29,9 +30,14 @@ impl Reference {
     pub fn to(declared: Value) -> Self {
         Self { declared, index: None }
     }
+
+    pub fn list_values<'a>(&'a mut self, values: &mut Vec<&'a mut Value>) {
+        values.extend(&mut self.index);
+    }
 }
 
 /// A uniform struct that holds resources, or an array of them. Each resource is declared on its own, as `s.1.u`.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Bundle {
     pub global: GlobalId,
     pub name: String,
@@ -42,7 +48,7 @@ pub struct Bundle {
     pub numbers: Option<Address>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Texel {
     pub resource: Value,
     pub coordinates: Value,
@@ -51,33 +57,42 @@ pub struct Texel {
     pub offset: Option<Value>,
 }
 
+impl Texel {
+    pub fn list_values<'a>(&'a mut self, values: &mut Vec<&'a mut Value>) {
+        let Self { resource, coordinates, level, sample, offset } = self;
+        values.extend([resource, coordinates]);
+        values.extend([level, sample, offset].into_iter().flatten());
+    }
+}
+
 impl Converter<'_> {
-    /// A resource's number, and its index.
-    pub(super) fn reference_type(&mut self) -> Result<Type> {
-        self.b.struct_type("resource", &[Type::U32, Type::U32])
+    /// A resource as one of type `ty`, which differs from its own at most in being coherent.
+    fn retyped(&mut self, resource: Value, ty: Type) -> Result<Value> {
+        if self.b.type_of(resource) == Some(ty) { Ok(resource) } else { self.b.convert(ty, resource) }
     }
 
-    fn reference(&mut self, number: u32, index: Value) -> Result<Value> {
-        let (ty, index) = (self.reference_type()?, self.unsigned(index)?);
-        self.b.construct(ty, &[number.into(), index])
+    fn element_of(&mut self, Reference { declared, index }: Reference) -> Result<Value> {
+        index.map_or(Ok(declared), |index| self.b.element(declared, index))
     }
 
-    pub(super) fn reference_value(&mut self, reference: Reference) -> Result<Value> {
-        let number = self.b.resource_number(reference.declared)?;
-        self.reference(number, reference.index.unwrap_or(0u32.into()))
+    pub(super) fn reference_value(&mut self, reference: Reference, ty: Ty) -> Result<Value> {
+        let (resource, ty) = (self.element_of(reference)?, self.ty(ty)?);
+        self.retyped(resource, ty)
     }
 
     pub(super) fn heap_entry(&mut self, index: ExprId) -> Result<Value> {
         let value = self.value(index)?;
-        self.reference(ResourceId::HEAP, value)
+        self.unsigned(value)
     }
 
     /// A resource as another type. One from the heap that starts out `globallycoherent` stays so wherever it goes.
-    pub(super) fn convert_resource(&mut self, value: Value, from: Object, to: Object) -> Result<Value> {
-        if to.is_coherent && matches!(from.kind, ObjectKind::HeapEntry { .. }) {
-            return self.b.insert(value, 0u32, ResourceId::COHERENT_HEAP);
+    pub(super) fn convert_resource(&mut self, value: Value, from: Ty, to: Ty) -> Result<Value> {
+        let is_from_heap = self.types.as_object(from).is_some_and(|it| matches!(it.kind, ObjectKind::HeapEntry { .. }));
+        if !is_from_heap || self.types.family(to).is_none() {
+            return Ok(value);
         }
-        Ok(value)
+        let (resource, ty) = (self.b.heap_handle(self.resource_type(to)?, value)?, self.ty(to)?);
+        self.retyped(resource, ty)
     }
 
     /// The element of type `ty` in an array of resources.
@@ -90,13 +105,10 @@ impl Converter<'_> {
     pub(super) fn handle(&mut self, id: ExprId) -> Result<Value> {
         let place = self.place(id)?;
         match place.home {
-            Home::Resource(Reference { declared, index: None }) => Ok(declared),
-            Home::Resource(Reference { declared, index: Some(index) }) => self.b.element(declared, index),
+            Home::Resource(reference) => self.element_of(reference),
             _ => {
-                let (ty, data) = (self.resource_type(place.ty)?, self.load(&place)?);
-                let number = self.b.extract(data, 0)?;
-                let index = self.b.extract(data, 1)?;
-                self.b.numbered_resource(ty, number, index, false)
+                let (resource, ty) = (self.load(&place)?, self.b.handle_type(self.resource_type(place.ty)?)?);
+                self.retyped(resource, ty)
             }
         }
     }

@@ -13,22 +13,9 @@ use crate::{
     tree::{ExprId, FunctionId, LocalId, Statement},
 };
 
-/// What `return` does.
-pub enum Exit {
-    /// Leaves the IR's function.
-    Return,
-    /// Leaves a loop around an expanded call, and sets a flag for the loops and switches in between.
-    Break { result: Option<Place>, has_returned: Option<Value> },
-}
-
-struct Region {
-    is_breakable: bool,
-    has_return: bool,
-}
-
 impl Converter<'_> {
     /// Converts a body whose parameters have their places.
-    pub(super) fn body(&mut self, id: FunctionId, exit: &Exit) -> Result<()> {
+    pub(super) fn body(&mut self, id: FunctionId) -> Result<()> {
         let statements = self.program.body(id);
         self.spend(statements.len() as u32)?;
         for &(statement, span) in statements {
@@ -39,25 +26,17 @@ impl Converter<'_> {
                 self.locals[local] = Some(self.storage(local)?);
             }
         }
-        let (mut regions, mut rest) = (Vec::new(), statements);
+        let mut rest = statements;
         while let [(statement, span), later @ ..] = rest {
             self.at(*span);
             rest = later;
             match *statement {
                 Statement::Case(first) => rest = self.cases(first, later)?,
-                Statement::Return(value) => self.return_(id, value, exit, &mut regions)?,
-                Statement::End => self.end(exit, &mut regions)?,
+                Statement::Return(value) => self.return_(id, value)?,
                 Statement::Loop(hint, Some(most)) if is_cut_short(self.program, self.options.version, later) => {
-                    regions.push(Region { is_breakable: true, has_return: false });
                     rest = self.counted_loop(hint, most, later)?;
                 }
-                statement => {
-                    let is_breakable = matches!(statement, Statement::Loop(..) | Statement::Switch(..));
-                    if is_breakable || matches!(statement, Statement::If(..)) {
-                        regions.push(Region { is_breakable, has_return: false });
-                    }
-                    self.statement(statement, *span)?;
-                }
+                statement => self.statement(statement, *span)?,
             }
         }
         Ok(())
@@ -66,7 +45,7 @@ impl Converter<'_> {
     fn statement(&mut self, statement: Statement, span: Span) -> Result<()> {
         let hint = |this: &mut Self, hint: Option<Hint>| hint.map_or(Ok(()), |hint| this.b.hint(hint));
         match statement {
-            Statement::Evaluate(value) => self.value(value).map(drop),
+            Statement::Evaluate(value) => self.evaluate(value),
             Statement::Declare(local, value) => self.declare(local, value),
             Statement::If(condition, wish) => {
                 let condition = self.value(condition)?;
@@ -86,7 +65,8 @@ impl Converter<'_> {
             Statement::Break => self.b.break_(),
             Statement::Continue => self.b.continue_(),
             Statement::Discard => self.discard_if(true.into()),
-            Statement::Case(_) | Statement::Return(_) | Statement::End => unreachable!("`body` takes these"),
+            Statement::End => self.b.end(),
+            Statement::Case(_) | Statement::Return(_) => unreachable!("`body` takes these"),
         }
     }
 
@@ -170,8 +150,7 @@ impl Converter<'_> {
                     None => self.storage(id)?,
                 };
                 if let Some(source) = source {
-                    let value = self.load(&source)?;
-                    self.precisely(is_precise, |this| this.store(&variable, value))?;
+                    self.copy(&variable, &source, is_precise)?;
                 }
                 variable
             }
@@ -180,41 +159,11 @@ impl Converter<'_> {
         Ok(())
     }
 
-    fn return_(&mut self, id: FunctionId, value: Option<ExprId>, exit: &Exit, regions: &mut [Region]) -> Result<()> {
+    fn return_(&mut self, id: FunctionId, value: Option<ExprId>) -> Result<()> {
         let span = self.span;
         let value = value.map(|value| self.value(value)).transpose()?;
         self.at(span);
         let is_precise = self.program.functions[id].modifiers.contains(Modifiers::PRECISE);
-        let Exit::Break { result, has_returned } = exit else {
-            return self.precisely(is_precise, |this| this.b.return_(value));
-        };
-        if let Some((result, value)) = result.as_ref().zip(value) {
-            self.precisely(is_precise, |this| this.store(result, value))?;
-        }
-        let Some(flag) = *has_returned else { return Ok(()) };
-        if let Some(innermost) = regions.iter_mut().rfind(|region| region.is_breakable) {
-            innermost.has_return = true;
-            self.b.store(flag, true)?;
-        }
-        self.b.break_()
-    }
-
-    fn end(&mut self, exit: &Exit, regions: &mut Vec<Region>) -> Result<()> {
-        self.b.end()?;
-        if let (Some(Region { has_return: true, .. }), &Exit::Break { has_returned: Some(flag), .. }) =
-            (regions.pop(), exit)
-        {
-            regions
-                .iter_mut()
-                .rev()
-                .filter(|region| region.is_breakable)
-                .take(1)
-                .for_each(|outer| outer.has_return = true);
-            let has_returned = self.b.load(flag)?;
-            self.b.begin_if(has_returned)?;
-            self.b.break_()?;
-            self.b.end()?;
-        }
-        Ok(())
+        self.precisely(is_precise, |this| this.b.return_(value))
     }
 }

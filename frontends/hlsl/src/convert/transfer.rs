@@ -31,7 +31,7 @@ impl Converter<'_> {
             &Home::Payload(columns, _) => self.b.load(columns).and_then(|columns| self.b.transpose(columns)),
             Home::Row(row) => self.load_row(row, self.number(place.ty)?),
             &Home::Buffer(address) => self.load_at(address, self.number(place.ty)?),
-            &Home::Resource(reference) => self.reference_value(reference),
+            &Home::Resource(reference) => self.reference_value(reference, place.ty),
             Home::Port(cursor) => self.read_port(cursor, place.ty, None),
             Home::Bundle(_) => bail!("`{}` cannot be read from a uniform", self.types.display(place.ty)),
         }
@@ -55,6 +55,15 @@ impl Converter<'_> {
             Home::Port(cursor) => self.write_port(cursor, place.ty, value),
             _ => bail!("this cannot be changed"),
         }
+    }
+
+    /// Stores what `from` holds, which has the same type.
+    pub(super) fn copy(&mut self, to: &Place, from: &Place, is_precise: bool) -> Result<()> {
+        if let (&Home::Pointer(target, _), &Home::Pointer(source, _)) = (&to.home, &from.home) {
+            return self.precisely(is_precise, |this| this.b.copy(target, source));
+        }
+        let value = self.load(from)?;
+        self.precisely(is_precise, |this| this.store(to, value))
     }
 
     /// Visits the elements of an array, or the members of a struct.

@@ -67,15 +67,20 @@ impl Converter<'_> {
                 let name = if declared.name.is_empty() { "anon" } else { &declared.name };
                 Ok(*self.struct_types[id].insert(self.b.struct_type(name, &members)?))
             }
-            Ty::Object(id)
-                if matches!(self.types.objects[id].kind, ObjectKind::Resource(_) | ObjectKind::HeapEntry { .. }) =>
-            {
-                self.reference_type()
-            }
-            // A variable cannot hold the IR's queries, but it can hold their bits.
-            Ty::Object(id) if self.types.objects[id].kind == ObjectKind::RayQuery => Ok(Type::U32),
-            _ if let Some(refusal) = self.types.refusal(ty) => bail!("{refusal}"),
-            _ => bail!("`{}` cannot be copied, assigned or kept inside another type", self.types.display(ty)),
+            Ty::Object(id) => match self.types.objects[id].kind {
+                ObjectKind::Resource(_) => self.b.handle_type(self.incoherent_type(ty)?),
+                ObjectKind::HeapEntry { .. } => Ok(Type::U32),
+                ObjectKind::RayQuery => Ok(Type::RAY_QUERY),
+                _ => self.refuse_type(ty),
+            },
+            _ => self.refuse_type(ty),
+        }
+    }
+
+    fn refuse_type(&self, ty: Ty) -> Result<Type> {
+        match self.types.refusal(ty) {
+            Some(refusal) => bail!("{refusal}"),
+            None => bail!("`{}` cannot be copied, assigned or kept inside another type", self.types.display(ty)),
         }
     }
 
@@ -102,6 +107,11 @@ impl Converter<'_> {
     }
 
     pub(super) fn resource_type(&self, ty: Ty) -> Result<ResourceType> {
+        let plain = self.incoherent_type(ty)?;
+        Ok(if self.resource_of(ty)?.0.is_coherent { plain.globally_coherent() } else { plain })
+    }
+
+    fn incoherent_type(&self, ty: Ty) -> Result<ResourceType> {
         let (object, Family { kind, access }) = self.resource_of(ty)?;
         let size = |rules| self.layouts.size(object.element, rules);
         let plain = match kind {
@@ -123,12 +133,11 @@ impl Converter<'_> {
                 }
             }
         };
-        let accessed = match access {
+        Ok(match access {
             Access::Read | Access::Compare => plain,
             Access::Ordered => plain.rasterizer_ordered(),
             Access::Write | Access::Append | Access::Consume => plain.writable(),
-        };
-        Ok(if object.is_coherent { accessed.globally_coherent() } else { accessed })
+        })
     }
 
     /// `None` for a type without numbers, which reflection leaves out.

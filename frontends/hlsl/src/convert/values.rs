@@ -84,9 +84,7 @@ impl Converter<'_> {
     pub(super) fn convert(&mut self, value: Value, from: Ty, to: Ty) -> Result<Value> {
         match (self.types.arithmetic(from), self.types.arithmetic(to)) {
             (Some(from), Some(to)) => self.convert_numbers(value, from, to),
-            _ if let (Ty::Object(from), Ty::Object(to)) = (from, to) => {
-                self.convert_resource(value, self.types.objects[from], self.types.objects[to])
-            }
+            _ if matches!((from, to), (Ty::Object(_), Ty::Object(_))) => self.convert_resource(value, from, to),
             _ if to.is_void() || self.types.same(from, to) => Ok(value),
             (Some(single), _) if single.count() == 1 => {
                 let scalar = self.scalar_of(value, single.shape, 0)?;
@@ -133,10 +131,7 @@ impl Converter<'_> {
         match to {
             _ if is_zero && !census.has_objects => self.b.zero(data),
             _ if !census.has_numbers && !census.has_queries => self.undefined(to),
-            Ty::Object(id) => {
-                let query = self.b.ray_query(self.types.objects[id].number)?;
-                self.b.bitcast(data, query)
-            }
+            Ty::Object(id) => self.b.ray_query(self.types.objects[id].number),
             Ty::Array(id) if census.has_queries => {
                 let array = self.types.arrays[id];
                 let each = (0..array.length.unwrap_or(0))

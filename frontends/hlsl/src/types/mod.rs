@@ -11,7 +11,7 @@ pub use numeric::{Numeric, Scalar, Shape, Spelling};
 pub use object::{Access, Family, Object, ObjectKind};
 
 use crate::{
-    arena::{Arena, ids},
+    arena::{Arena, Id, ids},
     limits,
     modifiers::Modifiers,
     report::{Diagnostic, Result},
@@ -49,6 +49,18 @@ impl Ty {
 
     pub fn numeric(self) -> Option<Numeric> {
         if let Self::Numeric(numeric) = self { Some(numeric) } else { None }
+    }
+
+    /// A key for caches. Types with equal keys are the same, and are stored alike; the reverse need not hold.
+    pub fn key(self) -> impl Eq + Hash {
+        let id = match self {
+            Self::Enum(id) => id.index(),
+            Self::Array(id) => id.index(),
+            Self::Struct(id) => id.index(),
+            Self::Object(id) => id.index(),
+            Self::Void | Self::Numeric(_) | Self::String => 0,
+        };
+        (std::mem::discriminant(&self), id, self.numeric().map(|it| (it, it.orientation, it.normalization)))
     }
 
     pub fn is_void(self) -> bool {
@@ -95,7 +107,7 @@ pub struct Array {
 }
 
 /// The bits of its member that a bit field takes.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Bits {
     pub shift: u8,
     pub width: u8,

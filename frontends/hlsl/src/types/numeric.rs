@@ -1,6 +1,9 @@
 //! Scalars, vectors and matrices, and how two of them combine.
 
-use std::fmt;
+use std::{
+    fmt,
+    hash::{Hash, Hasher},
+};
 
 use dixel_spec::semantic::Normalization;
 
@@ -262,6 +265,14 @@ pub struct Numeric {
 impl PartialEq for Numeric {
     fn eq(&self, other: &Self) -> bool {
         (self.scalar, self.shape) == (other.scalar, other.shape)
+    }
+}
+
+impl Eq for Numeric {}
+
+impl Hash for Numeric {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.scalar, self.shape).hash(state);
     }
 }
 

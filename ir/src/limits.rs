@@ -12,7 +12,7 @@ pub const OPERANDS: usize = u16::MAX as usize;
 pub const INSTRUCTIONS: usize = 1 << 22;
 /// Scalars that a function's instructions make or store, once every call is inlined.
 pub const INLINED_SCALARS: u32 = 1 << 23;
-/// Operations that lowering makes, once loops are unrolled too, dead ones included.
+/// Operations that legalising makes, or lowering, once loops are unrolled too, dead ones included.
 pub const OPERATIONS: usize = 1 << 21;
 /// Bytes of `.dix` text.
 pub const TEXT_BYTES: usize = 1 << 25;

@@ -29,8 +29,10 @@ impl Walker<'_> {
         for &part in parts {
             // The scalars of a literal or a declared resource are pushed by asking for them.
             let scalars = self.scalars(part);
-            if matches!(part, ir::Operand::Inst(_)) {
-                self.now.program.values.extend_from_within(scalars.range());
+            match (part, scalars.len) {
+                (ir::Operand::Inst(_), 1) => self.now.program.values.push(self.now.program.scalars(scalars)[0]),
+                (ir::Operand::Inst(_), _) => self.now.program.values.extend_from_within(scalars.range()),
+                _ => {}
             }
         }
         let program = &mut self.now.program;
@@ -133,7 +135,7 @@ impl Walker<'_> {
             program.operands.push(Operand::Value { ty: ty.of(Scalar::Bool), scalars: conditions });
             program.operands.extend([if_true, if_false].map(|scalars| Operand::Value { ty: ty.ty(), scalars }));
             let operands = Run::between(first, program.operands.len());
-            self.append_operation(Op::Select, ty.ty(), operands, unknown);
+            self.append_operation(Op::Select, ty.ty(), operands, count, unknown);
         }
         chosen
     }

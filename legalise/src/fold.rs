@@ -17,6 +17,8 @@ use crate::{Operand, Program, Value, program::scalar_type, walk::Walker};
 /// The writer's own arithmetic.
 pub trait Formulas {
     /// The bits of each result of an operation on constants. `None` if it is left to the device.
+    ///
+    /// A componentwise operation is asked for one scalar at a time.
     fn evaluate(
         &mut self,
         program: &Program,
@@ -64,7 +66,7 @@ impl Walker<'_> {
 
         let known = &known[..count as usize];
         let unknown = known.iter().filter(|component| component.is_none()).count() as u32;
-        let result = (unknown > 0).then(|| self.append_operation(op, ty, operands, unknown));
+        let result = (unknown > 0).then(|| self.append_operation(op, ty, operands, count, unknown));
         let program = &mut self.now.program;
         if result.is_none() {
             program.operands.truncate(operands.start as usize);

@@ -9,17 +9,28 @@ use crate::{Kind, Operand, Operation, Value, state::Meaning, walk::Walker};
 
 impl Walker<'_> {
     /// An operation that needs nothing decided but its operands.
-    #[inline]
     pub fn operation(&mut self, op: Op, ty: Type, operands: &[ir::Operand]) -> Run {
         let first = self.now.program.operands.len();
         for &operand in operands {
-            let legal = self.operand(operand);
-            self.now.program.operands.push(legal);
+            // The common cases are built where they go, which spares the processor a stall.
+            if let ir::Operand::Inst(id) = operand
+                && let (ty, Meaning::Scalars(scalars)) = (self.ir.insts[id.index()].ty, self.kept.meanings[id.index()])
+                && ty.numeric().is_some()
+            {
+                self.now.program.operands.push(Operand::Value { ty, scalars });
+            } else if let ir::Operand::Literal(literal) = operand {
+                let scalars = self.literal(literal);
+                self.now.program.operands.push(Operand::Value { ty: literal.scalar.ty(), scalars });
+            } else if operand == ir::Operand::Absent {
+                self.now.program.operands.push(Operand::Absent);
+            } else {
+                let legal = self.operand(operand);
+                self.now.program.operands.push(legal);
+            }
         }
         self.complete(op, ty, first)
     }
 
-    #[inline]
     pub fn operand(&mut self, operand: ir::Operand) -> Operand {
         match operand {
             ir::Operand::Inst(id) => {
@@ -62,7 +73,7 @@ impl Walker<'_> {
     }
 
     /// Folds or appends the operation whose operands are the last, from `first` on.
-    #[inline]
+    #[inline(always)]
     fn complete(&mut self, op: Op, ty: Type, first: usize) -> Run {
         let operands = Run::between(first, self.now.program.operands.len());
         let count = self.ir.types.scalars(ty);
@@ -71,18 +82,20 @@ impl Walker<'_> {
         } else if self.may_fold(op, operands) {
             return self.fold(op, ty, operands);
         }
-        let result = self.append_operation(op, ty, operands, count);
+        let result = self.append_operation(op, ty, operands, count, count);
         let program = &mut self.now.program;
         let start = program.values.len();
-        program.values.extend((0..count).map(|component| result.plus(component)));
+        for component in 0..count {
+            program.values.push(result.plus(component));
+        }
         program.values_since(start)
     }
 
-    /// Gives the first result. Only `unknown` of them will be used, since the others have been folded.
-    #[inline]
-    pub fn append_operation(&mut self, op: Op, ty: Type, operands: Run, unknown: u32) -> Value {
+    /// Gives the first result. Only `unknown` of the `count` will be used, since the others have been folded.
+    #[inline(always)]
+    pub fn append_operation(&mut self, op: Op, ty: Type, operands: Run, count: u32, unknown: u32) -> Value {
         self.now.cursor.has_non_uniform_values |= op == Op::NonUniform;
-        let result = self.now.program.add_results(self.ir.types.scalars(ty));
+        let result = self.now.program.add_results(count);
         let operation = Operation { op, ty, operands, result, is_precise: self.is_precise, precise_results: 0 };
         self.append(Kind::Operation(operation), self.cost(op, unknown, operands));
         result

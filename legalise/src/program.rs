@@ -268,13 +268,6 @@ impl Operand {
     }
 }
 
-impl Operation {
-    /// The type of one result of a componentwise operation.
-    pub fn component_type(&self) -> Type {
-        scalar_type(self.ty)
-    }
-}
-
 pub(crate) fn scalar_type(ty: Type) -> Type {
     ty.numeric().map_or(ty, |numeric| numeric.scalar.ty())
 }
@@ -388,7 +381,9 @@ impl Program {
     pub(crate) fn add_results(&mut self, count: u32) -> Value {
         let first = Value::computed(self.definitions.len());
         let definition = Definition::Result(self.next_position());
-        self.definitions.extend(std::iter::repeat_n(definition, count as usize));
+        for _ in 0..count {
+            self.definitions.push(definition);
+        }
         first
     }
 
@@ -409,7 +404,11 @@ impl Program {
     #[inline]
     pub(crate) fn add_values(&mut self, values: &[Value]) -> Run {
         let start = self.values.len();
-        self.values.extend_from_slice(values);
+        // Most runs are too short to be worth a call of `memcpy`.
+        match *values {
+            [value] => self.values.push(value),
+            _ => self.values.extend_from_slice(values),
+        }
         self.values_since(start)
     }
 

@@ -18,7 +18,7 @@ const SMALL_WORD: u32 = 1;
 const INTERNED: u32 = 2;
 const UNSET: u32 = 3;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ValueData {
     /// The result of an instruction, or a phi. They are numbered from zero in each function.
     Computed(u32),
@@ -29,7 +29,7 @@ pub enum ValueData {
 }
 
 /// The array that a resource is an element of. A single resource is an array of one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
     Declared(ResourceId),
     /// A descriptor heap. An entry that starts out globally coherent stays so wherever it goes.
@@ -111,7 +111,8 @@ fn signless(scalar: Scalar) -> Scalar {
 #[derive(Default)]
 pub struct Constants {
     all: Vec<ValueData>,
-    values: FxHashMap<ValueData, Value>,
+    /// By kind and bits, which hash faster than the data itself.
+    values: FxHashMap<(u32, u64), Value>,
 }
 
 impl Constants {
@@ -121,12 +122,14 @@ impl Constants {
         self.all.extend([0, 1].map(|bit| ValueData::Number(Literal::from_bits(Scalar::Bool, bit))));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self, literal: Literal) -> Value {
         match (signless(literal.scalar), literal.bits()) {
             (Scalar::U32, bits) if bits <= PAYLOAD.into() => Value::new(SMALL_WORD, bits as u32),
             (Scalar::Bool, bit) => Value::new(INTERNED, bit as u32),
-            (scalar, bits) => self.intern(ValueData::Number(Literal::from_bits(scalar, bits))),
+            (scalar, bits) => {
+                self.intern((scalar as u32, bits), || ValueData::Number(Literal::from_bits(scalar, bits)))
+            }
         }
     }
 
@@ -135,12 +138,18 @@ impl Constants {
     }
 
     pub fn origin(&mut self, origin: Origin) -> Value {
-        self.intern(ValueData::Origin(origin))
+        const DECLARED: u32 = Scalar::ALL.len() as u32;
+        let key = match origin {
+            Origin::Declared(id) => (DECLARED, id.index() as u64),
+            Origin::Heap { is_coherent } => (DECLARED + 1, is_coherent.into()),
+        };
+        self.intern(key, || ValueData::Origin(origin))
     }
 
-    fn intern(&mut self, data: ValueData) -> Value {
-        *self.values.entry(data).or_insert_with(|| {
-            self.all.push(data);
+    #[inline(never)]
+    fn intern(&mut self, key: (u32, u64), data: impl FnOnce() -> ValueData) -> Value {
+        *self.values.entry(key).or_insert_with(|| {
+            self.all.push(data());
             Value::new(INTERNED, self.all.len() as u32 - 1)
         })
     }

@@ -63,7 +63,7 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn inst(&mut self, inst: &ir::Inst) -> Result<()> {
         let operands = self.ir.operands(inst);
         let scalars = match inst.op {
@@ -124,7 +124,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Appends an instruction that will become about `cost` scalar ones.
-    #[inline]
+    #[inline(always)]
     pub fn append(&mut self, kind: Kind, cost: u32) -> Position {
         let position = self.now.program.next_position();
         self.now.program.insts.push(Inst { kind, source: self.source });
@@ -142,17 +142,19 @@ impl<'a> Walker<'a> {
     }
 
     /// The scalars of an operand; none for one that is no value.
-    #[inline]
+    #[inline(always)]
     pub fn scalars(&mut self, operand: ir::Operand) -> Run {
         match operand {
             ir::Operand::Inst(id) if let Meaning::Scalars(run) = self.kept.meanings[id.index()] => run,
-            ir::Operand::Literal(literal) => {
-                let value = self.now.program.constants.number(literal);
-                self.now.program.add_value(value)
-            }
+            ir::Operand::Literal(literal) => self.literal(literal),
             ir::Operand::Resource(id) => self.resource(Origin::Declared(id), Value::ZERO),
             _ => Run::default(),
         }
+    }
+
+    pub fn literal(&mut self, literal: ir::Literal) -> Run {
+        let value = self.now.program.constants.number(literal);
+        self.now.program.add_value(value)
     }
 
     #[inline]

@@ -5,6 +5,7 @@ mod differential;
 mod flow;
 mod lanes;
 mod operations;
+mod quirks;
 mod resources;
 mod shaders;
 mod stages;

@@ -22,8 +22,29 @@ enum Source {
     View,
 }
 
-/// For each scalar of each stream's outputs, and then of the third signature: the sources that it depends on.
-type Sinks = [[ScalarSet; SCALARS]; STREAMS as usize + 1];
+/// The scalars of one stream's outputs, or of the third signature.
+struct Sinks {
+    written: ScalarSet,
+    /// By scalar, what it depends on. Only those that are written have anything.
+    sources: [ScalarSet; SCALARS],
+}
+
+impl Default for Sinks {
+    fn default() -> Self {
+        Self { written: 0, sources: [0; SCALARS] }
+    }
+}
+
+impl Sinks {
+    fn clear(&mut self) {
+        bits(std::mem::take(&mut self.written)).for_each(|sink| self.sources[sink] = 0);
+    }
+
+    fn add(&mut self, touched: ScalarSet, sources: ScalarSet) {
+        self.written |= touched;
+        bits(touched).for_each(|sink| self.sources[sink] |= sources);
+    }
+}
 
 fn bits(set: ScalarSet) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(set), |&rest| Some(rest & rest.wrapping_sub(1)))
@@ -49,27 +70,29 @@ pub fn trace(module: &Builder, phases: &[Val], signatures: &Signatures, scratch:
         uses(DxOp::ViewID).then_some(Source::View),
     ];
     for source in sources.into_iter().flatten() {
-        let mut sinks = [[0; SCALARS]; STREAMS as usize + 1];
+        scratch.sinks.resize_with(STREAMS as usize + 1, Sinks::default);
+        scratch.sinks.iter_mut().for_each(Sinks::clear);
         for &phase in phases.iter().rev() {
-            Flow::new(module, phase, scratch).run(signatures, source, &mut sinks);
+            Flow::new(module, phase, scratch).run(signatures, source);
         }
+        let sinks = &scratch.sinks;
         if source == Source::Signature(Which::Third) {
             record(&mut all.patch_to_outputs, &sinks[0], source);
         } else {
             let tables = all.inputs_to_outputs.iter_mut().chain([&mut all.inputs_to_patch_or_primitive]);
-            tables.zip(&sinks).for_each(|(table, sinks)| record(table, sinks, source));
+            tables.zip(sinks).for_each(|(table, sinks)| record(table, sinks, source));
         }
     }
     all
 }
 
-fn record(table: &mut DependencyTable, sinks: &[ScalarSet; SCALARS], source: Source) {
-    for (sink, &sources) in sinks.iter().enumerate().filter(|&(_, &sources)| sources != 0) {
+fn record(table: &mut DependencyTable, sinks: &Sinks, source: Source) {
+    for sink in bits(sinks.written).filter(|&sink| sinks.sources[sink] != 0) {
         if source == Source::View {
             table.of_view_id |= 1 << sink;
         } else {
             table.of_source.resize(SCALARS, 0);
-            bits(sources).for_each(|source| table.of_source[source] |= 1 << sink);
+            bits(sinks.sources[sink]).for_each(|source| table.of_source[source] |= 1 << sink);
         }
     }
 }
@@ -90,6 +113,8 @@ pub struct FlowScratch {
     places: Vec<u32>,
     blocks: Vec<BlockFlow>,
     depends_on: Vec<ScalarSet>,
+    /// For each stream, and then for the third signature.
+    sinks: Vec<Sinks>,
 }
 
 struct Flow<'a> {
@@ -100,10 +125,12 @@ struct Flow<'a> {
     blocks: &'a mut [BlockFlow],
     /// A variable in memory has what was ever stored to it.
     depends_on: &'a mut [ScalarSet],
+    sinks: &'a mut [Sinks],
 }
 
 impl<'a> Flow<'a> {
-    fn new(module: &'a Module, function: Val, FlowScratch { places, blocks, depends_on }: &'a mut FlowScratch) -> Self {
+    fn new(module: &'a Module, function: Val, scratch: &'a mut FlowScratch) -> Self {
+        let FlowScratch { places, blocks, depends_on, sinks } = scratch;
         let (body, mut counts) = (module.body(function), [1, 0]);
         places.clear();
         places.resize(module.value_count(), 0);
@@ -120,7 +147,7 @@ impl<'a> Flow<'a> {
             let targets = labels.map(|label| places[label.index()] as usize);
             BlockFlow { targets: targets.clone().min().zip(targets.max()), ..BlockFlow::default() }
         }));
-        Self { module, body, places, blocks, depends_on }
+        Self { module, body, places, blocks, depends_on, sinks }
     }
 
     /// The blocks between a branch and the place where all its paths have met again. Control flow is structured, so
@@ -143,16 +170,16 @@ impl<'a> Flow<'a> {
         }
     }
 
-    fn run(&mut self, signatures: &Signatures, source: Source, sinks: &mut Sinks) {
-        if !(0..MAX_PASSES).any(|_| self.pass(signatures, source, sinks)) {
+    fn run(&mut self, signatures: &Signatures, source: Source) {
+        if !(0..MAX_PASSES).any(|_| self.pass(signatures, source)) {
             let everything = self.depends_on.iter().fold(0, |all, set| all | set);
             self.blocks.iter_mut().for_each(|block| block.control = everything);
-            self.pass(signatures, source, sinks);
+            self.pass(signatures, source);
         }
     }
 
     /// Tells whether nothing changed that earlier instructions would have needed.
-    fn pass(&mut self, signatures: &Signatures, source: Source, sinks: &mut Sinks) -> bool {
+    fn pass(&mut self, signatures: &Signatures, source: Source) -> bool {
         let (module, places, mut block) = (self.module, self.places, 0);
         let place = |value: Val| places[value.index()] as usize;
         let (mut has_grown, mut looks_back) = (false, false);
@@ -164,6 +191,11 @@ impl<'a> Flow<'a> {
         for &value in self.body {
             let (inst, operands) = (&module[value], module.operands(value));
             let of_all = |values: &[Val]| values.iter().fold(0, |all, &value| all | self.depends_on[place(value)]);
+            // Most instructions only combine their operands.
+            if matches!(inst.op, Op::Binary(_) | Op::Cast(_) | Op::Compare(_) | Op::Select | Op::ExtractValue(_)) {
+                self.depends_on[place(value)] = of_all(operands);
+                continue;
+            }
             let mut set = match inst.op {
                 Op::Label => {
                     block = place(value);
@@ -199,11 +231,10 @@ impl<'a> Flow<'a> {
                     match Access::of(module, value, op).map(|access| (scalars(signatures, &access), access)) {
                         Some((touched, Access { which, element, is_write: true, .. })) => {
                             let table = if which == Which::Third { STREAMS } else { signatures[which][element].stream };
-                            bits(touched)
-                                .for_each(|sink| sinks[usize::from(table)][sink] |= set | self.blocks[block].control);
+                            self.sinks[usize::from(table)].add(touched, set | self.blocks[block].control);
                         }
                         Some((touched, Access { which: Which::Outputs, .. })) => {
-                            set = bits(touched).fold(set, |all, output| all | sinks[0][output])
+                            set = bits(touched).fold(set, |all, output| all | self.sinks[0].sources[output])
                         }
                         Some((touched, access)) if source == Source::Signature(access.which) => set |= touched,
                         _ => {}

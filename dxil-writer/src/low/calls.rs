@@ -37,6 +37,7 @@ impl Callees {
 
 impl Module {
     /// The arguments of a `dx.op` call that have this name; none if the operation lacks it.
+    #[inline(always)]
     pub fn arguments(&self, call: Val, name: Operand) -> &[Val] {
         &self.operands(call)[self.operand_positions(call, name)]
     }
@@ -51,6 +52,7 @@ impl Module {
         self.as_u32(*self.arguments(call, name).first()?)
     }
 
+    #[inline(always)]
     pub(super) fn operand_positions(&self, call: Val, name: Operand) -> Range<usize> {
         let Op::Call(op) = self[call].op else { unreachable!("only operations name their arguments") };
         let positions = op.info().class.positions(name);

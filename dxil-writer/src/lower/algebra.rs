@@ -93,8 +93,8 @@ impl Lowerer<'_> {
         });
     }
 
-    /// Lowers an operation in which components affect each other. `false` if `step` is none.
-    pub(super) fn algebra(&mut self, step: &Step) -> bool {
+    /// Lowers an operation in which components affect each other.
+    pub(super) fn algebra(&mut self, step: &Step) {
         let (Numeric { scalar, rows, .. }, [a, b, c, ..]) = (step.numeric(0), step.runs);
         let all_rows = (1 << rows) - 1;
         match step.op {
@@ -135,8 +135,7 @@ impl Lowerer<'_> {
             Op::MatrixMultiply => self.multiply_matrices(step),
             Op::Determinant => self.push_each(1, |lowerer, _| lowerer.minor(a, rows.into(), all_rows, all_rows)),
             Op::Inverse => self.invert(a, rows.into()),
-            _ => return false,
+            op => unreachable!("`{}` has no lowering", op.info().name),
         }
-        true
     }
 }

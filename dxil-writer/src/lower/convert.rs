@@ -1,6 +1,6 @@
 //! Conversions of values and of bits.
 
-use dixel_ir::{Result, Scalar, ensure, op::Op};
+use dixel_ir::{Result, Scalar, ensure};
 use dixel_spec::{
     bitcode::{BinaryOp, CastOp::*, Predicate},
     ops::DxOp,
@@ -66,19 +66,12 @@ pub fn reinterpret(b: &mut Builder, values: &[Val], to: Ty) -> Arguments {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn conversion(&mut self, step: &Step) -> Result<()> {
-        let (from, to, value) = (step.numeric(0).scalar, numeric(step.ty).scalar, step.runs[0]);
-        if step.op == Op::Convert {
-            self.push_each(value.len, |lowerer, index| convert(lowerer.b, lowerer.at(value, index), from, to));
-        } else {
-            let has_exact_bits = self.target.has_native_16bit_types() || from.bits().min(to.bits()) > 16;
-            ensure!(
-                has_exact_bits || Ty::of(from) == Ty::of(to),
-                "a `bitcast` of 16-bit types needs native 16-bit types"
-            );
-            let cast = reinterpret(self.b, &self.s.pool[value.range()], Ty::of(to));
-            self.s.pool.extend_from_slice(&cast);
-        }
+    pub(super) fn bitcast(&mut self, step: &Step) -> Result<()> {
+        let (from, to) = (step.numeric(0).scalar, numeric(step.ty).scalar);
+        let has_exact_bits = self.target.has_native_16bit_types() || from.bits().min(to.bits()) > 16;
+        ensure!(has_exact_bits, "a `bitcast` of 16-bit types needs native 16-bit types");
+        let cast = reinterpret(self.b, &self.s.pool[step.runs[0].range()], Ty::of(to));
+        self.s.pool.extend_from_slice(&cast);
         Ok(())
     }
 }

@@ -1,6 +1,9 @@
 //! Folding for the legaliser: an operation on constants is lowered as ever, and the low builder folds each step of it.
 
-use dixel_ir::{Contents, Type, op::Op};
+use dixel_ir::{
+    Contents, Type,
+    op::{Nature, Op},
+};
 use dixel_legalise::{Formulas, Operand, Position, Program};
 use dixel_spec::triple::Target;
 
@@ -38,8 +41,13 @@ impl Formulas for Folder<'_> {
         // Something precise may yet depend on it.
         self.b.precision = if is_precise { Precision::Stated } else { Precision::Inherited };
         let mut lowerer = Lowerer { ir: self.ir, program, target: self.target, unit: self.unit, b: self.b, s: self.s };
-        let results = lowerer.step(Position::at(0), op, ty, operands).ok()?;
         let mut bits = [0; 16];
+        if op.nature() == Nature::Componentwise {
+            let result = lowerer.componentwise(op, ty, operands, 0);
+            bits[0] = lowerer.b.as_bits(result)?;
+            return Some(bits);
+        }
+        let results = lowerer.step(Position::at(0), op, ty, operands).ok()?;
         for (bits, &result) in bits.iter_mut().zip(lowerer.scalars(results)) {
             *bits = lowerer.b.as_bits(result)?;
         }

@@ -1,19 +1,42 @@
-//! Operations on one component that DXIL lacks, or spells by the operands' kind.
+//! Componentwise operations, on one component.
 
 use std::f64::consts::{FRAC_PI_2, LN_2, LOG2_E, PI};
 
-use dixel_ir::{Scalar, op::Op};
+use dixel_ir::{
+    Scalar,
+    op::{Lowering, Op},
+};
 use dixel_spec::{
     bitcode::{BinaryOp::*, Predicate, Predicate::*},
     ops::DxOp,
 };
 
-use super::plain::by_kind;
+use super::{convert::convert, plain::by_kind};
 use crate::low::{Builder, Ty, Val};
 
-/// One component of `op`, whose first operand is a `scalar`.
-#[inline]
-pub fn component(b: &mut Builder, op: Op, scalar: Scalar, [x, y, z]: [Val; 3]) -> Val {
+/// One component of `op`, whose first operand is a `scalar`. Only as many `operands` are read as it takes.
+#[inline(always)]
+pub fn component(b: &mut Builder, op: Op, scalar: Scalar, result: Scalar, operands: [Val; 4]) -> Val {
+    let [x, y, z, _] = operands;
+    match op {
+        Op::Add => b.add(x, y),
+        Op::Sub => b.sub(x, y),
+        Op::Mul => b.mul(x, y),
+        Op::Select => b.select(x, y, z),
+        Op::Convert => convert(b, x, scalar, result),
+        _ => match (op.info().lowering, op.info().required) {
+            (Lowering::Map(call), 1) => unary(b, call, x),
+            (Lowering::Map(call), count) => b.call_on(call, &operands[..count]),
+            (Lowering::ByKind(float, signed, unsigned), count) => {
+                b.call_on(by_kind(scalar, float, signed, unsigned), &operands[..count])
+            }
+            _ => expand(b, op, scalar, x, y, z),
+        },
+    }
+}
+
+/// What DXIL lacks, or spells by the operands' kind.
+fn expand(b: &mut Builder, op: Op, scalar: Scalar, x: Val, y: Val, z: Val) -> Val {
     let ty = Ty::of(scalar);
     let order = |float, signed, unsigned| -> Predicate { by_kind(scalar, float, signed, unsigned) };
     match op {

@@ -117,7 +117,7 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn inst(&mut self, position: Position, kind: &Kind) -> Result<()> {
         let fits = self.b.value_count() < limits::OPERATIONS;
         ensure!(fits, "the shader grows past the limit of {} operations", limits::OPERATIONS);
@@ -133,7 +133,7 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn operation(&mut self, position: Position, operation: &Operation) -> Result<()> {
         let &Operation { op, ty, result, is_precise, precise_results, .. } = operation;
         let operands = self.program.operands_of(operation);
@@ -142,22 +142,33 @@ impl Lowerer<'_> {
             (false, true) => Precision::Inherited,
             (false, false) => Precision::Relaxed,
         };
-        if precise_results == 0 || op.nature() != Nature::Componentwise {
+        if op.nature() != Nature::Componentwise {
             self.b.precision = precision(precise_results != 0);
             let results = self.step(position, op, ty, operands)?;
-            self.define_all(result, results);
+            for component in 0..results.len {
+                self.define(result.plus(component), self.at(results, component));
+            }
             return Ok(());
         }
-        for component in 0..self.ir.types.scalars(ty) {
+        for component in 0..numeric(ty).scalars() {
             self.b.precision = precision(precise_results >> component & 1 != 0);
-            let scalars: ArrayVec<_, MAX_OPERANDS> = operands.iter().map(|it| it.component(component)).collect();
-            let results = self.step(position, op, operation.component_type(), &scalars)?;
-            self.define_all(result.plus(component), results);
+            let lowered = self.componentwise(op, ty, operands, component);
+            self.define(result.plus(component), lowered);
         }
         Ok(())
     }
 
-    /// Lowers an operation, and gives its results. They stay in the pool until the next.
+    /// One result of a componentwise operation.
+    #[inline(always)]
+    fn componentwise(&mut self, op: Op, ty: Type, operands: &[Operand], component: u32) -> Val {
+        let mut scalars = [Val::NONE; 4];
+        for (scalar, &operand) in scalars.iter_mut().zip(operands) {
+            *scalar = self.value(self.program.scalars_of(operand)[component as usize]);
+        }
+        math::component(self.b, op, numeric(operands[0].ty()).scalar, numeric(ty).scalar, scalars)
+    }
+
+    /// Lowers any other operation, and gives its results. They stay in the pool until the next.
     #[inline]
     fn step(&mut self, position: Position, op: Op, ty: Type, operands: &[Operand]) -> Result<Run> {
         self.s.pool.clear();
@@ -191,7 +202,7 @@ impl Lowerer<'_> {
             | AtomicMax
             | AtomicExchange
             | AtomicCompareExchange => self.atomic(step)?,
-            Convert | Bitcast => self.conversion(step)?,
+            Bitcast => self.bitcast(step)?,
             BufferLoad | BufferStore => self.buffer(step)?,
             TexelLoad | TexelStore | Sample | Gather | GatherRaw | LevelOfDetail | IsMapped | Size | LevelCount
             | SampleCount | SamplePosition | IncrementCounter | DecrementCounter | ResourceBarrier => {
@@ -213,26 +224,25 @@ impl Lowerer<'_> {
         self.s.values[number] = lowered;
     }
 
-    #[inline]
-    fn define_all(&mut self, first: Value, results: Run) {
-        for component in 0..results.len {
-            self.define(first.plus(component), self.at(results, component));
+    #[inline(always)]
+    fn value(&mut self, value: Value) -> Val {
+        match value.number() {
+            Some(number) => self.b.resolve(self.s.values[number]),
+            None => self.constant(value),
         }
     }
 
-    #[inline]
-    fn value(&mut self, value: Value) -> Val {
+    fn constant(&mut self, value: Value) -> Val {
         match self.program.data(value) {
-            ValueData::Computed(number) => self.b.resolve(self.s.values[number as usize]),
             ValueData::Number(literal) => self.b.number(Ty::of(literal.scalar), literal.bits()),
             ValueData::Unset(scalar) => self.b.unset(Ty::of(scalar)),
-            // The program has resolved each use of it, so what carries it is dead.
-            ValueData::Origin(_) => self.b.i32(0),
+            // The program has resolved each use of an origin, so what carries it is dead.
+            ValueData::Origin(_) | ValueData::Computed(_) => self.b.i32(0),
         }
     }
 
     /// Pushes the scalars of an operand; none for one that is absent or no value.
-    #[inline]
+    #[inline(always)]
     fn run(&mut self, operand: Operand) -> Run {
         let start = self.s.pool.len();
         match operand {

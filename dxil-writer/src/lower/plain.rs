@@ -9,8 +9,8 @@ use dixel_spec::{
     ops::{Attribute, DxOp, Overload},
 };
 
-use super::{Arguments, Lowerer, Step, math, numeric};
-use crate::low::{Run, Ty, Val};
+use super::{Arguments, Lowerer, Step, numeric};
+use crate::low::{Ty, Val};
 
 pub fn by_kind<T>(scalar: Scalar, float: T, signed: T, unsigned: T) -> T {
     match scalar {
@@ -36,7 +36,7 @@ impl Lowerer<'_> {
         match step.op.info().lowering {
             Lowering::Expand => self.expand(step, scalar),
             Lowering::Map(op) => self.map(step, op, &[]),
-            Lowering::ByKind(float, signed, unsigned) => self.map(step, by_kind(scalar, float, signed, unsigned), &[]),
+            Lowering::ByKind(..) => unreachable!("only componentwise operations go by kind"),
             Lowering::Variant(op, variant) => self.map(step, op, &[variant]),
             Lowering::SignedVariant(op, variant) => self.map(step, op, &[variant, by_kind(scalar, 0, 0, 1)]),
             Lowering::BitwiseVariant(op, variant) => self.map(step, op, &[variant, 0]),
@@ -52,7 +52,7 @@ impl Lowerer<'_> {
     }
 
     fn expand(&mut self, step: &Step, scalar: Scalar) {
-        let [a, b, c, ..] = step.runs;
+        let [a, b, ..] = step.runs;
         match step.op {
             Op::AddWithCarry => {
                 let both = self.b.call_on(DxOp::UAddc, &[self.at(a, 0), self.at(b, 0)]);
@@ -82,24 +82,8 @@ impl Lowerer<'_> {
                     })
                 });
             }
-            Op::Select => self.push_each(a.len, |lowerer, index| {
-                lowerer.b.select(lowerer.at(a, index), lowerer.at(b, index), lowerer.at(c, index))
-            }),
-            Op::Add => self.each_pair(BinaryOp::Add, a, b),
-            Op::Sub => self.each_pair(BinaryOp::Sub, a, b),
-            Op::Mul => self.each_pair(BinaryOp::Mul, a, b),
-            _ if self.algebra(step) => {}
-            op => {
-                let runs = [a, b, c].map(|run| if run.len == 0 { a } else { run });
-                self.push_each(a.len, |lowerer, index| {
-                    math::component(lowerer.b, op, scalar, runs.map(|run| lowerer.at(run, index)))
-                });
-            }
+            _ => self.algebra(step),
         }
-    }
-
-    fn each_pair(&mut self, op: BinaryOp, a: Run, b: Run) {
-        self.push_each(a.len, |lowerer, index| lowerer.b.binary(op, lowerer.at(a, index), lowerer.at(b, index)));
     }
 
     pub(super) fn push_members(&mut self, aggregate: Val, count: u32) {
@@ -109,9 +93,6 @@ impl Lowerer<'_> {
     fn map(&mut self, step: &Step, op: DxOp, variants: &[u8]) {
         let (info, patterns) = (op.info(), step.op.info().signature.as_ref().map_or(&[][..], |it| it.operands));
         let first = step.runs[0];
-        if patterns.len() == 1 && variants.is_empty() && !info.overloads.is_empty() {
-            return self.push_each(first.len, |lowerer, index| math::unary(lowerer.b, op, lowerer.at(first, index)));
-        }
         self.push_each(first.len, |lowerer, index| {
             let (mut arguments, mut count) = ([lowerer.at(first, 0); 8], 0);
             let mut add = |value| (arguments[count], count) = (value, count + 1);

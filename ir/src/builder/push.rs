@@ -74,7 +74,7 @@ impl Builder {
         Ok((ty, length))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn append(&mut self, inst: Inst, inlined_length: u32) -> Value {
         let id = InstId::at(self.contents.insts.len());
         self.regions.define();

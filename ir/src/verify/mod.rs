@@ -75,6 +75,7 @@ impl Check<'_> {
         format!("`{}`", names[index.min(names.len() - 1)])
     }
 
+    #[inline(always)]
     fn ty(&self, index: usize) -> Type {
         self.contents.type_of(self.operands[index])
     }
@@ -93,6 +94,7 @@ impl Check<'_> {
         bail!("{} must be {wanted}, not {}", self.name(index), self.display(self.ty(index)))
     }
 
+    #[inline]
     fn exact(&self, index: usize, ty: Type) -> Result<()> {
         if self.ty(index) == ty { Ok(()) } else { self.mismatch(index, self.display(ty)) }
     }

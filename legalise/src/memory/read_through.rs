@@ -5,20 +5,22 @@
 //! return p.corners[i];         would need all of them in memory
 //! ```
 //!
-//! If the candidates of `p.corners[i]` were all loaded from one store, at addresses that are evenly spaced in each
+//! If the candidates of `p.corners[i]` were all loaded from one buffer or array, at addresses that are evenly spaced in each
 //! dimension, then one load at `first + i * spacing` gives the same value. The loads of the copy are left dead.
 //! As this looks at values and not at variables, the copy may have come by any way.
 //!
 //! Invariants:
 //!
-//! - The store has not changed since the loads. For a writable one, that holds until the walk meets a write, a barrier
+//! - The source has not changed since the loads. For a writable one, that holds until the walk meets a write, a barrier
 //!   or the start of a loop: all that can run between a load and a use lies between them, unless a loop leads back.
 //! - The address is available. Each candidate dominates the use, and so do the operands of its load.
 
-use dixel_ir::{Scalar, op::Op};
+use std::ops::Range;
+
+use dixel_ir::{Description, Scalar, op::Op};
 
 use super::indexing::{Dimension, coordinates};
-use crate::{ArrayId, Operand, Place, Position, Resource, Value, fold::Components, walk::Walker};
+use crate::{ArrayId, Operand, Origin, Place, Position, Resource, Value, fold::Components, walk::Walker};
 
 /// The bytes of a row of a constant buffer.
 const ROW: u32 = 16;
@@ -127,9 +129,11 @@ impl Walker<'_> {
         if self.address_of(candidates[candidates.len() - 1], scalar)?.load == first.load {
             return None;
         }
+        let variable = self.variable_around(first);
         let distance_to = |number: usize| {
-            let address = self.address_of(candidates[number], scalar).filter(|address| address.base == first.base)?;
-            Some(address.offset.wrapping_sub(first.offset))
+            let address = self.address_of(candidates[number], scalar)?;
+            (address.base == first.base && variable.contains(&address.offset))
+                .then(|| address.offset.wrapping_sub(first.offset))
         };
         let mut spacings = [0; MAX_DIMENSIONS];
         let mut neighbour = 1;
@@ -143,6 +147,25 @@ impl Walker<'_> {
                 == Some(steps.fold(0u32, |sum, (step, spacing)| sum.wrapping_add(step.wrapping_mul(spacing))))
         };
         (0..candidates.len()).all(is_in_step).then_some(Source { base: first.base, offset: first.offset, spacings })
+    }
+
+    /// The offsets that one load may range over. Reflection says which variables of a block are used, and an engine may
+    /// upload no others, so a load stays within one.
+    fn variable_around(&self, Address { base, offset, .. }: Address) -> Range<u32> {
+        let mut around = 0..u32::MAX;
+        if let Base::Rows { buffer, .. } = base
+            && let Some(Origin::Declared(id)) = self.now.program.origin(buffer)
+            && let Some(description @ Description::Block(_)) = &self.ir.resources[id.index()].description
+        {
+            for start in description.fields("").map(|variable| variable.offset) {
+                if start <= offset {
+                    around.start = around.start.max(start);
+                } else {
+                    around.end = around.end.min(start);
+                }
+            }
+        }
+        around
     }
 
     fn bytes_of(&self, scalar: Scalar) -> u32 {

@@ -130,6 +130,8 @@ struct Group {
 struct Signature {
     name: &'static str,
     groups: &'static [Group],
+    /// A bit for each name among them, since most questions are about one that is not.
+    names: u128,
     returns: Type,
 }
 
@@ -150,7 +152,11 @@ impl Class {
     }
 
     /// The positions of the arguments with this name. The range is empty if there are none.
+    #[inline]
     pub fn positions(self, name: Operand) -> Range<usize> {
+        if self.signature().names >> name as u8 & 1 == 0 {
+            return 0..0;
+        }
         let mut start = 0;
         for group in self.signature().groups {
             let end = start + usize::from(group.count);
@@ -176,10 +182,12 @@ macro_rules! classes {
         impl Class {
             const ALL: &[Self] = &[$(Self::$class),*];
 
+            #[inline]
             fn signature(self) -> &'static Signature {
                 static TABLE: [Signature; Class::ALL.len()] = [$(Signature {
                     name: $name,
                     groups: &[$(Group { name: Operand::$operand, ty: Type::$ty, count: classes!(@count $($count)?) }),*],
+                    names: 0 $(| 1 << Operand::$operand as u8)*,
                     returns: Type::$returns,
                 }),*];
                 &TABLE[self as usize]

@@ -25,6 +25,9 @@ pub fn component(b: &mut Builder, op: Op, scalar: Scalar, result: Scalar, operan
         Op::Select => b.select(x, y, z),
         Op::Convert => convert(b, x, scalar, result),
         _ => match (op.info().lowering, op.info().required) {
+            (Lowering::Map(call), count) if call.info().overloads.is_empty() => {
+                b.call(call, Ty::VOID, &operands[..count])
+            }
             (Lowering::Map(call), 1) => unary(b, call, x),
             (Lowering::Map(call), count) => b.call_on(call, &operands[..count]),
             (Lowering::ByKind(float, signed, unsigned), count) => {

@@ -35,7 +35,7 @@ void reading_through() {
 
     Pairs pairs = numbers.Load<Pairs>(8 * n(2));
     SAME(pairs.all[n(7)].yx, uint2(19, 18));
-    Words backwards = reversed((Words)pairs);
+    Words backwards = reversed(numbers.Load<Words>(16));
     SAME(backwards.all[n(1)], 42);
 
     // The two calls share one array.

@@ -96,6 +96,9 @@ pub fn judge(name: &str, excused: &str, results: impl IntoIterator<Item = (u64, 
             }
             (Ok(_), Some(_)) => complaints.push(format!("seed {seed} needs no excuse")),
             (Err((fault, _)), Some(&excuse)) if fault == excuse => {}
+            // So does whether it reports an internal error or dies.
+            (Err((Fault::DxcRefuses, _)), Some(Fault::DxcCrashes))
+            | (Err((Fault::DxcCrashes, _)), Some(Fault::DxcRefuses)) => {}
             (Err((fault, detail)), _) => complaints.push(format!("seed {seed}, {fault:?}: {detail}")),
         }
     }

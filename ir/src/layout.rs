@@ -1,4 +1,4 @@
-//! What a buffer holds, as reflection reports it. The code reads buffers by offset, and needs none of this.
+//! What a buffer holds, as reflection reports it. The code goes by offsets and placements, and needs none of this.
 
 use std::sync::Arc;
 

@@ -5,8 +5,8 @@ use std::{collections::BinaryHeap, ops::Range, sync::Arc};
 use dixel_spec::{payload::PayloadAccess, resource::Binding, subobject::Subobject, triple::Stage};
 
 use crate::{
-    Description, EntryPoint, Error, Function, GlobalId, Hint, InstId, Location, Operand, SourceMap, Span, Type, Types,
-    VaryingData, op::Op,
+    Description, EntryPoint, Error, Function, GlobalId, Hint, InstId, Location, Operand, Placements, SourceMap, Span,
+    Type, Types, VaryingData, op::Op,
 };
 
 /// A verified program in dixel's IR.
@@ -81,6 +81,7 @@ impl Writes {
 #[derive(Clone, Debug, Default)]
 pub struct Contents {
     pub types: Types,
+    pub placements: Placements,
     pub globals: Vec<Global>,
     pub resources: Vec<Resource>,
     pub varyings: Vec<VaryingData>,
@@ -146,7 +147,7 @@ impl Contents {
             Operand::Literal(literal) => literal.scalar.ty(),
             Operand::Global(global) => self.globals[global.index()].ty,
             Operand::Resource(resource) => self.resources[resource.index()].ty,
-            Operand::Absent | Operand::Function(_) | Operand::Varying(_) => Type::VOID,
+            Operand::Absent | Operand::Function(_) | Operand::Varying(_) | Operand::Placement(_) => Type::VOID,
         }
     }
 

@@ -191,6 +191,15 @@ impl Types {
         }
     }
 
+    /// The space of a pointer into a buffer, or into what another such pointer points to.
+    pub(crate) fn space_within(&self, source: Type) -> Option<Space> {
+        match *self.other(source)? {
+            TypeData::Handle(buffer) => Some(if buffer.writable { Space::Buffer } else { Space::ReadOnlyBuffer }),
+            TypeData::Pointer(_, space) if space.is_in_buffer() => Some(space),
+            _ => None,
+        }
+    }
+
     /// Calls `visit` with each piece of a data type, in order.
     pub fn for_each_piece(&self, ty: Type, visit: &mut dyn FnMut(Piece)) {
         match self.other(ty) {

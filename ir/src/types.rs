@@ -174,11 +174,27 @@ pub enum Space {
     Payload,
     /// A place in a writable resource, for atomic operations only.
     Resource,
+    /// A place in a writable raw or structured buffer.
+    #[doc(hidden)]
+    Buffer,
+    /// A place in any other buffer.
+    #[doc(hidden)]
+    ReadOnlyBuffer,
 }
 
 impl Space {
-    pub(crate) const NAMES: [(Self, &str); 4] =
-        [(Self::Local, "local"), (Self::Shared, "shared"), (Self::Payload, "payload"), (Self::Resource, "resource")];
+    pub(crate) const NAMES: [(Self, &str); 6] = [
+        (Self::Local, "local"),
+        (Self::Shared, "shared"),
+        (Self::Payload, "payload"),
+        (Self::Resource, "resource"),
+        (Self::Buffer, "buffer"),
+        (Self::ReadOnlyBuffer, "read_only_buffer"),
+    ];
+
+    pub(crate) fn is_in_buffer(self) -> bool {
+        matches!(self, Self::Buffer | Self::ReadOnlyBuffer)
+    }
 }
 
 impl fmt::Display for Numeric {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use half::f16;
 
-use crate::{Scalar, Type};
+use crate::{Placement, Scalar, Type};
 
 id! {
     InstId;
@@ -107,6 +107,7 @@ pub enum Operand {
     Resource(ResourceId),
     Function(Function),
     Varying(Varying),
+    Placement(Placement),
 }
 
 impl Operand {

@@ -47,6 +47,20 @@ impl Walker<'_> {
             ir::Operand::Global(_) => Operand::Place(self.place(self.pointer(operand), 1)),
             ir::Operand::Varying(varying) => Operand::Varying(varying),
             ir::Operand::Function(function) => Operand::Function(function),
+            ir::Operand::Placement(_) => unreachable!("only a pointer is made of a placement"),
+        }
+    }
+
+    /// A value that has taken several reads has the status of the last. Constant buffers are always mapped.
+    pub fn is_mapped(&mut self, loaded: ir::Operand) -> Run {
+        let scalars = self.scalars(loaded);
+        let program = &self.now.program;
+        let has_status = |&(_, read, _): &(_, &Operation, _)| {
+            self.ir.types.resource(program.operands_of(read)[0].ty()).is_some_and(|source| !source.kind.has_rows())
+        };
+        match program.scalars(scalars).iter().rev().find_map(|&value| program.producer(value)).filter(has_status) {
+            Some((read, ..)) => self.emit(Op::IsMapped, Type::BOOL, &[Operand::Status(read)]),
+            None => self.now.program.add_value(Value::TRUE),
         }
     }
 
@@ -135,12 +149,6 @@ impl Walker<'_> {
                 }
             }
             Op::TexelStore | Op::Gather | Op::GatherRaw => self.now.cursor.texel_accesses += 1,
-            Op::IsMapped => {
-                let program = &mut self.now.program;
-                let loaded = program.scalars_of(program.operands[operands.start as usize])[0];
-                let Some((read, ..)) = program.producer(loaded) else { unreachable!("the verifier demands a read") };
-                program.operands[operands.start as usize] = Operand::Status(read);
-            }
             Op::Write => {
                 if let (true, Operand::Value { scalars, .. }) = (self.is_precise, operand(self, 1)) {
                     self.want_precise(scalars);

@@ -68,7 +68,7 @@ impl<'a> Walker<'a> {
         let operands = self.ir.operands(inst);
         let scalars = match inst.op {
             op if op.is_flow() => return self.flow(inst, operands),
-            Op::Variable | Op::Access | Op::AtomicPointer | Op::MeshPayload => {
+            Op::Variable | Op::Access | Op::BufferPointer | Op::AtomicPointer | Op::MeshPayload => {
                 let pointer = self.make_pointer(inst, operands);
                 self.kept.meanings[self.source.index()] = Meaning::Pointer(pointer);
                 return Ok(());
@@ -84,6 +84,7 @@ impl<'a> Walker<'a> {
             Op::Extract => self.extract(inst.ty, operands)?,
             Op::Construct => self.construct(inst.ty, operands),
             Op::Swizzle => self.swizzle(operands),
+            Op::IsMapped => self.is_mapped(operands[0]),
             Op::Zero => self.zero(inst.ty),
             Op::Insert => self.insert(inst.ty, operands),
             Op::Transpose => self.transpose(inst.ty, operands[0]),

@@ -11,7 +11,7 @@ fn run(name: &str, functions: &str) -> Vec<u32> {
         [numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) {{ output.Store(4 * i, answer(i)); }}"
     );
     let scratch = Scratch::new(name);
-    
+
     let compiled = dixel::Compiler::new().compile_file(["quirk.hlsl", "-Tcs_6_0"], |_| Ok(source.clone().into_bytes()));
     let shader = scratch.write("quirk.dxil", compiled.unwrap().output);
     dxref::assert_valid(std::slice::from_ref(&shader));

@@ -51,7 +51,11 @@ impl Builder {
     /// A pointer type, for a function's parameter.
     pub fn pointer_type(&mut self, pointee: Type, space: Space) -> Result<Type> {
         let types = &self.contents.types;
-        self.placed(if space == Space::Local { types.check_data(pointee) } else { types.check_numbers(pointee) })?;
+        self.placed(if space == Space::Local || space.is_in_buffer() {
+            types.check_data(pointee)
+        } else {
+            types.check_numbers(pointee)
+        })?;
         self.intern(TypeData::Pointer(pointee, space))
     }
 

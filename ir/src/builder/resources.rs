@@ -1,5 +1,5 @@
 use super::{Builder, optional};
-use crate::{ResourceType, Result, Space, Type, Value, op::Op};
+use crate::{Operand, Placement, PlacementData, ResourceType, Result, Space, Type, Value, op::Op};
 
 /// How a texture is sampled. By default, at the level that the coordinates' derivatives give.
 #[derive(Clone, Copy, Debug, Default)]
@@ -98,6 +98,30 @@ impl Builder {
     ) -> Result<Value> {
         let ty = self.handle_type(ty)?;
         self.push(Op::NumberedResource, ty, &[number.into(), index.into(), non_uniform.into()])
+    }
+
+    /// States where the parts of a `ty` lie in a buffer.
+    #[doc(hidden)]
+    pub fn placement(&mut self, ty: Type, data: PlacementData) -> Result<Placement> {
+        let placement = self.contents.placements.intern(&self.contents.types, ty, data);
+        self.placed(placement)
+    }
+
+    /// A pointer to the `ty` at an address as for [`Self::buffer_load`]. `buffer` may be a pointer into one too, from
+    /// which the offset then counts.
+    #[doc(hidden)]
+    pub fn buffer_pointer(
+        &mut self,
+        ty: Type,
+        buffer: Value,
+        offset: impl Into<Value>,
+        element: Option<Value>,
+        placement: Option<Placement>,
+    ) -> Result<Value> {
+        let space = self.type_of(buffer).and_then(|source| self.contents.types.space_within(source));
+        let pointer = self.pointer_type(ty, space.unwrap_or(Space::ReadOnlyBuffer))?;
+        let placement = placement.map(|placement| Value(Operand::Placement(placement)));
+        self.push(Op::BufferPointer, pointer, &[buffer, offset.into(), optional(element), optional(placement)])
     }
 
     /// Reads a scalar or vector at a byte offset, which must be a multiple of the scalar's size.

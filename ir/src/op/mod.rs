@@ -123,6 +123,7 @@ impl Op {
                 | Construct
                 | Convert
                 | Bitcast
+                | BufferPointer
                 | BufferLoad
                 | AtomicPointer
                 | MeshPayload

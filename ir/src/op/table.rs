@@ -167,6 +167,7 @@ ops! {
         HeapHandle "heap_handle" (index);
         NonUniformHeapHandle "non_uniform_heap_handle" (index);
         NumberedResource "numbered_resource" (number, index, non_uniform);
+        BufferPointer "buffer_pointer" (buffer, offset) [element, placement];
         BufferLoad "buffer_load" (buffer, offset) [element];
         BufferStore "buffer_store" (buffer, offset, value) [element];
         TexelLoad "texel_load" (resource, coordinates) [level, sample, offset];

@@ -3,6 +3,7 @@
 mod layout;
 mod payload;
 mod pipeline;
+mod placement;
 mod print;
 mod read;
 mod root_signature;

@@ -4,7 +4,9 @@ use std::fmt::{self, Formatter};
 
 use rustc_hash::FxHashMap;
 
-use super::{VERSION, is_word_character, layout, list, payload, pipeline, quoted, root_signature, subobject};
+use super::{
+    VERSION, is_word_character, layout, list, payload, pipeline, placement, quoted, root_signature, subobject,
+};
 use crate::{
     Contents, Function, FunctionData, GlobalId, Hint, Inst, Module, Operand, ResourceId, Space, Type, Varying, op::Op,
 };
@@ -45,6 +47,7 @@ impl<'a> Printer<'a> {
             .iter()
             .zip(0..)
             .for_each(|(it, index)| name(Operand::Varying(Varying(index)), &it.semantic()));
+        contents.placements.iter().for_each(|(it, _)| name(Operand::Placement(it), "placement"));
         Self { contents, symbols, structs }
     }
 
@@ -59,6 +62,10 @@ impl<'a> Printer<'a> {
         }
         for (ty, access) in &self.contents.payloads {
             writeln!(f, "qualify {} = {}", self.structs[ty], list(access.iter().map(payload::write)))?;
+        }
+        for (id, ty) in self.contents.placements.iter() {
+            let data = placement::write(&self.contents.placements[id], &|part| self.symbols[&part].clone());
+            writeln!(f, "placement {}: {} = {data}", self.symbols[&Operand::Placement(id)], self.ty(ty))?;
         }
         for (global, index) in globals.iter().zip(0..) {
             let (ty, space) = types.pointee(global.ty).ok_or(fmt::Error)?;

@@ -6,7 +6,7 @@ use dixel_spec::{Coded, resource::ResourceKind, semantic::Direction};
 use rustc_hash::FxHashMap;
 
 use super::{
-    VERSION, layout, payload, pipeline, root_signature, subobject,
+    VERSION, layout, payload, pipeline, placement, root_signature, subobject,
     term::Term,
     token::{Kind, Token, Tokens},
 };
@@ -43,8 +43,9 @@ impl FromStr for Module {
     }
 }
 
-const DECLARATIONS: [&str; 12] = [
+const DECLARATIONS: [&str; 13] = [
     "struct",
+    "placement",
     "private",
     "shared",
     "resource",
@@ -154,7 +155,9 @@ impl<'a> Reader<'a> {
             "pointer" => {
                 let pointee = inner(term)?;
                 let space = Space::NAMES.iter().find(|(_, name)| term.switch(name));
-                let Some(&(space, _)) = space else { bail!("a pointer is local, shared, payload or resource") };
+                let Some(&(space, _)) = space else {
+                    bail!("a pointer is local, shared, payload, resource, buffer or read_only_buffer")
+                };
                 self.builder.pointer_type(pointee, space)
             }
             _ if ResourceKind::from_name(head.text).is_some() => {
@@ -240,6 +243,12 @@ impl<'a> Reader<'a> {
                     })
                 })?;
                 Operand::Varying(self.builder.varying(direction, semantic, ty)?)
+            }
+            ("placement", _) => {
+                let data = self.definition(None, |reader, term| {
+                    placement::read(term, &|name| look_up(&reader.symbols, name.head))
+                })?;
+                Operand::Placement(self.builder.placement(ty, data)?)
             }
             ("private", _) => self.builder.private_variable(&name.contents(), ty)?.0,
             ("shared", _) => self.builder.shared_variable(&name.contents(), ty)?.0,

@@ -32,6 +32,7 @@ pub(crate) fn is_declared(contents: &Contents, operand: Operand) -> bool {
         Operand::Resource(id) => id.index() < contents.resources.len(),
         Operand::Function(id) => id.index() < contents.functions.len(),
         Operand::Varying(id) => id.index() < contents.varyings.len(),
+        Operand::Placement(id) => contents.placements.has(id),
     }
 }
 

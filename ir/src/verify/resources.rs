@@ -27,6 +27,7 @@ impl Check<'_> {
                 let check = |index| if index < 2 { self.index(index) } else { self.exact(index, Type::BOOL) };
                 (0..self.operands.len()).try_for_each(check).map(|()| self.given)?
             }
+            Op::BufferPointer => self.buffer_pointer()?,
             Op::BufferLoad => {
                 let fits = |buffer: ResourceData| is_plain_buffer(buffer) || buffer.kind.has_rows();
                 self.buffer(self.resource(0, "a constant, raw or structured buffer", fits)?, self.given, 2)?;
@@ -88,7 +89,7 @@ impl Check<'_> {
                 self.index_if(2, resource.kind == StructuredBuffer).map(|()| self.given)?
             }
             _ => {
-                let (scalar, Space::Shared | Space::Resource) = self.pointer(0)? else {
+                let (scalar, Space::Shared | Space::Resource | Space::Buffer) = self.pointer(0)? else {
                     return self.mismatch(0, "a shared or atomic pointer");
                 };
                 self.check_atomic(scalar, matches!(self.op, Op::AtomicExchange | Op::AtomicCompareExchange))?;
@@ -109,6 +110,29 @@ impl Check<'_> {
         let source = || self.contents.types.resource(self.contents.type_of(self.contents.operands(inst)[0]));
         matches!(inst.op, Op::Sample | Op::Gather | Op::GatherRaw | Op::TexelLoad)
             || (inst.op == Op::BufferLoad && source().is_some_and(is_plain_buffer))
+            || (inst.op == Op::Load
+                && self.contents.types.space_within(self.contents.type_of(self.contents.operands(inst)[0])).is_some())
+    }
+
+    fn buffer_pointer(&self) -> Result<Type> {
+        const WANTED: &str = "a constant, raw or structured buffer, or a pointer into one";
+        let types = &self.contents.types;
+        let Some(space) = types.space_within(self.ty(0)) else { return self.mismatch(0, WANTED) };
+        let pointee = self.given_pointer(space)?;
+        self.index(1)?;
+        if types.resource(self.ty(0)).is_some() {
+            let buffer = self.resource(0, WANTED, |buffer| is_plain_buffer(buffer) || buffer.kind.has_rows())?;
+            self.index_if(2, buffer.kind == StructuredBuffer || (buffer.kind.has_rows() && self.has(2)))?;
+        } else {
+            self.absent(2)?;
+        }
+        let placement = match self.operands[3] {
+            Operand::Absent => None,
+            Operand::Placement(placement) => Some(placement),
+            _ => return self.mismatch(3, "a placement"),
+        };
+        self.contents.placements.check(types, pointee, placement, self.operands[1].as_u32().unwrap_or(0))?;
+        Ok(self.given)
     }
 
     fn buffer(&self, buffer: ResourceData, ty: Type, element: usize) -> Result<()> {

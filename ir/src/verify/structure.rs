@@ -31,11 +31,13 @@ impl Check<'_> {
                 (pointee, _) => return Ok(pointee),
             },
             Op::Store => match self.pointer(0)? {
-                (pointee, Space::Local | Space::Shared) => self.exact(1, pointee)?,
-                _ => return self.mismatch(0, "a local or shared pointer"),
+                (pointee, Space::Local | Space::Shared | Space::Buffer) => self.exact(1, pointee)?,
+                _ => return self.mismatch(0, "a local or shared pointer, or one into a writable buffer"),
             },
             Op::Copy => match (self.pointer(0)?, self.pointer(1)?) {
-                ((_, Space::Payload | Space::Resource), _) => return self.mismatch(0, "a local or shared pointer"),
+                ((_, Space::Payload | Space::Resource | Space::ReadOnlyBuffer), _) => {
+                    return self.mismatch(0, "a local or shared pointer, or one into a writable buffer");
+                }
                 (_, (_, Space::Resource)) => bail!("an atomic pointer is for atomic operations only"),
                 ((to, _), (from, _)) => {
                     ensure!(to == from, "it cannot copy {} to {}", self.display(from), self.display(to))

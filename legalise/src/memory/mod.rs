@@ -13,6 +13,7 @@
 //!
 //! A resource's origin never goes to memory, where it would be forgotten. Only what other shaders see keeps its type.
 
+mod buffers;
 mod copies;
 mod indexing;
 mod linkage;
@@ -76,6 +77,8 @@ pub struct Variables {
     leaves: Vec<Leaf>,
     /// The computed indices of pointers.
     terms: Vec<Term>,
+    /// The computed parts of addresses in buffers.
+    bases: Vec<buffers::Base>,
     /// The leaves that this walk has found to need memory.
     demands: Vec<LeafName>,
 }
@@ -84,20 +87,22 @@ pub struct Variables {
 pub struct VariablesMark {
     leaves: usize,
     terms: usize,
+    bases: usize,
     demands: usize,
 }
 
 impl Variables {
     pub fn mark(&self) -> VariablesMark {
-        let Self { leaves, terms, demands } = self;
-        VariablesMark { leaves: leaves.len(), terms: terms.len(), demands: demands.len() }
+        let Self { leaves, terms, bases, demands } = self;
+        VariablesMark { leaves: leaves.len(), terms: terms.len(), bases: bases.len(), demands: demands.len() }
     }
 
     /// An older leaf stays precise, since the store that made it so is in the loop whether that is unrolled or not.
     pub fn rewind(&mut self, to: &VariablesMark) {
-        let Self { leaves, terms, demands } = self;
+        let Self { leaves, terms, bases, demands } = self;
         leaves.truncate(to.leaves);
         terms.truncate(to.terms);
+        bases.truncate(to.bases);
         demands.truncate(to.demands);
     }
 

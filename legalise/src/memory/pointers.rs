@@ -2,7 +2,7 @@
 
 use dixel_ir::{self as ir, Run, Type, op::Op};
 
-use super::{Home, Leaf, LeafId, MAX_CARRIED, MAX_SELECTS};
+use super::{Home, Leaf, LeafId, MAX_CARRIED, MAX_SELECTS, buffers::Address};
 use crate::{Operand, Place, PlaceId, Value, Whole, WholeId, walk::Walker};
 
 /// How many instructions it is worth, for each access, to keep an array out of memory.
@@ -20,6 +20,8 @@ pub enum Pointer {
         whole: WholeId,
         path: Run,
     },
+    Buffer(Address),
+    /// For atomic operations only.
     Resource(PlaceId),
 }
 
@@ -76,6 +78,7 @@ impl Walker<'_> {
         match inst.op {
             Op::Access => self.access(operands[0], operands[1]),
             Op::Variable => self.declare(ir::Operand::Inst(self.source), pointee(self), None),
+            Op::BufferPointer => Pointer::Buffer(self.buffer_pointer(operands)),
             Op::MeshPayload => {
                 let pointer = self.new_whole(Whole::MeshPayload(pointee(self)));
                 let place = Operand::Place(self.place(pointer, 1));
@@ -138,9 +141,10 @@ impl Walker<'_> {
         }
     }
 
-    /// As [`Self::step`], by an index that is computed unless the pointer is into a whole.
+    /// As [`Self::step`], by an index that is computed if the pointer is into a split variable.
     fn step_by(&mut self, pointer: Pointer, ty: Type, index: Value) -> Pointer {
         match (pointer, self.ir.types.elements(ty)) {
+            (Pointer::Buffer(address), _) => Pointer::Buffer(self.step_in_buffer(address, ty, index)),
             (Pointer::Whole { whole, path }, _) => {
                 let program = &mut self.now.program;
                 let start = program.values.len();
@@ -175,6 +179,7 @@ impl Walker<'_> {
                 Place::Elements { array, index: term.map(|term| self.term(term).sum), scale, offset: constant }
             }
             Pointer::Whole { whole, path } => Place::Part { whole, path },
+            Pointer::Buffer(address) => self.place_in_buffer(address),
             Pointer::Resource(place) => return place,
         };
         self.now.program.add_place(place)

@@ -19,11 +19,12 @@ use std::ops::Range;
 
 use dixel_ir::{Description, Scalar, op::Op};
 
-use super::indexing::{Dimension, coordinates};
+use super::{
+    buffers::ROW,
+    indexing::{Dimension, coordinates},
+};
 use crate::{ArrayId, Operand, Origin, Place, Position, Resource, Value, fold::Components, walk::Walker};
 
-/// The bytes of a row of a constant buffer.
-const ROW: u32 = 16;
 /// With more computed indices than this, nothing is read through.
 const MAX_DIMENSIONS: usize = 4;
 /// How many additions of constants an address is followed through. Front ends add a member's offset, then a column's.
@@ -166,10 +167,6 @@ impl Walker<'_> {
             }
         }
         around
-    }
-
-    fn bytes_of(&self, scalar: Scalar) -> u32 {
-        if scalar.bits() == 16 && !self.options.has_native_16bit_types { 4 } else { scalar.bits() / 8 }
     }
 
     /// `None` unless the value is what some place still holds.

@@ -24,7 +24,7 @@ impl Walker<'_> {
     ) {
         let types = &self.ir.types;
         if let Some(numeric) = ty.numeric()
-            && (!numeric.is_matrix() || matches!(pointer, Pointer::Split { .. }))
+            && (!numeric.is_matrix() || !matches!(pointer, Pointer::Whole { .. }))
         {
             visit(self, pointer, numeric);
         } else if let Some((element, length)) = types.elements(ty) {
@@ -38,10 +38,12 @@ impl Walker<'_> {
                 self.for_each_part(part, member, visit);
             }
         } else {
-            let Pointer::Split { mut leaf, offset } = pointer else { unreachable!("other shaders see only numbers") };
+            let mut next = pointer;
             types.for_each_piece(ty, &mut |piece| {
-                visit(self, Pointer::Split { leaf, offset }, piece.numeric());
-                leaf = leaf.plus(1);
+                visit(self, next, piece.numeric());
+                if let Pointer::Split { leaf, .. } = &mut next {
+                    *leaf = leaf.plus(1);
+                }
             });
         }
     }
@@ -59,9 +61,16 @@ impl Walker<'_> {
 
     fn load_by_parts(&mut self, pointer: Pointer, ty: Type) -> Result<Run> {
         self.check_room(OPERATIONS_PER_SCALAR * self.ir.types.scalars(ty) as usize)?;
-        Ok(self.collected(|walker, results| {
-            walker.for_each_part(pointer, ty, &mut |walker, part, ty| walker.load_part(part, ty, results));
-        }))
+        let mut outcome = Ok(());
+        let loaded = self.collected(|walker, results| {
+            walker.for_each_part(pointer, ty, &mut |walker, part, ty| {
+                if let (Pointer::Buffer(address), 64, Ok(())) = (part, ty.scalar.bits(), &outcome) {
+                    outcome = walker.check_wide_load(address, ty);
+                }
+                walker.load_part(part, ty, results);
+            });
+        });
+        outcome.map(|()| loaded)
     }
 
     pub(super) fn load_part(&mut self, pointer: Pointer, ty: Numeric, results: &mut Vec<Value>) {
@@ -81,6 +90,9 @@ impl Walker<'_> {
     }
 
     fn load_from_memory(&mut self, pointer: Pointer, ty: Numeric, results: &mut Vec<Value>) {
+        if let Pointer::Buffer(address) = pointer {
+            return self.load_from_buffer(address, ty, results);
+        }
         let place = Operand::Place(self.place(pointer, ty.scalars()));
         let loaded = self.emit(Op::Load, ty.ty(), &[place]);
         results.extend_from_slice(self.now.program.scalars(loaded));
@@ -88,7 +100,8 @@ impl Walker<'_> {
 
     #[inline]
     pub fn store(&mut self, pointer: Pointer, ty: Type, value: Run) -> Result<()> {
-        if self.is_precise {
+        // A precise store makes a variable precise, and a place in a buffer is no variable.
+        if self.is_precise && !matches!(pointer, Pointer::Buffer(_)) {
             self.want_precise(value);
         }
         if let (Some(numeric), Pointer::Split { .. }) = (ty.numeric(), pointer) {
@@ -129,6 +142,9 @@ impl Walker<'_> {
     }
 
     fn store_to_memory(&mut self, pointer: Pointer, ty: Numeric, scalars: Run) {
+        if let Pointer::Buffer(address) = pointer {
+            return self.store_to_buffer(address, ty, scalars);
+        }
         let place = Operand::Place(self.place(pointer, scalars.len));
         self.emit(Op::Store, Type::VOID, &[place, Operand::Value { ty: ty.ty(), scalars }]);
     }

@@ -4,14 +4,13 @@ use dixel_ir::{Result, Value, bail, op::Op};
 
 use super::{
     Converter,
-    buffers::Address,
+    buffers::Uniform,
     place::{Home, Place, Step},
     types::{literal, numeric_type},
     values::Supply,
 };
 use crate::{
     arena::List,
-    layout::Rules,
     modifiers::Modifiers,
     operator::Binary,
     tree::{BitFields, Expr, ExprId, ExprKind, Unary},
@@ -332,7 +331,9 @@ impl Converter<'_> {
             ExprKind::Index(resource, index) => (resource, index, None),
             ExprKind::Texel { texture, plane, coordinates } => (texture, coordinates, Some(plane)),
             ExprKind::Contents(buffer) => {
-                return Ok(Place::new(ty, Home::Buffer(Address::new(self.handle(buffer)?, Rules::Rows))));
+                let buffer = self.handle(buffer)?;
+                self.at(span);
+                return self.uniform(ty, Uniform { buffer, offset: 0, rows: None });
             }
             _ => return self.place(id),
         };

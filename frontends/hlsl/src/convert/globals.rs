@@ -11,7 +11,7 @@ use dixel_spec::{
 
 use super::{
     Converter,
-    buffers::Address,
+    buffers::Uniform,
     place::{Home, Place},
     reach,
     resources::{Bundle, Reference},
@@ -90,8 +90,7 @@ impl Converter<'_> {
                 described
                     .extend(self.described(global.ty, Rules::Rows).map(|it| Member::new(&global.name, offset, it)));
             }
-            let address = Address { offset, ..Address::new(buffer, Rules::Rows) };
-            self.globals[member] = Some(Place::new(global.ty, Home::Buffer(address)));
+            self.globals[member] = Some(Place::new(global.ty, Home::Uniform(Uniform { buffer, offset, rows: None })));
         }
         self.b.describe_block(buffer, described)
     }
@@ -142,7 +141,7 @@ impl Converter<'_> {
                 Home::Resource(Reference::to(self.declare_resource(&global.name, ty, &global.registers, 0)?))
             }
             Storage::Uniform(_) if census.has_objects => {
-                let numbers = self.globals[id].take().and_then(Place::address);
+                let numbers = self.globals[id].take().and_then(Place::uniform);
                 Home::Bundle(Rc::new(Bundle {
                     global: id,
                     name: global.name.clone(),
@@ -192,6 +191,7 @@ impl Converter<'_> {
             Some(Place { ty, home: Home::Shadowed(copy, _) }) => {
                 Ok(Place::new(*ty, Home::Pointer(*copy, Space::Local)))
             }
+            &Some(Place { ty, home: Home::Uniform(uniform) }) => self.uniform(ty, uniform),
             Some(place) => Ok(place.clone()),
             None => Ok(Place::new(global.ty, Home::Value(self.initial_value(id)?))),
         }

@@ -131,10 +131,7 @@ impl Converter<'_> {
         let target = self.component(target, 0)?;
         let pointer = match target.home {
             Home::Pointer(pointer, Space::Shared) => pointer,
-            Home::Buffer(address) => {
-                let (offset, element) = self.operands_of(address)?;
-                self.b.atomic_pointer(numeric_type(scalar), address.buffer, offset, element)?
-            }
+            Home::Buffer(address) => address.pointer,
             _ if let Home::Texel(texel) = target.whole().home => {
                 self.b.atomic_pointer(numeric_type(scalar), texel.resource, texel.coordinates, None)?
             }

@@ -6,7 +6,6 @@ use dixel_ir::{Result, Value};
 
 use super::{
     Converter,
-    buffers::Address,
     place::{Home, Place, Step},
     types::numeric_type,
 };
@@ -92,7 +91,7 @@ impl Converter<'_> {
         match (program[root].kind, whole.home.clone(), step) {
             (ExprKind::Index(..), Home::Buffer(address), _) if matrix.scalar.bytes() == 2 && matrix.count() > 1 => {
                 self.warn_of_fault("this steps through a 16-bit matrix by 4 bytes; copy the whole matrix instead");
-                whole.home = Home::Buffer(Address { spacing: Some(4), ..address });
+                whole.home = Home::Buffer(self.respaced(address, matrix, 4)?);
             }
             (ExprKind::Method(Method::Load, list), Home::Value(value), _)
                 if root != source && matrix.count() > 1 && self.is_raw_buffer(program[list][0]) =>

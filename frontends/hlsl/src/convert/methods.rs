@@ -5,7 +5,6 @@ use dixel_spec::resource::ResourceKind;
 
 use super::{
     Converter,
-    buffers::Address,
     expressions::NOTHING,
     place::{Home, Place},
     types::numeric_type,
@@ -15,7 +14,7 @@ use crate::{
     layout::Rules,
     token::{Orientation, Span},
     tree::ExprId,
-    types::{Shape, Ty},
+    types::{Numeric, Shape, Ty},
 };
 
 /// A method's resource.
@@ -58,11 +57,10 @@ impl Converter<'_> {
             }
             (Method::LoadTexel, _) => self.load_method(subject, arguments),
             (Method::Load, &[address, ref status @ ..]) => {
-                let mut place = self.buffer_place(subject, address, ty)?;
                 // As in DXC, a matrix that is no member is read row by row, whatever its orientation.
-                if let Ty::Numeric(numeric) = &mut place.ty {
-                    numeric.orientation = Some(Orientation::RowMajor);
-                }
+                let by_rows =
+                    ty.numeric().map(|numeric| Numeric { orientation: Some(Orientation::RowMajor), ..numeric });
+                let place = self.buffer_place(subject, address, by_rows.map_or(ty, Ty::from))?;
                 self.last_load = None;
                 self.load(&place).and_then(|value| self.give_status(status.first()).map(|()| value))
             }
@@ -126,10 +124,7 @@ impl Converter<'_> {
         }
         let is_unaligned = address.0.as_u32().is_some_and(|known| known % 4 != 0);
         let address = if is_unaligned { self.unchecked(address)? } else { address };
-        Ok(Place::new(
-            ty,
-            Home::Buffer(Address { computed: Some(address), ..Address::new(buffer.handle, Rules::Natural) }),
-        ))
+        self.in_buffer(ty, buffer.handle, address, None, self.resource_of(buffer.ty)?.1.is_writable())
     }
 
     /// The status is opaque to shaders, which can only hand it to `CheckAccessFullyMapped`.

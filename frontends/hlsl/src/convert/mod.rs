@@ -18,6 +18,7 @@ mod methods;
 mod payloads;
 mod pipeline;
 mod place;
+mod placements;
 mod ports;
 mod qualifiers;
 mod reach;
@@ -31,7 +32,7 @@ mod types;
 mod unroll_count;
 mod values;
 
-use dixel_ir::{Builder, Function, Module, Result, Type, Value, bail, ensure, op::Op};
+use dixel_ir::{Builder, Function, Module, Placement, Result, Type, Value, bail, ensure, op::Op};
 use dixel_spec::{
     pipeline::Partitioning,
     root_signature::RootSignature,
@@ -46,7 +47,7 @@ use specialise::Specialisation;
 use crate::{
     Options,
     arena::Arena,
-    layout::Layouts,
+    layout::{Layouts, Rules},
     limits,
     report::{self, Diagnostic, Reports, Warning},
     symbol::Symbols,
@@ -69,6 +70,7 @@ struct Converter<'a> {
     b: Builder,
     struct_types: Arena<StructId, Option<Type>>,
     payload_structs: Arena<StructId, PayloadStruct>,
+    placements: FxHashMap<(StructId, Rules), Placement>,
     globals: Arena<GlobalId, Option<Place>>,
     locals: Arena<LocalId, Option<Place>>,
     /// The version that takes values and local pointers. Not every function can have one.
@@ -112,6 +114,7 @@ pub fn convert(
         b: Builder::new(),
         struct_types: program.types.structs.table(None),
         payload_structs: program.types.structs.table(PayloadStruct::default()),
+        placements: FxHashMap::default(),
         globals: program.globals.table(None),
         locals: program.locals.table(None),
         functions: program.functions.table(None),

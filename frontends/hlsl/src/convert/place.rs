@@ -9,7 +9,7 @@ use dixel_ir::{Result, Space, Value, bail};
 
 use super::{
     Converter,
-    buffers::Address,
+    buffers::{Address, Uniform},
     matrices::Row,
     ports::Cursor,
     resources::{Bundle, Reference, Texel},
@@ -47,6 +47,8 @@ pub enum Home {
     Payload(Value, Space),
     Row(Rc<Row>),
     Buffer(Address),
+    /// The declaration of a variable of a constant buffer. Each mention of it makes a pointer.
+    Uniform(Uniform),
     Texel(Texel),
     /// A declared resource, or an array of them.
     Resource(Reference),
@@ -87,8 +89,8 @@ impl Place {
         Self { ty, home }
     }
 
-    pub fn address(self) -> Option<Address> {
-        if let Home::Buffer(address) = self.home { Some(address) } else { None }
+    pub fn uniform(self) -> Option<Uniform> {
+        if let Home::Uniform(uniform) = self.home { Some(uniform) } else { None }
     }
 
     /// The value or pointer that it is, as a call takes it.
@@ -104,7 +106,7 @@ impl Place {
         match &mut self.home {
             Home::Value(value) | Home::Pointer(value, _) | Home::Payload(value, _) => values.push(value),
             Home::Row(row) => Rc::make_mut(row).list_values(values),
-            Home::Buffer(address) => address.list_values(values),
+            Home::Buffer(address) => values.push(&mut address.pointer),
             Home::Texel(texel) => texel.list_values(values),
             Home::Resource(reference) => reference.list_values(values),
             Home::Port(cursor) => cursor.list_values(values),
@@ -116,11 +118,11 @@ impl Place {
             }
             Home::Bundle(bundle) => {
                 if let Some(numbers) = &mut Rc::make_mut(bundle).numbers {
-                    numbers.list_values(values);
+                    values.extend(&mut numbers.rows);
                 }
             }
             // These are made of declarations alone.
-            Home::Shadowed(..) | Home::Empty => {}
+            Home::Uniform(_) | Home::Shadowed(..) | Home::Empty => {}
         }
     }
 
@@ -178,7 +180,7 @@ impl Converter<'_> {
             &Home::Value(value) => Home::Value(self.b.extract(value, member)?),
             &Home::Pointer(pointer, space) => Home::Pointer(self.b.access(pointer, member)?, space),
             &Home::Payload(_, space) => return self.payload_member(whole, space, member, ty),
-            &Home::Buffer(address) => Home::Buffer(self.member_at(address, whole.ty, member)),
+            &Home::Buffer(address) => Home::Buffer(self.member_at(address, whole.ty, member, ty)?),
             Home::Bundle(bundle) => return self.bundle_member(bundle, whole.ty, member, ty),
             Home::Port(cursor) => Home::Port(cursor.member(member)),
             Home::Empty => Home::Empty,
@@ -213,7 +215,7 @@ impl Converter<'_> {
                 None => Home::Part(Rc::new(whole), step),
             },
             (&Home::Resource(reference), Step::Index(index)) => Home::Resource(self.resource_at(reference, ty, index)?),
-            (Home::Bundle(bundle), Step::Index(index)) => return self.bundle_element(bundle, whole.ty, index, ty),
+            (Home::Bundle(bundle), Step::Index(index)) => return self.bundle_element(bundle, index, ty),
             (Home::Port(cursor), Step::Index(index)) if shape.is_none() => {
                 Home::Port(self.port_at(cursor, whole.ty, index)?)
             }

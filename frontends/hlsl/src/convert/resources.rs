@@ -6,11 +6,11 @@
 use std::rc::Rc;
 
 use dixel_ir::{Result, Type, Value, bail};
-use dixel_spec::resource::ResourceKind;
+use dixel_spec::{resource::ResourceKind, rows::ROW_BYTES};
 
 use super::{
     Converter,
-    buffers::Address,
+    buffers::Uniform,
     place::{Home, Place},
 };
 use crate::{
@@ -45,7 +45,7 @@ pub struct Bundle {
     pub skipped: [u32; 4],
     /// Whether a computed index has led here, so that only the numbers can be reached.
     pub is_computed: bool,
-    pub numbers: Option<Address>,
+    pub numbers: Option<Uniform>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -134,15 +134,20 @@ impl Converter<'_> {
         let field = self.types.structs[id].members().nth(member as usize);
         let name = format!("{}.{}", bundle.name, field.map_or("", |field| self.types.field_name(field, self.symbols)));
         let skipped = sum(bundle.skipped, self.registers_before(id, member as usize));
-        let numbers = bundle.numbers.map(|address| self.member_at(address, whole, member));
+        let offset = self.layouts.of_struct(id, Rules::Rows).offsets[member as usize];
+        let numbers = bundle.numbers.map(|start| Uniform { offset: start.offset.saturating_add(offset), ..start });
         self.bundled(Bundle { name, skipped, numbers, ..*bundle }, ty)
     }
 
-    pub(super) fn bundle_element(&mut self, bundle: &Bundle, whole: Ty, index: Value, ty: Ty) -> Result<Place> {
+    pub(super) fn bundle_element(&mut self, bundle: &Bundle, index: Value, ty: Ty) -> Result<Place> {
         let is_computed = bundle.is_computed || index.0.as_u32().is_none();
         let known = index.0.as_u32().unwrap_or(0);
         let skipped = sum(bundle.skipped, self.registers_in(ty).map(|each| each.saturating_mul(known)));
-        let numbers = bundle.numbers.map(|address| self.element_at(address, whole, index)).transpose()?.flatten();
+        let rows_each = self.array_stride(ty, Rules::Rows) / ROW_BYTES;
+        let mut numbers = bundle.numbers;
+        if let Some(numbers) = &mut numbers {
+            numbers.rows = Some(self.stepped(numbers.rows, index, rows_each)?);
+        }
         self.bundled(
             Bundle { global: bundle.global, name: format!("{}.{known}", bundle.name), skipped, is_computed, numbers },
             ty,
@@ -163,7 +168,8 @@ impl Converter<'_> {
                 Home::Resource(Reference::to(declared))
             }
             _ if self.types.census(ty).has_objects => Home::Bundle(Rc::new(part)),
-            _ => part.numbers.map_or(Home::Empty, Home::Buffer),
+            _ if let Some(numbers) = part.numbers => return self.uniform(ty, numbers),
+            _ => Home::Empty,
         };
         Ok(Place { ty, home })
     }
@@ -183,9 +189,8 @@ impl Converter<'_> {
     ) -> Result<Place> {
         let (object, family) = self.resource_of(ty)?;
         if family.kind == ResourceKind::StructuredBuffer {
-            let start = Address::new(resource, Rules::Natural);
-            let address = Address { element: Some(index), is_writable: family.is_writable(), ..start };
-            return Ok(Place::new(self.structured_element(object.element), Home::Buffer(address)));
+            let element = self.structured_element(object.element);
+            return self.in_buffer(element, resource, 0u32.into(), Some(index), family.is_writable());
         }
         let (level, sample) =
             if family.kind.is_multisampled() { (None, plane.or(Some(0u32.into()))) } else { (plane, None) };

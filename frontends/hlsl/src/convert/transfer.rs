@@ -22,6 +22,8 @@ impl Converter<'_> {
                 let value = self.load(whole)?;
                 self.extract(value, whole.ty, *step, place.ty)
             }
+            &Home::Buffer(address) => self.load_at(address, place.ty),
+            &Home::Uniform(uniform) => self.uniform(place.ty, uniform).and_then(|place| self.load(&place)),
             Home::Empty => self.undefined(place.ty),
             _ if place.ty.is_aggregate() || self.types.as_object(place.ty).is_some_and(|it| it.is_patch()) => {
                 let (ty, mut parts) = (self.ty(place.ty)?, Vec::new());
@@ -30,7 +32,6 @@ impl Converter<'_> {
             }
             &Home::Payload(columns, _) => self.b.load(columns).and_then(|columns| self.b.transpose(columns)),
             Home::Row(row) => self.load_row(row, self.number(place.ty)?),
-            &Home::Buffer(address) => self.load_at(address, self.number(place.ty)?),
             &Home::Resource(reference) => self.reference_value(reference, place.ty),
             Home::Port(cursor) => self.read_port(cursor, place.ty, None),
             Home::Bundle(_) => bail!("`{}` cannot be read from a uniform", self.types.display(place.ty)),
@@ -42,7 +43,7 @@ impl Converter<'_> {
             &Home::Pointer(pointer, _) => self.b.store(pointer, value),
             &Home::Texel(texel) => self.store_texel(texel, place.ty, value),
             Home::Part(whole, step) => self.store_part(whole, *step, place.ty, value),
-            Home::Buffer(_) | Home::Payload(..) | Home::Port(_) if place.ty.is_aggregate() => {
+            Home::Payload(..) | Home::Port(_) if place.ty.is_aggregate() => {
                 self.for_each_part(place, |this, index, part| {
                     let value = this.b.extract(value, index)?;
                     this.store(&part, value)
@@ -51,7 +52,7 @@ impl Converter<'_> {
             &Home::Payload(pointer, _) => self.b.transpose(value).and_then(|columns| self.b.store(pointer, columns)),
             Home::Row(row) => self.store_row(row, self.number(place.ty)?, value),
             Home::Empty => Ok(()),
-            &Home::Buffer(address) => self.store_at(address, self.number(place.ty)?, value),
+            &Home::Buffer(address) => self.b.store(address.pointer, value),
             Home::Port(cursor) => self.write_port(cursor, place.ty, value),
             _ => bail!("this cannot be changed"),
         }
@@ -90,9 +91,9 @@ impl Converter<'_> {
     fn store_part(&mut self, whole: &Place, step: Step, ty: Ty, value: Value) -> Result<()> {
         match (&whole.home, step) {
             (&Home::Buffer(address), Step::Swizzle(components))
-                if let Some(run) = self.run_at(address, whole.ty, &components) =>
+                if let Some(run) = self.run_at(address, whole.ty, &components, self.number(ty)?)? =>
             {
-                self.store_at(run, self.number(ty)?, value)
+                self.b.store(run, value)
             }
             // Other threads may be writing the other components.
             (

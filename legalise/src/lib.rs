@@ -87,7 +87,10 @@ impl Legaliser {
             self.kept.earlier_size = size;
             break;
         }
-        let Rewindable { program, cursor, precise_values, .. } = &mut self.now;
+        let Rewindable { program, cursor, precise_values, variables, .. } = &mut self.now;
+        if !variables.whole_copies.is_empty() && ir.entry_points.iter().any(|entry| entry.function == function) {
+            memory::propagate_copies(program, &variables.whole_copies);
+        }
         if cursor.has_non_uniform_values {
             self.kept.uniformity.mark_resources(program);
         }

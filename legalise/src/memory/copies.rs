@@ -10,7 +10,7 @@
 
 use dixel_ir::{Numeric, Result, Run, Type};
 
-use super::{Dimension, Home, LeafId, Offset, Pointer};
+use super::{Dimension, Home, LeafId, Offset, Pointer, WholeCopy};
 use crate::{ArrayId, Value, fold::Components, walk::Walker};
 
 /// Up to this many scalars of a leaf are stored one by one, so that each can be forwarded to later loads.
@@ -40,17 +40,26 @@ impl Walker<'_> {
     /// Two places of one type are the same or apart, so the order within a copy does not matter.
     fn copy_leaf(&mut self, to: (LeafId, Offset), from: (LeafId, Offset), element: Numeric, copies: u32) -> Result<()> {
         let count = copies * element.scalars();
-        if let [Home::Memory(array), Home::Memory(_)] = [to, from].map(|(leaf, _)| self.now.variables.leaf(leaf).home)
+        if let [Home::Memory(array), Home::Memory(source)] =
+            [to, from].map(|(leaf, _)| self.now.variables.leaf(leaf).home)
             && count > MAX_UNROLLED
         {
-            return self.counted_loop(copies, array, |walker, index| {
+            let start = self.now.program.next_position();
+            self.counted_loop(copies, array, |walker, index| {
                 let [to, from] = [to, from].map(|(leaf, offset)| Pointer::Split {
                     leaf,
                     offset: walker.computed_element(offset, index, copies),
                 });
                 let values = walker.collected(|walker, values| walker.load_part(from, element, values));
                 walker.store_part(to, element, values);
-            });
+            })?;
+            let program = &self.now.program;
+            let is_whole = program[array].length == count && program[source].length == count;
+            if is_whole && program[array].shared.is_some() == program[source].shared.is_some() {
+                let code = start..program.next_position();
+                self.now.variables.whole_copies.push(WholeCopy { to: array, from: source, code });
+            }
+            return Ok(());
         }
         self.check_room(count as usize)?;
         let mut scalars = Vec::with_capacity(count as usize);

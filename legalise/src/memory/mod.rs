@@ -18,6 +18,7 @@ mod copies;
 mod indexing;
 mod linkage;
 mod pointers;
+mod propagation;
 mod read_through;
 mod transfers;
 
@@ -27,6 +28,8 @@ use dixel_ir::{self as ir, Contents, Function, GlobalId, Piece, Space, Type, op:
 pub use indexing::Dimension;
 pub use pointers::Pointer;
 use pointers::{Offset, Term};
+use propagation::WholeCopy;
+pub use propagation::propagate_copies;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Array, ArrayId, Position, Value, Whole, WholeId, ssa::Slot, walk::Walker};
@@ -81,6 +84,7 @@ pub struct Variables {
     bases: Vec<buffers::Base>,
     /// The leaves that this walk has found to need memory.
     demands: Vec<LeafName>,
+    pub whole_copies: Vec<WholeCopy>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -89,21 +93,29 @@ pub struct VariablesMark {
     terms: usize,
     bases: usize,
     demands: usize,
+    whole_copies: usize,
 }
 
 impl Variables {
     pub fn mark(&self) -> VariablesMark {
-        let Self { leaves, terms, bases, demands } = self;
-        VariablesMark { leaves: leaves.len(), terms: terms.len(), bases: bases.len(), demands: demands.len() }
+        let Self { leaves, terms, bases, demands, whole_copies } = self;
+        VariablesMark {
+            leaves: leaves.len(),
+            terms: terms.len(),
+            bases: bases.len(),
+            demands: demands.len(),
+            whole_copies: whole_copies.len(),
+        }
     }
 
     /// An older leaf stays precise, since the store that made it so is in the loop whether that is unrolled or not.
     pub fn rewind(&mut self, to: &VariablesMark) {
-        let Self { leaves, terms, bases, demands } = self;
+        let Self { leaves, terms, bases, demands, whole_copies } = self;
         leaves.truncate(to.leaves);
         terms.truncate(to.terms);
         bases.truncate(to.bases);
         demands.truncate(to.demands);
+        whole_copies.truncate(to.whole_copies);
     }
 
     #[inline]

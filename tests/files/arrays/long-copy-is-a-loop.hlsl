@@ -12,6 +12,12 @@ groupshared Tile front, back;
 
 void show(uint i) { GroupMemoryBarrierWithGroupSync(); o[i] = back.cells[i].y + back.count; }
 
-[numthreads(8, 1, 1)] void copied(uint i : SV_GroupIndex) { front.cells[i] = i; front.count = 8; back = front; show(i); }
+[numthreads(8, 1, 1)] void copied(uint i : SV_GroupIndex) {
+    front.cells[i] = i;
+    front.count = 8;
+    back = front;
+    front.cells[i] = 0;
+    show(i);
+}
 [numthreads(8, 1, 1)] void fetched(uint i : SV_GroupIndex) { back = tiles[3]; show(i); }
 [numthreads(8, 1, 1)] void cleared(uint i : SV_GroupIndex) { back = (Tile)0; show(i); }

@@ -7,7 +7,7 @@ struct Table { Cell cells[5]; float4 grid[2][3]; };
 cbuffer Constants : register(b0) { Table table; }
 struct Words { uint all[40]; };
 struct Pairs { uint2 all[20]; };
-groupshared Words front, back;
+groupshared Words front, back, original, twin, early;
 
 Table fetch() { return table; }
 
@@ -73,7 +73,27 @@ void long_copies() {
     SAME(uint3(several[n(0)].all[2], several[n(0)].all[39], several[n(1)].all[n(38)]), uint3(50, 7, 39));
 }
 
+void propagated_copies() {
+    original = squares(n(0));
+    twin = original;
+    GroupMemoryBarrierWithGroupSync();
+    SAME(twin.all[n(8)], 64);
+
+    // The source changes after the last copy, though earlier in the code.
+    Words growing = squares(n(0)), seen;
+    [loop] for (uint i = 0; i < n(3); i++) {
+        growing.all[n(2)] += 10;
+        if (i == n(1)) seen = growing;
+    }
+    SAME(uint2(seen.all[n(2)], growing.all[n(2)]), uint2(24, 34));
+
+    early = original;
+    early.all[n(3)] += 1;
+    SAME(uint2(early.all[n(3)], original.all[n(3)]), uint2(10, 9));
+}
+
 MAIN {
+    propagated_copies();
     reading_through();
     changing_sources();
     long_copies();

@@ -57,10 +57,12 @@ impl Converter<'_> {
             }
             (Method::LoadTexel, _) => self.load_method(subject, arguments),
             (Method::Load, &[address, ref status @ ..]) => {
+                let mut place = self.buffer_place(subject, address, ty)?;
                 // As in DXC, a matrix that is no member is read row by row, whatever its orientation.
-                let by_rows =
-                    ty.numeric().map(|numeric| Numeric { orientation: Some(Orientation::RowMajor), ..numeric });
-                let place = self.buffer_place(subject, address, by_rows.map_or(ty, Ty::from))?;
+                if let (Home::Buffer(address), Ty::Numeric(matrix), true) = (&mut place.home, ty, ty.is_matrix()) {
+                    let by_rows = Numeric { orientation: Some(Orientation::RowMajor), ..matrix };
+                    *address = self.respaced(*address, by_rows, matrix.scalar.bytes())?;
+                }
                 self.last_load = None;
                 self.load(&place).and_then(|value| self.give_status(status.first()).map(|()| value))
             }

@@ -41,8 +41,16 @@ impl Walker<'_> {
     pub fn may_fold(&self, op: Op, operands: Run) -> bool {
         let program = &self.now.program;
         let has_constant = |&operand| program.scalars_of(operand).iter().any(|value| value.is_constant());
+        // Only 0, 1 and all ones make an identity, and the last of those is at least 16 bits wide.
+        let is_special = |bits| bits <= 1 || bits >= u16::MAX.into();
+        let may_be_identity =
+            |&operand| program.scalars_of(operand).iter().any(|&value| program.as_bits(value).is_some_and(is_special));
         match &program.operands[operands.range()] {
-            [left, right] if has_identities(op, left.ty()) => has_constant(left) || has_constant(right),
+            [left, right] if has_identities(op, left.ty()) => match (has_constant(left), has_constant(right)) {
+                (true, false) => may_be_identity(left),
+                (false, true) => may_be_identity(right),
+                (are_both_constant, _) => are_both_constant,
+            },
             operands => operands.iter().all(has_constant),
         }
     }

@@ -31,6 +31,15 @@ impl Walker<'_> {
         self.complete(op, ty, first)
     }
 
+    /// Its address may take instructions, which must be appended before its own operands are.
+    pub fn atomic(&mut self, op: Op, ty: Type, operands: &[ir::Operand]) -> Run {
+        let mut legal = [Operand::Absent; 3];
+        for (legal, &operand) in legal.iter_mut().zip(operands) {
+            *legal = self.operand(operand);
+        }
+        self.emit(op, ty, &legal[..operands.len()])
+    }
+
     pub fn operand(&mut self, operand: ir::Operand) -> Operand {
         match operand {
             ir::Operand::Inst(id) => {

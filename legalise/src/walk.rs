@@ -100,6 +100,14 @@ impl<'a> Walker<'a> {
             Op::TraceRay | Op::CallShader | Op::ReportHit | Op::DispatchMesh => {
                 self.lend_pointers(inst.op, inst.ty, operands)?
             }
+            Op::AtomicAdd
+            | Op::AtomicAnd
+            | Op::AtomicOr
+            | Op::AtomicXor
+            | Op::AtomicMin
+            | Op::AtomicMax
+            | Op::AtomicExchange
+            | Op::AtomicCompareExchange => self.atomic(inst.op, inst.ty, operands),
             _ => self.operation(inst.op, inst.ty, operands),
         };
         self.kept.meanings[self.source.index()] = Meaning::Scalars(scalars);

@@ -26,16 +26,11 @@ impl Builder {
     }
 
     fn push_stored(&mut self, op: Op, given: Type, first_operand: usize) -> Result<Value> {
-        let inst = Inst {
-            op,
-            precise: self.precise,
-            hint: None,
-            ty: given,
-            first_operand: first_operand as u32,
-            operand_count: (self.contents.operands.len() - first_operand) as u32,
-        };
-        match self.verify(inst) {
-            Ok((ty, length)) => Ok(self.append(Inst { ty, ..inst }, length)),
+        let (precise, operand_count) = (self.precise, (self.contents.operands.len() - first_operand) as u32);
+        // It is built twice, since patching its type in memory would stall the processor.
+        let inst = |ty| Inst { op, precise, hint: None, ty, first_operand: first_operand as u32, operand_count };
+        match self.verify(inst(given)) {
+            Ok((ty, length)) => Ok(self.append(inst(ty), length)),
             Err(error) => {
                 self.contents.operands.truncate(first_operand);
                 let error = error.reworded(|message| format!("`{}`: {message}", op.info().name)).at(self.span);

@@ -42,20 +42,22 @@ fn single_level_exits() {
 fn exit_blocks() {
     let functions = "uint answer(uint i) {
         uint n = 0;
-        [loop] do { n += 3; } while (n < i * 4);
-        [loop] do { n += 10; } while (n < 25);
+        [loop] for (;;) {
+            if (n > 40) break;
+            n += 1;
+            [loop] for (;;) { n += 2; if (n % 5 == i) break; }
+        }
         return n;
     }";
-    assert_eq!(run("exit-blocks", functions), [33, 26, 29, 32]);
+    assert_eq!(run("exit-blocks", functions), [45, 41, 42, 43]);
 }
 
 #[test]
 fn backward_stores() {
-    // The loop never runs, but keeps the copy from being read through.
+    // The branches change nothing, but keep the copy from being read through.
     let functions = "uint answer(uint i) {
-        uint3 copy[5] = { points[0], points[1], points[2], points[3], points[4] };
-        uint3 last = copy[4];
-        [loop] for (uint k = 9; k < i; k++) copy[k] = last;
+        uint3 copy[5];
+        [branch] if (i > 8) return 0; else if (i != 7) copy = points;
         return copy[i].x + 100 * copy[i].z;
     }";
     assert_eq!(run("backward-stores", functions), [200, 604, 1008, 1412]);

@@ -5,6 +5,7 @@ use dixel_spec::{
     bitcode::{BinaryOp, Predicate},
     ops::DxOp,
     resource::ResourceKind,
+    rows::ROW_BYTES,
     triple::ShaderModel,
 };
 
@@ -17,8 +18,6 @@ use crate::{
     low::{self, Ty, Val},
     resource_types::in_buffer,
 };
-
-const ROW_BYTES: u32 = 16;
 
 /// Where in a buffer a value starts.
 #[derive(Clone, Copy)]

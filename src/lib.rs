@@ -20,7 +20,10 @@
 #[doc(hidden)]
 pub mod arguments;
 mod compiler;
+pub mod ir;
 pub mod pack;
+pub mod reflection;
+pub mod root_signature;
 #[cfg(feature = "hlsl")]
 mod source;
 #[cfg(feature = "validator")]
@@ -33,36 +36,6 @@ pub use dixel_ir::{Error, Result};
 pub use dixel_spec::triple::{DxilVersion, ShaderModel, Stage, Target, TargetError, Triple, ValidatorVersion};
 #[cfg(feature = "hlsl")]
 pub use source::Compiled;
-
-/// The intermediate representation, and its builder.
-pub mod ir {
-    pub use dixel_ir::{
-        Builder, EntryPoint, Function, Hint, Layout, Member, Module, Pipeline, ResourceType, Sampling, Semantic, Space,
-        Type, Value, Varying,
-    };
-    pub use dixel_spec::{
-        pipeline::{GeometryInput, GeometryOutput, MeshTopology, Partitioning, TessellatorDomain, TessellatorOutput},
-        resource::{Binding, ResourceClass, ResourceKind},
-        semantic::{Direction, Interpolation},
-        subobject::{HitGroupKind, Subobject},
-    };
-}
-
-/// Root signatures, to embed in a shader or a library and as reflection finds them.
-pub mod root_signature {
-    pub use dixel_spec::root_signature::{
-        AddressMode, BorderColor, Comparison, DescriptorFlags, DescriptorRange, Filter, Reduction, RootFlags,
-        RootParameter, RootParameterKind, RootSignature, RootSignatureVersion, StaticSampler, Visibility,
-    };
-}
-
-/// What [`reflect`] finds in a container.
-pub mod reflection {
-    pub use dixel_container::reflection::{
-        BoundResource, ConstantBuffer, Export, Reflection, SignatureEntry, Variable,
-    };
-    pub use dixel_spec::flags::Features;
-}
 
 /// WGSL, GLSL, SPIR-V and modules of naga 31, compiled to fit the pipelines that naga's HLSL output fits.
 #[cfg(feature = "naga-31")]

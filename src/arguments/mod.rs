@@ -11,7 +11,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use dixel_hlsl::Version;
+use dixel_hlsl::{Denormals, Version};
 pub use table::{Flag, flags};
 use table::{Kind, Scope};
 
@@ -104,6 +104,7 @@ struct Later {
     unoptimized: bool,
     without_reflection: bool,
     column_major: bool,
+    packs_prefix_stable: bool,
     depfile: bool,
 }
 
@@ -188,6 +189,15 @@ impl Arguments {
             return Err(usage("-Zpr and -Zpc contradict each other"));
         }
         let model = self.target.map(Target::shader_model).filter(|_| language == Language::Hlsl);
+        if self.hlsl.packs_optimized && self.later.packs_prefix_stable {
+            return Err(usage("-pack-optimized and -pack-prefix-stable contradict each other"));
+        }
+        if language != Language::Hlsl && self.hlsl.denormals.is_some_and(|mode| mode != Denormals::Any) {
+            return Err(usage("-denorm, in a mode other than `any`, is only for HLSL"));
+        }
+        if let Some(model) = model.filter(|&model| self.hlsl.denormals.is_some() && model < ShaderModel::V6_2) {
+            return Err(usage(format_args!("-denorm needs shader model 6.2, not {model}")));
+        }
         let has_qualifiers = self.hlsl.enables_payload_qualifiers && !self.hlsl.disables_payload_qualifiers;
         if let Some(model) = model.filter(|&model| has_qualifiers && model < ShaderModel::V6_6) {
             return Err(usage(format_args!("-enable-payload-qualifiers needs shader model 6.6, not {model}")));

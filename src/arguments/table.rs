@@ -2,6 +2,8 @@
 
 use std::{ffi::OsStr, fmt::Display, str::FromStr};
 
+use dixel_hlsl::Denormals;
+
 use super::{Action, Arguments, Output, Refusal, portable, usage};
 use crate::{Target, source::Language};
 
@@ -176,7 +178,8 @@ static TABLE: &[Flag] = &[
     done!(Any "Qstrip_reflect" "Leaves out the names of resources and their members"
         |it| it.later.without_reflection = true),
     done!(Any "Qstrip_rootsignature" "Leaves out the root signature" |it| it.strips_root_signature = true),
-    done!(Any "denorm" Valued "any" "No other mode is supported" |_it, value| only("denorm", "any", value)?),
+    done!(Any "denorm" Valued "MODE" "any, preserve or ftz, for 32-bit denormals; needs model 6.2"
+        |it, value| it.hlsl.denormals = Some(denormals(value)?)),
     done!(Any "encoding" Valued "utf8" "No other encoding is written" |_it, value| only("encoding", "utf8", value)?),
     done!(Any "I" Valued "FOLDER" "Adds a folder to search for includes"
         |it, path| it.hlsl.include_folders.push(portable(path))),
@@ -207,6 +210,12 @@ static TABLE: &[Flag] = &[
         |it| it.hlsl.enables_payload_qualifiers = true),
     done!(Any "disable-payload-qualifiers" "Neither asks for them nor writes them"
         |it| it.hlsl.disables_payload_qualifiers = true),
+    done!(Hlsl "pack-optimized" "Packs signatures tightly; linked stages must then declare the same elements"
+        |it| it.hlsl.packs_optimized = true),
+    done!(Any "pack-prefix-stable" "Packs signatures in their order, as by default"
+        |it| it.later.packs_prefix_stable = true),
+    done!(Hlsl "flegacy-resource-reservation" "Keeps the registers of unused resources from others, as fxc did"
+        |it| it.hlsl.reserves_unused_registers = true),
     done!(Hlsl "rootsig-define" Valued "MACRO" "Takes the root signature from a macro"
         |it, value| it.hlsl.root_signature_macro = Some(parsed(value)?)),
     done!(Hlsl "force-rootsig-ver" Valued "VERSION" "rootsig_1_0, or rootsig_1_1 as by default"
@@ -214,6 +223,8 @@ static TABLE: &[Flag] = &[
 
     done!(HlslLibrary "exports" Valued "LIST" "Exports only these: NAME[[,NAME]=FUNCTION][;...]"
         |it, value| it.hlsl.exports.push(parsed(value)?)),
+    done!(Hlsl "export-shaders-only" "Exports a library's shaders, and none of its other functions"
+        |it| it.hlsl.exports_shaders_only = true),
     done!(HlslLibrary "default-linkage" Valued "LINKAGE" "internal or external, for functions without `export`"
         |it, value| it.hlsl.external_linkage = Some(either("external", "internal", value)?)),
 
@@ -224,7 +235,7 @@ static TABLE: &[Flag] = &[
     done!(Naga "no-zero-workgroup-memory" "Does not zero workgroup memory" |it| it.skips_zeroing = true),
 
     // What holds already, and what strips data that dixel never writes.
-    harmless(Form::Alone, "nologo Ges pack-prefix-stable no-legacy-cbuf-layout not_use_legacy_cbuf_load \
+    harmless(Form::Alone, "nologo Ges no-legacy-cbuf-layout not_use_legacy_cbuf_load \
         Qstrip_debug Qstrip_priv Qsource_in_debug_module Qpdb_in_private \
         Qkeep_reflect_in_dxil Qstrip_reflect_from_dxil"),
     // Messages, reports and the look of a listing.
@@ -252,10 +263,8 @@ static TABLE: &[Flag] = &[
     harmless(Form::Apart(4), "fvk-bind-register vkbr"),
 
     lacking(Form::Alone, "spirv metal", "dixel writes only DXIL"),
-    lacking(Form::Alone, "pack-optimized", "signatures are always packed in the default, prefix-stable way"),
-    lacking(Form::Alone, "flegacy-macro-expansion flegacy-resource-reservation", "dixel does not imitate fxc"),
+    lacking(Form::Alone, "flegacy-macro-expansion", "dixel does not imitate fxc"),
     lacking(Form::Alone, "ignore-line-directives", "`#line` is always obeyed"),
-    lacking(Form::Alone, "export-shaders-only", "name the shaders with -exports"),
     lacking(Form::Alone, "fno-unsafe-math-optimizations fno-associative-math fno-reciprocal-math fsigned-zeros \
         fhonor-nans fhonor-infinities", "use -Gis"),
     lacking(Form::Valued, "precise-output", "mark the output `precise`"),
@@ -293,6 +302,15 @@ fn either(yes: &str, no: &str, value: &OsStr) -> Result<bool, Refusal> {
     match [yes, no].iter().position(|word| value.eq_ignore_ascii_case(word)) {
         Some(index) => Ok(index == 0),
         None => Err(usage(format_args!("`{}` is neither `{yes}` nor `{no}`", value.display()))),
+    }
+}
+
+fn denormals(value: &OsStr) -> Result<Denormals, Refusal> {
+    match text(value)?.to_ascii_lowercase().as_str() {
+        "any" => Ok(Denormals::Any),
+        "preserve" => Ok(Denormals::Preserve),
+        "ftz" => Ok(Denormals::FlushToZero),
+        _ => Err(usage(format_args!("`{}` is not `any`, `preserve` or `ftz`", value.display()))),
     }
 }
 

@@ -32,7 +32,7 @@ use check::{Checked, Checker};
 use dixel_ir::{Contents, Error, Module, Result};
 use dixel_spec::{root_signature::RootSignature, triple::Target};
 pub use encoding::decode;
-pub use options::{Options, Version};
+pub use options::{Denormals, Options, Version};
 pub use preprocess::Open;
 use preprocess::{Files, Preprocessor};
 use report::{Diagnostic, Reports};

@@ -37,6 +37,14 @@ impl FromStr for Version {
     }
 }
 
+/// What arithmetic does with 32-bit denormals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Denormals {
+    Any,
+    Preserve,
+    FlushToZero,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// `-E`; `main` by default. A library ignores it.
@@ -61,6 +69,14 @@ pub struct Options {
     pub enables_payload_qualifiers: bool,
     /// `-disable-payload-qualifiers`, which prevails.
     pub disables_payload_qualifiers: bool,
+    /// `-denorm`.
+    pub denormals: Option<Denormals>,
+    /// `-pack-optimized`.
+    pub packs_optimized: bool,
+    /// `-flegacy-resource-reservation`: an unused resource keeps its `register` from others.
+    pub reserves_unused_registers: bool,
+    /// `-export-shaders-only`.
+    pub exports_shaders_only: bool,
     /// `-default-linkage`.
     pub external_linkage: Option<bool>,
     /// Each value of `-exports`.

@@ -55,6 +55,7 @@ pub struct Resource<'a> {
     pub binding: Binding,
     pub has_counter: bool,
     pub globally_coherent: bool,
+    pub reorder_coherent: bool,
     pub rasterizer_ordered: bool,
     pub uses_atomic_int64: bool,
 }
@@ -248,7 +249,7 @@ const RESOURCE_TYPES: [(ResourceClass, Option<ResourceKind>); 9] = {
 fn resource_record(resource: &Resource) -> [u32; 6] {
     let implied = match resource.kind {
         ResourceKind::AccelerationStructure => Some(ResourceKind::RawBuffer),
-        ResourceKind::TextureBuffer => None,
+        ResourceKind::TextureBuffer | ResourceKind::FeedbackTexture2D | ResourceKind::FeedbackTexture2DArray => None,
         kind => (!kind.is_typed()).then_some(kind),
     };
     let ty = RESOURCE_TYPES.iter().position(|&ty| ty == (resource.class, implied)).map_or(0, |index| index as u32 + 1);

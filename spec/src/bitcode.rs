@@ -47,6 +47,7 @@ pub mod attribute {
     pub const NO_UNWIND: u32 = 18;
     pub const READ_NONE: u32 = 20;
     pub const READ_ONLY: u32 = 21;
+    pub const ARG_MEM_ONLY: u32 = 45;
     /// Marks a name, ended by a zero, that has no value.
     pub const NAMED: u32 = 3;
     pub const HELPER_LANES_IN_WAVES: &str = "waveops-include-helper-lanes";

@@ -37,9 +37,11 @@ macro_rules! coded_enum {
 pub mod bitcode;
 pub mod flags;
 pub mod mangling;
+pub mod node;
 pub mod ops;
 pub mod payload;
 pub mod pipeline;
+pub mod ray;
 pub mod rdat;
 pub mod resource;
 pub mod root_signature;

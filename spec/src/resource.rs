@@ -48,9 +48,7 @@ coded_enum! {
         Sampler = 14 "sampler",
         TextureBuffer = 15 "texture_buffer",
         AccelerationStructure = 16 "acceleration_structure",
-        /// Found in other compilers' containers only.
         FeedbackTexture2D = 17 "feedback_texture_2d",
-        /// Found in other compilers' containers only.
         FeedbackTexture2DArray = 18 "feedback_texture_2d_array",
     }
 }
@@ -66,13 +64,17 @@ impl ResourceKind {
         self <= Self::TypedBuffer
     }
 
+    pub fn is_feedback(self) -> bool {
+        matches!(self, Self::FeedbackTexture2D | Self::FeedbackTexture2DArray)
+    }
+
     /// Whether it is read in rows of 16 bytes.
     pub fn has_rows(self) -> bool {
         matches!(self, Self::ConstantBuffer | Self::TextureBuffer)
     }
 
     pub fn is_array(self) -> bool {
-        (Self::Texture1DArray..=Self::TextureCubeArray).contains(&self)
+        (Self::Texture1DArray..=Self::TextureCubeArray).contains(&self) || self == Self::FeedbackTexture2DArray
     }
 
     pub fn is_cube(self) -> bool {
@@ -87,6 +89,7 @@ impl ResourceKind {
     pub fn dimensions(self) -> u32 {
         match self {
             Self::Texture2D | Self::Texture2DArray | Self::Texture2DMs | Self::Texture2DMsArray => 2,
+            Self::FeedbackTexture2D | Self::FeedbackTexture2DArray => 2,
             Self::Texture3D | Self::TextureCube | Self::TextureCubeArray => 3,
             _ => 1,
         }
@@ -115,6 +118,30 @@ coded_enum! {
         UnormF16 = 12 "unorm_f16",
         SnormF32 = 13 "snorm_f32",
         UnormF32 = 14 "unorm_f32",
+    }
+}
+
+coded_enum! {
+    /// What a feedback texture records of each sample.
+    #[non_exhaustive]
+    FeedbackKind {
+        /// The finest mip level that was wanted in each region.
+        MinMip = 0 "min_mip",
+        /// Each region of each mip level that was wanted.
+        MipRegionUsed = 1 "mip_region_used",
+    }
+}
+
+bitflags::bitflags! {
+    /// The first word of a handle's annotation, beside the [`ResourceKind`] in its low byte.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct HandleFlags: u32 {
+        const UAV = 1 << 12;
+        const RASTERIZER_ORDERED = 1 << 13;
+        const GLOBALLY_COHERENT = 1 << 14;
+        /// A sampler compares, or a structured buffer has a counter.
+        const COMPARES_OR_COUNTS = 1 << 15;
+        const REORDER_COHERENT = 1 << 16;
     }
 }
 

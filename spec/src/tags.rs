@@ -15,7 +15,35 @@ pub mod entry {
     pub const AMPLIFICATION: u32 = 10;
     pub const WAVE_SIZE: u32 = 11;
     pub const ROOT_SIGNATURE: u32 = 12;
+    pub const NODE_LAUNCH: u32 = 13;
+    pub const NODE_IS_PROGRAM_ENTRY: u32 = 14;
+    pub const NODE_ID: u32 = 15;
+    pub const NODE_LOCAL_ROOT_TABLE_INDEX: u32 = 16;
+    pub const NODE_SHARES_INPUT_OF: u32 = 17;
+    pub const NODE_DISPATCH_GRID: u32 = 18;
+    pub const NODE_MAX_RECURSION_DEPTH: u32 = 19;
+    pub const NODE_INPUTS: u32 = 20;
+    pub const NODE_OUTPUTS: u32 = 21;
+    pub const NODE_MAX_DISPATCH_GRID: u32 = 22;
     pub const WAVE_RANGE: u32 = 23;
+}
+
+/// A node's input or output.
+pub mod port {
+    pub const TARGET: u32 = 0;
+    pub const FLAGS: u32 = 1;
+    pub const RECORD: u32 = 2;
+    pub const MAX_RECORDS: u32 = 3;
+    pub const SHARES_BUDGET_WITH: u32 = 4;
+    pub const ARRAY_SIZE: u32 = 5;
+    pub const ALLOWS_SPARSE_NODES: u32 = 6;
+}
+
+/// The layout of a node's record.
+pub mod record {
+    pub const SIZE: u32 = 0;
+    pub const GRID: u32 = 1;
+    pub const ALIGNMENT: u32 = 2;
 }
 
 /// The end of a signature element's record.
@@ -32,6 +60,7 @@ pub mod resource {
     pub const STRIDE: u32 = 1;
     pub const FEEDBACK: u32 = 2;
     pub const ATOMIC_64: u32 = 3;
+    pub const REORDER_COHERENT: u32 = 4;
     pub const IS_TEXTURE_BUFFER: u32 = 0;
 }
 

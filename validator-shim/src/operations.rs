@@ -31,11 +31,10 @@ impl Operation {
 }
 
 /// Valid DXIL that `spec` has no row for: opcode, name, class and overloads.
-const FOREIGN: [(usize, &str, Class, &[Overload]); 23] = {
+const FOREIGN: [(usize, &str, Class, &[Overload]); 18] = {
     use Class::*;
     use Overload::*;
     [
-        (11, "IsNormal", IsSpecialFloat, &[F16, F32]),
         (41, "IMul", BinaryWithTwoOuts, &[I32]),
         (42, "UMul", BinaryWithTwoOuts, &[I32]),
         (43, "UDiv", BinaryWithTwoOuts, &[I32]),
@@ -54,23 +53,12 @@ const FOREIGN: [(usize, &str, Class, &[Overload]); 23] = {
         (132, "LegacyDoubleToFloat", LegacyDoubleToFloat, &[]),
         (133, "LegacyDoubleToSInt32", LegacyDoubleToSInt32, &[]),
         (134, "LegacyDoubleToUInt32", LegacyDoubleToUInt32, &[]),
-        (174, "WriteSamplerFeedback", WriteSamplerFeedback, &[]),
-        (175, "WriteSamplerFeedbackBias", WriteSamplerFeedbackBias, &[]),
-        (176, "WriteSamplerFeedbackLevel", WriteSamplerFeedbackLevel, &[]),
-        (177, "WriteSamplerFeedbackGrad", WriteSamplerFeedbackGrad, &[]),
     ]
 };
 
 fn foreign(name: &'static str, class: Class, overloads: &[Overload]) -> Operation {
-    use Class::*;
-    let (stages, first_model) = match class {
-        EmitThenCutStream => (Stages::of(&[Stage::Geometry]), ShaderModel::V6_0),
-        WriteSamplerFeedback | WriteSamplerFeedbackBias => {
-            (Stages::of(&[Stage::Library, Stage::Pixel]), ShaderModel::V6_5)
-        }
-        WriteSamplerFeedbackLevel | WriteSamplerFeedbackGrad => (Stages::ALL, ShaderModel::V6_5),
-        _ => (Stages::ALL, ShaderModel::V6_0),
-    };
+    let stages = if class == Class::EmitThenCutStream { Stages::of(&[Stage::Geometry]) } else { Stages::ALL };
+    let first_model = ShaderModel::V6_0;
     let overloads = overloads.to_vec();
     Operation { op: None, name, class, overloads, stages, first_model, lanes: Lanes::Solo, never_returns: false }
 }

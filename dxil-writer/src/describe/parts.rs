@@ -142,6 +142,8 @@ fn library(program: &Program, facts: &Facts, resources: &[Resource], module: &Mo
                 .binary_search_by_key(&unit, |entry| entry.unit)
                 .ok()
                 .and_then(|index| wave_lanes(&facts.entries[index])),
+            node: None,
+            groupshared_bytes: 0,
         }
     });
     let functions: Vec<_> = records.collect();

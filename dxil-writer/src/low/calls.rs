@@ -142,7 +142,12 @@ impl Builder {
             Type::F16 => return Ty::F16,
             Type::F32 => return Ty::F32,
             Type::F64 => return Ty::F64,
-            Type::Overload | Type::Struct | Type::Pointer => return overload,
+            Type::Overload | Type::Struct | Type::Pointer | Type::RecordPointer => return overload,
+            Type::Element | Type::Loaded | Type::HitObject | Type::NodeHandle | Type::RecordHandle => {
+                unreachable!("no operation of this type is lowered")
+            }
+            Type::NodeInfo => ("NodeInfo", "", &[Ty::I32; 2]),
+            Type::RecordInfo => ("NodeRecordInfo", "", &[Ty::I32; 2]),
             Type::Handle => return self.types.handle(),
             Type::Binding => ("ResBind", "", &[Ty::I32, Ty::I32, Ty::I32, Ty::I8]),
             Type::Properties => ("ResourceProperties", "", &[Ty::I32; 2]),

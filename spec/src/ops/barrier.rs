@@ -29,5 +29,7 @@ bitflags::bitflags! {
         const SYNC = 1;
         const GROUP_SCOPE = 2;
         const DEVICE_SCOPE = 4;
+        /// Orders accesses across the points at which threads are reordered, from model 6.9.
+        const REORDER_SCOPE = 8;
     }
 }

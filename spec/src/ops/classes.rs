@@ -16,7 +16,7 @@ pub enum Type {
     F16,
     F32,
     F64,
-    /// The scalar that the function is overloaded on.
+    /// The scalar or vector that the function is overloaded on.
     Overload,
     /// The struct that it is overloaded on.
     Struct,
@@ -38,6 +38,21 @@ pub enum Type {
     TwoI32,
     FourI32,
     FourOverloads,
+    /// A scalar of the vector that the function is overloaded on.
+    Element,
+    /// The overload, be it a scalar or a vector, and a residency status.
+    Loaded,
+    HitObject,
+    /// The handle of a node's output.
+    NodeHandle,
+    /// The handle of a node's input or output records.
+    RecordHandle,
+    /// The flags and the record size of a node's output.
+    NodeInfo,
+    /// The same two words, of records.
+    RecordInfo,
+    /// A pointer into the address space of records, to the struct that the function is overloaded on.
+    RecordPointer,
 }
 
 /// What an operand is for. Operands in a row can share a name, as the coordinates of a texel do.
@@ -117,6 +132,15 @@ pub enum Operand {
     Direction,
     Distance,
     HitKind,
+    QueryFlags,
+    HitObject,
+    Hint,
+    HintBits,
+
+    // Work graphs.
+    /// The handle of an output, or of records.
+    Node,
+    IsPerThread,
 }
 
 /// A run of operands with one name and type.
@@ -211,6 +235,8 @@ classes! {
     Dot4 "dot4" (Value[8]: Overload) -> Overload;
     Dot2AddHalf "dot2AddHalf" (Accumulator: Overload, Value[4]: F16) -> Overload;
     Dot4AddPacked "dot4AddPacked" (Accumulator: I32, Value[2]: I32) -> I32;
+    Dot "dot" (Value[2]: Overload) -> Element;
+    VectorReduce "vectorReduce" (Value: Overload) -> Element;
 
     // Conversions.
     MakeDouble "makeDouble" (Value[2]: I32) -> F64;
@@ -277,6 +303,7 @@ classes! {
     Barrier "barrier" (Mode: I32) -> Void;
     BarrierByMemoryType "barrierByMemoryType" (Memory: I32, Semantics: I32) -> Void;
     BarrierByMemoryHandle "barrierByMemoryHandle" (Resource: Handle, Semantics: I32) -> Void;
+    BarrierByNodeRecordHandle "barrierByNodeRecordHandle" (Node: RecordHandle, Semantics: I32) -> Void;
 
     // Handles.
     CreateHandle "createHandle" (Class: I8, RangeId: I32, Register: I32, IsNonUniform: I1) -> Handle;
@@ -293,6 +320,9 @@ classes! {
     RawBufferLoad "rawBufferLoad" (Resource: Handle, Index: I32, ByteOffset: I32, Mask: I8, Alignment: I32) -> Texel;
     RawBufferStore "rawBufferStore"
         (Resource: Handle, Index: I32, ByteOffset: I32, Value[4]: Overload, Mask: I8, Alignment: I32) -> Void;
+    RawBufferVectorLoad "rawBufferVectorLoad" (Resource: Handle, Index: I32, ByteOffset: I32, Alignment: I32) -> Loaded;
+    RawBufferVectorStore "rawBufferVectorStore"
+        (Resource: Handle, Index: I32, ByteOffset: I32, Value: Overload, Alignment: I32) -> Void;
     BufferUpdateCounter "bufferUpdateCounter" (Resource: Handle, Step: I8) -> I32;
     AtomicBinOp "atomicBinOp" (Resource: Handle, Mode: I32, Coordinate[3]: I32, Value: Overload) -> Overload;
     AtomicCompareExchange "atomicCompareExchange"
@@ -396,6 +426,7 @@ classes! {
 
     // Ray queries.
     AllocateRayQuery "allocateRayQuery" (RayFlags: I32) -> I32;
+    AllocateRayQuery2 "allocateRayQuery2" (RayFlags: I32, QueryFlags: I32) -> I32;
     QueryTraceRayInline "rayQuery_TraceRayInline"
         (Query: I32, Resource: Handle, RayFlags: I32, InstanceMask: I32,
          Origin[3]: F32, MinDistance: F32, Direction[3]: F32, Distance: F32) -> Void;
@@ -406,6 +437,39 @@ classes! {
     QueryStateScalar "rayQuery_StateScalar" (Query: I32) -> Overload;
     QueryStateVector "rayQuery_StateVector" (Query: I32, Column: I8) -> Overload;
     QueryStateMatrix "rayQuery_StateMatrix" (Query: I32, Row: I32, Column: I8) -> Overload;
+
+    // Hit objects.
+    HitTraceRay "hitObject_TraceRay"
+        (Resource: Handle, RayFlags: I32, InstanceMask: I32, HitGroupOffset: I32, HitGroupStride: I32, Shader: I32,
+         Origin[3]: F32, MinDistance: F32, Direction[3]: F32, Distance: F32, Payload: Pointer) -> HitObject;
+    HitFromRayQuery "hitObject_FromRayQuery" (Query: I32) -> HitObject;
+    HitFromRayQueryWithAttrs "hitObject_FromRayQueryWithAttrs" (Query: I32, HitKind: I32, Payload: Pointer) -> HitObject;
+    HitMakeMiss "hitObject_MakeMiss"
+        (RayFlags: I32, Shader: I32, Origin[3]: F32, MinDistance: F32, Direction[3]: F32, Distance: F32) -> HitObject;
+    HitMakeNop "hitObject_MakeNop" () -> HitObject;
+    HitInvoke "hitObject_Invoke" (HitObject: HitObject, Payload: Pointer) -> Void;
+    MaybeReorderThread "maybeReorderThread" (HitObject: HitObject, Hint: I32, HintBits: I32) -> Void;
+    HitStateScalar "hitObject_StateScalar" (HitObject: HitObject) -> Overload;
+    HitStateVector "hitObject_StateVector" (HitObject: HitObject, Column: I32) -> Overload;
+    HitStateMatrix "hitObject_StateMatrix" (HitObject: HitObject, Row: I32, Column: I32) -> Overload;
+    HitSetShaderTableIndex "hitObject_SetShaderTableIndex" (HitObject: HitObject, Shader: I32) -> HitObject;
+    HitLoadLocalRootTableConstant "hitObject_LoadLocalRootTableConstant" (HitObject: HitObject, ByteOffset: I32) -> I32;
+    HitAttributes "hitObject_Attributes" (HitObject: HitObject, Payload: Pointer) -> Void;
+
+    // Work graphs. `Element` is a position among the node's inputs or outputs.
+    CreateNodeInputRecordHandle "createNodeInputRecordHandle" (Element: I32) -> RecordHandle;
+    CreateNodeOutputHandle "createNodeOutputHandle" (Element: I32) -> NodeHandle;
+    IndexNodeHandle "indexNodeHandle" (Node: NodeHandle, Index: I32) -> NodeHandle;
+    AnnotateNodeHandle "annotateNodeHandle" (Node: NodeHandle, Properties: NodeInfo) -> NodeHandle;
+    AnnotateNodeRecordHandle "annotateNodeRecordHandle" (Node: RecordHandle, Properties: RecordInfo) -> RecordHandle;
+    AllocateNodeOutputRecords "allocateNodeOutputRecords" (Node: NodeHandle, Count: I32, IsPerThread: I1) -> RecordHandle;
+    GetNodeRecordPtr "getNodeRecordPtr" (Node: RecordHandle, Index: I32) -> RecordPointer;
+    IncrementOutputCount "incrementOutputCount" (Node: NodeHandle, Count: I32, IsPerThread: I1) -> Void;
+    OutputComplete "outputComplete" (Node: RecordHandle) -> Void;
+    GetInputRecordCount "getInputRecordCount" (Node: RecordHandle) -> I32;
+    FinishedCrossGroupSharing "finishedCrossGroupSharing" (Node: RecordHandle) -> I1;
+    NodeOutputIsValid "nodeOutputIsValid" (Node: NodeHandle) -> I1;
+    GetRemainingRecursionLevels "getRemainingRecursionLevels" () -> I32;
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
-//! The `dx.op` table: one row for each operation that DXC emits from HLSL, up to shader model 6.8.
+//! The `dx.op` table: one row for each operation that DXC emits from HLSL, up to shader model 6.9.
 //!
-//! Work graphs and sampler feedback have no rows.
+//! The reductions and the dot product of whole vectors have classes but no rows: dixel computes them from scalars, and
+//! a [`DxOp`] must fit a byte for the writer's instructions to fit 16.
 
 pub mod barrier;
 mod classes;
@@ -72,6 +73,8 @@ impl Overload {
 }
 
 /// A set of overloads, spelled with the letters of [`Overload`].
+///
+/// From model 6.9, `+` after them allows vectors of each too.
 #[derive(Clone, Copy, Debug)]
 pub struct Overloads(&'static str);
 
@@ -82,6 +85,10 @@ impl Overloads {
 
     pub fn iter(self) -> impl Iterator<Item = Overload> {
         Overload::ALL.into_iter().filter(move |&overload| self.contains(overload))
+    }
+
+    pub fn has_vectors(self) -> bool {
+        self.0.ends_with('+')
     }
 
     pub fn is_empty(self) -> bool {
@@ -97,6 +104,8 @@ pub enum Attribute {
     ReadOnly,
     NoDuplicate,
     NoReturn,
+    /// `argmemonly`: it touches only what its pointer arguments point to.
+    ArgumentMemory,
 }
 
 /// Which other invocations an operation's result depends on.
@@ -127,6 +136,9 @@ const HIT: Stages = INTERSECTION.and(&[AnyHit, ClosestHit]);
 const RAY: Stages = HIT.and(&[Miss]);
 const TRACE: Stages = Stages::of(&[Library, RayGeneration, ClosestHit, Miss]);
 const CALL: Stages = TRACE.and(&[Callable]);
+const REORDER: Stages = Stages::of(&[Library, RayGeneration]);
+const FEEDBACK: Stages = Stages::of(&[Library, Pixel]);
+const NODE: Stages = Stages::of(&[Node]);
 const DISPATCH: Stages = Stages::RAY_TRACING.and(&[Stage::Library]);
 
 macro_rules! ops {
@@ -160,45 +172,46 @@ macro_rules! ops {
 ops! {
     LoadInput = 4, LoadInput, "hfwi", ReadNone, Solo, ANY, V6_0;
     StoreOutput = 5, StoreOutput, "hfwi", Writes, Solo, ANY, V6_0;
-    FAbs = 6, Unary, "hfd", ReadNone, Solo, ANY, V6_0;
-    Saturate = 7, Unary, "hfd", ReadNone, Solo, ANY, V6_0;
-    IsNaN = 8, IsSpecialFloat, "hf", ReadNone, Solo, ANY, V6_0;
-    IsInf = 9, IsSpecialFloat, "hf", ReadNone, Solo, ANY, V6_0;
-    IsFinite = 10, IsSpecialFloat, "hf", ReadNone, Solo, ANY, V6_0;
-    Cos = 12, Unary, "hf", ReadNone, Solo, ANY, V6_0;
-    Sin = 13, Unary, "hf", ReadNone, Solo, ANY, V6_0;
-    Tan = 14, Unary, "hf", ReadNone, Solo, ANY, V6_0;
-    Acos = 15, Unary, "hf", ReadNone, Solo, ANY, V6_0;
-    Asin = 16, Unary, "hf", ReadNone, Solo, ANY, V6_0;
-    Atan = 17, Unary, "hf", ReadNone, Solo, ANY, V6_0;
-    Hcos = 18, Unary, "hf", ReadNone, Solo, ANY, V6_0;
-    Hsin = 19, Unary, "hf", ReadNone, Solo, ANY, V6_0;
-    Htan = 20, Unary, "hf", ReadNone, Solo, ANY, V6_0;
-    Exp = 21, Unary, "hf", ReadNone, Solo, ANY, V6_0;
-    Frc = 22, Unary, "hf", ReadNone, Solo, ANY, V6_0;
-    Log = 23, Unary, "hf", ReadNone, Solo, ANY, V6_0;
-    Sqrt = 24, Unary, "hf", ReadNone, Solo, ANY, V6_0;
-    Rsqrt = 25, Unary, "hf", ReadNone, Solo, ANY, V6_0;
-    RoundNearest = 26, Unary, "hf", ReadNone, Solo, ANY, V6_0;
-    RoundDown = 27, Unary, "hf", ReadNone, Solo, ANY, V6_0;
-    RoundUp = 28, Unary, "hf", ReadNone, Solo, ANY, V6_0;
-    RoundToZero = 29, Unary, "hf", ReadNone, Solo, ANY, V6_0;
-    Bfrev = 30, Unary, "wil", ReadNone, Solo, ANY, V6_0;
-    Countbits = 31, UnaryBits, "wil", ReadNone, Solo, ANY, V6_0;
-    FirstbitLo = 32, UnaryBits, "wil", ReadNone, Solo, ANY, V6_0;
-    FirstbitHi = 33, UnaryBits, "wil", ReadNone, Solo, ANY, V6_0;
-    FirstbitSHi = 34, UnaryBits, "wil", ReadNone, Solo, ANY, V6_0;
-    FMax = 35, Binary, "hfd", ReadNone, Solo, ANY, V6_0;
-    FMin = 36, Binary, "hfd", ReadNone, Solo, ANY, V6_0;
-    IMax = 37, Binary, "wil", ReadNone, Solo, ANY, V6_0;
-    IMin = 38, Binary, "wil", ReadNone, Solo, ANY, V6_0;
-    UMax = 39, Binary, "wil", ReadNone, Solo, ANY, V6_0;
-    UMin = 40, Binary, "wil", ReadNone, Solo, ANY, V6_0;
+    FAbs = 6, Unary, "hfd+", ReadNone, Solo, ANY, V6_0;
+    Saturate = 7, Unary, "hfd+", ReadNone, Solo, ANY, V6_0;
+    IsNaN = 8, IsSpecialFloat, "hf+", ReadNone, Solo, ANY, V6_0;
+    IsInf = 9, IsSpecialFloat, "hf+", ReadNone, Solo, ANY, V6_0;
+    IsFinite = 10, IsSpecialFloat, "hf+", ReadNone, Solo, ANY, V6_0;
+    IsNormal = 11, IsSpecialFloat, "hf+", ReadNone, Solo, ANY, V6_0;
+    Cos = 12, Unary, "hf+", ReadNone, Solo, ANY, V6_0;
+    Sin = 13, Unary, "hf+", ReadNone, Solo, ANY, V6_0;
+    Tan = 14, Unary, "hf+", ReadNone, Solo, ANY, V6_0;
+    Acos = 15, Unary, "hf+", ReadNone, Solo, ANY, V6_0;
+    Asin = 16, Unary, "hf+", ReadNone, Solo, ANY, V6_0;
+    Atan = 17, Unary, "hf+", ReadNone, Solo, ANY, V6_0;
+    Hcos = 18, Unary, "hf+", ReadNone, Solo, ANY, V6_0;
+    Hsin = 19, Unary, "hf+", ReadNone, Solo, ANY, V6_0;
+    Htan = 20, Unary, "hf+", ReadNone, Solo, ANY, V6_0;
+    Exp = 21, Unary, "hf+", ReadNone, Solo, ANY, V6_0;
+    Frc = 22, Unary, "hf+", ReadNone, Solo, ANY, V6_0;
+    Log = 23, Unary, "hf+", ReadNone, Solo, ANY, V6_0;
+    Sqrt = 24, Unary, "hf+", ReadNone, Solo, ANY, V6_0;
+    Rsqrt = 25, Unary, "hf+", ReadNone, Solo, ANY, V6_0;
+    RoundNearest = 26, Unary, "hf+", ReadNone, Solo, ANY, V6_0;
+    RoundDown = 27, Unary, "hf+", ReadNone, Solo, ANY, V6_0;
+    RoundUp = 28, Unary, "hf+", ReadNone, Solo, ANY, V6_0;
+    RoundToZero = 29, Unary, "hf+", ReadNone, Solo, ANY, V6_0;
+    Bfrev = 30, Unary, "wil+", ReadNone, Solo, ANY, V6_0;
+    Countbits = 31, UnaryBits, "wil+", ReadNone, Solo, ANY, V6_0;
+    FirstbitLo = 32, UnaryBits, "wil+", ReadNone, Solo, ANY, V6_0;
+    FirstbitHi = 33, UnaryBits, "wil+", ReadNone, Solo, ANY, V6_0;
+    FirstbitSHi = 34, UnaryBits, "wil+", ReadNone, Solo, ANY, V6_0;
+    FMax = 35, Binary, "hfd+", ReadNone, Solo, ANY, V6_0;
+    FMin = 36, Binary, "hfd+", ReadNone, Solo, ANY, V6_0;
+    IMax = 37, Binary, "wil+", ReadNone, Solo, ANY, V6_0;
+    IMin = 38, Binary, "wil+", ReadNone, Solo, ANY, V6_0;
+    UMax = 39, Binary, "wil+", ReadNone, Solo, ANY, V6_0;
+    UMin = 40, Binary, "wil+", ReadNone, Solo, ANY, V6_0;
     UAddc = 44, BinaryWithCarryOrBorrow, "i", ReadNone, Solo, ANY, V6_0;
-    FMad = 46, Tertiary, "hfd", ReadNone, Solo, ANY, V6_0;
-    Fma = 47, Tertiary, "d", ReadNone, Solo, ANY, V6_0;
-    IMad = 48, Tertiary, "wil", ReadNone, Solo, ANY, V6_0;
-    UMad = 49, Tertiary, "wil", ReadNone, Solo, ANY, V6_0;
+    FMad = 46, Tertiary, "hfd+", ReadNone, Solo, ANY, V6_0;
+    Fma = 47, Tertiary, "d+", ReadNone, Solo, ANY, V6_0;
+    IMad = 48, Tertiary, "wil+", ReadNone, Solo, ANY, V6_0;
+    UMad = 49, Tertiary, "wil+", ReadNone, Solo, ANY, V6_0;
     Msad = 50, Tertiary, "il", ReadNone, Solo, ANY, V6_0;
     Bfi = 53, Quaternary, "i", ReadNone, Solo, ANY, V6_0;
     Dot2 = 54, Dot2, "hf", ReadNone, Solo, ANY, V6_0;
@@ -229,10 +242,10 @@ ops! {
     Barrier = 80, Barrier, "", NoDuplicate, Solo, ANY, V6_0;
     CalculateLOD = 81, CalculateLOD, "f", ReadOnly, Gradient, QUADS, V6_0;
     Discard = 82, Discard, "", Writes, Solo, PIXEL, V6_0;
-    DerivCoarseX = 83, Unary, "hf", ReadNone, Gradient, QUADS, V6_0;
-    DerivCoarseY = 84, Unary, "hf", ReadNone, Gradient, QUADS, V6_0;
-    DerivFineX = 85, Unary, "hf", ReadNone, Gradient, QUADS, V6_0;
-    DerivFineY = 86, Unary, "hf", ReadNone, Gradient, QUADS, V6_0;
+    DerivCoarseX = 83, Unary, "hf+", ReadNone, Gradient, QUADS, V6_0;
+    DerivCoarseY = 84, Unary, "hf+", ReadNone, Gradient, QUADS, V6_0;
+    DerivFineX = 85, Unary, "hf+", ReadNone, Gradient, QUADS, V6_0;
+    DerivFineY = 86, Unary, "hf+", ReadNone, Gradient, QUADS, V6_0;
     EvalSnapped = 87, EvalSnapped, "hf", ReadNone, Solo, PIXEL, V6_0;
     EvalSampleIndex = 88, EvalSampleIndex, "hf", ReadNone, Solo, PIXEL, V6_0;
     EvalCentroid = 89, EvalCentroid, "hf", ReadNone, Solo, PIXEL, V6_0;
@@ -259,15 +272,15 @@ ops! {
     WaveGetLaneCount = 112, WaveGetLaneCount, "", ReadNone, Wave, ANY, V6_0;
     WaveAnyTrue = 113, WaveAnyTrue, "", Writes, Wave, ANY, V6_0;
     WaveAllTrue = 114, WaveAllTrue, "", Writes, Wave, ANY, V6_0;
-    WaveActiveAllEqual = 115, WaveActiveAllEqual, "hfdbwil", Writes, Wave, ANY, V6_0;
+    WaveActiveAllEqual = 115, WaveActiveAllEqual, "hfdbwil+", Writes, Wave, ANY, V6_0;
     WaveActiveBallot = 116, WaveActiveBallot, "", Writes, Wave, ANY, V6_0;
-    WaveReadLaneAt = 117, WaveReadLaneAt, "hfdbwil", Writes, Wave, ANY, V6_0;
-    WaveReadLaneFirst = 118, WaveReadLaneFirst, "hfdbwil", Writes, Wave, ANY, V6_0;
-    WaveActiveOp = 119, WaveActiveOp, "hfdbwil", Writes, Wave, ANY, V6_0;
-    WaveActiveBit = 120, WaveActiveBit, "wil", Writes, Wave, ANY, V6_0;
-    WavePrefixOp = 121, WavePrefixOp, "hfdwil", Writes, Wave, ANY, V6_0;
-    QuadReadLaneAt = 122, QuadReadLaneAt, "hfdbwil", Writes, Wave, QUADS, V6_0;
-    QuadOp = 123, QuadOp, "hfdwil", Writes, Wave, QUADS, V6_0;
+    WaveReadLaneAt = 117, WaveReadLaneAt, "hfdbwil+", Writes, Wave, ANY, V6_0;
+    WaveReadLaneFirst = 118, WaveReadLaneFirst, "hfdbwil+", Writes, Wave, ANY, V6_0;
+    WaveActiveOp = 119, WaveActiveOp, "hfdbwil+", Writes, Wave, ANY, V6_0;
+    WaveActiveBit = 120, WaveActiveBit, "wil+", Writes, Wave, ANY, V6_0;
+    WavePrefixOp = 121, WavePrefixOp, "hfdwil+", Writes, Wave, ANY, V6_0;
+    QuadReadLaneAt = 122, QuadReadLaneAt, "hfdbwil+", Writes, Wave, QUADS, V6_0;
+    QuadOp = 123, QuadOp, "hfdwil+", Writes, Wave, QUADS, V6_0;
     LegacyF32ToF16 = 130, LegacyF32ToF16, "", ReadNone, Solo, ANY, V6_0;
     LegacyF16ToF32 = 131, LegacyF16ToF32, "", ReadNone, Solo, ANY, V6_0;
     WaveAllBitCount = 135, WaveAllOp, "", Writes, Wave, ANY, V6_0;
@@ -300,8 +313,8 @@ ops! {
     Dot2AddHalf = 162, Dot2AddHalf, "f", ReadNone, Solo, ANY, V6_4;
     Dot4AddI8Packed = 163, Dot4AddPacked, "i", ReadNone, Solo, ANY, V6_4;
     Dot4AddU8Packed = 164, Dot4AddPacked, "i", ReadNone, Solo, ANY, V6_4;
-    WaveMatch = 165, WaveMatch, "hfdwil", Writes, Wave, ANY, V6_5;
-    WaveMultiPrefixOp = 166, WaveMultiPrefixOp, "hfdwil", Writes, Wave, ANY, V6_5;
+    WaveMatch = 165, WaveMatch, "hfdwil+", Writes, Wave, ANY, V6_5;
+    WaveMultiPrefixOp = 166, WaveMultiPrefixOp, "hfdwil+", Writes, Wave, ANY, V6_5;
     WaveMultiPrefixBitCount = 167, WaveMultiPrefixBitCount, "", Writes, Wave, ANY, V6_5;
     SetMeshOutputCounts = 168, SetMeshOutputCounts, "", Writes, Solo, MESH, V6_5;
     EmitIndices = 169, EmitIndices, "", Writes, Solo, MESH, V6_5;
@@ -309,6 +322,10 @@ ops! {
     StoreVertexOutput = 171, StoreVertexOutput, "hfwi", Writes, Solo, MESH, V6_5;
     StorePrimitiveOutput = 172, StorePrimitiveOutput, "hfwi", Writes, Solo, MESH, V6_5;
     DispatchMesh = 173, DispatchMesh, "u", Writes, Solo, AMPLIFICATION, V6_5;
+    WriteSamplerFeedback = 174, WriteSamplerFeedback, "", Writes, Gradient, FEEDBACK, V6_5;
+    WriteSamplerFeedbackBias = 175, WriteSamplerFeedbackBias, "", Writes, Gradient, FEEDBACK, V6_5;
+    WriteSamplerFeedbackLevel = 176, WriteSamplerFeedbackLevel, "", Writes, Solo, ANY, V6_5;
+    WriteSamplerFeedbackGrad = 177, WriteSamplerFeedbackGrad, "", Writes, Solo, ANY, V6_5;
     AllocateRayQuery = 178, AllocateRayQuery, "", Writes, Solo, ANY, V6_5;
     QueryTraceRayInline = 179, QueryTraceRayInline, "", Writes, Solo, ANY, V6_5;
     QueryProceed = 180, QueryProceed, "b", Writes, Solo, ANY, V6_5;
@@ -357,10 +374,55 @@ ops! {
     TextureGatherRaw = 223, TextureGatherRaw, "wil", ReadOnly, Solo, ANY, V6_7;
     SampleCmpLevel = 224, SampleCmpLevel, "hf", ReadOnly, Solo, ANY, V6_7;
     TextureStoreSample = 225, TextureStoreSample, "hfwi", Writes, Solo, ANY, V6_7;
+    AllocateNodeOutputRecords = 238, AllocateNodeOutputRecords, "", Writes, Solo, NODE, V6_8;
+    GetNodeRecordPtr = 239, GetNodeRecordPtr, "u", ReadNone, Solo, NODE, V6_8;
+    IncrementOutputCount = 240, IncrementOutputCount, "", Writes, Solo, NODE, V6_8;
+    OutputComplete = 241, OutputComplete, "", Writes, Solo, NODE, V6_8;
+    GetInputRecordCount = 242, GetInputRecordCount, "", ReadOnly, Solo, NODE, V6_8;
+    FinishedCrossGroupSharing = 243, FinishedCrossGroupSharing, "", Writes, Solo, NODE, V6_8;
     BarrierByMemoryType = 244, BarrierByMemoryType, "", NoDuplicate, Solo, ANY, V6_8;
     BarrierByMemoryHandle = 245, BarrierByMemoryHandle, "", NoDuplicate, Solo, ANY, V6_8;
+    BarrierByNodeRecordHandle = 246, BarrierByNodeRecordHandle, "", NoDuplicate, Solo, NODE, V6_8;
+    CreateNodeOutputHandle = 247, CreateNodeOutputHandle, "", ReadNone, Solo, NODE, V6_8;
+    IndexNodeHandle = 248, IndexNodeHandle, "", ReadNone, Solo, NODE, V6_8;
+    AnnotateNodeHandle = 249, AnnotateNodeHandle, "", ReadNone, Solo, NODE, V6_8;
+    CreateNodeInputRecordHandle = 250, CreateNodeInputRecordHandle, "", ReadNone, Solo, NODE, V6_8;
+    AnnotateNodeRecordHandle = 251, AnnotateNodeRecordHandle, "", ReadNone, Solo, NODE, V6_8;
+    NodeOutputIsValid = 252, NodeOutputIsValid, "", ReadOnly, Solo, NODE, V6_8;
+    GetRemainingRecursionLevels = 253, GetRemainingRecursionLevels, "", ReadOnly, Solo, NODE, V6_8;
     SampleCmpGrad = 254, SampleCmpGrad, "hf", ReadOnly, Solo, ANY, V6_8;
     SampleCmpBias = 255, SampleCmpBias, "hf", ReadOnly, Gradient, QUADS, V6_8;
     StartVertexLocation = 256, StartVertexLocation, "i", ReadNone, Solo, VERTEX, V6_8;
     StartInstanceLocation = 257, StartInstanceLocation, "i", ReadNone, Solo, VERTEX, V6_8;
+    AllocateRayQuery2 = 258, AllocateRayQuery2, "", Writes, Solo, ANY, V6_9;
+    HitObjectTraceRay = 262, HitTraceRay, "u", Writes, Solo, TRACE, V6_9;
+    HitObjectFromRayQuery = 263, HitFromRayQuery, "", ReadOnly, Solo, TRACE, V6_9;
+    HitObjectFromRayQueryWithAttrs = 264, HitFromRayQueryWithAttrs, "u", ReadOnly, Solo, TRACE, V6_9;
+    HitObjectMakeMiss = 265, HitMakeMiss, "", ReadNone, Solo, TRACE, V6_9;
+    HitObjectMakeNop = 266, HitMakeNop, "", ReadNone, Solo, TRACE, V6_9;
+    HitObjectInvoke = 267, HitInvoke, "u", Writes, Solo, TRACE, V6_9;
+    MaybeReorderThread = 268, MaybeReorderThread, "", Writes, Solo, REORDER, V6_9;
+    HitObjectIsMiss = 269, HitStateScalar, "b", ReadNone, Solo, TRACE, V6_9;
+    HitObjectIsHit = 270, HitStateScalar, "b", ReadNone, Solo, TRACE, V6_9;
+    HitObjectIsNop = 271, HitStateScalar, "b", ReadNone, Solo, TRACE, V6_9;
+    HitObjectRayFlags = 272, HitStateScalar, "i", ReadNone, Solo, TRACE, V6_9;
+    HitObjectRayTMin = 273, HitStateScalar, "f", ReadNone, Solo, TRACE, V6_9;
+    HitObjectRayTCurrent = 274, HitStateScalar, "f", ReadNone, Solo, TRACE, V6_9;
+    HitObjectWorldRayOrigin = 275, HitStateVector, "f", ReadNone, Solo, TRACE, V6_9;
+    HitObjectWorldRayDirection = 276, HitStateVector, "f", ReadNone, Solo, TRACE, V6_9;
+    HitObjectObjectRayOrigin = 277, HitStateVector, "f", ReadNone, Solo, TRACE, V6_9;
+    HitObjectObjectRayDirection = 278, HitStateVector, "f", ReadNone, Solo, TRACE, V6_9;
+    HitObjectObjectToWorld = 279, HitStateMatrix, "f", ReadNone, Solo, TRACE, V6_9;
+    HitObjectWorldToObject = 280, HitStateMatrix, "f", ReadNone, Solo, TRACE, V6_9;
+    HitObjectGeometryIndex = 281, HitStateScalar, "i", ReadNone, Solo, TRACE, V6_9;
+    HitObjectInstanceIndex = 282, HitStateScalar, "i", ReadNone, Solo, TRACE, V6_9;
+    HitObjectInstanceID = 283, HitStateScalar, "i", ReadNone, Solo, TRACE, V6_9;
+    HitObjectPrimitiveIndex = 284, HitStateScalar, "i", ReadNone, Solo, TRACE, V6_9;
+    HitObjectHitKind = 285, HitStateScalar, "i", ReadNone, Solo, TRACE, V6_9;
+    HitObjectShaderTableIndex = 286, HitStateScalar, "i", ReadNone, Solo, TRACE, V6_9;
+    HitObjectSetShaderTableIndex = 287, HitSetShaderTableIndex, "", ReadNone, Solo, TRACE, V6_9;
+    HitObjectLoadLocalRootTableConstant = 288, HitLoadLocalRootTableConstant, "", ReadOnly, Solo, TRACE, V6_9;
+    HitObjectAttributes = 289, HitAttributes, "u", ArgumentMemory, Solo, TRACE, V6_9;
+    RawBufferVectorLoad = 303, RawBufferVectorLoad, "hfdwil+", ReadOnly, Solo, ANY, V6_9;
+    RawBufferVectorStore = 304, RawBufferVectorStore, "hfdwil+", Writes, Solo, ANY, V6_9;
 }

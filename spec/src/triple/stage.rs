@@ -20,11 +20,13 @@ coded_enum! {
         Callable = 12 "callable",
         Mesh = 13 "mesh",
         Amplification = 14 "amplification",
+        /// A node of a work graph.
+        Node = 15 "node",
     }
 }
 
 impl Stage {
-    /// The start of this stage's profiles, such as `ps`. Ray-tracing stages have none: they live in libraries.
+    /// The start of this stage's profiles, such as `ps`. Ray-tracing stages and nodes have none: they live in libraries.
     pub fn profile_prefix(self) -> Option<&'static str> {
         Some(match self {
             Self::Pixel => "ps",
@@ -41,7 +43,8 @@ impl Stage {
             | Self::AnyHit
             | Self::ClosestHit
             | Self::Miss
-            | Self::Callable => {
+            | Self::Callable
+            | Self::Node => {
                 return None;
             }
         })
@@ -54,6 +57,7 @@ impl Stage {
                 ShaderModel::V4_0
             }
             Self::Mesh | Self::Amplification => ShaderModel::V6_5,
+            Self::Node => ShaderModel::V6_8,
             _ => ShaderModel::V6_3,
         }
     }
@@ -65,7 +69,8 @@ pub struct Stages(u16);
 
 impl Stages {
     pub const ALL: Self = Self(u16::MAX);
-    pub const THREAD_GROUP: Self = Self::of(&[Stage::Compute, Stage::Mesh, Stage::Amplification]);
+    /// Whether a node has a group also depends on how it is launched.
+    pub const THREAD_GROUP: Self = Self::of(&[Stage::Compute, Stage::Mesh, Stage::Amplification, Stage::Node]);
     pub const RAY_TRACING: Self = Self(0b11_1111 << Stage::RayGeneration as u16);
 
     pub const fn of(mut stages: &[Stage]) -> Self {

@@ -9,6 +9,7 @@ use super::{DxilVersion, Fault, ShaderModel, Stage, TargetError, Triple, Validat
 pub struct Target {
     stage: Stage,
     model: ShaderModel,
+    dxil: DxilVersion,
     validator: ValidatorVersion,
     validator_is_stated: bool,
     native_16bit: bool,
@@ -20,7 +21,7 @@ pub struct Target {
 }
 
 impl Target {
-    /// The target for `stage` and `model`. A ray-tracing stage gives the library target.
+    /// The target for `stage` and `model`. A ray-tracing stage or a node gives the library target.
     ///
     /// The validator version is 1.7, or the DXIL version if that is higher. A shader that takes derivatives in a
     /// thread group is written for 1.8, as current validators refuse it under any other.
@@ -40,6 +41,7 @@ impl Target {
         Ok(Self {
             stage,
             model,
+            dxil: model.dxil_version(),
             validator,
             validator_is_stated: false,
             native_16bit: false,
@@ -140,7 +142,13 @@ impl Target {
 
     /// The DXIL version.
     pub fn dxil_version(self) -> DxilVersion {
-        self.model.dxil_version()
+        self.dxil
+    }
+
+    /// Whether what came with `model` may be used. Unlike a comparison of models, this heeds the DXIL version of `6.x`.
+    #[doc(hidden)]
+    pub fn has_model(self, model: ShaderModel) -> bool {
+        self.dxil >= model.dxil_version()
     }
 
     /// The validator that the container is written for.
@@ -153,10 +161,11 @@ impl Target {
         self.native_16bit
     }
 
-    /// Whether the container follows the rules that came with `version`. An unvalidated one follows the latest.
+    /// Whether the container follows the rules that came with `version`. An unvalidated one follows those of its DXIL.
     #[doc(hidden)]
     pub fn follows(self, version: ValidatorVersion) -> bool {
-        self.validator >= version || self.validator == ValidatorVersion::NONE
+        self.validator >= version
+            || (self.validator == ValidatorVersion::NONE && self.dxil.first_validator() >= version)
     }
 
     /// The module's LLVM data layout.
@@ -178,6 +187,7 @@ impl TryFrom<&Triple> for Target {
         let model = triple.shader_model().ok_or_else(|| lacks("shader model version"))?;
         let target = Self::new(triple.stage.ok_or_else(|| lacks("stage"))?, model)?;
         match triple.dxil {
+            Some(dxil) if model == ShaderModel::OFFLINE_LIBRARY && dxil > target.dxil => Ok(Self { dxil, ..target }),
             Some(given) if given != target.dxil_version() => Err(Fault::Disagreement(given, model).into()),
             _ => Ok(target),
         }

@@ -28,6 +28,8 @@ fn normalises() {
         ("hs_6_1", "dxilv1.1-unknown-shadermodel6.1-hull"),
         ("ps_4_0", "dxilv1.0-unknown-shadermodel4.0-pixel"),
         ("as_6_5", "dxilv1.5-unknown-shadermodel6.5-amplification"),
+        ("cs_6_9", "dxilv1.9-unknown-shadermodel6.9-compute"),
+        ("dxilv1.9-pc-shadermodel6.x-library", "dxilv1.9-pc-shadermodel6.x-library"),
         ("lib_6_x", "dxilv1.8-unknown-shadermodel6.15-library"),
     ] {
         let triple: Triple = given.parse().unwrap();
@@ -42,11 +44,11 @@ fn refuses_wrong_triples_and_profiles() {
         ("dxil64-pc-shadermodel6.0-pixel", "32-bit, little-endian"),
         ("dxileb-pc-shadermodel6.0-pixel", "32-bit, little-endian"),
         ("x86_64-pc-windows-msvc", "not a DXIL triple"),
-        ("dxilv1.9-pc-shadermodel6.8-pixel", "unknown DXIL version `1.9`"),
-        ("dxil-pc-shadermodel6.9-pixel", "unknown shader model `6.9`"),
+        ("dxilv1.10-pc-shadermodel6.8-pixel", "unknown DXIL version `1.10`"),
+        ("dxil-pc-shadermodel6.10-pixel", "unknown shader model `6.10`"),
         ("dxil-unknown-shadermodel6.0-pixle", "`pixle`"),
         ("dxil-pc-pixel-vertex", "`vertex` repeats"),
-        ("ps_6_9", "unknown shader model `6.9`"),
+        ("ps_6_10", "unknown shader model `6.10`"),
         ("ps_7_0", "unknown shader model `7.0`"),
         ("ps_3_0", "4.0 or later"),
         ("lib_6_2", "6.3 or later"),
@@ -73,10 +75,22 @@ fn a_target_needs_a_complete_and_consistent_triple() {
 }
 
 #[test]
+fn an_offline_library_is_dxil_1_8_unless_its_triple_says_1_9() {
+    for (text, dxil) in [("lib_6_x", DxilVersion::V1_8), ("dxilv1.9-pc-shadermodel6.x-library", DxilVersion::V1_9)] {
+        let target = target(text);
+        assert_eq!(target.dxil_version(), dxil);
+        assert!(target.has_model(ShaderModel::V6_8) && target.follows(ValidatorVersion::V1_8));
+        assert_eq!(target.has_model(ShaderModel::V6_9), dxil == DxilVersion::V1_9);
+        assert_eq!(target.follows(ValidatorVersion::V1_9), dxil == DxilVersion::V1_9);
+    }
+    assert!(refusal::<Target>("dxilv1.7-pc-shadermodel6.x-library").contains("disagrees"));
+}
+
+#[test]
 fn stages_have_dxil_numbers() {
-    let names: Vec<_> = (0..15).map(|code| Stage::from_code(code).unwrap().name()).collect();
+    let names: Vec<_> = (0..16).map(|code| Stage::from_code(code).unwrap().name()).collect();
     let expected = "pixel vertex geometry hull domain compute library raygeneration intersection anyhit closesthit \
-                    miss callable mesh amplification";
+                    miss callable mesh amplification node";
     assert_eq!(names.join(" "), expected);
 }
 
@@ -86,11 +100,12 @@ fn validator_versions() {
         assert!(refusal::<ValidatorVersion>(text).contains("MAJOR.MINOR"), "{text}");
     }
     assert!(refusal::<ValidatorVersion>("0.3").contains("must also be 0"));
-    for text in ["1.9", "2.0", "1.999"] {
+    for text in ["1.10", "2.0", "1.999"] {
         assert!(refusal::<ValidatorVersion>(text).contains("out of range"), "{text}");
     }
     assert_eq!(target("cs_6_0").validator_version(), ValidatorVersion::V1_7);
     assert_eq!(target("cs_6_8").validator_version(), ValidatorVersion::V1_8);
+    assert_eq!(target("cs_6_9").validator_version(), ValidatorVersion::V1_9);
     assert_eq!(target("lib_6_x").validator_version(), ValidatorVersion::NONE);
     let too_old = target("cs_6_6").with_validator_version(ValidatorVersion::V1_5).unwrap_err();
     assert!(too_old.to_string().contains("1.5 is below DXIL version 1.6"));

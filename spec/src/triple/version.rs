@@ -30,23 +30,23 @@ macro_rules! version {
 
 version! {
     /// A shader model, such as 6.2.
-    ShaderModel { V6_0=6 0 V6_1=6 1 V6_2=6 2 V6_3=6 3 V6_4=6 4 V6_5=6 5 V6_6=6 6 V6_7=6 7 V6_8=6 8 }
+    ShaderModel { V6_0=6 0 V6_1=6 1 V6_2=6 2 V6_3=6 3 V6_4=6 4 V6_5=6 5 V6_6=6 6 V6_7=6 7 V6_8=6 8 V6_9=6 9 }
 }
 
 version! {
     /// A version of DXIL. Shader model 6.N is written as DXIL 1.N.
-    DxilVersion { V1_0=1 0 }
+    DxilVersion { V1_0=1 0 V1_8=1 8 V1_9=1 9 }
 }
 
 version! {
     /// The validator that a container is written for, which selects the layout of several parts.
-    ValidatorVersion { V1_0=1 0 V1_1=1 1 V1_2=1 2 V1_3=1 3 V1_4=1 4 V1_5=1 5 V1_6=1 6 V1_7=1 7 V1_8=1 8 }
+    ValidatorVersion { V1_0=1 0 V1_1=1 1 V1_2=1 2 V1_3=1 3 V1_4=1 4 V1_5=1 5 V1_6=1 6 V1_7=1 7 V1_8=1 8 V1_9=1 9 }
 }
 
 impl ShaderModel {
     /// `6.x`: a library for offline linking, which is neither validated nor signed.
     pub const OFFLINE_LIBRARY: Self = Self { major: 6, minor: 15 };
-    pub(super) const LATEST: Self = Self::V6_8;
+    pub(super) const LATEST: Self = Self::V6_9;
     pub(super) const V4_0: Self = Self { major: 4, minor: 0 };
 
     /// The model with these numbers, unless it is a 6.N past the latest.
@@ -55,10 +55,11 @@ impl ShaderModel {
         (major != 6 || model <= Self::LATEST || model == Self::OFFLINE_LIBRARY).then_some(model)
     }
 
-    /// The DXIL version that goes with this model.
+    /// The DXIL version that goes with this model. For `6.x` it is 1.8, unless a triple says otherwise.
     pub fn dxil_version(self) -> DxilVersion {
-        match self.major {
-            6 => DxilVersion { major: 1, minor: self.minor }.min(DxilVersion::LATEST),
+        match self {
+            Self::OFFLINE_LIBRARY => DxilVersion::V1_8,
+            Self { major: 6, minor } => DxilVersion { major: 1, minor },
             _ => DxilVersion::V1_0,
         }
     }
@@ -81,7 +82,7 @@ impl DxilVersion {
 impl ValidatorVersion {
     /// Version 0.0, which marks a container as not validated.
     pub const NONE: Self = Self { major: 0, minor: 0 };
-    pub(super) const LATEST: Self = Self::V1_8;
+    pub(super) const LATEST: Self = Self::V1_9;
 }
 
 impl FromStr for ValidatorVersion {

@@ -1,17 +1,22 @@
-//! RDAT: a library's resources, functions and subobjects.
+//! RDAT: a library's resources, functions, nodes and subobjects.
 //!
 //! The validator rebuilds this part and compares bytes, so the order in which strings are added matters.
+
+mod nodes;
 
 use std::collections::HashMap;
 
 use dixel_spec::{
     Coded,
     flags::Features,
-    rdat::{NONE, Section, VERSION, subobject},
+    node::Node,
+    rdat::{IS_PROGRAM_ENTRY, NONE, Section, VERSION, subobject},
     root_signature::{RootFlags, RootSignature},
     subobject::Subobject,
     triple::{ShaderModel, Stage, Stages, Target, ValidatorVersion},
 };
+
+pub use nodes::read_nodes;
 
 use crate::{
     bytes::{Append, Reader, Result},
@@ -36,13 +41,9 @@ pub struct Function<'a> {
     pub allowed_stages: Stages,
     pub first_model: ShaderModel,
     pub wave_lanes: Option<(u32, u32)>,
-}
-
-/// A work graph's nodes can call whatever a compute shader can.
-fn stage_mask(function: &Function) -> u32 {
-    const NODE: u32 = 1 << 15;
-    let suits_nodes = function.stage == Stage::Library && function.allowed_stages.contains(Stage::Compute);
-    u32::from(function.allowed_stages.bits()) | if suits_nodes { NODE } else { 0 }
+    pub node: Option<&'a Node>,
+    /// Of the variables that the function or its callees use. Only a node records it.
+    pub groupshared_bytes: u32,
 }
 
 /// Stores each distinct run of bytes once.
@@ -66,6 +67,7 @@ struct Pools {
     strings: Pool,
     indices: Pool,
     bytes: Pool,
+    nodes: nodes::Tables,
 }
 
 impl Pools {
@@ -84,7 +86,8 @@ impl Pools {
         let flags = u32::from(resource.globally_coherent)
             | u32::from(resource.has_counter) << 1
             | u32::from(resource.rasterizer_ordered) << 2
-            | u32::from(resource.uses_atomic_int64) << 4;
+            | u32::from(resource.uses_atomic_int64) << 4
+            | u32::from(resource.reorder_coherent) << 5;
         let (binding, name) = (resource.binding, self.string(resource.name));
         let (class, kind) = (resource.class.code(), resource.kind.code());
         vec![class, kind, resource.id, binding.space(), binding.register(), binding.last_register(), name, flags]
@@ -107,11 +110,14 @@ impl Pools {
             function.attribute_bytes,
             function.features.bits() as u32,
             (function.features.bits() >> 32) as u32,
-            stage_mask(function) & ((1 << known_stages) - 1),
+            u32::from(function.allowed_stages.bits()) & ((1 << known_stages) - 1),
             version_word(function.stage, function.first_model),
         ];
         if target.follows(ValidatorVersion::V1_8) {
-            record.extend([function.wave_lanes.map_or(0, |(min, max)| min | max << 8), NONE]);
+            let lanes = function.wave_lanes.map_or(0, |(min, max)| min | max << 8);
+            let is_program_entry = function.node.is_some_and(|node| node.is_program_entry);
+            record.push(lanes | if is_program_entry { IS_PROGRAM_ENTRY } else { 0 });
+            record.push(function.node.map_or(NONE, |node| self.node(node, function.groupshared_bytes)));
         }
         record
     }
@@ -188,6 +194,7 @@ pub fn write(
         (Section::Bytes, pools.bytes.bytes),
         (Section::Subobjects, subobjects),
     ];
+    sections.extend(pools.nodes.into_sections());
     sections.retain(|(_, bytes)| !bytes.is_empty());
 
     let start = out.len();

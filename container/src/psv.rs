@@ -2,7 +2,7 @@
 
 use dixel_spec::{
     Coded,
-    pipeline::{GeometryInput, GeometryOutput, MeshTopology, TessellatorDomain, TessellatorOutput},
+    pipeline::{GeometryOutput, InputPrimitive, MeshTopology, TessellatorDomain, TessellatorOutput},
     resource::{Binding, ResourceClass, ResourceKind},
     semantic::{Interpolation, SemanticKind},
     triple::{Stage, Target, ValidatorVersion},
@@ -39,7 +39,7 @@ pub enum StageState {
     Compute,
     Hull { input_points: u32, output_points: u32, domain: TessellatorDomain, output: TessellatorOutput },
     Domain { input_points: u32, domain: TessellatorDomain },
-    Geometry { input: GeometryInput, output: GeometryOutput, streams: u8, max_vertices: u32 },
+    Geometry { input: InputPrimitive, output: GeometryOutput, streams: u8, max_vertices: u32 },
     Mesh { groupshared_bytes: u32, payload_bytes: u32, max_vertices: u32, max_primitives: u32, topology: MeshTopology },
     Amplification { payload_bytes: u32 },
 }
@@ -193,7 +193,7 @@ impl PipelineState<'_> {
                 name = strings.len() as u32;
                 strings.zero_terminated(element.name);
             }
-            let run = element.index..element.index + u32::from(element.rows);
+            let run = element.indices();
             let found = indices.windows(run.len()).position(|window: &[u32]| window.iter().copied().eq(run.clone()));
             let first_index = found.unwrap_or(indices.len()) as u32;
             if found.is_none() {

@@ -22,8 +22,10 @@ const NO_REGISTER: u32 = u32::MAX;
 pub struct Element<'a> {
     pub name: &'a str,
     pub kind: SemanticKind,
-    /// The semantic index of the first row; later rows count up from it.
+    /// The semantic index of the first row; later rows count up from it, unless `row_indices` says otherwise.
     pub index: u32,
+    /// Empty, or the semantic index of each row. Those of a member of an array of structs have gaps.
+    pub row_indices: &'a [u32],
     pub component: ComponentType,
     pub interpolation: Option<Interpolation>,
     pub rows: u8,
@@ -34,6 +36,17 @@ pub struct Element<'a> {
     pub used: u8,
     /// The columns that the code reaches through a computed row.
     pub dynamically_indexed: u8,
+}
+
+impl Element<'_> {
+    fn index_of(&self, row: u8) -> u32 {
+        self.row_indices.get(usize::from(row)).copied().unwrap_or(self.index + u32::from(row))
+    }
+
+    /// The semantic index of each row.
+    pub fn indices(&self) -> impl ExactSizeIterator<Item = u32> + Clone {
+        (0..self.rows).map(|row| self.index_of(row))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,7 +151,7 @@ pub fn write(
             let words = [
                 element.stream.into(),
                 name,
-                element.index + u32::from(row),
+                element.index_of(row),
                 system_value(element.kind, domain, row),
                 register_type(element.component, target),
                 element.start.map_or(NO_REGISTER, |start| (start.row + row).into()),

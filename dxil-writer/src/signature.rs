@@ -118,6 +118,7 @@ impl<'a> Signatures<'a> {
             name: if kind == SemanticKind::Arbitrary { &varying.name } else { kind.name() },
             kind,
             index: varying.index,
+            row_indices: &[],
             component: element_type(varying, kind),
             interpolation: interpolation(varying, stage)?,
             rows: varying.rows.unwrap_or(1),

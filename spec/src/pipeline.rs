@@ -76,3 +76,32 @@ impl GeometryInput {
         }
     }
 }
+
+/// Whatever a geometry shader may read: a [`GeometryInput`], a patch, or nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct InputPrimitive {
+    code: u32,
+    vertices: u32,
+}
+
+impl InputPrimitive {
+    /// A patch of 1 to 32 points, or for 0 no input at all.
+    pub fn patch(points: u32) -> Self {
+        Self { code: if points == 0 { 0 } else { 7 + points }, vertices: points }
+    }
+
+    /// Direct3D's `D3D_PRIMITIVE`.
+    pub fn code(self) -> u32 {
+        self.code
+    }
+
+    pub fn vertices(self) -> u32 {
+        self.vertices
+    }
+}
+
+impl From<GeometryInput> for InputPrimitive {
+    fn from(input: GeometryInput) -> Self {
+        Self { code: input as u32, vertices: input.vertex_count() }
+    }
+}

@@ -78,7 +78,7 @@ fn stage_state(facts: &Facts, entry: &EntryFacts) -> StageState {
         Pipeline::Vertex => StageState::Vertex,
         Pipeline::Pixel => StageState::Pixel,
         Pipeline::Geometry { input, output, max_vertices, .. } => {
-            StageState::Geometry { input, output, streams: stream_mask(entry), max_vertices }
+            StageState::Geometry { input: input.into(), output, streams: stream_mask(entry), max_vertices }
         }
         Pipeline::Hull { input_points, output_points, domain, output, .. } => {
             StageState::Hull { input_points, output_points, domain, output }

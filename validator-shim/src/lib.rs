@@ -17,7 +17,7 @@ pub mod read;
 mod report;
 pub mod rule;
 pub mod shader;
-mod shapes;
+pub mod shapes;
 
 use dixel_container::{Container, PartName};
 

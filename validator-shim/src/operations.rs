@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use dixel_spec::{
-    ops::{Attribute, Class, DxOp, Lanes, Overload},
+    ops::{Attribute, Class, DxOp, Lanes, Operand, Overload},
     triple::{ShaderModel, Stage, Stages},
 };
 
@@ -13,6 +13,8 @@ pub struct Operation {
     pub name: &'static str,
     pub class: Class,
     overloads: Vec<Overload>,
+    has_scalars: bool,
+    has_vectors: bool,
     pub stages: Stages,
     pub first_model: ShaderModel,
     pub lanes: Lanes,
@@ -25,13 +27,47 @@ impl Operation {
         TABLE.get(usize::try_from(opcode).ok()?)?.as_ref()
     }
 
-    pub fn allows(&self, overload: Option<Overload>) -> bool {
-        overload.map_or(self.overloads.is_empty(), |overload| self.overloads.contains(&overload))
+    pub fn allows(&self, instance: Option<Instance>) -> bool {
+        let Some(Instance { overload, lanes }) = instance else { return self.overloads.is_empty() };
+        self.overloads.contains(&overload) && if lanes.is_some() { self.has_vectors } else { self.has_scalars }
+    }
+
+    /// Feedback writes take derivatives too, but Microsoft's flags take no notice of them.
+    pub fn flags_derivatives(&self) -> bool {
+        self.lanes == Lanes::Gradient && !self.writes_feedback()
+    }
+
+    pub fn writes_feedback(&self) -> bool {
+        !self.class.positions(Operand::SampledTexture).is_empty()
+    }
+}
+
+/// What one function is overloaded on: a scalar, a vector of it, or a struct.
+#[derive(Clone, Copy)]
+pub struct Instance {
+    pub overload: Overload,
+    pub lanes: Option<u64>,
+}
+
+impl Instance {
+    pub const STRUCT: Self = Self { overload: Overload::Struct, lanes: None };
+
+    /// From the end of a name, such as `f32` or `v8i16`.
+    pub fn from_suffix(suffix: &[u8]) -> Option<Self> {
+        let (lanes, scalar) = match suffix {
+            [b'v', rest @ ..] => {
+                let (digits, scalar) = rest.split_at(rest.iter().position(|byte| !byte.is_ascii_digit())?);
+                (Some(str::from_utf8(digits).ok()?.parse().ok()?), scalar)
+            }
+            _ => (None, suffix),
+        };
+        let overload = Overload::ALL.into_iter().find(|overload| overload.suffix().as_bytes() == scalar)?;
+        Some(Self { overload, lanes })
     }
 }
 
 /// Valid DXIL that `spec` has no row for: opcode, name, class and overloads.
-const FOREIGN: [(usize, &str, Class, &[Overload]); 18] = {
+const FOREIGN: [(usize, &str, Class, &[Overload]); 21] = {
     use Class::*;
     use Overload::*;
     [
@@ -53,19 +89,34 @@ const FOREIGN: [(usize, &str, Class, &[Overload]); 18] = {
         (132, "LegacyDoubleToFloat", LegacyDoubleToFloat, &[]),
         (133, "LegacyDoubleToSInt32", LegacyDoubleToSInt32, &[]),
         (134, "LegacyDoubleToUInt32", LegacyDoubleToUInt32, &[]),
+        (309, "VectorReduceAnd", VectorReduce, &[I1, I16, I32, I64]),
+        (310, "VectorReduceOr", VectorReduce, &[I1, I16, I32, I64]),
+        (311, "FDot", Dot, &[F16, F32]),
     ]
 };
 
 fn foreign(name: &'static str, class: Class, overloads: &[Overload]) -> Operation {
     let stages = if class == Class::EmitThenCutStream { Stages::of(&[Stage::Geometry]) } else { Stages::ALL };
-    let first_model = ShaderModel::V6_0;
-    let overloads = overloads.to_vec();
-    Operation { op: None, name, class, overloads, stages, first_model, lanes: Lanes::Solo, never_returns: false }
+    let has_vectors = matches!(class, Class::VectorReduce | Class::Dot);
+    Operation {
+        op: None,
+        name,
+        class,
+        overloads: overloads.to_vec(),
+        has_scalars: !has_vectors,
+        has_vectors,
+        stages,
+        // Even those on vectors, as Microsoft's validator has it.
+        first_model: ShaderModel::V6_0,
+        lanes: Lanes::Solo,
+        never_returns: false,
+    }
 }
 
 fn table() -> Vec<Option<Operation>> {
     let mut table = Vec::new();
-    table.resize_with(DxOp::ALL.iter().map(|op| op.info().opcode as usize + 1).max().unwrap_or(0), || None);
+    let opcodes = DxOp::ALL.iter().map(|op| op.info().opcode as usize).chain(FOREIGN.map(|(opcode, ..)| opcode));
+    table.resize_with(opcodes.max().map_or(0, |last| last + 1), || None);
     for (opcode, name, class, overloads) in FOREIGN {
         table[opcode] = Some(foreign(name, class, overloads));
     }
@@ -76,6 +127,8 @@ fn table() -> Vec<Option<Operation>> {
             name: info.name,
             class: info.class,
             overloads: info.overloads.iter().collect(),
+            has_scalars: true,
+            has_vectors: info.overloads.has_vectors(),
             stages: info.stages,
             first_model: info.first_model,
             lanes: info.lanes,

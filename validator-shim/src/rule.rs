@@ -49,8 +49,10 @@ rules! {
         UnusedItemInTable
     }
     Decl {
-        AttrStruct DxilFnExtern DxilNsReserved ExtraArgs FnAttribute FnFlattenParam FnIsCalled NotUsedExternal
-        ParamStruct PayloadStruct ResourceInFnSig ShaderMissingArg ShaderReturnVoid UsedExternalFunction UsedInternal
+        AllocateRayQuery2FlagsAreConst AllocateRayQueryFlagsAreConst AllowOpacityMicromapsExpectedGivenForceOMM2State
+        AttrStruct DxilFnExtern DxilNsReserved ExtraArgs FnAttribute FnFlattenParam FnIsCalled MultipleNodeInputs
+        NodeLaunchInputType NotUsedExternal ParamStruct PayloadStruct ResourceInFnSig ShaderMissingArg ShaderReturnVoid
+        UsedExternalFunction UsedInternal
     }
     Flow {
         DeadLoop FunctionCall NoRecursion Reducible
@@ -60,31 +62,33 @@ rules! {
         BarrierFlagInvalid BarrierModeForNonCS BarrierModeNoMemory BarrierModeUselessUGroup
         BarrierNonConstantFlagArgument BarrierRequiresNode BufferUpdateCounterOnResHasCounter BufferUpdateCounterOnUAV
         CBufferClassForCBufferHandle CBufferOutOfBound CallOload CannotPullPosition CheckAccessFullyMapped
-        CoordinateCountForRawTypedBuf CoordinateCountForStructBuf EvalInterpolationMode ExtractValue
+        ConstAlignForRawBuf CoordinateCountForRawTypedBuf CoordinateCountForStructBuf EvalInterpolationMode ExtractValue
         FailToResloveTGSMPointer HandleNotFromCreateHandle IllegalDXILOpCode IllegalDXILOpFunction ImmBiasForSampleB
-        InBoundsAccess MinPrecisionNotPrecise MinPrecisonBitCast MipLevelForGetDimension MipOnUAVLoad
-        MissingSetMeshOutputCounts MultipleGetMeshPayload MultipleSetMeshOutputCounts NoGenericPtrAddrSpaceCast
-        NoIDivByZero NoIndefiniteAcos NoIndefiniteAsin NoIndefiniteDsxy NoIndefiniteLog NoReadingUninitialized
-        NoUDivByZero NonDominatingDispatchMesh NonDominatingSetMeshOutputCounts NotOnceDispatchMesh OffsetOnUAVLoad
-        Oload OnlyOneAllocConsume OpConst OpConstRange OperandRange PtrBitCast ResourceClassForLoad
-        ResourceClassForSamplerGather ResourceClassForUAVStore ResourceCoordinateMiss ResourceCoordinateTooMany
-        ResourceKindForBufferLoadStore ResourceKindForCalcLOD ResourceKindForGather ResourceKindForGetDim
-        ResourceKindForSample ResourceKindForSampleC ResourceKindForTextureLoad ResourceKindForTextureStore
-        ResourceKindForTraceRay ResourceMapToSingleEntry ResourceOffsetMiss ResourceOffsetTooMany ResourceUser
-        SampleCompType SampleIndexForLoad2DMS SamplerModeForLOD SamplerModeForSample SamplerModeForSampleC
-        SignatureOperationNotInEntry StructBitCast TextureOffset UndefResultForGetDimension UndefinedValueForUAVStore
-        WriteMaskForTypedUAVStore WriteMaskGapForUAV WriteMaskMatchValueForUAVStore
+        InBoundsAccess MayReorderThreadUndefCoherenceHintParam MinPrecisionNotPrecise MinPrecisonBitCast
+        MipLevelForGetDimension MipOnUAVLoad MissingSetMeshOutputCounts MultipleGetMeshPayload
+        MultipleSetMeshOutputCounts NoGenericPtrAddrSpaceCast NoIDivByZero NoIndefiniteAcos NoIndefiniteAsin
+        NoIndefiniteDsxy NoIndefiniteLog NoReadingUninitialized NoUDivByZero NodeRecordHandleUseAfterComplete
+        NonDominatingDispatchMesh NonDominatingSetMeshOutputCounts NotOnceDispatchMesh OffsetOnUAVLoad Oload
+        OnlyOneAllocConsume OpConst OpConstRange OperandRange ParamMultiple PtrBitCast ReorderCoherentRequiresSM69
+        ResourceClassForLoad ResourceClassForSamplerGather ResourceClassForUAVStore ResourceCoordinateMiss
+        ResourceCoordinateTooMany ResourceKindForBufferLoadStore ResourceKindForCalcLOD ResourceKindForGather
+        ResourceKindForGetDim ResourceKindForSample ResourceKindForSampleC ResourceKindForTextureLoad
+        ResourceKindForTextureStore ResourceKindForTraceRay ResourceMapToSingleEntry ResourceOffsetMiss
+        ResourceOffsetTooMany ResourceUser SVConflictingLaunchMode SampleCompType SampleIndexForLoad2DMS
+        SamplerModeForLOD SamplerModeForSample SamplerModeForSampleC SignatureOperationNotInEntry StructBitCast
+        TextureOffset UndefHitObject UndefResultForGetDimension UndefinedValueForUAVStore WriteMaskForTypedUAVStore
+        WriteMaskGapForUAV WriteMaskMatchValueForUAVStore
     }
     Meta {
         BarycentricsFloat3 BarycentricsInterpolation BarycentricsTwoPerspectives BranchFlatten ClipCullMaxComponents
-        ClipCullMaxRows ControlFlowHintNotOnControlFlow DenseResIDs DuplicateSysValue EntryFunction FlagsUsage
-        ForceCaseOnSwitch GlcNotOnAppendConsume IntegerInterpMode InterpModeInOneRow InterpModeValid
-        InvalidControlFlowHint Known MaxTessFactor NoEntryPropsForEntry NoSemanticOverlap Required SemaKindMatchesName
-        SemaKindValid SemanticCompType SemanticIndexMax SemanticLen SemanticShouldBeAllocated
-        SemanticShouldNotBeAllocated SignatureCompType SignatureDataWidth SignatureIllegalComponentOrder
-        SignatureIndexConflict SignatureOutOfRange SignatureOverlap StructBufAlignment StructBufAlignmentOutOfBound
-        SystemValueRows Target TessellatorOutputPrimitive TessellatorPartition TextureType Used ValidSamplerMode
-        ValueRange VersionSupported WellFormed
+        ClipCullMaxRows CoherenceNotOnAppendConsume ComputeWithNode ControlFlowHintNotOnControlFlow DenseResIDs
+        DuplicateSysValue EntryFunction FlagsUsage ForceCaseOnSwitch GlcNotOnAppendConsume IntegerInterpMode
+        InterpModeInOneRow InterpModeValid InvalidControlFlowHint Known MaxTessFactor NoEntryPropsForEntry
+        NoSemanticOverlap Required SemaKindMatchesName SemaKindValid SemanticCompType SemanticIndexMax SemanticLen
+        SemanticShouldBeAllocated SemanticShouldNotBeAllocated SignatureCompType SignatureDataWidth
+        SignatureIllegalComponentOrder SignatureIndexConflict SignatureOutOfRange SignatureOverlap StructBufAlignment
+        StructBufAlignmentOutOfBound SystemValueRows Target TessellatorOutputPrimitive TessellatorPartition TextureType
+        Used ValidSamplerMode ValueRange VersionSupported WellFormed
     }
     Sm {
         AmplificationShaderPayloadSize AmplificationShaderPayloadSizeDeclared CBufferArrayOffsetAlignment
@@ -92,19 +96,20 @@ rules! {
         CompletePosition ConstantInterpMode CounterOnlyOnStructBuf DSInputControlPointCountRange DomainLocationIdxOOB
         DxilVersion GSInstanceCountRange GSOutputVertexCountRange GSTotalOutputVertexDataRange GSValidInputPrimitive
         GSValidOutputPrimitiveTopology HSInputControlPointCountRange IncompatibleDerivInComputeShaderModel
-        IncompatibleRequiresGroup IncompatibleShaderModel IncompatibleStage IncompatibleThreadGroupDim
-        InsideTessFactorSizeMatchDomain InvalidResourceCompType InvalidResourceKind InvalidSamplerFeedbackType
-        InvalidTextureKindOnUAV IsoLineOutputPrimitiveMismatch MaxMSSMSize MaxTGSMSize MaxTheadGroup MeshShaderInOutSize
-        MeshShaderMaxPrimitiveCount MeshShaderMaxVertexCount MeshShaderOutputSize MeshShaderPayloadSize
-        MeshShaderPayloadSizeDeclared MeshTotalSigRowCount MultiStreamMustBePoint Name NoInterpMode NoPSOutputIdx Opcode
-        OpcodeInInvalidFunction Operand OutputControlPointCountRange PSConsistentInterp PSCoverageAndInnerCoverage
-        PSMultipleDepthSemantic PSOutputSemantic PSTargetCol0 PSTargetIndexMatchesRow ROVOnlyInPS RayShaderPayloadSize
-        RayShaderSignatures ResourceRangeOverlap SampleCountOnlyOn2DMS Semantic StreamIndexRange TGSMUnsupported
-        TessFactorForDomain TessFactorSizeMatchDomain ThreadGroupChannelRange TriOutputPrimitiveMismatch UndefinedOutput
-        ValidDomain ViewIDNeedsSlot WaveSizeAllZeroWhenUndefined WaveSizeExpectsOneParam
-        WaveSizeMaxAndPreferredZeroWhenNoRange WaveSizeMaxGreaterThanMin WaveSizeNeedsConstantOperands
-        WaveSizeNeedsSM66or67 WaveSizeOnComputeOrNode WaveSizePreferredInRange WaveSizeRangeExpectsThreeParams
-        WaveSizeRangeNeedsSM68Plus WaveSizeTagDuplicate WaveSizeValue ZeroHSInputControlPointWithInput
+        IncompatibleDerivLaunch IncompatibleRequiresGroup IncompatibleShaderModel IncompatibleStage
+        IncompatibleThreadGroupDim InsideTessFactorSizeMatchDomain InvalidResourceCompType InvalidResourceKind
+        InvalidSamplerFeedbackType InvalidTextureKindOnUAV IsSpecialFloat IsoLineOutputPrimitiveMismatch MaxMSSMSize
+        MaxTGSMSize MaxTheadGroup MeshShaderInOutSize MeshShaderMaxPrimitiveCount MeshShaderMaxVertexCount
+        MeshShaderOutputSize MeshShaderPayloadSize MeshShaderPayloadSizeDeclared MeshTotalSigRowCount
+        MultiStreamMustBePoint Name NoInterpMode NoPSOutputIdx Opcode OpcodeInInvalidFunction Operand
+        OutputControlPointCountRange PSConsistentInterp PSCoverageAndInnerCoverage PSMultipleDepthSemantic
+        PSOutputSemantic PSTargetCol0 PSTargetIndexMatchesRow ROVOnlyInPS RayShaderPayloadSize RayShaderSignatures
+        ResourceRangeOverlap SampleCountOnlyOn2DMS Semantic StreamIndexRange TGSMUnsupported TessFactorForDomain
+        TessFactorSizeMatchDomain ThreadGroupChannelRange TriOutputPrimitiveMismatch UndefinedOutput ValidDomain
+        ViewIDNeedsSlot WaveSizeAllZeroWhenUndefined WaveSizeExpectsOneParam WaveSizeMaxAndPreferredZeroWhenNoRange
+        WaveSizeMaxGreaterThanMin WaveSizeNeedsConstantOperands WaveSizeNeedsSM66or67 WaveSizeOnComputeOrNode
+        WaveSizePreferredInRange WaveSizeRangeExpectsThreeParams WaveSizeRangeNeedsSM68Plus WaveSizeTagDuplicate
+        WaveSizeValue ZeroHSInputControlPointWithInput
     }
     Types {
         Defined I8 IntWidth NoMultiDim NoPtrToPtr NoVector

@@ -1,10 +1,12 @@
 //! What the checks ask about each type, worked out once, members first.
 
-use dixel_spec::{flags::ShaderFlags, ops};
+use dixel_spec::{flags::ShaderFlags, ops, triple::ShaderModel};
 
 use crate::{
     module::{GROUPSHARED, Module, Type, TypeId},
+    operations::Instance,
     rule::{Decl, Rule, Types},
+    shader::Shader,
 };
 
 #[derive(Clone, Copy)]
@@ -20,7 +22,7 @@ pub struct Shape {
     /// What an instruction that touches such a value needs.
     pub flags: ShaderFlags,
     /// The rule that it breaks as a part of a variable.
-    pub fault: Option<Rule>,
+    pub(crate) fault: Option<Rule>,
     /// Whether it is, holds or points to a resource.
     pub has_resource: bool,
 }
@@ -37,6 +39,7 @@ impl Shape {
             Handle,
             ConstantRow,
             Texel,
+            Loaded,
             Dimensions,
             SamplePosition,
             SumAndCarry,
@@ -61,16 +64,16 @@ impl std::ops::Index<TypeId> for Shapes {
 }
 
 impl Shapes {
-    pub fn new(module: &Module, is_library: bool) -> Self {
+    pub fn new(module: &Module, shader: &Shader) -> Self {
         let mut shapes = Self(Vec::with_capacity(module.types.len()));
         for id in (0..module.types.len()).map(TypeId::new) {
-            shapes.0.push(shapes.measure(module, id, is_library));
+            shapes.0.push(shapes.measure(module, id, shader));
         }
         shapes
     }
 
-    fn measure(&self, module: &Module, id: TypeId, is_library: bool) -> Shape {
-        let outside_libraries = |rule: Types| (!is_library).then(|| rule.into());
+    fn measure(&self, module: &Module, id: TypeId, shader: &Shader) -> Shape {
+        let outside_libraries = |rule: Types| (!shader.is_library()).then(|| rule.into());
         let ty = &module[id];
         let plain = Shape {
             size: 0,
@@ -108,6 +111,7 @@ impl Shapes {
                 let (size, scalars) = (one.size.saturating_mul(length), one.scalars.saturating_mul(length));
                 let many = Shape { size, scalars, alignment: one.alignment, ..plain };
                 match ty {
+                    Type::Vector { .. } if length > 1 && shader.has_model(ShaderModel::V6_9) => many,
                     Type::Vector { .. } => Shape { fault: outside_libraries(Types::NoVector), ..many },
                     _ => Shape { element: one.element, fault: one.fault, has_resource: one.has_resource, ..many },
                 }
@@ -125,8 +129,9 @@ impl Shapes {
                 }
                 whole.size = pad(whole.size, whole.alignment);
                 if name.starts_with(b"dx.") {
-                    whole.dxil = self.builtin(name, fields);
-                    whole.fault = (!whole.is(ops::Type::Handle)).then(|| Decl::DxilNsReserved.into());
+                    whole.dxil = self.builtin(module, name, fields);
+                    let may_be_stored = whole.is(ops::Type::Handle) || whole.is(ops::Type::HitObject);
+                    whole.fault = (!may_be_stored).then(|| Decl::DxilNsReserved.into());
                 }
                 whole
             }
@@ -134,15 +139,26 @@ impl Shapes {
         }
     }
 
-    fn builtin(&self, name: &[u8], fields: &[TypeId]) -> Option<ops::Type> {
+    fn builtin(&self, module: &Module, name: &[u8], fields: &[TypeId]) -> Option<ops::Type> {
         use ops::Type::*;
         let name = str::from_utf8(name).ok()?.strip_prefix("dx.types.")?;
         let (family, suffix) = name.split_once('.').unwrap_or((name, ""));
         let suffix = suffix.strip_suffix(".8").unwrap_or(suffix);
-        let of = ops::Overload::ALL.into_iter().find(|overload| overload.suffix() == suffix).map(ops::Overload::ty);
+        let instance = Instance::from_suffix(suffix.as_bytes());
+        let of = instance.map(|instance| instance.overload.ty());
+        // The one member of a handle is a pointer to bytes, which is nothing to an operation.
+        let opaque = |handle| matches!(*fields, [only] if self[only].dxil.is_none()).then_some(handle);
+        if let Some(vector) = instance.filter(|instance| instance.lanes.is_some()) {
+            let &[value, status] = fields else { return None };
+            return (family == "ResRet" && self.fits(module, value, vector) && self[status].is(I32)).then_some(Loaded);
+        }
         let (builtin, members): (_, &[ops::Type]) = match (family, of) {
-            // Its one member is a pointer to bytes, which is nothing to an operation.
-            ("Handle", None) => return matches!(*fields, [only] if self[only].dxil.is_none()).then_some(Handle),
+            ("Handle", None) => return opaque(Handle),
+            ("HitObject", None) => return opaque(HitObject),
+            ("NodeHandle", None) => return opaque(NodeHandle),
+            ("NodeRecordHandle", None) => return opaque(RecordHandle),
+            ("NodeInfo", None) => (NodeInfo, &[I32; 2]),
+            ("NodeRecordInfo", None) => (RecordInfo, &[I32; 2]),
             ("ResRet", Some(of)) => (Texel, &[of, of, of, of, I32]),
             ("CBufRet", Some(of @ (F64 | I64))) => (ConstantRow, &[of; 2]),
             ("CBufRet", Some(of)) if name.ends_with(".8") => (ConstantRow, &[of; 8]),
@@ -160,6 +176,19 @@ impl Shapes {
         };
         let fits = fields.iter().map(|&field| self[field].dxil).eq(members.iter().copied().map(Some));
         fits.then_some(builtin)
+    }
+
+    /// Whether a type is the scalar or vector that a function is overloaded on.
+    pub(crate) fn fits(&self, module: &Module, ty: TypeId, instance: Instance) -> bool {
+        self.is_lanes_of(module, ty, instance.overload.ty(), instance.lanes)
+    }
+
+    /// Whether a type is `scalar`, or a vector of so many of it.
+    pub(crate) fn is_lanes_of(&self, module: &Module, ty: TypeId, scalar: ops::Type, lanes: Option<u64>) -> bool {
+        match module[ty] {
+            Type::Vector { element, length } => lanes == Some(length) && self[element].is(scalar),
+            _ => lanes.is_none() && self[ty].is(scalar),
+        }
     }
 
     /// Where a member starts. An index may be negative, as a two's complement.
@@ -198,7 +227,7 @@ fn scalar(ty: &Type) -> Option<ops::Type> {
 
 /// HLSL's objects are known by their names alone.
 fn is_resource_name(name: &[u8]) -> bool {
-    const OBJECTS: [&str; 22] = [
+    const OBJECTS: [&str; 24] = [
         "Buffer",
         "ByteAddressBuffer",
         "StructuredBuffer",
@@ -215,6 +244,8 @@ fn is_resource_name(name: &[u8]) -> bool {
         "Texture3D",
         "TextureCube",
         "TextureCubeArray",
+        "FeedbackTexture2D",
+        "FeedbackTexture2DArray",
         "SamplerState",
         "SamplerComparisonState",
         "RaytracingAccelerationStructure",

@@ -3,7 +3,7 @@
 use dixel_spec::{
     ops::{DxOp, Operand},
     resource::{ResourceClass, ResourceKind},
-    triple::ShaderModel,
+    triple::{ShaderModel, ValidatorVersion},
 };
 
 use super::{Site, handles::Handle};
@@ -24,11 +24,16 @@ impl Site<'_> {
 
     pub(super) fn buffer_access(&self, op: DxOp) {
         let Some(handle) = self.handle(Operand::Resource) else { return };
-        let is_raw = matches!(op, DxOp::RawBufferLoad | DxOp::RawBufferStore);
+        let is_raw = !matches!(op, DxOp::BufferLoad | DxOp::BufferStore);
         let is_typed = matches!(handle.kind, ResourceKind::TypedBuffer | ResourceKind::TextureBuffer);
         let data = if matches!(op, DxOp::BufferStore | DxOp::RawBufferStore) {
             self.store(handle, is_typed && !is_raw);
             Some(self.module[self.argument(Operand::Value)].ty)
+        } else if op == DxOp::RawBufferVectorStore {
+            self.require(handle.is_uav(), Instr::ResourceClassForUAVStore, "a store is not to a UAV");
+            let is_defined = !self.is_undef(Operand::Value);
+            self.require(is_defined, Instr::UndefinedValueForUAVStore, "an undefined value is stored");
+            None
         } else {
             self.load(handle);
             self.module[self.inst.ty].member(0)
@@ -37,7 +42,9 @@ impl Site<'_> {
             let is_wide = data.is_some_and(|ty| self.module[ty].bits() == 64);
             let is_allowed = !is_wide || self.checker.shader.model >= ShaderModel::V6_3;
             self.require(is_allowed, Sm::WIDE_RAW_ACCESS, "64-bit raw loads and stores need shader model 6.3");
-            self.constant(Operand::Alignment, "alignment");
+            let is_recent = self.checker.shader.follows(ValidatorVersion::V1_9);
+            let rule = if is_recent { Instr::ConstAlignForRawBuf } else { Instr::OpConst };
+            self.require(self.int(Operand::Alignment).is_some(), rule, "the alignment is not a constant");
         }
         match handle.kind {
             ResourceKind::StructuredBuffer => {
@@ -87,14 +94,6 @@ impl Site<'_> {
         if let Some(uav) = record.filter(|_| handle.is_uav()) {
             let is_steady = *counts_up[uav.id as usize].get_or_insert(step == 1) == (step == 1);
             self.require(is_steady, Instr::OnlyOneAllocConsume, "a counter is both incremented and decremented");
-        }
-    }
-
-    pub(super) fn ray_target(&self) {
-        if let Some(handle) =
-            self.handle(Operand::Resource).filter(|handle| handle.kind != ResourceKind::AccelerationStructure)
-        {
-            self.wrong_kind(Instr::ResourceKindForTraceRay, handle.kind);
         }
     }
 

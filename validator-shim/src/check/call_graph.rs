@@ -117,11 +117,11 @@ impl Checker<'_> {
             return;
         };
         needs.stages &= Stages::of(&[entry.stage]).bits();
-        let has_group = Stages::THREAD_GROUP.contains(entry.stage);
-        let has_quads = has_group && needs.flags.contains(F::USES_DERIVATIVES);
+        let has_group = entry.has_group();
+        let has_quads = Stages::THREAD_GROUP.contains(entry.stage) && needs.flags.contains(F::USES_DERIVATIVES);
         if shader.follows(ValidatorVersion::V1_8) {
             needs.model(entry.stage.first_model());
-            needs.add(F::MESH_DERIVATIVES, has_quads && entry.stage != Stage::Compute);
+            needs.add(F::MESH_DERIVATIVES, has_quads && matches!(entry.stage, Stage::Mesh | Stage::Amplification));
             match entry.wave_size {
                 [(1..), (1..), _] => needs.model(ShaderModel::V6_8),
                 [least, ..] if least > 0 || has_quads => needs.model(ShaderModel::V6_6),
@@ -135,8 +135,17 @@ impl Checker<'_> {
         };
         let (stage, first) = (entry.stage, needs.first_model);
         require(needs.stages != 0, Sm::IncompatibleStage, format_args!("does what no {stage} shader can"));
-        let rule = if has_quads { Sm::IncompatibleDerivInComputeShaderModel } else { Sm::IncompatibleShaderModel };
+        let rule = if has_quads && shader.model < ShaderModel::V6_6 {
+            Sm::IncompatibleDerivInComputeShaderModel
+        } else {
+            Sm::IncompatibleShaderModel
+        };
         require(shader.model >= first, rule, format_args!("needs shader model {first}"));
+        require(
+            has_group || !has_quads,
+            Sm::IncompatibleDerivLaunch,
+            format_args!("takes derivatives in a thread launch"),
+        );
         let [x, y, z] = entry.threads;
         let forms_quads = if [y, z] == [1, 1] { x % 4 == 0 } else { x % 2 == 0 && y % 2 == 0 };
         let cause = format_args!("takes derivatives in a group of {x}x{y}x{z}, which does not divide into quads");

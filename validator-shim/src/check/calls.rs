@@ -6,12 +6,12 @@ use dixel_spec::{
         DxOp, Lanes, Operand,
         barrier::{Memory, Mode, Semantics},
     },
-    triple::{ShaderModel, Stage, Stages},
+    triple::{ShaderModel, Stage, Stages, ValidatorVersion},
 };
 
 use super::{Seen, Site};
 use crate::{
-    module::FunctionId,
+    module::{FunctionId, Type},
     operations::Operation,
     rule::{Instr, Sm},
 };
@@ -49,7 +49,9 @@ impl Site<'_> {
             Log => self.finite_operand(Instr::NoIndefiniteLog),
             DerivCoarseX | DerivCoarseY | DerivFineX | DerivFineY => self.finite_operand(Instr::NoIndefiniteDsxy),
             Barrier => self.older_barrier(),
-            BarrierByMemoryType | BarrierByMemoryHandle => self.newer_barrier(),
+            BarrierByMemoryType | BarrierByMemoryHandle | BarrierByNodeRecordHandle => self.newer_barrier(),
+            IsNaN | IsInf | IsFinite | IsNormal => self.classification(),
+            ThreadId | GroupId | ThreadIdInGroup | FlattenedThreadIdInGroup => self.thread_index(op),
             CreateHandle | CreateHandleForLib | CreateHandleFromHeap | AnnotateHandle => self.new_handle(op),
 
             Sample | SampleBias | SampleLevel | SampleGrad => self.sample(false),
@@ -63,9 +65,11 @@ impl Site<'_> {
 
             CBufferLoadLegacy => self.constant_load(),
             BufferLoad | RawBufferLoad | BufferStore | RawBufferStore => self.buffer_access(op),
+            RawBufferVectorLoad | RawBufferVectorStore => self.buffer_access(op),
             BufferUpdateCounter => self.counter_update(&mut seen.counts_up),
             AtomicBinOp | AtomicCompareExchange => self.resource_atomic(),
             TraceRay => self.ray_target(),
+            AllocateRayQuery | AllocateRayQuery2 => self.new_query(op),
 
             LoadInput
             | StoreOutput
@@ -85,6 +89,7 @@ impl Site<'_> {
             | ViewID
             | EmitStream
             | CutStream => self.varying(op, &mut seen.accesses),
+            _ if op.info().first_model == ShaderModel::V6_9 => self.hit_object(op.info().class),
             _ => {}
         }
     }
@@ -95,6 +100,14 @@ impl Site<'_> {
             rule,
             "the operand is infinite",
         );
+    }
+
+    /// dxil.dll 1.9 applies this rule whichever validator a container names, but earlier ones sign such code.
+    fn classification(&self) {
+        let (module, shader) = (self.module, self.checker.shader);
+        let is_half = *module.types.scalar(module[self.argument(Operand::Value)].ty) == Type::Half;
+        let is_allowed = !is_half || shader.has_model(ShaderModel::V6_9) || !shader.follows(ValidatorVersion::V1_9);
+        self.require(is_allowed, Sm::IsSpecialFloat, "classifying a 16-bit float needs shader model 6.9");
     }
 
     fn has_group(&self) -> bool {
@@ -114,8 +127,11 @@ impl Site<'_> {
 
     fn newer_barrier(&self) {
         self.barrier_flags(Operand::Memory, Memory::all().bits());
-        self.barrier_flags(Operand::Semantics, Semantics::all().bits());
-        let is_allowed = !self.barrier_needs_node() || self.checker.stage_of(self.function) == Stage::Library;
+        let mut known = Semantics::all();
+        known.set(Semantics::REORDER_SCOPE, self.checker.shader.has_model(ShaderModel::V6_9));
+        self.barrier_flags(Operand::Semantics, known.bits());
+        let stage = self.checker.stage_of(self.function);
+        let is_allowed = !self.barrier_needs_node() || matches!(stage, Stage::Library | Stage::Node);
         self.require(is_allowed, Instr::BarrierRequiresNode, "a barrier fences the records of work graphs");
         if !self.has_group() {
             self.groupless_barrier();
@@ -153,6 +169,11 @@ impl Site<'_> {
 
     pub(super) fn barrier_needs_node(&self) -> bool {
         self.named_memory().intersects(Memory::NODE_INPUT | Memory::NODE_OUTPUT)
+            || !self.arguments(Operand::Node).is_empty()
+    }
+
+    pub(super) fn barrier_needs_reordering(&self) -> bool {
+        self.semantics().contains(Semantics::REORDER_SCOPE) && self.arguments(Operand::Node).is_empty()
     }
 
     pub(super) fn barrier_needs_group(&self) -> bool {

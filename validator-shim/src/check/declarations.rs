@@ -4,7 +4,9 @@ use dixel_spec::triple::{Stage, Stages};
 
 use super::{Checker, Seen, overloads::is_operation};
 use crate::{
-    module::{Attribute, AttributeGroup, Def, FunctionId, GROUPSHARED, GlobalId, Linkage, Module, Type, TypeId},
+    module::{
+        Attribute, AttributeGroup, Def, FunctionId, GROUPSHARED, Global, GlobalId, Linkage, Module, Type, TypeId,
+    },
     rule::{Decl, Flow, Meta, Rule, Sm},
     shader::Entry,
 };
@@ -30,8 +32,10 @@ impl Checker<'_> {
         for (index, global) in module.globals.iter().enumerate() {
             self.global(GlobalId::new(index), seen.is_used[global.value.index()]);
         }
-        let shared = module.globals.iter().filter(|global| global.space == GROUPSHARED);
-        let bytes = shared.fold(0, |sum: u64, global| sum.saturating_add(self.shapes[global.contents].size));
+        let shared_size =
+            |global: &Global| if global.space == GROUPSHARED { self.shapes[global.contents].size } else { 0 };
+        seen.findings.shared_sizes = module.globals.iter().map(shared_size).collect();
+        let bytes = seen.findings.shared_sizes.iter().copied().fold(0, u64::saturating_add);
         let (rule, limit) = match self.shader.stage {
             Stage::Mesh => (Sm::MaxMSSMSize, MAX_MESH_GROUPSHARED_BYTES),
             _ => (Sm::MaxTGSMSize, MAX_GROUPSHARED_BYTES),

@@ -26,7 +26,7 @@ impl Checker<'_> {
         let properties = Properties { entry, report: self.report };
         properties.wave_size();
         match entry.stage {
-            Stage::Compute => properties.threads([1024, 1024, 64], 1024),
+            Stage::Compute | Stage::Node => properties.threads([1024, 1024, 64], 1024),
             Stage::Mesh | Stage::Amplification => properties.threads([128; 3], 128),
             _ => {}
         }
@@ -54,7 +54,7 @@ impl Properties<'_> {
         let rule = match sizes {
             [0, 0, 0] => return,
             [0, ..] => Sm::WaveSizeAllZeroWhenUndefined,
-            _ if self.entry.stage != Stage::Compute => Sm::WaveSizeOnComputeOrNode,
+            _ if !matches!(self.entry.stage, Stage::Compute | Stage::Node) => Sm::WaveSizeOnComputeOrNode,
             _ if !sizes.iter().all(is_size) => Sm::WaveSizeValue,
             [_, 0, (1..)] => Sm::WaveSizeMaxAndPreferredZeroWhenNoRange,
             [_, (1..), _] if most < least => Sm::WaveSizeMaxGreaterThanMin,

@@ -162,6 +162,11 @@ impl Flow {
             || self.is_reachable(above) && self.tree[below.index()].first.wrapping_sub(first) < size
     }
 
+    /// A number by which the blocks that a reachable block dominates come straight after it.
+    pub fn preorder(&self, block: BlockId) -> u32 {
+        self.tree[block.index()].first
+    }
+
     pub fn block_of(&self, inst: InstId) -> BlockId {
         self.block_of[inst.index() - self.first_inst]
     }

@@ -3,7 +3,7 @@
 use dixel_spec::{
     Coded,
     ops::{self, DxOp, Operand},
-    resource::{ComponentType, ResourceClass, ResourceKind},
+    resource::{ComponentType, HandleFlags, ResourceClass, ResourceKind},
     triple::ShaderModel,
 };
 
@@ -23,6 +23,7 @@ pub(super) struct Handle {
     pub component: Option<ComponentType>,
     pub components: u64,
     pub compares_or_counts: bool,
+    pub is_reorder_coherent: bool,
     /// A constant buffer's size.
     pub bytes: u32,
 }
@@ -34,13 +35,12 @@ impl Handle {
 
     /// From the two words of `dx.types.ResourceProperties`.
     fn annotated([basics, details]: [u64; 2]) -> Option<Self> {
-        const IS_UAV: u64 = 1 << 12;
-        const COMPARES_OR_COUNTS: u64 = 1 << 15;
+        let flags = HandleFlags::from_bits_retain(basics as u32);
         let kind = ResourceKind::from_code(basics as u32 & 0xff)?;
         let class = match kind {
             ResourceKind::ConstantBuffer => ResourceClass::Cbv,
             ResourceKind::Sampler => ResourceClass::Sampler,
-            _ if basics & IS_UAV != 0 => ResourceClass::Uav,
+            _ if flags.contains(HandleFlags::UAV) => ResourceClass::Uav,
             _ => ResourceClass::Srv,
         };
         Some(Self {
@@ -48,7 +48,8 @@ impl Handle {
             kind,
             component: ComponentType::from_code(details as u32 & 0xff).filter(|_| kind.is_typed()),
             components: details >> 8 & 0xff,
-            compares_or_counts: basics & COMPARES_OR_COUNTS != 0,
+            compares_or_counts: flags.contains(HandleFlags::COMPARES_OR_COUNTS),
+            is_reorder_coherent: flags.contains(HandleFlags::REORDER_COHERENT),
             bytes: details as u32,
         })
     }
@@ -103,6 +104,7 @@ impl<'a> Checker<'a> {
             component: resource.component.filter(|_| resource.kind.is_typed()),
             components: self.texel_type(resource).map_or(0, |texel| self.shapes[texel].scalars),
             compares_or_counts: resource.is_comparison || resource.has_counter,
+            is_reorder_coherent: resource.is_reorder_coherent,
             bytes: resource.bytes,
         })
     }
@@ -115,18 +117,27 @@ impl Site<'_> {
     }
 
     pub(super) fn handle_arguments(&self, operation: &Operation) {
-        if operation.op == Some(DxOp::AnnotateHandle) {
+        use ops::Type::{NodeHandle, RecordHandle};
+        if let Some(DxOp::AnnotateHandle | DxOp::AnnotateNodeHandle | DxOp::AnnotateNodeRecordHandle) = operation.op {
             return;
         }
-        for (name, _) in operation.class.operands().filter(|&(_, ty)| ty == ops::Type::Handle) {
+        let is_handle = |ty| matches!(ty, ops::Type::Handle | NodeHandle | RecordHandle);
+        for (name, ty) in operation.class.operands().filter(|&(_, ty)| is_handle(ty)) {
             match self.module[self.argument(name)].def {
                 Def::Undef | Def::Null => self.fault(Instr::NoReadingUninitialized, "a handle is undefined"),
-                _ => {
-                    let message = "a handle does not come straight from the call that describes its resource";
-                    self.require(self.handle(name).is_some(), Instr::HandleNotFromCreateHandle, message);
-                }
+                _ if ty == ops::Type::Handle => self.described_handle(name),
+                _ => {}
             }
         }
+    }
+
+    fn described_handle(&self, name: Operand) {
+        let Some(handle) = self.handle(name) else {
+            let message = "a handle does not come straight from the call that describes its resource";
+            return self.fault(Instr::HandleNotFromCreateHandle, message);
+        };
+        let is_allowed = !handle.is_reorder_coherent || self.checker.shader.has_model(ShaderModel::V6_9);
+        self.require(is_allowed, Instr::ReorderCoherentRequiresSM69, "a handle is reorder-coherent before model 6.9");
     }
 
     pub(super) fn new_handle(&self, op: DxOp) {

@@ -3,8 +3,9 @@
 use dixel_spec::{
     bitcode::BinaryOp,
     flags::ShaderFlags,
+    node::RECORD_ADDRESS_SPACE,
     ops,
-    triple::{ShaderModel, Stage},
+    triple::{ShaderModel, Stage, Stages},
 };
 
 use super::{Checker, Flow, Seen, Site};
@@ -99,7 +100,7 @@ impl Site<'_> {
         if module[id].value == operand {
             self.require(checker.may_be_used(id), Decl::NotUsedExternal, "an external variable is used");
             let stage = checker.entry_of(self.function).map_or(Stage::Compute, |entry| entry.stage);
-            let has_group = matches!(stage, Stage::Compute | Stage::Mesh | Stage::Amplification);
+            let has_group = Stages::THREAD_GROUP.contains(stage);
             let message = format_args!("a {stage} shader has no groupshared memory");
             self.require(has_group || module[id].space != GROUPSHARED, Sm::TGSMUnsupported, message);
         }
@@ -152,21 +153,23 @@ impl Site<'_> {
 
     fn plain(&self) {
         let (checker, module, inst) = (self.checker, self.module, self.inst);
-        let has_vectors = matches!(checker.shader.stage, Stage::Library | Stage::Mesh | Stage::Amplification);
+        let has_library_instructions =
+            matches!(checker.shader.stage, Stage::Library | Stage::Mesh | Stage::Amplification);
         match inst.op {
             Op::Binary { op: op @ (BinaryOp::Div | BinaryOp::UDiv), .. } => {
                 let rule = if op == BinaryOp::Div { Instr::NoIDivByZero } else { Instr::NoUDivByZero };
                 self.require(module.int(self.operands[1]) != Some(0), rule, "an integer is divided by zero");
             }
             Op::ExtractElement | Op::InsertElement | Op::Shuffle => {
-                self.require(has_vectors, Instr::Allowed, "this stage has no vector instructions");
+                let has_vectors = has_library_instructions || checker.shader.has_model(ShaderModel::V6_9);
+                self.require(has_vectors, Instr::Allowed, "this stage has no vector instructions before model 6.9");
             }
             Op::InsertValue(_) | Op::Cast(Cast::PointerToInt | Cast::IntToPointer) => {
                 self.fault(Instr::Allowed, "DXIL does not have this instruction");
             }
             Op::Unreachable => {
                 let previous = self.id.index().checked_sub(1).and_then(|index| checker.operations[index]);
-                let is_allowed = has_vectors && previous.is_some_and(|operation| operation.never_returns);
+                let is_allowed = has_library_instructions && previous.is_some_and(|operation| operation.never_returns);
                 self.require(is_allowed, Instr::Allowed, "`unreachable` does not follow a call that ends the shader");
             }
             Op::ExtractValue(index) => self.extraction(index),
@@ -250,8 +253,9 @@ impl Site<'_> {
     fn atomic(&self) {
         let (module, pointer) = (self.module, self.operands[0]);
         self.wide_atomic(module.type_of(self.operands[1]).bits());
-        let is_shared = module.type_of(pointer).space() == Some(GROUPSHARED);
-        self.require(is_shared, Instr::AtomicOpNonGroupsharedOrRecord, "an atomic is not on groupshared memory");
+        let is_shared = matches!(module.type_of(pointer).space(), Some(GROUPSHARED | RECORD_ADDRESS_SPACE));
+        let message = "an atomic is neither on groupshared memory nor on a node's record";
+        self.require(is_shared, Instr::AtomicOpNonGroupsharedOrRecord, message);
         let is_constant = module.global_behind(pointer).is_some_and(|global| module[global].is_constant);
         self.require(!is_constant, Instr::AtomicConst, "an atomic changes a constant");
     }

@@ -23,7 +23,7 @@ impl Checker<'_> {
         report.require(module[module.triple] == *b"dxil-ms-dx", Meta::Target, message);
 
         let [major, minor] = shader.validator;
-        let message = format_args!("it is written for validator {major}.{minor}, not for one from 1.0 to 1.8");
+        let message = format_args!("it is written for validator {major}.{minor}, not for one from 1.0 to 1.9");
         report.require(shader.has_known_validator(), Meta::VersionSupported, message);
         let (model, wanted, [major, minor]) = (shader.model, shader.model.dxil_version(), shader.dxil);
         let message = format_args!("shader model {model} needs DXIL {wanted}, not {major}.{minor}");

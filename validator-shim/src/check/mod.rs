@@ -9,6 +9,7 @@ mod calls;
 mod declarations;
 mod entries;
 mod flow;
+mod graph;
 mod handles;
 mod instructions;
 mod mesh;
@@ -16,6 +17,7 @@ mod metadata;
 mod needs;
 mod overloads;
 mod packing;
+mod rays;
 mod resources;
 mod signatures;
 mod textures;
@@ -46,6 +48,8 @@ pub struct Findings {
     /// By UAV.
     pub has_atomic_64: Vec<bool>,
     pub groupshared_bytes: u64,
+    /// By global: its size if it is groupshared, and otherwise zero.
+    pub shared_sizes: Vec<u64>,
 }
 
 /// What every check may look at.
@@ -79,7 +83,7 @@ pub fn check(module: &Module, shader: &Shader, has_tier_1_1_subobject: bool, rep
         module,
         shader,
         report,
-        shapes: Shapes::new(module, shader.is_library()),
+        shapes: Shapes::new(module, shader),
         operations: Vec::new(),
         roles: roles(module, shader, report),
         resources: vec![None; module.globals.len()],
@@ -95,12 +99,14 @@ pub fn check(module: &Module, shader: &Shader, has_tier_1_1_subobject: bool, rep
         flow.analyse(&checker, function);
         checker.body(function, &flow, &mut seen);
         checker.mesh_calls(function, &flow);
+        checker.completed_records(function, &flow);
     }
     checker.declarations(&mut seen);
     checker.complete_needs(&mut seen.findings, has_tier_1_1_subobject);
     checker.share_patch_functions(&mut seen.accesses);
     for (entry, accesses) in shader.entries.iter().zip(&seen.accesses) {
         checker.entry(entry);
+        checker.node_inputs(entry);
         checker.signatures(entry, accesses);
     }
     seen.findings
@@ -131,6 +137,7 @@ impl Seen {
                 callees: vec![Vec::new(); functions],
                 has_atomic_64: uavs.iter().map(|uav| uav.uses_atomic_64).collect(),
                 groupshared_bytes: 0,
+                shared_sizes: Vec::new(),
             },
             is_used: vec![false; module.values.len()],
             accesses: shader.entries.iter().map(Accesses::new).collect(),

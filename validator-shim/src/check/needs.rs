@@ -17,8 +17,6 @@ use crate::{
     shader::Resource,
 };
 
-/// The stage of work graphs, which [`Stage`] lacks. It can do whatever a compute shader can.
-const NODE: u16 = 1 << 15;
 /// Stated by the compiler, and never derived: bits 0, 1, 8, 14 and 36 are options and leftovers.
 pub(super) const UNCHECKED: F = F::from_bits_retain(0b11 | 1 << 8 | 1 << 14 | 1 << 36 | u64::MAX << 41)
     .union(F::EARLY_DEPTH_STENCIL)
@@ -44,7 +42,7 @@ impl Needs {
     }
 
     fn within(&mut self, stages: Stages) {
-        self.stages &= stages.bits() | if stages.contains(Stage::Compute) { NODE } else { 0 };
+        self.stages &= stages.bits();
     }
 
     pub(super) fn add(&mut self, flag: F, is_needed: bool) {
@@ -76,7 +74,8 @@ impl Site<'_> {
         let needs = &mut findings.needs[self.function.index()];
         needs.flags |= touched;
         needs.add(F::WAVE_OPS, operation.lanes == Lanes::Wave);
-        needs.add(F::USES_DERIVATIVES, operation.lanes == Lanes::Gradient);
+        needs.add(F::USES_DERIVATIVES, operation.flags_derivatives());
+        needs.add(F::SAMPLER_FEEDBACK, shader.follows(ValidatorVersion::V1_9) && operation.writes_feedback());
         needs.within(match operation.lanes {
             Lanes::Gradient if !shader.follows(ValidatorVersion::V1_8) && operation.op != Some(SampleCmpBias) => {
                 Stages::of(&[Stage::Library, Stage::Pixel])
@@ -99,10 +98,11 @@ impl Site<'_> {
         match op {
             CheckAccessFullyMapped => needs.flags |= F::TILED_RESOURCES,
             Msad => needs.flags |= F::MSAD,
-            Fma => needs.flags |= F::DOUBLE_EXTENSIONS,
+            // Flags take no notice of what is in vectors.
+            Fma => needs.add(F::DOUBLE_EXTENSIONS, touched.contains(F::DOUBLES)),
             InnerCoverage => needs.flags |= F::INNER_COVERAGE,
             ViewID => needs.flags |= F::VIEW_ID,
-            AllocateRayQuery | GeometryIndex => needs.flags |= F::RAYTRACING_1_1,
+            AllocateRayQuery | AllocateRayQuery2 | GeometryIndex => needs.flags |= F::RAYTRACING_1_1,
             AttributeAtVertex => needs.flags |= F::BARYCENTRICS,
             StartVertexLocation | StartInstanceLocation => needs.flags |= F::EXTENDED_COMMAND_INFO,
             TextureStoreSample => needs.flags |= F::WRITABLE_MSAA | F::ADVANCED_TEXTURE_OPS,
@@ -146,10 +146,13 @@ impl Site<'_> {
                     None => needs.flags |= F::ATOMIC_INT64_HEAP,
                 }
             }
-            Barrier | BarrierByMemoryType | BarrierByMemoryHandle => {
+            Barrier | BarrierByMemoryType | BarrierByMemoryHandle | BarrierByNodeRecordHandle => {
                 needs.add(F::REQUIRES_GROUP, self.barrier_needs_group());
-                if self.barrier_needs_node() {
-                    needs.stages &= Stages::of(&[Stage::Library]).bits() | NODE;
+                if self.barrier_needs_reordering() {
+                    needs.model(ShaderModel::V6_9);
+                    needs.within(Stages::of(&[Stage::Library, Stage::RayGeneration]));
+                } else if self.barrier_needs_node() {
+                    needs.within(Stages::of(&[Stage::Library, Stage::Node]));
                 } else if self.barrier_needs_group() && shader.follows(ValidatorVersion::V1_5) {
                     needs.within(Stages::THREAD_GROUP.and(&[Stage::Library]));
                 }

@@ -1,11 +1,15 @@
 //! Matches each call of a `dx.op` function with its operation: opcode, name, overload and signature.
 
-use dixel_spec::ops::{Class, Overload, Type};
+use dixel_spec::{
+    node::RECORD_ADDRESS_SPACE,
+    ops::{Class, Type},
+    triple::ShaderModel,
+};
 
 use super::{Checker, Site};
 use crate::{
     module::{FunctionId, Module, Op, TypeId},
-    operations::Operation,
+    operations::{Instance, Operation},
     rule::Instr,
 };
 
@@ -37,19 +41,27 @@ impl Checker<'_> {
         operations
     }
 
-    fn has_signature(&self, function: FunctionId, class: Class, overload: Option<Overload>) -> bool {
+    fn has_signature(&self, function: FunctionId, class: Class, instance: Option<Instance>) -> bool {
         let (module, shapes) = (self.module, &self.shapes);
-        let is_overload = |ty: TypeId| overload.is_some_and(|overload| shapes[ty].is(overload.ty()));
+        let lanes = instance.and_then(|instance| instance.lanes);
+        let is_overload = |ty: TypeId| instance.is_some_and(|instance| shapes.fits(module, ty, instance));
         let holds_overload = |ty: TypeId| module[ty].member(0).is_some_and(is_overload);
         let fits = |wanted: Type, ty: TypeId| match wanted {
             Type::Overload => is_overload(ty),
+            Type::Element => instance.is_some_and(|instance| shapes[ty].is(instance.overload.ty())),
+            Type::Loaded => shapes[ty].is(if lanes.is_some() { wanted } else { Type::Texel }) && holds_overload(ty),
+            Type::RecordPointer => shapes[ty].is(Type::Pointer) && module[ty].space() == Some(RECORD_ADDRESS_SPACE),
             Type::Struct => module[ty].is_struct(),
             Type::FourOverloads => (shapes[ty].is(wanted) || shapes[ty].is(Type::FourI32)) && holds_overload(ty),
             Type::Texel | Type::ConstantRow => shapes[ty].is(wanted) && holds_overload(ty),
             _ => shapes[ty].is(wanted),
         };
         let (result, [opcode, parameters @ ..]) = module.types.signature(module[function].ty) else { return false };
-        fits(class.returns(), result)
+        let gives_result = match class.returns() {
+            scalar @ (Type::I1 | Type::I32) => shapes.is_lanes_of(module, result, scalar, lanes),
+            other => fits(other, result),
+        };
+        gives_result
             && fits(Type::I32, *opcode)
             && parameters.len() == class.operands().count()
             && class.operands().zip(parameters).all(|((_, wanted), &ty)| fits(wanted, ty))
@@ -70,21 +82,20 @@ impl Site<'_> {
 
     fn suits(&self, callee: FunctionId, operation: &Operation) -> bool {
         let name = &self.module[self.module[callee].name][PREFIX.len()..];
-        let overload = match name.strip_prefix(operation.class.name().as_bytes()) {
+        let instance = match name.strip_prefix(operation.class.name().as_bytes()) {
             Some([]) => None,
-            Some([b'.', suffix @ ..]) => {
-                let scalar = Overload::ALL.into_iter().find(|overload| overload.suffix().as_bytes() == suffix);
-                Some(scalar.unwrap_or(Overload::Struct))
-            }
+            Some([b'.', suffix @ ..]) => Some(Instance::from_suffix(suffix).unwrap_or(Instance::STRUCT)),
             _ => {
                 let message = format_args!("{} is a call of `dx.op.{}`", operation.name, operation.class.name());
                 self.fault(Instr::IllegalDXILOpFunction, message);
                 return false;
             }
         };
+        let is_vector = instance.is_some_and(|instance| instance.lanes.is_some());
+        let is_too_new = is_vector && !self.checker.shader.has_model(ShaderModel::V6_9);
         let rule = match () {
-            () if !operation.allows(overload) => Instr::Oload,
-            () if !self.checker.has_signature(callee, operation.class, overload) => Instr::CallOload,
+            () if is_too_new || !operation.allows(instance) => Instr::Oload,
+            () if !self.checker.has_signature(callee, operation.class, instance) => Instr::CallOload,
             () => return true,
         };
         self.fault(rule, format_args!("{} has no such overload", operation.name));

@@ -3,13 +3,13 @@
 use dixel_spec::{
     Coded,
     resource::{ComponentType, ResourceClass, ResourceKind},
-    triple::Stage,
+    triple::{ShaderModel, Stage},
 };
 
 use super::Checker;
 use crate::{
     module::{Type, TypeId},
-    rule::{Meta, Rule, Sm},
+    rule::{Instr, Meta, Rule, Sm},
     shader::Resource,
 };
 
@@ -50,10 +50,21 @@ impl Checker<'_> {
         must(!view.has_counter || is_structured, Sm::CounterOnlyOnStructBuf, "has a counter, and no structure");
         let is_both = view.has_counter && view.is_coherent;
         self.resource_must(view, !is_both, Meta::GlcNotOnAppendConsume, "has a counter, and is globally coherent");
+        if view.is_reorder_coherent {
+            let cause = "has a counter, and is reorder-coherent";
+            self.resource_must(view, !view.has_counter, Meta::CoherenceNotOnAppendConsume, cause);
+            let cause = "is reorder-coherent before model 6.9";
+            self.resource_must(
+                view,
+                self.shader.has_model(ShaderModel::V6_9),
+                Instr::ReorderCoherentRequiresSM69,
+                cause,
+            );
+        }
         let may_have_samples = kind.is_multisampled() || kind >= AccelerationStructure;
         must(view.samples == 0 || may_have_samples, Sm::SampleCountOnlyOn2DMS, "has samples, and is not multisampled");
         let has_component = !matches!(view.component, None | Some(I1 | SnormF16 | UnormF16));
-        let needs_none = view.is_raw_or_structured() || matches!(kind, FeedbackTexture2D | FeedbackTexture2DArray);
+        let needs_none = view.is_raw_or_structured() || kind.is_feedback();
         must(has_component || needs_none, Sm::InvalidResourceCompType, "has no valid component type");
 
         let must = |holds, rule: Meta, cause| self.resource_must(view, holds, rule, cause);

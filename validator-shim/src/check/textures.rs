@@ -12,9 +12,6 @@ use crate::{
     rule::Instr,
 };
 
-/// The member of a texel that tells whether it was resident.
-const STATUS: u32 = 4;
-
 fn is_filterable(kind: ResourceKind) -> bool {
     kind.is_texture() && !kind.is_multisampled()
 }
@@ -177,9 +174,12 @@ impl Site<'_> {
 
     pub(super) fn residency(&self) {
         let module = self.module;
-        let status = module.inst_of(self.argument(Operand::Value)).filter(|inst| inst.op == Op::ExtractValue(STATUS));
-        let is_status =
-            status.is_some_and(|inst| self.checker.shapes[module[module[inst.operands][0]].ty].is(ops::Type::Texel));
+        // It follows four scalars, or one vector.
+        let is_status = module.inst_of(self.argument(Operand::Value)).is_some_and(|inst| {
+            let Op::ExtractValue(index) = inst.op else { return false };
+            let source = self.checker.shapes[module[module[inst.operands][0]].ty].dxil;
+            matches!((source, index), (Some(ops::Type::Texel), 4) | (Some(ops::Type::Loaded), 1))
+        });
         self.require(is_status, Instr::CheckAccessFullyMapped, "the operand is not the status of a load or sample");
     }
 }

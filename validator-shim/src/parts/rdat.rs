@@ -4,13 +4,17 @@ use std::borrow::Cow;
 
 use dixel_spec::{
     Coded,
-    rdat::{NONE, Section, VERSION, subobject},
+    ray::PipelineFlags,
+    rdat::{IS_PROGRAM_ENTRY, NONE, Section, VERSION, subobject},
     triple::{Stage, ValidatorVersion},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Fields, Parts, put};
-use crate::{module::FunctionId, shader::Entry};
+use super::{Fields, Parts, nodes::Tables, put};
+use crate::{
+    module::{FunctionId, GlobalId},
+    shader::Entry,
+};
 
 /// A flag of a state object's configuration.
 const ALLOWS_ADDITIONS: u32 = 4;
@@ -57,18 +61,18 @@ impl<'a> Pool<'a> {
 }
 
 #[derive(Default)]
-struct Pools<'a> {
+pub(super) struct Pools<'a> {
     strings: Pool<'a>,
     indices: Pool<'a>,
     bytes: Pool<'a>,
 }
 
 impl<'a> Pools<'a> {
-    fn string(&mut self, text: &'a [u8]) -> u32 {
+    pub fn string(&mut self, text: &'a [u8]) -> u32 {
         self.strings.add(text, &[0])
     }
 
-    fn list(&mut self, items: &[u32]) -> u32 {
+    pub fn list(&mut self, items: &[u32]) -> u32 {
         let mut bytes = Vec::new();
         put(&mut bytes, [items.len() as u32].iter().chain(items).copied());
         self.indices.add(bytes, &[]) / 4
@@ -91,7 +95,7 @@ impl<'a> Pools<'a> {
             STATE_OBJECT_CONFIG if first < 8 => [first, 0, 0, 0],
             PIPELINE_CONFIG => [first, 0, 0, 0],
             SHADER_CONFIG => [first, second, 0, 0],
-            PIPELINE_CONFIG_1 if second & !0x300 == 0 => [first, second, 0, 0],
+            PIPELINE_CONFIG_1 if PipelineFlags::from_bits(second).is_some() => [first, second, 0, 0],
             HIT_GROUP if first < 2 => [first, string(second)?, string(third)?, string(fourth)?],
             ASSOCIATION => {
                 let (target, mut list) = (string(first)?, section(part, Section::Indices)?.at(second.checked_mul(4)?)?);
@@ -108,7 +112,7 @@ impl<'a> Pools<'a> {
     }
 }
 
-fn table<const N: usize>(records: &[[u32; N]], words: usize) -> Vec<u8> {
+pub(super) fn table<const N: usize>(records: &[[u32; N]], words: usize) -> Vec<u8> {
     let mut bytes = Vec::new();
     if !records.is_empty() {
         put(&mut bytes, [records.len() as u32, 4 * words as u32]);
@@ -123,11 +127,12 @@ impl<'a> Parts<'a> {
         let mut pools = Pools::default();
         pools.string(b"");
         let resources = self.resource_records(&mut pools);
-        let functions = self.function_records(&mut pools);
+        let mut nodes = Tables::default();
+        let functions = self.function_records(&mut pools, &mut nodes);
 
         let (mut budget, mut names) = ((1 << 20) + 16 * part.len(), FxHashSet::default());
         let may_have_subobjects = self.shader.follows(ValidatorVersion::V1_4)
-            && Fields(part).words().is_some_and(|[_, sections]| sections <= 6);
+            && Fields(part).words().is_some_and(|[_, sections]| sections <= 11);
         let records = subobjects(part).filter(|_| may_have_subobjects);
         let records =
             records.map(|record| pools.subobject(part, record, &mut budget).filter(|record| names.insert(record[1])));
@@ -141,6 +146,7 @@ impl<'a> Parts<'a> {
             (Section::Bytes, pools.bytes.bytes),
             (Section::Subobjects, table(&subobjects, 6)),
         ];
+        sections.extend(nodes.into_sections());
         sections.retain(|(_, bytes)| !bytes.is_empty());
         let (mut header, mut body) = (Vec::new(), Vec::new());
         put(&mut header, [VERSION, sections.len() as u32]);
@@ -155,7 +161,9 @@ impl<'a> Parts<'a> {
 
     fn resource_records(&self, pools: &mut Pools<'a>) -> Vec<[u32; 8]> {
         let records = self.shader.all_resources().map(|found| {
-            let traits = [found.is_coherent, found.has_counter, found.is_ordered, false, self.has_atomic_64(found)];
+            let is_wide = self.has_atomic_64(found);
+            let traits =
+                [found.is_coherent, found.has_counter, found.is_ordered, false, is_wide, found.is_reorder_coherent];
             let flags = traits.iter().rev().fold(0, |flags, &is_set| flags << 1 | u32::from(is_set));
             let (class, kind) = (found.class, found.kind);
             [
@@ -172,7 +180,7 @@ impl<'a> Parts<'a> {
         records.collect()
     }
 
-    fn function_records(&self, pools: &mut Pools<'a>) -> Vec<[u32; 13]> {
+    fn function_records(&self, pools: &mut Pools<'a>, nodes: &mut Tables) -> Vec<[u32; 13]> {
         let module = self.module;
         let name_of = |function: FunctionId| &module[module[function].name];
         let is_import = |&function: &FunctionId| {
@@ -198,6 +206,8 @@ impl<'a> Parts<'a> {
             let stage = entry.map_or(Stage::Library, |entry| entry.stage);
             let [payload, attributes] = entry.map_or([0; 2], |entry| ray_sizes(entry));
             let (features, model) = (needs.flags.features().bits(), needs.first_model);
+            let node = entry.and_then(|entry| entry.node.as_ref());
+            let lanes = entry.and_then(|entry| entry.wave_lanes()).map_or(0, |[least, most]| least | most << 8);
             [
                 pools.string(symbol),
                 pools.string(name.unwrap_or(symbol)),
@@ -210,11 +220,26 @@ impl<'a> Parts<'a> {
                 (features >> 32) as u32,
                 needs.stages.into(),
                 stage.code() << 16 | u32::from(model.major() << 4 | model.minor()),
-                entry.and_then(|entry| entry.wave_lanes()).map_or(0, |[least, most]| least | most << 8),
-                NONE,
+                lanes | if node.is_some_and(|node| node.is_program_entry) { IS_PROGRAM_ENTRY } else { 0 },
+                node.map_or(NONE, |node| nodes.add(node, self.groupshared_bytes_of(function), pools)),
             ]
         });
         records.collect()
+    }
+
+    /// The size of the groupshared variables that a function or its callees use.
+    fn groupshared_bytes_of(&self, function: FunctionId) -> u32 {
+        let findings = self.findings;
+        if findings.groupshared_bytes == 0 {
+            return 0;
+        }
+        let (mut reached, mut globals) = (FxHashSet::from_iter([function]), FxHashSet::<GlobalId>::default());
+        let mut pending = vec![function];
+        while let Some(function) = pending.pop() {
+            globals.extend(&findings.globals[function.index()]);
+            pending.extend(findings.callees[function.index()].iter().filter(|&&callee| reached.insert(callee)));
+        }
+        globals.iter().map(|global| findings.shared_sizes[global.index()] as u32).fold(0, u32::wrapping_add)
     }
 }
 

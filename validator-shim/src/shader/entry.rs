@@ -2,19 +2,18 @@
 
 use dixel_spec::{
     flags::ShaderFlags,
+    node::Launch,
     pipeline::{GeometryOutput, Partitioning, TessellatorDomain, TessellatorOutput},
     semantic::Direction,
     tags::entry as tag,
-    triple::{ShaderModel, Stage},
+    triple::{ShaderModel, Stage, Stages},
 };
 
-use super::{Element, Node, Result, Side};
+use super::{Element, Node, Result, Side, graph};
 use crate::{
     module::FunctionId,
-    rule::{Meta, Rule, Sm},
+    rule::{Meta, Sm},
 };
-
-const NODE_STAGE: u32 = 15;
 
 pub struct Entry<'a> {
     pub function: FunctionId,
@@ -27,6 +26,8 @@ pub struct Entry<'a> {
     /// The least, the most and the preferred, each zero if not given.
     pub wave_size: [u32; 3],
     pub state: State,
+    /// For the node stage.
+    pub node: Option<dixel_spec::node::Node>,
     signatures: [Vec<Element<'a>>; 3],
 }
 
@@ -47,6 +48,7 @@ pub enum State {
         input_points: u32,
         output_points: u32,
         domain: TessellatorDomain,
+        partitioning: Partitioning,
         output: TessellatorOutput,
         max_factor: f64,
     },
@@ -95,12 +97,16 @@ impl<'a> Entry<'a> {
             attribute_bytes: 0,
             wave_size: [0; 3],
             state: State::None,
+            node: None,
             signatures: Default::default(),
         };
         properties.for_each_tag(|tag, value| entry.read_property(tag, value, model))?;
         let needs_state = matches!(entry.stage, Stage::Geometry | Stage::Hull | Stage::Domain | Stage::Mesh);
         if entry.stage == Stage::Library || needs_state && matches!(entry.state, State::None) {
             return Err(properties.fault(Meta::NoEntryPropsForEntry, "no properties for its stage"));
+        }
+        if entry.stage == Stage::Node {
+            entry.node = Some(graph::read(properties)?);
         }
         let third = if entry.stage == Stage::Mesh { Direction::Primitive } else { Direction::PatchConstant };
         let lists = signatures.optional_fields::<3>()?.into_iter().zip([Direction::Input, Direction::Output, third]);
@@ -113,11 +119,12 @@ impl<'a> Entry<'a> {
     fn read_property(&mut self, tag: u32, value: Node, model: ShaderModel) -> Result<()> {
         match (tag, self.stage) {
             (tag::FLAGS, _) => self.flags = ShaderFlags::from_bits_retain(value.u64()?),
-            (tag::STAGE, Stage::Library) if value.u32()? == NODE_STAGE => {
-                return Err(value.fault(Rule::UNNAMED, "a work-graph node, which dixel cannot validate"));
-            }
             (tag::STAGE, Stage::Library) => self.stage = value.coded(Meta::WellFormed, "stage")?,
-            (tag::THREADS, Stage::Compute) => self.threads = value.numbers()?,
+            (tag::THREADS, Stage::Compute | Stage::Node) => self.threads = value.numbers()?,
+            (_, Stage::Node) if graph::is_node_tag(tag) => {}
+            (tag::NODE_LAUNCH, Stage::Compute) => {
+                return Err(value.fault(Meta::ComputeWithNode, "a launch type, for a compute shader"));
+            }
             (tag::BINDING_SPACE, _) => _ = value.numbers::<1>()?,
             (tag::ROOT_SIGNATURE, _) => _ = value.fields::<1>()?,
             (tag::PAYLOAD_SIZE, _) => self.payload_bytes = value.u32()?,
@@ -130,12 +137,12 @@ impl<'a> Entry<'a> {
             }
             (tag::HULL, Stage::Hull) => {
                 let [function, input_points, output_points, domain, partitioning, output, factor] = value.fields()?;
-                partitioning.coded::<Partitioning>(Meta::TessellatorPartition, "partitioning")?;
                 self.state = State::Hull {
                     patch_function: function.function()?,
                     input_points: input_points.u32()?,
                     output_points: output_points.u32()?,
                     domain: domain.coded(Sm::ValidDomain, "domain")?,
+                    partitioning: partitioning.coded(Meta::TessellatorPartition, "partitioning")?,
                     output: output.coded(Meta::TessellatorOutputPrimitive, "output primitive")?,
                     max_factor: factor.float()?,
                 };
@@ -187,6 +194,14 @@ impl<'a> Entry<'a> {
 
     pub fn elements(&self) -> impl Iterator<Item = &Element<'a>> {
         self.signatures.iter().flatten()
+    }
+
+    pub fn launch(&self) -> Option<Launch> {
+        self.node.as_ref().map(|node| node.launch)
+    }
+
+    pub fn has_group(&self) -> bool {
+        Stages::THREAD_GROUP.contains(self.stage) && self.launch() != Some(Launch::Thread)
     }
 
     /// The least and most lanes that it can run with, if it says.

@@ -1,6 +1,7 @@
 //! What a module's metadata says about its shader. Reading stops at the first record that has the wrong form.
 
 mod entry;
+mod graph;
 mod node;
 mod resource;
 mod signature;
@@ -23,8 +24,8 @@ use crate::{
     rule::{Meta, Sm},
 };
 
-/// The last validator whose rules are known here is 1.8.
-const LAST_VALIDATOR: u32 = 8;
+/// The last validator whose rules are known here is 1.9.
+const LAST_VALIDATOR: u32 = 9;
 
 pub struct Shader<'a> {
     pub stage: Stage,
@@ -80,6 +81,11 @@ impl<'a> Shader<'a> {
     /// Whether it claims to follow this validator or a later one.
     pub fn follows(&self, version: ValidatorVersion) -> bool {
         self.validator >= [version.major(), version.minor()].map(u32::from)
+    }
+
+    /// Whether it may use what came with `model`. For `6.x`, the DXIL version decides.
+    pub fn has_model(&self, model: ShaderModel) -> bool {
+        self.model >= model && (self.model != ShaderModel::OFFLINE_LIBRARY || self.dxil >= [1, model.minor().into()])
     }
 
     pub fn has_minimum_precision(&self) -> bool {

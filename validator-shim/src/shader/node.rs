@@ -89,9 +89,14 @@ impl<'s, 'a> Node<'s, 'a> {
         let Some(Metadata::Node { members, .. }) = self.get() else {
             return Err(self.malformed("something else where a list belongs"));
         };
-        let (members, budget) = (&self.source.module[members], &self.source.budget);
-        budget.set(budget.get().checked_sub(members.len()).ok_or_else(|| self.malformed("too much to read"))?);
-        Ok(members)
+        self.spend(members.range().len())?;
+        Ok(&self.source.module[members])
+    }
+
+    fn spend(self, amount: usize) -> Result<()> {
+        let budget = &self.source.budget;
+        budget.set(budget.get().checked_sub(amount).ok_or_else(|| self.malformed("too much to read"))?);
+        Ok(())
     }
 
     pub fn list(self) -> Result<impl ExactSizeIterator<Item = Self> + Clone> {
@@ -130,6 +135,13 @@ impl<'s, 'a> Node<'s, 'a> {
             Some(Metadata::String(text)) => Ok(&self.source.module[text]),
             _ => Err(self.malformed("something else where a string belongs")),
         }
+    }
+
+    /// A copy of a string, which must be UTF-8.
+    pub fn string(self) -> Result<String> {
+        let text = self.text()?;
+        self.spend(text.len() / 8)?;
+        Ok(str::from_utf8(text).map_err(|_| self.malformed("a name that is not UTF-8"))?.to_owned())
     }
 
     pub fn value(self) -> Result<ValueId> {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use dixel_spec::{
     Coded,
-    resource::{ComponentType, ResourceClass, ResourceKind},
+    resource::{ComponentType, FeedbackKind, ResourceClass, ResourceKind},
     tags::resource as tag,
 };
 
@@ -34,6 +34,8 @@ pub struct Resource<'a> {
     pub is_comparison: bool,
     pub has_counter: bool,
     pub is_coherent: bool,
+    pub is_reorder_coherent: bool,
+    pub feedback: Option<FeedbackKind>,
     pub is_ordered: bool,
     pub uses_atomic_64: bool,
 }
@@ -119,6 +121,8 @@ impl<'a> Resource<'a> {
             is_comparison: false,
             has_counter: false,
             is_coherent: false,
+            is_reorder_coherent: false,
+            feedback: None,
             is_ordered: false,
             uses_atomic_64: false,
         })
@@ -129,10 +133,10 @@ impl<'a> Resource<'a> {
             match (tag, self.class) {
                 (tag::COMPONENT, _) => self.component = ComponentType::from_code(value.u32()?),
                 (tag::STRIDE, _) => self.bytes = value.u32()?,
-                (tag::FEEDBACK, ResourceClass::Uav) if value.u32()? < 2 => {}
                 (tag::FEEDBACK, ResourceClass::Uav) => {
-                    return Err(value.fault(Sm::InvalidSamplerFeedbackType, "an unknown kind of sampler feedback"));
+                    self.feedback = Some(value.coded(Sm::InvalidSamplerFeedbackType, "kind of sampler feedback")?);
                 }
+                (tag::REORDER_COHERENT, ResourceClass::Uav) => self.is_reorder_coherent = value.bool()?,
                 (tag::ATOMIC_64, ResourceClass::Uav) => self.uses_atomic_64 = value.bool()?,
                 _ => return Err(value.unknown_tag(tag)),
             }

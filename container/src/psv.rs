@@ -136,22 +136,27 @@ impl PipelineState<'_> {
         self.write_dependencies(out);
     }
 
+    pub(crate) fn writes_position(&self) -> bool {
+        self.outputs.iter().any(|element| element.kind == SemanticKind::Position)
+    }
+
+    pub(crate) fn writes_depth(&self) -> bool {
+        self.outputs.iter().any(|element| element.kind.is_depth())
+    }
+
+    pub(crate) fn runs_per_sample(&self) -> bool {
+        self.inputs.iter().any(|element| {
+            element.kind == SemanticKind::SampleIndex
+                || matches!(element.interpolation, Some(Interpolation::PerspectiveSample | Interpolation::LinearSample))
+        })
+    }
+
     fn stage_words(&self) -> [u32; 4] {
-        let position = self.outputs.iter().any(|element| element.kind == SemanticKind::Position).into();
+        let position = self.writes_position().into();
         match self.stage {
             StageState::Compute => [0; 4],
             StageState::Vertex => [position, 0, 0, 0],
-            StageState::Pixel => {
-                let writes_depth = self.outputs.iter().any(|element| element.kind.is_depth());
-                let runs_per_sample = self.inputs.iter().any(|element| {
-                    element.kind == SemanticKind::SampleIndex
-                        || matches!(
-                            element.interpolation,
-                            Some(Interpolation::PerspectiveSample | Interpolation::LinearSample)
-                        )
-                });
-                [u32::from(writes_depth) | u32::from(runs_per_sample) << 8, 0, 0, 0]
-            }
+            StageState::Pixel => [u32::from(self.writes_depth()) | u32::from(self.runs_per_sample()) << 8, 0, 0, 0],
             StageState::Hull { input_points, output_points, domain, output } => {
                 [input_points, output_points, domain.code(), output.code()]
             }

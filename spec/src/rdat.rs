@@ -1,5 +1,7 @@
 //! The codes of RDAT, the part that lists a library's resources, functions and subobjects.
 
+use crate::triple::Stage;
+
 pub const VERSION: u32 = 0x10;
 /// In place of an index or offset.
 pub const NONE: u32 = u32::MAX;
@@ -17,10 +19,41 @@ pub enum Section {
     NodeAttributes = 9,
     Ports = 10,
     Nodes = 11,
+    /// From validator 1.9, this and the next eight describe the entry points of the older stages.
+    Elements = 13,
+    Vertex = 14,
+    Pixel = 15,
+    Hull = 16,
+    Domain = 17,
+    Geometry = 18,
+    Compute = 19,
+    Mesh = 20,
+    Amplification = 21,
 }
 
-/// In the high half of the word that holds a function's wave sizes.
-pub const IS_PROGRAM_ENTRY: u32 = 1 << 16;
+/// The table of each stage that has one, in the order of the part.
+pub const STAGE_SECTIONS: [(Stage, Section); 8] = [
+    (Stage::Vertex, Section::Vertex),
+    (Stage::Pixel, Section::Pixel),
+    (Stage::Hull, Section::Hull),
+    (Stage::Domain, Section::Domain),
+    (Stage::Geometry, Section::Geometry),
+    (Stage::Compute, Section::Compute),
+    (Stage::Mesh, Section::Mesh),
+    (Stage::Amplification, Section::Amplification),
+];
+
+bitflags::bitflags! {
+    /// The high half of the word that holds a function's wave sizes. All but the first came with validator 1.9.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct EntryFlags: u32 {
+        const PROGRAM_ENTRY = 1 << 16;
+        const WRITES_POSITION = 1 << 17;
+        const WRITES_DEPTH = 1 << 18;
+        const PER_SAMPLE = 1 << 19;
+        const USES_VIEW_ID = 1 << 20;
+    }
+}
 
 /// The kinds of a node's attributes.
 pub mod node {

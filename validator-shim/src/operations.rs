@@ -34,11 +34,7 @@ impl Operation {
 
     /// Feedback writes take derivatives too, but Microsoft's flags take no notice of them.
     pub fn flags_derivatives(&self) -> bool {
-        self.lanes == Lanes::Gradient && !self.writes_feedback()
-    }
-
-    pub fn writes_feedback(&self) -> bool {
-        !self.class.positions(Operand::SampledTexture).is_empty()
+        self.lanes == Lanes::Gradient && self.class.positions(Operand::SampledTexture).is_empty()
     }
 }
 

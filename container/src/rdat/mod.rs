@@ -3,6 +3,7 @@
 //! The validator rebuilds this part and compares bytes, so the order in which strings are added matters.
 
 mod nodes;
+mod stages;
 
 use std::collections::HashMap;
 
@@ -10,7 +11,7 @@ use dixel_spec::{
     Coded,
     flags::Features,
     node::Node,
-    rdat::{IS_PROGRAM_ENTRY, NONE, Section, VERSION, subobject},
+    rdat::{EntryFlags, NONE, Section, VERSION, subobject},
     root_signature::{RootFlags, RootSignature},
     subobject::Subobject,
     triple::{ShaderModel, Stage, Stages, Target, ValidatorVersion},
@@ -21,7 +22,7 @@ pub use nodes::read_nodes;
 use crate::{
     bytes::{Append, Reader, Result},
     program::{split_version_word, version_word},
-    psv::{Resource, binding_between},
+    psv::{PipelineState, Resource, binding_between},
     reflection::{BoundResource, Export},
     root_signature,
 };
@@ -42,7 +43,9 @@ pub struct Function<'a> {
     pub first_model: ShaderModel,
     pub wave_lanes: Option<(u32, u32)>,
     pub node: Option<&'a Node>,
-    /// Of the variables that the function or its callees use. Only a node records it.
+    /// For an entry point that is neither a node nor for ray tracing. Its resources and dependencies are not read.
+    pub pipeline: Option<&'a PipelineState<'a>>,
+    /// Of the variables that the function or its callees use.
     pub groupshared_bytes: u32,
 }
 
@@ -62,12 +65,38 @@ impl Pool {
     }
 }
 
+/// Records of one size, each stored once.
+#[derive(Default)]
+struct Table {
+    records: Pool,
+    stride: u32,
+}
+
+impl Table {
+    fn add(&mut self, record: &[u32]) -> u32 {
+        let mut bytes = Vec::new();
+        bytes.words(record);
+        self.stride = bytes.len() as u32;
+        self.records.add(bytes) / self.stride
+    }
+
+    fn into_bytes(self) -> Vec<u8> {
+        let mut out = Vec::new();
+        if let Some(count) = (self.records.bytes.len() as u32).checked_div(self.stride) {
+            out.words(&[count, self.stride]);
+            out.extend(self.records.bytes);
+        }
+        out
+    }
+}
+
 #[derive(Default)]
 struct Pools {
     strings: Pool,
     indices: Pool,
     bytes: Pool,
     nodes: nodes::Tables,
+    stages: stages::Tables,
 }
 
 impl Pools {
@@ -115,9 +144,19 @@ impl Pools {
         ];
         if target.follows(ValidatorVersion::V1_8) {
             let lanes = function.wave_lanes.map_or(0, |(min, max)| min | max << 8);
-            let is_program_entry = function.node.is_some_and(|node| node.is_program_entry);
-            record.push(lanes | if is_program_entry { IS_PROGRAM_ENTRY } else { 0 });
-            record.push(function.node.map_or(NONE, |node| self.node(node, function.groupshared_bytes)));
+            let mut flags = EntryFlags::empty();
+            let details = match (function.node, function.pipeline) {
+                (Some(node), _) => {
+                    flags.set(EntryFlags::PROGRAM_ENTRY, node.is_program_entry);
+                    self.node(node, function.groupshared_bytes)
+                }
+                (_, Some(pipeline)) if target.follows(ValidatorVersion::V1_9) => {
+                    flags = stages::flags(pipeline);
+                    self.stage(function, pipeline)
+                }
+                _ => NONE,
+            };
+            record.extend([lanes | flags.bits(), details]);
         }
         record
     }
@@ -195,6 +234,7 @@ pub fn write(
         (Section::Subobjects, subobjects),
     ];
     sections.extend(pools.nodes.into_sections());
+    sections.extend(pools.stages.into_sections());
     sections.retain(|(_, bytes)| !bytes.is_empty());
 
     let start = out.len();

@@ -5,40 +5,15 @@ use std::cell::Cell;
 use dixel_spec::{
     Coded,
     node::{GridMember, IoFlags, Node, NodeId, Port},
-    rdat::{IS_PROGRAM_ENTRY, Section, node, port},
+    rdat::{EntryFlags, Section, node, port},
     triple::Stage,
 };
 
-use super::{Pool, Pools, find_section, read_table};
+use super::{Pools, Table, find_section, read_table};
 use crate::{
     PartName,
-    bytes::{Append, Reader, Result},
+    bytes::{Reader, Result},
 };
-
-/// Records of one size, each stored once.
-#[derive(Default)]
-struct Table {
-    records: Pool,
-    stride: u32,
-}
-
-impl Table {
-    fn add(&mut self, record: &[u32]) -> u32 {
-        let mut bytes = Vec::new();
-        bytes.words(record);
-        self.stride = bytes.len() as u32;
-        self.records.add(bytes) / self.stride
-    }
-
-    fn into_bytes(self) -> Vec<u8> {
-        let mut out = Vec::new();
-        if let Some(count) = (self.records.bytes.len() as u32).checked_div(self.stride) {
-            out.words(&[count, self.stride]);
-            out.extend(self.records.bytes);
-        }
-        out
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Tables {
@@ -244,7 +219,7 @@ pub fn read_nodes(part: &[u8]) -> Result<Vec<(usize, Node)>> {
     let mut nodes = Vec::new();
     for (position, [_, _, _, _, stage, .., flags, index]) in functions.into_iter().enumerate() {
         if stage == Stage::Node.code() {
-            nodes.push((position, reader.node(index, flags & IS_PROGRAM_ENTRY != 0)?));
+            nodes.push((position, reader.node(index, flags & EntryFlags::PROGRAM_ENTRY.bits() != 0)?));
         }
     }
     Ok(nodes)

@@ -143,6 +143,7 @@ fn library(program: &Program, facts: &Facts, resources: &[Resource], module: &Mo
                 .ok()
                 .and_then(|index| wave_lanes(&facts.entries[index])),
             node: None,
+            pipeline: None,
             groupshared_bytes: 0,
         }
     });

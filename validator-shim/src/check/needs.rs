@@ -75,7 +75,6 @@ impl Site<'_> {
         needs.flags |= touched;
         needs.add(F::WAVE_OPS, operation.lanes == Lanes::Wave);
         needs.add(F::USES_DERIVATIVES, operation.flags_derivatives());
-        needs.add(F::SAMPLER_FEEDBACK, shader.follows(ValidatorVersion::V1_9) && operation.writes_feedback());
         needs.within(match operation.lanes {
             Lanes::Gradient if !shader.follows(ValidatorVersion::V1_8) && operation.op != Some(SampleCmpBias) => {
                 Stages::of(&[Stage::Library, Stage::Pixel])

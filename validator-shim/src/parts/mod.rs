@@ -2,7 +2,6 @@
 //!
 //! None of the writer's code is used to say what a part should hold.
 
-mod nodes;
 mod psv;
 mod rdat;
 mod root_signature;

@@ -5,51 +5,23 @@ use dixel_spec::{
     node::{IoFlags, Node, NodeId, Port},
     rdat::{Section, node, port},
 };
-use rustc_hash::FxHashMap;
 
-use super::rdat::{Pools, table};
-
-/// Equal records share an index.
-struct Records<const N: usize> {
-    all: Vec<[u32; N]>,
-    indices: FxHashMap<[u32; N], u32>,
-}
-
-impl<const N: usize> Default for Records<N> {
-    fn default() -> Self {
-        Self { all: Vec::new(), indices: FxHashMap::default() }
-    }
-}
-
-impl<const N: usize> Records<N> {
-    fn add(&mut self, record: [u32; N]) -> u32 {
-        *self.indices.entry(record).or_insert_with(|| {
-            self.all.push(record);
-            self.all.len() as u32 - 1
-        })
-    }
-}
+use super::{Pools, Records};
 
 #[derive(Default)]
 pub(super) struct Tables {
-    ids: Records<2>,
-    of_nodes: Records<2>,
-    of_ports: Records<2>,
-    ports: Records<2>,
-    nodes: Records<5>,
+    ids: Records,
+    of_nodes: Records,
+    of_ports: Records,
+    ports: Records,
+    nodes: Records,
 }
 
 impl Tables {
     pub fn into_sections(self) -> impl Iterator<Item = (Section, Vec<u8>)> {
         use Section::*;
-        let pairs = [
-            (NodeIds, self.ids),
-            (NodeAttributes, self.of_nodes),
-            (PortAttributes, self.of_ports),
-            (Ports, self.ports),
-        ];
-        let pairs = pairs.map(|(section, records)| (section, table(&records.all, 2)));
-        pairs.into_iter().chain([(Nodes, table(&self.nodes.all, 5))])
+        let tables = [self.ids, self.of_nodes, self.of_ports, self.ports, self.nodes].map(Records::into_bytes);
+        [NodeIds, NodeAttributes, PortAttributes, Ports, Nodes].into_iter().zip(tables)
     }
 
     fn id<'a>(&mut self, id: &'a NodeId, pools: &mut Pools<'a>) -> u32 {

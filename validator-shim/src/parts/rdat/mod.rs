@@ -1,16 +1,19 @@
 //! What RDAT must hold, byte for byte. Subobjects exist nowhere else, so they are read from it and written again.
 
+mod nodes;
+mod stages;
+
 use std::borrow::Cow;
 
 use dixel_spec::{
     Coded,
     ray::PipelineFlags,
-    rdat::{IS_PROGRAM_ENTRY, NONE, Section, VERSION, subobject},
+    rdat::{EntryFlags, NONE, Section, VERSION, subobject},
     triple::{Stage, ValidatorVersion},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Fields, Parts, nodes::Tables, put};
+use super::{Fields, Parts, put};
 use crate::{
     module::{FunctionId, GlobalId},
     shader::Entry,
@@ -61,18 +64,18 @@ impl<'a> Pool<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Pools<'a> {
+struct Pools<'a> {
     strings: Pool<'a>,
     indices: Pool<'a>,
     bytes: Pool<'a>,
 }
 
 impl<'a> Pools<'a> {
-    pub fn string(&mut self, text: &'a [u8]) -> u32 {
+    fn string(&mut self, text: &'a [u8]) -> u32 {
         self.strings.add(text, &[0])
     }
 
-    pub fn list(&mut self, items: &[u32]) -> u32 {
+    fn list(&mut self, items: &[u32]) -> u32 {
         let mut bytes = Vec::new();
         put(&mut bytes, [items.len() as u32].iter().chain(items).copied());
         self.indices.add(bytes, &[]) / 4
@@ -112,7 +115,40 @@ impl<'a> Pools<'a> {
     }
 }
 
-pub(super) fn table<const N: usize>(records: &[[u32; N]], words: usize) -> Vec<u8> {
+/// Records of one length. Equal ones share an index.
+#[derive(Default)]
+struct Records {
+    words: Vec<u32>,
+    indices: FxHashMap<Vec<u32>, u32>,
+}
+
+impl Records {
+    fn add(&mut self, record: impl Into<Vec<u32>>) -> u32 {
+        let next = self.indices.len() as u32;
+        *self.indices.entry(record.into()).or_insert_with_key(|record| {
+            self.words.extend(record);
+            next
+        })
+    }
+
+    fn into_bytes(self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        if let Some(length) = self.words.len().checked_div(self.indices.len()) {
+            put(&mut bytes, [self.indices.len() as u32, 4 * length as u32]);
+            put(&mut bytes, self.words);
+        }
+        bytes
+    }
+}
+
+/// What the last word of a function's record points into.
+#[derive(Default)]
+struct Details {
+    nodes: nodes::Tables,
+    stages: stages::Tables,
+}
+
+fn table<const N: usize>(records: &[[u32; N]], words: usize) -> Vec<u8> {
     let mut bytes = Vec::new();
     if !records.is_empty() {
         put(&mut bytes, [records.len() as u32, 4 * words as u32]);
@@ -127,12 +163,12 @@ impl<'a> Parts<'a> {
         let mut pools = Pools::default();
         pools.string(b"");
         let resources = self.resource_records(&mut pools);
-        let mut nodes = Tables::default();
-        let functions = self.function_records(&mut pools, &mut nodes);
+        let mut details = Details::default();
+        let functions = self.function_records(&mut pools, &mut details);
 
         let (mut budget, mut names) = ((1 << 20) + 16 * part.len(), FxHashSet::default());
         let may_have_subobjects = self.shader.follows(ValidatorVersion::V1_4)
-            && Fields(part).words().is_some_and(|[_, sections]| sections <= 11);
+            && Fields(part).words().is_some_and(|[_, sections]| sections <= 20);
         let records = subobjects(part).filter(|_| may_have_subobjects);
         let records =
             records.map(|record| pools.subobject(part, record, &mut budget).filter(|record| names.insert(record[1])));
@@ -146,7 +182,7 @@ impl<'a> Parts<'a> {
             (Section::Bytes, pools.bytes.bytes),
             (Section::Subobjects, table(&subobjects, 6)),
         ];
-        sections.extend(nodes.into_sections());
+        sections.extend(details.nodes.into_sections().chain(details.stages.into_sections()));
         sections.retain(|(_, bytes)| !bytes.is_empty());
         let (mut header, mut body) = (Vec::new(), Vec::new());
         put(&mut header, [VERSION, sections.len() as u32]);
@@ -180,7 +216,7 @@ impl<'a> Parts<'a> {
         records.collect()
     }
 
-    fn function_records(&self, pools: &mut Pools<'a>, nodes: &mut Tables) -> Vec<[u32; 13]> {
+    fn function_records(&self, pools: &mut Pools<'a>, details: &mut Details) -> Vec<[u32; 13]> {
         let module = self.module;
         let name_of = |function: FunctionId| &module[module[function].name];
         let is_import = |&function: &FunctionId| {
@@ -206,9 +242,8 @@ impl<'a> Parts<'a> {
             let stage = entry.map_or(Stage::Library, |entry| entry.stage);
             let [payload, attributes] = entry.map_or([0; 2], |entry| ray_sizes(entry));
             let (features, model) = (needs.flags.features().bits(), needs.first_model);
-            let node = entry.and_then(|entry| entry.node.as_ref());
             let lanes = entry.and_then(|entry| entry.wave_lanes()).map_or(0, |[least, most]| least | most << 8);
-            [
+            let mut record = [
                 pools.string(symbol),
                 pools.string(name.unwrap_or(symbol)),
                 pools.optional_list(&used),
@@ -220,9 +255,22 @@ impl<'a> Parts<'a> {
                 (features >> 32) as u32,
                 needs.stages.into(),
                 stage.code() << 16 | u32::from(model.major() << 4 | model.minor()),
-                lanes | if node.is_some_and(|node| node.is_program_entry) { IS_PROGRAM_ENTRY } else { 0 },
-                node.map_or(NONE, |node| nodes.add(node, self.groupshared_bytes_of(function), pools)),
-            ]
+                lanes,
+                NONE,
+            ];
+            let [.., flags, index] = &mut record;
+            match entry {
+                Some(Entry { node: Some(node), .. }) => {
+                    *flags |= if node.is_program_entry { EntryFlags::PROGRAM_ENTRY.bits() } else { 0 };
+                    *index = details.nodes.add(node, self.groupshared_bytes_of(function), pools);
+                }
+                Some(entry) if self.shader.follows(ValidatorVersion::V1_9) => {
+                    *flags |= stages::flags(entry, needs.flags).bits();
+                    *index = details.stages.add(entry, || self.groupshared_bytes_of(function), pools);
+                }
+                _ => {}
+            }
+            record
         });
         records.collect()
     }

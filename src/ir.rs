@@ -1,12 +1,13 @@
 //! The intermediate representation, and its builder.
 
 pub use dixel_ir::{
-    Builder, EntryPoint, Function, Hint, Layout, Member, Module, Pipeline, ResourceType, Sampling, Semantic, Space,
-    Type, Value, Varying,
+    Builder, Denormals, EntryPoint, Function, Hint, Layout, Member, Module, Node, NodePort, NodeType, Pipeline,
+    ResourceType, Sampling, Semantic, Space, Type, Value, Varying,
 };
 pub use dixel_spec::{
+    node::Launch,
     pipeline::{GeometryInput, GeometryOutput, MeshTopology, Partitioning, TessellatorDomain, TessellatorOutput},
-    resource::{Binding, ResourceClass, ResourceKind},
+    resource::{Binding, FeedbackKind, ResourceClass, ResourceKind},
     semantic::{Direction, Interpolation},
     subobject::{HitGroupKind, Subobject},
 };

@@ -8,6 +8,7 @@ mod describe;
 mod facts;
 mod low;
 mod lower;
+mod nodes;
 mod packing;
 mod program;
 mod quirks;
@@ -58,8 +59,10 @@ impl Backend {
     /// Public so that benchmarks can time it apart.
     pub fn lower(&mut self, module: &Module, entry: Option<&str>, target: Target) -> Result<Target> {
         let ir = Contents::of(module);
-        let units = program::select(ir, entry, target)?;
-        let functions = lower::lower(ir, target, &units, &mut self.legaliser, &mut self.builder, &mut self.scratch)?;
+        let mut units = program::select(ir, entry, target)?;
+        let functions =
+            lower::lower(ir, target, &mut units, &mut self.legaliser, &mut self.builder, &mut self.scratch)?;
+        program::check_symbols(ir, &units)?;
         self.builder.sweep();
         if target.optimizes() {
             functions.iter().for_each(|&function| self.builder.multiply_by_reciprocals(function));

@@ -1,10 +1,14 @@
 //! What a target asks of a module: one entry point, or a library of all of them.
 
 use dixel_ir::{Contents, EntryPoint, Error, Function, FunctionData, Pipeline, Result, ensure};
-use dixel_spec::triple::{ShaderModel, Stage, Target, ValidatorVersion};
+use dixel_spec::{
+    node::{Launch, Node},
+    pipeline::{GeometryInput, InputPrimitive},
+    triple::{ShaderModel, Stage, Stages, Target, ValidatorVersion},
+};
 use rustc_hash::FxHashSet;
 
-use crate::signature::Signatures;
+use crate::{nodes, signature::Signatures};
 
 pub struct Program<'a> {
     pub ir: &'a Contents,
@@ -16,6 +20,8 @@ pub enum Role {
     Entry,
     PatchConstants,
     Export,
+    /// A function that only its own library calls.
+    Outlined,
 }
 
 /// A function that becomes one in the output. The others are inlined.
@@ -24,9 +30,21 @@ pub struct Unit<'a> {
     pub role: Role,
     pub entry: Option<&'a EntryPoint>,
     pub signatures: Signatures<'a>,
+    pub node: Option<Box<Node>>,
 }
 
 impl Unit<'_> {
+    /// A function that is no part of a shader.
+    pub fn plain(function: Function, role: Role) -> Self {
+        Self { function, role, entry: None, signatures: Signatures::default(), node: None }
+    }
+
+    /// Whether it may use groupshared memory and wait for other threads. A plain function leaves that to its callers.
+    pub fn has_group(&self) -> bool {
+        let is_lone_thread = matches!(self.pipeline(), Some(Pipeline::Node { launch: Launch::Thread, .. }));
+        Stages::THREAD_GROUP.and(&[Stage::Library]).contains(self.stage()) && !is_lone_thread
+    }
+
     pub fn pipeline(&self) -> Option<Pipeline> {
         self.entry.map(|entry| entry.pipeline)
     }
@@ -46,7 +64,8 @@ impl Program<'_> {
     }
 }
 
-/// The functions to emit. A hull shader's patch-constant function comes just before it.
+/// The functions to emit. A hull shader's patch-constant function comes just before it. Lowering adds the
+/// outlined functions that they turn out to call.
 pub fn select<'a>(ir: &'a Contents, name: Option<&str>, target: Target) -> Result<Vec<Unit<'a>>> {
     let is_library = target.stage() == Stage::Library;
     let entries = if is_library && name.is_none() {
@@ -64,22 +83,32 @@ pub fn select<'a>(ir: &'a Contents, name: Option<&str>, target: Target) -> Resul
                 role: Role::PatchConstants,
                 entry: Some(entry),
                 signatures: signatures.clone(),
+                node: None,
             });
         }
-        units.push(Unit { function: entry.function, role: Role::Entry, entry: Some(entry), signatures });
+        units.push(Unit {
+            function: entry.function,
+            role: Role::Entry,
+            entry: Some(entry),
+            signatures,
+            node: nodes::describe(ir, entry, target),
+        });
     }
     if is_library {
         let fits = ir.subobjects.is_empty() || target.follows(ValidatorVersion::V1_4);
         ensure!(fits, "subobjects need validator version 1.4, not {}", target.validator_version());
-        let export = |&function| Unit { function, role: Role::Export, entry: None, signatures: Signatures::default() };
-        units.extend(ir.exports.iter().map(export));
+        units.extend(ir.exports.iter().map(|&function| Unit::plain(function, Role::Export)));
     }
-    check_symbols(ir, &units)?;
+    let model = target.shader_model();
+    ensure!(
+        ir.denormals.is_none() || model >= ShaderModel::V6_2,
+        "a mode for denormals needs shader model 6.2, not {model}"
+    );
     Ok(units)
 }
 
 /// The symbols that the writer and DXIL make up all have a dot, and mangling gives `@` a meaning.
-fn check_symbols(ir: &Contents, units: &[Unit]) -> Result<()> {
+pub fn check_symbols(ir: &Contents, units: &[Unit]) -> Result<()> {
     let mut taken = FxHashSet::with_capacity_and_hasher(units.len(), Default::default());
     let imports = ir.functions.iter().filter(|function| function.is_imported());
     for FunctionData { name, symbol, span, .. } in units.iter().map(|unit| ir.function(unit.function)).chain(imports) {
@@ -102,12 +131,16 @@ fn find_entry<'a>(ir: &'a Contents, name: Option<&str>, stage: Stage) -> Result<
     Ok(&ir.entry_points[dixel_ir::find_entry_point(&entries.collect::<Vec<_>>(), name, stage)?])
 }
 
+pub fn input_primitive(entry: &EntryPoint, input: GeometryInput) -> InputPrimitive {
+    entry.input_patch.map_or(input.into(), InputPrimitive::patch)
+}
+
 /// The lowest model that an entry point's declaration allows, and what in it asks for that.
 pub fn first_model(entry: &EntryPoint) -> (ShaderModel, &'static str) {
     match entry.wave_size {
         Some(size) if size.min != size.max => (ShaderModel::V6_8, "range of wave sizes"),
-        Some(_) => (ShaderModel::V6_6, "wave size"),
-        None => (entry.pipeline.stage().first_model().max(ShaderModel::V6_0), "stage"),
+        Some(_) if entry.pipeline.stage() != Stage::Node => (ShaderModel::V6_6, "wave size"),
+        _ => (entry.pipeline.stage().first_model().max(ShaderModel::V6_0), "stage"),
     }
 }
 

@@ -10,7 +10,7 @@ use dixel_spec::{
     triple::{ShaderModel, Stage, Target},
 };
 
-use crate::packing::Registers;
+use crate::packing::{self, Registers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Which {
@@ -60,6 +60,17 @@ fn element_type(varying: &VaryingData, kind: SemanticKind) -> ComponentType {
     }
 }
 
+fn check_placed(varying: &VaryingData, element: &Element, packing: Packing) -> Result<()> {
+    let message = match (element.start, packing) {
+        (Some(_), _) => return Ok(()),
+        (None, Packing::ClipCull) => "clip and cull distances must fit in two registers".to_owned(),
+        (None, _) => {
+            format!("{} does not fit in the 32 registers of the {} signature", varying.semantic(), varying.direction)
+        }
+    };
+    Err(dixel_ir::Error::new(message).at(varying.span))
+}
+
 impl<'a> Signatures<'a> {
     pub fn new(ir: &'a Contents, entry: &EntryPoint, target: Target) -> Result<Self> {
         let room = |which| {
@@ -69,6 +80,7 @@ impl<'a> Signatures<'a> {
         let mut signatures = Self { elements: [0, 1, 2].map(room), ids: Vec::with_capacity(entry.varyings.len()) };
         // One for each signature, and more for the streams after the first.
         let mut registers: [Option<Registers>; 6] = Default::default();
+        let mut postponed = Vec::new();
         for &id in &entry.varyings {
             let varying = &ir.varyings[id.index()];
             let registers = match varying.stream {
@@ -76,8 +88,23 @@ impl<'a> Signatures<'a> {
                 stream => &mut registers[2 + usize::from(stream)],
             };
             let registers = registers.get_or_insert_default();
-            signatures.add(id, varying, entry.pipeline, registers, target).map_err(|error| error.at(varying.span))?;
+            let packing =
+                signatures.add(id, varying, entry.pipeline, target).map_err(|error| error.at(varying.span))?;
+            let signature = &mut signatures.elements[place(varying.direction)];
+            let position = signature.len() - 1;
+            let element = &mut signature[position];
+            let own_rows = (entry.pipeline.stage(), varying.direction) == (Stage::Vertex, Direction::Input);
+            match packing {
+                Packing::Unpacked | Packing::Shadow => {}
+                Packing::Target => element.start = Some(Start { row: element.index as u8, column: 0 }),
+                _ if entry.packs_tightly && !own_rows => postponed.push((varying, position, packing)),
+                _ => {
+                    element.start = registers.place(element, packing, own_rows, target.has_native_16bit_types());
+                    check_placed(varying, element, packing)?;
+                }
+            }
         }
+        signatures.pack_tightly(&postponed, target)?;
         signatures.check_whole(entry.pipeline).map_err(|error| error.at(ir.function(entry.function).span))?;
         Ok(signatures)
     }
@@ -91,14 +118,25 @@ impl<'a> Signatures<'a> {
         self.ids.is_empty()
     }
 
-    fn add(
-        &mut self,
-        id: Varying,
-        varying: &'a VaryingData,
-        pipeline: Pipeline,
-        registers: &mut Registers,
-        target: Target,
-    ) -> Result<()> {
+    /// `postponed` has each element's position in its signature.
+    fn pack_tightly(&mut self, postponed: &[(&VaryingData, usize, Packing)], target: Target) -> Result<()> {
+        if postponed.is_empty() {
+            return Ok(());
+        }
+        for (which, signature) in self.elements.iter_mut().enumerate() {
+            for stream in 0..4 {
+                let own = postponed.iter().filter(|(it, ..)| place(it.direction) == which && it.stream == stream);
+                let members = own.map(|&(_, position, packing)| (position, packing));
+                packing::pack_tightly(signature, members, target.has_native_16bit_types());
+            }
+        }
+        postponed.iter().try_for_each(|&(varying, position, packing)| {
+            check_placed(varying, &self.elements[place(varying.direction)][position], packing)
+        })
+    }
+
+    /// Appends an element that has no place yet.
+    fn add(&mut self, id: Varying, varying: &'a VaryingData, pipeline: Pipeline, target: Target) -> Result<Packing> {
         let (stage, &VaryingData { direction, kind, stream, .. }) = (pipeline.stage(), varying);
         let Some(packing) = kind.packing(stage, direction) else {
             bail!("{} cannot be a {stage} shader's {direction}", varying.semantic())
@@ -114,41 +152,30 @@ impl<'a> Signatures<'a> {
             varying.semantic()
         );
 
-        let mut element = Element {
+        let element = Element {
             name: if kind == SemanticKind::Arbitrary { &varying.name } else { kind.name() },
             kind,
             index: varying.index,
-            row_indices: &[],
+            row_indices: &varying.row_indices,
             component: element_type(varying, kind),
             interpolation: interpolation(varying, stage)?,
             rows: varying.rows.unwrap_or(1),
-            columns: varying.row.rows,
+            columns: varying.row.rows as u8,
             start: None,
             stream,
             used: 0,
             dynamically_indexed: 0,
         };
         let signature = &mut self.elements[place(direction)];
-        let indices = |element: &Element| element.index..element.index + u32::from(element.rows);
         let clashes = |other: &Element| {
-            let shares_index = indices(other).contains(&element.index) || indices(&element).contains(&other.index);
-            shares_index && other.stream == stream && other.name.eq_ignore_ascii_case(element.name)
+            let is_namesake = other.stream == stream && other.name.eq_ignore_ascii_case(element.name);
+            is_namesake && other.indices().any(|index| element.indices().any(|own| own == index))
         };
         ensure!(!signature.iter().any(clashes), "the {direction} signature has {} twice", varying.semantic());
 
-        let own_rows = (stage, direction) == (Stage::Vertex, Direction::Input);
-        element.start = match packing {
-            Packing::Unpacked | Packing::Shadow => None,
-            Packing::Target => Some(Start { row: element.index as u8, column: 0 }),
-            _ => match registers.place(&element, packing, own_rows, target.has_native_16bit_types()) {
-                None if packing == Packing::ClipCull => bail!("clip and cull distances must fit in two registers"),
-                None => bail!("{} does not fit in the 32 registers of the {direction} signature", varying.semantic()),
-                start => start,
-            },
-        };
         self.ids.push((id, signature.len() as u32));
         signature.push(element);
-        Ok(())
+        Ok(packing)
     }
 
     fn has_position_inside_primitive(&self) -> bool {

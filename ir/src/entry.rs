@@ -1,16 +1,17 @@
 //! Entry points, and what each stage declares.
 
 use dixel_spec::{
+    node::Launch,
     pipeline::{GeometryInput, GeometryOutput, MeshTopology, Partitioning, TessellatorDomain, TessellatorOutput},
     root_signature::RootSignature,
     triple::Stage,
 };
 
-use crate::{Function, Result, Varying, bail};
+use crate::{Function, Node, Result, Varying, bail};
 
 /// A stage, with the state that it declares.
 ///
-/// Entry functions take nothing and return nothing, except in the ray-tracing stages that say otherwise.
+/// Entry functions take nothing and return nothing, except in the stages that say otherwise.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Pipeline {
@@ -86,6 +87,28 @@ pub enum Pipeline {
     Miss,
     /// A callable shader. Its function takes a local pointer to a struct.
     Callable,
+    /// A node of a work graph. Its function takes its input, if it has one, and then its outputs, each of a
+    /// [`NodeType`](crate::NodeType). [`EntryPoint::with_node`] says the rest.
+    Node {
+        /// How records become threads.
+        launch: Launch,
+        /// The size of a thread group, which is all ones for a thread launch.
+        threads: [u32; 3],
+    },
+}
+
+/// What a device must do with 32-bit floats that are too small to be normal. It needs model 6.2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Denormals {
+    /// Compute with them.
+    Preserve,
+    /// Take them for zero.
+    Flush,
+}
+
+impl Denormals {
+    pub(crate) const NAMES: [(Self, &str); 2] = [(Self::Preserve, "preserve"), (Self::Flush, "flush")];
 }
 
 #[doc(hidden)]
@@ -106,12 +129,16 @@ impl Pipeline {
             Self::ClosestHit => Stage::ClosestHit,
             Self::Miss => Stage::Miss,
             Self::Callable => Stage::Callable,
+            Self::Node { .. } => Stage::Node,
         }
     }
 
     pub fn threads(self) -> Option<[u32; 3]> {
         match self {
-            Self::Compute { threads } | Self::Mesh { threads, .. } | Self::Amplification { threads } => Some(threads),
+            Self::Compute { threads }
+            | Self::Mesh { threads, .. }
+            | Self::Amplification { threads }
+            | Self::Node { threads, .. } => Some(threads),
             _ => None,
         }
     }
@@ -142,6 +169,12 @@ pub struct EntryPoint {
     pub wave_size: Option<WaveSize>,
     #[doc(hidden)]
     pub root_signature: Option<RootSignature>,
+    #[doc(hidden)]
+    pub packs_tightly: bool,
+    #[doc(hidden)]
+    pub input_patch: Option<u32>,
+    #[doc(hidden)]
+    pub node: Option<Box<Node>>,
 }
 
 impl EntryPoint {
@@ -155,6 +188,9 @@ impl EntryPoint {
             helper_lanes_in_waves: false,
             wave_size: None,
             root_signature: None,
+            packs_tightly: false,
+            input_patch: None,
+            node: None,
         }
     }
 
@@ -162,6 +198,23 @@ impl EntryPoint {
     pub fn with_varyings(mut self, varyings: impl IntoIterator<Item = Varying>) -> Self {
         self.varyings.extend(varyings);
         self
+    }
+
+    /// Packs varyings into as few registers as DXC's `-pack-optimized` does, whatever their order. Two stages then fit
+    /// each other only if their signatures are the same.
+    pub fn with_optimized_packing(self) -> Self {
+        Self { packs_tightly: true, ..self }
+    }
+
+    /// Makes a geometry shader read a patch of control points in place of its primitive, or nothing for 0.
+    #[doc(hidden)]
+    pub fn with_input_patch(self, points: u32) -> Self {
+        Self { input_patch: Some(points), ..self }
+    }
+
+    /// Describes a node of a work graph.
+    pub fn with_node(self, node: Node) -> Self {
+        Self { node: Some(Box::new(node)), ..self }
     }
 
     /// Runs the depth and stencil tests before a pixel shader.
@@ -174,7 +227,7 @@ impl EntryPoint {
         Self { helper_lanes_in_waves: true, ..self }
     }
 
-    /// Demands waves of `min` to `max` lanes for a compute shader. One size needs model 6.6, and a range 6.8.
+    /// Demands waves of `min` to `max` lanes for a compute shader or a node. One size needs model 6.6, and a range 6.8.
     pub fn with_wave_size(self, min: u32, max: u32, preferred: Option<u32>) -> Self {
         Self { wave_size: Some(WaveSize { min, max, preferred }), ..self }
     }

@@ -2,11 +2,16 @@
 
 use std::{collections::BinaryHeap, ops::Range, sync::Arc};
 
-use dixel_spec::{payload::PayloadAccess, resource::Binding, subobject::Subobject, triple::Stage};
+use dixel_spec::{
+    payload::PayloadAccess,
+    resource::{Binding, ResourceClass},
+    subobject::Subobject,
+    triple::Stage,
+};
 
 use crate::{
-    Description, EntryPoint, Error, Function, GlobalId, Hint, InstId, Location, Operand, Placements, SourceMap, Span,
-    Type, Types, VaryingData, op::Op,
+    Denormals, Description, EntryPoint, Error, Function, FunctionForm, GlobalId, Hint, InstId, Location, Operand,
+    Placements, SourceMap, Span, Type, Types, VaryingData, op::Op,
 };
 
 /// A verified program in dixel's IR.
@@ -56,6 +61,9 @@ pub struct FunctionData {
     pub result: Type,
     /// The name that other libraries know it by, if one was given.
     pub symbol: Option<String>,
+    pub form: FunctionForm,
+    /// Whether a library calls it, rather than inlining it.
+    pub is_outlined: bool,
     /// One instruction for each parameter, then the body, then `end`. Empty if it is imported.
     pub insts: Range<usize>,
     /// Its length once every call is inlined, with each scalar that an instruction makes or stores counted.
@@ -97,7 +105,10 @@ pub struct Contents {
     pub subobjects: Vec<(String, Subobject)>,
     /// Ray payloads, with the qualifiers of their members.
     pub payloads: Vec<(Type, Vec<PayloadAccess>)>,
+    /// Registers that no automatic binding may take.
+    pub reserved_registers: Vec<(ResourceClass, Binding)>,
     pub keeps_names: bool,
+    pub denormals: Option<Denormals>,
 }
 
 impl FunctionData {
@@ -177,19 +188,20 @@ impl Contents {
     pub fn written_pointers<'a>(&'a self, inst: &Inst) -> impl Iterator<Item = Operand> + use<'a> {
         let candidates = match inst.op {
             Op::Store | Op::Copy => &self.operands(inst)[..1],
-            Op::Call | Op::TraceRay | Op::CallShader => self.operands(inst),
+            op if op.lends_for_writing() => self.operands(inst),
             _ => &[],
         };
         candidates.iter().copied().filter(|&operand| self.types.pointee(self.type_of(operand)).is_some())
     }
 
-    /// The globals that are operands in a function or its callees, each once and in order.
-    pub fn mentioned_globals(&self, function: Function) -> Vec<GlobalId> {
+    /// The globals that are operands in some functions or their callees, each once and in order.
+    pub fn mentioned_globals(&self, functions: impl IntoIterator<Item = Function>) -> Vec<GlobalId> {
         if self.globals.is_empty() {
             return Vec::new();
         }
         // Callees precede their callers. So by taking the latest first, all calls of one function wait side by side.
-        let (mut globals, mut waiting) = (BinaryHeap::new(), BinaryHeap::from([function]));
+        let mut waiting = BinaryHeap::from_iter(functions);
+        let mut globals = BinaryHeap::new();
         while let Some(caller) = waiting.pop() {
             if waiting.peek() == Some(&caller) {
                 continue;

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use dixel_spec::resource::{ResourceClass, ResourceKind};
+use dixel_spec::resource::{FeedbackKind, ResourceClass, ResourceKind};
 
-use crate::{Numeric, Result, Scalar, Type, bail, ensure};
+use crate::{Numeric, Result, Scalar, Type, ensure};
 
 /// The type of a buffer, texture, sampler or acceleration structure. It is read-only unless made [writable].
 ///
@@ -23,8 +23,11 @@ pub struct ResourceData {
     pub samples: u8,
     /// What the address of a structured buffer's first element is a multiple of.
     pub alignment: u8,
+    /// What a feedback texture records.
+    pub feedback: Option<FeedbackKind>,
     pub writable: bool,
     pub coherent: bool,
+    pub reorder_coherent: bool,
     pub ordered: bool,
     pub comparison: bool,
     pub unorm: bool,
@@ -39,6 +42,8 @@ impl ResourceType {
             bytes,
             writable: false,
             coherent: false,
+            reorder_coherent: false,
+            feedback: None,
             ordered: false,
             samples: 0,
             alignment: 1,
@@ -73,6 +78,11 @@ impl ResourceType {
         Self::new(kind, texel, 0)
     }
 
+    /// A texture of one of the two feedback kinds, which records what sampling another would touch.
+    pub const fn feedback(kind: ResourceKind, feedback: FeedbackKind) -> Self {
+        Self(ResourceData { feedback: Some(feedback), ..Self::new(kind, Type::VOID, 0).writable().0 })
+    }
+
     /// A sampler.
     pub const fn sampler() -> Self {
         Self::new(ResourceKind::Sampler, Type::VOID, 0)
@@ -96,6 +106,11 @@ impl ResourceType {
     /// Makes it writable, with barriers that reach other thread groups.
     pub const fn globally_coherent(self) -> Self {
         Self(ResourceData { coherent: true, ..self.writable().0 })
+    }
+
+    /// Makes it writable, with barriers that reach across the points at which threads are reordered. It needs model 6.9.
+    pub const fn reorder_coherent(self) -> Self {
+        Self(ResourceData { reorder_coherent: true, ..self.writable().0 })
     }
 
     /// Makes it writable, with accesses in the order of primitives.
@@ -139,11 +154,17 @@ impl ResourceData {
         self.texel.numeric().unwrap_or(Numeric { scalar: Scalar::U32, rows: 1, columns: 0 })
     }
 
+    /// Whether the two differ in nothing but how coherent they are.
+    pub fn converts_to(self, other: Self) -> bool {
+        Self { coherent: other.coherent, reorder_coherent: other.reorder_coherent, ..self } == other
+    }
+
     /// Each switch, with its name in the text form.
-    pub(crate) fn switches(&mut self) -> [(&'static str, &mut bool); 6] {
+    pub(crate) fn switches(&mut self) -> [(&'static str, &mut bool); 7] {
         [
             ("writable", &mut self.writable),
             ("globally_coherent", &mut self.coherent),
+            ("reorder_coherent", &mut self.reorder_coherent),
             ("rasterizer_ordered", &mut self.ordered),
             ("comparison", &mut self.comparison),
             ("unorm", &mut self.unorm),
@@ -155,7 +176,9 @@ impl ResourceData {
         use ResourceKind::*;
         let Self { kind, bytes, .. } = self;
         match kind {
-            FeedbackTexture2D | FeedbackTexture2DArray => bail!("sampler feedback is not supported yet"),
+            FeedbackTexture2D | FeedbackTexture2DArray => {
+                ensure!(self.writable && !self.ordered, "a feedback texture is writable, and not rasterizer ordered")
+            }
             ConstantBuffer | TextureBuffer => {
                 ensure!(bytes <= 65536, "a constant or texture buffer holds at most 65536 bytes, not {bytes}")
             }
@@ -165,12 +188,19 @@ impl ResourceData {
             }
             _ => {}
         }
+        ensure!(
+            kind.is_feedback() == self.feedback.is_some(),
+            "feedback textures, and no others, say what they record"
+        );
         let is_aligned = self.alignment.is_power_of_two() && bytes.is_multiple_of(self.alignment.into());
         ensure!(is_aligned, "an alignment is 1, 2, 4 or 8 bytes, and divides the stride");
         ensure!(self.alignment == 1 || kind == StructuredBuffer, "only a structured buffer has an alignment");
         ensure!(kind.is_typed() == (self.texel != Type::VOID), "only textures and typed buffers have a texel type");
         let fits = |texel: Numeric| {
-            texel.scalar != Scalar::Bool && !texel.is_matrix() && texel.scalars() * texel.scalar.bits() <= 128
+            texel.scalar != Scalar::Bool
+                && !texel.is_matrix()
+                && !texel.is_long()
+                && texel.scalars() * texel.scalar.bits() <= 128
         };
         ensure!(
             !kind.is_typed() || self.texel.numeric().is_some_and(fits),
@@ -179,7 +209,10 @@ impl ResourceData {
         let can_write =
             !kind.is_cube() && !matches!(kind, ConstantBuffer | TextureBuffer | Sampler | AccelerationStructure);
         ensure!(can_write || !self.writable, "a {kind} cannot be writable");
-        ensure!(self.writable || !(self.coherent || self.ordered), "this {kind} must be writable");
+        ensure!(
+            self.writable || !(self.coherent || self.reorder_coherent || self.ordered),
+            "this {kind} must be writable"
+        );
         ensure!(self.samples <= 128, "a texture has at most 128 samples");
         ensure!(self.samples == 0 || kind.is_multisampled(), "a {kind} has no samples");
         ensure!(!(self.ordered && kind.is_multisampled()), "a {kind} cannot be rasterizer ordered");
@@ -198,6 +231,7 @@ impl fmt::Display for ResourceData {
             arguments.push(self.bytes.to_string());
         }
         arguments.extend({ *self }.switches().into_iter().filter(|(_, on)| **on).map(|(name, _)| name.to_owned()));
+        arguments.extend(self.feedback.map(|feedback| format!("records: {feedback}")));
         arguments.extend((self.samples != 0).then(|| format!("samples: {}", self.samples)));
         arguments.extend((self.alignment != 1).then(|| format!("alignment: {}", self.alignment)));
         if arguments.is_empty() { self.kind.fmt(f) } else { write!(f, "{}({})", self.kind, arguments.join(", ")) }

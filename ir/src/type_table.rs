@@ -1,26 +1,43 @@
-//! The types that are interned: arrays, structs, pointers and handles.
+//! The types that are interned: arrays, structs, pointers, and the handles of resources and nodes.
 
 use rustc_hash::FxHashMap;
 
-use crate::{Numeric, ResourceData, Result, Scalar, Space, Type, bail, ensure, limits};
+use crate::{NodeData, NodeRole, Numeric, ResourceData, Result, Scalar, Space, StructForm, Type, bail, ensure, limits};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TypeData {
     Void,
     RayQuery,
+    HitObject,
     Array(Type, u32),
     Struct(Box<str>, Box<[Type]>),
     Pointer(Type, Space),
     Handle(ResourceData),
+    Node(NodeData),
+}
+
+/// A value that only operations can make or look into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Object {
+    Hit,
+    /// A node's output, or an array of them.
+    Output,
+    /// A node's input, or records of an output.
+    Records,
+}
+
+impl Object {
+    pub const ALL: [Self; 3] = [Self::Hit, Self::Output, Self::Records];
 }
 
 /// What a data type splits into.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Piece {
-    /// A scalar, vector or matrix. A ray query is one `u32`.
+    /// A scalar, vector or matrix. A ray query is one `u32`, and a long vector splits as an array does.
     Numbers(Numeric),
     /// Which array a resource is an element of. Its index there follows, as one `u32`.
     Origin,
+    Object(Object),
 }
 
 impl Piece {
@@ -30,6 +47,12 @@ impl Piece {
     pub fn numeric(self) -> Numeric {
         if let Self::Numbers(numeric) = self { numeric } else { Self::WORD }
     }
+
+    /// Only numbers can be kept in memory.
+    #[inline]
+    pub fn is_numbers(self) -> bool {
+        matches!(self, Self::Numbers(_))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -38,7 +61,7 @@ struct Entry {
     scalars: u32,
     leaves: u32,
     depth: u8,
-    /// Whether it is or holds a resource or a ray query.
+    /// Whether it is or holds anything but numbers.
     is_opaque: bool,
     /// For each member of a struct, the scalars and the leaves before it.
     starts: Box<[(u32, u32)]>,
@@ -48,13 +71,16 @@ struct Entry {
 pub struct Types {
     entries: Vec<Entry>,
     ids: FxHashMap<TypeData, Type>,
+    /// Those that have been stated.
+    pub struct_forms: FxHashMap<Type, StructForm>,
 }
 
 impl Default for Types {
     fn default() -> Self {
         let fixed =
             |data, scalars| Entry { data, scalars, leaves: 1, depth: 0, is_opaque: true, starts: Box::default() };
-        Self { entries: vec![fixed(TypeData::Void, 0), fixed(TypeData::RayQuery, 1)], ids: FxHashMap::default() }
+        let entries = vec![fixed(TypeData::Void, 0), fixed(TypeData::RayQuery, 1), fixed(TypeData::HitObject, 1)];
+        Self { entries, ids: FxHashMap::default(), struct_forms: FxHashMap::default() }
     }
 }
 
@@ -75,7 +101,10 @@ impl Types {
         if ty.0 < Type::FIRST_OTHER + self.entries.len() as u32 {
             return Ok(());
         }
-        ensure!(ty != Type::MALFORMED, "vectors and matrices are made of a scalar type, and 1 to 4 long");
+        ensure!(
+            ty != Type::MALFORMED,
+            "vectors and matrices are made of a scalar type, and 1 to 4 long, or up to 1024 for a long vector"
+        );
         bail!("the type belongs to another module")
     }
 
@@ -94,7 +123,7 @@ impl Types {
         Ok(())
     }
 
-    pub(crate) fn is_opaque(&self, ty: Type) -> bool {
+    pub fn is_opaque(&self, ty: Type) -> bool {
         self.entry(ty).is_some_and(|entry| entry.is_opaque)
     }
 
@@ -136,7 +165,7 @@ impl Types {
         Ok(ty)
     }
 
-    /// How many scalars a value splits into. A resource counts as two, and a pointer or ray query as one.
+    /// How many scalars a value splits into. A resource counts as two, and any other object or pointer as one.
     #[inline]
     pub fn scalars(&self, ty: Type) -> u32 {
         match ty.numeric() {
@@ -191,6 +220,34 @@ impl Types {
         }
     }
 
+    pub fn points_to_resources(&self, ty: Type) -> bool {
+        self.pointee(ty).is_some_and(|(pointee, _)| self.holds_resources(pointee))
+    }
+
+    pub fn holds_resources(&self, ty: Type) -> bool {
+        let mut has_origin = false;
+        if self.is_opaque(ty) {
+            self.for_each_leaf(ty, 1, &mut |piece, _| has_origin |= piece == Piece::Origin);
+        }
+        has_origin
+    }
+
+    /// Whether a type, or what it points to, holds what came with model 6.9.
+    pub fn holds_long_vectors_or_hits(&self, ty: Type) -> bool {
+        match self.other(ty) {
+            Some(&(TypeData::Array(inner, _) | TypeData::Pointer(inner, _))) => self.holds_long_vectors_or_hits(inner),
+            Some(TypeData::Struct(_, members)) => members.iter().any(|&member| self.holds_long_vectors_or_hits(member)),
+            _ => ty == Type::HIT_OBJECT || ty.numeric().is_some_and(Numeric::is_long),
+        }
+    }
+
+    pub fn node(&self, ty: Type) -> Option<NodeData> {
+        match *self.other(ty)? {
+            TypeData::Node(node) => Some(node),
+            _ => None,
+        }
+    }
+
     /// The space of a pointer into a buffer, or into what another such pointer points to.
     pub(crate) fn space_within(&self, source: Type) -> Option<Space> {
         match *self.other(source)? {
@@ -205,7 +262,7 @@ impl Types {
         match self.other(ty) {
             Some(&TypeData::Array(element, length)) => (0..length).for_each(|_| self.for_each_piece(element, visit)),
             Some(TypeData::Struct(_, members)) => members.iter().for_each(|&member| self.for_each_piece(member, visit)),
-            _ => self.for_each_leaf(ty, 1, &mut |piece, _| visit(piece)),
+            _ => self.for_each_leaf(ty, 1, &mut |piece, copies| (0..copies).for_each(|_| visit(piece))),
         }
     }
 
@@ -213,6 +270,9 @@ impl Types {
     #[inline]
     pub fn for_each_leaf(&self, ty: Type, copies: u32, visit: &mut impl FnMut(Piece, u32)) {
         match (ty.numeric(), self.other(ty)) {
+            (Some(long), _) if long.is_long() => {
+                visit(Piece::Numbers(Numeric { rows: 1, ..long }), copies * long.scalars())
+            }
             (Some(numeric), _) => visit(Piece::Numbers(numeric), copies),
             (_, Some(&TypeData::Array(element, length))) => self.for_each_leaf(element, copies * length, visit),
             (_, Some(TypeData::Struct(_, members))) => {
@@ -223,12 +283,19 @@ impl Types {
                 visit(Piece::Numbers(Piece::WORD), copies);
             }
             (_, Some(TypeData::RayQuery)) => visit(Piece::Numbers(Piece::WORD), copies),
+            (_, Some(TypeData::HitObject)) => visit(Piece::Object(Object::Hit), copies),
+            (_, Some(TypeData::Node(node))) => match node.role {
+                NodeRole::Output | NodeRole::OutputArray => visit(Piece::Object(Object::Output), copies),
+                NodeRole::Input | NodeRole::Records => visit(Piece::Object(Object::Records), copies),
+            },
             _ => {}
         }
     }
 
     pub(crate) fn structs(&self) -> impl Iterator<Item = (Type, &str, &[Type])> {
-        let interned = (Type::FIRST_INTERNED..).map(Type).zip(&self.entries[2..]);
+        let interned = (Type::FIRST_INTERNED..)
+            .map(Type)
+            .zip(&self.entries[(Type::FIRST_INTERNED - Type::FIRST_OTHER) as usize..]);
         interned.filter_map(|(ty, entry)| match &entry.data {
             TypeData::Struct(name, members) => Some((ty, &**name, &**members)),
             _ => None,
@@ -245,6 +312,8 @@ impl Types {
             None => ty.numeric().map_or("?".into(), |numeric| numeric.to_string()),
             Some(TypeData::Void) => "void".into(),
             Some(TypeData::RayQuery) => "ray_query".into(),
+            Some(TypeData::HitObject) => "hit_object".into(),
+            Some(TypeData::Node(node)) => node.spell(&self.spell(node.record, name_struct)),
             Some(&TypeData::Array(element, length)) => format!("array({}, {length})", self.spell(element, name_struct)),
             Some(TypeData::Struct(name, _)) => name_struct(ty, name),
             Some(&TypeData::Pointer(pointee, space)) => {

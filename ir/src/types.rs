@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::limits;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {
     Bool,
@@ -52,30 +54,40 @@ impl Scalar {
     }
 }
 
+/// The id of a numeric type holds its scalar, its rows less one, and its columns.
+const ROWS_SHIFT: u32 = 4;
+const COLUMNS_SHIFT: u32 = ROWS_SHIFT + limits::VECTOR_LENGTH.ilog2();
+
 /// A scalar, vector or matrix type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Numeric {
     pub scalar: Scalar,
     /// The length of a vector, or of a matrix's columns.
-    pub rows: u8,
+    pub rows: u16,
     /// Zero unless it is a matrix.
     pub columns: u8,
 }
 
 impl Numeric {
     pub const fn ty(self) -> Type {
-        if self.rows == 0 || self.rows > 4 || self.columns > 4 {
+        let most_rows = if self.columns == 0 { limits::VECTOR_LENGTH } else { 4 };
+        if self.rows == 0 || self.rows as u32 > most_rows || self.columns > 4 {
             return Type::MALFORMED;
         }
-        Type(self.scalar as u32 | (self.rows as u32 - 1) << 4 | (self.columns as u32) << 6)
+        Type(self.scalar as u32 | (self.rows as u32 - 1) << ROWS_SHIFT | (self.columns as u32) << COLUMNS_SHIFT)
     }
 
     pub fn scalars(self) -> u32 {
-        u32::from(self.rows * self.columns.max(1))
+        u32::from(self.rows) * u32::from(self.columns.max(1))
     }
 
     pub fn is_matrix(self) -> bool {
         self.columns != 0
+    }
+
+    /// Whether it is a vector of more than four.
+    pub fn is_long(self) -> bool {
+        self.rows > 4
     }
 
     /// The same shape, of another scalar.
@@ -115,16 +127,25 @@ impl Type {
     pub const VOID: Self = Self(Self::FIRST_OTHER);
     /// The state of an inline ray query.
     pub const RAY_QUERY: Self = Self(Self::FIRST_OTHER + 1);
+    /// What a ray has hit, or that it has missed, before any shader has run for that. It needs model 6.9.
+    pub const HIT_OBJECT: Self = Self(Self::FIRST_OTHER + 2);
 
-    pub(crate) const FIRST_OTHER: u32 = 5 << 6;
-    pub(crate) const FIRST_INTERNED: u32 = Self::FIRST_OTHER + 2;
+    pub(crate) const FIRST_OTHER: u32 = 5 << COLUMNS_SHIFT;
+    pub(crate) const FIRST_INTERNED: u32 = Self::FIRST_OTHER + 3;
     pub(crate) const MALFORMED: Self = Self(u32::MAX);
 
     /// A vector of 1 to 4 of this scalar; a vector of one is the scalar. The builder refuses any other.
     pub const fn vector(self, length: u32) -> Self {
+        if length <= 4 { self.long_vector(length) } else { Self::MALFORMED }
+    }
+
+    /// As [`Self::vector`], with up to 1024 components.
+    ///
+    /// One of more than four cannot be a varying or a texel, and passes between libraries only from model 6.9 on.
+    pub const fn long_vector(self, length: u32) -> Self {
         match self.numeric() {
-            Some(Numeric { scalar, rows: 1, columns: 0 }) if length <= 4 => {
-                Numeric { scalar, rows: length as u8, columns: 0 }.ty()
+            Some(Numeric { scalar, rows: 1, columns: 0 }) if length <= limits::VECTOR_LENGTH => {
+                Numeric { scalar, rows: length as u16, columns: 0 }.ty()
             }
             _ => Self::MALFORMED,
         }
@@ -150,7 +171,8 @@ impl Type {
         if self.0 >= Self::FIRST_OTHER {
             return None;
         }
-        let (rows, columns) = ((self.0 >> 4 & 3) as u8 + 1, (self.0 >> 6) as u8);
+        let rows = ((self.0 >> ROWS_SHIFT) % limits::VECTOR_LENGTH) as u16 + 1;
+        let columns = (self.0 >> COLUMNS_SHIFT) as u8;
         Some(Numeric { scalar: SCALARS[self.0 as usize & 15], rows, columns })
     }
 }
@@ -170,7 +192,7 @@ pub enum Space {
     Local,
     /// Groupshared memory.
     Shared,
-    /// A mesh shader's payload, which is read-only.
+    /// A mesh shader's payload, or a node's record that is read-only.
     Payload,
     /// A place in a writable resource, for atomic operations only.
     Resource,
@@ -180,16 +202,19 @@ pub enum Space {
     /// A place in any other buffer.
     #[doc(hidden)]
     ReadOnlyBuffer,
+    /// A node's writable record.
+    Record,
 }
 
 impl Space {
-    pub(crate) const NAMES: [(Self, &str); 6] = [
+    pub(crate) const NAMES: [(Self, &str); 7] = [
         (Self::Local, "local"),
         (Self::Shared, "shared"),
         (Self::Payload, "payload"),
         (Self::Resource, "resource"),
         (Self::Buffer, "buffer"),
         (Self::ReadOnlyBuffer, "read_only_buffer"),
+        (Self::Record, "record"),
     ];
 
     pub(crate) fn is_in_buffer(self) -> bool {

@@ -11,12 +11,13 @@ pub struct Semantic {
     pub(crate) interpolation: Option<Interpolation>,
     pub(crate) stream: u8,
     pub(crate) normalization: Option<Normalization>,
+    pub(crate) row_indices: Vec<u32>,
 }
 
 impl Semantic {
     /// An HLSL semantic such as `SV_Position` or `TEXCOORD2`.
     pub fn new(text: &str) -> Self {
-        Self { text: text.to_owned(), interpolation: None, stream: 0, normalization: None }
+        Self { text: text.to_owned(), interpolation: None, stream: 0, normalization: None, row_indices: Vec::new() }
     }
 
     /// Sets the interpolation. The default is perspective for floats, and flat for the rest.
@@ -34,6 +35,12 @@ impl Semantic {
     pub fn with_normalization(self, normalization: Option<Normalization>) -> Self {
         Self { normalization, ..self }
     }
+
+    /// Gives each row of an array its index, where they do not count up by one. The first is the semantic's own.
+    #[doc(hidden)]
+    pub fn with_row_indices(self, row_indices: Vec<u32>) -> Self {
+        Self { row_indices, ..self }
+    }
 }
 
 impl From<&str> for Semantic {
@@ -47,6 +54,8 @@ pub struct VaryingData {
     pub direction: Direction,
     pub name: String,
     pub index: u32,
+    /// Empty if they count up from `index`.
+    pub row_indices: Vec<u32>,
     pub kind: SemanticKind,
     pub interpolation: Option<Interpolation>,
     pub stream: u8,
@@ -60,7 +69,7 @@ pub struct VaryingData {
 
 impl VaryingData {
     pub(crate) fn new(types: &Types, direction: Direction, semantic: Semantic, ty: Type, span: Span) -> Result<Self> {
-        let Semantic { text, interpolation, stream, normalization } = semantic;
+        let Semantic { text, interpolation, stream, normalization, row_indices } = semantic;
         let name = text.trim_end_matches(|c: char| c.is_ascii_digit());
         let is_word = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         ensure!(is_word, "a semantic is made of letters, digits and `_`, unlike {text:?}");
@@ -78,16 +87,22 @@ impl VaryingData {
             Some(&TypeData::Array(row, length)) => (row, Some(length)),
             _ => (ty, None),
         };
-        let Some(row) = row.numeric().filter(|row| !row.is_matrix() && row.scalar.bits() < 64) else {
+        let Some(row) = row.numeric().filter(|row| !row.is_matrix() && !row.is_long() && row.scalar.bits() < 64) else {
             bail!("{text} must be a scalar or vector of up to 32 bits, or an array of them, not {}", types.display(ty))
         };
         ensure!(normalization.is_none() || row.scalar.is_float(), "only floats can be normalised, unlike {text}");
         ensure!(rows.unwrap_or(1) <= 32, "{text} has more than 32 rows");
+        if let Some(&first) = row_indices.first() {
+            let rise = row_indices.is_sorted_by(|earlier, later| earlier < later);
+            let fits = first == index.into() && rise && Some(row_indices.len() as u32) == rows;
+            ensure!(fits && kind == SemanticKind::Arbitrary, "{text} cannot have the indices {row_indices:?}");
+        }
         let rows = rows.map(|rows| rows as u8);
         Ok(Self {
             direction,
             name: name.to_owned(),
             index: index.into(),
+            row_indices,
             kind,
             interpolation,
             stream,

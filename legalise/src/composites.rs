@@ -1,6 +1,6 @@
 //! Putting composites together and taking them apart. With constant indices this only moves scalars about.
 
-use dixel_ir::{self as ir, Literal, Numeric, Result, Run, Scalar, Type, op::Op};
+use dixel_ir::{self as ir, Literal, Numeric, Piece, Result, Run, Scalar, Type, op::Op};
 
 use crate::{Operand, Value, walk::Walker};
 
@@ -56,7 +56,10 @@ impl Walker<'_> {
         let start = program.values.len();
         self.ir.types.for_each_piece(ty, &mut |piece| {
             let part = piece.numeric();
-            let zero = program.constants.number(Literal::from_bits(part.scalar, 0));
+            let zero = match piece {
+                Piece::Object(_) => Value::unset_piece(piece),
+                _ => program.constants.number(Literal::from_bits(part.scalar, 0)),
+            };
             program.values.extend(std::iter::repeat_n(zero, part.scalars() as usize));
         });
         program.values_since(start)
@@ -104,7 +107,9 @@ impl Walker<'_> {
         chosen.clear();
         self.ir.types.for_each_piece(ty, &mut |piece| {
             let part = piece.numeric();
-            let [if_true, if_false] = [if_true, if_false].map(|side| side.part(chosen.len() as u32, part.scalars()));
+            let own = |run: Run| run.part(chosen.len() as u32, part.scalars());
+            let conditions = if conditions.len > 1 { own(conditions) } else { conditions };
+            let [if_true, if_false] = [if_true, if_false].map(own);
             let picked = self.select_part(part, conditions, if_true, if_false);
             chosen.extend_from_slice(&picked[..part.scalars() as usize]);
         });

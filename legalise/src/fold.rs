@@ -8,7 +8,7 @@
 use std::cmp::Ordering;
 
 use dixel_ir::{
-    Literal, Run, Scalar, Type,
+    Literal, Numeric, Run, Scalar, Type,
     op::{Nature, Op},
 };
 
@@ -60,19 +60,24 @@ impl Walker<'_> {
         let count = self.ir.types.scalars(ty);
         let mut own = [Operand::Absent; MAX_OPERANDS];
         own[..operands.len as usize].copy_from_slice(&self.now.program.operands[operands.range()]);
-        let mut known = Components::default();
+        let own = &own[..operands.len as usize];
+        let mut known = std::mem::take(&mut self.kept.scratch.folded);
+        known.clear();
+        known.resize(count as usize, None);
         if op.nature() == Nature::Componentwise {
-            for component in 0..count {
-                let scalars = own.map(|operand| operand.component(component));
-                known[component as usize] = self.fold_scalar(op, scalar_type(ty), &scalars[..operands.len as usize]);
+            for (component, known) in (0..).zip(&mut known) {
+                let mut scalars = [Operand::Absent; MAX_OPERANDS];
+                for (scalar, operand) in scalars.iter_mut().zip(own) {
+                    *scalar = operand.component(component);
+                }
+                *known = self.fold_scalar(op, scalar_type(ty), &scalars[..own.len()]);
             }
         } else if matches!(op, Op::All | Op::Any) {
             known[0] = reduce(op == Op::Any, self.now.program.scalars_of(own[0]));
-        } else {
-            self.ask_writer(op, ty, &own[..operands.len as usize], &mut known);
+        } else if !ty.numeric().is_some_and(Numeric::is_long) {
+            self.ask_writer(op, ty, own, &mut known);
         }
 
-        let known = &known[..count as usize];
         let unknown = known.iter().filter(|component| component.is_none()).count() as u32;
         let result = (unknown > 0).then(|| self.append_operation(op, ty, operands, count, unknown));
         let program = &mut self.now.program;
@@ -82,7 +87,8 @@ impl Walker<'_> {
         let start = program.values.len();
         let or_computed =
             |(component, known): (u32, &Option<Value>)| known.or(result.map(|first| first.plus(component)));
-        program.values.extend((0..).zip(known).filter_map(or_computed));
+        program.values.extend((0..).zip(&known).filter_map(or_computed));
+        self.kept.scratch.folded = known;
         program.values_since(start)
     }
 

@@ -46,6 +46,8 @@ pub struct Options {
     pub needs_constant_offsets: bool,
     /// Whether a 16-bit number takes two bytes of a buffer, not four.
     pub has_native_16bit_types: bool,
+    /// Whether the output is a library, whose functions may call each other and share private variables.
+    pub is_library: bool,
     /// Whether a `return` or `continue` leaves one loop or switch at a time, with a flag that carries it on.
     pub has_single_level_exits: bool,
 }
@@ -59,12 +61,17 @@ pub struct Legaliser {
 
 impl Legaliser {
     /// Forgets the last module. Only functions of `ir` may follow.
-    pub fn begin_module(&mut self, ir: &Contents) {
+    pub fn begin_module(&mut self, ir: &Contents, options: Options) -> Result<()> {
         self.now.program.begin_module();
         self.kept.begin_module(ir);
+        if options.is_library {
+            self.kept.homes.lasting = ir.lasting_variables()?;
+        }
+        Ok(())
     }
 
-    /// Legalises a function that the output shows: an entry point, a patch-constant function or an export.
+    /// Legalises a function that the output shows: an entry point, a patch-constant function, an export or an
+    /// outlined function.
     ///
     /// Every variable starts out as SSA values. If one turns out to need memory, the walk is done again with that
     /// known. There are at most four walks, and most functions take one.

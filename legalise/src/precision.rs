@@ -88,7 +88,7 @@ impl<'a> Search<'a> {
 
     fn visit_result(&mut self, position: Position, mut operation: Operation, component: u32) {
         if operation.op.nature() == Nature::Componentwise {
-            operation.precise_results |= 1 << component;
+            operation.precise_results |= Operation::result_bit(component);
             for &operand in self.program.operands_of(&operation) {
                 self.pending.extend_from_slice(self.program.scalars_of(operand.component(component)));
             }

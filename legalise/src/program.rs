@@ -15,7 +15,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use dixel_ir::{Function, GlobalId, Hint, InstId, Run, Scalar, Type, Varying, op::Op};
+use dixel_ir::{Form, Function, GlobalId, Hint, InstId, Run, Scalar, Type, Varying, op::Op};
 
 use crate::value::{Constants, Definition, Value, ValueData};
 
@@ -109,22 +109,32 @@ pub enum Place {
 pub struct Array {
     pub scalar: Scalar,
     pub length: u32,
-    /// The groupshared variable that it is part of, which all functions of the module share.
+    /// The groupshared or lasting variable that it is part of, which all functions of the module share.
     pub shared: Option<GlobalId>,
 }
 
 /// Memory that other shaders see, so that it keeps its type.
 #[derive(Clone, Copy, Debug)]
 pub enum Whole {
-    /// What the function's parameter at this position points to.
-    Parameter(u32),
+    /// What one of the function's parameters points to.
+    Parameter {
+        position: u32,
+        ty: Type,
+        form: Form,
+    },
     /// A groupshared variable that is dispatched to mesh shaders.
     Shared(GlobalId),
     MeshPayload(Type),
     /// A copy of a variable, to hand to another stage.
     Payload(Type),
-    /// A copy of a variable, to hand to an imported function.
-    Argument(Type),
+    /// A copy of a variable, to hand to an imported or outlined function.
+    Argument(Type, Form),
+    /// One record of a node's input or output.
+    Record {
+        ty: Type,
+        records: Value,
+        index: Value,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -136,9 +146,9 @@ pub struct Inst {
 
 /// An operation of the IR. Of those that are about flow, variables, composites or handles, only these are left:
 ///
-/// - `Load` and `Store` of a scalar or vector, or of a matrix in an array;
+/// - `Load` and `Store` of a scalar, vector or matrix, or of an object or resource in a whole;
 /// - `Parameter`, with its position, `MeshPayload`, with its place, and one `Return` at the end;
-/// - `Call` of an imported function;
+/// - `Call` of an imported or outlined function;
 /// - `Select`, with a condition for each scalar.
 #[derive(Clone, Copy, Debug)]
 pub struct Operation {
@@ -150,8 +160,15 @@ pub struct Operation {
     pub result: Value,
     /// Whether the IR marks it precise.
     pub is_precise: bool,
-    /// A bit for each result on which something precise depends.
+    /// A bit for each result on which something precise depends. The last stands for all further results too.
     pub precise_results: u16,
+}
+
+impl Operation {
+    #[inline]
+    pub fn result_bit(component: u32) -> u16 {
+        1 << component.min(u16::BITS - 1)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -288,7 +305,7 @@ impl Program {
         match self.data(value) {
             ValueData::Number(literal) => Some(literal.bits()),
             ValueData::Unset(_) => Some(0),
-            ValueData::Computed(_) | ValueData::Origin(_) => None,
+            ValueData::Computed(_) | ValueData::NoObject(_) | ValueData::Origin(_) => None,
         }
     }
 
@@ -341,7 +358,7 @@ impl Program {
 
     /// The operation that a value is a result of, and which of the results it is.
     #[inline]
-    pub(crate) fn producer(&self, value: Value) -> Option<(Position, &Operation, u32)> {
+    pub fn producer(&self, value: Value) -> Option<(Position, &Operation, u32)> {
         let Definition::Result(position) = self.definition(value)? else { return None };
         let Kind::Operation(operation) = &self[position].kind else { return None };
         Some((position, operation, (value.number()? - operation.result.number()?) as u32))

@@ -4,7 +4,7 @@
 //! phis like any others. No GPU can choose between origins at run time, so where an operation uses a resource, the
 //! first scalar must be the same whichever way it came. The index may be anything.
 
-use dixel_ir::{self as ir, ResourceData, ResourceId, Result, Run, Type, bail, ensure, op::Op};
+use dixel_ir::{self as ir, ResourceId, Result, Run, Type, bail, ensure, op::Op};
 use rustc_hash::FxHashSet;
 
 use crate::{Origin, Position, Program, Resource, Value, ValueData, walk::Walker};
@@ -50,11 +50,15 @@ impl Walker<'_> {
 
     pub fn use_resource(&mut self, resource: ir::Operand) -> Resource {
         let scalars = self.scalars(resource);
+        self.use_scalars_as(self.ir.type_of(resource), scalars)
+    }
+
+    pub fn use_scalars_as(&mut self, ty: Type, scalars: Run) -> Resource {
         let (origin, index) = (self.at(scalars, 0), self.at(scalars, 1));
         if !origin.is_constant() {
             self.now.wanted_constants.push(origin);
         }
-        Resource { ty: self.ir.type_of(resource), origin, index, is_non_uniform: false }
+        Resource { ty, origin, index, is_non_uniform: false }
     }
 
     /// An element of a declared array, or an entry of a heap.
@@ -69,7 +73,11 @@ impl Walker<'_> {
     }
 
     fn heap(&self, ty: Type) -> Origin {
-        Origin::Heap { is_coherent: self.ir.types.resource(ty).is_some_and(|ty| ty.coherent) }
+        let ty = self.ir.types.resource(ty);
+        Origin::Heap {
+            is_coherent: ty.is_some_and(|ty| ty.coherent),
+            is_reorder_coherent: ty.is_some_and(|ty| ty.reorder_coherent),
+        }
     }
 
     fn index_of_resource(&mut self, index: ir::Operand, is_non_uniform: bool) -> Value {
@@ -101,8 +109,7 @@ impl Walker<'_> {
             bail!("no resource has the number {number}")
         };
         if let (Some(declared), Some(wanted)) = (self.ir.types.resource(resource.ty), self.ir.types.resource(ty)) {
-            let fits = ResourceData { coherent: declared.coherent, ..wanted } == declared;
-            ensure!(fits, "`{}` is a {declared}, not a {wanted}", resource.name);
+            ensure!(declared.converts_to(wanted), "`{}` is a {declared}, not a {wanted}", resource.name);
         }
         Ok(Origin::Declared(ResourceId::at(number as usize)))
     }

@@ -2,7 +2,7 @@
 //!
 //! Integers have no sign, as in LLVM: an operation's types say how it reads them. Equal constants are one [`Value`].
 
-use dixel_ir::{Literal, ResourceId, Scalar};
+use dixel_ir::{Literal, Object, Piece, ResourceId, Scalar};
 use rustc_hash::FxHashMap;
 
 use crate::{PhiId, Position};
@@ -25,6 +25,8 @@ pub enum ValueData {
     Number(Literal),
     /// What a variable holds until it is written. Any value will do.
     Unset(Scalar),
+    /// What a variable holds until it is given an object. No operation may use it.
+    NoObject(Object),
     Origin(Origin),
 }
 
@@ -32,10 +34,13 @@ pub enum ValueData {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
     Declared(ResourceId),
-    /// A descriptor heap. An entry that starts out globally coherent stays so wherever it goes.
+    /// A descriptor heap. An entry that starts out coherent stays so wherever it goes.
     Heap {
         is_coherent: bool,
+        is_reorder_coherent: bool,
     },
+    /// Whatever another library has passed, as the result of a load from memory that both see.
+    Linked(Value),
 }
 
 /// Where a computed value comes from.
@@ -71,6 +76,14 @@ impl Value {
     #[inline]
     pub(crate) fn unset(scalar: Scalar) -> Self {
         Self::new(UNSET, signless(scalar) as u32)
+    }
+
+    #[inline]
+    pub(crate) fn unset_piece(piece: Piece) -> Self {
+        match piece {
+            Piece::Object(object) => Self::new(UNSET, Scalar::ALL.len() as u32 + object as u32),
+            _ => Self::unset(piece.numeric().scalar),
+        }
     }
 
     #[inline]
@@ -141,7 +154,10 @@ impl Constants {
         const DECLARED: u32 = Scalar::ALL.len() as u32;
         let key = match origin {
             Origin::Declared(id) => (DECLARED, id.index() as u64),
-            Origin::Heap { is_coherent } => (DECLARED + 1, is_coherent.into()),
+            Origin::Heap { is_coherent, is_reorder_coherent } => {
+                (DECLARED + 1, u64::from(is_coherent) << 1 | u64::from(is_reorder_coherent))
+            }
+            Origin::Linked(loaded) => (DECLARED + 2, loaded.0.into()),
         };
         self.intern(key, || ValueData::Origin(origin))
     }
@@ -161,7 +177,10 @@ impl Constants {
             COMPUTED => ValueData::Computed(payload),
             SMALL_WORD => ValueData::Number(Literal::from_bits(Scalar::U32, payload.into())),
             INTERNED => self.all[payload as usize],
-            _ => ValueData::Unset(Scalar::ALL[payload as usize]),
+            _ => match Scalar::ALL.get(payload as usize) {
+                Some(&scalar) => ValueData::Unset(scalar),
+                None => ValueData::NoObject(Object::ALL[payload as usize - Scalar::ALL.len()]),
+            },
         }
     }
 }

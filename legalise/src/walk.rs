@@ -45,7 +45,8 @@ impl<'a> Walker<'a> {
         self.now.cursor.is_open = true;
         self.source = InstId::at(data.insts.start);
         for (position, &ty) in data.parameters.iter().enumerate() {
-            self.kept.meanings[data.insts.start + position] = self.parameter(position as u32, ty);
+            self.kept.meanings[data.insts.start + position] =
+                self.parameter(position as u32, ty, data.form.parameter(position));
         }
         self.enter(function, None);
         while !self.now.regions.is_empty() {
@@ -68,7 +69,7 @@ impl<'a> Walker<'a> {
         let operands = self.ir.operands(inst);
         let scalars = match inst.op {
             op if op.is_flow() => return self.flow(inst, operands),
-            Op::Variable | Op::Access | Op::BufferPointer | Op::AtomicPointer | Op::MeshPayload => {
+            Op::Variable | Op::Access | Op::BufferPointer | Op::AtomicPointer | Op::MeshPayload | Op::Record => {
                 let pointer = self.make_pointer(inst, operands);
                 self.kept.meanings[self.source.index()] = Meaning::Pointer(pointer);
                 return Ok(());
@@ -97,17 +98,15 @@ impl<'a> Walker<'a> {
             }
             Op::NumberedResource => self.numbered_resource(inst.ty, operands)?,
             Op::Convert | Op::Bitcast if keeps_bits(self.ir.type_of(operands[0]), inst.ty) => self.scalars(operands[0]),
-            Op::TraceRay | Op::CallShader | Op::ReportHit | Op::DispatchMesh => {
-                self.lend_pointers(inst.op, inst.ty, operands)?
-            }
-            Op::AtomicAdd
-            | Op::AtomicAnd
-            | Op::AtomicOr
-            | Op::AtomicXor
-            | Op::AtomicMin
-            | Op::AtomicMax
-            | Op::AtomicExchange
-            | Op::AtomicCompareExchange => self.atomic(inst.op, inst.ty, operands),
+            Op::TraceRay
+            | Op::CallShader
+            | Op::ReportHit
+            | Op::DispatchMesh
+            | Op::TraceHit
+            | Op::HitFromQuery
+            | Op::InvokeHit
+            | Op::HitAttributes => self.lend_pointers(inst.op, inst.ty, operands)?,
+            op if op.is_atomic() => self.atomic(inst.op, inst.ty, operands),
             _ => self.operation(inst.op, inst.ty, operands),
         };
         self.kept.meanings[self.source.index()] = Meaning::Scalars(scalars);

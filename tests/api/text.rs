@@ -56,7 +56,7 @@ fn faults_are_named_and_placed() {
         ("dix 1\nfn @f()\nif true\nend", "function `f` lacks an `end`", "fn @f()"),
         ("dix 1\nresource @r: raw_buffer(writeable) = binding(register: 0)", "takes no `writeable`", "writeable"),
         ("dix 1\nsubobject \"open = x", "lacks its closing quote", "\"open = x"),
-        ("dix 1\nfn @f()\nend\nentry @f = node()", "work graphs are not supported yet", "node"),
+        ("dix 1\nfn @f()\nend\nentry @f = node()", "`node` needs `launch:`", "node"),
         (
             "dix 1\nresource @r: feedback_texture_2d = binding(register: 0)",
             "sampler feedback is not supported yet",

@@ -58,13 +58,18 @@ impl<'a, 'ir> Expander<'a, 'ir> {
         let element = Element { index: b.operands(handle)[1], is_non_uniform: b[handle].mark == Mark::NonUniform };
         let Some(source) = view.resource else {
             let bare = from_heap(b, view.ty, element);
-            return annotate(b, bare, view.ty, self.counted_heap_handles.contains(&handle));
+            annotate(b, bare, view.ty, self.counted_heap_handles.contains(&handle));
+            return;
         };
         let resource = &mut self.resources[self.places[source.index()]];
         let bare = if self.program.is_library() {
             let symbol = resource.symbol.unwrap_or_else(|| declare_symbol(b, self.program, resource, self.annotates));
             resource.symbol = Some(symbol);
-            from_symbol(b, symbol, resource.record.binding, element)
+            let loaded = load_symbol(b, symbol, resource.record.binding, element);
+            if view.is_lent {
+                return;
+            }
+            call(b, DxOp::CreateHandleForLib, b[loaded].ty, &[loaded])
         } else if self.annotates {
             from_binding(b, &resource.record, element)
         } else {
@@ -114,7 +119,7 @@ fn from_heap(b: &mut Builder, ty: ResourceData, element: Element) -> Val {
     call(b, DxOp::CreateHandleFromHeap, Ty::VOID, &arguments)
 }
 
-fn from_symbol(b: &mut Builder, symbol: Val, binding: Binding, element: Element) -> Val {
+fn load_symbol(b: &mut Builder, symbol: Val, binding: Binding, element: Element) -> Val {
     let address = match constant_index(b, element.index, binding) {
         _ if binding.count() == 1 => symbol,
         // An unbounded array has no elements, which the validator holds against an instruction but not a constant.
@@ -124,8 +129,13 @@ fn from_symbol(b: &mut Builder, symbol: Val, binding: Binding, element: Element)
         }
         None => b.gep(symbol, &[element.index], if element.is_non_uniform { Mark::NonUniform } else { Mark::None }),
     };
-    let loaded = b.load(address);
-    call(b, DxOp::CreateHandleForLib, b[loaded].ty, &[loaded])
+    b.load(address)
+}
+
+/// Finishes a handle that another library has lent.
+pub fn adopt(b: &mut Builder, lent: Val, ty: ResourceData) -> Val {
+    let bare = call(b, DxOp::CreateHandleForLib, b[lent].ty, &[lent]);
+    annotate(b, bare, ty, false)
 }
 
 /// The global through which a library reaches a resource.
@@ -145,11 +155,11 @@ fn declare_symbol(module: &mut Module, program: &Program, resource: &UsedResourc
     module.add_global(name, ty, AddressSpace::Default, None)
 }
 
-fn annotate(b: &mut Builder, bare: Val, ty: ResourceData, has_counter: bool) {
+fn annotate(b: &mut Builder, bare: Val, ty: ResourceData, has_counter: bool) -> Val {
     let words = properties(ty, has_counter).map(|word| b.i32(word));
     let structure = b.dxil_type(Type::Properties, Ty::VOID);
     let arguments = [bare, b.aggregate(structure, &words)];
-    call(b, DxOp::AnnotateHandle, Ty::VOID, &arguments);
+    call(b, DxOp::AnnotateHandle, Ty::VOID, &arguments)
 }
 
 /// The two words of `dx.types.ResourceProperties`.
@@ -159,9 +169,10 @@ fn properties(ty: ResourceData, has_counter: bool) -> [u32; 2] {
         | u32::from(ty.class() == ResourceClass::Uav) << 12
         | u32::from(ty.ordered) << 13
         | u32::from(ty.coherent) << 14
-        | u32::from(ty.comparison || has_counter) << 15;
+        | u32::from(ty.comparison || has_counter) << 15
+        | u32::from(ty.reorder_coherent) << 16;
     if !ty.kind.is_typed() {
-        return [basics, ty.bytes];
+        return [basics, ty.feedback.map_or(ty.bytes, Coded::code)];
     }
     // A 64-bit number counts as one component, though its format has two.
     [basics, texel_component(ty).code() | ty.texel().scalars() << 8 | u32::from(ty.samples) << 16]

@@ -16,6 +16,7 @@ mod registers;
 mod resources;
 
 use dixel_ir::Result;
+pub use handles::adopt;
 pub use resources::UsedResource;
 
 use crate::{

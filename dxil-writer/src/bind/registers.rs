@@ -56,6 +56,13 @@ pub fn assign(program: &Program, resources: &mut [UsedResource]) -> Result<()> {
     let stated = resources.iter().map(|resource| resource.record).filter(|record| !record.binding.is_automatic());
     let mut runs = Vec::with_capacity(resources.len());
     runs.extend(stated.map(|it| ((it.class, it.binding.space()), it.binding.register(), it.binding.last_register())));
+    runs.extend(
+        program
+            .ir
+            .reserved_registers
+            .iter()
+            .map(|&(class, it)| ((class, it.space()), it.register(), it.last_register())),
+    );
     let mut taken = Taken::new(runs);
     for UsedResource { source, record, .. } in resources.iter_mut().filter(|it| it.record.binding.is_automatic()) {
         let (stated, count) = (record.binding.space(), record.binding.count());

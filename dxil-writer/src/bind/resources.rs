@@ -59,7 +59,7 @@ pub fn number<'a>(program: &Program<'a>, module: &Module) -> Vec<UsedResource<'a
                 has_counter: false,
                 globally_coherent: ty.coherent,
                 rasterizer_ordered: ty.ordered,
-                reorder_coherent: false,
+                reorder_coherent: ty.reorder_coherent,
                 uses_atomic_int64: false,
             };
             resources.push(UsedResource { source, ty, record, symbol: None });

@@ -1,6 +1,7 @@
 //! The LLVM 3.7 bitcode writer.
 
 mod abbreviations;
+mod attributes;
 mod function;
 mod stream;
 mod tables;
@@ -22,9 +23,8 @@ pub struct Writer {
     /// By type: where its constants start.
     constant_starts: Vec<u32>,
     call_prefixes: Vec<[Field; 2]>,
-    /// The records that most modules share: the first ones by the width of a type's id and by the attributes, and the
-    /// triple by layout.
-    openings: [[Recording; 2]; 32],
+    /// The records that most modules share: the first ones by the width of a type's id, and the triple by layout.
+    openings: [Recording; 32],
     triples: [Recording; 2],
 }
 
@@ -115,21 +115,26 @@ impl Numbered<'_> {
         self.module.alignment(ty).ilog2() + 1
     }
 
-    fn write(&mut self, stream: &mut Stream, target: Target, openings: &mut [Recording; 2], triple: &mut Recording) {
+    fn write(&mut self, stream: &mut Stream, target: Target, opening: &mut Recording, triple: &mut Recording) {
         stream.put(Field::fixed(u32::from_le_bytes(MAGIC), 32));
         let block = stream.enter(Block::Module, 3);
-        let has_helper_lanes = self.module.functions.iter().any(|function| function.has_helper_lanes_in_waves);
-        stream.recorded(&mut openings[usize::from(has_helper_lanes)], |stream| {
+        let lists = attributes::Lists::of(self.module);
+        let write_opening = |stream: &mut Stream| {
             stream.record(module::VERSION, &[1]);
             abbreviations::write_block_info(stream, self.type_width);
-            tables::write_attributes(stream, has_helper_lanes);
-        });
+            lists.write(stream);
+        };
+        if lists.are_all_common() {
+            stream.recorded(opening, write_opening);
+        } else {
+            write_opening(stream);
+        }
         stream.locally(|stream| self.write_types(stream));
         stream.recorded(triple, |stream| {
             stream.text_record(module::TRIPLE, MODULE_TRIPLE);
             stream.text_record(module::DATA_LAYOUT, target.data_layout());
         });
-        stream.locally(|stream| self.write_declarations(stream));
+        stream.locally(|stream| self.write_declarations(stream, &lists));
         stream.locally(|stream| self.write_constants(stream));
         self.write_metadata(stream);
         stream.locally(|stream| self.write_symbols(stream));

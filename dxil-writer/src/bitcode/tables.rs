@@ -1,26 +1,14 @@
 //! The blocks that come before the functions' bodies.
 
-use dixel_spec::{
-    bitcode::{Block, CastOp, abbreviation::FIRST_DEFINED, attribute, constant, metadata, module, symbol, types},
-    ops::Attribute,
-};
+use dixel_spec::bitcode::{Block, CastOp, abbreviation::FIRST_DEFINED, constant, metadata, module, symbol, types};
 
 use super::{
     Numbered,
     abbreviations::{self, CHAR6, is_char6},
-    live_functions, live_globals,
+    attributes, live_functions, live_globals,
     stream::{Encoding::*, Field, Stream},
 };
-use crate::low::{Function, Mark, MdNode, Module, Op, Ty, TypeData, Val};
-
-/// What each attribute adds to `nounwind`. Its list's number is one more than its position.
-const ATTRIBUTES: [(Attribute, Option<u32>); 5] = [
-    (Attribute::Writes, None),
-    (Attribute::ReadNone, Some(attribute::READ_NONE)),
-    (Attribute::ReadOnly, Some(attribute::READ_ONLY)),
-    (Attribute::NoDuplicate, Some(attribute::NO_DUPLICATE)),
-    (Attribute::NoReturn, Some(attribute::NO_RETURN)),
-];
+use crate::low::{Mark, MdNode, Module, Op, Ty, TypeData, Val};
 
 /// The metadata kinds that instructions carry, numbered after LLVM's own.
 const ATTACHMENT_KINDS: [&str; 4] = ["dx.precise", "dx.nonuniform", "dx.controlflow.hints", "llvm.loop"];
@@ -34,38 +22,6 @@ pub fn attachment_kind(mark: Mark) -> Option<u32> {
         Mark::Branch | Mark::Flatten => Some(FIRST_KIND + 2),
         Mark::Rolled => Some(FIRST_KIND + 3),
     }
-}
-
-/// The list after the others, which only a module that needs it has.
-const HELPER_LANES_LIST: u32 = ATTRIBUTES.len() as u32 + 1;
-
-pub fn write_attributes(stream: &mut Stream, has_helper_lanes: bool) {
-    const OF_FUNCTION: u32 = u32::MAX;
-    let block = stream.enter(Block::AttributeGroups, 3);
-    for (&(_, extra), id) in ATTRIBUTES.iter().zip(1..) {
-        let mut kinds = [attribute::NO_UNWIND, extra.unwrap_or(u32::MAX)];
-        kinds.sort_unstable();
-        stream.record(
-            attribute::GROUP,
-            &[id, OF_FUNCTION, 0, kinds[0], 0, kinds[1]][..if extra.is_some() { 6 } else { 4 }],
-        );
-    }
-    if has_helper_lanes {
-        let name = attribute::HELPER_LANES_IN_WAVES.bytes().map(u32::from).chain([0]);
-        let fields: Vec<_> = [HELPER_LANES_LIST, OF_FUNCTION, attribute::NAMED].into_iter().chain(name).collect();
-        stream.record(attribute::GROUP, &fields);
-    }
-    stream.leave(block);
-    let block = stream.enter(Block::AttributeLists, 3);
-    (1..HELPER_LANES_LIST + u32::from(has_helper_lanes)).for_each(|id| stream.record(attribute::LIST, &[id]));
-    stream.leave(block);
-}
-
-fn attribute_list(function: &Function) -> u32 {
-    if function.has_helper_lanes_in_waves {
-        return HELPER_LANES_LIST;
-    }
-    ATTRIBUTES.iter().position(|&(known, _)| Some(known) == function.attribute).map_or(0, |index| index as u32 + 1)
 }
 
 /// Lists the live constants by type, which puts elements before their aggregates and saves records.
@@ -120,7 +76,7 @@ impl Numbered<'_> {
         stream.leave(block);
     }
 
-    pub(super) fn write_declarations(&self, stream: &mut Stream) {
+    pub(super) fn write_declarations(&self, stream: &mut Stream, lists: &attributes::Lists) {
         const EXPLICIT_TYPE: u32 = 2;
         for global in live_globals(self.module) {
             let (ty, space) = self.module.types.pointee(self.module[global.value].ty);
@@ -133,8 +89,8 @@ impl Numbered<'_> {
         }
         for function in live_functions(self.module) {
             let (convention, is_declaration) = (0, (!function.is_defined()).into());
-            let fields =
-                [function.ty.0, convention, is_declaration, module::LINKAGE_EXTERNAL, attribute_list(function)];
+            let linkage = if function.is_internal { module::LINKAGE_INTERNAL } else { module::LINKAGE_EXTERNAL };
+            let fields = [function.ty.0, convention, is_declaration, linkage, lists.number(self.module, function)];
             // Ten more fields, from the alignment to the personality function, are all zero.
             stream.begin_record(module::FUNCTION, fields.len() + 10);
             stream.numbers(&fields, |field| field);
@@ -187,7 +143,7 @@ impl Numbered<'_> {
             matches!(module.types.get(module[value].ty), Some(TypeData::Array(..) | TypeData::Vector(..)));
         if elements.iter().all(|&element| module.as_bits(element) == Some(0)) {
             stream.put(stream.id(abbreviations::NULL));
-        } else if is_sequence && module[elements[0]].ty != Ty::F16 {
+        } else if is_sequence && !matches!(module[elements[0]].ty, Ty::I1 | Ty::F16) {
             stream.begin_record(constant::DATA, elements.len());
             elements.iter().for_each(|&element| stream.vbr(module[element].bits(), 6));
         } else {

@@ -13,17 +13,17 @@ use dixel_spec::{
     triple::{ShaderModel, Stage, Target, ValidatorVersion},
 };
 
-use super::stream_mask;
+use super::{nodes, stream_mask};
 use crate::{
     facts::{EntryFacts, Facts},
     low::{Md, Module, Ty},
-    program::Program,
+    program::{Program, input_primitive},
     signature::Which,
 };
 
-type Properties = ArrayVec<(u32, Md), 8>;
+pub type Properties = ArrayVec<(u32, Md), 16>;
 
-fn tagged(module: &mut Module, properties: &[(u32, Md)]) -> Md {
+pub fn tagged(module: &mut Module, properties: &[(u32, Md)]) -> Md {
     let list = module.md_open();
     for &(tag, value) in properties {
         module.md_push_i32s([tag]);
@@ -80,7 +80,7 @@ fn element(element: &Element, id: u32, target: Target, module: &mut Module) -> M
         module.md_string(element.name),
         module.md_number(Ty::I8, element.component.code()),
         module.md_number(Ty::I8, element.kind.code()),
-        module.md_i32s(element.index..element.index + u32::from(element.rows)),
+        module.md_i32s(element.indices()),
         module.md_number(Ty::I8, element.interpolation.map_or(0, Coded::code)),
         module.md_i32(element.rows.into()),
         module.md_number(Ty::I8, element.columns),
@@ -108,6 +108,7 @@ fn properties(program: &Program, facts: &Facts, entry: &EntryFacts, module: &mut
     match pipeline {
         Pipeline::Compute { .. } => properties.extend(threads.map(|threads| (tag::THREADS, threads))),
         Pipeline::Geometry { input, output, max_vertices, instances } => {
+            let input = input_primitive(entry.entry, input);
             let state = [input.code(), max_vertices, stream_mask(entry).into(), output.code(), instances];
             properties.push(record(tag::GEOMETRY, None, &state));
         }
@@ -121,6 +122,7 @@ fn properties(program: &Program, facts: &Facts, entry: &EntryFacts, module: &mut
         Pipeline::Amplification { .. } => {
             properties.push(record(tag::AMPLIFICATION, threads, &[function.payload_bytes]))
         }
+        Pipeline::Node { launch, .. } => properties.push((tag::NODE_LAUNCH, module.md_i32(launch.code()))),
         Pipeline::Hull { input_points, output_points, domain, partitioning, output, max_factor, .. } => {
             let mut fields = ArrayVec::<_, 7>::from_iter([module.md_value(facts.functions[entry.unit - 1].value)]);
             fields.extend(
@@ -144,6 +146,10 @@ fn properties(program: &Program, facts: &Facts, entry: &EntryFacts, module: &mut
             _ => (tag::WAVE_RANGE, module.md_i32s([min, max, preferred.unwrap_or(0)])),
         },
     ));
+    if let Some(node) = &entry.node {
+        nodes::add_properties(node, module, &mut properties);
+        properties.extend(threads.map(|threads| (tag::THREADS, threads)));
+    }
     let space = if program.is_library() { Some(0) } else { program.target.binding_space() };
     properties.extend(space.map(|space| (tag::BINDING_SPACE, module.md_i32s([space]))));
     properties

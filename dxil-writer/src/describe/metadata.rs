@@ -9,7 +9,7 @@ use dixel_spec::{
     Coded,
     flags::ShaderFlags,
     resource::{ComponentType, ResourceClass, ResourceKind},
-    tags::resource::{ATOMIC_64, COMPONENT, STRIDE},
+    tags::resource::{ATOMIC_64, COMPONENT, FEEDBACK, REORDER_COHERENT, STRIDE},
     triple::{Stage, Target, ValidatorVersion},
 };
 
@@ -114,11 +114,16 @@ fn resource(program: &Program, &UsedResource { source, ty, record, symbol }: &Us
         ResourceKind::StructuredBuffer => Some([STRIDE, ty.bytes]),
         ResourceKind::AccelerationStructure => Some([COMPONENT, ComponentType::I32.code()]),
         ResourceKind::TextureBuffer => Some([COMPONENT, ComponentType::U32.code()]),
+        kind if kind.is_feedback() => ty.feedback.map(|feedback| [FEEDBACK, feedback.code()]),
         kind => kind.is_typed().then(|| [COMPONENT, texel_component(ty).code()]),
     };
-    fields.push(
-        module.md_i32s([tag, record.uses_atomic_int64.then_some([ATOMIC_64, 1])].into_iter().flatten().flatten()),
-    );
+    let extras = module.md_open();
+    module.md_push_i32s([tag, record.uses_atomic_int64.then_some([ATOMIC_64, 1])].into_iter().flatten().flatten());
+    if ty.reorder_coherent {
+        let tagged = [module.md_i32(REORDER_COHERENT), module.md_number(Ty::I1, true)];
+        module.md_push(tagged);
+    }
+    fields.push(module.md_close(extras));
     module.md_tuple(&fields)
 }
 

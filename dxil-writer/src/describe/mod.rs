@@ -3,6 +3,7 @@
 mod annotations;
 mod entries;
 mod metadata;
+mod nodes;
 mod parts;
 
 pub use metadata::metadata;

@@ -19,7 +19,7 @@ use crate::{
     IDENTITY,
     facts::{EntryFacts, Facts},
     low::{Module, ValueMap},
-    program::Program,
+    program::{Program, input_primitive},
     signature::Which,
 };
 
@@ -54,21 +54,31 @@ fn shader(program: &Program, facts: &Facts, resources: &[Resource], assembler: &
         write_signature(PartName::PATCH_OR_PRIMITIVE, Which::Third, access);
     }
 
-    let state = PipelineState {
+    let state = pipeline_state(facts, entry, facts.flags, resources);
+    assembler.part(PartName::PIPELINE_STATE, |out| state.write(out, target));
+    if let Some(signature) = &entry.entry.root_signature {
+        assembler.part(PartName::ROOT_SIGNATURE, |out| root_signature::write(out, signature));
+    }
+}
+
+fn pipeline_state<'a>(
+    facts: &'a Facts,
+    entry: &'a EntryFacts,
+    flags: ShaderFlags,
+    resources: &'a [Resource],
+) -> PipelineState<'a> {
+    let signatures = &entry.signatures;
+    PipelineState {
         entry_name: facts.functions[entry.unit].name,
         stage: stage_state(facts, entry),
-        threads: pipeline.threads().unwrap_or_default(),
+        threads: entry.entry.pipeline.threads().unwrap_or_default(),
         wave_lanes: wave_lanes(entry),
-        uses_view_id: facts.flags.contains(ShaderFlags::VIEW_ID),
+        uses_view_id: flags.contains(ShaderFlags::VIEW_ID),
         resources,
         inputs: &signatures[Which::Inputs],
         outputs: &signatures[Which::Outputs],
         patch_or_primitive: &signatures[Which::Third],
         dependencies: &entry.dependencies,
-    };
-    assembler.part(PartName::PIPELINE_STATE, |out| state.write(out, target));
-    if let Some(signature) = &entry.entry.root_signature {
-        assembler.part(PartName::ROOT_SIGNATURE, |out| root_signature::write(out, signature));
     }
 }
 
@@ -77,9 +87,12 @@ fn stage_state(facts: &Facts, entry: &EntryFacts) -> StageState {
     match entry.entry.pipeline {
         Pipeline::Vertex => StageState::Vertex,
         Pipeline::Pixel => StageState::Pixel,
-        Pipeline::Geometry { input, output, max_vertices, .. } => {
-            StageState::Geometry { input: input.into(), output, streams: stream_mask(entry), max_vertices }
-        }
+        Pipeline::Geometry { input, output, max_vertices, .. } => StageState::Geometry {
+            input: input_primitive(entry.entry, input),
+            output,
+            streams: stream_mask(entry),
+            max_vertices,
+        },
         Pipeline::Hull { input_points, output_points, domain, output, .. } => {
             StageState::Hull { input_points, output_points, domain, output }
         }
@@ -96,7 +109,13 @@ fn stage_state(facts: &Facts, entry: &EntryFacts) -> StageState {
     }
 }
 
-fn library(program: &Program, facts: &Facts, resources: &[Resource], module: &Module, assembler: &mut Assembler) {
+fn library<'a>(
+    program: &Program,
+    facts: &'a Facts,
+    resources: &[Resource],
+    module: &Module,
+    assembler: &mut Assembler,
+) {
     let target = program.target;
     if target.follows(ValidatorVersion::V1_8) {
         assembler.part(PartName::COMPILER_VERSION, |out| program::write_compiler_version(out, target, IDENTITY));
@@ -124,8 +143,16 @@ fn library(program: &Program, facts: &Facts, resources: &[Resource], module: &Mo
         })
         .collect();
     let imports: Vec<_> = facts.imports.iter().map(|&(_, callee)| module.symbol(callee)).collect();
+    let state_of = |entry: &'a EntryFacts| {
+        let function = &facts.functions[entry.unit];
+        let has_state = function.stage.profile_prefix().is_some();
+        has_state.then(|| pipeline_state(facts, entry, function.flags, &[]))
+    };
+    let states: Vec<_> = facts.entries.iter().map(state_of).collect();
     let records = facts.functions.iter().zip(&indices).enumerate().map(|(unit, (function, resources))| {
         let is_ray_stage = !matches!(function.stage, Stage::Mesh | Stage::Amplification);
+        let position = facts.entries.binary_search_by_key(&unit, |entry| entry.unit).ok();
+        let entry = position.map(|position| &facts.entries[position]);
         rdat::Function {
             symbol: module.symbol(function.value),
             name: function.name,
@@ -137,14 +164,10 @@ fn library(program: &Program, facts: &Facts, resources: &[Resource], module: &Mo
             features: function.flags.features(),
             allowed_stages: function.allowed_stages,
             first_model: function.first_model,
-            wave_lanes: facts
-                .entries
-                .binary_search_by_key(&unit, |entry| entry.unit)
-                .ok()
-                .and_then(|index| wave_lanes(&facts.entries[index])),
-            node: None,
-            pipeline: None,
-            groupshared_bytes: 0,
+            wave_lanes: entry.and_then(wave_lanes),
+            node: entry.and_then(|entry| entry.node.as_deref()),
+            pipeline: position.and_then(|position| states[position].as_ref()),
+            groupshared_bytes: function.shared.iter().map(|&global| module.global_bytes(global)).sum(),
         }
     });
     let functions: Vec<_> = records.collect();

@@ -5,16 +5,13 @@ use dixel_ir::{Error, Function, FunctionData, ResourceId, Result, heap_sort};
 use dixel_spec::{
     bitcode::{BinaryOp, CastOp},
     flags::ShaderFlags as Flags,
-    ops::{
-        DxOp, Lanes, Operand,
-        barrier::{self, Memory, Semantics},
-    },
+    ops::{DxOp, Lanes, Operand},
     resource::ResourceKind,
     semantic::SemanticKind,
     triple::{ShaderModel, Stage, Stages, Target, ValidatorVersion},
 };
 
-use super::legality;
+use super::{barriers, legality};
 use crate::{
     bind::Views,
     low::{AddressSpace, Module, Op, Ty, Val, View},
@@ -41,32 +38,10 @@ pub struct FunctionFacts<'a> {
     pub has_attachments: bool,
     /// How many labels and instructions it has.
     pub length: usize,
-    /// The declarations of the imported functions that it calls.
+    /// The declarations of the imported and outlined functions that it calls.
     pub imports: Vec<Val>,
-}
-
-fn barrier_operands(module: &Module, call: Val) -> (Memory, Semantics) {
-    let constant = |name| module.constant_argument(call, name).unwrap_or(0);
-    (Memory::from_bits_retain(constant(Operand::Memory)), Semantics::from_bits_retain(constant(Operand::Semantics)))
-}
-
-/// Whether a call is a barrier that only a thread group can pass.
-pub fn is_group_barrier(module: &Module, call: Val, op: DxOp) -> bool {
-    match op {
-        DxOp::Barrier => module.constant_argument(call, Operand::Mode) != Some(barrier::Mode::DEVICE_FENCE.bits()),
-        DxOp::BarrierByMemoryType | DxOp::BarrierByMemoryHandle => {
-            let (memory, semantics) = barrier_operands(module, call);
-            memory.contains(Memory::GROUPSHARED) || semantics.intersects(Semantics::SYNC | Semantics::GROUP_SCOPE)
-        }
-        _ => false,
-    }
-}
-
-/// Whether a linker could turn a `barrierByMemoryType` into the barrier of older models.
-fn has_older_barrier(module: &Module, call: Val) -> bool {
-    let (memory, semantics) = barrier_operands(module, call);
-    let orders_memory = !memory.is_empty() && !semantics.is_empty();
-    orders_memory || memory.contains(Memory::GROUPSHARED) || semantics.contains(Semantics::SYNC)
+    /// In a library, the groupshared globals that it or its callees use.
+    pub shared: Vec<Val>,
 }
 
 /// The resource that the validator traces a handle back to. It finds none for an element of a library's array.
@@ -97,6 +72,7 @@ impl<'a> FunctionFacts<'a> {
             has_attachments: false,
             length: module.body(value).len(),
             imports: Vec::new(),
+            shared: Vec::new(),
         };
         let is_plain = !has_telling_types(module);
         for &value in module.body(value) {
@@ -107,6 +83,9 @@ impl<'a> FunctionFacts<'a> {
             let flags = if is_plain { Flags::empty() } else { type_flags(module, value) };
             facts.flags |= flags;
             facts.has_attachments |= inst.mark.is_attached();
+            if flags.contains(Flags::REQUIRES_GROUP) && program.is_library() {
+                facts.shared.extend(module.operands(value).iter().filter(|&&it| is_groupshared_global(module, it)));
+            }
             let mut verdict = legality::check_memory(unit, flags);
             match inst.op {
                 Op::CallImport => facts.imports.push(module.operands(value)[0]),
@@ -133,8 +112,15 @@ impl<'a> FunctionFacts<'a> {
         heap_sort(&mut facts.resources);
         facts.resources.dedup();
         legality::check_payloads(&facts).map_err(|error| error.at(program.ir.function(unit.function).span))?;
-        facts.note_entry(unit, target);
         Ok(facts)
+    }
+
+    /// Takes over what an outlined function needs, as validators from 1.8 on do.
+    pub fn absorb(&mut self, callee: &Self) {
+        self.flags |= callee.flags;
+        self.allowed_stages = self.allowed_stages.intersection(callee.allowed_stages);
+        self.first_model = self.first_model.max(callee.first_model);
+        self.shared.extend(&callee.shared);
     }
 
     fn note_call(&mut self, program: &Program, module: &Module, views: &Views, call: Val, op: DxOp) {
@@ -142,13 +128,14 @@ impl<'a> FunctionFacts<'a> {
         let target = program.target;
         let is_recent = target.follows(ValidatorVersion::V1_8);
         let accessed = || views.get(module.argument(call, Operand::Resource)).copied();
-        let least_level = module.arguments(call, Operand::Clamp).first().copied();
+        let is_feedback = matches!(op, WriteSamplerFeedback | WriteSamplerFeedbackBias | WriteSamplerFeedbackGrad);
+        let least_level = module.arguments(call, Operand::Clamp).first().copied().filter(|_| !is_feedback);
         let is_computed = |&value: &Val| !matches!(module[value].op, Op::Number | Op::Undef);
         let mut add = |flag: Flags, applies: bool| self.flags |= if applies { flag } else { Flags::empty() };
         add(Flags::ADVANCED_TEXTURE_OPS, module.arguments(call, Operand::Offset).iter().any(is_computed));
         add(Flags::WAVE_OPS, op.info().lanes == Lanes::Wave);
-        add(Flags::USES_DERIVATIVES, op.info().lanes == Lanes::Gradient);
-        add(Flags::REQUIRES_GROUP, is_group_barrier(module, call, op));
+        add(Flags::USES_DERIVATIVES, op.info().lanes == Lanes::Gradient && !is_feedback);
+        add(Flags::REQUIRES_GROUP, barriers::needs_group(module, call, op));
         if let Some(level) = least_level {
             add(
                 Flags::TILED_RESOURCES,
@@ -161,7 +148,7 @@ impl<'a> FunctionFacts<'a> {
             Msad => add(Flags::MSAD, true),
             InnerCoverage => add(Flags::INNER_COVERAGE, true),
             ViewID => add(Flags::VIEW_ID, true),
-            AllocateRayQuery | GeometryIndex => add(Flags::RAYTRACING_1_1, true),
+            AllocateRayQuery | AllocateRayQuery2 | GeometryIndex => add(Flags::RAYTRACING_1_1, true),
             AttributeAtVertex => add(Flags::BARYCENTRICS, target.follows(ValidatorVersion::V1_6)),
             StartVertexLocation | StartInstanceLocation => add(Flags::EXTENDED_COMMAND_INFO, true),
             SampleCmpLevel | TextureGatherRaw => add(Flags::ADVANCED_TEXTURE_OPS, true),
@@ -211,7 +198,8 @@ impl<'a> FunctionFacts<'a> {
         // A linker can rewrite some operations for older models.
         self.first_model = self.first_model.max(match op {
             AnnotateHandle if target.validator_version() == ValidatorVersion::V1_6 => info.first_model,
-            BarrierByMemoryType if !has_older_barrier(module, call) => info.first_model,
+            _ if barriers::reorders(module, call, op) => ShaderModel::V6_9,
+            BarrierByMemoryType if !barriers::has_older_form(module, call) => info.first_model,
             RawBufferLoad | RawBufferStore | CreateHandleForLib | AnnotateHandle | QuadVote | BarrierByMemoryType => {
                 ShaderModel::V6_0
             }
@@ -221,12 +209,15 @@ impl<'a> FunctionFacts<'a> {
         self.allowed_stages = self.allowed_stages.intersection(match info.lanes {
             Lanes::Gradient if !target.follows(ValidatorVersion::V1_8) => Stages::of(&[Stage::Library, Stage::Pixel]),
             Lanes::Wave if !is_1_5 => Stages::ALL,
-            _ if is_1_5 && is_group_barrier(module, call, op) => Stages::THREAD_GROUP.and(&[Stage::Library]),
+            _ if is_1_5 => barriers::stages(module, call, op),
             _ => info.stages,
         });
     }
 
-    fn note_entry(&mut self, unit: &Unit, target: Target) {
+    /// Adds what follows from the function as a whole, once it has absorbed its callees.
+    pub fn finish(&mut self, unit: &Unit, target: Target) {
+        heap_sort(&mut self.shared);
+        self.shared.dedup();
         let is_recent = target.follows(ValidatorVersion::V1_8);
         let takes_derivatives = self.flags.contains(Flags::USES_DERIVATIVES);
         if let Some(entry) = unit.entry.filter(|_| unit.role == Role::Entry) {
@@ -250,6 +241,10 @@ impl<'a> FunctionFacts<'a> {
         }
         self.first_model = self.first_model.max(model_of_flags(self.flags, is_recent));
     }
+}
+
+fn is_groupshared_global(module: &Module, value: Val) -> bool {
+    module[value].op == Op::Global && module.types.pointee(module[value].ty).1 == AddressSpace::Groupshared
 }
 
 fn unmangled(function: &FunctionData) -> &str {
@@ -301,7 +296,9 @@ fn type_flags(module: &Module, value: Val) -> Flags {
         {
             flags | Flags::DOUBLE_EXTENSIONS
         }
-        Op::Atomic(_) | Op::CompareExchange if flags.contains(Flags::INT64) => flags | Flags::ATOMIC_INT64_GROUPSHARED,
+        Op::Atomic(_) | Op::CompareExchange if flags.contains(Flags::INT64 | Flags::REQUIRES_GROUP) => {
+            flags | Flags::ATOMIC_INT64_GROUPSHARED
+        }
         _ => flags,
     }
 }

@@ -3,12 +3,13 @@
 use dixel_ir::{Contents, Error, InstId, Result, ensure};
 use dixel_spec::{
     flags::ShaderFlags,
+    node::Launch,
     ops::{DxOp, Lanes, Operand},
     semantic::SemanticKind,
-    triple::{ShaderModel, Stage, Stages, ValidatorVersion},
+    triple::{ShaderModel, Stage, ValidatorVersion},
 };
 
-use super::function::{FunctionFacts, is_group_barrier};
+use super::{barriers, function::FunctionFacts};
 use crate::{
     bind::Views,
     low::{Module, Op, Val},
@@ -22,14 +23,17 @@ pub fn blame(ir: &Contents, error: Error, origin: InstId) -> Error {
     ir.locate(error.reworded(|rest| format!("`{}` {rest}", ir.insts[origin.index()].op.info().name)), origin)
 }
 
-fn has_group(stage: Stage) -> bool {
-    Stages::THREAD_GROUP.and(&[Stage::Library]).contains(stage)
-}
-
 #[inline]
 pub fn check_memory(unit: &Unit, flags: ShaderFlags) -> Result<()> {
-    let is_allowed = !flags.contains(ShaderFlags::REQUIRES_GROUP) || has_group(unit.stage());
-    ensure!(is_allowed, "reaches groupshared memory, which a {} shader lacks", unit.stage());
+    let is_allowed = !flags.contains(ShaderFlags::REQUIRES_GROUP) || unit.has_group();
+    ensure!(
+        is_allowed,
+        "reaches groupshared memory, which {} lacks",
+        match unit.stage() {
+            Stage::Node => "a node with a thread launch".to_owned(),
+            stage => format!("a {stage} shader"),
+        }
+    );
     Ok(())
 }
 
@@ -37,10 +41,13 @@ pub fn check_call(program: &Program, unit: &Unit, module: &Module, views: &Views
     let (info, stage, model) = (op.info(), unit.stage(), program.target.shader_model());
     let needs = |what: &str, first: ShaderModel| {
         ensure!(model >= first, "{what}needs shader model {first}, not {model} (DXIL's {})", info.name);
+        ensure!(
+            program.target.has_model(first),
+            "{what}needs shader model {first}, which {model} has only with a triple that says dxilv1.9"
+        );
         Ok(())
     };
-    let allowed =
-        if is_group_barrier(module, call, op) { Stages::THREAD_GROUP.and(&[Stage::Library]) } else { info.stages };
+    let allowed = barriers::stages(module, call, op);
     ensure!(
         allowed.contains(stage),
         "is not available in {}; from shader model {}, these stages have it: {}",
@@ -54,6 +61,15 @@ pub fn check_call(program: &Program, unit: &Unit, module: &Module, views: &Views
             .join(", "),
     );
     needs(if op == DxOp::CreateHandleFromHeap { "uses a descriptor heap, which " } else { "" }, info.first_model)?;
+    if barriers::reorders(module, call, op) {
+        needs("with the reorder scope ", ShaderModel::V6_9)?;
+    }
+    if info.first_model >= ShaderModel::V6_8 {
+        check_objects(module, call)?;
+    }
+    if let Some(node) = &unit.node {
+        check_launch(node.launch, module, call, op)?;
+    }
 
     if let Some([width, height, depth]) =
         unit.pipeline().and_then(|it| it.threads()).filter(|_| info.lanes == Lanes::Gradient)
@@ -93,6 +109,9 @@ pub fn check_call(program: &Program, unit: &Unit, module: &Module, views: &Views
                 !ty.ordered || matches!(stage, Stage::Pixel | Stage::Library),
                 "uses a rasterizer-ordered view outside a pixel shader"
             );
+            if ty.reorder_coherent {
+                needs("uses a reorder-coherent resource, which ", ShaderModel::V6_9)?;
+            }
             if ty.writable && ty.kind.is_multisampled() {
                 needs("uses a writable multisampled texture, which ", ShaderModel::V6_7)?;
             }
@@ -121,13 +140,39 @@ pub fn check_call(program: &Program, unit: &Unit, module: &Module, views: &Views
     Ok(())
 }
 
+/// The validator must be able to trace a node's handle back to its annotation.
+fn check_objects(module: &Module, call: Val) -> Result<()> {
+    for &handle in module.arguments(call, Operand::Node) {
+        ensure!(
+            matches!(module[handle].op, Op::Call(_)),
+            "needs an input, output or records that are the same on every path"
+        );
+    }
+    let is_unset = module.arguments(call, Operand::HitObject).iter().any(|&hit| module[hit].op == Op::Undef);
+    ensure!(!is_unset, "uses a hit object that has been given no value");
+    Ok(())
+}
+
+fn check_launch(launch: Launch, module: &Module, call: Val, op: DxOp) -> Result<()> {
+    let needs_grid = matches!(op, DxOp::ThreadId | DxOp::GroupId);
+    let needs_group = matches!(op, DxOp::ThreadIdInGroup | DxOp::FlattenedThreadIdInGroup)
+        || op.info().lanes == Lanes::Gradient
+        || barriers::needs_group(module, call, op);
+    let is_allowed = match launch {
+        Launch::Thread => !needs_grid && !needs_group,
+        Launch::Coalescing => !needs_grid,
+        _ => true,
+    };
+    ensure!(is_allowed, "is not available in a node with a {launch} launch");
+    Ok(())
+}
+
 pub fn check_payloads(function: &FunctionFacts) -> Result<()> {
-    let FunctionFacts { name, stage, payload_bytes, attribute_bytes, .. } = *function;
+    let FunctionFacts { name, stage, payload_bytes, .. } = *function;
     let is_mesh = matches!(stage, Stage::Mesh | Stage::Amplification);
     ensure!(
         !is_mesh || payload_bytes <= 16384,
         "the payload of `{name}` has {payload_bytes} bytes, but may have only 16384"
     );
-    ensure!(attribute_bytes <= 32, "the hit attributes of `{name}` have {attribute_bytes} bytes, but may have only 32");
     Ok(())
 }

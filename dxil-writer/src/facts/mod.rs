@@ -1,5 +1,7 @@
 //! What is true of the code that survives. The metadata and every container part are written from this alone.
 
+mod barriers;
+mod calls;
 mod coverage;
 mod dependencies;
 mod function;
@@ -11,6 +13,7 @@ use dixel_container::psv::Dependencies;
 use dixel_ir::{EntryPoint, Function, Result, ensure};
 use dixel_spec::{
     flags::ShaderFlags,
+    node::Node,
     ops::Lanes,
     resource::{ResourceClass, ResourceKind},
     subobject::Subobject,
@@ -54,6 +57,7 @@ pub struct EntryFacts<'a> {
     /// With the masks of what the code uses.
     pub signatures: Signatures<'a>,
     pub dependencies: Dependencies,
+    pub node: Option<Box<Node>>,
 }
 
 impl<'a> Facts<'a> {
@@ -69,6 +73,8 @@ impl<'a> Facts<'a> {
         for (unit, &value) in units.iter().zip(code.functions) {
             functions.push(FunctionFacts::collect(program, unit, value, module, code.views)?);
         }
+        calls::absorb_callees(program, units, &mut functions, module)?;
+        functions.iter_mut().zip(units).for_each(|(function, unit)| function.finish(unit, program.target));
         for source in functions.iter().flat_map(|function| &function.with_atomic_int64) {
             if let Some(resource) = resources.iter_mut().find(|resource| resource.source == *source) {
                 resource.record.uses_atomic_int64 = true;
@@ -89,7 +95,7 @@ impl<'a> Facts<'a> {
             } else {
                 Dependencies::default()
             };
-            entries.push(EntryFacts { entry, unit: index, signatures, dependencies });
+            entries.push(EntryFacts { entry, unit: index, signatures, dependencies, node: unit.node.clone() });
         }
 
         let imports = code.imports.iter().copied().filter(|&(_, callee)| module.is_live(callee)).collect();
@@ -139,13 +145,14 @@ impl<'a> Facts<'a> {
 }
 
 /// Validator 1.8 refuses derivatives in a thread group when a module claims an older one. And the older ones make a
-/// library with a UAV require UAVs at every stage, which it does not need.
+/// library with a UAV require UAVs at every stage, which it does not need, and do not look into calls.
 pub fn settle_target(target: Target, units: &[Unit], functions: &[Val], module: &Module) -> Target {
     let may_have_quads =
         |unit: &Unit| Stages::THREAD_GROUP.contains(unit.stage()) && target.shader_model() >= ShaderModel::V6_6;
     let takes_derivatives = |function| module.calls(function).any(|(_, op)| op.info().lanes == Lanes::Gradient);
     let is_library_with_uav = target.stage() == Stage::Library && module.live_views().any(|view| view.ty.writable);
     let needs_1_8 = is_library_with_uav
+        || functions.iter().any(|&function| module.function(function).is_outlined)
         || units.iter().zip(functions).any(|(unit, &function)| may_have_quads(unit) && takes_derivatives(function));
     if needs_1_8 { target.following(ValidatorVersion::V1_8) } else { target }
 }

@@ -77,6 +77,8 @@ pub struct Builder {
     pub precision: Precision,
     /// The size of the thread group, if it is known.
     pub threads: Option<[u32; 3]>,
+    /// Whether operations can tell what kind of number a 16-bit float is.
+    pub classifies_halves: bool,
     /// That of the current function.
     pub mesh_payload: Option<Ty>,
 }
@@ -94,6 +96,7 @@ impl Default for Builder {
             origin: InstId::at(0),
             precision: Precision::Relaxed,
             threads: None,
+            classifies_halves: false,
             mesh_payload: None,
         }
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
+use dixel_ir::Object;
 use dixel_spec::ops::{Attribute, Class, DxOp, Lanes, Operand, Type};
 use rustc_hash::FxHashMap;
 
@@ -143,9 +144,10 @@ impl Builder {
             Type::F32 => return Ty::F32,
             Type::F64 => return Ty::F64,
             Type::Overload | Type::Struct | Type::Pointer | Type::RecordPointer => return overload,
-            Type::Element | Type::Loaded | Type::HitObject | Type::NodeHandle | Type::RecordHandle => {
-                unreachable!("no operation of this type is lowered")
-            }
+            Type::Element | Type::Loaded => unreachable!("vectors are split into scalars"),
+            Type::HitObject => return self.types.object(Object::Hit),
+            Type::NodeHandle => return self.types.object(Object::Output),
+            Type::RecordHandle => return self.types.object(Object::Records),
             Type::NodeInfo => ("NodeInfo", "", &[Ty::I32; 2]),
             Type::RecordInfo => ("NodeRecordInfo", "", &[Ty::I32; 2]),
             Type::Handle => return self.types.handle(),

@@ -12,6 +12,8 @@ pub struct View {
     /// `None` for a descriptor heap.
     pub resource: Option<ResourceId>,
     pub ty: ResourceData,
+    /// Whether it is handed to another library, which finishes the handle itself.
+    pub is_lent: bool,
 }
 
 /// Each view once, with the [`Op::View`] that stands for it.

@@ -26,8 +26,8 @@ use std::ops::{Index, Range};
 
 pub use build::{Block, Builder, Precision};
 use constants::Constants;
-use dixel_ir::InstId;
 pub use dixel_ir::Run;
+use dixel_ir::{Denormals, InstId};
 use dixel_spec::{
     bitcode::{AtomicOp, BinaryOp, CastOp, Predicate},
     ops::{Attribute, DxOp},
@@ -96,7 +96,7 @@ pub enum Op {
     Handle,
     /// The callee, the opcode, then the arguments.
     Call(DxOp),
-    /// An imported function, then the arguments.
+    /// An imported or outlined function, then the arguments.
     CallImport,
     /// A label; or the label if true, the label if false and a condition.
     Branch,
@@ -175,6 +175,9 @@ pub struct Function {
     /// A `dx.op` declaration has one.
     pub attribute: Option<Attribute>,
     pub has_helper_lanes_in_waves: bool,
+    pub is_outlined: bool,
+    /// Whether no other library sees it.
+    pub is_internal: bool,
     /// The struct that a mesh shader declares. The runtime holds its size against the dispatch's, even if it is unread.
     pub mesh_payload: Option<Ty>,
     /// They are values in a row.
@@ -212,6 +215,7 @@ pub struct Module {
     primitives_seen: u32,
     /// Whether the 16-bit types are minimum-precision ones.
     pub has_min_precision: bool,
+    pub denormals: Option<Denormals>,
     /// Whether each value reaches the output. Known from the sweep on.
     live: Vec<bool>,
     /// The sweep's list of values to visit.
@@ -336,12 +340,31 @@ impl Module {
         if let Some(TypeData::Vector(..)) = self.types.get(ty) { natural.min(4) } else { natural }
     }
 
-    /// Groupshared memory is writable; every other global is a constant.
+    /// It is a constant unless it is groupshared.
     pub fn add_global(&mut self, name: Text, ty: Ty, space: AddressSpace, initializer: Option<Val>) -> Val {
         let pointer = self.types.pointer(ty, space);
         let value = self.add_leaf(Op::Global, pointer, [self.globals.len() as u32, 0]);
 
         self.globals.push(Global { name, value, is_constant: space == AddressSpace::Default, initializer });
+        value
+    }
+
+    pub fn global_bytes(&self, global: Val) -> u32 {
+        self.types.size(self.types.pointee(self[global].ty).0, !self.has_min_precision)
+    }
+
+    /// A variable of each invocation, which starts as zero.
+    pub fn add_static(&mut self, name: Text, ty: Ty) -> Val {
+        let zero = match self.types.get(ty) {
+            Some(TypeData::Array(element, length)) => {
+                let zero = self.number(element, 0);
+                self.aggregate(ty, &vec![zero; length as usize])
+            }
+            _ => self.number(ty, 0),
+        };
+        let value = self.add_global(name, ty, AddressSpace::Default, Some(zero));
+        let position = self[value].position();
+        self.globals[position].is_constant = false;
         value
     }
 
@@ -360,6 +383,8 @@ impl Module {
             ty,
             attribute,
             has_helper_lanes_in_waves: false,
+            is_outlined: false,
+            is_internal: false,
             mesh_payload: None,
             arguments,
             body: Run::default(),

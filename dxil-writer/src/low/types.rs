@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, hash::BuildHasher};
 
-use dixel_ir::Scalar;
+use dixel_ir::{Object, Scalar};
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
@@ -66,6 +66,7 @@ impl Ty {
 pub enum AddressSpace {
     Default = 0,
     Groupshared = 3,
+    Record = dixel_spec::node::RECORD_ADDRESS_SPACE as isize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -120,8 +121,8 @@ pub struct Types {
     table: Table,
     ids: HashTable<Ty>,
     struct_names: HashTable<Text>,
-    /// The pointers to primitive types, by whether they are groupshared.
-    primitive_pointers: [[Option<Ty>; 2]; Ty::PRIMITIVES],
+    /// The pointers to primitive types, by their address space.
+    primitive_pointers: [[Option<Ty>; 3]; Ty::PRIMITIVES],
     handle: Option<Ty>,
     has_groupshared_pointers: bool,
     /// The members of the structs that are being put together, innermost last.
@@ -180,7 +181,11 @@ impl Types {
 
     #[inline]
     pub fn pointer(&mut self, pointee: Ty, space: AddressSpace) -> Ty {
-        let place = usize::from(space == AddressSpace::Groupshared);
+        let place = match space {
+            AddressSpace::Default => 0,
+            AddressSpace::Groupshared => 1,
+            AddressSpace::Record => 2,
+        };
         self.primitive_pointers.get(pointee.0 as usize).and_then(|known| known[place]).unwrap_or_else(|| {
             self.has_groupshared_pointers |= space == AddressSpace::Groupshared;
             let (pointer, _) = self.intern(TypeData::Pointer(pointee, space));
@@ -245,11 +250,21 @@ impl Types {
     }
 
     pub fn handle(&mut self) -> Ty {
-        let handle = self.handle.unwrap_or_else(|| {
-            let opaque = self.pointer(Ty::I8, AddressSpace::Default);
-            self.structure("dx.types.Handle", &[opaque])
-        });
+        let handle = self.handle.unwrap_or_else(|| self.opaque("dx.types.Handle"));
         *self.handle.insert(handle)
+    }
+
+    pub fn object(&mut self, object: Object) -> Ty {
+        self.opaque(match object {
+            Object::Hit => "dx.types.HitObject",
+            Object::Output => "dx.types.NodeHandle",
+            Object::Records => "dx.types.NodeRecordHandle",
+        })
+    }
+
+    fn opaque(&mut self, name: &str) -> Ty {
+        let pointer = self.pointer(Ty::I8, AddressSpace::Default);
+        self.structure(name, &[pointer])
     }
 
     /// What a pointer points to, and where. Any other type points to nothing.

@@ -6,7 +6,7 @@ use dixel_spec::{
     ops::DxOp,
 };
 
-use super::{Lowerer, Step};
+use super::{Arguments, Lowerer, Step};
 use crate::low::{Run, Ty, Val};
 
 impl Lowerer<'_> {
@@ -20,15 +20,15 @@ impl Lowerer<'_> {
     }
 
     fn dot(&mut self, scalar: Scalar, a: Run, b: Run) -> Val {
-        let (mut both, length) = ([self.at(a, 0); 8], a.len as usize);
-        both[..length].copy_from_slice(self.scalars(a));
-        both[length..2 * length].copy_from_slice(self.scalars(b));
-        match (scalar, length) {
-            (Scalar::F16 | Scalar::F32, 2..) => {
-                self.b.call_on([DxOp::Dot2, DxOp::Dot3, DxOp::Dot4][length - 2], &both[..2 * length])
-            }
-            _ => self.sum_of_products(scalar, (0..length).map(|index| (both[index], both[length + index]))),
+        if let (Scalar::F16 | Scalar::F32, 2..=4) = (scalar, a.len) {
+            let both: Arguments = self.scalars(a).iter().chain(self.scalars(b)).copied().collect();
+            return self.b.call_on([DxOp::Dot2, DxOp::Dot3, DxOp::Dot4][a.len as usize - 2], &both);
         }
+        self.with_list(|lowerer, both| {
+            both.extend(lowerer.scalars(a).iter().chain(lowerer.scalars(b)));
+            let (a, b) = both.split_at(a.len as usize);
+            lowerer.sum_of_products(scalar, a.iter().copied().zip(b.iter().copied()))
+        })
     }
 
     /// The determinant of the rows and columns whose bits are set. Equal minors are shared as they are built.
@@ -96,7 +96,6 @@ impl Lowerer<'_> {
     /// Lowers an operation in which components affect each other.
     pub(super) fn algebra(&mut self, step: &Step) {
         let (Numeric { scalar, rows, .. }, [a, b, c, ..]) = (step.numeric(0), step.runs);
-        let all_rows = (1 << rows) - 1;
         match step.op {
             Op::All | Op::Any => {
                 let op = if step.op == Op::All { BinaryOp::And } else { BinaryOp::Or };
@@ -133,7 +132,10 @@ impl Lowerer<'_> {
             }
             Op::Refract => self.refract(scalar, [a, b, c]),
             Op::MatrixMultiply => self.multiply_matrices(step),
-            Op::Determinant => self.push_each(1, |lowerer, _| lowerer.minor(a, rows.into(), all_rows, all_rows)),
+            Op::Determinant => {
+                let all_rows = (1 << rows) - 1;
+                self.push_each(1, |lowerer, _| lowerer.minor(a, rows.into(), all_rows, all_rows))
+            }
             Op::Inverse => self.invert(a, rows.into()),
             op => unreachable!("`{}` has no lowering", op.info().name),
         }

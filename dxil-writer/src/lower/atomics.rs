@@ -1,4 +1,4 @@
-//! Atomics, on resources and on shared memory.
+//! Atomics, on resources, shared memory and records.
 
 use dixel_ir::{Result, ensure, op::Op};
 use dixel_legalise::Place;
@@ -9,7 +9,7 @@ use dixel_spec::{
 };
 
 use super::{Arguments, Lowerer, Step, convert::reinterpret, numeric};
-use crate::low::{self, AddressSpace, Ty};
+use crate::low::{self, Ty};
 
 impl Lowerer<'_> {
     pub(super) fn atomic(&mut self, step: &Step) -> Result<()> {
@@ -50,7 +50,8 @@ impl Lowerer<'_> {
             }
             _ => {
                 let address = self.address(step.place(0));
-                let as_integer = self.b.types.pointer(ty, AddressSpace::Groupshared);
+                let (_, space) = self.b.types.pointee(self.b[address].ty);
+                let as_integer = self.b.types.pointer(ty, space);
                 let operands: Arguments =
                     [self.b.cast(CastOp::Bitcast, address, as_integer)].into_iter().chain(values).collect();
                 self.s.forwarding.forget_shared();

@@ -1,8 +1,8 @@
 //! Constant, raw and structured buffers.
 
-use dixel_ir::{Numeric, ResourceData, Result, Scalar, ensure, op::Op};
+use dixel_ir::{Numeric, ResourceData, Scalar, op::Op};
 use dixel_spec::{
-    bitcode::{BinaryOp, Predicate},
+    bitcode::{BinaryOp, CastOp, Predicate},
     ops::DxOp,
     resource::ResourceKind,
     rows::ROW_BYTES,
@@ -12,10 +12,10 @@ use dixel_spec::{
 use super::{
     Arguments, Lowerer, Step,
     convert::{convert, reinterpret},
-    numeric,
+    in_fours, numeric,
 };
 use crate::{
-    low::{self, Ty, Val},
+    low::{self, Run, Ty, Val},
     resource_types::in_buffer,
 };
 
@@ -35,31 +35,58 @@ impl Lowerer<'_> {
         if is_untyped || (scalar.bits() == 64 && model < ShaderModel::V6_3) { Ty::I32 } else { Ty::of(scalar) }
     }
 
-    pub(super) fn buffer(&mut self, step: &Step) -> Result<()> {
+    pub(super) fn buffer(&mut self, step: &Step) {
         let (buffer, element) =
             (self.resource_type(step.operands[0].ty()), self.first(step.runs[step.operands.len() - 1]));
         let address = Address { handle: self.at(step.runs[0], 0), element, offset: self.at(step.runs[1], 0) };
-        if step.op == Op::BufferStore {
-            self.store_to_buffer(buffer, address, step.numeric(2).scalar, step);
-            return Ok(());
+        let is_store = step.op == Op::BufferStore;
+        let ty = if is_store { step.numeric(2) } else { numeric(step.ty) };
+        let stored = in_buffer(ty.scalar, self.target);
+        let mut last_call = None;
+        for part in in_fours(Run { start: 0, len: ty.scalars() }) {
+            let address = match part.start {
+                0 => address,
+                _ => Address {
+                    offset: self.b.binary_with(BinaryOp::Add, address.offset, part.start * stored.bits() / 8),
+                    ..address
+                },
+            };
+            if is_store {
+                self.store_to_buffer(buffer, address, ty.scalar, step.runs[2].part(part.start, part.len));
+                continue;
+            }
+            let wanted = Numeric { scalar: stored, rows: part.len as u16, columns: 0 };
+            let (values, call) = match buffer.kind {
+                kind if kind.has_rows() => (self.load_constants(kind, address, wanted), None),
+                _ => self.load_from_buffer(buffer, address, wanted),
+            };
+            self.push_each(part.len, |lowerer, index| convert(lowerer.b, values[index as usize], stored, ty.scalar));
+            last_call = call;
         }
-        let ty = numeric(step.ty);
-        let stored = Numeric { scalar: in_buffer(ty.scalar, self.target), ..ty };
-        let is_readable = buffer.kind != ResourceKind::TextureBuffer || stored.scalar.bits() > 16;
-        ensure!(is_readable, "a texture buffer cannot hold native 16-bit types");
-        let (values, call) = match buffer.kind {
-            kind if kind.has_rows() => (self.load_constants(kind, address, stored), None),
-            _ => self.load_from_buffer(buffer, address, stored),
+        self.s.statuses.extend(last_call.map(|call| (step.position, call)));
+    }
+
+    /// A texture buffer gives words, so each of these is cut from one.
+    fn load_halves(&mut self, address: Address, ty: Numeric) -> Arguments {
+        let word = Numeric { scalar: Scalar::U32, rows: 1, columns: 0 };
+        let load = |index| {
+            let offset = self.b.binary_with(BinaryOp::Add, address.offset, 2 * index);
+            let aligned = self.b.binary_with(BinaryOp::And, offset, -4);
+            let words = self.load_constants(ResourceKind::TextureBuffer, Address { offset: aligned, ..address }, word);
+            let skipped = self.b.binary_with(BinaryOp::And, offset, 2);
+            let shift = self.b.binary_with(BinaryOp::Shl, skipped, 3);
+            let shifted = self.b.binary(BinaryOp::LShr, words[0], shift);
+            let half = self.b.resize(shifted, Ty::I16, false);
+            self.b.cast(CastOp::Bitcast, half, Ty::of(ty.scalar))
         };
-        self.push_each(ty.scalars(), |lowerer, index| {
-            convert(lowerer.b, values[index as usize], stored.scalar, ty.scalar)
-        });
-        self.s.statuses.extend(call.map(|call| (step.position, call)));
-        Ok(())
+        (0..ty.scalars()).map(load).collect()
     }
 
     fn load_constants(&mut self, kind: ResourceKind, address: Address, ty: Numeric) -> Arguments {
         let (is_texture, wanted) = (kind == ResourceKind::TextureBuffer, Ty::of(ty.scalar));
+        if is_texture && wanted.bits() == 16 {
+            return self.load_halves(address, ty);
+        }
         let carrier = if is_texture { Ty::I32 } else { wanted };
         let (Address { handle, element, offset }, size) = (address, carrier.bits() / 8);
         let load_row = |b: &mut low::Builder, row| {
@@ -146,8 +173,8 @@ impl Lowerer<'_> {
         (reinterpret(self.b, &pieces, Ty::of(ty.scalar)), last_call)
     }
 
-    fn store_to_buffer(&mut self, buffer: ResourceData, address: Address, scalar: Scalar, step: &Step) {
-        let (stored, value) = (in_buffer(scalar, self.target), step.runs[2]);
+    fn store_to_buffer(&mut self, buffer: ResourceData, address: Address, scalar: Scalar, value: Run) {
+        let stored = in_buffer(scalar, self.target);
         let values: Arguments =
             (0..value.len).map(|index| convert(self.b, self.at(value, index), scalar, stored)).collect();
         let carrier = self.carrier(buffer, stored);

@@ -6,7 +6,7 @@ use dixel_spec::{
     ops::DxOp,
 };
 
-use super::{Arguments, Lowerer, Step, numeric};
+use super::{Arguments, Lowerer, Step, in_fours, numeric};
 use crate::low::{Builder, Ty, Val};
 
 pub fn convert(b: &mut Builder, value: Val, from: Scalar, to: Scalar) -> Val {
@@ -70,8 +70,11 @@ impl Lowerer<'_> {
         let (from, to) = (step.numeric(0).scalar, numeric(step.ty).scalar);
         let has_exact_bits = self.target.has_native_16bit_types() || from.bits().min(to.bits()) > 16;
         ensure!(has_exact_bits, "a `bitcast` of 16-bit types needs native 16-bit types");
-        let cast = reinterpret(self.b, &self.s.pool[step.runs[0].range()], Ty::of(to));
-        self.s.pool.extend_from_slice(&cast);
+        // Four of any scalar make a whole number of any other.
+        for part in in_fours(step.runs[0]) {
+            let cast = reinterpret(self.b, &self.s.pool[part.range()], Ty::of(to));
+            self.s.pool.extend_from_slice(&cast);
+        }
         Ok(())
     }
 }

@@ -1,12 +1,15 @@
 //! Resource handles. Each is one instruction here, which `bind` expands.
 
 use dixel_ir::{ResourceData, ResourceId, Type};
-use dixel_legalise::{Origin, Resource};
+use dixel_legalise::{Origin, Position, Resource, Value};
 use dixel_spec::resource::ResourceClass;
 use rustc_hash::FxHashMap;
 
 use super::Lowerer;
-use crate::low::{self, Val, View};
+use crate::{
+    bind,
+    low::{self, Block, Val, View},
+};
 
 #[derive(Default)]
 pub struct Handles {
@@ -17,6 +20,8 @@ pub struct Handles {
     /// The entries of `first_elements` to take back, since a library's function uses few of its resources.
     with_first_element: Vec<ResourceId>,
     later_elements: FxHashMap<(ResourceId, u32), Val>,
+    /// The loads of handles that other libraries have lent, each with its block.
+    lent: FxHashMap<Position, Block>,
 }
 
 impl Handles {
@@ -32,6 +37,7 @@ impl Handles {
             self.first_elements[id.index()] = None;
         }
         self.later_elements.clear();
+        self.lent.clear();
     }
 }
 
@@ -50,15 +56,52 @@ impl Lowerer<'_> {
                 (Some(known), last) => self.known_element(id, known.min(last)),
                 (None, _) => self.create_handle(id, index, is_non_uniform),
             },
-            Some(Origin::Heap { is_coherent }) => {
+            Some(Origin::Heap { is_coherent, is_reorder_coherent }) => {
                 let mut ty = self.resource_type(resource.ty);
-                ty.coherent |= is_coherent && ty.class() == ResourceClass::Uav;
-                self.b.handle(View { resource: None, ty }, index, is_non_uniform)
+                if ty.class() == ResourceClass::Uav {
+                    ty.coherent |= is_coherent;
+                    ty.reorder_coherent |= is_reorder_coherent;
+                }
+                self.b.handle(View { resource: None, ty, is_lent: false }, index, is_non_uniform)
             }
-            None => {
-                let handle = self.b.types.handle();
-                self.b.effect(low::Op::Unknown, handle, &[])
+            Some(Origin::Linked(loaded)) => {
+                let lent = self.lent_handle(loaded);
+                let ty = self.resource_type(resource.ty);
+                bind::adopt(self.b, lent, ty)
             }
+            None => self.unknown_handle(),
+        }
+    }
+
+    fn unknown_handle(&mut self) -> Val {
+        let handle = self.b.types.handle();
+        self.b.effect(low::Op::Unknown, handle, &[])
+    }
+
+    /// A resource as another library takes it.
+    pub(super) fn lend_handle(&mut self, resource: Resource) -> Val {
+        match self.program.origin(resource) {
+            Some(Origin::Declared(id)) => {
+                let ty = self.resource_type(self.ir.resources[id.index()].ty);
+                let index = self.value(resource.index);
+                self.b.handle(View { resource: Some(id), ty, is_lent: true }, index, resource.is_non_uniform)
+            }
+            Some(Origin::Linked(loaded)) => self.lent_handle(loaded),
+            _ => self.handle(resource),
+        }
+    }
+
+    pub(super) fn note_lent_handle(&mut self, load: Position) {
+        self.s.handles.lent.insert(load, self.b.current());
+    }
+
+    /// A variable that is unset on other paths may lead to a load that does not dominate.
+    fn lent_handle(&mut self, loaded: Value) -> Val {
+        let block = self.program.producer(loaded).and_then(|(load, ..)| self.s.handles.lent.get(&load));
+        if block.is_some_and(|&block| self.b.dominates_current(block)) {
+            self.value(loaded)
+        } else {
+            self.unknown_handle()
         }
     }
 
@@ -89,6 +132,6 @@ impl Lowerer<'_> {
 
     fn create_handle(&mut self, id: ResourceId, index: Val, is_non_uniform: bool) -> Val {
         let ty = self.resource_type(self.ir.resources[id.index()].ty);
-        self.b.handle(View { resource: Some(id), ty }, index, is_non_uniform)
+        self.b.handle(View { resource: Some(id), ty, is_lent: false }, index, is_non_uniform)
     }
 }

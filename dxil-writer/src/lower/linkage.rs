@@ -1,26 +1,56 @@
-//! What other code sees of a function: its signature, and the types of what it shares.
+//! What other code sees of a function: its declaration, its parameters and result, and the calls that stay.
 
-use dixel_ir::{FunctionData, Pipeline, Result, Space, Type, TypeData, Types, bail, ensure};
+use dixel_ir::{Contents, Function, Numeric, Pipeline, Result, Type, ensure};
 use dixel_legalise::Operand;
-use dixel_spec::triple::{Stage, Stages};
-
-use super::{Arguments, Lowerer, Step, mangle::stated_symbol};
-use crate::{
-    low::{self, AddressSpace, Mark, Module, Op, Ty, Val},
-    program::Role,
+use dixel_spec::{
+    bitcode::CastOp,
+    triple::{ShaderModel, Stage, Target},
 };
 
-impl Lowerer<'_> {
-    /// Lowers the unit, and gives its function.
-    pub(super) fn function(&mut self) -> Result<Val> {
-        let data = self.ir.function(self.unit.function);
-        let (signature, symbol) = (self.signature(data), self.symbol());
-        let symbol = self.b.symbols.join(&[&symbol]);
-        let function = self.b.add_function(symbol, &signature, None);
-        let position = self.b[function].position();
-        self.b.functions[position].has_helper_lanes_in_waves =
-            self.unit.entry.is_some_and(|it| it.helper_lanes_in_waves);
+use super::{Lowerer, Step, linked_types, mangle};
+use crate::{
+    low::{self, AddressSpace, Mark, Module, Op, Ty, Val},
+    program::{Role, Unit},
+};
 
+/// Adds the function of a unit, or of an import, to the module.
+pub fn declare(module: &mut Module, ir: &Contents, target: Target, unit: &Unit) -> Result<Val> {
+    let data = ir.function(unit.function);
+    let signature = match unit.node {
+        // A node's code asks for its input and outputs.
+        Some(_) => vec![Ty::VOID],
+        None => linked_types::signature(module, &ir.types, data),
+    };
+    for &ty in data.parameters.iter().chain([&data.result]) {
+        check_linkable(ir, target, &data.name, ty).map_err(|error| error.at(data.span))?;
+    }
+    let symbol = module.symbols.join(&[&mangle::symbol(ir, target, unit)]);
+    let function = module.add_function(symbol, &signature, None);
+    let position = module[function].position();
+    let declared = &mut module.functions[position];
+    declared.has_helper_lanes_in_waves = unit.entry.is_some_and(|it| it.helper_lanes_in_waves);
+    declared.is_outlined = data.is_outlined && unit.entry.is_none();
+    declared.is_internal = unit.role == Role::Outlined;
+    Ok(function)
+}
+
+fn check_linkable(ir: &Contents, target: Target, name: &str, ty: Type) -> Result<()> {
+    let is_offline = target.shader_model() == ShaderModel::OFFLINE_LIBRARY;
+    ensure!(
+        is_offline || !ir.types.points_to_resources(ty),
+        "`{name}` passes a resource between libraries, which only lib_6_x can"
+    );
+    let is_recent = ir.types.holds_long_vectors_or_hits(ty);
+    ensure!(
+        !is_recent || target.has_model(ShaderModel::V6_9),
+        "`{name}` passes a long vector or a hit object, which needs shader model 6.9"
+    );
+    Ok(())
+}
+
+impl Lowerer<'_> {
+    /// Lowers the unit into the function that has been declared for it.
+    pub(super) fn function(&mut self, function: Val) -> Result<()> {
         self.b.begin_function();
         self.b.threads = self.unit.pipeline().and_then(Pipeline::threads);
         self.s.arguments.clear();
@@ -30,9 +60,20 @@ impl Lowerer<'_> {
         self.s.handles.begin_function();
         self.s.memory.begin_function(self.program.arrays.len(), self.program.wholes.len());
         self.body()?;
-        self.check_linkable().map_err(|error| error.at(data.span))?;
+        if let Some(Pipeline::Amplification { .. }) = self.unit.pipeline() {
+            self.check_dispatch()?;
+        }
         self.b.end_function(function);
-        Ok(function)
+        Ok(())
+    }
+
+    fn check_dispatch(&self) -> Result<()> {
+        if self.s.flow.mesh_call.is_some_and(|block| self.b.dominates_current(block)) {
+            return Ok(());
+        }
+        let data = self.ir.function(self.unit.function);
+        let message = format!("every path through amplification shader `{}` must reach `dispatch_mesh`", data.name);
+        Err(dixel_ir::Error::new(message).at(data.span))
     }
 
     pub(super) fn argument(&self, position: u32) -> Val {
@@ -41,83 +82,85 @@ impl Lowerer<'_> {
 
     pub(super) fn parameter(&mut self, step: &Step) {
         let position = self.b.as_u32(self.at(step.runs[0], 0)).unwrap_or(0);
-        self.push_components(self.argument(position), step.ty);
+        match &self.unit.node {
+            Some(node) => self.open_port(node, position),
+            None => self.push_received(self.argument(position), step.ty),
+        }
     }
 
     pub(super) fn return_(&mut self, step: &Step) {
-        let scalars = self.flattened(step);
-        let value = (!scalars.is_empty()).then(|| {
-            let ty = self.parameter_type(step.operands[0].ty());
-            self.joined(ty, &scalars)
+        let value = (step.runs[0].len > 0).then(|| {
+            let form = self.ir.function(self.unit.function).form.result;
+            let ty = linked_types::passed_type(self.b, &self.ir.types, step.operands[0].ty(), form);
+            self.passed(step.operands[0].ty(), ty, step.runs[0])
         });
         self.b.effect(Op::Return, Ty::VOID, value.as_slice());
     }
 
-    fn signature(&mut self, function: &FunctionData) -> Vec<Ty> {
-        let result = if function.result == Type::VOID { Ty::VOID } else { self.parameter_type(function.result) };
-        [result].into_iter().chain(function.parameters.iter().map(|&ty| self.parameter_type(ty))).collect()
+    fn callee(&mut self, id: Function) -> Result<Val> {
+        let data = self.ir.function(id);
+        ensure!(self.target.stage() == Stage::Library, "`{}` has no body, so only a library can call it", data.name);
+        if let Some(known) = self.s.declarations[id.index()] {
+            return Ok(known);
+        }
+        let role = if data.is_imported() { Role::Export } else { Role::Outlined };
+        let callee = declare(self.b, self.ir, self.target, &Unit::plain(id, role))?;
+        let list = if data.is_imported() { &mut self.s.imports } else { &mut self.s.outlined };
+        list.push((id, callee));
+        self.s.declarations[id.index()] = Some(callee);
+        Ok(callee)
     }
 
-    /// Leaves nothing in the pool but the result.
-    pub(super) fn call_import(&mut self, ty: Type, operands: &[Operand]) -> Result<()> {
+    /// Calls an imported or outlined function. It leaves nothing in the pool but the result.
+    pub(super) fn call_function(&mut self, ty: Type, operands: &[Operand]) -> Result<()> {
         let &[Operand::Function(id), ref arguments @ ..] = operands else {
             unreachable!("a call starts with its function")
         };
-        let data = self.ir.function(id);
-        ensure!(self.target.stage() == Stage::Library, "`{}` has no body, so only a library can call it", data.name);
-        let signature = self.signature(data);
-        self.s.declarations.resize(self.ir.functions.len(), None);
-        let callee = self.s.declarations[id.index()].unwrap_or_else(|| {
-            let symbol = self.b.symbols.join(&[&stated_symbol(data).unwrap_or_default()]);
-            let callee = self.b.add_function(symbol, &signature, None);
-            self.s.imports.push((id, callee));
-            self.s.declarations[id.index()] = Some(callee);
-            callee
-        });
+        let callee = self.callee(id)?;
+        let signature = linked_types::signature(self.b, &self.ir.types, self.ir.function(id));
         let mut operands = vec![callee];
         for (&argument, &ty) in arguments.iter().zip(&signature[1..]) {
             operands.push(match argument {
                 Operand::Place(place) => self.address(place),
                 _ => {
                     let run = self.run(argument);
-                    let scalars: Arguments = self.s.pool.drain(run.range()).collect();
-                    self.joined(ty, &scalars)
+                    self.passed(argument.ty(), ty, run)
                 }
             });
         }
         let result = self.b.effect(Op::CallImport, signature[0], &operands);
         self.s.forwarding.forget_shared();
-        self.push_components(result, ty);
+        self.s.pool.clear();
+        self.push_received(result, ty);
         Ok(())
     }
 
-    fn check_linkable(&self) -> Result<()> {
-        let data = self.ir.function(self.unit.function);
-        if let Some(Pipeline::Amplification { .. }) = self.unit.pipeline() {
-            let always_dispatches = self.s.flow.mesh_call.is_some_and(|block| self.b.dominates_current(block));
-            ensure!(
-                always_dispatches,
-                "every path through amplification shader `{}` must reach `dispatch_mesh`",
-                data.name
-            );
-        }
-        let is_private = |id: &dixel_ir::GlobalId| {
-            matches!(self.ir.types.pointee(self.ir.globals[id.index()].ty), Some((_, Space::Local)))
-        };
-        match self.ir.written_globals(self.unit.function).filter(is_private).min() {
-            Some(global) if self.unit.role == Role::Export => {
-                bail!(
-                    "exported, `{}` cannot write private variable `{}`",
-                    data.name,
-                    self.ir.globals[global.index()].name
-                )
-            }
-            _ => Ok(()),
-        }
+    /// A variable that holds a matrix as one vector, and a pointer that takes it for the matrix's class. So DXC converts
+    /// between the two, and its linker knows no other way.
+    fn matrix_variable(&mut self, matrix: Numeric, class: Ty) -> (Val, Val) {
+        let vector = self.b.types.true_vector(Ty::of(matrix.scalar), matrix.scalars());
+        let variable = self.b.alloca(vector);
+        let pointer = self.b.types.pointer(class, AddressSpace::Default);
+        (variable, self.b.cast(CastOp::Bitcast, variable, pointer))
     }
 
-    fn push_components(&mut self, vector: Val, ty: Type) {
-        self.push_each(self.ir.types.scalars(ty), |lowerer, index| lowerer.component(vector, index));
+    /// Scalars of the IR's type `ty`, as one value of type `linked`.
+    fn passed(&mut self, ty: Type, linked: Ty, scalars: low::Run) -> Val {
+        let Some(matrix) = ty.numeric().filter(|it| it.is_matrix()) else { return self.joined(linked, scalars) };
+        let (variable, as_class) = self.matrix_variable(matrix, linked);
+        let vector = self.joined(self.b.types.pointee(self.b[variable].ty).0, scalars);
+        self.b.store(variable, vector);
+        self.b.load(as_class)
+    }
+
+    /// Pushes the scalars of a parameter or of a call's result.
+    fn push_received(&mut self, mut value: Val, ty: Type) {
+        if let Some(matrix) = ty.numeric().filter(|it| it.is_matrix()) {
+            let (variable, as_class) = self.matrix_variable(matrix, self.b[value].ty);
+            self.b.store(as_class, value);
+            value = self.b.load(variable);
+        }
+        self.push_each(self.ir.types.scalars(ty), |lowerer, index| lowerer.component(value, index));
     }
 
     pub(super) fn pointee(&self, pointer: Type) -> Type {
@@ -131,10 +174,11 @@ impl Lowerer<'_> {
         self.b.pure(Op::ExtractElement, Mark::None, scalar, &[value, index])
     }
 
-    /// One scalar, or a vector of several.
-    pub(super) fn joined(&mut self, ty: Ty, scalars: &[Val]) -> Val {
-        if let [scalar] = *scalars {
-            return scalar;
+    /// Scalars as a vector, if `ty` is one.
+    pub(super) fn joined(&mut self, ty: Ty, scalars: low::Run) -> Val {
+        let scalars = &self.s.pool[scalars.range()];
+        if !matches!(self.b.types.get(ty), Some(low::TypeData::Vector(..))) {
+            return scalars[0];
         }
         if scalars.iter().all(|&scalar| self.b[scalar].op == Op::Number) {
             return self.b.aggregate(ty, scalars);
@@ -143,44 +187,5 @@ impl Lowerer<'_> {
             let index = self.b.i32(index);
             self.b.effect(Op::InsertElement, ty, &[vector, scalar, index])
         })
-    }
-
-    fn parameter_type(&mut self, ty: Type) -> Ty {
-        match ty.numeric() {
-            Some(numeric) => self.b.types.vector(Ty::of(numeric.scalar), numeric.rows.into()),
-            None => {
-                let pointee = self.pointee(ty);
-                let whole = whole_type(self.b, &self.ir.types, pointee, true);
-                self.b.types.pointer(whole, AddressSpace::Default)
-            }
-        }
-    }
-
-    /// The type of what one stage hands to another. Only ray tracing and exports may keep vectors in it.
-    pub(super) fn payload_type(&mut self, ty: Type) -> Ty {
-        let keeps_vectors = self.unit.role == Role::Export || Stages::RAY_TRACING.contains(self.unit.stage());
-        whole_type(self.b, &self.ir.types, ty, keeps_vectors)
-    }
-}
-
-/// A data type, not split. Unless it `keeps_vectors`, they become arrays.
-pub fn whole_type(module: &mut Module, types: &Types, ty: Type, keeps_vectors: bool) -> Ty {
-    match (ty.numeric(), types.elements(ty), types.other(ty)) {
-        (Some(numeric), ..) if !numeric.is_matrix() && (keeps_vectors || numeric.rows == 1) => {
-            module.types.vector(Ty::stored(numeric.scalar), numeric.rows.into())
-        }
-        (_, Some((element, length)), _) => {
-            let element = whole_type(module, types, element, keeps_vectors);
-            module.types.array(element, length)
-        }
-        (.., Some(TypeData::Struct(name, members))) => {
-            let start = module.types.pending.len();
-            for &member in members {
-                let member = whole_type(module, types, member, keeps_vectors);
-                module.types.pending.push(member);
-            }
-            module.types.structure_from(start, format_args!("struct.{name}"))
-        }
-        _ => Ty::VOID,
     }
 }

@@ -1,38 +1,38 @@
 //! The symbols of functions.
 
-use dixel_ir::{FunctionData, Scalar, Type, TypeData};
+use dixel_ir::{Contents, Scalar, Type, TypeData};
 use dixel_spec::{
     mangling::{self, Keyword, Parameter},
-    triple::{Stage, Stages},
+    triple::{Stage, Stages, Target},
 };
 
-use super::Lowerer;
-use crate::program::Role;
+use crate::program::{Role, Unit};
 
 /// LLVM marks a symbol that is mangled already with a byte in front.
 fn marked(symbol: &str) -> String {
     if symbol.starts_with('?') { format!("\u{1}{symbol}") } else { symbol.to_owned() }
 }
 
-pub(super) fn stated_symbol(function: &FunctionData) -> Option<String> {
-    function.symbol.as_deref().map(marked)
+/// Functions that are called by name have the symbol that DXC would give the same HLSL, so that they link.
+pub fn symbol(ir: &Contents, target: Target, unit: &Unit) -> String {
+    let data = ir.function(unit.function);
+    if let Some(stated) = &data.symbol {
+        return marked(stated);
+    }
+    if unit.role == Role::Entry && unit.stage() != Stage::Library && !Stages::RAY_TRACING.contains(unit.stage()) {
+        return data.name.clone();
+    }
+    let mangler = Mangler { ir, target };
+    let parameters: Vec<_> = data.parameters.iter().map(|&ty| mangler.mangled_parameter(ty)).collect();
+    marked(&mangling::symbol(&[&data.name], &mangler.mangled_type(data.result), &parameters))
 }
 
-impl Lowerer<'_> {
-    /// Functions that are called by name have the symbol that DXC would give the same HLSL, so that they link.
-    pub(super) fn symbol(&self) -> String {
-        let data = self.ir.function(self.unit.function);
-        let stage = self.unit.stage();
-        if let Some(stated) = stated_symbol(data) {
-            return stated;
-        }
-        if self.unit.role == Role::Entry && stage != Stage::Library && !Stages::RAY_TRACING.contains(stage) {
-            return data.name.clone();
-        }
-        let parameters: Vec<_> = data.parameters.iter().map(|&ty| self.mangled_parameter(ty)).collect();
-        marked(&mangling::symbol(&[&data.name], &self.mangled_type(data.result), &parameters))
-    }
+struct Mangler<'a> {
+    ir: &'a Contents,
+    target: Target,
+}
 
+impl Mangler<'_> {
     /// HLSL passes an `inout` number by pointer, and an aggregate by pointer even if it is `in`.
     fn mangled_parameter(&self, ty: Type) -> Parameter<'_> {
         match self.ir.types.pointee(ty) {

@@ -7,7 +7,7 @@ use dixel_ir::{
     op::{Lowering, Op},
 };
 use dixel_spec::{
-    bitcode::{BinaryOp::*, Predicate, Predicate::*},
+    bitcode::{BinaryOp::*, CastOp, Predicate, Predicate::*},
     ops::DxOp,
 };
 
@@ -24,6 +24,9 @@ pub fn component(b: &mut Builder, op: Op, scalar: Scalar, result: Scalar, operan
         Op::Mul => b.mul(x, y),
         Op::Select => b.select(x, y, z),
         Op::Convert => convert(b, x, scalar, result),
+        Op::IsNan | Op::IsInf | Op::IsFinite | Op::IsNormal if scalar == Scalar::F16 && !b.classifies_halves => {
+            classify_half(b, op, x)
+        }
         _ => match (op.info().lowering, op.info().required) {
             (Lowering::Map(call), count) if call.info().overloads.is_empty() => {
                 b.call(call, Ty::VOID, &operands[..count])
@@ -209,4 +212,25 @@ fn truncate_double(b: &mut Builder, x: Val) -> Val {
         b.select(drops_all, zero, kept)
     });
     b.call(DxOp::MakeDouble, Ty::F64, &words)
+}
+
+/// Validator 1.9 refuses these tests on 16 bits before model 6.9.
+fn classify_half(b: &mut Builder, op: Op, x: Val) -> Val {
+    const INFINITY: u32 = 0x7c00;
+    const LEAST_NORMAL: u32 = 0x400;
+    if b.has_min_precision {
+        let wide = convert(b, x, Scalar::F16, Scalar::F32);
+        return component(b, op, Scalar::F32, Scalar::Bool, [wide, Val::NONE, Val::NONE, Val::NONE]);
+    }
+    let bits = b.cast(CastOp::Bitcast, x, Ty::I16);
+    let magnitude = b.binary_with(And, bits, i16::MAX);
+    match op {
+        Op::IsNan => b.compare_with(UGt, magnitude, INFINITY),
+        Op::IsInf => b.compare_with(Eq, magnitude, INFINITY),
+        Op::IsFinite => b.compare_with(ULt, magnitude, INFINITY),
+        _ => {
+            let above_least = b.binary_with(Sub, magnitude, LEAST_NORMAL);
+            b.compare_with(ULt, above_least, INFINITY - LEAST_NORMAL)
+        }
+    }
 }

@@ -1,15 +1,12 @@
-//! Arrays and wholes in memory, their addresses, and loads and stores.
+//! Arrays in memory, their addresses, and loads and stores.
 
-use dixel_ir::{Run, Scalar};
-use dixel_legalise::{ArrayId, Place, PlaceId, Value, Whole, WholeId};
-use dixel_spec::{
-    bitcode::{BinaryOp, CastOp, Predicate},
-    ops::DxOp,
-};
+use dixel_ir::{GlobalId, Run, Scalar, Space};
+use dixel_legalise::{ArrayId, Place, PlaceId, Value};
+use dixel_spec::bitcode::{BinaryOp, CastOp, Predicate};
 
-use super::{Arguments, Lowerer, Step, numeric, whole_type};
+use super::{Lowerer, Step, numeric};
 use crate::{
-    low::{AddressSpace, Mark, Op, Ty, TypeData, Val},
+    low::{AddressSpace, Mark, Op, Ty, Val},
     quirks,
 };
 
@@ -17,7 +14,7 @@ use crate::{
 #[derive(Default)]
 pub struct Memory {
     arrays: Vec<Option<Val>>,
-    wholes: Vec<Option<Val>>,
+    pub wholes: Vec<Option<Val>>,
     /// The arrays that are the current function's own.
     local_arrays: Vec<ArrayId>,
 }
@@ -52,7 +49,7 @@ impl Lowerer<'_> {
         let element = Ty::stored(array.scalar);
         let ty = if array.length == 1 { element } else { self.b.types.array(element, array.length) };
         let base = match array.shared {
-            Some(global) => self.shared_global(&self.ir.globals[global.index()].name, ty),
+            Some(global) => self.global(global, ty),
             None => {
                 self.s.memory.local_arrays.push(id);
                 self.b.alloca(ty)
@@ -61,39 +58,15 @@ impl Lowerer<'_> {
         *self.s.memory.arrays[id.index()].insert(base)
     }
 
-    fn whole(&mut self, id: WholeId) -> Val {
-        if let Some(known) = self.s.memory.wholes[id.index()] {
-            return known;
-        }
-        let base = match self.program[id] {
-            Whole::Parameter(position) => self.argument(position),
-            Whole::Shared(global) => {
-                let global = &self.ir.globals[global.index()];
-                let pointee = self.pointee(global.ty);
-                let ty = whole_type(self.b, &self.ir.types, pointee, false);
-                self.shared_global(&global.name, ty)
-            }
-            Whole::MeshPayload(ty) => {
-                let ty = self.payload_type(ty);
-                let pointer = self.b.types.pointer(ty, AddressSpace::Default);
-                self.b.mesh_payload = Some(ty);
-                self.b.hoisted(|b| b.call_shared_if(true, DxOp::GetMeshPayload, pointer, &[]))
-            }
-            Whole::Payload(ty) => {
-                let ty = self.payload_type(ty);
-                self.b.alloca(ty)
-            }
-            Whole::Argument(ty) => {
-                let ty = whole_type(self.b, &self.ir.types, ty, true);
-                self.b.alloca(ty)
-            }
-        };
-        *self.s.memory.wholes[id.index()].insert(base)
-    }
-
     /// The number keeps the symbol apart from every other.
-    fn shared_global(&mut self, name: &str, ty: Ty) -> Val {
-        let (number, undef) = (self.b.globals.len(), self.b.undef(ty));
+    pub(super) fn global(&mut self, id: GlobalId, ty: Ty) -> Val {
+        let dixel_ir::Global { name, ty: pointer } = &self.ir.globals[id.index()];
+        let number = self.b.globals.len();
+        if let Some((_, Space::Local)) = self.ir.types.pointee(*pointer) {
+            let symbol = self.b.symbols.format(format_args!("{name}.static.{number}"));
+            return self.b.add_static(symbol, ty);
+        }
+        let undef = self.b.undef(ty);
         let symbol = self.b.symbols.format(format_args!("{name}.shared.{number}"));
         self.b.add_global(symbol, ty, AddressSpace::Groupshared, Some(undef))
     }
@@ -105,13 +78,7 @@ impl Lowerer<'_> {
                 let index = index.map(|index| self.value(index));
                 self.element(array, index, scale, offset)
             }
-            Place::Part { whole, path } => {
-                let base = self.whole(whole);
-                self.with_list(|lowerer, indices| {
-                    indices.extend(lowerer.program.scalars(path).iter().map(|&index| lowerer.value(index)));
-                    lowerer.b.gep(base, indices, Mark::None)
-                })
-            }
+            Place::Part { whole, path } => self.part_address(whole, path),
             Place::Resource { .. } => unreachable!("the verifier admits atomic pointers in atomic operations only"),
         }
     }
@@ -127,43 +94,15 @@ impl Lowerer<'_> {
         self.b.gep(base, &[index], Mark::None)
     }
 
-    /// Whether a vector in a whole has become an array. One that has not is moved as one, since the validator takes a
-    /// payload's field for unwritten unless one store covers it.
-    fn points_to_array(&self, address: Val) -> bool {
-        let (pointee, _) = self.b.types.pointee(self.b[address].ty);
-        matches!(self.b.types.get(pointee), Some(TypeData::Array(..)))
-    }
-
-    fn component_address(&mut self, place: PlaceId, component: u32) -> Val {
-        let Place::Part { whole, path } = self.program[place] else { unreachable!("only a whole holds vectors") };
-        let base = self.whole(whole);
-        self.with_list(|lowerer, indices| {
-            indices.extend(lowerer.program.scalars(path).iter().map(|&index| lowerer.value(index)));
-            indices.push(lowerer.b.i32(component));
-            lowerer.b.gep(base, indices, Mark::None)
-        })
-    }
-
     pub(super) fn load(&mut self, step: &Step) {
         let (place, ty) = (step.place(0), numeric(step.ty));
-        if let Place::Elements { array, index, scale, offset } = self.program[place] {
-            let (base, index) = (self.array(array), index.map(|index| self.value(index)));
-            return self.push_each(ty.scalars(), |lowerer, component| {
-                let address = lowerer.element(array, index, scale, offset.wrapping_add(component));
-                let stored = lowerer.s.forwarding.load(lowerer.b, base, address);
-                lowerer.unstored(stored, ty.scalar)
-            });
-        }
-        let address = self.address(place);
-        let vector = (!self.points_to_array(address)).then(|| self.b.load(address));
+        let Place::Elements { array, index, scale, offset } = self.program[place] else {
+            return self.load_from_whole(step);
+        };
+        let (base, index) = (self.array(array), index.map(|index| self.value(index)));
         self.push_each(ty.scalars(), |lowerer, component| {
-            let stored = match vector {
-                Some(vector) => lowerer.component(vector, component),
-                None => {
-                    let address = lowerer.component_address(place, component);
-                    lowerer.b.load(address)
-                }
-            };
+            let address = lowerer.element(array, index, scale, offset.wrapping_add(component));
+            let stored = lowerer.s.forwarding.load(lowerer.b, base, address);
             lowerer.unstored(stored, ty.scalar)
         });
     }
@@ -171,7 +110,7 @@ impl Lowerer<'_> {
     pub(super) fn store(&mut self, step: &Step) {
         let (place, values) = (step.place(0), step.runs[1]);
         let Place::Elements { array, index, scale, offset } = self.program[place] else {
-            return self.store_to_whole(place, values);
+            return self.store_to_whole(step);
         };
         let (base, index) = (self.array(array), index.map(|index| self.value(index)));
         let is_backwards = quirks::BACKWARD_STORES && step.numeric(1).rows == 3 && self.b[base].op == Op::Alloca;
@@ -183,21 +122,6 @@ impl Lowerer<'_> {
                 let stored = self.stored(value);
                 self.s.forwarding.store(self.b, base, address, stored);
             }
-        }
-    }
-
-    fn store_to_whole(&mut self, place: PlaceId, values: Run) {
-        let address = self.address(place);
-        let scalars: Arguments = (0..values.len).map(|index| self.stored(self.at(values, index))).collect();
-        if self.points_to_array(address) {
-            for (component, scalar) in (0..).zip(scalars) {
-                let address = self.component_address(place, component);
-                self.b.store(address, scalar);
-            }
-        } else {
-            let (pointee, _) = self.b.types.pointee(self.b[address].ty);
-            let stored = self.joined(pointee, &scalars);
-            self.b.store(address, stored);
         }
     }
 

@@ -13,13 +13,16 @@ mod formulas;
 mod forwarding;
 mod handles;
 mod linkage;
+mod linked_types;
 mod mangle;
 mod math;
 mod memory;
+mod nodes;
 mod payloads;
 mod plain;
 mod stages;
 mod textures;
+mod wholes;
 
 use arrayvec::ArrayVec;
 use dixel_ir::{
@@ -27,14 +30,14 @@ use dixel_ir::{
     op::{Nature, Op},
 };
 use dixel_legalise::{Kind, Legaliser, Operand, Operation, Options, Position, Program, Value, ValueData};
-use dixel_spec::triple::{ShaderModel, Target};
+use dixel_spec::triple::{ShaderModel, Stage, Target};
 use formulas::Folder;
 pub use handles::Handles;
-pub use linkage::whole_type;
+pub use linked_types::whole_type;
 
 use crate::{
     low::{Builder, Precision, Run, Ty, Val},
-    program::Unit,
+    program::{Role, Unit},
     quirks,
 };
 
@@ -63,36 +66,55 @@ pub struct Scratch {
     pub handles: Handles,
     /// The imported functions that are called, with their declarations.
     pub imports: Vec<(Function, Val)>,
-    /// By function: its declaration, if it is among the imports.
+    /// The outlined functions that are called and not exported, likewise.
+    outlined: Vec<(Function, Val)>,
+    /// By function of a library: its declaration, if it may be called.
     declarations: Vec<Option<Val>>,
 }
 
-/// Legalises and lowers every unit into a fresh module, and gives their functions.
+/// Legalises and lowers every unit into a fresh module, and gives their functions. The outlined functions that they
+/// call become units too.
 pub fn lower(
     ir: &Contents,
     target: Target,
-    units: &[Unit],
+    units: &mut Vec<Unit>,
     legaliser: &mut Legaliser,
     b: &mut Builder,
     s: &mut Scratch,
 ) -> Result<Vec<Val>> {
     b.clear();
     b.has_min_precision = !target.has_native_16bit_types();
+    b.classifies_halves = target.has_model(ShaderModel::V6_9);
+    b.denormals = ir.denormals;
     s.handles.begin_module(ir.resources.len());
     s.imports.clear();
+    s.outlined.clear();
     s.declarations.clear();
     s.memory.begin_module();
-    legaliser.begin_module(ir);
     let options = Options {
         unrolls_short_loops: target.optimizes(),
         needs_constant_offsets: target.shader_model() < ShaderModel::V6_7,
         has_native_16bit_types: target.has_native_16bit_types(),
+        is_library: target.stage() == Stage::Library,
         has_single_level_exits: quirks::SINGLE_LEVEL_EXITS,
     };
-    let mut functions = Vec::with_capacity(units.len());
-    for unit in units {
+    legaliser.begin_module(ir, options)?;
+    let mut functions = units.iter().map(|unit| linkage::declare(b, ir, target, unit)).collect::<Result<Vec<_>>>()?;
+    if options.is_library {
+        s.declarations.resize(ir.functions.len(), None);
+        for (unit, &function) in units.iter().zip(&functions).filter(|(unit, _)| unit.role == Role::Export) {
+            s.declarations[unit.function.index()] = Some(function);
+        }
+    }
+    let mut next = 0;
+    while let Some(unit) = units.get(next) {
         let program = legaliser.function(ir, unit.function, options, &mut Folder::new(ir, target, unit, b, s))?;
-        functions.push(Lowerer { ir, program, target, unit, b, s }.function()?);
+        Lowerer { ir, program, target, unit, b, s }.function(functions[next])?;
+        for (callee, function) in s.outlined.drain(..) {
+            units.push(Unit::plain(callee, Role::Outlined));
+            functions.push(function);
+        }
+        next += 1;
     }
     Ok(functions)
 }
@@ -151,7 +173,7 @@ impl Lowerer<'_> {
             return Ok(());
         }
         for component in 0..numeric(ty).scalars() {
-            self.b.precision = precision(precise_results >> component & 1 != 0);
+            self.b.precision = precision(precise_results & Operation::result_bit(component) != 0);
             let lowered = self.componentwise(op, ty, operands, component);
             self.define(result.plus(component), lowered);
         }
@@ -173,7 +195,7 @@ impl Lowerer<'_> {
     fn step(&mut self, position: Position, op: Op, ty: Type, operands: &[Operand]) -> Result<Run> {
         self.s.pool.clear();
         if op == Op::Call {
-            self.call_import(ty, operands)?;
+            self.call_function(ty, operands)?;
             return Ok(Run::between(0, self.s.pool.len()));
         }
         let mut runs = [Run::default(); MAX_OPERANDS];
@@ -194,23 +216,19 @@ impl Lowerer<'_> {
             MeshPayload => _ = self.address(step.place(0)),
             Parameter => self.parameter(step),
             Return => self.return_(step),
-            AtomicAdd
-            | AtomicAnd
-            | AtomicOr
-            | AtomicXor
-            | AtomicMin
-            | AtomicMax
-            | AtomicExchange
-            | AtomicCompareExchange => self.atomic(step)?,
+            op if op.is_atomic() => self.atomic(step)?,
+            OutputAt | OutputIsValid | AllocateRecords | AllocateGroupRecords | CountOutputs | CountGroupOutputs
+            | RecordCount | CompleteRecords | FinishSharing | RecordBarrier => self.node_operation(step),
+            WriteFeedback => self.write_feedback(step),
             Bitcast => self.bitcast(step)?,
-            BufferLoad | BufferStore => self.buffer(step)?,
+            BufferLoad | BufferStore => self.buffer(step),
             TexelLoad | TexelStore | Sample | Gather | GatherRaw | LevelOfDetail | IsMapped | Size | LevelCount
             | SampleCount | SamplePosition | IncrementCounter | DecrementCounter | ResourceBarrier => {
                 self.texture(step)
             }
             Read | Write | ReadAtCentroid | ReadAtSample | ReadAtOffset => self.varying(step)?,
-            WriteIndices | DispatchMesh | TraceRay | ReportHit | CallShader | EmitVertex | EndStrip
-            | DomainLocation => {
+            WriteIndices | DispatchMesh | TraceRay | ReportHit | CallShader | TraceHit | HitFromQuery | InvokeHit
+            | HitAttributes | EmitVertex | EndStrip | DomainLocation => {
                 self.stage_operation(step)?;
             }
             _ => self.plain(step)?,
@@ -236,6 +254,10 @@ impl Lowerer<'_> {
         match self.program.data(value) {
             ValueData::Number(literal) => self.b.number(Ty::of(literal.scalar), literal.bits()),
             ValueData::Unset(scalar) => self.b.unset(Ty::of(scalar)),
+            ValueData::NoObject(object) => {
+                let ty = self.b.types.object(object);
+                self.b.undef(ty)
+            }
             // The program has resolved each use of an origin, so what carries it is dead.
             ValueData::Origin(_) | ValueData::Computed(_) => self.b.i32(0),
         }
@@ -301,6 +323,11 @@ impl Lowerer<'_> {
 #[inline]
 fn numeric(ty: Type) -> Numeric {
     ty.numeric().unwrap_or(Numeric { scalar: Scalar::U32, rows: 1, columns: 0 })
+}
+
+/// A run in parts of at most four, which is as many as an operation of DXIL moves.
+fn in_fours(run: Run) -> impl Iterator<Item = Run> {
+    (0..run.len).step_by(4).map(move |first| run.part(first, (run.len - first).min(4)))
 }
 
 /// An operation with the scalars of its operands.

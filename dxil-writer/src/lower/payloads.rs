@@ -1,6 +1,6 @@
 //! The operations that hand work and payloads to other shaders.
 
-use dixel_ir::{Pipeline, Result, ensure, op::Op};
+use dixel_ir::{Pipeline, Result, Type, ensure, op::Op};
 use dixel_spec::{
     ops::DxOp,
     pipeline::{MeshTopology, TessellatorDomain},
@@ -45,6 +45,13 @@ impl Lowerer<'_> {
                 self.check_payload_space()?;
             }
             Op::TraceRay => self.call_with_payload(DxOp::TraceRay, step, arguments),
+            Op::TraceHit => self.call_with_payload(DxOp::HitObjectTraceRay, step, arguments),
+            Op::InvokeHit => self.call_with_payload(DxOp::HitObjectInvoke, step, arguments),
+            Op::HitAttributes => self.call_with_payload(DxOp::HitObjectAttributes, step, arguments),
+            Op::HitFromQuery if arguments.len() == 1 => {
+                self.push_each(1, |lowerer, _| lowerer.b.call(DxOp::HitObjectFromRayQuery, Ty::VOID, &arguments))
+            }
+            Op::HitFromQuery => self.call_with_payload(DxOp::HitObjectFromRayQueryWithAttrs, step, arguments),
             Op::ReportHit => self.call_with_payload(DxOp::ReportHit, step, arguments),
             _ => self.call_with_payload(DxOp::CallShader, step, arguments),
         }
@@ -65,7 +72,7 @@ impl Lowerer<'_> {
         arguments.push(payload);
         let overload = self.b[payload].ty;
         let result = self.b.call(op, overload, &arguments);
-        if op == DxOp::ReportHit {
+        if step.ty != Type::VOID {
             self.push(result);
         }
     }

@@ -6,7 +6,7 @@ use dixel_ir::{
 };
 use dixel_spec::{
     bitcode::{BinaryOp, CastOp},
-    ops::{Attribute, DxOp, Overload},
+    ops::{self, Attribute, DxOp, Overload},
 };
 
 use super::{Arguments, Lowerer, Step, numeric};
@@ -73,7 +73,7 @@ impl Lowerer<'_> {
                 self.push_members(bytes, 4);
             }
             Op::WaveMatch => {
-                let masks: Arguments =
+                let masks: Vec<_> =
                     (0..a.len).map(|index| self.b.call_on(DxOp::WaveMatch, &[self.at(a, index)])).collect();
                 self.push_each(4, |Lowerer { b, .. }, word| {
                     masks[1..].iter().fold(b.extract(masks[0], word), |all, &mask| {
@@ -141,7 +141,7 @@ impl Lowerer<'_> {
 
     pub(super) fn components(&mut self, step: &Step, op: DxOp, count: u32) {
         let (shape, query) = (numeric(step.ty), self.first(step.runs[0]));
-        let has_wide_index = matches!(op, DxOp::ThreadId | DxOp::GroupId | DxOp::ThreadIdInGroup);
+        let has_wide_index = op.info().class.operands().last().is_some_and(|(_, ty)| ty == ops::Type::I32);
         self.push_each(count, |Lowerer { b, .. }, index| {
             let rows = u32::from(shape.rows);
             let (row, column) =

@@ -12,6 +12,7 @@ use super::{Arguments, Lowerer, Step};
 use crate::{
     low::{Ty, Val},
     program::Role,
+    program::input_primitive,
 };
 
 /// Whether an operation takes a vertex after the element's row and column.
@@ -120,7 +121,9 @@ impl Lowerer<'_> {
         match (op, self.unit.pipeline()) {
             (DxOp::LoadOutputControlPoint, Some(Pipeline::Hull { output_points, .. })) => output_points,
             (_, Some(Pipeline::Hull { input_points, .. } | Pipeline::Domain { input_points, .. })) => input_points,
-            (_, Some(Pipeline::Geometry { input, .. })) => input.vertex_count(),
+            (_, Some(Pipeline::Geometry { input, .. })) => {
+                self.unit.entry.map_or(0, |entry| input_primitive(entry, input).vertices())
+            }
             _ => u32::MAX,
         }
     }

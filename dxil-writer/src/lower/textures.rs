@@ -138,14 +138,33 @@ impl Lowerer<'_> {
         self.pad_offset(&mut arguments, offset, 3, texture.kind);
         arguments.extend(self.first(compare).into_iter().chain(self.first(bias)));
         arguments.extend(self.first(level).filter(|_| op != DxOp::SampleCmpLevelZero));
-        for gradient in [ddx, ddy].into_iter().filter(|gradient| gradient.len > 0) {
-            self.pad(&mut arguments, gradient, 3, Ty::F32);
-        }
-        if level.len == 0 {
-            self.pad(&mut arguments, min_level, 1, Ty::F32);
-        }
+        self.pad_gradients_and_clamp(&mut arguments, [ddx, ddy], level, min_level);
         let call = self.b.call_shared_if(level.len > 0, op, Ty::of(numeric(step.ty).scalar), &arguments);
         self.push_texel(call, step);
+    }
+
+    pub(super) fn write_feedback(&mut self, step: &Step) {
+        let [feedback, texture, sampler, coordinates, bias, level, ddx, ddy, min_level, ..] = step.runs;
+        let op = match (bias.len > 0, level.len > 0, ddx.len > 0) {
+            (true, ..) => DxOp::WriteSamplerFeedbackBias,
+            (_, true, _) => DxOp::WriteSamplerFeedbackLevel,
+            (.., true) => DxOp::WriteSamplerFeedbackGrad,
+            _ => DxOp::WriteSamplerFeedback,
+        };
+        let mut arguments = Arguments::from_iter([feedback, texture, sampler].map(|handle| self.at(handle, 0)));
+        self.pad(&mut arguments, coordinates, 4, Ty::F32);
+        arguments.extend(self.first(bias).or(self.first(level)));
+        self.pad_gradients_and_clamp(&mut arguments, [ddx, ddy], level, min_level);
+        self.b.call(op, Ty::VOID, &arguments);
+    }
+
+    fn pad_gradients_and_clamp(&mut self, arguments: &mut Arguments, gradients: [Run; 2], level: Run, min_level: Run) {
+        for gradient in gradients.into_iter().filter(|gradient| gradient.len > 0) {
+            self.pad(arguments, gradient, 3, Ty::F32);
+        }
+        if level.len == 0 {
+            self.pad(arguments, min_level, 1, Ty::F32);
+        }
     }
 
     fn gather(&mut self, texture: ResourceData, step: &Step) {

@@ -1,6 +1,6 @@
 use super::{Builder, optional};
 use crate::{
-    Error, Function, FunctionData, Inst, InstId, Operand, Result, Type, Value, module::Writes, op::Op, verify,
+    Error, Function, FunctionData, FunctionForm, Inst, InstId, Operand, Result, Type, Value, module::Writes, op::Op,
 };
 
 /// How a region should be compiled. None changes what it computes.
@@ -40,16 +40,7 @@ impl Builder {
         Ok(function)
     }
 
-    /// Declares a function that another library [exports](Self::export) as `symbol`. Only a library can call it.
-    pub fn import(&mut self, name: &str, symbol: &str, parameters: &[Type], result: Type) -> Result<Function> {
-        let symbol = self.placed(verify::symbol(symbol))?;
-        self.placed(verify::linkable(&self.contents.types, name, parameters, result))?;
-        let function = self.declare_function(name, parameters, result)?;
-        self.contents.functions[function.index()].symbol = Some(symbol.to_owned());
-        Ok(function)
-    }
-
-    fn declare_function(&mut self, name: &str, parameters: &[Type], result: Type) -> Result<Function> {
+    pub(super) fn declare_function(&mut self, name: &str, parameters: &[Type], result: Type) -> Result<Function> {
         self.check_outside_function()?;
         self.check_name(name)?;
         let types = &self.contents.types;
@@ -65,6 +56,8 @@ impl Builder {
             parameters: parameters.to_vec(),
             result,
             symbol: None,
+            form: FunctionForm::default(),
+            is_outlined: false,
             insts: start..start,
             inlined_length: 0,
             writes: Writes::default(),

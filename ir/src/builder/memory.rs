@@ -71,7 +71,7 @@ impl Builder {
 
     /// Converts each component as C does. A float outside an integer's range gives something unspecified.
     ///
-    /// A resource converts to a type that differs only in being globally coherent. One that starts out so stays so.
+    /// A resource converts to a type that differs only in how coherent it is. It stays as coherent as it starts out.
     pub fn convert(&mut self, ty: Type, value: impl Into<Value>) -> Result<Value> {
         self.push(Op::Convert, ty, &[value.into()])
     }

@@ -1,18 +1,25 @@
 //! Building a module, and its declarations.
 
 mod flow;
+mod hit_objects;
+mod linkage;
 mod memory;
+mod nodes;
 mod push;
 mod resources;
 mod stages;
 mod suspend;
 
-use dixel_spec::{resource::Binding, semantic::Direction, subobject::Subobject};
+use dixel_spec::{
+    resource::{Binding, ResourceClass},
+    semantic::Direction,
+    subobject::Subobject,
+};
 pub use flow::Hint;
 pub use resources::Sampling;
 
 use crate::{
-    Contents, Description, EntryPoint, Error, Function, FunctionData, Global, GlobalId, Layout, Member, Module,
+    Contents, Denormals, Description, EntryPoint, Error, FunctionData, Global, GlobalId, Layout, Member, Module,
     Operand, Resource, ResourceId, ResourceType, Result, Semantic, Space, Span, Type, TypeData, Value, Varying,
     VaryingData,
     verify::{self, Published, Regions},
@@ -98,6 +105,19 @@ impl Builder {
         Ok(Value(Operand::Resource(ResourceId::at(self.contents.resources.len() - 1))))
     }
 
+    /// Keeps automatic bindings out of some registers, whether or not a resource that the code uses has them.
+    #[doc(hidden)]
+    pub fn reserve_registers(&mut self, class: ResourceClass, binding: Binding) -> Result<()> {
+        self.placed(verify::reservation(binding))?;
+        self.contents.reserved_registers.push((class, binding));
+        Ok(())
+    }
+
+    /// Says what every function does with denormal floats. By default the device chooses.
+    pub fn set_denormals(&mut self, denormals: Denormals) {
+        self.contents.denormals = Some(denormals);
+    }
+
     /// Keeps the names of resources in the output, for Direct3D's reflection interface.
     pub fn keep_names(&mut self) {
         self.contents.keeps_names = true;
@@ -126,25 +146,6 @@ impl Builder {
         self.placed(verify::entry_point(&self.contents, &self.published, &entry_point))?;
         self.published.add_function(&self.contents, entry_point.function);
         self.contents.entry_points.push(entry_point);
-        Ok(())
-    }
-
-    /// Exports a function from a library. It takes scalars, vectors and local pointers, and returns a scalar, a vector
-    /// or nothing.
-    pub fn export(&mut self, function: Function) -> Result<()> {
-        self.placed(verify::export(&self.contents, &self.published, function, None))?;
-        self.published.add_function(&self.contents, function);
-        self.contents.exports.push(function);
-        Ok(())
-    }
-
-    /// As [`Self::export`], under a symbol of your own, such as the mangled `?f@@YAMM@Z`.
-    pub fn export_as(&mut self, function: Function, symbol: &str) -> Result<()> {
-        let symbol = self.placed(verify::symbol(symbol))?;
-        self.placed(verify::export(&self.contents, &self.published, function, Some(symbol)))?;
-        self.contents.functions[function.index()].symbol = Some(symbol.to_owned());
-        self.published.add_function(&self.contents, function);
-        self.contents.exports.push(function);
         Ok(())
     }
 

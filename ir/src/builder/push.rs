@@ -78,7 +78,7 @@ impl Builder {
         if let Some(function) = self.contents.functions.last_mut() {
             (function.insts.end, function.inlined_length) = (function.insts.end + 1, inlined_length);
         }
-        if matches!(inst.op, Op::Store | Op::Copy | Op::Call | Op::TraceRay | Op::CallShader) {
+        if matches!(inst.op, Op::Store | Op::Copy) || inst.op.lends_for_writing() {
             self.note_written_globals(&inst);
         }
         Value(Operand::Inst(id))

@@ -1,5 +1,5 @@
 use super::{Builder, optional};
-use crate::{Operand, Placement, PlacementData, ResourceType, Result, Space, Type, Value, op::Op};
+use crate::{Error, Operand, Placement, PlacementData, ResourceType, Result, Space, Type, Value, op::Op};
 
 /// How a texture is sampled. By default, at the level that the coordinates' derivatives give.
 #[derive(Clone, Copy, Debug, Default)]
@@ -233,6 +233,24 @@ impl Builder {
         self.push(Op::LevelOfDetail, Type::VOID, &[texture, sampler, coordinates.into(), clamped.into()])
     }
 
+    /// Records in a feedback texture what sampling `texture` would touch. It takes no offset and compares nothing.
+    pub fn write_feedback(
+        &mut self,
+        feedback: Value,
+        texture: Value,
+        sampler: Value,
+        coordinates: Value,
+        how: Sampling,
+    ) -> Result<()> {
+        if how.offset.is_some() || how.compare.is_some() {
+            return self.placed(Err(Error::new("`write_feedback` takes no offset, and compares nothing")));
+        }
+        let (ddx, ddy) = how.gradients.unzip();
+        let options = [how.bias, how.level, ddx, ddy, how.min_level].map(optional);
+        let operands = [feedback, texture, sampler, coordinates].into_iter().chain(options);
+        self.push_all(Op::WriteFeedback, Type::VOID, operands).map(drop)
+    }
+
     /// Whether the load, sample or gather that gave `loaded` touched mapped tiles only.
     pub fn is_mapped(&mut self, loaded: Value) -> Result<Value> {
         self.push(Op::IsMapped, Type::VOID, &[loaded])
@@ -299,7 +317,7 @@ impl Builder {
 
 macro_rules! atomics {
     ($($(#[$doc:meta])* $method:ident $op:ident;)*) => {
-        /// Atomic updates of a 32-bit or 64-bit integer, in groupshared memory or at an
+        /// Atomic updates of a 32-bit or 64-bit integer, in groupshared memory, in a record or at an
         /// [atomic pointer](Self::atomic_pointer). Each gives the value before. The exchanges also take an `f32`.
         impl Builder {
             $($(#[$doc])*

@@ -62,8 +62,8 @@ impl Class {
             && match self.shape {
                 Shape::Any => true,
                 Shape::UpToVector => !ty.is_matrix(),
-                Shape::Vector(length) => !ty.is_matrix() && ty.rows == length,
-                Shape::Square => ty.rows == ty.columns,
+                Shape::Vector(length) => !ty.is_matrix() && ty.rows == length.into(),
+                Shape::Square => ty.rows == ty.columns.into(),
             }
     }
 
@@ -132,6 +132,10 @@ impl Op {
                 | NumberedResource
                 | GatherRaw
                 | Unpack4x8
+                | OutputAt
+                | AllocateRecords
+                | AllocateGroupRecords
+                | Record
         )
     }
 
@@ -140,6 +144,29 @@ impl Op {
     pub fn is_flow(self) -> bool {
         use Op::*;
         matches!(self, If | Else | Loop | Continuing | Switch | Case | Default | End | Break | Continue | Return | Call)
+    }
+
+    #[inline]
+    pub fn is_atomic(self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            AtomicAdd
+                | AtomicAnd
+                | AtomicOr
+                | AtomicXor
+                | AtomicMin
+                | AtomicMax
+                | AtomicExchange
+                | AtomicCompareExchange
+        )
+    }
+
+    /// Whether it hands pointers to other code, which may write through them.
+    #[inline]
+    pub fn lends_for_writing(self) -> bool {
+        use Op::*;
+        matches!(self, Call | TraceRay | CallShader | TraceHit | InvokeHit | HitAttributes)
     }
 
     pub fn opens_region(self) -> bool {

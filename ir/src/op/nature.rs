@@ -32,8 +32,8 @@ impl Op {
             | NotEqual | Less | LessEqual | Greater | GreaterEqual | Abs | Sign | Min | Max | Clamp | Saturate
             | Mad | Fma | Lerp | Step | SmoothStep | Floor | Ceil | Round | Trunc | Fract | Sqrt | Rsqrt | Exp2
             | Log2 | Exp | Log | Pow | Sin | Cos | Tan | Asin | Acos | Atan | Atan2 | Sinh | Cosh | Tanh | IsNan
-            | IsInf | IsFinite | ReverseBits | CountBits | FirstBitLow | FirstBitHigh | InsertBits | Msad
-            | ToHalfBits | FromHalfBits | NonUniform | Convert | Select => Nature::Componentwise,
+            | IsInf | IsFinite | IsNormal | ReverseBits | CountBits | FirstBitLow | FirstBitHigh | InsertBits
+            | Msad | ToHalfBits | FromHalfBits | NonUniform | Convert | Select => Nature::Componentwise,
 
             All | Any | Dot | Cross | Length | Normalize | Reflect | Refract | Determinant | Inverse
             | MatrixMultiply | Bitcast | AddWithCarry | Dot2Add | Dot4AddSigned | Dot4AddUnsigned | Pack4x8
@@ -45,29 +45,11 @@ impl Op {
             | WaveMultiAnd | WaveMultiOr | WaveMultiXor | WaveMultiProduct | WaveMultiCount | QuadReadLane
             | QuadAcrossX | QuadAcrossY | QuadAcrossDiagonal | QuadAny | QuadAll => Nature::Wave,
 
-            BufferStore
-            | TexelStore
-            | AtomicAdd
-            | AtomicAnd
-            | AtomicOr
-            | AtomicXor
-            | AtomicMin
-            | AtomicMax
-            | AtomicExchange
-            | AtomicCompareExchange
-            | SharedBarrier
-            | SharedBarrierSync
-            | DeviceBarrier
-            | DeviceBarrierSync
-            | AllBarrier
-            | AllBarrierSync
-            | MemoryBarrier
-            | ResourceBarrier
-            | Call
-            | TraceRay
-            | CallShader
-            | ReportHit
-            | DispatchMesh => Nature::Write,
+            BufferStore | TexelStore | SharedBarrier | SharedBarrierSync | DeviceBarrier | DeviceBarrierSync
+            | AllBarrier | AllBarrierSync | MemoryBarrier | ResourceBarrier | RecordBarrier | TraceHit | InvokeHit
+            | Call | TraceRay | CallShader | ReportHit | DispatchMesh => Nature::Write,
+
+            _ if self.is_atomic() => Nature::Write,
 
             _ => Nature::Other,
         }

@@ -129,6 +129,7 @@ const F16X2: Pattern = Pattern::Exact(Type::F16.vector(2));
 const F32X2: Pattern = Pattern::Exact(Type::F32.vector(2));
 const F32X3: Pattern = Pattern::Exact(Type::F32.vector(3));
 const F32X4X3: Pattern = Pattern::Exact(Type::F32.matrix(4, 3));
+const HIT: Pattern = Pattern::Exact(Type::HIT_OBJECT);
 const QUERY: Pattern = Pattern::Exact(Type::RAY_QUERY);
 
 ops! {
@@ -176,6 +177,7 @@ ops! {
         Gather "gather" (texture, sampler, coordinates, channel) [offset, compare];
         GatherRaw "gather_raw" (texture, sampler, coordinates) [offset];
         LevelOfDetail "level_of_detail" (texture, sampler, coordinates, clamped);
+        WriteFeedback "write_feedback" (feedback, texture, sampler, coordinates) [bias, level, ddx, ddy, min_level];
         IsMapped "is_mapped" (loaded);
         Size "size" (resource) [level];
         LevelCount "level_count" (texture);
@@ -206,6 +208,23 @@ ops! {
              origin, t_min, direction, t_max, payload);
         ReportHit "report_hit" (t, kind, attributes);
         CallShader "call_shader" (index, parameter);
+        TraceHit "trace_hit"
+            (scene, flags, mask, hit_group_offset, hit_group_stride, miss_index,
+             origin, t_min, direction, t_max, payload);
+        HitFromQuery "hit_from_query" (query) [kind, attributes];
+        InvokeHit "invoke_hit" (hit, payload);
+        HitAttributes "hit_object_attributes" (hit, attributes);
+        OutputAt "output_at" (outputs, index);
+        OutputIsValid "output_is_valid" (output);
+        AllocateRecords "allocate_records" (output, count);
+        AllocateGroupRecords "allocate_group_records" (output, count);
+        CountOutputs "count_outputs" (output, count);
+        CountGroupOutputs "count_group_outputs" (output, count);
+        Record "record" (records, index);
+        RecordCount "record_count" (input);
+        CompleteRecords "complete_records" (records);
+        FinishSharing "finish_sharing" (input);
+        RecordBarrier "record_barrier" (records, semantics);
     }
 
     values {
@@ -221,7 +240,7 @@ ops! {
         Rem rem(a: T, b: T) -> T, class(NUMBERS.scalars.split_at(8).0), Expand;
         /// WGSL's float `%`: `a - b * trunc(a / b)`.
         TruncRem trunc_rem(a: T, b: T) -> T, FLOATS, Expand;
-        /// HLSL's `fmod`: the fraction of `|a / b|`, with the quotient's sign, times `b`. Takes 1 to 4 `f16` or `f32`.
+        /// HLSL's `fmod`: the fraction of `|a / b|`, with the quotient's sign, times `b`. Takes `f16` or `f32`.
         Fmod fmod(a: T, b: T) -> T, NARROW_VECTORS, Expand;
         /// `-x`.
         Neg neg(x: T) -> T, NUMBERS, Expand;
@@ -326,6 +345,8 @@ ops! {
         IsInf is_inf(x: T) -> BOOL_T, NARROW, Map(Dx::IsInf);
         /// Whether `x` is neither infinite nor a NaN.
         IsFinite is_finite(x: T) -> BOOL_T, NARROW, Map(Dx::IsFinite);
+        /// Whether `x` is finite, and neither zero nor denormal.
+        IsNormal is_normal(x: T) -> BOOL_T, NARROW, Map(Dx::IsNormal);
 
         /// The dot product of two vectors.
         Dot dot(a: T, b: T) -> S, shaped(NUMBERS, Shape::UpToVector), Expand;
@@ -523,7 +544,11 @@ ops! {
         HitKind hit_kind() -> U32, NONE, Flat(Dx::HitKind);
 
         /// A new inline ray query. `flags` are constant ray flags that every trace of it has.
-        RayQuery ray_query(flags: Pattern::Below(0x400)) -> QUERY, NONE, Flat(Dx::AllocateRayQuery);
+        RayQuery ray_query(flags: Pattern::Below(0x800)) -> QUERY, NONE, Flat(Dx::AllocateRayQuery);
+        /// As [`Self::ray_query`], with the constant flags of the query itself: 1 allows opacity micromaps. It needs
+        /// model 6.9.
+        RayQueryWith ray_query_with(flags: Pattern::Below(0x800), query_flags: Pattern::Below(2)) -> QUERY, NONE,
+            Flat(Dx::AllocateRayQuery2);
         /// Searches on, and tells whether there is a candidate to judge.
         QueryProceed query_proceed(query: QUERY) -> BOOL, NONE, Flat(Dx::QueryProceed);
         /// The query's ray flags.
@@ -607,6 +632,63 @@ ops! {
         /// The inverse transform of the committed hit's instance.
         CommittedWorldToObject committed_world_to_object(query: QUERY) -> F32X4X3, NONE,
             Components(Dx::QueryCommittedWorldToObject);
+
+        /// A hit object that runs no shader.
+        NopHit nop_hit() -> HIT, NONE, Flat(Dx::HitObjectMakeNop);
+        /// A hit object for a ray that has missed.
+        MissHit miss_hit(
+            flags: INDEX, miss_index: INDEX, origin: F32X3, t_min: F32, direction: F32X3, t_max: F32
+        ) -> HIT, NONE, Flat(Dx::HitObjectMakeMiss);
+        /// A hit object like `hit`, which runs other shaders.
+        HitWithShader hit_with_shader_index(hit: HIT, index: INDEX) -> HIT, NONE,
+            Flat(Dx::HitObjectSetShaderTableIndex);
+        /// The word at a byte offset among the local root arguments of a hit object's shaders.
+        HitObjectRootConstant hit_object_root_constant(hit: HIT, offset: INDEX) -> U32, NONE,
+            Flat(Dx::HitObjectLoadLocalRootTableConstant);
+        /// Whether it is a miss.
+        HitObjectIsMiss hit_object_is_miss(hit: HIT) -> BOOL, NONE, Flat(Dx::HitObjectIsMiss);
+        /// Whether it is a hit.
+        HitObjectIsHit hit_object_is_hit(hit: HIT) -> BOOL, NONE, Flat(Dx::HitObjectIsHit);
+        /// Whether it is neither a hit nor a miss.
+        HitObjectIsNop hit_object_is_nop(hit: HIT) -> BOOL, NONE, Flat(Dx::HitObjectIsNop);
+        /// Its ray's flags.
+        HitObjectRayFlags hit_object_ray_flags(hit: HIT) -> U32, NONE, Flat(Dx::HitObjectRayFlags);
+        /// Where its ray starts.
+        HitObjectTMin hit_object_t_min(hit: HIT) -> F32, NONE, Flat(Dx::HitObjectRayTMin);
+        /// Where its ray ends.
+        HitObjectTCurrent hit_object_t_current(hit: HIT) -> F32, NONE, Flat(Dx::HitObjectRayTCurrent);
+        /// Its ray's origin in world space.
+        HitObjectWorldOrigin hit_object_world_origin(hit: HIT) -> F32X3, NONE, Components(Dx::HitObjectWorldRayOrigin);
+        /// Its ray's direction in world space.
+        HitObjectWorldDirection hit_object_world_direction(hit: HIT) -> F32X3, NONE,
+            Components(Dx::HitObjectWorldRayDirection);
+        /// Its ray's origin in object space.
+        HitObjectObjectOrigin hit_object_object_origin(hit: HIT) -> F32X3, NONE,
+            Components(Dx::HitObjectObjectRayOrigin);
+        /// Its ray's direction in object space.
+        HitObjectObjectDirection hit_object_object_direction(hit: HIT) -> F32X3, NONE,
+            Components(Dx::HitObjectObjectRayDirection);
+        /// Its instance's transform.
+        HitObjectObjectToWorld hit_object_object_to_world(hit: HIT) -> F32X4X3, NONE,
+            Components(Dx::HitObjectObjectToWorld);
+        /// The inverse of its instance's transform.
+        HitObjectWorldToObject hit_object_world_to_object(hit: HIT) -> F32X4X3, NONE,
+            Components(Dx::HitObjectWorldToObject);
+        /// Its geometry's position in the instance.
+        HitObjectGeometryIndex hit_object_geometry_index(hit: HIT) -> U32, NONE, Flat(Dx::HitObjectGeometryIndex);
+        /// Its instance's position in the scene.
+        HitObjectInstanceIndex hit_object_instance_index(hit: HIT) -> U32, NONE, Flat(Dx::HitObjectInstanceIndex);
+        /// Its instance's user-given number.
+        HitObjectInstanceId hit_object_instance_id(hit: HIT) -> U32, NONE, Flat(Dx::HitObjectInstanceID);
+        /// Its primitive's position in the geometry.
+        HitObjectPrimitiveIndex hit_object_primitive_index(hit: HIT) -> U32, NONE, Flat(Dx::HitObjectPrimitiveIndex);
+        /// The kind that was reported for it.
+        HitObjectKind hit_object_kind(hit: HIT) -> U32, NONE, Flat(Dx::HitObjectHitKind);
+        /// Its shaders' position in their table.
+        HitObjectShaderIndex hit_object_shader_index(hit: HIT) -> U32, NONE, Flat(Dx::HitObjectShaderTableIndex);
+
+        /// How many more times in a row a node may launch itself.
+        RemainingRecursion remaining_recursion() -> U32, NONE, Flat(Dx::GetRemainingRecursionLevels);
     }
 
     effects {
@@ -624,9 +706,9 @@ ops! {
         AllBarrier all_barrier(), Fixed(Dx::Barrier, 10);
         /// `AllMemoryBarrierWithGroupSync`.
         AllBarrierSync all_barrier_sync(), Fixed(Dx::Barrier, 11);
-        /// Model 6.8's `Barrier`, with constant flags. Memory: 1 writable resources, 2 groupshared.
-        /// Semantics: 1 wait for the group, 2 group scope, 4 device scope.
-        MemoryBarrier memory_barrier(memory: Pattern::Below(4), semantics: Pattern::Below(8)),
+        /// Model 6.8's `Barrier`, with constant flags. Memory: 1 writable resources, 2 groupshared, 4 a node's input,
+        /// 8 its outputs. Semantics: 1 wait for the group, 2 group scope, 4 device scope, 8 reorder scope.
+        MemoryBarrier memory_barrier(memory: Pattern::Below(16), semantics: Pattern::Below(16)),
             Flat(Dx::BarrierByMemoryType);
         /// Appends the outputs written so far to a constant stream, as a vertex.
         EmitVertex emit_vertex(stream: Pattern::Below(4)), Expand;
@@ -638,6 +720,8 @@ ops! {
         IgnoreHit ignore_hit(), Flat(Dx::IgnoreHit);
         /// Accepts the hit, and ends the shader and the search.
         AcceptHit accept_hit_and_end_search(), Flat(Dx::AcceptHitAndEndSearch);
+        /// Lets the device regroup threads by their hit objects, and then by the low `hint_bits` of `hint`.
+        ReorderThread reorder_thread(hit: HIT, hint: INDEX, hint_bits: INDEX), Flat(Dx::MaybeReorderThread);
         /// Starts a query's search.
         QueryTrace query_trace(
             query: QUERY, scene: Pattern::Scene, flags: INDEX, mask: INDEX,

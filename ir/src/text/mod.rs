@@ -1,6 +1,8 @@
 //! The `.dix` text form, which `docs/dix.md` describes. The reader goes through the builder, so it verifies too.
 
 mod layout;
+mod linkage;
+mod node;
 mod payload;
 mod pipeline;
 mod placement;

@@ -2,7 +2,7 @@
 
 use dixel_spec::triple::Stage;
 
-use super::{list, root_signature, term::Term};
+use super::{list, node, root_signature, term::Term};
 use crate::{EntryPoint, Function, Operand, Pipeline, Result, WaveSize, bail};
 
 pub fn write(entry: &EntryPoint, symbol: &impl Fn(Operand) -> String) -> String {
@@ -22,11 +22,15 @@ pub fn write(entry: &EntryPoint, symbol: &impl Fn(Operand) -> String) -> String 
         Pipeline::Mesh { topology, max_vertices, max_primitives, .. } => {
             Some(format!("topology: {topology}, max_vertices: {max_vertices}, max_primitives: {max_primitives}"))
         }
+        Pipeline::Node { launch, .. } => Some(format!("launch: {launch}")),
         _ => None,
     });
+    fields.extend(entry.node.iter().flat_map(|it| node::write(it)));
     if !entry.varyings.is_empty() {
         fields.push(format!("varyings: {}", list(entry.varyings.iter().map(|&id| symbol(Operand::Varying(id))))));
     }
+    fields.extend(entry.input_patch.map(|points| format!("input_patch: {points}")));
+    fields.extend(entry.packs_tightly.then(|| "optimized_packing".to_owned()));
     fields.extend(entry.early_depth_stencil.then(|| "early_depth_stencil".to_owned()));
     fields.extend(entry.helper_lanes_in_waves.then(|| "helper_lanes_in_waves".to_owned()));
     fields.extend(entry.wave_size.map(|size| format!("wave_size: {}", list([size.min, size.max]))));
@@ -42,6 +46,11 @@ pub fn read(term: &mut Term, function: Function, resolve: &impl Fn(&Term) -> Res
         _ => Err(name.head.unexpected("a stage input or output")),
     };
     entry.varyings = term.optional("varyings", |all| all.list(read_varying))?.unwrap_or_default();
+    if let Pipeline::Node { .. } = entry.pipeline {
+        entry.node = Some(Box::new(node::read(term)?));
+    }
+    entry.input_patch = term.optional("input_patch", Term::number)?;
+    entry.packs_tightly = term.switch("optimized_packing");
     entry.early_depth_stencil = term.switch("early_depth_stencil");
     entry.helper_lanes_in_waves = term.switch("helper_lanes_in_waves");
     if let Some(sizes) = term.optional("wave_size", |sizes| sizes.list(Term::number))? {
@@ -53,9 +62,6 @@ pub fn read(term: &mut Term, function: Function, resolve: &impl Fn(&Term) -> Res
 }
 
 fn read_pipeline(term: &mut Term, resolve: &impl Fn(&Term) -> Result<Operand>) -> Result<Pipeline> {
-    if term.head.text == "node" {
-        bail!("work graphs are not supported yet");
-    }
     let threads = |term: &mut Term| term.field("threads", |sizes| sizes.triple(Term::number));
     Ok(match term.named()? {
         Stage::Vertex => Pipeline::Vertex,
@@ -96,6 +102,7 @@ fn read_pipeline(term: &mut Term, resolve: &impl Fn(&Term) -> Result<Operand>) -
         Stage::ClosestHit => Pipeline::ClosestHit,
         Stage::Miss => Pipeline::Miss,
         Stage::Callable => Pipeline::Callable,
+        Stage::Node => Pipeline::Node { launch: term.field("launch", Term::named)?, threads: threads(term)? },
         stage => bail!("{stage} is no stage of an entry point"),
     })
 }

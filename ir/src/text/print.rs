@@ -2,13 +2,14 @@
 
 use std::fmt::{self, Formatter};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    VERSION, is_word_character, layout, list, payload, pipeline, placement, quoted, root_signature, subobject,
+    VERSION, is_word_character, layout, linkage, list, payload, pipeline, placement, quoted, root_signature, subobject,
 };
 use crate::{
-    Contents, Function, FunctionData, GlobalId, Hint, Inst, Module, Operand, ResourceId, Space, Type, Varying, op::Op,
+    Contents, Denormals, Function, FunctionData, GlobalId, Hint, Inst, Module, Operand, ResourceId, Space, Type,
+    Varying, op::Op,
 };
 
 impl fmt::Display for Module {
@@ -25,6 +26,7 @@ struct Printer<'a> {
     contents: &'a Contents,
     symbols: FxHashMap<Operand, String>,
     structs: FxHashMap<Type, String>,
+    exports: FxHashSet<Function>,
 }
 
 impl<'a> Printer<'a> {
@@ -48,7 +50,7 @@ impl<'a> Printer<'a> {
             .zip(0..)
             .for_each(|(it, index)| name(Operand::Varying(Varying(index)), &it.semantic()));
         contents.placements.iter().for_each(|(it, _)| name(Operand::Placement(it), "placement"));
-        Self { contents, symbols, structs }
+        Self { contents, symbols, structs, exports: contents.exports.iter().copied().collect() }
     }
 
     fn ty(&self, ty: Type) -> String {
@@ -59,6 +61,9 @@ impl<'a> Printer<'a> {
         let Contents { types, globals, resources, varyings, .. } = self.contents;
         for (ty, _, members) in types.structs() {
             writeln!(f, "struct {} = {}", self.structs[&ty], list(members.iter().map(|&member| self.ty(member))))?;
+            if let Some(form) = types.struct_forms.get(&ty) {
+                writeln!(f, "form {} = {}", self.structs[&ty], linkage::write_struct(form))?;
+            }
         }
         for (ty, access) in &self.contents.payloads {
             writeln!(f, "qualify {} = {}", self.structs[ty], list(access.iter().map(payload::write)))?;
@@ -79,6 +84,12 @@ impl<'a> Printer<'a> {
                 writeln!(f, "describe {symbol} = {}", layout::write(description))?;
             }
         }
+        for &(class, binding) in &self.contents.reserved_registers {
+            writeln!(f, "reserve {class} = binding({})", root_signature::write_binding(binding))?;
+        }
+        if let Some(denormals) = self.contents.denormals {
+            writeln!(f, "denormals {}", Denormals::NAMES[denormals as usize].1)?;
+        }
         if self.contents.keeps_names {
             writeln!(f, "keep_names")?;
         }
@@ -87,6 +98,9 @@ impl<'a> Printer<'a> {
             write!(f, "{} {symbol}: {ty} = semantic({}", varying.direction, quoted(&varying.semantic()))?;
             if let Some(interpolation) = varying.interpolation {
                 write!(f, ", interpolation: {interpolation}")?;
+            }
+            if !varying.row_indices.is_empty() {
+                write!(f, ", row_indices: {}", list(&varying.row_indices))?;
             }
             if varying.stream != 0 {
                 write!(f, ", stream: {}", varying.stream)?;
@@ -122,6 +136,16 @@ impl<'a> Printer<'a> {
                 write!(f, "%{number}: {} = ", self.ty(inst.ty))?;
             }
             self.operation(f, inst, function.insts.start)?;
+        }
+        if let Some(form) = linkage::write_function(&function.form) {
+            write!(f, "\nform {symbol} = {form}")?;
+        }
+        let is_stated_elsewhere = function.is_imported() || self.exports.contains(&Function::at(index));
+        if let (false, Some(own)) = (is_stated_elsewhere, &function.symbol) {
+            write!(f, "\nsymbol {symbol} = {}", quoted(own))?;
+        }
+        if function.is_outlined {
+            write!(f, "\noutline {symbol}")?;
         }
         writeln!(f)
     }

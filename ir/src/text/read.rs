@@ -6,13 +6,13 @@ use dixel_spec::{Coded, resource::ResourceKind, semantic::Direction};
 use rustc_hash::FxHashMap;
 
 use super::{
-    VERSION, layout, payload, pipeline, placement, root_signature, subobject,
+    VERSION, layout, linkage, payload, pipeline, placement, root_signature, subobject,
     term::Term,
     token::{Kind, Token, Tokens},
 };
 use crate::{
-    Builder, Error, Function, Hint, Module, Operand, ResourceType, Result, Scalar, Semantic, Space, Type, Value, bail,
-    ensure, limits, op::Op,
+    Builder, Denormals, Error, Function, Hint, Module, NodeRole, NodeType, Operand, ResourceType, Result, Scalar,
+    Semantic, Space, Type, Value, bail, ensure, limits, op::Op,
 };
 
 impl FromStr for Module {
@@ -43,7 +43,7 @@ impl FromStr for Module {
     }
 }
 
-const DECLARATIONS: [&str; 13] = [
+const DECLARATIONS: [&str; 18] = [
     "struct",
     "placement",
     "private",
@@ -52,6 +52,11 @@ const DECLARATIONS: [&str; 13] = [
     "qualify",
     "describe",
     "keep_names",
+    "reserve",
+    "denormals",
+    "form",
+    "symbol",
+    "outline",
     "fn",
     "import",
     "entry",
@@ -145,9 +150,16 @@ impl<'a> Reader<'a> {
     fn ty(&mut self, term: &mut Term<'a>) -> Result<Type> {
         let head = term.head;
         let mut inner = |term: &mut Term<'a>| term.next("a type")?.read(|term| self.ty(term));
+        if let Some(&(role, _)) = NodeRole::NAMES.iter().find(|(_, name)| *name == head.text) {
+            let mut node = NodeType::new(role, inner(term)?);
+            node.0.writable |= term.switch("writable");
+            node.0.tracks_sharing = term.switch("tracks_sharing");
+            return self.builder.node_type(node);
+        }
         match head.text {
             "void" => Ok(Type::VOID),
             "ray_query" => Ok(Type::RAY_QUERY),
+            "hit_object" => Ok(Type::HIT_OBJECT),
             "array" => {
                 let (element, length) = (inner(term)?, term.next("a length")?.read(Term::number)?);
                 self.builder.array_type(element, length)
@@ -156,7 +168,7 @@ impl<'a> Reader<'a> {
                 let pointee = inner(term)?;
                 let space = Space::NAMES.iter().find(|(_, name)| term.switch(name));
                 let Some(&(space, _)) = space else {
-                    bail!("a pointer is local, shared, payload, resource, buffer or read_only_buffer")
+                    bail!("a pointer is local, shared, payload, record, resource, buffer or read_only_buffer")
                 };
                 self.builder.pointer_type(pointee, space)
             }
@@ -169,6 +181,7 @@ impl<'a> Reader<'a> {
                 let mut resource = ResourceType::new(kind, texel, bytes)
                     .with_samples(term.optional("samples", Term::number)?.unwrap_or(0))
                     .with_alignment(term.optional("alignment", Term::number)?.unwrap_or(1));
+                resource.0.feedback = term.optional("records", Term::named)?;
                 resource.0.switches().into_iter().for_each(|(name, on)| *on = term.switch(name));
                 self.builder.handle_type(resource)
             }
@@ -205,6 +218,24 @@ impl<'a> Reader<'a> {
                 self.builder.keep_names();
                 Ok(())
             }
+            "reserve" => {
+                let class = self.term(|_, class| class.named())?;
+                let binding = self.definition(Some("binding"), |_, term| root_signature::read_binding(term))?;
+                self.builder.reserve_registers(class, binding)
+            }
+            "denormals" => {
+                let word = self.tokens.advance()?;
+                let known = Denormals::NAMES.iter().find(|(_, name)| *name == word.text);
+                self.builder.set_denormals(known.ok_or_else(|| word.unexpected("`preserve` or `flush`"))?.0);
+                Ok(())
+            }
+            "form" => self.form(),
+            "outline" => self.function_name().and_then(|function| self.builder.outline(function)),
+            "symbol" => {
+                let function = self.function_name()?;
+                let symbol = self.definition(None, |_, symbol| symbol.text())?;
+                self.builder.set_symbol(function, &symbol)
+            }
             "fn" | "import" => self.function(keyword == "import"),
             "entry" => {
                 let function = self.function_name()?;
@@ -230,6 +261,17 @@ impl<'a> Reader<'a> {
         }
     }
 
+    fn form(&mut self) -> Result<()> {
+        if self.tokens.next.text.starts_with('$') {
+            let name = self.name('$')?;
+            let form = self.definition(None, |_, term| linkage::read_struct(term))?;
+            return self.builder.set_struct_form(look_up(&self.structs, name)?, form);
+        }
+        let function = self.function_name()?;
+        let form = self.definition(None, |_, term| linkage::read_function(term))?;
+        self.builder.set_function_form(function, form)
+    }
+
     fn variable(&mut self, keyword: &str, direction: Option<Direction>) -> Result<()> {
         let (name, ty) = self.typed_name('@')?;
         let meaning = match (keyword, direction) {
@@ -239,6 +281,7 @@ impl<'a> Reader<'a> {
                         text: term.next("a semantic")?.read(Term::text)?,
                         interpolation: term.optional("interpolation", Term::named)?,
                         stream: term.optional("stream", Term::number)?.unwrap_or(0).try_into().unwrap_or(u8::MAX),
+                        row_indices: term.optional("row_indices", |all| all.list(Term::number))?.unwrap_or_default(),
                         normalization: term.optional("normalization", Term::named)?,
                     })
                 })?;
@@ -370,7 +413,7 @@ pub(super) fn numeric_type(text: &str) -> Option<Type> {
     let sizes = parts.map(|size| size.parse().ok()).collect::<Option<Vec<u32>>>()?;
     let ty = match sizes[..] {
         [] => scalar,
-        [length] => scalar.vector(length),
+        [length] => scalar.long_vector(length),
         [columns, rows] => scalar.matrix(columns, rows),
         _ => return None,
     };

@@ -7,10 +7,10 @@ use dixel_spec::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{is_declared, root_signature};
+use super::{is_declared, nodes, root_signature};
 use crate::{
-    Contents, Description, EntryPoint, Function, FunctionData, Operand, Pipeline, ResourceId, Result, Space, Type,
-    Types, WaveSize, ensure,
+    Contents, Description, EntryPoint, Function, FunctionData, Node, Operand, Pipeline, ResourceId, Result, Space,
+    Type, WaveSize, ensure,
 };
 
 /// Names reach the output as C strings.
@@ -50,7 +50,12 @@ pub(crate) fn binding(name: &str, binding: Binding) -> Result<()> {
     Ok(())
 }
 
-fn function(contents: &Contents, function: Function) -> Result<&FunctionData> {
+pub(crate) fn reservation(registers: Binding) -> Result<()> {
+    ensure!(!registers.is_automatic(), "a reservation names its registers");
+    binding("the reservation", registers)
+}
+
+pub(super) fn function(contents: &Contents, function: Function) -> Result<&FunctionData> {
     ensure!(is_declared(contents, Operand::Function(function)), "the function belongs to another module");
     let function = contents.function(function);
     ensure!(!function.is_imported(), "`{}` is imported, so it has no body here", function.name);
@@ -74,7 +79,12 @@ impl Published {
     }
 
     /// A function that is about to be given a symbol in the output.
-    fn check<'a>(&self, contents: &'a Contents, id: Function, symbol: Option<&str>) -> Result<&'a FunctionData> {
+    pub(crate) fn check<'a>(
+        &self,
+        contents: &'a Contents,
+        id: Function,
+        symbol: Option<&str>,
+    ) -> Result<&'a FunctionData> {
         let function = function(contents, id)?;
         let is_published = self.functions.get(function.linked_name()) == Some(&id);
         let is_taken = self.functions.contains_key(symbol.unwrap_or(&function.name));
@@ -83,12 +93,12 @@ impl Published {
     }
 }
 
-fn within(what: &str, value: u32, low: u32, high: u32) -> Result<()> {
+pub(super) fn within(what: &str, value: u32, low: u32, high: u32) -> Result<()> {
     ensure!((low..=high).contains(&value), "{what} must be from {low} to {high}, not {value}");
     Ok(())
 }
 
-fn threads(threads: [u32; 3], most: u32, most_deep: u32) -> Result<()> {
+pub(super) fn threads(threads: [u32; 3], most: u32, most_deep: u32) -> Result<()> {
     within("a thread group's width", threads[0], 1, most)?;
     within("a thread group's height", threads[1], 1, most)?;
     within("a thread group's depth", threads[2], 1, most_deep)?;
@@ -128,43 +138,36 @@ pub(crate) fn entry_point(contents: &Contents, published: &Published, entry: &En
         (published.check(contents, entry.function, None)?, entry.pipeline.stage());
     pipeline(contents, entry.pipeline)?;
     let (count, wanted) = match entry.pipeline {
+        Pipeline::Node { .. } => (parameters.len(), "its input and outputs"),
         Pipeline::AnyHit | Pipeline::ClosestHit => (2, "two local pointers to structs"),
         Pipeline::Miss | Pipeline::Callable => (1, "one local pointer to a struct"),
         _ => (0, "nothing"),
     };
     let types = &contents.types;
     let is_payload = |&ty| matches!(types.pointee(ty), Some((pointee, Space::Local)) if types.members(pointee).is_some() && !types.is_opaque(pointee));
-    let fits = parameters.len() == count && parameters.iter().all(is_payload) && *result == Type::VOID;
+    let is_node = matches!(entry.pipeline, Pipeline::Node { .. });
+    let fits = parameters.len() == count && (is_node || parameters.iter().all(is_payload)) && *result == Type::VOID;
     ensure!(fits, "as a {stage} shader, `{name}` must take {wanted} and return nothing");
+    if let Some(points) = entry.input_patch {
+        ensure!(matches!(entry.pipeline, Pipeline::Geometry { .. }), "only a geometry shader chooses to read a patch");
+        within("the input control points", points, 0, 32)?;
+    }
+    ensure!(is_node || entry.node.is_none(), "`{name}` is a {stage} shader, not a node");
+    if let Pipeline::Node { launch, threads } = entry.pipeline {
+        nodes::node(types, parameters, launch, threads, entry.node.as_deref().unwrap_or(&Node::new()))?;
+    }
     let is_known = entry.varyings.iter().all(|&varying| is_declared(contents, Operand::Varying(varying)));
     ensure!(is_known, "a varying of `{name}` belongs to another module");
     ensure!(!entry.early_depth_stencil || entry.pipeline == Pipeline::Pixel, "only a pixel shader tests depth early");
     ensure!(!entry.helper_lanes_in_waves || entry.pipeline == Pipeline::Pixel, "only a pixel shader has helper lanes");
     if let Some(WaveSize { min, max, preferred }) = entry.wave_size {
-        ensure!(matches!(entry.pipeline, Pipeline::Compute { .. }), "only a compute shader has a wave size");
+        let has_waves = is_node || matches!(entry.pipeline, Pipeline::Compute { .. });
+        ensure!(has_waves, "only a compute shader or a node has a wave size");
         let sizes = [4, min, preferred.unwrap_or(min), max, 128];
         let fits = sizes.is_sorted() && sizes.iter().all(|size| size.is_power_of_two());
         ensure!(fits, "wave sizes are powers of two from 4 to 128, with the preferred one between the others");
     }
     entry.root_signature.as_ref().map_or(Ok(()), root_signature::check)
-}
-
-pub(crate) fn export(contents: &Contents, published: &Published, id: Function, symbol: Option<&str>) -> Result<()> {
-    let FunctionData { name, parameters, result, .. } = published.check(contents, id, symbol)?;
-    linkable(&contents.types, name, parameters, *result)
-}
-
-pub(crate) fn linkable(types: &Types, name: &str, parameters: &[Type], result: Type) -> Result<()> {
-    let is_plain = |ty: Type| ty.numeric().is_some_and(|numeric| !numeric.is_matrix());
-    let can_pass = |&ty: &Type| {
-        is_plain(ty) || matches!(types.pointee(ty), Some((pointee, Space::Local)) if !types.is_opaque(pointee))
-    };
-    ensure!(
-        parameters.iter().all(can_pass),
-        "between libraries, `{name}` can take only scalars, vectors and local pointers to numbers"
-    );
-    ensure!(result == Type::VOID || is_plain(result), "between libraries, `{name}` can return only a scalar or vector");
-    Ok(())
 }
 
 pub(crate) fn subobject(published: &Published, own_name: &str, subobject: &Subobject) -> Result<()> {
@@ -187,10 +190,6 @@ pub(crate) fn subobject(published: &Published, own_name: &str, subobject: &Subob
                 .filter(|text| !text.is_empty())
                 .try_for_each(|text| name(text))
         }
-        Subobject::ShaderConfig { max_attribute_bytes, .. } => {
-            within("the attribute size", *max_attribute_bytes, 0, 32)
-        }
-        Subobject::PipelineConfig { max_recursion, .. } => within("the recursion depth", *max_recursion, 0, 31),
         _ => Ok(()),
     }
 }

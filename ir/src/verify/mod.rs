@@ -8,15 +8,17 @@
 //! What depends on the target, or on which code survives folding, is checked when the module is compiled.
 
 mod declarations;
+mod linkage;
+mod nodes;
 mod regions;
 mod resources;
 mod root_signature;
 mod structure;
 
-pub(crate) use declarations::{
-    Published, binding, description, entry_point, export, linkable, name, subobject, symbol,
-};
+pub(crate) use declarations::{Published, binding, description, entry_point, name, reservation, subobject, symbol};
 use dixel_spec::resource::ResourceKind;
+pub(crate) use linkage::{export, function_form, linkable, outlined, struct_form};
+pub(crate) use nodes::node_type;
 pub(crate) use regions::{OpenRegions, Regions};
 
 use crate::{

@@ -55,12 +55,14 @@ impl Check<'_> {
                 ensure!(matches!(self.operands[3], Operand::Literal(_)), "`clamped` must be a constant");
                 self.exact(3, Type::BOOL).map(|()| Type::F32)?
             }
+            Op::WriteFeedback => self.write_feedback().map(|()| Type::VOID)?,
             Op::IsMapped => {
                 ensure!(self.has_status(self.operands[0]), "`loaded` must come straight from a texture or buffer");
                 Type::BOOL
             }
             Op::Size => {
-                let resource = self.resource(0, "a texture or buffer", |resource| resource.kind < ConstantBuffer)?;
+                let fits = |resource: ResourceData| resource.kind < ConstantBuffer || resource.kind.is_feedback();
+                let resource = self.resource(0, "a texture or buffer", fits)?;
                 self.optional(1, |index| self.index_if(index, is_mipmapped(resource)))?;
                 Type::U32.vector(resource.kind.coordinates() - u32::from(resource.kind.is_cube()))
             }
@@ -76,12 +78,12 @@ impl Check<'_> {
             }
             Op::ResourceBarrier => {
                 self.resource(0, "a writable resource", |resource| resource.writable)?;
-                self.below(1, 8).map(|_| Type::VOID)?
+                self.below(1, 16).map(|_| Type::VOID)?
             }
             Op::AtomicPointer => {
                 let scalar = self.given_pointer(Space::Resource)?;
-                let resource =
-                    self.resource(0, "a writable resource of one sample", |r| r.writable && !multisampled(r))?;
+                let fits = |it: ResourceData| it.writable && !multisampled(it) && !it.kind.is_feedback();
+                let resource = self.resource(0, "a writable resource of one sample", fits)?;
                 let fits = !resource.kind.is_typed() || resource.texel == scalar;
                 ensure!(fits, "the texel must be one {}, not {}", self.display(scalar), self.display(resource.texel));
                 self.check_atomic(scalar, true)?;
@@ -89,7 +91,7 @@ impl Check<'_> {
                 self.index_if(2, resource.kind == StructuredBuffer).map(|()| self.given)?
             }
             _ => {
-                let (scalar, Space::Shared | Space::Resource | Space::Buffer) = self.pointer(0)? else {
+                let (scalar, Space::Shared | Space::Resource | Space::Buffer | Space::Record) = self.pointer(0)? else {
                     return self.mismatch(0, "a shared or atomic pointer");
                 };
                 self.check_atomic(scalar, matches!(self.op, Op::AtomicExchange | Op::AtomicCompareExchange))?;
@@ -181,16 +183,14 @@ impl Check<'_> {
         self.exact(2, Type::F32.vector(texture.kind.coordinates()))?;
         if let Some(index) = compare.filter(|_| compares) {
             self.exact(index, Type::F32)?;
-            ensure!(texture.texel().scalar.is_float() && texture.kind != Texture3D, "a {texture} cannot be compared");
+            let has_depths = texture.texel().scalar.is_float() || self.op == Op::Gather;
+            ensure!(has_depths && texture.kind != Texture3D, "a {texture} cannot be compared");
         }
         ensure!(texture.texel().scalar.bits() < 64 || self.op == Op::GatherRaw, "a {texture} cannot be sampled");
         Ok(texture)
     }
 
-    fn sample(&self) -> Result<Type> {
-        let [offset, bias, level, ddx, ddy, compare, min_level] = [3, 4, 5, 6, 7, 8, 9];
-        let texture = self.sampled(Some(compare))?;
-        self.offset(offset, texture.kind)?;
+    fn choice_of_level(&self, texture: ResourceData, [bias, level, ddx, ddy, min_level]: [usize; 5]) -> Result<()> {
         [bias, level, min_level]
             .into_iter()
             .try_for_each(|index| self.optional(index, |_| self.exact(index, Type::F32)))?;
@@ -202,6 +202,23 @@ impl Check<'_> {
         let ways = [bias, level, ddx].into_iter().filter(|&index| self.has(index)).count();
         ensure!(ways <= 1, "it takes only one of a bias, a level and gradients");
         ensure!(!(self.has(level) && self.has(min_level)), "`min_level` has no meaning with a `level`");
+        Ok(())
+    }
+
+    fn write_feedback(&self) -> Result<()> {
+        let feedback = self.resource(0, "a feedback texture", |feedback| feedback.kind.is_feedback())?;
+        let kind = if feedback.kind == FeedbackTexture2D { Texture2D } else { Texture2DArray };
+        let texture = self.resource(1, &format!("a read-only {kind}"), |it| it.kind == kind && !it.writable)?;
+        self.resource(2, "a sampler that does not compare", |sampler| sampler.kind == Sampler && !sampler.comparison)?;
+        self.exact(3, Type::F32.vector(kind.coordinates()))?;
+        self.choice_of_level(texture, [4, 5, 6, 7, 8])
+    }
+
+    fn sample(&self) -> Result<Type> {
+        let [offset, bias, level, ddx, ddy, compare, min_level] = [3, 4, 5, 6, 7, 8, 9];
+        let texture = self.sampled(Some(compare))?;
+        self.offset(offset, texture.kind)?;
+        self.choice_of_level(texture, [bias, level, ddx, ddy, min_level])?;
         Ok(match self.has(compare) {
             true if self.given == Type::F32 => Type::F32,
             true => texture.texel().scalar.ty(),

@@ -3,7 +3,7 @@
 use dixel_spec::semantic::Direction;
 
 use super::Check;
-use crate::{Numeric, Operand, ResourceData, Result, Scalar, Space, Type, VaryingData, bail, ensure, op::Op};
+use crate::{Numeric, Operand, Result, Scalar, Space, Type, VaryingData, bail, ensure, op::Op};
 
 impl Check<'_> {
     pub(super) fn structure(&self) -> Result<Type> {
@@ -31,7 +31,7 @@ impl Check<'_> {
                 (pointee, _) => return Ok(pointee),
             },
             Op::Store => match self.pointer(0)? {
-                (pointee, Space::Local | Space::Shared | Space::Buffer) => self.exact(1, pointee)?,
+                (pointee, Space::Local | Space::Shared | Space::Buffer | Space::Record) => self.exact(1, pointee)?,
                 _ => return self.mismatch(0, "a local or shared pointer, or one into a writable buffer"),
             },
             Op::Copy => match (self.pointer(0)?, self.pointer(1)?) {
@@ -65,7 +65,7 @@ impl Check<'_> {
             Op::MatrixMultiply => return self.matrix_multiply(),
             Op::Transpose => match self.numeric(0)? {
                 Numeric { scalar, rows, columns: columns @ 1.. } => {
-                    return Ok(Numeric { scalar, rows: columns, columns: rows }.ty());
+                    return Ok(scalar.ty().matrix(rows.into(), columns.into()));
                 }
                 _ => return self.mismatch(0, "a matrix"),
             },
@@ -86,14 +86,38 @@ impl Check<'_> {
                 let space = if is_global { self.pointer(1)?.1 } else { Space::Local };
                 self.struct_pointer(1, space)?;
             }
-            Op::TraceRay => {
+            Op::TraceRay | Op::TraceHit => {
                 self.scene(0)?;
                 (1..6).try_for_each(|index| self.index(index))?;
                 (6..10)
                     .zip([3, 1, 3, 1])
                     .try_for_each(|(index, length)| self.exact(index, Type::F32.vector(length)))?;
                 self.struct_pointer(10, Space::Local)?;
+                if self.op == Op::TraceHit {
+                    return Ok(Type::HIT_OBJECT);
+                }
             }
+            Op::HitFromQuery => {
+                self.exact(0, Type::RAY_QUERY)?;
+                self.index_if(1, self.has(2))?;
+                self.optional(2, |index| self.struct_pointer(index, Space::Local))?;
+                return Ok(Type::HIT_OBJECT);
+            }
+            Op::InvokeHit | Op::HitAttributes => {
+                self.exact(0, Type::HIT_OBJECT)?;
+                self.struct_pointer(1, Space::Local)?;
+            }
+            Op::OutputAt
+            | Op::OutputIsValid
+            | Op::AllocateRecords
+            | Op::AllocateGroupRecords
+            | Op::CountOutputs
+            | Op::CountGroupOutputs
+            | Op::Record
+            | Op::RecordCount
+            | Op::CompleteRecords
+            | Op::FinishSharing
+            | Op::RecordBarrier => return self.node_operation(),
             Op::ReportHit => {
                 self.exact(0, Type::F32)?;
                 self.index(1)?;
@@ -180,7 +204,7 @@ impl Check<'_> {
 
     fn conversion(&self) -> Result<()> {
         if let [Some(from), Some(to)] = [self.ty(0), self.given].map(|ty| self.contents.types.resource(ty)) {
-            let fits = self.op == Op::Convert && ResourceData { coherent: to.coherent, ..from } == to;
+            let fits = self.op == Op::Convert && from.converts_to(to);
             ensure!(fits, "it cannot make {to} of {from}");
             return Ok(());
         }
@@ -198,13 +222,13 @@ impl Check<'_> {
 
     fn matrix_multiply(&self) -> Result<Type> {
         let (left, right) = (self.numeric(0)?, self.numeric(1)?);
-        let inner = if left.is_matrix() { left.columns } else { left.rows };
+        let inner = if left.is_matrix() { left.columns.into() } else { left.rows };
         let fits = left.scalar == right.scalar && left.scalar != Scalar::Bool && inner == right.rows;
         ensure!(fits && (left.is_matrix() || right.is_matrix()), "it cannot multiply {left} by {right}");
         Ok(if left.is_matrix() {
             Numeric { rows: left.rows, ..right }
         } else {
-            Numeric { rows: right.columns, ..left }
+            Numeric { rows: right.columns.into(), ..left }
         }
         .ty())
     }

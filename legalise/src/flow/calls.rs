@@ -23,7 +23,7 @@ impl Walker<'_> {
     pub(super) fn begin_call(&mut self, inst: &ir::Inst, operands: &[ir::Operand]) -> Result<()> {
         let ir::Operand::Function(function) = operands[0] else { unreachable!("the verifier demands a function") };
         let callee = self.ir.function(function);
-        if callee.is_imported() {
+        if callee.is_imported() || (callee.is_outlined && self.options.is_library) {
             let result = self.lend_pointers(Op::Call, inst.ty, operands)?;
             self.kept.meanings[self.source.index()] = Meaning::Scalars(result);
             return Ok(());
@@ -40,8 +40,7 @@ impl Walker<'_> {
         let data = self.ir.function(function);
         let is_returning = self.now.ssa.add_slots(1, Value::FALSE);
         self.ir.types.for_each_piece(data.result, &mut |piece| {
-            let part = piece.numeric();
-            self.now.ssa.add_slots(part.scalars(), Value::unset(part.scalar));
+            self.now.ssa.add_slots(piece.numeric().scalars(), Value::unset_piece(piece));
         });
         let call = Call {
             site,

@@ -43,7 +43,7 @@ impl Writes {
                 Some(Part { root, leaves: 0..ir.types.leaves(pointee) })
             });
             let has_pointers = pointers.clone().next().is_some();
-            if has_pointers && (function.is_imported() || !self.summarise_body(ir, function)) {
+            if has_pointers && (function.is_imported() || function.is_outlined || !self.summarise_body(ir, function)) {
                 self.parts.truncate(start);
                 self.parts.extend(pointers);
             }

@@ -24,7 +24,7 @@ pub struct Address {
     /// It indexes the walk's bases.
     base: u32,
     offset: u32,
-    placement: Option<Placement>,
+    pub(super) placement: Option<Placement>,
 }
 
 /// Scalars of a vector or matrix that follow each other in the buffer.
@@ -179,7 +179,7 @@ impl Walker<'_> {
         results.resize(start + ty.scalars() as usize, Value::unset(ty.scalar));
         for stretch in self.stretches(address, ty) {
             let operands = self.address_operands(self.base(address), stretch.offset);
-            let loaded = self.emit(Op::BufferLoad, ty.scalar.ty().vector(stretch.length), &operands);
+            let loaded = self.emit(Op::BufferLoad, ty.scalar.ty().long_vector(stretch.length), &operands);
             for (component, &value) in stretch.components().zip(self.now.program.scalars(loaded)) {
                 results[start + component] = value;
             }
@@ -195,7 +195,7 @@ impl Walker<'_> {
                 program.values.push(program.scalars(values)[component]);
             }
             let stored =
-                Operand::Value { ty: ty.scalar.ty().vector(stretch.length), scalars: program.values_since(start) };
+                Operand::Value { ty: ty.scalar.ty().long_vector(stretch.length), scalars: program.values_since(start) };
             self.emit(Op::BufferStore, Type::VOID, &[buffer, offset, stored, element]);
         }
     }

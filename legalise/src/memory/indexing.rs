@@ -23,9 +23,9 @@ pub struct Dimension {
     pub stride: u32,
 }
 
-/// Selects of origins cost nothing, since no code needs their results.
+/// Selects of origins cost nothing, since no code needs their results. Objects have no other way.
 fn takes_selects(piece: Piece, candidates: u32) -> bool {
-    candidates <= MAX_SELECTS || piece == Piece::Origin
+    candidates <= MAX_SELECTS || !piece.is_numbers()
 }
 
 fn candidate_count(dimensions: &[Dimension]) -> u32 {

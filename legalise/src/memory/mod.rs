@@ -7,11 +7,12 @@
 //!                                             leaf 1: 3 uints
 //! ```
 //!
-//! A leaf's home is SSA slots, unless it is groupshared or a computed index needs it in memory. That need shows only
+//! A leaf's home is SSA slots, unless functions share it or a computed index needs it in memory. That need shows only
 //! during a walk. The walk notes a demand and goes on; its program is thrown away, and the next walk puts the leaf in
 //! memory from the start. So most shaders take one walk, and no load or store is built only to be removed.
 //!
-//! A resource's origin never goes to memory, where it would be forgotten. Only what other shaders see keeps its type.
+//! A resource's origin never goes to memory, where it would be forgotten, and nor does an object.
+//! Only what other shaders see keeps its type.
 
 mod buffers;
 mod copies;
@@ -134,6 +135,8 @@ pub struct Homes {
     globals: Vec<Option<Pointer>>,
     /// The groupshared variables that are dispatched to mesh shaders.
     dispatched: FxHashMap<GlobalId, Option<WholeId>>,
+    /// The private variables that the functions of a library share, in order.
+    pub lasting: Vec<GlobalId>,
     /// How many functions of the module have been begun.
     functions: u32,
     /// How many walks of the current function have been thrown away.
@@ -147,6 +150,7 @@ impl Homes {
         self.globals.clear();
         self.globals.resize(ir.globals.len(), None);
         self.functions = 0;
+        self.lasting.clear();
         self.dispatched.clear();
         let is_shared_struct =
             |ty| matches!(ir.types.pointee(ty), Some((ty, Space::Shared)) if ir.types.members(ty).is_some());
@@ -188,13 +192,13 @@ impl Homes {
 }
 
 impl Walker<'_> {
-    /// Gives a function its own private variables, all unset. Groupshared ones keep their arrays from one to the next.
+    /// Gives a function its own private variables, all unset. Shared ones keep their arrays from one to the next.
     pub fn declare_globals(&mut self, function: Function) {
         if self.kept.homes.functions == 1 {
             (0..self.ir.globals.len()).for_each(|index| self.declare_global(GlobalId::at(index)));
         } else {
             // Each function of a library mentions few of them.
-            self.ir.mentioned_globals(function).into_iter().for_each(|id| self.declare_global(id));
+            self.ir.mentioned_globals([function]).into_iter().for_each(|id| self.declare_global(id));
         }
     }
 
@@ -203,14 +207,15 @@ impl Walker<'_> {
         let pointer = match self.kept.homes.dispatched.get_mut(&id) {
             Some(whole) => Pointer::to(*whole.get_or_insert_with(|| self.now.program.add_whole(Whole::Shared(id)))),
             None => {
-                let is_shared = matches!(self.ir.types.pointee(self.ir.type_of(variable)), Some((_, Space::Shared)));
+                let is_shared = matches!(self.ir.types.pointee(self.ir.type_of(variable)), Some((_, Space::Shared)))
+                    || self.kept.homes.lasting.binary_search(&id).is_ok();
                 self.declare(variable, self.pointee(variable), is_shared.then_some(id))
             }
         };
         self.kept.homes.globals[id.index()] = Some(pointer);
     }
 
-    /// `shared` is the variable itself, if it is groupshared.
+    /// `shared` is the variable itself, if it is groupshared or lasting.
     #[inline]
     fn declare(&mut self, variable: ir::Operand, ty: Type, shared: Option<GlobalId>) -> Pointer {
         let first = LeafId(self.now.variables.leaves.len() as u32);
@@ -229,7 +234,7 @@ impl Walker<'_> {
         let scalar = piece.numeric().scalar;
         let homes = &mut self.kept.homes;
         let may_need_memory = length > MAX_SELECTS && (homes.has_given_up() || homes.need_memory.contains(&name));
-        if piece != Piece::Origin && (shared.is_some() || may_need_memory || length > MAX_SLOTS) {
+        if piece.is_numbers() && (shared.is_some() || may_need_memory || length > MAX_SLOTS) {
             let array = Array { scalar, length, shared };
             let array = *homes.arrays.entry(name).or_insert_with(|| self.now.program.add_array(array));
             // An earlier instance of the variable, or an earlier walk, may have used the array.
@@ -237,7 +242,7 @@ impl Walker<'_> {
             return Home::Memory(array);
         }
         self.kept.work += 4 * length as usize;
-        Home::Slots(self.now.ssa.add_slots(length, Value::unset(scalar)))
+        Home::Slots(self.now.ssa.add_slots(length, Value::unset_piece(piece)))
     }
 
     /// Notes that the next instruction may change an array.

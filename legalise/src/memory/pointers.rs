@@ -79,6 +79,10 @@ impl Walker<'_> {
             Op::Access => self.access(operands[0], operands[1]),
             Op::Variable => self.declare(ir::Operand::Inst(self.source), pointee(self), None),
             Op::BufferPointer => Pointer::Buffer(self.buffer_pointer(operands)),
+            Op::Record => {
+                let [records, index] = [0, 1].map(|position| self.scalar(operands[position]));
+                self.new_whole(Whole::Record { ty: pointee(self), records, index })
+            }
             Op::MeshPayload => {
                 let pointer = self.new_whole(Whole::MeshPayload(pointee(self)));
                 let place = Operand::Place(self.place(pointer, 1));

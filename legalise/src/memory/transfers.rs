@@ -14,8 +14,8 @@ impl Walker<'_> {
         self.now.program.add_values(self.now.ssa.get_all(first, count))
     }
 
-    /// Calls `visit` for each scalar, vector and matrix in the `ty` that `pointer` points to. In a whole, it goes on
-    /// to the columns of a matrix.
+    /// Calls `visit` for each scalar, vector and matrix in the `ty` that `pointer` points to. It goes on to the
+    /// components of a long vector, unless they follow each other in a buffer.
     pub(super) fn for_each_part(
         &mut self,
         pointer: Pointer,
@@ -24,7 +24,7 @@ impl Walker<'_> {
     ) {
         let types = &self.ir.types;
         if let Some(numeric) = ty.numeric()
-            && (!numeric.is_matrix() || !matches!(pointer, Pointer::Whole { .. }))
+            && (!numeric.is_long() || matches!(pointer, Pointer::Buffer(address) if address.placement.is_none()))
         {
             visit(self, pointer, numeric);
         } else if let Some((element, length)) = types.elements(ty) {
@@ -61,6 +61,9 @@ impl Walker<'_> {
 
     fn load_by_parts(&mut self, pointer: Pointer, ty: Type) -> Result<Run> {
         self.check_room(OPERATIONS_PER_SCALAR * self.ir.types.scalars(ty) as usize)?;
+        if let Pointer::Whole { .. } = pointer {
+            return Ok(self.collected(|walker, results| walker.load_from_whole(pointer, ty, results)));
+        }
         let mut outcome = Ok(());
         let loaded = self.collected(|walker, results| {
             walker.for_each_part(pointer, ty, &mut |walker, part, ty| {
@@ -109,6 +112,10 @@ impl Walker<'_> {
             return Ok(());
         }
         self.check_room(OPERATIONS_PER_SCALAR * value.len as usize)?;
+        if let Pointer::Whole { .. } = pointer {
+            self.store_to_whole(pointer, ty, value);
+            return Ok(());
+        }
         if let Pointer::Split { leaf, offset } = pointer
             && self.may_store_by_loop(leaf, ty)
         {

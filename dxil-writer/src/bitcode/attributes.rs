@@ -1,0 +1,109 @@
+//! The attributes of functions. Every module has the common lists, and then those that only it needs.
+
+use arrayvec::ArrayVec;
+use dixel_ir::Denormals;
+use dixel_spec::{
+    bitcode::{Block, attribute},
+    ops::Attribute,
+};
+
+use super::{live_functions, stream::Stream};
+use crate::low::{Function, Module};
+
+/// What each attribute adds to `nounwind`. Its list's number is one more than its position.
+const COMMON: [(Attribute, Option<u32>); 5] = [
+    (Attribute::Writes, None),
+    (Attribute::ReadNone, Some(attribute::READ_NONE)),
+    (Attribute::ReadOnly, Some(attribute::READ_ONLY)),
+    (Attribute::NoDuplicate, Some(attribute::NO_DUPLICATE)),
+    (Attribute::NoReturn, Some(attribute::NO_RETURN)),
+];
+
+const OF_FUNCTION: u32 = u32::MAX;
+const NO_INLINE: u32 = 14;
+/// The kinds of an attribute's record: a number, and a name with a value.
+const NUMBERED: u32 = 0;
+const NAMED_VALUE: u32 = 4;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Rare {
+    reaches_only_arguments: bool,
+    is_outlined: bool,
+    has_helper_lanes_in_waves: bool,
+    denormals: Option<Denormals>,
+}
+
+impl Rare {
+    fn of(module: &Module, function: &Function) -> Self {
+        Self {
+            reaches_only_arguments: function.attribute == Some(Attribute::ArgumentMemory),
+            is_outlined: function.is_outlined,
+            has_helper_lanes_in_waves: function.has_helper_lanes_in_waves,
+            denormals: module.denormals.filter(|_| function.is_defined()),
+        }
+    }
+
+    fn group(self, id: u32) -> Vec<u32> {
+        let text = |text: &'static str| text.bytes().map(u32::from).chain([0]);
+        let mut fields = vec![id, OF_FUNCTION];
+        if self.reaches_only_arguments {
+            fields.extend([NUMBERED, attribute::NO_UNWIND, NUMBERED, attribute::ARG_MEM_ONLY]);
+        }
+        if self.is_outlined {
+            fields.extend([NUMBERED, NO_INLINE, NUMBERED, attribute::NO_UNWIND]);
+        }
+        if let Some(denormals) = self.denormals {
+            fields.push(NAMED_VALUE);
+            fields.extend(text("fp32-denorm-mode"));
+            fields.extend(text(if denormals == Denormals::Preserve { "preserve" } else { "ftz" }));
+        }
+        if self.has_helper_lanes_in_waves {
+            fields.push(attribute::NAMED);
+            fields.extend(text(attribute::HELPER_LANES_IN_WAVES));
+        }
+        fields
+    }
+}
+
+/// The lists of one module that follow the common ones.
+pub struct Lists(ArrayVec<Rare, 5>);
+
+impl Lists {
+    pub fn of(module: &Module) -> Self {
+        let mut lists = ArrayVec::new();
+        for rare in live_functions(module).map(|function| Rare::of(module, function)) {
+            if rare != Rare::default() && !lists.contains(&rare) {
+                lists.push(rare);
+            }
+        }
+        Self(lists)
+    }
+
+    pub fn are_all_common(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Zero for a function that has no attributes.
+    pub fn number(&self, module: &Module, function: &Function) -> u32 {
+        let rare = self.0.iter().position(|&rare| rare == Rare::of(module, function)).map(|index| COMMON.len() + index);
+        let common = || COMMON.iter().position(|&(known, _)| Some(known) == function.attribute);
+        rare.or_else(common).map_or(0, |index| index as u32 + 1)
+    }
+
+    pub fn write(&self, stream: &mut Stream) {
+        let block = stream.enter(Block::AttributeGroups, 3);
+        for (&(_, extra), id) in COMMON.iter().zip(1..) {
+            let mut kinds = [attribute::NO_UNWIND, extra.unwrap_or(u32::MAX)];
+            kinds.sort_unstable();
+            let fields = [id, OF_FUNCTION, NUMBERED, kinds[0], NUMBERED, kinds[1]];
+            stream.record(attribute::GROUP, &fields[..if extra.is_some() { 6 } else { 4 }]);
+        }
+        for (rare, id) in self.0.iter().zip(COMMON.len() as u32 + 1..) {
+            stream.record(attribute::GROUP, &rare.group(id));
+        }
+        stream.leave(block);
+        let block = stream.enter(Block::AttributeLists, 3);
+        (1..=COMMON.len() + self.0.len()).for_each(|id| stream.record(attribute::LIST, &[id as u32]));
+        stream.leave(block);
+    }
+}

@@ -3,7 +3,7 @@
 use dixel_ir::{Contents, EntryPoint, NodeData, NodePort, NodeRole, Pipeline, Type, Types};
 use dixel_spec::{
     node::{GridMember, IoFlags, IoKind, Launch, Node, NodeId, Port, RecordLayout},
-    triple::{Target, ValidatorVersion},
+    triple::Target,
 };
 
 use crate::signature::component_type;
@@ -63,12 +63,11 @@ fn port(types: &Types, ty: NodeData, declared: &NodePort, launch: Launch, target
     let mut flags = flags(ty, if ty.role == NodeRole::Input { input_kind(ty, launch) } else { output_kind(ty) });
     flags.set(IoFlags::GLOBALLY_COHERENT, declared.is_coherent);
     let extent = extent(types, ty.record, target);
-    let is_aligned = !ty.is_empty() && target.follows(ValidatorVersion::V1_9);
     Port {
         flags,
         record: RecordLayout {
             size: extent.size,
-            alignment: if is_aligned { extent.alignment } else { 0 },
+            alignment: if ty.is_empty() { 0 } else { extent.alignment },
             grid: grid_member(types, ty.record, &declared.grid_member, target),
         },
         max_records: declared.max_records,

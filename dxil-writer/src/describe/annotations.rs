@@ -160,9 +160,12 @@ fn functions(program: &Program, facts: &Facts, module: &mut Module) -> Option<Md
         defined.chain(facts.imports.iter().map(|&(source, value)| (source, value, Stage::Library)))
     {
         let is_attributes = |index| index == 1 && stage != Stage::Library;
-        let way =
-            |(index, ty): (usize, &Type)| if ty.numeric().is_some() || is_attributes(index) { IN } else { IN_OUT };
-        let ways = [OUT].into_iter().chain(program.ir.function(source).parameters.iter().enumerate().map(way));
+        let way = |(index, ty): (usize, &Type)| {
+            if program.ir.types.pointee(*ty).is_none() || is_attributes(index) { IN } else { IN_OUT }
+        };
+        // A node's parameters are not its function's.
+        let shown = &program.ir.function(source).parameters[..module.function(value).arguments().len()];
+        let ways = [OUT].into_iter().chain(shown.iter().enumerate().map(way));
         let parameters = module.md_list(ways, |module, way| {
             let way = module.md_i32(way);
             module.md_tuple(&[way, nothing, nothing])

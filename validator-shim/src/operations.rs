@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use dixel_spec::{
-    ops::{Attribute, Class, DxOp, Lanes, Operand, Overload},
+    ops::{Attribute, Class, DxOp, Lanes, Operand, Overload, whole_vector},
     triple::{ShaderModel, Stage, Stages},
 };
 
@@ -63,7 +63,7 @@ impl Instance {
 }
 
 /// Valid DXIL that `spec` has no row for: opcode, name, class and overloads.
-const FOREIGN: [(usize, &str, Class, &[Overload]); 21] = {
+const FOREIGN: [(u32, &str, Class, &[Overload]); 21] = {
     use Class::*;
     use Overload::*;
     [
@@ -85,9 +85,9 @@ const FOREIGN: [(usize, &str, Class, &[Overload]); 21] = {
         (132, "LegacyDoubleToFloat", LegacyDoubleToFloat, &[]),
         (133, "LegacyDoubleToSInt32", LegacyDoubleToSInt32, &[]),
         (134, "LegacyDoubleToUInt32", LegacyDoubleToUInt32, &[]),
-        (309, "VectorReduceAnd", VectorReduce, &[I1, I16, I32, I64]),
-        (310, "VectorReduceOr", VectorReduce, &[I1, I16, I32, I64]),
-        (311, "FDot", Dot, &[F16, F32]),
+        (whole_vector::REDUCE_AND, "VectorReduceAnd", VectorReduce, &[I1, I16, I32, I64]),
+        (whole_vector::REDUCE_OR, "VectorReduceOr", VectorReduce, &[I1, I16, I32, I64]),
+        (whole_vector::DOT, "FDot", Dot, &[F16, F32]),
     ]
 };
 
@@ -111,10 +111,10 @@ fn foreign(name: &'static str, class: Class, overloads: &[Overload]) -> Operatio
 
 fn table() -> Vec<Option<Operation>> {
     let mut table = Vec::new();
-    let opcodes = DxOp::ALL.iter().map(|op| op.info().opcode as usize).chain(FOREIGN.map(|(opcode, ..)| opcode));
-    table.resize_with(opcodes.max().map_or(0, |last| last + 1), || None);
+    let opcodes = DxOp::ALL.iter().map(|op| op.info().opcode).chain(FOREIGN.map(|(opcode, ..)| opcode));
+    table.resize_with(opcodes.max().map_or(0, |last| last as usize + 1), || None);
     for (opcode, name, class, overloads) in FOREIGN {
-        table[opcode] = Some(foreign(name, class, overloads));
+        table[opcode as usize] = Some(foreign(name, class, overloads));
     }
     for &op in DxOp::ALL {
         let info = op.info();

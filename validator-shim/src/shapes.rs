@@ -118,7 +118,8 @@ impl Shapes {
             }
             Type::Struct { name, ref fields, is_packed } => {
                 let name = name.map_or(&[][..], |name| &module[name]);
-                let mut whole = Shape { scalars: 0, has_resource: is_resource_name(name), ..plain };
+                let has_resource = name.starts_with(b"dx.types.") || is_resource_name(name);
+                let mut whole = Shape { scalars: 0, has_resource, ..plain };
                 for field in fields.iter().map(|&field| self[field]) {
                     let alignment = if is_packed { 1 } else { field.alignment };
                     whole.size = pad(whole.size, alignment).saturating_add(field.size);
@@ -226,7 +227,7 @@ fn scalar(ty: &Type) -> Option<ops::Type> {
 }
 
 /// HLSL's objects are known by their names alone.
-fn is_resource_name(name: &[u8]) -> bool {
+pub fn is_resource_name(name: &[u8]) -> bool {
     const OBJECTS: [&str; 24] = [
         "Buffer",
         "ByteAddressBuffer",
@@ -259,6 +260,5 @@ fn is_resource_name(name: &[u8]) -> bool {
         bare.iter().position(|&byte| byte == b'<').map_or((bare, false), |at| (&bare[..at], true));
     let is_plain =
         |object: &str| object.starts_with("Sampler") || object.starts_with("Ray") || object.starts_with("By");
-    name.starts_with(b"dx.types.")
-        || OBJECTS.iter().any(|object| object.as_bytes() == stem && is_plain(object) != is_template)
+    OBJECTS.iter().any(|object| object.as_bytes() == stem && is_plain(object) != is_template)
 }

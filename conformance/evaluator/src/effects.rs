@@ -2,12 +2,12 @@
 
 use std::{fmt, rc::Rc};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::{
     Share,
     number::{Doubt, Number, Rigour, mask},
-    value::Descriptor,
+    value::{Coherence, Descriptor},
     world::World,
 };
 
@@ -77,8 +77,8 @@ pub struct Effects {
     pub written: FxHashMap<Place, Number>,
     /// What must happen in order: barriers, emitted vertices, rays and calls of other libraries.
     pub events: Vec<String>,
-    /// The resources that were written through a handle that is, or is not, globally coherent.
-    pub coherence: FxHashSet<(Descriptor, bool)>,
+    /// The resources that were written, each with the weakest coherence of the handles that did it.
+    pub coherence: FxHashMap<Descriptor, Coherence>,
     /// The worst doubt in a branch's condition or a store's address.
     pub doubt: Doubt,
     pub took_unsure_path: bool,
@@ -124,11 +124,11 @@ impl Effects {
             let [ours, theirs] = [self, reference].map(|side| side.describe(place));
             return Err(format!("{place} {fault}: {ours}, and in the reference {theirs} ({count} places differ)"));
         }
-        let is_lost = |resource: &Descriptor| {
-            let is_incoherent = |side: &Self| side.coherence.contains(&(resource.clone(), false));
-            is_incoherent(self) && !is_incoherent(reference)
+        let is_lost = |(resource, wanted): &(&Descriptor, &Coherence)| {
+            self.coherence.get(*resource).is_some_and(|found| found < *wanted)
         };
-        match reference.coherence.iter().filter(|(resource, is_coherent)| *is_coherent && is_lost(resource)).min() {
+        match reference.coherence.iter().filter(is_lost).min() {
+            Some((resource, Coherence::Reorder)) => Err(format!("{resource} is not reorder-coherent")),
             Some((resource, _)) => Err(format!("{resource} is not globally coherent")),
             None => Ok(values),
         }

@@ -12,6 +12,7 @@
 //!
 //! What the reference computes without fast math, ours must too. [`compare_beside`] narrows that to what `precise` asks.
 
+mod digest;
 mod effects;
 mod instructions;
 mod machine;

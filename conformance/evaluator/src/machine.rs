@@ -4,11 +4,12 @@ use dixel_validator_shim::module::{BlockId, FunctionId, GlobalId, Inst, InstId, 
 use rustc_hash::FxHashMap;
 
 use crate::{
+    digest::Digest,
     effects::{Effects, Place},
-    number::{Doubt, Number},
-    operations::Invocation,
+    number::Doubt,
+    operations::{Invocation, Record},
     program::{Program, Routine},
-    value::{Descriptor, Handle, Pointer, Value},
+    value::{Handle, Pointer, Value},
     world::World,
 };
 
@@ -46,6 +47,7 @@ pub struct Thread {
     pub status: Status,
     pub invocation: Invocation,
     pub locals: Vec<Vec<Value>>,
+    pub records: Vec<Record>,
     pub statics: FxHashMap<GlobalId, Vec<Value>>,
     /// By value. DXIL has no recursion, so each needs only one.
     registers: Vec<Value>,
@@ -124,10 +126,7 @@ impl Machine<'_> {
         let mut leaves = self.program.layouts.leaves(self.program.module, ty).into_iter();
         self.program.assemble(ty, &mut |_| match leaves.next() {
             Some((offset, Some(format))) => self.world.number((key, offset), format).into(),
-            Some((offset, None)) => {
-                let descriptor = Descriptor::Unbound { name: format!("{key:?}").into(), index: offset as u32 };
-                Value::Handle(Handle::plain(descriptor, Doubt::None).into())
-            }
+            Some((offset, None)) => Handle::named(format_args!("{key:?}"), offset as u32).into(),
             None => Value::Nothing,
         })
     }
@@ -139,7 +138,7 @@ impl Machine<'_> {
         for (scalar, (offset, _)) in scalars.iter().zip(self.program.layouts.leaves(self.program.module, ty)) {
             let number = match scalar {
                 Value::Number(number) => *number,
-                Value::Handle(handle) => Number::new(32, self.world.random(&handle.descriptor)).doubted(handle.doubt),
+                Value::Handle(handle) => Digest::of(handle, self.world).fingerprint(self.world),
                 _ => continue,
             };
             self.effects.written.insert(place(offset), number);

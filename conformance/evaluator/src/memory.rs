@@ -115,6 +115,7 @@ impl Machine<'_> {
     fn cells(&mut self, pointer: Pointer, count: usize) -> Option<&mut [Value]> {
         let program = self.program;
         let all = match pointer.object {
+            Object::Record(_) => return None,
             Object::Local(index) => &mut self.thread.locals[index],
             Object::Global(id) => {
                 let global = &program.module[id];
@@ -135,6 +136,9 @@ impl Machine<'_> {
 
     pub fn load(&mut self, pointer: Pointer, ty: TypeId) -> Value {
         let program = self.program;
+        if let Object::Record(record) = pointer.object {
+            return self.load_from_record(record, pointer, ty);
+        }
         if let Object::Global(global) = pointer.object
             && let Some(handle) = self.resource_in(global, pointer, ty)
         {
@@ -158,6 +162,9 @@ impl Machine<'_> {
         self.effects.depend_on(pointer.doubt);
         let mut scalars = Vec::new();
         value.flatten(&mut scalars);
+        if let Object::Record(record) = pointer.object {
+            return self.store_to_record(record, pointer, &scalars);
+        }
         match self.cells(pointer, scalars.len()) {
             Some(cells) => cells.swap_with_slice(&mut scalars),
             None => self.effects.depend_on(Doubt::Undefined),

@@ -1,10 +1,11 @@
 //! A container, made ready to run.
 
 use dixel_container::{Container, PartName};
-use dixel_spec::{ops::DxOp, triple::Stage};
+use dixel_spec::ops::DxOp;
 use dixel_validator_shim::{
     module::{Cast, Def, FunctionId, GROUPSHARED, InstId, Linkage, Module, Op, Type, TypeId, ValueId},
     shader::{Entry, Shader, State},
+    shapes::is_resource_name,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -163,8 +164,7 @@ fn member_uses(module: &Module) -> FxHashMap<(ValueId, u32), Format> {
 
 impl Routine<'_> {
     pub fn group_size(&self) -> [u32; 3] {
-        let has_group = |entry: &&Entry| matches!(entry.stage, Stage::Compute | Stage::Mesh | Stage::Amplification);
-        self.entry.filter(has_group).map_or([1; 3], |entry| entry.threads)
+        self.entry.filter(|entry| entry.has_group()).map_or([1; 3], |entry| entry.threads)
     }
 
     /// The flat indices of the threads that this and its twin run: all if they share memory, and otherwise one.
@@ -180,6 +180,11 @@ impl Routine<'_> {
     }
 }
 
+/// Whether a struct stands for something opaque: a handle of any kind, or a resource that a library passes.
 pub fn is_handle(module: &Module, ty: TypeId) -> bool {
-    matches!(module[ty], Type::Struct { name: Some(name), .. } if module[name] == *b"dx.types.Handle")
+    let Type::Struct { name: Some(name), .. } = module[ty] else { return false };
+    match module[name].strip_prefix(b"dx.types.") {
+        Some(name) => matches!(name, b"Handle" | b"HitObject" | b"NodeHandle" | b"NodeRecordHandle"),
+        None => is_resource_name(&module[name]),
+    }
 }

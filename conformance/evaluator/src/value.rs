@@ -8,6 +8,7 @@ use dixel_validator_shim::module::GlobalId;
 use crate::{
     machine::{Result, unsupported},
     number::{Doubt, Number},
+    real::Real,
 };
 
 #[derive(Clone, Debug)]
@@ -24,6 +25,12 @@ pub enum Value {
 impl From<Number> for Value {
     fn from(number: Number) -> Self {
         Self::Number(number)
+    }
+}
+
+impl From<Handle> for Value {
+    fn from(handle: Handle) -> Self {
+        Self::Handle(handle.into())
     }
 }
 
@@ -72,6 +79,8 @@ pub enum Object {
     Global(GlobalId),
     /// One of the thread's own, in the order in which they were made.
     Local(usize),
+    /// A node's record, in the order in which the thread took pointers to them.
+    Record(usize),
 }
 
 /// Memory is counted in scalars, so a cast of a pointer changes nothing.
@@ -100,7 +109,7 @@ pub enum Descriptor {
         is_sampler: bool,
         index: u32,
     },
-    /// One that a library leaves to its linker or its caller.
+    /// One that a library leaves to its linker or its caller, or that is no resource.
     Unbound {
         name: Rc<str>,
         index: u32,
@@ -120,18 +129,53 @@ impl fmt::Display for Descriptor {
     }
 }
 
+/// Who is promised to see a resource's writes, from the weakest promise to the strongest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Coherence {
+    Group,
+    Reorder,
+    Global,
+}
+
+impl Coherence {
+    pub fn new(is_global: bool, spans_reordering: bool) -> Self {
+        match (is_global, spans_reordering) {
+            (true, _) => Self::Global,
+            (_, true) => Self::Reorder,
+            _ => Self::Group,
+        }
+    }
+}
+
+/// Stands for a resource, a node's output or records, or a hit object.
 #[derive(Clone, Debug)]
 pub struct Handle {
     pub descriptor: Descriptor,
     /// Unknown for a heap's resource until it is annotated.
     pub kind: Option<ResourceKind>,
     pub stride: u32,
-    pub is_coherent: bool,
+    pub coherence: Coherence,
+    /// What a node's handle is annotated with.
+    pub node_flags: u32,
+    /// The floats that a hit object was made of. Rounding may change them, so they are no part of its descriptor.
+    pub floats: Vec<Real>,
     pub doubt: Doubt,
 }
 
 impl Handle {
     pub fn plain(descriptor: Descriptor, doubt: Doubt) -> Self {
-        Self { descriptor, kind: None, stride: 0, is_coherent: false, doubt }
+        Self {
+            descriptor,
+            kind: None,
+            stride: 0,
+            coherence: Coherence::Group,
+            node_flags: 0,
+            floats: Vec::new(),
+            doubt,
+        }
+    }
+
+    pub fn named(name: impl fmt::Display, index: u32) -> Self {
+        Self::plain(Descriptor::Unbound { name: name.to_string().into(), index }, Doubt::None)
     }
 }

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 
 use dixel::reflection::Reflection;
+use dixel_container::{Container, PartName, rdat::read_nodes};
 
 use super::{Fault, Kind};
 
-/// How the classes of `dx.op` with side effects begin, in lower case and without `raw`.
-const EFFECTS: [&str; 10] = [
+/// How the classes of `dx.op` with side effects begin, in lower case and without `raw` or `vector`.
+const EFFECTS: [&str; 18] = [
+    "allocatenodeoutputrecords",
     "atomic",
     "barrier",
     "bufferstore",
@@ -15,9 +17,16 @@ const EFFECTS: [&str; 10] = [
     "discard",
     "dispatchmesh",
     "emit",
+    "finishedcrossgroupsharing",
+    "hitobject_invoke",
+    "hitobject_traceray",
+    "incrementoutputcount",
+    "maybereorderthread",
+    "outputcomplete",
     "store",
     "texturestore",
     "traceray",
+    "writesamplerfeedback",
 ];
 
 pub struct Traits {
@@ -40,7 +49,7 @@ impl Traits {
             local_scalars: listing.lines().filter_map(local_scalars).sum(),
             effects: listing.lines().filter_map(effect).collect(),
             features: shader.features.names().collect(),
-            interface: interface(shader, with_registers),
+            interface: interface(shader, with_registers).into_iter().chain(nodes(container)).collect(),
         }
     }
 
@@ -85,7 +94,7 @@ fn local_scalars(line: &str) -> Option<u64> {
 
 fn effect(line: &str) -> Option<String> {
     let (_, callee) = line.strip_prefix("  ")?.split_once(" @dx.op.")?;
-    let class = callee.trim_start_matches("raw").split(['.', '(']).next()?.to_lowercase();
+    let class = callee.trim_start_matches("raw").split(['.', '(']).next()?.to_lowercase().replace("vector", "");
     EFFECTS.iter().any(|effect| class.starts_with(effect)).then_some(class)
 }
 
@@ -108,6 +117,19 @@ fn interface(shader: Reflection, with_registers: bool) -> BTreeSet<String> {
     }
     if with_registers {
         items.extend(shader.resources.iter().map(|it| format!("{:?} {:?} at {:?}", it.class, it.kind, it.binding)));
+    }
+    items
+}
+
+/// All that a work graph links its nodes by.
+fn nodes(container: &[u8]) -> Vec<String> {
+    let part = Container::read(container).unwrap().part(PartName::RUNTIME_DATA);
+    let mut items = Vec::new();
+    for (_, mut node) in part.map_or(Ok(Vec::new()), read_nodes).unwrap() {
+        let ports = [std::mem::take(&mut node.inputs), std::mem::take(&mut node.outputs)].concat();
+        let name = format!("{}[{}]", node.id.name, node.id.index);
+        items.extend(ports.iter().enumerate().map(|(position, port)| format!("in {name} at {position} {port:?}")));
+        items.push(format!("{node:?}"));
     }
     items
 }

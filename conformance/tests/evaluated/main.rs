@@ -2,4 +2,5 @@
 
 mod cache;
 mod corpora;
+mod newer;
 mod planted;

@@ -10,6 +10,13 @@ pub use classes::{Class, Operand, Type};
 
 use crate::triple::{ShaderModel, Stage, Stage::*, Stages};
 
+/// The opcodes of the operations on whole vectors, which have no rows.
+pub mod whole_vector {
+    pub const REDUCE_AND: u32 = 309;
+    pub const REDUCE_OR: u32 = 310;
+    pub const DOT: u32 = 311;
+}
+
 /// One row of the table.
 #[derive(Debug)]
 pub struct OpInfo {

@@ -28,8 +28,8 @@ pub(super) fn read(properties: Node) -> Result<graph::Node> {
             entry::NODE_DISPATCH_GRID => node.dispatch_grid = value.numbers()?,
             entry::NODE_MAX_DISPATCH_GRID => node.max_dispatch_grid = value.numbers()?,
             entry::NODE_MAX_RECURSION_DEPTH => node.max_recursion_depth = value.u32()?,
-            entry::NODE_INPUTS => node.inputs = value.list()?.map(read_port).collect::<Result<_>>()?,
-            entry::NODE_OUTPUTS => node.outputs = value.list()?.map(read_port).collect::<Result<_>>()?,
+            entry::NODE_INPUTS => node.inputs.extend(read_ports(value)?),
+            entry::NODE_OUTPUTS => node.outputs.extend(read_ports(value)?),
             // Those that any entry point may have.
             _ => {}
         }
@@ -46,6 +46,10 @@ fn unless_negative(number: Node) -> Result<Option<u32>> {
 fn read_id(id: Node) -> Result<NodeId> {
     let [name, index] = id.fields()?;
     Ok(NodeId { name: name.string()?, index: index.u32()? })
+}
+
+fn read_ports(list: Node) -> Result<Vec<Port>> {
+    list.list()?.map(read_port).collect()
 }
 
 fn read_port(tags: Node) -> Result<Port> {

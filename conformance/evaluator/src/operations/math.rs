@@ -71,6 +71,13 @@ fn float(op: DxOp, operands: &[Number], rigour: Rigour) -> Option<Number> {
         DxOp::IsNaN => class(f64::is_nan),
         DxOp::IsInf => class(f64::is_infinite),
         DxOp::IsFinite => class(f64::is_finite),
+        DxOp::IsNormal => {
+            let is_normal = match first.width {
+                16 => |value: f64| value.is_finite() && value.abs() >= 1.0 / 16384.0,
+                _ => |value: f64| (value as f32).is_normal(),
+            };
+            class(is_normal)
+        }
         DxOp::RoundNearest => finish(real(0).monotonic(f64::round_ties_even)),
         DxOp::RoundDown => finish(real(0).monotonic(f64::floor)),
         DxOp::RoundUp => finish(real(0).monotonic(f64::ceil)),

@@ -2,21 +2,25 @@
 
 mod lanes;
 mod math;
+mod nodes;
+mod rays;
 mod resources;
 mod stages;
+mod vectors;
 
 use std::rc::Rc;
 
 use dixel_spec::ops::{Attribute, DxOp, Lanes};
 use dixel_validator_shim::module::{FunctionId, InstId, TypeId, ValueId};
+pub use nodes::Record;
 pub use stages::Invocation;
 
 use crate::{
+    digest::Digest,
     effects::Place,
     instructions::integer_to_float,
     machine::{Machine, Result, unsupported},
-    number::{Doubt, Number, Rigour},
-    real::Real,
+    number::Number,
     value::{Handle, Value},
     world::Format,
 };
@@ -28,6 +32,8 @@ struct Call<'a> {
     operands: &'a [ValueId],
     /// An operand that is spelled `undef` is not used, and so is zero here, unless it is data to be written.
     values: Vec<Value>,
+    /// Which lane of a call on vectors this is. The values and the result are then that lane's.
+    lane: Option<usize>,
 }
 
 impl Call<'_> {
@@ -48,7 +54,7 @@ impl Call<'_> {
     }
 }
 
-impl Machine<'_> {
+impl<'a> Machine<'a> {
     pub fn call_declaration(&mut self, callee: FunctionId, id: InstId) -> Result<Value> {
         let module = self.program.module;
         let (name, operands) = (&module[module[callee].name], &module[module[id].operands]);
@@ -56,17 +62,25 @@ impl Machine<'_> {
         if name.starts_with(b"llvm.lifetime.") || name.starts_with(b"llvm.dbg.") {
             return Ok(Value::Nothing);
         }
-        if !name.starts_with(b"dx.op.") {
+        let call_with = |operands: &'a [ValueId]| {
             let values = operands.iter().map(|&operand| self.value(operand).clone()).collect();
-            return self.event(&name.escape_ascii().to_string(), &Call { id, result, operands, values });
-        }
-        let opcode = module.int(operands[0]).unwrap_or(u64::MAX);
-        let Some(&op) = self.program.operations.get(&opcode) else {
-            return unsupported(format_args!("opcode {opcode} of {}", name.escape_ascii()));
+            Call { id, result, operands, values, lane: None }
         };
-        let operands = &operands[1..];
-        let mut call =
-            Call { id, result, operands, values: operands.iter().map(|&id| self.value(id).clone()).collect() };
+        if !name.starts_with(b"dx.op.") {
+            return self.event(&name.escape_ascii().to_string(), &call_with(operands));
+        }
+        let (opcode, call) = (module.int(operands[0]).unwrap_or(u64::MAX), call_with(&operands[1..]));
+        match (self.program.operations.get(&opcode), call.values.first()) {
+            (None, _) => self.reduction(opcode, &call),
+            (Some(&op), Some(Value::Aggregate(lanes))) if op.info().overloads.has_vectors() => {
+                self.by_lanes(op, &call, lanes.len())
+            }
+            (Some(&op), _) => self.on_scalars(op, call),
+        }
+    }
+
+    fn on_scalars(&mut self, op: DxOp, mut call: Call) -> Result<Value> {
+        let (module, operands) = (self.program.module, call.operands);
         if let Some(value) = math::compute(op, &call, self.program)? {
             return Ok(value);
         }
@@ -85,6 +99,12 @@ impl Machine<'_> {
         if let Some(value) = self.stage_operation(op, call)? {
             return Ok(value);
         }
+        if let Some(value) = self.ray_operation(op, call)? {
+            return Ok(value);
+        }
+        if let Some(value) = self.node_operation(op, call)? {
+            return Ok(value);
+        }
         match op.info() {
             info if info.lanes == Lanes::Wave => self.wave_operation(op, call),
             info if matches!(info.attribute, Attribute::ReadNone | Attribute::ReadOnly) => Ok(self.opaque(op, call, 0)),
@@ -94,62 +114,43 @@ impl Machine<'_> {
 
     /// An operand that is written somewhere, so that `undef` stays undefined.
     fn data(&self, call: &Call, index: usize) -> Result<Number> {
-        self.value(call.operands[index]).number()
+        match (self.value(call.operands[index]), call.lane) {
+            (Value::Aggregate(lanes), Some(lane)) => lanes[lane].number(),
+            (value, _) => value.number(),
+        }
     }
 
     fn format_of(&self, ty: TypeId) -> Result<Format> {
         Format::of(&self.program.module[ty]).map_or_else(|| unsupported("an overload that is no number"), Ok)
     }
 
-    /// The result of an operation that only reads, as a made-up function of its operands and of some `state`.
-    fn opaque(&self, op: DxOp, call: &Call, state: u64) -> Value {
+    fn digest(&self, op: DxOp, call: &Call, state: u64) -> Digest {
         let module = self.program.module;
-        let mut key = self.world.random((op, state));
-        let mut floats = Vec::new();
-        let mut doubt = Doubt::None;
+        let mut digest = Digest::new((op, state), self.world);
         for (value, &operand) in call.values.iter().zip(call.operands) {
             match value {
-                Value::Number(number) if module.type_of(operand).is_float() => {
-                    floats.push(Real::operand(*number));
-                    if number.undefined != 0 {
-                        doubt = Doubt::Undefined;
-                    }
-                }
                 Value::Number(number) => {
-                    key = self.world.random((key, number.bits));
-                    doubt = doubt.max(number.doubt());
+                    digest.add_number(*number, module.types.scalar(module[operand].ty).is_float(), self.world);
                 }
-                Value::Handle(handle) => {
-                    key = self.world.random((key, &handle.descriptor));
-                    doubt = doubt.max(handle.doubt);
-                }
+                Value::Handle(handle) => digest.add_handle(handle, self.world),
                 _ => {}
             }
         }
+        digest
+    }
+
+    /// The result of an operation that only reads, as a made-up function of its operands and of some `state`.
+    fn opaque(&self, op: DxOp, call: &Call, state: u64) -> Value {
+        let digest = self.digest(op, call, state);
         let mut member = 0;
         let result = self.program.assemble(call.result, &mut |leaf| {
             member += 1;
-            match Format::of(&module[leaf]) {
-                Some(format) => self.opaque_scalar((key, member), &floats, format).into(),
+            match Format::of(&self.program.module[leaf]) {
+                Some(format) => digest.scalar(member, format, self.world).into(),
                 None => Value::Nothing,
             }
         });
-        result.doubted(doubt)
-    }
-
-    fn opaque_scalar(&self, key: (u64, u32), floats: &[Real], format: Format) -> Number {
-        if floats.is_empty() {
-            return self.world.number(key, format);
-        }
-        let real = self.world.function(key, floats, format);
-        match format {
-            Format::Float(width) => real.into_number(width, Rigour::Untouched, &[]),
-            Format::Int(width) => {
-                let step = real.monotonic(|value| (value * 8.0).floor());
-                let doubt = if step.error == 0.0 { Doubt::None } else { Doubt::Unsure };
-                Number::new(width, step.value as u64).doubted(doubt)
-            }
-        }
+        result.doubted(digest.doubt)
     }
 
     /// Records a call that others can see. It gives a made-up result, and overwrites what it gets pointers to.

@@ -4,7 +4,7 @@ use dixel_spec::{
     Coded,
     bitcode::BinaryOp,
     ops::DxOp,
-    resource::{ResourceClass, ResourceKind},
+    resource::{HandleFlags, ResourceClass, ResourceKind},
 };
 use dixel_validator_shim::shader::Resource;
 
@@ -14,14 +14,12 @@ use crate::{
     instructions::{Update, float_resized},
     machine::{Machine, Result, unsupported},
     number::{Doubt, Number},
-    value::{Descriptor, Handle, Value},
+    value::{Coherence, Descriptor, Handle, Value},
     world::Format,
 };
 
 const ROW_BYTES: u64 = 16;
 const UNIT_BITS: u32 = 8 * UNIT_BYTES as u32;
-/// In the first word of a handle's properties, whose low byte is the kind.
-const IS_COHERENT: u64 = 1 << 14;
 /// A thread that reads one coherent address this often in a row is waiting for another group.
 const POLLS: u32 = 4;
 
@@ -45,10 +43,10 @@ enum Position {
 }
 
 /// The start of an access.
-struct Address {
+pub(super) struct Address {
     handle: std::rc::Rc<Handle>,
     position: Position,
-    doubt: Doubt,
+    pub doubt: Doubt,
 }
 
 impl Address {
@@ -68,6 +66,10 @@ impl Address {
             doubt = Doubt::Undefined;
         }
         Self { handle, position, doubt }
+    }
+
+    pub fn of_byte(handle: std::rc::Rc<Handle>, offset: u64, doubt: Doubt) -> Self {
+        Self { position: Position::Byte(offset), doubt: doubt.max(handle.doubt), handle }
     }
 
     fn resource(&self) -> Descriptor {
@@ -116,16 +118,17 @@ impl Machine<'_> {
                 let properties = call.values[1].members()?;
                 let (basic, stride) = (properties[0].number()?.bits, properties[1].number()?.bits as u32);
                 let kind = ResourceKind::from_code(basic as u32 & 0xff);
-                let is_coherent = basic & IS_COHERENT != 0;
-                Value::Handle(Handle { kind, stride, is_coherent, ..(*call.handle(0)?).clone() }.into())
+                let has = |flag| HandleFlags::from_bits_retain(basic as u32).contains(flag);
+                let coherence = Coherence::new(has(HandleFlags::GLOBALLY_COHERENT), has(HandleFlags::REORDER_COHERENT));
+                Handle { kind, stride, coherence, ..(*call.handle(0)?).clone() }.into()
             }
             DxOp::CBufferLoadLegacy => {
                 let row = call.number(1)?;
-                let handle = call.handle(0)?;
-                let doubt = handle.doubt.max(row.doubt());
-                self.load_lanes(op, call, &Address { handle, position: Position::Byte(row.bits * ROW_BYTES), doubt })?
+                self.load_lanes(op, call, &Address::of_byte(call.handle(0)?, row.bits * ROW_BYTES, row.doubt()))?
             }
             DxOp::BufferLoad | DxOp::RawBufferLoad => self.load_lanes(op, call, &address(&[1, 2])?)?,
+            DxOp::RawBufferVectorLoad => self.load_vector(call, &address(&[1, 2])?)?,
+            DxOp::RawBufferVectorStore => self.store_vector(call, &address(&[1, 2])?)?,
             DxOp::TextureLoad => {
                 let mut at = numbers(&[2, 3, 4, 1])?;
                 for (coordinate, offset) in at.iter_mut().zip(numbers(&[5, 6, 7])?) {
@@ -186,13 +189,14 @@ impl Machine<'_> {
     }
 
     pub fn declared_handle(&self, resource: &Resource, index: u32, doubt: Doubt) -> Value {
-        let Resource { class, space, kind, bytes: stride, is_coherent, .. } = *resource;
+        let Resource { class, space, kind, bytes: stride, .. } = *resource;
         let descriptor = match resource.is_bound() {
             true => Descriptor::Register { class, space, register: resource.register.wrapping_add(index) },
             false => Descriptor::Unbound { name: resource.name.escape_ascii().to_string().into(), index },
         };
         let doubt = if index < resource.count { doubt } else { Doubt::Undefined };
-        Value::Handle(Handle { descriptor, kind: Some(kind), stride, is_coherent, doubt }.into())
+        let coherence = Coherence::new(resource.is_coherent, resource.is_reorder_coherent);
+        Handle { kind: Some(kind), stride, coherence, ..Handle::plain(descriptor, doubt) }.into()
     }
 
     /// Only the lanes that are used are read, so that each is made up to suit its own use.
@@ -214,14 +218,41 @@ impl Machine<'_> {
             }
         }
         if let Some(status) = lanes.get_mut(count as usize) {
-            *status = self.world.number(("status", address.resource()), Format::Int(32)).into();
+            *status = self.status(address);
         }
         Ok(Value::from_iter(lanes).doubted(address.doubt))
     }
 
+    fn status(&self, address: &Address) -> Value {
+        self.world.number(("status", address.resource()), Format::Int(32)).into()
+    }
+
+    fn load_vector(&mut self, call: &Call, address: &Address) -> Result<Value> {
+        let module = self.program.module;
+        let vector = &module[module[call.result].member(0).expect("a load gives a struct")];
+        let Some((element, count)) = vector.member(0).zip(vector.member_count()) else {
+            return unsupported("a vector load of a scalar");
+        };
+        let format = self.format_of(element)?;
+        let lanes: Value = (0..count as u32).map(|lane| self.read(address, lane, format, format)).collect();
+        Ok(Value::from_iter([lanes, self.status(address)]).doubted(address.doubt))
+    }
+
+    fn store_vector(&mut self, call: &Call, address: &Address) -> Result<Value> {
+        let module = self.program.module;
+        let Some(element) = module.type_of(call.operands[3]).member(0) else {
+            return unsupported("a vector store of a scalar");
+        };
+        let format = self.format_of(element)?;
+        for (lane, value) in (0..).zip(call.values[3].members()?) {
+            self.write(address, lane, format, value.number()?);
+        }
+        Ok(Value::Nothing)
+    }
+
     /// Counts a read. If the thread is waiting, gives a key for what another group has written meanwhile.
     fn poll(&mut self, address: &Address) -> Option<(u64, u32)> {
-        if !self.world.has_other_groups || !address.handle.is_coherent {
+        if !self.world.has_other_groups || address.handle.coherence != Coherence::Global {
             return None;
         }
         let digest = self.world.random((address.resource(), address.position));
@@ -269,7 +300,7 @@ impl Machine<'_> {
         if self.program.shader.has_minimum_precision() { at_least_a_word(format) } else { format }
     }
 
-    fn read(&mut self, address: &Address, lane: u32, format: Format, used_as: Format) -> Number {
+    pub(super) fn read(&mut self, address: &Address, lane: u32, format: Format, used_as: Format) -> Number {
         let stored = match address.position {
             Position::Texel(at) => {
                 let place = Place::Texel { resource: address.resource(), at, channel: lane };
@@ -286,12 +317,13 @@ impl Machine<'_> {
         convert_texel(stored, format)
     }
 
-    fn write(&mut self, address: &Address, lane: u32, format: Format, number: Number) {
+    pub(super) fn write(&mut self, address: &Address, lane: u32, format: Format, number: Number) {
         if self.thread.invocation.is_discarded {
             return;
         }
         self.effects.depend_on(address.doubt);
-        self.effects.coherence.insert((address.resource(), address.handle.is_coherent));
+        let weakest = self.effects.coherence.entry(address.resource()).or_insert(Coherence::Global);
+        *weakest = address.handle.coherence.min(*weakest);
         match address.position {
             Position::Texel(at) => {
                 let place = Place::Texel { resource: address.resource(), at, channel: lane };

@@ -26,7 +26,7 @@ pub struct Invocation {
     /// A geometry shader's outputs since it last emitted a vertex.
     pending: Vec<(Semantic, u32, Number)>,
     /// For each ray query, the last event that changed it.
-    queries: Vec<u64>,
+    pub(super) queries: Vec<u64>,
     /// A digest of the coherent address that it read last, and how often in a row.
     pub poll: (u64, u32),
 }
@@ -75,7 +75,10 @@ impl Machine<'_> {
             },
             DxOp::IsHelperLane => Number::truth(self.thread.invocation.is_discarded).into(),
             DxOp::Discard => self.discard(call.number(0)?),
-            DxOp::Barrier | DxOp::BarrierByMemoryType | DxOp::BarrierByMemoryHandle => {
+            DxOp::Barrier
+            | DxOp::BarrierByMemoryType
+            | DxOp::BarrierByMemoryHandle
+            | DxOp::BarrierByNodeRecordHandle => {
                 if call.constant(call.values.len() - 1)? & SYNCS_GROUP != 0 {
                     self.thread.status = Status::AtBarrier;
                 }
@@ -90,12 +93,6 @@ impl Machine<'_> {
                 let payload = self.make_up(("payload", 0), ty);
                 Value::Pointer(self.allocate(&payload))
             }
-            DxOp::AllocateRayQuery => {
-                let state = self.world.random(call.constant(0)?);
-                self.thread.invocation.queries.push(state);
-                Number::new(32, self.thread.invocation.queries.len() as u64 - 1).into()
-            }
-            _ if op.info().class.name().starts_with("rayQuery_") => self.ray_query(op, call)?,
             _ => return Ok(None),
         };
         Ok(Some(value))
@@ -176,24 +173,5 @@ impl Machine<'_> {
             }
         }
         Value::Nothing
-    }
-
-    /// Compilers may make their queries in any order, so one is known by what has been done to it.
-    fn ray_query(&mut self, op: DxOp, call: &Call) -> Result<Value> {
-        let query = call.constant(0)? as usize;
-        let Some(&state) = self.thread.invocation.queries.get(query) else { return unsupported("an unknown query") };
-        let rest = Call { operands: &call.operands[1..], values: call.values[1..].to_vec(), ..*call };
-        if op.info().attribute == dixel_spec::ops::Attribute::ReadOnly {
-            let answer = self.opaque(op, &rest, state);
-            // Which kind of hit it is decides most of what a shader does next.
-            let kinds = match op {
-                DxOp::QueryCommittedStatus => 3,
-                DxOp::QueryCandidateType => 2,
-                _ => return Ok(answer),
-            };
-            return Ok(Number::new(32, self.world.random((op, state)) % kinds).into());
-        }
-        self.thread.invocation.queries[query] = self.world.random((state, self.effects.events.len()));
-        self.event(&format!("{} of query {state:x}", op.info().name), &rest)
     }
 }

@@ -3,6 +3,9 @@
 mod cache;
 mod server;
 
+use dixel_container::{Container, PartName, program::Program};
+use dixel_validator_shim::{read::read, shader::Shader};
+
 use crate::{
     in_parallel,
     job::{Job, Outcome},
@@ -17,8 +20,21 @@ pub enum Version {
 }
 
 impl Version {
+    /// The releases whose validators are judges.
+    pub const VALIDATORS: [Self; 2] = [Self::V1_8, Self::V1_9];
+
+    /// The oldest whose validator knows the one that a container names. It is 1.8 for what cannot be read.
+    pub fn needed_by(container: &[u8]) -> Self {
+        let is_recent = || {
+            let part = Container::read(container).ok()?.part(PartName::PROGRAM)?;
+            let module = read(Program::read(part).ok()?.bitcode).ok()?;
+            Shader::read(&module).ok().map(|shader| shader.validator.max(shader.dxil) >= [1, 9])
+        };
+        if is_recent() == Some(true) { Self::V1_9 } else { Self::V1_8 }
+    }
+
     /// As `tools/dxref` spells it.
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::V1_8 => "1.8",
             Self::V1_9 => "1.9",

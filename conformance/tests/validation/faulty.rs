@@ -5,7 +5,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use dixel_conformance::{Scratch, dxref, in_parallel, in_repository};
+use dixel_conformance::{Scratch, dxc::Version, dxref, in_parallel, in_repository};
 use dixel_validator_shim::validate;
 use fastrand::Rng;
 
@@ -54,21 +54,22 @@ enum Verdict {
 }
 
 /// With a short time limit, since some faults make the validator hang. Wine would hold a pipe open.
-fn run_validator(files: &[PathBuf]) -> String {
+fn run_validator(version: Version, files: &[PathBuf]) -> String {
     let output = tempfile::NamedTempFile::new().unwrap();
     let mut command = Command::new("timeout");
     command.arg("10").arg(in_repository("conformance/tools/dxref/dxref")).arg("validate").args(files);
+    command.env("DXC", version.name());
     command.stdin(Stdio::null()).stdout(output.reopen().unwrap()).stderr(Stdio::null()).status().unwrap();
     String::from_utf8_lossy(&std::fs::read(output).unwrap()).into_owned()
 }
 
 /// A crash or a hang ends a call, so the next one starts after the file that caused it.
-fn verdicts(valid: &Valid, files: &[PathBuf]) -> Vec<Verdict> {
+fn verdicts(version: Version, valid: &Valid, files: &[PathBuf]) -> Vec<Verdict> {
     let mut verdicts = Vec::new();
     while verdicts.len() < files.len() {
         let batch = &files[verdicts.len()..];
         // The valid file in front tells a crash from a validator that never ran.
-        let call = || run_validator(&[std::slice::from_ref(&valid.file), batch].concat());
+        let call = || run_validator(version, &[std::slice::from_ref(&valid.file), batch].concat());
         let output = (0..3).map(|_| call()).find(|output| !output.is_empty()).unwrap_or_default();
         let mut words = output.lines().filter_map(|line| line.split_once('\t')).map(|(word, _)| word);
         assert_eq!(words.next(), Some("ok"));
@@ -86,24 +87,27 @@ fn verdicts(valid: &Valid, files: &[PathBuf]) -> Vec<Verdict> {
     verdicts
 }
 
-#[test]
-fn writing_bitcode_again_does_no_damage() {
-    let scratch = Scratch::new("rewritten");
+pub fn rewrite_unedited(version: Version) {
+    let scratch = Scratch::new(&format!("rewritten-{}", version.name()));
     let rewrite = |(index, original): (usize, &Valid)| {
         let bytes = faults::rewrite(&original.bytes, |_| Some(())).unwrap();
         validate(&bytes).unwrap();
         scratch.write(&format!("{index}.dxil"), bytes)
     };
-    dxref::assert_valid(&containers::all().iter().enumerate().step_by(5).map(rewrite).collect::<Vec<_>>());
+    dxref::assert_valid_with(
+        version,
+        &containers::all(version).iter().enumerate().step_by(5).map(rewrite).collect::<Vec<_>>(),
+    );
 }
 
-#[test]
-fn we_refuse_what_microsoft_refuses() {
-    let (scratch, count) = (Scratch::new("faulty"), containers::quick_or_long(1800, 10_000));
-    let originals: Vec<_> = containers::all().iter().filter(|it| it.bytes.len() <= MAX_BYTES).collect();
+pub fn compare_verdicts(version: Version) {
+    let release = version.name();
+    let (scratch, count) = (Scratch::new(&format!("faulty-{release}")), containers::quick_or_long(1800, 10_000));
+    let originals: Vec<_> = containers::all(version).iter().filter(|it| it.bytes.len() <= MAX_BYTES).collect();
     let damaged = in_parallel(&Vec::from_iter(0..count), |&seed| damage(&scratch, &originals, seed));
     let files: Vec<_> = damaged.iter().map(|it| it.file.clone()).collect();
-    let theirs = in_parallel(&Vec::from_iter(files.chunks(BATCH)), |batch| verdicts(originals[0], batch)).concat();
+    let theirs =
+        in_parallel(&Vec::from_iter(files.chunks(BATCH)), |batch| verdicts(version, originals[0], batch)).concat();
     let judged: Vec<_> = damaged.iter().zip(theirs).collect();
 
     let report = |name: &str, is_counted: &dyn Fn(&Damaged) -> bool| {
@@ -113,7 +117,7 @@ fn we_refuse_what_microsoft_refuses() {
         let refused = count(&|_, theirs| theirs != Verdict::Accepted);
         let both = count(&|ours, theirs| ours && theirs != Verdict::Accepted);
         println!(
-            "{name}: dxil.dll refuses {refused} of {} ({} by a crash or a hang), and we {both} of those; we alone refuse {}",
+            "{name}: dxil.dll {release} refuses {refused} of {} ({} by a crash or a hang), and we {both} of those; we alone refuse {}",
             count(&|_, _| true),
             count(&|_, theirs| theirs == Verdict::Crashed),
             count(&|ours, theirs| ours && theirs == Verdict::Accepted),

@@ -1,6 +1,6 @@
 //! Our listing against DXC's, which also shows that the reader decodes what LLVM does.
 
-use dixel_conformance::dxref;
+use dixel_conformance::{dxc::Version, dxref};
 
 use crate::containers;
 
@@ -18,11 +18,10 @@ fn code(listing: &str, has_metadata: bool) -> Vec<&str> {
     [types, rest].concat()
 }
 
-#[test]
-fn the_code_is_listed_as_dxc_lists_it() {
+pub fn compare(version: Version) {
     // DXC lists the debug module in place of the real one.
     let plain: Vec<_> =
-        containers::all().iter().filter(|it| !it.bytes.windows(4).any(|name| name == b"ILDB")).collect();
+        containers::all(version).iter().filter(|it| !it.bytes.windows(4).any(|name| name == b"ILDB")).collect();
     let theirs = dxref::disassemble(&plain.iter().map(|it| it.file.clone()).collect::<Vec<_>>());
     let theirs: Vec<_> = theirs.split("; file ").skip(1).collect();
     assert_eq!(theirs.len(), plain.len());

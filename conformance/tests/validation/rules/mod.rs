@@ -2,23 +2,31 @@
 
 use std::{collections::BTreeSet, path::PathBuf};
 
-use dixel_conformance::{Scratch, dxref::dxref, in_repository};
+use dixel_conformance::{Scratch, dxc::Version, dxref::dxref_with, in_repository};
 use dixel_validator_shim::{rule, sign};
 
-fn listing(scratch: &Scratch, heading: &str) -> String {
-    let (entry, profile) = heading.split_once(' ').unwrap();
-    let paths = [in_repository("conformance/tests/validation/rules/shaders.hlsl"), scratch.path(entry)];
+fn listing(version: Version, scratch: &Scratch, heading: &str) -> String {
+    let (name, profile) = heading.split_once(' ').unwrap();
+    let (file, entry) =
+        if name.ends_with(".hlsl") { (format!("shaders/{name}"), "main") } else { ("rules/shaders.hlsl".into(), name) };
+    let paths = [in_repository("conformance/tests/validation").join(file), scratch.path(entry)];
     let [source, output] = paths.each_ref().map(|path| path.to_str().unwrap());
-    dxref("compile", &[source, "-E", entry, "-T", profile, "-Qstrip_reflect", "-Fo", output]);
-    dxref("disasm", &[output])
+    let arguments = [source, "-E", entry, "-Qstrip_reflect", "-Fo", output, "-T"].into_iter().chain(profile.split(' '));
+    dxref_with(version, "compile", &Vec::from_iter(arguments));
+    dxref_with(version, "disasm", &[output])
 }
 
 /// Each rule, and an unsigned container that breaks it.
-fn broken(scratch: &Scratch) -> Vec<(&'static str, PathBuf)> {
+fn broken(version: Version, scratch: &Scratch) -> Vec<(&'static str, PathBuf)> {
     let mut cases = Vec::new();
     for paragraph in include_str!("edits.txt").split("\n\n").skip(1) {
         let (heading, lines) = paragraph.split_once('\n').unwrap();
-        let valid = listing(scratch, heading);
+        let valid = match heading.split_once(", only in ") {
+            Some((heading, only)) if only == version.name() => listing(version, scratch, heading),
+            Some(_) => continue,
+            // The same numbers then give the metadata the same names in both listings.
+            None => listing(version, scratch, &format!("{heading} -validator-version 1.8")),
+        };
         for line in lines.lines() {
             let (rule, edits) = line.split_once(" | ").unwrap();
             let texts: Vec<_> = edits.split(" | ").map(|text| text.replace("\\n", "\n")).collect();
@@ -26,18 +34,17 @@ fn broken(scratch: &Scratch) -> Vec<(&'static str, PathBuf)> {
                 assert!(text.contains(&pair[0]), "{rule}: {:?} is not in\n{text}", pair[0]);
                 text.replace(&pair[0], &pair[1])
             });
-            cases.push((rule, scratch.write(&format!("{rule}.ll"), text)));
+            cases.push((rule, scratch.write(&format!("{}-{rule}.ll", cases.len()), text)));
         }
     }
-    let output = dxref("assemble", &cases.iter().map(|(_, file)| file).collect::<Vec<_>>());
+    let output = dxref_with(version, "assemble", &cases.iter().map(|(_, file)| file).collect::<Vec<_>>());
     assert!(output.lines().filter(|line| line.starts_with("ok\t")).count() == cases.len(), "{output}");
     cases.into_iter().map(|(rule, file)| (rule, file.with_extension("ll.dxil"))).collect()
 }
 
-#[test]
-fn a_broken_rule_is_named() {
-    let cases = broken(&Scratch::new("rules"));
-    let theirs = dxref("validate", &cases.iter().map(|(_, file)| file).collect::<Vec<_>>());
+pub fn break_each(version: Version) {
+    let cases = broken(version, &Scratch::new(&format!("rules-{}", version.name())));
+    let theirs = dxref_with(version, "validate", &cases.iter().map(|(_, file)| file).collect::<Vec<_>>());
     let mut wrong = Vec::new();
     for (rule, file) in &cases {
         let ours = sign(&mut std::fs::read(file).unwrap()).err();
@@ -48,7 +55,8 @@ fn a_broken_rule_is_named() {
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
-    println!("{} of {} rules are broken one by one, and named", cases.len(), rule::names().count());
+    let count = BTreeSet::from_iter(cases.iter().map(|&(rule, _)| rule)).len();
+    println!("{count} of {} rules are broken one by one under {}, and named", rule::names().count(), version.name());
 }
 
 #[test]

@@ -1,11 +1,13 @@
 //! From a module to a container.
 
-use crate::{Result, Target, ir::Module};
+use dixel_ir::Contents;
 
-/// Turns modules into DXIL containers. Keep one for each thread: it reuses its memory, and nothing else.
+use crate::{Code, Result, Target, ir::Module};
+
+/// Turns sources and modules into DXIL containers. Keep one for each thread: it reuses its memory, and nothing else.
 #[derive(Default)]
 pub struct Compiler {
-    pub(crate) backend: dixel_dxil_writer::Backend,
+    backend: dixel_dxil_writer::Backend,
     #[cfg(feature = "hlsl")]
     pub(crate) hlsl: dixel_hlsl::Buffers,
     #[cfg(feature = "validator")]
@@ -29,9 +31,23 @@ impl Compiler {
     /// A library gets the module's exports and subobjects, with every entry point or only the one named.
     /// The container is signed, unless the target is `lib_6_x`.
     pub fn compile(&mut self, module: &Module, entry_point: Option<&str>, target: Target) -> Result<Vec<u8>> {
-        let container = self.backend.compile(module, entry_point, target)?;
+        self.emit(module, entry_point, target, false)
+    }
+
+    /// The container is validated if the caller or this compiler wants that, and the validator is built in.
+    #[cfg_attr(not(feature = "validator"), allow(unused_variables))]
+    pub(crate) fn emit(
+        &mut self,
+        module: &Module,
+        entry_point: Option<&str>,
+        target: Target,
+        validates: bool,
+    ) -> Result<Vec<u8>> {
+        let compiled = self.backend.compile(module, entry_point, target);
+        let container =
+            compiled.map_err(|error| error.or_code(Code::Dxil).located(&|span| Contents::of(module).location(span)))?;
         #[cfg(feature = "validator")]
-        if self.validates {
+        if validates || self.validates {
             check(&container, target)?;
         }
         Ok(container)
@@ -46,12 +62,12 @@ impl std::fmt::Debug for Compiler {
 
 /// A library for offline linking is never valid, so it is let through.
 #[cfg(feature = "validator")]
-pub(crate) fn check(container: &[u8], target: Target) -> Result<()> {
+fn check(container: &[u8], target: Target) -> Result<()> {
     if target.validator_version() == crate::ValidatorVersion::NONE {
         return Ok(());
     }
     crate::validation::validate(container).map_err(|faults| {
         let lines: String = faults.iter().map(|fault| format!("\n  {fault}")).collect();
-        crate::Error::new(format_args!("the compiled shader is not valid:{lines}"))
+        crate::Error::of(Code::Validation, format_args!("the compiled shader is not valid:{lines}"))
     })
 }

@@ -1,41 +1,44 @@
 //! A compiler that emits signed DXIL for Direct3D 12, with no LLVM and no DLL.
 //!
-//! Make an [`ir::Module`] with [`ir::Builder`], from `.dix` text, or from WGSL, GLSL or SPIR-V through [`naga31`].
-//! Then give it to a [`Compiler`] with a [`Target`]. For HLSL, or for any file with dxc's arguments, turn on the feature
-//! `hlsl` and call `Compiler::compile_file`. The feature `validator` adds the module `validation`.
+//! Give a [`Compiler`] a [`Source`] and [`Options`]. The source is HLSL, WGSL, GLSL or SPIR-V, each behind a cargo
+//! feature, or `.dix` text, or an [`ir::Module`] from [`ir::Builder`]. With the feature `hlsl`, the module `arguments`
+//! reads options from dxc's arguments. The feature `validator` adds the module `validation`.
 //!
 //! ```
 //! # fn main() -> dixel::Result<()> {
-//! let source = "@compute @workgroup_size(64) fn main() {}";
-//! let target = "cs_6_0".parse()?;
-//! let module = dixel::naga31::Shader::from_wgsl(source)?.translate(None, target, &Default::default())?;
-//! let container = dixel::Compiler::new().compile(&module, None, target)?;
-//! assert_eq!(dixel::reflect(&container)?.threads, Some([64, 1, 1]));
+//! use dixel::{Compiler, Options, Source};
+//!
+//! let source = Source::memory("fill.wgsl", "@compute @workgroup_size(64) fn main() {}");
+//! let compiled = Compiler::new().compile_source(source, &Options::new("cs_6_0".parse()?))?;
+//! assert!(compiled.output.starts_with(b"DXBC"));
+//! assert_eq!(compiled.reflection()?.threads, Some([64, 1, 1]));
 //! # Ok(())
 //! # }
 //! ```
 #![warn(missing_docs)]
 
 #[cfg(feature = "hlsl")]
-#[doc(hidden)]
 pub mod arguments;
 mod compiler;
+mod driver;
 pub mod ir;
 pub mod pack;
 pub mod reflection;
 pub mod root_signature;
-#[cfg(feature = "hlsl")]
-mod source;
 #[cfg(feature = "validator")]
 pub mod validation;
 #[cfg(feature = "validator")]
 mod variables;
 
 pub use compiler::Compiler;
-pub use dixel_ir::{Error, Result};
-pub use dixel_spec::triple::{DxilVersion, ShaderModel, Stage, Target, TargetError, Triple, ValidatorVersion};
 #[cfg(feature = "hlsl")]
-pub use source::Compiled;
+pub use dixel_hlsl::Version as HlslVersion;
+pub use dixel_ir::{Code, Diagnostic, Error, Result, Severity};
+pub use dixel_spec::triple::{DxilVersion, ShaderModel, Stage, Target, TargetError, Triple, ValidatorVersion};
+pub use driver::{Compiled, Language, Options, Product, Source, Translated};
+
+/// This release of dixel. Another may give other bytes for the same source, so it belongs in the key of a cache.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// WGSL, GLSL, SPIR-V and modules of naga 31, compiled to fit the pipelines that naga's HLSL output fits.
 #[cfg(feature = "naga-31")]
@@ -59,5 +62,5 @@ pub fn reflect(container: &[u8]) -> Result<reflection::Reflection> {
 struct Readme;
 
 #[cfg(all(doctest, feature = "hlsl"))]
-#[doc = concat!(include_str!("../docs/command-line.md"), include_str!("../docs/pipelines.md"))]
+#[doc = concat!(include_str!("../docs/command-line.md"), include_str!("../docs/driver.md"), include_str!("../docs/pipelines.md"))]
 struct Manual;

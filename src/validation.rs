@@ -20,7 +20,7 @@ use std::path::Path;
 use dixel_validator_shim as shim;
 pub use dixel_validator_shim::{Fault, Faults, Verdict};
 
-use crate::{Error, Result};
+use crate::{Code, Error, Result};
 
 /// Checks a container's structure, digest, code and metadata, and its other parts against the code.
 ///
@@ -38,12 +38,12 @@ pub fn sign(container: &mut [u8]) -> Result<(), Faults> {
 ///
 /// The container need not be valid, as long as its bitcode can be read. The text is for people, and may change.
 pub fn disassemble(container: &[u8]) -> Result<String> {
-    shim::disassemble(container).map_err(|fault| Error::new(fault.message()))
+    shim::disassemble(container).map_err(|fault| Error::of(Code::Container, fault.message()))
 }
 
 /// Runs the `dxv` in `folder`, Microsoft's own validator, on a temporary copy of the container. No shell is involved.
 ///
 /// It is an error only if `dxv` cannot be run.
 pub fn run_dxv(folder: impl AsRef<Path>, container: &[u8]) -> Result<Verdict> {
-    shim::run_dxv(folder.as_ref(), container).map_err(Error::new)
+    shim::run_dxv(folder.as_ref(), container).map_err(|error| Error::of(Code::File, error))
 }

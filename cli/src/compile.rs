@@ -3,28 +3,29 @@
 use std::{ffi::OsString, path::Path};
 
 use dixel::{
-    Compiled, Compiler,
-    arguments::{Action, Arguments, Output},
+    Compiled, Compiler, Product, Source,
+    arguments::{Arguments, Output},
 };
 
 use crate::{Failure, depfile, files, files::Outputs, header, help, print, tell};
 
 pub fn run(words: &[OsString]) -> Result<(), Failure> {
-    let mut arguments = Arguments::parse(words, &mut files::read)?;
-    arguments.hlsl.lists_folders = true;
-    match arguments.action {
-        Action::Help => return print(help::full()),
-        Action::Version => return print(concat!("dixel ", env!("CARGO_PKG_VERSION"), "\n")),
-        _ => {}
+    let arguments = Arguments::parse(words, files::read)?;
+    if arguments.asks_for_help() {
+        return print(help::full());
     }
-    let mut inputs = arguments.response_files.clone();
-    let outcome = arguments.run(&mut Compiler::new(), &mut |path| {
+    if arguments.asks_for_version() {
+        return print(format!("dixel {}\n", dixel::VERSION));
+    }
+    let mut inputs = arguments.response_files().to_vec();
+    let source = Source::file(arguments.shader()?).with_file_system("").with_callback(|path| {
         inputs.push(path.to_owned());
         files::read(path)
     });
+    let outcome = Compiler::new().compile_source(source, arguments.options());
     let mut outputs = Outputs::sparing(inputs);
     let messages = outcome.as_ref().map_or_else(|error| format!("{error}\n"), |compiled| compiled.warnings.clone());
-    match arguments.outputs.get(&Output::Messages) {
+    match arguments.outputs().get(&Output::Messages) {
         Some(path) => outputs.add(path, messages.as_bytes())?,
         None => tell(&messages),
     }
@@ -36,37 +37,50 @@ pub fn run(words: &[OsString]) -> Result<(), Failure> {
 
 fn deliver(arguments: &Arguments, compiled: &Compiled, mut outputs: Outputs) -> Result<(), Failure> {
     use Output::*;
+    let product = arguments.options().product();
     // The first of these that is asked for is the target of a depfile's rule.
-    let products: &[Output] = match arguments.action {
-        Action::Preprocess => &[Preprocessed],
-        Action::PrintIr => &[Container, Listing],
-        _ => &[Container, Header, Listing, RootSignature],
+    let kinds: &[Output] = match product {
+        Product::Preprocessed => &[Preprocessed],
+        Product::Ir => &[Container, Listing],
+        _ => &[Container, Header, Listing, RootSignature, Reflection, Hash],
     };
     let asked: Vec<(Output, &Path)> =
-        products.iter().filter_map(|kind| Some((*kind, arguments.outputs.get(kind)?.as_path()))).collect();
-    let rule = || depfile::rule(asked.first().map_or(&arguments.shader, |&(_, path)| path), &compiled.opened);
-    let contents = |kind| match kind {
-        Listing if arguments.action == Action::Compile => {
-            dixel::validation::disassemble(&compiled.output).map(Vec::from).map_err(Failure::input)
-        }
-        Header => {
-            let default = format!("g_{}", arguments.hlsl.entry.as_deref().unwrap_or("main"));
-            header::array(arguments.header_variable.as_ref().unwrap_or(&default), &compiled.output).map(Vec::from)
-        }
-        RootSignature => (compiled.root_signature.clone())
-            .ok_or_else(|| Failure::in_file(&arguments.shader, "it has no root signature for -Frs to write")),
-        _ => Ok(compiled.output.clone()),
-    };
+        kinds.iter().filter_map(|kind| Some((*kind, arguments.outputs().get(kind)?.as_path()))).collect();
+    let target = asked.first().map_or(arguments.shader()?, |&(_, path)| path);
+    let rule = || depfile::rule(target, compiled.opened.iter().chain(arguments.response_files()));
 
     // The depfile goes first, so that no new output ever stands beside an old list of its inputs.
-    match (arguments.outputs.get(&Depfile), arguments.action) {
+    match (arguments.outputs().get(&Depfile), product) {
         (Some(path), _) => outputs.add(path, &rule()?)?,
-        (None, Action::ListDependencies) => print(rule()?)?,
-        (None, _) if asked.is_empty() => print(contents(Listing)?)?,
+        (None, Product::Dependencies) => print(rule()?)?,
+        (None, _) if asked.is_empty() => print(contents(Listing, arguments, compiled)?.unwrap_or_default())?,
         (None, _) => {}
     }
-    if arguments.action != Action::ListDependencies {
-        asked.iter().rev().try_for_each(|&(kind, path)| outputs.add(path, &contents(kind)?))?;
+    for &(kind, path) in asked.iter().rev().filter(|_| product != Product::Dependencies) {
+        if let Some(contents) = contents(kind, arguments, compiled)? {
+            outputs.add(path, &contents)?;
+        }
     }
     outputs.commit()
+}
+
+/// `None` if the compilation has no such thing. As in dxc, its file is then left alone.
+fn contents(kind: Output, arguments: &Arguments, compiled: &Compiled) -> Result<Option<Vec<u8>>, Failure> {
+    /// The flags before the digest: it covers the code alone, and no source.
+    const HASH_FLAGS: [u8; 4] = [0; 4];
+    let options = arguments.options();
+    Ok(match (kind, options.product()) {
+        (Output::Listing, Product::Container) => {
+            Some(dixel::validation::disassemble(&compiled.output).map_err(Failure::input)?.into())
+        }
+        (Output::Listing, Product::RootSignature) => None,
+        (Output::Header, _) => {
+            let default = format!("g_{}", options.entry_point().unwrap_or("main"));
+            Some(header::array(arguments.header_variable().unwrap_or(&default), &compiled.output)?.into())
+        }
+        (Output::RootSignature, _) => compiled.root_signature(),
+        (Output::Reflection, _) => compiled.reflection_data(),
+        (Output::Hash, _) => compiled.hash().map(|digest| [&HASH_FLAGS[..], &digest].concat()),
+        _ => Some(compiled.output.clone()),
+    })
 }

@@ -30,7 +30,7 @@ pub fn script(shell: Shell) -> String {
         let flags = command.get_arguments().filter_map(|flag| Some(format!("--{}", flag.get_long()?)));
         case.replace("NAME", command.get_name()).replace("FLAGS", &spaced(flags))
     });
-    let done = dixel::arguments::flags().iter().filter(|flag| flag.help().is_some());
+    let done = dixel::arguments::flags().iter().filter(|flag| flag.meaning().is_some());
     let stages = ["ps", "vs", "gs", "hs", "ds", "cs", "lib", "ms", "as"];
     let profiles = stages.into_iter().flat_map(|stage| (0..=9).map(move |minor| format!("{stage}_6_{minor}")));
     template

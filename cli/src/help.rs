@@ -20,7 +20,7 @@ Examples:
 
 const SYNTAX: &str = "
 Flags are dxc's: they start with - or /, a value is joined or apart, and @FILE stands for the arguments in FILE.
-A file is HLSL unless it ends in .wgsl, .vert, .frag, .comp, .spv or .dix.
+A file is HLSL unless it ends in .wgsl, .spv or .dix, or is GLSL and ends in .vert, .frag or .comp.
 The exit status is 0 on success, 1 for bad input or a feature that dixel lacks, and 2 for bad usage.
 ";
 
@@ -42,11 +42,13 @@ pub fn summary() -> String {
 
 pub fn full() -> String {
     let (mut text, mut heading) = (commands(), "");
-    for (scope, term, meaning) in dixel::arguments::flags().iter().filter_map(|flag| flag.help()) {
-        if std::mem::replace(&mut heading, scope) != scope {
-            text += &format!("\nFlags for {scope}:\n");
+    for flag in dixel::arguments::flags() {
+        let Some(meaning) = flag.meaning() else { continue };
+        if flag.scope() != heading {
+            heading = flag.scope();
+            text += &format!("\nFlags for {heading}:\n");
         }
-        text += &row(&term, meaning);
+        text += &row(&flag.usage(), meaning);
     }
     text + SYNTAX
 }

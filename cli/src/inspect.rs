@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use dixel::{pack::Pack, validation};
-use dixel_container::pack;
 
 use crate::{
     Failure,
@@ -24,7 +23,7 @@ fn validate_file(path: &Path, dxv_folder: Option<&Path>) -> Result<(), Failure> 
         all([own, dxv_folder.map_or(Ok(()), |folder| ask_dxv(folder, name, container))])
     };
     let (bytes, name) = (files::read_compiled(path)?, path.to_string_lossy());
-    if !bytes.starts_with(pack::MAGIC) {
+    if !Pack::is_one(&bytes) {
         return check(&name, &bytes);
     }
     let pack = Pack::read(&bytes).map_err(|error| Failure::in_file(path, error))?;

@@ -16,7 +16,7 @@ mod target;
 use std::{ffi::OsString, io::Write, path::Path, process::ExitCode, sync::Mutex};
 
 use commands::Command;
-use dixel::arguments::Refusal;
+use dixel::Code;
 
 /// The library needs at most 1 MB of stack. The work has a thread of its own, so that no smaller limit applies to it.
 const STACK_BYTES: usize = 8 << 20;
@@ -46,12 +46,10 @@ impl Failure {
     }
 }
 
-impl From<Refusal> for Failure {
-    fn from(refusal: Refusal) -> Self {
-        match refusal {
-            Refusal::Usage(problem) => Self::usage(problem),
-            Refusal::Input(problem) => Self::input(problem),
-        }
+/// A refusal of the arguments.
+impl From<dixel::Error> for Failure {
+    fn from(error: dixel::Error) -> Self {
+        if error.code() == Code::Usage { Self::usage(error) } else { Self::input(error) }
     }
 }
 

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use dixel::Compiler;
+use dixel::{Compiler, Source, arguments::Arguments};
 
 use crate::{
     deadline::{Deadline, POLL},
@@ -20,8 +20,9 @@ const STACK_BYTES: usize = 256 << 20;
 pub fn compile(job: &Job) -> Outcome {
     let Job { folder, arguments, limit } = job.clone();
     watch(limit, move || {
-        let compiled = Compiler::new().compile_file(arguments, |path| std::fs::read(folder.join(path)));
-        compiled.map(|compiled| compiled.output)
+        let arguments = Arguments::parse(arguments, |path| std::fs::read(folder.join(path)))?;
+        let source = Source::file(arguments.shader()?).with_file_system(folder);
+        Ok(Compiler::new().compile_source(source, arguments.options())?.output)
     })
 }
 

@@ -5,5 +5,5 @@ use dixel::arguments::Arguments;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
-    let _ = Arguments::parse(text.lines(), &mut |_| Ok(bytes.to_vec())).map_err(|refusal| refusal.to_string());
+    let _ = Arguments::parse(text.lines(), |_| Ok(bytes.to_vec())).map_err(|error| error.diagnostics());
 });

@@ -24,9 +24,9 @@ libfuzzer_sys::fuzz_target!(|source: &[u8]| {
         target = target.with_native_16bit_types().unwrap_or(target);
     }
     let mut unit = Unit::new(&Options::default(), target, Default::default());
-    match unit.translate("it.hlsl".as_ref(), source, &mut |path| dixel_fuzz::open(path, b"")) {
-        Ok(module) => dixel_fuzz::compile(&module, None, target),
-        Err(error) => drop(unit.render(&error)),
+    let module = unit.translate("it.hlsl".as_ref(), source, &mut |path| dixel_fuzz::open(path, b""));
+    unit.diagnostics(module.as_ref().err());
+    if let Ok(module) = module {
+        dixel_fuzz::compile(&module, None, target);
     }
-    unit.warnings();
 });

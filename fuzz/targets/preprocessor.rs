@@ -5,8 +5,6 @@ use dixel_hlsl::{Options, Unit};
 
 libfuzzer_sys::fuzz_target!(|source: &[u8]| {
     let mut unit = Unit::new(&Options::default(), "ps_6_0".parse().unwrap(), Default::default());
-    if let Err(error) = unit.preprocess("it.hlsl".as_ref(), source, &mut |path| dixel_fuzz::open(path, source)) {
-        unit.render(&error);
-    }
-    unit.warnings();
+    let text = unit.preprocess("it.hlsl".as_ref(), source, &mut |path| dixel_fuzz::open(path, source));
+    unit.diagnostics(text.as_ref().err());
 });

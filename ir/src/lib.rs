@@ -27,6 +27,7 @@ macro_rules! id {
 }
 
 mod builder;
+mod encoding;
 mod entry;
 mod error;
 mod layout;
@@ -48,8 +49,9 @@ mod varying;
 mod verify;
 
 pub use builder::{Builder, Hint, Sampling};
+pub use encoding::decode;
 pub use entry::{Denormals, EntryPoint, Pipeline, WaveSize, find_entry_point};
-pub use error::{Error, Result};
+pub use error::{Code, Diagnostic, Error, Result, Severity};
 pub use layout::{Description, Field, Layout, Member, Shape};
 pub use linkage::{Form, FunctionForm, StructForm};
 pub use module::{Contents, FunctionData, Global, Inst, Module, Resource};

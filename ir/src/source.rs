@@ -40,13 +40,15 @@ impl Span {
 }
 
 /// Where a span starts, as its author sees it: outside all macros, and as any `#line` says.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Location {
     pub file: String,
     /// From one.
     pub line: usize,
     /// From one, in bytes.
     pub column: usize,
+    /// The whole line, without its end.
+    pub text: String,
 }
 
 impl fmt::Display for Location {
@@ -101,7 +103,8 @@ impl SourceFile {
     pub fn location_of(&self, offset: usize) -> Location {
         let index = self.line_index(offset);
         let column = offset - self.line_starts()[index] + 1;
-        Location { file: self.path.display().to_string(), line: index + 1, column }
+        let text = self.contents[self.line_range(index).unwrap_or_default()].trim_end_matches(['\r', '\n']).to_owned();
+        Location { file: self.path.display().to_string(), line: index + 1, column, text }
     }
 }
 

@@ -2,6 +2,10 @@
 //!
 //! `float2 shade(inout Ray, float2)` is `?shade@@YA?AV?$vector@M$01@@URay@@V1@@Z`: the name, `YA`, the result, the
 //! parameters and `@Z`. A name that comes again is a digit, here the `1` for the vector's. So is a whole parameter.
+//!
+//! LLVM's struct types are named as C++ prints them, which is how a [`Type`] is displayed: `Texture2D<vector<float, 4> >`.
+
+use std::fmt;
 
 /// HLSL's scalar types, as far as symbols tell them apart.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,6 +48,8 @@ pub enum Type<'a> {
     },
     /// With the length of each dimension.
     Array(Box<Self>, Vec<u32>),
+    /// A parameter that is such an array, of elements that are `const`.
+    ConstArray(Box<Self>, Vec<u32>),
     Declared {
         keyword: Keyword,
         /// Its name and the namespaces around it, the innermost first.
@@ -51,6 +57,19 @@ pub enum Type<'a> {
         /// Tells apart types of one name.
         id: usize,
     },
+    /// An instance of a struct template, or a resource such as `Buffer<float>`.
+    Instance {
+        keyword: Keyword,
+        /// The template's name and the namespaces around it, the innermost first.
+        path: Vec<&'a str>,
+        arguments: Vec<Argument<'a>>,
+    },
+}
+
+#[derive(PartialEq)]
+pub enum Argument<'a> {
+    Type(Type<'a>),
+    Integer(i64),
 }
 
 #[derive(PartialEq)]
@@ -64,7 +83,11 @@ pub struct Parameter<'a> {
 pub fn symbol(path: &[&str], result: &Type, parameters: &[Parameter]) -> String {
     let mut mangler = Mangler { text: "?".to_owned(), names: Vec::new() };
     mangler.path(path);
-    mangler.text += if matches!(result, Type::Void | Type::Scalar(_)) { "YA" } else { "YA?A" };
+    mangler.text += match result {
+        Type::Void | Type::Scalar(_) => "YA",
+        Type::Array(..) => "YA$$B",
+        _ => "YA?A",
+    };
     mangler.ty(result);
     let mut spelled = Vec::new();
     for parameter in parameters {
@@ -82,6 +105,27 @@ pub fn symbol(path: &[&str], result: &Type, parameters: &[Parameter]) -> String 
     mangler.text + if parameters.is_empty() { "XZ" } else { "@Z" }
 }
 
+/// The symbol of a global variable. An array is spelled as a pointer to its element.
+pub fn variable(path: &[&str], ty: &Type, is_const: bool) -> String {
+    let mut mangler = Mangler { text: "?".to_owned(), names: Vec::new() };
+    let qualifier = if is_const { "B" } else { "A" };
+    mangler.path(path);
+    mangler.text.push('3');
+    match ty {
+        Type::Array(element, lengths) => {
+            mangler.text += if is_const { "QB" } else { "PA" };
+            if let [_, inner @ ..] = &lengths[..]
+                && !inner.is_empty()
+            {
+                mangler.dimensions(inner);
+            }
+            mangler.ty(element);
+        }
+        _ => mangler.ty(ty),
+    }
+    mangler.text + qualifier
+}
+
 /// The name of the function that a symbol, mangled or not, stands for.
 pub fn name(symbol: &str) -> &str {
     symbol.strip_prefix('?').and_then(|mangled| mangled.split('@').next()).unwrap_or(symbol)
@@ -93,7 +137,8 @@ fn back_reference<T>(spelled: &[T], is_it: impl FnMut(&T) -> bool) -> Option<cha
 }
 
 /// 1 to 10 are the digits; other numbers are hexadecimal, with `A` to `P` for digits.
-fn number(value: u32) -> String {
+fn number(value: impl Into<u64>) -> String {
+    let value = value.into();
     if (1..=10).contains(&value) {
         return (value - 1).to_string();
     }
@@ -102,6 +147,27 @@ fn number(value: u32) -> String {
 }
 
 impl Scalar {
+    /// As C++ prints it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bool => "bool",
+            Self::I16 => "int16_t",
+            Self::U16 => "uint16_t",
+            Self::I32 => "int",
+            Self::U32 => "unsigned int",
+            Self::I64 => "long long",
+            Self::U64 => "unsigned long long",
+            Self::F16 | Self::WideHalf => "half",
+            Self::F32 => "float",
+            Self::F64 => "double",
+            Self::MinI16 => "min16int",
+            Self::MinU16 => "min16uint",
+            Self::MinF16 => "min16float",
+            Self::PackedI8 => "int8_t4_packed",
+            Self::PackedU8 => "uint8_t4_packed",
+        }
+    }
+
     fn code(self) -> &'static str {
         match self {
             Self::Bool => "_N",
@@ -120,6 +186,54 @@ impl Scalar {
             Self::MinF16 => "$min16f@",
             Self::PackedI8 => "$i8_4pk@",
             Self::PackedU8 => "$ui8_4pk@",
+        }
+    }
+}
+
+impl Keyword {
+    fn code(self) -> &'static str {
+        match self {
+            Self::Struct => "U",
+            Self::Class => "V",
+            Self::Enum => "W4",
+        }
+    }
+}
+
+impl fmt::Display for Type<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let write_path = |f: &mut fmt::Formatter, path: &[&str]| {
+            path.iter()
+                .enumerate()
+                .rev()
+                .try_for_each(|(at, name)| write!(f, "{name}{}", if at > 0 { "::" } else { "" }))
+        };
+        match self {
+            Self::Void => f.write_str("void"),
+            Self::Scalar(scalar) => f.write_str(scalar.name()),
+            Self::Vector(scalar, length) => write!(f, "vector<{}, {length}>", scalar.name()),
+            Self::Matrix { scalar, rows, columns } => write!(f, "matrix<{}, {rows}, {columns}>", scalar.name()),
+            Self::Array(element, lengths) | Self::ConstArray(element, lengths) => {
+                write!(f, "{element} ")?;
+                lengths.iter().try_for_each(|length| write!(f, "[{length}]"))
+            }
+            Self::Declared { path, .. } => write_path(f, path),
+            Self::Instance { path, arguments, .. } => {
+                write_path(f, path)?;
+                f.write_str("<")?;
+                for (position, argument) in arguments.iter().enumerate() {
+                    f.write_str(if position > 0 { ", " } else { "" })?;
+                    match argument {
+                        Argument::Type(ty) => write!(f, "{ty}")?,
+                        Argument::Integer(value) => write!(f, "{value}")?,
+                    }
+                }
+                let ends_in_bracket = matches!(
+                    arguments.last(),
+                    Some(Argument::Type(Self::Vector(..) | Self::Matrix { .. } | Self::Instance { .. }))
+                );
+                f.write_str(if ends_in_bracket { " >" } else { ">" })
+            }
         }
     }
 }
@@ -151,7 +265,7 @@ impl Mangler {
                 self.text += "$$CA";
                 self.ty(element);
             }
-            Type::Declared { keyword: Keyword::Struct | Keyword::Class, .. } => self.ty(ty),
+            Type::Declared { keyword: Keyword::Struct | Keyword::Class, .. } | Type::Instance { .. } => self.ty(ty),
             _ if *is_out => {
                 self.text += "AIA";
                 self.ty(ty);
@@ -183,15 +297,42 @@ impl Mangler {
                 self.dimensions(lengths);
                 self.ty(element);
             }
+            Type::ConstArray(ref element, ref lengths) => {
+                self.dimensions(lengths);
+                self.text += "$$CB";
+                self.ty(element);
+            }
             Type::Declared { keyword, ref path, .. } => {
-                self.text += match keyword {
-                    Keyword::Struct => "U",
-                    Keyword::Class => "V",
-                    Keyword::Enum => "W4",
-                };
+                self.text += keyword.code();
                 self.path(path);
             }
+            Type::Instance { keyword, ref path, ref arguments } => {
+                let Some((template, namespaces)) = path.split_first() else { return };
+                let instance = Self::instance_name(template, arguments);
+                self.text += keyword.code();
+                self.path(&[&[&*instance], namespaces].concat());
+            }
         }
+    }
+
+    /// It counts as one name, inside which names are numbered anew.
+    fn instance_name(template: &str, arguments: &[Argument]) -> String {
+        let mut inner = Self { text: format!("?${template}@"), names: vec![template.to_owned()] };
+        for argument in arguments {
+            match argument {
+                Argument::Integer(value) => {
+                    inner.text += if *value < 0 { "$0?" } else { "$0" };
+                    inner.text += &number(value.unsigned_abs());
+                }
+                Argument::Type(ty) => {
+                    if let Type::Array(..) = ty {
+                        inner.text += "$$B";
+                    }
+                    inner.ty(ty);
+                }
+            }
+        }
+        inner.text
     }
 }
 
@@ -210,5 +351,25 @@ mod tests {
         let mangled = symbol(&["f", "space"], &Type::Void, &parameters);
         assert_eq!(mangled, "?f@space@@YAXMV?$vector@M$01@@0@Z");
         assert_eq!(name(&mangled), "f");
+    }
+
+    #[test]
+    fn resources_have_dxcs_symbols_and_type_names() {
+        let instance =
+            |keyword, path: &[&'static str], arguments| Type::Instance { keyword, path: path.into(), arguments };
+        let of = |template, element| instance(Keyword::Class, &[template], vec![Argument::Type(element)]);
+        let pair = || Type::Vector(Scalar::F32, 2);
+
+        let wrapped = of("StructuredBuffer", instance(Keyword::Struct, &["W", "N"], vec![Argument::Type(pair())]));
+        assert_eq!(wrapped.to_string(), "StructuredBuffer<N::W<vector<float, 2> > >");
+        assert_eq!(variable(&["sw"], &wrapped, false), "?sw@@3V?$StructuredBuffer@U?$W@V?$vector@M$01@@@N@@@@A");
+
+        let of_arrays = of("StructuredBuffer", Type::Array(Box::new(pair()), vec![2, 3]));
+        assert_eq!(of_arrays.to_string(), "StructuredBuffer<vector<float, 2> [2][3]>");
+        assert_eq!(variable(&["a"], &of_arrays, false), "?a@@3V?$StructuredBuffer@$$BY112V?$vector@M$01@@@@A");
+
+        let arguments = vec![Argument::Type(Type::Scalar(Scalar::I32)), Argument::Integer(0)];
+        let grid = Type::Array(Box::new(instance(Keyword::Class, &["Texture2DMS"], arguments)), vec![2, 3]);
+        assert_eq!(variable(&["t", "N"], &grid, false), "?t@N@@3PAY02V?$Texture2DMS@H$0A@@@A");
     }
 }

@@ -1,6 +1,19 @@
-//! dxc's arguments, which the command and the library read alike.
+//! dxc's arguments, read into [`Options`] and the names of outputs. `docs/command-line.md` lists the flags.
+//!
+//! ```
+//! # fn main() -> dixel::Result<()> {
+//! use dixel::{Compiler, Source, arguments::Arguments};
+//!
+//! let arguments = Arguments::parse(["-T cs_6_0", "-DSIZE=64"], |path| std::fs::read(path))?;
+//! let source = Source::memory("fill.hlsl", "[numthreads(SIZE, 1, 1)] void main() {}");
+//! let compiled = Compiler::new().compile_source(source, arguments.options())?;
+//! assert_eq!(compiled.reflection()?.threads, Some([64, 1, 1]));
+//! # Ok(())
+//! # }
+//! ```
 
 mod response;
+mod settle;
 mod split;
 mod table;
 
@@ -11,251 +24,180 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use dixel_hlsl::{Denormals, Version};
+use dixel_ir::bail;
+use settle::Draft;
+use table::Kind;
 pub use table::{Flag, flags};
-use table::{Kind, Scope};
 
-use crate::{ShaderModel, Stage, Target, ValidatorVersion, source::Language};
+use crate::{Code, Compiled, Compiler, Error, Options, Result, ShaderModel, Source, Stage, Target};
 
 /// Gives a file's contents.
-pub type Open<'a> = &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>;
+type Open<'a> = &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>;
 
-/// Why arguments are refused.
-#[derive(Debug)]
-pub enum Refusal {
-    /// They make no sense.
-    Usage(String),
-    /// They ask for what dixel lacks, or name a file that cannot be read.
-    Input(String),
-}
-
-impl std::fmt::Display for Refusal {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (Self::Usage(message) | Self::Input(message)) = self;
-        f.write_str(message)
-    }
-}
-
-fn usage(message: impl ToString) -> Refusal {
-    Refusal::Usage(message.to_string())
-}
-
-/// A path that may have been written on Windows, with backslashes.
-pub fn portable(path: impl AsRef<OsStr>) -> PathBuf {
+/// A path that may have been written on Windows, with backslashes, as this host spells it.
+pub fn portable_path(path: impl AsRef<OsStr>) -> PathBuf {
     let text = path.as_ref().to_str().filter(|_| !cfg!(windows));
     text.map_or_else(|| path.as_ref().into(), |text| text.replace('\\', "/").into())
 }
 
-/// What is made of the shader. Of several, the last listed here wins.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Action {
-    #[default]
-    Compile,
-    PrintIr,
-    ListDependencies,
-    Preprocess,
-    Version,
-    Help,
-}
-
-/// A file that the command writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// A file that a flag names. The library writes none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Output {
-    Depfile,
-    Messages,
-    Listing,
-    Header,
-    RootSignature,
-    Preprocessed,
+    /// `-Fo`.
     Container,
+    /// `-Fh`: the container as an array in C.
+    Header,
+    /// `-Fc`.
+    Listing,
+    /// `-Frs`.
+    RootSignature,
+    /// `-Fre`.
+    Reflection,
+    /// `-Fsh`.
+    Hash,
+    /// `-Fi`, or its default under `-P`.
+    Preprocessed,
+    /// `-MF`, or its default under `-MD`.
+    Depfile,
+    /// `-Fe`: the warnings and errors.
+    Messages,
 }
 
 /// Arguments that have been read and found to agree.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug)]
 pub struct Arguments {
-    pub action: Action,
-    pub shader: PathBuf,
-    pub outputs: BTreeMap<Output, PathBuf>,
-    pub header_variable: Option<String>,
-    pub dxv_folder: Option<PathBuf>,
-    pub asks_for_debug_information: bool,
-    pub response_files: Vec<PathBuf>,
-    /// This holds the entry point and the macros for every language.
-    pub hlsl: dixel_hlsl::Options,
-    pub overrides: Vec<(String, f64)>,
-    pub(crate) target: Option<Target>,
-    pub(crate) skips_validation: bool,
-    pub(crate) strips_root_signature: bool,
-    pub(crate) skips_index_clamps: bool,
-    pub(crate) skips_loop_bounds: bool,
-    pub(crate) skips_zeroing: bool,
-    later: Later,
-}
-
-/// Flags that take effect once all are known.
-#[derive(Clone, Default)]
-struct Later {
-    version: Option<Version>,
-    validator: Option<ValidatorVersion>,
-    binding_space: Option<u32>,
-    native_16bit_types: bool,
-    all_resources_bound: bool,
-    aliased_resources: bool,
-    unoptimized: bool,
-    without_reflection: bool,
-    column_major: bool,
-    packs_prefix_stable: bool,
-    depfile: bool,
+    options: Options,
+    shader: Option<PathBuf>,
+    outputs: BTreeMap<Output, PathBuf>,
+    header_variable: Option<String>,
+    response_files: Vec<PathBuf>,
+    asks_for_help: bool,
+    asks_for_version: bool,
 }
 
 impl Arguments {
-    /// `open` reads each `@file`, and tells an absolute path from a flag where nothing else does.
-    pub fn parse(words: impl IntoIterator<Item: AsRef<OsStr>>, open: Open) -> Result<Self, Refusal> {
-        let mut arguments = Self::default();
-        let words = words.into_iter().map(|word| word.as_ref().to_owned());
-        let words: Vec<OsString> = response::expand(words, open, &mut arguments.response_files)?;
+    /// Reads arguments, without the program's name. They need not name a shader, which is then taken to be HLSL.
+    ///
+    /// `open` reads each `@file`, and tells an absolute path from a flag where nothing else does. Arguments that make
+    /// no sense give [`Code::Usage`], and those that ask for what dixel lacks [`Code::Unsupported`].
+    pub fn parse(
+        words: impl IntoIterator<Item: AsRef<OsStr>>,
+        mut open: impl FnMut(&Path) -> io::Result<Vec<u8>>,
+    ) -> Result<Self> {
+        let words = words.into_iter().map(|word| word.as_ref().to_owned()).collect();
+        Self::read(words, &mut open).map_err(|error| error.or_code(Code::Usage))
+    }
+
+    fn read(words: Vec<OsString>, open: Open) -> Result<Self> {
+        let mut response_files = Vec::new();
+        let words = response::expand(words, open, &mut response_files)?;
         let line = split::split(&words, open)?;
+        let mut draft = Draft::new(Self {
+            options: Options { validates: true, ..Options::new(Target::new(Stage::Library, ShaderModel::V6_8)?) },
+            shader: None,
+            outputs: BTreeMap::new(),
+            header_variable: None,
+            response_files,
+            asks_for_help: false,
+            asks_for_version: false,
+        });
         for given in &line.flags {
-            let spelling = given.word.display();
             match given.flag.kind {
                 Kind::Harmless => {}
-                Kind::Lacking(lack) => return Err(Refusal::Input(format!("`{spelling}` is not supported: {lack}"))),
-                Kind::Done { apply, .. } => apply(&mut arguments, given.value).map_err(|refusal| match refusal {
-                    Refusal::Usage(problem) => usage(format_args!("{}: {problem}", given.flag.spelling())),
-                    other => other,
-                })?,
+                Kind::Lacking(lack) => bail!(Unsupported, "`{}` is not supported: {lack}", given.word.display()),
+                Kind::Done { apply, .. } => apply(&mut draft, given.value)
+                    .map_err(|error| error.reworded(|problem| format!("{}: {problem}", given.flag.spelling())))?,
             }
         }
-        if arguments.action >= Action::Version {
-            return Ok(arguments);
+        if draft.arguments.asks_for_help || draft.arguments.asks_for_version {
+            return Ok(draft.arguments);
         }
-        arguments.choose_shader(&line)?;
-        let language = Language::of(&arguments.shader);
-        for given in &line.flags {
-            if let Kind::Done { scope, .. } = given.flag.kind {
-                arguments.check_scope(given.flag, scope, language)?;
-            }
-        }
-        arguments.settle_language(language)?;
-        arguments.settle_target()?;
-        arguments.settle_outputs()?;
-        Ok(arguments)
+        draft.settle(&line)
     }
 
-    /// Whether the shader has a preprocessor.
-    pub fn takes_macros(&self) -> bool {
-        Scope::Macros.admits(Language::of(&self.shader))
+    /// These arguments, with each of their relative paths starting at `folder`.
+    pub fn in_folder(mut self, folder: &Path) -> Self {
+        let inputs = self.shader.iter_mut().chain(&mut self.response_files);
+        let folders = self.options.include_folders.iter_mut().chain(&mut self.options.dxv_folder);
+        for path in inputs.chain(folders).chain(self.outputs.values_mut()) {
+            *path = folder.join(&path);
+        }
+        self
     }
 
-    pub fn takes_overrides(&self) -> bool {
-        Scope::Naga.admits(Language::of(&self.shader))
+    /// How to compile. With the feature `validator`, the container is validated unless `-Vd` was given.
+    pub fn options(&self) -> &Options {
+        &self.options
     }
 
-    fn choose_shader(&mut self, line: &split::Line) -> Result<(), Refusal> {
-        let mut paths = line.paths.clone();
-        // As in fxc, the word after `-P` may name the output.
-        if let Some(after) = line.after_preprocess.filter(|_| paths.len() == 2) {
-            self.outputs.entry(Output::Preprocessed).or_insert(paths.remove(after).into());
-        }
-        match paths[..] {
-            [] => return Err(usage("no shader is named; see `dixel --help`")),
-            [shader] => self.shader = shader.into(),
-            [first, second, ..] => {
-                let (first, second) = (first.display(), second.display());
-                return Err(usage(format_args!(
-                    "neither `{first}` nor `{second}` is a flag, but only one can be the shader"
-                )));
-            }
-        }
-        Ok(())
+    /// The shader's path. It is an error if none was named.
+    pub fn shader(&self) -> Result<&Path> {
+        self.shader.as_deref().ok_or_else(|| Error::of(Code::Usage, "no shader is named; see `dixel --help`"))
     }
 
-    fn check_scope(&self, flag: &Flag, scope: Scope, language: Language) -> Result<(), Refusal> {
-        let is_library = self.target.is_none_or(|target| target.stage() == Stage::Library);
-        if scope.admits(language) && (is_library || scope != Scope::HlslLibrary) {
-            return Ok(());
-        }
-        Err(usage(format_args!("{} is only for {}", flag.spelling(), scope.description())))
+    /// The files to write.
+    pub fn outputs(&self) -> &BTreeMap<Output, PathBuf> {
+        &self.outputs
     }
 
-    fn settle_language(&mut self, language: Language) -> Result<(), Refusal> {
-        let default = if self.hlsl.backwards_compatible { Version::V2016 } else { Version::V2021 };
-        let version = self.later.version.unwrap_or(default);
-        self.hlsl.version = version;
-        if self.hlsl.backwards_compatible && version > Version::V2016 {
-            return Err(usage(format_args!("-Gec needs HLSL 2016, not {version}")));
-        }
-        if self.hlsl.row_major && self.later.column_major {
-            return Err(usage("-Zpr and -Zpc contradict each other"));
-        }
-        let model = self.target.map(Target::shader_model).filter(|_| language == Language::Hlsl);
-        if self.hlsl.packs_optimized && self.later.packs_prefix_stable {
-            return Err(usage("-pack-optimized and -pack-prefix-stable contradict each other"));
-        }
-        if language != Language::Hlsl && self.hlsl.denormals.is_some_and(|mode| mode != Denormals::Any) {
-            return Err(usage("-denorm, in a mode other than `any`, is only for HLSL"));
-        }
-        if let Some(model) = model.filter(|&model| self.hlsl.denormals.is_some() && model < ShaderModel::V6_2) {
-            return Err(usage(format_args!("-denorm needs shader model 6.2, not {model}")));
-        }
-        let has_qualifiers = self.hlsl.enables_payload_qualifiers && !self.hlsl.disables_payload_qualifiers;
-        if let Some(model) = model.filter(|&model| has_qualifiers && model < ShaderModel::V6_6) {
-            return Err(usage(format_args!("-enable-payload-qualifiers needs shader model 6.6, not {model}")));
-        }
-        match model.filter(|_| self.later.native_16bit_types) {
-            Some(model) if model < ShaderModel::V6_2 || version < Version::V2018 => Err(usage(format_args!(
-                "-enable-16bit-types needs HLSL 2018 and shader model 6.2, but this is HLSL {version} and model {model}"
-            ))),
-            _ => Ok(()),
-        }
+    /// The name that `-Vn` gives the array in a header.
+    pub fn header_variable(&self) -> Option<&str> {
+        self.header_variable.as_deref()
     }
 
-    fn settle_target(&mut self) -> Result<(), Refusal> {
-        let mut target = match self.target {
-            Some(target) => target,
-            None if self.action == Action::Preprocess => {
-                Target::new(Stage::Library, ShaderModel::V6_8).map_err(usage)?
-            }
-            None => return Err(usage("no profile is given; add one such as `-T ps_6_0`")),
-        };
-        if let Some(validator) = self.later.validator {
-            target = target.with_validator_version(validator).map_err(usage)?;
-        }
-        if self.later.native_16bit_types {
-            target = target.with_native_16bit_types().map_err(usage)?;
-        }
-        if self.later.all_resources_bound {
-            target = target.with_all_resources_bound();
-        }
-        if self.later.aliased_resources {
-            target = target.with_aliased_resources();
-        }
-        if self.later.without_reflection {
-            target = target.without_reflection();
-        }
-        if self.later.unoptimized {
-            target = target.without_optimization();
-        }
-        self.target = Some(self.later.binding_space.map_or(target, |space| target.with_binding_space(space)));
-        Ok(())
+    /// Each `@file` that was read.
+    pub fn response_files(&self) -> &[PathBuf] {
+        &self.response_files
     }
 
-    fn settle_outputs(&mut self) -> Result<(), Refusal> {
-        if self.header_variable.is_some() && !self.outputs.contains_key(&Output::Header) {
-            return Err(usage("-Vn names the variable of a header, so it needs -Fh"));
-        }
-        if self.later.depfile {
-            self.outputs.entry(Output::Depfile).or_insert(self.shader.with_extension("d"));
-        }
-        if self.action == Action::Preprocess {
-            self.outputs.entry(Output::Preprocessed).or_insert(self.shader.with_extension("i"));
-        } else if self.outputs.contains_key(&Output::Preprocessed) {
-            return Err(usage("-Fi names the output of -P, so it needs -P"));
-        }
-        Ok(())
+    /// Whether `--help` was given. The other arguments then mean nothing.
+    pub fn asks_for_help(&self) -> bool {
+        self.asks_for_help
     }
 
-    fn ask(&mut self, action: Action) {
-        self.action = self.action.max(action);
+    /// Whether `--version` was given. The other arguments then mean nothing.
+    pub fn asks_for_version(&self) -> bool {
+        self.asks_for_version
+    }
+}
+
+impl Compiler {
+    /// Compiles a file as the `dixel` command does, from the same arguments.
+    ///
+    /// `open` gives the shader, its includes and each `@file`; [`io::ErrorKind::NotFound`] sends the search for an
+    /// include on to the next folder. dixel itself touches no file, so flags such as `-Fo` have no effect, and an
+    /// include is found only in the letter case that `open` knows. [`Source::file`] has no such limit.
+    ///
+    /// An error's message is what the command would print, with the lines of source. With the `validator` feature,
+    /// the container is validated unless `-Vd` is given.
+    ///
+    /// ```
+    /// # fn main() -> dixel::Result<()> {
+    /// let files = |path: &std::path::Path| match path.to_str() {
+    ///     Some("fill.hlsl") => Ok(b"#include \"size.h\"\n[numthreads(SIZE, ROWS, 1)] void main() {}".to_vec()),
+    ///     Some("size.h") => Ok(b"#define SIZE 64".to_vec()),
+    ///     _ => Err(std::io::ErrorKind::NotFound.into()),
+    /// };
+    /// let compiled = dixel::Compiler::new().compile_file(["fill.hlsl", "-T", "cs_6_0", "-DROWS=2"], files)?;
+    /// assert_eq!(dixel::reflect(&compiled.output)?.threads, Some([64, 2, 1]));
+    /// assert_eq!(compiled.opened.len(), 2);
+    /// # Ok(())
+    /// # }
+    /// ```
+    pub fn compile_file(
+        &mut self,
+        arguments: impl IntoIterator<Item: AsRef<OsStr>>,
+        mut open: impl FnMut(&Path) -> io::Result<Vec<u8>>,
+    ) -> Result<Compiled> {
+        let printed = |error: Error| Error::from_diagnostics(error.diagnostics());
+        let arguments = Arguments::parse(arguments, &mut open).map_err(printed)?;
+        if arguments.asks_for_help || arguments.asks_for_version {
+            return Err(printed(Error::of(Code::Usage, "only the command prints its help and version")));
+        }
+        let source = Source::file(arguments.shader().map_err(printed)?).with_callback(open);
+        let mut compiled = self.compile_source(source, &arguments.options)?;
+        compiled.opened.extend(arguments.response_files);
+        Ok(compiled)
     }
 }

@@ -2,18 +2,17 @@
 
 use std::{ffi::OsString, path::PathBuf};
 
-use super::{Open, Refusal};
+use dixel_ir::limits::TEXT_BYTES;
+
+use super::Open;
+use crate::{Code, Error, Result};
 
 /// Also ends a file that names itself.
 const MAX_FILES: usize = 64;
 
 /// Replaces each `@file` with its words, and adds the file to `opened`.
-pub(super) fn expand(
-    words: impl Iterator<Item = OsString>,
-    open: Open,
-    opened: &mut Vec<PathBuf>,
-) -> Result<Vec<OsString>, Refusal> {
-    let mut pending: Vec<_> = words.collect();
+pub(super) fn expand(words: Vec<OsString>, open: Open, opened: &mut Vec<PathBuf>) -> Result<Vec<OsString>> {
+    let mut pending = words;
     pending.reverse();
     let mut expanded = Vec::new();
     while let Some(word) = pending.pop() {
@@ -21,12 +20,17 @@ pub(super) fn expand(
             expanded.push(word);
             continue;
         };
-        let refusal = |problem: &dyn std::fmt::Display| Refusal::Input(format!("{path}: {problem}"));
+        let refusal = |code, problem: &dyn std::fmt::Display| Error::of(code, format_args!("{path}: {problem}"));
         if opened.len() == MAX_FILES {
-            return Err(refusal(&format_args!("the arguments come from more than the limit of {MAX_FILES} files")));
+            return Err(refusal(
+                Code::Limit,
+                &format_args!("the arguments come from more than the limit of {MAX_FILES} files"),
+            ));
         }
-        let bytes = open(path.as_ref()).map_err(|error| refusal(&error))?;
-        let inner = words_of(&encoding_rs::UTF_8.decode(&bytes).0).ok_or_else(|| refusal(&"a `\"` is not closed"))?;
+        let bytes = open(path.as_ref()).map_err(|error| refusal(Code::File, &error))?;
+        let text = dixel_ir::decode(&bytes, TEXT_BYTES)
+            .ok_or_else(|| refusal(Code::Limit, &format_args!("it is longer than the limit of {TEXT_BYTES} bytes")))?;
+        let inner = words_of(&text).ok_or_else(|| refusal(Code::Syntax, &"a `\"` is not closed"))?;
         pending.extend(inner.into_iter().rev().map(OsString::from));
         opened.push(path.into());
     }

@@ -65,7 +65,7 @@ fn includes_and_macros() {
 #[test]
 fn templates() {
     let endless = "template <int N> struct S { static const int n = S<N + 1>::n; };";
-    assert_refused(shader(endless, "v = S<0>::n;"), "128");
+    assert_refused(shader(endless, "v = S<0>::n;"), "a template has at most 2048 instances");
     let endless = "template <int N> float f(float a) { return f<N + 1>(a); }";
     assert_refused(shader(endless, "v = f<0>(v);"), "a template has at most 2048 instances");
 }

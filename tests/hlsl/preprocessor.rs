@@ -65,7 +65,7 @@ fn the_version_and_the_target_are_predefined() {
         assert_expands(&format!("-T {prefix}_6_5"), &source, &format!("{number}, {number}, 6, 5"));
     }
     let identity = "__hlsl_dixel, __hlsl_dx_compiler, __DXC_VERSION_MAJOR, __DXC_VERSION_MINOR, __HLSL_ENABLE_16_BIT";
-    assert_expands("-T ps_6_2 -enable-16bit-types", identity, "1, 1, 1, 8, 1");
+    assert_expands("-T ps_6_2 -enable-16bit-types", identity, "1, 1, 1, 9, 1");
     assert_expands("-T ps_6_2", "__HLSL_ENABLE_16_BIT", "__HLSL_ENABLE_16_BIT");
 }
 

@@ -6,14 +6,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use dixel::arguments::{Action, Arguments, portable};
+use dixel::{
+    Code, Error, Language, Product,
+    arguments::{Arguments, portable_path},
+};
 use toml::{
     Spanned,
     de::{DeTable, DeValue},
 };
 
 use super::permutation::{Axis, Choice, Setting, Shader};
-use crate::{Failure, files};
+use crate::files;
 
 const MAX_PERMUTATIONS: usize = 1 << 20;
 
@@ -26,10 +29,12 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    pub fn read(path: &Path) -> std::result::Result<Self, Failure> {
-        let bytes = files::read(path).map_err(|error| Failure::in_file(path, error))?;
+    /// An error's diagnostic has the manifest's name and line.
+    pub fn read(path: &Path) -> Result<Self> {
+        let name = path.to_string_lossy();
+        let bytes = files::read(path).map_err(|error| Error::of(Code::File, error).in_source(&name, ""))?;
         let text = encoding_rs::UTF_8.decode(&bytes).0;
-        Self::parse(path, &text).map_err(|error| Failure::Input(error.render(&path.to_string_lossy(), &text)))
+        Self::parse(path, &text).map_err(|error| error.in_source(&name, &text))
     }
 
     fn parse(path: &Path, text: &str) -> Result<Self> {
@@ -57,10 +62,10 @@ impl Manifest {
             shaders.push(shader);
         }
         if shaders.is_empty() {
-            return Err(dixel::Error::new("the manifest has no [[shader]]"));
+            return Err(Error::of(Code::Usage, "the manifest has no [[shader]]"));
         }
         let output = output.map(string).transpose()?;
-        Ok(Self { output: output.map_or(path.with_extension("dxpack"), |it| folder.join(portable(it))), shaders })
+        Ok(Self { output: output.map_or(path.with_extension("dxpack"), |it| folder.join(portable_path(it))), shaders })
     }
 }
 
@@ -68,36 +73,43 @@ fn shader(value: &Value, folder: &Path, shared: &[OsString]) -> Result<Shader> {
     let [name, file, entry, profile, include, flags, defines, overrides] =
         fields(table(value)?, ["name", "file", "entry", "profile", "include", "flags", "defines", "overrides"])?;
     let lacks = |key| fault(value.span(), format_args!("this shader has no `{key}`"));
-    let file = folder.join(portable(string(file.ok_or_else(|| lacks("file"))?)?));
+    let file = portable_path(string(file.ok_or_else(|| lacks("file"))?)?);
     let profile = profile.ok_or_else(|| lacks("profile"))?;
-    string(profile)?.parse::<dixel::Target>().map_err(|error| fault(profile.span(), error))?;
+    string(profile)?.parse::<dixel::Triple>().map_err(|error| fault(profile.span(), error))?;
     let entry = entry.map(string).transpose()?;
 
     let mut line = [shared, &words(include, flags)?].concat();
     line.extend(["-T", string(profile)?].map(OsString::from));
     line.extend(entry.into_iter().flat_map(|entry| ["-E", entry]).map(OsString::from));
     line.extend(["--".into(), file.clone().into()]);
-    let mut arguments = Arguments::parse(line, &mut |path| files::read(&folder.join(path)))
-        .map_err(|refusal| fault(value.span(), format_args!("in this shader's flags, {refusal}")))?;
-    if arguments.action != Action::Compile || !arguments.outputs.is_empty() {
-        return Err(fault(value.span(), "a manifest's flags say only how to compile, not what to write"));
-    }
-    let Arguments { hlsl, response_files, dxv_folder, .. } = &mut arguments;
-    hlsl.lists_folders = true;
-    for path in hlsl.include_folders.iter_mut().chain(response_files).chain(dxv_folder) {
-        *path = folder.join(&path);
-    }
+    let arguments = Arguments::parse(line, |path| files::read(&folder.join(path))).map_err(|error| {
+        Error::of(error.code(), format_args!("in this shader's flags, {error}")).with_span(value.span())
+    })?;
+    let arguments = arguments.in_folder(folder);
+    let options = arguments.options().clone();
+    let compiles =
+        options.product() == Product::Container && !arguments.asks_for_help() && !arguments.asks_for_version();
+    ensure(
+        compiles && arguments.outputs().is_empty(),
+        value,
+        "a manifest's flags say only how to compile, not what to write",
+    )?;
 
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     let default_name = entry.map_or(stem.to_string(), |entry| format!("{stem}_{entry}"));
     let name = name.map(string).transpose()?.map_or(default_name, str::to_owned);
-    let mut shader = Shader { name, arguments, axes: Vec::new() };
+    // Where only the text will tell, the shader is GLSL or HLSL.
+    let language = options.language().unwrap_or(Language::Glsl);
+    let response_files = arguments.response_files().to_vec();
+    let mut shader = Shader { name, file: folder.join(file), response_files, options, axes: Vec::new() };
     if let Some(defines) = defines {
-        ensure(shader.arguments.takes_macros(), defines, "only HLSL and GLSL take `defines`")?;
+        ensure(matches!(language, Language::Hlsl | Language::Glsl), defines, "only HLSL and GLSL take `defines`")?;
         add_axes(&mut shader, defines, macro_choice)?;
     }
     if let Some(overrides) = overrides {
-        ensure(shader.arguments.takes_overrides(), overrides, "only WGSL, GLSL and SPIR-V take `overrides`")?;
+        let takes_overrides = matches!(language, Language::Wgsl | Language::Glsl | Language::Spirv);
+        ensure(takes_overrides, overrides, "only WGSL, GLSL and SPIR-V take `overrides`")?;
+        shader.options = shader.options.with_language(language);
         add_axes(&mut shader, overrides, override_choice)?;
     }
     shader.axes.sort_by(|a, b| a.name.cmp(&b.name));
@@ -109,7 +121,7 @@ fn add_axes(shader: &mut Shader, settings: &Value, choice: fn(&Value) -> Result<
     for (key, value) in table(settings)? {
         let name = key.get_ref().to_string();
         let DeValue::Array(values) = value.get_ref() else {
-            choice(value)?.setting.apply(&name, &mut shader.arguments);
+            shader.options = choice(value)?.setting.apply(&name, shader.options.clone());
             continue;
         };
         ensure(!values.is_empty(), value, "an empty list would leave no permutation")?;
@@ -194,10 +206,10 @@ fn ensure(holds: bool, value: &Value, problem: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(fault(value.span(), problem)) }
 }
 
-fn expected(wanted: &str, value: &Value) -> dixel::Error {
+fn expected(wanted: &str, value: &Value) -> Error {
     fault(value.span(), format_args!("expected {wanted} in place of this {}", value.get_ref().type_str()))
 }
 
-fn fault(place: Range<usize>, problem: impl std::fmt::Display) -> dixel::Error {
-    dixel::Error::new(problem).at(place.into())
+fn fault(place: Range<usize>, problem: impl std::fmt::Display) -> Error {
+    Error::of(Code::Usage, problem).with_span(place)
 }

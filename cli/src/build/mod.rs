@@ -13,8 +13,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use dixel::Compiler;
-use dixel_container::pack::PackWriter;
+use dixel::{Compiler, Diagnostic, Source, pack};
 use indicatif::{ProgressBar, ProgressStyle};
 use manifest::Manifest;
 use permutation::Permutation;
@@ -33,19 +32,25 @@ struct Built<'a> {
     permutation: Permutation<'a>,
     /// Nothing, if it failed.
     container: Option<Arc<[u8]>>,
-    messages: Arc<str>,
+    diagnostics: Arc<[Diagnostic]>,
 }
 
 pub fn run(options: &Build) -> Result<(), Failure> {
     let manifest = match Manifest::read(&options.manifest) {
-        Err(failure) if options.json => return print(report::json(None, &[], &[], Some(&failure))).and(Err(failure)),
-        manifest => manifest?,
+        Ok(manifest) => manifest,
+        Err(error) => {
+            let failure = Failure::Input(report::rendered(&error.diagnostics()));
+            if options.json {
+                print(report::json(None, &[], &[], Some(&failure), &error.diagnostics()))?;
+            }
+            return Err(failure);
+        }
     };
     let sources = Sources::default();
     let built = compile(&manifest, &sources, options)?;
 
     let mut inputs = BTreeSet::from([options.manifest.clone()]);
-    inputs.extend(manifest.shaders.iter().flat_map(|shader| shader.arguments.response_files.iter().cloned()));
+    inputs.extend(manifest.shaders.iter().flat_map(|shader| shader.response_files.iter().cloned()));
     inputs.extend(lock(&sources.0).keys().cloned());
     let inputs = Vec::from_iter(inputs);
     let output = options.output.as_ref().unwrap_or(&manifest.output);
@@ -56,7 +61,7 @@ pub fn run(options: &Build) -> Result<(), Failure> {
         }
     };
     match options.json {
-        true => print(report::json(Some(output), &built, &inputs, outcome.as_ref().err()))?,
+        true => print(report::json(Some(output), &built, &inputs, outcome.as_ref().err(), &[]))?,
         false => tell(&report::messages(&built)),
     }
     outcome
@@ -72,14 +77,16 @@ fn compile<'a>(manifest: &'a Manifest, sources: &Sources, options: &Build) -> Re
     let progress = ProgressBar::new(permutations.len() as u64);
     let style = ProgressStyle::with_template("{pos}/{len} [{wide_bar}] {eta} left");
     progress.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> "));
-    let (containers, texts) = (Mutex::default(), Mutex::default());
+    let (containers, reports) = (Mutex::default(), Mutex::default());
     let build = |compiler: &mut Compiler, permutation: Permutation<'a>| {
-        let (container, messages) = match permutation.arguments().run(compiler, &mut |path| sources.read(path)) {
-            Ok(compiled) => (Some(shared(&containers, compiled.output.into())), compiled.warnings),
-            Err(error) => (None, format!("{error}\n")),
+        let source =
+            Source::file(&permutation.shader.file).with_file_system("").with_callback(|path| sources.read(path));
+        let (diagnostics, container) = match compiler.compile_source(source, &permutation.options()) {
+            Ok(compiled) => (compiled.diagnostics().into(), Some(shared(&containers, compiled.output.into()))),
+            Err(error) => (error.diagnostics().into(), None),
         };
         progress.inc(1);
-        Built { permutation, container, messages: shared(&texts, messages.into()) }
+        Built { permutation, container, diagnostics: shared(&reports, diagnostics) }
     };
     // Shaders differ a hundredfold in cost, so threads must be able to take over small runs.
     let built = pool.install(|| permutations.into_par_iter().with_max_len(32).map_init(Compiler::new, build).collect());
@@ -97,7 +104,7 @@ fn write(built: &[Built], output: &Path, depfile: Option<&Path>, inputs: &[PathB
     }
     let mut containers = built.iter().filter_map(|it| Some((it.permutation, it.container.as_deref()?)));
     if is_pack {
-        let mut pack = PackWriter::default();
+        let mut pack = pack::Writer::default();
         let added =
             containers.try_for_each(|(it, bytes)| pack.add(&it.shader.name, &Vec::from_iter(it.values()), bytes));
         outputs.add(output, &added.and_then(|()| pack.finish()).map_err(|error| Failure::in_file(output, error))?)?;

@@ -1,13 +1,15 @@
 //! A shader of a manifest, and the permutations that its lists multiply into.
 
-use std::fmt;
+use std::{fmt, path::PathBuf};
 
-use dixel::arguments::Arguments;
+use dixel::Options;
 
 pub struct Shader {
     pub name: String,
+    pub file: PathBuf,
+    pub response_files: Vec<PathBuf>,
     /// What all its permutations share.
-    pub arguments: Arguments,
+    pub options: Options,
     /// Sorted by name.
     pub axes: Vec<Axis>,
 }
@@ -30,13 +32,10 @@ pub enum Setting {
 }
 
 impl Setting {
-    pub fn apply(&self, name: &str, arguments: &mut Arguments) {
+    pub fn apply(&self, name: &str, options: Options) -> Options {
         match *self {
-            Self::Macro(ref text) => {
-                arguments.hlsl.defines.retain(|(other, _)| other != name);
-                arguments.hlsl.defines.push((name.to_owned(), text.clone()));
-            }
-            Self::Override(number) => arguments.overrides.push((name.to_owned(), number)),
+            Self::Macro(ref text) => options.with_define(name, text),
+            Self::Override(number) => options.with_override(name, number),
         }
     }
 }
@@ -71,10 +70,8 @@ impl<'a> Permutation<'a> {
         self.choices().map(|(name, choice)| (name, choice.label.as_str()))
     }
 
-    pub fn arguments(self) -> Arguments {
-        let mut arguments = self.shader.arguments.clone();
-        self.choices().for_each(|(name, choice)| choice.setting.apply(name, &mut arguments));
-        arguments
+    pub fn options(self) -> Options {
+        self.choices().fold(self.shader.options.clone(), |options, (name, choice)| choice.setting.apply(name, options))
     }
 
     /// Such as `blur.RADIUS=2.dxil`. Whatever could leave the folder or offend a file system is written as `%XX`.

@@ -1,20 +1,25 @@
 //! The outcome of a build, for people and for tools.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     path::{Path, PathBuf},
 };
 
-use serde_json::{Map, json};
+use dixel::Diagnostic;
+use serde_json::{Map, Value, json};
 
 use super::Built;
 use crate::{Failure, files};
 
+pub fn rendered(diagnostics: &[Diagnostic]) -> String {
+    diagnostics.iter().map(Diagnostic::render).collect()
+}
+
 /// Each distinct message once, after every permutation that failed with it, or the first that it warns of.
 pub fn messages(built: &[Built]) -> String {
     let (mut places, mut groups) = (HashMap::new(), Vec::<Vec<&Built>>::new());
-    for it in built.iter().filter(|it| !it.messages.is_empty()) {
-        let place = *places.entry(&it.messages).or_insert(groups.len());
+    for it in built.iter().filter(|it| !it.diagnostics.is_empty()) {
+        let place = *places.entry(&it.diagnostics).or_insert(groups.len());
         groups.resize_with(places.len(), Vec::new);
         groups[place].push(it);
     }
@@ -24,13 +29,35 @@ pub fn messages(built: &[Built]) -> String {
             (Some(_), 0) => format!("in {}:\n", group[0].permutation),
             (Some(_), more) => format!("in {} and {more} more:\n", group[0].permutation),
         };
-        format!("{heading}{}\n\n", group[0].messages.trim_end())
+        format!("{heading}{}\n\n", rendered(&group[0].diagnostics).trim_end())
     };
     groups.iter().map(describe).collect()
 }
 
-pub fn json(output: Option<&Path>, built: &[Built], inputs: &[PathBuf], failure: Option<&Failure>) -> String {
+fn diagnostic(it: &Diagnostic) -> Value {
+    json!({
+        "severity": it.severity().to_string(),
+        "code": it.code().name(),
+        "file": it.file(),
+        "line": it.line(),
+        "column": it.column(),
+        "message": it.message(),
+        "notes": Vec::from_iter(it.notes().iter().map(diagnostic)),
+    })
+}
+
+pub fn json(
+    output: Option<&Path>,
+    built: &[Built],
+    inputs: &[PathBuf],
+    failure: Option<&Failure>,
+    of_manifest: &[Diagnostic],
+) -> String {
     let is_loose = output.is_some_and(|output| !files::is_pack_name(output));
+    let messages = |it: &Built| match rendered(&it.diagnostics) {
+        text if it.container.is_none() => format!("{}\n", text.trim_end()),
+        text => text,
+    };
     let entries = built.iter().map(|it| {
         json!({
             "name": it.permutation.shader.name,
@@ -38,13 +65,17 @@ pub fn json(output: Option<&Path>, built: &[Built], inputs: &[PathBuf], failure:
             "compiled": it.container.is_some(),
             "file": is_loose.then(|| it.permutation.file_name()),
             "bytes": it.container.as_ref().map(|container| container.len()),
-            "messages": *it.messages,
+            "messages": messages(it),
+            "diagnostics": Vec::from_iter(it.diagnostics.iter().map(diagnostic)),
         })
     });
+    let mut seen = HashSet::new();
+    let distinct = of_manifest.iter().chain(built.iter().flat_map(|it| &*it.diagnostics)).filter(|&it| seen.insert(it));
     let outcome = json!({
         "error": failure.map(Failure::text),
         "output": output.map(Path::to_string_lossy),
         "inputs": Vec::from_iter(inputs.iter().map(|path| path.to_string_lossy())),
+        "diagnostics": Vec::from_iter(distinct.map(diagnostic)),
         "entries": Vec::from_iter(entries),
     });
     format!("{outcome:#}\n")

@@ -137,7 +137,8 @@ fn the_manual_has_every_flag_of_the_help() {
         help.contains("Examples:\n  dixel ") && ["/?", "-h", "help"].map(|it| folder.run(it).stdout) == [&*help; 3]
     );
     let manual = include_str!("../../../docs/command-line.md");
-    for flag in dixel::arguments::flags().iter().filter(|flag| flag.help().is_some()).flat_map(|flag| flag.spellings())
+    for flag in
+        dixel::arguments::flags().iter().filter(|flag| flag.meaning().is_some()).flat_map(|flag| flag.spellings())
     {
         assert!(help.contains(&flag) && manual.contains(&format!("`{flag}")), "{flag}");
     }

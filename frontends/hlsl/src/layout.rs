@@ -72,7 +72,7 @@ impl<'a> Layouts<'a> {
         match numeric.shape {
             Shape::Matrix(rows, columns) => {
                 let (count, length) = if self.is_row_major(numeric) { (rows, columns) } else { (columns, rows) };
-                (numeric.shaped(Shape::Vector(length)), count.into())
+                (numeric.shaped(Shape::Vector(length.into())), count.into())
             }
             _ => (numeric, 1),
         }
@@ -112,6 +112,7 @@ impl<'a> Layouts<'a> {
                 self.needed_by(Numeric { scalar: Scalar::Float, ..matrix })
             }
             (_, Some(numeric)) => self.needed_by(numeric),
+            _ if self.types.is_empty_array(ty) => Footprint::structure(0),
             (Ty::Array(id), _) => {
                 let array = self.types.arrays[id];
                 self.footprint(array.element).array(array.length.unwrap_or(1))

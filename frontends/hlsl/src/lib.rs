@@ -7,7 +7,6 @@ mod builtin;
 mod check;
 mod constant;
 mod convert;
-mod encoding;
 mod fold;
 mod layout;
 mod limits;
@@ -29,10 +28,12 @@ mod types;
 use std::{path::Path, sync::Arc};
 
 use check::{Checked, Checker};
-use dixel_ir::{Contents, Error, Module, Result};
-use dixel_spec::{root_signature::RootSignature, triple::Target};
-pub use encoding::decode;
-pub use options::{Denormals, Options, Version};
+use dixel_ir::{Code, Contents, Error, Module, Result};
+use dixel_spec::{
+    root_signature::RootSignature,
+    triple::{Stage, Target},
+};
+pub use options::{Denormals, Options, Version, WarningFlag};
 pub use preprocess::Open;
 use preprocess::{Files, Preprocessor};
 use report::{Diagnostic, Reports};
@@ -76,7 +77,8 @@ impl Unit {
     }
 
     pub fn translate(&mut self, path: &Path, bytes: &[u8], open: &mut Open) -> Result<Module> {
-        let name = self.options.root_signature_macro.clone();
+        // As in DXC, a library has no use for the macro.
+        let name = self.options.root_signature_macro.clone().filter(|_| self.target.stage() != Stage::Library);
         let root_signature = self.read(path, bytes, open, |preprocessor| {
             name.as_deref().map(|name| preprocessor.root_signature(name)).transpose()
         });
@@ -84,20 +86,23 @@ impl Unit {
         self.conclude(module).map(|module| Contents::with_source(module, self.sources.clone()))
     }
 
+    /// The root signature in the macro that `-E` names. The text is only preprocessed.
+    pub fn root_signature(&mut self, path: &Path, bytes: &[u8], open: &mut Open) -> Result<RootSignature> {
+        let name = self.options.entry.clone().unwrap_or_else(|| "main".to_owned());
+        let root_signature = self.read(path, bytes, open, |preprocessor| preprocessor.root_signature(&name));
+        self.conclude(root_signature)
+    }
+
     /// Every file that was read, the shader itself first.
     pub fn opened(&self) -> impl Iterator<Item = &Path> {
         self.files.opened.iter().map(|text| text.path.as_path())
     }
 
-    /// The run's warnings, as a compiler prints them.
-    pub fn warnings(&self) -> String {
-        self.reports.warnings().map(|warning| report::render(&self.sources, &self.name, warning)).collect()
-    }
-
-    /// Every error of the run, or else `error`, which came from compiling its module.
-    pub fn render(&self, error: &Error) -> String {
-        let later = (self.reports.error_count() == 0).then(|| Diagnostic::from(error.clone()));
-        self.reports.errors().chain(&later).map(|error| report::render(&self.sources, &self.name, error)).collect()
+    /// The run's warnings, and then its errors. If it had none, `failure` is taken to come from compiling its module.
+    pub fn diagnostics(&self, failure: Option<&Error>) -> Vec<dixel_ir::Diagnostic> {
+        let later = failure.filter(|_| self.reports.error_count() == 0).cloned().map(Diagnostic::from);
+        let all = self.reports.warnings().chain(self.reports.errors()).chain(&later);
+        all.map(|diagnostic| report::publish(&self.sources, &self.name, diagnostic)).collect()
     }
 
     fn read<T>(
@@ -113,7 +118,7 @@ impl Unit {
         self.name = path.display().to_string();
         let mut preprocessor =
             Preprocessor::new(&self.options, unshared(&mut self.sources), &mut self.reports, &mut self.files, open);
-        preprocessor.run(self.target, path, bytes)?;
+        preprocessor.run(self.target, path, bytes).map_err(|error| error.or_code(Code::Preprocessor))?;
         then(&mut preprocessor)
     }
 
@@ -131,7 +136,7 @@ impl Unit {
         let result = result.map_err(|error| self.reports.error(error));
         match (self.reports.first_error(), result) {
             (None, Ok(value)) => Ok(value),
-            (error, _) => Err(error.unwrap_or_else(|| Error::new("the shader has an error"))),
+            (error, _) => Err(error.unwrap_or_else(|| Error::of(Code::Language, "the shader has an error"))),
         }
     }
 }

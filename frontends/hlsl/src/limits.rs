@@ -10,7 +10,7 @@ pub const INCLUDE_DEPTH: usize = 200;
 pub const TOKENS: usize = 1 << 21;
 /// Tokens that macros copy, those that expand further included.
 pub const MACRO_TOKENS: usize = 1 << 23;
-/// Brackets, statements, macro arguments and template instances inside each other.
+/// Brackets, statements, macro arguments and types inside each other.
 pub const NESTING: u32 = 128;
 /// Tokens that are read again for instances of templates.
 pub const TEMPLATE_TOKENS: usize = 1 << 21;

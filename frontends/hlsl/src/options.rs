@@ -2,19 +2,25 @@
 
 use std::{fmt, path::PathBuf, str::FromStr};
 
-use dixel_ir::Error;
+use dixel_ir::{Code, Error};
 use dixel_spec::root_signature::{RootSignature, RootSignatureVersion};
 
-/// A version of the language.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+/// A version of HLSL. It is parsed from its year, and prints as that.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Version {
     /// The same as 2016, but for `__HLSL_VERSION`.
     V2015 = 2015,
+    /// The nearest to fxc's language.
     V2016 = 2016,
+    /// Adds enums.
     V2017 = 2017,
+    /// Adds 16-bit types.
     V2018 = 2018,
+    /// Adds templates, operators and bit fields, and makes `&&`, `||` and `?:` short-circuit.
     #[default]
     V2021 = 2021,
+    /// The next version, in which literals have C's types.
     V202x = 2029,
 }
 
@@ -30,9 +36,10 @@ impl FromStr for Version {
     fn from_str(text: &str) -> Result<Self, Error> {
         let all = [Self::V2015, Self::V2016, Self::V2017, Self::V2018, Self::V2021, Self::V202x];
         all.into_iter().find(|version| version.to_string() == text).ok_or_else(|| {
-            Error::new(format_args!(
-                "there is no HLSL `{text}`; the versions are 2015, 2016, 2017, 2018, 2021 and 202x"
-            ))
+            Error::of(
+                Code::Usage,
+                format_args!("there is no HLSL `{text}`; the versions are 2015, 2016, 2017, 2018, 2021 and 202x"),
+            )
         })
     }
 }
@@ -45,6 +52,19 @@ pub enum Denormals {
     FlushToZero,
 }
 
+/// What a flag says of the warning that it names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WarningFlag {
+    /// `-WNAME`.
+    On,
+    /// `-Wno-NAME`.
+    Off,
+    /// `-Werror=NAME`.
+    Error,
+    /// `-Wno-error=NAME`.
+    NoError,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// `-E`; `main` by default. A library ignores it.
@@ -53,8 +73,14 @@ pub struct Options {
     pub defines: Vec<(String, String)>,
     /// `-I`.
     pub include_folders: Vec<PathBuf>,
-    /// Whether an include that is found nowhere may be looked for in any letter case, by listing the host's folders.
-    pub lists_folders: bool,
+    /// Where relative paths start on the host, if its folders may be listed to find an include in any letter case.
+    pub listed_root: Option<PathBuf>,
+    /// `-flegacy-macro-expansion`: an argument is expanded even if it is pasted.
+    pub expands_pasted_arguments: bool,
+    /// `-ignore-line-directives`.
+    pub ignores_line_directives: bool,
+    /// Asks for a module of plain functions, with no entry point.
+    pub yields_functions: bool,
     /// `-HV`.
     pub version: Version,
     /// `-Zpr`.
@@ -89,13 +115,13 @@ pub struct Options {
     pub warnings_as_errors: bool,
     /// `-no-warnings`.
     pub no_warnings: bool,
-    /// Each NAME of `-Wno-NAME`.
-    pub silenced_warnings: Vec<String>,
+    /// The flags that name a warning, in their order.
+    pub warning_flags: Vec<(WarningFlag, String)>,
 }
 
 impl Options {
     pub(crate) fn root_signature(&self, text: &str) -> Result<RootSignature, Error> {
         let version = if self.root_signature_1_0 { RootSignatureVersion::V1_0 } else { RootSignatureVersion::V1_1 };
-        crate::root_signature::parse(text, version)
+        crate::root_signature::parse(text, version).map_err(|error| error.or_code(Code::RootSignature))
     }
 }

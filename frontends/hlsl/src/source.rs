@@ -57,6 +57,7 @@ impl Sources {
         tokens.clear();
         Self { tokens, ..Self::default() }
     }
+
     /// Where the next inclusion starts. The gap of one leaves a place for the end of each text.
     pub fn end(&self) -> Position {
         Position(self.inclusions.last().map_or(0, |last| last.start.0 + last.text.contents.len() as u32 + 1))
@@ -69,6 +70,13 @@ impl Sources {
     pub fn presumed(&self, position: Position) -> (String, usize) {
         let inclusion = &self.inclusions[self.inclusion_index(position)];
         inclusion.presumed(inclusion.offset(position))
+    }
+
+    pub fn location_of(&self, position: Position) -> Location {
+        let inclusion = &self.inclusions[self.inclusion_index(position)];
+        let offset = inclusion.offset(position);
+        let (file, line) = inclusion.presumed(offset);
+        Location { file, line, ..inclusion.text.location_of(offset) }
     }
 
     pub fn keep_aside(&mut self, token: Token) -> Span {
@@ -102,10 +110,6 @@ impl Sources {
 impl SourceMap for Sources {
     fn location(&self, span: dixel_ir::Span) -> Option<Location> {
         let dixel_ir::Span::Tokens { first, .. } = span else { return None };
-        let position = self.outermost(self.token(first)?);
-        let inclusion = &self.inclusions[self.inclusion_index(position)];
-        let offset = inclusion.offset(position);
-        let (file, line) = inclusion.presumed(offset);
-        Some(Location { file, line, ..inclusion.text.location_of(offset) })
+        Some(self.location_of(self.outermost(self.token(first)?)))
     }
 }

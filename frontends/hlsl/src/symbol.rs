@@ -45,7 +45,7 @@ symbols! {
     POINT "point" LINE "line" TRIANGLE "triangle" LINEADJ "lineadj" TRIANGLEADJ "triangleadj"
 
     // Modifiers that are names too.
-    PRECISE "precise" GLOBALLYCOHERENT "globallycoherent" SAMPLE "sample" CENTER "center"
+    PRECISE "precise" GLOBALLYCOHERENT "globallycoherent" REORDERCOHERENT "reordercoherent" SAMPLE "sample" CENTER "center"
     VERTICES "vertices" INDICES "indices" PRIMITIVES "primitives" PAYLOAD "payload"
 
     // Other names that are looked for.

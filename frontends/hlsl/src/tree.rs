@@ -2,6 +2,7 @@
 
 use dixel_ir::Hint;
 use dixel_spec::{resource::ResourceClass, subobject::Subobject};
+use rustc_hash::FxHashMap;
 
 use crate::{
     arena::{Arena, Few, List, Pool, ids},
@@ -60,7 +61,7 @@ pub enum ExprKind {
     Global(GlobalId),
     /// By its position among the struct's fields.
     Field(ExprId, u32),
-    /// Of an array, patch, matrix, vector, buffer or texture.
+    /// Of an array, patch, matrix, vector, buffer or texture, or of a node's records or array of outputs.
     Index(ExprId, ExprId),
     /// A texel of one level or sample of a texture.
     Texel {
@@ -72,8 +73,8 @@ pub enum ExprKind {
     /// The struct in a `ConstantBuffer` or `TextureBuffer`.
     Contents(ExprId),
     HeapEntry(ExprId),
-    /// `RayQuery<…>()`.
-    NewQuery,
+    /// `RayQuery<…>()` or `dx::HitObject()`.
+    NewObject,
     Convert(ExprId),
     /// Filled in order with the scalars and objects of the parts.
     Construct(List<ExprId>),
@@ -166,11 +167,14 @@ pub struct Attribute {
     pub span: Span,
 }
 
-/// A constant in an attribute or a subobject.
+/// A value in an attribute or a subobject.
 #[derive(Clone, Debug)]
 pub enum Argument {
     Number(Constant),
+    /// A string, or the name of a parameter.
     Text(String),
+    /// One that the shader works out, with what it uses.
+    Computed(ExprId, Vec<Use>),
 }
 
 /// Of overloads that fit a call as well, the least general is chosen.
@@ -246,6 +250,7 @@ pub enum Storage {
 #[derive(Clone, Debug)]
 pub struct Global {
     pub name: String,
+
     pub ty: Ty,
     pub storage: Storage,
     pub modifiers: Modifiers,
@@ -266,6 +271,10 @@ pub struct Block {
     pub registers: Vec<Register>,
     pub members: Vec<GlobalId>,
     pub span: Span,
+    /// Its closing brace.
+    pub last_token: u32,
+    /// The block that it is declared in.
+    pub outer: Option<BlockId>,
 }
 
 #[derive(Default)]
@@ -281,6 +290,7 @@ pub struct Program {
     pub functions: Arena<FunctionId, Function>,
     pub blocks: Arena<BlockId, Block>,
     pub subobjects: Vec<(String, Subobject, Span)>,
+    pub parameter_attributes: FxHashMap<LocalId, Vec<Attribute>>,
     pub asks_for_helper_lanes: bool,
 }
 
@@ -325,7 +335,7 @@ impl Program {
     /// The whole of which an expression names a part.
     pub fn container(&self, id: ExprId) -> Option<ExprId> {
         match self[id].kind {
-            ExprKind::Index(resource, _) if self.types.family(self[resource].ty).is_some() => None,
+            ExprKind::Index(handle, _) if self.types.is_handle(self[handle].ty) => None,
             ExprKind::Field(whole, _) | ExprKind::Index(whole, _) | ExprKind::Swizzle(whole, _) => Some(whole),
             ExprKind::Comma(_, second) if self[id].ty.is_aggregate() => Some(second),
             // A cast that only drops components names those that it keeps.
@@ -369,7 +379,7 @@ impl Program {
                     return true;
                 }
                 Call(_, list) | Intrinsic(_, list) | Method(_, list) if self[list].iter().any(is_part) => return true,
-                Constant(_) | String | NewQuery | Local(_) | Global(_) => {}
+                Constant(_) | String | NewObject | Local(_) | Global(_) => {}
                 Field(a, _) | Swizzle(a, _) | Contents(a) | HeapEntry(a) | Convert(a) | Unary(_, a) => waiting.push(a),
                 Index(a, b) | Binary(_, a, b) | Assign(a, b) | Update { target: a, value: b, .. } | Comma(a, b) => {
                     waiting.extend([a, b]);

@@ -10,7 +10,7 @@ impl Translator<'_> {
     pub fn atomic_scalar(&self, pointer: Handle<Expression>) -> Result<Option<Scalar>> {
         let is_writable = match self.inner(pointer).pointer_space() {
             Some(AddressSpace::Storage { access }) => access.contains(StorageAccess::STORE),
-            Some(AddressSpace::TaskPayload) => self.entry.stage == ShaderStage::Task,
+            Some(AddressSpace::TaskPayload) => self.has_stage(ShaderStage::Task),
             space => space == Some(AddressSpace::WorkGroup),
         };
         match *self.pointee(pointer) {

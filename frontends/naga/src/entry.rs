@@ -2,7 +2,7 @@
 
 use dixel_ir::{EntryPoint, Function, Pipeline, Result, Type, Value, bail};
 use dixel_spec::semantic::Direction;
-use naga::{AddressSpace, BuiltIn, ConservativeDepth, EarlyDepthTest, ShaderStage};
+use naga::{AddressSpace, BuiltIn, ConservativeDepth, EarlyDepthTest, ShaderStage, valid::FunctionInfo};
 
 use crate::{
     initial::Crew,
@@ -13,17 +13,17 @@ use crate::{
 
 impl Translator<'_> {
     pub fn invocations(&self) -> u32 {
-        self.entry.workgroup_size.into_iter().fold(1, u32::saturating_mul)
+        self.entry().workgroup_size.into_iter().fold(1, u32::saturating_mul)
     }
 
-    pub fn entry_point(&mut self, body: Function) -> Result<()> {
-        let (entry, mut varyings) = (self.entry, Varyings::new());
+    pub fn entry_point(&mut self, body: Function, info: &FunctionInfo) -> Result<()> {
+        let (entry, mut varyings) = (self.entry(), Varyings::new());
         // naga keeps no span of an entry point, so errors in its declaration point at its first statement.
         let place =
             entry.function.body.span_iter().map(|(_, &span)| span).find(naga::Span::is_defined).unwrap_or_default();
         self.at(place);
         let function = self.b.begin_function(&name_or(Some(&entry.name), "main"), &[], Type::VOID)?;
-        self.initialize_globals()?;
+        self.initialize_globals(info)?;
         self.at(place);
         let arguments = self.read_inputs(&mut varyings)?;
         let result = self.b.call(body, &arguments)?;
@@ -44,14 +44,14 @@ impl Translator<'_> {
         self.b.entry_point(if tests_early { point.with_early_depth_stencil() } else { point })
     }
 
-    fn initialize_globals(&mut self) -> Result<()> {
-        let (module, info, mut needs_barrier) = (self.module, self.entry_info, false);
+    fn initialize_globals(&mut self, info: &FunctionInfo) -> Result<()> {
+        let (module, mut needs_barrier) = (self.module, false);
         for (handle, global) in module.global_variables.iter().filter(|&(handle, _)| !info[handle].is_empty()) {
             let is_shared = match global.space {
                 AddressSpace::Private => false,
                 AddressSpace::WorkGroup if self.options.zero_initialize_workgroup_memory => true,
                 AddressSpace::TaskPayload
-                    if self.options.zero_initialize_workgroup_memory && self.entry.stage == ShaderStage::Task =>
+                    if self.options.zero_initialize_workgroup_memory && self.entry().stage == ShaderStage::Task =>
                 {
                     true
                 }
@@ -70,12 +70,12 @@ impl Translator<'_> {
     }
 
     fn read_inputs(&mut self, varyings: &mut Varyings) -> Result<Vec<Value>> {
-        let function = &self.entry.function;
+        let function = &self.entry().function;
         let mut members = interface::inputs(self.module, function);
         // naga's HLSL sorts inputs only where it has to gather them in a struct.
         let is_offset =
             |member: &Member| matches!(member.built_in(), Some(BuiltIn::VertexIndex | BuiltIn::InstanceIndex));
-        if self.entry.stage == ShaderStage::Fragment
+        if self.entry().stage == ShaderStage::Fragment
             || (self.options.special_constants_binding.is_some() && members.iter().any(is_offset))
         {
             interface::sort(&mut members);
@@ -96,12 +96,12 @@ impl Translator<'_> {
     }
 
     fn write_outputs(&mut self, varyings: &mut Varyings, result: Value) -> Result<()> {
-        let Some(declared) = &self.entry.function.result else { return Ok(()) };
+        let Some(declared) = &self.entry().function.result else { return Ok(()) };
         let mut members = interface::members(self.module, 0, declared.ty, declared.binding.as_ref());
-        let is_vertex = self.entry.stage == ShaderStage::Vertex;
+        let is_vertex = self.entry().stage == ShaderStage::Vertex;
         // Direct3D has no output for a depth that is promised not to change.
         let drops_depth =
-            self.entry.early_depth_test == Some(EarlyDepthTest::Allow { conservative: ConservativeDepth::Unchanged });
+            self.entry().early_depth_test == Some(EarlyDepthTest::Allow { conservative: ConservativeDepth::Unchanged });
         members.retain(|member| match (member.location(), &self.options.fragment_inputs) {
             (Some(location), Some(read)) if is_vertex => read.contains(&location),
             _ => !drops_depth || member.built_in() != Some(BuiltIn::FragDepth),

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use dixel_ir::{Function, Result, Space, Type, Value};
-use naga::{Expression, Handle, Statement, TypeInner, valid::FunctionInfo};
+use dixel_ir::{Function, Result, Space, Type, Value, bail};
+use naga::{AddressSpace, Expression, GlobalVariable, Handle, Statement, TypeInner, valid::FunctionInfo};
 
 use crate::{
     external::External,
@@ -29,18 +29,50 @@ fn callees(module: &naga::Module, root: &naga::Function) -> BTreeSet<Handle<naga
 }
 
 impl<'a> Translator<'a> {
-    pub(super) fn all_functions(&mut self) -> Result<()> {
-        let (module, module_info) = (self.module, self.module_info);
-        let callees = callees(module, &self.entry.function);
+    pub(super) fn reached_functions(&mut self, entry_info: &'a FunctionInfo) -> Result<()> {
+        let module = self.module;
+        let callees = callees(module, &self.entry().function);
         let expressions = callees.iter().map(|&handle| module.functions[handle].expressions.len());
-        self.b.reserve(2 * (expressions.sum::<usize>() + self.entry.function.expressions.len()) + 64);
-        for handle in callees {
-            self.at(module.functions.get_span(handle));
-            let function = self.translate_function(&module.functions[handle], &module_info[handle])?;
-            self.functions.insert(handle, function);
+        self.b.reserve(2 * (expressions.sum::<usize>() + self.entry().function.expressions.len()) + 64);
+        callees.into_iter().try_for_each(|handle| self.define_function(handle))?;
+        let body = self.translate_function(&self.entry().function, entry_info)?;
+        self.entry_point(body, entry_info)
+    }
+
+    pub(super) fn all_functions(&mut self) -> Result<()> {
+        let module = self.module;
+        for (handle, global) in module.global_variables.iter() {
+            if module.functions.iter().any(|(function, _)| !self.module_info[function][handle].is_empty()) {
+                self.at(module.global_variables.get_span(handle));
+                self.define_initializer(handle, global)?;
+            }
         }
-        let body = self.translate_function(&self.entry.function, self.entry_info)?;
-        self.entry_point(body)
+        module.functions.iter().try_for_each(|(handle, _)| self.define_function(handle))
+    }
+
+    /// With no entry point to do it, a function named `NAME.initializer` gives a private variable its first value.
+    fn define_initializer(&mut self, handle: Handle<GlobalVariable>, global: &GlobalVariable) -> Result<()> {
+        let name = name_or(global.name.as_deref(), "global");
+        match global.space {
+            AddressSpace::Private => {}
+            AddressSpace::WorkGroup if self.options.zero_initialize_workgroup_memory => {
+                bail!("only an entry point can zero `{name}`; turn off the zeroing of workgroup memory")
+            }
+            AddressSpace::TaskPayload => bail!("only an entry point can have the task payload `{name}`"),
+            _ => return Ok(()),
+        }
+        self.b.begin_function(&format!("{name}.initializer"), &[], Type::VOID)?;
+        if let Term::Value(pointer) = self.global(handle)? {
+            self.initialize(pointer, global.ty, global.init.map(|init| (&self.module.global_expressions, init)))?;
+        }
+        self.b.end()
+    }
+
+    fn define_function(&mut self, handle: Handle<naga::Function>) -> Result<()> {
+        self.at(self.module.functions.get_span(handle));
+        let function = self.translate_function(&self.module.functions[handle], &self.module_info[handle])?;
+        self.functions.insert(handle, function);
+        Ok(())
     }
 
     fn translate_function(&mut self, function: &'a naga::Function, info: &'a FunctionInfo) -> Result<Function> {
@@ -98,7 +130,7 @@ impl<'a> Translator<'a> {
 
     fn is_in_private_variable(&self, pointer: Handle<Expression>) -> bool {
         matches!(self.terms[pointer.index()], Term::Value(_))
-            && self.inner(pointer).pointer_space() == Some(naga::AddressSpace::Private)
+            && self.inner(pointer).pointer_space() == Some(AddressSpace::Private)
     }
 
     fn add_parameter_types(&mut self, ty: Handle<naga::Type>, types: &mut Vec<Type>) -> Result<()> {

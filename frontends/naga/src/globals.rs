@@ -48,7 +48,11 @@ impl<'a> Translator<'a> {
     }
 
     fn or_fake<T>(&self, given: Option<T>, fake: T, what: impl std::fmt::Display) -> Result<T> {
-        ensure!(given.is_some() || self.options.fake_missing_bindings, "the options give no register for {what}");
+        ensure!(
+            given.is_some() || self.options.fake_missing_bindings,
+            Resource,
+            "the options give no register for {what}"
+        );
         Ok(given.unwrap_or(fake))
     }
 
@@ -150,7 +154,7 @@ impl<'a> Translator<'a> {
     pub fn task_payload(&mut self, handle: Handle<GlobalVariable>) -> Result<Value> {
         let contents = self.ty(self.module.global_variables[handle].ty)?;
         let ty = self.b.struct_type("TaskPayload", &[contents])?;
-        if self.entry.stage == naga::ShaderStage::Mesh {
+        if self.has_stage(naga::ShaderStage::Mesh) {
             return self.b.mesh_payload(ty);
         }
         self.once(Key::Global(handle), |it| it.b.shared_variable(&it.name(handle), ty))
@@ -215,7 +219,7 @@ impl<'a> Translator<'a> {
     fn dynamic_offset(&mut self, group: u32, index: u32) -> Result<Value> {
         let offsets = self.once(Key::DynamicOffsets { group }, |it| {
             let Some(&register) = it.options.dynamic_storage_buffer_offsets_targets.get(&group) else {
-                bail!("the options give no register for the dynamic offsets of group {group}")
+                bail!(Resource, "the options give no register for the dynamic offsets of group {group}")
             };
             let in_group = it.options.binding_map.iter().filter(|(slot, _)| slot.group == group);
             let last =

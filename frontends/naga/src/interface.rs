@@ -79,7 +79,7 @@ pub type Varyings = Vec<Varying>;
 
 impl Translator<'_> {
     fn conservative_depth(&self) -> Option<&'static str> {
-        match self.entry.early_depth_test.filter(|_| !self.options.multisampled)? {
+        match self.entry().early_depth_test.filter(|_| !self.options.multisampled)? {
             EarlyDepthTest::Allow { conservative: ConservativeDepth::GreaterEqual } => Some("SV_DepthGreaterEqual"),
             EarlyDepthTest::Allow { conservative: ConservativeDepth::LessEqual } => Some("SV_DepthLessEqual"),
             EarlyDepthTest::Allow { conservative: ConservativeDepth::Unchanged } | EarlyDepthTest::Force => None,
@@ -87,9 +87,9 @@ impl Translator<'_> {
     }
 
     fn per_primitive_count(&self) -> usize {
-        let all = match &self.entry.mesh_info {
+        let all = match &self.entry().mesh_info {
             Some(mesh) => members(self.module, 0, mesh.primitive_output_type, None),
-            None => inputs(self.module, &self.entry.function),
+            None => inputs(self.module, &self.entry().function),
         };
         all.iter().filter(|member| matches!(member.binding, Binding::Location { per_primitive: true, .. })).count()
     }
@@ -97,7 +97,7 @@ impl Translator<'_> {
     fn semantic(&self, binding: &Binding, direction: Direction) -> Result<Semantic> {
         let (text, mode) = match *binding {
             Binding::Location { location, blend_src, .. }
-                if (self.entry.stage, direction) == (ShaderStage::Fragment, Direction::Output) =>
+                if (self.entry().stage, direction) == (ShaderStage::Fragment, Direction::Output) =>
             {
                 (format!("SV_Target{}", location + blend_src.unwrap_or(0)), None)
             }
@@ -161,7 +161,7 @@ impl Translator<'_> {
 
     /// A built-in that is computed rather than read from the signature.
     fn computed_input(&mut self, built_in: BuiltIn) -> Result<Option<Value>> {
-        let (size, b) = (self.entry.workgroup_size, &mut self.b);
+        let (size, b) = (self.entry().workgroup_size, &mut self.b);
         let value = match built_in {
             BuiltIn::ViewIndex => b.view_id(),
             BuiltIn::SampleMask => b.coverage(),

@@ -12,14 +12,14 @@ use crate::{
 
 impl Translator<'_> {
     pub fn dispatch_meshes(&mut self, mut groups: Value) -> Result<Pipeline> {
-        let Some(payload) = self.entry.task_payload else { bail!("a task shader needs a payload") };
+        let Some(payload) = self.entry().task_payload else { bail!("a task shader needs a payload") };
         self.b.shared_barrier_sync()?;
         if let Some(limits) = self.options.task_dispatch_limits {
             let (fits, none) = (self.fits_limits(groups, limits)?, self.like(groups, 0)?);
             groups = self.b.select(fits, groups, none)?;
         }
         self.task_payload(payload).and_then(|payload| self.b.dispatch_mesh(groups, payload))?;
-        Ok(Pipeline::Amplification { threads: self.entry.workgroup_size })
+        Ok(Pipeline::Amplification { threads: self.entry().workgroup_size })
     }
 
     /// Divides the total by the sides, since multiplying them would need 64-bit integers.
@@ -34,7 +34,7 @@ impl Translator<'_> {
     }
 
     pub fn write_mesh(&mut self, varyings: &mut Varyings) -> Result<Pipeline> {
-        let Some(mesh) = &self.entry.mesh_info else { bail!("a mesh shader needs an output variable") };
+        let Some(mesh) = &self.entry().mesh_info else { bail!("a mesh shader needs an output variable") };
         let topology = match mesh.topology {
             MeshOutputTopology::Points => bail!("Direct3D 12 has no meshes of points"),
             MeshOutputTopology::Lines => MeshTopology::Line,
@@ -70,7 +70,7 @@ impl Translator<'_> {
             })?;
         }
         Ok(Pipeline::Mesh {
-            threads: self.entry.workgroup_size,
+            threads: self.entry().workgroup_size,
             topology,
             max_vertices: mesh.max_vertices,
             max_primitives: mesh.max_primitives,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use dixel_ir::{Error, Module, Result, Span, bail};
+use dixel_ir::{Code, Error, Module, Result, Span, bail, ensure};
 use dixel_spec::triple::{Stage, Target};
 use naga::{
     ShaderStage,
@@ -38,10 +38,9 @@ fn validate(module: &naga::Module) -> Result<ModuleInfo> {
     Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module).map_err(|error| {
         // naga lists places from the outside in.
         let places: Vec<_> = error.spans().collect();
-        places
-            .iter()
-            .rev()
-            .fold(Error::new(with_causes(error.as_inner())), |error, place| error.with_label(span(place.0), ""))
+        places.iter().rev().fold(Error::of(Code::Language, with_causes(error.as_inner())), |error, place| {
+            error.with_label(span(place.0), "")
+        })
     })
 }
 
@@ -56,7 +55,7 @@ impl Shader {
     #[cfg(any(feature = "glsl", feature = "spirv", feature = "wgsl"))]
     fn read(depth: usize, reader: impl Fn() -> Result<naga::Module> + Sync) -> Result<Self> {
         guarded(depth, || {
-            let module = reader()?;
+            let module = reader().map_err(|error| error.or_code(Code::Language))?;
             Ok(Self { depth: limits::depth(&module)?, info: validate(&module)?, module })
         })
     }
@@ -88,7 +87,7 @@ impl Shader {
             Stage::Vertex => ShaderStage::Vertex,
             Stage::Pixel => ShaderStage::Fragment,
             Stage::Compute => ShaderStage::Compute,
-            _ => bail!("GLSL is read for vertex, pixel and compute shaders, not for a {stage} shader"),
+            _ => bail!(Unsupported, "GLSL is read for vertex, pixel and compute shaders, not for a {stage} shader"),
         };
         let options = naga::front::glsl::Options { stage, defines: defines.iter().cloned().collect() };
         Self::read(usize::MAX, || {
@@ -120,6 +119,18 @@ impl Shader {
     pub fn translate(&self, entry_point: Option<&str>, target: Target, options: &Options) -> Result<Module> {
         guarded(self.depth, || translate_here(&self.module, &self.info, entry_point, target, options))
     }
+
+    /// Makes dixel's IR of every function but the entry points.
+    #[doc(hidden)]
+    pub fn translate_functions(&self, target: Target, options: &Options) -> Result<Module> {
+        // naga drops what no entry point reaches when it gives overrides their values.
+        if let Some((first, _)) = self.module.overrides.iter().next() {
+            let error = Error::of(Code::Unsupported, "a module of plain functions cannot have an override");
+            return Err(error.at(span(self.module.overrides.get_span(first))).with_note("make it a `const`"));
+        }
+        ensure!(options.overrides.is_empty(), Usage, "a module of plain functions has no override to set");
+        guarded(self.depth, || Translator::plain_functions(&self.module, &self.info, target, options))
+    }
 }
 
 /// Makes dixel's IR of one entry point for the target's stage, which needs no name if it is the only one.
@@ -148,9 +159,9 @@ fn translate_here(
     } else {
         let values = options.overrides.iter().map(|(name, &value)| (name.clone(), value)).collect();
         let processed = process_overrides(module, info, Some((entry.stage, &entry.name)), &values);
-        processed.map_err(|error| Error::new(with_causes(&error)))?
+        processed.map_err(|error| Error::of(Code::Language, with_causes(&error)))?
     };
-    Translator::new(&module, &info, find_entry(&module, Some(&entry.name), target.stage())?, target, options).finish()
+    Translator::shader(&module, &info, find_entry(&module, Some(&entry.name), target.stage())?, target, options)
 }
 
 pub(crate) fn stage(stage: ShaderStage) -> Stage {
@@ -169,8 +180,8 @@ pub(crate) fn stage(stage: ShaderStage) -> Stage {
 
 pub(crate) fn find_entry(module: &naga::Module, name: Option<&str>, wanted: Stage) -> Result<usize> {
     if wanted == Stage::Library {
-        bail!("a naga module is compiled one entry point at a time, not as a library");
+        bail!(Unsupported, "a naga module is compiled one entry point at a time, not as a library");
     }
     let entries: Vec<_> = module.entry_points.iter().map(|entry| (entry.name.as_str(), stage(entry.stage))).collect();
-    dixel_ir::find_entry_point(&entries, name, wanted)
+    dixel_ir::find_entry_point(&entries, name, wanted).map_err(|error| error.or_code(Code::EntryPoint))
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use dixel_ir::{Builder, Function, Literal, Module, Numeric, Result, Scalar, Type, Value, bail};
+use dixel_ir::{Builder, Code, Function, Literal, Module, Numeric, Result, Scalar, Type, Value, bail};
 use dixel_spec::triple::Target;
 use naga::{
     Expression, Handle, TypeInner,
@@ -28,8 +28,8 @@ pub enum Term {
 pub struct Translator<'a> {
     pub module: &'a naga::Module,
     pub module_info: &'a ModuleInfo,
-    pub entry: &'a naga::EntryPoint,
-    pub entry_info: &'a FunctionInfo,
+    /// A module of plain functions has none.
+    entry: Option<&'a naga::EntryPoint>,
     pub target: Target,
     pub options: &'a Options,
     pub b: Builder,
@@ -53,35 +53,66 @@ pub fn name_or<'a>(name: Option<&'a str>, fallback: &'a str) -> Cow<'a, str> {
 }
 
 impl<'a> Translator<'a> {
-    pub fn new(
+    /// The entry point with this index, and what it reaches.
+    pub fn shader(
         module: &'a naga::Module,
         module_info: &'a ModuleInfo,
         index: usize,
         target: Target,
         options: &'a Options,
+    ) -> Result<Module> {
+        let (entry, info) = (&module.entry_points[index], module_info.get_entry_point(index));
+        let translator = Self::new(module, module_info, (&entry.function, info), target, options);
+        Self { entry: Some(entry), ..translator }.finish(|it| it.reached_functions(info))
+    }
+
+    /// Every function but the entry points.
+    pub fn plain_functions(
+        module: &'a naga::Module,
+        module_info: &'a ModuleInfo,
+        target: Target,
+        options: &'a Options,
+    ) -> Result<Module> {
+        let Some((handle, first)) = module.functions.iter().next() else { return Builder::new().finish() };
+        Self::new(module, module_info, (first, &module_info[handle]), target, options).finish(Self::all_functions)
+    }
+
+    fn new(
+        module: &'a naga::Module,
+        module_info: &'a ModuleInfo,
+        (function, info): (&'a naga::Function, &'a FunctionInfo),
+        target: Target,
+        options: &'a Options,
     ) -> Self {
-        let (entry, entry_info) = (&module.entry_points[index], module_info.get_entry_point(index));
         Self {
             module,
             module_info,
-            entry,
-            entry_info,
+            entry: None,
             target,
             options,
             b: Builder::new(),
             types: vec![None; module.types.len()],
             declared: Declared::default(),
             functions: FxHashMap::default(),
-            function: &entry.function,
-            info: entry_info,
+            function,
+            info,
             terms: Vec::new(),
         }
     }
 
-    pub fn finish(mut self) -> Result<Module> {
-        let outcome = self.all_functions();
+    fn finish(mut self, translate: impl FnOnce(&mut Self) -> Result<()>) -> Result<Module> {
+        // naga has found the module valid, so what fails here is something that dixel lacks.
+        let outcome = translate(&mut self).map_err(|error| error.or_code(Code::Unsupported));
         self.b.placed(outcome)?;
         self.b.finish()
+    }
+
+    pub fn entry(&self) -> &'a naga::EntryPoint {
+        self.entry.expect("only the interface of an entry point asks for it")
+    }
+
+    pub fn has_stage(&self, stage: naga::ShaderStage) -> bool {
+        self.entry.is_some_and(|entry| entry.stage == stage)
     }
 
     /// Notes where what follows comes from, if naga knows.

@@ -11,6 +11,7 @@ impl Translator<'_> {
         let is_narrow = scalar.width == 2;
         ensure!(
             !is_narrow || self.target.has_native_16bit_types(),
+            Target,
             "16-bit types need `-enable-16bit-types`, from shader model 6.2"
         );
         let [narrow, plain, wide] = match scalar.kind {
@@ -76,7 +77,7 @@ impl Translator<'_> {
     fn space(&self, space: AddressSpace) -> Result<Space> {
         match space {
             AddressSpace::Function | AddressSpace::Private => Ok(Space::Local),
-            AddressSpace::TaskPayload if self.entry.stage == naga::ShaderStage::Mesh => Ok(Space::Payload),
+            AddressSpace::TaskPayload if self.has_stage(naga::ShaderStage::Mesh) => Ok(Space::Payload),
             AddressSpace::WorkGroup | AddressSpace::TaskPayload => Ok(Space::Shared),
             AddressSpace::Uniform | AddressSpace::Storage { .. } | AddressSpace::Handle | AddressSpace::Immediate => {
                 bail!("a pointer into a buffer cannot be passed to a function")

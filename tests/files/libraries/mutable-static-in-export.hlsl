@@ -1,7 +1,7 @@
-// The error names the first such variable, however deep its use.
+// A static keeps its value between calls of exports. The first call gives it its first value, unless that is zero.
 // dxc: -T lib_6_3
-// error: cannot use `first`
-static uint first, second;
-void inner() { first++; }
-void outer() { second++; inner(); }
-export void shown() { outer(); }
+// has: store i32 7
+static uint calls, next = 7;
+void count() { calls++; }
+export uint take() { count(); return next++; }
+export uint taken() { return calls; }

@@ -1,7 +1,10 @@
-//! The methods of resources, streams and ray queries.
+//! The methods of the built-in types.
 
 use dixel_ir::op::Op;
-use dixel_spec::resource::ResourceKind::{self, *};
+use dixel_spec::{
+    node::IoKind,
+    resource::ResourceKind::{self, *},
+};
 
 use super::{
     Action, Parameter,
@@ -33,6 +36,7 @@ pub enum Method {
         compares: bool,
     },
     GatherRaw,
+    WriteFeedback(Level),
     LevelOfDetail {
         is_clamped: bool,
     },
@@ -51,6 +55,12 @@ pub enum Method {
     TraceInline,
     Emit,
     EndStrip,
+    HitAttributes,
+    SetShaderIndex,
+    /// A node's `Get`, which the checker turns into an index.
+    Record,
+    /// It gives records of this kind.
+    Allocate(IoKind),
 }
 
 /// What decides the form of a method, beyond its name.
@@ -75,6 +85,7 @@ fn several(scalar: Scalar, count: u32) -> Ty {
 const UINT: Parameter = In(Ty::UINT);
 const FLOAT: Parameter = In(Ty::FLOAT);
 const UINT_OUT: Parameter = Out(Ty::UINT);
+const FLOAT3: Ty = Ty::vector(Scalar::Float, 3);
 
 /// `texel` is the scalar of the object's element, and `count` the number of arguments. `operand` is the type given to
 /// a raw buffer's `Load` or `Store`, or else that of the second argument.
@@ -93,7 +104,10 @@ pub fn method(
         (ObjectKind::Resource(Family { kind: StructuredBuffer, access }), _) => structured(access, name, call.element),
         (ObjectKind::Stream(_), "Append") => form(Method::Emit, &[In(call.element)], &[], Ty::Void),
         (ObjectKind::Stream(_), "RestartStrip") => form(Method::EndStrip, &[], &[], Ty::Void),
+        (ObjectKind::Resource(family), _) if family.kind.is_feedback() => feedback(family.kind, name),
         (ObjectKind::RayQuery, _) => query(name),
+        (ObjectKind::HitObject, _) => hit_object(name),
+        (ObjectKind::Node(kind), _) => node(kind, name),
         _ => None,
     }
 }
@@ -181,6 +195,22 @@ fn gather(kind: ResourceKind, name: &str, call: Call) -> Option<(Method, Signatu
     form(method, &parameters, &[offset(kind), UINT_OUT][kind.is_cube().into()..], Ty::vector(call.scalar, 4))
 }
 
+fn feedback(kind: ResourceKind, name: &str) -> Option<(Method, Signature)> {
+    const GRADIENT: Parameter = In(Ty::vector(Scalar::Float, 2));
+    let (level, extra): (_, &[_]) = match name.strip_prefix("WriteSamplerFeedback")? {
+        "" => (Level::Implicit, &[]),
+        "Bias" => (Level::Biased, &[FLOAT]),
+        "Level" => (Level::Given, &[FLOAT]),
+        "Grad" => (Level::Gradients, &[GRADIENT, GRADIENT]),
+        _ => return None,
+    };
+    let texture = if kind.is_array() { Texture2DArray } else { Texture2D };
+    let coordinates = In(several(Scalar::Float, texture.coordinates()));
+    let sampled = [Parameter::Texture(texture), Parameter::Sampler { compares: Some(false) }, coordinates];
+    let clamp: &[_] = if level == Level::Given { &[] } else { &[FLOAT] };
+    form(Method::WriteFeedback(level), &[&sampled, extra].concat(), clamp, Ty::Void)
+}
+
 fn raw(family: Family, name: &str, call: Call) -> Option<(Method, Signature)> {
     let words = |suffix| match suffix {
         "" => Some(call.operand.unwrap_or(Ty::UINT)),
@@ -238,11 +268,66 @@ fn structured(access: Access, name: &str, element: Ty) -> Option<(Method, Signat
     }
 }
 
+fn node(kind: IoKind, name: &str) -> Option<(Method, Signature)> {
+    use IoKind::*;
+    let plain = |op, parameters, result| form(Method::Op(op), parameters, &[], result);
+    let allocate = |records| form(Method::Allocate(records), &[UINT], &[], Ty::Void);
+    match (kind, name) {
+        (ThreadInput | RwThreadInput | DispatchInput | RwDispatchInput, "Get") => {
+            form(Method::Record, &[], &[], Ty::Void)
+        }
+        (GroupInput | RwGroupInput | ThreadOutputRecords | GroupOutputRecords, "Get") => {
+            form(Method::Record, &[], &[UINT], Ty::Void)
+        }
+        (GroupInput | RwGroupInput | EmptyInput, "Count") => plain(Op::RecordCount, &[], Ty::UINT),
+        (RwDispatchInput, "FinishedCrossGroupSharing") => plain(Op::FinishSharing, &[], Ty::BOOL),
+        (Output | EmptyOutput, "IsValid") => plain(Op::OutputIsValid, &[], Ty::BOOL),
+        (Output, "GetThreadNodeOutputRecords") => allocate(ThreadOutputRecords),
+        (Output, "GetGroupNodeOutputRecords") => allocate(GroupOutputRecords),
+        (EmptyOutput, "ThreadIncrementOutputCount") => plain(Op::CountOutputs, &[UINT], Ty::Void),
+        (EmptyOutput, "GroupIncrementOutputCount") => plain(Op::CountGroupOutputs, &[UINT], Ty::Void),
+        (ThreadOutputRecords | GroupOutputRecords, "OutputComplete") => plain(Op::CompleteRecords, &[], Ty::Void),
+        _ => None,
+    }
+}
+
+fn hit_object(name: &str) -> Option<(Method, Signature)> {
+    use Op::*;
+    let (op, result) = match name {
+        "GetAttributes" => {
+            return form(Method::HitAttributes, &[super::Parameter::Struct { is_written: true }], &[], Ty::Void);
+        }
+        "SetShaderTableIndex" => return form(Method::SetShaderIndex, &[UINT], &[], Ty::Void),
+        "LoadLocalRootTableConstant" => return form(Method::Op(HitObjectRootConstant), &[UINT], &[], Ty::UINT),
+        "IsMiss" => (HitObjectIsMiss, Ty::BOOL),
+        "IsHit" => (HitObjectIsHit, Ty::BOOL),
+        "IsNop" => (HitObjectIsNop, Ty::BOOL),
+        "GetRayFlags" => (HitObjectRayFlags, Ty::UINT),
+        "GetRayTMin" => (HitObjectTMin, Ty::FLOAT),
+        "GetRayTCurrent" => (HitObjectTCurrent, Ty::FLOAT),
+        "GetWorldRayOrigin" => (HitObjectWorldOrigin, FLOAT3),
+        "GetWorldRayDirection" => (HitObjectWorldDirection, FLOAT3),
+        "GetObjectRayOrigin" => (HitObjectObjectOrigin, FLOAT3),
+        "GetObjectRayDirection" => (HitObjectObjectDirection, FLOAT3),
+        "GetObjectToWorld3x4" => (HitObjectObjectToWorld, FLOAT3X4),
+        "GetObjectToWorld4x3" => (HitObjectObjectToWorld, FLOAT4X3),
+        "GetWorldToObject3x4" => (HitObjectWorldToObject, FLOAT3X4),
+        "GetWorldToObject4x3" => (HitObjectWorldToObject, FLOAT4X3),
+        "GetGeometryIndex" => (HitObjectGeometryIndex, Ty::UINT),
+        "GetInstanceIndex" => (HitObjectInstanceIndex, Ty::UINT),
+        "GetInstanceID" => (HitObjectInstanceId, Ty::UINT),
+        "GetPrimitiveIndex" => (HitObjectPrimitiveIndex, Ty::UINT),
+        "GetHitKind" => (HitObjectKind, Ty::UINT),
+        "GetShaderTableIndex" => (HitObjectShaderIndex, Ty::UINT),
+        _ => return None,
+    };
+    form(if name.ends_with("3x4") { Method::Transposed(op) } else { Method::Op(op) }, &[], &[], result)
+}
+
 fn query(name: &str) -> Option<(Method, Signature)> {
     use Op::*;
 
     use super::Parameter::{Ray, Scene};
-    const FLOAT3: Ty = Ty::vector(Scalar::Float, 3);
     let (op, result) = match name {
         "TraceRayInline" => return form(Method::TraceInline, &[Scene, UINT, UINT, Ray], &[], Ty::Void),
         "CommitProceduralPrimitiveHit" => return form(Method::Op(QueryCommitProcedural), &[FLOAT], &[], Ty::Void),

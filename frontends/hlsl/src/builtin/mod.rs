@@ -1,12 +1,16 @@
 //! What HLSL declares by itself, as tables.
 
 mod constants;
+mod dx;
 mod functions;
 mod methods;
 
 pub use constants::{constant, structure};
+pub use dx::DxFunction;
 pub use functions::{Action, Class, Intrinsic, Pattern, Tessellation, intrinsic};
 pub use methods::{Level, Method, method};
+
+use dixel_spec::resource::ResourceKind;
 
 use crate::types::Ty;
 
@@ -22,8 +26,11 @@ pub enum Parameter {
     Sampler {
         compares: Option<bool>,
     },
+    /// One that can be sampled, with any element.
+    Texture(ResourceKind),
     Scene,
     Ray,
+    Query,
     /// Checked by the operation itself.
     Any,
 }

@@ -3,11 +3,11 @@
 use dixel_spec::resource::ResourceKind;
 use rustc_hash::FxHashMap;
 
-use super::{Among, Checker, Entity, UnknownName};
+use super::{Among, Checker, Entity, UnknownName, nodes};
 use crate::{
     constant::Constant,
     modifiers::Modifiers,
-    report::{Diagnostic, Result, fail, require},
+    report::{Diagnostic, Result, Warning, fail, require},
     symbol::Symbol,
     token::Span,
     tree::{Components, ExprId, ExprKind, FunctionId, LocalId, Program, Storage, Use},
@@ -57,7 +57,9 @@ impl Checker<'_> {
                 Ok(self.field(this, position, span))
             }
             Entity::Broken => Err(Diagnostic::repeated()),
-            Entity::Functions(_) => fail!(span, "`{}` is a function, so it must be called", self.text(name)),
+            Entity::Functions(_) | Entity::DxFunction(_) => {
+                fail!(span, "`{}` is a function, so it must be called", self.text(name))
+            }
             Entity::Heap { .. } => fail!(span, "`{}` must be indexed", self.text(name)),
             _ => fail!(span, "expected a value, but `{}` is a type or namespace", self.text(name)),
         }
@@ -85,7 +87,7 @@ impl Checker<'_> {
     /// A struct, or the one in a `ConstantBuffer`, with what a name means in it.
     pub fn member_of(&mut self, object: ExprId, name: Symbol) -> (ExprId, Option<Entity>) {
         let object = self.contents(object);
-        let scope = self.scope_of(self.ty(object)).filter(|_| self.ty(object).is_aggregate());
+        let scope = self.scope_of(self.ty(object)).filter(|_| !matches!(self.ty(object), Ty::Enum(_)));
         (object, scope.and_then(|scope| self.scopes.member(scope, name)))
     }
 
@@ -100,6 +102,9 @@ impl Checker<'_> {
             (_, Some(entity)) => return self.name(entity, name, name_span),
             (Ty::Numeric(Numeric { shape: Shape::Matrix(rows, columns), .. }), _) => {
                 matrix_components(text, rows, columns)
+            }
+            (Ty::Numeric(numeric), _) if numeric.shape.is_long() => {
+                fail!(name_span, "a vector of more than 4 components has no swizzles; use `[]`")
             }
             (Ty::Numeric(numeric), _) => vector_components(text, numeric.count()),
             _ if let Some(length) = self.length(ty).filter(|_| text == "Length") => {
@@ -133,7 +138,7 @@ impl Checker<'_> {
         let is_signed = numeric.scalar.is_integer() && !numeric.scalar.is_unsigned();
         let index = self.coerce(index, if is_signed { Ty::INT } else { Ty::UINT })?;
         match (self.folded(index), length) {
-            (Some(Constant::Integer(at)), Some(length)) if !(0..length.into()).contains(&at) => {
+            (Some(Constant::Integer(at)), Some(length @ 1..)) if !(0..length.into()).contains(&at) => {
                 fail!(span, "index {at} is outside the {length} elements")
             }
             _ => Ok(index),
@@ -145,6 +150,9 @@ impl Checker<'_> {
     }
 
     pub fn index(&mut self, whole: ExprId, index: ExprId, span: Span) -> Result<ExprId> {
+        if let ExprKind::String = self.program[whole].kind {
+            return self.character(whole, index, span);
+        }
         let (ty, types) = (self.ty(whole), &self.program.types);
         let element = match (ty, types.as_object(ty)) {
             (Ty::Array(id), _) => types.arrays[id].element,
@@ -158,13 +166,41 @@ impl Checker<'_> {
                 let index = self.coordinates(family.kind, index)?;
                 return Ok(self.add(ExprKind::Index(whole, index), element, span));
             }
-            _ => {
-                self.check_supported(ty, span)?;
-                fail!(span, "{} cannot be indexed", self.quoted(ty))
+            (_, Some(Object { kind: ObjectKind::Node(kind), .. })) => {
+                return self.node_element(whole, kind, index, span);
             }
+            _ => fail!(span, "{} cannot be indexed", self.quoted(ty)),
         };
-        let index = self.subscript(index, types.length(ty))?;
+        // DXC checks no row of a matrix.
+        let index = self.subscript(index, types.length(ty).filter(|_| !ty.is_matrix()))?;
+        if let (Some(Constant::Integer(row)), Ty::Numeric(Numeric { shape: Shape::Matrix(rows, _), .. })) =
+            (self.folded(index), ty)
+            && !(0..rows.into()).contains(&row)
+        {
+            self.warn(
+                Warning::DxcFault,
+                span,
+                format_args!("row {row} is outside the {rows} rows, so its value is undefined"),
+            );
+        }
         Ok(self.add(ExprKind::Index(whole, index), element, span))
+    }
+
+    /// A byte of a string literal, or the zero that ends it, as an `int`.
+    #[cold]
+    fn character(&mut self, literal: ExprId, index: ExprId, span: Span) -> Result<ExprId> {
+        let text = self.unquoted(literal);
+        let codes: Vec<_> = text.bytes().chain([0]).map(|byte| Constant::Integer((byte as i8).into())).collect();
+        let length = codes.len() as u32;
+        let index = self.subscript(index, Some(length))?;
+        if let Some(Constant::Integer(known)) = self.folded(index) {
+            return Ok(self.constant(codes[known as usize], Ty::INT, span));
+        }
+        let ty = self.program.types.array(Ty::INT, Some(length)).map_err(|error| error.at(span))?;
+        let codes: Vec<_> = codes.into_iter().map(|code| self.constant(code, Ty::INT, span)).collect();
+        let codes = self.list(&codes);
+        let table = self.add(ExprKind::Construct(codes), ty, span);
+        Ok(self.add(ExprKind::Index(table, index), Ty::INT, span))
     }
 
     /// Whether `texture.name` is `.mips` or `.sample`, which two indices must follow.
@@ -253,8 +289,9 @@ impl Checker<'_> {
                 (&*global.name, global.modifiers, global.span)
             }
             ExprKind::Index(resource, _) | ExprKind::Texel { texture: resource, .. } => {
-                let is_writable =
-                    self.program.types.family(self.ty(resource)).is_some_and(|family| family.is_writable());
+                let (types, ty) = (&self.program.types, self.ty(resource));
+                let is_writable = types.family(ty).is_some_and(|family| family.is_writable())
+                    || types.node_kind(ty).is_some_and(nodes::has_writable_records);
                 require!(is_writable, span, "{} cannot be written", self.quoted(self.ty(resource)));
                 return Ok(());
             }

@@ -3,11 +3,12 @@
 use dixel_ir::op::Op;
 use dixel_spec::resource::ResourceKind;
 
-use super::{Among, Checker, UnknownName};
+use super::{Among, Checker, UnknownName, generics::check_micromap_flags};
 use crate::{
     Version,
     arena::Few,
     builtin::{self, Action, Class, Intrinsic, Method, Parameter, Pattern, Signature},
+    constant::Constant,
     fold,
     report::{Diagnostic, Result, require},
     symbol::Symbol,
@@ -48,6 +49,7 @@ fn admitted_literal(class: Class, standalone: Scalar) -> Option<Scalar> {
 /// The shapes of the operands of `mul`, and of its result.
 fn product_shapes(a: Shape, b: Shape) -> [Shape; 3] {
     use Shape::*;
+    let shared = |length: u16, side: u8| if length == 1 { side } else { length.min(side.into()) as u8 };
     match (a, b) {
         (Scalar, other) | (other, Scalar) => [other; 3],
 
@@ -56,12 +58,12 @@ fn product_shapes(a: Shape, b: Shape) -> [Shape; 3] {
             [Vector(length), Vector(length), Scalar]
         }
         (Vector(length), Matrix(rows, columns)) => {
-            let inner = if length == 1 { rows } else { length.min(rows) };
-            [Vector(inner), Matrix(inner, columns), Vector(columns)]
+            let inner = shared(length, rows);
+            [Vector(inner.into()), Matrix(inner, columns), Vector(columns.into())]
         }
         (Matrix(rows, columns), Vector(length)) => {
-            let inner = if length == 1 { columns } else { length.min(columns) };
-            [Matrix(rows, inner), Vector(inner), Vector(rows)]
+            let inner = shared(length, columns);
+            [Matrix(rows, inner), Vector(inner.into()), Vector(rows.into())]
         }
         (Matrix(rows, left), Matrix(right, columns)) => {
             [Matrix(rows, left.min(right)), Matrix(left.min(right), columns), Matrix(rows, columns)]
@@ -80,6 +82,7 @@ impl Checker<'_> {
             let result = signature.result.numeric().map_or(signature.result, |numeric| numeric.remade().into());
             match intrinsic.action {
                 Action::IsHelperLane => self.program.asks_for_helper_lanes = true,
+
                 Action::Interpolate(_) => {
                     passed[0] = arguments[0];
                     self.note_needs_place(arguments[0]);
@@ -131,10 +134,7 @@ impl Checker<'_> {
     }
 
     #[cold]
-    fn no_form(&self, name: Symbol, arguments: &[ExprId], span: Span) -> Diagnostic {
-        if let Err(refusal) = arguments.iter().try_for_each(|&argument| self.check_supported(self.ty(argument), span)) {
-            return refusal;
-        }
+    pub(super) fn no_form(&self, name: Symbol, arguments: &[ExprId], span: Span) -> Diagnostic {
         Diagnostic::new(format_args!("no form of `{}` takes {}", self.text(name), self.describe_arguments(arguments)))
             .at(span)
     }
@@ -157,7 +157,7 @@ impl Checker<'_> {
             shape = match (pattern, given.shape) {
                 (Pattern::Element | Pattern::Elements(_), _) => shape,
                 (Pattern::Vector, Shape::Matrix(1, length) | Shape::Matrix(length, 1)) => {
-                    Shape::Vector(length).combined(shape)?
+                    Shape::Vector(length.into()).combined(shape)?
                 }
                 (Pattern::Vector, Shape::Matrix(..)) => return None,
                 _ => given.shape.combined(shape)?,
@@ -221,7 +221,7 @@ impl Checker<'_> {
         })
     }
 
-    fn accepts(&self, signature: &Signature, arguments: &[ExprId]) -> bool {
+    pub(super) fn accepts(&self, signature: &Signature, arguments: &[ExprId]) -> bool {
         let (types, most) = (&self.program.types, signature.parameters.len());
         let fits = |(&parameter, &argument): (&Parameter, &ExprId)| {
             let ty = self.ty(argument);
@@ -241,6 +241,10 @@ impl Checker<'_> {
                     family.kind == ResourceKind::AccelerationStructure
                 }
                 (Parameter::Scene, _) => kind == Some(ObjectKind::HeapEntry { is_sampler: false }),
+                (Parameter::Texture(wanted), _) => {
+                    kind == Some(ObjectKind::Resource(Family { kind: wanted, access: Access::Read }))
+                }
+                (Parameter::Query, _) => kind == Some(ObjectKind::RayQuery),
                 (Parameter::Ray, _) => matches!(ty, Ty::Struct(id) if types.structs[id].name == "RayDesc"),
                 (Parameter::Place | Parameter::Any, _) => !ty.is_void(),
             }
@@ -255,7 +259,12 @@ impl Checker<'_> {
         }
     }
 
-    fn pass(&mut self, signature: &Signature, object: Option<ExprId>, arguments: &[ExprId]) -> Result<Few<ExprId>> {
+    pub(super) fn pass(
+        &mut self,
+        signature: &Signature,
+        object: Option<ExprId>,
+        arguments: &[ExprId],
+    ) -> Result<Few<ExprId>> {
         let mut passed = Few::from_iter(object);
         for (&parameter, &argument) in signature.parameters.iter().zip(arguments) {
             let mut resource = |kind, access| {
@@ -280,7 +289,7 @@ impl Checker<'_> {
                     self.require_assignable(argument).map(|()| argument)?
                 }
                 Parameter::Struct { .. } => self.contents(argument),
-                Parameter::Ray | Parameter::Any => argument,
+                Parameter::Texture(_) | Parameter::Ray | Parameter::Query | Parameter::Any => argument,
             });
         }
         Ok(passed)
@@ -322,7 +331,7 @@ impl Checker<'_> {
         });
         let Some((method, signature)) = found else {
             let ty = self.ty(object);
-            self.check_supported(ty, span)?;
+
             let error = Diagnostic::new(format_args!("{} has no method `{text}`", self.quoted(ty)));
             return Err(error.at(span).about(UnknownName { name, among: Among::MembersOf(ty) }));
         };
@@ -338,10 +347,26 @@ impl Checker<'_> {
             return Err(self.no_form(name, arguments, span));
         }
         let mut passed = self.pass(&signature, Some(object), arguments)?;
-        if let (Method::Store, Some(ty)) = (method, given) {
-            passed[2] = self.add(ExprKind::Convert(passed[2]), ty, span);
+        let mut result = signature.result;
+        match (method, given) {
+            (Method::Store, Some(ty)) => passed[2] = self.add(ExprKind::Convert(passed[2]), ty, span),
+            (Method::Record, _) => return Ok(self.record(object, passed.get(1).copied(), span)),
+            (Method::Allocate(kind), _) => result = self.with_same_record(object, kind),
+            (Method::Op(Op::FinishSharing), _) => self.check_tracks_sharing(object, span)?,
+            (Method::SetShaderIndex, _) => self.require_assignable(object)?,
+            (Method::TraceInline, _) => self.check_ray_flags(object, passed[2])?,
+            _ => {}
         }
         let passed = self.list(&passed);
-        Ok(self.add(ExprKind::Method(method, passed), signature.result, span))
+        Ok(self.add(ExprKind::Method(method, passed), result, span))
+    }
+
+    fn check_ray_flags(&self, query: ExprId, flags: ExprId) -> Result<()> {
+        match (self.program.types.as_object(self.ty(query)), self.folded(flags)) {
+            (Some(query), Some(Constant::Integer(known))) => {
+                check_micromap_flags(query, known as u32, self.span(flags))
+            }
+            _ => Ok(()),
+        }
     }
 }

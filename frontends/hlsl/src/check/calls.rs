@@ -4,10 +4,10 @@ use super::{Checker, Overloads, conversions::Cost};
 use crate::{
     arena::Few,
     modifiers::Modifiers,
-    report::{Diagnostic, Result},
+    report::{Diagnostic, Result, require},
     symbol::Symbol,
     token::Span,
-    tree::{ExprId, ExprKind, Forward, FunctionId, Local, LocalId, Use},
+    tree::{ExprId, ExprKind, Forward, FunctionId, Local, LocalId, Storage, Use},
     types::Ty,
 };
 
@@ -135,6 +135,9 @@ impl Checker<'_> {
         let skipped = passed.len();
         for (position, &argument) in (skipped..count).zip(arguments) {
             let Local { ty, modifiers, .. } = self.program.locals[self.program.functions[callee].parameters[position]];
+            if modifiers.contains(Modifiers::GROUPSHARED) {
+                self.require_shared(argument, ty)?;
+            }
             passed.push(if modifiers.contains(Modifiers::OUT) {
                 self.pass_out(argument, ty)?
             } else {
@@ -153,6 +156,19 @@ impl Checker<'_> {
         let passed = self.list(&passed);
         let call = self.add(ExprKind::Call(callee, passed), result, span);
         Ok(object.filter(|_| skipped == 0).map_or(call, |unused| self.comma(unused, call)))
+    }
+
+    /// A `groupshared` parameter is another name for its argument.
+    fn require_shared(&self, argument: ExprId, ty: Ty) -> Result<()> {
+        let program = &self.program;
+        let is_shared = match program[program.root(argument)].kind {
+            ExprKind::Global(id) => program.globals[id].storage == Storage::Shared,
+            ExprKind::Local(id) => program.locals[id].modifiers.contains(Modifiers::GROUPSHARED),
+            _ => false,
+        };
+        let fits = is_shared && program.types.same(self.ty(argument), ty);
+        require!(fits, self.span(argument), "this parameter takes a {} in groupshared memory", self.quoted(ty));
+        Ok(())
     }
 
     fn pass_out(&mut self, argument: ExprId, ty: Ty) -> Result<ExprId> {

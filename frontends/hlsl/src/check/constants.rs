@@ -77,14 +77,18 @@ impl Checker<'_> {
         }
     }
 
+    /// The text of a string literal.
+    pub(super) fn unquoted(&self, literal: ExprId) -> String {
+        self.tokens[self.span(literal).range()].iter().map(|token| literal::unquote(self.text(token.symbol))).collect()
+    }
+
     /// The value of an attribute's argument, or of a subobject's.
     pub fn argument(&self, mut id: ExprId) -> Result<Argument> {
         if let (ExprKind::Global(global), Ty::String) = (self.program[id].kind, self.ty(id)) {
             id = self.program.globals[global].initializer.unwrap_or(id);
         }
         if let ExprKind::String = self.program[id].kind {
-            let tokens = &self.tokens[self.span(id).range()];
-            return Ok(Argument::Text(tokens.iter().map(|token| literal::unquote(self.text(token.symbol))).collect()));
+            return Ok(Argument::Text(self.unquoted(id)));
         }
         self.evaluate(id).map(Argument::Number).ok_or_else(|| Diagnostic::new("expected a constant").at(self.span(id)))
     }

@@ -156,7 +156,6 @@ impl Checker<'_> {
 
     pub(super) fn check_implicit(&mut self, from: Ty, to: Ty, span: Span) -> Result<()> {
         if !self.converts(from, to) {
-            self.check_supported(to, span)?;
             let advice = if self.can_cast(from, to) { " without a cast" } else { "" };
             fail!(span, "{} does not convert to {}{advice}", self.quoted(from), self.quoted(to));
         }
@@ -184,7 +183,6 @@ impl Checker<'_> {
         let value = if matches!(to, Ty::Object(_)) { value } else { self.contents(value) };
         let from = self.ty(value);
         if !self.can_cast(from, to) {
-            self.check_supported(to, span)?;
             fail!(span, "{} cannot be cast to {}", self.quoted(from), self.quoted(to));
         }
         let converted = self.converted(value, to);
@@ -318,10 +316,10 @@ impl Checker<'_> {
     pub fn call_type(&mut self, ty: Ty, arguments: &mut [ExprId], span: Span) -> Result<ExprId> {
         match (ty, &*arguments) {
             (Ty::Enum(_), &[only]) => self.cast(only, ty, span),
-            (Ty::Object(_), []) if self.program.types.census(ty).has_queries => {
-                Ok(self.add(ExprKind::NewQuery, ty, span))
+            (Ty::Object(_), []) if self.program.types.census(ty).is_constructed() => {
+                Ok(self.add(ExprKind::NewObject, ty, span))
             }
-            (Ty::Struct(_), &[only]) if self.program.types.same(ty, self.ty(only)) => Ok(only),
+            (Ty::Struct(_) | Ty::Object(_), &[only]) if self.program.types.same(ty, self.ty(only)) => Ok(only),
             (Ty::Numeric(_), _) | (Ty::Struct(_), [_]) => self.construct(ty, arguments, span),
             _ => fail!(span, "only scalars, vectors and matrices have constructors, and {} is none", self.quoted(ty)),
         }

@@ -41,9 +41,12 @@ pub fn reaches_end(program: &Program, statements: &[(Statement, Span)]) -> bool 
                 (region.exits, region.is_total) = (is_reached, true);
                 is_reached = region.was_reached && may_be(condition, false);
             }
-            (Statement::Case(_) | Statement::Default, Some(region)) => {
-                region.is_total |= matches!(statement, Statement::Default);
-                is_reached = region.was_reached;
+            (Statement::Case(_) | Statement::Default, _) => {
+                if let Some(switch) = regions.iter_mut().rfind(|region| matches!(region.opener, Statement::Switch(..)))
+                {
+                    switch.is_total |= matches!(statement, Statement::Default);
+                    is_reached = switch.was_reached;
+                }
             }
             (Statement::Continuing, Some(region)) => is_reached |= region.continues,
             (Statement::While(_), Some(region)) => region.exits |= is_reached,

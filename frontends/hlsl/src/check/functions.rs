@@ -8,7 +8,7 @@ use crate::{
     report::{Diagnostic, Result, fail, require},
     symbol::{Symbol, sym},
     token::Span,
-    tree::{Attribute, ExprId, Function, FunctionId, Generality, LocalId, Use},
+    tree::{Argument, Attribute, ExprId, Function, FunctionId, Generality, LocalId, Use},
     types::{ObjectKind, StructId, Ty},
 };
 
@@ -34,14 +34,10 @@ impl Checker<'_> {
         let allowed =
             Modifiers::STATIC | Modifiers::INLINE | Modifiers::EXPORT | Modifiers::EXTERN | Modifiers::INTERPOLATION;
         header.declarator.allow(allowed, "a function")?;
-        let namespace =
-            |scope| if let ScopeKind::Namespace(name) = self.scopes.kind(scope) { Some(name) } else { None };
-        let namespaces =
-            self.scopes.chain(self.scope).filter_map(namespace).filter(|&name| name != sym::EMPTY).collect();
 
         let function = Function {
             name,
-            namespaces,
+            namespaces: self.namespaces(),
             owner: self.owner(),
             parameters: Few::new(),
             result,
@@ -61,17 +57,18 @@ impl Checker<'_> {
     }
 
     /// Takes the parameters' names, and all else that is new, from a later declaration.
-    pub fn redeclare(&mut self, id: FunctionId, header: Header) -> Result<()> {
+    pub fn redeclare(&mut self, id: FunctionId, mut header: Header) -> Result<()> {
+        for argument in header.attributes.iter().flat_map(|attribute| &attribute.arguments) {
+            if let Argument::Computed(_, uses) = argument {
+                header.uses.extend(uses);
+            }
+        }
         let function = &self.program.functions[id];
         let this = function.owner.filter(|_| function.has_this()).map(|owner| {
             (Declarator::new(sym::THIS, function.span, Ty::Struct(owner), Modifiers::IN | Modifiers::OUT), None)
         });
         let (mut parameters, mut has_defaults): (Few<LocalId>, _) = (Few::new(), false);
         for (mut declarator, default) in this.into_iter().chain(header.parameters) {
-            if declarator.modifiers.contains(Modifiers::GROUPSHARED) {
-                let refusal = Diagnostic::new("a `groupshared` parameter is not supported; use `inout`");
-                self.program.functions[id].refusal = Some(refusal.at(declarator.span));
-            }
             self.check_parameter(&mut declarator)?;
             let earlier =
                 self.program.functions[id].parameters.get(parameters.len()).map(|&it| &self.program.locals[it]);
@@ -83,6 +80,9 @@ impl Checker<'_> {
             );
             has_defaults |= default.is_some();
             let local = self.new_local(&declarator, default);
+            if !declarator.attributes.is_empty() {
+                self.program.parameter_attributes.insert(local, declarator.attributes);
+            }
             (self.program.locals[local].function, self.program.locals[local].is_among_cases) = (Some(id), false);
             parameters.push(local);
         }
@@ -118,12 +118,17 @@ impl Checker<'_> {
             declarator.span,
             "a stream must be `inout`"
         );
+        if declarator.modifiers.contains(M::GROUPSHARED) {
+            let direction = declarator.modifiers & (M::IN | M::OUT);
+            require!(direction.is_empty(), declarator.span, "a `groupshared` parameter is neither `in` nor `out`");
+            declarator.modifiers |= M::IN | M::OUT;
+        }
         // A stream is never copied, so it has no direction.
         if is_stream {
             declarator.modifiers -= M::OUT;
         }
-        // Only its declaration makes a query, so an output needs the caller's.
-        if self.program.types.census(declarator.ty).has_queries {
+        // Only its declaration makes a query or a hit object, so an output needs the caller's.
+        if self.program.types.census(declarator.ty).is_constructed() {
             declarator.modifiers |= M::IN;
         }
         declarator.modifiers.set(M::IN, declarator.modifiers.contains(M::IN) || !declarator.modifiers.contains(M::OUT));
@@ -272,9 +277,13 @@ impl Checker<'_> {
 
     /// `end` is the closing brace, if the body had no error.
     pub fn end_body(&mut self, id: FunctionId, (body, scope): (Body, ScopeId), end: Option<Span>) -> Result<()> {
-        let Body { mut statements, mut uses, mut forwards, .. } = std::mem::replace(&mut self.body, body);
+        let Body { mut statements, mut uses, mut forwards, has_nested_labels, .. } =
+            std::mem::replace(&mut self.body, body);
         self.scope = scope;
         let falls_off = !self.program.functions[id].result.is_void() && flow::reaches_end(&self.program, &statements);
+        if has_nested_labels && end.is_some() {
+            statements = self.without_nested_labels(&statements);
+        }
         let function = &mut self.program.functions[id];
         function.body = Some(self.program.statements.add(&statements));
         (function.uses, function.forwards) = (self.program.uses.add(&uses), self.program.forwards.add(&forwards));

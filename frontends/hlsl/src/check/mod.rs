@@ -5,6 +5,7 @@ mod builtins;
 mod calls;
 mod constants;
 mod conversions;
+mod dx;
 mod evaluate;
 mod flow;
 mod functions;
@@ -12,6 +13,8 @@ mod generics;
 mod initializers;
 mod literals;
 mod names;
+mod nested_labels;
+mod nodes;
 mod operators;
 mod overloads;
 mod scopes;
@@ -37,7 +40,7 @@ pub use variables::Declarator;
 use crate::{
     Options, Version,
     arena::List,
-    report::{Diagnostic, Reports, Result, Warning, require},
+    report::{Reports, Result, Warning, require},
     symbol::{Symbol, Symbols},
     token::{Span, Token},
     tree::{Block, Expr, ExprId, ExprKind, Forward, FunctionId, LocalId, Program, Register, Statement, Use},
@@ -50,6 +53,7 @@ pub struct Body {
     function: Option<FunctionId>,
     statements: Vec<(Statement, Span)>,
     regions: Vec<statements::Region>,
+    has_nested_labels: bool,
     uses: Vec<Use>,
     forwards: Vec<Forward>,
 }
@@ -72,6 +76,8 @@ pub struct Checker<'a> {
     pub scope: ScopeId,
     struct_scopes: FxHashMap<StructId, ScopeId>,
     enum_scopes: FxHashMap<EnumId, ScopeId>,
+    /// It is declared when it is first named.
+    dx: Option<dx::Namespace>,
     body: Body,
     /// An empty one, whose memory the next function takes.
     spare_body: Body,
@@ -100,7 +106,15 @@ impl<'a> Checker<'a> {
         let (name, span) = ("$Globals".to_owned(), Span::default());
         // DXC keeps it in space 0, whatever the space of other automatic bindings.
         let registers = vec![Register { class: None, number: 0, space: Some(0), span }];
-        program.blocks.push(Block { name, is_texture: false, registers, members: Vec::new(), span });
+        program.blocks.push(Block {
+            name,
+            is_texture: false,
+            registers,
+            members: Vec::new(),
+            span,
+            last_token: 0,
+            outer: None,
+        });
         let (struct_scopes, enum_scopes, body, spare_body, loop_variables) = Default::default();
         let (scopes, scope) = (scopes.renewed(), Scopes::global());
         Self {
@@ -117,6 +131,7 @@ impl<'a> Checker<'a> {
             body,
             spare_body,
             loop_variables,
+            dx: None,
             method_calls: Vec::new(),
             spelled_types: FxHashMap::default(),
             latest_folded_call: None,
@@ -167,15 +182,6 @@ impl<'a> Checker<'a> {
     pub fn require_version(&self, version: Version, feature: &str, span: Span) -> Result<()> {
         require!(self.is_at_least(version), span, "{feature} need HLSL {version}, not {}", self.options.version);
         Ok(())
-    }
-
-    /// Comes before any other complaint about an object, which may be right for all that is known of its type.
-    #[cold]
-    fn check_supported(&self, ty: Ty, span: Span) -> Result<()> {
-        match self.program.types.refusal(ty) {
-            Some(refusal) => Err(Diagnostic::new(refusal).at(span).unsupported()),
-            None => Ok(()),
-        }
     }
 
     fn note_use(&mut self, used: Use) {

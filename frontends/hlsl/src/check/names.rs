@@ -69,27 +69,22 @@ impl Checker<'_> {
             "vector" => Entity::Generic(Generic::Vector),
             "matrix" => Entity::Generic(Generic::Matrix),
             "string" => Entity::Type(Ty::String),
-            "sampler" => Entity::Type(self.plain_object(text.to_owned())?),
-            _ if !text.starts_with(|first: char| first.is_ascii_uppercase()) => return None,
-            "RAY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" => Entity::Type(Ty::UINT),
+            "dx" => Entity::Namespace(self.dx_scope()),
+            _ if !text.starts_with(|first: char| first.is_ascii_uppercase()) && text != "sampler" => return None,
+            "RAY_FLAG" | "RAYQUERY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" => Entity::Type(Ty::UINT),
+            "MEMORY_TYPE_FLAG" | "BARRIER_SEMANTIC_FLAG" => Entity::Type(Ty::UINT),
             "ResourceDescriptorHeap" | "SamplerDescriptorHeap" => Entity::Heap { is_sampler: text.starts_with('S') },
             _ if let Some(value) = builtin::constant(text) => {
                 Entity::Constant(Constant::Integer(value.into()), Ty::UINT)
             }
             _ if let Some(fields) = builtin::structure(text) => Entity::Type(self.built_in_struct(name, fields)),
             _ => match ObjectKind::named(text)? {
-                ObjectKind::Resource(family) if !family.has_element() => {
-                    Entity::Type(self.plain_object(text.to_owned())?)
-                }
-                kind => Entity::Generic(Generic::Object(kind)),
+                kind if kind.takes_arguments() => Entity::Generic(Generic::Object(kind)),
+                kind => Entity::Type(self.program.types.object(Object::new(kind, Ty::Void))),
             },
         };
         self.scopes.set(Scopes::built_in(), name, entity, Span::default());
         Some(entity)
-    }
-
-    fn plain_object(&mut self, name: String) -> Option<Ty> {
-        Some(self.program.types.object(Object::new(ObjectKind::named(&name)?, Ty::Void)))
     }
 
     /// The scope that a declaration's name goes into.
@@ -154,13 +149,23 @@ impl Checker<'_> {
             .related(earlier, "first defined here")
     }
 
-    /// The scope of a struct or enum.
+    /// The scope of a struct, an enum or a hit object.
     pub fn scope_of(&self, ty: Ty) -> Option<ScopeId> {
         match ty {
             Ty::Struct(id) => self.struct_scopes.get(&id).copied(),
             Ty::Enum(id) => self.enum_scopes.get(&id).copied(),
+            Ty::Object(id) if self.program.types.objects[id].kind == ObjectKind::HitObject => {
+                self.dx.map(|dx| dx.hit_object_scope)
+            }
             _ => None,
         }
+    }
+
+    /// Those around the current scope, the innermost first.
+    pub(super) fn namespaces(&self) -> Vec<Symbol> {
+        let namespace =
+            |scope| if let ScopeKind::Namespace(name) = self.scopes.kind(scope) { Some(name) } else { None };
+        self.scopes.chain(self.scope).filter_map(namespace).filter(|&name| name != sym::EMPTY).collect()
     }
 
     /// A name with the namespaces and structs around it.
@@ -185,7 +190,10 @@ impl Checker<'_> {
             _ if Numeric::named(text, true).is_some() => {
                 Diagnostic::new(format_args!("`{text}` needs `-enable-16bit-types`"))
             }
-            "GetRemainingRecursionLevels" => Diagnostic::new("work graphs are not supported").unsupported(),
+            "HitObject" | "MaybeReorderThread" if qualifier.is_none() => {
+                Diagnostic::new(format_args!("`{text}` is not declared"))
+                    .note(format_args!("did you mean `dx::{text}`?"))
+            }
             "printf" | "abort" | "source_mark" => Diagnostic::new(format_args!("DXIL has no `{text}`")).unsupported(),
             "sampler1D" | "sampler2D" | "sampler3D" | "samplerCUBE" | "texture" | "tex2D" | "tex2Dlod" => {
                 Diagnostic::new(format_args!("`{text}` belongs to Direct3D 9; use a `Texture2D` and a `SamplerState`"))

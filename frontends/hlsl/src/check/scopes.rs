@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::overloads::{Overload, OverloadSet, Overloads};
 use crate::{
     arena::{Arena, Id, ids},
+    builtin::DxFunction,
     constant::Constant,
     symbol::{Symbol, sym},
     token::Span,
@@ -35,6 +36,7 @@ pub enum Entity {
     Field(StructId, u32),
     Constant(Constant, Ty),
     Functions(OverloadsId),
+    DxFunction(DxFunction),
     Heap {
         is_sampler: bool,
     },
@@ -217,6 +219,13 @@ impl Scopes {
                 return;
             }
         }
+    }
+
+    /// The function of the namespace `dx` that a name means in a scope, whatever else it means there.
+    pub fn dx_function(&self, scope: ScopeId, name: Symbol) -> Option<DxFunction> {
+        let mut meanings =
+            self.own(scope, name).map(|(entity, _)| entity).into_iter().chain(self.imported(scope, name));
+        meanings.find_map(|entity| if let Entity::DxFunction(function) = entity { Some(function) } else { None })
     }
 
     pub fn add_overloads(&self, entity: Entity, all: &mut Overloads) {

@@ -19,11 +19,7 @@ pub enum Region {
 
 impl Checker<'_> {
     pub fn push(&mut self, statement: Statement, span: Span) {
-        let before_cases = |region: &Region| matches!(region, Region::Switch(switch) if switch.has_no_labels());
-        // What comes before a switch's first label never runs.
-        if !self.body.regions.iter().any(before_cases) {
-            self.body.statements.push((statement, span));
-        }
+        self.body.statements.push((statement, span));
     }
 
     pub(super) fn is_among_cases(&self) -> bool {
@@ -37,7 +33,11 @@ impl Checker<'_> {
     /// Ends regions until only `depth` are open.
     pub fn end_regions(&mut self, depth: usize, span: Span) {
         while self.body.regions.len() > depth {
-            self.body.regions.pop();
+            if let Some(Region::Switch(switch)) = self.body.regions.pop()
+                && switch.has_no_labels()
+            {
+                self.body.statements.truncate(switch.start);
+            }
             self.push(Statement::End, span);
         }
     }

@@ -28,6 +28,15 @@ impl Checker<'_> {
         outer
     }
 
+    /// Takes back as much of a struct's definition as has been read.
+    pub fn forget_definition(&mut self, id: StructId) {
+        self.struct_scopes.remove(&id);
+        let declared = &mut self.program.types.structs[id];
+        declared.fields.clear();
+        declared.bases.clear();
+        declared.is_complete = false;
+    }
+
     pub(super) fn built_in_struct(&mut self, name: Symbol, fields: &[(&str, Ty)]) -> Ty {
         let id = self.new_struct(self.text(name).to_owned(), false);
         let outer = self.enter_struct(id);
@@ -96,7 +105,7 @@ impl Checker<'_> {
     ) -> Result<()> {
         let &Declarator { name, span, ty, modifiers, semantic, .. } = declarator;
         declarator.allow(Modifiers::INTERPOLATION, "a member")?;
-        self.check_supported(ty, span)?;
+
         self.check_complete(ty, span)?;
         require!(width.is_none() || access.is_none(), span, "a bit field cannot have payload access qualifiers");
         let width = width.map(|width| self.bit_width(declarator, width)).transpose()?;

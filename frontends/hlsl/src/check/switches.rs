@@ -10,7 +10,7 @@ use crate::{
     constant::Constant,
     modifiers::Modifiers,
     operator::Binary,
-    report::{Diagnostic, Result, fail, require},
+    report::{Result, fail, require},
     symbol::sym,
     token::Span,
     tree::{ExprId, ExprKind, Statement},
@@ -22,6 +22,8 @@ pub struct Switch {
     /// `None` stands for `default`.
     labels: FxHashSet<Option<i64>>,
     wide: Option<Wide>,
+    /// The position of its first statement.
+    pub start: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -50,7 +52,8 @@ impl Checker<'_> {
         let selector = self.converted(selector, Ty::scalar(scalar));
         let wide = (scalar.bits() == 64).then(|| self.begin_wide(selector, span));
         let statement = Statement::Switch(wide.map_or(selector, |wide| wide.ordinal), hint);
-        self.open(statement, Region::Switch(Switch { scalar, labels: FxHashSet::default(), wide }), span)
+        let start = self.body.statements.len() + 1;
+        self.open(statement, Region::Switch(Switch { scalar, labels: FxHashSet::default(), wide, start }), span)
     }
 
     fn begin_wide(&mut self, selector: ExprId, span: Span) -> Wide {
@@ -74,11 +77,15 @@ impl Checker<'_> {
     /// `None` is `default`.
     pub fn label(&mut self, value: Option<ExprId>, span: Span) -> Result<()> {
         let mut value = value.map(|value| self.integer(value, "a case")).transpose()?;
-        let is_nested = self.body.regions.iter().any(|region| matches!(region, Region::Switch(_)));
-        let Some(Region::Switch(switch)) = self.body.regions.last_mut() else {
-            require!(is_nested, span, "this label is in no switch");
-            return Err(Diagnostic::new("a label inside an `if` or a loop is not supported").at(span).unsupported());
+        let is_nested = !self.is_among_cases();
+        let as_switch = |region| if let &mut Region::Switch(ref mut switch) = region { Some(switch) } else { None };
+        let Some(switch) = self.body.regions.iter_mut().rev().find_map(as_switch) else {
+            fail!(span, "this label is in no switch")
         };
+        self.body.has_nested_labels |= is_nested;
+        // What comes before the first label never runs, but it may declare variables.
+        let is_first = switch.has_no_labels() && !is_nested;
+        let skipped = if is_first { self.body.statements.split_off(switch.start) } else { Vec::new() };
         if let (Some(narrow), None) = (&mut value, switch.wide) {
             let fits = (i64::from(i32::MIN)..=u32::MAX.into()).contains(narrow);
             require!(fits, span, "this case does not fit in `{}`", switch.scalar.name());
@@ -95,6 +102,13 @@ impl Checker<'_> {
             }
         };
         self.push(statement, span);
+        for (statement, span) in skipped {
+            if let Statement::Declare(local, _) = statement
+                && self.program.locals[local].is_among_cases
+            {
+                self.push(Statement::Declare(local, None), span);
+            }
+        }
         Ok(())
     }
 }

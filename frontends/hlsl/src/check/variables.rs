@@ -1,6 +1,6 @@
 //! Declaring variables.
 
-use dixel_spec::resource::ResourceClass;
+use dixel_spec::resource::{ResourceClass, ResourceKind};
 
 use super::{Body, Checker, Entity, Initializer, ScopeKind};
 use crate::{
@@ -9,7 +9,10 @@ use crate::{
     report::{Result, Warning, fail, require},
     symbol::{Symbol, sym},
     token::Span,
-    tree::{Block, BlockId, ExprId, ExprKind, Global, GlobalId, Local, Register, Statement, Storage, Unary, Use},
+    tree::{
+        Attribute, Block, BlockId, ExprId, ExprKind, Global, GlobalId, Local, LocalId, Register, Statement, Storage,
+        Unary, Use,
+    },
     types::{Shape, Ty},
 };
 
@@ -26,6 +29,8 @@ pub struct Declarator {
     pub packed_offset: Option<u32>,
     /// From `register(c…)`.
     pub constant_offset: Option<u32>,
+    /// Those of a parameter.
+    pub attributes: Vec<Attribute>,
 }
 
 impl Declarator {
@@ -39,6 +44,7 @@ impl Declarator {
             registers: Vec::new(),
             packed_offset: None,
             constant_offset: None,
+            attributes: Vec::new(),
         }
     }
 
@@ -72,7 +78,7 @@ impl Checker<'_> {
         Some(Entity::Constant(self.immediate(value, 0).filter(|_| !self.has_folded_call(value))?, declarator.ty))
     }
 
-    pub(super) fn new_local(&mut self, declarator: &Declarator, value: Option<ExprId>) -> crate::tree::LocalId {
+    pub(super) fn new_local(&mut self, declarator: &Declarator, value: Option<ExprId>) -> LocalId {
         let &Declarator { name, span, ty, modifiers, semantic, .. } = declarator;
         let (function, is_among_cases) = (self.body.function, self.is_among_cases());
         let (is_assigned, needs_place) = (false, false);
@@ -132,6 +138,37 @@ impl Checker<'_> {
             return Ok(());
         }
         self.declare(name, entity, span)
+    }
+
+    /// Declares a variable that its own initialiser names at `mention`.
+    pub fn declare_early(&mut self, declarator: Declarator, mention: Span) -> Result<Option<LocalId>> {
+        let name = declarator.name;
+        if self.lookup(name).is_some() {
+            let message =
+                format!("this `{}` is the one that is being declared, which has no value yet", self.text(name));
+            self.warn(Warning::DxcFault, mention, message);
+        }
+        // A `for` with no scope of its own may declare the name again.
+        let may_repeat =
+            self.scopes.own(self.scope, name).is_some_and(|(_, it)| self.loop_variables.contains(&it.first));
+        self.declare_local(declarator, None, may_repeat)?;
+        Ok(if let Some(Entity::Local(local)) = self.lookup(name) { Some(local) } else { None })
+    }
+
+    /// Gives its first value to a variable that has been [declared early](Self::declare_early).
+    pub fn initialize_late(
+        &mut self,
+        local: LocalId,
+        mut declarator: Declarator,
+        initializer: Initializer,
+    ) -> Result<()> {
+        let (ty, span) = (declarator.ty, declarator.span);
+        let value = self.initial_value(&mut declarator, initializer)?;
+        let target = self.add(ExprKind::Local(local), ty, span);
+        let assignment = self.add(ExprKind::Assign(target, value), ty, span);
+        self.program.locals[local].is_assigned = true;
+        self.push(Statement::Evaluate(assignment), span);
+        Ok(())
     }
 
     /// Whether a value is the same whenever it is computed.
@@ -194,6 +231,7 @@ impl Checker<'_> {
             declarator.registers.clone(),
             if is_loose { declarator.constant_offset } else { declarator.packed_offset },
         );
+
         self.program.globals.push(Global {
             name,
             ty,
@@ -242,6 +280,7 @@ impl Checker<'_> {
         };
         declarator.allow(allowed, what)?;
         let value = initializer.map(|it| self.initial_value(&mut declarator, it)).transpose()?;
+        self.correct_register_classes(&mut declarator);
         self.check_global(&declarator, storage, block)?;
         if let Some(constant) = self.as_constant(&declarator, value).filter(|_| storage == Storage::Static) {
             return self.define_static(name, constant, span);
@@ -279,17 +318,22 @@ impl Checker<'_> {
     fn check_global(&self, declarator: &Declarator, storage: Storage, block: Option<BlockId>) -> Result<()> {
         let (types, &Declarator { ty, span, .. }) = (&self.program.types, declarator);
         let (element, is_uniform) = (types.innermost(ty).0, matches!(storage, Storage::Uniform(_)));
-        if types.refusal(ty).is_some() {
-            return Ok(());
-        }
+
         let family = types.family(element).filter(|_| is_uniform);
         let bounded = types.as_array(ty).filter(|_| family.is_some()).map_or(ty, |array| array.element);
         self.check_complete(bounded, span)?;
         if is_uniform {
             self.check_has_layout(ty, span)?;
+            require!(
+                !types.census(ty).has_long_vectors,
+                span,
+                "a constant buffer cannot hold a vector of more than 4 components"
+            );
         }
         let is_port = types.as_object(element).is_some_and(|object| object.is_port());
-        require!(!is_port, span, "a global variable cannot be {}", self.quoted(element));
+        let is_given = is_port || (is_uniform && types.node_kind(element).is_some());
+        require!(!is_given, span, "a global variable cannot be {}", self.quoted(element));
+        require!(!types.census(ty).has_hit_objects, span, "only a local variable can hold a hit object");
         require!(
             storage == Storage::Static || !types.census(ty).has_queries,
             span,
@@ -307,6 +351,20 @@ impl Checker<'_> {
         Ok(())
     }
 
+    /// DXC takes an `s` register of a texture for a `t` register, and the reverse for a sampler.
+    fn correct_register_classes(&self, declarator: &mut Declarator) {
+        let types = &self.program.types;
+        let Some(family) = types.family(types.innermost(declarator.ty).0) else { return };
+        let mistaken = match family.kind {
+            ResourceKind::Sampler => ResourceClass::Srv,
+            kind if kind.is_texture() && !family.is_writable() => ResourceClass::Sampler,
+            _ => return,
+        };
+        for register in declarator.registers.iter_mut().filter(|register| register.class == Some(mistaken)) {
+            register.class = Some(family.class());
+        }
+    }
+
     fn check_registers(&self, registers: &[Register], class: ResourceClass) -> Result<()> {
         for register in registers {
             require!(
@@ -320,7 +378,12 @@ impl Checker<'_> {
         Ok(())
     }
 
-    pub fn declare_block(&mut self, declarator: Declarator, is_texture: bool) -> Result<BlockId> {
+    pub fn declare_block(
+        &mut self,
+        declarator: Declarator,
+        is_texture: bool,
+        outer: Option<BlockId>,
+    ) -> Result<BlockId> {
         let Declarator { name, span, registers, .. } = declarator;
         self.check_registers(&registers, if is_texture { ResourceClass::Srv } else { ResourceClass::Cbv })?;
         Ok(self.program.blocks.push(Block {
@@ -329,6 +392,8 @@ impl Checker<'_> {
             registers,
             members: Vec::new(),
             span,
+            last_token: span.last,
+            outer,
         }))
     }
 }

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     modifiers::Modifiers,
     symbol::sym,
-    tree::{ExprId, ExprKind, FunctionId, Local, LocalId},
+    tree::{ExprId, ExprKind, FunctionId, Local, LocalId, Use},
     types::Ty,
 };
 
@@ -155,7 +155,7 @@ impl Converter<'_> {
                 && global_beneath(arguments[other]) == Some(global)
         };
         (0..arguments.len()).any(overlaps)
-            || (self.reach.uses_mutable_globals(callee) && reach::leads_to(program, callee, global))
+            || (self.reach.uses_mutable_globals(callee) && reach::leads_to(program, callee, Use::Global(global)))
     }
 
     fn argument(
@@ -176,6 +176,7 @@ impl Converter<'_> {
         };
         let stands_as_it_is = match self.is_written(parameter) {
             _ if !is_open && !self.types.same(place.ty, parameter.ty) => false,
+            _ if parameter.modifiers.contains(Modifiers::GROUPSHARED) => true,
             // The copy back is what makes the callee's work precise.
             true if is_local && self.is_precise(expression) => false,
             true if is_local && self.is_passed_in_place(callee, arguments, position) => true,

@@ -34,7 +34,7 @@ impl Converter<'_> {
         let (function, locals) = (&self.program.functions[id], &self.program.locals);
         let types = function.parameters.iter().map(|&it| self.parameter_type(locals[it].ty, self.is_by_pointer(it)));
         let (types, result) = (types.collect::<Result<Vec<_>>>()?, self.ty(function.result)?);
-        self.b.begin_function(&self.symbols[function.name], &types, result)
+        self.b.begin_function(&self.function_name(id, false), &types, result)
     }
 
     pub(super) fn define(&mut self, id: FunctionId) -> Result<()> {
@@ -52,6 +52,9 @@ impl Converter<'_> {
             self.bind(parameter, place)?;
         }
         self.functions[id] = Some(self.end_definition(id)?);
+        if self.is_outlined(id) {
+            self.outline(id)?;
+        }
         Ok(())
     }
 

@@ -10,6 +10,7 @@ use dixel_spec::{
 use super::{
     Converter, Root,
     arguments::Argument,
+    mangle,
     place::{Home, Place},
     ports::{Cursor, Port},
     signature::{Signatures, Site},
@@ -18,7 +19,6 @@ use crate::{
     modifiers::Modifiers,
     nearest::nearest,
     report::{self, Diagnostic, require},
-    token::Span,
     tree::{self, FunctionId, Local},
     types::{Numeric, ObjectKind, Scalar, Shape, Ty},
 };
@@ -33,10 +33,6 @@ struct Role {
 impl Role {
     fn output(self) -> Direction {
         if self.is_patch_constants { Direction::PatchConstant } else { Direction::Output }
-    }
-
-    fn site(self, direction: Direction, modifiers: Modifiers, span: Span) -> Site {
-        Site { direction, stream: 0, is_per_vertex: false, modifiers, rows: None, span }
     }
 }
 
@@ -91,18 +87,30 @@ impl Converter<'_> {
                 self.wrapper(&root.name, root.function, Role { stage, is_patch_constants: false }, &mut signatures)?
             }
         };
-        signatures.begin_patch_constants();
-        let patch_constants = root.patch_constants.map(|id| {
-            let name = &self.symbols[self.program.functions[id].name];
-            self.wrapper(name, id, Role { stage, is_patch_constants: true }, &mut signatures)
-        });
-        let patch_constants = patch_constants.transpose()?;
+        let patch_constants =
+            root.patch_constants.map(|id| self.patch_function(id, root, &mut signatures)).transpose()?;
         self.at(self.program.functions[root.function].span);
-        let entry =
-            EntryPoint::new(function, self.pipeline(root, stage, patch_constants)?).with_varyings(signatures.varyings);
+        let mut entry = EntryPoint::new(function, self.pipeline(root, stage, patch_constants)?);
+        if stage == Stage::Node {
+            entry = entry.with_node(self.node(root.function, &signatures.system_values)?);
+        }
+        let entry = entry.with_varyings(signatures.varyings);
         let entry = self.with_attributes(entry, root.function, stage, root_signature)?;
         self.at(self.program.functions[root.function].span);
         self.b.entry_point(entry)
+    }
+
+    /// Each hull shader has a copy of its patch-constant function, so all but the first need another name.
+    fn patch_function(&mut self, id: FunctionId, shader: &Root, signatures: &mut Signatures) -> Result<Function> {
+        let own = &self.symbols[self.program.functions[id].name];
+        let is_first = self.patch_functions.insert(id);
+        let name = if is_first { own.to_owned() } else { format!("{own}_of_{}", shader.name) };
+        signatures.begin_patch_constants();
+        let function = self.wrapper(&name, id, Role { stage: Stage::Hull, is_patch_constants: true }, signatures)?;
+        if self.target.stage() == Stage::Library {
+            self.b.set_symbol(function, &mangle::symbol(self.program, self.symbols, id, &name)?)?;
+        }
+        Ok(function)
     }
 
     fn ray_wrapper(&mut self, root: &Root) -> Result<Function> {
@@ -113,6 +121,7 @@ impl Converter<'_> {
                 if position == 0 { (Modifiers::IN | Modifiers::OUT, "inout") } else { (Modifiers::IN, "in") };
             let direction = locals[parameter].modifiers & (Modifiers::IN | Modifiers::OUT);
             ensure!(direction == wanted, "`{}` must be `{word}`", &self.symbols[locals[parameter].name]);
+            self.check_payload(locals[parameter].ty)?;
         }
         if let Some(&payload) = function.parameters.first() {
             self.require_qualifiers(root.function, locals[payload].ty)?;
@@ -137,12 +146,15 @@ impl Converter<'_> {
     fn wrapper(&mut self, name: &str, id: FunctionId, role: Role, signatures: &mut Signatures) -> Result<Function> {
         let function = &self.program.functions[id];
         self.at(function.span);
-        self.b.begin_function(name, &[], Type::VOID)?;
+        let of_node = if role.stage == Stage::Node { self.node_parameters(id) } else { Vec::new() };
+        let types = of_node.iter().map(|&(it, _)| self.ty(self.program.locals[it].ty)).collect::<Result<Vec<_>>>()?;
+        self.b.begin_function(name, &types, Type::VOID)?;
         self.initialize_globals(id)?;
+
         let has_plain_outputs = matches!(role.stage, Stage::Vertex | Stage::Pixel | Stage::Hull | Stage::Domain);
         ensure!(function.result.is_void() || has_plain_outputs, "a {} shader returns nothing", role.stage);
         let result = (!function.result.is_void()).then(|| {
-            let site = role.site(role.output(), function.modifiers, function.span);
+            let site = Site::new(role.output(), function.modifiers, function.span);
             let port = self.connect(signatures, site, function.result, function.semantic)?;
             Ok::<_, dixel_ir::Error>(Place::new(function.result, Home::Port(Cursor::new(port, false, false, 0))))
         });
@@ -150,6 +162,10 @@ impl Converter<'_> {
         for &parameter in &function.parameters {
             let local = &self.program.locals[parameter];
             self.at(local.span);
+            if let Some(position) = of_node.iter().position(|&(own, _)| own == parameter) {
+                arguments.push(Argument::plain(self.received(position, local.ty, false)?));
+                continue;
+            }
             if local.modifiers.contains(Modifiers::UNIFORM) {
                 self.warn_of_fault("a `uniform` parameter is an input like any other; make it global");
             }
@@ -166,8 +182,13 @@ impl Converter<'_> {
             });
         }
         self.at(function.span);
+        let has_planes = role.stage == Stage::Vertex && function.attribute("clipplanes").is_some();
+        let passed = has_planes.then(|| arguments.iter().map(|argument| argument.passed.clone()).collect::<Vec<_>>());
         let value = self.invoke(id, arguments)?;
         result.iter().try_for_each(|result| self.store(result, value))?;
+        if let Some(passed) = passed {
+            self.clip_distances(id, value, &passed, signatures)?;
+        }
         self.b.end_function()
     }
 
@@ -179,7 +200,7 @@ impl Converter<'_> {
                 return Ok(None);
             }
             let port =
-                self.connect(signatures, role.site(direction, local.modifiers, local.span), local.ty, local.semantic)?;
+                self.connect(signatures, Site::new(direction, local.modifiers, local.span), local.ty, local.semantic)?;
             Ok::<_, dixel_ir::Error>(Some(Place::new(
                 local.ty,
                 Home::Port(Cursor::new(port, false, flag == Modifiers::IN, 0)),
@@ -213,11 +234,14 @@ impl Converter<'_> {
                 stream = std::mem::replace(streams, streams.saturating_add(1));
                 (Direction::Output, false)
             }
-            (Some(ObjectKind::InputPatch), Hull) | (Some(ObjectKind::OutputPatch), Domain) => (Direction::Input, true),
+            (Some(ObjectKind::InputPatch), Hull | Geometry) | (Some(ObjectKind::OutputPatch), Domain) => {
+                (Direction::Input, true)
+            }
             (Some(ObjectKind::OutputPatch), Hull) if role.is_patch_constants => (Direction::Output, true),
             (Some(_), stage) => bail!("a {stage} shader cannot take `{}` here", self.types.display(local.ty)),
             (None, _) if marks.is_empty() => return Ok(None),
             (None, Mesh) if marks == M::PAYLOAD && !local.modifiers.contains(M::OUT) => {
+                self.check_payload(local.ty)?;
                 let pointer = self.payload_type(local.ty).and_then(|ty| self.b.mesh_payload(ty))?;
                 return Ok(Some(self.payload_at(local.ty, pointer, Space::Payload)));
             }
@@ -241,7 +265,7 @@ impl Converter<'_> {
             );
             Port::Indices
         } else {
-            let site = Site { stream, is_per_vertex: true, ..role.site(direction, local.modifiers, local.span) };
+            let site = Site { stream, is_per_vertex: true, ..Site::new(direction, local.modifiers, local.span) };
             self.connect(signatures, site, element, local.semantic)?
         };
         Ok(Some(Place::new(local.ty, Home::Port(Cursor::new(port, !is_stream, is_readable, stream.into())))))

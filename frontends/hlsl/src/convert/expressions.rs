@@ -1,6 +1,7 @@
 //! Expressions, as values and as places.
 
 use dixel_ir::{Result, Value, bail, op::Op};
+use smallvec::SmallVec;
 
 use super::{
     Converter,
@@ -78,7 +79,7 @@ impl Converter<'_> {
             ExprKind::Constant(_) => self.value(id),
             ExprKind::String => bail!("a string has no value in a shader"),
             ExprKind::HeapEntry(index) => self.heap_entry(index),
-            ExprKind::NewQuery => self.blank(ty),
+            ExprKind::NewObject => self.blank(ty),
             ExprKind::Construct(parts) => self.construct(ty, parts, BitFields::Apart),
             ExprKind::ConstructWithBitFields(parts, bit_fields) => {
                 if bit_fields != BitFields::Apart {
@@ -161,11 +162,11 @@ impl Converter<'_> {
         if let Ty::Numeric(whole) = ty
             && parts.iter().all(|&part| self.program[part].ty.numeric().is_some())
         {
-            let mut values = [NOTHING; 16];
-            for (value, &part) in values.iter_mut().zip(parts) {
-                *value = self.value(part)?;
+            let mut values = SmallVec::<[Value; 16]>::new();
+            for &part in parts {
+                values.push(self.value(part)?);
             }
-            return self.b.construct(numeric_type(whole), &values[..parts.len()]);
+            return self.b.construct(numeric_type(whole), &values);
         }
         let mut values =
             parts.iter().map(|&part| Ok((self.value(part)?, self.program[part].ty))).collect::<Result<Vec<_>>>()?;
@@ -313,6 +314,10 @@ impl Converter<'_> {
                 let whole = self.place(source)?;
                 self.at(span);
                 return self.subscripted(source, whole, Step::Swizzle(components), ty);
+            }
+            ExprKind::Index(whole, index) if let Some(kind) = self.types.node_kind(self.program[whole].ty) => {
+                self.at(span);
+                return self.node_element(whole, kind, index, ty);
             }
             ExprKind::Index(source, index) if self.types.family(self.program[source].ty).is_none() => {
                 // As in DXC, an array's index is evaluated before the array, and a vector's or matrix's after it.

@@ -13,13 +13,12 @@ use super::{
     Converter,
     buffers::Uniform,
     place::{Home, Place},
-    reach,
     resources::{Bundle, Reference},
 };
 use crate::{
     arena::Id,
     layout::Rules,
-    tree::{BlockId, FunctionId, GlobalId, Register, Storage},
+    tree::{BlockId, GlobalId, Register, Storage},
     types::Ty,
 };
 
@@ -42,9 +41,14 @@ impl Converter<'_> {
     /// The order is the source's, since automatic registers follow it.
     pub(super) fn declare_globals(&mut self) -> Result<()> {
         let program = self.program;
-        let blocks = program.blocks.iter().map(|(id, block)| (block.span.first, Declaration::Block(id)));
+        // A block inside another comes before it, and both before their variables.
+        let blocks = program.blocks.iter().map(|(id, block)| {
+            let outermost = std::iter::successors(Some(block), |inner| Some(&program.blocks[inner.outer?])).last();
+            ((outermost.unwrap_or(block).span.first, block.last_token), Declaration::Block(id))
+        });
         let globals = program.globals.iter().filter(|&(id, _)| self.reach.has(id));
-        let mut all: Vec<_> = blocks.chain(globals.map(|(id, it)| (it.span.first, Declaration::Global(id)))).collect();
+        let mut all: Vec<_> =
+            blocks.chain(globals.map(|(id, it)| ((it.span.first, 0), Declaration::Global(id)))).collect();
         all.sort_by_key(|&(position, _)| position);
         self.b.keep_names();
         self.b.set_precise(self.options.ieee_strict);
@@ -54,10 +58,35 @@ impl Converter<'_> {
                 Declaration::Global(id) => self.declare_global(id)?,
             }
         }
-        let lacks_helper_lanes =
-            self.target.shader_model() < ShaderModel::V6_6 && self.target.stage() != Stage::Library;
+        if self.options.reserves_unused_registers {
+            self.reserve_stated_registers()?;
+        }
+        let lacks_helper_lanes = self.target.shader_model() < ShaderModel::V6_6
+            && self.target.stage() != Stage::Library
+            && !self.options.yields_functions;
         if program.asks_for_helper_lanes && lacks_helper_lanes {
             self.helper_flag = Some(self.b.private_variable("is_helper_lane", Type::BOOL)?);
+        }
+        Ok(())
+    }
+
+    /// As fxc did, keeps automatic registers away from those of resources that the shader does not use.
+    fn reserve_stated_registers(&mut self) -> Result<()> {
+        let (program, types) = (self.program, self.types);
+        let of_blocks = program.blocks.iter().map(|(_, block)| {
+            (&block.registers, if block.is_texture { ResourceClass::Srv } else { ResourceClass::Cbv }, Some(1))
+        });
+        let of_resources = program.globals.iter().filter_map(|(_, global)| {
+            let (element, count) = types.innermost(global.ty);
+            Some((&global.registers, types.family(element)?.class(), count))
+        });
+        for (registers, class, count) in of_blocks.chain(of_resources) {
+            if registers.iter().any(|register| register.class == Some(class)) {
+                self.b.reserve_registers(
+                    class,
+                    binding(registers, class, 0).array(count.unwrap_or(Binding::UNBOUNDED)),
+                )?;
+            }
         }
         Ok(())
     }
@@ -119,7 +148,7 @@ impl Converter<'_> {
         self.at(global.span);
         let home = match global.storage {
             _ if matches!(ty, Ty::String) => return Ok(()),
-            // A library's functions share no private variables with their callers.
+            // One that a library need not keep is worked out wherever it is named.
             Storage::Static if self.target.stage() == Stage::Library && self.reach.is_steady(id) => return Ok(()),
             Storage::Static => {
                 let ty = self.ty(ty)?;
@@ -137,7 +166,10 @@ impl Converter<'_> {
                 let ty = self.ty(ty)?;
                 Home::Pointer(self.b.shared_variable(&global.name, ty)?, Space::Shared)
             }
-            Storage::Uniform(_) if self.types.family(self.types.innermost(ty).0).is_some() => {
+            Storage::Uniform(block)
+                if self.types.family(self.types.innermost(ty).0).is_some()
+                    && (block.index() == 0 || !self.is_split(id, ty)) =>
+            {
                 Home::Resource(Reference::to(self.declare_resource(&global.name, ty, &global.registers, 0)?))
             }
             Storage::Uniform(_) if census.has_objects => {
@@ -195,44 +227,5 @@ impl Converter<'_> {
             Some(place) => Ok(place.clone()),
             None => Ok(Place::new(global.ty, Home::Value(self.initial_value(id)?))),
         }
-    }
-
-    fn initial_value(&mut self, id: GlobalId) -> Result<Value> {
-        let global = &self.program.globals[id];
-        self.ty(global.ty)?;
-        match global.initializer {
-            Some(value) => self.value(value),
-            None => self.blank(global.ty),
-        }
-    }
-
-    /// The private variables that a function leads to.
-    pub(super) fn privates_of(&self, function: FunctionId) -> Vec<GlobalId> {
-        let mut globals = reach::globals_of(self.program, function, self.target);
-        globals.retain(|&id| {
-            matches!(self.globals[id], Some(Place { home: Home::Pointer(_, Space::Local) | Home::Shadowed(..), .. }))
-        });
-        globals
-    }
-
-    /// Gives the private variables their first values, at the start of a shader.
-    pub(super) fn initialize_globals(&mut self, function: FunctionId) -> Result<()> {
-        if let Some(flag) = self.helper_flag {
-            let coverage = if self.target.stage() == Stage::Pixel { self.b.coverage()? } else { 1u32.into() };
-            let is_helper = self.b.equal(coverage, 0u32)?;
-            self.b.store(flag, is_helper)?;
-        }
-        let span = self.span;
-        for id in self.privates_of(function) {
-            self.at(self.program.globals[id].span);
-            let value = match self.globals[id].clone() {
-                Some(Place { home: Home::Shadowed(_, uniform), .. }) => self.load(&uniform)?,
-                _ => self.initial_value(id)?,
-            };
-            let variable = self.global(id)?;
-            self.store(&variable, value)?;
-        }
-        self.at(span);
-        Ok(())
     }
 }

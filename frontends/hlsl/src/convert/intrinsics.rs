@@ -1,7 +1,7 @@
 //! Calls of intrinsics.
 
 use dixel_ir::{Operand, Result, Space, Type, Value, bail, op::Op};
-use dixel_spec::triple::{ShaderModel, Stages};
+use dixel_spec::triple::ShaderModel;
 
 use super::{
     Converter,
@@ -29,18 +29,17 @@ impl Converter<'_> {
                 self.convert(value, place.ty, ty)
             }
             (Action::Barrier, &[subject, semantics]) => self.barrier(subject, semantics).map(|()| NOTHING),
-            (Action::TraceRay, &[scene, ref numbers @ .., ray, payload]) => {
-                let (scene, numbers, ray) = (self.handle(scene)?, self.values(numbers)?, self.ray(ray)?);
-                self.check_traced_payload(payload)?;
-                self.with_payload(payload, true, |this, payload| {
-                    this.op(Op::TraceRay, &[&[scene], &*numbers, &ray, &[payload]].concat())
-                })
-            }
-            (Action::ReportHit | Action::CallShader, &[ref numbers @ .., data]) => {
-                let (numbers, is_call) = (self.values(numbers)?, action == Action::CallShader);
-                let op = if is_call { Op::CallShader } else { Op::ReportHit };
-                self.with_payload(data, is_call, |this, data| this.op(op, &[&*numbers, &[data]].concat()))
-            }
+            (
+                Action::TraceRay
+                | Action::ReportHit
+                | Action::CallShader
+                | Action::TraceHit
+                | Action::MissHit
+                | Action::HitFromQuery
+                | Action::InvokeHit
+                | Action::Reorder,
+                _,
+            ) => self.ray_intrinsic(action, arguments),
             (Action::DispatchMesh, &[ref counts @ .., payload]) => self.dispatch_mesh(counts, payload),
             (Action::Frexp | Action::Modf | Action::SinCos | Action::SplitDouble, &[input, ref outputs @ ..]) => {
                 let (operand, generic) = (self.values(&[input])?[0], self.number(self.program[input].ty)?);
@@ -71,6 +70,13 @@ impl Converter<'_> {
             }
             (Action::Op(op @ (Op::QuadAny | Op::QuadAll)), &[x]) if self.target.shader_model() < ShaderModel::V6_7 => {
                 self.quad_vote(if op == Op::QuadAny { Op::Or } else { Op::And }, x)
+            }
+            (Action::Op(op @ (Op::IsNan | Op::IsInf | Op::IsFinite)), &[x])
+                if !self.target.has_model(ShaderModel::V6_9) =>
+            {
+                let from = type_of(self, 0)?;
+                let wide = self.convert_numbers(x, from, from.of(Scalar::Float))?;
+                self.op(op, &[wide])
             }
             (Action::Op(op), _) => self.op(op, operands),
             (Action::Accumulate(op), &[a, b, sum]) => self.op(op, &[sum, a, b]),
@@ -130,19 +136,18 @@ impl Converter<'_> {
         let scalar = self.number(target.ty)?.shaped(Shape::Scalar);
         let target = self.component(target, 0)?;
         let pointer = match target.home {
-            Home::Pointer(pointer, Space::Shared) => pointer,
+            Home::Pointer(pointer, Space::Shared | Space::Record) => pointer,
             Home::Buffer(address) => address.pointer,
             _ if let Home::Texel(texel) = target.whole().home => {
                 self.b.atomic_pointer(numeric_type(scalar), texel.resource, texel.coordinates, None)?
             }
-            _ => bail!("an atomic operation needs a groupshared variable or an element of a writable resource"),
+            _ => bail!("an atomic operation needs a groupshared variable, or a part of a writable resource or record"),
         };
         let old = self.op(op, &[&[pointer], &*values].concat())?;
         output.iter().try_for_each(|&output| self.give(output, old, scalar.into())).map(|()| NOTHING)
     }
 
     fn barrier(&mut self, subject: ExprId, semantics: ExprId) -> Result<()> {
-        const ALL_MEMORY: u32 = 15;
         let Some(semantics) = self.values(&[semantics])?[0].0.as_u32() else {
             bail!("a barrier's flags must be constants")
         };
@@ -150,18 +155,14 @@ impl Converter<'_> {
             let resource = self.handle(subject)?;
             return self.b.resource_barrier(resource, semantics);
         }
-        let may_share = Stages::THREAD_GROUP.contains(self.target.stage()) || semantics & 3 != 0;
+        if self.types.node_kind(self.program[subject].ty).is_some() {
+            let records = self.values(&[subject])?[0];
+            return self.b.record_barrier(records, semantics);
+        }
         match self.values(&[subject])?[0].0.as_u32() {
-            Some(ALL_MEMORY) => self.b.memory_barrier(if may_share { 3u32 } else { 1 }, semantics),
             Some(memory) => self.b.memory_barrier(memory, semantics),
             None => bail!("a barrier's flags must be constants"),
         }
-    }
-
-    /// A `RayDesc`'s origin, start, direction and end.
-    pub(super) fn ray(&mut self, ray: ExprId) -> Result<[Value; 4]> {
-        let ray = self.values(&[ray])?[0];
-        Ok([self.b.extract(ray, 0)?, self.b.extract(ray, 1)?, self.b.extract(ray, 2)?, self.b.extract(ray, 3)?])
     }
 
     fn dispatch_mesh(&mut self, counts: &[ExprId], payload: ExprId) -> Result<Value> {

@@ -1,14 +1,16 @@
 //! HLSL's functions as the mangler sees them.
 
+use std::borrow::Cow;
+
 use dixel_ir::{Result, bail};
-use dixel_spec::mangling::{self, Keyword, Parameter, Type};
+use dixel_spec::mangling::{self, Argument, Keyword, Parameter, Type};
 
 use crate::{
     arena::Id,
     modifiers::Modifiers,
     symbol::Symbols,
     tree::{FunctionId, Program},
-    types::{Numeric, Scalar, Shape, Ty, Types},
+    types::{Numeric, Object, ObjectKind, Scalar, Shape, Struct, StructId, Ty, TypeArgument, Types},
 };
 
 pub fn symbol(program: &Program, symbols: &Symbols, id: FunctionId, name: &str) -> Result<String> {
@@ -18,34 +20,80 @@ pub fn symbol(program: &Program, symbols: &Symbols, id: FunctionId, name: &str) 
     let mut parameters = Vec::new();
     for local in function.parameters.iter().map(|&parameter| &program.locals[parameter]) {
         let is_out = local.modifiers.contains(Modifiers::OUT);
-        parameters.push(Parameter { ty: parameter_type(types, local.ty)?, is_out });
+        let ty = match linked_type(types, local.ty)? {
+            Type::Array(element, lengths) if local.modifiers.contains(Modifiers::CONST) => {
+                Type::ConstArray(element, lengths)
+            }
+            ty => ty,
+        };
+        parameters.push(Parameter { ty, is_out });
     }
     Ok(mangling::symbol(&path, &result, &parameters))
 }
 
-/// Only parameters may be arrays.
-fn parameter_type(types: &Types, ty: Ty) -> Result<Type<'_>> {
-    let element = linked_type(types, types.innermost(ty).0)?;
-    let Some(outermost) = types.as_array(ty) else { return Ok(element) };
-    let arrays = std::iter::successors(Some(outermost), |array| types.as_array(array.element));
-    Ok(Type::Array(Box::new(element), arrays.filter_map(|array| array.length).collect()))
+/// A struct's name, with the arguments of an instance as DXC spells them.
+pub fn struct_name(types: &Types, id: StructId) -> Cow<'_, str> {
+    let declared = &types.structs[id];
+    match declared.template.as_ref().map(|_| linked_type(types, Ty::Struct(id))) {
+        Some(Ok(instance)) => instance.to_string().into(),
+        _ if declared.name.is_empty() => "anon".into(),
+        _ => declared.name.as_str().into(),
+    }
 }
 
-fn linked_type(types: &Types, ty: Ty) -> Result<Type<'_>> {
-    let (keyword, name, id) = match ty {
-        Ty::Void => return Ok(Type::Void),
-        Ty::Numeric(Numeric { scalar: only, shape: Shape::Scalar, .. }) => return Ok(Type::Scalar(scalar(only))),
-        Ty::Numeric(Numeric { scalar: each, shape: Shape::Vector(length), .. }) => {
-            return Ok(Type::Vector(scalar(each), length.into()));
-        }
-        Ty::Enum(id) => (Keyword::Enum, &types.enums[id].name, id.index()),
-        Ty::Struct(id) if !types.census(ty).has_objects && !types.structs[id].name.contains('<') => {
-            let declared = &types.structs[id];
-            (if declared.is_class { Keyword::Class } else { Keyword::Struct }, &declared.name, id.index())
-        }
-        _ => bail!("`{}` cannot be passed between libraries", types.display(ty)),
+fn path(name: &str) -> Vec<&str> {
+    name.rsplit("::").collect()
+}
+
+fn instance<'a>(types: &'a Types, keyword: Keyword, name: &'a str, stated: &[TypeArgument]) -> Result<Type<'a>> {
+    let argument = |&argument: &TypeArgument| match argument {
+        TypeArgument::Type(ty) => linked_type(types, ty).map(Argument::Type),
+        TypeArgument::Integer(value) => Ok(Argument::Integer(value)),
     };
-    Ok(Type::Declared { keyword, path: name.rsplit("::").collect(), id })
+    Ok(Type::Instance { keyword, path: path(name), arguments: stated.iter().map(argument).collect::<Result<_>>()? })
+}
+
+fn object(types: &Types, object: Object) -> Result<Type<'_>> {
+    let (name, arguments) = (object.kind.name(), object.arguments());
+    let is_struct = match object.kind {
+        ObjectKind::Resource(family) => arguments.is_empty() || family.is_view_of_constants(),
+        kind => matches!(kind, ObjectKind::Node(_)),
+    };
+    let keyword = if is_struct { Keyword::Struct } else { Keyword::Class };
+    if arguments.is_empty() {
+        return Ok(Type::Declared { keyword, path: path(name), id: usize::MAX });
+    }
+    instance(types, keyword, name, &arguments)
+}
+
+pub fn linked_type(types: &Types, ty: Ty) -> Result<Type<'_>> {
+    let keyword = |declared: &Struct| if declared.is_class { Keyword::Class } else { Keyword::Struct };
+    Ok(match ty {
+        Ty::Void => Type::Void,
+        Ty::Numeric(Numeric { scalar: each, shape, .. }) => match shape {
+            Shape::Scalar => Type::Scalar(scalar(each)),
+            Shape::Vector(length) => Type::Vector(scalar(each), length.into()),
+            Shape::Matrix(rows, columns) => {
+                Type::Matrix { scalar: scalar(each), rows: rows.into(), columns: columns.into() }
+            }
+        },
+        Ty::Array(id) if let (element, Some(_)) = types.innermost(ty) => {
+            let arrays = std::iter::successors(Some(types.arrays[id]), |array| types.as_array(array.element));
+            Type::Array(Box::new(linked_type(types, element)?), arrays.filter_map(|array| array.length).collect())
+        }
+        Ty::Enum(id) => Type::Declared { keyword: Keyword::Enum, path: path(&types.enums[id].name), id: id.index() },
+        Ty::Struct(id)
+            if let Some((name, arguments)) = &types.structs[id].template
+                && !name.contains('<') =>
+        {
+            instance(types, keyword(&types.structs[id]), name, arguments)?
+        }
+        Ty::Struct(id) if !types.structs[id].name.contains('<') => {
+            Type::Declared { keyword: keyword(&types.structs[id]), path: path(&types.structs[id].name), id: id.index() }
+        }
+        Ty::Object(id) => object(types, types.objects[id])?,
+        _ => bail!("`{}` cannot be passed between libraries", types.display(ty)),
+    })
 }
 
 fn scalar(scalar: Scalar) -> mangling::Scalar {

@@ -1,4 +1,4 @@
-//! Calls of the methods of resources, streams and ray queries.
+//! Calls of the methods of built-in types.
 
 use dixel_ir::{Result, Sampling, Type, Value, bail, op::Op};
 use dixel_spec::resource::ResourceKind;
@@ -26,14 +26,27 @@ struct Subject {
     element: Ty,
 }
 
+/// Takes the operands that choose a level, and gives the others.
+fn with_level(how: Sampling, level: Level, operands: &[Value]) -> (Sampling, &[Value]) {
+    match level {
+        Level::Implicit => (how, operands),
+        Level::Zero => (how.level(0f32), operands),
+        Level::Biased => (how.bias(operands[0]), &operands[1..]),
+        Level::Given => (how.level(operands[0]), &operands[1..]),
+        Level::Gradients => (how.gradients(operands[0], operands[1]), &operands[2..]),
+    }
+}
+
 impl Converter<'_> {
     pub(super) fn method(&mut self, method: Method, arguments: &[ExprId], ty: Ty, span: Span) -> Result<Value> {
         let (object, arguments) = (arguments[0], &arguments[1..]);
         self.at(span);
         let Ok((resource, family)) = self.resource_of(self.program[object].ty) else {
-            return match self.types.census(self.program[object].ty).has_queries {
-                true => self.query_method(method, object, arguments),
-                false => self.stream_method(method, object, arguments),
+            let is_stream = matches!(method, Method::Emit | Method::EndStrip);
+            return if is_stream {
+                self.stream_method(method, object, arguments)
+            } else {
+                self.object_method(method, object, arguments)
             };
         };
         let subject = Subject {
@@ -50,6 +63,14 @@ impl Converter<'_> {
                 let (sampler, coordinates) = (self.handle(sampler)?, self.values(&[coordinates])?[0]);
                 self.at(span);
                 self.b.level_of_detail(subject.handle, sampler, coordinates, is_clamped)
+            }
+            (Method::WriteFeedback(level), &[texture, sampler, ref rest @ ..]) => {
+                let (texture, sampler) = (self.handle(texture)?, self.handle(sampler)?);
+                self.at(span);
+                let operands = self.values(rest)?;
+                let (how, clamp) = with_level(Sampling::default(), level, &operands[1..]);
+                let how = clamp.first().map_or(how, |&clamp| how.min_level(clamp));
+                self.b.write_feedback(subject.handle, texture, sampler, operands[0], how).map(|()| NOTHING)
             }
             (Method::Dimensions, _) => self.dimensions(subject, arguments).map(|()| NOTHING),
             (Method::SamplePosition, _) => {
@@ -103,18 +124,20 @@ impl Converter<'_> {
         }
     }
 
-    fn query_method(&mut self, method: Method, object: ExprId, arguments: &[ExprId]) -> Result<Value> {
-        let span = self.span;
-        let query = self.values(&[object])?[0];
+    /// That of a ray query, a hit object, or one of a node's objects.
+    fn object_method(&mut self, method: Method, object: ExprId, arguments: &[ExprId]) -> Result<Value> {
+        if let (Method::HitAttributes | Method::SetShaderIndex, &[argument]) = (method, arguments) {
+            return self.writing_hit_method(method, object, argument);
+        }
+        let value = self.values(&[object])?[0];
         match (method, arguments) {
-            (Method::TraceInline, &[scene, flags, mask, ray]) => {
-                let (scene, numbers, ray) = (self.handle(scene)?, self.values(&[flags, mask])?, self.ray(ray)?);
-                self.at(span);
-                self.op(Op::QueryTrace, &[&[query, scene], &*numbers, &ray].concat())
+            (Method::TraceInline, &[scene, flags, mask, ray]) => self.trace_inline(value, [scene, flags, mask, ray]),
+            (Method::Allocate(kind), _) => {
+                self.values(arguments).and_then(|count| self.allocate_records(kind, value, count[0]))
             }
-            (Method::Op(op), _) => self.values(arguments).and_then(|rest| self.op(op, &[&[query], &*rest].concat())),
-            (Method::Transposed(op), _) => self.op(op, &[query]).and_then(|matrix| self.b.transpose(matrix)),
-            _ => bail!("a ray query has no such method"),
+            (Method::Op(op), _) => self.values(arguments).and_then(|rest| self.op(op, &[&[value], &*rest].concat())),
+            (Method::Transposed(op), _) => self.op(op, &[value]).and_then(|matrix| self.b.transpose(matrix)),
+            _ => bail!("`{}` has no such method", self.types.display(self.program[object].ty)),
         }
     }
 
@@ -173,14 +196,8 @@ impl Converter<'_> {
             (true, [reference, rest @ ..]) => (Sampling::default().compare(*reference), rest),
             (_, rest) => (Sampling::default(), rest),
         };
-        let how = match level {
-            Level::Implicit => how,
-            Level::Zero => how.level(0f32),
-            Level::Biased => how.bias(rest[0]),
-            Level::Given => how.level(rest[0]),
-            Level::Gradients => how.gradients(rest[0], rest[1]),
-        };
-        let mut optional = rest[for_level..].iter().copied();
+        let (how, rest) = with_level(how, level, rest);
+        let mut optional = rest.iter().copied();
         let how = (!texture.kind.is_cube()).then(|| optional.next()).flatten().map_or(how, |offset| how.offset(offset));
         let how = optional.next().map_or(how, |clamp| how.min_level(clamp));
         let sampled = self.b.sample_comparing_in_f32(texture.handle, sampler, operands[0], how)?;
@@ -236,7 +253,7 @@ impl Converter<'_> {
         let size = self.b.size(handle, level)?;
         for (position, &output) in (0..).zip(outputs) {
             let value = match kind {
-                _ if position < extents => self.scalar_of(size, Shape::Vector(extents as u8), position)?,
+                _ if position < extents => self.scalar_of(size, Shape::Vector(extents as u16), position)?,
                 ResourceKind::StructuredBuffer => self.layouts.size(resource.element, Rules::Natural).into(),
                 _ if kind.is_multisampled() => self.b.sample_count(handle)?,
                 _ => self.b.level_count(handle)?,

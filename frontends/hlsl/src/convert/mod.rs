@@ -6,26 +6,32 @@
 mod arguments;
 mod buffers;
 mod calls;
+mod clip_planes;
 mod entry;
 mod expressions;
 mod formulas;
 mod globals;
 mod intrinsics;
 mod library;
+mod linkage;
 mod mangle;
 mod matrices;
 mod methods;
+mod nodes;
 mod payloads;
 mod pipeline;
 mod place;
 mod placements;
+mod plain_functions;
 mod ports;
 mod qualifiers;
+mod rays;
 mod reach;
 mod resources;
 mod signature;
 mod specialise;
 mod statements;
+mod statics;
 mod tessellation;
 mod transfer;
 mod types;
@@ -40,12 +46,13 @@ use dixel_spec::{
 };
 use payloads::PayloadStruct;
 use place::Place;
+use plain_functions::Outcome;
 use reach::Reach;
 use rustc_hash::{FxHashMap, FxHashSet};
 use specialise::Specialisation;
 
 use crate::{
-    Options,
+    Denormals, Options,
     arena::Arena,
     layout::{Layouts, Rules},
     limits,
@@ -78,7 +85,15 @@ struct Converter<'a> {
     specialisations: FxHashMap<Specialisation, Function>,
     /// The resources inside uniform structs that have been used, by name.
     bundled: FxHashMap<String, Value>,
-    /// Found when a resource is first read from a variable.
+    /// The uniforms whose arrays of resources are declared element by element. Found when it is first needed.
+    split_globals: Option<FxHashSet<GlobalId>>,
+    /// Those that a hull shader has been given.
+    patch_functions: FxHashSet<FunctionId>,
+    /// The functions that a library calls rather than inlines, as other libraries would see them.
+    outlined: FxHashMap<FunctionId, Function>,
+    /// The structs whose spelling between libraries has been stated.
+    linked_structs: FxHashSet<StructId>,
+    initializers: FxHashMap<GlobalId, statics::Initializer>,
     /// Expressions that wait for their first operand.
     waiting: Vec<ExprId>,
     /// Stands in for `IsHelperLane` in models that lack it.
@@ -101,33 +116,16 @@ pub fn convert(
     root_signature: Option<RootSignature>,
     reports: &mut Reports,
 ) -> report::Result<Module> {
-    let mut converter = Converter {
-        program,
-        types: &program.types,
-        symbols,
-        options,
-        target,
-        reports,
-        warned: FxHashSet::default(),
-        layouts: Layouts::new(&program.types, options),
-        reach: Reach::new(program),
-        b: Builder::new(),
-        struct_types: program.types.structs.table(None),
-        payload_structs: program.types.structs.table(PayloadStruct::default()),
-        placements: FxHashMap::default(),
-        globals: program.globals.table(None),
-        locals: program.locals.table(None),
-        functions: program.functions.table(None),
-        bundled: FxHashMap::default(),
-        specialisations: FxHashMap::default(),
-        waiting: Vec::new(),
-        helper_flag: None,
-        partitioning: None,
-        last_load: None,
-        span: Span::default(),
-        depth: 0,
-        steps: 0,
-    };
+    if options.yields_functions {
+        let (mut left_out, mut steps) = (FxHashSet::default(), 0);
+        loop {
+            match Converter::new(program, symbols, options, target, reports).plain_functions(&left_out, &mut steps)? {
+                Outcome::Made(module) => return Ok(module),
+                Outcome::FailedAt(function) => left_out.insert(function),
+            };
+        }
+    }
+    let mut converter = Converter::new(program, symbols, options, target, reports);
     let roots = if target.stage() == Stage::Library { converter.library_roots()? } else { converter.shader_root()? };
     for root in &roots {
         converter.reach.add(program, symbols, root, target)?;
@@ -145,15 +143,61 @@ struct Root {
     patch_constants: Option<FunctionId>,
 }
 
-impl Converter<'_> {
+impl<'a> Converter<'a> {
+    fn new(
+        program: &'a Program,
+        symbols: &'a Symbols,
+        options: &'a Options,
+        target: Target,
+        reports: &'a mut Reports,
+    ) -> Self {
+        Self {
+            program,
+            types: &program.types,
+            symbols,
+            options,
+            target,
+            reports,
+            warned: FxHashSet::default(),
+            layouts: Layouts::new(&program.types, options),
+            reach: Reach::new(program),
+            b: Builder::new(),
+            struct_types: program.types.structs.table(None),
+            payload_structs: program.types.structs.table(PayloadStruct::default()),
+            placements: FxHashMap::default(),
+            globals: program.globals.table(None),
+            locals: program.locals.table(None),
+            functions: program.functions.table(None),
+            bundled: FxHashMap::default(),
+            split_globals: None,
+            patch_functions: FxHashSet::default(),
+            outlined: FxHashMap::default(),
+            linked_structs: FxHashSet::default(),
+            initializers: FxHashMap::default(),
+            specialisations: FxHashMap::default(),
+            waiting: Vec::new(),
+            helper_flag: None,
+            partitioning: None,
+            last_load: None,
+            span: Span::default(),
+            depth: 0,
+            steps: 0,
+        }
+    }
     fn module(&mut self, roots: &[Root], root_signature: Option<RootSignature>) -> Result<()> {
         let statements = self.reach.functions.iter().map(|&id| self.program.body(id).len());
         self.b.reserve(8 * statements.sum::<usize>());
         self.partitioning = self.shared_partitioning(roots)?;
+        match self.options.denormals {
+            Some(Denormals::Preserve) => self.b.set_denormals(dixel_ir::Denormals::Preserve),
+            Some(Denormals::FlushToZero) => self.b.set_denormals(dixel_ir::Denormals::Flush),
+            Some(Denormals::Any) | None => {}
+        }
         self.declare_globals()?;
         for position in 0..self.reach.functions.len() {
             self.define(self.reach.functions[position])?;
         }
+        self.define_initializers(roots)?;
         for root in roots {
             self.at(self.program.functions[root.function].span);
             match root.stage {

@@ -6,7 +6,7 @@
 use dixel_ir::{Result, Space, Type, Value, ensure};
 
 use super::{
-    Converter,
+    Converter, mangle,
     matrices::Row,
     place::{Home, Place},
     types::numeric_type,
@@ -35,7 +35,7 @@ impl Converter<'_> {
     }
 
     /// Whether a payload holds it otherwise than a variable does.
-    fn is_rearranged(&mut self, ty: Ty) -> bool {
+    pub(super) fn is_rearranged(&mut self, ty: Ty) -> bool {
         match self.types.innermost(ty).0 {
             Ty::Numeric(matrix @ Numeric { shape: Shape::Matrix(2.., 2..), .. }) => !self.layouts.is_row_major(matrix),
             Ty::Struct(id) if let Some(known) = self.payload_structs[id].is_rearranged => known,
@@ -49,8 +49,15 @@ impl Converter<'_> {
         }
     }
 
+    /// For what passes between shaders.
+    pub(super) fn check_payload(&self, ty: Ty) -> Result<()> {
+        let census = self.types.census(ty);
+        ensure!(!census.is_constructed(), "a payload cannot hold a ray query or a hit object");
+        ensure!(!census.has_long_vectors, "a payload cannot hold a vector of more than 4 components");
+        Ok(())
+    }
+
     pub(super) fn payload_type(&mut self, ty: Ty) -> Result<Type> {
-        ensure!(!self.types.census(ty).has_queries, "a payload cannot hold a ray query");
         match ty {
             _ if !self.is_rearranged(ty) => self.ty(ty),
             Ty::Array(id) => {
@@ -72,7 +79,7 @@ impl Converter<'_> {
                 members.push(self.payload_type(member.ty)?);
             }
         }
-        Ok(*self.payload_structs[id].ty.insert(self.b.struct_type(&declared.name, &members)?))
+        Ok(*self.payload_structs[id].ty.insert(self.b.struct_type(&mangle::struct_name(self.types, id), &members)?))
     }
 
     /// What a pointer to the [`Self::payload_type`] of `ty` points to.
@@ -152,6 +159,7 @@ impl Converter<'_> {
         let span = self.span;
         let place = self.place(argument)?;
         self.at(span);
+        self.check_payload(place.ty)?;
         self.qualify(place.ty)?;
         let lent = self.lent(&place)?;
         let result = operate(self, lent.operand())?;

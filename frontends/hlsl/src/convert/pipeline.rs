@@ -28,18 +28,18 @@ const PRIMITIVES: [(Modifiers, GeometryInput); 5] = [
     (Modifiers::TRIANGLEADJ, GeometryInput::TriangleAdjacency),
 ];
 
-fn named<T: Coded + Copy>() -> Vec<(&'static str, T)> {
+pub fn named<T: Coded + Copy>() -> Vec<(&'static str, T)> {
     T::ALL.iter().map(|&each| (each.name(), each)).collect()
 }
 
-fn text(attribute: &Attribute) -> Result<&str> {
+pub fn text(attribute: &Attribute) -> Result<&str> {
     match &attribute.arguments[..] {
         [Argument::Text(text)] => Ok(text),
         _ => bail!("`{}` takes a string", attribute.name),
     }
 }
 
-fn integers(attribute: &Attribute) -> Result<Vec<u32>> {
+pub fn integers(attribute: &Attribute) -> Result<Vec<u32>> {
     let integer = |argument: &Argument| match *argument {
         Argument::Number(Constant::Integer(value)) if let Ok(value) = u32::try_from(value) => Ok(value),
         _ => bail!("`{}` takes integers that are not negative", attribute.name),
@@ -54,7 +54,7 @@ impl<'a> Converter<'a> {
         let name = text(attribute).map_err(|error| report::Diagnostic::from(error).at(attribute.span))?;
         match Stage::ALL.iter().find(|stage| stage.name() == name && **stage != Stage::Library) {
             Some(&stage) => Ok(Some(stage)),
-            None if name == "node" => fail!(attribute.span, "work graphs are not supported"),
+
             None => fail!(attribute.span, "`{name}` is no shader stage"),
         }
     }
@@ -125,7 +125,7 @@ impl<'a> Converter<'a> {
         Ok(first)
     }
 
-    fn attribute(&mut self, function: FunctionId, name: &str) -> Option<&'a Attribute> {
+    pub(super) fn attribute(&mut self, function: FunctionId, name: &str) -> Option<&'a Attribute> {
         let function = &self.program.functions[function];
         let attribute = function.attribute(name);
         self.at(attribute.map_or(function.span, |attribute| attribute.span));
@@ -136,7 +136,7 @@ impl<'a> Converter<'a> {
         self.attribute(function, name).map_or_else(|| bail!("this shader needs the attribute `[{name}]`"), Ok)
     }
 
-    fn choice<T: Copy>(&mut self, function: FunctionId, name: &str, choices: &[(&str, T)]) -> Result<T> {
+    pub(super) fn choice<T: Copy>(&mut self, function: FunctionId, name: &str, choices: &[(&str, T)]) -> Result<T> {
         let given = text(self.required(function, name)?)?;
         match choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(given)) {
             Some(&(_, choice)) => Ok(choice),
@@ -147,7 +147,7 @@ impl<'a> Converter<'a> {
         }
     }
 
-    fn threads(&mut self, function: FunctionId) -> Result<[u32; 3]> {
+    pub(super) fn threads(&mut self, function: FunctionId) -> Result<[u32; 3]> {
         integers(self.required(function, "numthreads")?).map(|sizes| [sizes[0], sizes[1], sizes[2]])
     }
 
@@ -183,18 +183,31 @@ impl<'a> Converter<'a> {
             (Stage::ClosestHit, _) => Pipeline::ClosestHit,
             (Stage::Miss, _) => Pipeline::Miss,
             (Stage::Callable, _) => Pipeline::Callable,
+            (Stage::Node, _) => self.node_pipeline(id)?,
             _ => bail!("a function cannot be a {stage} shader"),
         })
     }
 
-    fn geometry(&mut self, id: FunctionId) -> Result<Pipeline> {
+    /// `None` for a geometry shader that reads a patch, or no vertices at all.
+    fn primitive(&self, id: FunctionId) -> Result<Option<GeometryInput>> {
         let marks = self.parameters(id).fold(Modifiers::empty(), |all, parameter| all | parameter.modifiers)
             & Modifiers::PRIMITIVE;
-        let Some(&(_, input)) = PRIMITIVES.iter().find(|(mark, _)| *mark == marks) else {
-            bail!("a geometry shader takes one kind of primitive: point, line, triangle, lineadj or triangleadj")
+        let patches = self.objects(id).filter(|object| object.is_patch()).count();
+        if marks.is_empty() && patches <= 1 {
+            return Ok(None);
+        }
+        let Some(&(_, input)) = PRIMITIVES.iter().find(|(mark, _)| *mark == marks && patches == 0) else {
+            bail!(
+                "a geometry shader takes one kind of primitive: point, line, triangle, lineadj, triangleadj or a patch"
+            )
         };
         let (length, wanted) = (self.marked_length(id, Modifiers::PRIMITIVE)?, input.vertex_count());
         ensure!(length == Some(wanted), "a `{}` is an array of {wanted} vertices", marks.name());
+        Ok(Some(input))
+    }
+
+    fn geometry(&mut self, id: FunctionId) -> Result<Pipeline> {
+        let input = self.primitive(id)?;
         let mut outputs = self
             .objects(id)
             .filter_map(|it| if let ObjectKind::Stream(output) = it.kind { Some(output) } else { None });
@@ -202,7 +215,7 @@ impl<'a> Converter<'a> {
         ensure!(outputs.all(|other| other == output), "several streams must all be `PointStream`s");
         let max_vertices = integers(self.required(id, "maxvertexcount")?)?[0];
         let instances = self.attribute(id, "instance").map_or(Ok(1), |it| integers(it).map(|count| count[0]))?;
-        Ok(Pipeline::Geometry { input, output, max_vertices, instances })
+        Ok(Pipeline::Geometry { input: input.unwrap_or(GeometryInput::Point), output, max_vertices, instances })
     }
 
     fn mesh(&mut self, id: FunctionId) -> Result<Pipeline> {
@@ -235,7 +248,7 @@ impl<'a> Converter<'a> {
         let max_factor = match self.attribute(id, "maxtessfactor").map(|attribute| &attribute.arguments[0]) {
             Some(&Argument::Number(Constant::Float(factor))) => factor as f32,
             Some(&Argument::Number(Constant::Integer(factor))) => factor as f32,
-            Some(Argument::Text(_)) => bail!("`maxtessfactor` takes a number"),
+            Some(_) => bail!("`maxtessfactor` takes a number"),
             None => 64.0,
         };
         let (domain, partitioning) = (self.choice(id, "domain", &DOMAINS)?, self.choice(id, "partitioning", &named())?);
@@ -250,9 +263,18 @@ impl<'a> Converter<'a> {
         stage: Stage,
         root_signature: Option<RootSignature>,
     ) -> Result<EntryPoint> {
-        ensure!(self.attribute(id, "clipplanes").is_none(), "`clipplanes` is not supported; write `SV_ClipDistance`");
+        ensure!(
+            self.attribute(id, "clipplanes").is_none() || stage == Stage::Vertex,
+            "only a vertex shader has `clipplanes`"
+        );
         if self.attribute(id, "earlydepthstencil").is_some() && stage == Stage::Pixel {
             entry = entry.with_early_depth_stencil();
+        }
+        if stage == Stage::Geometry && self.primitive(id)?.is_none() {
+            entry = entry.with_input_patch(self.objects(id).find(|it| it.is_patch()).map_or(0, |patch| patch.number));
+        }
+        if self.options.packs_optimized {
+            entry = entry.with_optimized_packing();
         }
         // As in DXC, it is ignored where it can have no effect.
         let may_have_helpers = stage == Stage::Pixel && self.target.shader_model() >= ShaderModel::V6_7;

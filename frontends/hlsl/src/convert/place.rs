@@ -57,7 +57,7 @@ pub enum Home {
     Port(Cursor),
     /// A uniform that `-Gec` lets the shader assign: its private copy, and itself.
     Shadowed(Value, Rc<Place>),
-    /// A uniform, or a member of a payload, that takes no room.
+    /// A uniform or a member of a payload that takes no room, or an element of an array that has none.
     Empty,
     /// A part that has no address, so that the whole is read and written for it.
     Part(Rc<Place>, Step),
@@ -146,7 +146,7 @@ impl Place {
     pub fn is_shared_by_threads(&self) -> bool {
         match &self.home {
             Home::Buffer(address) => address.is_writable,
-            Home::Pointer(_, space) => *space == Space::Shared,
+            Home::Pointer(_, space) | Home::Payload(_, space) => matches!(space, Space::Shared | Space::Record),
             _ => false,
         }
     }
@@ -193,6 +193,7 @@ impl Converter<'_> {
     pub(super) fn part(&mut self, whole: Place, step: Step, ty: Ty) -> Result<Place> {
         let shape = whole.ty.numeric().map(|numeric| numeric.shape);
         let home = match (&whole.home, step) {
+            _ if self.types.is_empty_array(whole.ty) => Home::Empty,
             (&Home::Value(value), _) => Home::Value(self.extract(value, whole.ty, step, ty)?),
             (Home::Part(inner, Step::Swizzle(outer)), Step::Swizzle(picked)) => {
                 let composed = Components::new(picked.iter().map(|&position| outer[usize::from(position)]));
@@ -201,9 +202,11 @@ impl Converter<'_> {
             (Home::Part(inner, Step::Swizzle(outer)), Step::Index(index))
                 if let Some(&position) = index.0.as_u32().and_then(|index| outer.get(index as usize)) =>
             {
-                return self.component((**inner).clone(), position);
+                return self.component((**inner).clone(), position.into());
             }
-            (_, Step::Swizzle(components)) if components.len() == 1 => return self.component(whole, components[0]),
+            (_, Step::Swizzle(components)) if components.len() == 1 => {
+                return self.component(whole, components[0].into());
+            }
             (_, Step::Index(_)) if shape == Some(Shape::Vector(1)) => whole.home,
             (&Home::Pointer(pointer, space), Step::Index(index)) => {
                 Home::Pointer(self.b.access(pointer, index)?, space)
@@ -226,9 +229,9 @@ impl Converter<'_> {
     }
 
     /// One scalar of a scalar, vector or matrix, counted row by row.
-    pub(super) fn component(&mut self, whole: Place, position: u8) -> Result<Place> {
+    pub(super) fn component(&mut self, whole: Place, position: u32) -> Result<Place> {
         let Some((element, _)) = whole.ty.numeric().and_then(|numeric| numeric.elements()) else { return Ok(whole) };
-        let (index, rest) = (u32::from(position) / element.count(), position % element.count() as u8);
+        let (index, rest) = (position / element.count(), position % element.count());
         let part = self.part(whole, Step::Index(index.into()), element.into())?;
         self.component(part, rest)
     }

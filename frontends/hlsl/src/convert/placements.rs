@@ -45,7 +45,7 @@ impl Converter<'_> {
             }
             (_, Some(_)) => return Ok(None),
             (Ty::Struct(id), _) => return self.struct_placement(id, rules).map(Some),
-            (Ty::Array(id), _) => {
+            (Ty::Array(id), _) if !self.types.is_empty_array(ty) => {
                 let element = self.types.arrays[id].element;
                 PlacementData::Elements {
                     stride: self.array_stride(element, rules),

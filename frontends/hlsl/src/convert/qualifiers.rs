@@ -22,7 +22,7 @@ impl Converter<'_> {
         let is_needed = self.has_qualifiers()
             && matches!(self.declared_stage(function), Ok(Some(RayGeneration | AnyHit | ClosestHit | Miss)));
         ensure!(
-            !is_needed || !matches!(payload, Ty::Struct(id) if !self.types.structs[id].is_ray_payload),
+            !is_needed || !matches!(payload, Ty::Struct(id) if !self.types.structs[id].is_ray_payload()),
             "the payload `{}` needs `[raypayload]` and access qualifiers, or else -disable-payload-qualifiers",
             self.types.display(payload)
         );
@@ -41,14 +41,14 @@ impl Converter<'_> {
             return Ok(());
         }
         let declared = &self.types.structs[id];
-        if declared.is_ray_payload && self.has_qualifiers() {
+        if declared.is_ray_payload() && self.has_qualifiers() {
             self.check_members_are_qualified(id)?;
             let members = declared.members().filter(|member| self.takes_room(member));
             let access: Vec<_> = members.map(|member| member.access.unwrap_or_default()).collect();
             if !access.is_empty() {
                 self.payload_type(Ty::Struct(id)).and_then(|ty| self.b.qualify_payload(ty, access))?;
             }
-        } else if declared.is_ray_payload && !self.options.disables_payload_qualifiers {
+        } else if declared.is_ray_payload() && !self.options.disables_payload_qualifiers {
             let message = "payload access qualifiers are ignored; they need `lib_6_7`, or `lib_6_6` with -enable-payload-qualifiers";
             self.reports.warn(self.options, Warning::PayloadAccess, self.span, message);
         }
@@ -58,7 +58,7 @@ impl Converter<'_> {
     fn check_members_are_qualified(&mut self, id: StructId) -> Result<()> {
         let span = self.span;
         for field in self.types.structs[id].fields.iter().filter(|field| !field.is_base()) {
-            let is_payload = matches!(field.ty, Ty::Struct(inner) if self.types.structs[inner].is_ray_payload);
+            let is_payload = matches!(field.ty, Ty::Struct(inner) if self.types.structs[inner].is_ray_payload());
             let name = &self.symbols[field.name];
             self.at(field.span);
             ensure!(is_payload || field.access.is_some(), "`{name}` needs payload access qualifiers");

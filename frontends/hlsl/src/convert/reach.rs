@@ -13,6 +13,9 @@ use crate::{
     types::Object,
 };
 
+const NEVER_COPIED: Modifiers =
+    Modifiers::MESH_OUTPUT.union(Modifiers::PAYLOAD).union(Modifiers::PRIMITIVE).union(Modifiers::GROUPSHARED);
+
 #[derive(Clone, Copy, PartialEq)]
 enum Visit {
     Never,
@@ -64,28 +67,25 @@ fn eager_statics(program: &Program, target: Target) -> Vec<Use> {
 pub fn globals_of(program: &Program, function: FunctionId, target: Target) -> Vec<GlobalId> {
     let mut starts = eager_statics(program, target);
     starts.push(Use::Function(function));
-    let mut globals = reached_globals(program, starts);
+    let as_global = |used| if let Use::Global(id) = used { Some(id) } else { None };
+    let mut globals: Vec<_> = reached(program, starts).into_iter().filter_map(as_global).collect();
     globals.sort_unstable_by_key(|id| id.index());
     globals
 }
 
-/// Whether a function, or anything that it uses, names a global.
-pub fn leads_to(program: &Program, function: FunctionId, global: GlobalId) -> bool {
-    reached_globals(program, vec![Use::Function(function)]).contains(&global)
+/// Whether a function is `used`, or uses it, directly or not.
+pub fn leads_to(program: &Program, function: FunctionId, used: Use) -> bool {
+    reached(program, vec![Use::Function(function)]).contains(&used)
 }
 
-fn reached_globals(program: &Program, mut waiting: Vec<Use>) -> Vec<GlobalId> {
+fn reached(program: &Program, mut waiting: Vec<Use>) -> FxHashSet<Use> {
     let mut seen = FxHashSet::default();
-    let mut globals = Vec::new();
     while let Some(next) = waiting.pop() {
         if seen.insert(next) {
             waiting.extend(uses_of(program, next));
-            if let Use::Global(id) = next {
-                globals.push(id);
-            }
         }
     }
-    globals
+    seen
 }
 
 impl Reach {
@@ -115,7 +115,25 @@ impl Reach {
         let is_library = target.stage() == Stage::Library;
         let functions = root.patch_constants.into_iter().chain([root.function]).map(Use::Function);
         let mut starts = eager_statics(program, target).into_iter().chain(functions);
-        starts.try_for_each(|start| self.walk(program, symbols, start, is_library))
+        let is_undefined = |id: FunctionId| program.functions[id].body.is_none() && !is_library;
+        starts.try_for_each(|start| self.walk(program, symbols, start, &is_undefined, &mut Vec::new()))
+    }
+
+    /// Adds a function unless it leads to one that is refused, has no body or is `left_out`.
+    pub fn add_if_possible(
+        &mut self,
+        program: &Program,
+        symbols: &Symbols,
+        function: FunctionId,
+        left_out: &FxHashSet<FunctionId>,
+    ) {
+        let is_undefined = |id: FunctionId| program.functions[id].body.is_none() || left_out.contains(&id);
+        let mut stack = Vec::new();
+        if self.walk(program, symbols, Use::Function(function), &is_undefined, &mut stack).is_err() {
+            for (used, _) in stack.into_iter().filter(|&(_, is_leaving)| is_leaving) {
+                *self.visit(used) = Visit::Never;
+            }
+        }
     }
 
     fn visit(&mut self, used: Use) -> &mut Visit {
@@ -125,8 +143,16 @@ impl Reach {
         }
     }
 
-    fn walk(&mut self, program: &Program, symbols: &Symbols, start: Use, is_library: bool) -> Result<()> {
-        let mut stack = vec![(start, false)];
+    /// After an error, `stack` still has what was open, marked as waiting to be left.
+    fn walk(
+        &mut self,
+        program: &Program,
+        symbols: &Symbols,
+        start: Use,
+        is_undefined: &dyn Fn(FunctionId) -> bool,
+        stack: &mut Vec<(Use, bool)>,
+    ) -> Result<()> {
+        stack.push((start, false));
         while let Some((used, is_leaving)) = stack.pop() {
             match (*self.visit(used), used) {
                 _ if is_leaving => self.leave(program, used),
@@ -136,8 +162,12 @@ impl Reach {
                         if let Some(refusal) = &function.refusal {
                             return Err(refusal.clone());
                         }
-                        let is_defined = function.body.is_some() || is_library;
-                        require!(is_defined, function.span, "`{}` is used, but has no body", &symbols[function.name]);
+                        require!(
+                            !is_undefined(id),
+                            function.span,
+                            "`{}` is used, but has no body",
+                            &symbols[function.name]
+                        );
                     }
                     *self.visit(used) = Visit::Open;
                     stack.push((used, true));
@@ -178,7 +208,7 @@ impl Reach {
             self.needs_place[parameter] = local.needs_place
                 || types.as_object(local.ty).is_some_and(Object::is_port)
                 || types.innermost(local.ty).1.is_none()
-                || local.modifiers.intersects(Modifiers::MESH_OUTPUT | Modifiers::PAYLOAD | Modifiers::PRIMITIVE);
+                || local.modifiers.intersects(NEVER_COPIED);
         }
         for &Forward { parameter, callee, position } in &program.forwards[function.forwards] {
             self.needs_place[parameter] |= self.needs_place[program.functions[callee].parameters[position]];

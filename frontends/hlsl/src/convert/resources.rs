@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use dixel_ir::{Result, Type, Value, bail};
 use dixel_spec::{resource::ResourceKind, rows::ROW_BYTES};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Converter,
@@ -15,7 +16,7 @@ use super::{
 };
 use crate::{
     layout::Rules,
-    tree::{ExprId, GlobalId},
+    tree::{ExprId, ExprKind, GlobalId, Program},
     types::{Numeric, ObjectKind, Shape, Ty},
 };
 
@@ -154,8 +155,16 @@ impl Converter<'_> {
         )
     }
 
+    /// Whether each element of an array of resources in a uniform struct or a block is a resource of its own. It is in
+    /// DXC, which allows only constant indices. Here an array that is used in any other way stays whole.
+    pub(super) fn is_split(&mut self, global: GlobalId, ty: Ty) -> bool {
+        let is_bounded_array = matches!(ty, Ty::Array(_)) && self.types.innermost(ty).1.is_some();
+        is_bounded_array && self.split_globals.get_or_insert_with(|| split_globals(self.program)).contains(&global)
+    }
+
     fn bundled(&mut self, part: Bundle, ty: Ty) -> Result<Place> {
-        let home = match (self.types.family(self.types.innermost(ty).0), self.bundled.get(&part.name)) {
+        let family = self.types.family(self.types.innermost(ty).0).filter(|_| !self.is_split(part.global, ty));
+        let home = match (family, self.bundled.get(&part.name)) {
             (Some(_), _) if part.is_computed => {
                 bail!("a resource in an array of uniform structs takes only a literal index")
             }
@@ -227,6 +236,32 @@ impl Converter<'_> {
         };
         self.b.texel_store(texel.resource, texel.coordinates, value, texel.sample)
     }
+}
+
+/// The globals whose arrays of resources are named only to be indexed by a constant.
+fn split_globals(program: &Program) -> FxHashSet<GlobalId> {
+    let owner = |id: ExprId| {
+        let holds_resources = program[id].ty.is_aggregate() && program.types.census(program[id].ty).has_objects;
+        match holds_resources.then(|| program[program.root(id)].kind)? {
+            ExprKind::Global(global) => Some(global),
+            _ => None,
+        }
+    };
+    let mut other_uses = FxHashMap::<GlobalId, i32>::default();
+    for (id, expr) in program.exprs.iter() {
+        if let Some(global) = owner(id) {
+            *other_uses.entry(global).or_default() += 1;
+        }
+        let whole = match expr.kind {
+            ExprKind::Index(whole, index) if matches!(program[index].kind, ExprKind::Constant(_)) => whole,
+            ExprKind::Field(whole, _) => whole,
+            _ => continue,
+        };
+        if let Some(global) = owner(whole) {
+            *other_uses.entry(global).or_default() -= 1;
+        }
+    }
+    other_uses.into_iter().filter(|&(_, count)| count == 0).map(|(global, _)| global).collect()
 }
 
 fn sum(a: [u32; 4], b: [u32; 4]) -> [u32; 4] {

@@ -7,9 +7,11 @@ use dixel_spec::{
     semantic::{Direction, Interpolation, Normalization},
     triple::{Stage, Stages},
 };
+use smallvec::smallvec;
 
 use super::{Converter, ports::Port, types::numeric_type};
 use crate::{
+    arena::Few,
     modifiers::Modifiers,
     symbol::Symbol,
     token::Span,
@@ -23,7 +25,7 @@ pub struct Signatures {
     shared: Vec<(Direction, String, Type, Varying)>,
     /// Set for the second of those functions.
     reuses: bool,
-    system_values: Vec<Op>,
+    pub system_values: Vec<Op>,
 }
 
 impl Signatures {
@@ -46,11 +48,48 @@ pub struct Site {
     pub modifiers: Modifiers,
     /// How many copies the arrays around it make.
     pub rows: Option<u32>,
+
     pub span: Span,
 }
 
-/// A semantic's name, and the index of the next row that takes it.
-type Label<'s> = (&'s str, u32);
+impl Site {
+    pub fn new(direction: Direction, modifiers: Modifiers, span: Span) -> Self {
+        Self { direction, stream: 0, is_per_vertex: false, modifiers, rows: None, span }
+    }
+}
+
+const MAX_ROWS: usize = 32;
+
+/// A semantic's name, and its index in each of the copies that the arrays around a part make.
+///
+/// Indices count through a type in the order of its memory. So in `struct { float a, b; } s[2] : S`, `a` has the indices
+/// 0 and 2, and `b` has 1 and 3.
+#[derive(Clone)]
+pub struct Label<'s> {
+    name: &'s str,
+    indices: Few<u32>,
+}
+
+impl<'s> Label<'s> {
+    pub fn new(name: &'s str, index: u32) -> Self {
+        Self { name, indices: smallvec![index] }
+    }
+
+    /// That of the elements of an array, each of which has `stride` rows.
+    fn repeated(&self, length: u32, stride: u32) -> Result<Self> {
+        let copies = self.indices.len().saturating_mul(length as usize);
+        ensure!((1..=MAX_ROWS).contains(&copies), "{} must have 1 to {MAX_ROWS} rows", self.name);
+        let elements =
+            |&first: &u32| (0..length).map(move |element| first.saturating_add(element.saturating_mul(stride)));
+        Ok(Self { name: self.name, indices: self.indices.iter().flat_map(elements).collect() })
+    }
+
+    fn advance(&mut self, rows: u32) {
+        for index in &mut self.indices {
+            *index = index.saturating_add(rows);
+        }
+    }
+}
 
 /// The system values that are in no signature.
 fn system_value(name: &str, stage: Stage) -> Option<(Op, Stages, Numeric)> {
@@ -83,7 +122,7 @@ fn system_value(name: &str, stage: Stage) -> Option<(Op, Stages, Numeric)> {
 }
 
 /// What Direct3D 9's semantics are called now.
-fn modernized(name: &str, stage: Stage, direction: Direction) -> &str {
+pub fn modernized(name: &str, stage: Stage, direction: Direction) -> &str {
     match (stage, direction, name.to_ascii_uppercase().as_str()) {
         (Stage::Pixel, Direction::Output, "COLOR") => "SV_Target",
         (Stage::Pixel, Direction::Output, "DEPTH") => "SV_Depth",
@@ -114,7 +153,7 @@ fn interpolation(modifiers: Modifiers) -> Result<Option<Interpolation>> {
     Ok(Some(if modifiers.contains(M::NOPERSPECTIVE) { linear } else { perspective }))
 }
 
-impl<'a> Converter<'a> {
+impl Converter<'_> {
     pub(super) fn connect(
         &mut self,
         signatures: &mut Signatures,
@@ -123,49 +162,70 @@ impl<'a> Converter<'a> {
         semantic: Option<Symbol>,
     ) -> Result<Port> {
         self.at(site.span);
-        let Some(semantic) = semantic else { return self.port(signatures, site, ty, &mut None) };
+        let Some(semantic) = semantic else { return self.port(signatures, site, ty, None) };
         let text = &self.symbols[semantic];
         let name = text.trim_end_matches(|letter: char| letter.is_ascii_digit());
         let Ok(index) = (if name == text { Ok(0) } else { text[name.len()..].parse() }) else {
             bail!("the index of {text} is too large")
         };
-        self.port(signatures, site, ty, &mut Some((name, index)))
+        let mut label = Label::new(name, index);
+        if let Some(copies) = site.rows {
+            label = label.repeated(copies, self.rows_in(ty)?)?;
+        }
+        self.port(signatures, site, ty, Some(label))
     }
 
-    fn port(&mut self, signatures: &mut Signatures, site: Site, ty: Ty, label: &mut Option<Label<'a>>) -> Result<Port> {
-        match (ty, self.types.arithmetic(ty), &mut *label) {
-            (Ty::Array(id), ..) => {
+    fn rows_in(&mut self, ty: Ty) -> Result<u32> {
+        let (element, count) = self.types.innermost(ty);
+        let rows = match element {
+            Ty::Struct(id) => self.types.structs[id].members().try_fold(0u32, |sum, member| {
+                self.nested(|this| this.rows_in(member.ty)).map(|rows| sum.saturating_add(rows))
+            })?,
+            _ => element.numeric().map_or(1, |numeric| self.layouts.vectors(numeric).1),
+        };
+        Ok(rows.saturating_mul(count.unwrap_or(1)))
+    }
+
+    /// The port of a part of an aggregate, after which `label` is that of the next part.
+    fn next_port(&mut self, signatures: &mut Signatures, site: Site, ty: Ty, label: &mut Label) -> Result<Port> {
+        let port = self.nested(|this| this.port(signatures, site, ty, Some(label.clone())))?;
+        label.advance(self.rows_in(ty)?);
+        Ok(port)
+    }
+
+    pub(super) fn port(
+        &mut self,
+        signatures: &mut Signatures,
+        site: Site,
+        ty: Ty,
+        label: Option<Label>,
+    ) -> Result<Port> {
+        match (ty, self.types.arithmetic(ty), label) {
+            (Ty::Array(id), _, mut label) => {
                 let array = self.types.arrays[id];
                 let Some(length) = array.length else { bail!("the length of an input or output must be stated") };
-                if (signatures.stage, site.direction) == (Stage::Pixel, Direction::Output) && label.is_some() {
-                    let targets = (0..length)
-                        .map(|_| self.nested(|this| this.port(signatures, site, array.element, label)).map(Rc::new));
+                if (signatures.stage, site.direction) == (Stage::Pixel, Direction::Output)
+                    && let Some(label) = &mut label
+                {
+                    let targets =
+                        (0..length).map(|_| self.next_port(signatures, site, array.element, label).map(Rc::new));
                     return targets.collect::<Result<_>>().map(Port::Targets);
                 }
-                self.port(
-                    signatures,
-                    Site { rows: Some(site.rows.unwrap_or(1).saturating_mul(length)), ..site },
-                    array.element,
-                    label,
-                )
+                let stride = self.rows_in(array.element)?;
+                let label = label.map(|label| label.repeated(length, stride)).transpose()?;
+                let site = Site { rows: Some(site.rows.unwrap_or(1).saturating_mul(length)), ..site };
+                self.port(signatures, site, array.element, label)
             }
-            (Ty::Struct(id), ..) => {
-                let declared = &self.types.structs[id];
-                let interleaves = label.is_some() && site.rows.unwrap_or(1) > 1 && declared.members().nth(1).is_some();
-                ensure!(
-                    !interleaves,
-                    "one semantic for an array of structs is not supported; give each member its own"
-                );
-                let members = declared.members().map(|field| {
+            (Ty::Struct(id), _, mut label) => {
+                let members = self.types.structs[id].members().map(|field| {
                     // A member's own interpolation wins, but the semantic of what holds it.
                     let has_own = field.modifiers.intersects(Modifiers::INTERPOLATION);
                     let inherited = if has_own { site.modifiers - Modifiers::INTERPOLATION } else { site.modifiers };
                     let site = Site { modifiers: inherited | field.modifiers, span: field.span, ..site };
                     self.spend(1)?;
-                    let port = if label.is_some() {
-                        self.port(signatures, site, field.ty, label)
-                    } else {
-                        self.connect(signatures, site, field.ty, field.semantic)
+                    let port = match &mut label {
+                        Some(label) => self.next_port(signatures, site, field.ty, label),
+                        None => self.connect(signatures, site, field.ty, field.semantic),
                     };
                     port.map(Rc::new)
                 });
@@ -177,17 +237,12 @@ impl<'a> Converter<'a> {
         }
     }
 
-    fn leaf(
-        &mut self,
-        signatures: &mut Signatures,
-        site: Site,
-        ty: Numeric,
-        (name, index): &mut Label,
-    ) -> Result<Port> {
+    fn leaf(&mut self, signatures: &mut Signatures, site: Site, ty: Numeric, label: Label) -> Result<Port> {
+        let (name, index) = (label.name, label.indices[0]);
         let (stage, Site { direction, .. }) = (signatures.stage, site);
         let is_read = direction == Direction::Input || (stage, direction) == (Stage::Domain, Direction::PatchConstant);
         if let Some((op, stages, given)) = system_value(name, stage).filter(|_| is_read && !site.is_per_vertex) {
-            ensure!(stages.contains(stage) && *index == 0, "a {stage} shader has no input {name}{index}");
+            ensure!(stages.contains(stage) && index == 0, "a {stage} shader has no input {name}{index}");
             let is_like =
                 ty.scalar.is_float() == given.scalar.is_float() && ty.scalar.bits() != 64 && ty.scalar != Scalar::Bool;
             let fits =
@@ -211,8 +266,7 @@ impl<'a> Converter<'a> {
         let data = rows.map_or(Ok(numeric_type(vector)), |rows| self.b.array_type(numeric_type(vector), rows))?;
         let name = if self.options.backwards_compatible { modernized(name, stage, direction) } else { name };
         let text = format!("{name}{index}");
-        *index = index.saturating_add(rows.unwrap_or(1));
-        let id = self.varying(signatures, site, text, data, ty.normalization)?;
+        let id = self.varying(signatures, site, text, &label.repeated(count, 1)?.indices, data, ty.normalization)?;
         Ok(Port::Varying { id, has_rows: rows.is_some(), is_precise: site.modifiers.contains(Modifiers::PRECISE) })
     }
 
@@ -221,6 +275,7 @@ impl<'a> Converter<'a> {
         signatures: &mut Signatures,
         site: Site,
         text: String,
+        indices: &[u32],
         ty: Type,
         normalization: Option<Normalization>,
     ) -> Result<Varying> {
@@ -237,7 +292,10 @@ impl<'a> Converter<'a> {
         // DXC does not count normalised floats among the types that are interpolated by default.
         let interpolation = interpolation(site.modifiers)?.or(normalization.map(|_| Interpolation::Flat));
         let semantic = Semantic::new(&text).with_stream(site.stream).with_normalization(normalization);
-        let semantic = interpolation.into_iter().fold(semantic, Semantic::with_interpolation);
+        let mut semantic = interpolation.into_iter().fold(semantic, Semantic::with_interpolation);
+        if indices.windows(2).any(|pair| pair[1] - pair[0] != 1) {
+            semantic = semantic.with_row_indices(indices.to_vec());
+        }
         let id = self.b.varying(site.direction, semantic, ty)?;
         signatures.varyings.push(id);
         if signatures.stage == Stage::Hull && !signatures.reuses {

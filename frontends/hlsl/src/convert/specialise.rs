@@ -59,7 +59,7 @@ impl Converter<'_> {
 
         self.at(source.span);
         let result = self.ty(source.result)?;
-        self.b.begin_function(name, &wanted.parameters, result)?;
+        self.b.begin_function(&self.function_name(wanted.function, true), &wanted.parameters, result)?;
         let mut places = wanted.shapes.clone();
         for (position, hole) in run_time_parts(&mut places).enumerate() {
             *hole = self.b.parameter(position)?;

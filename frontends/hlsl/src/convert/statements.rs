@@ -120,7 +120,7 @@ impl Converter<'_> {
     /// A variable with no initialiser.
     fn storage(&mut self, local: LocalId) -> Result<Place> {
         let ty = self.program.locals[local].ty;
-        if !self.types.census(ty).has_queries {
+        if !self.types.census(ty).is_constructed() {
             return self.variable(ty);
         }
         let value = self.blank(ty)?;

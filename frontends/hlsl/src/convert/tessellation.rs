@@ -14,7 +14,7 @@ use crate::{
 const SMALL: f64 = 3.0;
 
 const fn floats(count: u32) -> Numeric {
-    Numeric::new(Scalar::Float, Shape::Vector(count as u8))
+    Numeric::new(Scalar::Float, Shape::Vector(count as u16))
 }
 
 impl Converter<'_> {

@@ -79,9 +79,10 @@ impl Converter<'_> {
                 self.nested(|this| visit(this, field.member, part))
             });
         }
-        let Some((element, Some(length))) = self.types.as_array(whole.ty).map(|it| (it.element, it.length)) else {
+        let Some((element, Some(length))) = self.types.elements(whole.ty) else {
             bail!("`{}` cannot be copied", self.types.display(whole.ty))
         };
+        let length = if self.types.is_empty_array(whole.ty) { 0 } else { length };
         (0..length).try_for_each(|index| {
             let part = self.part(whole.clone(), Step::Index(index.into()), element)?;
             self.nested(|this| visit(this, index, part))
@@ -102,7 +103,7 @@ impl Converter<'_> {
             ) => {
                 let (outer, shape) = (self.number(whole.ty)?.shape, self.number(ty)?.shape);
                 (0..shape.count()).try_for_each(|lane| {
-                    let target = self.component(whole.clone(), step.position(outer, shape, lane) as u8)?;
+                    let target = self.component(whole.clone(), step.position(outer, shape, lane))?;
                     self.scalar_of(value, shape, lane).and_then(|scalar| self.store(&target, scalar))
                 })
             }

@@ -1,13 +1,16 @@
 //! HLSL's types as the IR's, and as reflection tells them.
 
 use dixel_ir::{Layout, Literal, Member, ResourceType, Result, Type, Value, bail};
-use dixel_spec::resource::ResourceKind;
+use dixel_spec::{
+    Coded,
+    resource::{FeedbackKind, ResourceKind},
+};
 
-use super::Converter;
+use super::{Converter, mangle};
 use crate::{
     constant::Constant,
     layout::{self, Rules},
-    types::{Access, Family, Normalization, Numeric, Object, ObjectKind, Scalar, Shape, Ty},
+    types::{Access, Coherence, Family, Normalization, Numeric, Object, ObjectKind, Scalar, Shape, Ty},
 };
 
 fn ir_scalar(scalar: Scalar) -> dixel_ir::Scalar {
@@ -31,7 +34,7 @@ pub fn numeric_type(numeric: Numeric) -> Type {
     let scalar = ir_scalar(numeric.scalar).ty();
     match numeric.shape {
         Shape::Scalar => scalar,
-        Shape::Vector(length) => scalar.vector(length.into()),
+        Shape::Vector(length) => scalar.long_vector(length.into()),
         Shape::Matrix(rows, columns) => scalar.matrix(rows.into(), columns.into()),
     }
 }
@@ -52,8 +55,10 @@ impl Converter<'_> {
         }
         match ty {
             Ty::Void => Ok(Type::VOID),
-            Ty::Array(id) if let Some(length) = self.types.arrays[id].length => {
-                let element = self.ty(self.types.arrays[id].element)?;
+            // The IR has no empty arrays.
+            Ty::Array(_) if self.types.is_empty_array(ty) => self.b.struct_type("anon", &[Type::U32]),
+            _ if let Some((element, Some(length))) = self.types.elements(ty) => {
+                let element = self.ty(element)?;
                 self.b.array_type(element, length)
             }
             Ty::Struct(id) => {
@@ -64,13 +69,14 @@ impl Converter<'_> {
                 let mut members = declared.members().map(|member| self.ty(member.ty)).collect::<Result<Vec<_>>>()?;
                 // The IR has no empty structs.
                 members.extend(members.is_empty().then_some(Type::U32));
-                let name = if declared.name.is_empty() { "anon" } else { &declared.name };
-                Ok(*self.struct_types[id].insert(self.b.struct_type(name, &members)?))
+                Ok(*self.struct_types[id].insert(self.b.struct_type(&mangle::struct_name(self.types, id), &members)?))
             }
             Ty::Object(id) => match self.types.objects[id].kind {
                 ObjectKind::Resource(_) => self.b.handle_type(self.incoherent_type(ty)?),
                 ObjectKind::HeapEntry { .. } => Ok(Type::U32),
                 ObjectKind::RayQuery => Ok(Type::RAY_QUERY),
+                ObjectKind::HitObject => Ok(Type::HIT_OBJECT),
+                ObjectKind::Node(kind) => self.node_type(kind, self.types.objects[id].element),
                 _ => self.refuse_type(ty),
             },
             _ => self.refuse_type(ty),
@@ -78,10 +84,7 @@ impl Converter<'_> {
     }
 
     fn refuse_type(&self, ty: Ty) -> Result<Type> {
-        match self.types.refusal(ty) {
-            Some(refusal) => bail!("{refusal}"),
-            None => bail!("`{}` cannot be copied, assigned or kept inside another type", self.types.display(ty)),
-        }
+        bail!("`{}` cannot be copied, assigned or kept inside another type", self.types.display(ty))
     }
 
     pub(super) fn resource_of(&self, ty: Ty) -> Result<(Object, Family)> {
@@ -108,7 +111,11 @@ impl Converter<'_> {
 
     pub(super) fn resource_type(&self, ty: Ty) -> Result<ResourceType> {
         let plain = self.incoherent_type(ty)?;
-        Ok(if self.resource_of(ty)?.0.is_coherent { plain.globally_coherent() } else { plain })
+        Ok(match self.resource_of(ty)?.0.coherence {
+            Coherence::Group => plain,
+            Coherence::Reorder => plain.reorder_coherent(),
+            Coherence::Global => plain.globally_coherent(),
+        })
     }
 
     fn incoherent_type(&self, ty: Ty) -> Result<ResourceType> {
@@ -123,6 +130,11 @@ impl Converter<'_> {
                 .with_alignment(self.base_alignment(object.element)),
             ResourceKind::ConstantBuffer => ResourceType::constant_buffer(size(Rules::Rows)),
             ResourceKind::TextureBuffer => ResourceType::texture_buffer(size(Rules::Rows)),
+            _ if kind.is_feedback()
+                && let Some(feedback) = FeedbackKind::from_code(object.number) =>
+            {
+                ResourceType::feedback(kind, feedback)
+            }
             _ => {
                 let texel = self.texel_of(object.element)?;
                 let typed = ResourceType::typed(kind, numeric_type(texel)).with_samples(object.number);
@@ -155,7 +167,7 @@ impl Converter<'_> {
                     }
                 })
             }
-            (Ty::Array(id), _) => {
+            (Ty::Array(id), _) if !self.types.is_empty_array(ty) => {
                 Some(self.described(self.types.arrays[id].element, rules)?.array(self.types.arrays[id].length?))
             }
             (Ty::Struct(id), _) => {

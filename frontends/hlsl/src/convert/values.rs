@@ -60,7 +60,7 @@ impl Converter<'_> {
             Shape::Vector(_) => self.b.extract(value, position),
             Shape::Matrix(_, columns) => {
                 let row = self.b.extract(value, position / u32::from(columns))?;
-                self.scalar_of(row, Shape::Vector(columns), position % u32::from(columns))
+                self.scalar_of(row, Shape::Vector(columns.into()), position % u32::from(columns))
             }
         }
     }
@@ -75,7 +75,7 @@ impl Converter<'_> {
         let Shape::Matrix(rows, columns) = result.shape else { return apply(self, operands, result) };
         let rows = (0..u32::from(rows)).map(|row| {
             let operands = operands.iter().map(|&operand| self.b.extract(operand, row)).collect::<Result<Vec<_>>>()?;
-            apply(self, &operands, result.shaped(Shape::Vector(columns)))
+            apply(self, &operands, result.shaped(Shape::Vector(columns.into())))
         });
         let rows = rows.collect::<Result<Vec<_>>>()?;
         self.b.construct(numeric_type(result), &rows)
@@ -106,7 +106,7 @@ impl Converter<'_> {
                 let scalar = convert(self, scalar, Shape::Scalar)?;
                 self.splat(scalar, to)
             }
-            (Shape::Vector(_), new @ (Shape::Scalar | Shape::Vector(_))) => {
+            (Shape::Vector(..=4), new @ (Shape::Scalar | Shape::Vector(_))) => {
                 let kept = self.b.swizzle(value, &[0, 1, 2, 3][..new.count() as usize])?;
                 convert(self, kept, new)
             }
@@ -119,20 +119,20 @@ impl Converter<'_> {
         }
     }
 
-    /// A value of zeros and new ray queries.
+    /// A value of zeros, and of new ray queries and hit objects.
     pub(super) fn blank(&mut self, ty: Ty) -> Result<Value> {
         self.filled(0u32.into(), Ty::UINT, ty)
     }
 
-    /// A value whose numbers are all one scalar. Its resources are undefined, and its ray queries new.
+    /// A value whose numbers are all one scalar. Its resources are undefined, and its other objects new.
     pub(super) fn filled(&mut self, scalar: Value, from: Ty, to: Ty) -> Result<Value> {
         let (census, data) = (self.types.census(to), self.ty(to)?);
         let is_zero = matches!(scalar.0, dixel_ir::Operand::Literal(literal) if literal.bits() == 0);
         match to {
             _ if is_zero && !census.has_objects => self.b.zero(data),
-            _ if !census.has_numbers && !census.has_queries => self.undefined(to),
-            Ty::Object(id) => self.b.ray_query(self.types.objects[id].number),
-            Ty::Array(id) if census.has_queries => {
+            _ if !census.has_numbers && !census.is_constructed() => self.undefined(to),
+            Ty::Object(id) => self.new_object(self.types.objects[id]),
+            Ty::Array(id) if census.is_constructed() => {
                 let array = self.types.arrays[id];
                 let each = (0..array.length.unwrap_or(0))
                     .map(|_| self.nested(|this| this.filled(scalar, from, array.element)));
@@ -215,6 +215,7 @@ impl Converter<'_> {
         }
         let (element, count) = match ty {
             Ty::Struct(_) => return self.structure(ty, supply.bit_fields, |this, field| this.take(supply, field)),
+            Ty::Array(_) if self.types.is_empty_array(ty) => return self.undefined(ty),
             Ty::Array(id) => (self.types.arrays[id].element, self.types.arrays[id].length.unwrap_or(0)),
             Ty::Numeric(numeric) if numeric.shape != Shape::Scalar => (Ty::scalar(numeric.scalar), numeric.count()),
             _ => return self.take_leaf(supply, ty),
@@ -235,6 +236,7 @@ impl Converter<'_> {
                         supply.push((self.load(&slot)?, slot.ty));
                     }
                 }
+                Ty::Array(_) if self.types.is_empty_array(next) => {}
                 Ty::Array(id) => {
                     for index in 0..self.types.arrays[id].length.unwrap_or(0) {
                         supply.push((self.b.extract(value, index)?, self.types.arrays[id].element));

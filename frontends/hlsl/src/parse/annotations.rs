@@ -20,10 +20,12 @@ impl Parser<'_> {
         }
         let length = (self.peek() != sym::CLOSE_BRACKET).then(|| self.enclosed(Self::assignment)).transpose()?;
         let length =
-            length.map(|length| self.check.integer_in(length, "an array's length", 1..=i32::MAX as u32)).transpose()?;
+            length.map(|length| self.check.integer_in(length, "an array's length", 0..=i32::MAX as u32)).transpose()?;
         self.expect(sym::CLOSE_BRACKET)?;
         let element = self.nested(|this| this.dimensions(element))?;
         self.check.check_complete(element, start)?;
+        let lacks_resources = length == Some(0) && self.check.program.types.census(element).has_objects;
+        require!(!lacks_resources, self.since(start), "an array of resources needs at least one element");
         self.check.program.types.array(element, length).map_err(|error| error.at(self.since(start)))
     }
 

@@ -5,7 +5,8 @@ use crate::{
     report::{Result, Warning, require},
     symbol::sym,
     token::Kind,
-    tree::Attribute,
+    tree::{Argument, Attribute},
+    types::{Scalar, Ty},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,11 +43,23 @@ const KNOWN: &[(&str, Subject, usize, usize)] = {
         ("maxtessfactor", Declaration, 1, 1),
         ("noinline", Declaration, 0, 0),
         ("raypayload", Declaration, 0, 0),
+        ("clipplanes", Declaration, 1, 6),
+        ("nodelaunch", Declaration, 1, 1),
+        ("nodeisprogramentry", Declaration, 0, 0),
+        ("nodeid", Declaration, 1, 2),
+        ("nodelocalrootargumentstableindex", Declaration, 1, 1),
+        ("nodeshareinputof", Declaration, 1, 2),
+        ("nodedispatchgrid", Declaration, 3, 3),
+        ("nodemaxdispatchgrid", Declaration, 3, 3),
+        ("nodemaxrecursiondepth", Declaration, 1, 1),
+        ("nodetrackrwinputsharing", Declaration, 0, 0),
+        ("nodearraysize", Declaration, 1, 1),
+        ("maxrecords", Declaration, 1, 1),
+        ("maxrecordssharedwith", Declaration, 1, 1),
+        ("allowsparsenodes", Declaration, 0, 0),
+        ("unboundedsparsenodes", Declaration, 0, 0),
     ]
 };
-
-const OF_NODE_PARAMETERS: [&str; 4] =
-    ["maxrecords", "maxrecordssharedwith", "allowsparsenodes", "unboundedsparsenodes"];
 
 impl Parser<'_> {
     #[inline]
@@ -78,17 +91,25 @@ impl Parser<'_> {
         if self.peek() == sym::OPEN_PAREN { self.skip_balanced() } else { Ok(()) }
     }
 
+    fn attribute_argument(&mut self, attribute: &str) -> Result<Argument> {
+        match attribute {
+            "maxrecordssharedwith" => self.name().map(|(name, _)| Argument::Text(self.check.text(name).to_owned())),
+            "clipplanes" => {
+                let body = self.check.suspend();
+                let plane = self.assignment().and_then(|plane| self.check.coerce(plane, Ty::vector(Scalar::Float, 4)));
+                let uses = self.check.resume(body);
+                Ok(Argument::Computed(plane?, uses))
+            }
+            _ => self.assignment().and_then(|value| self.check.argument(value)),
+        }
+    }
+
     fn attribute(&mut self, subject: Subject) -> Result<Option<Attribute>> {
         if self.token(0).kind != Kind::Name {
             return Err(self.unexpected("an attribute"));
         }
         let (span, word) = (self.here(), self.advance());
         let text = self.check.text(word).to_ascii_lowercase();
-        // These matter only to an entry point that is refused for them, or for being a node.
-        if text == "clipplanes" || text.starts_with("node") || OF_NODE_PARAMETERS.contains(&&*text) {
-            self.skip_attribute_arguments()?;
-            return Ok((text == "clipplanes").then(|| Attribute { name: "clipplanes", arguments: Vec::new(), span }));
-        }
         let known = KNOWN.iter().find(|known| known.0 == text);
         let Some(&(name, _, fewest, most)) = known.filter(|known| known.1 == subject) else {
             let (warning, problem) = match known {
@@ -98,7 +119,7 @@ impl Parser<'_> {
             self.check.warn(warning, span, format_args!("the attribute `{text}` {problem}, and is ignored"));
             return self.skip_attribute_arguments().map(|()| None);
         };
-        let argument = |this: &mut Self| this.assignment().and_then(|value| this.check.argument(value));
+        let argument = |this: &mut Self| this.attribute_argument(name);
         let arguments =
             if self.eat(sym::OPEN_PAREN) { self.separated(sym::CLOSE_PAREN, argument)? } else { Vec::new() };
         let span = self.since(span);

@@ -47,7 +47,10 @@ impl Parser<'_> {
         // As in DXC, an intrinsic that takes the arguments wins over the user's own functions.
         let may_be_intrinsic =
             !is_method && stated.is_none() && path.qualifier.is_none_or(|scope| scope == Scopes::global());
-        let intrinsic = may_be_intrinsic.then(|| self.check.call_intrinsic(name, &arguments, span)).flatten();
+        let intrinsic = match self.check.dx_function(path.qualifier, name) {
+            Some(function) if !is_method => Some(self.check.call_dx_function(function, name, &arguments, span)),
+            _ => may_be_intrinsic.then(|| self.check.call_intrinsic(name, &arguments, span)).flatten(),
+        };
         if let Some(Ok(call)) = intrinsic {
             return Ok(call);
         }

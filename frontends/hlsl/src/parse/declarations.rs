@@ -3,11 +3,12 @@
 use super::{Parser, attributes::Subject, types::Specifier};
 use crate::{
     Version,
-    check::{Declarator, Entity, Initializer, ListItem, ScopeKind},
+    check::{Declarator, Entity, Initializer, ListItem, ScopeId, ScopeKind, Scopes},
     modifiers::Modifiers,
     report::{Result, Warning, fail, require},
-    symbol::sym,
-    tree::{Argument, Attribute, BlockId},
+    symbol::{Symbol, sym},
+    token::Span,
+    tree::{Argument, Attribute, BlockId, LocalId},
     types::{StructId, Ty},
 };
 
@@ -27,6 +28,17 @@ pub enum Context {
     Local {
         may_repeat: bool,
     },
+}
+
+/// A local variable is declared after its initialiser, unless that names it.
+#[derive(Clone, Copy)]
+pub struct Newcomer {
+    pub name: Symbol,
+    span: Span,
+    ty: Ty,
+    modifiers: Modifiers,
+    scope: ScopeId,
+    declared: Option<LocalId>,
 }
 
 impl Parser<'_> {
@@ -55,11 +67,11 @@ impl Parser<'_> {
         match self.peek() {
             sym::SEMICOLON => self.expect(sym::SEMICOLON),
             sym::NAMESPACE if is_global => self.namespace(context),
-            sym::CBUFFER | sym::TBUFFER if is_global => self.block(),
+            sym::CBUFFER | sym::TBUFFER if is_global => self.block(context),
             sym::TEMPLATE => self.template(),
             sym::SHARED if is_global && matches!(self.token(1).symbol, sym::CBUFFER | sym::TBUFFER) => {
                 self.advance();
-                self.block()
+                self.block(context)
             }
             sym::OPERATOR if matches!(context, Context::Struct(_)) => self.conversion_operator(),
             sym::USING => self.using(),
@@ -133,6 +145,10 @@ impl Parser<'_> {
             Some((Entity::Namespace(known), _)) => known,
             _ => {
                 let scope = self.check.scopes.open(ScopeKind::Namespace(name), Some(outer));
+                if outer == Scopes::global() && self.check.text(name) == "dx" {
+                    let built_in = self.check.dx_scope();
+                    self.check.scopes.import(scope, built_in);
+                }
                 self.check.declare(name, Entity::Namespace(scope), span).map(|()| scope)?
             }
         };
@@ -141,13 +157,16 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn block(&mut self) -> Result<()> {
+    fn block(&mut self, context: Context) -> Result<()> {
+        let outer = if let Context::Global(outer) = context { outer } else { None };
         let is_texture = self.advance() == sym::TBUFFER;
         let (name, span) = self.name()?;
         let mut declarator = Declarator::new(name, span, Ty::Void, Modifiers::empty());
         self.annotations(&mut declarator)?;
-        let block = self.check.declare_block(declarator, is_texture)?;
-        self.declarations(Context::Global(Some(block)))
+        let block = self.check.declare_block(declarator, is_texture, outer)?;
+        self.declarations(Context::Global(Some(block)))?;
+        self.check.program.blocks[block].last_token = self.since(span).last;
+        Ok(())
     }
 
     pub(super) fn assertion(&mut self) -> Result<()> {
@@ -234,10 +253,7 @@ impl Parser<'_> {
                 declarator.allow(Modifiers::TYPEDEF, "a typedef")?;
                 return self.check.declare(declarator.name, Entity::Type(declarator.ty), declarator.span);
             }
-            Context::Local { may_repeat } => {
-                let initializer = self.initializer()?;
-                return self.check.declare_local(declarator, initializer, may_repeat);
-            }
+            Context::Local { may_repeat } => return self.local_variable(declarator, may_repeat),
             Context::Struct(id) if !declarator.modifiers.contains(Modifiers::STATIC) => {
                 let access = self.payload_access(&mut declarator)?;
                 let width = self.eat(sym::COLON).then(|| self.assignment()).transpose()?;
@@ -260,6 +276,32 @@ impl Parser<'_> {
         let initializer = self.initializer();
         let uses = self.check.resume(body);
         self.check.declare_global(declarator, initializer?, uses, block)
+    }
+
+    fn local_variable(&mut self, declarator: Declarator, may_repeat: bool) -> Result<()> {
+        let Declarator { name, span, ty, modifiers, .. } = declarator;
+        let outer =
+            self.newcomer.replace(Newcomer { name, span, ty, modifiers, scope: self.check.scope, declared: None });
+        let initializer = self.initializer();
+        let own = std::mem::replace(&mut self.newcomer, outer);
+        match (own.and_then(|own| own.declared), initializer?) {
+            (Some(local), Some(initializer)) => self.check.initialize_late(local, declarator, initializer),
+            (_, initializer) => self.check.declare_local(declarator, initializer, may_repeat),
+        }
+    }
+
+    /// Its name comes next, which is how `float x = x = 1` starts its value.
+    #[cold]
+    pub(super) fn declare_newcomer(&mut self) -> Result<()> {
+        let Some(newcomer @ Newcomer { name, span, ty, modifiers, scope, declared: None }) = self.newcomer else {
+            return Ok(());
+        };
+        let is_variable = !matches!(self.token(1).symbol, sym::OPEN_PAREN | sym::SCOPE);
+        if is_variable && scope == self.check.scope && !modifiers.contains(Modifiers::STATIC) {
+            let declared = self.check.declare_early(Declarator::new(name, span, ty, modifiers), self.here())?;
+            self.newcomer = Some(Newcomer { declared, ..newcomer });
+        }
+        Ok(())
     }
 
     pub(super) fn initializer(&mut self) -> Result<Option<Initializer>> {

@@ -189,8 +189,7 @@ impl Parser<'_> {
                 vec![Type(Ty::scalar(scalar)), Integer(rows.into()), Integer(columns.into())]
             }
             (Entity::Generic(Generic::Object(kind)), Ty::Object(id)) if types.objects[id].kind == kind => {
-                let object = types.objects[id];
-                [Type(object.element), Integer(object.number.into())][object.element.is_void().into()..].to_vec()
+                types.objects[id].arguments().into_iter().map(TemplateArgument::from).collect()
             }
             (Entity::Type(Ty::Struct(instance)), _) if let Some(&(origin, _)) = self.origins.get(&instance) => {
                 self.arguments_of(ty, Entity::Template(origin))

@@ -153,10 +153,14 @@ impl Parser<'_> {
     }
 
     fn named(&mut self) -> Result<ExprId> {
+        if self.newcomer.is_some_and(|newcomer| newcomer.name == self.peek()) {
+            self.declare_newcomer()?;
+        }
         let path = self.path()?;
         match (path.entity, self.peek()) {
             (Some(Entity::Type(ty)), sym::OPEN_PAREN) => self.constructor(ty, path.span),
-            (Some(Entity::Functions(_)), sym::OPEN_PAREN | sym::LESS) | (None, sym::OPEN_PAREN) => self.call(&path),
+            (Some(Entity::Functions(_)), sym::OPEN_PAREN | sym::LESS)
+            | (None | Some(Entity::DxFunction(_)), sym::OPEN_PAREN) => self.call(&path),
             (Some(Entity::Heap { is_sampler }), sym::OPEN_BRACKET) => {
                 let index = self.bracketed()?;
                 self.check.heap_entry(is_sampler, index, self.since(path.span))
@@ -208,6 +212,11 @@ impl Parser<'_> {
         match (entity, self.check.ty(object), self.peek()) {
             (Some(methods @ Entity::Functions(_)), _, sym::OPEN_PAREN | sym::LESS) => {
                 self.call_method(object, methods, name, start)
+            }
+            (Some(Entity::DxFunction(function)), _, sym::OPEN_PAREN) => {
+                let arguments = self.arguments()?;
+                let call = self.check.call_dx_function(function, name, &arguments, self.since(start))?;
+                Ok(self.check.comma(object, call))
             }
             (None, Ty::Object(_), sym::OPEN_PAREN | sym::LESS) if self.check.text(name) != "Length" => {
                 self.call_built_in_method(object, name, start)

@@ -43,7 +43,7 @@ impl Parser<'_> {
     }
 
     fn parameter(&mut self) -> Result<(Declarator, Option<ExprId>)> {
-        self.attributes(Subject::Declaration)?;
+        let attributes = self.attributes(Subject::Declaration)?;
         let (start, specifier) = (self.here(), self.specifier()?);
         require!(
             !matches!(self.peek(), sym::STAR | sym::AMPERSAND),
@@ -52,6 +52,7 @@ impl Parser<'_> {
         );
         let (name, span) = if self.is_at_name() { self.name()? } else { (sym::EMPTY, start) };
         let mut declarator = self.declarator(specifier, name, span)?;
+        declarator.attributes = attributes;
         let default = self.default_argument(&mut declarator)?;
         Ok((declarator, default))
     }

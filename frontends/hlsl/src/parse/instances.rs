@@ -1,4 +1,7 @@
 //! Making the instances of templates.
+//!
+//! An instance may need another, and that a third, as in `Factorial<N - 1>::value`. To keep such a chain off the stack,
+//! it is abandoned once it gets deep. The instance that it had come to is then made first, and the chain begun again.
 
 use std::hash::{Hash, Hasher};
 
@@ -19,7 +22,7 @@ use crate::{
     symbol::sym,
     token::Span,
     tree::FunctionId,
-    types::{StructId, Ty},
+    types::{StructId, Ty, TypeArgument},
 };
 
 #[derive(Clone, Copy)]
@@ -27,6 +30,16 @@ pub enum Instance {
     Type(Ty),
     Variable(Entity),
     Function(FunctionId),
+}
+
+/// The levels of nesting that a chain of instances may take before it is abandoned.
+const CHAIN_DEPTH: u32 = 48;
+
+#[derive(Clone)]
+pub struct Request {
+    template: TemplateId,
+    arguments: Vec<TemplateArgument>,
+    span: Span,
 }
 
 #[derive(Default)]
@@ -139,6 +152,36 @@ impl Parser<'_> {
 
     /// The type or variable that a template gives for some arguments.
     pub(super) fn instance(&mut self, id: TemplateId, given: &[TemplateArgument], span: Span) -> Result<Entity> {
+        if self.outermost_instance.is_some() {
+            return self.one_instance(id, given, span);
+        }
+        self.outermost_instance = Some(self.depth);
+        let mut waiting = Vec::<Request>::new();
+        let made = loop {
+            let made = match waiting.last() {
+                Some(next) => self.one_instance(next.template, &next.arguments, next.span),
+                None => self.one_instance(id, given, span),
+            };
+            if let Some(needed) = self.postponed.take() {
+                waiting.push(needed);
+            } else if made.is_err() || waiting.pop().is_none() {
+                break made;
+            }
+        };
+        self.outermost_instance = None;
+        made
+    }
+
+    /// Abandons the instances that are being made, if a new one would lie too deep among them.
+    fn postpone_if_deep(&mut self, template: TemplateId, arguments: &[TemplateArgument], span: Span) -> Result<()> {
+        if self.outermost_instance.is_some_and(|outermost| self.depth > outermost + CHAIN_DEPTH) {
+            self.postponed = Some(Request { template, arguments: arguments.to_vec(), span });
+            return Err(Diagnostic::repeated().fatal());
+        }
+        Ok(())
+    }
+
+    fn one_instance(&mut self, id: TemplateId, given: &[TemplateArgument], span: Span) -> Result<Entity> {
         match self.templates[id].kind {
             Kind::Variable => self.variable_instance(id, given, span),
             _ => self.type_instance(id, given, span).map(Entity::Type),
@@ -152,6 +195,7 @@ impl Parser<'_> {
         if let Some(Instance::Variable(known)) = self.known_instance(id, &arguments, span)? {
             return Ok(known);
         }
+        self.postpone_if_deep(id, &arguments, span)?;
         let fit = self.specialization(id, &arguments, span)?.unwrap_or(Fit::primary(&form, scope));
         let specifier = self.detour(fit.head, fit.scope, Self::specifier)?;
         let is_static = specifier.modifiers.contains(Modifiers::STATIC);
@@ -184,19 +228,23 @@ impl Parser<'_> {
                 ty
             }
         };
-        let (Ty::Struct(instance), Kind::Struct { is_ray_payload, .. }, None) = (ty, kind, self.check.scope_of(ty))
-        else {
+        let (Ty::Struct(instance), Kind::Struct { marks, .. }, None) = (ty, kind, self.check.scope_of(ty)) else {
             return Ok(ty);
         };
-        self.check.program.types.structs[instance].is_ray_payload = is_ray_payload;
+        self.check.program.types.structs[instance].marks = marks;
         let Some(fit) = self.specialization(id, &arguments, span)?.or(is_defined.then_some(Fit::primary(&form, scope)))
         else {
             return Ok(ty);
         };
+        self.postpone_if_deep(id, &arguments, span)?;
         self.check.scopes.set(fit.scope, name, Entity::Type(ty), span);
         let (body, site) = (self.check.suspend(), self.instance_site.replace(span));
         let read = self.detour(fit.rest, fit.scope, |this| this.struct_definition(instance));
         let read = read.and_then(|()| self.define_outside_members(id, instance, fit.detail));
+        if self.postponed.is_some() {
+            self.templates[id].instances.defined.retain(|&(defined, _)| defined != instance);
+            self.check.forget_definition(instance);
+        }
         self.check.resume(body);
         self.instance_site = site;
         read.map(|()| ty)
@@ -216,6 +264,14 @@ impl Parser<'_> {
             &list[..list.floor_char_boundary(LONGEST_NAME)]
         );
         let instance = self.check.new_struct(self.check.qualified(&name), is_class);
+        let plain = arguments.iter().map(|argument| match *argument {
+            TemplateArgument::Type(ty) => Some(TypeArgument::Type(ty)),
+            TemplateArgument::Integer(value) => Some(TypeArgument::Integer(value)),
+            TemplateArgument::Template(_) => None,
+        });
+        let template = self.check.qualified(self.check.text(self.templates[id].name));
+        self.check.program.types.structs[instance].template =
+            plain.collect::<Option<_>>().map(|plain| (template, plain));
         self.origins.insert(instance, (id, arguments.to_vec()));
         Ty::Struct(instance)
     }

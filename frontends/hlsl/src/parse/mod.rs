@@ -59,6 +59,12 @@ struct Parser<'a> {
     wanted: Vec<(FunctionId, Option<Span>)>,
     /// What asked for the template instance that is being read.
     instance_site: Option<Span>,
+    /// The depth at which the outermost of the instances that are being made was asked for.
+    outermost_instance: Option<u32>,
+    /// An instance that lies too deep among others. It is made once they have been abandoned.
+    postponed: Option<instances::Request>,
+    /// The local variable whose initialiser is being read.
+    newcomer: Option<declarations::Newcomer>,
 }
 
 pub fn parse(check: Checker) -> Result<Checked> {
@@ -78,6 +84,9 @@ pub fn parse(check: Checker) -> Result<Checked> {
         unread_defaults: FxHashMap::default(),
         wanted,
         instance_site: None,
+        outermost_instance: None,
+        postponed: None,
+        newcomer: None,
     };
     parser.file()?;
     Ok(parser.check.finish())

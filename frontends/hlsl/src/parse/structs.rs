@@ -7,7 +7,8 @@ use crate::{
     report::{Result, fail, require},
     symbol::sym,
     token::{Kind, Marks},
-    types::{StructId, Ty},
+    tree::Attribute,
+    types::{StructId, StructMarks, Ty},
 };
 
 impl Parser<'_> {
@@ -16,7 +17,7 @@ impl Parser<'_> {
         let start = self.here();
         let word = self.advance();
         let is_class = word == sym::CLASS;
-        let is_ray_payload = self.struct_attributes()?;
+        let marks = self.struct_attributes()?;
         if matches!(self.token(1).symbol, sym::SCOPE | sym::LESS) {
             return self.qualified_struct();
         }
@@ -36,7 +37,7 @@ impl Parser<'_> {
                 self.check.declare(name, Entity::Type(Ty::Struct(id)), span).map(|()| id)?
             }
         };
-        self.check.program.types.structs[id].is_ray_payload |= is_ray_payload;
+        self.check.program.types.structs[id].marks |= marks;
         if is_defined {
             let declared = &mut self.check.program.types.structs[id];
             declared.is_interface = word == sym::INTERFACE;
@@ -76,9 +77,13 @@ impl Parser<'_> {
         if starts_declaration { Err(self.lacking(sym::SEMICOLON)) } else { Ok(()) }
     }
 
-    /// Tells whether `[raypayload]` is among them.
-    pub(super) fn struct_attributes(&mut self) -> Result<bool> {
-        Ok(self.attributes(Subject::Declaration)?.iter().any(|attribute| attribute.name == "raypayload"))
+    pub(super) fn struct_attributes(&mut self) -> Result<StructMarks> {
+        let mark = |attribute: &Attribute| match attribute.name {
+            "raypayload" => StructMarks::RAY_PAYLOAD,
+            "nodetrackrwinputsharing" => StructMarks::TRACKS_SHARING,
+            _ => StructMarks::empty(),
+        };
+        Ok(self.attributes(Subject::Declaration)?.iter().map(mark).collect())
     }
 
     /// The bases and members.

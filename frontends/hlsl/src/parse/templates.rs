@@ -8,6 +8,7 @@ use crate::{
     report::{Result, fail, require},
     symbol::{Symbol, sym},
     token,
+    types::StructMarks,
 };
 
 #[derive(Clone, Copy)]
@@ -32,7 +33,7 @@ pub struct Form {
 
 #[derive(Clone, Copy)]
 pub enum Kind {
-    Struct { is_class: bool, is_ray_payload: bool },
+    Struct { is_class: bool, marks: StructMarks },
     Alias,
     Variable,
     Function,
@@ -316,7 +317,7 @@ impl Parser<'_> {
 
     fn struct_template(&mut self, mut form: Form) -> Result<()> {
         let is_class = self.advance() == sym::CLASS;
-        let kind = Kind::Struct { is_class, is_ray_payload: self.struct_attributes()? };
+        let kind = Kind::Struct { is_class, marks: self.struct_attributes()? };
         let (name, span, qualifier) = self.declared_name()?;
         form.start = self.cursor;
         let (is_special, is_defined) = (self.peek() == sym::LESS, self.skip_item()?);

@@ -58,6 +58,7 @@ impl Preprocessor<'_, '_> {
                     return self.skip_groups();
                 }
             }
+            "line" if self.options.ignores_line_directives => {}
             "line" => self.line(name, None)?,
             _ if name.kind == Kind::Number => self.line(hash, Some(name))?,
             "error" => {

@@ -49,7 +49,7 @@ impl Preprocessor<'_, '_> {
     fn count_copies(&mut self, name: Token, count: usize) -> Result<()> {
         self.macros.copied_tokens += count;
         if self.macros.copied_tokens > limits::MACRO_TOKENS {
-            return Err(self.error(name, format_args!("macros make more than {} tokens", limits::MACRO_TOKENS)));
+            return Err(self.past_limit(name, format_args!("macros make more than {} tokens", limits::MACRO_TOKENS)));
         }
         Ok(())
     }
@@ -127,7 +127,7 @@ impl Preprocessor<'_, '_> {
             return Ok(tokens.to_vec());
         };
         if self.depth >= limits::NESTING {
-            return Err(self.error(first, format_args!("macro arguments nest more than {} deep", limits::NESTING)));
+            return Err(self.past_limit(first, format_args!("macro arguments nest more than {} deep", limits::NESTING)));
         }
         self.depth += 1;
         self.read_next(tokens, first);
@@ -165,6 +165,7 @@ impl Preprocessor<'_, '_> {
         for (index, &token) in body.iter().enumerate() {
             let is_quoted = definition.parameters.is_some() && symbol_at(index.wrapping_sub(1)) == sym::HASH;
             let is_right_side = symbol_at(index.wrapping_sub(1 + usize::from(is_quoted))) == sym::PASTE;
+            let is_pasted = is_right_side || symbol_at(index + 1) == sym::PASTE;
             let start = out.len();
             match token.kind {
                 _ if token.symbol == sym::PASTE => continue,
@@ -174,8 +175,7 @@ impl Preprocessor<'_, '_> {
                     out.push(Token { kind: Kind::String, symbol, expansion, ..body[index - 1] });
                 }
                 Kind::Parameter(which)
-                    if is_right_side
-                        || symbol_at(index + 1) == sym::PASTE
+                    if (is_pasted && !self.options.expands_pasted_arguments)
                         || !self.has_macros(&arguments[which as usize]) =>
                 {
                     out.extend(&arguments[which as usize])

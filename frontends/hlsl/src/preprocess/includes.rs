@@ -2,14 +2,18 @@
 
 use std::{
     io::ErrorKind,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
     sync::Arc,
 };
 
-use dixel_ir::SourceFile;
+use dixel_ir::{Code, SourceFile};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Frame, Preprocessor, letter_case::Listings};
+use super::{
+    Frame, Preprocessor,
+    letter_case::Listings,
+    paths::{self, identity},
+};
 use crate::{
     limits,
     report::{Diagnostic, Result, Warning},
@@ -28,26 +32,14 @@ pub struct Files {
     listings: Listings,
 }
 
-/// The same for paths that differ only in `.` and `..`.
-fn identity(path: &Path) -> PathBuf {
-    let mut parts = Vec::new();
-    for part in path.components() {
-        match (part, parts.last()) {
-            (Component::CurDir, _) => {}
-            (Component::ParentDir, Some(Component::Normal(_))) => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    parts.iter().collect()
-}
-
 pub fn too_much_text() -> Diagnostic {
     Diagnostic::new(format_args!("the shader and its includes are larger than {} MiB", limits::TEXT_BYTES >> 20))
+        .or_code(Code::Limit)
 }
 
 impl Files {
     pub fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<Arc<SourceFile>> {
-        let text = SourceFile::new(path, crate::decode(bytes, limits::TEXT_BYTES).ok_or_else(too_much_text)?);
+        let text = SourceFile::new(path, dixel_ir::decode(bytes, limits::TEXT_BYTES).ok_or_else(too_much_text)?);
         self.opened.push(text.clone());
         self.by_identity.insert(identity(path), text.clone());
         Ok(text)
@@ -65,19 +57,19 @@ impl Preprocessor<'_, '_> {
         let tokens = if let Some(name) = written { vec![name] } else { self.expanded(&line)? };
         let (name, place) = (self.header_name(&tokens, directive)?, tokens[0]);
         let Some(text) = self.find(&name, place)? else {
-            let searched: Vec<_> =
-                self.folders(&name).map(|folder| format!("`{}`", Path::new(".").join(folder).display())).collect();
-            let note = match searched.is_empty() {
+            let tried: Vec<_> = self.candidates(&name).iter().map(|path| format!("`{}`", path.display())).collect();
+            let note = match tried.is_empty() {
                 true => "no include folder was given with `-I`".to_owned(),
-                false => format!("searched {}", searched.join(", ")),
+                false => format!("tried {}", tried.join(", ")),
             };
-            return Err(self.error(place, format_args!("cannot find the included file {name}")).note(note));
+            let error = self.error(place, format_args!("cannot find the included file {name}"));
+            return Err(error.or_code(Code::Include).note(note));
         };
         if self.files.read_once.contains(&identity(&text.path)) {
             return Ok(());
         }
         if self.includers.len() >= limits::INCLUDE_DEPTH {
-            return Err(self.error(place, format_args!("includes nest more than {} deep", limits::INCLUDE_DEPTH)));
+            return Err(self.past_limit(place, format_args!("includes nest more than {} deep", limits::INCLUDE_DEPTH)));
         }
         let lexer = self.lexer(text, Some(directive.position)).map_err(|error| self.place(error, place))?;
         let frame = Frame { lexer, outer_conditionals: self.conditionals.len() };
@@ -99,7 +91,7 @@ impl Preprocessor<'_, '_> {
     /// As in DXC, a quoted name is looked for beside every file that is being read, and then in the include folders.
     fn folders(&self, name: &str) -> impl Iterator<Item = &Path> {
         let frames = [&self.current].into_iter().chain(self.includers.iter().rev());
-        let beside = frames.filter_map(|frame| frame.lexer.text.path.parent());
+        let beside = frames.filter_map(|frame| paths::folder_of(&frame.lexer.text.path));
         let (count, mut seen) = (if name.starts_with('"') { usize::MAX } else { 0 }, FxHashSet::default());
         beside
             .take(count)
@@ -109,10 +101,15 @@ impl Preprocessor<'_, '_> {
 
     /// The paths that a name may stand for, in the order in which they are tried.
     fn candidates(&self, name: &str) -> Vec<PathBuf> {
-        let relative = name[1..name.len() - 1].replace('\\', "/");
-        let absolute = Path::new(&relative).is_absolute().then(|| PathBuf::from(&relative));
-        let in_folders = self.folders(name).map(|folder| folder.join(&relative).components().collect());
-        absolute.into_iter().chain(in_folders).collect()
+        let written = &name[1..name.len() - 1];
+        if paths::has_scheme(written) {
+            return vec![written.into()];
+        }
+        let path = written.replace('\\', "/");
+        let absolute = Path::new(&path).is_absolute().then(|| PathBuf::from(&path));
+        let mut all: Vec<_> = absolute.into_iter().chain(self.folders(name).map(|it| paths::join(it, &path))).collect();
+        all.dedup();
+        all
     }
 
     pub(super) fn find(&mut self, name: &str, place: Token) -> Result<Option<Arc<SourceFile>>> {
@@ -122,16 +119,22 @@ impl Preprocessor<'_, '_> {
                 return Ok(Some(text));
             }
         }
-        if self.options.lists_folders { self.find_in_any_case(&candidates, place) } else { Ok(None) }
+        self.options.listed_root.as_ref().map_or(Ok(None), |root| self.find_in_any_case(root, &candidates, place))
     }
 
     #[cold]
-    fn find_in_any_case(&mut self, candidates: &[PathBuf], place: Token) -> Result<Option<Arc<SourceFile>>> {
+    fn find_in_any_case(
+        &mut self,
+        root: &Path,
+        candidates: &[PathBuf],
+        place: Token,
+    ) -> Result<Option<Arc<SourceFile>>> {
         for written in candidates {
-            let spellings = self.files.listings.spellings(written);
+            let spellings = self.files.listings.spellings(root, written);
             if let [first, second, ..] = &spellings[..] {
                 let [written, first, second] = [written, first, second].map(|path| path.display());
-                return Err(self.error(place, format_args!("`{written}` could be `{first}` or `{second}`")));
+                let error = self.error(place, format_args!("`{written}` could be `{first}` or `{second}`"));
+                return Err(error.or_code(Code::Include));
             }
             let Some(path) = spellings.first() else { continue };
             if let Some(text) = self.try_open(path).map_err(|error| self.place(error, place))? {
@@ -156,7 +159,9 @@ impl Preprocessor<'_, '_> {
                 self.files.missing.insert(path.to_owned());
                 Ok(None)
             }
-            Err(error) => Err(Diagnostic::new(format_args!("cannot read `{}`: {error}", path.display()))),
+            Err(error) => {
+                Err(Diagnostic::new(format_args!("cannot read `{}`: {error}", path.display())).or_code(Code::File))
+            }
         }
     }
 }

@@ -144,7 +144,7 @@ impl Preprocessor<'_, '_> {
                 return Err(self.error(parameter[0], "the macro has a parameter of this name already"));
             }
             if names.len() > u8::MAX.into() {
-                return Err(self.error(parameter[0], "a macro has at most 256 parameters"));
+                return Err(self.past_limit(parameter[0], "a macro has at most 256 parameters"));
             }
             names.push(name);
         }

@@ -7,12 +7,13 @@ mod includes;
 mod letter_case;
 mod lexer;
 mod macros;
+mod paths;
 mod print;
 mod spelling;
 
 use std::{fmt::Write, io, path::Path, sync::Arc};
 
-use dixel_ir::SourceFile;
+use dixel_ir::{Code, SourceFile};
 use dixel_spec::{
     root_signature::RootSignature,
     triple::{Stage, Target},
@@ -66,8 +67,8 @@ fn predefined(options: &Options, target: Target) -> String {
     let model = target.shader_model();
     let mut text = format!(
         "#define __hlsl_dixel 1\n#define __hlsl_dx_compiler 1\n#define __HLSL_VERSION {}\n\
-         #define __DXC_VERSION_MAJOR 1\n#define __DXC_VERSION_MINOR 8\n\
-         #define __DXC_VERSION_RELEASE 2502\n#define __DXC_VERSION_COMMITS 8\n\
+         #define __DXC_VERSION_MAJOR 1\n#define __DXC_VERSION_MINOR 9\n\
+         #define __DXC_VERSION_RELEASE 2602\n#define __DXC_VERSION_COMMITS 17\n\
          #define __SHADER_TARGET_STAGE {}\n#define __SHADER_TARGET_MAJOR {}\n#define __SHADER_TARGET_MINOR {}\n",
         options.version as u32,
         target.stage() as u32,
@@ -124,7 +125,7 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
             self.copy_plain_tokens();
             let token = self.next()?;
             if self.sources.tokens.len() >= limits::TOKENS {
-                return Err(self.error(token, format_args!("the shader has more than {} tokens", limits::TOKENS)));
+                return Err(self.past_limit(token, format_args!("the shader has more than {} tokens", limits::TOKENS)));
             }
             self.sources.tokens.push(Token { packing: self.packing, ..token });
             if token.kind == Kind::End {
@@ -153,7 +154,8 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
         if let [only] = tokens[..]
             && self.text(only) == name
         {
-            return Err(Diagnostic::new(format_args!("`-rootsig-define` names `{name}`, but that is no macro")));
+            let message = format_args!("the root signature is to come from `{name}`, but that is no macro");
+            return Err(Diagnostic::new(message).or_code(Code::RootSignature));
         }
         // Its text may be quoted or bare.
         let piece = |&token: &Token| match token.kind {
@@ -171,7 +173,8 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
             return Err(includes::too_much_text());
         }
         if self.sources.inclusions.len() >= limits::TEXTS {
-            return Err(Diagnostic::new(format_args!("the shader includes more than {} files", limits::TEXTS)));
+            return Err(Diagnostic::new(format_args!("the shader includes more than {} files", limits::TEXTS))
+                .or_code(Code::Limit));
         }
         self.sources.inclusions.push(Inclusion { text: text.clone(), start, included_at, line_marks: Vec::new() });
         Ok(Lexer::new(text, start))
@@ -233,6 +236,11 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
     #[cold]
     fn error(&mut self, token: Token, message: impl std::fmt::Display) -> Diagnostic {
         self.place(Diagnostic::new(message), token)
+    }
+
+    #[cold]
+    fn past_limit(&mut self, token: Token, message: impl std::fmt::Display) -> Diagnostic {
+        self.error(token, message).or_code(Code::Limit)
     }
 
     fn place(&mut self, diagnostic: Diagnostic, token: Token) -> Diagnostic {

@@ -4,14 +4,18 @@ mod render;
 
 use std::fmt;
 
-pub use render::render;
+use dixel_ir::Code;
+pub use render::publish;
 
-use crate::{Options, check::UnknownName, limits, token::Span};
+use crate::{Options, WarningFlag, check::UnknownName, limits, token::Span};
 
 pub type Result<T> = std::result::Result<T, Diagnostic>;
 
-/// Returns an error with a place and a formatted message.
+/// Returns an error with a place and a formatted message. A [`Code`]'s variant may come before the message.
 macro_rules! fail {
+    ($span:expr, $code:ident, $($message:tt)*) => {
+        return Err($crate::report::Diagnostic::new(format_args!($($message)*)).or_code(dixel_ir::Code::$code).at($span))
+    };
     ($span:expr, $($message:tt)*) => {
         return Err($crate::report::Diagnostic::new(format_args!($($message)*)).at($span))
     };
@@ -34,6 +38,7 @@ pub struct Diagnostic(Box<Details>);
 
 #[derive(Clone, Debug)]
 struct Details {
+    code: Option<Code>,
     message: String,
     span: Option<Span>,
     related: Vec<(Span, String)>,
@@ -50,6 +55,7 @@ impl Diagnostic {
     pub fn new(message: impl fmt::Display) -> Self {
         let (message, related, notes) = (message.to_string(), Vec::new(), Vec::new());
         Self(Box::new(Details {
+            code: None,
             message,
             span: None,
             related,
@@ -65,6 +71,22 @@ impl Diagnostic {
     /// Stands for an error that only follows from one that has been reported.
     pub fn repeated() -> Self {
         Self::new("")
+    }
+
+    /// Gives it a code, unless it has one.
+    pub fn or_code(mut self, code: Code) -> Self {
+        self.0.code.get_or_insert(code);
+        self
+    }
+
+    fn code(&self) -> Code {
+        match *self.0 {
+            Details { warning: Some(warning), .. } => warning.code(),
+            Details { code: Some(code), .. } => code,
+            Details { is_unsupported: true, .. } => Code::Unsupported,
+            Details { unknown: Some(_), .. } => Code::Undeclared,
+            _ => Code::Language,
+        }
     }
 
     /// Gives it a place, unless it has one.
@@ -119,7 +141,8 @@ impl Diagnostic {
 
 impl From<dixel_ir::Error> for Diagnostic {
     fn from(error: dixel_ir::Error) -> Self {
-        let diagnostic = Self::new(&error);
+        let mut diagnostic = Self::new(&error);
+        diagnostic.0.code = error.stated_code();
         match error.place() {
             dixel_ir::Span::Tokens { first, last } => diagnostic.at(Span { first, last }),
             _ => diagnostic,
@@ -143,20 +166,19 @@ pub enum Warning {
 }
 
 impl Warning {
-    /// DXC's name for it, as in `-Wno-NAME`.
-    fn name(self) -> &'static str {
+    fn code(self) -> Code {
         match self {
-            Self::Conversion => "conversion",
-            Self::DxcFault => "dxc-fault",
-            Self::EffectsSyntax => "effects-syntax",
-            Self::ForRedefinition => "for-redefinition",
-            Self::IgnoredAttributes => "ignored-attributes",
-            Self::IgnoredPragmas => "ignored-pragmas",
-            Self::IncludeCase => "include-case",
-            Self::MacroRedefined => "macro-redefined",
-            Self::PayloadAccess => "payload-access-qualifier",
-            Self::UnknownAttributes => "unknown-attributes",
-            Self::User => "#warnings",
+            Self::Conversion => Code::Conversion,
+            Self::DxcFault => Code::DxcFault,
+            Self::EffectsSyntax => Code::EffectsSyntax,
+            Self::ForRedefinition => Code::ForRedefinition,
+            Self::IgnoredAttributes => Code::IgnoredAttributes,
+            Self::IgnoredPragmas => Code::IgnoredPragmas,
+            Self::IncludeCase => Code::IncludeCase,
+            Self::MacroRedefined => Code::MacroRedefined,
+            Self::PayloadAccess => Code::PayloadAccess,
+            Self::UnknownAttributes => Code::UnknownAttributes,
+            Self::User => Code::WarningDirective,
         }
     }
 
@@ -167,11 +189,11 @@ impl Warning {
 
     fn is_in_group(self, group: &str) -> bool {
         let is_attribute = matches!(self, Self::IgnoredAttributes | Self::UnknownAttributes);
-        group == self.name() || group == "everything" || (group == "attributes" && is_attribute)
+        group == self.code().name() || group == "everything" || (group == "attributes" && is_attribute)
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     Ignored,
     Warning,
@@ -234,19 +256,32 @@ impl Reports {
     }
 
     fn level(&self, options: &Options, warning: Warning, span: Span) -> Level {
-        let is_silenced = options.no_warnings || options.silenced_warnings.iter().any(|it| warning.is_in_group(it));
-        let usual = if options.warnings_as_errors && warning.is_known_to_dxc() { Level::Error } else { Level::Warning };
-        let (mut level, mut saved) = (if is_silenced { Level::Ignored } else { usual }, Vec::new());
+        let (mut level, mut is_spared) = (Level::Warning, !warning.is_known_to_dxc());
+        for (flag, _) in options.warning_flags.iter().filter(|(_, group)| warning.is_in_group(group)) {
+            match flag {
+                WarningFlag::On => level = level.max(Level::Warning),
+                WarningFlag::Off => level = Level::Ignored,
+                WarningFlag::Error => level = Level::Error,
+                WarningFlag::NoError => {
+                    level = level.min(Level::Warning);
+                    is_spared = true;
+                }
+            }
+        }
+        let mut saved = Vec::new();
         for (_, setting) in self.settings.iter().take_while(|(tokens, _)| *tokens <= span.first as usize) {
             match setting {
                 Setting::Push => saved.push(level),
                 Setting::Pop => level = saved.pop().unwrap_or(level),
-                Setting::Set(group, Level::Warning) if warning.is_in_group(group) => level = usual,
                 Setting::Set(group, new) if warning.is_in_group(group) => level = *new,
                 Setting::Set(..) => {}
             }
         }
-        level
+        match level {
+            Level::Warning if options.no_warnings => Level::Ignored,
+            Level::Warning if options.warnings_as_errors && !is_spared => Level::Error,
+            _ => level,
+        }
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = &Diagnostic> {
@@ -259,6 +294,6 @@ impl Reports {
 
     /// The first error, as the rest of dixel knows errors.
     pub fn first_error(&self) -> Option<dixel_ir::Error> {
-        self.errors().next().map(|first| dixel_ir::Error::new(&first.0.message))
+        self.errors().next().map(|first| dixel_ir::Error::of(first.code(), &first.0.message))
     }
 }

@@ -1,12 +1,13 @@
-//! Diagnostics as text: the source underlined, then the macros and includes that led there.
+//! Diagnostics as the library gives them: the source underlined, then the macros and includes that led there.
 
 use std::ops::Range;
 
 use codespan_reporting::{
-    diagnostic::{self, Label, LabelStyle, Severity},
+    diagnostic::{self as codespan, Label, LabelStyle},
     files::{self, Files},
     term,
 };
+use dixel_ir::Severity;
 
 use super::Diagnostic;
 use crate::{
@@ -71,33 +72,66 @@ fn ends(sources: &Sources, span: Span) -> Option<(Token, Token)> {
     sources.token(span.first).zip(sources.token(span.last))
 }
 
-/// `file` names the shader in a diagnostic that has no place.
-pub fn render(sources: &Sources, file: &str, Diagnostic(details): &Diagnostic) -> String {
-    const LONGEST_TRAIL: usize = 6;
-    let (mut labels, mut notes) = (Vec::new(), details.notes.clone());
-    if let Some((first, last)) = details.span.and_then(|span| ends(sources, span)) {
-        labels.push(label(sources, LabelStyle::Primary, first, last));
+/// The same facts as data, and for codespan to lay out.
+struct Draft<'a> {
+    sources: &'a Sources,
+    data: dixel_ir::Diagnostic,
+    labels: Vec<Label<Stretch>>,
+    notes: Vec<String>,
+}
+
+impl Draft<'_> {
+    fn with_label(mut self, first: Token, last: Token, text: &str) -> Self {
+        self.labels.push(label(self.sources, LabelStyle::Secondary, first, last).with_message(text));
+        Self { data: self.data.with_note(Some(self.sources.location_of(first.position)), text), ..self }
+    }
+
+    /// Adds the place of the fault, and the macros and includes that led there.
+    fn at(mut self, first: Token, last: Token) -> Self {
+        const LONGEST_TRAIL: usize = 6;
+        let sources = self.sources;
+        self.labels.push(label(sources, LabelStyle::Primary, first, last));
+        self.data = self.data.at(Some(sources.location_of(first.position)));
         let macros: Vec<_> = sources.trail(first).skip(1).collect();
         let is_shown = |&(index, _): &(usize, _)| index < LONGEST_TRAIL || index + 1 == macros.len();
-        labels.extend(macros.iter().enumerate().filter(is_shown).map(|(_, &name)| {
-            let text = format!("in this use of macro `{}`", &sources.symbols[name.symbol]);
-            label(sources, LabelStyle::Secondary, name, name).with_message(text)
-        }));
+        for (_, &name) in macros.iter().enumerate().filter(is_shown) {
+            self = self.with_label(name, name, &format!("in this use of macro `{}`", &sources.symbols[name.symbol]));
+        }
         let includer = |&position: &_| sources.inclusions[sources.inclusion_index(position)].included_at;
-        let includes = std::iter::successors(includer(&sources.outermost(first)), includer);
-        notes.extend(includes.take(LONGEST_TRAIL).map(|position| {
-            let (file, line) = sources.presumed(position);
-            format!("included from {file}:{line}")
-        }));
+        for position in std::iter::successors(includer(&sources.outermost(first)), includer).take(LONGEST_TRAIL) {
+            let location = sources.location_of(position);
+            self.notes.push(format!("included from {}:{}", location.file, location.line));
+            self.data = self.data.with_note(Some(location), "included from here");
+        }
+        self
     }
-    let message = if labels.is_empty() { format!("{file}: {}", details.message) } else { details.message.clone() };
-    labels.extend(details.related.iter().filter_map(|(span, text)| {
-        ends(sources, *span).map(|(first, last)| label(sources, LabelStyle::Secondary, first, last).with_message(text))
-    }));
+}
 
-    let message = details.warning.map_or_else(|| message.clone(), |it| format!("{message} [-W{}]", it.name()));
+/// `file` names the shader in a diagnostic that has no place.
+pub fn publish(sources: &Sources, file: &str, diagnostic: &Diagnostic) -> dixel_ir::Diagnostic {
+    let details = &diagnostic.0;
     let severity = if details.is_error { Severity::Error } else { Severity::Warning };
-    let diagnostic = diagnostic::Diagnostic::new(severity).with_message(&message).with_labels(labels).with_notes(notes);
-    term::emit_into_string(&term::Config::default(), &Stretches(sources), &diagnostic)
-        .unwrap_or_else(|_| format!("error: {message}\n"))
+    let data = dixel_ir::Diagnostic::new(severity, diagnostic.code(), &details.message).in_file(file);
+    let data = details.notes.iter().fold(data, |data, note| data.with_note(None, note));
+    let mut draft = Draft { sources, data, labels: Vec::new(), notes: details.notes.clone() };
+    let mut headline = details.message.clone();
+    match details.span.and_then(|span| ends(sources, span)) {
+        Some((first, last)) => draft = draft.at(first, last),
+        None => headline = format!("{file}: {headline}"),
+    }
+    for (span, text) in &details.related {
+        if let Some((first, last)) = ends(sources, *span) {
+            draft = draft.with_label(first, last, text);
+        }
+    }
+    if let Some(warning) = details.warning {
+        headline += &format!(" [-W{}]", warning.code());
+    }
+
+    let shown = if details.is_error { codespan::Diagnostic::error() } else { codespan::Diagnostic::warning() };
+    let shown = shown.with_message(headline).with_labels(draft.labels).with_notes(draft.notes);
+    match term::emit_into_string(&term::Config::default(), &Stretches(sources), &shown) {
+        Ok(rendering) => draft.data.with_rendering(rendering),
+        Err(_) => draft.data,
+    }
 }

@@ -5,10 +5,10 @@ mod object;
 
 use std::hash::{Hash, Hasher};
 
-use dixel_spec::payload::PayloadAccess;
 pub use dixel_spec::semantic::Normalization;
+use dixel_spec::{node::IoKind, payload::PayloadAccess};
 pub use numeric::{Numeric, Scalar, Shape, Spelling};
-pub use object::{Access, Family, Object, ObjectKind};
+pub use object::{Access, Coherence, Family, Object, ObjectKind, TypeArgument};
 
 use crate::{
     arena::{Arena, Id, ids},
@@ -44,7 +44,7 @@ impl Ty {
     }
 
     pub const fn vector(scalar: Scalar, length: u32) -> Self {
-        Self::Numeric(Numeric::new(scalar, Shape::Vector(length as u8)))
+        Self::Numeric(Numeric::new(scalar, Shape::Vector(length as u16)))
     }
 
     pub fn numeric(self) -> Option<Numeric> {
@@ -92,6 +92,8 @@ pub struct Census {
     pub has_numbers: bool,
     pub has_objects: bool,
     pub has_queries: bool,
+    pub has_hit_objects: bool,
+    pub has_long_vectors: bool,
     pub has_arrays: bool,
     pub has_bit_fields: bool,
     pub has_interfaces: bool,
@@ -145,13 +147,24 @@ impl Field {
     }
 }
 
+bitflags::bitflags! {
+    /// A struct's attributes.
+    #[derive(Clone, Copy, Debug, Default)]
+    pub struct StructMarks: u8 {
+        const RAY_PAYLOAD = 1;
+        /// `[NodeTrackRWInputSharing]`.
+        const TRACKS_SHARING = 2;
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Struct {
     /// With its namespaces.
     pub name: String,
+    /// If it is an instance, its template's name with its namespaces, and the arguments.
+    pub template: Option<(String, Vec<TypeArgument>)>,
     pub is_class: bool,
-    /// Whether it has `[raypayload]`.
-    pub is_ray_payload: bool,
+    pub marks: StructMarks,
     pub is_interface: bool,
     /// Whether neither its definition nor a typedef has named it.
     pub is_anonymous: bool,
@@ -165,6 +178,9 @@ pub struct Struct {
 }
 
 impl Struct {
+    pub fn is_ray_payload(&self) -> bool {
+        self.marks.contains(StructMarks::RAY_PAYLOAD)
+    }
     /// The first field of each member.
     pub fn members(&self) -> impl Iterator<Item = &Field> {
         self.fields.iter().filter(|field| field.bits.is_none_or(|bits| bits.shift == 0))
@@ -189,6 +205,10 @@ pub struct Types {
 }
 
 impl Census {
+    /// Whether a declaration with no initialiser must still give it a value.
+    pub fn is_constructed(self) -> bool {
+        self.has_queries || self.has_hit_objects
+    }
     fn checked(self) -> Result<Self> {
         if self.depth >= limits::NESTING {
             return Err(Diagnostic::new(format_args!("types nest more than {} deep", limits::NESTING)));
@@ -202,7 +222,9 @@ impl Census {
 
 impl Types {
     pub fn array(&mut self, element: Ty, length: Option<u32>) -> Result<Ty> {
-        let (inner, copies) = (self.census(element), length.unwrap_or(1));
+        let copies = length.unwrap_or(1);
+        let mut inner = self.census(element);
+        inner.has_numbers &= copies > 0;
         let (leaves, parts) = (inner.leaves.saturating_mul(copies), inner.parts.saturating_mul(copies));
         let census = Census { leaves, parts, has_arrays: true, ..inner }.checked()?;
         Ok(Ty::Array(self.arrays.push(Array { element, length, census })))
@@ -222,6 +244,8 @@ impl Types {
             has_numbers: sum.has_numbers || field.has_numbers,
             has_objects: sum.has_objects || field.has_objects,
             has_queries: sum.has_queries || field.has_queries,
+            has_hit_objects: sum.has_hit_objects || field.has_hit_objects,
+            has_long_vectors: sum.has_long_vectors || field.has_long_vectors,
             has_arrays: sum.has_arrays || field.has_arrays,
             has_bit_fields: sum.has_bit_fields || field.has_bit_fields,
             has_interfaces: sum.has_interfaces || field.has_interfaces,
@@ -242,14 +266,23 @@ impl Types {
     pub fn census(&self, ty: Ty) -> Census {
         match ty {
             Ty::Void => Census::default(),
-            Ty::Numeric(numeric) => Census { leaves: numeric.count(), has_numbers: true, ..Census::default() },
+            Ty::Numeric(numeric) => Census {
+                leaves: numeric.count(),
+                has_numbers: true,
+                has_long_vectors: numeric.shape.is_long(),
+                ..Census::default()
+            },
             Ty::Enum(_) => Census { leaves: 1, has_numbers: true, ..Census::default() },
             Ty::Array(id) => self.arrays[id].census,
             Ty::Struct(id) => self.structs[id].census,
-            Ty::Object(id) if self.objects[id].kind == ObjectKind::RayQuery => {
-                Census { leaves: 1, has_objects: true, has_queries: true, ..Census::default() }
-            }
-            Ty::Object(_) | Ty::String => Census { leaves: 1, has_objects: true, ..Census::default() },
+            Ty::Object(id) => Census {
+                leaves: 1,
+                has_objects: true,
+                has_queries: self.objects[id].kind == ObjectKind::RayQuery,
+                has_hit_objects: self.objects[id].kind == ObjectKind::HitObject,
+                ..Census::default()
+            },
+            Ty::String => Census { leaves: 1, has_objects: true, ..Census::default() },
         }
     }
 
@@ -287,7 +320,8 @@ impl Types {
             }
             (Ty::Object(a), Ty::Object(b)) => {
                 let (a, b) = (&self.objects[a], &self.objects[b]);
-                (a.kind, a.number) == (b.kind, b.number) && self.same(a.element, b.element)
+                (a.kind, a.number, a.query_flags) == (b.kind, b.number, b.query_flags)
+                    && self.same(a.element, b.element)
             }
             _ => matches!((a, b), (Ty::Void, Ty::Void) | (Ty::String, Ty::String)),
         }
@@ -325,6 +359,19 @@ impl Types {
         }
     }
 
+    /// Whether it is an array of no elements, which lies in memory as an empty struct does.
+    pub fn is_empty_array(&self, ty: Ty) -> bool {
+        self.innermost(ty).1 == Some(0)
+    }
+
+    /// The elements of an array or a patch, and how many there are if that is stated.
+    pub fn elements(&self, ty: Ty) -> Option<(Ty, Option<u32>)> {
+        match ty {
+            Ty::Array(id) => Some((self.arrays[id].element, self.arrays[id].length)),
+            _ => self.as_object(ty).filter(|it| it.is_patch()).map(|patch| (patch.element, Some(patch.number))),
+        }
+    }
+
     /// How many elements, rows or components an index can pick.
     pub fn length(&self, ty: Ty) -> Option<u32> {
         match ty {
@@ -346,12 +393,18 @@ impl Types {
         self.as_object(ty)?.family()
     }
 
-    /// Why nothing can be done with a type, or with its elements.
-    pub fn refusal(&self, ty: Ty) -> Option<&'static str> {
-        match self.as_object(self.innermost(ty).0)?.kind {
-            ObjectKind::Unsupported(unsupported) => Some(unsupported.refusal()),
-            _ => None,
-        }
+    /// The kind of a node's input or output, or of the records that an output gives.
+    pub fn node_kind(&self, ty: Ty) -> Option<IoKind> {
+        if let ObjectKind::Node(kind) = self.as_object(ty)?.kind { Some(kind) } else { None }
+    }
+
+    pub fn tracks_sharing(&self, record: Ty) -> bool {
+        matches!(record, Ty::Struct(id) if self.structs[id].marks.contains(StructMarks::TRACKS_SHARING))
+    }
+
+    /// Whether what an index picks lies elsewhere, as a buffer's element or a node's record does.
+    pub fn is_handle(&self, ty: Ty) -> bool {
+        self.as_object(ty).is_some_and(|object| matches!(object.kind, ObjectKind::Resource(_) | ObjectKind::Node(_)))
     }
 
     /// The element beneath every dimension of an array, and how many there are if all are stated.
@@ -406,10 +459,17 @@ impl Types {
                 self.display(self.innermost(ty).0) + &arrays.map(dimension).collect::<String>()
             }
             Ty::Object(id) => {
-                let Object { kind, element, number, .. } = self.objects[id];
-                let element = (!element.is_void()).then(|| self.display(element));
-                let arguments: Vec<_> = element.into_iter().chain((number != 0).then(|| number.to_string())).collect();
-                if arguments.is_empty() { kind.name() } else { format!("{}<{}>", kind.name(), arguments.join(", ")) }
+                let kind = self.objects[id].kind;
+                let spell = |argument| match argument {
+                    TypeArgument::Type(ty) => self.display(ty),
+                    TypeArgument::Integer(value) => value.to_string(),
+                };
+                let arguments: Vec<_> = self.objects[id].stated_arguments().into_iter().map(spell).collect();
+                if arguments.is_empty() {
+                    kind.name().to_owned()
+                } else {
+                    format!("{}<{}>", kind.name(), arguments.join(", "))
+                }
             }
         }
     }

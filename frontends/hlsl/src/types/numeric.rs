@@ -190,7 +190,7 @@ impl Scalar {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
     Scalar,
-    Vector(u8),
+    Vector(u16),
     /// Rows, then columns.
     Matrix(u8, u8),
 }
@@ -198,7 +198,12 @@ pub enum Shape {
 impl Shape {
     /// A scalar for one component, as a swizzle gives.
     pub fn of_components(count: usize) -> Self {
-        if count == 1 { Self::Scalar } else { Self::Vector(count as u8) }
+        if count == 1 { Self::Scalar } else { Self::Vector(count as u16) }
+    }
+
+    /// Whether it is a vector of more than four, which came with model 6.9.
+    pub fn is_long(self) -> bool {
+        matches!(self, Self::Vector(5..))
     }
 
     pub fn count(self) -> u32 {
@@ -296,7 +301,7 @@ impl Numeric {
     pub fn named(name: &str, has_16_bits: bool) -> Option<Self> {
         let (shape, suffix) = match *name.as_bytes() {
             [.., rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => (Shape::Matrix(rows - b'0', columns - b'0'), 3),
-            [.., length @ b'1'..=b'4'] => (Shape::Vector(length - b'0'), 1),
+            [.., length @ b'1'..=b'4'] => (Shape::Vector((length - b'0').into()), 1),
             _ => (Shape::Scalar, 0),
         };
         let scalar = Scalar::named(&name[..name.len() - suffix], has_16_bits)?;
@@ -330,18 +335,19 @@ impl Numeric {
         match self.shape {
             Shape::Scalar => None,
             Shape::Vector(length) => Some((self.shaped(Shape::Scalar), length.into())),
-            Shape::Matrix(rows, columns) => Some((self.shaped(Shape::Vector(columns)), rows.into())),
+            Shape::Matrix(rows, columns) => Some((self.shaped(Shape::Vector(columns.into())), rows.into())),
         }
     }
 }
 
 impl fmt::Display for Numeric {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.scalar.name())?;
+        let scalar = self.scalar.name();
         match self.shape {
-            Shape::Scalar => Ok(()),
-            Shape::Vector(length) => write!(f, "{length}"),
-            Shape::Matrix(rows, columns) => write!(f, "{rows}x{columns}"),
+            Shape::Scalar => f.write_str(scalar),
+            Shape::Vector(length) if self.shape.is_long() => write!(f, "vector<{scalar}, {length}>"),
+            Shape::Vector(length) => write!(f, "{scalar}{length}"),
+            Shape::Matrix(rows, columns) => write!(f, "{scalar}{rows}x{columns}"),
         }
     }
 }

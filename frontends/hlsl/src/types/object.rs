@@ -1,6 +1,8 @@
-//! The built-in types that are not numbers: resources, ray queries, streams and patches.
+//! The built-in types that are not numbers: resources, ray queries, hit objects, streams, patches and those of nodes.
 
 use dixel_spec::{
+    Coded,
+    node::{IoFlags, IoKind},
     pipeline::GeometryOutput,
     resource::{ResourceClass, ResourceKind},
 };
@@ -25,61 +27,61 @@ pub struct Family {
     pub access: Access,
 }
 
-const STEMS: [(&str, ResourceKind); 15] = {
+/// Each name of a resource type.
+const FAMILIES: [(&str, ResourceKind, Access); 40] = {
+    use Access::*;
     use ResourceKind::*;
     [
-        ("Texture2D", Texture2D),
-        ("StructuredBuffer", StructuredBuffer),
-        ("ByteAddressBuffer", RawBuffer),
-        ("Buffer", TypedBuffer),
-        ("Texture1D", Texture1D),
-        ("Texture1DArray", Texture1DArray),
-        ("Texture2DArray", Texture2DArray),
-        ("Texture2DMS", Texture2DMs),
-        ("Texture2DMSArray", Texture2DMsArray),
-        ("Texture3D", Texture3D),
-        ("TextureCube", TextureCube),
-        ("TextureCubeArray", TextureCubeArray),
-        ("ConstantBuffer", ConstantBuffer),
-        ("TextureBuffer", TextureBuffer),
-        ("RaytracingAccelerationStructure", AccelerationStructure),
+        ("Texture2D", Texture2D, Read),
+        ("SamplerState", Sampler, Read),
+        ("StructuredBuffer", StructuredBuffer, Read),
+        ("ByteAddressBuffer", RawBuffer, Read),
+        ("Buffer", TypedBuffer, Read),
+        ("ConstantBuffer", ConstantBuffer, Read),
+        ("Texture1D", Texture1D, Read),
+        ("Texture1DArray", Texture1DArray, Read),
+        ("Texture2DArray", Texture2DArray, Read),
+        ("Texture2DMS", Texture2DMs, Read),
+        ("Texture2DMSArray", Texture2DMsArray, Read),
+        ("Texture3D", Texture3D, Read),
+        ("TextureCube", TextureCube, Read),
+        ("TextureCubeArray", TextureCubeArray, Read),
+        ("TextureBuffer", TextureBuffer, Read),
+        ("RaytracingAccelerationStructure", AccelerationStructure, Read),
+        ("sampler", Sampler, Read),
+        ("SamplerComparisonState", Sampler, Compare),
+        ("RWTexture2D", Texture2D, Write),
+        ("RWStructuredBuffer", StructuredBuffer, Write),
+        ("RWByteAddressBuffer", RawBuffer, Write),
+        ("RWBuffer", TypedBuffer, Write),
+        ("RWTexture1D", Texture1D, Write),
+        ("RWTexture1DArray", Texture1DArray, Write),
+        ("RWTexture2DArray", Texture2DArray, Write),
+        ("RWTexture2DMS", Texture2DMs, Write),
+        ("RWTexture2DMSArray", Texture2DMsArray, Write),
+        ("RWTexture3D", Texture3D, Write),
+        ("FeedbackTexture2D", FeedbackTexture2D, Write),
+        ("FeedbackTexture2DArray", FeedbackTexture2DArray, Write),
+        ("AppendStructuredBuffer", StructuredBuffer, Append),
+        ("ConsumeStructuredBuffer", StructuredBuffer, Consume),
+        ("RasterizerOrderedTexture2D", Texture2D, Ordered),
+        ("RasterizerOrderedStructuredBuffer", StructuredBuffer, Ordered),
+        ("RasterizerOrderedByteAddressBuffer", RawBuffer, Ordered),
+        ("RasterizerOrderedBuffer", TypedBuffer, Ordered),
+        ("RasterizerOrderedTexture1D", Texture1D, Ordered),
+        ("RasterizerOrderedTexture1DArray", Texture1DArray, Ordered),
+        ("RasterizerOrderedTexture2DArray", Texture2DArray, Ordered),
+        ("RasterizerOrderedTexture3D", Texture3D, Ordered),
     ]
 };
 
-const PREFIXES: [(&str, Access); 5] = [
-    ("RW", Access::Write),
-    ("RasterizerOrdered", Access::Ordered),
-    ("Append", Access::Append),
-    ("Consume", Access::Consume),
-    ("", Access::Read),
-];
-
 impl Family {
     pub fn named(name: &str) -> Option<Self> {
-        match name {
-            "SamplerState" | "sampler" => return Some(Self { kind: ResourceKind::Sampler, access: Access::Read }),
-            "SamplerComparisonState" => return Some(Self { kind: ResourceKind::Sampler, access: Access::Compare }),
-            _ => {}
-        }
-        let (stem, access) =
-            PREFIXES.iter().find_map(|&(prefix, access)| Some((name.strip_prefix(prefix)?, access)))?;
-        let kind = STEMS.iter().find(|(known, _)| *known == stem)?.1;
-        let exists = match access {
-            Access::Append | Access::Consume => kind == ResourceKind::StructuredBuffer,
-            Access::Write => kind < ResourceKind::ConstantBuffer && !kind.is_cube(),
-            Access::Ordered => kind < ResourceKind::ConstantBuffer && !kind.is_cube() && !kind.is_multisampled(),
-            _ => true,
-        };
-        exists.then_some(Self { kind, access })
+        FAMILIES.iter().find(|(known, ..)| *known == name).map(|&(_, kind, access)| Self { kind, access })
     }
 
-    pub fn name(self) -> String {
-        let prefix = PREFIXES.iter().find(|(_, access)| *access == self.access).map_or("", |(prefix, _)| prefix);
-        match STEMS.iter().find(|(_, kind)| *kind == self.kind) {
-            Some((stem, _)) => format!("{prefix}{stem}"),
-            None if self.access == Access::Compare => "SamplerComparisonState".to_owned(),
-            None => "SamplerState".to_owned(),
-        }
+    pub fn name(self) -> &'static str {
+        FAMILIES.iter().find(|&&(_, kind, access)| Self { kind, access } == self).map_or("", |(name, ..)| name)
     }
 
     pub fn class(self) -> ResourceClass {
@@ -109,44 +111,21 @@ impl Family {
     }
 }
 
-const UNSUPPORTED: [&str; 15] = [
-    "FeedbackTexture2D",
-    "FeedbackTexture2DArray",
-    "DispatchNodeInputRecord",
-    "RWDispatchNodeInputRecord",
-    "GroupNodeInputRecords",
-    "RWGroupNodeInputRecords",
-    "ThreadNodeInputRecord",
-    "RWThreadNodeInputRecord",
-    "EmptyNodeInput",
-    "NodeOutput",
-    "NodeOutputArray",
-    "EmptyNodeOutput",
-    "EmptyNodeOutputArray",
-    "GroupNodeOutputRecords",
-    "ThreadNodeOutputRecords",
-];
+/// How far a barrier makes writes visible.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Coherence {
+    Group,
+    /// `reordercoherent`.
+    Reorder,
+    /// `globallycoherent`.
+    Global,
+}
 
-/// A type that can be declared but not used, so that a file may hold it beside shaders that do without it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Unsupported(u8);
-
-impl Unsupported {
-    fn named(name: &str) -> Option<Self> {
-        UNSUPPORTED.iter().position(|known| *known == name).map(|position| Self(position as u8))
-    }
-
-    fn name(self) -> &'static str {
-        UNSUPPORTED[usize::from(self.0)]
-    }
-
-    pub fn refusal(self) -> &'static str {
-        if self.name().starts_with("Feedback") {
-            "sampler feedback is not supported"
-        } else {
-            "work graphs are not supported"
-        }
-    }
+/// What stands between the angle brackets of a type.
+#[derive(Clone, Copy, Debug)]
+pub enum TypeArgument {
+    Type(Ty),
+    Integer(i64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -160,7 +139,8 @@ pub enum ObjectKind {
     Stream(GeometryOutput),
     InputPatch,
     OutputPatch,
-    Unsupported(Unsupported),
+    HitObject,
+    Node(IoKind),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -168,9 +148,10 @@ pub struct Object {
     pub kind: ObjectKind,
     /// Void if it has none.
     pub element: Ty,
-    /// A texture's samples, a query's flags, or a patch's control points.
+    /// A texture's samples or kind of feedback, a query's ray flags, or a patch's control points.
     pub number: u32,
-    pub is_coherent: bool,
+    pub query_flags: u8,
+    pub coherence: Coherence,
 }
 
 impl ObjectKind {
@@ -183,13 +164,23 @@ impl ObjectKind {
             "InputPatch" => Self::InputPatch,
             "OutputPatch" => Self::OutputPatch,
             _ if let Some(family) = Family::named(name) => Self::Resource(family),
-            _ => Self::Unsupported(Unsupported::named(name)?),
+            _ => Self::Node(IoKind::from_name(name)?),
         })
     }
 
-    pub fn name(self) -> String {
-        let name = match self {
-            Self::Resource(family) => return family.name(),
+    /// Whether its name is followed by angle brackets, even if they may be left out.
+    pub fn takes_arguments(self) -> bool {
+        match self {
+            Self::Resource(family) => family.has_element() || family.kind.is_feedback(),
+            Self::Node(kind) => !kind.flags().contains(IoFlags::EMPTY),
+            Self::HeapEntry { .. } | Self::HitObject => false,
+            Self::RayQuery | Self::Stream(_) | Self::InputPatch | Self::OutputPatch => true,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Resource(family) => family.name(),
             Self::HeapEntry { is_sampler: true } => "sampler from the heap",
             Self::HeapEntry { .. } => "resource from the heap",
             Self::RayQuery => "RayQuery",
@@ -198,15 +189,36 @@ impl ObjectKind {
             Self::Stream(_) => "TriangleStream",
             Self::InputPatch => "InputPatch",
             Self::OutputPatch => "OutputPatch",
-            Self::Unsupported(unsupported) => unsupported.name(),
-        };
-        name.to_owned()
+            Self::HitObject => "dx::HitObject",
+            Self::Node(kind) => kind.name(),
+        }
     }
 }
 
 impl Object {
     pub fn new(kind: ObjectKind, element: Ty) -> Self {
-        Self { kind, element, number: 0, is_coherent: false }
+        Self { kind, element, number: 0, query_flags: 0, coherence: Coherence::Group }
+    }
+
+    /// Its template's arguments, with those that are left to their defaults.
+    pub fn arguments(self) -> Vec<TypeArgument> {
+        let is_numbered = match self.kind {
+            ObjectKind::Resource(family) => family.kind.is_multisampled() || family.kind.is_feedback(),
+            kind => kind == ObjectKind::RayQuery || self.is_patch(),
+        };
+        let element = (!self.element.is_void()).then_some(TypeArgument::Type(self.element));
+        let number = is_numbered.then_some(TypeArgument::Integer(self.number.into()));
+        let flags = (self.kind == ObjectKind::RayQuery).then_some(TypeArgument::Integer(self.query_flags.into()));
+        element.into_iter().chain(number).chain(flags).collect()
+    }
+
+    /// As [`Self::arguments`], less a last one that has its default.
+    pub fn stated_arguments(self) -> Vec<TypeArgument> {
+        let mut arguments = self.arguments();
+        if let [_, TypeArgument::Integer(0)] = arguments[..] {
+            arguments.pop();
+        }
+        arguments
     }
 
     pub fn family(self) -> Option<Family> {

@@ -2,7 +2,7 @@
 
 use std::{hash::Hash, ops::Range};
 
-use dixel_ir::{Error, Result, limits};
+use dixel_ir::{Code, Error, Result, limits};
 use rustc_hash::FxHashMap;
 
 use super::counts::WRITTEN_OUT;
@@ -58,7 +58,7 @@ impl<Name: Eq + Hash> Definitions<Name> {
             return Ok(known);
         }
         let Definition { ref place, ref mentions, is_aggregate, shadowed } = self.all[index];
-        let refuse = |message: String| Err(Error::new(message).at(place.clone().into()));
+        let refuse = |message: String| Err(Error::of(Code::Limit, message).at(place.clone().into()));
         if depth > limits::NESTING {
             return refuse(format!("types and constants that come later nest at most {} deep", limits::NESTING));
         }

@@ -1,6 +1,6 @@
 //! GLSL's tokens: first as written, to bound what its macros can make of them, and then as expanded.
 
-use dixel_ir::{Error, Result, Span, ensure, limits};
+use dixel_ir::{Code, Error, Result, Span, ensure, limits};
 use pp_rs::{
     pp::Preprocessor,
     token::{Location, Punct, TokenValue},
@@ -27,7 +27,7 @@ pub fn check(source: &str, defines: &[(String, String)]) -> Result<()> {
     bound_macros(source, defines)?;
     let mut preprocessor = Preprocessor::new(source);
     for (name, text) in defines {
-        let refusal = |_| Error::new(format_args!("macro `{name}` cannot be defined as `{text}`"));
+        let refusal = |_| Error::of(Code::Preprocessor, format_args!("macro `{name}` cannot be defined as `{text}`"));
         preprocessor.add_define(name, text).map_err(refusal)?;
     }
     let (mut tally, mut structs) = (Tally::default(), Definitions::new());
@@ -88,7 +88,7 @@ impl<'a> Macros<'a> {
             return Ok(known);
         }
         let Some(definitions) = self.definitions.remove(name) else { return Ok(Cost::default()) };
-        ensure!(depth < limits::NESTING, "macros nest at most {} deep", limits::NESTING);
+        ensure!(depth < limits::NESTING, Limit, "macros nest at most {} deep", limits::NESTING);
         let mut most = Cost::default();
         for (parameters, text) in definitions {
             let Cost { steps, copies } = self.of_text(text, parameters, depth + 1)?;
@@ -108,7 +108,7 @@ impl<'a> Macros<'a> {
             let inside = std::mem::replace(&mut next, 1);
             match (token, parameters.iter().position(|&parameter| parameter == token)) {
                 ("(", _) => {
-                    ensure!(factors.len() <= DEPTH, "brackets nest past the limit of {DEPTH}");
+                    ensure!(factors.len() <= DEPTH, Limit, "brackets nest past the limit of {DEPTH}");
                     factors.push(factor.saturating_mul(inside));
                 }
                 (")", _) => factors.truncate((factors.len() - 1).max(1)),
@@ -151,7 +151,7 @@ fn bound_macros(source: &str, defines: &[(String, String)]) -> Result<()> {
     let given: String = defines.iter().map(|(name, text)| format!("#define {name} {text}\n")).collect();
     let text = (given + source).replace("\r\n", "\n").replace('\r', "\n").replace("\\\n", "");
     let tokens: Vec<_> = split(&text).take(STEPS as usize + 1).collect();
-    ensure!(tokens.len() <= STEPS as usize, "the shader is longer than the limit of {STEPS} tokens");
+    ensure!(tokens.len() <= STEPS as usize, Limit, "the shader is longer than the limit of {STEPS} tokens");
 
     let (mut macros, mut directives, mut code) = (Macros::default(), Vec::new(), Vec::new());
     for line in tokens.split(|&token| token == "\n") {
@@ -160,7 +160,7 @@ fn bound_macros(source: &str, defines: &[(String, String)]) -> Result<()> {
                 let touches_name = |next: &&str| name.as_bytes().as_ptr_range().end == next.as_ptr();
                 let is_function = rest.first().is_some_and(|next| *next == "(" && touches_name(next));
                 let end = rest.iter().position(|&token| token == ")").filter(|_| is_function);
-                ensure!(end.unwrap_or(0) <= 2 * PARAMETERS, "macro `{name}` has over {PARAMETERS} parameters");
+                ensure!(end.unwrap_or(0) <= 2 * PARAMETERS, Limit, "macro `{name}` has over {PARAMETERS} parameters");
                 macros.definitions.entry(name).or_default().push(rest.split_at(end.map_or(0, |end| end + 1)));
             }
             ["#", rest @ ..] => directives.push(rest),
@@ -170,9 +170,9 @@ fn bound_macros(source: &str, defines: &[(String, String)]) -> Result<()> {
     let mut steps = macros.of_text(&code, &[], 0)?.steps;
     for text in directives {
         let own = macros.of_text(text, &[], 0)?.steps;
-        ensure!(own <= DEPTH as u64, "an `#{}` is longer than the limit of {DEPTH} tokens", text[0]);
+        ensure!(own <= DEPTH as u64, Limit, "an `#{}` is longer than the limit of {DEPTH} tokens", text[0]);
         steps = steps.saturating_add(own);
     }
-    ensure!(steps <= STEPS, "the macros can expand past the limit of {STEPS} tokens");
+    ensure!(steps <= STEPS, Limit, "the macros can expand past the limit of {STEPS} tokens");
     Ok(())
 }

@@ -16,7 +16,7 @@ pub mod wgsl;
 
 use std::{io::ErrorKind, panic::AssertUnwindSafe, thread};
 
-use dixel_ir::{Error, Result, ensure, limits};
+use dixel_ir::{Code, Error, Result, ensure, limits};
 use naga::{Block, Statement};
 
 /// What naga may need for the deepest input that the limits let through. Its pages cost nothing until they are used.
@@ -35,13 +35,15 @@ pub fn guarded<T: Send>(depth: usize, run: impl Fn() -> Result<T> + Sync) -> Res
         thread::scope(|scope| match thread::Builder::new().stack_size(LARGE_STACK_BYTES).spawn_scoped(scope, &run) {
             Ok(worker) => worker.join(),
             Err(error) if error.kind() == ErrorKind::Unsupported => here(),
-            Err(error) => Ok(Err(Error::new(format_args!("cannot start a thread to read the shader on: {error}")))),
+            Err(error) => {
+                Ok(Err(Error::of(Code::Limit, format_args!("cannot start a thread to read the shader on: {error}"))))
+            }
         })
     };
     outcome.unwrap_or_else(|panic| {
         let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         let cause = cause.unwrap_or("no cause given");
-        Err(Error::new(format_args!("the shader is malformed in a way that naga cannot read: {cause}")))
+        Err(Error::of(Code::Language, format_args!("the shader is malformed in a way that naga cannot read: {cause}")))
     })
 }
 
@@ -66,7 +68,7 @@ pub fn depth(module: &naga::Module) -> Result<usize> {
         block.iter().for_each(|statement| for_each_block(statement, |inner| blocks.push((inner, depth + 1))));
     }
     // GLSL puts a block around each arm.
-    ensure!(deepest <= 2 * limits::REGIONS, "regions nest at most {} deep", limits::REGIONS);
+    ensure!(deepest <= 2 * limits::REGIONS, Limit, "regions nest at most {} deep", limits::REGIONS);
 
     let mut types = Vec::<usize>::with_capacity(module.types.len());
     for (_, ty) in module.types.iter() {
@@ -76,7 +78,7 @@ pub fn depth(module: &naga::Module) -> Result<usize> {
             naga::TypeInner::Struct { ref members, .. } => members.iter().map(|it| of(it.ty)).max().unwrap_or(0),
             _ => 0,
         };
-        ensure!(depth <= limits::NESTING, "types nest at most {} deep", limits::NESTING);
+        ensure!(depth <= limits::NESTING, Limit, "types nest at most {} deep", limits::NESTING);
         deepest = deepest.max(depth);
         types.push(depth);
     }
@@ -94,14 +96,15 @@ mod counts {
     const FUNCTIONS_TIMES_GLOBALS: usize = 1 << 21;
 
     pub fn check_size(bytes: usize) -> Result<()> {
-        ensure!(bytes <= NAGA_SOURCE_BYTES, "the shader is longer than the limit of {NAGA_SOURCE_BYTES} bytes");
+        ensure!(bytes <= NAGA_SOURCE_BYTES, Limit, "the shader is longer than the limit of {NAGA_SOURCE_BYTES} bytes");
         Ok(())
     }
 
     pub fn check_declarations(functions: usize, others: usize) -> Result<()> {
-        ensure!(functions + others <= DECLARATIONS, "a shader has at most {DECLARATIONS} declarations");
+        ensure!(functions + others <= DECLARATIONS, Limit, "a shader has at most {DECLARATIONS} declarations");
         ensure!(
             functions * others <= FUNCTIONS_TIMES_GLOBALS,
+            Limit,
             "{functions} functions times {others} other declarations is over the limit of {FUNCTIONS_TIMES_GLOBALS}"
         );
         Ok(())

@@ -31,14 +31,18 @@ pub fn check(bytes: &[u8]) -> Result<()> {
             (TYPE_ARRAY | TYPE_STRUCT, [id, parts @ ..])
             | (CONSTANT_COMPOSITE | SPEC_CONSTANT_COMPOSITE, [_, id, parts @ ..]) => {
                 let size = 1 + parts.iter().filter_map(|part| sizes.get(part)).sum::<u64>();
-                ensure!(size <= WRITTEN_OUT, "written out, %{id} holds more than {WRITTEN_OUT} structs and arrays");
+                ensure!(
+                    size <= WRITTEN_OUT,
+                    Limit,
+                    "written out, %{id} holds more than {WRITTEN_OUT} structs and arrays"
+                );
                 sizes.insert(id, size);
             }
             (FUNCTION, _) => (functions, blocks) = (functions + 1, 0),
             (VARIABLE, _) => globals += usize::from(functions == 0),
             (LABEL, _) => {
                 blocks += 1;
-                ensure!(blocks <= BLOCKS, "a function has at most {BLOCKS} blocks");
+                ensure!(blocks <= BLOCKS, Limit, "a function has at most {BLOCKS} blocks");
             }
             _ => {}
         }

@@ -121,11 +121,15 @@ impl Tally {
         self.level.end_expression();
         self.may_end = true;
         check_depth(self.level.deepest)?;
-        ensure!(self.tokens <= TOKENS, "the shader is longer than the limit of {TOKENS} tokens");
+        ensure!(self.tokens <= TOKENS, Limit, "the shader is longer than the limit of {TOKENS} tokens");
         let length = self.tokens - self.declaration_start;
         let current = if self.is_function { length } else { self.outside_functions + length } as u64;
         let what = if self.is_function { "this function" } else { "what is outside functions" };
-        ensure!(current <= FUNCTION_TOKENS as u64, "{what} is longer than the limit of {FUNCTION_TOKENS} tokens");
+        ensure!(
+            current <= FUNCTION_TOKENS as u64,
+            Limit,
+            "{what} is longer than the limit of {FUNCTION_TOKENS} tokens"
+        );
         if !self.is_at_top() {
             return Ok(());
         }
@@ -137,6 +141,7 @@ impl Tally {
         (self.declaration_start, self.is_function, self.has_brackets) = (self.tokens, false, false);
         ensure!(
             self.squares <= (FUNCTION_TOKENS as u64).pow(2),
+            Limit,
             "the long functions up to here add up to more than one of {FUNCTION_TOKENS} tokens, which is the limit"
         );
         counts::check_declarations(self.functions, self.others)
@@ -154,6 +159,6 @@ impl Tally {
 }
 
 fn check_depth(depth: usize) -> Result<()> {
-    ensure!(depth <= DEPTH, "brackets, operators and `else if` nest or chain past the limit of {DEPTH}");
+    ensure!(depth <= DEPTH, Limit, "brackets, operators and `else if` nest or chain past the limit of {DEPTH}");
     Ok(())
 }

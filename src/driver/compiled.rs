@@ -1,0 +1,95 @@
+//! What a compilation gives.
+
+use std::path::PathBuf;
+
+use dixel_container::{Container, PartName, digest, program::Program};
+
+use super::parts;
+use crate::{Diagnostic, Result, ir::Module, reflection::Reflection};
+
+/// What [`Compiler::compile_source`](crate::Compiler::compile_source) made.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Compiled {
+    /// The container, or whichever other [`Product`](crate::Product) was asked for.
+    pub output: Vec<u8>,
+    /// The warnings and notes, as the command prints them.
+    pub warnings: String,
+    /// The files that the output depends on: the shader, its includes, and each `@file`.
+    pub opened: Vec<PathBuf>,
+    pub(super) diagnostics: Vec<Diagnostic>,
+    /// The container with all its parts, if `output` lacks some.
+    pub(super) unstripped: Option<Vec<u8>>,
+}
+
+impl Compiled {
+    /// The warnings and notes, as data.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// The shader's hash, by which PIX and pipeline caches know it: the MD5 of its bitcode.
+    ///
+    /// `None` if the output is no shader.
+    pub fn hash(&self) -> Option<[u8; 16]> {
+        let program = Program::read(self.container()?.part(PartName::PROGRAM)?).ok()?;
+        Some(digest::shader_hash(program.bitcode))
+    }
+
+    /// What the container says about its shader, as [`reflect`](crate::reflect) gives it.
+    pub fn reflection(&self) -> Result<Reflection> {
+        crate::reflect(self.whole())
+    }
+
+    /// The bytes that Direct3D's reflection reads apart from a container, as `-Fre` writes them.
+    ///
+    /// `None` if the output is no shader.
+    pub fn reflection_data(&self) -> Option<Vec<u8>> {
+        parts::reflection_data(&self.container()?)
+    }
+
+    /// The root signature as a container of its own, which `CreateRootSignature` takes, even if it was stripped.
+    pub fn root_signature(&self) -> Option<Vec<u8>> {
+        let container = self.container()?;
+        container.part(PartName::ROOT_SIGNATURE)?;
+        Some(parts::keeping(&container, |name| name == PartName::ROOT_SIGNATURE))
+    }
+
+    fn whole(&self) -> &[u8] {
+        self.unstripped.as_ref().unwrap_or(&self.output)
+    }
+
+    fn container(&self) -> Option<Container<'_>> {
+        Container::read(self.whole()).ok()
+    }
+}
+
+/// A source that has been turned into the IR.
+#[derive(Clone, Debug)]
+pub struct Translated {
+    pub(super) module: Module,
+    pub(super) diagnostics: Vec<Diagnostic>,
+    pub(super) opened: Vec<PathBuf>,
+}
+
+impl Translated {
+    /// The module. It remembers its source, so that later errors have a file and line.
+    pub fn module(&self) -> &Module {
+        &self.module
+    }
+
+    /// The module alone.
+    pub fn into_module(self) -> Module {
+        self.module
+    }
+
+    /// The warnings and notes.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// The files that the module depends on: the shader, then its includes.
+    pub fn opened(&self) -> &[PathBuf] {
+        &self.opened
+    }
+}

@@ -1,0 +1,51 @@
+//! HLSL, through its front end.
+
+use std::path::Path;
+
+use dixel_container::{Assembler, PartName};
+use dixel_hlsl::Unit;
+use dixel_spec::root_signature::RootSignature;
+
+use super::{Goal, Made, Product, Run, Source};
+use crate::{
+    Code, Diagnostic, Result,
+    ir::{Builder, Subobject},
+};
+
+impl Run<'_> {
+    pub(super) fn hlsl(&mut self, source: &mut Source, bytes: &[u8]) -> Result<Made, Vec<Diagnostic>> {
+        let options = dixel_hlsl::Options {
+            entry: self.options.entry_point.clone(),
+            defines: self.options.defines.clone(),
+            include_folders: self.options.include_folders.clone(),
+            listed_root: source.root().map(Path::to_owned),
+            yields_functions: self.goal == Goal::Functions,
+            ..self.options.hlsl.clone()
+        };
+        let mut unit = Unit::new(&options, self.options.target, std::mem::take(&mut self.compiler.hlsl));
+        let path = source.path.clone();
+        let open = &mut |path: &Path| source.open(path);
+        let made = match self.goal {
+            Goal::Output(Product::Preprocessed) => unit.preprocess(&path, bytes, open).map(Made::text),
+            Goal::Output(Product::Dependencies) => unit.preprocess(&path, bytes, open).map(|_| Made::nothing()),
+            Goal::Output(Product::RootSignature) => unit.root_signature(&path, bytes, open).and_then(serialize),
+            // The front end has chosen the entry point already.
+            _ => unit.translate(&path, bytes, open).and_then(|module| self.finish(module, None)),
+        };
+        self.opened.extend(unit.opened().map(Path::to_owned));
+        let diagnostics = unit.diagnostics(made.as_ref().err());
+        self.compiler.hlsl = unit.into_buffers();
+        let Ok(made) = made else { return Err(diagnostics) };
+        self.diagnostics.splice(..0, diagnostics);
+        Ok(made)
+    }
+}
+
+fn serialize(signature: RootSignature) -> Result<Made> {
+    // The IR's verifier holds the rules for a root signature as a whole.
+    let verdict = Builder::new().subobject("checked", Subobject::GlobalRootSignature(signature.clone()));
+    verdict.map_err(|error| error.or_code(Code::RootSignature))?;
+    let mut assembler = Assembler::default();
+    assembler.part(PartName::ROOT_SIGNATURE, |out| dixel_container::root_signature::write(out, &signature));
+    Ok(Made::Output { output: assembler.finish(), unstripped: None })
+}

@@ -1,0 +1,239 @@
+//! From a source in any language to a container or a module.
+
+mod compiled;
+#[cfg(feature = "hlsl")]
+mod hlsl;
+mod language;
+#[cfg(feature = "naga-31")]
+mod naga;
+mod options;
+mod parts;
+mod source;
+
+use std::path::{Path, PathBuf};
+
+pub use compiled::{Compiled, Translated};
+use dixel_container::{Container, PartName};
+use dixel_ir::{Contents, SourceFile, bail, limits};
+pub use language::Language;
+pub use options::{Options, Product};
+use source::Shader;
+pub use source::Source;
+
+use crate::{Code, Compiler, Diagnostic, Error, Result, Severity, ir::Module};
+
+impl Compiler {
+    /// Compiles a source in any language. Nothing is written.
+    ///
+    /// An error's message is all that the command would print, and [`Error::diagnostics`] gives that as data.
+    ///
+    /// ```
+    /// # fn main() -> dixel::Result<()> {
+    /// use dixel::{Compiler, Options, Source};
+    ///
+    /// let source = Source::memory("fill.wgsl", "override size = 1u; @compute @workgroup_size(size) fn fill() {}");
+    /// let options = Options::new("cs_6_0".parse()?).with_override("size", 64.0);
+    /// let compiled = Compiler::new().compile_source(source, &options)?;
+    /// assert_eq!(compiled.reflection()?.threads, Some([64, 1, 1]));
+    /// # Ok(())
+    /// # }
+    /// ```
+    pub fn compile_source(&mut self, source: Source, options: &Options) -> Result<Compiled> {
+        let mut run = Run::new(self, options, Goal::Output(options.product));
+        let Made::Output { output, unstripped } = run.make(source)? else { unreachable!("the goal is an output") };
+        let Run { diagnostics, opened, .. } = run;
+        let warnings = diagnostics.iter().map(Diagnostic::render).collect();
+        Ok(Compiled { output, warnings, opened, diagnostics, unstripped })
+    }
+
+    /// Turns a source's entry point into the IR, for the target of the options.
+    pub fn translate(&mut self, source: Source, options: &Options) -> Result<Translated> {
+        Run::new(self, options, Goal::Module).translate(source)
+    }
+
+    /// Turns a source into a module of plain functions, which other modules can include. It needs no entry point.
+    ///
+    /// Of the target, only the macros, the model and the 16-bit types matter, so the module serves any stage.
+    pub fn translate_functions(&mut self, source: Source, options: &Options) -> Result<Translated> {
+        Run::new(self, options, Goal::Functions).translate(source)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Goal {
+    Output(Product),
+    Module,
+    Functions,
+}
+
+enum Made {
+    Output { output: Vec<u8>, unstripped: Option<Vec<u8>> },
+    Module(Box<Module>),
+}
+
+impl Made {
+    fn text(text: String) -> Self {
+        Self::Output { output: text.into_bytes(), unstripped: None }
+    }
+
+    fn nothing() -> Self {
+        Self::text(String::new())
+    }
+}
+
+/// One compilation.
+struct Run<'a> {
+    compiler: &'a mut Compiler,
+    options: &'a Options,
+    goal: Goal,
+    /// Warnings and notes.
+    diagnostics: Vec<Diagnostic>,
+    opened: Vec<PathBuf>,
+}
+
+impl<'a> Run<'a> {
+    fn new(compiler: &'a mut Compiler, options: &'a Options, goal: Goal) -> Self {
+        Self { compiler, options, goal, diagnostics: Vec::new(), opened: Vec::new() }
+    }
+
+    fn translate(mut self, source: Source) -> Result<Translated> {
+        let Made::Module(module) = self.make(source)? else { unreachable!("the goal is a module") };
+        Ok(Translated { module: *module, diagnostics: self.diagnostics, opened: self.opened })
+    }
+
+    fn make(&mut self, mut source: Source) -> Result<Made> {
+        let made = match source.shader {
+            Shader::Module(module) => self.take_module(module).map_err(|error| error.diagnostics()),
+            Shader::File | Shader::Memory(_) => self.read(&mut source),
+        };
+        let made = made.map_err(Error::from_diagnostics)?;
+        self.diagnostics.extend(self.options.remarks.iter().cloned());
+        Ok(made)
+    }
+
+    fn take_module(&mut self, module: &Module) -> Result<Made> {
+        match self.goal {
+            Goal::Output(product) => self.output(product, module, self.options.entry_point()),
+            Goal::Module | Goal::Functions => Ok(Made::Module(module.clone().into())),
+        }
+    }
+
+    fn read(&mut self, source: &mut Source) -> Result<Made, Vec<Diagnostic>> {
+        let path = source.path.clone();
+        let about_file =
+            |error: Error| vec![Diagnostic::new(Severity::Error, error.code(), &error).in_file(path.display())];
+        let bytes = source.bytes().map_err(about_file)?;
+        let stated = self.options.language.or_else(|| Language::of(&path));
+        let language = stated.unwrap_or_else(|| self.glsl_or_hlsl(&path, &bytes));
+        #[cfg(feature = "hlsl")]
+        if language == Language::Hlsl {
+            return self.hlsl(source, &bytes).map_err(|mut diagnostics| {
+                if stated.is_none() {
+                    let note = "it was read as HLSL, since it does not start with `#version`; `-x glsl` says otherwise";
+                    diagnostics.push(Diagnostic::new(Severity::Note, Code::Language, note).in_file(path.display()));
+                }
+                diagnostics
+            });
+        }
+        let file = SourceFile::new(&path, decode(language, &bytes).map_err(about_file)?);
+        self.opened.push(path.clone());
+        if self.goal == Goal::Output(Product::Dependencies) {
+            return Ok(Made::nothing());
+        }
+        self.module(language, &file, &bytes)
+            .and_then(|module| self.finish(Contents::with_source(module, file.clone()), self.options.entry_point()))
+            .map_err(|error| error.in_source(&path.to_string_lossy(), &file.contents).diagnostics())
+    }
+
+    /// The language of a file whose extension is GLSL's.
+    #[cfg_attr(not(feature = "naga-31"), allow(unused_variables))]
+    fn glsl_or_hlsl(&self, path: &Path, bytes: &[u8]) -> Language {
+        let Ok(text) = decode(Language::Hlsl, bytes) else { return Language::Glsl };
+        if language::starts_with_version(&text) || !cfg!(feature = "hlsl") {
+            return Language::Glsl;
+        }
+        // naga takes GLSL without a version too.
+        #[cfg(feature = "naga-31")]
+        if self.read_with_naga(Language::Glsl, path, bytes, &text).is_ok() {
+            return Language::Glsl;
+        }
+        Language::Hlsl
+    }
+
+    /// The module of a source that is one text, or SPIR-V.
+    #[cfg_attr(not(feature = "naga-31"), allow(unused_variables))]
+    fn module(&self, language: Language, file: &SourceFile, bytes: &[u8]) -> Result<Module> {
+        match language {
+            Language::Dix => file.contents.parse(),
+            #[cfg(feature = "naga-31")]
+            _ => self.translate_naga(&self.read_with_naga(language, &file.path, bytes, &file.contents)?),
+            #[cfg(not(feature = "naga-31"))]
+            _ => Err(missing_feature(language)),
+        }
+    }
+
+    fn finish(&mut self, module: Module, entry_point: Option<&str>) -> Result<Made> {
+        match self.goal {
+            Goal::Output(product) => self.output(product, &module, entry_point),
+            Goal::Module | Goal::Functions => Ok(Made::Module(module.into())),
+        }
+    }
+
+    fn output(&mut self, product: Product, module: &Module, entry_point: Option<&str>) -> Result<Made> {
+        match product {
+            Product::Container => self.container(module, entry_point),
+            Product::Ir => Ok(Made::text(module.to_string())),
+            Product::Dependencies => Ok(Made::nothing()),
+            Product::Preprocessed | Product::RootSignature => bail!(Usage, "only HLSL is preprocessed by itself"),
+        }
+    }
+
+    fn container(&mut self, module: &Module, entry_point: Option<&str>) -> Result<Made> {
+        let Options { target, validates, strips_root_signature, strips_reflection, .. } = *self.options;
+        let whole = self.compiler.emit(module, entry_point, target, validates)?;
+        if let Some(folder) = &self.options.dxv_folder {
+            self.ask_dxv(folder, &whole)?;
+        }
+        if !strips_root_signature && !strips_reflection {
+            return Ok(Made::Output { output: whole, unstripped: None });
+        }
+        let container = Container::read(&whole).map_err(|error| Error::of(Code::Container, error))?;
+        let output = parts::keeping(&container, |name| match name {
+            PartName::ROOT_SIGNATURE => !strips_root_signature,
+            PartName::STATISTICS => !strips_reflection,
+            _ => true,
+        });
+        Ok(Made::Output { output, unstripped: Some(whole) })
+    }
+
+    #[cfg(feature = "validator")]
+    fn ask_dxv(&mut self, folder: &Path, container: &[u8]) -> Result<()> {
+        let verdict = crate::validation::run_dxv(folder, container)?;
+        dixel_ir::ensure!(verdict.is_valid(), Validation, "dxv refuses the compiled shader:\n{}", verdict.messages());
+        for line in verdict.messages().lines() {
+            let remark = Diagnostic::new(Severity::Note, Code::Validation, line);
+            self.diagnostics.push(remark.with_rendering(format!("dxv: {line}\n")));
+        }
+        Ok(())
+    }
+
+    #[cfg(not(feature = "validator"))]
+    fn ask_dxv(&mut self, _folder: &Path, _container: &[u8]) -> Result<()> {
+        bail!(Unsupported, "--dxv-path needs the cargo feature `validator` of dixel")
+    }
+}
+
+fn missing_feature(language: Language) -> Error {
+    Error::of(Code::Unsupported, format_args!("its language needs the cargo feature `{language}` of dixel"))
+}
+
+/// The text of a source. SPIR-V has none.
+fn decode(language: Language, bytes: &[u8]) -> Result<String> {
+    let limit = match language {
+        Language::Spirv => return Ok(String::new()),
+        Language::Wgsl | Language::Glsl => limits::NAGA_SOURCE_BYTES,
+        Language::Hlsl | Language::Dix => limits::TEXT_BYTES,
+    };
+    let text = dixel_ir::decode(bytes, limit);
+    text.ok_or_else(|| Error::of(Code::Limit, format_args!("it is longer than the limit of {limit} bytes")))
+}

@@ -1,0 +1,186 @@
+//! What to make of a source, and how.
+
+use std::path::PathBuf;
+
+use super::Language;
+use crate::{Diagnostic, Target};
+
+/// What [`Compiled::output`](crate::Compiled::output) holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Product {
+    /// The shader's container.
+    #[default]
+    Container,
+    /// A container of only a root signature, from the HLSL macro that is named as the entry point.
+    RootSignature,
+    /// The IR, as `.dix` text.
+    Ir,
+    /// Nothing: only the files that the shader reads are found.
+    Dependencies,
+    /// The text of HLSL after preprocessing.
+    Preprocessed,
+}
+
+/// How to compile a [`Source`](crate::Source). One that its language has no use for is ignored.
+///
+/// What concerns the container in every language, such as 16-bit types, is part of the [`Target`]. For dxc's rarer
+/// flags, parse its arguments and go on from their options.
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub(crate) target: Target,
+    pub(crate) product: Product,
+    pub(crate) language: Option<Language>,
+    pub(crate) entry_point: Option<String>,
+    pub(crate) defines: Vec<(String, String)>,
+    pub(crate) include_folders: Vec<PathBuf>,
+    pub(crate) strips_root_signature: bool,
+    /// Unlike a target without reflection, this leaves it to be had apart from the container.
+    pub(crate) strips_reflection: bool,
+    pub(crate) validates: bool,
+    pub(crate) dxv_folder: Option<PathBuf>,
+    /// What the arguments gave cause to say.
+    pub(crate) remarks: Vec<Diagnostic>,
+    pub(crate) naga: NagaOptions,
+    /// Those that only HLSL has.
+    #[cfg(feature = "hlsl")]
+    pub(crate) hlsl: dixel_hlsl::Options,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct NagaOptions {
+    pub overrides: Vec<(String, f64)>,
+    pub skips_index_clamps: bool,
+    pub skips_loop_bounds: bool,
+    pub skips_zeroing: bool,
+}
+
+impl Options {
+    /// The defaults, which are dxc's but for validation.
+    pub fn new(target: Target) -> Self {
+        Self {
+            target,
+            product: Product::Container,
+            language: None,
+            entry_point: None,
+            defines: Vec::new(),
+            include_folders: Vec::new(),
+            strips_root_signature: false,
+            strips_reflection: false,
+            validates: false,
+            dxv_folder: None,
+            remarks: Vec::new(),
+            naga: NagaOptions::default(),
+            #[cfg(feature = "hlsl")]
+            hlsl: dixel_hlsl::Options::default(),
+        }
+    }
+
+    /// The target.
+    pub fn target(&self) -> Target {
+        self.target
+    }
+
+    /// What is made.
+    pub fn product(&self) -> Product {
+        self.product
+    }
+
+    /// The language, if it is settled before the source is seen.
+    pub fn language(&self) -> Option<Language> {
+        self.language
+    }
+
+    /// The entry point, if one is named.
+    pub fn entry_point(&self) -> Option<&str> {
+        self.entry_point.as_deref()
+    }
+
+    /// These options, for something other than a container.
+    pub fn with_product(self, product: Product) -> Self {
+        Self { product, ..self }
+    }
+
+    /// These options, for a source in this language whatever its name. Otherwise its extension decides.
+    pub fn with_language(self, language: Language) -> Self {
+        Self { language: Some(language), ..self }
+    }
+
+    /// These options, for this entry point. By default it is `main` in HLSL, and otherwise the stage's only one.
+    pub fn with_entry_point(self, name: impl Into<String>) -> Self {
+        Self { entry_point: Some(name.into()), ..self }
+    }
+
+    /// These options, with a macro for HLSL or GLSL, in place of any other of that name.
+    pub fn with_define(mut self, name: &str, value: impl ToString) -> Self {
+        self.defines.retain(|(other, _)| other != name);
+        self.defines.push((name.to_owned(), value.to_string()));
+        self
+    }
+
+    /// These options, with one more folder to search for HLSL's includes.
+    pub fn with_include_folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.include_folders.push(folder.into());
+        self
+    }
+
+    /// These options, without the root signature in the container. It is still given apart.
+    pub fn without_root_signature(self) -> Self {
+        Self { strips_root_signature: true, ..self }
+    }
+
+    /// These options, with an error in place of an invalid container.
+    #[cfg(feature = "validator")]
+    pub fn with_validation(self) -> Self {
+        Self { validates: true, ..self }
+    }
+}
+
+/// For WGSL, GLSL and SPIR-V.
+impl Options {
+    /// These options, with a value for a pipeline override, which is named by its `@id` if it has one.
+    pub fn with_override(mut self, name: impl Into<String>, value: f64) -> Self {
+        self.naga.overrides.push((name.into(), value));
+        self
+    }
+
+    /// These options, with computed indices left unclamped.
+    pub fn without_index_clamps(mut self) -> Self {
+        self.naga.skips_index_clamps = true;
+        self
+    }
+
+    /// These options, with no guard against endless loops.
+    pub fn without_loop_bounds(mut self) -> Self {
+        self.naga.skips_loop_bounds = true;
+        self
+    }
+
+    /// These options, with workgroup memory left as it is found.
+    pub fn without_workgroup_zeroing(mut self) -> Self {
+        self.naga.skips_zeroing = true;
+        self
+    }
+}
+
+/// For HLSL.
+#[cfg(feature = "hlsl")]
+impl Options {
+    /// These options, for a version of the language other than 2021.
+    pub fn with_hlsl_version(mut self, version: crate::HlslVersion) -> Self {
+        self.hlsl.version = version;
+        self
+    }
+
+    /// These options, with matrices stored by row unless they say otherwise.
+    pub fn with_row_major_matrices(mut self) -> Self {
+        self.hlsl.row_major = true;
+        self
+    }
+
+    /// These options, with warnings made errors.
+    pub fn with_warnings_as_errors(mut self) -> Self {
+        self.hlsl.warnings_as_errors = true;
+        self
+    }
+}

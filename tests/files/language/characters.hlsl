@@ -1,0 +1,14 @@
+// A string literal can be indexed, as the macros that print from shaders do. A variable is in scope in its initialiser.
+// dxc: -T cs_6_0
+// lacks: ufferStore
+#include "../literals/same.hlsli"
+
+template <typename T> uint code(T letter) { return letter == " "[0] ? 1 : letter == 'b' ? 2 : 3; }
+
+MAIN {
+    uint codes = 0;
+    [unroll] for (uint n = 0; "a " "b"[n] != "\0"[0]; n++) codes = codes * 10 + code("a b"[n]);
+    SAME(codes, 312);
+    uint2 twice = twice = 2 * codes;
+    SAME(twice, 624);
+}

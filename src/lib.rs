@@ -27,8 +27,6 @@ pub mod reflection;
 pub mod root_signature;
 #[cfg(feature = "validator")]
 pub mod validation;
-#[cfg(feature = "validator")]
-mod variables;
 
 pub use compiler::Compiler;
 #[cfg(feature = "hlsl")]
@@ -36,6 +34,7 @@ pub use dixel_hlsl::Version as HlslVersion;
 pub use dixel_ir::{Code, Diagnostic, Error, Result, Severity};
 pub use dixel_spec::triple::{DxilVersion, ShaderModel, Stage, Target, TargetError, Triple, ValidatorVersion};
 pub use driver::{Compiled, Language, Options, Product, Source, Translated};
+pub use reflection::reflect;
 
 /// This release of dixel. Another may give other bytes for the same source, so it belongs in the key of a cache.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -47,14 +46,6 @@ pub mod naga31 {
         BindTarget, BindingType, ExternalTextureTarget, LayoutEntry, Options, Register, SamplerHeaps, Shader,
         TaskDispatchLimits, naga, translate,
     };
-}
-
-/// Reads what a DXIL container from any compiler says about its shader.
-pub fn reflect(container: &[u8]) -> Result<reflection::Reflection> {
-    let reflection = reflection::Reflection::read(container).map_err(Error::new)?;
-    #[cfg(feature = "validator")]
-    let reflection = variables::added_to(reflection, container)?;
-    Ok(reflection)
 }
 
 #[cfg(doctest)]

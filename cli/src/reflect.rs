@@ -5,7 +5,10 @@ use std::path::Path;
 use dixel::{
     ir::Binding,
     pack::Pack,
-    reflection::{BoundResource, ConstantBuffer, Export, Features, Reflection, SignatureEntry, Variable},
+    reflection::{
+        BoundResource, ConstantBuffer, Export, Features, InstructionCounts, Node, NodeId, NodePort, Reflection,
+        SignatureEntry, StageState, Texel, Variable, VariableType,
+    },
     root_signature::{DescriptorRange, RootParameter, RootParameterKind, RootSignature, StaticSampler},
 };
 use serde_json::{Value, json};
@@ -47,8 +50,10 @@ fn whole(it: &Reflection) -> Value {
         "stage": it.stage.to_string(),
         "shader_model": it.shader_model.to_string(),
         "signed": it.is_signed,
+        "creator": it.creator,
         "entry_point": it.entry_point,
         "threads": it.threads,
+        "state": state(&it.state),
         "features": features(it.features),
         "feature_bits": it.features.bits(),
         "inputs": each(&it.inputs, signature_entry),
@@ -59,6 +64,7 @@ fn whole(it: &Reflection) -> Value {
         "root_signature": it.root_signature.as_ref().map(root_signature),
         "exports": each(&it.exports, export),
         "subobjects": it.subobjects,
+        "instructions": it.instructions.map(instructions),
     })
 }
 
@@ -66,49 +72,102 @@ fn features(features: Features) -> Value {
     features.names().collect()
 }
 
+/// A switch is null unless it is on, which keeps it out of the outline.
+fn switch(is_on: bool) -> Value {
+    is_on.then_some(true).into()
+}
+
+fn letters(mask: u8) -> String {
+    "xyzw".chars().enumerate().filter(|(bit, _)| mask >> bit & 1 != 0).map(|(_, letter)| letter).collect()
+}
+
 fn signature_entry(it: &SignatureEntry) -> Value {
-    let mask: String =
-        "xyzw".chars().enumerate().filter(|(bit, _)| it.mask >> bit & 1 != 0).map(|(_, letter)| letter).collect();
     json!({
         "semantic": it.semantic,
         "index": it.index,
         "register": it.register,
-        "mask": mask,
+        "mask": letters(it.mask),
+        "used_mask": it.used_mask.map(letters),
         "type": it.component_type,
         "minimum_precision": it.is_minimum_precision,
         "system_value": it.system_value,
         "stream": it.stream,
+        "element": it.element,
     })
+}
+
+fn length(count: u32) -> Value {
+    if count == Binding::UNBOUNDED { "unbounded".into() } else { count.into() }
 }
 
 /// Adds a binding's fields to an object.
 fn bound(mut object: Value, binding: Binding) -> Value {
     object["space"] = binding.space().into();
     object["register"] = binding.register().into();
-    object["count"] = if binding.count() == Binding::UNBOUNDED { "unbounded".into() } else { binding.count().into() };
+    object["count"] = length(binding.count());
     object
 }
 
 fn resource(it: &BoundResource) -> Value {
-    bound(
-        json!({ "name": it.name, "class": it.class.to_string(), "kind": it.kind.map(|kind| kind.to_string()) }),
-        it.binding,
-    )
+    json!({
+        "name": it.name,
+        "class": it.class.to_string(),
+        "kind": it.kind.map(|kind| kind.to_string()),
+        "space": it.binding.space(),
+        "register": it.binding.register(),
+        "count": length(it.binding.count()),
+        "dimensions": each(&it.dimensions, |&count| length(count)),
+        "texel": it.texel.map(texel),
+        "samples": it.samples,
+        "bytes": it.bytes,
+        "stride": it.stride,
+        "element": it.element.as_ref().map(variable),
+        "feedback": it.feedback.map(|kind| kind.to_string()),
+        "counter": switch(it.has_counter),
+        "comparison": switch(it.is_comparison),
+        "globally_coherent": switch(it.is_globally_coherent),
+        "reorder_coherent": switch(it.is_reorder_coherent),
+        "rasterizer_ordered": switch(it.is_rasterizer_ordered),
+    })
+}
+
+/// As HLSL spells it: `unorm float4`.
+fn texel(it: Texel) -> String {
+    let format = match (it.is_unorm, it.is_snorm) {
+        (true, _) => "unorm ",
+        (_, true) => "snorm ",
+        _ => "",
+    };
+    let length = if it.components == 1 { String::new() } else { it.components.to_string() };
+    format!("{format}{}{length}", it.scalar)
 }
 
 fn constant_buffer(it: &ConstantBuffer) -> Value {
-    json!({ "name": it.name, "bytes": it.bytes, "variables": each(&it.variables, variable) })
+    json!({ "name": it.name, "resource": it.resource, "bytes": it.bytes, "variables": each(&it.variables, variable) })
 }
 
 fn variable(it: &Variable) -> Value {
+    let (scalar, rows, columns) = match it.ty {
+        VariableType::Scalar(scalar) => (Some(scalar), None, None),
+        VariableType::Vector(scalar, length) => (Some(scalar), None, Some(length)),
+        VariableType::Matrix { scalar, rows, columns } => (Some(scalar), Some(rows), Some(columns)),
+        _ => (None, None, None),
+    };
     json!({
         "name": it.name,
         "offset": it.offset,
+        "bytes": it.bytes,
         "type": it.type_name,
+        "scalar": scalar.map(|scalar| scalar.to_string()),
+        "rows": rows,
+        "columns": columns,
         "dimensions": it.dimensions,
-        "row_major": it.is_row_major.then_some(true),
+        "array_stride": it.array_stride,
+        "matrix_stride": it.matrix_stride,
+        "row_major": switch(it.is_row_major),
         "used": it.is_used,
         "members": each(&it.members, variable),
+        "bit_fields": each(&it.bit_fields, |it| json!({ "name": it.name, "shift": it.shift, "width": it.width })),
     })
 }
 
@@ -121,6 +180,96 @@ fn export(it: &Export) -> Value {
         "payload_bytes": it.payload_bytes,
         "attribute_bytes": it.attribute_bytes,
         "features": features(it.features),
+        "resources": it.resources,
+        "threads": it.threads,
+        "state": state(&it.state),
+    })
+}
+
+fn state(it: &StageState) -> Value {
+    match *it {
+        StageState::Pixel { early_depth_stencil, .. } => json!({ "early_depth_stencil": early_depth_stencil }),
+        StageState::Geometry { input, input_vertices, output, max_vertices, instances, .. } => json!({
+            "input": input.map(|input| input.to_string()),
+            "input_vertices": input_vertices,
+            "output": output.to_string(),
+            "max_vertices": max_vertices,
+            "instances": instances,
+        }),
+        StageState::Hull { input_points, output_points, domain, partitioning, output, .. } => json!({
+            "input_points": input_points,
+            "output_points": output_points,
+            "domain": domain.to_string(),
+            "partitioning": partitioning.to_string(),
+            "output": output.to_string(),
+        }),
+        StageState::Domain { input_points, domain, .. } => {
+            json!({ "input_points": input_points, "domain": domain.to_string() })
+        }
+        StageState::Mesh { topology, max_vertices, max_primitives, payload_bytes, .. } => json!({
+            "topology": topology.to_string(),
+            "max_vertices": max_vertices,
+            "max_primitives": max_primitives,
+            "payload_bytes": payload_bytes,
+        }),
+        StageState::Amplification { payload_bytes, .. } => json!({ "payload_bytes": payload_bytes }),
+        StageState::Node(ref it) => node(it),
+        _ => Value::Null,
+    }
+}
+
+fn node(it: &Node) -> Value {
+    json!({
+        "launch": it.launch.to_string(),
+        "id": node_id(&it.id),
+        "program_entry": it.is_program_entry,
+        "local_root_table_index": it.local_root_table_index,
+        "shares_input_of": it.shares_input_of.as_ref().map(node_id),
+        "dispatch_grid": it.dispatch_grid,
+        "max_dispatch_grid": it.max_dispatch_grid,
+        "max_recursion_depth": it.max_recursion_depth,
+        "input": it.input.as_ref().map(node_port),
+        "outputs": each(&it.outputs, node_port),
+    })
+}
+
+fn node_id(it: &NodeId) -> Value {
+    json!({ "name": it.name, "index": it.index })
+}
+
+fn node_port(it: &NodePort) -> Value {
+    json!({
+        "kind": it.kind,
+        "record_bytes": it.record_bytes,
+        "record_alignment": it.record_alignment,
+        "grid_offset": it.grid_offset,
+        "max_records": it.max_records,
+        "target": it.target.as_ref().map(node_id),
+        "shares_budget_with": it.shares_budget_with,
+        "array_length": it.array_length.map(length),
+        "sparse": switch(it.allows_sparse_nodes),
+    })
+}
+
+fn instructions(it: InstructionCounts) -> Value {
+    json!({
+        "total": it.total,
+        "floats": it.floats,
+        "ints": it.ints,
+        "uints": it.uints,
+        "branches": it.branches,
+        "array_accesses": it.array_accesses,
+        "array_bytes": it.array_bytes,
+        "samples": it.samples,
+        "compared_samples": it.compared_samples,
+        "biased_samples": it.biased_samples,
+        "gradient_samples": it.gradient_samples,
+        "resource_loads": it.resource_loads,
+        "resource_stores": it.resource_stores,
+        "atomics": it.atomics,
+        "barriers": it.barriers,
+        "emits": it.emits,
+        "cuts": it.cuts,
     })
 }
 

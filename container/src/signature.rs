@@ -85,7 +85,7 @@ fn minimum_precision(component: ComponentType, target: Target) -> u32 {
 }
 
 /// Direct3D's `D3D_NAME`.
-fn system_value(kind: SemanticKind, domain: Option<TessellatorDomain>, row: u8) -> u32 {
+pub fn system_value(kind: SemanticKind, domain: Option<TessellatorDomain>, row: u8) -> u32 {
     use SemanticKind::*;
     use TessellatorDomain::*;
     match (kind, domain) {

@@ -72,13 +72,17 @@ impl Backend {
         let code =
             Code { module: &self.builder, functions: &functions, imports: &self.scratch.imports, views: &self.views };
         let facts = Facts::collect(&program, &units, &code, resources, &mut self.flow)?;
-        describe::metadata(&program, &facts, &mut self.builder, &self.scratch.handles);
+        describe::metadata(&program, &facts, &mut self.builder);
         #[cfg(debug_assertions)]
         if let Err(fault) = self.verifier.verify(&self.builder) {
             panic!("lowering made unsound code: {fault}");
         }
         self.assembler.clear();
         describe::parts(&program, &facts, &self.builder, &mut self.assembler);
+        if program.keeps_names() {
+            let (module, handles) = (&mut self.builder, &self.scratch.handles);
+            describe::reflection_part(&program, &facts, module, handles, &mut self.writer, &mut self.assembler);
+        }
         Ok(program.target)
     }
 

@@ -1,7 +1,16 @@
-//! The LLVM types that stand for resources. Reflection reads a buffer's members from them.
+//! The LLVM types that stand for resources. Reflection reads a buffer's members from them, tools find constant buffers
+//! by their names, and DXC's linker joins two resources only if their types are alike. So they are DXC's:
+//!
+//! ```text
+//! cbuffer Pass { float gain; }      %Pass = type { float }
+//! cbuffer View { float4x4 m; }      %hostlayout.View = type { [4 x <4 x float>] }
+//!   with native 16-bit types        %View = type { %class.matrix.float.4.4 }
+//! StructuredBuffer<Ray> rays[2]     [2 x %"class.StructuredBuffer<Ray>"]
+//! ```
 
 use dixel_ir::{Description, Field, Layout, Member, Resource, ResourceData, Scalar, Shape, Type};
 use dixel_spec::{
+    mangling,
     resource::{Binding, ComponentType, ResourceKind},
     triple::Target,
 };
@@ -43,12 +52,12 @@ pub fn size_in_rows(layout: &Layout, target: Target) -> u32 {
 pub fn misplaced<'a>(fields: &mut dyn Iterator<Item = Field<'a>>, bytes: u32, target: Target) -> Option<&'a str> {
     // A bit for every two bytes, since the members may come in any order.
     let mut taken = [0u64; 512];
-    for Field { name, offset, layout } in fields {
+    for Field { name, offset, layout, .. } in fields.filter(|field| !field.layout.innermost().is_object()) {
         let (size, inner) = (size_in_rows(layout, target), layout.innermost().shape());
         // DXC puts some matrices of one row or column inside a row, however many rows they take.
         let is_thin =
             matches!(inner, Shape::Vector(..) | Shape::Matrix { rows: 1, .. } | Shape::Matrix { columns: 1, .. });
-        let starts_row = matches!(layout.shape(), Shape::Array(..)) || size > 16 && !is_thin;
+        let starts_row = matches!(layout.shape(), Shape::Array(..)) && size > 0 || size > 16 && !is_thin;
         let mut take = |half: u32| {
             let (word, bit) = (&mut taken[half as usize / 64], 1 << (half % 64));
             std::mem::replace(word, *word | bit) & bit == 0
@@ -66,20 +75,41 @@ pub fn misplaced<'a>(fields: &mut dyn Iterator<Item = Field<'a>>, bytes: u32, ta
     None
 }
 
+/// A resource's description, if its type is to follow it. What a source declares stays when reflection is stripped.
+pub fn description_of(resource: &Resource, target: Target) -> Option<&Description> {
+    resource.description.as_ref().filter(|it| target.reflects() || matches!(it, Description::Declared { .. }))
+}
+
 /// The struct that stands for a resource, or the array of them.
 pub fn symbol_type(module: &mut Module, target: Target, resource: &Resource, ty: ResourceData) -> Ty {
-    let single = match resource.description.as_ref().filter(|_| target.reflects()) {
+    let single = match description_of(resource, target) {
         Some(description) => described_struct(module, target, &resource.name, ty, description),
         None => resource_struct(module, ty),
     };
-    match resource.binding.count() {
-        1 => single,
-        Binding::UNBOUNDED => module.types.array(single, 0),
-        count => module.types.array(single, count),
+    array_type(module, single, resource, ty.kind)
+}
+
+/// The lengths of an array of resources that keeps the dimensions of its declaration. Constant buffers cannot.
+pub fn declared_lengths(resource: &Resource, kind: ResourceKind) -> Option<&[u32]> {
+    match &resource.description {
+        Some(Description::Declared { lengths, .. }) if lengths.len() < 2 || !kind.has_rows() => Some(lengths),
+        _ => None,
     }
 }
 
-/// The format gives these names no meaning. They are HLSL's, for the sake of tools that show them.
+/// One of `single` for each of the resource's registers.
+pub fn array_type(module: &mut Module, single: Ty, resource: &Resource, kind: ResourceKind) -> Ty {
+    match (declared_lengths(resource, kind), resource.binding.count()) {
+        // DXC gives an unbounded array of constant buffers the greatest length, and any other none.
+        (Some([0]), _) if kind.has_rows() => module.types.array(single, u32::MAX),
+        (Some(lengths), _) => lengths.iter().rfold(single, |inner, &length| module.types.array(inner, length)),
+        (None, 1) => single,
+        (None, Binding::UNBOUNDED) => module.types.array(single, 0),
+        (None, count) => module.types.array(single, count),
+    }
+}
+
+/// For a resource with no description. The names are near HLSL's, for the sake of tools that show them.
 fn resource_struct(module: &mut Module, ty: ResourceData) -> Ty {
     use ResourceKind::*;
     let access = if ty.ordered {
@@ -114,7 +144,6 @@ fn resource_struct(module: &mut Module, ty: ResourceData) -> Ty {
     }
 }
 
-/// Each buffer has a struct of its own, which says which of its variables are used.
 pub fn described_struct(
     module: &mut Module,
     target: Target,
@@ -122,47 +151,119 @@ pub fn described_struct(
     ty: ResourceData,
     description: &Description,
 ) -> Ty {
-    let (start, access) = (module.types.pending.len(), if ty.writable { "RW" } else { "" });
-    push_members(module, target, description.fields(name));
-    if ty.kind.has_rows() {
-        module.types.structure_from(start, format_args!("hostlayout.cbuffer.{name}"))
-    } else {
-        module.types.structure_from(start, format_args!("hostlayout.class.{access}StructuredBuffer<{name}>"))
+    let (start, form) = (module.types.pending.len(), Form::of(ty.kind, target));
+    form.push_members(module, description.fields(name));
+    let host = form.prefix(description.fields(name));
+    let types = &mut module.types;
+    match description {
+        // Names that start with `dx.` are DXIL's own.
+        _ if ty.kind.has_rows() && name.starts_with("dx.") => {
+            types.structure_from(start, format_args!("{host}cbuffer.{name}"))
+        }
+        _ if ty.kind.has_rows() => types.structure_from(start, format_args!("{host}{name}")),
+        Description::Declared { class, .. } if let Shape::Struct(name, _) = class.shape() => {
+            types.structure_from(start, format_args!("{host}{}.{name}", keyword(class)))
+        }
+        _ => {
+            let access = if ty.writable { "RW" } else { "" };
+            types.structure_from(start, format_args!("{host}class.{access}StructuredBuffer<{name}>"))
+        }
     }
 }
 
-fn push_members<'a>(module: &mut Module, target: Target, fields: impl Iterator<Item = Field<'a>>) {
-    for field in fields {
-        let ty = match *field.layout.shape() {
-            // The validator refuses an array inside a row, which is where DXC puts some thin matrices.
-            Shape::Matrix { scalar, rows, columns, .. } if field.offset % 16 != 0 && rows.min(columns) == 1 => {
-                layout_type(module, target, &Layout::vector(scalar, rows * columns))
+fn keyword(layout: &Layout) -> &'static str {
+    if layout.is_class() { "class" } else { "struct" }
+}
+
+/// How the parts of a resource's type are spelled.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    /// As in the source: a matrix is a class of rows, and a resource is a member like any other.
+    Declared,
+    /// As memory holds them: a matrix is an array, minimum precision takes 32 bits, and resources are left out.
+    Host,
+}
+
+impl Form {
+    pub fn of(kind: ResourceKind, target: Target) -> Self {
+        let has_members = kind.has_rows() || kind == ResourceKind::StructuredBuffer;
+        if has_members && !target.has_native_16bit_types() { Self::Host } else { Self::Declared }
+    }
+
+    pub fn keeps(self, field: &Field) -> bool {
+        self == Self::Declared || !field.layout.innermost().is_object()
+    }
+
+    /// Whether a struct of these members is another in this form than it is in the source.
+    pub fn changes<'a>(self, mut fields: impl Iterator<Item = Field<'a>>) -> bool {
+        self == Self::Host && fields.any(|field| field.layout.differs_on_host())
+    }
+
+    fn prefix<'a>(self, fields: impl Iterator<Item = Field<'a>>) -> &'static str {
+        if self.changes(fields) { "hostlayout." } else { "" }
+    }
+
+    fn push_members<'a>(self, module: &mut Module, fields: impl Iterator<Item = Field<'a>>) {
+        for field in fields.filter(|field| self.keeps(field)) {
+            let ty = self.layout_type(module, field.layout);
+            module.types.pending.push(ty);
+        }
+    }
+
+    fn scalar_type(self, scalar: Type) -> Ty {
+        match Ty::stored(scalar_of(scalar)) {
+            Ty::F16 if self == Self::Host => Ty::F32,
+            Ty::I16 if self == Self::Host => Ty::I32,
+            stored => stored,
+        }
+    }
+
+    pub fn layout_type(self, module: &mut Module, layout: &Layout) -> Ty {
+        match *layout.shape() {
+            Shape::Scalar(scalar) => self.scalar_type(scalar),
+            Shape::Vector(scalar, length) => module.types.true_vector(self.scalar_type(scalar), length),
+            Shape::Matrix { scalar, rows, columns, .. } if self == Self::Declared => {
+                matrix_class(module, scalar_of(scalar), rows, columns)
             }
-            _ => layout_type(module, target, field.layout),
-        };
-        module.types.pending.push(ty);
+            Shape::Matrix { scalar, rows, columns, row_major } => {
+                let (lines, length) = if row_major { (rows, columns) } else { (columns, rows) };
+                let line = module.types.true_vector(self.scalar_type(scalar), length);
+                // An array must start a row, which a single line need not.
+                if lines == 1 { line } else { module.types.array(line, lines) }
+            }
+            Shape::Array(ref element, length) => {
+                let element = self.layout_type(module, element);
+                module.types.array(element, length)
+            }
+            Shape::Struct(ref name, ref members) => {
+                let (start, fields) = (module.types.pending.len(), members.iter().map(Member::field));
+                self.push_members(module, fields.clone());
+                module.types.structure_from(start, format_args!("{}{}.{name}", self.prefix(fields), keyword(layout)))
+            }
+        }
     }
 }
 
-pub fn layout_type(module: &mut Module, target: Target, layout: &Layout) -> Ty {
-    let stored = |scalar: Type| scalar.numeric().map_or(Ty::I32, |numeric| Ty::of(in_buffer(numeric.scalar, target)));
-    match *layout.shape() {
-        Shape::Scalar(scalar) => stored(scalar),
-        Shape::Vector(scalar, length) => module.types.true_vector(stored(scalar), length),
-        Shape::Matrix { scalar, rows, columns, row_major } => {
-            let (lines, length) = if row_major { (rows, columns) } else { (columns, rows) };
-            let line = module.types.true_vector(stored(scalar), length);
-            // An array must start a row, which a single line need not.
-            if lines == 1 { line } else { module.types.array(line, lines) }
-        }
-        Shape::Array(ref element, length) => {
-            let element = layout_type(module, target, element);
-            module.types.array(element, length)
-        }
-        Shape::Struct(ref name, ref members) => {
-            let start = module.types.pending.len();
-            push_members(module, target, members.iter().map(Member::field));
-            module.types.structure_from(start, format_args!("hostlayout.struct.{name}"))
-        }
-    }
+fn scalar_of(ty: Type) -> Scalar {
+    ty.numeric().map_or(Scalar::U32, |numeric| numeric.scalar)
+}
+
+/// DXC's class for a matrix, which holds rows whatever its orientation.
+pub fn matrix_class(module: &mut Module, scalar: Scalar, rows: u32, columns: u32) -> Ty {
+    use mangling::Scalar as Spelled;
+    let spelled = match scalar {
+        Scalar::Bool => Spelled::Bool,
+        Scalar::I16 => Spelled::I16,
+        Scalar::U16 => Spelled::U16,
+        Scalar::I32 => Spelled::I32,
+        Scalar::U32 => Spelled::U32,
+        Scalar::I64 => Spelled::I64,
+        Scalar::U64 => Spelled::U64,
+        Scalar::F16 => Spelled::F16,
+        Scalar::F32 => Spelled::F32,
+        Scalar::F64 => Spelled::F64,
+    };
+    let row = module.types.true_vector(Ty::of(scalar), columns);
+    let all = module.types.array(row, rows);
+    module.types.structure(format_args!("class.matrix.{}.{rows}.{columns}", spelled.name()), &[all])
 }

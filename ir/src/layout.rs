@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::{Result, Scalar, Type, bail, ensure, limits, verify};
+use dixel_spec::resource::{Binding, ResourceKind};
+
+use crate::{Builder, Result, Scalar, Type, Value, bail, ensure, limits, verify};
 
 /// The type of a buffer's contents or of one member, in HLSL's terms. It is cheap to clone.
 #[derive(Clone, Debug)]
@@ -11,6 +13,9 @@ pub struct Layout {
     /// How many types it holds once written out, itself included.
     parts: u32,
     depth: u32,
+    is_class: bool,
+    is_object: bool,
+    differs_on_host: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -32,17 +37,53 @@ pub struct Member {
     pub offset: u32,
     #[doc(hidden)]
     pub layout: Layout,
+    #[doc(hidden)]
+    pub bit_fields: Vec<BitField>,
+}
+
+/// Some bits of an integer. The first field of an integer has its lowest bits, and each next one follows with no gap.
+#[derive(Clone, Debug)]
+pub struct BitField {
+    /// Empty if it only pads.
+    pub name: String,
+    pub width: u32,
 }
 
 impl Member {
     /// A member that starts `offset` bytes into what holds it.
     pub fn new(name: &str, offset: u32, layout: Layout) -> Self {
-        Self { name: name.to_owned(), offset, layout }
+        Self { name: name.to_owned(), offset, layout, bit_fields: Vec::new() }
+    }
+
+    /// Adds a bit field to an integer, which then needs no name of its own.
+    #[doc(hidden)]
+    pub fn push_bit_field(&mut self, name: &str, width: u32) {
+        self.bit_fields.push(BitField { name: name.to_owned(), width });
+    }
+
+    fn check(&self) -> Result<()> {
+        // What holds bit fields has no name, nor has an anonymous struct or a field that pads.
+        let may_be_unnamed = !self.bit_fields.is_empty() || matches!(self.layout.shape, Shape::Struct(..));
+        if !may_be_unnamed || !self.name.is_empty() {
+            verify::name(&self.name)?;
+        }
+        let mut free_bits = match self.layout.shape {
+            Shape::Scalar(scalar) => scalar.numeric().map_or(0, |it| it.scalar.bits()),
+            _ => 0,
+        };
+        for BitField { name, width } in &self.bit_fields {
+            ensure!((1..=free_bits).contains(width), "a bit field of {width} bits does not fit in its integer");
+            free_bits -= width;
+            if !name.is_empty() {
+                verify::name(name)?;
+            }
+        }
+        self.layout.check()
     }
 
     #[doc(hidden)]
     pub fn field(&self) -> Field<'_> {
-        Field { name: &self.name, offset: self.offset, layout: &self.layout }
+        Field { name: &self.name, offset: self.offset, layout: &self.layout, bit_fields: &self.bit_fields }
     }
 }
 
@@ -52,15 +93,26 @@ pub struct Field<'a> {
     pub name: &'a str,
     pub offset: u32,
     pub layout: &'a Layout,
+    pub bit_fields: &'a [BitField],
 }
 
-/// What a buffer was said to hold.
+/// What a resource was said to be or to hold.
 #[derive(Clone, Debug)]
 pub enum Description {
     /// The variables of a `cbuffer` or `tbuffer`.
     Block(Vec<Member>),
     /// The `T` of a `ConstantBuffer<T>`, `TextureBuffer<T>` or structured buffer.
     Element(Layout),
+    /// The resource as its source declares it. Linkers and tools go by these names.
+    Declared {
+        /// For a constant or texture buffer, a struct of its variables. For any other resource, its class in HLSL,
+        /// whose first member is the element or texel.
+        class: Layout,
+        /// Those of an array of resources, from the outside in. The first is zero if the array is unbounded.
+        lengths: Vec<u32>,
+        /// What other libraries know it by.
+        symbol: Option<String>,
+    },
 }
 
 impl Layout {
@@ -70,7 +122,16 @@ impl Layout {
             Shape::Struct(_, members) => parts_and_depth(members),
             _ => (0, 0),
         };
-        Self { shape, parts: parts.saturating_add(1), depth: depth + 1 }
+        let differs_on_host = match &shape {
+            Shape::Scalar(scalar) | Shape::Vector(scalar, _) => {
+                scalar.numeric().is_some_and(|it| it.scalar.bits() == 16)
+            }
+            Shape::Matrix { .. } => true,
+            Shape::Array(element, _) => element.differs_on_host,
+            Shape::Struct(_, members) => members.iter().any(|member| member.layout.differs_on_host),
+        };
+        let parts = parts.saturating_add(1);
+        Self { shape, parts, depth: depth + 1, is_class: false, is_object: false, differs_on_host }
     }
 
     /// A scalar.
@@ -110,6 +171,34 @@ impl Layout {
         Self::new(Shape::Struct(name.into(), members.into_iter().collect()))
     }
 
+    /// This struct, declared with `class`.
+    #[doc(hidden)]
+    pub fn into_class(self) -> Self {
+        Self { is_class: true, ..self }
+    }
+
+    /// This struct as the type of a resource, which takes no room in what holds it.
+    #[doc(hidden)]
+    pub fn into_object(self) -> Self {
+        Self { is_object: true, differs_on_host: true, ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn is_class(&self) -> bool {
+        self.is_class
+    }
+
+    #[doc(hidden)]
+    pub fn is_object(&self) -> bool {
+        self.is_object
+    }
+
+    /// Whether it is or holds a matrix, a 16-bit number or a resource, none of which a host stores as it is declared.
+    #[doc(hidden)]
+    pub fn differs_on_host(&self) -> bool {
+        self.differs_on_host
+    }
+
     #[doc(hidden)]
     pub fn shape(&self) -> &Shape {
         &self.shape
@@ -130,6 +219,7 @@ impl Layout {
             stride.saturating_mul(count - 1).saturating_add(size)
         };
         match self.shape {
+            _ if self.is_object => 0,
             Shape::Scalar(scalar) => size(scalar),
             Shape::Vector(scalar, length) => size(scalar) * length,
             Shape::Matrix { scalar, rows, columns, row_major: true } => repeated(size(scalar) * columns, rows),
@@ -145,7 +235,7 @@ impl Layout {
     fn check(&self) -> Result<()> {
         let ty = match self.shape {
             Shape::Scalar(scalar) => scalar.vector(1),
-            Shape::Vector(scalar, length) => scalar.vector(length),
+            Shape::Vector(scalar, length) => scalar.long_vector(length),
             Shape::Matrix { scalar, rows, columns, .. } => scalar.matrix(columns, rows),
             Shape::Array(_, 0) => bail!("an array cannot be empty"),
             Shape::Array(ref element, _) => return element.check(),
@@ -163,23 +253,43 @@ fn parts_and_depth(members: &[Member]) -> (u32, u32) {
 }
 
 fn check_members(members: &[Member]) -> Result<()> {
-    members.iter().try_for_each(|member| verify::name(&member.name).and_then(|()| member.layout.check()))
+    members.iter().try_for_each(Member::check)
 }
 
 impl Description {
-    /// The variables of the buffer called `name`.
-    pub fn fields<'a>(&'a self, name: &'a str) -> impl Iterator<Item = Field<'a>> {
+    /// The members of the struct that stands for the resource. If there is only an element, it is called `name`.
+    pub fn fields<'a>(&'a self, name: &'a str) -> impl Iterator<Item = Field<'a>> + Clone {
         let (members, only) = match self {
             Self::Block(members) => (&members[..], None),
-            Self::Element(layout) => (&[][..], Some(Field { name, offset: 0, layout })),
+            Self::Element(layout) => (&[][..], Some(Field { name, offset: 0, layout, bit_fields: &[] })),
+            Self::Declared { class: Layout { shape: Shape::Struct(_, members), .. }, .. } => (&members[..], None),
+            Self::Declared { .. } => (&[][..], None),
         };
         members.iter().map(Member::field).chain(only)
+    }
+
+    /// Whether a resource of this kind and with these registers can be described so.
+    pub(crate) fn fits(&self, kind: ResourceKind, binding: Binding) -> bool {
+        let (class, lengths) = match self {
+            Self::Block(_) => return kind.has_rows() && binding.count() == 1,
+            Self::Element(_) => return kind.has_rows() || kind == ResourceKind::StructuredBuffer,
+            Self::Declared { class, lengths, .. } => (class, lengths),
+        };
+        let Shape::Struct(_, members) = &class.shape else { return false };
+        let product = |lengths: &[u32]| lengths.iter().fold(1, |product: u32, &it| product.saturating_mul(it));
+        let has_count = match &lengths[..] {
+            [0, inner @ ..] => binding.count() == Binding::UNBOUNDED && product(inner) != 0,
+            lengths => binding.count() == product(lengths),
+        };
+        has_count && lengths.len() <= limits::LAYOUT_NESTING && (kind.has_rows() || !members.is_empty())
     }
 
     pub(crate) fn check(&self) -> Result<()> {
         let (parts, depth) = match self {
             Self::Block(members) => parts_and_depth(members),
             Self::Element(layout) => (layout.parts, layout.depth),
+            // The limits are on what the buffer holds.
+            Self::Declared { class, .. } => (class.parts - 1, class.depth - 1),
         };
         ensure!(parts <= limits::LAYOUT_PARTS, "a buffer's layout has at most {} parts", limits::LAYOUT_PARTS);
         ensure!(
@@ -190,6 +300,24 @@ impl Description {
         match self {
             Self::Block(members) => check_members(members),
             Self::Element(layout) => layout.check(),
+            Self::Declared { class, symbol, .. } => {
+                symbol.as_deref().map_or(Ok(()), verify::name)?;
+                class.check()
+            }
         }
+    }
+}
+
+impl Builder {
+    /// Describes any resource by the fields of [`Description::Declared`].
+    #[doc(hidden)]
+    pub fn describe_declared(
+        &mut self,
+        resource: Value,
+        class: Layout,
+        lengths: Vec<u32>,
+        symbol: Option<String>,
+    ) -> Result<()> {
+        self.set_description(resource, Description::Declared { class, lengths, symbol })
     }
 }

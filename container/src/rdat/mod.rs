@@ -270,11 +270,39 @@ fn find_section<'a>(part: Reader<'a>, wanted: Section) -> Result<Option<Reader<'
 fn read_table<const N: usize, T>(
     part: Reader,
     section: Section,
-    read: impl Fn([u32; N]) -> Result<T>,
+    mut read: impl FnMut([u32; N]) -> Result<T>,
 ) -> Result<Vec<T>> {
     let Some(mut table) = find_section(part, section)? else { return Ok(Vec::new()) };
     let [count, stride] = table.words()?;
     (0..count).map(|_| read(table.section(stride)?.words()?)).collect()
+}
+
+/// Functions can share a list of resources, so a small part could stand for any number of uses.
+const MAX_USES: u32 = 1 << 24;
+
+/// Reads the lists of the resources that functions use.
+struct UseReader<'a> {
+    part: Reader<'a>,
+    indices: Option<Reader<'a>>,
+    budget: u32,
+}
+
+impl UseReader<'_> {
+    fn read(&mut self, position: u32, resource_count: usize) -> Result<Vec<usize>> {
+        if position == NONE {
+            return Ok(Vec::new());
+        }
+        let part = self.part;
+        let mut list = self.indices.ok_or_else(|| part.damaged("it has no indices"))?.at(position.saturating_mul(4));
+        let count = list.word()?;
+        let too_many = || part.damaged(format_args!("its functions use resources more than {MAX_USES} times"));
+        self.budget = self.budget.checked_sub(count).ok_or_else(too_many)?;
+        let next = |_| match list.word()? as usize {
+            resource if resource < resource_count => Ok(resource),
+            _ => Err(list.damaged("a function uses a resource that is not listed")),
+        };
+        (0..count).map(next).collect()
+    }
 }
 
 pub(crate) fn read(part: Reader) -> Result<Summary> {
@@ -288,8 +316,9 @@ pub(crate) fn read(part: Reader) -> Result<Summary> {
             binding: binding_between(&part, space, first, last)?,
         })
     })?;
+    let mut uses = UseReader { part, indices: find_section(part, Section::Indices)?, budget: MAX_USES };
     let exports = read_table(part, Section::Functions, |record: [u32; 11]| {
-        let [symbol, name, _, _, _, payload_bytes, attribute_bytes, low, high, _, version] = record;
+        let [symbol, name, used, _, _, payload_bytes, attribute_bytes, low, high, _, version] = record;
         let (stage, first_model) = split_version_word(&part, version)?;
         Ok(Export {
             name: string(name)?,
@@ -299,6 +328,7 @@ pub(crate) fn read(part: Reader) -> Result<Summary> {
             payload_bytes,
             attribute_bytes,
             features: Features::from_bits(u64::from(high) << 32 | u64::from(low)),
+            resources: uses.read(used, resources.len())?,
         })
     })?;
     let subobjects = read_table(part, Section::Subobjects, |[_, name]| string(name))?;

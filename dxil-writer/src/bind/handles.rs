@@ -17,11 +17,11 @@ use dixel_spec::{
 };
 use rustc_hash::FxHashSet;
 
-use super::UsedResource;
+use super::{UsedResource, symbols::Symbols};
 use crate::{
-    low::{AddressSpace, Builder, Mark, Module, Ty, Val, View},
+    low::{Builder, Mark, Module, Ty, Val, View},
     program::Program,
-    resource_types::{symbol_type, texel_component},
+    resource_types::{declared_lengths, texel_component},
 };
 
 pub struct Expander<'a, 'ir> {
@@ -31,6 +31,7 @@ pub struct Expander<'a, 'ir> {
     places: Vec<usize>,
     counted_heap_handles: FxHashSet<Val>,
     annotates: bool,
+    symbols: Symbols,
 }
 
 /// Which resource of an array or heap a handle is for.
@@ -51,7 +52,7 @@ impl<'a, 'ir> Expander<'a, 'ir> {
             places[resource.source.index()] = place;
         }
         let annotates = program.target.shader_model() >= ShaderModel::V6_6;
-        Self { program, resources, places, counted_heap_handles, annotates }
+        Self { program, resources, places, counted_heap_handles, annotates, symbols: Symbols::default() }
     }
 
     pub fn expand(&mut self, b: &mut Builder, handle: Val, view: View) {
@@ -63,9 +64,11 @@ impl<'a, 'ir> Expander<'a, 'ir> {
         };
         let resource = &mut self.resources[self.places[source.index()]];
         let bare = if self.program.is_library() {
-            let symbol = resource.symbol.unwrap_or_else(|| declare_symbol(b, self.program, resource, self.annotates));
+            let symbol =
+                resource.symbol.unwrap_or_else(|| self.symbols.declare(b, self.program, resource, self.annotates));
             resource.symbol = Some(symbol);
-            let loaded = load_symbol(b, symbol, resource.record.binding, element);
+            let lengths = declared_lengths(&self.program.ir.resources[source.index()], resource.ty.kind);
+            let loaded = load_symbol(b, symbol, resource.record.binding, lengths, element);
             if view.is_lent {
                 return;
             }
@@ -119,15 +122,22 @@ fn from_heap(b: &mut Builder, ty: ResourceData, element: Element) -> Val {
     call(b, DxOp::CreateHandleFromHeap, Ty::VOID, &arguments)
 }
 
-fn load_symbol(b: &mut Builder, symbol: Val, binding: Binding, element: Element) -> Val {
-    let address = match constant_index(b, element.index, binding) {
-        _ if binding.count() == 1 => symbol,
+/// `lengths` are the dimensions of an array whose symbol keeps them.
+fn load_symbol(b: &mut Builder, symbol: Val, binding: Binding, lengths: Option<&[u32]>, element: Element) -> Val {
+    let known = constant_index(b, element.index, binding).or((binding.count() == 1).then_some(0));
+    let mut outermost = known.map_or(element.index, |known| b.i32(known));
+    let mut path = Vec::new();
+    for &length in lengths.unwrap_or_default().iter().skip(1).rev() {
+        path.push(b.binary_with(BinaryOp::URem, outermost, length));
+        outermost = b.binary_with(BinaryOp::UDiv, outermost, length);
+    }
+    path.push(outermost);
+    path.reverse();
+    let address = match known {
+        _ if lengths.map_or(binding.count() == 1, <[u32]>::is_empty) => symbol,
         // An unbounded array has no elements, which the validator holds against an instruction but not a constant.
-        Some(known) => {
-            let index = b.i32(known);
-            b.constant_element(symbol, index)
-        }
-        None => b.gep(symbol, &[element.index], if element.is_non_uniform { Mark::NonUniform } else { Mark::None }),
+        Some(_) => b.constant_gep(symbol, &path),
+        None => b.gep(symbol, &path, if element.is_non_uniform { Mark::NonUniform } else { Mark::None }),
     };
     b.load(address)
 }
@@ -136,23 +146,6 @@ fn load_symbol(b: &mut Builder, symbol: Val, binding: Binding, element: Element)
 pub fn adopt(b: &mut Builder, lent: Val, ty: ResourceData) -> Val {
     let bare = call(b, DxOp::CreateHandleForLib, b[lent].ty, &[lent]);
     annotate(b, bare, ty, false)
-}
-
-/// The global through which a library reaches a resource.
-fn declare_symbol(module: &mut Module, program: &Program, resource: &UsedResource, holds_handles: bool) -> Val {
-    let declared = &program.ir.resources[resource.source.index()];
-    let ty = if holds_handles {
-        let handle = module.types.handle();
-        match declared.binding.count() {
-            1 => handle,
-            Binding::UNBOUNDED => module.types.array(handle, 0),
-            count => module.types.array(handle, count),
-        }
-    } else {
-        symbol_type(module, program.target, declared, resource.ty)
-    };
-    let name = module.symbols.format(format_args!("\u{1}?{}@@3U{}@@A", declared.name, resource.source.index()));
-    module.add_global(name, ty, AddressSpace::Default, None)
 }
 
 fn annotate(b: &mut Builder, bare: Val, ty: ResourceData, has_counter: bool) -> Val {

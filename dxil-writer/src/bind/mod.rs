@@ -14,6 +14,7 @@
 mod handles;
 mod registers;
 mod resources;
+mod symbols;
 
 use dixel_ir::Result;
 pub use handles::adopt;

@@ -2,31 +2,31 @@
 //! ray payloads for drivers.
 
 use arrayvec::ArrayVec;
-use dixel_ir::{Field, Layout, Member, Shape, Type, heap_sort};
+use dixel_ir::{Field, Layout, Member, ResourceId, Shape, Type};
 use dixel_spec::{
     Coded,
+    resource::ResourceKind,
     tags::{
         annotations::{OF_FUNCTIONS, OF_STRUCTS},
         field as tag, payload,
     },
-    triple::{ShaderModel, Stage, Target, ValidatorVersion},
+    triple::{ShaderModel, Stage, Target},
 };
 
 use crate::{
     bind::UsedResource,
     facts::Facts,
     low::{Md, Module, Ty},
-    lower::{Handles, whole_type},
+    lower::whole_type,
     program::Program,
-    resource_types::{described_struct, layout_type, size_in_rows},
+    resource_types::{Form, described_struct, size_in_rows},
     signature::component_type,
 };
 
-pub fn write(program: &Program, facts: &Facts, module: &mut Module, handles: &Handles) {
-    let lists = [structs(program, facts, module, handles), functions(program, facts, module)];
-    let lists: ArrayVec<_, 2> = lists.into_iter().flatten().collect();
-    if !lists.is_empty() {
-        module.md_named("dx.typeAnnotations", &lists);
+/// The annotations that linkers and drivers need.
+pub fn write(program: &Program, facts: &Facts, module: &mut Module) {
+    if let Some(list) = functions(program, facts, module) {
+        module.md_named("dx.typeAnnotations", &[list]);
     }
     if program.is_library() && program.target.shader_model() >= ShaderModel::V6_6 && !program.ir.payloads.is_empty() {
         let list = payloads(program, module);
@@ -47,25 +47,32 @@ fn payloads(program: &Program, module: &mut Module) -> Md {
     module.md_close(list)
 }
 
-fn structs(program: &Program, facts: &Facts, module: &mut Module, handles: &Handles) -> Option<Md> {
-    let is_described = |resource: &UsedResource| program.ir.resources[resource.source.index()].description.is_some();
-    if !program.keeps_names() || !facts.resources.iter().any(is_described) {
-        return None;
+/// The annotations that reflection needs. `reads` are the sorted places that the code reads in constant buffers.
+pub fn write_for_reflection(program: &Program, facts: &Facts, module: &mut Module, reads: &[(ResourceId, u32)]) {
+    let lists = [structs(program, facts, module, reads), functions(program, facts, module)];
+    let lists: ArrayVec<_, 2> = lists.into_iter().flatten().collect();
+    if !lists.is_empty() {
+        module.md_named("dx.typeAnnotations", &lists);
     }
-    let mut reads = Vec::with_capacity(handles.reads.len());
-    reads.extend(
-        handles.reads.iter().filter(|&&(value, ..)| module.is_live(value)).map(|&(_, source, at)| (source, at)),
-    );
-    heap_sort(&mut reads);
+}
+
+fn structs(program: &Program, facts: &Facts, module: &mut Module, reads: &[(ResourceId, u32)]) -> Option<Md> {
+    let described = facts
+        .resources
+        .iter()
+        .filter_map(|resource| Some((resource, program.ir.resources[resource.source.index()].description.as_ref()?)));
+    // A struct has one annotation. Only constant buffers take their offsets from it, so they go first.
+    let with_rows = described.clone().filter(|(resource, _)| resource.ty.kind.has_rows());
+    let structured = described.filter(|(resource, _)| resource.ty.kind == ResourceKind::StructuredBuffer);
+    let mut buffers = with_rows.chain(structured).peekable();
+    let form = Form::of(buffers.peek()?.0.ty.kind, program.target);
+
     let (list, seen) = (module.md_open(), vec![false; module.types.len()]);
     module.md_push_i32s([OF_STRUCTS]);
-    let mut all = Structs { target: program.target, seen, module };
-    // A struct has one annotation. Only constant buffers take their offsets from it, so they go first.
-    let with_rows = |has_rows| facts.resources.iter().filter(move |resource| resource.ty.kind.has_rows() == has_rows);
-    for &UsedResource { source, ty, record, .. } in with_rows(true).chain(with_rows(false)) {
-        let Some(description) = &program.ir.resources[source.index()].description else { continue };
+    let mut all = Structs { target: program.target, form, seen, module };
+    for (&UsedResource { source, ty, record, .. }, description) in buffers {
         let whole = described_struct(all.module, all.target, record.name, ty, description);
-        let fields = || description.fields(if ty.kind.has_rows() { record.name } else { "h" });
+        let fields = description.fields(if ty.kind.has_rows() { record.name } else { "h" });
         let is_read = |start: u32, end: u32| {
             let next = reads.get(reads.partition_point(|&read| read < (source, start)));
             next.is_some_and(|&read| read < (source, end))
@@ -77,6 +84,7 @@ fn structs(program: &Program, facts: &Facts, module: &mut Module, handles: &Hand
 
 struct Structs<'a> {
     target: Target,
+    form: Form,
     module: &'a mut Module,
     /// By type. The resources' metadata has made every type already.
     seen: Vec<bool>,
@@ -84,22 +92,24 @@ struct Structs<'a> {
 
 impl Structs<'_> {
     /// Pushes a struct and its annotation, after those of the structs inside it.
-    fn annotate<'a, Fields: Iterator<Item = Field<'a>>>(
+    fn annotate<'a>(
         &mut self,
         ty: Ty,
-        fields: impl Fn() -> Fields,
+        fields: impl Iterator<Item = Field<'a>> + Clone,
         size: Option<u32>,
         is_read: &dyn Fn(u32, u32) -> bool,
     ) {
         if std::mem::replace(&mut self.seen[ty.0 as usize], true) {
             return;
         }
-        fields().for_each(|field| self.annotate_if_struct(field.layout.innermost()));
-        let (list, target) = (self.module.md_open(), self.target);
+        let (form, target) = (self.form, self.target);
+        let fields = fields.filter(move |field| form.keeps(field));
+        fields.clone().for_each(|field| self.annotate_if_struct(field.layout.innermost()));
+        let list = self.module.md_open();
         let end = |field: Field| field.offset.saturating_add(size_in_rows(field.layout, target));
-        self.module.md_push_i32s([size.or_else(|| fields().map(end).max()).unwrap_or(0)]);
-        for field in fields() {
-            let node = self.field(field, is_read(field.offset, end(field)));
+        self.module.md_push_i32s([size.or_else(|| fields.clone().map(end).max()).unwrap_or(0)]);
+        for field in fields {
+            let node = field_annotation(self.module, field, is_read(field.offset, end(field)));
             self.module.md_push([node]);
         }
         let (annotation, instance) = (self.module.md_close(list), self.module.undef(ty));
@@ -108,41 +118,62 @@ impl Structs<'_> {
     }
 
     fn annotate_if_struct(&mut self, layout: &Layout) {
-        if let Shape::Struct(_, members) = layout.shape() {
-            let ty = layout_type(self.module, self.target, layout);
-            self.annotate(ty, || members.iter().map(Member::field), None, &|_, _| false);
+        if let Shape::Struct(_, members) = layout.shape()
+            && !layout.is_object()
+        {
+            let ty = self.form.layout_type(self.module, layout);
+            self.annotate(ty, members.iter().map(Member::field), None, &|_, _| false);
         }
     }
+}
 
-    fn field(&mut self, member: Field, is_used: bool) -> Md {
-        let layout = member.layout.innermost();
-        let scalar = match layout.shape() {
-            Shape::Scalar(scalar) | Shape::Vector(scalar, _) | Shape::Matrix { scalar, .. } => {
-                scalar.numeric().map(|it| it.scalar)
-            }
-            Shape::Array(..) | Shape::Struct(..) => None,
-        };
-        let module = &mut *self.module;
-        let matrix = match *layout.shape() {
-            Shape::Matrix { rows, columns, row_major, .. } => {
-                Some(module.md_i32s([rows, columns, 2 - u32::from(row_major)]))
-            }
-            _ => None,
-        };
-        let properties = [
-            (tag::NAME, Some(module.md_string(member.name))),
-            (tag::MATRIX, matrix),
-            (tag::OFFSET, Some(module.md_i32(member.offset))),
-            (tag::COMPONENT, scalar.map(|scalar| module.md_i32(component_type(scalar).code()))),
-            (
-                tag::IS_USED,
-                (is_used && self.target.follows(ValidatorVersion::V1_5)).then(|| module.md_number(Ty::I1, true)),
-            ),
-        ];
-        let pairs = properties.into_iter().filter_map(|(tag, value)| value.map(|value| [module.md_i32(tag), value]));
-        let pairs: ArrayVec<_, 10> = pairs.flatten().collect();
-        module.md_tuple(&pairs)
+fn push_tagged(module: &mut Module, tag: u32, value: Md) {
+    module.md_push_i32s([tag]);
+    module.md_push([value]);
+}
+
+fn push_name(module: &mut Module, name: &str) {
+    if !name.is_empty() {
+        let name = module.md_string(name);
+        push_tagged(module, tag::NAME, name);
     }
+}
+
+fn push_component(module: &mut Module, layout: &Layout) {
+    if let Shape::Scalar(scalar) | Shape::Vector(scalar, _) | Shape::Matrix { scalar, .. } = layout.shape()
+        && let Some(numeric) = scalar.numeric()
+    {
+        module.md_push_i32s([tag::COMPONENT, component_type(numeric.scalar).code()]);
+    }
+}
+
+fn field_annotation(module: &mut Module, field: Field, is_used: bool) -> Md {
+    let (list, layout) = (module.md_open(), field.layout.innermost());
+    push_name(module, field.name);
+    if let Shape::Matrix { rows, columns, row_major, .. } = *layout.shape() {
+        let matrix = module.md_i32s([rows, columns, 2 - u32::from(row_major)]);
+        push_tagged(module, tag::MATRIX, matrix);
+    }
+    module.md_push_i32s([tag::OFFSET, field.offset]);
+    push_component(module, layout);
+    if is_used {
+        let yes = module.md_number(Ty::I1, true);
+        push_tagged(module, tag::IS_USED, yes);
+    }
+    if !field.bit_fields.is_empty() {
+        let mut shift = 0;
+        let bit_fields = module.md_list(field.bit_fields, |module, bit_field| {
+            let list = module.md_open();
+            push_name(module, &bit_field.name);
+            module.md_push_i32s([tag::OFFSET, shift]);
+            push_component(module, layout);
+            module.md_push_i32s([tag::BIT_WIDTH, bit_field.width]);
+            shift += bit_field.width;
+            module.md_close(list)
+        });
+        push_tagged(module, tag::BIT_FIELDS, bit_fields);
+    }
+    module.md_close(list)
 }
 
 /// Linkers want to know which way each parameter of a library's functions goes.

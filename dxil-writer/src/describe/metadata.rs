@@ -19,13 +19,26 @@ use crate::{
     bind::UsedResource,
     facts::{EntryFacts, Facts},
     low::{AddressSpace, Mark, Md, Module, Ty},
-    lower::Handles,
     program::Program,
     resource_types::{symbol_type, texel_component},
     signature::Which,
 };
 
-pub fn metadata(program: &Program, facts: &Facts, module: &mut Module, handles: &Handles) {
+pub fn metadata(program: &Program, facts: &Facts, module: &mut Module) {
+    let target = program.target;
+    let resources = versions_and_resources(program, facts, module, program.is_library());
+    annotations::write(program, facts, module);
+    if !program.is_library() && target.follows(ValidatorVersion::V1_1) && has_registers(&facts.entries[0]) {
+        let state = view_id_state(&facts.entries[0], facts.flags, target, module);
+        module.md_named("dx.viewIdState", &[state]);
+    }
+    let entry_points = entries::all(program, facts, module, resources);
+    module.md_named("dx.entryPoints", &entry_points);
+    attachments(facts, module);
+}
+
+/// Writes what the metadata of a program and of its reflection both start with, and gives the lists of resources.
+pub fn versions_and_resources(program: &Program, facts: &Facts, module: &mut Module, has_names: bool) -> Md {
     let target = program.target;
     let (dxil, validator, model) = (target.dxil_version(), target.validator_version(), target.shader_model());
     let identity = [module.md_string(IDENTITY)];
@@ -39,18 +52,11 @@ pub fn metadata(program: &Program, facts: &Facts, module: &mut Module, handles: 
     ];
     nodes.into_iter().for_each(|(name, node)| module.md_named(name, &[node]));
 
-    let resources = resources(program, facts, module);
+    let resources = resources(program, facts, module, has_names);
     if resources != Md::NULL {
         module.md_named("dx.resources", &[resources]);
     }
-    annotations::write(program, facts, module, handles);
-    if !program.is_library() && target.follows(ValidatorVersion::V1_1) && has_registers(&facts.entries[0]) {
-        let state = view_id_state(&facts.entries[0], facts.flags, target, module);
-        module.md_named("dx.viewIdState", &[state]);
-    }
-    let entry_points = entries::all(program, facts, module, resources);
-    module.md_named("dx.entryPoints", &entry_points);
-    attachments(facts, module);
+    resources
 }
 
 fn attachments(facts: &Facts, module: &mut Module) {
@@ -76,18 +82,19 @@ fn attachments(facts: &Facts, module: &mut Module) {
     }
 }
 
-fn resources(program: &Program, facts: &Facts, module: &mut Module) -> Md {
+fn resources(program: &Program, facts: &Facts, module: &mut Module, has_names: bool) -> Md {
     if facts.resources.is_empty() {
         return Md::NULL;
     }
     let lists = [ResourceClass::Srv, ResourceClass::Uav, ResourceClass::Cbv, ResourceClass::Sampler].map(|class| {
         let of_class = facts.resources.iter().filter(|resource| resource.record.class == class);
-        module.md_list(of_class, |module, used| resource(program, used, module))
+        module.md_list(of_class, |module, used| resource(program, used, module, has_names))
     });
     module.md_tuple(&lists)
 }
 
-fn resource(program: &Program, &UsedResource { source, ty, record, symbol }: &UsedResource, module: &mut Module) -> Md {
+fn resource(program: &Program, used: &UsedResource, module: &mut Module, has_name: bool) -> Md {
+    let &UsedResource { source, ty, record, symbol } = used;
     let symbol_type = symbol_type(module, program.target, &program.ir.resources[source.index()], ty);
     let pointer = module.types.pointer(symbol_type, AddressSpace::Default);
     let symbol = match symbol {
@@ -95,7 +102,7 @@ fn resource(program: &Program, &UsedResource { source, ty, record, symbol }: &Us
         Some(global) => module.constant_cast(global, pointer),
         None => module.undef(pointer),
     };
-    let name = if program.is_library() || program.keeps_names() { record.name } else { "" };
+    let name = if has_name { record.name } else { "" };
     let mut fields =
         ArrayVec::<_, 11>::from_iter([module.md_i32(record.id), module.md_value(symbol), module.md_string(name)]);
     fields.extend(

@@ -1,13 +1,16 @@
 //! Writing the facts down: in the module's metadata, and in the container's parts.
 
 mod annotations;
+mod counters;
 mod entries;
 mod metadata;
 mod nodes;
 mod parts;
+mod reflection;
 
 pub use metadata::metadata;
 pub use parts::parts;
+pub use reflection::reflection_part;
 
 use crate::{facts::EntryFacts, signature::Which};
 

@@ -162,11 +162,12 @@ impl Module {
         value
     }
 
-    /// A pointer to an element of a global array.
-    pub fn constant_element(&mut self, array: Val, index: Val) -> Val {
+    /// A pointer to an element of a global array, with an index for each of its dimensions.
+    pub fn constant_gep(&mut self, array: Val, path: &[Val]) -> Val {
         let (whole, space) = self.types.pointee(self[array].ty);
-        let (ty, zero) = (self.types.pointer(self.types.element(whole, 0), space), self.i32(0));
-        let payload = self.store_operands(&[array, zero, index]);
+        let element = path.iter().fold(whole, |ty, _| self.types.element(ty, 0));
+        let (ty, zero) = (self.types.pointer(element, space), self.i32(0));
+        let payload = self.store_operands(&[&[array, zero], path].concat());
         self.add_constant(Op::ConstantGep, ty, payload)
     }
 

@@ -8,6 +8,7 @@ mod branches;
 mod build;
 mod calls;
 mod constants;
+mod declarations;
 mod fold;
 mod handles;
 mod instructions;
@@ -231,6 +232,7 @@ pub struct Module {
     /// The names of globals and functions.
     pub symbols: Texts,
     pub metadata: Metadata,
+    set_aside: declarations::SetAside,
 }
 
 impl Index<Val> for Module {

@@ -2,7 +2,7 @@
 
 use dixel_spec::{
     pipeline::{TessellatorDomain, TessellatorOutput},
-    resource::{Binding, ResourceKind},
+    resource::Binding,
     subobject::{HitGroupKind, Subobject},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -31,12 +31,7 @@ pub(crate) fn symbol(symbol: &str) -> Result<&str> {
 
 pub(crate) fn description(contents: &Contents, id: ResourceId, description: &Description) -> Result<()> {
     let resource = &contents.resources[id.index()];
-    let kind = contents.types.resource(resource.ty).map(|ty| ty.kind);
-    let has_rows = kind.is_some_and(ResourceKind::has_rows);
-    let fits = match description {
-        Description::Block(_) => has_rows && resource.binding.count() == 1,
-        Description::Element(_) => has_rows || kind == Some(ResourceKind::StructuredBuffer),
-    };
+    let fits = contents.types.resource(resource.ty).is_some_and(|ty| description.fits(ty.kind, resource.binding));
     ensure!(fits, "`{}` is no buffer that can be described this way", resource.name);
     description.check()
 }

@@ -1,8 +1,8 @@
 //! The intermediate representation, and its builder.
 
 pub use dixel_ir::{
-    Builder, Denormals, EntryPoint, Function, Hint, Layout, Member, Module, Node, NodePort, NodeType, Pipeline,
-    ResourceType, Sampling, Semantic, Space, Type, Value, Varying,
+    Builder, Denormals, EntryPoint, Function, Hint, Layout, Member, Module, Node, NodePort, NodeType, Packing,
+    Pipeline, ResourceType, Sampling, Semantic, Space, Type, Value, Varying,
 };
 pub use dixel_spec::{
     node::Launch,

@@ -34,7 +34,7 @@ pub use dixel_hlsl::Version as HlslVersion;
 pub use dixel_ir::{Code, Diagnostic, Error, Result, Severity};
 pub use dixel_spec::triple::{DxilVersion, ShaderModel, Stage, Target, TargetError, Triple, ValidatorVersion};
 pub use driver::{Compiled, Language, Options, Product, Source, Translated};
-pub use reflection::reflect;
+pub use reflection::read::reflect;
 
 /// This release of dixel. Another may give other bytes for the same source, so it belongs in the key of a cache.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -53,5 +53,5 @@ pub mod naga31 {
 struct Readme;
 
 #[cfg(all(doctest, feature = "hlsl"))]
-#[doc = concat!(include_str!("../docs/command-line.md"), include_str!("../docs/driver.md"), include_str!("../docs/pipelines.md"))]
+#[doc = concat!(include_str!("../docs/command-line.md"), include_str!("../docs/embedding.md"), include_str!("../docs/pipelines.md"))]
 struct Manual;

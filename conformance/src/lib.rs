@@ -110,11 +110,12 @@ pub fn in_parallel<T: Sync, U: Send>(items: &[T], map: impl Fn(&T) -> U + Sync) 
     results.into_iter().map(|(_, result)| result).collect()
 }
 
-/// Runs one of the workspace's examples, which writes its containers into `scratch`.
-pub fn run_example(name: &str, scratch: &Scratch) {
+/// Runs one of the workspace's examples, which writes its containers into `scratch`. Gives what it printed.
+pub fn run_example(name: &str, scratch: &Scratch) -> String {
     let output = run(Command::new(env!("CARGO"))
-        .args(["run", "--example", name])
+        .args(["run", "--features", "hlsl,validator", "--example", name])
         .arg(&scratch.0)
         .current_dir(in_repository("")));
     assert!(output.status.success(), "{name}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
 }

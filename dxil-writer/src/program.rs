@@ -96,12 +96,13 @@ pub fn select<'a>(ir: &'a Contents, name: Option<&str>, target: Target) -> Resul
     }
     if is_library {
         let fits = ir.subobjects.is_empty() || target.follows(ValidatorVersion::V1_4);
-        ensure!(fits, "subobjects need validator version 1.4, not {}", target.validator_version());
+        ensure!(fits, Target, "subobjects need validator version 1.4, not {}", target.validator_version());
         units.extend(ir.exports.iter().map(|&function| Unit::plain(function, Role::Export)));
     }
     let model = target.shader_model();
     ensure!(
         ir.denormals.is_none() || model >= ShaderModel::V6_2,
+        Target,
         "a mode for denormals needs shader model 6.2, not {model}"
     );
     Ok(units)
@@ -146,10 +147,10 @@ pub fn first_model(entry: &EntryPoint) -> (ShaderModel, &'static str) {
 
 fn check_entry(ir: &Contents, entry: &EntryPoint, target: Target) -> Result<()> {
     let ((needed, cause), model, name) = (first_model(entry), target.shader_model(), &ir.function(entry.function).name);
-    ensure!(model >= needed, "the {cause} of `{name}` needs shader model {needed}, not {model}");
+    ensure!(model >= needed, Target, "the {cause} of `{name}` needs shader model {needed}, not {model}");
     let fits = !entry.helper_lanes_in_waves || model >= ShaderModel::V6_7;
-    ensure!(fits, "helper lanes in the waves of `{name}` need shader model 6.7, not {model}");
+    ensure!(fits, Target, "helper lanes in the waves of `{name}` need shader model 6.7, not {model}");
     let fits = entry.root_signature.is_none() || target.stage() != Stage::Library;
-    ensure!(fits, "`{name}` has a root signature, which a library can carry only as a subobject");
+    ensure!(fits, RootSignature, "`{name}` has a root signature, which a library can carry only as a subobject");
     Ok(())
 }

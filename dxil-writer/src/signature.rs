@@ -68,7 +68,7 @@ fn check_placed(varying: &VaryingData, element: &Element, packing: Packing) -> R
             format!("{} does not fit in the 32 registers of the {} signature", varying.semantic(), varying.direction)
         }
     };
-    Err(dixel_ir::Error::new(message).at(varying.span))
+    Err(dixel_ir::Error::of(dixel_ir::Code::Signature, message).at(varying.span))
 }
 
 impl<'a> Signatures<'a> {
@@ -139,7 +139,7 @@ impl<'a> Signatures<'a> {
     fn add(&mut self, id: Varying, varying: &'a VaryingData, pipeline: Pipeline, target: Target) -> Result<Packing> {
         let (stage, &VaryingData { direction, kind, stream, .. }) = (pipeline.stage(), varying);
         let Some(packing) = kind.packing(stage, direction) else {
-            bail!("{} cannot be a {stage} shader's {direction}", varying.semantic())
+            bail!(Signature, "{} cannot be a {stage} shader's {direction}", varying.semantic())
         };
         // A system value's name means nothing where the system neither makes nor reads it.
         let kind = if packing == Packing::Arbitrary { SemanticKind::Arbitrary } else { kind };
@@ -148,6 +148,7 @@ impl<'a> Signatures<'a> {
         let fits = stream == 0 || (has_streams && direction == Direction::Output);
         ensure!(
             fits,
+            Signature,
             "{} is in stream {stream}, but only a geometry shader that writes points has more than one",
             varying.semantic()
         );
@@ -171,7 +172,12 @@ impl<'a> Signatures<'a> {
             let is_namesake = other.stream == stream && other.name.eq_ignore_ascii_case(element.name);
             is_namesake && other.indices().any(|index| element.indices().any(|own| own == index))
         };
-        ensure!(!signature.iter().any(clashes), "the {direction} signature has {} twice", varying.semantic());
+        ensure!(
+            !signature.iter().any(clashes),
+            Signature,
+            "the {direction} signature has {} twice",
+            varying.semantic()
+        );
 
         self.ids.push((id, signature.len() as u32));
         signature.push(element);
@@ -189,11 +195,12 @@ impl<'a> Signatures<'a> {
 
     fn check_whole(&self, pipeline: Pipeline) -> Result<()> {
         let depths = self[Which::Outputs].iter().filter(|element| element.kind.is_depth());
-        ensure!(depths.count() <= 1, "a pixel shader writes at most one depth");
+        ensure!(depths.count() <= 1, Signature, "a pixel shader writes at most one depth");
         let is_bounded =
             |it: &Element| matches!(it.kind, SemanticKind::DepthLessEqual | SemanticKind::DepthGreaterEqual);
         ensure!(
             !self[Which::Outputs].iter().any(is_bounded) || self.has_position_inside_primitive(),
+            Signature,
             "a pixel shader that writes conservative depth must read SV_Position at the centroid or for each sample"
         );
         let scalars =
@@ -212,21 +219,26 @@ impl<'a> Signatures<'a> {
                     (factors(SemanticKind::TessFactor), factors(SemanticKind::InsideTessFactor)) == (edges, inside);
                 ensure!(
                     fits,
+                    Signature,
                     "the {domain} domain needs {edges} rows of SV_TessFactor and {inside} of SV_InsideTessFactor"
                 );
             }
             Pipeline::Geometry { max_vertices, .. } => {
                 let total = scalars(Which::Outputs) * max_vertices;
-                ensure!(total <= 1024, "a geometry shader writes at most 1024 scalars, not {total}");
+                ensure!(total <= 1024, Signature, "a geometry shader writes at most 1024 scalars, not {total}");
             }
             Pipeline::Mesh { max_vertices, max_primitives, .. } => {
                 let bytes = 4
                     * (scalars(Which::Outputs) * max_vertices.next_multiple_of(32)
                         + scalars(Which::Third) * max_primitives.next_multiple_of(32));
-                ensure!(bytes <= 32768, "a mesh shader's outputs take at most 32768 bytes, not {bytes}");
+                ensure!(bytes <= 32768, Signature, "a mesh shader's outputs take at most 32768 bytes, not {bytes}");
                 let rows =
                     [Which::Outputs, Which::Third].map(|which| dixel_container::signature::rows_used(&self[which], 0));
-                ensure!(rows[0] + rows[1] <= 32, "a mesh shader's vertex and primitive outputs share 32 registers");
+                ensure!(
+                    rows[0] + rows[1] <= 32,
+                    Signature,
+                    "a mesh shader's vertex and primitive outputs share 32 registers"
+                );
             }
             _ => {}
         }
@@ -250,10 +262,14 @@ fn check_system_value(varying: &VaryingData, kind: SemanticKind, target: Target)
         CullPrimitive => (scalar == Scalar::Bool, 1, "one bool", 1),
         _ => (scalar == Scalar::U32, 1, "one u32", 1),
     };
-    ensure!(fits && columns == any, "{} must be {wanted}", varying.semantic());
+    ensure!(fits && columns == any, Signature, "{} must be {wanted}", varying.semantic());
     let rows = u32::from(varying.rows.unwrap_or(1));
-    ensure!(varying.index + rows <= indices, "{name} has no index {}", varying.index + rows - 1);
-    ensure!(rows == 1 || !matches!(kind, Target | Barycentrics), "{name} cannot be an array; declare each index apart");
+    ensure!(varying.index + rows <= indices, Signature, "{name} has no index {}", varying.index + rows - 1);
+    ensure!(
+        rows == 1 || !matches!(kind, Target | Barycentrics),
+        Signature,
+        "{name} cannot be an array; declare each index apart"
+    );
     let first_model = match kind {
         Barycentrics => ShaderModel::V6_1,
         ShadingRate => ShaderModel::V6_4,
@@ -261,6 +277,7 @@ fn check_system_value(varying: &VaryingData, kind: SemanticKind, target: Target)
     };
     ensure!(
         target.shader_model() >= first_model,
+        Target,
         "{name} needs shader model {first_model}, not {}",
         target.shader_model()
     );
@@ -282,6 +299,7 @@ fn interpolation(varying: &VaryingData, stage: Stage) -> Result<Option<Interpola
     let must_vary = matches!(varying.kind, SemanticKind::Position | SemanticKind::Barycentrics);
     ensure!(
         if mode == Flat { !must_vary } else { !is_flat },
+        Signature,
         "{} cannot have {mode} interpolation",
         varying.semantic()
     );

@@ -139,7 +139,7 @@ impl Layout {
         Self::new(Shape::Scalar(scalar))
     }
 
-    /// A vector of 1 to 4 scalars.
+    /// A vector of scalars.
     pub fn vector(scalar: Type, length: u32) -> Self {
         Self::new(Shape::Vector(scalar, length))
     }
@@ -232,6 +232,17 @@ impl Layout {
         }
     }
 
+    /// The position of a struct's member, by which [`Builder::extract`] takes it from a value.
+    pub fn position_of(&self, member: &str) -> Option<u32> {
+        let Shape::Struct(_, members) = &self.shape else { return None };
+        members.iter().position(|it| it.name == member).map(|position| position as u32)
+    }
+
+    /// Whether it has few enough parts and levels to be walked.
+    pub(crate) fn is_within_limits(&self) -> bool {
+        self.parts <= limits::LAYOUT_PARTS && self.depth as usize <= limits::LAYOUT_NESTING
+    }
+
     fn check(&self) -> Result<()> {
         let ty = match self.shape {
             Shape::Scalar(scalar) => scalar.vector(1),
@@ -291,9 +302,10 @@ impl Description {
             // The limits are on what the buffer holds.
             Self::Declared { class, .. } => (class.parts - 1, class.depth - 1),
         };
-        ensure!(parts <= limits::LAYOUT_PARTS, "a buffer's layout has at most {} parts", limits::LAYOUT_PARTS);
+        ensure!(parts <= limits::LAYOUT_PARTS, Limit, "a buffer's layout has at most {} parts", limits::LAYOUT_PARTS);
         ensure!(
             depth as usize <= limits::LAYOUT_NESTING,
+            Limit,
             "a buffer's layout nests at most {} deep",
             limits::LAYOUT_NESTING
         );

@@ -5,13 +5,16 @@ use std::{collections::BinaryHeap, ops::Range, sync::Arc};
 use dixel_spec::{
     payload::PayloadAccess,
     resource::{Binding, ResourceClass},
+    root_signature::RootSignature,
     subobject::Subobject,
     triple::Stage,
 };
+use md5::{Digest, Md5};
 
 use crate::{
-    Denormals, Description, EntryPoint, Error, Function, FunctionForm, GlobalId, Hint, InstId, Location, Operand,
-    Placements, SourceMap, Span, Type, Types, VaryingData, op::Op,
+    Denormals, Description, EntryPoint, Error, Function, FunctionForm, GlobalId, Hint, InstId, Literal, Location,
+    Operand, Placements, Result, SourceMap, Span, Type, Types, Value, VaryingData, bail, ensure, op::Op, value::Maker,
+    verify,
 };
 
 /// A verified program in dixel's IR.
@@ -24,6 +27,44 @@ impl Module {
     /// The name and stage of each entry point.
     pub fn entry_points(&self) -> impl Iterator<Item = (&str, Stage)> {
         self.0.entry_points.iter().map(|entry| (&*self.0.function(entry.function).name, entry.pipeline.stage()))
+    }
+
+    /// A digest of all that decides the module's containers, for the key of a cache. Places in the source do not count.
+    ///
+    /// It is the same on every machine. A key also needs the target and dixel's version.
+    pub fn fingerprint(&self) -> [u8; 16] {
+        Md5::digest(self.to_string()).into()
+    }
+
+    /// Gives a [constant](crate::Builder::constant) another value, of the same type.
+    pub fn specialize(&mut self, name: &str, value: impl Into<Value>) -> Result<()> {
+        let constant = self.0.constant_named(name)?;
+        let scalar = constant.value.scalar;
+        match value.into().0 {
+            Operand::Literal(literal) if literal.scalar == scalar => constant.value = literal,
+            _ => bail!(Usage, "the constant `{name}` needs a literal of type {}", scalar.name()),
+        }
+        // To a builder that has included it before, it is now another module.
+        self.0.maker = Maker::default();
+        Ok(())
+    }
+
+    /// As [`Self::specialize`], for a number that the constant's type can hold.
+    #[doc(hidden)]
+    pub fn specialize_number(&mut self, name: &str, number: f64) -> Result<()> {
+        let scalar = self.0.constant_named(name)?.value.scalar;
+        let Some(literal) = Literal::holding(scalar, number) else {
+            bail!(Usage, "the constant `{name}` is of type {}, so it cannot be {number}", scalar.name())
+        };
+        self.specialize(name, literal)
+    }
+
+    /// Gives every entry point this root signature, in place of any other.
+    pub fn set_root_signature(&mut self, root_signature: &RootSignature) -> Result<()> {
+        verify::check_root_signature(root_signature)?;
+        ensure!(!self.0.entry_points.is_empty(), RootSignature, "the module has no entry point");
+        self.0.entry_points.iter_mut().for_each(|entry| entry.root_signature = Some(root_signature.clone()));
+        Ok(())
     }
 }
 
@@ -42,6 +83,16 @@ pub struct Global {
     pub name: String,
     /// A pointer type.
     pub ty: Type,
+    /// What gives a private variable its first value. Each entry point that leads to the variable calls it.
+    pub initializer: Option<Function>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Constant {
+    pub name: String,
+    pub value: Literal,
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -88,8 +139,10 @@ impl Writes {
 
 #[derive(Clone, Debug, Default)]
 pub struct Contents {
+    pub(crate) maker: Maker,
     pub types: Types,
     pub placements: Placements,
+    pub constants: Vec<Constant>,
     pub globals: Vec<Global>,
     pub resources: Vec<Resource>,
     pub varyings: Vec<VaryingData>,
@@ -98,8 +151,10 @@ pub struct Contents {
     pub(crate) operands: Vec<Operand>,
     /// By instruction.
     pub(crate) spans: Vec<Span>,
-    /// What every span of the module refers to, if its maker said.
-    source: Option<Arc<dyn SourceMap>>,
+    /// What the module's own spans refer to, if its maker said.
+    pub(crate) source: Option<Arc<dyn SourceMap>>,
+    /// What [`Span::Included`] refers to.
+    pub(crate) included_sources: Vec<Arc<dyn SourceMap>>,
     pub entry_points: Vec<EntryPoint>,
     pub exports: Vec<Function>,
     pub subobjects: Vec<(String, Subobject)>,
@@ -138,7 +193,15 @@ impl Contents {
 
     /// The file and position of one of this module's spans.
     pub fn location(&self, span: Span) -> Option<Location> {
-        self.source.as_ref()?.location(span)
+        match span.without_source() {
+            (Some(source), span) => self.included_sources.get(source.index())?.location(span),
+            (None, span) => self.source.as_ref()?.location(span),
+        }
+    }
+
+    fn constant_named(&mut self, name: &str) -> Result<&mut Constant> {
+        let found = self.constants.iter_mut().find(|constant| constant.name == name);
+        found.ok_or_else(|| Error::of(crate::Code::Usage, format_args!("the module has no constant `{name}`")))
     }
 
     pub fn function(&self, function: Function) -> &FunctionData {
@@ -156,6 +219,7 @@ impl Contents {
         match operand {
             Operand::Inst(inst) => self.insts[inst.index()].ty,
             Operand::Literal(literal) => literal.scalar.ty(),
+            Operand::Constant(constant) => self.constants[constant.index()].value.scalar.ty(),
             Operand::Global(global) => self.globals[global.index()].ty,
             Operand::Resource(resource) => self.resources[resource.index()].ty,
             Operand::Absent | Operand::Function(_) | Operand::Varying(_) | Operand::Placement(_) => Type::VOID,

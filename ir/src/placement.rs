@@ -50,6 +50,20 @@ impl Placements {
         placement.index() < self.entries.len()
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Forgets the placements that were made since there were `len`.
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.entries.truncate(len);
+        self.ids.retain(|_, placement| placement.index() < len);
+    }
+
+    pub(crate) fn type_of(&self, placement: Placement) -> Type {
+        self.entries[placement.index()].ty
+    }
+
     /// Each comes after its parts.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Placement, Type)> {
         (0..).map(Placement).zip(self.entries.iter().map(|entry| entry.ty))

@@ -19,6 +19,18 @@ pub enum Span {
     Bytes { start: u32, end: u32 },
     /// Of a preprocessor's output. Each token knows its file, and the macros that it came through.
     Tokens { first: u32, last: u32 },
+    /// Either of those, in the source of a module that this one has included.
+    Included { source: SourceId, is_tokens: bool, bounds: [u32; 2] },
+}
+
+/// A source among those that a module has included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SourceId(pub(crate) u16);
+
+impl SourceId {
+    pub(crate) fn index(self) -> usize {
+        self.0.into()
+    }
 }
 
 impl From<Range<usize>> for Span {
@@ -34,7 +46,27 @@ impl Span {
     pub fn bytes(self) -> Option<Range<usize>> {
         match self {
             Self::Bytes { start, end } => Some(start as usize..end as usize),
-            Self::Nowhere | Self::Tokens { .. } => None,
+            Self::Nowhere | Self::Tokens { .. } | Self::Included { .. } => None,
+        }
+    }
+
+    pub(crate) fn in_source(self, source: SourceId) -> Self {
+        match self {
+            Self::Nowhere => self,
+            Self::Bytes { start, end } => Self::Included { source, is_tokens: false, bounds: [start, end] },
+            Self::Tokens { first, last } => Self::Included { source, is_tokens: true, bounds: [first, last] },
+            Self::Included { is_tokens, bounds, .. } => Self::Included { source, is_tokens, bounds },
+        }
+    }
+
+    /// The source, if it is an included one, and the span as that knows it.
+    pub(crate) fn without_source(self) -> (Option<SourceId>, Self) {
+        match self {
+            Self::Included { source, is_tokens: false, bounds: [start, end] } => {
+                (Some(source), Self::Bytes { start, end })
+            }
+            Self::Included { source, bounds: [first, last], .. } => (Some(source), Self::Tokens { first, last }),
+            _ => (None, self),
         }
     }
 }

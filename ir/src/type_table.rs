@@ -142,9 +142,9 @@ impl Types {
         let is_resource = matches!(data, TypeData::Handle(_));
         let scalars = if is_aggregate { scalars.saturating_mul(copies.into()) } else { 1 + u64::from(is_resource) };
         ensure!(scalars > 0, "an array or struct cannot be empty");
-        ensure!(scalars <= limits::TYPE_SCALARS.into(), "a type holds at most {} scalars", limits::TYPE_SCALARS);
+        ensure!(scalars <= limits::TYPE_SCALARS.into(), Limit, "a type holds at most {} scalars", limits::TYPE_SCALARS);
         let inner = parts.iter().filter_map(|&part| Some(self.entry(part)?.depth)).max().unwrap_or(0);
-        ensure!(usize::from(inner) < limits::NESTING, "types nest at most {} deep", limits::NESTING);
+        ensure!(usize::from(inner) < limits::NESTING, Limit, "types nest at most {} deep", limits::NESTING);
 
         let ty = Type(Type::FIRST_OTHER + self.entries.len() as u32);
         let leaves = if is_aggregate { parts.iter().map(|&part| self.leaves(part)).sum() } else { scalars as u32 };
@@ -163,6 +163,18 @@ impl Types {
         });
         self.ids.insert(data, ty);
         Ok(ty)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Forgets the types that were made since there were `len`.
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.entries.truncate(len);
+        let is_kept = |ty: Type| ty.0 < Type::FIRST_OTHER + len as u32;
+        self.ids.retain(|_, &mut ty| is_kept(ty));
+        self.struct_forms.retain(|&ty, _| is_kept(ty));
     }
 
     /// How many scalars a value splits into. A resource counts as two, and any other object or pointer as one.

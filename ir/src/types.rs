@@ -159,6 +159,26 @@ impl Type {
         }
     }
 
+    /// The type of the components of a scalar, vector or matrix. `None` for any other type, as in the next three.
+    pub fn scalar(self) -> Option<Self> {
+        self.numeric().map(|numeric| numeric.scalar.ty())
+    }
+
+    /// How many components a vector has, or each column of a matrix. A scalar has one.
+    pub fn length(self) -> Option<u32> {
+        self.numeric().map(|numeric| numeric.rows.into())
+    }
+
+    /// How many columns a matrix has. A scalar or vector has none.
+    pub fn columns(self) -> Option<u32> {
+        self.numeric().map(|numeric| numeric.columns.into())
+    }
+
+    /// Its name, such as `f32x3`. [`Builder::type_name`](crate::Builder::type_name) names every type.
+    pub fn name(self) -> Option<String> {
+        self.numeric().map(|numeric| numeric.to_string())
+    }
+
     /// A number that no other type of its module has.
     #[doc(hidden)]
     pub fn index(self) -> usize {

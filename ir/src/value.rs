@@ -1,6 +1,9 @@
 //! Values, and the ids that they refer to.
 
-use std::fmt;
+use std::{
+    fmt,
+    sync::atomic::{AtomicU32, Ordering},
+};
 
 use half::f16;
 
@@ -9,6 +12,7 @@ use crate::{Placement, Scalar, Type};
 id! {
     InstId;
     GlobalId;
+    ConstantId;
     ResourceId;
     /// A function of the module being built.
     Function;
@@ -40,6 +44,18 @@ impl Literal {
             _ => value as i128 as u64,
         };
         Self::from_bits(scalar, bits)
+    }
+
+    /// `number`, unless it is out of range, or no whole number for an integer. A `bool` holds 0 and 1.
+    pub(crate) fn holding(scalar: Scalar, number: f64) -> Option<Self> {
+        let past_greatest = (1u128 << (scalar.bits() - u32::from(scalar.is_signed()))) as f64;
+        let least = if scalar.is_signed() { -past_greatest } else { 0.0 };
+        let fits = match scalar {
+            Scalar::Bool => number == 0.0 || number == 1.0,
+            _ if scalar.is_float() => Self::rounded(number, scalar.bits()).is_finite(),
+            _ => number.fract() == 0.0 && (least..past_greatest).contains(&number),
+        };
+        fits.then(|| Self::nearest(scalar, number))
     }
 
     /// The number nearest to `value` that a float of this many bits holds.
@@ -103,6 +119,8 @@ pub enum Operand {
     Absent,
     Inst(InstId),
     Literal(Literal),
+    /// A scalar whose value can be set until the module is compiled.
+    Constant(ConstantId),
     Global(GlobalId),
     Resource(ResourceId),
     Function(Function),
@@ -120,14 +138,41 @@ impl Operand {
     }
 }
 
+/// Tells the builders of a process apart, and so the modules that they make. It never reaches the output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Maker(u32);
+
+impl Maker {
+    /// Of what every builder takes, such as a literal.
+    const ANY: Self = Self(0);
+}
+
+impl Default for Maker {
+    fn default() -> Self {
+        static NEXT: AtomicU32 = AtomicU32::new(1);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
 /// An instruction's result, a constant, a global variable or a resource.
 ///
 /// Rust's numbers and `bool` convert into constants of the same type. An integer without a suffix is an `i32`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Value(#[doc(hidden)] pub Operand);
+pub struct Value(#[doc(hidden)] pub Operand, pub(crate) Maker);
 
 impl Value {
-    pub(crate) const ABSENT: Self = Self(Operand::Absent);
+    pub(crate) const ABSENT: Self = Self::unowned(Operand::Absent);
+
+    /// A value that any builder takes for its own.
+    #[doc(hidden)]
+    pub const fn unowned(operand: Operand) -> Self {
+        Self(operand, Maker::ANY)
+    }
+
+    #[inline]
+    pub(crate) fn suits(self, maker: Maker) -> bool {
+        self.1 == maker || self.1 == Maker::ANY
+    }
 
     /// The `f16` constant nearest to `value`.
     pub fn half(value: f32) -> Self {
@@ -138,7 +183,7 @@ impl Value {
 #[doc(hidden)]
 impl From<Literal> for Value {
     fn from(literal: Literal) -> Self {
-        Self(Operand::Literal(literal))
+        Self::unowned(Operand::Literal(literal))
     }
 }
 

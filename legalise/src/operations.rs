@@ -50,7 +50,9 @@ impl Walker<'_> {
                     Meaning::Pointer(pointer) => Operand::Place(self.place(pointer, 1)),
                 }
             }
-            ir::Operand::Literal(literal) => Operand::Value { ty: literal.scalar.ty(), scalars: self.scalars(operand) },
+            ir::Operand::Literal(_) | ir::Operand::Constant(_) => {
+                Operand::Value { ty: self.ir.type_of(operand), scalars: self.scalars(operand) }
+            }
             ir::Operand::Absent => Operand::Absent,
             ir::Operand::Resource(_) => Operand::Resource(self.use_resource(operand)),
             ir::Operand::Global(_) => Operand::Place(self.place(self.pointer(operand), 1)),

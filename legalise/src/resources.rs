@@ -106,10 +106,10 @@ impl Walker<'_> {
             return Ok(self.heap(ty));
         }
         let Some(resource) = self.ir.resources.get(number as usize) else {
-            bail!("no resource has the number {number}")
+            bail!(Resource, "no resource has the number {number}")
         };
         if let (Some(declared), Some(wanted)) = (self.ir.types.resource(resource.ty), self.ir.types.resource(ty)) {
-            ensure!(declared.converts_to(wanted), "`{}` is a {declared}, not a {wanted}", resource.name);
+            ensure!(declared.converts_to(wanted), Resource, "`{}` is a {declared}, not a {wanted}", resource.name);
         }
         Ok(Origin::Declared(ResourceId::at(number as usize)))
     }

@@ -127,7 +127,12 @@ impl<'a> Walker<'a> {
     /// The builder has bounded the steps between two markers, so only markers and what expands need to ask.
     #[inline]
     pub fn check_room(&self, operations: usize) -> Result<()> {
-        ensure!(self.has_room(operations), "the shader grows past the limit of {} operations", limits::OPERATIONS);
+        ensure!(
+            self.has_room(operations),
+            Limit,
+            "the shader grows past the limit of {} operations",
+            limits::OPERATIONS
+        );
         Ok(())
     }
 
@@ -155,6 +160,7 @@ impl<'a> Walker<'a> {
         match operand {
             ir::Operand::Inst(id) if let Meaning::Scalars(run) = self.kept.meanings[id.index()] => run,
             ir::Operand::Literal(literal) => self.literal(literal),
+            ir::Operand::Constant(id) => self.literal(self.ir.constants[id.index()].value),
             ir::Operand::Resource(id) => self.resource(Origin::Declared(id), Value::ZERO),
             _ => Run::default(),
         }
@@ -170,6 +176,7 @@ impl<'a> Walker<'a> {
         match operand {
             ir::Operand::Inst(id) if let Meaning::Scalars(run) = self.kept.meanings[id.index()] => self.at(run, 0),
             ir::Operand::Literal(literal) => self.now.program.constants.number(literal),
+            ir::Operand::Constant(id) => self.now.program.constants.number(self.ir.constants[id.index()].value),
             _ => unreachable!("the verifier demands a scalar"),
         }
     }

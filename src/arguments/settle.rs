@@ -131,7 +131,7 @@ impl Draft {
         let by_name = self.arguments.shader.as_deref().map_or(Some(Language::Hlsl), Language::of);
         let by_flag = flags.iter().find_map(|flag| match flag.kind {
             Kind::Done { scope: Scope::Hlsl | Scope::HlslLibrary, .. } => Some(Language::Hlsl),
-            Kind::Done { scope: Scope::Naga, .. } => Some(Language::Glsl),
+            Kind::Done { scope: Scope::Naga | Scope::Overrides, .. } => Some(Language::Glsl),
             _ => None,
         });
         let has_hlsl_profile = matches!(self.profile, Some(Profile::Old(..) | Profile::RootSignature { .. }));

@@ -52,6 +52,7 @@ pub(super) enum Scope {
     Macros,
     Hlsl,
     HlslLibrary,
+    Overrides,
     Naga,
 }
 
@@ -61,6 +62,7 @@ impl Scope {
             Self::Any => true,
             Self::Macros => matches!(language, Language::Hlsl | Language::Glsl),
             Self::Hlsl | Self::HlslLibrary => language == Language::Hlsl,
+            Self::Overrides => language != Language::Hlsl,
             Self::Naga => !matches!(language, Language::Hlsl | Language::Dix),
         }
     }
@@ -71,6 +73,7 @@ impl Scope {
             Self::Macros => "HLSL and GLSL",
             Self::Hlsl => "HLSL",
             Self::HlslLibrary => "HLSL libraries",
+            Self::Overrides => "WGSL, GLSL, SPIR-V and .dix",
             Self::Naga => "WGSL, GLSL and SPIR-V",
         }
     }
@@ -267,8 +270,9 @@ static TABLE: &[Flag] = &[
     done!(HlslLibrary "default-linkage" Valued "LINKAGE" "internal or external, for functions without `export`"
         |it, value| it.hlsl().external_linkage = Some(either("external", "internal", value)?)),
 
-    done!(Naga "override" Valued "NAME=VALUE" "Sets a pipeline override, by its @id if it has one"
-        |it, value| it.options().naga.overrides.push(pipeline_override(value)?)),
+    done!(Overrides "override" Valued "NAME=VALUE" "Sets a constant of .dix, or a pipeline override, by its @id if it has one"
+        |it, value| it.options().overrides.push(pipeline_override(value)?)),
+
     done!(Naga "no-restrict-indexing" "Does not clamp computed indices" |it| it.options().naga.skips_index_clamps = true),
     done!(Naga "no-loop-bounding" "Does not guard against endless loops" |it| it.options().naga.skips_loop_bounds = true),
     done!(Naga "no-zero-workgroup-memory" "Does not zero workgroup memory" |it| it.options().naga.skips_zeroing = true),

@@ -2,15 +2,10 @@
 
 use std::path::Path;
 
-use dixel_container::{Assembler, PartName};
 use dixel_hlsl::Unit;
-use dixel_spec::root_signature::RootSignature;
 
 use super::{Goal, Made, Product, Run, Source};
-use crate::{
-    Code, Diagnostic, Result,
-    ir::{Builder, Subobject},
-};
+use crate::{Diagnostic, Result, root_signature};
 
 impl Run<'_> {
     pub(super) fn hlsl(&mut self, source: &mut Source, bytes: &[u8]) -> Result<Made, Vec<Diagnostic>> {
@@ -28,7 +23,10 @@ impl Run<'_> {
         let made = match self.goal {
             Goal::Output(Product::Preprocessed) => unit.preprocess(&path, bytes, open).map(Made::text),
             Goal::Output(Product::Dependencies) => unit.preprocess(&path, bytes, open).map(|_| Made::nothing()),
-            Goal::Output(Product::RootSignature) => unit.root_signature(&path, bytes, open).and_then(serialize),
+            Goal::Output(Product::RootSignature) => unit
+                .root_signature(&path, bytes, open)
+                .and_then(|signature| root_signature::serialize(&signature))
+                .map(|output| Made::Output { output, unstripped: None }),
             // The front end has chosen the entry point already.
             _ => unit.translate(&path, bytes, open).and_then(|module| self.finish(module, None)),
         };
@@ -39,13 +37,4 @@ impl Run<'_> {
         self.diagnostics.splice(..0, diagnostics);
         Ok(made)
     }
-}
-
-fn serialize(signature: RootSignature) -> Result<Made> {
-    // The IR's verifier holds the rules for a root signature as a whole.
-    let verdict = Builder::new().subobject("checked", Subobject::GlobalRootSignature(signature.clone()));
-    verdict.map_err(|error| error.or_code(Code::RootSignature))?;
-    let mut assembler = Assembler::default();
-    assembler.part(PartName::ROOT_SIGNATURE, |out| dixel_container::root_signature::write(out, &signature));
-    Ok(Made::Output { output: assembler.finish(), unstripped: None })
 }

@@ -113,9 +113,18 @@ impl<'a> Run<'a> {
 
     fn take_module(&mut self, module: &Module) -> Result<Made> {
         match self.goal {
-            Goal::Output(product) => self.output(product, module, self.options.entry_point()),
-            Goal::Module | Goal::Functions => Ok(Made::Module(module.clone().into())),
+            Goal::Output(product) if self.options.overrides.is_empty() => {
+                self.output(product, module, self.options.entry_point())
+            }
+            _ => self.finish(self.specialized(module.clone())?, self.options.entry_point()),
         }
+    }
+
+    fn specialized(&self, mut module: Module) -> Result<Module> {
+        for (name, value) in &self.options.overrides {
+            module.specialize_number(name, *value)?;
+        }
+        Ok(module)
     }
 
     fn read(&mut self, source: &mut Source) -> Result<Made, Vec<Diagnostic>> {
@@ -164,7 +173,7 @@ impl<'a> Run<'a> {
     #[cfg_attr(not(feature = "naga-31"), allow(unused_variables))]
     fn module(&self, language: Language, file: &SourceFile, bytes: &[u8]) -> Result<Module> {
         match language {
-            Language::Dix => file.contents.parse(),
+            Language::Dix => self.specialized(file.contents.parse()?),
             #[cfg(feature = "naga-31")]
             _ => self.translate_naga(&self.read_with_naga(language, &file.path, bytes, &file.contents)?),
             #[cfg(not(feature = "naga-31"))]

@@ -27,7 +27,7 @@ impl Run<'_> {
     pub(super) fn translate_naga(&self, shader: &Shader) -> Result<Module> {
         let asked = &self.options.naga;
         let mut options = dixel_naga::Options::default();
-        options.overrides.extend(asked.overrides.iter().cloned());
+        options.overrides.extend(self.options.overrides.iter().cloned());
         options.restrict_indexing = !asked.skips_index_clamps;
         options.force_loop_bounding = !asked.skips_loop_bounds;
         options.zero_initialize_workgroup_memory = !asked.skips_zeroing;

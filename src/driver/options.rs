@@ -33,6 +33,7 @@ pub struct Options {
     pub(crate) language: Option<Language>,
     pub(crate) entry_point: Option<String>,
     pub(crate) defines: Vec<(String, String)>,
+    pub(crate) overrides: Vec<(String, f64)>,
     pub(crate) include_folders: Vec<PathBuf>,
     pub(crate) strips_root_signature: bool,
     /// Unlike a target without reflection, this leaves it to be had apart from the container.
@@ -49,7 +50,6 @@ pub struct Options {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct NagaOptions {
-    pub overrides: Vec<(String, f64)>,
     pub skips_index_clamps: bool,
     pub skips_loop_bounds: bool,
     pub skips_zeroing: bool,
@@ -64,6 +64,7 @@ impl Options {
             language: None,
             entry_point: None,
             defines: Vec::new(),
+            overrides: Vec::new(),
             include_folders: Vec::new(),
             strips_root_signature: false,
             strips_reflection: false,
@@ -118,6 +119,13 @@ impl Options {
         self
     }
 
+    /// These options, with a value for a [constant](crate::ir::Builder::constant) of the IR, or for a pipeline override
+    /// of WGSL, GLSL or SPIR-V. An override is named by its `@id` if it has one.
+    pub fn with_override(mut self, name: impl Into<String>, value: f64) -> Self {
+        self.overrides.push((name.into(), value));
+        self
+    }
+
     /// These options, with one more folder to search for HLSL's includes.
     pub fn with_include_folder(mut self, folder: impl Into<PathBuf>) -> Self {
         self.include_folders.push(folder.into());
@@ -138,12 +146,6 @@ impl Options {
 
 /// For WGSL, GLSL and SPIR-V.
 impl Options {
-    /// These options, with a value for a pipeline override, which is named by its `@id` if it has one.
-    pub fn with_override(mut self, name: impl Into<String>, value: f64) -> Self {
-        self.naga.overrides.push((name.into(), value));
-        self
-    }
-
     /// These options, with computed indices left unclamped.
     pub fn without_index_clamps(mut self) -> Self {
         self.naga.skips_index_clamps = true;

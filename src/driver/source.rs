@@ -48,7 +48,7 @@ impl<'a> Source<'a> {
         Self { shader: Shader::Module(module), ..Self::file("") }
     }
 
-    /// This source, with every file read by `open`. `docs/driver.md` says which paths it is asked for.
+    /// This source, with every file read by `open`. `docs/embedding.md` says which paths it is asked for.
     ///
     /// [`io::ErrorKind::NotFound`] sends the search for an include on to the next folder.
     pub fn with_callback(self, open: impl FnMut(&Path) -> io::Result<Vec<u8>> + 'a) -> Self {

@@ -1,10 +1,12 @@
-//! What [`reflect`] finds in a container: all that Direct3D's `ID3D12ShaderReflection` and `ID3D12LibraryReflection` give.
+//! What [`reflect`](crate::reflect) finds in a container: all that Direct3D's `ID3D12ShaderReflection` and
+//! `ID3D12LibraryReflection` give.
 //!
 //! Fields that are said to be *decoded* come from bitcode, so they are empty without dixel's `validator` feature.
 
 #[cfg(feature = "validator")]
 mod decode;
 mod instructions;
+pub(crate) mod read;
 mod resources;
 mod state;
 mod variables;
@@ -16,21 +18,7 @@ pub use resources::{BoundResource, Texel};
 pub use state::{Node, NodeId, NodePort, StageState};
 pub use variables::{BitField, ConstantBuffer, ScalarType, Variable, VariableType};
 
-use crate::{Error, Result, ShaderModel, Stage, root_signature::RootSignature};
-
-/// Reads what a DXIL container from any compiler says about its shader.
-///
-/// With the `validator` feature, the bytes may also be a separate reflection output, as `-Fre` writes it.
-pub fn reflect(container: &[u8]) -> Result<Reflection> {
-    let records = Records::read(container).map_err(Error::new)?;
-    #[cfg(feature = "validator")]
-    return decode::decode(records);
-    #[cfg(not(feature = "validator"))]
-    match records.pipeline {
-        Some(_) => Ok(Reflection::of_records(records)),
-        None => Err(Error::new("a separate reflection output needs dixel's `validator` feature")),
-    }
-}
+use crate::{ShaderModel, Stage, root_signature::RootSignature};
 
 /// What a container says about its shader.
 #[derive(Clone, Debug, PartialEq)]

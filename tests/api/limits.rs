@@ -1,8 +1,14 @@
 //! Input past a limit is refused by name, and input just within one compiles, on a stack as small as Windows gives.
 
-use dixel::{Compiler, Result, naga31::Shader};
+use dixel::{Code, Compiler, Result, naga31::Shader};
 
-use crate::{assert_refused, compile};
+use crate::compile;
+
+#[track_caller]
+fn assert_refused<T>(outcome: Result<T>, wanted: &str) {
+    let Err(error) = outcome else { panic!("accepted, but expected: {wanted}") };
+    assert!(error.code() == Code::Limit && error.to_string().contains(wanted), "{}: {error}", error.code());
+}
 
 fn on_small_stack(work: impl FnOnce() + Send) {
     std::thread::scope(|scope| {

@@ -71,7 +71,8 @@ fn code_that_never_runs_or_is_never_used_is_not_judged() {
 #[test]
 fn derivatives_in_a_thread_group_bring_validator_1_8() {
     let text = shader("", "%uv: f32x2 = zero; %r = sample @image, @plain, %uv; buffer_store @out, 0, %r", COMPUTE);
-    let holds_name = |container: Vec<u8>| dixel::reflect(&container).unwrap().entry_point.is_some();
+    // From validator 1.8 on, PSV0 holds the entry point's name as plain text.
+    let holds_name = |container: Vec<u8>| container.windows(6).any(|bytes| bytes == b"\0main\0");
     assert!(holds_name(compile(&text, "cs_6_6").unwrap()));
     assert!(!holds_name(compile(&shader("", "", COMPUTE), "cs_6_6").unwrap()));
     let target =

@@ -59,7 +59,7 @@ fn faults_are_named_and_placed() {
         ("dix 1\nfn @f()\nend\nentry @f = node()", "`node` needs `launch:`", "node"),
         (
             "dix 1\nresource @r: feedback_texture_2d = binding(register: 0)",
-            "sampler feedback is not supported yet",
+            "a feedback texture is writable",
             "resource @r",
         ),
     ] {

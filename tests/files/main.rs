@@ -10,6 +10,7 @@ use std::{
 
 use directives::Run;
 use dixel::{Compiler, validation::disassemble};
+use dixel_container::{Assembler, Container, PartName};
 
 const LISTING: &str = "listing";
 /// Files with these extensions are not inputs.
@@ -25,6 +26,14 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|extension| extensions.iter().any(|wanted| extension == *wanted))
 }
 
+/// The listing of the program in the STAT part, which has the names and layouts.
+fn reflection_listing(container: &[u8]) -> Option<String> {
+    let program = Container::read(container).unwrap().part(PartName::STATISTICS)?;
+    let mut alone = Assembler::default();
+    alone.part(PartName::PROGRAM, |out| out.extend_from_slice(program));
+    Some(disassemble(&alone.finish()).unwrap())
+}
+
 /// What one run adds to the listing, unless it breaks its own directives.
 fn list(input: &Path, run: &Run) -> Result<String, String> {
     let arguments = run.arguments.split_whitespace().map(Path::new).chain(input.file_name().map(Path::new));
@@ -33,8 +42,9 @@ fn list(input: &Path, run: &Run) -> Result<String, String> {
     match compiled.map_err(|_| "the compiler panics")? {
         Ok(compiled) => {
             let full = disassemble(&compiled.output).map_err(|error| error.to_string())?;
-            run.check_listing(&full)?;
-            Ok(compiled.warnings + &summary::of(&full))
+            let reflection = reflection_listing(&compiled.output).unwrap_or_default();
+            run.check_listing(&format!("{full}{reflection}"))?;
+            Ok(compiled.warnings + &summary::of(&full, &reflection))
         }
         Err(error) => {
             run.check_error(&error.to_string())?;

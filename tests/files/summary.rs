@@ -56,27 +56,37 @@ impl<'a> Definitions<'a> {
     }
 }
 
-pub fn of(listing: &str) -> String {
+/// The named metadata of a listing, with each node written in place.
+fn named_metadata(listing: &str) -> Vec<(&str, String)> {
     let mut definitions = Definitions::read(listing);
+    let nodes = listing.lines().filter(|line| line.starts_with('!')).filter_map(|line| line.split_once(" = "));
+    let mut named = Vec::new();
+    for (name, node) in nodes.filter(|(name, _)| !REFERENCE.is_match(name) && !UNINFORMATIVE.contains(name)) {
+        let only_operand = node.strip_prefix("!{").unwrap().strip_suffix('}').filter(|it| !it.contains(','));
+        named.push((name, definitions.lay_out(only_operand.unwrap_or(node), "")));
+        // Entry points refer to the resources again.
+        if name == "!dx.resources" {
+            definitions.0.insert(only_operand.unwrap(), "!dx.resources");
+        }
+    }
+    named
+}
+
+/// `reflection` is the listing of the STAT part. Its resources and annotations take the place of the program's.
+pub fn of(listing: &str, reflection: &str) -> String {
+    let definitions = Definitions::read(listing);
     let features = listing.lines().skip_while(|line| !line.contains("requires additional")).skip(1);
     let features = features.map_while(|line| line.strip_prefix(";  "));
     let mut lines: Vec<_> = features.map(|feature| format!("; requires {}", feature.trim())).collect();
 
-    for line in listing.lines().skip_while(|line| !line.starts_with("target triple")).skip(1) {
-        match line.split_once(" = ").filter(|_| line.starts_with('!')) {
-            Some((name, _)) if REFERENCE.is_match(name) || UNINFORMATIVE.contains(&name) => {}
-            Some((name, node)) => {
-                let only_operand = node.strip_prefix("!{").unwrap().strip_suffix('}').filter(|it| !it.contains(','));
-                lines.push(format!("{name} = {}", definitions.lay_out(only_operand.unwrap_or(node), "")));
-                // Entry points refer to the resources again.
-                if name == "!dx.resources" {
-                    definitions.0.insert(only_operand.unwrap(), "!dx.resources");
-                }
-            }
-            None if is_boilerplate(line) => {}
-            None => lines.push(definitions.inline(&shortened(line), "")),
-        }
-    }
+    let code = listing.lines().skip_while(|line| !line.starts_with("target triple")).skip(1);
+    let code = code.filter(|line| !line.starts_with('!') && !is_boilerplate(line));
+    lines.extend(code.map(|line| definitions.inline(&shortened(line), "")));
+
+    let mut fuller = named_metadata(reflection);
+    fuller.retain(|(name, _)| ["!dx.resources", "!dx.typeAnnotations"].contains(name));
+    let own = named_metadata(listing).into_iter().filter(|(name, _)| fuller.iter().all(|(other, _)| other != name));
+    lines.extend(fuller.iter().cloned().chain(own).map(|(name, node)| format!("{name} = {node}")));
     lines.join("\n") + "\n"
 }
 

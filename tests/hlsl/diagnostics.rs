@@ -1,15 +1,26 @@
 //! Errors and warnings.
 
-use crate::{compile, compile_files, table};
+use dixel::{Code, Severity};
+
+use crate::{compile, compile_files, table, try_source};
+
+/// The rows that get no error with their message and a code that fits.
+fn unexplained(table: &str, fits: fn(Code) -> bool) -> String {
+    let fault = |row: table::Row| {
+        let Err(error) = try_source(row.flags, &row.source) else {
+            return Some(format!("{}\nIt compiles.\n", row.source));
+        };
+        let errors = error.diagnostics().into_iter().filter(|it| it.severity() == Severity::Error);
+        let is_explained = errors.filter(|it| fits(it.code())).any(|it| it.message().contains(row.message));
+        (!is_explained).then(|| format!("{}\n{}\n{}: {error}\n", row.source, row.message, error.code()))
+    };
+    table::rows(table).into_iter().filter_map(fault).collect()
+}
 
 #[test]
 fn each_refusal_names_its_cause() {
-    let rows = [table::WRONG, table::UNSUPPORTED].into_iter().flat_map(table::rows);
-    let faults = rows.filter_map(|row| match compile(row.flags, &row.source) {
-        Err(text) if text.lines().any(|line| line.starts_with("error") && line.contains(row.message)) => None,
-        other => Some(format!("{}\n{}\n{}\n", row.source, row.message, other.err().unwrap_or("It compiles.".into()))),
-    });
-    let faults: String = faults.collect();
+    let faults = unexplained(table::WRONG, |code| code != Code::Ir)
+        + &unexplained(table::UNSUPPORTED, |code| code == Code::Unsupported);
     assert!(faults.is_empty(), "{faults}");
 }
 

@@ -1,16 +1,19 @@
 //! Input past each limit, on a stack as small as Windows gives.
 
-use crate::compile;
+use dixel::Code;
 
-fn on_a_small_stack(source: String) -> Result<(), String> {
+use crate::try_source;
+
+fn on_a_small_stack(source: String) -> dixel::Result<()> {
     let thread = std::thread::Builder::new().stack_size(1 << 20);
-    thread.spawn(move || compile("-T ps_6_0", source).map(drop)).unwrap().join().unwrap()
+    thread.spawn(move || try_source("-T ps_6_0", &source).map(drop)).unwrap().join().unwrap()
 }
 
 #[track_caller]
 fn assert_refused(source: String, message: &str) {
-    let text = on_a_small_stack(source).unwrap_err();
-    assert!(text.contains(message), "{}", text.chars().take(1000).collect::<String>());
+    let error = on_a_small_stack(source).unwrap_err();
+    let (code, text) = (error.code(), error.to_string());
+    assert!(code == Code::Limit && text.contains(message), "{code}: {text:.1000}");
 }
 
 fn shader(before: &str, body: &str) -> String {

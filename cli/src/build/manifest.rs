@@ -107,8 +107,7 @@ fn shader(value: &Value, folder: &Path, shared: &[OsString]) -> Result<Shader> {
         add_axes(&mut shader, defines, macro_choice)?;
     }
     if let Some(overrides) = overrides {
-        let takes_overrides = matches!(language, Language::Wgsl | Language::Glsl | Language::Spirv);
-        ensure(takes_overrides, overrides, "only WGSL, GLSL and SPIR-V take `overrides`")?;
+        ensure(language != Language::Hlsl, overrides, "only WGSL, GLSL, SPIR-V and .dix take `overrides`")?;
         shader.options = shader.options.with_language(language);
         add_axes(&mut shader, overrides, override_choice)?;
     }

@@ -24,6 +24,65 @@ fn spellings_agree() {
 }
 
 #[test]
+fn a_flag_and_its_value_may_be_one_argument() {
+    let folder = Folder::with("a.hlsl", "#include <body.h>\n");
+    folder.write("my headers/body.h", HLSL);
+    folder
+        .spawn(DIXEL, &["a.hlsl", "-T cs_6_0", "-HV 2018", "-D X=4", "-I my headers", "-E main", "-Fo out"])
+        .succeeded();
+    assert_eq!(threads(&folder.read("out")), [4, 1, 1]);
+}
+
+#[test]
+fn an_extension_of_glsl_may_hold_either_language() {
+    let folder = Folder::with("h.comp", HLSL);
+    folder.write("g.comp", "// A comment.\n#version 450\nlayout(local_size_x = 3) in;\nvoid main() {}\n");
+    folder.write("unversioned.comp", "layout(local_size_x = 2) in;\nvoid main() {}\n");
+    folder.write("w.txt", WGSL);
+    for (arguments, width) in
+        [("h.comp", 1), ("h.comp -x hlsl -DX=9", 9), ("g.comp", 3), ("unversioned.comp", 2), ("w.txt -x wgsl", 4)]
+    {
+        assert_eq!(threads(&folder.compile(&format!("{arguments} -T cs_6_0"))), [width, 1, 1], "{arguments}");
+    }
+    folder.run("h.comp -T cs_6_0 -x glsl").failed(1, "h.comp");
+}
+
+#[test]
+fn hlsl_for_model_5_is_raised_with_a_warning() {
+    let folder = Folder::with("a.hlsl", HLSL);
+    let told = folder.run("a.hlsl -T cs_5_0 -WX -Fo old").succeeded().stderr;
+    assert!(told.starts_with("warning: shader model 5.0 is raised to 6.0"), "{told}");
+    assert!(folder.read("old") == folder.compile("a.hlsl -T cs_6_0"));
+}
+
+#[test]
+fn one_warning_is_made_an_error_or_left_one() {
+    let folder = Folder::with("a.hlsl", format!("#define A 1\n#define A 2\n{HLSL}"));
+    for (flags, status) in [
+        ("", 0),
+        ("-Werror=macro-redefined", 1),
+        ("-Werror=conversion", 0),
+        ("-Werror -Wno-error", 0),
+        ("-WX -Wno-error", 1),
+        ("-WX -Wno-error=macro-redefined", 0),
+        ("-Qunused-arguments -fsomething-else", 0),
+    ] {
+        folder.run(&format!("a.hlsl -T cs_6_0 -Fo out {flags}")).failed(status, "`A`");
+    }
+}
+
+#[test]
+fn reflection_and_the_hash_are_written_apart() {
+    let folder = Folder::with("a.hlsl", HLSL);
+    let stripped = folder.compile("a.hlsl -T cs_6_0 -Qstrip_reflect -Fre a.ref -Fsh a.hash");
+    let name = |bytes: &[u8]| dixel::reflect(bytes).unwrap().resources.remove(0).name;
+    assert_eq!((name(&stripped), name(&folder.read("a.ref"))), (None, Some("results".to_owned())));
+    let container = dixel_container::Container::read(&stripped).unwrap();
+    assert_eq!(container.part(dixel_container::PartName::HASH).unwrap(), folder.read("a.hash"));
+    assert!(stripped == folder.compile("a.hlsl -T cs_6_0 -Qstrip_reflect"));
+}
+
+#[test]
 fn flags_for_the_driver_change_the_container_in_every_language() {
     // Microsoft's validator lets UAVs alias only in a shader that has some other flag, as a structured buffer gives it.
     let folder = Folder::with("a.hlsl", HLSL.replace("RWBuffer", "RWStructuredBuffer"));
@@ -102,13 +161,15 @@ fn refusals_have_their_status_and_cause() {
         ("a.hlsl -T cs_6_0 -spirv", 1, "`-spirv` is not supported: dixel writes only DXIL"),
         ("a.hlsl -T cs_6_0 -metal", 1, "`-metal` is not supported"),
         ("a.hlsl -T cs_6_0 -denorm ftz", 2, "-denorm needs shader model 6.2"),
-        ("a.hlsl -T rootsig_1_1 -E RS", 1, "compile a shader with -Frs"),
+        ("a.hlsl -T rootsig_1_1 -E RS", 1, "`RS`, but that is no macro"),
+        ("a.hlsl -T rootsig_1_2 -E RS", 2, "neither `rootsig_1_0` nor `rootsig_1_1`"),
+        ("a.hlsl -T cs_6_0 -x cobol", 2, "there is no language `cobol`"),
         ("@loop.rsp", 1, "limit of 64 files"),
         ("@open.rsp", 1, "open.rsp: a `\"` is not closed"),
         ("@missing.rsp", 1, "missing.rsp: "),
         ("missing.wgsl -T cs_6_0", 1, "missing.wgsl: "),
         ("a.wgsl -T cs_6_0 -E other", 1, "no compute entry point `other`; the module has `main` (compute)"),
-        ("target cs_6_9", 1, "6.9"),
+        ("target cs_6_10", 1, "6.10"),
         ("reflect a.wgsl", 1, "a.wgsl: "),
         ("reflect", 2, "<FILE>"),
     ] {
@@ -153,7 +214,7 @@ fn bash_completes_commands_flags_profiles_and_files() {
     for (words, offered) in [
         ("bui", "build|build me.hlsl|"),
         ("a.hlsl -enable-1", "-enable-16bit-types|"),
-        ("a.hlsl -T ms", "ms_6_5|ms_6_6|ms_6_7|ms_6_8|"),
+        ("a.hlsl -T ms", "ms_6_5|ms_6_6|ms_6_7|ms_6_8|ms_6_9|"),
         ("build --j", "--jobs|--json|"),
     ] {
         let script = format!(

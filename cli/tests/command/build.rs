@@ -90,6 +90,10 @@ fn every_failing_permutation_is_reported_and_the_old_pack_stays() {
     let failed: Vec<_> = report["entries"].as_array().unwrap().iter().filter(|it| it["compiled"] == false).collect();
     assert_eq!((failed.len(), &failed[0]["permutation"]), (2, &json!({ "UNUSED": "true", "X": "16" })));
     assert!(failed[0]["messages"].as_str().unwrap().contains("too wide") && report["error"].is_string());
+    let first = &report["diagnostics"][0];
+    let fields = ["severity", "code", "file", "line", "column"].map(|field| first[field].clone());
+    assert_eq!(fields, [json!("error"), json!("preprocessor"), json!("p/fill.hlsl"), json!(2), json!(2)]);
+    assert_eq!(failed[0]["diagnostics"], report["diagnostics"]);
     assert_eq!(folder.text("p/shaders.dxpack"), "old");
 }
 
@@ -105,7 +109,7 @@ fn faults_of_a_manifest_are_placed() {
         ("\"main\"", "main", 7, "quote"),
         ("\"main\"", "3", 7, "expected a string in place of this integer"),
         ("[\"-WX\"]", "'-WX -Zpr'", 3, "a list with a string for each argument"),
-        ("cs_6_0", "cs_5_0", 8, "6.0"),
+        ("cs_6_0", "cs_7_0", 8, "7.0"),
         ("profile", "#", 5, "this shader has no `profile`"),
         ("-WX", "-spirv", 5, "`-spirv` is not supported"),
         ("-WX", "-Fox", 5, "not what to write"),

@@ -68,5 +68,7 @@ fn a_root_signature_is_stripped_written_apart_or_taken_from_a_macro() {
     assert!(apart.parts().len() == 1 && whole.parts().contains(&apart.parts()[0]) && apart.is_signed().unwrap());
     assert_eq!(signature("bare.hlsl -rootsig-define LAYOUT"), signature("a.hlsl"));
     assert_eq!(signature("a.hlsl -force_rootsig_ver rootsig_1_0").unwrap().version.to_string(), "1.0");
-    folder.run("bare.hlsl -T vs_6_0 -E VSPlain -Frs b.rts").failed(1, "no root signature");
+    assert!(folder.compile("bare.hlsl -T rootsig_1_1 -E LAYOUT") == folder.read("a.rts"));
+    compile("bare.hlsl -Frs b.rts");
+    assert!(!folder.path("b.rts").exists());
 }

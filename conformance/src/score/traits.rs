@@ -43,7 +43,7 @@ impl Traits {
     /// Only HLSL fixes the registers: naga's writer chooses its own for samplers and immediates.
     pub fn of(container: &[u8], with_registers: bool) -> Self {
         let listing = dixel::validation::disassemble(container).unwrap();
-        let shader = Reflection::read(container).unwrap();
+        let shader = dixel::reflect(container).unwrap();
         Self {
             instructions: listing.lines().filter(|line| is_instruction(line)).count(),
             local_scalars: listing.lines().filter_map(local_scalars).sum(),

@@ -19,7 +19,7 @@ struct Trial {
 }
 
 fn shape(scalar: Scalar, length: usize) -> Numeric {
-    Numeric { scalar, rows: length as u8, columns: 0 }
+    Numeric { scalar, rows: length as u16, columns: 0 }
 }
 
 fn numbers(scalar: Scalar, values: &[f64]) -> Data {
@@ -277,7 +277,8 @@ fn conversions() {
 fn vectors_matrices_and_packed_numbers() {
     use {Op::*, Scalar::*};
     let (f, u) = (|values: &[f64]| numbers(F32, values), |value: u32| integer(U32, value.into()));
-    let matrix = |size: u8, values: &[f64]| Data(Numeric { scalar: F32, rows: size, columns: size }, f(values).1);
+    let matrix =
+        |size: u8, values: &[f64]| Data(Numeric { scalar: F32, rows: size.into(), columns: size }, f(values).1);
     let shear = [1.0, 0.0, 0.0, 0.0, 2.0, 1.0, 0.0, 0.0, 0.0, 0.0, 4.0, 0.0, 5.0, 6.0, 8.0, 1.0];
     let unshear = [1.0, 0.0, 0.0, 0.0, -2.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.25, 0.0, 7.0, -6.0, -2.0, 1.0];
     let bytes = numbers(I32, &[-200.0, -1.0, 130.0, 300.0]);

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, path::PathBuf};
 
 use dixel::{Compiler, ir::Module};
-use dixel_conformance::{Scratch, corpus, dxref, target};
+use dixel_conformance::{Scratch, corpus, dxref, in_repository, target};
 use dixel_ir::{
     Numeric, Scalar, Type,
     op::{Op, Pattern, Signature},
@@ -20,7 +20,7 @@ struct $S = [f32]
 ";
 
 /// For each stage: its profile, what it must declare, its parameters, and the entry point.
-const STAGES: [(&str, &str, &str, &str); 8] = [
+const STAGES: [(&str, &str, &str, &str); 10] = [
     ("cs_6_8", "", "", "compute(threads: [8, 8, 1]"),
     ("ps_6_8", "", "", "pixel(early_depth_stencil"),
     ("vs_6_8", "", "", "vertex("),
@@ -28,6 +28,8 @@ const STAGES: [(&str, &str, &str, &str); 8] = [
     ("ds_6_8", "", "", "domain(domain: triangle, input_points: 3"),
     ("ms_6_8", "", "", "mesh(threads: [1, 1, 1], topology: line, max_vertices: 2, max_primitives: 1"),
     ("lib_6_8", "", "%payload: pointer($S, local), %hit: pointer($S, local)", "anyhit("),
+    ("lib_6_9", "", "", "raygeneration("),
+    ("lib_6_8", "", "", "node(launch: broadcasting, threads: [4, 1, 1], grid: [1, 1, 1]"),
     (
         "hs_6_8",
         "patch_constant @f: array(f32, 2) = semantic(\"SV_TessFactor\")\nfn @factors()\nwrite @f, 1.0, row: 0\nend",
@@ -48,6 +50,11 @@ impl Shaders {
         let container = Compiler::new().compile(&module, None, target(profile))?;
         self.files.push(self.scratch.write(&format!("{}-{name}.dxil", self.files.len()), container));
         Ok(())
+    }
+
+    fn add_recent(&mut self, name: &str, body: &str) {
+        let text = format!("{BUFFERS}fn @main()\n{body}\nend\nentry @main = compute(threads: [8, 8, 1])");
+        self.add(name, &text, "cs_6_9 -enable-16bit-types").unwrap_or_else(|error| panic!("{name}: {error}"));
     }
 
     /// Adds a body, with and without native 16-bit types, in a stage that allows it. The stages take turns.
@@ -108,8 +115,8 @@ fn plain_body(op: Op, signature: &Signature, generic: Numeric) -> String {
             (Pattern::Below(_), _) => if op == Op::MemoryBarrier { "1" } else { "0" }.to_owned(),
             (Pattern::Scene, _) => "@scene".to_owned(),
             (_, ty) => {
-                body +=
-                    &ty.map_or(format!("%x{index} = ray_query 0\n"), |ty| load(&format!("x{index}"), ty, 128 * index));
+                let object = if resolve(pattern) == Type::HIT_OBJECT { "nop_hit" } else { "ray_query 0" };
+                body += &ty.map_or(format!("%x{index} = {object}\n"), |ty| load(&format!("x{index}"), ty, 128 * index));
                 format!("%x{index}")
             }
         });
@@ -120,7 +127,7 @@ fn plain_body(op: Op, signature: &Signature, generic: Numeric) -> String {
         if result == Type::VOID { "" } else { "%r = " },
         op.info().name,
         operands.join(", "),
-        keep(result.numeric())
+        if result == Type::HIT_OBJECT { "reorder_thread %r, 0, 0\n".to_owned() } else { keep(result.numeric()) }
     )
 }
 
@@ -136,6 +143,30 @@ fn plain_operations(shaders: &mut Shaders) {
             }
         }
     }
+}
+
+/// Each operation that takes long vectors, in model 6.9, where they are LLVM's.
+fn long_vectors(shaders: &mut Shaders) {
+    for (op, signature) in Op::ALL.iter().filter_map(|&op| Some((op, op.info().signature.as_ref()?))) {
+        let shapes = signature.generic.scalars().iter().map(|&scalar| Numeric { scalar, rows: 6, columns: 0 });
+        for shape in shapes.filter(|&shape| signature.generic.contains(shape)) {
+            shaders.add_recent(&format!("{}-{shape}", op.info().name), &plain_body(op, signature, shape));
+        }
+    }
+    shaders.add_recent("half-tests", "%x: f16 = buffer_load @in, 0\n%a = is_nan %x\n%b = is_inf %x\n%c = is_finite %x\n%d = is_normal %x\n%r: boolx4 = construct %a, %b, %c, %d\nbuffer_store @out, 0, %r");
+}
+
+/// The operations of nodes, hit objects and feedback that have no row.
+fn objects(shaders: &mut Shaders) {
+    for (name, profile) in [("work-graph", "lib_6_8"), ("hit-objects", "lib_6_9"), ("feedback", "ps_6_6")] {
+        let text = std::fs::read_to_string(in_repository(&format!("tests/files/dix/{name}.dix"))).unwrap();
+        shaders.add(name, &text, profile).unwrap();
+    }
+    shaders.add_body(
+        "hit_from_query",
+        "",
+        "%query = ray_query 0\n%hit = hit_from_query %query\nreorder_thread %hit, 0, 0",
+    );
 }
 
 const INPUTS: &str = "%i: u32 = buffer_load @in, 0\n%f: f32 = buffer_load @in, 4
@@ -300,8 +331,6 @@ fn is_unreachable(op: DxOp, overload: Overload) -> bool {
     match op {
         // There is no sum or least of truth values; `wave_any` and `wave_all` have operations of their own.
         DxOp::WaveActiveOp => overload == Overload::I1,
-        // Only float texels can be compared.
-        DxOp::TextureGatherCmp => matches!(overload, Overload::I16 | Overload::I32),
         _ => false,
     }
 }
@@ -309,7 +338,9 @@ fn is_unreachable(op: DxOp, overload: Overload) -> bool {
 #[test]
 fn every_row_and_overload_is_emitted_and_valid() {
     let mut shaders = Shaders { scratch: Scratch::new("operations"), files: Vec::new() };
-    [plain_operations, resource_operations, atomics, varyings].into_iter().for_each(|add| add(&mut shaders));
+    [plain_operations, long_vectors, objects, resource_operations, atomics, varyings]
+        .into_iter()
+        .for_each(|add| add(&mut shaders));
     for case in corpus::own() {
         shaders.files.push(shaders.scratch.write(&format!("{}.dxil", case.name()), case.compile(case.target())));
     }
@@ -319,6 +350,8 @@ fn every_row_and_overload_is_emitted_and_valid() {
     let calls = listing.lines().filter(|line| line.contains("call ")).filter_map(|line| {
         let (name, arguments) = line.split_once("dx.op.")?.1.split_once("(i32 ")?;
         let overload = name.split_once('.').map_or("", |(_, suffix)| suffix);
+        let overload =
+            overload.strip_prefix('v').map_or(overload, |rest| rest.trim_start_matches(|it: char| it.is_ascii_digit()));
         let overload = Overload::ALL.into_iter().find(|it| it.suffix() == overload).unwrap_or(Overload::Struct);
         Some((arguments.split([',', ')']).next()?.parse::<u32>().ok()?, overload.suffix()))
     });

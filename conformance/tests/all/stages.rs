@@ -1,6 +1,5 @@
 //! Every stage at every version, and beside the same shader in HLSL.
 
-use dixel::reflection::Reflection;
 use dixel::{ShaderModel, Stage, Target, ValidatorVersion};
 use dixel_conformance::{
     Scratch,
@@ -56,7 +55,7 @@ const PARTS: [PartName; 6] = [
 
 /// What the runtime learns of a container, as lines.
 fn description(bytes: &[u8]) -> Vec<String> {
-    let (container, reflection) = (Container::read(bytes).unwrap(), Reflection::read(bytes).unwrap());
+    let (container, reflection) = (Container::read(bytes).unwrap(), dixel::reflect(bytes).unwrap());
     let rows = |part| {
         container
             .part(part)
@@ -145,7 +144,6 @@ fn the_examples_are_valid() {
     {
         dixel_conformance::run_example(file.file_stem().unwrap().to_str().unwrap(), &scratch);
     }
-    dxref::assert_valid(
-        &std::fs::read_dir(scratch.path("")).unwrap().map(|file| file.unwrap().path()).collect::<Vec<_>>(),
-    );
+    let written = std::fs::read_dir(scratch.path("")).unwrap().map(|file| file.unwrap().path());
+    dxref::assert_valid(&Vec::from_iter(written.filter(|path| path.extension().unwrap() == "dxil")));
 }

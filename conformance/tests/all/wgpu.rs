@@ -41,7 +41,7 @@ fn bindings_and_signatures_are_those_of_naga_and_dxc() {
     dxref::assert_valid(&ours);
     for (ours, reference) in ours.iter().zip(&references) {
         let [own, theirs] = [ours, reference].map(|file| {
-            let mut reflection = dixel::reflection::Reflection::read(&std::fs::read(file).unwrap()).unwrap();
+            let mut reflection = dixel::reflect(&std::fs::read(file).unwrap()).unwrap();
             reflection.resources.sort_by_key(|it| (it.class, it.binding.space(), it.binding.register()));
             reflection
         });

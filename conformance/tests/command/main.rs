@@ -2,7 +2,6 @@
 
 mod dxv;
 mod material;
-mod reflection;
 mod root_signatures;
 
 use std::path::PathBuf;

@@ -1,6 +1,6 @@
 //! Choosing the registers of automatic bindings, as DXC does: engines hard-code its choices.
 
-use dixel_ir::{Error, Result, heap_sort};
+use dixel_ir::{Code, Error, Result, heap_sort};
 use dixel_spec::resource::{Binding, ResourceClass};
 
 use super::UsedResource;
@@ -72,7 +72,7 @@ pub fn assign(program: &Program, resources: &mut [UsedResource]) -> Result<()> {
                 "space {space} has no free registers for `{}`; an unbounded array takes all that follow it",
                 record.name
             );
-            return Err(Error::new(message).at(program.ir.resources[source.index()].span));
+            return Err(Error::of(Code::Resource, message).at(program.ir.resources[source.index()].span));
         };
         record.binding = binding;
     }

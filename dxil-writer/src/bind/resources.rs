@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use dixel_container::psv;
-use dixel_ir::{Error, ResourceData, ResourceId, Result, heap_sort};
+use dixel_ir::{Code, Error, ResourceData, ResourceId, Result, heap_sort};
 use dixel_spec::{
     ops::{DxOp, Operand},
     resource::{ResourceClass, ResourceKind},
@@ -29,7 +29,7 @@ pub struct UsedResource<'a> {
 impl UsedResource<'_> {
     pub fn blame(&self, program: &Program, problem: impl Display) -> Error {
         let psv::Resource { name, binding, class, .. } = self.record;
-        Error::new(format_args!("`{name}` at {} {problem}", binding.display(class)))
+        Error::of(Code::Resource, format_args!("`{name}` at {} {problem}", binding.display(class)))
             .at(program.ir.resources[self.source.index()].span)
     }
 }
@@ -102,7 +102,7 @@ fn check_layout(program: &Program, &UsedResource { source, ty, record, .. }: &Us
     {
         let message =
             format!("`{member}` overlaps another member of `{}`, ends past it, or should start a row", record.name);
-        return Err(Error::new(message).at(declared.span));
+        return Err(Error::of(Code::Resource, message).at(declared.span));
     }
     Ok(())
 }

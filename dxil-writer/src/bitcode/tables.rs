@@ -89,7 +89,9 @@ impl Numbered<'_> {
         }
         for function in live_functions(self.module) {
             let (convention, is_declaration) = (0, (!function.is_defined()).into());
-            let linkage = if function.is_internal { module::LINKAGE_INTERNAL } else { module::LINKAGE_EXTERNAL };
+            // The reflection part has no bodies, and LLVM allows no internal declaration.
+            let is_internal = function.is_internal && function.is_defined();
+            let linkage = if is_internal { module::LINKAGE_INTERNAL } else { module::LINKAGE_EXTERNAL };
             let fields = [function.ty.0, convention, is_declaration, linkage, lists.number(self.module, function)];
             // Ten more fields, from the alignment to the personality function, are all zero.
             stream.begin_record(module::FUNCTION, fields.len() + 10);

@@ -1,6 +1,6 @@
 //! What a function needs because of the outlined functions that it calls.
 
-use dixel_ir::{Error, Result, heap_sort};
+use dixel_ir::{Code, Error, Result, heap_sort};
 use dixel_spec::{flags::ShaderFlags, triple::ValidatorVersion};
 
 use super::FunctionFacts;
@@ -53,5 +53,5 @@ fn check_call(program: &Program, unit: &Unit, caller: &FunctionFacts, callee: &F
     }
     let message =
         format!("`{}` calls `{}`, which does what this {} shader cannot", caller.name, callee.name, unit.stage());
-    Err(Error::new(message).at(program.ir.function(callee.source).span))
+    Err(Error::of(Code::Stage, message).at(program.ir.function(callee.source).span))
 }

@@ -17,13 +17,18 @@ pub fn check(
 ) -> Result<()> {
     let stage = program.target.stage();
     let ((visibility, denial), provided) = (stage_access(stage), signature.provided());
-    ensure!(!signature.flags.contains(RootFlags::LOCAL), "a local root signature belongs in a library, as a subobject");
+    ensure!(
+        !signature.flags.contains(RootFlags::LOCAL),
+        RootSignature,
+        "a local root signature belongs in a library, as a subobject"
+    );
     for (needs, allows, heap) in [
         (ShaderFlags::RESOURCE_HEAP, RootFlags::RESOURCE_HEAP, "resource"),
         (ShaderFlags::SAMPLER_HEAP, RootFlags::SAMPLER_HEAP, "sampler"),
     ] {
         ensure!(
             !flags.contains(needs) || signature.flags.contains(allows),
+            RootSignature,
             "the root signature does not allow indexing the {heap} heap"
         );
     }

@@ -91,7 +91,7 @@ impl<'a> FunctionFacts<'a> {
                 Op::CallImport => facts.imports.push(module.operands(value)[0]),
                 Op::Unknown => {
                     let message = "a resource variable must always hold the same global resource or array";
-                    return Err(program.ir.locate(Error::new(message), module.origin(value)));
+                    return Err(program.ir.locate(Error::of(dixel_ir::Code::Resource, message), module.origin(value)));
                 }
                 _ => {}
             }

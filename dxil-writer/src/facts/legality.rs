@@ -28,6 +28,7 @@ pub fn check_memory(unit: &Unit, flags: ShaderFlags) -> Result<()> {
     let is_allowed = !flags.contains(ShaderFlags::REQUIRES_GROUP) || unit.has_group();
     ensure!(
         is_allowed,
+        Stage,
         "reaches groupshared memory, which {} lacks",
         match unit.stage() {
             Stage::Node => "a node with a thread launch".to_owned(),
@@ -40,9 +41,10 @@ pub fn check_memory(unit: &Unit, flags: ShaderFlags) -> Result<()> {
 pub fn check_call(program: &Program, unit: &Unit, module: &Module, views: &Views, call: Val, op: DxOp) -> Result<()> {
     let (info, stage, model) = (op.info(), unit.stage(), program.target.shader_model());
     let needs = |what: &str, first: ShaderModel| {
-        ensure!(model >= first, "{what}needs shader model {first}, not {model} (DXIL's {})", info.name);
+        ensure!(model >= first, Target, "{what}needs shader model {first}, not {model} (DXIL's {})", info.name);
         ensure!(
             program.target.has_model(first),
+            Target,
             "{what}needs shader model {first}, which {model} has only with a triple that says dxilv1.9"
         );
         Ok(())
@@ -50,6 +52,7 @@ pub fn check_call(program: &Program, unit: &Unit, module: &Module, views: &Views
     let allowed = barriers::stages(module, call, op);
     ensure!(
         allowed.contains(stage),
+        Stage,
         "is not available in {}; from shader model {}, these stages have it: {}",
         if stage == Stage::Library { "an exported function".to_owned() } else { format!("a {stage} shader") },
         info.first_model,
@@ -78,14 +81,19 @@ pub fn check_call(program: &Program, unit: &Unit, module: &Module, views: &Views
         let validator = program.target.validator_version();
         ensure!(
             program.target.follows(ValidatorVersion::V1_8),
+            Target,
             "takes derivatives, which outside a pixel shader needs validator version 1.8, not {validator}"
         );
         let has_quads = if (height, depth) == (1, 1) { width % 4 == 0 } else { width % 2 == 0 && height % 2 == 0 };
-        ensure!(has_quads, "takes derivatives, but {width} by {height} by {depth} threads do not divide into quads");
+        ensure!(
+            has_quads,
+            Stage,
+            "takes derivatives, but {width} by {height} by {depth} threads do not divide into quads"
+        );
     }
     for &offset in module.arguments(call, Operand::Offset) {
         match module.as_signed(offset) {
-            Some(known) => ensure!((-8..8).contains(&known), "has an offset of {known}, outside -8 to 7"),
+            Some(known) => ensure!((-8..8).contains(&known), Dxil, "has an offset of {known}, outside -8 to 7"),
             None if module[offset].op == Op::Undef => {}
             None => needs("has a computed offset, which ", ShaderModel::V6_7)?,
         }
@@ -107,6 +115,7 @@ pub fn check_call(program: &Program, unit: &Unit, module: &Module, views: &Views
             let Some(ty) = handle(call) else { return Ok(()) };
             ensure!(
                 !ty.ordered || matches!(stage, Stage::Pixel | Stage::Library),
+                Stage,
                 "uses a rasterizer-ordered view outside a pixel shader"
             );
             if ty.reorder_coherent {
@@ -117,10 +126,11 @@ pub fn check_call(program: &Program, unit: &Unit, module: &Module, views: &Views
             }
         }
         DxOp::OutputControlPointID => {
-            ensure!(unit.role != Role::PatchConstants, "is not available in a patch-constant function")
+            ensure!(unit.role != Role::PatchConstants, Stage, "is not available in a patch-constant function")
         }
         DxOp::LoadOutputControlPoint => ensure!(
             !program.is_library(),
+            Stage,
             "of an output is refused by the validator in a library; compile the hull shader alone"
         ),
         DxOp::Coverage => {
@@ -128,12 +138,12 @@ pub fn check_call(program: &Program, unit: &Unit, module: &Module, views: &Views
                 .functions
                 .iter()
                 .any(|it| module.symbols[it.name] == *"dx.op.innerCoverage.i32" && module.is_live(it.value));
-            ensure!(!has_inner || program.is_library(), "cannot be used together with `inner_coverage`");
+            ensure!(!has_inner || program.is_library(), Stage, "cannot be used together with `inner_coverage`");
         }
         DxOp::InnerCoverage => {
             let writes_coverage =
                 unit.signatures[Which::Outputs].iter().any(|element| element.kind == SemanticKind::Coverage);
-            ensure!(!writes_coverage, "cannot be used together with SV_Coverage");
+            ensure!(!writes_coverage, Stage, "cannot be used together with SV_Coverage");
         }
         _ => {}
     }
@@ -145,11 +155,12 @@ fn check_objects(module: &Module, call: Val) -> Result<()> {
     for &handle in module.arguments(call, Operand::Node) {
         ensure!(
             matches!(module[handle].op, Op::Call(_)),
+            Dxil,
             "needs an input, output or records that are the same on every path"
         );
     }
     let is_unset = module.arguments(call, Operand::HitObject).iter().any(|&hit| module[hit].op == Op::Undef);
-    ensure!(!is_unset, "uses a hit object that has been given no value");
+    ensure!(!is_unset, Dxil, "uses a hit object that has been given no value");
     Ok(())
 }
 
@@ -163,7 +174,7 @@ fn check_launch(launch: Launch, module: &Module, call: Val, op: DxOp) -> Result<
         Launch::Coalescing => !needs_grid,
         _ => true,
     };
-    ensure!(is_allowed, "is not available in a node with a {launch} launch");
+    ensure!(is_allowed, Stage, "is not available in a node with a {launch} launch");
     Ok(())
 }
 
@@ -172,6 +183,7 @@ pub fn check_payloads(function: &FunctionFacts) -> Result<()> {
     let is_mesh = matches!(stage, Stage::Mesh | Stage::Amplification);
     ensure!(
         !is_mesh || payload_bytes <= 16384,
+        Limit,
         "the payload of `{name}` has {payload_bytes} bytes, but may have only 16384"
     );
     Ok(())

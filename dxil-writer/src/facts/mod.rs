@@ -167,6 +167,6 @@ fn groupshared_bytes(program: &Program, module: &Module) -> Result<u32> {
     let bytes: u64 =
         shared.map(|(ty, _)| u64::from(module.types.size(ty, program.target.has_native_16bit_types()))).sum();
     let most = if program.target.stage() == Stage::Mesh { 28672 } else { 32768 };
-    ensure!(bytes <= most, "the shader uses {bytes} bytes of groupshared memory, but may use only {most}");
+    ensure!(bytes <= most, Limit, "the shader uses {bytes} bytes of groupshared memory, but may use only {most}");
     Ok(bytes as u32)
 }

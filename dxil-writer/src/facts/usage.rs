@@ -1,6 +1,6 @@
 //! Which parts of its signatures a shader reads and writes.
 
-use dixel_ir::{Contents, Error, Result};
+use dixel_ir::{Code, Contents, Error, Result};
 use dixel_spec::{
     ops::{DxOp, Operand},
     semantic::SemanticKind,
@@ -69,7 +69,7 @@ pub fn masks<'a>(ir: &Contents, unit: &Unit<'a>, phases: &[Val], module: &Module
         if must_be_whole && element.used != (1 << element.columns) - 1 {
             let function = ir.function(unit.function);
             let message = format!("`{}` never writes its output {}", function.name, element.name);
-            return Err(Error::new(message).at(function.span));
+            return Err(Error::of(Code::Signature, message).at(function.span));
         }
     }
     Ok(signatures)

@@ -17,6 +17,7 @@ impl Lowerer<'_> {
         let name = step.op.info().name;
         ensure!(
             scalar.bits() < 64 || model >= ShaderModel::V6_6,
+            Target,
             "a 64-bit `{name}` needs shader model 6.6, not {model}"
         );
         let (ty, signed) = (Ty::integer(scalar.bits()), scalar.is_signed());

@@ -72,7 +72,8 @@ impl Lowerer<'_> {
         let load = |index| {
             let offset = self.b.binary_with(BinaryOp::Add, address.offset, 2 * index);
             let aligned = self.b.binary_with(BinaryOp::And, offset, -4);
-            let words = self.load_constants(ResourceKind::TextureBuffer, Address { offset: aligned, ..address }, word);
+            let words = self.load_from_rows(true, Address { offset: aligned, ..address }, word);
+            self.note_reads(address, &words);
             let skipped = self.b.binary_with(BinaryOp::And, offset, 2);
             let shift = self.b.binary_with(BinaryOp::Shl, skipped, 3);
             let shifted = self.b.binary(BinaryOp::LShr, words[0], shift);
@@ -87,6 +88,14 @@ impl Lowerer<'_> {
         if is_texture && wanted.bits() == 16 {
             return self.load_halves(address, ty);
         }
+        let pieces = self.load_from_rows(is_texture, address, ty);
+        self.note_reads(address, &pieces);
+        reinterpret(self.b, &pieces, wanted)
+    }
+
+    /// The scalars of a constant buffer, or the words of a texture buffer, that a value is made of.
+    fn load_from_rows(&mut self, is_texture: bool, address: Address, ty: Numeric) -> Arguments {
+        let wanted = Ty::of(ty.scalar);
         let carrier = if is_texture { Ty::I32 } else { wanted };
         let (Address { handle, element, offset }, size) = (address, carrier.bits() / 8);
         let load_row = |b: &mut low::Builder, row| {
@@ -117,15 +126,14 @@ impl Lowerer<'_> {
                 b.select(is_hit, value, picked)
             })
         };
-        let pieces: Arguments = (0..ty.scalars() * wanted.bits() / carrier.bits()).map(load).collect();
-        if self.ir.keeps_names {
-            self.note_reads(address, &pieces);
-        }
-        reinterpret(self.b, &pieces, wanted)
+        (0..ty.scalars() * wanted.bits() / carrier.bits()).map(load).collect()
     }
 
     /// Reflection tells which variables are used, so it needs the constant part of each address.
     fn note_reads(&mut self, Address { handle, element, offset }: Address, values: &[Val]) {
+        if !self.ir.keeps_names {
+            return;
+        }
         let known = |value: Val| {
             let added = self.b.with_constant(BinaryOp::Add, value).map(|(_, added)| added);
             self.b.as_bits(value).or(added).map_or(0, |known| (known as i32).max(0) as u32)

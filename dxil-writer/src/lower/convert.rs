@@ -69,7 +69,7 @@ impl Lowerer<'_> {
     pub(super) fn bitcast(&mut self, step: &Step) -> Result<()> {
         let (from, to) = (step.numeric(0).scalar, numeric(step.ty).scalar);
         let has_exact_bits = self.target.has_native_16bit_types() || from.bits().min(to.bits()) > 16;
-        ensure!(has_exact_bits, "a `bitcast` of 16-bit types needs native 16-bit types");
+        ensure!(has_exact_bits, Target, "a `bitcast` of 16-bit types needs native 16-bit types");
         // Four of any scalar make a whole number of any other.
         for part in in_fours(step.runs[0]) {
             let cast = reinterpret(self.b, &self.s.pool[part.range()], Ty::of(to));

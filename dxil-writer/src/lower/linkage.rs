@@ -38,11 +38,13 @@ fn check_linkable(ir: &Contents, target: Target, name: &str, ty: Type) -> Result
     let is_offline = target.shader_model() == ShaderModel::OFFLINE_LIBRARY;
     ensure!(
         is_offline || !ir.types.points_to_resources(ty),
+        Target,
         "`{name}` passes a resource between libraries, which only lib_6_x can"
     );
     let is_recent = ir.types.holds_long_vectors_or_hits(ty);
     ensure!(
         !is_recent || target.has_model(ShaderModel::V6_9),
+        Target,
         "`{name}` passes a long vector or a hit object, which needs shader model 6.9"
     );
     Ok(())
@@ -73,7 +75,7 @@ impl Lowerer<'_> {
         }
         let data = self.ir.function(self.unit.function);
         let message = format!("every path through amplification shader `{}` must reach `dispatch_mesh`", data.name);
-        Err(dixel_ir::Error::new(message).at(data.span))
+        Err(dixel_ir::Error::of(dixel_ir::Code::ControlFlow, message).at(data.span))
     }
 
     pub(super) fn argument(&self, position: u32) -> Val {
@@ -99,7 +101,12 @@ impl Lowerer<'_> {
 
     fn callee(&mut self, id: Function) -> Result<Val> {
         let data = self.ir.function(id);
-        ensure!(self.target.stage() == Stage::Library, "`{}` has no body, so only a library can call it", data.name);
+        ensure!(
+            self.target.stage() == Stage::Library,
+            Stage,
+            "`{}` has no body, so only a library can call it",
+            data.name
+        );
         if let Some(known) = self.s.declarations[id.index()] {
             return Ok(known);
         }

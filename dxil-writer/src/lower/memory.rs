@@ -60,7 +60,7 @@ impl Lowerer<'_> {
 
     /// The number keeps the symbol apart from every other.
     pub(super) fn global(&mut self, id: GlobalId, ty: Ty) -> Val {
-        let dixel_ir::Global { name, ty: pointer } = &self.ir.globals[id.index()];
+        let dixel_ir::Global { name, ty: pointer, .. } = &self.ir.globals[id.index()];
         let number = self.b.globals.len();
         if let Some((_, Space::Local)) = self.ir.types.pointee(*pointer) {
             let symbol = self.b.symbols.format(format_args!("{name}.static.{number}"));

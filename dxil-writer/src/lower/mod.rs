@@ -39,6 +39,7 @@ use crate::{
     low::{Builder, Precision, Run, Ty, Val},
     program::{Role, Unit},
     quirks,
+    resource_types::symbol_type,
 };
 
 /// The arguments of one call.
@@ -91,6 +92,14 @@ pub fn lower(
     s.outlined.clear();
     s.declarations.clear();
     s.memory.begin_module();
+    if matches!(target.stage(), Stage::Amplification | Stage::Mesh) {
+        // A payload spells a struct in its own way. Reflection shows a buffer's name for it, so that is taken first.
+        for resource in &ir.resources {
+            if let Some(ty) = ir.types.resource(resource.ty) {
+                symbol_type(b, target, resource, ty);
+            }
+        }
+    }
     let options = Options {
         unrolls_short_loops: target.optimizes(),
         needs_constant_offsets: target.shader_model() < ShaderModel::V6_7,
@@ -142,7 +151,7 @@ impl Lowerer<'_> {
     #[inline(always)]
     fn inst(&mut self, position: Position, kind: &Kind) -> Result<()> {
         let fits = self.b.value_count() < limits::OPERATIONS;
-        ensure!(fits, "the shader grows past the limit of {} operations", limits::OPERATIONS);
+        ensure!(fits, Limit, "the shader grows past the limit of {} operations", limits::OPERATIONS);
         let (result, lowered) = match *kind {
             Kind::Operation(ref operation) if self.s.flow.is_open => return self.operation(position, operation),
             Kind::Lookup { table, index, result } if self.s.flow.is_open => (result, self.look_up(table, index)),

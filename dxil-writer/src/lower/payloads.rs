@@ -16,7 +16,7 @@ impl Lowerer<'_> {
             Op::EmitVertex | Op::EndStrip => {
                 let stream = self.b.as_u32(self.at(step.runs[0], 0)).unwrap_or(0);
                 let has_outputs = self.unit.signatures[Which::Outputs].iter().any(|it| u32::from(it.stream) == stream);
-                ensure!(stream == 0 || has_outputs, "no output is in stream {stream}");
+                ensure!(stream == 0 || has_outputs, Signature, "no output is in stream {stream}");
                 let stream = self.b.i8(stream);
                 self.b.call(
                     if step.op == Op::EmitVertex { DxOp::EmitStream } else { DxOp::CutStream },
@@ -34,7 +34,7 @@ impl Lowerer<'_> {
                 self.check_mesh_is_sized()?;
                 if let Some(Pipeline::Mesh { topology, .. }) = pipeline {
                     let corners = if topology == MeshTopology::Line { 2 } else { 3 };
-                    ensure!(step.runs[1].len == corners, "a {topology} has {corners} indices");
+                    ensure!(step.runs[1].len == corners, Signature, "a {topology} has {corners} indices");
                 }
                 arguments.extend((arguments.len() < 4).then(|| self.b.i32(0)));
                 self.b.call(DxOp::EmitIndices, Ty::VOID, &arguments);
@@ -62,7 +62,11 @@ impl Lowerer<'_> {
     fn check_payload_space(&self) -> Result<()> {
         let symbol = self.b.symbol(self.b.operands(self.b.body[self.b.body.len() - 1])[0]);
         let namesakes = self.b.functions.iter().filter(|function| self.b.symbols[function.name] == *symbol);
-        ensure!(namesakes.count() == 1, "one library cannot dispatch a struct from both groupshared and local memory");
+        ensure!(
+            namesakes.count() == 1,
+            Unsupported,
+            "one library cannot dispatch a struct from both groupshared and local memory"
+        );
         Ok(())
     }
 

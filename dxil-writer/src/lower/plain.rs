@@ -135,7 +135,12 @@ impl Lowerer<'_> {
 
     pub(super) fn note_mesh_call(&mut self, op: Op) -> Result<()> {
         let is_first = self.s.flow.mesh_call.replace(self.b.current()).is_none();
-        ensure!(is_first && !self.s.flow.is_in_loop(), "`{}` must stand once, outside any loop", op.info().name);
+        ensure!(
+            is_first && !self.s.flow.is_in_loop(),
+            ControlFlow,
+            "`{}` must stand once, outside any loop",
+            op.info().name
+        );
         Ok(())
     }
 

@@ -48,7 +48,7 @@ impl Lowerer<'_> {
             (_, direction, _) => {
                 let who =
                     if is_patch_phase { "a patch-constant function".to_owned() } else { format!("a {stage} shader") };
-                bail!("{who} cannot {} its {direction} {}", op.info().name, varying.semantic())
+                bail!(Signature, "{who} cannot {} its {direction} {}", op.info().name, varying.semantic())
             }
         })
     }
@@ -57,12 +57,17 @@ impl Lowerer<'_> {
         let Operand::Varying(id) = step.operands[0] else { return Ok(()) };
         let (varying, row_at) = (&self.ir.varyings[id.index()], step.op.info().required);
         let Some(element) = self.unit.signatures.id(id) else {
-            bail!("{} is not among the varyings of `{}`", varying.semantic(), self.ir.function(self.unit.function).name)
+            bail!(
+                Signature,
+                "{} is not among the varyings of `{}`",
+                varying.semantic(),
+                self.ir.function(self.unit.function).name
+            )
         };
         let vertex = self.first(step.runs[row_at + 1]);
         let (op, takes) = self.access_op(step.op, varying, vertex.is_some())?;
         let verb = if takes == Vertex::Given { "needs" } else { "takes no" };
-        ensure!(vertex.is_some() == (takes == Vertex::Given), "{} {verb} `vertex` here", varying.semantic());
+        ensure!(vertex.is_some() == (takes == Vertex::Given), Signature, "{} {verb} `vertex` here", varying.semantic());
         let vertex = match (op, vertex) {
             (DxOp::AttributeAtVertex, Some(vertex)) => Some(self.triangle_corner(varying, vertex)?),
             _ if takes == Vertex::Undefined => Some(self.b.undef(Ty::I32)),
@@ -70,6 +75,7 @@ impl Lowerer<'_> {
                 let count = self.vertex_count(op);
                 ensure!(
                     count > 0,
+                    Signature,
                     "the entry point declares no vertex or primitive that could have {}",
                     varying.semantic()
                 );
@@ -83,7 +89,7 @@ impl Lowerer<'_> {
         let is_evaluated = matches!(op, DxOp::EvalCentroid | DxOp::EvalSampleIndex | DxOp::EvalSnapped);
         let is_interpolated =
             varying.interpolation != Some(Interpolation::Flat) && varying.kind != SemanticKind::Position;
-        ensure!(is_interpolated || !is_evaluated, "{} cannot be interpolated anew", varying.semantic());
+        ensure!(is_interpolated || !is_evaluated, Signature, "{} cannot be interpolated anew", varying.semantic());
 
         let row = self.first(step.runs[row_at]).unwrap_or_else(|| self.b.i32(0));
         let row = self.clamped_if_known(row, varying.rows.map_or(1, u32::from));
@@ -130,16 +136,20 @@ impl Lowerer<'_> {
 
     fn triangle_corner(&mut self, varying: &VaryingData, vertex: Val) -> Result<Val> {
         let is_flat = varying.interpolation == Some(Interpolation::Flat) || !varying.row.scalar.is_float();
-        ensure!(is_flat, "{} must be flat to be read at a vertex", varying.semantic());
+        ensure!(is_flat, Signature, "{} must be flat to be read at a vertex", varying.semantic());
         match self.b.as_u32(vertex) {
             Some(corner @ 0..3) => Ok(self.b.i8(corner)),
-            _ => bail!("a pixel shader's `vertex` must be the constant 0, 1 or 2"),
+            _ => bail!(Signature, "a pixel shader's `vertex` must be the constant 0, 1 or 2"),
         }
     }
 
     pub(super) fn check_mesh_is_sized(&self) -> Result<()> {
         let is_sized = self.s.flow.mesh_call.is_some_and(|block| self.b.dominates_current(block));
-        ensure!(is_sized || self.unit.stage() != Stage::Mesh, "every path here must pass `set_mesh_counts` first");
+        ensure!(
+            is_sized || self.unit.stage() != Stage::Mesh,
+            ControlFlow,
+            "every path here must pass `set_mesh_counts` first"
+        );
         Ok(())
     }
 }

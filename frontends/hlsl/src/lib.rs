@@ -37,6 +37,7 @@ pub use options::{Denormals, Options, Version, WarningFlag};
 pub use preprocess::Open;
 use preprocess::{Files, Preprocessor};
 use report::{Diagnostic, Reports};
+pub use root_signature::parse as parse_root_signature;
 use source::Sources;
 use token::Token;
 

@@ -250,7 +250,8 @@ pub enum Storage {
 #[derive(Clone, Debug)]
 pub struct Global {
     pub name: String,
-
+    /// The namespaces around it, the innermost first.
+    pub namespaces: Vec<Symbol>,
     pub ty: Ty,
     pub storage: Storage,
     pub modifiers: Modifiers,
@@ -267,6 +268,8 @@ pub struct Global {
 #[derive(Clone, Debug)]
 pub struct Block {
     pub name: String,
+    /// How many namespaces are around it.
+    pub depth: usize,
     pub is_texture: bool,
     pub registers: Vec<Register>,
     pub members: Vec<GlobalId>,

@@ -93,6 +93,7 @@ impl<'a> Translator<'a> {
         while let Some((offset, part, handle)) = self.part(ty, values.len() as u32)? {
             ensure!(
                 values.len() < limits::OPERANDS,
+                Limit,
                 "an array of over {} elements cannot be read as a whole",
                 limits::OPERANDS
             );

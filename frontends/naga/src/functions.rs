@@ -50,7 +50,7 @@ impl<'a> Translator<'a> {
         module.functions.iter().try_for_each(|(handle, _)| self.define_function(handle))
     }
 
-    /// With no entry point to do it, a function named `NAME.initializer` gives a private variable its first value.
+    /// With no entry point to do it, a function of its own gives a private variable its first value.
     fn define_initializer(&mut self, handle: Handle<GlobalVariable>, global: &GlobalVariable) -> Result<()> {
         let name = name_or(global.name.as_deref(), "global");
         match global.space {
@@ -61,11 +61,11 @@ impl<'a> Translator<'a> {
             AddressSpace::TaskPayload => bail!("only an entry point can have the task payload `{name}`"),
             _ => return Ok(()),
         }
-        self.b.begin_function(&format!("{name}.initializer"), &[], Type::VOID)?;
-        if let Term::Value(pointer) = self.global(handle)? {
-            self.initialize(pointer, global.ty, global.init.map(|init| (&self.module.global_expressions, init)))?;
-        }
-        self.b.end()
+        let Term::Value(pointer) = self.global(handle)? else { return Ok(()) };
+        let function = self.b.begin_function(&format!("{name}.initializer"), &[], Type::VOID)?;
+        self.initialize(pointer, global.ty, global.init.map(|init| (&self.module.global_expressions, init)))?;
+        self.b.end()?;
+        self.b.set_initializer(pointer, function)
     }
 
     fn define_function(&mut self, handle: Handle<naga::Function>) -> Result<()> {

@@ -74,7 +74,12 @@ impl Builder {
             .last()
             .filter(|function| index < function.parameters.len().min(function.insts.len()));
         let function = function.ok_or_else(|| Error::new(format!("there is no parameter {index}")).at(self.span))?;
-        Ok(Value(Operand::Inst(InstId::at(function.insts.start + index))))
+        Ok(self.own(Operand::Inst(InstId::at(function.insts.start + index))))
+    }
+
+    /// The types of a function's parameters and of its result, or `None` if this builder has no such function.
+    pub fn signature(&self, function: Function) -> Option<(&[Type], Type)> {
+        self.contents.functions.get(function.index()).map(|function| (&function.parameters[..], function.result))
     }
 
     /// Calls a function that has ended, which rules out recursion.
@@ -82,7 +87,7 @@ impl Builder {
         self.push_all(
             Op::Call,
             Type::VOID,
-            [Value(Operand::Function(function))].into_iter().chain(arguments.iter().copied()),
+            [Value::unowned(Operand::Function(function))].into_iter().chain(arguments.iter().copied()),
         )
     }
 

@@ -2,6 +2,9 @@
 
 mod flow;
 mod hit_objects;
+mod include;
+mod initializers;
+mod layouts;
 mod linkage;
 mod memory;
 mod nodes;
@@ -19,9 +22,9 @@ pub use flow::Hint;
 pub use resources::Sampling;
 
 use crate::{
-    Contents, Denormals, Description, EntryPoint, Error, FunctionData, Global, GlobalId, Layout, Member, Module,
-    Operand, Resource, ResourceId, ResourceType, Result, Semantic, Space, Span, Type, TypeData, Value, Varying,
-    VaryingData,
+    Constant, ConstantId, Contents, Denormals, Description, EntryPoint, Error, FunctionData, Global, GlobalId, Layout,
+    Member, Module, Operand, Resource, ResourceId, ResourceType, Result, Semantic, Space, Span, Type, TypeData, Value,
+    Varying, VaryingData,
     verify::{self, Published, Regions},
 };
 
@@ -33,6 +36,7 @@ pub struct Builder {
     pub(crate) contents: Contents,
     regions: Regions,
     published: Published,
+    included: include::Included,
     precise: bool,
     span: Span,
 }
@@ -77,7 +81,38 @@ impl Builder {
 
     /// The type of a value that this builder made, or `None` for one that it did not.
     pub fn type_of(&self, value: Value) -> Option<Type> {
-        verify::is_declared(&self.contents, value.0).then(|| self.contents.type_of(value.0))
+        self.has(value).then(|| self.contents.type_of(value.0))
+    }
+
+    /// A type as `.dix` text spells it, such as `array($Light, 4)`.
+    pub fn type_name(&self, ty: Type) -> String {
+        self.contents.types.display(ty)
+    }
+
+    /// The types of a struct's members, or `None` for any other type.
+    pub fn member_types(&self, ty: Type) -> Option<&[Type]> {
+        self.contents.types.members(ty)
+    }
+
+    /// Declares a scalar that [`Module::specialize`] can give another value, and that is folded as a literal is.
+    pub fn constant(&mut self, name: &str, default: impl Into<Value>) -> Result<Value> {
+        self.check_name(name)?;
+        let fault = |cause| Err(Error::new(format_args!("the constant `{name}` {cause}")).at(self.span));
+        let Operand::Literal(value) = default.into().0 else { return fault("needs a literal") };
+        if self.contents.constants.iter().any(|constant| constant.name == name) {
+            return fault("is declared twice");
+        }
+        self.contents.constants.push(Constant { name: name.to_owned(), value, span: self.span });
+        Ok(self.own(Operand::Constant(ConstantId::at(self.contents.constants.len() - 1))))
+    }
+
+    /// The resource, global variable or constant with this name, such as one that came with an included function.
+    pub fn declared(&self, name: &str) -> Option<Value> {
+        let Contents { resources, globals, constants, .. } = &self.contents;
+        let resource = resources.iter().position(|it| it.name == name).map(ResourceId::at).map(Operand::Resource);
+        let global = || globals.iter().position(|it| it.name == name).map(GlobalId::at).map(Operand::Global);
+        let constant = || constants.iter().position(|it| it.name == name).map(ConstantId::at).map(Operand::Constant);
+        resource.or_else(global).or_else(constant).map(|operand| self.own(operand))
     }
 
     /// Declares a variable of each invocation that all functions see, and gives a pointer to it.
@@ -102,7 +137,7 @@ impl Builder {
             description: None,
             span: self.span,
         });
-        Ok(Value(Operand::Resource(ResourceId::at(self.contents.resources.len() - 1))))
+        Ok(self.own(Operand::Resource(ResourceId::at(self.contents.resources.len() - 1))))
     }
 
     /// Keeps automatic bindings out of some registers, whether or not a resource that the code uses has them.
@@ -172,8 +207,9 @@ impl Builder {
     }
 
     /// Gives up the module.
-    pub fn finish(self) -> Result<Module> {
+    pub fn finish(mut self) -> Result<Module> {
         self.check_outside_function()?;
+        self.call_initializers()?;
         Ok(Module(self.contents))
     }
 }
@@ -198,6 +234,16 @@ impl Builder {
     #[doc(hidden)]
     pub fn placed<T>(&self, result: Result<T>) -> Result<T> {
         result.map_err(|error| error.at(self.span))
+    }
+
+    #[inline]
+    fn own(&self, operand: Operand) -> Value {
+        Value(operand, self.contents.maker)
+    }
+
+    #[inline]
+    fn has(&self, value: Value) -> bool {
+        value.suits(self.contents.maker) && verify::is_declared(&self.contents, value.0)
     }
 
     fn intern(&mut self, data: TypeData) -> Result<Type> {
@@ -228,7 +274,7 @@ impl Builder {
 
     fn declared_resource(&self, resource: Value) -> Result<ResourceId> {
         match resource.0 {
-            Operand::Resource(id) if verify::is_declared(&self.contents, resource.0) => Ok(id),
+            Operand::Resource(id) if self.has(resource) => Ok(id),
             _ => Err(Error::new("expected a resource that this module declares").at(self.span)),
         }
     }
@@ -236,8 +282,8 @@ impl Builder {
     fn global(&mut self, name: &str, ty: Type, space: Space) -> Result<Value> {
         self.check_name(name)?;
         let ty = self.pointer_type(ty, space)?;
-        self.contents.globals.push(Global { name: name.to_owned(), ty });
-        Ok(Value(Operand::Global(GlobalId::at(self.contents.globals.len() - 1))))
+        self.contents.globals.push(Global { name: name.to_owned(), ty, initializer: None, span: self.span });
+        Ok(self.own(Operand::Global(GlobalId::at(self.contents.globals.len() - 1))))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Builder;
 use crate::{
     Inst, InstId, Operand, Result, Type, Value, bail, ensure, limits,
-    op::Op,
+    op::{Op, Pattern},
     verify::{self},
 };
 
@@ -20,16 +20,58 @@ impl Builder {
 
     #[inline]
     pub(super) fn push_all(&mut self, op: Op, given: Type, operands: impl Iterator<Item = Value>) -> Result<Value> {
-        let first_operand = self.contents.operands.len();
-        self.contents.operands.extend(operands.map(|value| value.0));
-        self.push_stored(op, given, first_operand)
+        let (first_operand, maker, mut are_ours) = (self.contents.operands.len(), self.contents.maker, true);
+        self.contents.operands.extend(operands.inspect(|value| are_ours &= value.suits(maker)).map(|value| value.0));
+        self.push_stored(op, given, first_operand, are_ours)
     }
 
-    fn push_stored(&mut self, op: Op, given: Type, first_operand: usize) -> Result<Value> {
+    /// As [`Self::push`] for a plain operation, where a scalar beside vectors or matrices stands for each component.
+    pub(crate) fn push_broadcasting(&mut self, op: Op, operands: &[Value]) -> Result<Value> {
+        self.push(op, Type::VOID, operands).or_else(|error| self.broadcast(op, operands).unwrap_or(Err(error)))
+    }
+
+    /// `None` if no scalar is to blame.
+    #[cold]
+    fn broadcast(&mut self, op: Op, operands: &[Value]) -> Option<Result<Value>> {
+        let patterns = op.info().signature.as_ref()?.operands;
+        let generic = |position: usize| {
+            self.type_of(operands[position])?.numeric().filter(|_| patterns[position] == Pattern::Generic)
+        };
+        let widest = (0..operands.len()).filter_map(generic).find(|shape| shape.scalars() > 1)?;
+        let is_scalar = |&position: &usize| generic(position).is_some_and(|shape| shape.ty() == widest.scalar.ty());
+        let scalars: Vec<_> = (0..operands.len()).filter(is_scalar).collect();
+        let mut operands = operands.to_vec();
+        (!scalars.is_empty()).then(|| {
+            self.all_or_nothing(|b| {
+                for position in scalars {
+                    operands[position] = b.construct(widest.ty(), &[operands[position]])?;
+                }
+                b.push(op, Type::VOID, &operands)
+            })
+        })
+    }
+
+    /// Takes back the instructions of a step that fails. None of them may be a marker, or write a global.
+    pub(super) fn all_or_nothing<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let (insts, operands) = (self.contents.insts.len(), self.contents.operands.len());
+        let length = self.contents.functions.last().map(|function| function.inlined_length);
+        step(self).inspect_err(|_| {
+            if let Some((function, length)) = self.contents.functions.last_mut().zip(length) {
+                function.insts.end -= self.contents.insts.len() - insts;
+                function.inlined_length = length;
+            }
+            self.contents.insts.truncate(insts);
+            self.contents.spans.truncate(insts);
+            self.contents.operands.truncate(operands);
+            self.regions.forget_from(insts);
+        })
+    }
+
+    fn push_stored(&mut self, op: Op, given: Type, first_operand: usize, are_ours: bool) -> Result<Value> {
         let (precise, operand_count) = (self.precise, (self.contents.operands.len() - first_operand) as u32);
         // It is built twice, since patching its type in memory would stall the processor.
         let inst = |ty| Inst { op, precise, hint: None, ty, first_operand: first_operand as u32, operand_count };
-        match self.verify(inst(given)) {
+        match self.verify(inst(given), are_ours) {
             Ok((ty, length)) => Ok(self.append(inst(ty), length)),
             Err(error) => {
                 self.contents.operands.truncate(first_operand);
@@ -41,9 +83,15 @@ impl Builder {
     }
 
     /// Gives the result's type, and the function's new length.
-    fn verify(&mut self, inst: Inst) -> Result<(Type, u32)> {
+    fn verify(&mut self, inst: Inst, are_ours: bool) -> Result<(Type, u32)> {
         ensure!(!self.regions.is_empty(), "instructions belong inside a function");
-        ensure!(inst.operand_count as usize <= limits::OPERANDS, "it has more than {} operands", limits::OPERANDS);
+        ensure!(
+            inst.operand_count as usize <= limits::OPERANDS,
+            Limit,
+            "it has more than {} operands",
+            limits::OPERANDS
+        );
+        ensure!(are_ours, "an operand belongs to another module");
         for &operand in self.contents.operands(&inst) {
             ensure!(verify::is_declared(&self.contents, operand), "an operand belongs to another module");
             if let Operand::Inst(used) = operand {
@@ -55,12 +103,14 @@ impl Builder {
         let Some(function) = self.contents.functions.last() else { bail!("instructions belong inside a function") };
         ensure!(
             self.contents.insts.len() < limits::INSTRUCTIONS,
+            Limit,
             "a module has at most {} instructions",
             limits::INSTRUCTIONS
         );
         let length = function.inlined_length + self.contents.weight(inst.op, ty, operands);
         ensure!(
             length < limits::INLINED_SCALARS,
+            Limit,
             "`{}` has over {} scalar operations once its calls are inlined",
             function.name,
             limits::INLINED_SCALARS
@@ -81,7 +131,7 @@ impl Builder {
         if matches!(inst.op, Op::Store | Op::Copy) || inst.op.lends_for_writing() {
             self.note_written_globals(&inst);
         }
-        Value(Operand::Inst(id))
+        self.own(Operand::Inst(id))
     }
 
     fn note_written_globals(&mut self, inst: &Inst) {

@@ -120,7 +120,7 @@ impl Builder {
     ) -> Result<Value> {
         let space = self.type_of(buffer).and_then(|source| self.contents.types.space_within(source));
         let pointer = self.pointer_type(ty, space.unwrap_or(Space::ReadOnlyBuffer))?;
-        let placement = placement.map(|placement| Value(Operand::Placement(placement)));
+        let placement = placement.map(|placement| Value::unowned(Operand::Placement(placement)));
         self.push(Op::BufferPointer, pointer, &[buffer, offset.into(), optional(element), optional(placement)])
     }
 

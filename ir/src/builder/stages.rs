@@ -4,7 +4,7 @@ use super::{Builder, optional};
 use crate::{Operand, Result, Space, Type, Value, Varying, ensure, op::Op};
 
 fn operand(varying: Varying) -> Value {
-    Value(Operand::Varying(varying))
+    Value::unowned(Operand::Varying(varying))
 }
 
 /// Stage inputs and outputs, payloads, and shaders that start shaders.

@@ -59,12 +59,12 @@ macro_rules! ops {
         /// Arithmetic, system values and the other plain operations.
         ///
         /// Unless it says otherwise, an operation works on each component of scalars, vectors and matrices, and its
-        /// operands have one type. Integers wrap.
+        /// operands have one type. A scalar beside vectors or matrices of it stands for each component. Integers wrap.
         #[allow(clippy::too_many_arguments, reason = "the operands are DXIL's")]
         impl Builder {
             $($(#[$doc])*
             pub fn $method(&mut self, $($operand: impl Into<Value>),*) -> Result<Value> {
-                self.push(Op::$op, Type::VOID, &[$($operand.into()),*])
+                self.push_broadcasting(Op::$op, &[$($operand.into()),*])
             })*
 
             $($(#[$effect_doc])*

@@ -33,7 +33,7 @@ fn write_member(member: &Member) -> String {
     text + ")"
 }
 
-fn write_layout(layout: &Layout) -> String {
+pub fn write_layout(layout: &Layout) -> String {
     let name = |scalar: &Type| scalar.numeric().map_or("?", |numeric| numeric.scalar.name());
     match layout.shape() {
         Shape::Scalar(scalar) => name(scalar).to_owned(),

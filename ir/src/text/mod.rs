@@ -13,6 +13,9 @@ mod subobject;
 mod term;
 mod token;
 
+pub(crate) use layout::write_layout;
+pub(crate) use root_signature::write_binding;
+
 /// The newest format. Every older one must stay readable.
 const VERSION: u32 = 1;
 

@@ -8,8 +8,8 @@ use super::{
     VERSION, is_word_character, layout, linkage, list, payload, pipeline, placement, quoted, root_signature, subobject,
 };
 use crate::{
-    Contents, Denormals, Function, FunctionData, GlobalId, Hint, Inst, Module, Operand, ResourceId, Space, Type,
-    Varying, op::Op,
+    ConstantId, Contents, Denormals, Function, FunctionData, GlobalId, Hint, Inst, Module, Operand, ResourceId, Space,
+    Type, Varying, op::Op,
 };
 
 impl fmt::Display for Module {
@@ -43,6 +43,7 @@ impl<'a> Printer<'a> {
         let mut name = |operand, name: &str| drop(symbols.insert(operand, unique('@', name)));
         contents.functions.iter().zip(0..).for_each(|(it, index)| name(Operand::Function(Function(index)), &it.name));
         contents.globals.iter().zip(0..).for_each(|(it, index)| name(Operand::Global(GlobalId(index)), &it.name));
+        contents.constants.iter().zip(0..).for_each(|(it, index)| name(Operand::Constant(ConstantId(index)), &it.name));
         contents.resources.iter().zip(0..).for_each(|(it, index)| name(Operand::Resource(ResourceId(index)), &it.name));
         contents
             .varyings
@@ -71,6 +72,9 @@ impl<'a> Printer<'a> {
         for (id, ty) in self.contents.placements.iter() {
             let data = placement::write(&self.contents.placements[id], &|part| self.symbols[&part].clone());
             writeln!(f, "placement {}: {} = {data}", self.symbols[&Operand::Placement(id)], self.ty(ty))?;
+        }
+        for (constant, index) in self.contents.constants.iter().zip(0..) {
+            writeln!(f, "constant {} = {}", self.symbols[&Operand::Constant(ConstantId(index))], constant.value)?;
         }
         for (global, index) in globals.iter().zip(0..) {
             let (ty, space) = types.pointee(global.ty).ok_or(fmt::Error)?;
@@ -177,6 +181,12 @@ impl<'a> Printer<'a> {
     fn published(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let symbol = |operand| self.symbols[&operand].clone();
         writeln!(f)?;
+        for (global, index) in self.contents.globals.iter().zip(0..) {
+            if let Some(function) = global.initializer {
+                let variable = symbol(Operand::Global(GlobalId(index)));
+                writeln!(f, "initialize {variable} = {}", symbol(Operand::Function(function)))?;
+            }
+        }
         for entry in &self.contents.entry_points {
             writeln!(f, "entry {} = {}", symbol(Operand::Function(entry.function)), pipeline::write(entry, &symbol))?;
         }

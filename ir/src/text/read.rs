@@ -21,6 +21,7 @@ impl FromStr for Module {
     fn from_str(source: &str) -> Result<Self> {
         ensure!(
             source.len() <= limits::TEXT_BYTES,
+            Limit,
             "the text is longer than the limit of {} bytes",
             limits::TEXT_BYTES
         );
@@ -43,8 +44,10 @@ impl FromStr for Module {
     }
 }
 
-const DECLARATIONS: [&str; 18] = [
+const DECLARATIONS: [&str; 20] = [
     "struct",
+    "constant",
+    "initialize",
     "placement",
     "private",
     "shared",
@@ -212,7 +215,20 @@ impl<'a> Reader<'a> {
                 let name = self.name('@')?;
                 let (buffer, description) =
                     (look_up(&self.symbols, name)?, self.definition(None, |_, term| layout::read(term))?);
-                self.builder.set_description(Value(buffer), description)
+                self.builder.set_description(Value::unowned(buffer), description)
+            }
+            "constant" => {
+                let name = self.name('@')?;
+                self.tokens.expect("=")?;
+                let default = self.tokens.advance()?;
+                let constant = self.builder.constant(&name.contents(), self.value(default)?)?;
+                define(&mut self.symbols, name, constant.0)
+            }
+            "initialize" => {
+                let variable = self.name('@')?;
+                self.tokens.expect("=")?;
+                let function = self.function_name()?;
+                self.builder.set_initializer(self.value(variable)?, function)
             }
             "keep_names" => {
                 self.builder.keep_names();
@@ -399,7 +415,7 @@ impl<'a> Reader<'a> {
         match token.kind {
             Kind::Number => token.literal().map(Value::from),
             Kind::Name if token.text.starts_with('%') => look_up(&self.locals, token),
-            Kind::Name => look_up(&self.symbols, token).map(Value),
+            Kind::Name => look_up(&self.symbols, token).map(Value::unowned),
             _ => token.text.parse::<bool>().map(Value::from).map_err(|_| token.unexpected("a value")),
         }
     }

@@ -23,7 +23,10 @@ impl<'a> Term<'a> {
         }
         let mut term = Self { head: tokens.advance()?, key: None, arguments: Vec::new() };
         if depth > limits::NESTING {
-            return Err(term.head.error(format_args!("brackets nest at most {} deep", limits::NESTING)));
+            return Err(term
+                .head
+                .error(format_args!("brackets nest at most {} deep", limits::NESTING))
+                .or_code(crate::Code::Limit));
         }
         let close = match term.head {
             Token { text: "[", .. } => "]",

@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{is_declared, nodes, root_signature};
 use crate::{
-    Contents, Description, EntryPoint, Function, FunctionData, Node, Operand, Pipeline, ResourceId, Result, Space,
-    Type, WaveSize, ensure,
+    Contents, Description, EntryPoint, Function, FunctionData, GlobalId, Node, Operand, Pipeline, ResourceId, Result,
+    Space, Type, WaveSize, ensure,
 };
 
 /// Names reach the output as C strings.
@@ -48,6 +48,15 @@ pub(crate) fn binding(name: &str, binding: Binding) -> Result<()> {
 pub(crate) fn reservation(registers: Binding) -> Result<()> {
     ensure!(!registers.is_automatic(), "a reservation names its registers");
     binding("the reservation", registers)
+}
+
+pub(crate) fn initializer(contents: &Contents, variable: GlobalId, id: Function) -> Result<()> {
+    let (global, FunctionData { name, parameters, result, .. }) =
+        (&contents.globals[variable.index()], function(contents, id)?);
+    let is_private = matches!(contents.types.pointee(global.ty), Some((_, Space::Local)));
+    ensure!(is_private && global.initializer.is_none(), "`{}` is shared, or has an initializer already", global.name);
+    ensure!(parameters.is_empty() && *result == Type::VOID, "`{name}` must take and return nothing");
+    Ok(())
 }
 
 pub(super) fn function(contents: &Contents, function: Function) -> Result<&FunctionData> {

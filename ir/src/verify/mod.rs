@@ -15,11 +15,14 @@ mod resources;
 mod root_signature;
 mod structure;
 
-pub(crate) use declarations::{Published, binding, description, entry_point, name, reservation, subobject, symbol};
+pub(crate) use declarations::{
+    Published, binding, description, entry_point, initializer, name, reservation, subobject, symbol,
+};
 use dixel_spec::resource::ResourceKind;
 pub(crate) use linkage::{export, function_form, linkable, outlined, struct_form};
 pub(crate) use nodes::node_type;
 pub(crate) use regions::{OpenRegions, Regions};
+pub use root_signature::check as check_root_signature;
 
 use crate::{
     Contents, Inst, Numeric, Operand, ResourceData, Result, Scalar, Space, Type, TypeData, bail, ensure,
@@ -30,6 +33,7 @@ pub(crate) fn is_declared(contents: &Contents, operand: Operand) -> bool {
     match operand {
         Operand::Absent | Operand::Literal(_) => true,
         Operand::Inst(id) => id.index() < contents.insts.len(),
+        Operand::Constant(id) => id.index() < contents.constants.len(),
         Operand::Global(id) => id.index() < contents.globals.len(),
         Operand::Resource(id) => id.index() < contents.resources.len(),
         Operand::Function(id) => id.index() < contents.functions.len(),

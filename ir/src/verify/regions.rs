@@ -63,6 +63,17 @@ impl Regions {
         self.scope_of_inst.push(self.stack.last().map_or(Scope(0), |region| region.scope));
     }
 
+    /// Records instructions that come as whole functions, so that none of their values is ever seen.
+    pub fn define_ended(&mut self, count: usize) {
+        self.is_open.push(false);
+        let scope = Scope(self.is_open.len() as u32 - 1);
+        self.scope_of_inst.resize(self.scope_of_inst.len() + count, scope);
+    }
+
+    pub fn forget_from(&mut self, inst: usize) {
+        self.scope_of_inst.truncate(inst);
+    }
+
     pub fn open_function(&mut self) {
         self.reachable = true;
         self.open(Op::Parameter);
@@ -128,7 +139,7 @@ impl Regions {
         ensure!(region.part != Op::Switch || may_start_switch, "a switch starts with `case` or `default`");
         match op {
             Op::If | Op::Loop | Op::Switch => {
-                ensure!(depth < limits::REGIONS, "regions nest at most {} deep", limits::REGIONS);
+                ensure!(depth < limits::REGIONS, Limit, "regions nest at most {} deep", limits::REGIONS);
                 self.open(op);
                 self.reachable &= op != Op::Switch;
             }

@@ -7,7 +7,7 @@ use dixel_spec::{
     },
 };
 
-use crate::{Result, ensure};
+use crate::{Code, Result, ensure};
 
 const FIRST_RESERVED_SPACE: u32 = 0xffff_fff0;
 /// Bounds the check for overlaps, and lies well above Direct3D's 2032 static samplers.
@@ -15,7 +15,11 @@ const MAX_RANGES: usize = 8192;
 const DATA: DescriptorFlags =
     DescriptorFlags::DATA_VOLATILE.union(DescriptorFlags::DATA_STATIC_WHILE_SET).union(DescriptorFlags::DATA_STATIC);
 
-pub(super) fn check(signature: &RootSignature) -> Result<()> {
+pub fn check(signature: &RootSignature) -> Result<()> {
+    whole(signature).map_err(|error| error.or_code(Code::RootSignature))
+}
+
+fn whole(signature: &RootSignature) -> Result<()> {
     ensure!(RootFlags::all().contains(signature.flags), "the root signature has unknown flags");
     for parameter in &signature.parameters {
         match parameter.kind {

@@ -55,7 +55,7 @@ impl Walker<'_> {
         self.jump(join);
         let (program, ssa) = (&mut self.now.program, &mut self.now.ssa);
         let incoming = &mut self.kept.scratch.incoming;
-        ensure!(ssa.gather(join, incoming, MAX_INCOMING), "too many variables change on too many paths here");
+        ensure!(ssa.gather(join, incoming, MAX_INCOMING), Limit, "too many variables change on too many paths here");
         self.kept.work += 4 * incoming.values.len();
 
         let edge_count = ssa.edge_count(join) as usize;

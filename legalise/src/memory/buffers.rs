@@ -169,7 +169,7 @@ impl Walker<'_> {
         let Some(size) = buffer.map(|buffer| buffer.bytes) else { return Ok(()) };
         for Stretch { offset, length, .. } in self.stretches(address, ty) {
             let end = offset.saturating_add(length * self.bytes_of(ty.scalar));
-            ensure!(end <= size, "the value at offset {offset} ends past the {size} bytes of its buffer");
+            ensure!(end <= size, Resource, "the value at offset {offset} ends past the {size} bytes of its buffer");
         }
         Ok(())
     }

@@ -17,7 +17,7 @@
 
 use std::ops::Range;
 
-use dixel_ir::{Description, Scalar, op::Op};
+use dixel_ir::{Scalar, op::Op};
 
 use super::{
     buffers::ROW,
@@ -156,7 +156,7 @@ impl Walker<'_> {
         let mut around = 0..u32::MAX;
         if let Base::Rows { buffer, .. } = base
             && let Some(Origin::Declared(id)) = self.now.program.origin(buffer)
-            && let Some(description @ Description::Block(_)) = &self.ir.resources[id.index()].description
+            && let Some(description) = &self.ir.resources[id.index()].description
         {
             for start in description.fields("").map(|variable| variable.offset) {
                 if start <= offset {

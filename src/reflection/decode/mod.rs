@@ -19,7 +19,7 @@ use dixel_validator_shim::{
 };
 
 use super::{Export, Reflection};
-use crate::Error;
+use crate::{Code, Error};
 
 type Result<T> = std::result::Result<T, Fault>;
 
@@ -34,7 +34,8 @@ struct Decoder<'a> {
 }
 
 pub fn decode(records: Records) -> crate::Result<Reflection> {
-    let unreadable = |cause: &str| Error::new(format_args!("its reflection data cannot be read: {cause}"));
+    let unreadable =
+        |cause: &str| Error::of(Code::Container, format_args!("its reflection data cannot be read: {cause}"));
     let module = &read(records.bitcode).map_err(|cause| unreadable(&cause.to_string()))?;
     let shader = &Shader::read(module).map_err(|fault| unreadable(fault.message()))?;
     let decoder = Decoder {

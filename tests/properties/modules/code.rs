@@ -206,7 +206,7 @@ impl Generator {
             let is_given = index < info.required
                 || op.is_variadic()
                 || self.rng.usize(..=info.operands.len() - info.required) == 0;
-            operands.push(if is_given { self.operand(name) } else { Value(Operand::Absent) });
+            operands.push(if is_given { self.operand(name) } else { Value::unowned(Operand::Absent) });
         }
         let ty = match op {
             Op::AtomicPointer => {

@@ -38,7 +38,7 @@ impl Generator {
             }
             _ => self.b.buffer_load(ty, self.sink, 0u32, None).or_else(|_| self.b.push(Op::Zero, ty, &[])),
         };
-        made.unwrap_or(Value(Operand::Absent))
+        made.unwrap_or(Value::unowned(Operand::Absent))
     }
 
     /// A guess at an operand, from its name.
@@ -46,7 +46,9 @@ impl Generator {
         let length = self.rng.u32(1..=4);
         let is_other = |_, ty: Option<Type>| ty.is_some_and(|ty| ty.numeric().is_none());
         let found = match name {
-            "varying" => self.rng.choice(&self.varyings).map(|&(varying, ..)| Value(Operand::Varying(varying))),
+            "varying" => {
+                self.rng.choice(&self.varyings).map(|&(varying, ..)| Value::unowned(Operand::Varying(varying)))
+            }
             "sampler" => Some(self.values[self.rng.usize(..2)]),
             "buffer" | "resource" | "texture" | "array" | "scene" | "pointer" | "payload" | "parameter"
             | "attributes" => self.visible(is_other),
@@ -69,6 +71,6 @@ impl Generator {
             _ if self.rng.bool() => Some((length - 1).into()),
             _ => Some(self.value_of(Type::U32)),
         };
-        found.unwrap_or(Value(Operand::Absent))
+        found.unwrap_or(Value::unowned(Operand::Absent))
     }
 }

@@ -1,6 +1,8 @@
 //! Times dixel beside its peers, case by case and on the same work. `docs/performance.md` gives the method.
 
 mod costs;
+#[path = "../../../../examples/material/graph.rs"]
+mod graph;
 mod llvm;
 #[path = "../../../../benches/modules/mod.rs"]
 #[allow(dead_code, reason = "the other shapes are for the benchmarks")]
@@ -17,7 +19,7 @@ use dixel::{
 use dixel_conformance::{
     Scratch,
     corpus::{self, Case},
-    pipelines, reference,
+    in_repository, pipelines, reference,
 };
 use dixel_container::digest::{container_digest, shader_hash};
 use dixel_dxil_writer::Backend;
@@ -136,6 +138,18 @@ impl Race {
         self.costs.add([&container, &theirs]);
     }
 
+    /// dixel has parsed the libraries before, which DXC cannot. Both sides validate what they make.
+    fn graph(&mut self) {
+        let (mut compiler, target) = (Compiler::new().with_validation(), "ps_6_0".parse().unwrap());
+        let (libraries, graph) = (graph::Libraries::read(&mut compiler, target).unwrap(), graph::mossy_stone());
+        let mut compile = || compiler.compile(&libraries.pixel_shader(&graph).unwrap(), None, target).unwrap();
+        let (ours, container) = (time(&mut compile), compile());
+        let twin = in_repository("examples/material/twin.hlsl").display().to_string();
+        let (dxc, _) = outside::dxc(&self.scratch, &[twin, "-T".into(), target.to_string()], &container);
+        self.note("graph/dxc", "mossy_stone", ours, dxc);
+        timing::report_row(&self.timings, "graph/dxc");
+    }
+
     fn report_language(&mut self, language: &str) {
         println!("From {language}:");
         std::mem::take(&mut self.steps).report();
@@ -158,6 +172,7 @@ fn main() {
         steps: Steps::default(),
         costs: Costs::default(),
     };
+    race.graph();
     let [wgsl, hlsl] = match corpus::given() {
         Some(cases) => {
             ["wgsl-apps", "hlsl-apps"].map(|set| cases.iter().filter(|case| case.set == set).cloned().collect())

@@ -62,6 +62,7 @@ impl Lowerer<'_> {
         let latch = self.s.flow.is_open.then(|| self.branch(label));
         ensure!(
             latch.is_none() || furthest_target <= Some(exit),
+            ControlFlow,
             "the loop that ends here never stops, which DXIL forbids"
         );
         if let (Some((_, back)), Some(Hint::Loop)) = (latch, hint) {

@@ -182,6 +182,7 @@ impl Checker<'_> {
         if let Some((Entity::Functions(id), _)) = self.scopes.own(self.home(), name) {
             if self.scopes.overloads[id].members().len() >= limits::OVERLOADS {
                 return Err(Diagnostic::new(format_args!("a name has at most {} overloads", limits::OVERLOADS))
+                    .or_code(dixel_ir::Code::Limit)
                     .at(span)
                     .fatal());
             }

@@ -108,6 +108,7 @@ impl<'a> Checker<'a> {
         let registers = vec![Register { class: None, number: 0, space: Some(0), span }];
         program.blocks.push(Block {
             name,
+            depth: 0,
             is_texture: false,
             registers,
             members: Vec::new(),

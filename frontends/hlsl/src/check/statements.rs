@@ -47,6 +47,7 @@ impl Checker<'_> {
         require!(
             self.body.regions.len() < MOST,
             span,
+            Limit,
             "statements nest more than {MOST} deep, with each `else if` one deeper"
         );
         self.push(statement, span);

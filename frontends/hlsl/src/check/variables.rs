@@ -2,7 +2,7 @@
 
 use dixel_spec::resource::{ResourceClass, ResourceKind};
 
-use super::{Body, Checker, Entity, Initializer, ScopeKind};
+use super::{Body, Checker, Entity, Initializer, ScopeKind, scopes::Scopes};
 use crate::{
     arena::Id,
     modifiers::Modifiers,
@@ -224,6 +224,11 @@ impl Checker<'_> {
         let &Declarator { ty, modifiers, span, .. } = declarator;
         let name = match storage {
             Storage::Uniform(_) => self.text(declarator.name).to_owned(),
+            // Modules that are joined share the variables that have one name.
+            _ if let Some(function) = self.body.function.filter(|_| self.options.yields_functions) => {
+                let function = self.text(self.program.functions[function].name);
+                self.qualified(&format!("{function}::{}", self.text(declarator.name)))
+            }
             _ => self.qualified(self.text(declarator.name)),
         };
         let is_loose = storage == Storage::Uniform(BlockId::at(0));
@@ -232,8 +237,10 @@ impl Checker<'_> {
             if is_loose { declarator.constant_offset } else { declarator.packed_offset },
         );
 
+        let namespaces = self.namespaces();
         self.program.globals.push(Global {
             name,
+            namespaces,
             ty,
             storage,
             modifiers,
@@ -289,6 +296,12 @@ impl Checker<'_> {
         if let Storage::Uniform(block) = storage {
             self.program.blocks[block].members.push(global);
         }
+        // DXC declares the variables of a block globally, whatever namespace the block is in.
+        let depth = self.program.globals[global].namespaces.len();
+        let is_hoisted = block.is_some_and(|block| depth > 0 && self.program.blocks[block].depth == depth);
+        if is_hoisted && self.scopes.own(Scopes::global(), name).is_none() {
+            self.scopes.set(Scopes::global(), name, Entity::Global(global), span);
+        }
         self.define_static(name, Entity::Global(global), span)
     }
 
@@ -337,6 +350,7 @@ impl Checker<'_> {
         require!(
             storage == Storage::Static || !types.census(ty).has_queries,
             span,
+            Unsupported,
             "a global ray query must be `static`"
         );
         require!(
@@ -386,8 +400,10 @@ impl Checker<'_> {
     ) -> Result<BlockId> {
         let Declarator { name, span, registers, .. } = declarator;
         self.check_registers(&registers, if is_texture { ResourceClass::Srv } else { ResourceClass::Cbv })?;
+        let depth = self.namespaces().len();
         Ok(self.program.blocks.push(Block {
             name: self.text(name).to_owned(),
+            depth,
             is_texture,
             registers,
             members: Vec::new(),

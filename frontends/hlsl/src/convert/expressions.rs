@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// What an expression of type `void` gives.
-pub const NOTHING: Value = Value(dixel_ir::Operand::Absent);
+pub const NOTHING: Value = Value::unowned(dixel_ir::Operand::Absent);
 
 fn operation(op: Binary) -> Op {
     match op {

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use dixel_ir::{Member, ResourceType, Result, Space, Type, Value, ensure};
+use dixel_ir::{ResourceType, Result, Space, Type, Value, ensure};
 use dixel_spec::{
-    resource::{Binding, ResourceClass, ResourceKind},
+    resource::{Binding, ResourceClass},
     rows::ROW_BYTES,
     triple::{ShaderModel, Stage},
 };
@@ -17,7 +17,6 @@ use super::{
 };
 use crate::{
     arena::Id,
-    layout::Rules,
     tree::{BlockId, GlobalId, Register, Storage},
     types::Ty,
 };
@@ -112,16 +111,11 @@ impl Converter<'_> {
             false => (ResourceType::constant_buffer(size), ResourceClass::Cbv),
         };
         let buffer = self.b.resource(&block.name, ty, binding(&block.registers, class, 0))?;
-        let mut described = Vec::with_capacity(members.len());
         for (&member, &offset) in members.iter().zip(&offsets) {
-            let global = &globals[member];
-            if self.target.reflects() && self.types.census(global.ty).has_numbers {
-                described
-                    .extend(self.described(global.ty, Rules::Rows).map(|it| Member::new(&global.name, offset, it)));
-            }
-            self.globals[member] = Some(Place::new(global.ty, Home::Uniform(Uniform { buffer, offset, rows: None })));
+            let home = Home::Uniform(Uniform { buffer, offset, rows: None });
+            self.globals[member] = Some(Place::new(globals[member].ty, home));
         }
-        self.b.describe_block(buffer, described)
+        self.describe_block(buffer, block, members.into_iter().zip(offsets))
     }
 
     fn check_stated_offsets(&mut self, members: &[GlobalId], offsets: &[u32]) -> Result<()> {
@@ -170,7 +164,9 @@ impl Converter<'_> {
                 if self.types.family(self.types.innermost(ty).0).is_some()
                     && (block.index() == 0 || !self.is_split(id, ty)) =>
             {
-                Home::Resource(Reference::to(self.declare_resource(&global.name, ty, &global.registers, 0)?))
+                let resource = self.declare_resource(&global.name, ty, &global.registers, 0)?;
+                self.describe_resource(resource, &global.name, ty, Some(id))?;
+                Home::Resource(Reference::to(resource))
             }
             Storage::Uniform(_) if census.has_objects => {
                 let numbers = self.globals[id].take().and_then(Place::uniform);
@@ -205,16 +201,9 @@ impl Converter<'_> {
         skipped: u32,
     ) -> Result<Value> {
         let (element, count) = self.types.innermost(ty);
-        let (object, family) = self.resource_of(element)?;
-        let binding = binding(registers, family.class(), skipped).array(count.unwrap_or(Binding::UNBOUNDED));
-        let resource = self.b.resource(name, self.resource_type(element)?, binding)?;
-        let layout = match family.kind {
-            _ if !self.target.reflects() => None,
-            ResourceKind::StructuredBuffer => self.described(self.structured_element(object.element), Rules::Natural),
-            _ if family.is_view_of_constants() => self.described(object.element, Rules::Rows),
-            _ => None,
-        };
-        layout.map_or(Ok(()), |layout| self.b.describe(resource, layout)).map(|()| resource)
+        let class = self.resource_of(element)?.1.class();
+        let binding = binding(registers, class, skipped).array(count.unwrap_or(Binding::UNBOUNDED));
+        self.b.resource(name, self.resource_type(element)?, binding)
     }
 
     pub(super) fn global(&mut self, id: GlobalId) -> Result<Place> {

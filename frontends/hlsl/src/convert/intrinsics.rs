@@ -138,7 +138,7 @@ impl Converter<'_> {
         let pointer = match target.home {
             Home::Pointer(pointer, Space::Shared | Space::Record) => pointer,
             Home::Buffer(address) => address.pointer,
-            _ if let Home::Texel(texel) = target.whole().home => {
+            _ if let Home::Texel(texel) = &target.whole().home => {
                 self.b.atomic_pointer(numeric_type(scalar), texel.resource, texel.coordinates, None)?
             }
             _ => bail!("an atomic operation needs a groupshared variable, or a part of a writable resource or record"),

@@ -66,6 +66,14 @@ fn object(types: &Types, object: Object) -> Result<Type<'_>> {
     instance(types, keyword, name, &arguments)
 }
 
+/// As [`linked_type`], where the outermost array may have no length. A variable's symbol does not state it.
+pub fn variable_type(types: &Types, ty: Ty) -> Result<Type<'_>> {
+    let arrays = std::iter::successors(types.as_array(ty), |array| types.as_array(array.element));
+    let lengths: Vec<_> = arrays.map(|array| array.length.unwrap_or(0)).collect();
+    let element = linked_type(types, types.innermost(ty).0)?;
+    Ok(if lengths.is_empty() { element } else { Type::Array(Box::new(element), lengths) })
+}
+
 pub fn linked_type(types: &Types, ty: Ty) -> Result<Type<'_>> {
     let keyword = |declared: &Struct| if declared.is_class { Keyword::Class } else { Keyword::Struct };
     Ok(match ty {

@@ -7,6 +7,7 @@ mod arguments;
 mod buffers;
 mod calls;
 mod clip_planes;
+mod descriptions;
 mod entry;
 mod expressions;
 mod formulas;
@@ -235,6 +236,7 @@ impl<'a> Converter<'a> {
     fn nested<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         ensure!(
             self.depth < limits::CONVERSION_DEPTH,
+            Limit,
             "expressions and specialised calls nest more than {} deep",
             limits::CONVERSION_DEPTH
         );
@@ -250,6 +252,7 @@ impl<'a> Converter<'a> {
         self.steps = self.steps.saturating_add(steps);
         if self.steps > limits::CONVERSION_STEPS {
             bail!(
+                Limit,
                 "the shader has more than {} parts once calls are specialised and copies expanded",
                 limits::CONVERSION_STEPS
             );

@@ -225,6 +225,8 @@ impl<'a> Converter<'a> {
         }
         let max_vertices = self.marked_length(id, Modifiers::VERTICES)?.unwrap_or(0);
         let max_primitives = self.marked_length(id, Modifiers::INDICES | Modifiers::PRIMITIVES)?.unwrap_or(0);
+        let is_of_points = text(self.required(id, "outputtopology")?)?.eq_ignore_ascii_case("point");
+        ensure!(!is_of_points, Unsupported, "Direct3D defines no mesh of points");
         let topology = self.choice(id, "outputtopology", &named::<MeshTopology>())?;
         Ok(Pipeline::Mesh { threads: self.threads(id)?, topology, max_vertices, max_primitives })
     }

@@ -49,7 +49,8 @@ pub enum Home {
     Buffer(Address),
     /// The declaration of a variable of a constant buffer. Each mention of it makes a pointer.
     Uniform(Uniform),
-    Texel(Texel),
+    /// Boxed, since it would double the size of every place.
+    Texel(Box<Texel>),
     /// A declared resource, or an array of them.
     Resource(Reference),
     /// A uniform struct, or array of structs, that holds resources.

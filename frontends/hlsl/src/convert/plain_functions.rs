@@ -49,7 +49,7 @@ impl<'a> Converter<'a> {
                 Ok(()) => {}
             }
         }
-        self.define_named_initializers().map(|()| None)
+        self.attach_initializers().map(|()| None)
     }
 
     /// The name of a function in the IR. Where functions are looked up by it, only a free one has its plain name.

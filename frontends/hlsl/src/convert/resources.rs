@@ -173,6 +173,7 @@ impl Converter<'_> {
                 let registers = &self.program.globals[part.global].registers;
                 let declared =
                     self.declare_resource(&part.name, ty, registers, part.skipped[family.class() as usize])?;
+                self.describe_resource(declared, &part.name, ty, None)?;
                 self.bundled.insert(part.name, declared);
                 Home::Resource(Reference::to(declared))
             }
@@ -203,7 +204,8 @@ impl Converter<'_> {
         }
         let (level, sample) =
             if family.kind.is_multisampled() { (None, plane.or(Some(0u32.into()))) } else { (plane, None) };
-        Ok(Place::new(object.element, Home::Texel(Texel { resource, coordinates: index, level, sample, offset: None })))
+        let texel = Texel { resource, coordinates: index, level, sample, offset: None };
+        Ok(Place::new(object.element, Home::Texel(Box::new(texel))))
     }
 
     /// A typed resource's element from the vector that was read.

@@ -18,7 +18,7 @@ use super::{Converter, arguments::Argument, place::Place};
 use crate::tree::FunctionId;
 
 /// Marks where a parameter goes in a shape.
-const HOLE: Value = Value(Operand::Inst(InstId::at(0)));
+const HOLE: Value = Value::unowned(Operand::Inst(InstId::at(0)));
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Specialisation {

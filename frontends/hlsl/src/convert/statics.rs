@@ -75,13 +75,16 @@ impl Converter<'_> {
         Ok(())
     }
 
-    /// For a module of plain functions. What includes it calls these, and finds them by their names.
-    pub(super) fn define_named_initializers(&mut self) -> Result<()> {
+    /// For a module of plain functions. The shaders that include it call these.
+    pub(super) fn attach_initializers(&mut self) -> Result<()> {
         for (id, global) in self.program.globals.iter() {
-            if self.is_private(id) {
+            if let Some(Place { home: Home::Pointer(variable, Space::Local) | Home::Shadowed(variable, _), .. }) =
+                self.globals[id]
+            {
                 self.b.begin_function(&format!("{}.initializer", global.name), &[], Type::VOID)?;
                 self.initialize(id)?;
-                self.b.end()?;
+                let function = self.b.end_function()?;
+                self.b.set_initializer(variable, function)?;
             }
         }
         Ok(())

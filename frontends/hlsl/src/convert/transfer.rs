@@ -17,7 +17,7 @@ impl Converter<'_> {
         match &place.home {
             &Home::Value(value) => Ok(value),
             &Home::Pointer(pointer, _) | &Home::Shadowed(pointer, _) => self.b.load(pointer),
-            &Home::Texel(texel) => self.load_texel(texel, place.ty),
+            Home::Texel(texel) => self.load_texel(**texel, place.ty),
             Home::Part(whole, step) => {
                 let value = self.load(whole)?;
                 self.extract(value, whole.ty, *step, place.ty)
@@ -41,7 +41,7 @@ impl Converter<'_> {
     pub(super) fn store(&mut self, place: &Place, value: Value) -> Result<()> {
         match &place.home {
             &Home::Pointer(pointer, _) => self.b.store(pointer, value),
-            &Home::Texel(texel) => self.store_texel(texel, place.ty, value),
+            Home::Texel(texel) => self.store_texel(**texel, place.ty, value),
             Home::Part(whole, step) => self.store_part(whole, *step, place.ty, value),
             Home::Payload(..) | Home::Port(_) if place.ty.is_aggregate() => {
                 self.for_each_part(place, |this, index, part| {

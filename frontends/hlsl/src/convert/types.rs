@@ -1,6 +1,6 @@
-//! HLSL's types as the IR's, and as reflection tells them.
+//! HLSL's types as the IR's.
 
-use dixel_ir::{Layout, Literal, Member, ResourceType, Result, Type, Value, bail};
+use dixel_ir::{Literal, ResourceType, Result, Type, Value, bail};
 use dixel_spec::{
     Coded,
     resource::{FeedbackKind, ResourceKind},
@@ -13,7 +13,7 @@ use crate::{
     types::{Access, Coherence, Family, Normalization, Numeric, Object, ObjectKind, Scalar, Shape, Ty},
 };
 
-fn ir_scalar(scalar: Scalar) -> dixel_ir::Scalar {
+pub fn ir_scalar(scalar: Scalar) -> dixel_ir::Scalar {
     use Scalar::*;
     use dixel_ir::Scalar as Ir;
     match scalar {
@@ -150,35 +150,5 @@ impl Converter<'_> {
             Access::Ordered => plain.rasterizer_ordered(),
             Access::Write | Access::Append | Access::Consume => plain.writable(),
         })
-    }
-
-    /// `None` for a type without numbers, which reflection leaves out.
-    pub(super) fn described(&self, ty: Ty, rules: Rules) -> Option<Layout> {
-        match (ty, self.types.as_stored(ty)) {
-            (_, Some(numeric)) => {
-                let scalar = ir_scalar(numeric.scalar).ty();
-                Some(match numeric.shape {
-                    Shape::Scalar => Layout::scalar(scalar),
-                    Shape::Vector(length) => Layout::vector(scalar, length.into()),
-                    Shape::Matrix(rows, columns) => {
-                        let stored =
-                            if self.layouts.is_row_major(numeric) { Layout::row_major } else { Layout::column_major };
-                        stored(scalar.matrix(columns.into(), rows.into()))
-                    }
-                })
-            }
-            (Ty::Array(id), _) if !self.types.is_empty_array(ty) => {
-                Some(self.described(self.types.arrays[id].element, rules)?.array(self.types.arrays[id].length?))
-            }
-            (Ty::Struct(id), _) => {
-                let (declared, layout) = (&self.types.structs[id], self.layouts.of_struct(id, rules));
-                let members = declared.members().zip(&layout.offsets).filter_map(|(field, &offset)| {
-                    let name = Some(self.types.field_name(field, self.symbols)).filter(|name| !name.is_empty());
-                    Some(Member::new(name.unwrap_or("anon"), offset, self.described(field.ty, rules)?))
-                });
-                Some(Layout::structure(if declared.name.is_empty() { "anon" } else { &declared.name }, members))
-            }
-            _ => None,
-        }
     }
 }

@@ -82,7 +82,7 @@ impl Parser<'_> {
             Err(_) if text.len() == 1 || matches!(prefix, "ps" | "vs" | "gs" | "hs" | "ds" | "cs") => {
                 Ok((prefix.to_owned(), 0, span))
             }
-            Err(_) => fail!(span, "expected a register such as `t0`, or a space such as `space1`"),
+            Err(_) => fail!(span, Syntax, "expected a register such as `t0`, or a space such as `space1`"),
         }
     }
 
@@ -148,7 +148,7 @@ impl Parser<'_> {
                 .position(|names| names.contains(&self.check.text(name)))
         });
         let (Some(component), "c") = (component, &*row.0) else {
-            fail!(self.since(start), "expected an offset such as `c1` or `c1.y`")
+            fail!(self.since(start), Syntax, "expected an offset such as `c1` or `c1.y`")
         };
         self.expect(sym::CLOSE_PAREN)?;
         Ok(row.1.saturating_mul(ROW_BYTES).saturating_add(component as u32 * 4))

@@ -94,7 +94,7 @@ impl Parser<'_> {
         let given = match self.template_arguments()?[..] {
             [] => None,
             [TemplateArgument::Type(ty)] => Some(ty),
-            _ => fail!(self.since(start), "expected one type between the angle brackets"),
+            _ => fail!(self.since(start), Syntax, "expected one type between the angle brackets"),
         };
         let arguments = self.arguments()?;
         self.check.call_built_in_method(object, name, given, &arguments, self.since(start))

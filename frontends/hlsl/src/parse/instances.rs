@@ -136,6 +136,7 @@ impl Parser<'_> {
         let instances = &self.templates[id].instances;
         if instances.count >= limits::INSTANCES {
             return Err(Diagnostic::new(format_args!("a template has at most {} instances", limits::INSTANCES))
+                .or_code(dixel_ir::Code::Limit)
                 .at(span)
                 .fatal());
         }
@@ -199,7 +200,7 @@ impl Parser<'_> {
         let fit = self.specialization(id, &arguments, span)?.unwrap_or(Fit::primary(&form, scope));
         let specifier = self.detour(fit.head, fit.scope, Self::specifier)?;
         let is_static = specifier.modifiers.contains(Modifiers::STATIC);
-        require!(is_static, span, "a template of a variable must be `static`");
+        require!(is_static, span, Unsupported, "a template of a variable must be `static`");
         let own_scope = self.check.scopes.open(ScopeKind::Block, Some(fit.scope));
         self.detour(fit.rest, own_scope, |this| {
             let declarator = this.declarator(specifier, name, Span::at(form.start.at - 1))?;

@@ -20,6 +20,7 @@ mod structs;
 mod templates;
 mod types;
 
+use dixel_ir::Code;
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -159,6 +160,7 @@ impl Parser<'_> {
         }
         let last = self.cursor.at.saturating_sub(1);
         Diagnostic::new(format_args!("expected `;` after `{}`", self.check.text(self.tokens[last].symbol)))
+            .or_code(Code::Syntax)
             .at(Span::at(last))
     }
 
@@ -188,7 +190,7 @@ impl Parser<'_> {
             _ if self.peek() == sym::ARROW => "HLSL has no pointers; use `.`".to_owned(),
             _ => format!("expected {wanted}, found `{text}`"),
         };
-        Diagnostic::new(message).at(self.here())
+        Diagnostic::new(message).or_code(Code::Syntax).at(self.here())
     }
 
     /// Reads something that may hold more of its own kind.
@@ -196,6 +198,7 @@ impl Parser<'_> {
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth >= limits::NESTING {
             return Err(Diagnostic::new(format_args!("this nests more than {} deep", limits::NESTING))
+                .or_code(Code::Limit)
                 .at(self.here())
                 .fatal());
         }
@@ -212,7 +215,7 @@ impl Parser<'_> {
         if self.reread_tokens > limits::TEMPLATE_TOKENS + self.tokens.len() {
             let error =
                 Diagnostic::new(format_args!("templates expand to more than {} tokens", limits::TEMPLATE_TOKENS));
-            return Err(error.at(self.here()).fatal());
+            return Err(error.or_code(Code::Limit).at(self.here()).fatal());
         }
         Ok(())
     }

@@ -46,7 +46,7 @@ impl Parser<'_> {
         let (name, span) = self.name()?;
         match PayloadStage::from_name(self.check.text(name)) {
             Some(stage) => Ok(stage),
-            None => fail!(span, "expected `caller`, `anyhit`, `closesthit` or `miss`"),
+            None => fail!(span, Syntax, "expected `caller`, `anyhit`, `closesthit` or `miss`"),
         }
     }
 

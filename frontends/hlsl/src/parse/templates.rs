@@ -173,6 +173,7 @@ impl Parser<'_> {
             require!(
                 parameters.len() < limits::TEMPLATE_PARAMETERS,
                 self.here(),
+                Limit,
                 "a template has at most {} parameters",
                 limits::TEMPLATE_PARAMETERS
             );

@@ -48,7 +48,7 @@ impl Preprocessor<'_, '_> {
 
     fn nested(&mut self, token: Token, read: impl FnOnce(&mut Self) -> Result<Integer>) -> Result<Integer> {
         if self.depth >= limits::NESTING {
-            return Err(self.error(token, format_args!("the condition nests more than {} deep", limits::NESTING)));
+            return Err(self.past_limit(token, format_args!("the condition nests more than {} deep", limits::NESTING)));
         }
         self.depth += 1;
         let value = read(self);

@@ -5,6 +5,7 @@ mod object;
 
 use std::hash::{Hash, Hasher};
 
+use dixel_ir::Code;
 pub use dixel_spec::semantic::Normalization;
 use dixel_spec::{node::IoKind, payload::PayloadAccess};
 pub use numeric::{Numeric, Scalar, Shape, Spelling};
@@ -211,10 +212,13 @@ impl Census {
     }
     fn checked(self) -> Result<Self> {
         if self.depth >= limits::NESTING {
-            return Err(Diagnostic::new(format_args!("types nest more than {} deep", limits::NESTING)));
+            return Err(
+                Diagnostic::new(format_args!("types nest more than {} deep", limits::NESTING)).or_code(Code::Limit)
+            );
         }
         if self.has_numbers && self.leaves > limits::TYPE_PARTS || self.parts > limits::TYPE_PARTS {
-            return Err(Diagnostic::new(format_args!("a type has at most {} members and scalars", limits::TYPE_PARTS)));
+            return Err(Diagnostic::new(format_args!("a type has at most {} members and scalars", limits::TYPE_PARTS))
+                .or_code(Code::Limit));
         }
         Ok(Self { depth: self.depth + 1, ..self })
     }

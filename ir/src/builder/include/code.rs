@@ -1,0 +1,163 @@
+//! Copying functions from one module to another.
+
+use std::collections::BTreeSet;
+
+use super::Inclusion;
+use crate::{
+    Code, Contents, Error, Function, FunctionData, GlobalId, Inst, InstId, Operand, Result, ensure, limits,
+    module::Writes, op::Op,
+};
+
+impl Inclusion<'_> {
+    /// The functions and the variables of theirs that `root` leads to and that are not here yet, in their order.
+    pub(super) fn reached(&self, root: Function) -> (BTreeSet<Function>, BTreeSet<GlobalId>) {
+        let (theirs, mut waiting) = (self.theirs, vec![root]);
+        let (mut functions, mut variables) = (BTreeSet::new(), BTreeSet::new());
+        let is_new = |operand| !self.images.operands.contains_key(&operand);
+        while let Some(function) = waiting.pop() {
+            if !is_new(Operand::Function(function)) || !functions.insert(function) {
+                continue;
+            }
+            for &operand in
+                theirs.insts[theirs.function(function).insts.clone()].iter().flat_map(|it| theirs.operands(it))
+            {
+                match operand {
+                    Operand::Function(callee) => waiting.push(callee),
+                    Operand::Global(id) if is_new(operand) && variables.insert(id) => {
+                        waiting.extend(theirs.globals[id.index()].initializer);
+                    }
+                    _ => {}
+                }
+            }
+        }
+        (functions, variables)
+    }
+
+    /// Ours for a function of theirs that has been copied.
+    pub(super) fn function(&self, theirs: Function) -> Function {
+        match self.images.operands[&Operand::Function(theirs)] {
+            Operand::Function(ours) => ours,
+            _ => unreachable!("an image is of its original's kind"),
+        }
+    }
+
+    fn global(&self, theirs: GlobalId) -> GlobalId {
+        match self.images.operands[&Operand::Global(theirs)] {
+            Operand::Global(ours) => ours,
+            _ => unreachable!("an image is of its original's kind"),
+        }
+    }
+
+    /// Its callees have been copied. What was exported or outlined there is a plain function here.
+    pub(super) fn copy_function(&mut self, id: Function) -> Result<()> {
+        let (original, start) = (self.theirs.function(id), self.ours.insts.len());
+        let end = start + original.insts.len();
+        ensure!(end <= limits::INSTRUCTIONS, Limit, "a module has at most {} instructions", limits::INSTRUCTIONS);
+        self.ours.insts.reserve(original.insts.len());
+        for position in original.insts.clone() {
+            self.copy_inst(InstId::at(position), |used| InstId::at(used.index() - original.insts.start + start))?;
+        }
+        let mut writes = Writes {
+            globals: original.writes.globals.iter().map(|&global| self.global(global)).collect(),
+            callees: original.writes.callees.iter().map(|&callee| self.function(callee)).collect(),
+        };
+        writes.globals.sort_unstable();
+        writes.callees.sort_unstable();
+        let copy = FunctionData {
+            name: original.name.clone(),
+            parameters: original.parameters.iter().map(|&ty| self.ty(ty)).collect::<Result<_>>()?,
+            result: self.ty(original.result)?,
+            symbol: original.symbol.clone().filter(|_| original.is_imported()),
+            form: original.form.clone(),
+            is_outlined: false,
+            insts: start..end,
+            inlined_length: original.inlined_length,
+            writes,
+            span: self.span(original.span),
+        };
+        let image = self.add_function(copy)?;
+        self.images.operands.insert(Operand::Function(id), Operand::Function(image));
+        Ok(())
+    }
+
+    /// A module imports each symbol once.
+    fn add_function(&mut self, copy: FunctionData) -> Result<Function> {
+        let is_same_import =
+            |known: &FunctionData| copy.is_imported() && known.is_imported() && known.symbol == copy.symbol;
+        let Some(position) = self.ours.functions.iter().position(is_same_import) else {
+            self.ours.functions.push(copy);
+            return Ok(Function::at(self.ours.functions.len() - 1));
+        };
+        let known = &self.ours.functions[position];
+        if (&known.parameters, known.result) == (&copy.parameters, copy.result) {
+            return Ok(Function::at(position));
+        }
+        let side = |it: &FunctionData| {
+            (format!("{} -> {}", super::spelled(self.ours, it), self.ours.types.display(it.result)), it.span)
+        };
+        Err(self.conflict("the import", copy.linked_name(), side(known), side(&copy)))
+    }
+
+    fn copy_inst(&mut self, id: InstId, renumbered: impl Fn(InstId) -> InstId) -> Result<()> {
+        let (inst, span) = (&self.theirs.insts[id.index()], self.span(self.theirs.span(id)));
+        if inst.op == Op::NumberedResource {
+            let message = "`numbered_resource` counts the resources of its own module, so it cannot be included";
+            return Err(Error::of(Code::Unsupported, message).at(span));
+        }
+        let first_operand = self.ours.operands.len() as u32;
+        for &operand in self.theirs.operands(inst) {
+            let image = match operand {
+                Operand::Absent | Operand::Literal(_) => operand,
+                Operand::Inst(used) => Operand::Inst(renumbered(used)),
+                _ => self.declared(operand).map_err(|error| error.at(span))?,
+            };
+            self.ours.operands.push(image);
+        }
+        let ty = self.ty(inst.ty).map_err(|error| error.at(span))?;
+        self.ours.insts.push(Inst { ty, first_operand, ..*inst });
+        self.ours.spans.push(span);
+        Ok(())
+    }
+
+    /// Two modules that share a header both bring the initializers of its variables.
+    pub(super) fn merge_initializer(&mut self, id: GlobalId) -> Result<()> {
+        let theirs = &self.theirs.globals[id.index()];
+        let Some(copy) = theirs.initializer.map(|function| self.function(function)) else { return Ok(()) };
+        let (image, ours) = (self.global(id), &self.ours.globals[self.global(id).index()]);
+        match ours.initializer {
+            None => self.initialized.push((image, copy)),
+            Some(known) if have_same_code(self.ours, known, copy) => {}
+            Some(_) => {
+                let sides = [("given one first value", ours.span), ("given another", self.span(theirs.span))];
+                let [ours, theirs_side] = sides.map(|(text, span)| (text.to_owned(), span));
+                return Err(self.conflict("the variable", &theirs.name, ours, theirs_side));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether two functions and their callees are the same, instruction by instruction.
+fn have_same_code(contents: &Contents, one: Function, other: Function) -> bool {
+    let mut waiting = vec![(one, other)];
+    while let Some((one, other)) = waiting.pop() {
+        let [ones, others] = [one, other].map(|function| contents.function(function).insts.clone());
+        let mut is_same_operand = |pair: (&Operand, &Operand)| match pair {
+            (Operand::Inst(a), Operand::Inst(b)) => a.index() - ones.start == b.index() - others.start,
+            (&Operand::Function(a), &Operand::Function(b)) if !contents.function(a).is_imported() => {
+                waiting.push((a, b));
+                true
+            }
+            (a, b) => a == b,
+        };
+        let is_same_inst = |(a, b): (&Inst, &Inst)| {
+            (a.op, a.ty, a.precise, a.operand_count) == (b.op, b.ty, b.precise, b.operand_count)
+                && contents.operands(a).iter().zip(contents.operands(b)).all(&mut is_same_operand)
+        };
+        let mut pairs = contents.insts[ones.clone()].iter().zip(&contents.insts[others.clone()]);
+        if ones.len() != others.len() || !pairs.all(is_same_inst) {
+            return false;
+        }
+    }
+    true
+}

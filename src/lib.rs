@@ -52,6 +52,6 @@ pub mod naga31 {
 #[doc = include_str!("../README.md")]
 struct Readme;
 
-#[cfg(all(doctest, feature = "hlsl"))]
+#[cfg(all(doctest, feature = "hlsl", feature = "validator"))]
 #[doc = concat!(include_str!("../docs/command-line.md"), include_str!("../docs/embedding.md"), include_str!("../docs/pipelines.md"))]
 struct Manual;

@@ -298,6 +298,11 @@ fn vectors_matrices_and_packed_numbers() {
         (IsInf, vec![f(&[f64::NEG_INFINITY, 1.0])], numbers(Bool, &[1.0, 0.0])),
         (IsFinite, vec![f(&[f64::INFINITY, f64::NAN, 1.0])], numbers(Bool, &[0.0, 0.0, 1.0])),
         (InsertBits, vec![u(8), u(4), u(0x1ab), u(0xffff_0000)], u(0xffff_0ab0)),
+        (
+            Msad,
+            [0x0700_0000_0a00_0305, 0x0100_0000_0109_0501, 1 << 40].map(|it| integer(U64, it)).into(),
+            integer(U64, (1 << 40) + 21),
+        ),
         (Msad, vec![u(0x0a00_0305), u(0x0109_0501), u(100)], u(115)),
         (ToHalfBits, vec![f(&[-1.5])], u(0xbe00)),
         (FromHalfBits, vec![u(0x1234_3e00)], f(&[1.5])),

@@ -165,7 +165,7 @@ fn objects(shaders: &mut Shaders) {
     shaders.add_body(
         "hit_from_query",
         "",
-        "%query = ray_query 0\n%hit = hit_from_query %query\nreorder_thread %hit, 0, 0",
+        "%query = ray_query 0\n%found = hit_from_query %query\nreorder_thread %found, 0, 0",
     );
 }
 

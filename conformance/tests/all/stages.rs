@@ -7,7 +7,7 @@ use dixel_conformance::{
     dxc, dxref, dxrun, in_parallel, in_repository,
     job::Job,
 };
-use dixel_container::{Container, PartName};
+use dixel_container::{Container, PartName, reflection::Records};
 
 /// Every model from the case's own up, with every validator version that allows it.
 fn targets(case: &Case) -> Vec<Target> {
@@ -55,7 +55,7 @@ const PARTS: [PartName; 6] = [
 
 /// What the runtime learns of a container, as lines.
 fn description(bytes: &[u8]) -> Vec<String> {
-    let (container, reflection) = (Container::read(bytes).unwrap(), dixel::reflect(bytes).unwrap());
+    let (container, reflection) = (Container::read(bytes).unwrap(), Records::read(bytes).unwrap());
     let rows = |part| {
         container
             .part(part)

@@ -8,6 +8,7 @@ use dixel_conformance::{
     corpus::{self, Case},
     dxc, dxref, dxrun, in_parallel, pipelines, reference,
 };
+use dixel_container::reflection::Records;
 use serde_json::Value;
 
 /// Our container and DXC's for a case.
@@ -41,9 +42,10 @@ fn bindings_and_signatures_are_those_of_naga_and_dxc() {
     dxref::assert_valid(&ours);
     for (ours, reference) in ours.iter().zip(&references) {
         let [own, theirs] = [ours, reference].map(|file| {
-            let mut reflection = dixel::reflect(&std::fs::read(file).unwrap()).unwrap();
-            reflection.resources.sort_by_key(|it| (it.class, it.binding.space(), it.binding.register()));
-            reflection
+            let bytes = std::fs::read(file).unwrap();
+            let Records { stage, shader_model, pipeline, mut resources, .. } = Records::read(&bytes).unwrap();
+            resources.sort_by_key(|it| (it.class, it.binding.space(), it.binding.register()));
+            (stage, shader_model, pipeline, resources)
         });
         assert_eq!(own, theirs, "{}", ours.display());
     }

@@ -6,13 +6,6 @@ export float2x3 combine(float2x3 a, row_major float2x3 b, inout float2x3 c, inou
     return a + 2 * b;
 }
 
-export bool2x2 flipped(bool2x2 bits, out bool2x2 kept) {
-    kept = bits;
-    return !bits;
-}
-
-export uint3x1 doubled(uint3x1 column, half1x2 halves) { return column * (uint)halves[0][1]; }
-
 export float1 single(float1 a, inout float1 b, bool2 c, inout bool d) {
     b += a;
     d = !d;
@@ -43,18 +36,17 @@ export float tinted(uint channel) {
     return tint[channel] + spin[1][0];
 }
 
-[noinline] float squared(float x, inout float2 sum) {
+[noinline] float squared(float x, inout float sum) {
     sum += x;
     return x * x;
 }
 
 export float curved(float x) {
-    float2 sum = 0;
-    return squared(x, sum) + squared(x + 1, sum) + sum.y;
+    float sum = 0;
+    return squared(x, sum) + squared(x + 1, sum) + sum;
 }
 
 #ifdef RESOURCES
 export uint first(ByteAddressBuffer words) { return words.Load(12); }
-export uint held(Source source) { return source.words.Load(source.offset); }
 export RWByteAddressBuffer chosen() { return log; }
 #endif

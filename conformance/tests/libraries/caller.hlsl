@@ -8,11 +8,6 @@
     SAME(c, float2x3(1, 102, 3, 4, 5, 6));
     SAME(d, float2x3(1, 2, 3, 10, 20, 30));
 
-    bool2x2 kept;
-    SAME(flipped(bool2x2(n(0), n(1), false, false), kept), bool2x2(true, false, true, true));
-    SAME(kept, bool2x2(false, true, false, false));
-    SAME(doubled(uint3x1(1, 2, n(3)), half1x2(9, 2)), uint3x1(2, 4, 6));
-
     float1 total = f(2);
     bool toggled = false;
     SAME(single(f(3), total, bool2(false, true), toggled), 4);
@@ -45,9 +40,7 @@
     SAME(curved(f(2)), 18);
 
 #ifdef RESOURCES
-    Source source = {numbers, 20};
     SAME(first(numbers), 3);
-    SAME(held(source), 5);
     chosen().Store(4, 11);
     SAME(log.Load(4), 11);
 #endif

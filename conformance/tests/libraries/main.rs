@@ -1,4 +1,6 @@
 //! DXC's linker joins our libraries with each other and with DXC's, and the result computes what it should.
+//!
+//! It cannot join even DXC's own if they pass a matrix of `bool` or of one column, or a resource in a struct.
 
 use std::path::{Path, PathBuf};
 

@@ -28,7 +28,7 @@ pub struct Records<'a> {
     pub subobjects: Vec<String>,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Pipeline {
     pub is_signed: bool,
     pub entry_point: Option<String>,
@@ -39,6 +39,7 @@ pub struct Pipeline {
     pub root_signature: Option<RootSignature>,
 }
 
+#[derive(Debug, PartialEq)]
 pub struct SignatureEntry {
     pub semantic: String,
     pub index: u32,
@@ -50,6 +51,7 @@ pub struct SignatureEntry {
     pub mask: u8,
 }
 
+#[derive(Debug, PartialEq)]
 pub struct BoundResource {
     pub name: Option<String>,
     pub class: ResourceClass,
@@ -57,6 +59,7 @@ pub struct BoundResource {
     pub binding: Binding,
 }
 
+#[derive(Debug, PartialEq)]
 pub struct Export {
     pub name: String,
     pub symbol: String,

@@ -183,6 +183,7 @@ impl Numbered<'_> {
             Op::CompareExchange => (inst::COMPARE_EXCHANGE, &[volatile, order, scope, order, 0]),
             Op::ExtractElement => (inst::EXTRACT_ELEMENT, &[]),
             Op::InsertElement => (inst::INSERT_ELEMENT, &[]),
+            Op::ShuffleVector => (inst::SHUFFLE_VECTOR, &[]),
             op => unreachable!("{op:?} is no instruction"),
         };
         fields.extend(relative.chain(tail.iter().copied()));

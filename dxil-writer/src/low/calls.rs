@@ -7,7 +7,7 @@ use dixel_ir::Object;
 use dixel_spec::ops::{Attribute, Class, DxOp, Lanes, Operand, Type};
 use rustc_hash::FxHashMap;
 
-use super::{Builder, Mark, Module, Op, Precision, Ty, Val};
+use super::{Builder, Mark, Module, Op, Precision, Ty, TypeData, Val};
 
 /// A call's operands start with the callee and the opcode.
 const FIRST_ARGUMENT: usize = 2;
@@ -41,6 +41,11 @@ impl Module {
     #[inline(always)]
     pub fn arguments(&self, call: Val, name: Operand) -> &[Val] {
         &self.operands(call)[self.operand_positions(call, name)]
+    }
+
+    /// Those after the opcode.
+    pub fn all_arguments(&self, call: Val) -> &[Val] {
+        &self.operands(call)[FIRST_ARGUMENT..]
     }
 
     /// The first argument with a name that the operation is known to have.
@@ -118,13 +123,17 @@ impl Builder {
     /// Gives the function and its result's type. The signature is that in `spec`, so the verifier holds every call to it.
     fn declare(&mut self, op: DxOp, overload: Ty) -> (Val, Ty) {
         let class = op.info().class;
-        let result = self.dxil_type(class.returns(), overload);
+        let mut result = self.dxil_type(class.returns(), overload);
+        // A test or a count of a vector's components gives a vector too.
+        if let (Some(TypeData::Vector(_, length)), Ty::I1 | Ty::I32) = (self.types.get(overload), result) {
+            result = self.types.true_vector(result, length);
+        }
         let mut signature = ArrayVec::<Ty, 24>::from_iter([result, Ty::I32]);
         for (_, ty) in class.operands() {
             signature.push(self.dxil_type(ty, overload));
         }
         let Module { types, symbols, .. } = &mut **self;
-        let suffix = types.suffix(overload);
+        let suffix = &*types.suffix(overload);
         let name = symbols.join(&["dx.op.", class.name(), if suffix.is_empty() { "" } else { "." }, suffix]);
         let function = self.add_function(name, &signature, Some(op.info().attribute));
         self.callees.by_class.insert((class, overload), (function, result));
@@ -144,7 +153,11 @@ impl Builder {
             Type::F32 => return Ty::F32,
             Type::F64 => return Ty::F64,
             Type::Overload | Type::Struct | Type::Pointer | Type::RecordPointer => return overload,
-            Type::Element | Type::Loaded => unreachable!("vectors are split into scalars"),
+            Type::Element => return self.types.element(overload, 0),
+            Type::Loaded => {
+                let suffix = self.types.suffix(overload).into_owned();
+                return self.types.structure(format_args!("dx.types.ResRet.{suffix}"), &[overload, Ty::I32]);
+            }
             Type::HitObject => return self.types.object(Object::Hit),
             Type::NodeHandle => return self.types.object(Object::Output),
             Type::RecordHandle => return self.types.object(Object::Records),

@@ -85,6 +85,8 @@ pub enum Op {
     ExtractValue(u8),
     ExtractElement,
     InsertElement,
+    /// Two vectors, and a constant one of indices into them.
+    ShuffleVector,
     /// Pairs of a value and a label.
     Phi,
     Alloca,
@@ -155,7 +157,7 @@ impl Inst {
         self.payload[0] as usize..self.payload[0] as usize + self.payload[1] as usize
     }
 
-    fn has_operands(&self) -> bool {
+    pub fn has_operands(&self) -> bool {
         !matches!(self.op, Op::Number | Op::Global | Op::Function | Op::View | Op::Label)
     }
 }

@@ -1,6 +1,6 @@
 //! LLVM 3.7 types. A type's id is its position in the bitcode's table.
 
-use std::{fmt::Display, hash::BuildHasher};
+use std::{borrow::Cow, fmt::Display, hash::BuildHasher};
 
 use dixel_ir::{Object, Scalar};
 use hashbrown::HashTable;
@@ -291,11 +291,12 @@ impl Types {
     }
 
     /// How an overload on this type is spelled in an operation's name.
-    pub fn suffix(&self, overload: Ty) -> &str {
+    pub fn suffix(&self, overload: Ty) -> Cow<'_, str> {
         match self.get(overload) {
             Some(TypeData::Pointer(pointee, _)) => self.suffix(pointee),
-            Some(TypeData::Struct { name, .. }) => self.name(name),
-            _ => overload.primitive_name(),
+            Some(TypeData::Struct { name, .. }) => self.name(name).into(),
+            Some(TypeData::Vector(element, length)) => format!("v{length}{}", element.primitive_name()).into(),
+            _ => overload.primitive_name().into(),
         }
     }
 

@@ -13,6 +13,7 @@ use super::{
     Arguments, Lowerer, Step,
     convert::{convert, reinterpret},
     in_fours, numeric,
+    vectors::{Widening, source_of},
 };
 use crate::{
     low::{self, Run, Ty, Val},
@@ -42,6 +43,9 @@ impl Lowerer<'_> {
         let is_store = step.op == Op::BufferStore;
         let ty = if is_store { step.numeric(2) } else { numeric(step.ty) };
         let stored = in_buffer(ty.scalar, self.target);
+        if self.keeps_whole(ty) && !buffer.kind.has_rows() && self.move_whole(step, buffer, address, ty).is_some() {
+            return;
+        }
         let mut last_call = None;
         for part in in_fours(Run { start: 0, len: ty.scalars() }) {
             let address = match part.start {
@@ -64,6 +68,33 @@ impl Lowerer<'_> {
             last_call = call;
         }
         self.s.statuses.extend(last_call.map(|call| (step.position, call)));
+    }
+
+    /// Loads a long vector at once, or stores one that is still whole.
+    #[cold]
+    fn move_whole(&mut self, step: &Step, buffer: ResourceData, address: Address, ty: Numeric) -> Option<()> {
+        let (stored, mut widening) = (in_buffer(ty.scalar, self.target), Widening::new(ty.scalars()));
+        let ([handle, major, minor], alignment) =
+            (self.coordinates(address, 0), self.alignment(buffer, address, stored));
+        let overload = self.b.types.true_vector(Ty::of(stored), ty.scalars());
+        let mut converted = |b: &mut low::Builder, vector, from, to| {
+            let component = widening.component(b, vector);
+            let component = convert(b, component, from, to);
+            widening.widen(b, component)
+        };
+        if step.op == Op::BufferStore {
+            let vector = source_of(self.b, self.scalars(step.runs[2]))?;
+            let vector = converted(self.b, vector, ty.scalar, stored)?;
+            self.b.call(DxOp::RawBufferVectorStore, overload, &[handle, major, minor, vector, alignment]);
+            return Some(());
+        }
+        let arguments = [handle, major, minor, alignment];
+        let call = self.b.call_shared_if(!buffer.writable, DxOp::RawBufferVectorLoad, overload, &arguments);
+        let vector = self.b.extract(call, 0);
+        let vector = converted(self.b, vector, stored, ty.scalar)?;
+        self.push_each(ty.scalars(), |lowerer, index| lowerer.component(vector, index));
+        self.s.statuses.push((step.position, call));
+        Some(())
     }
 
     /// A texture buffer gives words, so each of these is cut from one.

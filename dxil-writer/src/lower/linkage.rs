@@ -187,6 +187,9 @@ impl Lowerer<'_> {
         if !matches!(self.b.types.get(ty), Some(low::TypeData::Vector(..))) {
             return scalars[0];
         }
+        if let Some(vector) = super::vectors::source_of(self.b, scalars).filter(|_| scalars.len() > 4) {
+            return vector;
+        }
         if scalars.iter().all(|&scalar| self.b[scalar].op == Op::Number) {
             return self.b.aggregate(ty, scalars);
         }

@@ -27,6 +27,7 @@ pub fn component(b: &mut Builder, op: Op, scalar: Scalar, result: Scalar, operan
         Op::IsNan | Op::IsInf | Op::IsFinite | Op::IsNormal if scalar == Scalar::F16 && !b.classifies_halves => {
             classify_half(b, op, x)
         }
+        Op::Msad if scalar == Scalar::U64 => wide_msad(b, x, y, z),
         _ => match (op.info().lowering, op.info().required) {
             (Lowering::Map(call), count) if call.info().overloads.is_empty() => {
                 b.call(call, Ty::VOID, &operands[..count])
@@ -39,6 +40,20 @@ pub fn component(b: &mut Builder, op: Op, scalar: Scalar, result: Scalar, operan
             _ => expand(b, op, scalar, x, y, z),
         },
     }
+}
+
+/// Word by word, since validator 1.9 has no overload for 64 bits.
+fn wide_msad(b: &mut Builder, reference: Val, source: Val, sum: Val) -> Val {
+    [0, 32].into_iter().fold(sum, |sum, shift| {
+        let [reference, source] = [reference, source].map(|whole| {
+            let shifted = b.binary_with(LShr, whole, shift);
+            b.resize(shifted, Ty::I32, false)
+        });
+        let zero = b.i32(0);
+        let differences = b.call_on(DxOp::Msad, &[reference, source, zero]);
+        let differences = b.resize(differences, Ty::I64, false);
+        b.add(sum, differences)
+    })
 }
 
 /// What DXIL lacks, or spells by the operands' kind.

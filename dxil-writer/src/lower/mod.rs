@@ -22,6 +22,7 @@ mod payloads;
 mod plain;
 mod stages;
 mod textures;
+mod vectors;
 mod wholes;
 
 use arrayvec::ArrayVec;
@@ -180,6 +181,16 @@ impl Lowerer<'_> {
                 self.define(result.plus(component), self.at(results, component));
             }
             return Ok(());
+        }
+        if self.keeps_whole(numeric(ty)) {
+            self.b.precision = precision(precise_results != 0);
+            if let Some(vector) = self.whole_operation(op, numeric(ty), operands) {
+                for component in 0..numeric(ty).scalars() {
+                    let scalar = self.component(vector, component);
+                    self.define(result.plus(component), scalar);
+                }
+                return Ok(());
+            }
         }
         for component in 0..numeric(ty).scalars() {
             self.b.precision = precision(precise_results & Operation::result_bit(component) != 0);

@@ -5,7 +5,7 @@ use dixel_legalise::Operand;
 use dixel_spec::{ops::DxOp, resource::ResourceKind};
 
 use super::{Arguments, Lowerer, Step, convert::reinterpret, numeric};
-use crate::low::{Run, Ty, Val};
+use crate::low::{self, Run, Ty, Val};
 
 /// The type in which operations move a texel's components.
 fn carrier(resource: ResourceData) -> Ty {
@@ -43,7 +43,9 @@ impl Lowerer<'_> {
         let [first, second, third, ..] = step.runs;
         if let Operand::Status(read) = step.operands[0] {
             let (_, call) = self.s.statuses[self.s.statuses.partition_point(|&(position, _)| position < read)];
-            let status = self.b.extract(call, 4);
+            // It follows four scalars, or one vector.
+            let is_vector = self.b[call].op == low::Op::Call(DxOp::RawBufferVectorLoad);
+            let status = self.b.extract(call, if is_vector { 1 } else { 4 });
             return self.push_each(1, |lowerer, _| lowerer.b.call_on(DxOp::CheckAccessFullyMapped, &[status]));
         }
         let (resource, handle) = (self.resource_type(step.operands[0].ty()), self.at(first, 0));

@@ -37,7 +37,7 @@ pub(crate) fn description(contents: &Contents, id: ResourceId, description: &Des
 }
 
 pub(crate) fn binding(name: &str, binding: Binding) -> Result<()> {
-    ensure!(binding.count() != 0, "`{name}` is an array of no resources");
+    ensure!(binding.count() != 0, Unsupported, "`{name}` is an array of no resources");
     let fits = binding.is_automatic()
         || binding.count() == Binding::UNBOUNDED
         || binding.register().checked_add(binding.count()).is_some();

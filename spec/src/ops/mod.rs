@@ -219,7 +219,7 @@ ops! {
     Fma = 47, Tertiary, "d+", ReadNone, Solo, ANY, V6_0;
     IMad = 48, Tertiary, "wil+", ReadNone, Solo, ANY, V6_0;
     UMad = 49, Tertiary, "wil+", ReadNone, Solo, ANY, V6_0;
-    Msad = 50, Tertiary, "il", ReadNone, Solo, ANY, V6_0;
+    Msad = 50, Tertiary, "i", ReadNone, Solo, ANY, V6_0;
     Bfi = 53, Quaternary, "i", ReadNone, Solo, ANY, V6_0;
     Dot2 = 54, Dot2, "hf", ReadNone, Solo, ANY, V6_0;
     Dot3 = 55, Dot3, "hf", ReadNone, Solo, ANY, V6_0;

@@ -14,7 +14,7 @@ pub fn check(module: &Module, function: &Function, value: Val) -> Check {
     let types: ArrayVec<Ty, 4> = operands.iter().take(4).map(|&operand| module[operand].ty).collect();
     let is_label = |operand: &Val| module[*operand].op == Op::Label;
     let pointee = |pointer| module.types.pointee(pointer).0;
-    let result = inst.ty;
+    let (types, result) = by_component(&module.types, inst.op, types, inst.ty);
     let fits = match (inst.op, &types[..]) {
         (Op::Binary(op), &[a, b]) => a == result && b == result && (is_integer(a) || a.is_float() && takes_floats(op)),
         (Op::Cast(op), &[from]) => can_cast(&module.types, op, from, result),
@@ -28,6 +28,7 @@ pub fn check(module: &Module, function: &Function, value: Val) -> Check {
         (Op::InsertElement, &[vector, element, index]) => {
             vector == result && lane(&module.types, vector) == Some(element) && is_integer(index)
         }
+        (Op::ShuffleVector, &[a, b, mask]) => a == result && b == result && lane(&module.types, mask) == Some(Ty::I32),
         (Op::Phi, [_, ..]) => {
             let is_input =
                 |pair: &[Val]| matches!(pair, [input, label] if module[*input].ty == result && is_label(label));
@@ -63,6 +64,20 @@ pub fn check(module: &Module, function: &Function, value: Val) -> Check {
     require(fits, "its operands or its result do not fit it")?;
     let may_be_fast = matches!(inst.op, Op::Binary(_) | Op::Compare(_)) && types[0].is_float();
     require(inst.mark != Mark::Fast || may_be_fast, "only float arithmetic can be fast")
+}
+
+/// Arithmetic on vectors of one length is checked as that on their components.
+fn by_component(all: &Types, op: Op, operands: ArrayVec<Ty, 4>, result: Ty) -> (ArrayVec<Ty, 4>, Ty) {
+    let (Op::Binary(_) | Op::Cast(_) | Op::Compare(_) | Op::Select, Some(TypeData::Vector(element, length))) =
+        (op, all.get(result))
+    else {
+        return (operands, result);
+    };
+    let component = |ty| match all.get(ty) {
+        Some(TypeData::Vector(element, own)) if own == length => element,
+        _ => Ty::VOID,
+    };
+    (operands.into_iter().map(component).collect(), element)
 }
 
 fn is_integer(ty: Ty) -> bool {

@@ -186,20 +186,29 @@ impl Checker<'_> {
         Ok(self.add(ExprKind::Index(whole, index), element, span))
     }
 
-    /// A byte of a string literal, or the zero that ends it, as an `int`.
+    /// The bytes of a string literal, and the zero that ends it.
+    fn codes(&self, literal: ExprId) -> Vec<Constant> {
+        self.unquoted(literal).bytes().chain([0]).map(|byte| Constant::Integer((byte as i8).into())).collect()
+    }
+
+    /// A string literal as an array of `int`, which is how functions take one. Anything else stays as it is.
+    #[cold]
+    pub fn characters(&mut self, literal: ExprId) -> Result<ExprId> {
+        let (ExprKind::String, span) = (self.program[literal].kind, self.span(literal)) else { return Ok(literal) };
+        let codes: Vec<_> = self.codes(literal).into_iter().map(|code| self.constant(code, Ty::INT, span)).collect();
+        let ty = self.program.types.array(Ty::INT, Some(codes.len() as u32)).map_err(|error| error.at(span))?;
+        let codes = self.list(&codes);
+        Ok(self.add(ExprKind::Construct(codes), ty, span))
+    }
+
     #[cold]
     fn character(&mut self, literal: ExprId, index: ExprId, span: Span) -> Result<ExprId> {
-        let text = self.unquoted(literal);
-        let codes: Vec<_> = text.bytes().chain([0]).map(|byte| Constant::Integer((byte as i8).into())).collect();
-        let length = codes.len() as u32;
-        let index = self.subscript(index, Some(length))?;
+        let codes = self.codes(literal);
+        let index = self.subscript(index, Some(codes.len() as u32))?;
         if let Some(Constant::Integer(known)) = self.folded(index) {
             return Ok(self.constant(codes[known as usize], Ty::INT, span));
         }
-        let ty = self.program.types.array(Ty::INT, Some(length)).map_err(|error| error.at(span))?;
-        let codes: Vec<_> = codes.into_iter().map(|code| self.constant(code, Ty::INT, span)).collect();
-        let codes = self.list(&codes);
-        let table = self.add(ExprKind::Construct(codes), ty, span);
+        let table = self.characters(literal)?;
         Ok(self.add(ExprKind::Index(table, index), Ty::INT, span))
     }
 

@@ -144,7 +144,12 @@ impl Checker<'_> {
         let family = Object::new(kind, Ty::Void).family();
         if family.is_some_and(|it| it.kind.is_feedback()) {
             let &[Integer(feedback @ 0..2)] = arguments else {
-                fail!(span, "`{}` takes SAMPLER_FEEDBACK_MIN_MIP or SAMPLER_FEEDBACK_MIP_REGION_USED", kind.name())
+                fail!(
+                    span,
+                    Unsupported,
+                    "`{}` takes SAMPLER_FEEDBACK_MIN_MIP or SAMPLER_FEEDBACK_MIP_REGION_USED",
+                    kind.name()
+                )
             };
             return Ok(self.program.types.object(Object { number: feedback as u32, ..Object::new(kind, Ty::Void) }));
         }

@@ -42,8 +42,10 @@ impl Converter<'_> {
     ) -> Result<()> {
         let single = self.types.innermost(ty).0;
         let (object, family) = self.resource_of(single)?;
-        // Only a linker cares for the class of a resource that has no members.
-        if !self.is_linked() && !family.is_view_of_constants() && family.kind != ResourceKind::StructuredBuffer {
+        // Only a linker cares for the class of a resource that has no members and at most one dimension.
+        let has_members = family.is_view_of_constants() || family.kind == ResourceKind::StructuredBuffer;
+        let is_grid = self.types.as_array(ty).is_some_and(|array| matches!(array.element, Ty::Array(_)));
+        if !self.is_linked() && !has_members && !is_grid {
             return Ok(());
         }
         let Some(class) = self.class(single, object, family, name) else { return Ok(()) };

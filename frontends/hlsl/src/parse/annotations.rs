@@ -24,8 +24,6 @@ impl Parser<'_> {
         self.expect(sym::CLOSE_BRACKET)?;
         let element = self.nested(|this| this.dimensions(element))?;
         self.check.check_complete(element, start)?;
-        let lacks_resources = length == Some(0) && self.check.program.types.census(element).has_objects;
-        require!(!lacks_resources, self.since(start), "an array of resources needs at least one element");
         self.check.program.types.array(element, length).map_err(|error| error.at(self.since(start)))
     }
 

@@ -6,7 +6,7 @@ use crate::{
     report::{Result, fail},
     symbol::{Symbol, sym},
     token::Span,
-    tree::{ExprId, FunctionId},
+    tree::{ExprId, ExprKind, FunctionId},
     types::Ty,
 };
 
@@ -120,6 +120,10 @@ impl Parser<'_> {
     }
 
     fn resolve(&mut self, overloads: &Overloads, call: &Call) -> Result<ExprId> {
+        if call.arguments.iter().any(|&argument| matches!(self.check.program[argument].kind, ExprKind::String)) {
+            let arguments = call.arguments.iter().map(|&it| self.check.characters(it)).collect::<Result<Vec<_>>>()?;
+            return self.resolve(overloads, &Call { arguments: &arguments, ..*call });
+        }
         let callee = self.callee(overloads, call)?;
         self.want(callee, call.span);
         if call.arguments.len() < self.check.written_parameters(callee).len() {

@@ -61,14 +61,3 @@ pub fn write_hash(out: &mut Vec<u8>, bitcode: &[u8]) {
     out.words(&[OF_BITCODE_ALONE]);
     out.extend(shader_hash(bitcode));
 }
-
-/// Linkers compare this part to refuse a mix of compilers. It has no commit, and `compiler` as its custom text.
-pub fn write_compiler_version(out: &mut Vec<u8>, target: Target, compiler: &str) {
-    let (start, validator) = (out.len(), target.validator_version());
-    let version = u32::from(validator.major()) | u32::from(validator.minor()) << 16;
-    let (flags, commit_count) = (0, 0);
-    out.words(&[version, flags, commit_count, compiler.len() as u32 + 2]);
-    out.zero_terminated("");
-    out.zero_terminated(compiler);
-    out.pad_since(start);
-}

@@ -1,7 +1,7 @@
 //! Functions of other modules.
 
 use dixel::{
-    Code, Compiler, Error,
+    Code, Compiler, Error, Options, Source,
     ir::{Binding, Builder, Direction, EntryPoint, Layout, Module, Packing, Pipeline, ResourceType, Type},
 };
 
@@ -72,6 +72,19 @@ fn an_overload_is_named_by_its_parameters() {
     for name in ["n::f", "n::f(u32)", "f"] {
         assert_eq!(Builder::new().include(&module, name).unwrap_err().code(), Code::Undeclared);
     }
+}
+
+#[test]
+fn a_faulty_function_is_left_out_with_its_callers() {
+    let text = "float good() { return 1; } float bad(float x) { uint n = x; InterlockedAdd(n, 1); return n; }";
+    let text = format!("{text} float caller() {{ return bad(1); }}");
+    let translated =
+        Compiler::new().translate_functions(Source::memory("a.hlsl", &text), &Options::new(compute())).unwrap();
+    assert_eq!(Vec::from_iter(translated.diagnostics().iter().map(|it| it.code())), [Code::LeftOut]);
+    assert_eq!(
+        ["good", "bad", "caller"].map(|name| Builder::new().include(translated.module(), name).is_ok()),
+        [true, false, false]
+    );
 }
 
 #[test]

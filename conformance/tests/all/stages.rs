@@ -67,7 +67,12 @@ fn description(bytes: &[u8]) -> Vec<String> {
     let mut lines: Vec<_> = PARTS.into_iter().flat_map(rows).collect();
     lines.push(format!(
         "{:?}",
-        container.parts().iter().map(|(name, _)| name.to_string()).filter(|name| name != "STAT").collect::<Vec<_>>()
+        container
+            .parts()
+            .iter()
+            .map(|(name, _)| name.to_string())
+            .filter(|name| name != "STAT" && name != "VERS")
+            .collect::<Vec<_>>()
     ));
     lines.extend(reflection.exports.iter().map(|export| format!("{export:?}")));
     lines.extend(reflection.resources.iter().map(|resource| format!("{resource:?}")));

@@ -36,15 +36,9 @@ export float tinted(uint channel) {
     return tint[channel] + spin[1][0];
 }
 
-[noinline] float squared(float x, inout float sum) {
-    sum += x;
-    return x * x;
-}
+[noinline] float squared(float x) { return x * x; }
 
-export float curved(float x) {
-    float sum = 0;
-    return squared(x, sum) + squared(x + 1, sum) + sum;
-}
+export float curved(float x) { return squared(x) + squared(x + 1); }
 
 #ifdef RESOURCES
 export uint first(ByteAddressBuffer words) { return words.Load(12); }

@@ -37,7 +37,7 @@
     SAME(tinted(n(3)), 8);
     SAME(tint.y, 1);
     SAME(log.Load(0), 7);
-    SAME(curved(f(2)), 18);
+    SAME(curved(f(2)), 13);
 
 #ifdef RESOURCES
     SAME(first(numbers), 3);

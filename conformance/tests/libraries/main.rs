@@ -8,7 +8,7 @@ use dixel_conformance::{
     Scratch,
     dxc::{self, Version},
     dxref, dxrun, in_parallel, in_repository,
-    job::Job,
+    job::{Job, Outcome},
     ours,
 };
 use serde_json::json;
@@ -21,11 +21,25 @@ const TARGETS: [(&str, &str); 4] = [
     ("-T lib_6_x -D RESOURCES", "cs_6_6"),
 ];
 
-/// Our library, and DXC's.
-fn compile(scratch: &Scratch, name: &str, flags: &str) -> [PathBuf; 2] {
+/// DXC's libraries then name no compiler. With a name, the linker wants one of them first.
+const NAMELESS: &str = "-validator-version 1.7";
+
+struct Libraries {
+    ours: PathBuf,
+    dxcs: PathBuf,
+    /// A library for offline linking always has a name.
+    nameless: Option<PathBuf>,
+}
+
+fn compile(scratch: &Scratch, name: &str, flags: &str) -> Libraries {
     let job = Job::new(&in_repository(&format!("conformance/tests/libraries/{name}.hlsl")), flags.split(' '));
-    let outcomes = [("dixel", ours::compile(&job)), ("dxc", dxc::compile(Version::V1_8, &job))];
-    outcomes.map(|(maker, outcome)| scratch.write(&format!("{name}-{maker}.dxil"), outcome.unwrap()))
+    let keep = |maker: &str, outcome: Outcome| scratch.write(&format!("{name}-{maker}.dxil"), outcome.unwrap());
+    let nameless = || keep("nameless", dxc::compile(Version::V1_8, &job.clone().with(NAMELESS.split(' '))));
+    Libraries {
+        ours: keep("dixel", ours::compile(&job)),
+        dxcs: keep("dxc", dxc::compile(Version::V1_8, &job)),
+        nameless: (!flags.contains("lib_6_x")).then(nameless),
+    }
 }
 
 /// How many checks ran, and the lines of those that failed.
@@ -61,12 +75,16 @@ fn libraries_link_in_every_pairing_and_order() {
     let mut faults = Vec::new();
     for (number, (flags, profile)) in TARGETS.into_iter().enumerate() {
         let scratch = Scratch::new(&format!("libraries-{number}"));
-        let [callers, callees] = ["caller", "callee"].map(|name| compile(&scratch, name, flags));
-        let expected = link_and_run(&scratch.path("reference.dxil"), profile, [&callers[1], &callees[1]]).unwrap();
+        let [caller, callee] = ["caller", "callee"].map(|name| compile(&scratch, name, flags));
+        let expected = link_and_run(&scratch.path("reference.dxil"), profile, [&caller.dxcs, &callee.dxcs]).unwrap();
         assert!(expected > 20);
 
-        let pairs = [(0, 0), (0, 1), (1, 0)].map(|(caller, callee)| [&*callers[caller], &*callees[callee]]);
-        let orders: Vec<_> = pairs.into_iter().flat_map(|[a, b]| [[a, b], [b, a]]).enumerate().collect();
+        let mut orders = Vec::<[&Path; 2]>::new();
+        for (one, other) in [(&caller, &callee), (&callee, &caller)] {
+            orders.extend([[&*one.ours, &other.ours], [&one.dxcs, &other.ours]]);
+            orders.extend(other.nameless.iter().flat_map(|dxcs| [[&*one.ours, dxcs], [dxcs, &one.ours]]));
+        }
+        let orders = Vec::from_iter(orders.into_iter().enumerate());
         let outcomes = in_parallel(&orders, |&(number, libraries)| {
             let outcome = link_and_run(&scratch.path(&format!("{number}.dxil")), profile, libraries);
             (outcome != Ok(expected)).then(|| format!("{flags}, {libraries:?}: {outcome:?}"))

@@ -7,7 +7,7 @@ struct Pose {
 
 cbuffer Frame : register(b0) {
     float4 tint;
-    float2x2 spin;
+    column_major float2x2 spin;
 };
 RWByteAddressBuffer log : register(u2);
 

@@ -1,22 +1,17 @@
 //! The container's parts that come before the hash and the program, in DXC's order.
 
 use dixel_container::{
-    Assembler, PartName, program,
+    Assembler, PartName,
     psv::{PipelineState, Resource, StageState},
     rdat, root_signature,
     signature::{self, Access},
 };
-use dixel_ir::Pipeline;
-use dixel_ir::heap_sort;
-use dixel_spec::{
-    flags::ShaderFlags,
-    triple::{Stage, ValidatorVersion},
-};
+use dixel_ir::{Pipeline, heap_sort};
+use dixel_spec::{flags::ShaderFlags, triple::Stage};
 use rustc_hash::FxHashMap;
 
 use super::stream_mask;
 use crate::{
-    IDENTITY,
     facts::{EntryFacts, Facts},
     low::{Module, ValueMap},
     program::{Program, input_primitive},
@@ -117,9 +112,6 @@ fn library<'a>(
     assembler: &mut Assembler,
 ) {
     let target = program.target;
-    if target.follows(ValidatorVersion::V1_8) {
-        assembler.part(PartName::COMPILER_VERSION, |out| program::write_compiler_version(out, target, IDENTITY));
-    }
     let places: FxHashMap<_, _> = facts.resources.iter().map(|resource| resource.source).zip(0..).collect();
     let used_by = |sources: &[_]| {
         let mut used: Vec<_> = sources.iter().map(|source| places[source]).collect();

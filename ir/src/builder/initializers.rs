@@ -2,6 +2,8 @@
 //!
 //! When the module is finished, each function that the output shows is wrapped in one that calls the initializers.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use super::Builder;
@@ -54,11 +56,14 @@ impl Builder {
 
     /// The variables of an export last from one call to the next, and start as zero.
     fn call_once(&mut self, initializer: Function, flags: &mut Flags) -> Result<()> {
-        if !flags.contains_key(&initializer) {
-            let name = format!("{}.has_run", self.contents.function(initializer).name);
-            flags.insert(initializer, self.private_variable(&name, Type::BOOL)?);
-        }
-        let has_run = self.load(flags[&initializer])?;
+        let flag = match flags.entry(initializer) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(slot) => {
+                let name = format!("{}.has_run", self.contents.function(initializer).name);
+                *slot.insert(self.private_variable(&name, Type::BOOL)?)
+            }
+        };
+        let has_run = self.load(flag)?;
         let is_first = self.not(has_run)?;
         self.begin_if(is_first)?;
         self.call_and_note(initializer, flags)?;

@@ -82,6 +82,8 @@ codes! {
     IgnoredPragmas = "ignored-pragmas",
     /// An included file was found only in another letter case.
     IncludeCase = "include-case",
+    /// A module of plain functions lacks one that cannot be translated.
+    LeftOut = "left-out",
     /// A macro is defined anew.
     MacroRedefined = "macro-redefined",
     /// A payload is used against its access qualifiers.

@@ -6,13 +6,13 @@ use rustc_hash::FxHashSet;
 use super::Converter;
 use crate::{
     limits,
-    report::{self, Diagnostic},
+    report::{self, Diagnostic, Warning},
     tree::{FunctionId, Generality},
 };
 
 /// Why a try at the module has ended.
 pub enum Outcome {
-    Made(Module),
+    Made(Box<Module>),
     /// The builder cannot take back half a function, so the module must be begun again without this one.
     FailedAt(FunctionId),
 }
@@ -34,7 +34,7 @@ impl<'a> Converter<'a> {
         *steps = self.steps;
         match made.map_err(|error| Diagnostic::from(error).at(self.span))? {
             Some(failed) => Ok(Outcome::FailedAt(failed)),
-            None => Ok(Outcome::Made(self.b.finish()?)),
+            None => Ok(Outcome::Made(self.b.finish()?.into())),
         }
     }
 
@@ -45,7 +45,12 @@ impl<'a> Converter<'a> {
             self.spend(1)?;
             match self.define(id) {
                 Err(error) if self.steps > limits::CONVERSION_STEPS => return Err(error),
-                Err(_) => return Ok(Some(id)),
+                Err(error) => {
+                    let name = self.function_name(id, false);
+                    let message = format_args!("`{name}` and its callers are left out: {error}");
+                    self.reports.warn(self.options, Warning::LeftOut, self.span, message);
+                    return Ok(Some(id));
+                }
                 Ok(()) => {}
             }
         }

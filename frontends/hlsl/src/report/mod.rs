@@ -159,6 +159,7 @@ pub enum Warning {
     IgnoredAttributes,
     IgnoredPragmas,
     IncludeCase,
+    LeftOut,
     MacroRedefined,
     PayloadAccess,
     UnknownAttributes,
@@ -175,6 +176,7 @@ impl Warning {
             Self::IgnoredAttributes => Code::IgnoredAttributes,
             Self::IgnoredPragmas => Code::IgnoredPragmas,
             Self::IncludeCase => Code::IncludeCase,
+            Self::LeftOut => Code::LeftOut,
             Self::MacroRedefined => Code::MacroRedefined,
             Self::PayloadAccess => Code::PayloadAccess,
             Self::UnknownAttributes => Code::UnknownAttributes,
@@ -184,7 +186,7 @@ impl Warning {
 
     /// `-WX` leaves the others alone, since DXC compiles the shader with it.
     fn is_known_to_dxc(self) -> bool {
-        !matches!(self, Self::DxcFault | Self::IncludeCase)
+        !matches!(self, Self::DxcFault | Self::IncludeCase | Self::LeftOut)
     }
 
     fn is_in_group(self, group: &str) -> bool {

@@ -12,7 +12,7 @@ use dixel_ir::{Description, Field, Layout, Member, Resource, ResourceData, Scala
 use dixel_spec::{
     mangling,
     resource::{Binding, ComponentType, ResourceKind},
-    triple::Target,
+    triple::{ShaderModel, Target},
 };
 
 use crate::{
@@ -187,7 +187,9 @@ pub enum Form {
 impl Form {
     pub fn of(kind: ResourceKind, target: Target) -> Self {
         let has_members = kind.has_rows() || kind == ResourceKind::StructuredBuffer;
-        if has_members && !target.has_native_16bit_types() { Self::Host } else { Self::Declared }
+        // The linker gives an offline library's resources their final form.
+        let is_final = target.shader_model() != ShaderModel::OFFLINE_LIBRARY;
+        if has_members && is_final && !target.has_native_16bit_types() { Self::Host } else { Self::Declared }
     }
 
     pub fn keeps(self, field: &Field) -> bool {

@@ -3,7 +3,7 @@
 //! Such a function has DXC's signature, which is not the one that calls within the module use. So a callee gets a
 //! *linked* function around it, and a caller gets a function that passes its arguments on to one.
 
-use dixel_ir::{Form, Function, FunctionForm, Result, StructForm, Type, Value, ensure};
+use dixel_ir::{Form, Function, FunctionForm, Result, StructForm, Type, ensure};
 use dixel_spec::triple::Stage;
 
 use super::{
@@ -80,8 +80,7 @@ impl Converter<'_> {
         let mut signature = Signature { parameters: Vec::new(), result: Type::VOID, form: FunctionForm::default() };
         let returned = is_in_memory(function.result).then_some((function.result, true));
         if returned.is_none() {
-            signature.result = self.payload_type(function.result)?;
-            signature.form.result = self.form(function.result)?;
+            (signature.result, signature.form.result) = self.passed_by_value(function.result)?;
         }
         for local in function.parameters.iter().map(|&parameter| &locals[parameter]) {
             let is_shared = local.modifiers.contains(Modifiers::GROUPSHARED);
@@ -89,16 +88,22 @@ impl Converter<'_> {
         }
         let parameters = function.parameters.iter().map(|&it| (locals[it].ty, is_linked_by_pointer(&locals[it])));
         for (ty, is_by_pointer) in returned.into_iter().chain(parameters) {
-            let data = if is_by_pointer { self.payload_pointer_type(ty)? } else { self.payload_type(ty)? };
+            let (data, form) = match is_by_pointer {
+                true => (self.payload_pointer_type(ty)?, self.form(ty)?),
+                false => self.passed_by_value(ty)?,
+            };
             signature.parameters.push(data);
-            signature.form.parameters.push(self.form(ty)?);
+            signature.form.parameters.push(form);
         }
         Ok(signature)
     }
 
-    /// A value as it is passed, which is as a payload holds it, or the reverse.
-    fn reoriented(&mut self, value: Value, ty: Ty) -> Result<Value> {
-        if self.is_rearranged(ty) { self.b.transpose(value) } else { Ok(value) }
+    /// Only memory has an orientation: DXC passes the value of any matrix row by row.
+    fn passed_by_value(&mut self, ty: Ty) -> Result<(Type, Form)> {
+        Ok(match self.form(ty)? {
+            Form::Matrix { is_half, .. } => (self.ty(ty)?, Form::Matrix { row_major: true, is_half }),
+            form => (self.payload_type(ty)?, form),
+        })
     }
 
     /// Defines a function with DXC's signature around one of the module's.
@@ -115,7 +120,7 @@ impl Converter<'_> {
             arguments.push(Argument::plain(if is_linked_by_pointer(&locals[parameter]) {
                 self.received_payload(position, ty)?
             } else {
-                Place::new(ty, Home::Value(self.reoriented(self.b.parameter(position)?, ty)?))
+                Place::new(ty, Home::Value(self.b.parameter(position)?))
             }));
         }
         let value = self.invoke(id, arguments)?;
@@ -123,7 +128,6 @@ impl Converter<'_> {
             let returned = self.received_payload(0, function.result)?;
             self.store(&returned, value)?;
         } else if !function.result.is_void() {
-            let value = self.reoriented(value, function.result)?;
             self.b.return_(Some(value))?;
         }
         let linked = self.b.end_function()?;
@@ -147,7 +151,7 @@ impl Converter<'_> {
             } else if is_in_memory(place.ty) {
                 self.copied_to_payload(&place)?.operand()
             } else {
-                self.reoriented(place.operand(), place.ty)?
+                place.operand()
             });
         }
         let value = self.b.call(linked, &arguments)?;
@@ -155,7 +159,7 @@ impl Converter<'_> {
         if !function.result.is_void() {
             let value = match returned {
                 Some(returned) => self.load(&returned)?,
-                None => self.reoriented(value, function.result)?,
+                None => value,
             };
             self.b.return_(Some(value))?;
         }

@@ -14,8 +14,10 @@ pub struct Compiler {
     validates: bool,
 }
 
+// These are inlined so that a program which only builds modules never links the object file with the front ends' calls.
 impl Compiler {
     /// A compiler that has allocated nothing yet.
+    #[inline]
     pub fn new() -> Self {
         Self::default()
     }
@@ -30,12 +32,14 @@ impl Compiler {
     ///
     /// A library gets the module's exports and subobjects, with every entry point or only the one named.
     /// The container is signed, unless the target is `lib_6_x`.
+    #[inline]
     pub fn compile(&mut self, module: &Module, entry_point: Option<&str>, target: Target) -> Result<Vec<u8>> {
         self.emit(module, entry_point, target, false)
     }
 
     /// The container is validated if the caller or this compiler wants that, and the validator is built in.
     #[cfg_attr(not(feature = "validator"), allow(unused_variables))]
+    #[inline]
     pub(crate) fn emit(
         &mut self,
         module: &Module,

@@ -21,6 +21,7 @@ pub(crate) trait Append {
 }
 
 impl Append for Vec<u8> {
+    #[inline(never)]
     fn words(&mut self, words: &[u32]) {
         self.extend(words.iter().flat_map(|word| word.to_le_bytes()));
     }

@@ -1,12 +1,11 @@
 //! What a target asks of a module: one entry point, or a library of all of them.
 
-use dixel_ir::{Contents, EntryPoint, Error, Function, FunctionData, Pipeline, Result, ensure};
+use dixel_ir::{Contents, EntryPoint, Error, Function, FunctionData, Pipeline, Result, Set, ensure};
 use dixel_spec::{
     node::{Launch, Node},
     pipeline::{GeometryInput, InputPrimitive},
     triple::{ShaderModel, Stage, Stages, Target, ValidatorVersion},
 };
-use rustc_hash::FxHashSet;
 
 use crate::{nodes, signature::Signatures};
 
@@ -110,7 +109,7 @@ pub fn select<'a>(ir: &'a Contents, name: Option<&str>, target: Target) -> Resul
 
 /// The symbols that the writer and DXIL make up all have a dot, and mangling gives `@` a meaning.
 pub fn check_symbols(ir: &Contents, units: &[Unit]) -> Result<()> {
-    let mut taken = FxHashSet::with_capacity_and_hasher(units.len(), Default::default());
+    let mut taken = Set::default();
     let imports = ir.functions.iter().filter(|function| function.is_imported());
     for FunctionData { name, symbol, span, .. } in units.iter().map(|unit| ir.function(unit.function)).chain(imports) {
         let name = symbol.as_ref().unwrap_or(name);

@@ -4,9 +4,7 @@
 //! each other, needs no placement. A matrix's elements are its columns. So in a matrix that is stored by rows of 16
 //! bytes, they are one scalar apart, and their own elements are 16 bytes apart.
 
-use rustc_hash::FxHashMap;
-
-use crate::{Result, Type, Types, bail, ensure};
+use crate::{Map, Result, Type, Types, bail, ensure};
 
 id! {
     /// How the values of one type lie in a buffer.
@@ -33,7 +31,7 @@ struct Entry {
 #[derive(Clone, Debug, Default)]
 pub struct Placements {
     entries: Vec<Entry>,
-    ids: FxHashMap<(Type, PlacementData), Placement>,
+    ids: Map<(Type, PlacementData), Placement>,
 }
 
 impl std::ops::Index<Placement> for Placements {

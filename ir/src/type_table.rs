@@ -1,8 +1,8 @@
 //! The types that are interned: arrays, structs, pointers, and the handles of resources and nodes.
 
-use rustc_hash::FxHashMap;
-
-use crate::{NodeData, NodeRole, Numeric, ResourceData, Result, Scalar, Space, StructForm, Type, bail, ensure, limits};
+use crate::{
+    Map, NodeData, NodeRole, Numeric, ResourceData, Result, Scalar, Space, StructForm, Type, bail, ensure, limits,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum TypeData {
@@ -70,9 +70,9 @@ struct Entry {
 #[derive(Clone, Debug)]
 pub struct Types {
     entries: Vec<Entry>,
-    ids: FxHashMap<TypeData, Type>,
+    ids: Map<TypeData, Type>,
     /// Those that have been stated.
-    pub struct_forms: FxHashMap<Type, StructForm>,
+    pub struct_forms: Map<Type, StructForm>,
 }
 
 impl Default for Types {
@@ -80,7 +80,7 @@ impl Default for Types {
         let fixed =
             |data, scalars| Entry { data, scalars, leaves: 1, depth: 0, is_opaque: true, starts: Box::default() };
         let entries = vec![fixed(TypeData::Void, 0), fixed(TypeData::RayQuery, 1), fixed(TypeData::HitObject, 1)];
-        Self { entries, ids: FxHashMap::default(), struct_forms: FxHashMap::default() }
+        Self { entries, ids: Map::default(), struct_forms: Map::default() }
     }
 }
 
@@ -173,7 +173,7 @@ impl Types {
     pub(crate) fn truncate(&mut self, len: usize) {
         self.entries.truncate(len);
         let is_kept = |ty: Type| ty.0 < Type::FIRST_OTHER + len as u32;
-        self.ids.retain(|_, &mut ty| is_kept(ty));
+        self.ids.retain(|_, &ty| is_kept(ty));
         self.struct_forms.retain(|&ty, _| is_kept(ty));
     }
 

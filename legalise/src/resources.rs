@@ -4,8 +4,7 @@
 //! phis like any others. No GPU can choose between origins at run time, so where an operation uses a resource, the
 //! first scalar must be the same whichever way it came. The index may be anything.
 
-use dixel_ir::{self as ir, ResourceId, Result, Run, Type, bail, ensure, op::Op};
-use rustc_hash::FxHashSet;
+use dixel_ir::{self as ir, ResourceId, Result, Run, Set, Type, bail, ensure, op::Op};
 
 use crate::{Origin, Position, Program, Resource, Value, ValueData, walk::Walker};
 
@@ -25,7 +24,7 @@ impl Program {
 
     /// The one origin that flows into a value, apart from what was never written.
     pub(crate) fn sole_origin(&self, value: Value) -> Option<Origin> {
-        let (mut pending, mut seen, mut sole) = (vec![value], FxHashSet::default(), None);
+        let (mut pending, mut seen, mut sole) = (vec![value], Set::default(), None);
         while let Some(value) = pending.pop().map(|value| self.resolve(value)) {
             match self.data(value) {
                 ValueData::Origin(origin) if *sole.get_or_insert(origin) == origin => {}

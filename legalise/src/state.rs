@@ -4,8 +4,7 @@
 //! half is taken apart without `..` where it is marked and where it is rewound. So a new field does not compile until
 //! it says how it rewinds.
 
-use dixel_ir::{Contents, InstId, Run, Type};
-use rustc_hash::FxHashMap;
+use dixel_ir::{Contents, InstId, Map, Run, Type};
 
 use crate::{
     Operand, Position, Program, Value,
@@ -71,7 +70,7 @@ pub struct Monotone {
     /// It depends on the IR alone.
     pub writes: Writes,
     /// How often unrolling each loop has been given up, so that the trials of nested loops do not multiply.
-    pub failed_unrollings: FxHashMap<InstId, u32>,
+    pub failed_unrollings: Map<InstId, u32>,
     /// Steps that left nothing in the program, abandoned ones among them. The limit on size bounds these too.
     pub work: usize,
     /// The size of the module's earlier functions.

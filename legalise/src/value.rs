@@ -2,8 +2,7 @@
 //!
 //! Integers have no sign, as in LLVM: an operation's types say how it reads them. Equal constants are one [`Value`].
 
-use dixel_ir::{Literal, Object, Piece, ResourceId, Scalar};
-use rustc_hash::FxHashMap;
+use dixel_ir::{Literal, Map, Object, Piece, ResourceId, Scalar};
 
 use crate::{PhiId, Position};
 
@@ -125,7 +124,7 @@ fn signless(scalar: Scalar) -> Scalar {
 pub struct Constants {
     all: Vec<ValueData>,
     /// By kind and bits, which hash faster than the data itself.
-    values: FxHashMap<(u32, u64), Value>,
+    values: Map<(u32, u64), Value>,
 }
 
 impl Constants {
@@ -164,7 +163,7 @@ impl Constants {
 
     #[inline(never)]
     fn intern(&mut self, key: (u32, u64), data: impl FnOnce() -> ValueData) -> Value {
-        *self.values.entry(key).or_insert_with(|| {
+        *self.values.get_or_insert_with(key, || {
             self.all.push(data());
             Value::new(INTERNED, self.all.len() as u32 - 1)
         })

@@ -37,6 +37,7 @@ macro_rules! coded_enum {
 pub mod bitcode;
 pub mod flags;
 pub mod mangling;
+pub mod names;
 pub mod node;
 pub mod ops;
 pub mod payload;

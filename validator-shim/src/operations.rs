@@ -120,7 +120,7 @@ fn table() -> Vec<Option<Operation>> {
         let info = op.info();
         table[info.opcode as usize] = Some(Operation {
             op: Some(op),
-            name: info.name,
+            name: op.name(),
             class: info.class,
             overloads: info.overloads.iter().collect(),
             has_scalars: true,

@@ -174,7 +174,7 @@ fn floats() {
             let expected = float_result(op, input)
                 .map(|result| numbers(scalar, &[result]))
                 .or_else(|| comparison(op, input[0].total_cmp(&input[1])))?;
-            let operands = input.iter().take(op.info().required).map(|&x| numbers(scalar, &[x])).collect();
+            let operands = input.iter().take(op.info().required()).map(|&x| numbers(scalar, &[x])).collect();
             let is_defined = !(op == Op::SmoothStep && input[0] == input[1]);
             is_defined.then_some(Trial { op, operands, expected })
         };
@@ -236,7 +236,7 @@ fn integer_case(op: Op, scalar: Scalar, input: [i128; 3]) -> Option<Trial> {
     let second = integer(if matches!(op, Shl | Shr) { Scalar::U32 } else { scalar }, y);
     Some(Trial {
         op,
-        operands: [integer(scalar, x), second, integer(scalar, z)][..op.info().required].to_vec(),
+        operands: [integer(scalar, x), second, integer(scalar, z)][..op.info().required()].to_vec(),
         expected,
     })
 }

@@ -125,7 +125,7 @@ fn plain_body(op: Op, signature: &Signature, generic: Numeric) -> String {
     format!(
         "{body}{}{} {}\n{}",
         if result == Type::VOID { "" } else { "%r = " },
-        op.info().name,
+        op.name(),
         operands.join(", "),
         if result == Type::HIT_OBJECT { "reorder_thread %r, 0, 0\n".to_owned() } else { keep(result.numeric()) }
     )
@@ -134,12 +134,12 @@ fn plain_body(op: Op, signature: &Signature, generic: Numeric) -> String {
 fn plain_operations(shaders: &mut Shaders) {
     for (op, signature) in Op::ALL.iter().filter_map(|&op| Some((op, op.info().signature.as_ref()?))) {
         let scalars = signature.generic.scalars();
-        for &scalar in if scalars.is_empty() { &[Scalar::U32] } else { scalars } {
+        for &scalar in if scalars.is_empty() { &[Scalar::U32] } else { &scalars[..] } {
             let shapes = [(2, 0), (3, 0), (4, 0), (3, 3)].map(|(rows, columns)| Numeric { scalar, rows, columns });
             let fitting = shapes.into_iter().filter(|&shape| scalars.is_empty() || signature.generic.contains(shape));
             let body = |shape| plain_body(op, signature, shape);
             for shape in fitting.take(if op == Op::Dot { 3 } else { 1 }) {
-                shaders.add_body(&format!("{}-{shape}", op.info().name), "", &body(shape));
+                shaders.add_body(&format!("{}-{shape}", op.name()), "", &body(shape));
             }
         }
     }
@@ -148,9 +148,9 @@ fn plain_operations(shaders: &mut Shaders) {
 /// Each operation that takes long vectors, in model 6.9, where they are LLVM's.
 fn long_vectors(shaders: &mut Shaders) {
     for (op, signature) in Op::ALL.iter().filter_map(|&op| Some((op, op.info().signature.as_ref()?))) {
-        let shapes = signature.generic.scalars().iter().map(|&scalar| Numeric { scalar, rows: 6, columns: 0 });
+        let shapes = signature.generic.scalars().into_iter().map(|scalar| Numeric { scalar, rows: 6, columns: 0 });
         for shape in shapes.filter(|&shape| signature.generic.contains(shape)) {
-            shaders.add_recent(&format!("{}-{shape}", op.info().name), &plain_body(op, signature, shape));
+            shaders.add_recent(&format!("{}-{shape}", op.name()), &plain_body(op, signature, shape));
         }
     }
     shaders.add_recent("half-tests", "%x: f16 = buffer_load @in, 0\n%a = is_nan %x\n%b = is_inf %x\n%c = is_finite %x\n%d = is_normal %x\n%r: boolx4 = construct %a, %b, %c, %d\nbuffer_store @out, 0, %r");
@@ -362,7 +362,7 @@ fn every_row_and_overload_is_emitted_and_valid() {
         let overloads = info.overloads.iter().chain(info.overloads.is_empty().then_some(Overload::Struct));
         let lacking = overloads
             .filter(|&overload| !emitted.contains(&(info.opcode, overload.suffix())) && !is_unreachable(op, overload));
-        missing.extend(lacking.map(|overload| format!("{}.{}", info.name, overload.suffix())));
+        missing.extend(lacking.map(|overload| format!("{}.{}", op.name(), overload.suffix())));
     }
     assert!(missing.is_empty(), "never emitted: {missing:?}");
 }

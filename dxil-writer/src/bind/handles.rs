@@ -7,7 +7,7 @@
 //! | From a descriptor heap    |                                 | `createHandleFromHeap`                    |
 
 use dixel_container::psv;
-use dixel_ir::ResourceData;
+use dixel_ir::{ResourceData, Set};
 use dixel_spec::{
     Coded,
     bitcode::BinaryOp,
@@ -15,7 +15,6 @@ use dixel_spec::{
     resource::{Binding, ResourceClass, ResourceKind},
     triple::ShaderModel,
 };
-use rustc_hash::FxHashSet;
 
 use super::{UsedResource, symbols::Symbols};
 use crate::{
@@ -29,7 +28,7 @@ pub struct Expander<'a, 'ir> {
     resources: &'a mut [UsedResource<'ir>],
     /// By resource of the public IR: its place among the used ones.
     places: Vec<usize>,
-    counted_heap_handles: FxHashSet<Val>,
+    counted_heap_handles: Set<Val>,
     annotates: bool,
     symbols: Symbols,
 }
@@ -45,7 +44,7 @@ impl<'a, 'ir> Expander<'a, 'ir> {
     pub fn new(
         program: &'a Program<'ir>,
         resources: &'a mut [UsedResource<'ir>],
-        counted_heap_handles: FxHashSet<Val>,
+        counted_heap_handles: Set<Val>,
     ) -> Self {
         let mut places = vec![usize::MAX; program.ir.resources.len()];
         for (place, resource) in resources.iter().enumerate() {

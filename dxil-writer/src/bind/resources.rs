@@ -3,13 +3,12 @@
 use std::fmt::Display;
 
 use dixel_container::psv;
-use dixel_ir::{Code, Error, ResourceData, ResourceId, Result, heap_sort};
+use dixel_ir::{Code, Error, Map, ResourceData, ResourceId, Result, Set, heap_sort};
 use dixel_spec::{
     ops::{DxOp, Operand},
     resource::{ResourceClass, ResourceKind},
     triple::ShaderModel,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     low::{Builder, Module, Val},
@@ -37,14 +36,18 @@ impl UsedResource<'_> {
 /// Lists the used resources by class, and numbers those of each class in the order of their declarations.
 pub fn number<'a>(program: &Program<'a>, module: &Module) -> Vec<UsedResource<'a>> {
     let ir = program.ir;
+    let type_of = |source: ResourceId| {
+        let ty = ir.types.resource(ir.resources[source.index()].ty);
+        ty.unwrap_or_else(|| unreachable!("a resource has a resource's type"))
+    };
     let mut used = Vec::with_capacity(ir.resources.len());
     for source in module.live_views().filter_map(|view| view.resource) {
-        let ty = ir.types.resource(ir.resources[source.index()].ty);
-        used.push((source, ty.unwrap_or_else(|| unreachable!("a resource has a resource's type"))));
+        // DXC makes texture buffers of constant buffers, so they come after the other views.
+        used.push((type_of(source).kind == ResourceKind::TextureBuffer, source));
     }
-    // DXC makes texture buffers of constant buffers, so they come after the other views.
-    used.sort_unstable_by_key(|&(source, ty)| (ty.kind == ResourceKind::TextureBuffer, source));
-    used.dedup_by_key(|&mut (source, _)| source);
+    heap_sort(&mut used);
+    used.dedup();
+    let used: Vec<_> = used.into_iter().map(|(_, source)| (source, type_of(source))).collect();
 
     let mut resources = Vec::with_capacity(used.len());
     for class in ResourceClass::AS_LISTED {
@@ -113,12 +116,12 @@ pub fn find_counters(
     functions: &[Val],
     resources: &mut [UsedResource],
     module: &Builder,
-) -> Result<FxHashSet<Val>> {
-    let mut from_heap = FxHashSet::default();
+) -> Result<Set<Val>> {
+    let mut from_heap = Set::default();
     if !module.has_called(DxOp::BufferUpdateCounter) {
         return Ok(from_heap);
     }
-    let mut steps = FxHashMap::default();
+    let mut steps = Map::default();
     let calls = functions.iter().flat_map(|&function| module.calls(function));
     for (call, _) in calls.filter(|&(_, op)| op == DxOp::BufferUpdateCounter) {
         let handle = module.argument(call, Operand::Resource);
@@ -132,7 +135,7 @@ pub fn find_counters(
         if buffer.ty.coherent {
             return Err(buffer.blame(program, "is globally coherent, so it cannot have a counter"));
         }
-        let first_step = *steps.entry(buffer.source).or_insert(step);
+        let first_step = *steps.get_or_insert_with(buffer.source, || step);
         if step != first_step && !program.is_library() {
             return Err(buffer.blame(program, "has its counter both incremented and decremented"));
         }

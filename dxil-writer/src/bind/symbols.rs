@@ -1,7 +1,6 @@
 //! The globals through which a library reaches its resources. DXC's linker joins those that have one name.
 
-use dixel_ir::Description;
-use rustc_hash::FxHashSet;
+use dixel_ir::{Description, Set};
 
 use super::UsedResource;
 use crate::{
@@ -13,7 +12,7 @@ use crate::{
 #[derive(Default)]
 pub struct Symbols {
     /// The names of the module's functions and globals, from the first time that a resource asks for one.
-    taken: Option<FxHashSet<String>>,
+    taken: Option<Set<String>>,
 }
 
 impl Symbols {

@@ -93,9 +93,9 @@ impl Lists {
     pub fn write(&self, stream: &mut Stream) {
         let block = stream.enter(Block::AttributeGroups, 3);
         for (&(_, extra), id) in COMMON.iter().zip(1..) {
-            let mut kinds = [attribute::NO_UNWIND, extra.unwrap_or(u32::MAX)];
-            kinds.sort_unstable();
-            let fields = [id, OF_FUNCTION, NUMBERED, kinds[0], NUMBERED, kinds[1]];
+            let other = extra.unwrap_or(u32::MAX);
+            let (first, second) = (other.min(attribute::NO_UNWIND), other.max(attribute::NO_UNWIND));
+            let fields = [id, OF_FUNCTION, NUMBERED, first, NUMBERED, second];
             stream.record(attribute::GROUP, &fields[..if extra.is_some() { 6 } else { 4 }]);
         }
         for (rare, id) in self.0.iter().zip(COMMON.len() as u32 + 1..) {

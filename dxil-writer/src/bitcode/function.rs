@@ -184,7 +184,7 @@ impl Numbered<'_> {
             Op::ExtractElement => (inst::EXTRACT_ELEMENT, &[]),
             Op::InsertElement => (inst::INSERT_ELEMENT, &[]),
             Op::ShuffleVector => (inst::SHUFFLE_VECTOR, &[]),
-            op => unreachable!("{op:?} is no instruction"),
+            _ => unreachable!("only instructions are in blocks"),
         };
         fields.extend(relative.chain(tail.iter().copied()));
         code

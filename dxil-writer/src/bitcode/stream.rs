@@ -10,7 +10,7 @@ pub struct Field {
 }
 
 /// Numbers below this take at most 18 bits.
-const SHORT_END: usize = 1 << 13;
+const SHORT_END: usize = 1 << 11;
 
 /// Each short number in chunks of six bits, with their width in the low byte.
 static SHORT: [u32; SHORT_END] = {
@@ -218,7 +218,6 @@ impl<'a> Stream<'a> {
         self.numbers(text.as_bytes(), u32::from);
     }
 
-    #[inline(always)]
     pub fn define(&mut self, operands: &[Encoding]) {
         self.put(self.id(abbreviation::DEFINE).then(Field::fixed(operands.len() as u32, 5)));
         for operand in operands {

@@ -6,9 +6,8 @@ use dixel_container::{
     rdat, root_signature,
     signature::{self, Access},
 };
-use dixel_ir::{Pipeline, heap_sort};
+use dixel_ir::{Map, Pipeline, heap_sort};
 use dixel_spec::{flags::ShaderFlags, triple::Stage};
-use rustc_hash::FxHashMap;
 
 use super::stream_mask;
 use crate::{
@@ -112,9 +111,10 @@ fn library<'a>(
     assembler: &mut Assembler,
 ) {
     let target = program.target;
-    let places: FxHashMap<_, _> = facts.resources.iter().map(|resource| resource.source).zip(0..).collect();
+    let mut places = Map::default();
+    places.extend(facts.resources.iter().map(|resource| resource.source).zip(0..));
     let used_by = |sources: &[_]| {
-        let mut used: Vec<_> = sources.iter().map(|source| places[source]).collect();
+        let mut used: Vec<_> = sources.iter().filter_map(|source| places.get(source).copied()).collect();
         heap_sort(&mut used);
         used
     };

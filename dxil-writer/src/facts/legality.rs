@@ -20,7 +20,7 @@ use crate::{
 /// Starts a message from here with the name of the operation at fault, and points at it.
 #[cold]
 pub fn blame(ir: &Contents, error: Error, origin: InstId) -> Error {
-    ir.locate(error.reworded(|rest| format!("`{}` {rest}", ir.insts[origin.index()].op.info().name)), origin)
+    ir.locate(error.reworded(|rest| format!("`{}` {rest}", ir.insts[origin.index()].op.name())), origin)
 }
 
 #[inline]
@@ -41,7 +41,7 @@ pub fn check_memory(unit: &Unit, flags: ShaderFlags) -> Result<()> {
 pub fn check_call(program: &Program, unit: &Unit, module: &Module, views: &Views, call: Val, op: DxOp) -> Result<()> {
     let (info, stage, model) = (op.info(), unit.stage(), program.target.shader_model());
     let needs = |what: &str, first: ShaderModel| {
-        ensure!(model >= first, Target, "{what}needs shader model {first}, not {model} (DXIL's {})", info.name);
+        ensure!(model >= first, Target, "{what}needs shader model {first}, not {model} (DXIL's {})", op.name());
         ensure!(
             program.target.has_model(first),
             Target,

@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use arrayvec::ArrayVec;
-use dixel_ir::Object;
+use dixel_ir::{Map, Object};
 use dixel_spec::ops::{Attribute, Class, DxOp, Lanes, Operand, Type};
-use rustc_hash::FxHashMap;
 
 use super::{Builder, Mark, Module, Op, Precision, Ty, TypeData, Val};
 
@@ -25,7 +24,7 @@ pub(super) struct Callees {
     /// By operation: the overload that was called last.
     latest: Vec<Option<Callee>>,
     /// Operations of one class share a declaration.
-    by_class: FxHashMap<(Class, Ty), (Val, Ty)>,
+    by_class: Map<(Class, Ty), (Val, Ty)>,
 }
 
 impl Callees {

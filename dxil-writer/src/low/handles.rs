@@ -1,8 +1,7 @@
 //! Handles, as they are until binding: one instruction each, whatever calls the target makes them with.
 
-use dixel_ir::{ResourceData, ResourceId};
+use dixel_ir::{Map, ResourceData, ResourceId};
 use dixel_spec::ops::Operand;
-use rustc_hash::FxHashMap;
 
 use super::{Builder, Mark, Module, Op, Run, Ty, Val};
 
@@ -20,7 +19,7 @@ pub struct View {
 #[derive(Default)]
 pub(super) struct Views {
     all: Vec<(View, Val)>,
-    values: FxHashMap<View, Val>,
+    values: Map<View, Val>,
 }
 
 impl Views {
@@ -44,7 +43,7 @@ impl Module {
 
     fn intern_view(&mut self, view: View) -> Val {
         let next = Val(self.insts.len() as u32);
-        let value = *self.views.values.entry(view).or_insert(next);
+        let value = *self.views.values.get_or_insert_with(view, || next);
         if value == next {
             self.add_leaf(Op::View, Ty::VOID, [self.views.all.len() as u32, 0]);
             self.views.all.push((view, value));

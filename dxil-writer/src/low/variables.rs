@@ -7,8 +7,8 @@
 //! since a load before them would be unspecified. The array becomes an alias of a constant global, so its stores wait
 //! for ever.
 
+use dixel_ir::Map;
 use dixel_spec::bitcode::CastOp;
-use rustc_hash::FxHashMap;
 
 use super::{AddressSpace, Module, Op, TypeData, Val, ValueMap};
 
@@ -21,7 +21,7 @@ pub(super) struct Variables {
     /// The elements of the array that is being looked at.
     elements: Vec<Val>,
     /// The constant globals, by their contents.
-    tables: FxHashMap<Val, Val>,
+    tables: Map<Val, Val>,
 }
 
 impl Variables {

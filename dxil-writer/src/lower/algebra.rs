@@ -137,7 +137,7 @@ impl Lowerer<'_> {
                 self.push_each(1, |lowerer, _| lowerer.minor(a, rows.into(), all_rows, all_rows))
             }
             Op::Inverse => self.invert(a, rows.into()),
-            op => unreachable!("`{}` has no lowering", op.info().name),
+            op => unreachable!("`{}` has no lowering", op.name()),
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::low::{self, Ty};
 impl Lowerer<'_> {
     pub(super) fn atomic(&mut self, step: &Step) -> Result<()> {
         let (scalar, model) = (numeric(step.ty).scalar, self.target.shader_model());
-        let name = step.op.info().name;
+        let name = step.op.name();
         ensure!(
             scalar.bits() < 64 || model >= ShaderModel::V6_6,
             Target,

@@ -11,7 +11,7 @@
 //! was learnt in a dominating block holds if it has since met no store that could change it. A loop's start
 //! counts as every store in the loop.
 
-use rustc_hash::FxHashMap;
+use dixel_ir::Map;
 
 use crate::low::{Block, Builder, Op, Val};
 
@@ -38,8 +38,8 @@ struct Array {
 #[derive(Default)]
 pub struct Forwarding {
     /// By address. Equal addresses that dominate each other are one value.
-    elements: FxHashMap<Val, Element>,
-    arrays: FxHashMap<Val, Array>,
+    elements: Map<Val, Element>,
+    arrays: Map<Val, Array>,
     now: Time,
     shared_forgotten: Time,
 }
@@ -54,7 +54,7 @@ impl Forwarding {
 
     pub fn forget_array(&mut self, base: Val) {
         self.now += 1;
-        let array = self.arrays.entry(base).or_default();
+        let array = self.arrays.get_or_insert_with(base, Default::default);
         array.store = self.now;
         array.computed_store = self.now;
     }
@@ -66,7 +66,7 @@ impl Forwarding {
 
     pub fn load(&mut self, b: &mut Builder, base: Val, address: Val) -> Val {
         self.now += 1;
-        let array = self.arrays.entry(base).or_default();
+        let array = self.arrays.get_or_insert_with(base, Default::default);
         let forgotten = if b[base].op == Op::Alloca { 0 } else { self.shared_forgotten };
         let changed = if is_computed(b, address) { array.store } else { array.computed_store };
         let holds =
@@ -82,7 +82,7 @@ impl Forwarding {
 
     pub fn store(&mut self, b: &mut Builder, base: Val, address: Val, value: Val) {
         self.now += 1;
-        let (array, block) = (self.arrays.entry(base).or_default(), b.current());
+        let (array, block) = (self.arrays.get_or_insert_with(base, Default::default), b.current());
         array.store = self.now;
         if is_computed(b, address) {
             array.computed_store = self.now;

@@ -1,9 +1,8 @@
 //! Resource handles. Each is one instruction here, which `bind` expands.
 
-use dixel_ir::{ResourceData, ResourceId, Type};
+use dixel_ir::{Map, ResourceData, ResourceId, Type};
 use dixel_legalise::{Origin, Position, Resource, Value};
 use dixel_spec::resource::ResourceClass;
-use rustc_hash::FxHashMap;
 
 use super::Lowerer;
 use crate::{
@@ -19,9 +18,9 @@ pub struct Handles {
     first_elements: Vec<Option<Val>>,
     /// The entries of `first_elements` to take back, since a library's function uses few of its resources.
     with_first_element: Vec<ResourceId>,
-    later_elements: FxHashMap<(ResourceId, u32), Val>,
+    later_elements: Map<(ResourceId, u32), Val>,
     /// The loads of handles that other libraries have lent, each with its block.
-    lent: FxHashMap<Position, Block>,
+    lent: Map<Position, Block>,
 }
 
 impl Handles {

@@ -28,7 +28,7 @@ pub fn component(b: &mut Builder, op: Op, scalar: Scalar, result: Scalar, operan
             classify_half(b, op, x)
         }
         Op::Msad if scalar == Scalar::U64 => wide_msad(b, x, y, z),
-        _ => match (op.info().lowering, op.info().required) {
+        _ => match (op.info().lowering, op.info().required()) {
             (Lowering::Map(call), count) if call.info().overloads.is_empty() => {
                 b.call(call, Ty::VOID, &operands[..count])
             }
@@ -162,7 +162,7 @@ fn float_component(b: &mut Builder, op: Op, ty: Ty, [x, y, z]: [Val; 3]) -> Val 
             b.call_on(DxOp::Exp, &[scaled])
         }
         Op::Atan2 => atan2(b, ty, x, y),
-        _ => unreachable!("`{}` has no lowering", op.info().name),
+        _ => unreachable!("`{}` has no lowering", op.name()),
     }
 }
 

@@ -139,7 +139,7 @@ impl Lowerer<'_> {
             is_first && !self.s.flow.is_in_loop(),
             ControlFlow,
             "`{}` must stand once, outside any loop",
-            op.info().name
+            op.name()
         );
         Ok(())
     }

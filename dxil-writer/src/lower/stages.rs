@@ -48,14 +48,14 @@ impl Lowerer<'_> {
             (_, direction, _) => {
                 let who =
                     if is_patch_phase { "a patch-constant function".to_owned() } else { format!("a {stage} shader") };
-                bail!(Signature, "{who} cannot {} its {direction} {}", op.info().name, varying.semantic())
+                bail!(Signature, "{who} cannot {} its {direction} {}", op.name(), varying.semantic())
             }
         })
     }
 
     pub(super) fn varying(&mut self, step: &Step) -> Result<()> {
         let Operand::Varying(id) = step.operands[0] else { return Ok(()) };
-        let (varying, row_at) = (&self.ir.varyings[id.index()], step.op.info().required);
+        let (varying, row_at) = (&self.ir.varyings[id.index()], step.op.info().required());
         let Some(element) = self.unit.signatures.id(id) else {
             bail!(
                 Signature,

@@ -4,10 +4,9 @@
 //! operation on such operands is lowered for one made-up component, and that formula is then copied with vector types.
 //! Its results are again taken apart, and the sweep drops the parts that nothing uses.
 
-use dixel_ir::{Numeric, op::Op as IrOp};
+use dixel_ir::{Map, Numeric, op::Op as IrOp};
 use dixel_legalise::Operand;
 use dixel_spec::triple::ShaderModel;
-use rustc_hash::FxHashMap;
 
 use super::{Lowerer, math, numeric};
 use crate::low::{Builder, Mark, Op, Ty, TypeData, Val};
@@ -29,12 +28,12 @@ pub struct Widening {
     length: u32,
     /// Whatever is older than this is the same for every component.
     first: Option<Val>,
-    vectors: FxHashMap<Val, Val>,
+    vectors: Map<Val, Val>,
 }
 
 impl Widening {
     pub fn new(length: u32) -> Self {
-        Self { length, first: None, vectors: FxHashMap::default() }
+        Self { length, first: None, vectors: Map::default() }
     }
 
     /// A scalar that stands for any component of `vector`. No identity knows anything about it.

@@ -2,15 +2,11 @@
 //!
 //! When the module is finished, each function that the output shows is wrapped in one that calls the initializers.
 
-use std::collections::hash_map::Entry;
-
-use rustc_hash::FxHashMap;
-
 use super::Builder;
-use crate::{Error, Function, GlobalId, Operand, Pipeline, Result, Span, Type, Value, verify};
+use crate::{Error, Function, GlobalId, Map, Operand, Pipeline, Result, Span, Type, Value, heap_sort, verify};
 
 /// For each initializer that an export calls, the variable that says whether it has run.
-type Flags = FxHashMap<Function, Value>;
+type Flags = Map<Function, Value>;
 
 impl Builder {
     /// Names the function that gives a private variable its first value, before any code that leads to the variable.
@@ -22,10 +18,16 @@ impl Builder {
         self.check_outside_function()?;
         self.placed(verify::initializer(&self.contents, id, function))?;
         self.contents.globals[id.index()].initializer = Some(function);
+        self.expect_initializers();
         Ok(())
     }
 
-    pub(super) fn call_initializers(&mut self) -> Result<()> {
+    /// A program that never gets here is spared the code that calls initializers.
+    pub(super) fn expect_initializers(&mut self) {
+        self.last_step = Some(Self::call_initializers);
+    }
+
+    fn call_initializers(&mut self) -> Result<()> {
         if self.contents.globals.iter().all(|global| global.initializer.is_none()) {
             return Ok(());
         }
@@ -56,13 +58,14 @@ impl Builder {
 
     /// The variables of an export last from one call to the next, and start as zero.
     fn call_once(&mut self, initializer: Function, flags: &mut Flags) -> Result<()> {
-        let flag = match flags.entry(initializer) {
-            Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(slot) => {
+        let flag = match flags.get(&initializer) {
+            Some(&known) => known,
+            None => {
                 let name = format!("{}.has_run", self.contents.function(initializer).name);
-                *slot.insert(self.private_variable(&name, Type::BOOL)?)
+                self.private_variable(&name, Type::BOOL)?
             }
         };
+        flags.insert(initializer, flag);
         let has_run = self.load(flag)?;
         let is_first = self.not(has_run)?;
         self.begin_if(is_first)?;
@@ -82,7 +85,7 @@ impl Builder {
                 break;
             }
         }
-        needed.sort_unstable();
+        heap_sort(&mut needed);
         for inst in &contents.insts[contents.function(function).insts.clone()] {
             if let &[Operand::Function(callee), ..] = contents.operands(inst) {
                 needed.retain(|&initializer| initializer != callee);

@@ -37,6 +37,8 @@ pub struct Builder {
     regions: Regions,
     published: Published,
     included: include::Included,
+    /// What is left to do when the module is finished.
+    last_step: Option<fn(&mut Self) -> Result<()>>,
     precise: bool,
     span: Span,
 }
@@ -209,7 +211,9 @@ impl Builder {
     /// Gives up the module.
     pub fn finish(mut self) -> Result<Module> {
         self.check_outside_function()?;
-        self.call_initializers()?;
+        if let Some(step) = self.last_step {
+            step(&mut self)?;
+        }
         Ok(Module(self.contents))
     }
 }

@@ -75,7 +75,7 @@ impl Builder {
             Ok((ty, length)) => Ok(self.append(inst(ty), length)),
             Err(error) => {
                 self.contents.operands.truncate(first_operand);
-                let error = error.reworded(|message| format!("`{}`: {message}", op.info().name)).at(self.span);
+                let error = error.reworded(|message| format!("`{}`: {message}", op.name())).at(self.span);
                 let next = InstId::at(self.contents.insts.len());
                 Err(if self.regions.is_empty() { error } else { self.contents.locate(error, next) })
             }

@@ -23,10 +23,10 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[macro_export]
 macro_rules! bail {
     ($code:ident, $($message:tt)*) => {
-        return Err($crate::Error::of($crate::Code::$code, format!($($message)*)))
+        return Err($crate::Error::formatted(Some($crate::Code::$code), format_args!($($message)*)))
     };
     ($($message:tt)*) => {
-        return Err($crate::Error::new(format!($($message)*)))
+        return Err($crate::Error::formatted(None, format_args!($($message)*)))
     };
 }
 
@@ -59,7 +59,7 @@ impl Error {
     /// An error of your own, to report beside dixel's.
     #[cold]
     pub fn of(code: Code, message: impl fmt::Display) -> Self {
-        Self::new(message).or_code(code)
+        Self::formatted(Some(code), format_args!("{message}"))
     }
 
     /// This error, about these bytes of a source text.
@@ -124,11 +124,17 @@ impl Error {
 
 #[doc(hidden)]
 impl Error {
-    #[cold]
     pub fn new(message: impl fmt::Display) -> Self {
+        Self::formatted(None, format_args!("{message}"))
+    }
+
+    /// Errors are raised in hundreds of places, each of which is one call of this.
+    #[cold]
+    #[inline(never)]
+    pub fn formatted(code: Option<Code>, message: fmt::Arguments) -> Self {
         Self(Box::new(Report {
-            code: None,
-            message: message.to_string(),
+            code,
+            message: fmt::format(message),
             labels: Vec::new(),
             notes: Vec::new(),
             diagnostics: Vec::new(),

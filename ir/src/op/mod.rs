@@ -10,13 +10,22 @@ pub use table::Op;
 use crate::{Numeric, Scalar, Type};
 
 pub struct OpInfo {
-    pub name: &'static str,
-    /// The names of the required operands, then of the optional ones.
-    pub operands: &'static [&'static str],
-    pub required: usize,
+    required: u8,
+    optional: u8,
     /// `None` if the verifier has a rule of its own for the operation.
     pub signature: Option<Signature>,
     pub lowering: Lowering,
+}
+
+impl OpInfo {
+    /// How many operands must be given. They come first.
+    pub fn required(&self) -> usize {
+        self.required.into()
+    }
+
+    pub fn optional(&self) -> usize {
+        self.optional.into()
+    }
 }
 
 pub struct Signature {
@@ -44,7 +53,8 @@ pub enum Pattern {
 /// The types that a generic type may be.
 #[derive(Clone, Copy)]
 pub struct Class {
-    scalars: &'static [Scalar],
+    /// A bit for each scalar.
+    scalars: u16,
     shape: Shape,
 }
 
@@ -57,8 +67,12 @@ enum Shape {
 }
 
 impl Class {
+    fn has(self, scalar: Scalar) -> bool {
+        self.scalars >> scalar as u8 & 1 != 0
+    }
+
     pub fn contains(self, ty: Numeric) -> bool {
-        self.scalars.contains(&ty.scalar)
+        self.has(ty.scalar)
             && match self.shape {
                 Shape::Any => true,
                 Shape::UpToVector => !ty.is_matrix(),
@@ -68,7 +82,7 @@ impl Class {
     }
 
     pub fn describe(self) -> String {
-        let names: Vec<_> = self.scalars.iter().map(|scalar| scalar.name()).collect();
+        let names: Vec<_> = self.scalars().into_iter().map(Scalar::name).collect();
         let shape = match self.shape {
             Shape::Any => "a scalar, vector or matrix".to_owned(),
             Shape::UpToVector => "a scalar or vector".to_owned(),
@@ -78,9 +92,8 @@ impl Class {
         format!("{shape} of {}", names.join(" or "))
     }
 
-    /// The generic scalars, for tests that try every overload.
-    pub fn scalars(self) -> &'static [Scalar] {
-        self.scalars
+    pub fn scalars(self) -> Vec<Scalar> {
+        Scalar::ALL.into_iter().filter(|&scalar| self.has(scalar)).collect()
     }
 }
 
@@ -108,6 +121,11 @@ pub enum Lowering {
 }
 
 impl Op {
+    /// The names of the required operands, then of the optional ones.
+    pub fn operand_names(self) -> Vec<&'static str> {
+        self.operand_list().split_terminator(' ').collect()
+    }
+
     /// Whether the last operand may be given any number of times.
     pub fn is_variadic(self) -> bool {
         matches!(self, Self::Construct | Self::Swizzle | Self::Call | Self::Case)

@@ -1,6 +1,6 @@
 //! The list of operations.
 
-use dixel_spec::ops::DxOp as Dx;
+use dixel_spec::{names::Names, ops::DxOp as Dx};
 
 use super::{Class, Lowering::*, OpInfo, Pattern, Shape, Signature};
 use crate::{Builder, Result, Scalar, Type, Value};
@@ -25,32 +25,34 @@ macro_rules! ops {
         impl Op {
             pub const ALL: &[Self] = &[$(Self::$special,)* $(Self::$op,)* $(Self::$effect,)*];
 
+            pub fn name(self) -> &'static str {
+                static NAMES: Names<{ Op::ALL.len() }> = Names::new(concat!(
+                    $($text, "\n",)* $(stringify!($method), "\n",)* $(stringify!($effect_method), "\n",)*
+                ));
+                NAMES.get(self as usize)
+            }
+
+            /// Each operand's name, and a space.
+            pub(super) fn operand_list(self) -> &'static str {
+                static LISTS: Names<{ Op::ALL.len() }> = Names::new(concat!(
+                    $($(stringify!($needed), " ",)* $($(stringify!($optional), " ",)*)? "\n",)*
+                    $($(stringify!($operand), " ",)* "\n",)*
+                    $($(stringify!($input), " ",)* "\n",)*
+                ));
+                LISTS.get(self as usize)
+            }
+
             #[inline]
             pub fn info(self) -> &'static OpInfo {
                 static TABLE: [OpInfo; Op::ALL.len()] = [
                     $(OpInfo {
-                        name: $text,
-                        operands: &[$(stringify!($needed),)* $($(stringify!($optional),)*)?],
-                        required: <[&str]>::len(&[$(stringify!($needed)),*]),
+                        required: <[&str]>::len(&[$(stringify!($needed)),*]) as u8,
+                        optional: <[&str]>::len(&[$($(stringify!($optional)),*)?]) as u8,
                         signature: None,
                         lowering: Expand,
                     },)*
-                    $(plain(
-                        stringify!($method),
-                        &[$(stringify!($operand)),*],
-                        &[$($pattern),*],
-                        $result,
-                        $class,
-                        $lowering,
-                    ),)*
-                    $(plain(
-                        stringify!($effect_method),
-                        &[$(stringify!($input)),*],
-                        &[$($input_pattern),*],
-                        Pattern::Exact(Type::VOID),
-                        NONE,
-                        $effect_lowering,
-                    ),)*
+                    $(plain(&[$($pattern),*], $result, $class, $lowering),)*
+                    $(plain(&[$($input_pattern),*], Pattern::Exact(Type::VOID), NONE, $effect_lowering),)*
                 ];
                 &TABLE[self as usize]
             }
@@ -75,19 +77,17 @@ macro_rules! ops {
     };
 }
 
-const fn plain(
-    name: &'static str,
-    names: &'static [&'static str],
-    operands: &'static [Pattern],
-    result: Pattern,
-    generic: Class,
-    lowering: super::Lowering,
-) -> OpInfo {
+const fn plain(operands: &'static [Pattern], result: Pattern, generic: Class, lowering: super::Lowering) -> OpInfo {
     let signature = Some(Signature { operands, result, generic });
-    OpInfo { name, operands: names, required: names.len(), signature, lowering }
+    OpInfo { required: operands.len() as u8, optional: 0, signature, lowering }
 }
 
-const fn class(scalars: &'static [Scalar]) -> Class {
+const fn class(mut members: &[Scalar]) -> Class {
+    let mut scalars = 0;
+    while let [first, rest @ ..] = members {
+        scalars |= 1 << *first as u8;
+        members = rest;
+    }
     Class { scalars, shape: Shape::Any }
 }
 
@@ -99,7 +99,7 @@ const NONE: Class = class(&[]);
 const ANY: Class = class(&Scalar::ALL);
 const NUMBERS: Class = class(Scalar::ALL.split_at(1).1);
 const BITS: Class = class(Scalar::ALL.split_at(7).0);
-const INTEGERS: Class = class(BITS.scalars.split_at(1).1);
+const INTEGERS: Class = class(&[Scalar::I16, Scalar::U16, Scalar::I32, Scalar::U32, Scalar::I64, Scalar::U64]);
 const FLOATS: Class = class(&[Scalar::F16, Scalar::F32, Scalar::F64]);
 const NARROW: Class = class(&[Scalar::F16, Scalar::F32]);
 const SINGLES: Class = class(&[Scalar::F32]);
@@ -237,7 +237,7 @@ ops! {
         /// `a / b`. An integer divided by zero is unspecified.
         Div div(a: T, b: T) -> T, NUMBERS, Expand;
         /// HLSL's `%`: the device's remainder, with the sign of `a`. Not for `f64`.
-        Rem rem(a: T, b: T) -> T, class(NUMBERS.scalars.split_at(8).0), Expand;
+        Rem rem(a: T, b: T) -> T, Class { scalars: INTEGERS.scalars | NARROW.scalars, ..NUMBERS }, Expand;
         /// WGSL's float `%`: `a - b * trunc(a / b)`.
         TruncRem trunc_rem(a: T, b: T) -> T, FLOATS, Expand;
         /// HLSL's `fmod`: the fraction of `|a / b|`, with the quotient's sign, times `b`. Takes `f16` or `f32`.

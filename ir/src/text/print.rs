@@ -158,13 +158,13 @@ impl<'a> Printer<'a> {
         let info = inst.op.info();
         let is_precise =
             inst.precise && !matches!(inst.op, Op::End) && !inst.op.opens_region() && !inst.op.divides_region();
-        write!(f, "{}{}", if is_precise { "precise " } else { "" }, info.name)?;
+        write!(f, "{}{}", if is_precise { "precise " } else { "" }, inst.op.name())?;
         let operands =
             self.contents.operands(inst).iter().enumerate().filter(|&(_, &operand)| operand != Operand::Absent);
         for (index, operand) in operands {
             f.write_str(if index == 0 { " " } else { ", " })?;
-            if index >= info.required && !inst.op.is_variadic() && inst.op != Op::Return {
-                write!(f, "{}: ", info.operands[index])?;
+            if index >= info.required() && !inst.op.is_variadic() && inst.op != Op::Return {
+                write!(f, "{}: ", inst.op.operand_names()[index])?;
             }
             match operand {
                 Operand::Inst(used) => write!(f, "%{}", used.index() - first_inst)?,

@@ -349,7 +349,7 @@ impl<'a> Reader<'a> {
 
     fn instruction(&mut self) -> Result<()> {
         static OPS: LazyLock<FxHashMap<&str, Op>> =
-            LazyLock::new(|| Op::ALL.iter().map(|&op| (op.info().name, op)).collect());
+            LazyLock::new(|| Op::ALL.iter().map(|&op| (op.name(), op)).collect());
 
         let (mut name, mut stated) = (None, None);
         if self.tokens.next.kind == Kind::Name {
@@ -377,7 +377,7 @@ impl<'a> Reader<'a> {
 
     fn operands(&mut self, op: Op) -> Result<(Vec<Value>, Option<Hint>)> {
         let (info, mut hint) = (op.info(), None);
-        let (mut operands, mut options) = (Vec::new(), vec![Value::ABSENT; info.operands.len() - info.required]);
+        let (mut operands, mut options) = (Vec::new(), vec![Value::ABSENT; info.optional()]);
         while !self.tokens.at_line_end() {
             let first = self.tokens.advance()?;
             if first.text == "hint" && hint.is_none() && self.tokens.accept(":")? {
@@ -385,11 +385,11 @@ impl<'a> Reader<'a> {
                 let known = Hint::NAMES.iter().find(|(_, name)| *name == word.text);
                 hint = Some(known.ok_or_else(|| word.unexpected("one of branch, flatten, unroll, loop"))?.0);
             } else if first.kind == Kind::Word && self.tokens.accept(":")? {
-                let slot =
-                    info.operands[info.required..].iter().zip(&mut options).find(|(name, _)| **name == first.text);
+                let names = op.operand_names().into_iter().skip(info.required());
+                let slot = names.zip(&mut options).find(|&(name, _)| name == first.text);
                 let slot = slot.map(|(_, slot)| slot).filter(|slot| **slot == Value::ABSENT);
                 let value = self.tokens.advance()?;
-                *slot.ok_or_else(|| first.error(format_args!("`{}` takes no `{}` here", info.name, first.text)))? =
+                *slot.ok_or_else(|| first.error(format_args!("`{}` takes no `{}` here", op.name(), first.text)))? =
                     self.value(value)?;
             } else if op == Op::Return && options[0] == Value::ABSENT {
                 options[0] = self.value(first)?;
@@ -400,12 +400,13 @@ impl<'a> Reader<'a> {
                 self.tokens.expect(",")?;
             }
         }
-        if !op.is_variadic() && operands.len() != info.required {
-            let (names, count) = (info.operands[..info.required].join(", "), operands.len());
-            return Err(self
-                .tokens
-                .next
-                .error(format_args!("`{}` takes {} operands ({names}), not {count}", info.name, info.required)));
+        if !op.is_variadic() && operands.len() != info.required() {
+            let (names, count) = (op.operand_names()[..info.required()].join(", "), operands.len());
+            return Err(self.tokens.next.error(format_args!(
+                "`{}` takes {} operands ({names}), not {count}",
+                op.name(),
+                info.required()
+            )));
         }
         operands.extend(options);
         Ok((operands, hint))

@@ -5,12 +5,11 @@ use dixel_spec::{
     resource::Binding,
     subobject::{HitGroupKind, Subobject},
 };
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{is_declared, nodes, root_signature};
 use crate::{
-    Contents, Description, EntryPoint, Function, FunctionData, GlobalId, Node, Operand, Pipeline, ResourceId, Result,
-    Space, Type, WaveSize, ensure,
+    Contents, Description, EntryPoint, Function, FunctionData, GlobalId, Map, Node, Operand, Pipeline, ResourceId,
+    Result, Set, Space, Type, WaveSize, ensure,
 };
 
 /// Names reach the output as C strings.
@@ -69,8 +68,8 @@ pub(super) fn function(contents: &Contents, function: Function) -> Result<&Funct
 /// The names that a module shows to others so far.
 #[derive(Debug, Default)]
 pub(crate) struct Published {
-    functions: FxHashMap<String, Function>,
-    subobjects: FxHashSet<String>,
+    functions: Map<String, Function>,
+    subobjects: Set<String>,
 }
 
 impl Published {
@@ -125,7 +124,7 @@ fn pipeline(contents: &Contents, pipeline: Pipeline) -> Result<()> {
         Pipeline::Hull { patch_constants, input_points, output_points, domain, output, max_factor, .. } => {
             let FunctionData { name, parameters, result, .. } = function(contents, patch_constants)?;
             ensure!(parameters.is_empty() && *result == Type::VOID, "`{name}` must take and return nothing");
-            ensure!((1.0..=64.0).contains(&max_factor), "the largest factor must be from 1 to 64, not {max_factor}");
+            ensure!((1.0..=64.0).contains(&max_factor), "the largest factor must be from 1 to 64");
             let makes_lines = output == TessellatorOutput::Line;
             let fits = output == TessellatorOutput::Point || makes_lines == (domain == TessellatorDomain::Isoline);
             ensure!(fits, "the {domain} domain cannot give {output} primitives");

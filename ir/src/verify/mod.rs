@@ -15,6 +15,8 @@ mod resources;
 mod root_signature;
 mod structure;
 
+use std::fmt::Display;
+
 pub(crate) use declarations::{
     Published, binding, description, entry_point, initializer, name, reservation, subobject, symbol,
 };
@@ -25,7 +27,7 @@ pub(crate) use regions::{OpenRegions, Regions};
 pub use root_signature::check as check_root_signature;
 
 use crate::{
-    Contents, Inst, Numeric, Operand, ResourceData, Result, Scalar, Space, Type, TypeData, bail, ensure,
+    Contents, Error, Inst, Numeric, Operand, ResourceData, Result, Scalar, Space, Type, TypeData, bail, ensure,
     op::{Op, Pattern, Signature},
 };
 
@@ -45,9 +47,9 @@ pub(crate) fn is_declared(contents: &Contents, operand: Operand) -> bool {
 /// Checks an instruction's operands, and gives its result's type.
 pub(crate) fn inst(contents: &mut Contents, inst: &Inst) -> Result<Type> {
     let (info, operands) = (inst.op.info(), contents.operands(inst));
-    let counted =
-        if inst.op.is_variadic() { operands.len() + 1 >= info.required } else { operands.len() == info.operands.len() };
-    ensure!(counted, "it takes {} operands ({}), not {}", info.required, info.operands.join(", "), operands.len());
+    let (required, given) = (info.required(), operands.len());
+    let counted = if inst.op.is_variadic() { given + 1 >= required } else { given == required + info.optional() };
+    ensure!(counted, "it takes {required} operands ({}), not {given}", inst.op.operand_names().join(", "));
     contents.types.check(inst.ty)?;
     let check = Check { contents, op: inst.op, operands, given: inst.ty };
     for (index, &operand) in operands.iter().enumerate() {
@@ -78,7 +80,7 @@ struct Check<'a> {
 
 impl Check<'_> {
     fn name(&self, index: usize) -> String {
-        let names = self.op.info().operands;
+        let names = self.op.operand_names();
         format!("`{}`", names[index.min(names.len() - 1)])
     }
 
@@ -96,9 +98,17 @@ impl Check<'_> {
     }
 
     #[cold]
-    fn mismatch<T>(&self, index: usize, wanted: impl std::fmt::Display) -> Result<T> {
-        ensure!(self.has(index), "{} is missing; it must be {wanted}", self.name(index));
-        bail!("{} must be {wanted}, not {}", self.name(index), self.display(self.ty(index)))
+    fn mismatch<T>(&self, index: usize, wanted: impl Display) -> Result<T> {
+        Err(self.mismatch_error(index, &wanted))
+    }
+
+    #[inline(never)]
+    fn mismatch_error(&self, index: usize, wanted: &dyn Display) -> Error {
+        let name = self.name(index);
+        match self.has(index) {
+            true => Error::new(format_args!("{name} must be {wanted}, not {}", self.display(self.ty(index)))),
+            false => Error::new(format_args!("{name} is missing; it must be {wanted}")),
+        }
     }
 
     #[inline]

@@ -1,8 +1,6 @@
 //! Nesting, scope and reachability.
 
-use rustc_hash::FxHashSet;
-
-use crate::{InstId, Operand, Result, Type, bail, ensure, limits, op::Op};
+use crate::{InstId, Operand, Result, Set, Type, bail, ensure, limits, op::Op};
 
 #[derive(Clone, Copy, Debug)]
 struct Scope(u32);
@@ -19,7 +17,7 @@ struct Region {
     exits: bool,
     continues: bool,
     has_default: bool,
-    cases: FxHashSet<u32>,
+    cases: Set<u32>,
 }
 
 #[derive(Debug, Default)]
@@ -112,7 +110,7 @@ impl Regions {
             exits: false,
             continues: false,
             has_default: false,
-            cases: FxHashSet::default(),
+            cases: Set::default(),
         });
     }
 
@@ -159,11 +157,11 @@ impl Regions {
             Op::Case | Op::Default => {
                 ensure!(matches!(region.part, Op::Switch | Op::Case), "there is no `switch` for it");
                 ensure!(op == Op::Case || !region.has_default, "the switch has one already");
-                let mut new = FxHashSet::default();
+                let mut new = Set::default();
                 for value in operands.iter().filter_map(|operand| operand.as_u32()) {
                     ensure!(new.insert(value) && !region.cases.contains(&value), "the switch has case {value} already");
                 }
-                region.cases.extend(new);
+                region.cases.extend(new.iter().copied());
                 region.has_default |= op == Op::Default;
                 (region.part, self.reachable) = (Op::Case, region.reachable_at_start);
                 self.next_scope(depth);

@@ -231,7 +231,7 @@ impl Check<'_> {
         let texture = self.sampled((!is_raw).then_some(5))?;
         let fits = matches!(texture.kind, Texture2D | Texture2DArray) || (texture.kind.is_cube() && !is_raw);
         ensure!(fits, "it cannot gather from a {}", texture.kind);
-        self.offset(self.op.info().required, texture.kind)?;
+        self.offset(self.op.info().required(), texture.kind)?;
         if is_raw {
             let fits = [Scalar::U16, Scalar::U32, Scalar::U64].iter().any(|scalar| scalar.ty().vector(4) == self.given);
             ensure!(fits, "it gives four u16, u32 or u64, not {}", self.display(self.given));

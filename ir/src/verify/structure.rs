@@ -236,7 +236,7 @@ impl Check<'_> {
     fn varying(&self) -> Result<Type> {
         let Operand::Varying(id) = self.operands[0] else { return self.mismatch(0, "a stage input or output") };
         let VaryingData { direction, row, rows, .. } = self.contents.varyings[id.index()];
-        let row_index = self.op.info().required;
+        let row_index = self.op.info().required();
         match rows {
             Some(rows) => self.bounded_index(row_index, rows.into())?,
             None => self.absent(row_index)?,

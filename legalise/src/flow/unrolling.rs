@@ -190,7 +190,7 @@ impl Walker<'_> {
     /// Starts the loop at `depth` in the stack of loops anew, as a loop.
     fn give_up(&mut self, depth: usize) {
         let start = self.now.regions.loops[depth].start;
-        *self.kept.failed_unrollings.entry(start.id).or_default() += 1;
+        *self.kept.failed_unrollings.get_or_insert_with(start.id, Default::default) += 1;
         self.go_back(&start);
         self.begin_rolled(start, Carried::Written);
     }

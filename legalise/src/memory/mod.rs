@@ -25,13 +25,12 @@ mod transfers;
 
 use std::ops::Range;
 
-use dixel_ir::{self as ir, Contents, Function, GlobalId, Piece, Space, Type, op::Op};
+use dixel_ir::{self as ir, Contents, Function, GlobalId, Map, Piece, Set, Space, Type, op::Op};
 pub use indexing::Dimension;
 pub use pointers::Pointer;
 use pointers::{Offset, Term};
 use propagation::WholeCopy;
 pub use propagation::propagate_copies;
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Array, ArrayId, Position, Value, Whole, WholeId, ssa::Slot, walk::Walker};
 
@@ -128,13 +127,13 @@ impl Variables {
 /// What earlier walks of the module have settled.
 #[derive(Default)]
 pub struct Homes {
-    need_memory: FxHashSet<LeafName>,
+    need_memory: Set<LeafName>,
     /// With no recursion, every instance of a variable can have the same array.
-    arrays: FxHashMap<LeafName, ArrayId>,
+    arrays: Map<LeafName, ArrayId>,
     /// By global. Only those that the current function mentions are up to date.
     globals: Vec<Option<Pointer>>,
     /// The groupshared variables that are dispatched to mesh shaders.
-    dispatched: FxHashMap<GlobalId, Option<WholeId>>,
+    dispatched: Map<GlobalId, Option<WholeId>>,
     /// The private variables that the functions of a library share, in order.
     pub lasting: Vec<GlobalId>,
     /// How many functions of the module have been begun.
@@ -236,7 +235,7 @@ impl Walker<'_> {
         let may_need_memory = length > MAX_SELECTS && (homes.has_given_up() || homes.need_memory.contains(&name));
         if piece.is_numbers() && (shared.is_some() || may_need_memory || length > MAX_SLOTS) {
             let array = Array { scalar, length, shared };
-            let array = *homes.arrays.entry(name).or_insert_with(|| self.now.program.add_array(array));
+            let array = *homes.arrays.get_or_insert_with(name, || self.now.program.add_array(array));
             // An earlier instance of the variable, or an earlier walk, may have used the array.
             self.note_store(array);
             return Home::Memory(array);

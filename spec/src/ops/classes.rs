@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use crate::names::Names;
+
 /// The type of an operand or a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {
@@ -151,27 +153,30 @@ struct Group {
     count: u8,
 }
 
+const MAX_GROUPS: usize = 15;
+
+const fn padded(groups: &[Group]) -> [Group; MAX_GROUPS] {
+    let mut all = [Group { name: Operand::Value, ty: Type::Void, count: 0 }; MAX_GROUPS];
+    all.split_at_mut(groups.len()).0.copy_from_slice(groups);
+    all
+}
+
 struct Signature {
-    name: &'static str,
-    groups: &'static [Group],
+    /// The last ones are empty.
+    groups: [Group; MAX_GROUPS],
     /// A bit for each name among them, since most questions are about one that is not.
     names: u128,
     returns: Type,
 }
 
 impl Class {
-    /// The function is `dx.op.NAME`, then `.OVERLOAD` if the operation has overloads.
-    pub fn name(self) -> &'static str {
-        self.signature().name
-    }
-
     pub fn returns(self) -> Type {
         self.signature().returns
     }
 
     /// The name and type of each argument, in order.
     pub fn operands(self) -> impl Iterator<Item = (Operand, Type)> {
-        let groups = self.signature().groups.iter();
+        let groups = self.signature().groups.iter().take_while(|group| group.count > 0);
         groups.flat_map(|group| std::iter::repeat_n((group.name, group.ty), group.count.into()))
     }
 
@@ -182,7 +187,7 @@ impl Class {
             return 0..0;
         }
         let mut start = 0;
-        for group in self.signature().groups {
+        for group in &self.signature().groups {
             let end = start + usize::from(group.count);
             if group.name == name {
                 return start..end;
@@ -206,11 +211,18 @@ macro_rules! classes {
         impl Class {
             const ALL: &[Self] = &[$(Self::$class),*];
 
+            /// The function is `dx.op.NAME`, then `.OVERLOAD` if the operation has overloads.
+            pub fn name(self) -> &'static str {
+                static NAMES: Names<{ Class::ALL.len() }> = Names::new(concat!($($name, "\n"),*));
+                NAMES.get(self as usize)
+            }
+
             #[inline]
             fn signature(self) -> &'static Signature {
                 static TABLE: [Signature; Class::ALL.len()] = [$(Signature {
-                    name: $name,
-                    groups: &[$(Group { name: Operand::$operand, ty: Type::$ty, count: classes!(@count $($count)?) }),*],
+                    groups: padded(&[$(
+                        Group { name: Operand::$operand, ty: Type::$ty, count: classes!(@count $($count)?) }
+                    ),*]),
                     names: 0 $(| 1 << Operand::$operand as u8)*,
                     returns: Type::$returns,
                 }),*];

@@ -8,7 +8,10 @@ mod classes;
 
 pub use classes::{Class, Operand, Type};
 
-use crate::triple::{ShaderModel, Stage, Stage::*, Stages};
+use crate::{
+    names::Names,
+    triple::{ShaderModel, Stage, Stage::*, Stages},
+};
 
 /// The opcodes of the operations on whole vectors, which have no rows.
 pub mod whole_vector {
@@ -20,7 +23,6 @@ pub mod whole_vector {
 /// One row of the table.
 #[derive(Debug)]
 pub struct OpInfo {
-    pub name: &'static str,
     pub opcode: u32,
     /// The function that is called, which has the operands and the result.
     pub class: Class,
@@ -79,15 +81,27 @@ impl Overload {
     }
 }
 
-/// A set of overloads, spelled with the letters of [`Overload`].
-///
-/// From model 6.9, `+` after them allows vectors of each too.
+/// A set of overloads.
 #[derive(Clone, Copy, Debug)]
-pub struct Overloads(&'static str);
+pub struct Overloads {
+    /// A bit for each letter of the alphabet.
+    letters: u32,
+    has_vectors: bool,
+}
 
 impl Overloads {
+    /// From the letters of [`Overload`]. A `+` after them allows vectors of each too, from model 6.9.
+    const fn new(spelling: &str) -> Self {
+        let (mut rest, mut letters) = (spelling.as_bytes(), 0);
+        while let [letter @ b'a'..=b'z', after @ ..] = rest {
+            letters |= 1 << (*letter - b'a');
+            rest = after;
+        }
+        Self { letters, has_vectors: matches!(rest, b"+") }
+    }
+
     pub fn contains(self, overload: Overload) -> bool {
-        self.0.as_bytes().contains(&(overload as u8))
+        self.letters >> (overload as u8 - b'a') & 1 != 0
     }
 
     pub fn iter(self) -> impl Iterator<Item = Overload> {
@@ -95,11 +109,11 @@ impl Overloads {
     }
 
     pub fn has_vectors(self) -> bool {
-        self.0.ends_with('+')
+        self.has_vectors
     }
 
     pub fn is_empty(self) -> bool {
-        self.0.is_empty()
+        self.letters == 0
     }
 }
 
@@ -159,12 +173,16 @@ macro_rules! ops {
         impl DxOp {
             pub const ALL: &[Self] = &[$(Self::$name),*];
 
+            pub fn name(self) -> &'static str {
+                static NAMES: Names<{ DxOp::ALL.len() }> = Names::new(concat!($(stringify!($name), "\n"),*));
+                NAMES.get(self as usize)
+            }
+
             pub fn info(self) -> &'static OpInfo {
                 static TABLE: [OpInfo; DxOp::ALL.len()] = [$(OpInfo {
-                    name: stringify!($name),
                     opcode: $opcode,
                     class: Class::$class,
-                    overloads: Overloads($overloads),
+                    overloads: Overloads::new($overloads),
                     attribute: Attribute::$attribute,
                     lanes: Lanes::$lanes,
                     stages: $stages,

@@ -200,12 +200,11 @@ impl Generator {
     fn guess(&mut self, op: Op) -> bool {
         let info = op.info();
         let extra = if op.is_variadic() { self.rng.usize(..3) } else { 0 };
-        let names = info.operands.iter().chain(info.operands.last().into_iter().cycle().take(extra));
+        let names = op.operand_names();
+        let names = names.iter().chain(names.last().into_iter().cycle().take(extra));
         let mut operands = Vec::new();
         for (index, name) in names.enumerate() {
-            let is_given = index < info.required
-                || op.is_variadic()
-                || self.rng.usize(..=info.operands.len() - info.required) == 0;
+            let is_given = index < info.required() || op.is_variadic() || self.rng.usize(..=info.optional()) == 0;
             operands.push(if is_given { self.operand(name) } else { Value::unowned(Operand::Absent) });
         }
         let ty = match op {

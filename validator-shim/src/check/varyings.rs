@@ -62,7 +62,7 @@ impl<'a> Site<'a> {
         let (entry, accesses) = (&self.checker.shader.entries[index], &mut all[index]);
         let is_patch_function = entry.function != self.function;
         let placed = |is_right: bool| {
-            let message = format_args!("{} is in the wrong one of a hull shader's functions", op.info().name);
+            let message = format_args!("{} is in the wrong one of a hull shader's functions", op.name());
             self.require(is_right, Sm::OpcodeInInvalidFunction, message);
         };
         match op {

@@ -108,7 +108,7 @@ impl<'a> Machine<'a> {
         match op.info() {
             info if info.lanes == Lanes::Wave => self.wave_operation(op, call),
             info if matches!(info.attribute, Attribute::ReadNone | Attribute::ReadOnly) => Ok(self.opaque(op, call, 0)),
-            info => self.event(info.name, call),
+            _ => self.event(op.name(), call),
         }
     }
 
@@ -167,7 +167,7 @@ impl<'a> Machine<'a> {
             };
             let contents = self.load(value.pointer()?, pointee);
             self.publish(&contents, pointee, place);
-            let only_reads = name == DxOp::ReportHit.info().name || name == DxOp::DispatchMesh.info().name;
+            let only_reads = name == DxOp::ReportHit.name() || name == DxOp::DispatchMesh.name();
             if !only_reads {
                 self.store(value.pointer()?, &self.make_up((name, event << 8 | index), pointee));
             }

@@ -63,7 +63,7 @@ impl Machine<'_> {
         }
         self.thread.invocation.queries[call.constant(0)? as usize] =
             self.world.random((state, self.effects.events.len()));
-        self.event(&format!("{} of query {state:x}", op.info().name), &rest)
+        self.event(&format!("{} of query {state:x}", op.name()), &rest)
     }
 
     fn hit_of_query(&mut self, op: DxOp, call: &Call) -> Result<Value> {

@@ -82,11 +82,11 @@ impl Machine<'_> {
                 if call.constant(call.values.len() - 1)? & SYNCS_GROUP != 0 {
                     self.thread.status = Status::AtBarrier;
                 }
-                self.event(op.info().name, call)?
+                self.event(op.name(), call)?
             }
             DxOp::IgnoreHit | DxOp::AcceptHitAndEndSearch => {
                 self.thread.status = Status::Done;
-                self.event(op.info().name, call)?
+                self.event(op.name(), call)?
             }
             DxOp::GetMeshPayload => {
                 let Some(ty) = self.program.module[call.result].pointee() else { return unsupported("a payload") };
@@ -148,7 +148,7 @@ impl Machine<'_> {
                 self.write_output(semantic.name, vertex, column, value);
             }
         }
-        self.event(DxOp::EmitStream.info().name, call)
+        self.event(DxOp::EmitStream.name(), call)
     }
 
     fn coordinate(&self, op: DxOp, axis: usize) -> Value {
@@ -169,7 +169,7 @@ impl Machine<'_> {
             self.effects.depend_on(condition.doubt());
             if condition.bits != 0 {
                 self.thread.invocation.is_discarded = true;
-                self.effects.events.push(DxOp::Discard.info().name.into());
+                self.effects.events.push(DxOp::Discard.name().into());
             }
         }
         Value::Nothing

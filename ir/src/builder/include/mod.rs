@@ -60,6 +60,7 @@ impl Builder {
         match inclusion.take(root) {
             Ok(function) => {
                 self.included.insert(theirs.maker, inclusion.commit());
+                self.expect_initializers();
                 self.regions.define_ended(self.contents.insts.len() - before.insts);
                 Ok(function)
             }

@@ -1,0 +1,202 @@
+//! Hash maps with little code.
+
+use std::{
+    borrow::Borrow,
+    hash::{BuildHasher, Hash},
+};
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+/// A map in the order of insertion. `HashMap` adds 2 kB to a program for each type of entry, whereas these share one table.
+#[derive(Clone, Debug)]
+pub struct Map<K, V> {
+    entries: Vec<(K, V)>,
+    slots: Slots,
+}
+
+/// The hash and the position of each entry.
+#[derive(Clone, Debug, Default)]
+struct Slots(HashTable<(u32, u32)>);
+
+/// The table takes some bits of a hash from each end.
+#[inline]
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+impl Slots {
+    #[inline(never)]
+    fn push(&mut self, hash: u32) {
+        let position = self.0.len() as u32;
+        self.0.insert_unique(widened(hash), (hash, position), |&(hash, _)| widened(hash));
+    }
+
+    #[inline(never)]
+    fn clear(&mut self) {
+        self.0.clear();
+    }
+}
+
+impl<K, V> Default for Map<K, V> {
+    fn default() -> Self {
+        Self { entries: Vec::new(), slots: Slots::default() }
+    }
+}
+
+impl<K: Hash + Eq, V> Map<K, V> {
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    pub fn clear(&mut self) {
+        if !self.is_empty() {
+            self.entries.clear();
+            self.slots.clear();
+        }
+    }
+
+    /// The position of a key's entry, or else the key's hash.
+    fn find<Q: Hash + Eq + ?Sized>(&self, key: &Q) -> Result<usize, u32>
+    where
+        K: Borrow<Q>,
+    {
+        let hash = FxBuildHasher.hash_one(key) as u32;
+        let has_key = |position: u32| self.entries.get(position as usize).is_some_and(|entry| entry.0.borrow() == key);
+        let slot = self.slots.0.find(widened(hash), |&(_, position)| has_key(position));
+        slot.map(|&(_, position)| position as usize).ok_or(hash)
+    }
+
+    pub fn get<Q: Hash + Eq + ?Sized>(&self, key: &Q) -> Option<&V>
+    where
+        K: Borrow<Q>,
+    {
+        Some(&self.entries.get(self.find(key).ok()?)?.1)
+    }
+
+    pub fn get_mut(&mut self, key: &K) -> Option<&mut V> {
+        let position = self.find(key).ok()?;
+        Some(&mut self.entries.get_mut(position)?.1)
+    }
+
+    pub fn contains_key<Q: Hash + Eq + ?Sized>(&self, key: &Q) -> bool
+    where
+        K: Borrow<Q>,
+    {
+        self.find(key).is_ok()
+    }
+
+    /// Gives the value that the key had.
+    pub fn insert(&mut self, key: K, value: V) -> Option<V> {
+        match self.find(&key) {
+            Ok(position) => Some(std::mem::replace(&mut self.entries[position].1, value)),
+            Err(hash) => {
+                self.slots.push(hash);
+                self.entries.push((key, value));
+                None
+            }
+        }
+    }
+
+    pub fn get_or_insert_with(&mut self, key: K, value: impl FnOnce() -> V) -> &mut V {
+        let position = self.find(&key).unwrap_or_else(|hash| {
+            self.entries.push((key, value()));
+            self.slots.push(hash);
+            self.entries.len() - 1
+        });
+        &mut self.entries[position].1
+    }
+
+    pub fn retain(&mut self, mut is_kept: impl FnMut(&K, &V) -> bool) {
+        if !self.entries.iter().all(|(key, value)| is_kept(key, value)) {
+            let entries = std::mem::take(self).entries;
+            self.extend(entries.into_iter().filter(|(key, value)| is_kept(key, value)));
+        }
+    }
+
+    pub fn extend(&mut self, entries: impl IntoIterator<Item = (K, V)>) {
+        for (key, value) in entries {
+            self.insert(key, value);
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &(K, V)> {
+        self.entries.iter()
+    }
+}
+
+/// The set that goes with [`Map`].
+#[derive(Clone, Debug)]
+pub struct Set<K>(Map<K, ()>);
+
+impl<K> Default for Set<K> {
+    fn default() -> Self {
+        Self(Map::default())
+    }
+}
+
+impl<K: Hash + Eq> Set<K> {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn contains<Q: Hash + Eq + ?Sized>(&self, key: &Q) -> bool
+    where
+        K: Borrow<Q>,
+    {
+        self.0.contains_key(key)
+    }
+
+    pub fn extend(&mut self, keys: impl IntoIterator<Item = K>) {
+        self.0.extend(keys.into_iter().map(|key| (key, ())));
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &K> {
+        self.0.iter().map(|(key, ())| key)
+    }
+
+    /// Whether the key is new.
+    pub fn insert(&mut self, key: K) -> bool {
+        self.0.insert(key, ()).is_none()
+    }
+}
+
+impl<K: Hash + Eq> FromIterator<K> for Set<K> {
+    fn from_iter<I: IntoIterator<Item = K>>(keys: I) -> Self {
+        let mut set = Self::default();
+        set.extend(keys);
+        set
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Map;
+
+    #[test]
+    fn keeps_the_last_value_of_each_key_in_the_order_of_the_first() {
+        let mut map = Map::default();
+        for number in 0..3000 {
+            assert_eq!(map.insert(number % 1000, number), (number >= 1000).then(|| number - 1000));
+        }
+        assert!(map.iter().copied().eq((0..1000).zip(2000..)));
+        assert_eq!((map.get(&7), map.get(&1000)), (Some(&2007), None));
+        map.retain(|key, _| key % 2 == 1);
+        assert_eq!((map.len(), map.get(&7), map.get(&8)), (500, Some(&2007), None));
+        map.clear();
+        assert_eq!(*map.get_or_insert_with(7, || 1), 1);
+        assert_eq!(*map.get_or_insert_with(7, || 2), 1);
+    }
+}

@@ -2,7 +2,8 @@
 //!
 //! Integers have no sign, as in LLVM: an operation's types say how it reads them. Equal constants are one [`Value`].
 
-use dixel_ir::{Literal, Map, Object, Piece, ResourceId, Scalar};
+use dixel_ir::{Literal, Object, Piece, ResourceId, Scalar};
+use rustc_hash::FxHashMap;
 
 use crate::{PhiId, Position};
 
@@ -123,8 +124,8 @@ fn signless(scalar: Scalar) -> Scalar {
 #[derive(Default)]
 pub struct Constants {
     all: Vec<ValueData>,
-    /// By kind and bits, which hash faster than the data itself.
-    values: Map<(u32, u64), Value>,
+    /// By kind and bits, which hash faster than the data itself. Unrolling asks too often for a [`dixel_ir::Map`].
+    values: FxHashMap<(u32, u64), Value>,
 }
 
 impl Constants {
@@ -163,7 +164,7 @@ impl Constants {
 
     #[inline(never)]
     fn intern(&mut self, key: (u32, u64), data: impl FnOnce() -> ValueData) -> Value {
-        *self.values.get_or_insert_with(key, || {
+        *self.values.entry(key).or_insert_with(|| {
             self.all.push(data());
             Value::new(INTERNED, self.all.len() as u32 - 1)
         })

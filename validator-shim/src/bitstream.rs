@@ -85,10 +85,14 @@ impl Bits<'_> {
     /// The next 57 bits or more.
     #[inline]
     fn peek(&self) -> u64 {
-        let rest = self.bytes.get(self.position / 8..).unwrap_or_default();
-        let word = match rest.first_chunk() {
-            Some(&chunk) => u64::from_le_bytes(chunk),
-            None => rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+        #[cold]
+        fn last_word(bytes: &[u8], start: usize) -> u64 {
+            bytes.iter().skip(start).rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
+        }
+        let start = self.position / 8;
+        let word = match self.bytes.get(start..start + 8) {
+            Some(chunk) => u64::from_le_bytes(chunk.try_into().expect("it has eight bytes")),
+            None => last_word(self.bytes, start),
         };
         word >> (self.position % 8)
     }
@@ -100,11 +104,14 @@ impl Bits<'_> {
         value
     }
 
-    #[inline]
+    #[inline(always)]
     fn vbr(&mut self, width: u32) -> u64 {
         let more = 1 << (width - 1);
-        let mut chunk = self.fixed(width);
-        let (mut value, mut shift) = (chunk & (more - 1), 0u32);
+        let first = self.fixed(width);
+        if first & more == 0 {
+            return first;
+        }
+        let (mut chunk, mut value, mut shift) = (first, first ^ more, 0u32);
         while chunk & more != 0 {
             chunk = self.fixed(width);
             shift = shift.saturating_add(width - 1);
@@ -113,7 +120,7 @@ impl Bits<'_> {
         value
     }
 
-    #[inline]
+    #[inline(always)]
     fn field(&mut self, field: Field) -> u64 {
         match field {
             Field::Literal(value) => value,

@@ -46,11 +46,16 @@ pub fn validate(bytes: &[u8]) -> Result<(), Faults> {
 }
 
 pub fn sign(bytes: &mut [u8]) -> Result<(), Faults> {
+    validate_contents(bytes).map(|()| Container::sign(bytes))
+}
+
+/// Checks all but the digest.
+pub fn validate_contents(bytes: &[u8]) -> Result<(), Faults> {
     let report = Report::default();
     if let Some(container) = report.accept(parts::open(bytes)) {
         check_contents(&container, &report);
     }
-    Faults::check(report.into_faults()).map(|()| Container::sign(bytes))
+    Faults::check(report.into_faults())
 }
 
 fn check_contents(container: &Container, report: &Report) -> Option<()> {

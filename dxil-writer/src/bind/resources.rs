@@ -43,15 +43,17 @@ pub fn number<'a>(program: &Program<'a>, module: &Module) -> Vec<UsedResource<'a
     let mut used = Vec::with_capacity(ir.resources.len());
     for source in module.live_views().filter_map(|view| view.resource) {
         // DXC makes texture buffers of constant buffers, so they come after the other views.
-        used.push((type_of(source).kind == ResourceKind::TextureBuffer, source));
+        let ty = type_of(source);
+        used.push((ty.kind == ResourceKind::TextureBuffer, source, ty.class()));
     }
     heap_sort(&mut used);
     used.dedup();
-    let used: Vec<_> = used.into_iter().map(|(_, source)| (source, type_of(source))).collect();
 
     let mut resources = Vec::with_capacity(used.len());
     for class in ResourceClass::AS_LISTED {
-        for (&(source, ty), id) in used.iter().filter(|(_, ty)| ty.class() == class).zip(0..) {
+        let members = used.iter().filter(|&&(.., its_class)| its_class == class);
+        for (&(_, source, _), id) in members.zip(0..) {
+            let ty = type_of(source);
             let declared = &ir.resources[source.index()];
             let record = psv::Resource {
                 name: &declared.name,

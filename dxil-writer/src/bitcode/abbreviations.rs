@@ -24,19 +24,19 @@ pub fn write_block_info(stream: &mut Stream, type_width: u32) {
     let block = stream.enter(Block::Info, 2);
     let (ty, value) = (Fixed(type_width), Vbr(6));
 
-    stream.record(info::SET_BLOCK, &[Block::Symbols as u32]);
+    stream.rare_record(info::SET_BLOCK, &[Block::Symbols as u32]);
     stream.define(&[Fixed(3), Vbr(8), Array, Fixed(8)]);
     stream.define(&[Literal(symbol::VALUE), Vbr(8), Array, Fixed(7)]);
     stream.define(&[Literal(symbol::VALUE), Vbr(8), Array, Char6]);
     stream.define(&[Literal(symbol::BLOCK), Vbr(8), Array, Char6]);
 
-    stream.record(info::SET_BLOCK, &[Block::Constants as u32]);
+    stream.rare_record(info::SET_BLOCK, &[Block::Constants as u32]);
     stream.define(&[Literal(constant::SET_TYPE), ty]);
     stream.define(&[Literal(constant::INTEGER), Vbr(8)]);
     stream.define(&[Literal(constant::CAST), Fixed(4), ty, Vbr(8)]);
     stream.define(&[Literal(constant::NULL)]);
 
-    stream.record(info::SET_BLOCK, &[Block::Function as u32]);
+    stream.rare_record(info::SET_BLOCK, &[Block::Function as u32]);
     stream.define(&[Literal(inst::LOAD), value, ty, Vbr(4), Fixed(1)]);
     stream.define(&[Literal(inst::BINARY), value, value, Fixed(4)]);
     stream.define(&[Literal(inst::BINARY), value, value, Fixed(4), Fixed(7)]);

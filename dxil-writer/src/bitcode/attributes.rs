@@ -96,14 +96,14 @@ impl Lists {
             let other = extra.unwrap_or(u32::MAX);
             let (first, second) = (other.min(attribute::NO_UNWIND), other.max(attribute::NO_UNWIND));
             let fields = [id, OF_FUNCTION, NUMBERED, first, NUMBERED, second];
-            stream.record(attribute::GROUP, &fields[..if extra.is_some() { 6 } else { 4 }]);
+            stream.rare_record(attribute::GROUP, &fields[..if extra.is_some() { 6 } else { 4 }]);
         }
         for (rare, id) in self.0.iter().zip(COMMON.len() as u32 + 1..) {
-            stream.record(attribute::GROUP, &rare.group(id));
+            stream.rare_record(attribute::GROUP, &rare.group(id));
         }
         stream.leave(block);
         let block = stream.enter(Block::AttributeLists, 3);
-        (1..=COMMON.len() + self.0.len()).for_each(|id| stream.record(attribute::LIST, &[id as u32]));
+        (1..=COMMON.len() + self.0.len()).for_each(|id| stream.rare_record(attribute::LIST, &[id as u32]));
         stream.leave(block);
     }
 }

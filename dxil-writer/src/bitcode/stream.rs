@@ -10,7 +10,7 @@ pub struct Field {
 }
 
 /// Numbers below this take at most 18 bits.
-const SHORT_END: usize = 1 << 11;
+const SHORT_END: usize = 1 << 12;
 
 /// Each short number in chunks of six bits, with their width in the low byte.
 static SHORT: [u32; SHORT_END] = {
@@ -213,12 +213,25 @@ impl<'a> Stream<'a> {
         self.numbers(operands, |operand| operand);
     }
 
+    /// As [`Self::record`], where less code matters more than speed.
+    #[inline(never)]
+    pub fn rare_record(&mut self, code: u32, operands: &[u32]) {
+        self.record(code, operands);
+    }
+
     pub fn text_record(&mut self, code: u32, text: &str) {
         self.begin_record(code, text.len());
         self.numbers(text.as_bytes(), u32::from);
     }
 
+    /// The call gets a copy of the stream, so that this one can stay in registers.
+    #[inline(always)]
     pub fn define(&mut self, operands: &[Encoding]) {
+        self.locally(|copy| copy.put_definition(operands));
+    }
+
+    #[inline(never)]
+    fn put_definition(&mut self, operands: &[Encoding]) {
         self.put(self.id(abbreviation::DEFINE).then(Field::fixed(operands.len() as u32, 5)));
         for operand in operands {
             let (tag, argument) = match *operand {

@@ -182,11 +182,14 @@ impl<'a> Flow<'a> {
     fn pass(&mut self, signatures: &Signatures, source: Source) -> bool {
         let (module, places, mut block) = (self.module, self.places, 0);
         let place = |value: Val| places[value.index()] as usize;
-        let (mut has_grown, mut looks_back) = (false, false);
+        // Not a flag: rustc 1.95 optimises `has_grown |= is_new` here to `has_grown = true`.
+        let mut all_gains: ScalarSet = 0;
+        let mut looks_back = false;
         let mut grow = |set: &mut ScalarSet, more: ScalarSet| {
-            let is_new = more & !*set != 0;
-            (*set, has_grown) = (*set | more, has_grown | is_new);
-            is_new
+            let gains = more & !*set;
+            *set |= gains;
+            all_gains |= gains;
+            gains != 0
         };
         for &value in self.body {
             let (inst, operands) = (&module[value], module.operands(value));
@@ -244,6 +247,6 @@ impl<'a> Flow<'a> {
             }
             grow(&mut self.depends_on[place(value)], set);
         }
-        !(has_grown && looks_back)
+        all_gains == 0 || !looks_back
     }
 }

@@ -5,7 +5,7 @@ use dixel_ir::{Error, Function, FunctionData, ResourceId, Result, heap_sort};
 use dixel_spec::{
     bitcode::{BinaryOp, CastOp},
     flags::ShaderFlags as Flags,
-    ops::{DxOp, Lanes, Operand},
+    ops::{Class, DxOp, Lanes, Operand},
     resource::ResourceKind,
     semantic::SemanticKind,
     triple::{ShaderModel, Stage, Stages, Target, ValidatorVersion},
@@ -95,7 +95,9 @@ impl<'a> FunctionFacts<'a> {
                 }
                 _ => {}
             }
-            if let Op::Call(op) = inst.op {
+            if let Op::Call(op) = inst.op
+                && !is_plain_arithmetic(op)
+            {
                 facts.note_call(program, module, views, value, op);
                 facts.note_compatibility(module, value, op, target);
                 match op {
@@ -326,4 +328,11 @@ fn signature_flags(unit: &Unit, target: Target) -> Flags {
         .into_iter()
         .flat_map(|which| unit.signatures[which].iter().map(move |element| of(which, element.kind)))
         .collect()
+}
+
+/// Most calls are of these, which use no resource, need no feature and suit every shader.
+fn is_plain_arithmetic(op: DxOp) -> bool {
+    let info = op.info();
+    matches!(info.class, Class::Unary | Class::Binary | Class::Dot2 | Class::Dot3 | Class::Dot4)
+        && (info.lanes, info.stages, info.first_model) == (Lanes::Solo, Stages::ALL, ShaderModel::V6_0)
 }

@@ -229,6 +229,11 @@ impl Builder {
 
 /// Instructions.
 impl Builder {
+    /// Appends instructions of a finished function, unchanged.
+    pub(super) fn repeat_code(&mut self, run: Run) {
+        self.body.extend_from_slice(&self.module.code[run.range()]);
+    }
+
     /// Appends an instruction that is never shared.
     #[inline]
     pub fn effect(&mut self, op: Op, ty: Ty, operands: &[Val]) -> Val {

@@ -78,16 +78,19 @@ impl Builder {
     pub fn expand_handles(&mut self, function: Val, mut expand: impl FnMut(&mut Self, Val)) {
         self.begin_function();
         let root = self.current();
-        for position in self.function(function).body.range() {
+        let mut rest = self.function(function).body.range();
+        let is_plain = |b: &Self, value: Val| !matches!(b[value].op, Op::Label | Op::Handle);
+        loop {
+            let plain = self.code[rest.clone()].iter().take_while(|&&value| is_plain(self, value)).count();
+            self.repeat_code(Run::between(rest.start, rest.start + plain));
+            let Some(position) = rest.nth(plain) else { break };
             let value = self.code[position];
-            match self[value].op {
-                Op::Label => self.begin_block(value, root),
-                Op::Handle => {
-                    self.origin = self.origin(value);
-                    expand(self, value);
-                    self.move_last_instruction(value);
-                }
-                _ => self.body.push(value),
+            if self[value].op == Op::Label {
+                self.begin_block(value, root);
+            } else {
+                self.origin = self.origin(value);
+                expand(self, value);
+                self.move_last_instruction(value);
             }
         }
         let body = std::mem::take(&mut self.body);

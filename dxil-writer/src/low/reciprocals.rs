@@ -7,11 +7,12 @@ use super::{Mark, Module, Op, Ty, Val};
 impl Module {
     /// Rewrites the divisions of a swept function. Until then, CSE may make one precise.
     pub fn multiply_by_reciprocals(&mut self, function: Val) {
-        for position in self.function(function).body.range() {
-            let value = self.code[position];
-            if self[value].op == Op::Binary(BinaryOp::Div)
-                && let Some(reciprocal) = self.usable_reciprocal(value)
-            {
+        let mut rest = self.function(function).body.range();
+        let is_division = |module: &Self, value: Val| module[value].op == Op::Binary(BinaryOp::Div);
+        while let Some(skipped) = self.code[rest.clone()].iter().position(|&value| is_division(self, value)) {
+            let value = self.code[rest.start + skipped];
+            rest.start += skipped + 1;
+            if let Some(reciprocal) = self.usable_reciprocal(value) {
                 self.keep(reciprocal);
                 self.set_operand(value, 1, reciprocal);
                 self.insts[value.index()].op = Op::Binary(BinaryOp::Mul);

@@ -1,6 +1,6 @@
 //! The interned text of tokens. Punctuation and keywords are constants, so that they can be matched.
 
-use std::hash::BuildHasher;
+use std::{hash::BuildHasher, sync::LazyLock};
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
@@ -74,6 +74,7 @@ impl Symbol {
 type ShortWord = [u64; 2];
 const RECENT: usize = 512;
 
+#[derive(Clone)]
 pub struct Symbols {
     text: String,
     /// Where each symbol starts, and where the last one ends.
@@ -85,13 +86,19 @@ pub struct Symbols {
 
 impl Default for Symbols {
     fn default() -> Self {
-        let mut symbols = Self {
-            text: String::with_capacity(8192),
-            bounds: vec![0],
-            table: HashTable::with_capacity(896),
-            recent: Box::new([Default::default(); RECENT]),
-        };
-        KNOWN.iter().for_each(|text| _ = symbols.intern(text));
+        // Copying the known names is several times faster than interning them.
+        static KNOWN_SYMBOLS: LazyLock<Symbols> = LazyLock::new(|| {
+            let mut symbols = Symbols {
+                text: String::new(),
+                bounds: vec![0],
+                table: HashTable::with_capacity(896),
+                recent: Box::new([Default::default(); RECENT]),
+            };
+            KNOWN.iter().for_each(|text| _ = symbols.intern(text));
+            symbols
+        });
+        let mut symbols = KNOWN_SYMBOLS.clone();
+        symbols.text.reserve(8192);
         symbols
     }
 }

@@ -26,6 +26,7 @@ impl Builder {
     }
 
     /// As [`Self::push`] for a plain operation, where a scalar beside vectors or matrices stands for each component.
+    #[inline]
     pub(crate) fn push_broadcasting(&mut self, op: Op, operands: &[Value]) -> Result<Value> {
         self.push(op, Type::VOID, operands).or_else(|error| self.broadcast(op, operands).unwrap_or(Err(error)))
     }

@@ -45,6 +45,7 @@ pub(crate) fn is_declared(contents: &Contents, operand: Operand) -> bool {
 }
 
 /// Checks an instruction's operands, and gives its result's type.
+#[inline(always)]
 pub(crate) fn inst(contents: &mut Contents, inst: &Inst) -> Result<Type> {
     let (info, operands) = (inst.op.info(), contents.operands(inst));
     let (required, given) = (info.required(), operands.len());
@@ -86,7 +87,11 @@ impl Check<'_> {
 
     #[inline(always)]
     fn ty(&self, index: usize) -> Type {
-        self.contents.type_of(self.operands[index])
+        match self.operands[index] {
+            // The usual case is worth having inline.
+            Operand::Inst(inst) => self.contents.insts[inst.index()].ty,
+            other => self.contents.type_of(other),
+        }
     }
 
     fn has(&self, index: usize) -> bool {

@@ -11,8 +11,8 @@ pub fn decode(bytes: &[u8], limit: usize) -> Option<String> {
     if least_length > limit {
         return None;
     }
-    if let Ok(text) = str::from_utf8(bytes) {
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    if let Some(text) = UTF_8.decode_without_bom_handling_and_without_replacement(bytes) {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
         return (text.len() <= limit).then(|| text.to_owned());
     }
     // Replacing invalid bytes is slow, so the decoder gets no more room than it takes to pass the limit.

@@ -84,6 +84,7 @@ impl Builder {
     }
 
     /// Gives the result's type, and the function's new length.
+    #[inline(always)]
     fn verify(&mut self, inst: Inst, are_ours: bool) -> Result<(Type, u32)> {
         ensure!(!self.regions.is_empty(), "instructions belong inside a function");
         ensure!(

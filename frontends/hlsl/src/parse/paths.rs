@@ -19,9 +19,13 @@ pub struct Path {
 
 impl Parser<'_> {
     #[inline(always)]
+    fn is_at_plain_name(&self) -> bool {
+        self.is_at_name() && !matches!(self.token(1).symbol, sym::SCOPE | sym::LESS)
+    }
+
+    #[inline(always)]
     pub(super) fn path(&mut self) -> Result<Path> {
-        if self.is_at_name()
-            && !matches!(self.token(1).symbol, sym::SCOPE | sym::LESS)
+        if self.is_at_plain_name()
             && let entity = self.check.lookup(self.peek())
             && !matches!(entity, Some(Entity::Generic(_) | Entity::Template(_)))
         {
@@ -49,8 +53,16 @@ impl Parser<'_> {
     }
 
     /// A name that is being declared or selected, and the scope that it is said to belong to.
-    #[inline]
+    #[inline(always)]
     pub(super) fn declared_name(&mut self) -> Result<(Symbol, Span, Option<ScopeId>)> {
+        if self.is_at_plain_name() {
+            let span = self.here();
+            return Ok((self.advance(), span, None));
+        }
+        self.long_declared_name()
+    }
+
+    fn long_declared_name(&mut self) -> Result<(Symbol, Span, Option<ScopeId>)> {
         let mut qualifier = self.eat(sym::SCOPE).then(Scopes::global);
         loop {
             require!(

@@ -267,6 +267,8 @@ impl Types {
         }
     }
 
+    /// Callers want one field, so most of this folds away.
+    #[inline(always)]
     pub fn census(&self, ty: Ty) -> Census {
         match ty {
             Ty::Void => Census::default(),

@@ -215,10 +215,14 @@ impl Shape {
     }
 
     /// Whether it converts by copying one value, by dropping some, or by keeping all.
-    #[inline]
+    #[inline(always)]
     pub fn converts_to(self, target: Self) -> bool {
+        self == target || self.converts_to_another(target)
+    }
+
+    fn converts_to_another(self, target: Self) -> bool {
         match (self, target) {
-            _ if self == target || self.count() == 1 || target.count() == 1 => true,
+            _ if self.count() == 1 || target.count() == 1 => true,
             (Self::Matrix(rows, columns), Self::Matrix(new_rows, new_columns)) => {
                 new_rows <= rows && new_columns <= columns
             }
@@ -239,7 +243,7 @@ impl Shape {
     }
 
     /// The shape in which an operator works on the two.
-    #[inline]
+    #[inline(always)]
     pub fn combined(self, other: Self) -> Option<Self> {
         if self == other {
             return Some(self);

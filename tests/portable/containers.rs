@@ -1,4 +1,4 @@
-//! Compiles a shader of each text language, for `.ci/embedding` to compare between a native and a wasm build.
+//! Compiles a shader of each text language, for `.ci/embedding` to compare between an optimised build and a wasm one.
 
 use std::{fmt::Write, io, path::Path};
 
@@ -17,6 +17,10 @@ fn open(path: &Path) -> io::Result<Vec<u8>> {
             "RWBuffer<float4> b; [numthreads(1, 1, 1)]
              void main() { b[0] = float4(sin(0.7), exp(1.3), pow(2.1, 0.3), asfloat(uint(0x123456789abull >> 9))); }"
         }
+        // Its tables of which outputs depend on which inputs take more than one pass.
+        Some("loop.hlsl") => {
+            "float2 main(float2 a : A, uint n : N) : SV_Target { while (n--) a.x *= a.x + 1; return a; }"
+        }
         _ => return Err(io::ErrorKind::NotFound.into()),
     }))
 }
@@ -26,6 +30,7 @@ fn main() {
     for line in [
         "blur.hlsl -T cs_6_6 -DRADIUS=3",
         "folded.hlsl -T cs_6_0",
+        "loop.hlsl -T ps_6_0",
         "triangle.wgsl -T vs_6_0",
         "triangle.wgsl -T ps_6_0",
         "prefix_sum.wgsl -T cs_6_0",

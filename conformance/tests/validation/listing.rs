@@ -4,7 +4,7 @@ use dixel_conformance::{dxc::Version, dxref};
 
 use crate::containers;
 
-/// The module's lines without comments. Types are sorted, since DXC lists them in the order that it meets them.
+/// The module's lines without comments. Types come last and only if they are used: DXC lists those that it meets.
 ///
 /// LLVM merges equal metadata nodes, which dixel may write twice. So their numbers agree only in DXC's containers.
 fn code(listing: &str, has_metadata: bool) -> Vec<&str> {
@@ -14,8 +14,17 @@ fn code(listing: &str, has_metadata: bool) -> Vec<&str> {
     let lines = lines.map(|line| line.split_once(", !").filter(|_| !has_metadata).map_or(line, |(code, _)| code));
     let (mut types, rest): (Vec<_>, Vec<_>) =
         lines.filter(|line| !line.is_empty()).partition(|line| line.starts_with('%'));
+    let mut kept = rest;
+    let is_named = |line: &str, kept: &[&str]| {
+        let name = line.split(" = ").next().unwrap();
+        let goes_on = |after: &str| after.starts_with(|next: char| next.is_alphanumeric() || "._".contains(next));
+        kept.iter().any(|user| user.split(name).skip(1).any(|after| !goes_on(after)))
+    };
     types.sort_unstable();
-    [types, rest].concat()
+    while let Some(position) = types.iter().position(|line| is_named(line, &kept)) {
+        kept.push(types.remove(position));
+    }
+    kept
 }
 
 pub fn compare(version: Version) {

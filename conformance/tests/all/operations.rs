@@ -204,9 +204,7 @@ fn resource_operations(shaders: &mut Shaders) {
             }
             if kind.starts_with("2d") || is_cube {
                 add(read.clone(), format!("%r = gather @r, @plain, %f{n}, 1{offset}"));
-                if texel.starts_with('f') {
-                    add(read.clone(), format!("%r = gather @r, @comparing, %f{n}, 0, compare: %f"));
-                }
+                add(read.clone(), format!("%r = gather @r, @comparing, %f{n}, 0, compare: %f"));
             }
             for query in
                 ["size @r, level: %i", "level_count @r", &format!("level_of_detail @r, @plain, %f{dimensions}, true")]

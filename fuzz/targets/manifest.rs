@@ -5,32 +5,20 @@
 #[expect(dead_code, reason = "only the command writes output")]
 mod manifest;
 #[path = "../../cli/src/build/permutation.rs"]
+#[expect(dead_code, reason = "only the command reads shaders")]
 mod permutation;
-
-use std::{fmt::Display, path::Path};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     files::CONTENTS.set(bytes.to_vec());
     match manifest::Manifest::read("shaders.toml".as_ref()) {
         Ok(manifest) => {
             for permutation in manifest.shaders.iter().flat_map(|shader| shader.permutations().take(4)) {
-                let _ = (permutation.to_string(), permutation.arguments(), permutation.file_name());
+                let _ = (permutation.to_string(), permutation.options(), permutation.file_name());
             }
         }
-        Err(Failure::Input(message)) => assert!(!message.is_empty()),
+        Err(error) => assert!(!error.to_string().is_empty()),
     }
 });
-
-/// What those modules need of the command.
-enum Failure {
-    Input(String),
-}
-
-impl Failure {
-    fn in_file(path: &Path, problem: impl Display) -> Self {
-        Self::Input(format!("{}: {problem}", path.display()))
-    }
-}
 
 /// Every file holds the input, and the disk is never read.
 mod files {

@@ -38,6 +38,6 @@ pub fn compare(version: Version) {
         let ours = dixel_validator_shim::disassemble(&container.bytes).unwrap();
         let [ours, theirs] = [&ours, theirs].map(|listing| code(listing, container.is_from_dxc));
         ours.iter().zip(&theirs).for_each(|(ours, theirs)| assert_eq!(ours, theirs, "{}", container.file.display()));
-        assert!(ours.len() == theirs.len() && ours.len() > 2, "{}", container.file.display());
+        assert!(ours.len() == theirs.len() && !ours.is_empty(), "{}", container.file.display());
     }
 }

@@ -19,6 +19,16 @@ impl Translator<'_> {
         }
     }
 
+    /// An atomic load orders nothing, but the operation that stands for it would never be removed.
+    pub fn is_unused_atomic_load(&self, handle: Handle<Expression>) -> Result<bool> {
+        match self.function.expressions[handle] {
+            Expression::Load { pointer } if self.info[handle].ref_count == 0 => {
+                Ok(self.atomic_scalar(pointer)?.is_some())
+            }
+            _ => Ok(false),
+        }
+    }
+
     fn atomic_place(&mut self, pointer: Handle<Expression>, ty: Type) -> Result<Value> {
         match self.terms[pointer.index()] {
             Term::Buffer(address) => {
@@ -62,16 +72,19 @@ impl Translator<'_> {
 
     /// DXIL adds no floats atomically, so this tries until no other invocation has come between.
     fn add_float(&mut self, place: Value, addend: Value) -> Result<Value> {
-        let last_seen = self.variable(Type::F32, 0f32)?;
+        let last_seen = self.variable(Type::U32, 0u32)?;
         self.b.begin_loop()?;
         let b = &mut self.b;
-        let expected = b.load(last_seen)?;
-        let found = b.add(expected, addend).and_then(|sum| b.atomic_compare_exchange(place, expected, sum))?;
-        b.store(last_seen, found)?;
-        let (expected, found) = (b.bitcast(Type::U32, expected)?, b.bitcast(Type::U32, found)?);
-        b.equal(expected, found).and_then(|has_won| self.when(has_won, |it| it.b.break_()))?;
+        let expected_bits = b.load(last_seen)?;
+        let expected = b.bitcast(Type::F32, expected_bits)?;
+        let sum = b.add(expected, addend)?;
+        let found = b.atomic_compare_exchange(place, expected, sum)?;
+        let found_bits = b.bitcast(Type::U32, found)?;
+        b.store(last_seen, found_bits)?;
+        b.equal(expected_bits, found_bits).and_then(|has_won| self.when(has_won, |it| it.b.break_()))?;
         self.b.end()?;
-        self.b.load(last_seen)
+        let bits = self.b.load(last_seen)?;
+        self.b.bitcast(Type::F32, bits)
     }
 
     pub fn atomic(&mut self, pointer: Value, function: AtomicFunction, value: Value) -> Result<Value> {

@@ -92,7 +92,9 @@ impl Translator<'_> {
             }
             Statement::Emit(ref range) => {
                 for handle in range.clone() {
-                    self.terms[handle.index()] = self.expression(handle)?;
+                    if !self.is_unused_atomic_load(handle)? {
+                        self.terms[handle.index()] = self.expression(handle)?;
+                    }
                 }
             }
             Statement::Break => self.b.break_()?,

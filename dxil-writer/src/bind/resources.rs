@@ -42,8 +42,8 @@ pub fn number<'a>(program: &Program<'a>, module: &Module) -> Vec<UsedResource<'a
     };
     let mut used = Vec::with_capacity(ir.resources.len());
     for source in module.live_views().filter_map(|view| view.resource) {
-        // DXC makes texture buffers of constant buffers, so they come after the other views.
         let ty = type_of(source);
+        // DXC makes texture buffers of constant buffers, so they come after the other views.
         used.push((ty.kind == ResourceKind::TextureBuffer, source, ty.class()));
     }
     heap_sort(&mut used);

@@ -110,9 +110,10 @@ impl Check<'_> {
     #[inline(never)]
     fn mismatch_error(&self, index: usize, wanted: &dyn Display) -> Error {
         let name = self.name(index);
-        match self.has(index) {
-            true => Error::new(format_args!("{name} must be {wanted}, not {}", self.display(self.ty(index)))),
-            false => Error::new(format_args!("{name} is missing; it must be {wanted}")),
+        if self.has(index) {
+            Error::new(format_args!("{name} must be {wanted}, not {}", self.display(self.ty(index))))
+        } else {
+            Error::new(format_args!("{name} is missing; it must be {wanted}"))
         }
     }
 

@@ -88,9 +88,10 @@ impl Converter<'_> {
         }
         let parameters = function.parameters.iter().map(|&it| (locals[it].ty, is_linked_by_pointer(&locals[it])));
         for (ty, is_by_pointer) in returned.into_iter().chain(parameters) {
-            let (data, form) = match is_by_pointer {
-                true => (self.payload_pointer_type(ty)?, self.form(ty)?),
-                false => self.passed_by_value(ty)?,
+            let (data, form) = if is_by_pointer {
+                (self.payload_pointer_type(ty)?, self.form(ty)?)
+            } else {
+                self.passed_by_value(ty)?
             };
             signature.parameters.push(data);
             signature.form.parameters.push(form);

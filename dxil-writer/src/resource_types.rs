@@ -8,6 +8,7 @@
 //! StructuredBuffer<Ray> rays[2]     [2 x %"class.StructuredBuffer<Ray>"]
 //! ```
 
+use arrayvec::ArrayVec;
 use dixel_ir::{Description, Field, Layout, Member, Resource, ResourceData, Scalar, Shape, Type};
 use dixel_spec::{
     mangling,
@@ -51,7 +52,8 @@ pub fn size_in_rows(layout: &Layout, target: Target) -> u32 {
 /// The first of the members, or of those inside them, that breaks the packing rules of constant buffers.
 pub fn misplaced<'a>(fields: &mut dyn Iterator<Item = Field<'a>>, bytes: u32, target: Target) -> Option<&'a str> {
     // A bit for every two bytes, since the members may come in any order.
-    let mut taken = [0u64; 512];
+    let mut taken = ArrayVec::<u64, 512>::new();
+    taken.extend((0..bytes.div_ceil(2 * 64)).map(|_| 0));
     for Field { name, offset, layout, .. } in fields.filter(|field| !field.layout.innermost().is_object()) {
         let (size, inner) = (size_in_rows(layout, target), layout.innermost().shape());
         // DXC puts some matrices of one row or column inside a row, however many rows they take.

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use dixel_spec::{
-    ops::{Attribute, Class, DxOp, Lanes, Operand, Overload, whole_vector},
+    ops::{Attribute, Class, DxOp, Lanes, Operand, Overload, Type, whole_vector},
     triple::{ShaderModel, Stage, Stages},
 };
 
@@ -13,6 +13,8 @@ pub struct Operation {
     pub name: &'static str,
     pub class: Class,
     overloads: Vec<Overload>,
+    /// The arguments that are handles of any kind.
+    pub handles: Vec<(Operand, Type)>,
     has_scalars: bool,
     has_vectors: bool,
     pub stages: Stages,
@@ -91,6 +93,10 @@ const FOREIGN: [(u32, &str, Class, &[Overload]); 21] = {
     ]
 };
 
+fn handles(class: Class) -> Vec<(Operand, Type)> {
+    class.operands().filter(|(_, ty)| matches!(ty, Type::Handle | Type::NodeHandle | Type::RecordHandle)).collect()
+}
+
 fn foreign(name: &'static str, class: Class, overloads: &[Overload]) -> Operation {
     let stages = if class == Class::EmitThenCutStream { Stages::of(&[Stage::Geometry]) } else { Stages::ALL };
     let has_vectors = matches!(class, Class::VectorReduce | Class::Dot);
@@ -99,6 +105,7 @@ fn foreign(name: &'static str, class: Class, overloads: &[Overload]) -> Operatio
         name,
         class,
         overloads: overloads.to_vec(),
+        handles: handles(class),
         has_scalars: !has_vectors,
         has_vectors,
         stages,
@@ -123,6 +130,7 @@ fn table() -> Vec<Option<Operation>> {
             name: op.name(),
             class: info.class,
             overloads: info.overloads.iter().collect(),
+            handles: handles(info.class),
             has_scalars: true,
             has_vectors: info.overloads.has_vectors(),
             stages: info.stages,

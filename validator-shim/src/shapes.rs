@@ -35,21 +35,11 @@ impl Shape {
     /// Whether operations return it for `extractvalue` to take apart.
     pub fn is_result(&self) -> bool {
         use ops::Type::*;
-        [
-            Handle,
-            ConstantRow,
-            Texel,
-            Loaded,
-            Dimensions,
-            SamplePosition,
-            SumAndCarry,
-            SplitDouble,
-            TwoI32,
-            FourI32,
-            FourOverloads,
-        ]
-        .into_iter()
-        .any(|ty| self.is(ty))
+        matches!(
+            self.dxil,
+            Some(Handle | ConstantRow | Texel | Loaded | Dimensions | SamplePosition)
+                | Some(SumAndCarry | SplitDouble | TwoI32 | FourI32 | FourOverloads)
+        )
     }
 }
 
@@ -208,7 +198,8 @@ impl Shapes {
 }
 
 fn pad(size: u64, alignment: u64) -> u64 {
-    size.checked_next_multiple_of(alignment).unwrap_or(u64::MAX)
+    debug_assert!(alignment.is_power_of_two());
+    size.checked_add(alignment - 1).map_or(u64::MAX, |past| past & !(alignment - 1))
 }
 
 fn scalar(ty: &Type) -> Option<ops::Type> {

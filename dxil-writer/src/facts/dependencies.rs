@@ -99,6 +99,8 @@ fn record(table: &mut DependencyTable, sinks: &Sinks, source: Source) {
 
 #[derive(Clone, Default)]
 struct BlockFlow {
+    /// The place of its label in the body.
+    start: usize,
     /// The first and the last block that it branches to.
     targets: Option<(usize, usize)>,
     /// What decides whether it runs.
@@ -131,22 +133,33 @@ struct Flow<'a> {
 impl<'a> Flow<'a> {
     fn new(module: &'a Module, function: Val, scratch: &'a mut FlowScratch) -> Self {
         let FlowScratch { places, blocks, depends_on, sinks } = scratch;
-        let (body, mut counts) = (module.body(function), [1, 0]);
+        let body = module.body(function);
         places.clear();
         places.resize(module.value_count(), 0);
-        for &value in module.globals.iter().map(|global| &global.value).chain(body) {
-            let count = &mut counts[usize::from(module[value].op == Op::Label)];
-            places[value.index()] = std::mem::replace(count, *count + 1);
+        blocks.clear();
+        let mut sets = 1;
+        for global in &module.globals {
+            places[global.value.index()] = sets;
+            sets += 1;
+        }
+        for (start, &value) in body.iter().enumerate() {
+            if module[value].op == Op::Label {
+                places[value.index()] = blocks.len() as u32;
+                blocks.push(BlockFlow { start, ..BlockFlow::default() });
+            } else {
+                places[value.index()] = sets;
+                sets += 1;
+            }
         }
         depends_on.clear();
-        depends_on.resize(counts[0] as usize, 0);
-        blocks.clear();
-        blocks.extend(body.chunk_by(|_, &next| module[next].op != Op::Label).map(|block| {
-            let labels =
-                module.operands(block[block.len() - 1]).iter().filter(|&&operand| module[operand].op == Op::Label);
+        depends_on.resize(sets as usize, 0);
+        let mut end = body.len();
+        for block in blocks.iter_mut().rev() {
+            let labels = module.operands(body[end - 1]).iter().filter(|&&operand| module[operand].op == Op::Label);
             let targets = labels.map(|label| places[label.index()] as usize);
-            BlockFlow { targets: targets.clone().min().zip(targets.max()), ..BlockFlow::default() }
-        }));
+            block.targets = targets.clone().min().zip(targets.max());
+            end = block.start;
+        }
         Self { module, body, places, blocks, depends_on, sinks }
     }
 
@@ -171,32 +184,40 @@ impl<'a> Flow<'a> {
     }
 
     fn run(&mut self, signatures: &Signatures, source: Source) {
-        if !(0..MAX_PASSES).any(|_| self.pass(signatures, source)) {
-            let everything = self.depends_on.iter().fold(0, |all, set| all | set);
-            self.blocks.iter_mut().for_each(|block| block.control = everything);
-            self.pass(signatures, source);
+        let mut again = Some(0);
+        for pass in 0..=MAX_PASSES {
+            let Some(mut start) = again else { return };
+            if pass == MAX_PASSES {
+                let everything = self.depends_on.iter().fold(0, |all, set| all | set);
+                self.blocks.iter_mut().for_each(|block| block.control = everything);
+                start = 0;
+            }
+            again = self.pass(start, signatures, source);
         }
     }
 
-    /// Tells whether nothing changed that earlier instructions would have needed.
-    fn pass(&mut self, signatures: &Signatures, source: Source) -> bool {
+    /// Goes over the body from a label on. If that changes what earlier instructions need, it gives the first's place.
+    fn pass(&mut self, start: usize, signatures: &Signatures, source: Source) -> Option<usize> {
         let (module, places, mut block) = (self.module, self.places, 0);
         let place = |value: Val| places[value.index()] as usize;
         // Not a flag: rustc 1.95 optimises `has_grown |= is_new` here to `has_grown = true`.
         let mut all_gains: ScalarSet = 0;
-        let mut looks_back = false;
+        let mut looks_back_to = usize::MAX;
         let mut grow = |set: &mut ScalarSet, more: ScalarSet| {
             let gains = more & !*set;
             *set |= gains;
             all_gains |= gains;
             gains != 0
         };
-        for &value in self.body {
+        for &value in &self.body[start..] {
             let (inst, operands) = (&module[value], module.operands(value));
             let of_all = |values: &[Val]| values.iter().fold(0, |all, &value| all | self.depends_on[place(value)]);
             // Most instructions only combine their operands.
-            if matches!(inst.op, Op::Binary(_) | Op::Cast(_) | Op::Compare(_) | Op::Select | Op::ExtractValue(_)) {
-                self.depends_on[place(value)] = of_all(operands);
+            if let (Op::Binary(_) | Op::Cast(_) | Op::Compare(_) | Op::ExtractValue(_), &[first, ref rest @ ..]) =
+                (inst.op, operands)
+            {
+                let last = rest.last().copied().unwrap_or(first);
+                self.depends_on[place(value)] = self.depends_on[place(first)] | self.depends_on[place(last)];
                 continue;
             }
             let mut set = match inst.op {
@@ -215,7 +236,9 @@ impl<'a> Flow<'a> {
             };
             match inst.op {
                 Op::Branch | Op::Switch => {
-                    looks_back |= self.blocks[block].targets.is_some_and(|(first, _)| first <= block);
+                    if let Some((first, _)) = self.blocks[block].targets.filter(|&(first, _)| first <= block) {
+                        looks_back_to = looks_back_to.min(self.blocks[first].start);
+                    }
                     // What controls a branch controls all that the branch does.
                     if grow(&mut self.blocks[block].condition, set) && set & !self.blocks[block].control != 0 {
                         self.controlled_by(block).for_each(|controlled| self.blocks[controlled].control |= set);
@@ -227,7 +250,7 @@ impl<'a> Flow<'a> {
                     };
                     let variable = std::iter::successors(Some(operands[0]), inner).last().unwrap_or(value);
                     grow(&mut self.depends_on[place(variable)], set | self.blocks[block].control);
-                    looks_back = true;
+                    looks_back_to = 0;
                 }
                 Op::Call(DxOp::ViewID) => set = (source == Source::View).into(),
                 Op::Call(op) => {
@@ -247,6 +270,6 @@ impl<'a> Flow<'a> {
             }
             grow(&mut self.depends_on[place(value)], set);
         }
-        all_gains == 0 || !looks_back
+        (all_gains != 0 && looks_back_to != usize::MAX).then_some(looks_back_to)
     }
 }

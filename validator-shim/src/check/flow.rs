@@ -63,6 +63,8 @@ impl Flow {
         self.edges.clear();
         self.block_of.clear();
         self.edge_starts.clear();
+        self.edges.reserve(2 * blocks.len());
+        self.block_of.reserve(blocks.iter().map(|block| block.range().len()).sum());
         self.edge_starts.resize(blocks.len() + 1, 0);
         for (index, &block) in blocks.iter().enumerate() {
             self.block_of.extend(block.range().map(|_| BlockId::new(index)));
@@ -77,10 +79,12 @@ impl Flow {
 
     fn order_blocks(&mut self, module: &Module, blocks: &[Span<Inst>]) {
         self.order.clear();
+        self.order.reserve(blocks.len());
         self.rank.clear();
         self.rank.resize(blocks.len(), UNREACHED);
         self.rank[ENTRY] = 0;
-        let mut stack = vec![(ENTRY, successors(module, blocks[ENTRY]).iter())];
+        let mut stack = Vec::with_capacity(blocks.len());
+        stack.push((ENTRY, successors(module, blocks[ENTRY]).iter()));
         while let Some((block, rest)) = stack.last_mut() {
             match rest.find(|next| self.rank[next.index()] == UNREACHED) {
                 Some(next) => {

@@ -117,12 +117,10 @@ impl Site<'_> {
     }
 
     pub(super) fn handle_arguments(&self, operation: &Operation) {
-        use ops::Type::{NodeHandle, RecordHandle};
         if let Some(DxOp::AnnotateHandle | DxOp::AnnotateNodeHandle | DxOp::AnnotateNodeRecordHandle) = operation.op {
             return;
         }
-        let is_handle = |ty| matches!(ty, ops::Type::Handle | NodeHandle | RecordHandle);
-        for (name, ty) in operation.class.operands().filter(|&(_, ty)| is_handle(ty)) {
+        for &(name, ty) in &operation.handles {
             match self.module[self.argument(name)].def {
                 Def::Undef | Def::Null => self.fault(Instr::NoReadingUninitialized, "a handle is undefined"),
                 _ if ty == ops::Type::Handle => self.described_handle(name),

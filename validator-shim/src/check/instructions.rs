@@ -23,6 +23,10 @@ impl Checker<'_> {
         for (index, insts) in module[module[function].blocks].iter().enumerate() {
             let (block, mut may_be_phi) = (BlockId::new(index), true);
             for id in insts.ids() {
+                if self.is_plain_arithmetic(id, insts.range().start, flow, seen) {
+                    may_be_phi = false;
+                    continue;
+                }
                 let site = self.site(function, id);
                 let touched = site.operands(block, flow, seen);
                 may_be_phi &= site.inst.op == Op::Phi;
@@ -44,6 +48,28 @@ impl Checker<'_> {
         let (globals, callees) = (&mut seen.findings.globals, &mut seen.findings.callees);
         sort_and_dedup(&mut globals[function.index()]);
         sort_and_dedup(&mut callees[function.index()]);
+    }
+
+    /// Whether this is arithmetic on 32-bit numbers that dominate it, which breaks no rule and needs no feature.
+    /// Most instructions are. Its operands are noted as used.
+    #[inline(always)]
+    fn is_plain_arithmetic(&self, id: InstId, block_start: usize, flow: &Flow, seen: &mut Seen) -> bool {
+        let (module, inst) = (self.module, &self.module[id]);
+        let Op::Binary { op, .. } = inst.op else { return false };
+        let is_suitable = match self.shapes[inst.ty].dxil {
+            Some(ops::Type::F32) => true,
+            Some(ops::Type::I32) => !matches!(op, BinaryOp::Div | BinaryOp::UDiv),
+            _ => false,
+        };
+        is_suitable
+            && module[inst.operands].iter().all(|&operand| {
+                seen.is_used[operand.index()] = true;
+                match module[operand].def {
+                    Def::Inst(source) if source.index() >= block_start => source < id,
+                    Def::Inst(source) => flow.dominates(flow.block_of(source), flow.block_of(id)),
+                    def => matches!(def, Def::Int(_) | Def::Float(_)),
+                }
+            })
     }
 
     /// The rule that a variable or a loaded or stored value of this type breaks.
@@ -75,9 +101,10 @@ impl Site<'_> {
             match value.def {
                 Def::Inst(source) if self.inst.op != Op::Phi => {
                     let home = flow.block_of(source);
-                    let dominates = match home == block {
-                        true => source < self.id || source > self.id && !flow.is_reachable(block),
-                        false => flow.dominates(home, block),
+                    let dominates = if home == block {
+                        source < self.id || source > self.id && !flow.is_reachable(block)
+                    } else {
+                        flow.dominates(home, block)
                     };
                     self.require(dominates, Bitcode::Valid, "an operand is not computed on every path to its use");
                 }

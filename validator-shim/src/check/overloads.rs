@@ -61,10 +61,11 @@ impl Checker<'_> {
             scalar @ (Type::I1 | Type::I32) => shapes.is_lanes_of(module, result, scalar, lanes),
             other => fits(other, result),
         };
+        let mut rest = parameters.iter();
         gives_result
             && fits(Type::I32, *opcode)
-            && parameters.len() == class.operands().count()
-            && class.operands().zip(parameters).all(|((_, wanted), &ty)| fits(wanted, ty))
+            && class.operands().all(|(_, wanted)| rest.next().is_some_and(|&ty| fits(wanted, ty)))
+            && rest.len() == 0
     }
 }
 

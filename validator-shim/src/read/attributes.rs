@@ -9,11 +9,15 @@ use crate::{
 };
 
 /// LLVM 3.7's attributes, from code 1 up.
-const KEYWORDS: &str = "align alwaysinline byval inlinehint inreg minsize naked nest noalias nobuiltin nocapture \
-    noduplicate noimplicitfloat noinline nonlazybind noredzone noreturn nounwind optsize readnone readonly returned \
-    returns_twice signext alignstack ssp sspreq sspstrong sret sanitize_address sanitize_thread sanitize_memory \
-    uwtable zeroext builtin cold optnone inalloca nonnull jumptable dereferenceable dereferenceable_or_null \
-    convergent safestack argmemonly";
+#[rustfmt::skip]
+const KEYWORDS: [&str; 45] = [
+    "align", "alwaysinline", "byval", "inlinehint", "inreg", "minsize", "naked", "nest", "noalias", "nobuiltin",
+    "nocapture", "noduplicate", "noimplicitfloat", "noinline", "nonlazybind", "noredzone", "noreturn", "nounwind",
+    "optsize", "readnone", "readonly", "returned", "returns_twice", "signext", "alignstack", "ssp", "sspreq",
+    "sspstrong", "sret", "sanitize_address", "sanitize_thread", "sanitize_memory", "uwtable", "zeroext", "builtin",
+    "cold", "optnone", "inalloca", "nonnull", "jumptable", "dereferenceable", "dereferenceable_or_null", "convergent",
+    "safestack", "argmemonly",
+];
 
 /// The codes of those that describe a parameter or a result, and so never a function.
 const OF_VALUES: [u64; 13] = [3, 5, 8, 9, 11, 22, 24, 29, 34, 38, 39, 41, 42];
@@ -40,7 +44,7 @@ impl Reader<'_> {
             attributes.push(match form {
                 0 | 1 => {
                     let code = rest.next().ok_or_else(too_short)?;
-                    let Some(keyword) = KEYWORDS.split(' ').nth((code as usize).wrapping_sub(1)) else {
+                    let Some(keyword) = KEYWORDS.get((code as usize).wrapping_sub(1)) else {
                         bail!("attribute {code} is not one of LLVM 3.7's");
                     };
                     let fits_both = [ALIGN, code::READ_NONE.into(), code::READ_ONLY.into()].contains(&code);

@@ -2,7 +2,7 @@
 
 use dixel_spec::bitcode::{Block, inst as code, symbol};
 
-use super::{Reader, USE_LISTS, instruction::Decoder};
+use super::{Reader, USE_LISTS, instruction::Decoder, too_short};
 use crate::{
     bitstream::{Item, Result, bail, ensure},
     module::{BlockId, Def, FunctionId, Inst, InstId, Span, Type, Types},
@@ -28,15 +28,18 @@ impl Reader<'_> {
 
         let (first_block, first_inst) = (self.module.blocks.len(), self.module.insts.len());
         let (mut block_count, mut block_start) = (0, first_inst);
+        let mut record = Vec::with_capacity(32);
         loop {
-            match self.next()? {
+            match self.cursor.next(&mut record)? {
                 Item::End => break,
-                Item::Record(code::DECLARE_BLOCKS) if block_count == 0 => [block_count] = self.fields()?,
+                Item::Record(code::DECLARE_BLOCKS) if block_count == 0 => {
+                    block_count = *record.first().ok_or_else(too_short)?
+                }
                 Item::Record(DEBUG_LOCATION | DEBUG_LOCATION_AGAIN) => {}
                 Item::Record(code) => {
                     ensure!(block_count > 0, "an instruction comes before the count of blocks");
                     let start = (self.module.operands.len(), self.module.targets.len());
-                    let (op, ty) = Decoder::new(self, block_count, result).decode(code)?;
+                    let (op, ty) = Decoder::new(self, &record, block_count, result).decode(code)?;
                     let def = Def::Inst(InstId::new(self.module.insts.len()));
                     let result = (ty != Types::VOID).then(|| self.define(ty, def));
                     let module = &mut self.module;

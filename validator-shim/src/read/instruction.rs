@@ -18,21 +18,38 @@ const CALL_MARKS: u64 = 1 | 8 << 1 | code::CALL_EXPLICIT_TYPE as u64;
 /// Operands and targets go straight to the ends of the module's pools.
 pub(super) struct Decoder<'r, 'a> {
     reader: &'r mut Reader<'a>,
-    next_field: usize,
+    /// Those that have not been read.
+    fields: &'r [u64],
     first_operand: usize,
     block_count: u64,
     returns: TypeId,
 }
 
 impl<'r, 'a> Decoder<'r, 'a> {
-    pub fn new(reader: &'r mut Reader<'a>, block_count: u64, returns: TypeId) -> Self {
-        Self { first_operand: reader.module.operands.len(), reader, next_field: 0, block_count, returns }
+    pub fn new(reader: &'r mut Reader<'a>, fields: &'r [u64], block_count: u64, returns: TypeId) -> Self {
+        Self { first_operand: reader.module.operands.len(), reader, fields, block_count, returns }
     }
 
+    #[inline(always)]
     pub fn decode(mut self, code: u32) -> Result<(Op, TypeId)> {
         let decoded = match code {
             code::CALL => self.call()?,
             code::BINARY => self.binary()?,
+            _ => return self.decode_rarer(code),
+        };
+        self.finish(decoded)
+    }
+
+    #[inline(always)]
+    fn finish(self, decoded: (Op, TypeId)) -> Result<(Op, TypeId)> {
+        ensure!(!self.has_more(), "an instruction has too many operands");
+        Ok(decoded)
+    }
+
+    /// It is apart, so that the decoder of the common ones stays in registers.
+    #[inline(never)]
+    fn decode_rarer(mut self, code: u32) -> Result<(Op, TypeId)> {
+        let decoded = match code {
             code::COMPARE => self.compare()?,
             code::CAST => {
                 let (from, to) = (self.typed_operand()?, self.ty()?);
@@ -63,24 +80,24 @@ impl<'r, 'a> Decoder<'r, 'a> {
             code::UNREACHABLE => (Op::Unreachable, Types::VOID),
             _ => bail!("record {code} is no instruction that DXIL has"),
         };
-        ensure!(!self.has_more(), "an instruction has too many operands");
-        Ok(decoded)
+        self.finish(decoded)
     }
 
     fn has_more(&self) -> bool {
-        self.next_field < self.reader.record.len()
+        !self.fields.is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     fn field(&mut self) -> Result<u64> {
-        self.next_field += 1;
-        self.reader.record.get(self.next_field - 1).copied().ok_or_else(too_short)
+        self.fields.split_off_first().copied().ok_or_else(too_short)
     }
 
+    #[inline(always)]
     fn optional_flags(&mut self) -> Result<u8> {
         Ok(if self.has_more() { self.field()? as u8 } else { 0 })
     }
 
+    #[inline(always)]
     fn ty(&mut self) -> Result<TypeId> {
         let number = self.field()?;
         self.reader.ty(number)
@@ -101,7 +118,7 @@ impl<'r, 'a> Decoder<'r, 'a> {
         self.reader.value_id((next as u32).wrapping_sub(distance as u32).into())
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, value: ValueId, ty: TypeId) -> Result<()> {
         let value = self.reader.expect(value, ty)?;
         self.reader.module.operands.push(value);
@@ -109,21 +126,22 @@ impl<'r, 'a> Decoder<'r, 'a> {
     }
 
     /// An operand whose type is known from its place.
-    #[inline]
+    #[inline(always)]
     fn operand(&mut self, ty: TypeId) -> Result<()> {
         let distance = self.field()?;
         self.push(self.relative(distance), ty)
     }
 
     /// An operand of any type. A forward reference states it.
-    #[inline]
+    #[inline(always)]
     fn typed_operand(&mut self) -> Result<TypeId> {
         let distance = self.field()?;
         let value = self.relative(distance);
-        let ty = match self.reader.module.values.get(value.index()) {
-            Some(defined) => defined.ty,
-            None => self.ty()?,
-        };
+        if let Some(defined) = self.reader.module.values.get(value.index()) {
+            self.reader.module.operands.push(value);
+            return Ok(defined.ty);
+        }
+        let ty = self.ty()?;
         self.push(value, ty).map(|()| ty)
     }
 
@@ -155,6 +173,7 @@ impl<'r, 'a> Decoder<'r, 'a> {
         types.lanes(ty).map_or(Types::BOOL, |length| types.intern(Type::Vector { element: Types::BOOL, length }))
     }
 
+    #[inline(always)]
     fn call(&mut self) -> Result<(Op, TypeId)> {
         let (attributes, convention) = (self.field()?, self.field()?);
         ensure!(convention & !CALL_MARKS == 0, "a call has an unknown convention");
@@ -172,17 +191,21 @@ impl<'r, 'a> Decoder<'r, 'a> {
         let Type::Function { result, parameters } = self.shape(ty).clone() else {
             unreachable!("functions have function types");
         };
-        parameters.iter().try_for_each(|&parameter| self.operand(parameter))?;
+        for &parameter in &*parameters {
+            self.operand(parameter)?;
+        }
         Ok((Op::Call { callee, attributes }, result))
     }
 
+    #[inline(always)]
     fn binary(&mut self) -> Result<(Op, TypeId)> {
         use BinaryOp::*;
         let ty = self.typed_operand()?;
         self.operand(ty)?;
         let code = self.field()?;
         let scalar = self.reader.module.types.scalar(ty);
-        let op = match [Add, Sub, Mul, UDiv, Div, URem, Rem, Shl, LShr, AShr, And, Or, Xor].get(code as usize) {
+        const BY_CODE: &[BinaryOp] = &[Add, Sub, Mul, UDiv, Div, URem, Rem, Shl, LShr, AShr, And, Or, Xor];
+        let op = match BY_CODE.get(code as usize) {
             Some(&op) if scalar.is_int() || scalar.is_float() && matches!(op, Add | Sub | Mul | Div | Rem) => op,
             _ => bail!("operator {code} does not suit its operands"),
         };
@@ -272,17 +295,20 @@ impl<'r, 'a> Decoder<'r, 'a> {
 
     fn memory_access(&mut self, stores: bool) -> Result<(Op, TypeId)> {
         let pointee = self.pointer_operand()?;
-        let ty = match stores {
-            true => self.typed_operand()?,
-            false if self.reader.record.len() - self.next_field > 2 => self.ty()?,
-            false => pointee,
+        let ty = if stores {
+            self.typed_operand()?
+        } else if self.fields.len() > 2 {
+            self.ty()?
+        } else {
+            pointee
         };
         ensure!(ty == pointee, "a load or store does not have the type that its pointer points to");
         let (alignment, is_volatile) = (decode_alignment(self.field()?)?, self.field()? != 0);
         self.operands().reverse();
-        Ok(match stores {
-            true => (Op::Store { alignment, is_volatile }, Types::VOID),
-            false => (Op::Load { alignment, is_volatile }, ty),
+        Ok(if stores {
+            (Op::Store { alignment, is_volatile }, Types::VOID)
+        } else {
+            (Op::Load { alignment, is_volatile }, ty)
         })
     }
 

@@ -19,19 +19,25 @@ impl Reader<'_> {
 
 fn parse(layout: &[u8]) -> Option<Alignments> {
     let mut alignments = Alignments::default();
-    for item in str::from_utf8(layout).ok()?.split_terminator('-') {
-        if matches!(item, "e" | "E" | "m:e" | "m:l" | "m:m" | "m:o" | "m:w") {
+    let mut numbers = Vec::with_capacity(8);
+    let items = layout.strip_suffix(b"-").unwrap_or(layout).split(|&byte| byte == b'-');
+    for item in items.filter(|_| !layout.is_empty()) {
+        if matches!(item, b"e" | b"E" | [b'm', b':', b'e' | b'l' | b'm' | b'o' | b'w']) {
             continue;
         }
-        let (letter, fields) = item.split_at_checked(1)?;
-        let number =
-            |(index, field): (usize, &str)| if (index, field) == (0, "") { Some(0) } else { field.parse().ok() };
-        let numbers: Vec<u16> = fields.split(':').enumerate().map(number).collect::<Option<_>>()?;
+        let (&letter, fields) = item.split_first()?;
+        numbers.clear();
+        for field in fields.split(|&byte| byte == b':') {
+            if field.is_empty() && !numbers.is_empty() {
+                return None;
+            }
+            numbers.push(decimal(field)?);
+        }
         let aligned = match (letter, &numbers[..]) {
-            ("n", widths) if !widths.contains(&0) => continue,
-            ("S", [_]) | ("a", [0, 0, ..]) => continue,
-            ("p", [_, bits, aligned @ ..]) if *bits > 0 && bits.is_multiple_of(8) => aligned,
-            ("i" | "f" | "v" | "a", [_, aligned @ ..]) => aligned,
+            (b'n', widths) if !widths.contains(&0) => continue,
+            (b'S', [_]) | (b'a', [0, 0, ..]) => continue,
+            (b'p', [_, bits, aligned @ ..]) if *bits > 0 && bits.is_multiple_of(8) => aligned,
+            (b'i' | b'f' | b'v' | b'a', [_, aligned @ ..]) => aligned,
             _ => return None,
         };
         // What the ABI demands, then perhaps what is preferred.
@@ -41,9 +47,14 @@ fn parse(layout: &[u8]) -> Option<Alignments> {
         {
             return None;
         }
-        if let "i" | "f" = letter {
-            alignments.set(letter == "f", numbers[0].into(), u64::from(aligned[0] / 8));
+        if let b'i' | b'f' = letter {
+            alignments.set(letter == b'f', numbers[0].into(), u64::from(aligned[0] / 8));
         }
     }
     Some(alignments)
+}
+
+fn decimal(digits: &[u8]) -> Option<u16> {
+    let append = |number: u16, &digit: &u8| number.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)? as u16);
+    digits.iter().try_fold(0, append)
 }

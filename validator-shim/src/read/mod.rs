@@ -27,7 +27,7 @@ pub fn read(bitcode: &[u8]) -> Result<Module> {
         record: Vec::with_capacity(128),
         module: Module::default(),
         type_ids: Vec::with_capacity(64),
-        group_indices: FxHashMap::default(),
+        group_indices: FxHashMap::with_capacity_and_hasher(8, Default::default()),
         kind_names: FxHashMap::default(),
         module_values: usize::MAX,
         earlier_locals: 0,
@@ -39,6 +39,12 @@ pub fn read(bitcode: &[u8]) -> Result<Module> {
     module.values.reserve(bitcode.len() / 6);
     module.operands.reserve(bitcode.len() / 2);
     module.text.reserve(1024);
+    module.functions.reserve(32);
+    module.blocks.reserve(32);
+    module.targets.reserve(64);
+    module.attribute_groups.reserve(8);
+    module.attribute_lists.reserve(8);
+    module.named_metadata.reserve(8);
     match reader.module() {
         Ok(()) => Ok(reader.module),
         Err(cause) => bail!("the bitcode cannot be read near byte {}: {cause}", reader.cursor.byte_position()),
@@ -63,6 +69,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    #[inline(never)]
     fn next(&mut self) -> Result<Item> {
         self.cursor.next(&mut self.record)
     }
@@ -98,6 +105,7 @@ impl Reader<'_> {
     }
 
     /// A value that must have this type, now or when it is defined.
+    #[inline(always)]
     fn expect(&mut self, value: ValueId, ty: TypeId) -> Result<ValueId> {
         match self.module.values.get(value.index()) {
             Some(defined) if defined.ty == ty => {}

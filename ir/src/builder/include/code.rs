@@ -1,6 +1,6 @@
 //! Copying functions from one module to another.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, ops::Range};
 
 use super::Inclusion;
 use crate::{
@@ -8,29 +8,49 @@ use crate::{
     module::Writes, op::Op,
 };
 
+/// The functions and variables of the other module that are to be taken, in their order.
+#[derive(Default)]
+pub(super) struct Reached {
+    pub functions: Vec<Function>,
+    pub variables: BTreeSet<GlobalId>,
+    /// How many the functions have.
+    pub insts: usize,
+    pub operands: usize,
+}
+
 impl Inclusion<'_> {
-    /// The functions and the variables of theirs that `root` leads to and that are not here yet, in their order.
-    pub(super) fn reached(&self, root: Function) -> (BTreeSet<Function>, BTreeSet<GlobalId>) {
-        let (theirs, mut waiting) = (self.theirs, vec![root]);
-        let (mut functions, mut variables) = (BTreeSet::new(), BTreeSet::new());
+    /// What `root` leads to that is not here yet.
+    pub(super) fn reached(&self, root: Function) -> Reached {
+        let (theirs, mut waiting) = (self.theirs, Vec::with_capacity(32));
+        let mut reached = Reached { functions: Vec::with_capacity(32), ..Reached::default() };
+        let mut seen = vec![false; theirs.functions.len()];
         let is_new = |operand| !self.images.operands.contains_key(&operand);
+        waiting.push(root);
         while let Some(function) = waiting.pop() {
-            if !is_new(Operand::Function(function)) || !functions.insert(function) {
+            if std::mem::replace(&mut seen[function.index()], true) || !is_new(Operand::Function(function)) {
                 continue;
             }
-            for &operand in
-                theirs.insts[theirs.function(function).insts.clone()].iter().flat_map(|it| theirs.operands(it))
-            {
-                match operand {
-                    Operand::Function(callee) => waiting.push(callee),
-                    Operand::Global(id) if is_new(operand) && variables.insert(id) => {
-                        waiting.extend(theirs.globals[id.index()].initializer);
+            let insts = &theirs.insts[theirs.function(function).insts.clone()];
+            reached.functions.push(function);
+            reached.insts += insts.len();
+            for inst in insts {
+                reached.operands += inst.operand_count as usize;
+                if inst.op != Op::Call && theirs.globals.is_empty() {
+                    continue;
+                }
+                for &operand in theirs.operands(inst) {
+                    match operand {
+                        Operand::Function(callee) => waiting.push(callee),
+                        Operand::Global(id) if is_new(operand) && reached.variables.insert(id) => {
+                            waiting.extend(theirs.globals[id.index()].initializer);
+                        }
+                        _ => {}
                     }
-                    _ => {}
                 }
             }
         }
-        (functions, variables)
+        reached.functions.sort_unstable();
+        reached
     }
 
     /// Ours for a function of theirs that has been copied.
@@ -53,10 +73,7 @@ impl Inclusion<'_> {
         let (original, start) = (self.theirs.function(id), self.ours.insts.len());
         let end = start + original.insts.len();
         ensure!(end <= limits::INSTRUCTIONS, Limit, "a module has at most {} instructions", limits::INSTRUCTIONS);
-        self.ours.insts.reserve(original.insts.len());
-        for position in original.insts.clone() {
-            self.copy_inst(InstId::at(position), |used| InstId::at(used.index() - original.insts.start + start))?;
-        }
+        self.copy_code(original.insts.clone())?;
         let mut writes = Writes {
             globals: original.writes.globals.iter().map(|&global| self.global(global)).collect(),
             callees: original.writes.callees.iter().map(|&callee| self.function(callee)).collect(),
@@ -98,24 +115,44 @@ impl Inclusion<'_> {
         Err(self.conflict("the import", copy.linked_name(), side(known), side(&copy)))
     }
 
-    fn copy_inst(&mut self, id: InstId, renumbered: impl Fn(InstId) -> InstId) -> Result<()> {
-        let (inst, span) = (&self.theirs.insts[id.index()], self.span(self.theirs.span(id)));
-        if inst.op == Op::NumberedResource {
-            let message = "`numbered_resource` counts the resources of its own module, so it cannot be included";
-            return Err(Error::of(Code::Unsupported, message).at(span));
+    /// Instructions and operands are copied as they are. Then the few that name a declaration or a type are changed.
+    fn copy_code(&mut self, range: Range<usize>) -> Result<()> {
+        let (theirs, start) = (self.theirs, self.ours.insts.len());
+        let images = &self.images;
+        self.ours.spans.extend(theirs.spans[range.clone()].iter().map(|&span| images.span(span)));
+        self.ours.insts.extend_from_slice(&theirs.insts[range.clone()]);
+        for (inst, position) in theirs.insts[range.clone()].iter().zip(start..) {
+            let placed = |error: Error, ours: &Contents| error.at(ours.spans[position]);
+            if inst.op == Op::NumberedResource {
+                let message = "`numbered_resource` counts the resources of its own module, so it cannot be included";
+                return Err(placed(Error::of(Code::Unsupported, message), self.ours));
+            }
+            let (first_operand, mut names_declaration) = (self.ours.operands.len(), false);
+            self.ours.operands.extend(theirs.operands(inst).iter().map(|&operand| match operand {
+                Operand::Inst(used) => Operand::Inst(InstId::at(used.index() - range.start + start)),
+                _ => {
+                    names_declaration |= !matches!(operand, Operand::Absent | Operand::Literal(_));
+                    operand
+                }
+            }));
+            if names_declaration {
+                self.merge_operands(first_operand).map_err(|error| placed(error, self.ours))?;
+            }
+            let ty = self.ty(inst.ty).map_err(|error| placed(error, self.ours))?;
+            let copy = &mut self.ours.insts[position];
+            (copy.ty, copy.first_operand) = (ty, first_operand as u32);
         }
-        let first_operand = self.ours.operands.len() as u32;
-        for &operand in self.theirs.operands(inst) {
-            let image = match operand {
-                Operand::Absent | Operand::Literal(_) => operand,
-                Operand::Inst(used) => Operand::Inst(renumbered(used)),
-                _ => self.declared(operand).map_err(|error| error.at(span))?,
-            };
-            self.ours.operands.push(image);
+        Ok(())
+    }
+
+    /// Replaces each declaration of theirs among our last operands with ours.
+    fn merge_operands(&mut self, first: usize) -> Result<()> {
+        for position in first..self.ours.operands.len() {
+            let operand = self.ours.operands[position];
+            if !matches!(operand, Operand::Absent | Operand::Literal(_) | Operand::Inst(_)) {
+                self.ours.operands[position] = self.declared(operand)?;
+            }
         }
-        let ty = self.ty(inst.ty).map_err(|error| error.at(span))?;
-        self.ours.insts.push(Inst { ty, first_operand, ..*inst });
-        self.ours.spans.push(span);
         Ok(())
     }
 

@@ -80,7 +80,7 @@ fn spelled(contents: &Contents, function: &FunctionData) -> String {
 }
 
 fn find(contents: &Contents, wanted: &str) -> Result<Function> {
-    let name = wanted.split('(').next().unwrap_or(wanted);
+    let name = wanted.split_once('(').map_or(wanted, |(name, _)| name);
     let named = || contents.functions.iter().enumerate().filter(|(_, function)| function.name == name);
     let is_spelled = |function| spelled(contents, function).replace(' ', "") == wanted.replace(' ', "");
     let mut fitting = named().filter(|&(_, function)| name == wanted || is_spelled(function));
@@ -100,7 +100,14 @@ impl Inclusion<'_> {
             ensure!(ours == theirs, Conflict, "denormals are {ours:?} here, but {theirs:?} in the included module");
         }
         self.take_sources()?;
-        let (functions, variables) = self.reached(root);
+        let code::Reached { functions, variables, insts, operands } = self.reached(root);
+        // The caller's own code comes next.
+        const SPARE: usize = 64;
+        self.ours.insts.reserve(insts + SPARE);
+        self.ours.spans.reserve(insts + SPARE);
+        self.ours.operands.reserve(operands + 2 * SPARE);
+        self.ours.functions.reserve(functions.len() + 1);
+        self.images.operands.reserve(2 * functions.len());
         functions.into_iter().try_for_each(|function| self.copy_function(function))?;
         variables.into_iter().try_for_each(|variable| self.merge_initializer(variable))?;
         Ok(self.function(root))
@@ -140,11 +147,18 @@ impl Inclusion<'_> {
         Ok(())
     }
 
-    /// A span of theirs as one of ours. Without a source, it counts in a text that only its maker knows, and stays so.
     fn span(&self, span: Span) -> Span {
-        match (span.without_source().0, &self.images.sources) {
-            (Some(source), Some((_, included))) => span.in_source(included[source.index()]),
-            (None, Some((Some(own), _))) => span.in_source(*own),
+        self.images.span(span)
+    }
+}
+
+impl Images {
+    /// A span of theirs as one of ours. Without a source, it counts in a text that only its maker knows, and stays so.
+    #[inline]
+    fn span(&self, span: Span) -> Span {
+        match (span, &self.sources) {
+            (Span::Included { source, .. }, Some((_, included))) => span.in_source(included[source.index()]),
+            (_, Some((Some(own), _))) => span.in_source(*own),
             _ => span,
         }
     }

@@ -20,6 +20,7 @@
 #[cfg(feature = "hlsl")]
 pub mod arguments;
 mod compiler;
+pub mod container;
 mod driver;
 pub mod ir;
 pub mod pack;

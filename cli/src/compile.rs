@@ -4,10 +4,10 @@ use std::{ffi::OsString, path::Path};
 
 use dixel::{
     Compiled, Compiler, Product, Source,
-    arguments::{Arguments, Output},
+    arguments::{Arguments, Output, make_rule},
 };
 
-use crate::{Failure, depfile, files, files::Outputs, header, help, print, tell};
+use crate::{Failure, files, files::Outputs, header, help, print, tell};
 
 pub fn run(words: &[OsString]) -> Result<(), Failure> {
     let arguments = Arguments::parse(words, files::read)?;
@@ -47,7 +47,7 @@ fn deliver(arguments: &Arguments, compiled: &Compiled, mut outputs: Outputs) -> 
     let asked: Vec<(Output, &Path)> =
         kinds.iter().filter_map(|kind| Some((*kind, arguments.outputs().get(kind)?.as_path()))).collect();
     let target = asked.first().map_or(arguments.shader()?, |&(_, path)| path);
-    let rule = || depfile::rule(target, compiled.opened.iter().chain(arguments.response_files()));
+    let rule = || make_rule(target, compiled.opened.iter().chain(arguments.response_files())).map_err(Failure::input);
 
     // The depfile goes first, so that no new output ever stands beside an old list of its inputs.
     match (arguments.outputs().get(&Depfile), product) {
@@ -66,8 +66,6 @@ fn deliver(arguments: &Arguments, compiled: &Compiled, mut outputs: Outputs) -> 
 
 /// `None` if the compilation has no such thing. As in dxc, its file is then left alone.
 fn contents(kind: Output, arguments: &Arguments, compiled: &Compiled) -> Result<Option<Vec<u8>>, Failure> {
-    /// The flags before the digest: it covers the code alone, and no source.
-    const HASH_FLAGS: [u8; 4] = [0; 4];
     let options = arguments.options();
     Ok(match (kind, options.product()) {
         (Output::Listing, Product::Container) => {
@@ -80,7 +78,7 @@ fn contents(kind: Output, arguments: &Arguments, compiled: &Compiled) -> Result<
         }
         (Output::RootSignature, _) => compiled.root_signature(),
         (Output::Reflection, _) => compiled.reflection_data(),
-        (Output::Hash, _) => compiled.hash().map(|digest| [&HASH_FLAGS[..], &digest].concat()),
+        (Output::Hash, _) => compiled.hash_data(),
         _ => Some(compiled.output.clone()),
     })
 }

@@ -4,7 +4,6 @@ mod build;
 mod commands;
 mod compile;
 mod completions;
-mod depfile;
 mod files;
 mod header;
 mod help;

@@ -13,6 +13,7 @@ pub mod programs;
 pub mod reference;
 pub mod score;
 pub mod seeds;
+pub mod stand_in;
 pub mod values;
 pub mod vkd3d;
 pub mod workarounds;

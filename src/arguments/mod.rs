@@ -12,6 +12,7 @@
 //! # }
 //! ```
 
+mod depfile;
 mod response;
 mod settle;
 mod split;
@@ -24,6 +25,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub use depfile::make_rule;
 use dixel_ir::bail;
 use settle::Draft;
 use table::Kind;

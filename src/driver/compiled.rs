@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use dixel_container::{Container, PartName, digest, program::Program};
+use dixel_container::{
+    Container, PartName,
+    program::{self, Program},
+};
 
 use super::parts;
 use crate::{Diagnostic, Result, ir::Module, reflection::Reflection};
@@ -32,8 +35,18 @@ impl Compiled {
     ///
     /// `None` if the output is no shader.
     pub fn hash(&self) -> Option<[u8; 16]> {
-        let program = Program::read(self.container()?.part(PartName::PROGRAM)?).ok()?;
-        Some(digest::shader_hash(program.bitcode))
+        self.hash_data()?.last_chunk().copied()
+    }
+
+    /// The hash after four bytes of flags, as `-Fsh` writes it.
+    pub fn hash_data(&self) -> Option<Vec<u8>> {
+        let container = self.container()?;
+        if let Some(part) = container.part(PartName::HASH) {
+            return Some(part.to_vec());
+        }
+        let mut part = Vec::new();
+        program::write_hash(&mut part, Program::read(container.part(PartName::PROGRAM)?).ok()?.bitcode);
+        Some(part)
     }
 
     /// What the container says about its shader, as [`reflect`](crate::reflect) gives it.
@@ -50,9 +63,8 @@ impl Compiled {
 
     /// The root signature as a container of its own, which `CreateRootSignature` takes, even if it was stripped.
     pub fn root_signature(&self) -> Option<Vec<u8>> {
-        let container = self.container()?;
-        container.part(PartName::ROOT_SIGNATURE)?;
-        Some(parts::keeping(&container, |name| name == PartName::ROOT_SIGNATURE))
+        self.container()?.part(PartName::ROOT_SIGNATURE)?;
+        parts::keeping(self.whole(), |name| name == PartName::ROOT_SIGNATURE).ok()
     }
 
     fn whole(&self) -> &[u8] {

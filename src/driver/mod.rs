@@ -13,7 +13,7 @@ mod source;
 use std::path::{Path, PathBuf};
 
 pub use compiled::{Compiled, Translated};
-use dixel_container::{Container, PartName};
+use dixel_container::PartName;
 use dixel_ir::{Contents, SourceFile, bail, limits};
 pub use language::Language;
 pub use options::{Options, Product};
@@ -206,12 +206,11 @@ impl<'a> Run<'a> {
         if !strips_root_signature && !strips_reflection {
             return Ok(Made::Output { output: whole, unstripped: None });
         }
-        let container = Container::read(&whole).map_err(|error| Error::of(Code::Container, error))?;
-        let output = parts::keeping(&container, |name| match name {
+        let output = parts::keeping(&whole, |name| match name {
             PartName::ROOT_SIGNATURE => !strips_root_signature,
             PartName::STATISTICS => !strips_reflection,
             _ => true,
-        });
+        })?;
         Ok(Made::Output { output, unstripped: Some(whole) })
     }
 

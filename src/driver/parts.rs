@@ -1,14 +1,14 @@
 //! Outputs that are made of a container's parts.
 
-use dixel_container::{Assembler, Container, PartName};
+use dixel_container::{Container, PartName};
+
+use crate::{Result, container};
 
 /// A container of some of another's parts, which is signed if that one is.
-pub fn keeping(container: &Container, keeps: impl Fn(PartName) -> bool) -> Vec<u8> {
-    let mut assembler = Assembler::default();
-    for &(name, data) in container.parts().iter().filter(|(name, _)| keeps(*name)) {
-        assembler.part(name, |out| out.extend_from_slice(data));
-    }
-    if matches!(container.is_signed(), Ok(true)) { assembler.finish() } else { assembler.finish_unsigned() }
+pub fn keeping(whole: &[u8], keeps: impl Fn(PartName) -> bool) -> Result<Vec<u8>> {
+    let mut parts = container::parts(whole)?;
+    parts.retain(|part| keeps(PartName(part.name)));
+    container::with_parts(whole, &parts)
 }
 
 /// As from DXC: the STAT part and a library's RDAT, each with its header, and no container around them.

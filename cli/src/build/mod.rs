@@ -13,7 +13,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use dixel::{Compiler, Diagnostic, Source, pack};
+use dixel::{Compiler, Diagnostic, Source, arguments::make_rule, pack};
 use indicatif::{ProgressBar, ProgressStyle};
 use manifest::Manifest;
 use permutation::Permutation;
@@ -22,7 +22,6 @@ use rayon::prelude::*;
 use crate::{
     Failure, STACK_BYTES,
     commands::Build,
-    depfile,
     files::{self, Outputs},
     print, tell,
 };
@@ -100,7 +99,7 @@ fn write(built: &[Built], output: &Path, depfile: Option<&Path>, inputs: &[PathB
     std::fs::create_dir_all(folder).map_err(|error| Failure::in_file(folder, error))?;
     let mut outputs = Outputs::sparing(inputs);
     if let Some(path) = depfile {
-        outputs.add(path, &depfile::rule(output, inputs)?)?;
+        outputs.add(path, &make_rule(output, inputs).map_err(Failure::input)?)?;
     }
     let mut containers = built.iter().filter_map(|it| Some((it.permutation, it.container.as_deref()?)));
     if is_pack {

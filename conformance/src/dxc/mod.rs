@@ -17,6 +17,8 @@ pub enum Version {
     V1_9,
     /// 1.9 on a C library that rounds functions such as `acosf` correctly. DXC folds with them, and Wine's do not.
     V1_9Rounded,
+    /// No DXC, but dixel's DLLs in its place.
+    StandIn,
 }
 
 impl Version {
@@ -34,17 +36,22 @@ impl Version {
     }
 
     /// As `tools/dxref` spells it.
-    pub fn name(self) -> &'static str {
-        match self {
+    pub fn name(self) -> String {
+        let name = match self {
             Self::V1_8 => "1.8",
             Self::V1_9 => "1.9",
             Self::V1_9Rounded => "1.9-rounded",
-        }
+            Self::StandIn => return crate::stand_in::for_windows().display().to_string(),
+        };
+        name.to_owned()
     }
 }
 
 /// What DXC makes of a job whose flags are spelled apart. Results are cached, and DXC stays loaded between calls.
 pub fn compile(version: Version, job: &Job) -> Outcome {
+    if version == Version::StandIn {
+        return server::compile(version, job).outcome;
+    }
     let mut entry = cache::Entry::lock(version, job);
     entry.read().unwrap_or_else(|| {
         let reply = server::compile(version, job);

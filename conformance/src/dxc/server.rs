@@ -54,7 +54,7 @@ pub fn compile(version: Version, job: &Job) -> Reply {
 
 impl Server {
     fn start(version: Version) -> Self {
-        static INSTALL: [Once; 3] = [const { Once::new() }; 3];
+        static INSTALL: [Once; 4] = [const { Once::new() }; 4];
         let dxref = || {
             let mut command = Command::new(crate::tool_path("dxref"));
             command.env("DXC", version.name());

@@ -43,11 +43,10 @@ impl Facts {
                 _ => path.insert_str(0, &function),
             }
             for cell in cells {
-                match cell.contains('=') {
-                    true => {
-                        cell.split(' ').filter_map(|it| it.split_once('=')).for_each(|it| facts.set(&path, it.0, it.1))
-                    }
-                    false => facts.set(&path, "name", cell),
+                if cell.contains('=') {
+                    cell.split(' ').filter_map(|it| it.split_once('=')).for_each(|it| facts.set(&path, it.0, it.1));
+                } else {
+                    facts.set(&path, "name", cell);
                 }
             }
         }

@@ -1,7 +1,6 @@
 //! Reflection, held against Direct3D's on the project's own shaders or on those of the given corpora.
 
 mod facts;
-mod model;
 mod reasons;
 
 use std::{collections::BTreeMap, path::PathBuf, sync::LazyLock};
@@ -96,15 +95,17 @@ impl Tally {
     }
 }
 
+/// `dixel::reflect` is asked through the stand-in's interfaces, which add nothing but Direct3D's numbers.
 #[test]
 fn we_read_what_direct3d_reads() {
     let mut tally = Tally::default();
-    for Pair { label, ours, theirs } in PAIRS.iter() {
-        for Reflected { file, facts } in [ours, theirs] {
-            let modelled = model::facts(&dixel::reflect(&std::fs::read(file).unwrap()).unwrap());
-            let label = format!("{label} ({})", file.file_name().unwrap().display());
-            tally.add(&label, [&modelled, facts], |difference| reasons::of_reading(difference, facts));
-        }
+    let all = Vec::from_iter(PAIRS.iter().flat_map(|pair| [(&pair.label, &pair.ours), (&pair.label, &pair.theirs)]));
+    let files = Vec::from_iter(all.iter().map(|(_, reflected)| reflected.file.clone()));
+    let read = in_parallel(&Vec::from_iter(files.chunks(200)), |files| facts::of_direct3d(Version::StandIn, files));
+    for ((label, Reflected { file, facts }), ours) in all.into_iter().zip(read.into_iter().flatten()) {
+        let label = format!("{label} ({})", file.file_name().unwrap().display());
+        let ours = ours.unwrap_or_else(|| panic!("{label}: only Direct3D reads it"));
+        tally.add(&label, [&ours, facts], |difference| reasons::of_reading(difference, facts));
     }
     tally.conclude("dixel's reading and Direct3D's");
 }

@@ -150,6 +150,16 @@ impl Race {
         timing::report_row(&self.timings, "graph/dxc");
     }
 
+    /// Both sides' DLLs, in one program under Wine.
+    fn libraries(&mut self, row: &'static str, flags: &[&str]) {
+        let cases = engine_cases();
+        let jobs = Vec::from_iter(cases.iter().map(|case| case.job().with(flags.iter().copied())));
+        for (case, [ours, dxc]) in cases.iter().zip(outside::libraries(&self.scratch, &jobs)) {
+            self.note(row, &case.name(), ours, dxc);
+        }
+        timing::report_row(&self.timings, row);
+    }
+
     fn report_language(&mut self, language: &str) {
         println!("From {language}:");
         std::mem::take(&mut self.steps).report();
@@ -163,6 +173,24 @@ fn own_cases() -> [Vec<Case>; 2] {
     [wgsl.collect(), corpus::twins().into_iter().filter(|case| case.entry.is_some()).collect()]
 }
 
+/// An even sample of the set `engines`, or else the project's own HLSL.
+fn engine_cases() -> Vec<Case> {
+    const SAMPLE: usize = 100;
+    let mut cases = corpus::given().unwrap_or_default();
+    cases.retain(|case| case.set == "engines");
+    if cases.is_empty() {
+        let [_, twins] = own_cases();
+        return twins;
+    }
+    let step = (cases.len() / SAMPLE).max(1);
+    cases.into_iter().step_by(step).collect()
+}
+
+/// `DIXEL_ROWS=A,B` keeps only some of the rows. Those that share their work come together.
+fn is_wanted(row: &str) -> bool {
+    std::env::var("DIXEL_ROWS").map_or(true, |rows| rows.split(',').any(|wanted| wanted == row))
+}
+
 fn main() {
     let mut race = Race {
         llvm: Llvm::load(),
@@ -172,7 +200,12 @@ fn main() {
         steps: Steps::default(),
         costs: Costs::default(),
     };
-    race.graph();
+    if is_wanted("graph/dxc") {
+        race.graph();
+    }
+    if is_wanted("dll/dxc") {
+        race.libraries("dll/dxc", &[]);
+    }
     let [wgsl, hlsl] = match corpus::given() {
         Some(cases) => {
             ["wgsl-apps", "hlsl-apps"].map(|set| cases.iter().filter(|case| case.set == set).cloned().collect())
@@ -190,10 +223,14 @@ fn main() {
         }
     };
     let (hlsl_row, wgsl_rows) = ROWS.split_last().unwrap();
-    wgsl.iter().for_each(|case| race.wgsl(case));
-    wgsl_rows.iter().for_each(|row| timing::report_row(&race.timings, row));
-    race.report_language("WGSL");
-    hlsl.iter().for_each(|case| race.hlsl(case));
-    timing::report_row(&race.timings, hlsl_row);
-    race.report_language("HLSL");
+    if !wgsl.is_empty() && wgsl_rows.iter().any(|row| is_wanted(row)) {
+        wgsl.iter().for_each(|case| race.wgsl(case));
+        wgsl_rows.iter().for_each(|row| timing::report_row(&race.timings, row));
+        race.report_language("WGSL");
+    }
+    if !hlsl.is_empty() && is_wanted(hlsl_row) {
+        hlsl.iter().for_each(|case| race.hlsl(case));
+        timing::report_row(&race.timings, hlsl_row);
+        race.report_language("HLSL");
+    }
 }

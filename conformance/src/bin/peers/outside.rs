@@ -2,7 +2,7 @@
 
 use std::{path::Path, process::Command};
 
-use dixel_conformance::{Scratch, corpus::Case, dxref, in_repository};
+use dixel_conformance::{Scratch, corpus::Case, dxc::Version, dxref, in_repository, job::Job, stand_in};
 
 use crate::timing::RUNS;
 
@@ -28,4 +28,16 @@ pub fn mesa(spirv: &Path, case: &Case) -> Option<f64> {
     command.arg(spirv).args([case.entry.clone()?, case.target().to_string(), RUNS.to_string()]);
     let output = command.output().expect("`conformance/peers` builds mesa-time");
     output.status.success().then(|| String::from_utf8(output.stdout).unwrap().trim().parse().unwrap())
+}
+
+/// The seconds of the fastest compile of each job, by dixel's DLL and by DXC's. Each side has two runs in a row, the
+/// first of which reads the includes.
+pub fn libraries(scratch: &Scratch, jobs: &[Job]) -> Vec<[f64; 2]> {
+    const ROUNDS: &str = "1";
+    let line = |job: &Job| format!("Z:{}\t{}\n", job.folder.display(), job.arguments.join("\t"));
+    scratch.write("jobs", jobs.iter().map(line).collect::<String>());
+    let (client, dxc) = (stand_in::wine_client(Version::StandIn, "race"), stand_in::in_wine(Version::V1_8));
+    let report = stand_in::transcript(client, &scratch.path(""), &[dxc.as_ref(), "jobs".as_ref(), ROUNDS.as_ref()]);
+    let times = |line: &str| <[&str; 2]>::from(line.split_once(' ').unwrap()).map(|seconds| seconds.parse().unwrap());
+    report.lines().map(times).collect()
 }

@@ -58,9 +58,10 @@ impl Preprocessor<'_, '_> {
         let (name, place) = (self.header_name(&tokens, directive)?, tokens[0]);
         let Some(text) = self.find(&name, place)? else {
             let tried: Vec<_> = self.candidates(&name).iter().map(|path| format!("`{}`", path.display())).collect();
-            let note = match tried.is_empty() {
-                true => "no include folder was given with `-I`".to_owned(),
-                false => format!("tried {}", tried.join(", ")),
+            let note = if tried.is_empty() {
+                "no include folder was given with `-I`".to_owned()
+            } else {
+                format!("tried {}", tried.join(", "))
             };
             let error = self.error(place, format_args!("cannot find the included file {name}"));
             return Err(error.or_code(Code::Include).note(note));

@@ -7,7 +7,7 @@ use crate::{Code, Result, Target, ir::Module};
 /// Turns sources and modules into DXIL containers. Keep one for each thread: it reuses its memory, and nothing else.
 #[derive(Default)]
 pub struct Compiler {
-    backend: dixel_dxil_writer::Backend,
+    pub(crate) backend: dixel_dxil_writer::Backend,
     #[cfg(feature = "hlsl")]
     pub(crate) hlsl: dixel_hlsl::Buffers,
     #[cfg(feature = "validator")]
@@ -34,20 +34,20 @@ impl Compiler {
     /// The container is signed, unless the target is `lib_6_x`.
     #[inline]
     pub fn compile(&mut self, module: &Module, entry_point: Option<&str>, target: Target) -> Result<Vec<u8>> {
-        self.emit(module, entry_point, target, false)
+        let container = self.backend.compile(module, entry_point, target);
+        self.conclude(container, module, target, false)
     }
 
     /// The container is validated if the caller or this compiler wants that, and the validator is built in.
     #[cfg_attr(not(feature = "validator"), allow(unused_variables))]
     #[inline]
-    pub(crate) fn emit(
-        &mut self,
+    pub(crate) fn conclude(
+        &self,
+        compiled: Result<Vec<u8>>,
         module: &Module,
-        entry_point: Option<&str>,
         target: Target,
         validates: bool,
     ) -> Result<Vec<u8>> {
-        let compiled = self.backend.compile(module, entry_point, target);
         let container =
             compiled.map_err(|error| error.or_code(Code::Dxil).located(&|span| Contents::of(module).location(span)))?;
         #[cfg(feature = "validator")]

@@ -1,7 +1,7 @@
 //! The intermediate representation, and its builder.
 
 pub use dixel_ir::{
-    Builder, Denormals, EntryPoint, Function, Hint, Layout, Member, Module, Node, NodePort, NodeType, Packing,
+    Builder, Denormals, EntryPoint, File, Function, Hint, Layout, Member, Module, Node, NodePort, NodeType, Packing,
     Pipeline, ResourceType, Sampling, Semantic, Space, Type, Value, Varying,
 };
 pub use dixel_spec::{

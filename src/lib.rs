@@ -21,6 +21,8 @@
 pub mod arguments;
 mod compiler;
 pub mod container;
+#[cfg(all(feature = "debug-info", feature = "hlsl", feature = "validator"))]
+pub mod debug;
 mod driver;
 pub mod ir;
 pub mod pack;
@@ -34,6 +36,8 @@ pub use compiler::Compiler;
 pub use dixel_hlsl::Version as HlslVersion;
 pub use dixel_ir::{Code, Diagnostic, Error, Result, Severity};
 pub use dixel_spec::triple::{DxilVersion, ShaderModel, Stage, Target, TargetError, Triple, ValidatorVersion};
+#[cfg(feature = "debug-info")]
+pub use driver::DebugInfo;
 pub use driver::{Compiled, Language, Options, Product, Source, Translated};
 pub use reflection::read::reflect;
 

@@ -17,6 +17,11 @@
 
 use std::path::Path;
 
+#[cfg(feature = "debug-info")]
+use dixel_container::{
+    Container, PartName,
+    debug::{Sources, pdb},
+};
 use dixel_validator_shim as shim;
 pub use dixel_validator_shim::{Fault, Faults, Verdict};
 
@@ -36,9 +41,24 @@ pub fn sign(container: &mut [u8]) -> Result<(), Faults> {
 
 /// A listing in the form of DXC's: signatures and bindings as comments, then the module as LLVM's text.
 ///
-/// The container need not be valid, as long as its bitcode can be read. The text is for people, and may change.
+/// The container need not be valid, as long as its bitcode can be read. If it has debug information, lines of source
+/// stand above their code. With the feature `debug-info` it may be a PDB. The text is for people, and may change.
 pub fn disassemble(container: &[u8]) -> Result<String> {
-    shim::disassemble(container).map_err(|fault| Error::of(Code::Container, fault.message()))
+    #[cfg(feature = "debug-info")]
+    if pdb::is_one(container) {
+        let damaged = |error| Error::of(Code::Container, error);
+        let container = pdb::read(container).map_err(damaged)?;
+        let parts = Container::read(&container).map_err(damaged)?;
+        let has_code = parts.part(PartName::DEBUG_PROGRAM).is_some();
+        dixel_ir::ensure!(has_code, Container, "the PDB has no code, as is so under -Zs");
+        let sources = Sources::read(&parts).map_err(damaged)?.unwrap_or_default();
+        return shim::disassemble(&container, &sources.files).map_err(unreadable);
+    }
+    shim::disassemble(container, &[]).map_err(unreadable)
+}
+
+fn unreadable(fault: Fault) -> Error {
+    Error::of(Code::Container, fault.message())
 }
 
 /// Runs the `dxv` in `folder`, Microsoft's own validator, on a temporary copy of the container. No shell is involved.

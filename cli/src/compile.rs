@@ -56,6 +56,11 @@ fn deliver(arguments: &Arguments, compiled: &Compiled, mut outputs: Outputs) -> 
         (None, _) if asked.is_empty() => print(contents(Listing, arguments, compiled)?.unwrap_or_default())?,
         (None, _) => {}
     }
+    if let Some(path) = compiled.pdb_name().and_then(|name| arguments.pdb_path(name))
+        && let Some(pdb) = compiled.pdb()
+    {
+        outputs.add_with_folder(&path, &pdb)?;
+    }
     for &(kind, path) in asked.iter().rev().filter(|_| product != Product::Dependencies) {
         if let Some(contents) = contents(kind, arguments, compiled)? {
             outputs.add(path, &contents)?;

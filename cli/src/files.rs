@@ -85,6 +85,13 @@ impl Outputs {
         Ok(())
     }
 
+    /// As [`Self::add`], in a folder that need not exist yet.
+    pub fn add_with_folder(&mut self, path: &Path, contents: &[u8]) -> Result<(), Failure> {
+        let folder = path.parent().unwrap_or(path);
+        fs::create_dir_all(folder).map_err(|error| Failure::in_file(folder, error))?;
+        self.add(path, contents)
+    }
+
     /// Puts the files in place, in the order that they were added.
     pub fn commit(self) -> Result<(), Failure> {
         let mut staged = self.staged.into_iter();

@@ -63,3 +63,12 @@ pub fn transcript(mut client: Command, folder: &Path, arguments: &[&OsStr]) -> S
         None => panic!("{client:?} ends early:\n{text}{}", String::from_utf8_lossy(&output.stderr)),
     }
 }
+
+/// What a client prints before it ends, crashes or has taken two minutes.
+pub fn partial_transcript(client: Command) -> String {
+    let mut limited = Command::new("timeout");
+    limited.arg("120").arg(client.get_program()).args(client.get_args());
+    limited.current_dir(client.get_current_dir().unwrap_or(Path::new(".")));
+    let text = String::from_utf8_lossy(&run(&mut limited).stdout).into_owned();
+    text.rsplit_once('\n').map_or("", |(whole_lines, _)| whole_lines).to_owned()
+}

@@ -30,6 +30,11 @@ impl PartName {
     pub const RUNTIME_DATA: Self = Self(*b"RDAT");
     /// DXC keeps names and variables here, in a second program without code.
     pub const STATISTICS: Self = Self(*b"STAT");
+    /// The program again, with debug information.
+    pub const DEBUG_PROGRAM: Self = Self(*b"ILDB");
+    pub const DEBUG_NAME: Self = Self(*b"ILDN");
+    pub const SOURCES: Self = Self(*b"SRCI");
+    pub const PRIVATE_DATA: Self = Self(*b"PRIV");
     pub const HASH: Self = Self(*b"HASH");
     pub const PROGRAM: Self = Self(*b"DXIL");
 }
@@ -62,6 +67,12 @@ impl Assembler {
         write(&mut self.parts);
         let size = self.parts.len() - start - 8;
         self.parts.patch_word(start + 4, size as u32);
+    }
+
+    /// The data of a part that has been added.
+    pub fn added(&self, name: PartName) -> Option<&[u8]> {
+        let index = self.starts.iter().position(|&start| self.parts[start..].starts_with(&name.0))?;
+        Some(&self.parts[self.starts[index] + 8..self.starts.get(index + 1).copied().unwrap_or(self.parts.len())])
     }
 
     /// The container of the parts added so far, with a digest of zeros.

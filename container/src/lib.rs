@@ -3,6 +3,8 @@
 //! This crate is internal to `dixel` and promises no stable API.
 
 mod bytes;
+#[cfg(feature = "debug-info")]
+pub mod debug;
 pub mod digest;
 mod file;
 pub mod pack;

@@ -8,7 +8,7 @@ use crate::{
     digest::shader_hash,
 };
 
-const HEADER_SIZE: u32 = 24;
+pub const HEADER_SIZE: u32 = 24;
 /// From the second `DXIL` tag to the bitcode.
 const BITCODE_OFFSET: u32 = 16;
 

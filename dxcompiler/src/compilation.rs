@@ -3,7 +3,7 @@
 use std::{ffi::OsString, fmt::Write, path::Path};
 
 use dixel::{
-    Compiled, Diagnostic, Language, Product, Severity, Source,
+    Compiled, DebugInfo, Diagnostic, Language, Product, Severity, Source,
     arguments::{Arguments, Output, make_rule},
 };
 
@@ -20,7 +20,20 @@ const DEFAULT_NAME: &str = "hlsl.hlsl";
 /// The source is HLSL whatever its name. Reflection is always given apart, as if an output with no name asked for it.
 const IMPLIED: [&str; 4] = ["-x", "hlsl", "-Fre", ""];
 
-pub fn compile(source: &[u8], code_page: u32, words: Vec<OsString>, handler: Option<&Unknown>) -> Status<Outcome> {
+/// Whether a caller has a way to get a PDB. If not, `-Zi` embeds what it would hold.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pdb {
+    Taken,
+    Lost,
+}
+
+pub fn compile(
+    source: &[u8],
+    code_page: u32,
+    words: Vec<OsString>,
+    handler: Option<&Unknown>,
+    pdb: Pdb,
+) -> Status<Outcome> {
     let words = IMPLIED.map(OsString::from).into_iter().chain(words);
     let arguments = match Arguments::parse(words, |path| std::fs::read(path)) {
         Ok(arguments) if arguments.asks_for_help() || arguments.asks_for_version() => {
@@ -34,7 +47,10 @@ pub fn compile(source: &[u8], code_page: u32, words: Vec<OsString>, handler: Opt
     };
     let (name, text) = (arguments.shader().unwrap_or(DEFAULT_NAME.as_ref()), text::source(source, code_page)?);
     let source = Source::memory(name, &text).with_callback(|path| includes::load(handler, path));
-    let options = arguments.options().clone().with_language(Language::Hlsl);
+    let mut options = arguments.options().clone().with_language(Language::Hlsl);
+    if pdb == Pdb::Taken && arguments.implies_embedding() {
+        options = options.with_debug_info(DebugInfo::Separate);
+    }
     let compiled = pool::with_compiler(|compiler| compiler.compile_source(source, &options));
     let outputs = Outputs { arguments: &arguments, name };
     let outcome = compiled.and_then(|compiled| outputs.of_success(compiled));
@@ -93,6 +109,10 @@ impl Outputs<'_> {
                     outcome.add(kind, Blob::data(bytes), self.name_of(output));
                 }
             }
+        }
+        if let Some(name) = compiled.pdb_name().map(str::to_owned) {
+            outcome.add_later(Kind::PDB, move || Blob::data(compiled.pdb().unwrap_or_default()), Some(name.as_ref()));
+            outcome.pdb_name = Some(name);
         }
         Ok(outcome)
     }

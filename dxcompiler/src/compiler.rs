@@ -8,9 +8,9 @@ use crate::{
     blob::Blob,
     com::{
         Array, Borrowed, Buffer, Class, Define, Guid, HResult, In, Interface, Object, Out, Status, TaskMemory, Unknown,
-        WChar, WideStr, interface,
+        WChar, WideStr, interface, to_wide,
     },
-    compilation::compile,
+    compilation::{Pdb, compile},
     ids,
     result::{Kind, Outcome},
     text, version,
@@ -41,7 +41,7 @@ impl Compiler {
     ) -> Status {
         let (source, words) = (source.or(INVALID)?, words(&arguments, argument_count)?);
         let out = result_pointer(&interface, out)?;
-        out.give(Object::create(compile(source.bytes()?, source.code_page, words, handler.get())?))
+        out.give(Object::create(compile(source.bytes()?, source.code_page, words, handler.get(), Pdb::Taken)?))
     }
 
     fn disassemble_buffer(&self, container: In<Buffer>, interface: In<Guid>, out: Out<Option<Unknown>>) -> Status {
@@ -65,9 +65,11 @@ impl Compiler {
         handler: Borrowed,
         out: Out<Option<Unknown>>,
     ) -> Status {
-        let stage = [entry.get(), Some(profile.get().ok_or(INVALID)?)];
-        let line =
-            command_line(name.get(), stage, words(&arguments, argument_count)?, definitions(&defines, define_count)?);
+        let line = shader_line(
+            [name, entry, profile],
+            words(&arguments, argument_count)?,
+            definitions(&defines, define_count)?,
+        )?;
         compile_blob(&source, line, &handler, out)
     }
 
@@ -88,7 +90,20 @@ impl Compiler {
     ) -> Status {
         debug_name.set(None);
         debug_blob.set(None);
-        self.compile(source, name, entry, profile, arguments, argument_count, defines, define_count, handler, out)
+        let line = shader_line(
+            [name, entry, profile],
+            words(&arguments, argument_count)?,
+            definitions(&defines, define_count)?,
+        )?;
+        let out = out.cleared(INVALID)?;
+        let outcome = outcome_of(&source, line, &handler, if debug_blob.is_null() { Pdb::Lost } else { Pdb::Taken })?;
+        if let Some(name) = outcome.pdb_name.as_ref().filter(|_| !debug_name.is_null()) {
+            debug_name.set(Some(TaskMemory::copy_of(&to_wide(name))?));
+        }
+        if !debug_blob.is_null() {
+            debug_blob.set(outcome.blob(Kind::PDB));
+        }
+        out.give(Object::create(outcome))
     }
 
     fn preprocess(
@@ -120,10 +135,22 @@ fn result_pointer(interface: &In<Guid>, out: Out<Option<Unknown>>) -> Status<Out
     out.cleared(INVALID)
 }
 
-fn compile_blob(source: &Borrowed, line: Vec<OsString>, handler: &Borrowed, out: Out<Option<Unknown>>) -> Status {
+fn shader_line(
+    [name, entry, profile]: [WideStr; 3],
+    words: Vec<OsString>,
+    defines: Vec<OsString>,
+) -> Status<Vec<OsString>> {
+    Ok(command_line(name.get(), [entry.get(), Some(profile.get().ok_or(INVALID)?)], words, defines))
+}
+
+fn outcome_of(source: &Borrowed, line: Vec<OsString>, handler: &Borrowed, pdb: Pdb) -> Status<Outcome> {
     let source = source.or(INVALID)?;
-    let out = out.cleared(INVALID)?;
-    out.give(Object::create(compile(source.bytes(), source.code_page().unwrap_or(text::UNKNOWN), line, handler.get())?))
+    compile(source.bytes(), source.code_page().unwrap_or(text::UNKNOWN), line, handler.get(), pdb)
+}
+
+fn compile_blob(source: &Borrowed, line: Vec<OsString>, handler: &Borrowed, out: Out<Option<Unknown>>) -> Status {
+    source.or(INVALID)?;
+    out.cleared(INVALID)?.give(Object::create(outcome_of(source, line, handler, Pdb::Lost)?))
 }
 
 fn listing(container: &[u8]) -> Status<Unknown> {

@@ -1,6 +1,6 @@
 //! `IDxcContainerReflection` and `IDxcContainerBuilder`.
 
-use std::{ops::Range, sync::Mutex};
+use std::{borrow::Cow, ops::Range, sync::Mutex};
 
 use dixel::container::{self, Part};
 
@@ -58,7 +58,11 @@ impl Class for Reader {
 
 impl Reader {
     fn load(&self, blob: Borrowed) -> Status {
-        *self.0.lock().unwrap() = blob.get().map(Loaded::new).transpose()?;
+        let load = |blob: &Unknown| match dixel::debug::container(blob.bytes()) {
+            Ok(Cow::Owned(in_pdb)) => Loaded::new(&Blob::data(in_pdb)),
+            _ => Loaded::new(blob),
+        };
+        *self.0.lock().unwrap() = blob.get().map(load).transpose()?;
         Ok(())
     }
 

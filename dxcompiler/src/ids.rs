@@ -22,6 +22,7 @@ pub const VALIDATOR: Guid = Guid::new(0xa6e82bd2_1fd74826_98112857_e797f49a);
 pub const VALIDATOR_2: Guid = Guid::new(0x458e1fd1_b1b24750_a6e19c10_f03bed92);
 pub const CONTAINER_BUILDER: Guid = Guid::new(0x334b1f50_22924b35_99a12558_8d8c17fe);
 pub const CONTAINER_REFLECTION: Guid = Guid::new(0xd2c21b26_83504bdc_976a331c_e6f4c54c);
+pub const PDB_UTILS_2: Guid = Guid::new(0x4315d938_f3694f93_95a22520_17cc3807);
 pub const VERSION_INFO: Guid = Guid::new(0xb04f5b50_20594f12_a8ffa1e0_cde1cc7e);
 pub const VERSION_INFO_2: Guid = Guid::new(0xfb6904c4_42f04b62_9c46983a_f7da7c83);
 pub const VERSION_INFO_3: Guid = Guid::new(0x5e13e843_9d25473c_9ad203b2_d0b44b1e);
@@ -36,5 +37,6 @@ pub mod class {
     pub const ARGUMENTS: Guid = Guid::new(0x3e56ae82_224d470f_a1a1fe30_16ee9f9d);
     pub const VALIDATOR: Guid = Guid::new(0x8ca3e215_f7284cf3_8cdd88af_917587a1);
     pub const CONTAINER_REFLECTION: Guid = Guid::new(0xb9f54489_55b8400c_ba3a1675_e4728b91);
+    pub const PDB_UTILS: Guid = Guid::new(0x54621dfb_f2ce457e_ae8cec35_5faeec7c);
     pub const CONTAINER_BUILDER: Guid = Guid::new(0x94134294_411f4574_b4d08741_e25240d2);
 }

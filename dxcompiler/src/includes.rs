@@ -30,7 +30,7 @@ pub fn load(handler: Option<&Unknown>, path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// With the host's separators, and a `.` before a relative path.
-fn as_dxc_spells(path: &Path) -> PathBuf {
+pub fn as_dxc_spells(path: &Path) -> PathBuf {
     let start = (!path.has_root() && !path.starts_with(".")).then_some(Component::CurDir);
     let whole: PathBuf = start.into_iter().chain(path.components()).collect();
     whole.to_str().map(|text| text.replace('/', MAIN_SEPARATOR_STR).into()).unwrap_or(whole)

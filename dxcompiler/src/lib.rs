@@ -11,6 +11,7 @@ mod compiler;
 mod container;
 mod ids;
 mod includes;
+mod pdb;
 mod pool;
 mod reflection;
 mod result;
@@ -59,6 +60,7 @@ fn create(class: In<Guid>, interface: In<Guid>, out: Out<Option<Unknown>>) -> St
         ids::class::VALIDATOR => Object::create(validator::Validator),
         ids::class::CONTAINER_REFLECTION => Object::create(container::Reader::default()),
         ids::class::CONTAINER_BUILDER => Object::create(container::Builder::default()),
+        ids::class::PDB_UTILS => Object::create(pdb::PdbUtils::default()),
         _ => return Err(HResult::CLASS_NOT_REGISTERED),
     };
     out.give(object.query(interface.or(HResult::POINTER)?)?)

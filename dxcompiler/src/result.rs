@@ -1,6 +1,6 @@
 //! `IDxcResult`: a status, and outputs by their kind.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{collections::BTreeMap, path::Path, sync::LazyLock};
 
 use crate::{
     blob::Blob,
@@ -17,6 +17,7 @@ impl Kind {
     pub const NONE: Self = Self(0);
     pub const OBJECT: Self = Self(1);
     pub const ERRORS: Self = Self(2);
+    pub const PDB: Self = Self(3);
     pub const HASH: Self = Self(4);
     pub const DISASSEMBLY: Self = Self(5);
     pub const HLSL: Self = Self(6);
@@ -27,7 +28,7 @@ impl Kind {
 }
 
 struct Output {
-    blob: Unknown,
+    blob: LazyLock<Unknown, Box<dyn FnOnce() -> Unknown + Send>>,
     name: Option<Unknown>,
 }
 
@@ -35,6 +36,7 @@ pub struct Outcome {
     status: HResult,
     primary: Kind,
     outputs: BTreeMap<Kind, Output>,
+    pub pdb_name: Option<String>,
 }
 
 impl Class for Outcome {
@@ -53,7 +55,7 @@ impl Class for Outcome {
 impl Outcome {
     /// `primary` is the kind that `GetResult` gives.
     pub fn new(status: HResult, primary: Kind) -> Self {
-        Self { status, primary, outputs: BTreeMap::new() }
+        Self { status, primary, outputs: BTreeMap::new(), pdb_name: None }
     }
 
     /// One that has only a message.
@@ -67,7 +69,16 @@ impl Outcome {
     }
 
     pub fn add(&mut self, kind: Kind, blob: Unknown, name: Option<&Path>) {
-        self.outputs.insert(kind, Output { blob, name: name.map(Blob::wide) });
+        self.add_later(kind, || blob, name);
+    }
+
+    /// For an output that takes time, and that most callers never ask for.
+    pub fn add_later(&mut self, kind: Kind, make: impl FnOnce() -> Unknown + Send + 'static, name: Option<&Path>) {
+        self.outputs.insert(kind, Output { blob: LazyLock::new(Box::new(make)), name: name.map(Blob::wide) });
+    }
+
+    pub fn blob(&self, kind: Kind) -> Option<Unknown> {
+        self.outputs.get(&kind).map(|output| (*output.blob).clone())
     }
 
     fn give_if_present(&self, kind: Kind, interface: &Guid, out: Out<Option<Unknown>>) -> Status {

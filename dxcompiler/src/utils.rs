@@ -9,7 +9,7 @@ use crate::{
     },
     ids,
     includes::{FileHandler, load_file},
-    reflection,
+    pdb, reflection,
     stream::Stream,
     text,
 };
@@ -131,8 +131,11 @@ impl Utils {
         out.give(Object::create(list))
     }
 
-    fn pdb_contents(&self, _pdb: Borrowed, _hash: Out<Option<Unknown>>, _container: Out<Option<Unknown>>) -> Status {
-        Err(HResult::NOT_IMPLEMENTED)
+    fn pdb_contents(&self, pdb: Borrowed, hash_out: Out<Option<Unknown>>, out: Out<Option<Unknown>>) -> Status {
+        let (hash, container) = pdb::contents(pdb.or(HResult::POINTER)?.bytes())?;
+        // The PDB's own copy of the hash has no flags before it.
+        hash_out.set(hash.and_then(|hash| Some(Blob::data(hash.last_chunk::<16>()?.to_vec()))));
+        out.or(HResult::POINTER)?.give(Blob::data(container))
     }
 }
 

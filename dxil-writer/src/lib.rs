@@ -4,6 +4,8 @@
 
 mod bind;
 mod bitcode;
+#[cfg(feature = "debug-info")]
+pub mod debug;
 mod describe;
 mod facts;
 mod low;
@@ -40,6 +42,8 @@ pub struct Backend {
     verifier: low::Verifier,
     writer: bitcode::Writer,
     assembler: Assembler,
+    /// How many values the module had before its handles were expanded.
+    lowered_values: usize,
 }
 
 impl Backend {
@@ -51,14 +55,26 @@ impl Backend {
             self.assembler.part(PartName::HASH, |out| dixel_container::program::write_hash(out, bitcode));
         }
         self.assembler.part(PartName::PROGRAM, |out| dixel_container::program::write(out, target, bitcode));
+        Ok(self.finish(target))
+    }
+
+    fn finish(&mut self, target: Target) -> Vec<u8> {
         let is_signed = target.validator_version() != ValidatorVersion::NONE;
-        Ok(if is_signed { self.assembler.finish() } else { self.assembler.finish_unsigned() })
+        if is_signed { self.assembler.finish() } else { self.assembler.finish_unsigned() }
     }
 
     /// Everything before the bitcode, which must be written for the target that this gives back.
     /// Public so that benchmarks can time it apart.
     pub fn lower(&mut self, module: &Module, entry: Option<&str>, target: Target) -> Result<Target> {
-        let ir = Contents::of(module);
+        self.analyse(Contents::of(module), entry, target).map(|(program, _)| program.target)
+    }
+
+    fn analyse<'a>(
+        &mut self,
+        ir: &'a Contents,
+        entry: Option<&str>,
+        target: Target,
+    ) -> Result<(Program<'a>, Facts<'a>)> {
         let mut units = program::select(ir, entry, target)?;
         let functions =
             lower::lower(ir, target, &mut units, &mut self.legaliser, &mut self.builder, &mut self.scratch)?;
@@ -68,6 +84,7 @@ impl Backend {
             functions.iter().for_each(|&function| self.builder.multiply_by_reciprocals(function));
         }
         let program = Program { ir, target: facts::settle_target(target, &units, &functions, &self.builder) };
+        self.lowered_values = self.builder.value_count();
         let resources = bind::bind(&program, &functions, &mut self.builder, &mut self.views)?;
         let code =
             Code { module: &self.builder, functions: &functions, imports: &self.scratch.imports, views: &self.views };
@@ -83,7 +100,7 @@ impl Backend {
             let (module, handles) = (&mut self.builder, &self.scratch.handles);
             describe::reflection_part(&program, &facts, module, handles, &mut self.writer, &mut self.assembler);
         }
-        Ok(program.target)
+        Ok((program, facts))
     }
 
     /// The bitcode of the module that was lowered last.

@@ -10,6 +10,7 @@ libfuzzer_sys::fuzz_target!(|container: &[u8]| {
         Err(_) => assert_eq!(signed, container),
     }
     let _ = validation::disassemble(container);
+    let _ = dixel::debug::origin(container);
 });
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {

@@ -27,6 +27,7 @@ macro_rules! id {
 }
 
 mod builder;
+mod debug;
 mod encoding;
 mod entry;
 mod error;
@@ -50,7 +51,8 @@ mod value;
 mod varying;
 mod verify;
 
-pub use builder::{Builder, Hint, Sampling};
+pub use builder::{Builder, File, Hint, Sampling};
+pub use debug::{BitField, SourceFunction, SourceLocal, SourceMember, SourceType, SourceVariable};
 pub use encoding::decode;
 pub use entry::{Denormals, EntryPoint, Pipeline, WaveSize, find_entry_point};
 pub use error::{Code, Diagnostic, Error, Result, Severity};
@@ -64,7 +66,7 @@ pub use placement::{Placement, PlacementData, Placements};
 pub use resource::{ResourceData, ResourceType};
 pub use run::Run;
 pub use sort::heap_sort;
-pub use source::{Location, SourceFile, SourceMap, Span};
+pub use source::{Location, Point, SourceFile, SourceMap, Span};
 pub use type_table::{Object, Piece, TypeData, Types};
 pub use types::{Numeric, Scalar, Space, Type};
 pub use value::{ConstantId, Function, GlobalId, InstId, Literal, Operand, ResourceId, Value, Varying};

@@ -13,8 +13,8 @@ use md5::{Digest, Md5};
 
 use crate::{
     Denormals, Description, EntryPoint, Error, Function, FunctionForm, GlobalId, Hint, InstId, Literal, Location,
-    Operand, Placements, Result, SourceMap, Span, Type, Types, Value, VaryingData, bail, ensure, op::Op, value::Maker,
-    verify,
+    Operand, Placements, Point, Result, SourceFile, SourceFunction, SourceMap, SourceVariable, Span, Type, Types,
+    Value, VaryingData, bail, ensure, op::Op, value::Maker, verify,
 };
 
 /// A verified program in dixel's IR.
@@ -86,6 +86,7 @@ pub struct Global {
     /// What gives a private variable its first value. Each entry point that leads to the variable calls it.
     pub initializer: Option<Function>,
     pub span: Span,
+    pub source: Option<Arc<SourceVariable>>,
 }
 
 #[derive(Clone, Debug)]
@@ -121,6 +122,7 @@ pub struct FunctionData {
     pub inlined_length: u32,
     pub(crate) writes: Writes,
     pub span: Span,
+    pub source: Option<Box<SourceFunction>>,
 }
 
 /// What a function may write. Its callees' globals are not copied in, which would be quadratic in a chain of calls.
@@ -193,10 +195,26 @@ impl Contents {
 
     /// The file and position of one of this module's spans.
     pub fn location(&self, span: Span) -> Option<Location> {
+        let (source, span) = self.source_of(span)?;
+        source.location(span)
+    }
+
+    /// As [`Self::location`], without the text.
+    pub fn point(&self, span: Span) -> Option<Point<'_>> {
+        let (source, span) = self.source_of(span)?;
+        source.point(span)
+    }
+
+    fn source_of(&self, span: Span) -> Option<(&dyn SourceMap, Span)> {
         match span.without_source() {
-            (Some(source), span) => self.included_sources.get(source.index())?.location(span),
-            (None, span) => self.source.as_ref()?.location(span),
+            (Some(source), span) => Some((&**self.included_sources.get(source.index())?, span)),
+            (None, span) => Some((self.source.as_deref()?, span)),
         }
+    }
+
+    /// The texts that the module was made from, its own first. One may come several times.
+    pub fn files(&self) -> Vec<Arc<SourceFile>> {
+        self.source.iter().chain(&self.included_sources).flat_map(|source| source.clone().files()).collect()
     }
 
     fn constant_named(&mut self, name: &str) -> Result<&mut Constant> {

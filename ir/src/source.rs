@@ -4,6 +4,7 @@
 //! [`SourceMap`] turns a span into a [`Location`] when that is asked for, so a compile that never asks pays nothing.
 
 use std::{
+    borrow::Cow,
     fmt,
     ops::Range,
     panic::{RefUnwindSafe, UnwindSafe},
@@ -50,6 +51,27 @@ impl Span {
         }
     }
 
+    /// Whether `other` starts within this one.
+    pub fn holds_start_of(self, other: Self) -> bool {
+        let ((source, outer), (other_source, inner)) = (self.without_source(), other.without_source());
+        source == other_source
+            && match (outer, inner) {
+                (Self::Bytes { start, end }, Self::Bytes { start: at, .. }) => (start..end).contains(&at),
+                (Self::Tokens { first, last }, Self::Tokens { first: at, .. }) => (first..=last).contains(&at),
+                _ => false,
+            }
+    }
+
+    /// A key that sorts the spans of one source by their start, and the outer of two first.
+    pub fn order(self) -> (u32, std::cmp::Reverse<u32>) {
+        let [start, end] = match self {
+            Self::Nowhere => [0; 2],
+            Self::Bytes { start, end } | Self::Tokens { first: start, last: end } => [start, end],
+            Self::Included { bounds, .. } => bounds,
+        };
+        (start, std::cmp::Reverse(end))
+    }
+
     pub(crate) fn in_source(self, source: SourceId) -> Self {
         match self {
             Self::Nowhere => self,
@@ -89,10 +111,23 @@ impl fmt::Display for Location {
     }
 }
 
+/// A [`Location`] that costs no copy of any text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Point<'a> {
+    pub file: Cow<'a, str>,
+    pub line: usize,
+    pub column: usize,
+}
+
 /// A module's source. The bounds keep a module free to cross threads and `catch_unwind`.
 pub trait SourceMap: Send + Sync + RefUnwindSafe + UnwindSafe {
     /// `None` for a span that is not of this source.
     fn location(&self, span: Span) -> Option<Location>;
+
+    fn point(&self, span: Span) -> Option<Point<'_>>;
+
+    /// Every text that was read, the main one first.
+    fn files(self: Arc<Self>) -> Vec<Arc<SourceFile>>;
 }
 
 impl fmt::Debug for dyn SourceMap {
@@ -132,17 +167,56 @@ impl SourceFile {
         Some(*starts.get(index)?..starts.get(index + 1).copied().unwrap_or(self.contents.len()))
     }
 
-    pub fn location_of(&self, offset: usize) -> Location {
+    pub fn point_of(&self, offset: usize) -> Point<'_> {
         let index = self.line_index(offset);
-        let column = offset - self.line_starts()[index] + 1;
-        let text = self.contents[self.line_range(index).unwrap_or_default()].trim_end_matches(['\r', '\n']).to_owned();
-        Location { file: self.path.display().to_string(), line: index + 1, column, text }
+        Point { file: self.path.to_string_lossy(), line: index + 1, column: offset - self.line_starts()[index] + 1 }
+    }
+
+    pub fn location_of(&self, offset: usize) -> Location {
+        self.with_text(self.point_of(offset))
+    }
+
+    fn with_text(&self, Point { file, line, column }: Point) -> Location {
+        let text = self.contents[self.line_range(line - 1).unwrap_or_default()].trim_end_matches(['\r', '\n']);
+        Location { file: file.into_owned(), line, column, text: text.to_owned() }
     }
 }
 
 impl SourceMap for SourceFile {
     fn location(&self, span: Span) -> Option<Location> {
+        self.point(span).map(|point| self.with_text(point))
+    }
+
+    fn point(&self, span: Span) -> Option<Point<'_>> {
         let bytes = span.bytes().filter(|bytes| bytes.end <= self.contents.len())?;
-        Some(self.location_of(bytes.start))
+        Some(self.point_of(bytes.start))
+    }
+
+    fn files(self: Arc<Self>) -> Vec<Arc<SourceFile>> {
+        vec![self]
+    }
+}
+
+/// A file whose places are given as lines and columns, which its text need not have.
+pub(crate) struct ListedFile(pub Arc<SourceFile>);
+
+impl ListedFile {
+    pub fn span(line: u32, column: u32) -> Span {
+        Span::Tokens { first: line, last: column }
+    }
+}
+
+impl SourceMap for ListedFile {
+    fn location(&self, span: Span) -> Option<Location> {
+        self.point(span).map(|point| self.0.with_text(point))
+    }
+
+    fn point(&self, span: Span) -> Option<Point<'_>> {
+        let Span::Tokens { first: line, last: column } = span else { return None };
+        Some(Point { file: self.0.path.to_string_lossy(), line: line as usize, column: column as usize })
+    }
+
+    fn files(self: Arc<Self>) -> Vec<Arc<SourceFile>> {
+        vec![self.0.clone()]
     }
 }

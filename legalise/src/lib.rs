@@ -14,6 +14,7 @@
 //! This crate is internal to `dixel` and promises no stable API.
 
 mod composites;
+mod debug;
 mod flow;
 mod fold;
 mod memory;
@@ -27,6 +28,7 @@ mod uniformity;
 mod value;
 mod walk;
 
+pub use debug::{Event, Frame, FrameId, Trace, Variable, VariableId};
 use dixel_ir::{Contents, Function, Result};
 pub use fold::Formulas;
 pub use program::{
@@ -50,6 +52,10 @@ pub struct Options {
     pub is_library: bool,
     /// Whether a `return` or `continue` leaves one loop or switch at a time, with a flag that carries it on.
     pub has_single_level_exits: bool,
+    /// Whether each store and jump leaves a [`Kind::Stop`].
+    pub stops: bool,
+    /// Whether a [`Trace`] is kept.
+    pub traces: bool,
 }
 
 /// Holds its buffers between functions and modules.
@@ -81,7 +87,7 @@ impl Legaliser {
         function: Function,
         options: Options,
         formulas: &mut dyn Formulas,
-    ) -> Result<&Program> {
+    ) -> Result<(&Program, &Trace)> {
         self.kept.homes.begin_function();
         loop {
             let mut walker = Walker::new(ir, options, formulas, &mut self.now, &mut self.kept);
@@ -94,7 +100,7 @@ impl Legaliser {
             self.kept.earlier_size = size;
             break;
         }
-        let Rewindable { program, cursor, precise_values, variables, .. } = &mut self.now;
+        let Rewindable { program, cursor, precise_values, variables, trace, .. } = &mut self.now;
         if !variables.whole_copies.is_empty() && ir.entry_points.iter().any(|entry| entry.function == function) {
             memory::propagate_copies(program, &variables.whole_copies);
         }
@@ -104,6 +110,6 @@ impl Legaliser {
         if !precise_values.is_empty() {
             precision::mark_results(program, precise_values);
         }
-        Ok(program)
+        Ok((program, trace))
     }
 }

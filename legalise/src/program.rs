@@ -184,6 +184,11 @@ pub enum Kind {
     OpaqueTrue(Value),
     /// Gives a value that could not be decided. Only a resource's origin is ever left so.
     Unknown(Value),
+    /// A place for a debugger to stop at. It has a result for each held value: a copy that no other code uses.
+    Stop {
+        held: Run,
+        result: Value,
+    },
     /// The condition is the join's.
     If {
         join: JoinId,

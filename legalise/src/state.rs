@@ -8,6 +8,7 @@ use dixel_ir::{Contents, InstId, Map, Run, Type};
 
 use crate::{
     Operand, Position, Program, Value,
+    debug::{Trace, TraceMark},
     flow::{Regions, RegionsMark, Writes},
     memory::{Dimension, Homes, Pointer, Variables, VariablesMark},
     ssa::{Incoming, Slot, Ssa, SsaMark},
@@ -56,6 +57,7 @@ pub struct Rewindable {
     pub wanted_constants: Vec<Value>,
     /// Values that must be computed as written, with all that they come from.
     pub precise_values: Vec<Value>,
+    pub trace: Trace,
 }
 
 #[derive(Default)]
@@ -106,6 +108,7 @@ pub struct Checkpoint {
     regions: RegionsMark,
     pub wanted_constants: usize,
     precise_values: usize,
+    trace: TraceMark,
 }
 
 /// The length of each table.
@@ -124,7 +127,7 @@ struct ProgramMark {
 
 impl Rewindable {
     pub fn mark(&self) -> Checkpoint {
-        let Self { cursor, program, ssa, variables, regions, wanted_constants, precise_values } = self;
+        let Self { cursor, program, ssa, variables, regions, wanted_constants, precise_values, trace } = self;
         Checkpoint {
             cursor: *cursor,
             program: program.mark(),
@@ -133,11 +136,12 @@ impl Rewindable {
             regions: regions.mark(),
             wanted_constants: wanted_constants.len(),
             precise_values: precise_values.len(),
+            trace: trace.mark(),
         }
     }
 
     pub fn rewind(&mut self, to: &Checkpoint) {
-        let Self { cursor, program, ssa, variables, regions, wanted_constants, precise_values } = self;
+        let Self { cursor, program, ssa, variables, regions, wanted_constants, precise_values, trace } = self;
         *cursor = to.cursor;
         program.rewind(&to.program);
         ssa.rewind(&to.ssa);
@@ -145,6 +149,7 @@ impl Rewindable {
         regions.rewind(&to.regions);
         wanted_constants.truncate(to.wanted_constants);
         precise_values.truncate(to.precise_values);
+        trace.rewind(&to.trace);
     }
 
     pub fn clear(&mut self) {

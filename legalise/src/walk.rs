@@ -49,6 +49,7 @@ impl<'a> Walker<'a> {
                 self.parameter(position as u32, ty, data.form.parameter(position));
         }
         self.enter(function, None);
+        let is_observed = self.options.stops || self.traces();
         while !self.now.regions.is_empty() {
             self.review_trials();
             if self.now.cursor.is_skipping {
@@ -59,7 +60,13 @@ impl<'a> Walker<'a> {
             self.now.cursor.next += 1;
             self.source = id;
             self.is_precise = inst.precise || self.now.cursor.is_in_precise_call;
+            if is_observed {
+                self.before_inst(inst);
+            }
             self.inst(inst).map_err(|error| self.ir.locate(error, id))?;
+            if is_observed {
+                self.after_inst(inst);
+            }
         }
         Ok(())
     }

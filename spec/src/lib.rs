@@ -35,6 +35,7 @@ macro_rules! coded_enum {
 }
 
 pub mod bitcode;
+pub mod debug;
 pub mod flags;
 pub mod mangling;
 pub mod names;

@@ -12,6 +12,7 @@
 //! # }
 //! ```
 
+mod debug;
 mod depfile;
 mod response;
 mod settle;
@@ -25,6 +26,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+#[cfg(all(feature = "debug-info", feature = "validator"))]
+pub(crate) use debug::pairs;
 pub use depfile::make_rule;
 use dixel_ir::bail;
 use settle::Draft;
@@ -64,6 +67,8 @@ pub enum Output {
     Depfile,
     /// `-Fe`: the warnings and errors.
     Messages,
+    /// `-Fd`: the PDB, or a folder for it.
+    Pdb,
 }
 
 /// Arguments that have been read and found to agree.
@@ -74,6 +79,7 @@ pub struct Arguments {
     outputs: BTreeMap<Output, PathBuf>,
     header_variable: Option<String>,
     response_files: Vec<PathBuf>,
+    implies_embedding: bool,
     asks_for_help: bool,
     asks_for_version: bool,
 }
@@ -101,6 +107,7 @@ impl Arguments {
             outputs: BTreeMap::new(),
             header_variable: None,
             response_files,
+            implies_embedding: false,
             asks_for_help: false,
             asks_for_version: false,
         });
@@ -108,7 +115,7 @@ impl Arguments {
             match given.flag.kind {
                 Kind::Harmless => {}
                 Kind::Lacking(lack) => bail!(Unsupported, "`{}` is not supported: {lack}", given.word.display()),
-                Kind::Done { apply, .. } => apply(&mut draft, given.value)
+                Kind::Done { apply, .. } => apply(&mut draft, given.value())
                     .map_err(|error| error.reworded(|problem| format!("{}: {problem}", given.flag.spelling())))?,
             }
         }
@@ -141,6 +148,17 @@ impl Arguments {
     /// The files to write.
     pub fn outputs(&self) -> &BTreeMap<Output, PathBuf> {
         &self.outputs
+    }
+
+    /// Where `-Fd` puts a PDB that has this [name](Compiled::pdb_name).
+    pub fn pdb_path(&self, name: &str) -> Option<PathBuf> {
+        let path = self.outputs.get(&Output::Pdb)?;
+        Some(if debug::is_folder(path) { portable_path(path).join(name) } else { path.clone() })
+    }
+
+    /// Whether `-Zi` names no place for its information, which is then embedded. DXC's newer interface gives it apart.
+    pub fn implies_embedding(&self) -> bool {
+        self.implies_embedding
     }
 
     /// The name that `-Vn` gives the array in a header.

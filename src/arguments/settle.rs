@@ -7,6 +7,7 @@ use dixel_ir::{bail, ensure};
 
 use super::{
     Arguments, Output,
+    debug::DebugFlags,
     split::Line,
     table::{Flag, Kind, Scope},
 };
@@ -49,6 +50,7 @@ pub struct Draft {
     pub validator: Option<ValidatorVersion>,
     pub binding_space: Option<u32>,
     pub switches: Switches,
+    pub debug: DebugFlags,
 }
 
 #[derive(Default)]
@@ -64,7 +66,6 @@ pub struct Switches {
     pub without_reflection: bool,
     pub column_major: bool,
     pub packs_prefix_stable: bool,
-    pub debug_information: bool,
     /// `-WX`, which as in dxc no `-Wno-error` takes back.
     pub wx: bool,
 }
@@ -72,7 +73,15 @@ pub struct Switches {
 impl Draft {
     pub fn new(arguments: Arguments) -> Self {
         let switches = Switches::default();
-        Self { arguments, profile: None, version: None, validator: None, binding_space: None, switches }
+        Self {
+            arguments,
+            profile: None,
+            version: None,
+            validator: None,
+            binding_space: None,
+            switches,
+            debug: DebugFlags::default(),
+        }
     }
 
     pub fn options(&mut self) -> &mut crate::Options {
@@ -99,13 +108,11 @@ impl Draft {
         self.settle_hlsl(target.shader_model())?;
         self.options().target = self.with_switches(target).map_err(|error| Error::of(Code::Usage, error))?;
         self.settle_outputs()?;
-        if self.switches.debug_information {
-            self.remark(Severity::Note, Code::NoDebugInformation, "dixel writes no debug information");
-        }
+        self.settle_debug(line);
         Ok(self.arguments)
     }
 
-    fn remark(&mut self, severity: Severity, code: Code, message: impl std::fmt::Display) {
+    pub fn remark(&mut self, severity: Severity, code: Code, message: impl std::fmt::Display) {
         let silences = |(flag, name): &(_, String)| *flag == dixel_hlsl::WarningFlag::Off && name == code.name();
         if !self.hlsl().no_warnings && !self.hlsl().warning_flags.iter().any(silences) {
             self.options().remarks.push(Diagnostic::new(severity, code, message));

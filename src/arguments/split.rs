@@ -14,9 +14,17 @@ use crate::{Error, Result};
 
 pub(super) struct Given<'a> {
     pub flag: &'static Flag,
+    /// Which of its names was spelled.
+    pub name: &'static str,
     pub word: &'a OsStr,
-    /// The first value, or nothing.
-    pub value: &'a OsStr,
+    pub values: Vec<&'a OsStr>,
+}
+
+impl Given<'_> {
+    /// The first, or nothing.
+    pub fn value(&self) -> &OsStr {
+        self.values.first().copied().unwrap_or_default()
+    }
 }
 
 #[derive(Default)]
@@ -98,20 +106,20 @@ fn recognize<'a>(word: &'a OsStr, rest: &mut impl Iterator<Item = &'a OsStr>) ->
     let Some((flag, name)) = matching.max_by_key(|(_, name)| name.len()) else { return Ok(None) };
 
     let mut next = || rest.next().ok_or_else(|| Error::new(format_args!("`{}` needs a value", word.display())));
-    let value = match flag.form {
-        Form::Alone => OsStr::new(""),
-        Form::Apart(count) => (0..count).map(|_| next()).collect::<Result<Vec<_>>>()?[0],
-        Form::Valued | Form::Dashed if body[name.len()..].iter().all(|&byte| byte == b' ') => next()?,
+    let values = match flag.form {
+        Form::Alone => Vec::new(),
+        Form::Apart(count) => (0..count).map(|_| next()).collect::<Result<_>>()?,
+        Form::Valued | Form::Dashed if body[name.len()..].iter().all(|&byte| byte == b' ') => vec![next()?],
         Form::Valued | Form::Dashed | Form::Prefix => {
             let Some(text) = word.to_str() else {
                 let problem = format_args!("`{}` is not Unicode, so its value must be given apart", word.display());
                 return if is_slashed { Ok(None) } else { Err(Error::new(problem)) };
             };
             let joined = &text[bytes.len() - body.len() + name.len()..];
-            joined.strip_prefix('=').unwrap_or(joined.trim_start_matches(' ')).as_ref()
+            vec![joined.strip_prefix('=').unwrap_or(joined.trim_start_matches(' ')).as_ref()]
         }
     };
-    Ok(Some(Given { flag, word, value }))
+    Ok(Some(Given { flag, name, word, values }))
 }
 
 fn unknown(word: &OsStr) -> Error {

@@ -199,7 +199,7 @@ static TABLE: &[Flag] = &[
     done!(Any "dxv-path" Valued "FOLDER" "Also runs Microsoft's dxv from this folder"
         |it, path| it.options().dxv_folder = Some(path.into())),
     done!(Any "O0 O1 O2 O3" "All give the same code" |it| it.switches.unoptimized = false),
-    done!(Any "Od" "Asks the driver not to optimise" |it| it.switches.unoptimized = true),
+    done!(Any "Od" "Makes code for stepping through, and asks the driver not to optimise" |it| it.switches.unoptimized = true),
     done!(Any "all-resources-bound" "Promises the driver that every resource is bound"
         |it| it.switches.all_resources_bound = true),
     done!(Any "res-may-alias" "Withholds the promise that writable resources do not overlap"
@@ -226,9 +226,18 @@ static TABLE: &[Flag] = &[
     // It has had its effect while the words were told apart.
     done!(Any "Qunused-arguments" "Passes over flags that are unknown" |_it| {}),
     done!(Any "Zpc" "Stores HLSL's matrices by column, as by default" |it| it.switches.column_major = true),
-    done!(Any "Zi Zs Zss Zsb Qembed_debug" "Accepted with a note: no debug information is written"
-        |it| it.switches.debug_information = true),
-    done!(Any "Fd" Valued "FILE" "Likewise; the file is not written" |it, _path| it.switches.debug_information = true),
+    done!(Any "Zi" "Writes debug information: to the PDB of -Fd, or else into the container" |it| it.debug.is_full = true),
+    done!(Any "Zs" "Writes a PDB with only the sources and arguments" |it| it.debug.is_slim = true),
+    done!(Any "Fd" Valued "FILE" "Writes the PDB; into a folder, under the shader's hash, if FILE ends with a slash"
+        |it, path| it.output(Output::Pdb, path)),
+    done!(Any "Qembed_debug" "Puts debug information into the container, even with -Fd" |it| it.debug.embeds = true),
+    done!(Any "Qstrip_debug" "Keeps it out of the container" |it| it.debug.strips = true),
+    done!(Any "Qsource_in_debug_module" "Puts the PDB's sources into its module, where older tools look"
+        |it| it.options().debug.has_sources_in_module = true),
+    done!(Any "Qpdb_in_private" "Makes the PDB the container's private data" |it| it.debug.is_private = true),
+    done!(Any "Qstrip_priv" "Takes that back" |it| it.debug.strips_private = true),
+    done!(Any "Zss" "Makes the shader's hash depend on its sources" |it| it.debug.hashes_sources = Some(true)),
+    done!(Any "Zsb" "Makes it depend on the code alone, as by default" |it| it.debug.hashes_sources = Some(false)),
     done!(Any "help h ?" "Prints the help" |it| it.arguments.asks_for_help = true),
     done!(Any "version" "Prints dixel's version" |it| it.arguments.asks_for_version = true),
 
@@ -279,7 +288,6 @@ static TABLE: &[Flag] = &[
 
     // What holds already, and what strips data that dixel never writes.
     harmless(Form::Alone, "nologo Ges no-legacy-cbuf-layout not_use_legacy_cbuf_load \
-        Qstrip_debug Qstrip_priv Qsource_in_debug_module Qpdb_in_private \
         Qkeep_reflect_in_dxil Qstrip_reflect_from_dxil"),
     // Messages, reports and the look of a listing.
     harmless(Form::Alone, "H Vi verbose v help-hidden all-warnings Cc Ni No Lx ftime-report \

@@ -23,6 +23,8 @@ pub struct Compiled {
     pub(super) diagnostics: Vec<Diagnostic>,
     /// The container with all its parts, if `output` lacks some.
     pub(super) unstripped: Option<Vec<u8>>,
+    #[cfg(feature = "debug-info")]
+    pub(super) pdb: Option<dixel_dxil_writer::debug::Pdb>,
 }
 
 impl Compiled {
@@ -31,7 +33,8 @@ impl Compiled {
         &self.diagnostics
     }
 
-    /// The shader's hash, by which PIX and pipeline caches know it: the MD5 of its bitcode.
+    /// The shader's hash, by which PIX and pipeline caches know it: the MD5 of its bitcode, or under `-Zss` of
+    /// that with its debug information.
     ///
     /// `None` if the output is no shader.
     pub fn hash(&self) -> Option<[u8; 16]> {
@@ -65,6 +68,18 @@ impl Compiled {
     pub fn root_signature(&self) -> Option<Vec<u8>> {
         self.container()?.part(PartName::ROOT_SIGNATURE)?;
         parts::keeping(self.whole(), |name| name == PartName::ROOT_SIGNATURE).ok()
+    }
+
+    /// The PDB file, if [debug information](crate::Options::with_debug_info) was asked for. Each call packs it anew.
+    #[cfg(feature = "debug-info")]
+    pub fn pdb(&self) -> Option<Vec<u8>> {
+        self.pdb.as_ref().map(|pdb| pdb.to_bytes())
+    }
+
+    /// The name by which debuggers look for the PDB: that of `-Fd`, or else the shader's hash and `.pdb`.
+    #[cfg(feature = "debug-info")]
+    pub fn pdb_name(&self) -> Option<&str> {
+        self.pdb.as_ref().map(|pdb| &*pdb.name)
     }
 
     fn whole(&self) -> &[u8] {

@@ -15,6 +15,7 @@ impl Run<'_> {
             include_folders: self.options.include_folders.clone(),
             listed_root: source.root().map(Path::to_owned),
             yields_functions: self.goal == Goal::Functions,
+            describes_source: self.options.debug.describes_source(),
             ..self.options.hlsl.clone()
         };
         let mut unit = Unit::new(&options, self.options.target, std::mem::take(&mut self.compiler.hlsl));

@@ -1,6 +1,7 @@
 //! From a source in any language to a container or a module.
 
 mod compiled;
+mod debug;
 #[cfg(feature = "hlsl")]
 mod hlsl;
 mod language;
@@ -13,10 +14,14 @@ mod source;
 use std::path::{Path, PathBuf};
 
 pub use compiled::{Compiled, Translated};
+#[cfg(any(feature = "debug-info", feature = "hlsl"))]
+pub use debug::DebugInfo;
 use dixel_container::PartName;
 use dixel_ir::{Contents, SourceFile, bail, limits};
 pub use language::Language;
 pub use options::{Options, Product};
+#[cfg(feature = "debug-info")]
+pub(crate) use parts::reflection_of_pdb;
 use source::Shader;
 pub use source::Source;
 
@@ -41,9 +46,15 @@ impl Compiler {
     pub fn compile_source(&mut self, source: Source, options: &Options) -> Result<Compiled> {
         let mut run = Run::new(self, options, Goal::Output(options.product));
         let Made::Output { output, unstripped } = run.make(source)? else { unreachable!("the goal is an output") };
-        let Run { diagnostics, opened, .. } = run;
-        let warnings = diagnostics.iter().map(Diagnostic::render).collect();
-        Ok(Compiled { output, warnings, opened, diagnostics, unstripped })
+        Ok(Compiled {
+            output,
+            warnings: run.diagnostics.iter().map(Diagnostic::render).collect(),
+            opened: run.opened,
+            diagnostics: run.diagnostics,
+            unstripped,
+            #[cfg(feature = "debug-info")]
+            pdb: run.pdb,
+        })
     }
 
     /// Turns a source's entry point into the IR, for the target of the options.
@@ -89,11 +100,21 @@ struct Run<'a> {
     /// Warnings and notes.
     diagnostics: Vec<Diagnostic>,
     opened: Vec<PathBuf>,
+    #[cfg(feature = "debug-info")]
+    pdb: Option<dixel_dxil_writer::debug::Pdb>,
 }
 
 impl<'a> Run<'a> {
     fn new(compiler: &'a mut Compiler, options: &'a Options, goal: Goal) -> Self {
-        Self { compiler, options, goal, diagnostics: Vec::new(), opened: Vec::new() }
+        Self {
+            compiler,
+            options,
+            goal,
+            diagnostics: Vec::new(),
+            opened: Vec::new(),
+            #[cfg(feature = "debug-info")]
+            pdb: None,
+        }
     }
 
     fn translate(mut self, source: Source) -> Result<Translated> {
@@ -175,7 +196,9 @@ impl<'a> Run<'a> {
         match language {
             Language::Dix => self.specialized(file.contents.parse()?),
             #[cfg(feature = "naga-31")]
-            _ => self.translate_naga(&self.read_with_naga(language, &file.path, bytes, &file.contents)?),
+            _ => {
+                self.translate_naga(&self.read_with_naga(language, &file.path, bytes, &file.contents)?, &file.contents)
+            }
             #[cfg(not(feature = "naga-31"))]
             _ => Err(missing_feature(language)),
         }
@@ -198,8 +221,8 @@ impl<'a> Run<'a> {
     }
 
     fn container(&mut self, module: &Module, entry_point: Option<&str>) -> Result<Made> {
-        let Options { target, validates, strips_root_signature, strips_reflection, .. } = *self.options;
-        let whole = self.compiler.emit(module, entry_point, target, validates)?;
+        let Options { strips_root_signature, strips_reflection, .. } = *self.options;
+        let whole = self.emit(module, entry_point)?;
         if let Some(folder) = &self.options.dxv_folder {
             self.ask_dxv(folder, &whole)?;
         }
@@ -212,6 +235,21 @@ impl<'a> Run<'a> {
             _ => true,
         })?;
         Ok(Made::Output { output, unstripped: Some(whole) })
+    }
+
+    fn emit(&mut self, module: &Module, entry_point: Option<&str>) -> Result<Vec<u8>> {
+        let Options { target, validates, .. } = *self.options;
+        #[cfg(feature = "debug-info")]
+        if let Some(request) = self.options.debug_request(module) {
+            let compiled = self.compiler.backend.compile_with_debug_info(module, entry_point, target, request);
+            let container = compiled.map(|(container, pdb)| {
+                self.pdb = Some(pdb);
+                container
+            });
+            return self.compiler.conclude(container, module, target, validates);
+        }
+        let container = self.compiler.backend.compile(module, entry_point, target);
+        self.compiler.conclude(container, module, target, validates)
     }
 
     #[cfg(feature = "validator")]

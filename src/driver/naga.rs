@@ -24,13 +24,16 @@ impl Run<'_> {
         }
     }
 
-    pub(super) fn translate_naga(&self, shader: &Shader) -> Result<Module> {
+    pub(super) fn translate_naga(&self, shader: &Shader, text: &str) -> Result<Module> {
         let asked = &self.options.naga;
         let mut options = dixel_naga::Options::default();
         options.overrides.extend(self.options.overrides.iter().cloned());
         options.restrict_indexing = !asked.skips_index_clamps;
         options.force_loop_bounding = !asked.skips_loop_bounds;
         options.zero_initialize_workgroup_memory = !asked.skips_zeroing;
+        if self.options.debug.describes_source() {
+            options.describe_source(text);
+        }
         match self.goal {
             Goal::Functions => shader.translate_functions(self.options.target, &options),
             Goal::Module | Goal::Output(_) => {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Language;
+use super::{Language, debug::DebugOptions};
 use crate::{Diagnostic, Target};
 
 /// What [`Compiled::output`](crate::Compiled::output) holds.
@@ -42,6 +42,8 @@ pub struct Options {
     pub(crate) dxv_folder: Option<PathBuf>,
     /// What the arguments gave cause to say.
     pub(crate) remarks: Vec<Diagnostic>,
+    #[cfg_attr(not(any(feature = "debug-info", feature = "hlsl", feature = "naga-31")), allow(dead_code))]
+    pub(crate) debug: DebugOptions,
     pub(crate) naga: NagaOptions,
     /// Those that only HLSL has.
     #[cfg(feature = "hlsl")]
@@ -71,6 +73,7 @@ impl Options {
             validates: false,
             dxv_folder: None,
             remarks: Vec::new(),
+            debug: DebugOptions::default(),
             naga: NagaOptions::default(),
             #[cfg(feature = "hlsl")]
             hlsl: dixel_hlsl::Options::default(),
@@ -135,6 +138,15 @@ impl Options {
     /// These options, without the root signature in the container. It is still given apart.
     pub fn without_root_signature(self) -> Self {
         Self { strips_root_signature: true, ..self }
+    }
+
+    /// These options, with debug information. A module that they translate keeps the names of its variables.
+    ///
+    /// To step through every statement, the target must be [without optimisation](Target::without_optimization).
+    #[cfg(feature = "debug-info")]
+    pub fn with_debug_info(mut self, level: super::DebugInfo) -> Self {
+        self.debug.level = level;
+        self
     }
 
     /// These options, with an error in place of an invalid container.

@@ -14,7 +14,8 @@ pub fn keeping(whole: &[u8], keeps: impl Fn(PartName) -> bool) -> Result<Vec<u8>
 /// As from DXC: the STAT part and a library's RDAT, each with its header, and no container around them.
 pub fn reflection_data(container: &Container) -> Option<Vec<u8>> {
     // STAT is a program too. Where there is none, Direct3D's reflection reads the code's own.
-    let program = container.part(PartName::STATISTICS).or(container.part(PartName::PROGRAM))?;
+    let programs = [PartName::STATISTICS, PartName::PROGRAM, PartName::DEBUG_PROGRAM];
+    let program = programs.into_iter().find_map(|name| container.part(name))?;
     let runtime_data = container.part(PartName::RUNTIME_DATA).map(|data| (PartName::RUNTIME_DATA, data));
     let mut out = Vec::new();
     for (name, data) in [(PartName::STATISTICS, program)].into_iter().chain(runtime_data) {
@@ -23,4 +24,15 @@ pub fn reflection_data(container: &Container) -> Option<Vec<u8>> {
         out.extend(data);
     }
     Some(out)
+}
+
+/// `None` unless the bytes are a PDB, and its container has a program.
+#[cfg(feature = "debug-info")]
+pub fn reflection_of_pdb(bytes: &[u8]) -> Result<Option<Vec<u8>>> {
+    use dixel_container::debug::pdb;
+    if !pdb::is_one(bytes) {
+        return Ok(None);
+    }
+    let data = pdb::read(bytes).and_then(|inner| Ok(reflection_data(&Container::read(&inner)?)));
+    data.map_err(|error| crate::Error::of(crate::Code::Container, error))
 }

@@ -27,10 +27,11 @@ fn the_caller_supplies_every_file_and_nothing_is_written() {
     let folder = tempfile::tempdir().unwrap();
     let out = folder.path().display();
     let compiled =
-        compile(&format!("@flags.rsp /Data/a.hlsl /DHALF=3 -Zi -Fo {out}/a -Fh {out}/b -MF {out}/c")).unwrap();
+        compile(&format!("@flags.rsp /Data/a.hlsl /DHALF=3 -Zi -Fd {out}/d -Fo {out}/a -Fh {out}/b -MF {out}/c"))
+            .unwrap();
     assert_eq!(dixel::reflect(&compiled.output).unwrap().threads, Some([6, 1, 1]));
     assert_eq!(compiled.opened, ["/Data/a.hlsl", "/Include/size.h", "flags.rsp"].map(Path::new));
-    assert!(compiled.warnings.starts_with("warning: careful") && compiled.warnings.ends_with("no debug information\n"));
+    assert!(compiled.warnings.starts_with("warning: careful"));
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
 

@@ -1,6 +1,7 @@
 //! The library as an engine uses it: the driver, modules of several languages, reflection and root signatures.
 
 mod comforts;
+mod debugging;
 mod driver;
 mod including;
 mod root_signatures;

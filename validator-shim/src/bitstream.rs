@@ -249,16 +249,6 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Reads the next block and all that it holds, and keeps nothing.
-    pub(crate) fn pass_over_block(mut self) -> Result<()> {
-        let mut operands = Vec::new();
-        self.next(&mut operands)?;
-        while !self.outer.is_empty() {
-            self.next(&mut operands)?;
-        }
-        Ok(())
-    }
-
     /// Leaves the current block unread.
     pub fn skip_block(&mut self) -> Result<()> {
         self.bits.position = self.scope.end;

@@ -7,6 +7,7 @@
 
 pub mod bitstream;
 mod check;
+mod debug;
 mod dxv;
 mod fault;
 mod listing;
@@ -20,13 +21,14 @@ pub mod shader;
 pub mod shapes;
 
 use dixel_container::{Container, PartName};
+use dixel_spec::debug::named;
 
 pub use crate::{
     dxv::{Verdict, run_dxv},
     fault::{Fault, Faults},
 };
 use crate::{
-    listing::Printer,
+    listing::{Lines, Printer},
     module::Module,
     report::Report,
     rule::{Bitcode, Rule},
@@ -76,9 +78,37 @@ fn read_module(bitcode: &[u8]) -> Result<Module, Fault> {
     read::read(bitcode).map_err(|cause| Fault::new(Bitcode::Valid, cause))
 }
 
-pub fn disassemble(bytes: &[u8]) -> Result<String, Fault> {
+/// The sources that a container's debug module has, and the words of its command line.
+#[derive(Default)]
+pub struct EmbeddedSources {
+    pub files: Vec<(String, String)>,
+    pub words: Vec<String>,
+}
+
+pub fn embedded_sources(container: &Container) -> Result<EmbeddedSources, Fault> {
+    if container.part(PartName::DEBUG_PROGRAM).is_none() {
+        return Ok(EmbeddedSources::default());
+    }
+    let module = read_module(parts::program(container, PartName::DEBUG_PROGRAM)?.bitcode)?;
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    Ok(EmbeddedSources {
+        files: files_in(&module).map(|(name, contents)| (text(name), text(contents))).collect(),
+        words: module.named_texts(named::ARGUMENTS).flatten().map(text).collect(),
+    })
+}
+
+/// Names and texts. A PDB's module has one that is empty in their place.
+fn files_in(module: &Module) -> impl Iterator<Item = (&[u8], &[u8])> {
+    let pairs = module.named_texts(named::CONTENTS).filter_map(|texts| Some((*texts.first()?, *texts.get(1)?)));
+    pairs.filter(|(name, text)| !name.is_empty() || !text.is_empty())
+}
+
+/// Lists the debug module if there is one, with lines from its own sources and from `files`.
+pub fn disassemble(bytes: &[u8], files: &[(String, String)]) -> Result<String, Fault> {
     let container = Container::read(bytes).map_err(|error| Fault::new(Rule::UNNAMED, error))?;
-    let bitcode = parts::program(&container, PartName::PROGRAM)?.bitcode;
+    let is_debug = container.part(PartName::DEBUG_PROGRAM).is_some();
+    let bitcode =
+        parts::program(&container, if is_debug { PartName::DEBUG_PROGRAM } else { PartName::PROGRAM })?.bitcode;
     let module = read_module(bitcode)?;
     let mut header = String::new();
     match Shader::read(&module) {
@@ -90,7 +120,8 @@ pub fn disassemble(bytes: &[u8]) -> Result<String, Fault> {
         }
         Err(fault) => header = format!("; {}\n", fault.message()),
     }
+    let files = files.iter().map(|(name, text)| (name.as_bytes(), text.as_bytes())).chain(files_in(&module));
     Printer::new(&module)
-        .list(header, bitcode.len())
+        .list(header, bitcode.len(), Lines::new(files))
         .ok_or_else(|| Fault::new(Rule::UNNAMED, "the listing is too long"))
 }

@@ -8,7 +8,7 @@ use std::{
 
 use dixel::{
     Code, Error, Language, Product,
-    arguments::{Arguments, portable_path},
+    arguments::{Arguments, Output, portable_path},
 };
 use toml::{
     Spanned,
@@ -81,16 +81,25 @@ fn shader(value: &Value, folder: &Path, shared: &[OsString]) -> Result<Shader> {
     let mut line = [shared, &words(include, flags)?].concat();
     line.extend(["-T", string(profile)?].map(OsString::from));
     line.extend(entry.into_iter().flat_map(|entry| ["-E", entry]).map(OsString::from));
-    line.extend(["--".into(), file.clone().into()]);
-    let arguments = Arguments::parse(line, |path| files::read(&folder.join(path))).map_err(|error| {
-        Error::of(error.code(), format_args!("in this shader's flags, {error}")).with_span(value.span())
-    })?;
+    let parse = |line: &[OsString]| {
+        let line = [line, &["--".into(), file.clone().into()]].concat();
+        Arguments::parse(line, |path| files::read(&folder.join(path))).map_err(|error| {
+            Error::of(error.code(), format_args!("in this shader's flags, {error}")).with_span(value.span())
+        })
+    };
+    let mut arguments = parse(&line)?;
+    // One name cannot serve every permutation, so only the folder of `-Fd` counts.
+    let pdb_folder = arguments.pdb_path("any").map(|path| path.with_file_name(""));
+    if let Some(pdbs) = &pdb_folder {
+        line.extend(["-Fd".into(), Path::new(".").join(pdbs).join("").into()]);
+        arguments = parse(&line)?;
+    }
     let arguments = arguments.in_folder(folder);
     let options = arguments.options().clone();
     let compiles =
         options.product() == Product::Container && !arguments.asks_for_help() && !arguments.asks_for_version();
     ensure(
-        compiles && arguments.outputs().is_empty(),
+        compiles && arguments.outputs().keys().all(|&output| output == Output::Pdb),
         value,
         "a manifest's flags say only how to compile, not what to write",
     )?;
@@ -101,7 +110,8 @@ fn shader(value: &Value, folder: &Path, shared: &[OsString]) -> Result<Shader> {
     // Where only the text will tell, the shader is GLSL or HLSL.
     let language = options.language().unwrap_or(Language::Glsl);
     let response_files = arguments.response_files().to_vec();
-    let mut shader = Shader { name, file: folder.join(file), response_files, options, axes: Vec::new() };
+    let pdb_folder = pdb_folder.map(|pdbs| folder.join(pdbs));
+    let mut shader = Shader { name, file: folder.join(file), response_files, pdb_folder, options, axes: Vec::new() };
     if let Some(defines) = defines {
         ensure(matches!(language, Language::Hlsl | Language::Glsl), defines, "only HLSL and GLSL take `defines`")?;
         add_axes(&mut shader, defines, macro_choice)?;

@@ -31,6 +31,8 @@ struct Built<'a> {
     permutation: Permutation<'a>,
     /// Nothing, if it failed.
     container: Option<Arc<[u8]>>,
+    /// With its path.
+    pdb: Option<(PathBuf, Vec<u8>)>,
     diagnostics: Arc<[Diagnostic]>,
 }
 
@@ -80,12 +82,16 @@ fn compile<'a>(manifest: &'a Manifest, sources: &Sources, options: &Build) -> Re
     let build = |compiler: &mut Compiler, permutation: Permutation<'a>| {
         let source =
             Source::file(&permutation.shader.file).with_file_system("").with_callback(|path| sources.read(path));
-        let (diagnostics, container) = match compiler.compile_source(source, &permutation.options()) {
-            Ok(compiled) => (compiled.diagnostics().into(), Some(shared(&containers, compiled.output.into()))),
-            Err(error) => (error.diagnostics().into(), None),
+        let (diagnostics, pdb, container) = match compiler.compile_source(source, &permutation.options()) {
+            Ok(compiled) => {
+                let path = permutation.shader.pdb_folder.as_ref().zip(compiled.pdb_name());
+                let pdb = path.and_then(|(folder, name)| Some((folder.join(name), compiled.pdb()?)));
+                (compiled.diagnostics().into(), pdb, Some(shared(&containers, compiled.output.into())))
+            }
+            Err(error) => (error.diagnostics().into(), None, None),
         };
         progress.inc(1);
-        Built { permutation, container, diagnostics: shared(&reports, diagnostics) }
+        Built { permutation, container, pdb, diagnostics: shared(&reports, diagnostics) }
     };
     // Shaders differ a hundredfold in cost, so threads must be able to take over small runs.
     let built = pool.install(|| permutations.into_par_iter().with_max_len(32).map_init(Compiler::new, build).collect());
@@ -100,6 +106,11 @@ fn write(built: &[Built], output: &Path, depfile: Option<&Path>, inputs: &[PathB
     let mut outputs = Outputs::sparing(inputs);
     if let Some(path) = depfile {
         outputs.add(path, &make_rule(output, inputs).map_err(Failure::input)?)?;
+    }
+    // Permutations with the same code have the same hash, and the first one's PDB stands for all.
+    let mut written = HashSet::new();
+    for (path, pdb) in built.iter().filter_map(|it| it.pdb.as_ref()).filter(|(path, _)| written.insert(path)) {
+        outputs.add_with_folder(path, pdb)?;
     }
     let mut containers = built.iter().filter_map(|it| Some((it.permutation, it.container.as_deref()?)));
     if is_pack {

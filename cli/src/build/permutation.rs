@@ -8,6 +8,7 @@ pub struct Shader {
     pub name: String,
     pub file: PathBuf,
     pub response_files: Vec<PathBuf>,
+    pub pdb_folder: Option<PathBuf>,
     /// What all its permutations share.
     pub options: Options,
     /// Sorted by name.

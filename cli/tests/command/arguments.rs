@@ -1,6 +1,6 @@
 //! How arguments are spelled, and which are refused.
 
-use crate::{DIXEL, Folder, HLSL, NOTE, WGSL, threads};
+use crate::{DIXEL, Folder, HLSL, WGSL, threads};
 
 #[test]
 fn spellings_agree() {
@@ -117,16 +117,6 @@ fn the_version_and_profile_reach_the_preprocessor() {
         folder.run(&format!("{flags} a.hlsl")).succeeded();
         assert!(folder.text(output).contains(text), "{flags}: {}", folder.text(output));
     }
-}
-
-#[test]
-fn debug_flags_give_one_note_that_is_never_an_error() {
-    let folder = Folder::with("a.wgsl", WGSL);
-    for flags in ["-Zi", "-Zs", "-Zss", "-Zsb", "-Fd a.pdb", "-Qembed_debug", "-Zi -Zsb -Fdb.pdb -Qembed_debug"] {
-        assert_eq!(folder.run(&format!("a.wgsl -T cs_6_0 -WX -Fo out {flags}")).succeeded().stderr, NOTE);
-    }
-    folder.compile("a.wgsl -T cs_6_0 -Zi -no-warnings");
-    assert_eq!(folder.names(), ["a.wgsl", "out"]);
 }
 
 #[test]

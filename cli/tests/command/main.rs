@@ -2,6 +2,7 @@
 
 mod arguments;
 mod build;
+mod debugging;
 mod depfiles;
 mod languages;
 #[cfg(target_os = "linux")]
@@ -20,7 +21,6 @@ const WGSL: &str = "override size = 4u;\n@compute @workgroup_size(size)\nfn main
 /// Its thread counts show which macros it saw.
 const HLSL: &str = "#ifndef X\n#define X 1\n#endif\n#ifndef Y\n#define Y 1\n#endif\n\
     RWBuffer<uint> results : register(u0);\n[numthreads(X, Y, 1)] void main() { results[0] = 7; }\n";
-const NOTE: &str = "note: dixel writes no debug information\n";
 
 struct Outcome {
     status: i32,

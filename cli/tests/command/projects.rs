@@ -1,6 +1,6 @@
 //! The arguments that real projects give to DXC.
 
-use crate::{DIXEL, Folder, HLSL, NOTE, array_in, threads};
+use crate::{DIXEL, Folder, HLSL, array_in, threads};
 
 const EFFECT: &str = r#"
 #define LAYOUT "RootFlags(ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT), CBV(b0)"
@@ -17,9 +17,11 @@ fn directxtk12() {
     let line = "Plain.fx /nologo /WX /Ges /Zi /Zpc /Qstrip_reflect /Qstrip_debug /Tvs_6_0 -HV 2021 /EVSPlain \
                 /FhCompiled/Plain_VSPlain.inc /FdCompiled/Plain_VSPlain.pdb /VnPlain_VSPlain";
     let outcome = folder.run(line).succeeded();
-    assert_eq!((&*outcome.stdout, &*outcome.stderr), ("", NOTE));
+    assert_eq!((&*outcome.stdout, &*outcome.stderr), ("", ""));
+    assert_eq!(dixel::debug::origin(&folder.read("Compiled/Plain_VSPlain.pdb")).unwrap().files[0].1, EFFECT);
     let container = array_in(&folder.text("Compiled/Plain_VSPlain.inc"), "Plain_VSPlain");
-    assert!(container == folder.compile("Plain.fx -T vs_6_0 -E VSPlain -Qstrip_reflect"));
+    let plain = "Plain.fx -T vs_6_0 -E VSPlain -Qstrip_reflect -Zi -Fd Compiled/Plain_VSPlain.pdb";
+    assert!(container == folder.compile(plain));
     let shader = dixel::reflect(&container).unwrap();
     assert_eq!((shader.root_signature.unwrap().parameters.len(), &shader.resources[0].name), (1, &None));
 }
@@ -35,7 +37,7 @@ fn shadermake() {
         vec!["-nologo", "-Fo", &output, "-T", "cs_6_5", "-E", "main", "-D", "X=8", "-D", "Y", "-I", &include];
     line.extend("-O3 -enable-16bit-types -WX -all_resources_bound -Zpr -HV 2021 -Zi -Zsb -Qembed_debug".split(' '));
     line.extend(["-Qstrip_reflect", "-Fd", &debug, &source]);
-    assert_eq!(folder.spawn(DIXEL, &line).succeeded().stderr, NOTE);
+    assert_eq!(folder.spawn(DIXEL, &line).succeeded().stderr, "");
     assert_eq!(threads(&folder.read("fill.dxil")), [8, 1, 1]);
 
     line.extend("-spirv -fspv-target-env=vulkan1.3 -fvk-s-shift 100 0 -fvk-t-shift 200 0".split(' '));
@@ -52,7 +54,7 @@ fn fidelityfx() {
     let line = "pass.hlsl -E CS -T cs_6_6 -Zs -Wno-for-redefinition -Wno-ambig-lit-shift -enable-16bit-types -Zss -Zi \
                 -Od -D FFX_GPU=1 -D FFX_HLSL=1 -D FFX_HALF=1 -D FFX_PREFER_WAVE64=[WaveSize(64)] -D FFX_HLSL_SM=66 \
                 -I gpu -Fo pass.dxil";
-    assert_eq!(folder.run(line).succeeded().stderr, NOTE);
+    assert_eq!(folder.run(line).succeeded().stderr, "");
     assert_eq!(threads(&folder.read("pass.dxil")), [16, 6, 1]);
 }
 

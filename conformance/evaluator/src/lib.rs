@@ -12,6 +12,7 @@
 //!
 //! What the reference computes without fast math, ours must too. [`compare_beside`] narrows that to what `precise` asks.
 
+mod debugger;
 mod digest;
 mod effects;
 mod instructions;
@@ -26,11 +27,16 @@ mod world;
 
 use std::{collections::BTreeSet, fmt, ops::AddAssign};
 
+use dixel_container::PartName;
+use dixel_spec::resource::ResourceClass;
+
+pub use crate::debugger::{Pause, Shown};
 use crate::{
-    effects::Effects,
-    machine::{Stop, run},
+    effects::{Effects, Place, UNIT_BYTES},
+    machine::{Stop, run, step_through},
     number::Doubt,
     program::{Program, Routine},
+    value::Descriptor,
     world::World,
 };
 
@@ -126,6 +132,36 @@ pub fn constant_offsets_read(container: &[u8], runs: u32) -> BTreeSet<u64> {
         }
     }
     offsets
+}
+
+/// What a debugger shows at each line of a container's embedded debug module, for the first thread of its entry point.
+pub fn step(container: &[u8]) -> Vec<Pause> {
+    step_in(container, &mut World::new(0))
+}
+
+fn step_in(container: &[u8], world: &mut World) -> Vec<Pause> {
+    let module = program::read_part(container, PartName::DEBUG_PROGRAM).unwrap();
+    let program = Program::new(&module).unwrap();
+    step_through(&program.routines()[0], world, SPARE_STEPS).unwrap_or_else(|stop| panic!("{stop:?}"))
+}
+
+/// As [`step`], with what a reference writes from the same inputs to the start of a UAV, eight bytes at a time. Those that
+/// are undefined are `None`, and so is the whole if the reference's path is in doubt.
+pub fn step_beside(ours: &[u8], reference: &[u8], register: u32, seed: u32) -> Option<(Vec<Pause>, Vec<Option<u64>>)> {
+    let module = program::read(reference).unwrap();
+    let (program, mut world) = (Program::new(&module).unwrap(), World::new(seed));
+    let (effects, stop) = run(&program.routines()[0], &[0], &mut world, REFERENCE_STEPS);
+    if stop.is_some() || effects.doubt != Doubt::None {
+        return None;
+    }
+    let resource = Descriptor::Register { class: ResourceClass::Uav, space: 0, register };
+    let unit = |offset| effects.written.get(&Place::Bytes { resource: resource.clone(), offset });
+    let entry = |start: u64| {
+        let mut units = (0..8 / UNIT_BYTES).rev().map(|index| unit(start + index * UNIT_BYTES));
+        units.try_fold(0, |bits, unit| Some(bits << (8 * UNIT_BYTES) | unit.filter(|it| it.undefined == 0)?.bits))
+    };
+    let starts = (0..).step_by(8).take_while(|&start| unit(start).is_some());
+    Some((step_in(ours, &mut world), starts.map(entry).collect()))
 }
 
 /// One function in each container.

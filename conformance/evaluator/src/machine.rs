@@ -4,6 +4,7 @@ use dixel_validator_shim::module::{BlockId, FunctionId, GlobalId, Inst, InstId, 
 use rustc_hash::FxHashMap;
 
 use crate::{
+    debugger::{Debugger, Pause},
     digest::Digest,
     effects::{Effects, Place},
     number::Doubt,
@@ -14,6 +15,7 @@ use crate::{
 };
 
 /// Why a run did not come to its end.
+#[derive(Debug)]
 pub enum Stop {
     OutOfSteps,
     Unsupported(String),
@@ -66,6 +68,7 @@ pub struct Machine<'a> {
     /// The one whose turn it is.
     pub thread: Thread,
     step_limit: u64,
+    debugger: Option<Debugger>,
 }
 
 pub fn run<'a>(
@@ -74,15 +77,26 @@ pub fn run<'a>(
     world: &'a mut World,
     step_limit: u64,
 ) -> (Effects, Option<Stop>) {
-    let program = routine.program;
-    let effects = Effects { reached: vec![false; program.module.insts.len()], ..Effects::default() };
-    let shared = FxHashMap::default();
-    let mut machine = Machine { program, routine, world, effects, shared, thread: Thread::default(), step_limit };
+    let mut machine = Machine::new(routine, world, step_limit);
     let stop = machine.run_group(threads).err();
     (machine.effects, stop)
 }
 
-impl Machine<'_> {
+/// Runs the first thread of a debug module a line at a time.
+pub fn step_through<'a>(routine: &'a Routine<'a>, world: &'a mut World, step_limit: u64) -> Result<Vec<Pause>> {
+    let mut machine = Machine { debugger: Some(Debugger::default()), ..Machine::new(routine, world, step_limit) };
+    machine.run_group(&[0])?;
+    Ok(machine.debugger.unwrap_or_default().pauses)
+}
+
+impl<'a> Machine<'a> {
+    fn new(routine: &'a Routine<'a>, world: &'a mut World, step_limit: u64) -> Self {
+        let program = routine.program;
+        let effects = Effects { reached: vec![false; program.module.insts.len()], ..Effects::default() };
+        let (shared, thread) = Default::default();
+        Self { program, routine, world, effects, shared, thread, step_limit, debugger: None }
+    }
+
     fn run_group(&mut self, indices: &[u32]) -> Result<()> {
         let mut waiting = Vec::new();
         for &index in indices {
@@ -178,6 +192,11 @@ impl Machine<'_> {
         let id = self.frame().next;
         self.frame().next = InstId::new(id.index() + 1);
         self.effects.reached[id.index()] = true;
+        if self.debugger.is_some() {
+            let mut debugger = self.debugger.take().unwrap_or_default();
+            self.observe(&mut debugger, id);
+            self.debugger = Some(debugger);
+        }
 
         let inst = &module[id];
         let (operands, targets) = (&module[inst.operands], &module[inst.targets]);

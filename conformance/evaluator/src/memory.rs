@@ -112,7 +112,7 @@ impl Machine<'_> {
     }
 
     /// The scalars from a pointer on, if they all lie within its variable.
-    fn cells(&mut self, pointer: Pointer, count: usize) -> Option<&mut [Value]> {
+    pub fn cells(&mut self, pointer: Pointer, count: usize) -> Option<&mut [Value]> {
         let program = self.program;
         let all = match pointer.object {
             Object::Record(_) => return None,

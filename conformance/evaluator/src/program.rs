@@ -20,8 +20,12 @@ use crate::{
 const MAX_GROUP_VALUES: usize = 8_000_000;
 
 pub fn read(container: &[u8]) -> Result<Module, String> {
+    read_part(container, PartName::PROGRAM)
+}
+
+pub fn read_part(container: &[u8], part: PartName) -> Result<Module, String> {
     let container = Container::read(container).map_err(|error| error.to_string())?;
-    let part = container.part(PartName::PROGRAM).ok_or("it holds no program")?;
+    let part = container.part(part).ok_or("it holds no program")?;
     let program = dixel_container::program::Program::read(part).map_err(|error| error.to_string())?;
     dixel_validator_shim::read::read(program.bitcode).map_err(|error| error.to_string())
 }

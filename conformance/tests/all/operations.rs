@@ -110,7 +110,7 @@ fn plain_body(op: Op, signature: &Signature, generic: Numeric) -> String {
         _ => Type::U32,
     };
     let (mut body, mut operands) = (String::new(), Vec::new());
-    for (index, &pattern) in signature.operands.iter().enumerate() {
+    for (index, &pattern) in op.patterns().iter().enumerate() {
         operands.push(match (pattern, resolve(pattern).numeric()) {
             (Pattern::Below(_), _) => if op == Op::MemoryBarrier { "1" } else { "0" }.to_owned(),
             (Pattern::Scene, _) => "@scene".to_owned(),

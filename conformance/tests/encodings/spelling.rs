@@ -74,6 +74,6 @@ pub fn node(module: &Module, id: Option<MetadataId>) -> String {
             let others = module[members].iter().filter(|&&member| member != id);
             format!("{{{}}}", list(others.map(|&member| node(module, member))))
         }
-        Some(Metadata::Debug) => "debug information".into(),
+        Some(Metadata::Debug { .. }) => "debug information".into(),
     }
 }

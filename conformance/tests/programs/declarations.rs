@@ -28,6 +28,7 @@ impl Generator {
             self.free_function();
         }
         self.block("[numthreads(1, 1, 1)]\nvoid main()", "", |this| {
+            this.is_in_function = true;
             this.line("float blur = (words.x % 3 + 1) / 3.1f;");
             (0..3).for_each(|_| this.input());
             if !this.structs.is_empty() {
@@ -135,6 +136,7 @@ impl Generator {
         }
         self.result = Some(result.clone());
         self.block(&format!("{spelling} {name}({})", texts.join(", ")), "", |this| {
+            this.is_in_function = true;
             let (outputs, inputs): (Vec<_>, Vec<_>) = parameters.iter().partition(|it| it.direction == Direction::Out);
             for Parameter { value, direction, .. } in inputs.into_iter().chain(outputs) {
                 if *direction == Direction::Out {
@@ -149,6 +151,7 @@ impl Generator {
             this.line(format!("return {};", value.text));
         });
         self.result = None;
+        self.is_in_function = false;
         self.variables = variables;
         self.callees = callees;
         Callee { pattern: String::new(), parameters, result, has_effects }

@@ -1,5 +1,7 @@
 //! A compute shader for each seed: its flags, what is in scope, and how types are spelled.
 
+use std::collections::BTreeMap;
+
 use crate::{
     expr::Expr,
     facts::{Facts, Known},
@@ -9,6 +11,8 @@ use crate::{
 pub struct Program {
     pub text: String,
     pub flags: Vec<&'static str>,
+    /// By its line, the variables in scope before each statement that is no loop.
+    pub statements: BTreeMap<u32, Vec<Variable>>,
 }
 
 /// A variable or a member. Whatever is assigned to it keeps to its facts.
@@ -80,6 +84,8 @@ pub struct Generator {
     pub wants_constants: bool,
     names: usize,
     pub stores: usize,
+    pub is_in_function: bool,
+    statements: BTreeMap<u32, Vec<Variable>>,
 }
 
 pub fn program(seed: u64) -> Program {
@@ -108,9 +114,18 @@ pub fn program(seed: u64) -> Program {
         wants_constants: false,
         names: 0,
         stores: 0,
+        is_in_function: false,
+        statements: BTreeMap::new(),
     };
     generator.shader();
-    Program { text: generator.text, flags }
+    Program { text: generator.text, flags, statements: generator.statements }
+}
+
+/// Whether a line of a function does something, once each time that it is reached.
+fn is_statement(line: &str) -> bool {
+    let is_simple = line.ends_with(';') && !line.starts_with('}');
+    let only_declares = !line.contains(['=', '(', '+', '-']) && line.contains(", ");
+    (is_simple && !only_declares) || line.contains("if (") || line.starts_with("switch")
 }
 
 impl Generator {
@@ -137,7 +152,17 @@ impl Generator {
     }
 
     pub fn line(&mut self, line: impl AsRef<str>) {
-        self.text += &format!("{}{}\n", "    ".repeat(self.indent), line.as_ref());
+        let line = line.as_ref();
+        if self.is_in_function && is_statement(line) {
+            // A template's argument and a static constant are no variables.
+            let is_constant = |name: &str| {
+                name == "N"
+                    || self.text.lines().any(|it| it.starts_with("static const") && it.contains(&format!(" {name} =")))
+            };
+            let variables = self.variables.iter().filter(|variable| !is_constant(&variable.value.text));
+            self.statements.insert(self.text.lines().count() as u32 + 1, variables.cloned().collect());
+        }
+        self.text += &format!("{}{line}\n", "    ".repeat(self.indent));
     }
 
     /// Braces, whose declarations end with them.

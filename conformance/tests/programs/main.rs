@@ -8,6 +8,7 @@ mod generator;
 mod intrinsics;
 mod literals;
 mod statements;
+mod stepping;
 mod types;
 
 use std::path::PathBuf;

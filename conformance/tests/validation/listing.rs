@@ -35,7 +35,7 @@ pub fn compare(version: Version) {
     let theirs: Vec<_> = theirs.split("; file ").skip(1).collect();
     assert_eq!(theirs.len(), plain.len());
     for (container, theirs) in plain.iter().zip(theirs) {
-        let ours = dixel_validator_shim::disassemble(&container.bytes).unwrap();
+        let ours = dixel_validator_shim::disassemble(&container.bytes, &[]).unwrap();
         let [ours, theirs] = [&ours, theirs].map(|listing| code(listing, container.is_from_dxc));
         ours.iter().zip(&theirs).for_each(|(ours, theirs)| assert_eq!(ours, theirs, "{}", container.file.display()));
         assert!(ours.len() == theirs.len() && !ours.is_empty(), "{}", container.file.display());

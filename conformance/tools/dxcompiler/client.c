@@ -46,6 +46,7 @@ Com *create(Create library, const Id *class, const Id *interface) {
 }
 
 void release(Com *object) { if (object) CALL(unsigned long, object, 2); }
+void print_wide(const wchar_t *text) { for (; text && *text; text++) printf(*text < 128 ? "%c" : "\\x%x", *text); }
 Buffer view(Com *blob) { return (Buffer){CALL(void *, blob, 3), CALL(size_t, blob, 4), 0}; }
 int32_t no_interface(Com *self, const Id *interface, void **out) { *out = NULL; return 0x80004002; }
 unsigned long uncounted(Com *self) { return 1; }
@@ -196,11 +197,13 @@ int main(int count, char **words) {
     SetErrorMode(SEM_NOGPFAULTERRORBOX);
     _setmode(_fileno(stdout), _O_BINARY);
 #endif
-    setvbuf(stdout, NULL, _IONBF, 0);
     REQUIRE(count >= 3);
     const char *verb = words[1];
+    // What was printed must outlive a crash. `debug` prints too much for that, and flushes after each step.
+    if (strcmp(verb, "debug") != 0) setvbuf(stdout, NULL, _IONBF, 0);
     Libraries libraries = load(words[2]);
     if (!strcmp(verb, "probe")) probe(libraries);
+    else if (!strcmp(verb, "debug")) debug(libraries, words[3], words[4]);
     else if (!strcmp(verb, "nulls")) nulls(libraries);
     else if (!strcmp(verb, "threads")) threads(libraries);
     else if (!strcmp(verb, "leaks")) leaks(libraries, atoi(words[3]));

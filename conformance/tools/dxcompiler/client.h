@@ -52,6 +52,8 @@ static const Id I_VERSION_INFO_2 = {0xfb6904c4, 0x42f0, 0x4b62, "\x9c\x46\x98\x3
 static const Id I_VERSION_INFO_3 = {0x5e13e843, 0x9d25, 0x473c, "\x9a\xd2\x03\xb2\xd0\xb4\x4b\x1e"};
 static const Id I_SHADER_REFLECTION = {0x5a58797d, 0xa72c, 0x478d, "\x8b\xa2\xef\xc6\xb0\xef\xe8\x8e"};
 static const Id I_LIBRARY_REFLECTION = {0x8e349d19, 0x54db, 0x4a56, "\x9d\xc9\x11\x9d\x87\xbd\xb8\x04"};
+static const Id I_PDB_UTILS_2 = {0x4315d938, 0xf369, 0x4f93, "\x95\xa2\x25\x20\x17\xcc\x38\x07"};
+static const Id C_PDB_UTILS = {0x54621dfb, 0xf2ce, 0x457e, "\xae\x8c\xec\x35\x5f\xae\xec\x7c"};
 static const Id C_COMPILER = {0x73e22d93, 0xe6ce, 0x47f3, "\xb5\xbf\xf0\x66\x4f\x39\xc1\xb0"};
 static const Id C_UTILS = {0x6245d6af, 0x66e0, 0x48fd, "\x80\xb4\x4d\x27\x17\x96\x74\x8c"};
 static const Id C_ARGUMENTS = {0x3e56ae82, 0x224d, 0x470f, "\xa1\xa1\xfe\x30\x16\xee\x9f\x9d"};
@@ -69,6 +71,7 @@ void free_task_memory(void *memory);
 
 Com *create(Create library, const Id *class, const Id *interface);
 void release(Com *object);
+void print_wide(const wchar_t *text);
 Buffer view(Com *blob);
 int32_t status(Com *result);
 // Null if the result has no such output.
@@ -80,6 +83,8 @@ int32_t no_interface(Com *self, const Id *interface, void **out);
 unsigned long uncounted(Com *self);
 
 void probe(Libraries libraries);
+void show_origin(Libraries libraries, Com *file);
+void debug(Libraries libraries, const char *name, const char *profile);
 void nulls(Libraries libraries);
 void threads(Libraries libraries);
 void leaks(Libraries libraries, int compiles);

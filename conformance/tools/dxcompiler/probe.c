@@ -29,8 +29,6 @@ static int has(Com *object, const Id *interface) {
     return code == 0;
 }
 
-static void print_wide(const wchar_t *text) { for (; text && *text; text++) printf(*text < 128 ? "%c" : "\\x%x", *text); }
-
 // A wide blob is measured in characters, which differ in size between hosts.
 static void print_encoding(Com *blob, int shows_size) {
     Com *encoded = NULL;
@@ -434,6 +432,21 @@ static void reflection(void) {
     release(library); release(object);
 }
 
+static void debug_information(Libraries libraries) {
+    show_result("-Zi", compile(compiler, EMPTY, WORDS(L"-Tcs_6_0", L"-Zi", L"-Fd", L"a.pdb"), NULL));
+    show_result("-Zs", compile(compiler, EMPTY, WORDS(L"-Tcs_6_0", L"-Zs", L"-Fd", L"a.pdb"), NULL));
+    for (const wchar_t **flag = (const wchar_t *[]){L"-Zi", L"-Zs", NULL}; *flag; flag++) {
+        Com *result = compile(compiler, PIXEL, WORDS(L"a.hlsl", L"-E", L"main", L"-T", L"ps_6_0", *flag, L"-Fd", L"a.pdb", L"-D", L"A=2"), NULL);
+        Com *pdb = output(result, PDB, &I_BLOB);
+        show_origin(libraries, pdb);
+        release(pdb); release(result);
+    }
+    Com *embedded = object_of(PIXEL, WORDS(L"a.hlsl", L"-E", L"main", L"-T", L"ps_6_0", L"-Zi", L"-Qembed_debug", L"-Fd", L"a.pdb")), *text = copy("text", 4, 0);
+    show_origin(libraries, embedded);
+    show_origin(libraries, text);
+    release(embedded); release(text);
+}
+
 void probe(Libraries libraries) {
     utils = create(libraries.compiler, &C_UTILS, &I_UTILS);
     compiler = create(libraries.compiler, &C_COMPILER, &I_COMPILER_3);
@@ -443,6 +456,7 @@ void probe(Libraries libraries) {
     compiles();
     containers(libraries);
     reflection();
+    debug_information(libraries);
     release(compiler);
     release(utils);
 }
@@ -452,6 +466,7 @@ void nulls(Libraries libraries) {
     struct { const Id *class, *interface; int methods; } all[] = {
         {&C_COMPILER, &I_COMPILER_2, 4}, {&C_COMPILER, &I_COMPILER_3, 2}, {&C_COMPILER, &I_VERSION_INFO_2, 3}, {&C_COMPILER, &I_VERSION_INFO_3, 1},
         {&C_UTILS, &I_UTILS, 13}, {&C_UTILS, &I_LIBRARY, 10}, {&C_VALIDATOR, &I_VALIDATOR_2, 2}, {&C_CONTAINER_BUILDER, &I_CONTAINER_BUILDER, 4},
+        {&C_PDB_UTILS, &I_PDB_UTILS_2, 23},
     };
     for (uint32_t i = 0; i < COUNT(all); i++) {
         Com *object = create(libraries.compiler, all[i].class, all[i].interface);

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::low::{Function, Inst, Mark, Module, Op, Ty, TypeData, Val};
 
-const ID_WIDTH: u32 = 4;
+pub const ID_WIDTH: u32 = 4;
 
 const fn id(abbreviation: u32) -> Field {
     Field::fixed(abbreviation, ID_WIDTH)
@@ -37,10 +37,12 @@ fn is_in_bounds(module: &Module, gep: &Inst) -> bool {
 }
 
 impl Numbered<'_> {
-    pub(super) fn write_function(&mut self, stream: &mut Stream, function: &Function) {
-        let (module, body) = (self.module, self.module.body(function.value));
+    /// Numbers the arguments, results and blocks of a function, and gives the count of blocks.
+    #[inline(always)]
+    pub(super) fn number_locals(&mut self, function: &Function) -> u32 {
+        let body = self.module.body(function.value);
         // As locals, the tables stay in registers; and with one length, one bounds check serves two of them.
-        let (insts, pool) = module.tables();
+        let (insts, _) = self.module.tables();
         let numbers = &mut self.numbers[..insts.len()];
         function.arguments().zip(self.first_local..).for_each(|(value, number)| numbers[value.index()] = number);
         let (mut results, mut blocks) = (self.first_local + function.arguments().len() as u32, 0);
@@ -52,7 +54,12 @@ impl Numbered<'_> {
                 (numbers[value.index()], results) = (results, results + u32::from(inst.ty != Ty::VOID));
             }
         }
+        blocks
+    }
 
+    pub(super) fn write_function(&mut self, stream: &mut Stream, function: &Function) {
+        let (blocks, body) = (self.number_locals(function), self.module.body(function.value));
+        let (insts, pool) = self.module.tables();
         let numbers = &self.numbers[..insts.len()];
         let block = stream.enter(Block::Function, ID_WIDTH);
         stream.record(inst::DECLARE_BLOCKS, &[blocks]);
@@ -71,7 +78,7 @@ impl Numbered<'_> {
 
     /// `here` is the number that the instruction's result has, or would have.
     #[inline(always)]
-    fn write_inst(&self, stream: &mut Stream, inst: &Inst, operands: &[Val], numbers: &[u32], here: u32) {
+    pub(super) fn write_inst(&self, stream: &mut Stream, inst: &Inst, operands: &[Val], numbers: &[u32], here: u32) {
         let (module, number) = (self.module, |value: Val| numbers[value.index()]);
         let distance = |value: Val| here - number(value);
         let relative = |value: Val| Field::vbr6(distance(value));

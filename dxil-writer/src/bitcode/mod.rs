@@ -2,6 +2,8 @@
 
 mod abbreviations;
 mod attributes;
+#[cfg(feature = "debug-info")]
+mod debug;
 mod function;
 mod stream;
 mod tables;
@@ -63,6 +65,8 @@ fn size_bound(module: &Module) -> usize {
 impl Writer {
     pub fn write(&mut self, module: &Module, target: Target) -> &[u8] {
         let bound = size_bound(module);
+        #[cfg(feature = "debug-info")]
+        let bound = bound + debug::size_bound(module);
         if self.buffer.len() < bound {
             // Zeroed pages cost nothing until they are touched, unlike those that `resize` fills.
             self.buffer = vec![0; bound];
@@ -137,10 +141,18 @@ impl Numbered<'_> {
         stream.locally(|stream| self.write_declarations(stream, &lists));
         stream.locally(|stream| self.write_constants(stream));
         self.write_metadata(stream);
+        self.write_code(stream);
+        stream.leave(block);
+    }
+
+    fn write_code(&mut self, stream: &mut Stream) {
+        #[cfg(feature = "debug-info")]
+        if !self.module.described.is_empty() {
+            return self.write_described_code(stream);
+        }
         stream.locally(|stream| self.write_symbols(stream));
         for function in self.module.functions.iter().filter(|function| function.is_defined()) {
             self.write_function(stream, function);
         }
-        stream.leave(block);
     }
 }

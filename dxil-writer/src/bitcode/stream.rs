@@ -10,7 +10,7 @@ pub struct Field {
 }
 
 /// Numbers below this take at most 18 bits.
-const SHORT_END: usize = 1 << 12;
+const SHORT_END: usize = 1 << 11;
 
 /// Each short number in chunks of six bits, with their width in the low byte.
 static SHORT: [u32; SHORT_END] = {

@@ -13,6 +13,7 @@ use crate::low::{Mark, MdNode, Module, Op, Ty, TypeData, Val};
 /// The metadata kinds that instructions carry, numbered after LLVM's own.
 const ATTACHMENT_KINDS: [&str; 4] = ["dx.precise", "dx.nonuniform", "dx.controlflow.hints", "llvm.loop"];
 const FIRST_KIND: u32 = 16;
+pub const FIRST_SPARE_KIND: u32 = FIRST_KIND + ATTACHMENT_KINDS.len() as u32;
 
 pub fn attachment_kind(mark: Mark) -> Option<u32> {
     match mark {
@@ -59,6 +60,8 @@ impl Numbered<'_> {
                 TypeData::Array(element, length) => stream.record(types::ARRAY, &[length, element.0]),
                 TypeData::Vector(element, length) => stream.record(types::VECTOR, &[length, element.0]),
                 TypeData::Function(signature) => write_type_list(stream, types::FUNCTION, all.list(signature)),
+                #[cfg(feature = "debug-info")]
+                TypeData::Metadata => stream.record(types::METADATA, &[]),
                 TypeData::Struct { name, members, .. } if all.name(name).is_empty() => {
                     write_type_list(stream, types::ANONYMOUS_STRUCT, all.list(members))
                 }
@@ -171,9 +174,7 @@ impl Numbered<'_> {
                     MdNode::Value(value) => {
                         stream.record(metadata::VALUE, &[self.module[value].ty.0, self.number(value)]);
                     }
-                    MdNode::Tuple(range) | MdNode::Distinct(range) => {
-                        let code =
-                            if matches!(node, MdNode::Tuple(_)) { metadata::NODE } else { metadata::DISTINCT_NODE };
+                    MdNode::Record(code, range) => {
                         stream.begin_record(code, range.len as usize);
                         stream.numbers(&all.operands[range.range()], |operand| operand.0.wrapping_add(1));
                     }
@@ -190,11 +191,9 @@ impl Numbered<'_> {
 
         if !all.attachments.is_empty() {
             let block = stream.enter(Block::Metadata, 3);
-            for (name, kind) in ATTACHMENT_KINDS.iter().zip(FIRST_KIND..) {
-                stream.begin_record(metadata::KIND, name.len() + 1);
-                stream.vbr6(kind);
-                stream.numbers(name.as_bytes(), u32::from);
-            }
+            (FIRST_KIND..FIRST_SPARE_KIND)
+                .zip(ATTACHMENT_KINDS)
+                .for_each(|(kind, name)| write_kind(stream, kind, name));
             stream.leave(block);
         }
     }
@@ -213,6 +212,12 @@ impl Numbered<'_> {
         }
         stream.leave(block);
     }
+}
+
+pub fn write_kind(stream: &mut Stream, kind: u32, name: &str) {
+    stream.begin_record(metadata::KIND, name.len() + 1);
+    stream.vbr6(kind);
+    stream.numbers(name.as_bytes(), u32::from);
 }
 
 #[inline(always)]

@@ -28,6 +28,10 @@ pub fn write(program: &Program, facts: &Facts, module: &mut Module) {
     if let Some(list) = functions(program, facts, module) {
         module.md_named("dx.typeAnnotations", &[list]);
     }
+    write_payloads(program, module);
+}
+
+pub fn write_payloads(program: &Program, module: &mut Module) {
     if program.is_library() && program.target.shader_model() >= ShaderModel::V6_6 && !program.ir.payloads.is_empty() {
         let list = payloads(program, module);
         module.md_named("dx.dxrPayloadAnnotations", &[list]);

@@ -25,9 +25,24 @@ use crate::{
 };
 
 pub fn metadata(program: &Program, facts: &Facts, module: &mut Module) {
-    let target = program.target;
     let resources = versions_and_resources(program, facts, module, program.is_library());
     annotations::write(program, facts, module);
+    entries_and_attachments(program, facts, module, resources);
+}
+
+/// Takes the place of [`metadata`] in the debug module, which as from DXC has all that reflection needs.
+#[cfg(feature = "debug-info")]
+pub fn debug_metadata(program: &Program, facts: &Facts, module: &mut Module, handles: &crate::lower::Handles) {
+    module.metadata.clear();
+    let resources = versions_and_resources(program, facts, module, true);
+    let reads = super::reflection::live_reads(module, handles);
+    annotations::write_for_reflection(program, facts, module, &reads);
+    annotations::write_payloads(program, module);
+    entries_and_attachments(program, facts, module, resources);
+}
+
+fn entries_and_attachments(program: &Program, facts: &Facts, module: &mut Module, resources: Md) {
+    let target = program.target;
     if !program.is_library() && target.follows(ValidatorVersion::V1_1) && has_registers(&facts.entries[0]) {
         let state = view_id_state(&facts.entries[0], facts.flags, target, module);
         module.md_named("dx.viewIdState", &[state]);

@@ -8,6 +8,8 @@ mod nodes;
 mod parts;
 mod reflection;
 
+#[cfg(feature = "debug-info")]
+pub use metadata::debug_metadata;
 pub use metadata::metadata;
 pub use parts::parts;
 pub use reflection::reflection_part;

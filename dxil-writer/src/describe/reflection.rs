@@ -1,7 +1,7 @@
 //! STAT: a second program with no code. It has the names, layouts and counts that only reflection wants.
 
 use dixel_container::{Assembler, PartName, program};
-use dixel_ir::heap_sort;
+use dixel_ir::{ResourceId, heap_sort};
 use dixel_spec::triple::{Target, ValidatorVersion};
 
 use super::{annotations, counters, entries, metadata::versions_and_resources};
@@ -17,12 +17,7 @@ pub fn reflection_part(
     assembler: &mut Assembler,
 ) {
     let counts = counters::count(module);
-    let mut reads = Vec::with_capacity(handles.reads.len());
-    reads.extend(
-        handles.reads.iter().filter(|&&(value, ..)| module.is_live(value)).map(|&(_, source, at)| (source, at)),
-    );
-    heap_sort(&mut reads);
-
+    let reads = live_reads(module, handles);
     let program = &Program { ir: program.ir, target: with_usage_in_metadata(program.target) };
     module.as_declarations(|module| {
         let resources = versions_and_resources(program, facts, module, true);
@@ -33,6 +28,16 @@ pub fn reflection_part(
         let bitcode = writer.write(module, program.target);
         assembler.part(PartName::STATISTICS, |out| program::write(out, program.target, bitcode));
     });
+}
+
+/// The places that the code reads in constant buffers, sorted.
+pub fn live_reads(module: &Module, handles: &Handles) -> Vec<(ResourceId, u32)> {
+    let mut reads = Vec::with_capacity(handles.reads.len());
+    reads.extend(
+        handles.reads.iter().filter(|&&(value, ..)| module.is_live(value)).map(|&(_, source, at)| (source, at)),
+    );
+    heap_sort(&mut reads);
+    reads
 }
 
 /// Under an older validator, reflection would search the missing code for what is used.

@@ -3,7 +3,6 @@
 
 use dixel_ir::{Error, Function, FunctionData, ResourceId, Result, heap_sort};
 use dixel_spec::{
-    bitcode::{BinaryOp, CastOp},
     flags::ShaderFlags as Flags,
     ops::{Class, DxOp, Lanes, Operand},
     resource::ResourceKind,
@@ -291,13 +290,7 @@ fn type_flags(module: &Module, value: Val) -> Flags {
     match inst.op {
         _ if flags.is_empty() => flags,
         Op::ExtractElement | Op::InsertElement => Flags::empty(),
-        Op::Binary(BinaryOp::Div)
-        | Op::Call(DxOp::Fma)
-        | Op::Cast(CastOp::UnsignedToFloat | CastOp::SignedToFloat | CastOp::FloatToUnsigned | CastOp::FloatToSigned)
-            if flags.contains(Flags::DOUBLES) =>
-        {
-            flags | Flags::DOUBLE_EXTENSIONS
-        }
+        op if op.extends_doubles() && flags.contains(Flags::DOUBLES) => flags | Flags::DOUBLE_EXTENSIONS,
         Op::Atomic(_) | Op::CompareExchange if flags.contains(Flags::INT64 | Flags::REQUIRES_GROUP) => {
             flags | Flags::ATOMIC_INT64_GROUPSHARED
         }

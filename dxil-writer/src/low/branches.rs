@@ -11,8 +11,8 @@ const MAX_PASSES: u32 = 4;
 #[derive(Clone, Copy)]
 pub(super) struct SweptBlock {
     /// Where its label is in the body.
-    start: usize,
-    terminator: Val,
+    pub start: usize,
+    pub terminator: Val,
     /// The first block from here on that does anything.
     leads_to: usize,
     has_live_phi: bool,
@@ -34,14 +34,19 @@ impl Module {
         labels.map(|&label| (self[label].position(), label))
     }
 
-    /// Keeps the blocks and branches that the live instructions need.
+    /// Keeps what is pending, and the blocks and branches that the live instructions need.
     pub(super) fn keep_control_flow(&mut self, body: &[Val], blocks: &mut [SweptBlock], pending: &mut Vec<Val>) {
+        self.keep_all(pending);
         if !(0..MAX_PASSES).any(|_| self.keep_needed_branches(body, blocks, pending)) {
             pending.extend(blocks.iter().map(|block| block.terminator));
             self.keep_all(pending);
         }
+    }
+
+    /// Makes each branch that is not needed go straight to its furthest target.
+    pub(super) fn skip_dead_blocks(&mut self, body: &[Val], blocks: &[SweptBlock]) {
         self.live[body[0].index()] = true;
-        for &SweptBlock { start, terminator, .. } in &*blocks {
+        for &SweptBlock { start, terminator, .. } in blocks {
             if self.is_live(body[start])
                 && !self.is_live(terminator)
                 && let Some((_, furthest)) = self.targets(terminator).max()

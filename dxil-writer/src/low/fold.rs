@@ -239,7 +239,7 @@ impl Builder {
             Hcos => libm::cosh(x),
             Hsin => libm::sinh(x),
             Htan => libm::tanh(x),
-            Exp => libm::exp2(x),
+            Exp => exp2(x),
             Log => libm::log2(x),
             Sqrt => libm::sqrt(x),
             Rsqrt => 1.0 / libm::sqrt(x),
@@ -284,4 +284,11 @@ impl Builder {
         };
         Some(self.number(ty, bits))
     }
+}
+
+/// As close as libm's for the floats and halves that `Exp` takes, and without its 4 KB table.
+fn exp2(x: f64) -> f64 {
+    let x = x.clamp(-2000.0, 2000.0);
+    let whole = libm::rint(x);
+    libm::scalbn(libm::exp((x - whole) * std::f64::consts::LN_2), whole as i32)
 }

@@ -1,5 +1,7 @@
 //! Metadata. A node's id is its position in the bitcode; readers merge equal nodes themselves.
 
+use dixel_spec::bitcode::metadata as code;
+
 use super::{Module, Run, Text, Texts, Ty, Val, ValueMap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,9 +16,8 @@ impl Md {
 pub enum MdNode {
     String(Text),
     Value(Val),
-    Tuple(Run),
-    /// A tuple that is merged with no other.
-    Distinct(Run),
+    /// A tuple or a node of debug information, with its record's code.
+    Record(u32, Run),
 }
 
 /// A list whose operands are being pushed. Lists nest, so they end in the opposite order.
@@ -36,7 +37,7 @@ pub struct Metadata {
 }
 
 impl Metadata {
-    pub(super) fn clear(&mut self) {
+    pub fn clear(&mut self) {
         self.nodes.clear();
         self.texts.clear();
         self.operands.clear();
@@ -94,14 +95,14 @@ impl Module {
 
     pub fn md_tuple(&mut self, operands: &[Md]) -> Md {
         let operands = self.metadata.store(operands);
-        self.metadata.add(MdNode::Tuple(operands))
+        self.metadata.add(MdNode::Record(code::NODE, operands))
     }
 
     /// A distinct tuple that starts with itself, as hints do.
     pub fn md_hint(&mut self, rest: &[Md]) -> Md {
         let start = self.metadata.store(&[Md(self.metadata.nodes.len() as u32)]).start;
         let len = self.metadata.store(rest).len + 1;
-        self.metadata.add(MdNode::Distinct(Run { start, len }))
+        self.metadata.add(MdNode::Record(code::DISTINCT_NODE, Run { start, len }))
     }
 
     pub fn md_open(&self) -> OpenList {
@@ -122,7 +123,7 @@ impl Module {
     /// A tuple of what has been pushed since `list` was opened, or null in place of an empty one.
     pub fn md_close(&mut self, list: OpenList) -> Md {
         let operands = self.metadata.store_list(list);
-        if operands.len == 0 { Md::NULL } else { self.metadata.add(MdNode::Tuple(operands)) }
+        if operands.len == 0 { Md::NULL } else { self.metadata.add(MdNode::Record(code::NODE, operands)) }
     }
 
     /// A tuple of a node for each item, or null if there is none.
@@ -142,5 +143,28 @@ impl Module {
     pub fn md_named(&mut self, name: &'static str, operands: &[Md]) {
         let operands = self.metadata.store(operands);
         self.metadata.named.push((name, operands));
+    }
+}
+
+#[cfg(feature = "debug-info")]
+impl Module {
+    pub fn md_record(&mut self, code: u32, first: Md, rest: &[Md]) -> Md {
+        let start = self.metadata.store(&[first]).start;
+        let len = self.metadata.store(rest).len + 1;
+        self.metadata.add(MdNode::Record(code, Run { start, len }))
+    }
+}
+
+#[cfg(feature = "debug-info")]
+impl Metadata {
+    /// How many nodes and names there are.
+    pub fn mark(&self) -> [usize; 2] {
+        [self.nodes.len(), self.named.len()]
+    }
+
+    /// No value may have been given a node since.
+    pub fn rewind(&mut self, [nodes, named]: [usize; 2]) {
+        self.nodes.truncate(nodes);
+        self.named.truncate(named);
     }
 }

@@ -8,6 +8,8 @@ mod branches;
 mod build;
 mod calls;
 mod constants;
+#[cfg(feature = "debug-info")]
+mod debug;
 mod declarations;
 mod fold;
 mod handles;
@@ -15,6 +17,7 @@ mod instructions;
 mod loops;
 mod metadata;
 mod reciprocals;
+mod stops;
 mod sweep;
 mod text;
 mod types;
@@ -27,11 +30,14 @@ use std::ops::{Index, Range};
 
 pub use build::{Block, Builder, Precision};
 use constants::Constants;
+#[cfg(feature = "debug-info")]
+pub use debug::{DebugCall, DescribedCode, Intrinsic, Location, Subject};
 pub use dixel_ir::Run;
 use dixel_ir::{Denormals, InstId};
 use dixel_spec::{
     bitcode::{AtomicOp, BinaryOp, CastOp, Predicate},
     ops::{Attribute, DxOp},
+    triple::Stage,
 };
 pub use handles::View;
 pub use metadata::{Md, MdNode, Metadata};
@@ -109,6 +115,20 @@ pub enum Op {
     Unreachable,
 }
 
+impl Op {
+    /// Whether, on doubles, it needs more of a device than they do.
+    #[inline]
+    pub fn extends_doubles(self) -> bool {
+        use CastOp::*;
+        matches!(
+            self,
+            Self::Binary(BinaryOp::Div)
+                | Self::Call(DxOp::Fma)
+                | Self::Cast(UnsignedToFloat | SignedToFloat | FloatToUnsigned | FloatToSigned)
+        )
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mark {
     None,
@@ -177,6 +197,7 @@ pub struct Function {
     pub ty: Ty,
     /// A `dx.op` declaration has one.
     pub attribute: Option<Attribute>,
+    pub stage: Stage,
     pub has_helper_lanes_in_waves: bool,
     pub is_outlined: bool,
     /// Whether no other library sees it.
@@ -225,6 +246,7 @@ pub struct Module {
     pending: Vec<Val>,
     swept_blocks: Vec<branches::SweptBlock>,
     variables: variables::Variables,
+    stops: stops::Stops,
     constants: Constants,
     pub globals: Vec<Global>,
     pub functions: Vec<Function>,
@@ -235,6 +257,11 @@ pub struct Module {
     pub symbols: Texts,
     pub metadata: Metadata,
     set_aside: declarations::SetAside,
+    /// Empty, unless this is the debug module.
+    #[cfg(feature = "debug-info")]
+    pub described: Vec<DescribedCode>,
+    #[cfg(feature = "debug-info")]
+    intrinsics: [Option<debug::Callee>; 2],
 }
 
 impl Index<Val> for Module {
@@ -255,6 +282,7 @@ impl Module {
         self.primitives_seen = 0;
         self.live.clear();
         self.variables.clear();
+        self.stops.clear();
         self.constants.clear();
         self.code.clear();
         self.symbols.clear();
@@ -262,6 +290,11 @@ impl Module {
         self.functions.clear();
         self.views.clear();
         self.metadata.clear();
+        #[cfg(feature = "debug-info")]
+        {
+            self.described.clear();
+            self.intrinsics = Default::default();
+        }
     }
 
     pub fn value_count(&self) -> usize {
@@ -386,6 +419,7 @@ impl Module {
             value,
             ty,
             attribute,
+            stage: Stage::Library,
             has_helper_lanes_in_waves: false,
             is_outlined: false,
             is_internal: false,

@@ -45,9 +45,15 @@ impl Module {
                 _ => {}
             }
         }
-        self.promote_constant_arrays(body);
-        self.keep_all(&mut pending);
+        if !self.has_stops() {
+            self.promote_constant_arrays(body);
+        }
         self.keep_control_flow(body, &mut blocks, &mut pending);
+        if self.has_stops() {
+            self.list_harmless(self.function(function).stage, body, &blocks, &mut pending);
+            self.keep_control_flow(body, &mut blocks, &mut pending);
+        }
+        self.skip_dead_blocks(body, &blocks);
         self.variables.end_function();
 
         let mut kept = 0;

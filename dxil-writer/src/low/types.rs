@@ -82,6 +82,9 @@ pub enum TypeData {
     },
     /// The result, then the parameters.
     Function(Run),
+    /// What the intrinsics of debug information take.
+    #[cfg(feature = "debug-info")]
+    Metadata,
 }
 
 /// What makes two types one.
@@ -108,6 +111,8 @@ impl Table {
                 Key::List(Some(&self.names[asked]), &self.lists[members.range()])
             }
             TypeData::Function(signature) => Key::List(None, &self.lists[signature.range()]),
+            #[cfg(feature = "debug-info")]
+            TypeData::Metadata => Key::Plain(3, Ty::VOID, 0),
         }
     }
 
@@ -198,6 +203,11 @@ impl Types {
 
     pub fn array(&mut self, element: Ty, length: u32) -> Ty {
         self.intern(TypeData::Array(element, length)).0
+    }
+
+    #[cfg(feature = "debug-info")]
+    pub fn metadata(&mut self) -> Ty {
+        self.intern(TypeData::Metadata).0
     }
 
     /// A vector, or `element` itself for a length of one.

@@ -87,7 +87,7 @@ impl Forwarding {
         if is_computed(b, address) {
             array.computed_store = self.now;
         }
-        let store = Some(b.store(address, value)).filter(|_| b[base].op == Op::Alloca);
+        let store = Some(b.store(address, value)).filter(|_| b[base].op == Op::Alloca && !b.has_stops());
         let before = self.elements.insert(address, Element { value, block, time: self.now, store });
         if let Some(unread) =
             before.filter(|before| before.block == block && before.time > array.load).and_then(|it| it.store)

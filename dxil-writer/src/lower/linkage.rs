@@ -28,6 +28,7 @@ pub fn declare(module: &mut Module, ir: &Contents, target: Target, unit: &Unit) 
     let function = module.add_function(symbol, &signature, None);
     let position = module[function].position();
     let declared = &mut module.functions[position];
+    declared.stage = unit.stage();
     declared.has_helper_lanes_in_waves = unit.entry.is_some_and(|it| it.helper_lanes_in_waves);
     declared.is_outlined = data.is_outlined && unit.entry.is_none();
     declared.is_internal = unit.role == Role::Outlined;
@@ -52,7 +53,7 @@ fn check_linkable(ir: &Contents, target: Target, name: &str, ty: Type) -> Result
 
 impl Lowerer<'_> {
     /// Lowers the unit into the function that has been declared for it.
-    pub(super) fn function(&mut self, function: Val) -> Result<()> {
+    pub(super) fn function(&mut self, function: Val, traced: &dixel_legalise::Trace) -> Result<()> {
         self.b.begin_function();
         self.b.threads = self.unit.pipeline().and_then(Pipeline::threads);
         self.s.arguments.clear();
@@ -61,7 +62,7 @@ impl Lowerer<'_> {
         self.s.forwarding.clear();
         self.s.handles.begin_function();
         self.s.memory.begin_function(self.program.arrays.len(), self.program.wholes.len());
-        self.body()?;
+        self.body(traced)?;
         if let Some(Pipeline::Amplification { .. }) = self.unit.pipeline() {
             self.check_dispatch()?;
         }

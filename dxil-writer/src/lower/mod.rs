@@ -22,6 +22,7 @@ mod payloads;
 mod plain;
 mod stages;
 mod textures;
+pub mod trace;
 mod vectors;
 mod wholes;
 
@@ -72,6 +73,8 @@ pub struct Scratch {
     outlined: Vec<(Function, Val)>,
     /// By function of a library: its declaration, if it may be called.
     declarations: Vec<Option<Val>>,
+    /// By unit, if they are asked for.
+    pub traces: Option<Vec<trace::Trace>>,
 }
 
 /// Legalises and lowers every unit into a fresh module, and gives their functions. The outlined functions that they
@@ -107,6 +110,8 @@ pub fn lower(
         has_native_16bit_types: target.has_native_16bit_types(),
         is_library: target.stage() == Stage::Library,
         has_single_level_exits: quirks::SINGLE_LEVEL_EXITS,
+        stops: !target.optimizes(),
+        traces: s.traces.is_some(),
     };
     legaliser.begin_module(ir, options)?;
     let mut functions = units.iter().map(|unit| linkage::declare(b, ir, target, unit)).collect::<Result<Vec<_>>>()?;
@@ -118,8 +123,9 @@ pub fn lower(
     }
     let mut next = 0;
     while let Some(unit) = units.get(next) {
-        let program = legaliser.function(ir, unit.function, options, &mut Folder::new(ir, target, unit, b, s))?;
-        Lowerer { ir, program, target, unit, b, s }.function(functions[next])?;
+        let (program, traced) =
+            legaliser.function(ir, unit.function, options, &mut Folder::new(ir, target, unit, b, s))?;
+        Lowerer { ir, program, target, unit, b, s }.function(functions[next], traced)?;
         for (callee, function) in s.outlined.drain(..) {
             units.push(Unit::plain(callee, Role::Outlined));
             functions.push(function);
@@ -139,12 +145,21 @@ struct Lowerer<'a> {
 }
 
 impl Lowerer<'_> {
-    fn body(&mut self) -> Result<()> {
+    fn body(&mut self, traced: &dixel_legalise::Trace) -> Result<()> {
         self.s.values.resize(self.s.values.len().max(self.program.computed_count()), Val::NONE);
         self.s.statuses.clear();
+        let mut trace = (cfg!(feature = "debug-info") && self.s.traces.is_some()).then(trace::Trace::default);
         for (index, inst) in self.program.insts.iter().enumerate() {
+            if let Some(trace) = &mut trace {
+                self.follow(&traced.events, Position::at(index), trace);
+            }
             self.b.origin = inst.source;
             self.inst(Position::at(index), &inst.kind).map_err(|error| self.ir.locate(error, inst.source))?;
+        }
+        if let Some(mut trace) = trace {
+            self.find_arrays(&mut trace);
+            trace.frames.clone_from(&traced.frames);
+            self.s.traces.get_or_insert_default().push(trace);
         }
         Ok(())
     }
@@ -157,12 +172,27 @@ impl Lowerer<'_> {
             Kind::Operation(ref operation) if self.s.flow.is_open => return self.operation(position, operation),
             Kind::Lookup { table, index, result } if self.s.flow.is_open => (result, self.look_up(table, index)),
             Kind::OpaqueTrue(result) if self.s.flow.is_open => (result, self.opaque_true()),
+            Kind::Stop { held, result } if self.s.flow.is_open => {
+                self.stop(held, result);
+                return Ok(());
+            }
             // It is only ever an origin, which no code needs.
             Kind::Unknown(result) => (result, self.b.i32(0)),
             _ => return self.flow(position, kind),
         };
         self.define(result, lowered);
         Ok(())
+    }
+
+    #[cold]
+    fn stop(&mut self, held: Run, result: Value) {
+        let statement = self.b.since_stop();
+        for (&value, index) in self.program.scalars(held).iter().zip(0..) {
+            let value = self.value(value);
+            let copy = self.b.hold(value, statement);
+            self.define(result.plus(index), copy);
+        }
+        self.b.stop();
     }
 
     #[inline(always)]

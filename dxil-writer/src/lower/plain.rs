@@ -91,7 +91,7 @@ impl Lowerer<'_> {
     }
 
     fn map(&mut self, step: &Step, op: DxOp, variants: &[u8]) {
-        let (info, patterns) = (op.info(), step.op.info().signature.as_ref().map_or(&[][..], |it| it.operands));
+        let (info, patterns) = (op.info(), step.op.patterns());
         let first = step.runs[0];
         self.push_each(first.len, |lowerer, index| {
             let (mut arguments, mut count) = ([lowerer.at(first, 0); 8], 0);

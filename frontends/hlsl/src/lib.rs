@@ -84,6 +84,7 @@ impl Unit {
             name.as_deref().map(|name| preprocessor.root_signature(name)).transpose()
         });
         let module = root_signature.and_then(|root_signature| self.module(root_signature));
+        unshared(&mut self.sources).files.clone_from(&self.files.opened);
         self.conclude(module).map(|module| Contents::with_source(module, self.sources.clone()))
     }
 

@@ -81,6 +81,8 @@ pub struct Options {
     pub ignores_line_directives: bool,
     /// Asks for a module of plain functions, with no entry point.
     pub yields_functions: bool,
+    /// Asks for the names, types and blocks that a debugger shows.
+    pub describes_source: bool,
     /// `-HV`.
     pub version: Version,
     /// `-Zpr`.

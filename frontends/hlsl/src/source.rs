@@ -2,7 +2,7 @@
 
 use std::{num::NonZeroU32, sync::Arc};
 
-use dixel_ir::{Location, SourceFile, SourceMap};
+use dixel_ir::{Location, Point, SourceFile, SourceMap};
 
 use crate::{
     symbol::Symbols,
@@ -27,16 +27,12 @@ impl Inclusion {
     }
 
     /// The file name and line number that are shown for a place.
-    pub fn presumed(&self, offset: usize) -> (String, usize) {
+    pub fn presumed(&self, offset: usize) -> Point<'_> {
         let marks = &self.line_marks[..self.line_marks.partition_point(|&(at, ..)| self.offset(at) < offset)];
-        let (line, path) = (self.text.line_index(offset), || self.text.path.display().to_string());
-        match marks.last() {
-            Some((at, next, name)) => (
-                name.as_deref().map_or_else(path, str::to_owned),
-                (next + line).saturating_sub(self.text.line_index(self.offset(*at)) + 1),
-            ),
-            None => (path(), line + 1),
-        }
+        let point = self.text.point_of(offset);
+        let Some((at, next, name)) = marks.last() else { return point };
+        let line = (next + point.line).saturating_sub(self.text.line_index(self.offset(*at)) + 2);
+        Point { file: name.as_deref().map_or(point.file, Into::into), line, column: point.column }
     }
 }
 
@@ -46,6 +42,8 @@ pub struct Sources {
     /// What the preprocessor gave.
     pub tokens: Vec<Token>,
     pub inclusions: Vec<Inclusion>,
+    /// Every file that was read, the shader itself first. It is filled for a module's sake.
+    pub files: Vec<Arc<SourceFile>>,
     /// The macro's name, for each use of one.
     expansions: Vec<Token>,
     /// Tokens that diagnostics point at, but that the parser never sees. Their numbers count down from the top.
@@ -67,7 +65,7 @@ impl Sources {
         self.inclusions.partition_point(|inclusion| inclusion.start <= position) - 1
     }
 
-    pub fn presumed(&self, position: Position) -> (String, usize) {
+    pub fn presumed(&self, position: Position) -> Point<'_> {
         let inclusion = &self.inclusions[self.inclusion_index(position)];
         inclusion.presumed(inclusion.offset(position))
     }
@@ -75,8 +73,8 @@ impl Sources {
     pub fn location_of(&self, position: Position) -> Location {
         let inclusion = &self.inclusions[self.inclusion_index(position)];
         let offset = inclusion.offset(position);
-        let (file, line) = inclusion.presumed(offset);
-        Location { file, line, ..inclusion.text.location_of(offset) }
+        let Point { file, line, .. } = inclusion.presumed(offset);
+        Location { file: file.into_owned(), line, ..inclusion.text.location_of(offset) }
     }
 
     pub fn keep_aside(&mut self, token: Token) -> Span {
@@ -111,5 +109,14 @@ impl SourceMap for Sources {
     fn location(&self, span: dixel_ir::Span) -> Option<Location> {
         let dixel_ir::Span::Tokens { first, .. } = span else { return None };
         Some(self.location_of(self.outermost(self.token(first)?)))
+    }
+
+    fn point(&self, span: dixel_ir::Span) -> Option<Point<'_>> {
+        let dixel_ir::Span::Tokens { first, .. } = span else { return None };
+        Some(self.presumed(self.outermost(self.token(first)?)))
+    }
+
+    fn files(self: Arc<Self>) -> Vec<Arc<SourceFile>> {
+        self.files.clone()
     }
 }

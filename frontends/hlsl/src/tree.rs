@@ -203,6 +203,8 @@ pub struct Function {
     pub modifiers: Modifiers,
     pub attributes: Vec<Attribute>,
     pub span: Span,
+    /// The closing brace of its body.
+    pub end: Span,
     pub generality: Generality,
     pub is_called: bool,
     pub body: Option<List<(Statement, Span)>>,
@@ -262,6 +264,8 @@ pub struct Global {
     /// Its byte offset from `packoffset` or `register(c…)`.
     pub offset: Option<u32>,
     pub is_assigned: bool,
+    /// Whether its initialiser has a call that was folded, and so is no constant to C++.
+    pub has_folded_call: bool,
 }
 
 /// A `cbuffer` or `tbuffer`. The first is `$Globals`.
@@ -294,6 +298,8 @@ pub struct Program {
     pub blocks: Arena<BlockId, Block>,
     pub subobjects: Vec<(String, Subobject, Span)>,
     pub parameter_attributes: FxHashMap<LocalId, Vec<Attribute>>,
+    /// Kept only for a debugger.
+    pub lexical_blocks: FxHashMap<FunctionId, Vec<Span>>,
     pub asks_for_helper_lanes: bool,
 }
 

@@ -16,16 +16,25 @@ impl Translator<'_> {
         self.entry().workgroup_size.into_iter().fold(1, u32::saturating_mul)
     }
 
+    /// naga keeps no span of an entry point, so that of its first parameter or statement stands in.
+    pub fn entry_place(&self) -> naga::Span {
+        let function = &self.entry().function;
+        let parameters = function.expressions.iter().take(function.arguments.len());
+        let parameters = parameters.map(|(handle, _)| function.expressions.get_span(handle));
+        let variables = function.local_variables.iter().map(|(handle, _)| function.local_variables.get_span(handle));
+        let all = parameters.chain(variables.take(1)).chain(function.body.span_iter().map(|(_, &span)| span));
+        all.filter(naga::Span::is_defined).min_by_key(|span| span.to_range().map(|it| it.start)).unwrap_or_default()
+    }
+
     pub fn entry_point(&mut self, body: Function, info: &FunctionInfo) -> Result<()> {
         let (entry, mut varyings) = (self.entry(), Varyings::new());
-        // naga keeps no span of an entry point, so errors in its declaration point at its first statement.
-        let place =
-            entry.function.body.span_iter().map(|(_, &span)| span).find(naga::Span::is_defined).unwrap_or_default();
+        let place = self.entry_place();
         self.at(place);
         let function = self.b.begin_function(&name_or(Some(&entry.name), "main"), &[], Type::VOID)?;
         self.initialize_globals(info)?;
         self.at(place);
         let arguments = self.read_inputs(&mut varyings)?;
+        self.at(place);
         let result = self.b.call(body, &arguments)?;
         let pipeline = match entry.stage {
             ShaderStage::Vertex => self.write_outputs(&mut varyings, result).map(|()| Pipeline::Vertex)?,

@@ -3,9 +3,12 @@
 use std::collections::BTreeSet;
 
 use dixel_ir::{Function, Result, Space, Type, Value, bail};
-use naga::{AddressSpace, Expression, GlobalVariable, Handle, Statement, TypeInner, valid::FunctionInfo};
+use naga::{
+    AddressSpace, Expression, GlobalVariable, Handle, Statement, TypeInner, proc::TypeResolution, valid::FunctionInfo,
+};
 
 use crate::{
+    debug,
     external::External,
     limits::for_each_block,
     rays::Query,
@@ -35,6 +38,7 @@ impl<'a> Translator<'a> {
         let expressions = callees.iter().map(|&handle| module.functions[handle].expressions.len());
         self.b.reserve(2 * (expressions.sum::<usize>() + self.entry().function.expressions.len()) + 64);
         callees.into_iter().try_for_each(|handle| self.define_function(handle))?;
+        self.at(self.entry_place());
         let body = self.translate_function(&self.entry().function, entry_info)?;
         self.entry_point(body, entry_info)
     }
@@ -100,11 +104,12 @@ impl<'a> Translator<'a> {
             })
         });
         let arguments = arguments.collect::<Result<Vec<_>>>()?;
-        let locals = function.local_variables.iter().map(|(handle, local)| {
-            self.at(function.local_variables.get_span(handle));
-            self.local(local)
-        });
+        self.name_function()?;
+        self.undeclared.clear();
+        let locals = function.local_variables.iter();
+        let locals = locals.map(|(handle, local)| self.local(local, function.local_variables.get_span(handle)));
         let locals = locals.collect::<Result<Vec<_>>>()?;
+        self.undeclared.reverse();
 
         self.terms.clear();
         for (handle, expression) in function.expressions.iter() {
@@ -117,6 +122,9 @@ impl<'a> Translator<'a> {
                 _ => Term::Pending,
             };
             self.terms.push(term);
+            if !matches!(term, Term::Pending) {
+                self.show_expression(handle)?;
+            }
         }
         self.block(&function.body)?;
         if let Some(result) = result {
@@ -148,12 +156,16 @@ impl<'a> Translator<'a> {
         Ok(())
     }
 
-    fn local(&mut self, local: &naga::LocalVariable) -> Result<Term> {
+    fn local(&mut self, local: &naga::LocalVariable, span: naga::Span) -> Result<Term> {
         if let TypeInner::RayQuery { .. } = self.module.types[local.ty].inner {
             return self.new_query().map(Term::Query);
         }
-        let ty = self.ty(local.ty)?;
-        let pointer = self.b.variable(ty)?;
+        let pointer = self.ty(local.ty).and_then(|ty| self.b.variable(ty));
+        let pointer = pointer.map_err(|error| error.at(debug::place(span)))?;
+        self.name_variable(pointer, local.name.as_deref(), span, &TypeResolution::Handle(local.ty), None)?;
+        if local.init.is_some() && !self.target.optimizes() {
+            self.undeclared.push((span, pointer));
+        }
         self.initialize(pointer, local.ty, local.init.map(|init| (&self.function.expressions, init)))?;
         Ok(Term::Value(pointer))
     }

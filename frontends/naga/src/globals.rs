@@ -129,7 +129,10 @@ impl<'a> Translator<'a> {
                     if global.space == AddressSpace::WorkGroup {
                         it.b.shared_variable(&name, ty)
                     } else {
-                        it.b.private_variable(&name, ty)
+                        let (pointer, span) =
+                            (it.b.private_variable(&name, ty)?, it.module.global_variables.get_span(handle));
+                        let ty = naga::proc::TypeResolution::Handle(global.ty);
+                        it.name_variable(pointer, global.name.as_deref(), span, &ty, None).map(|()| pointer)
                     }
                 })?)
             }

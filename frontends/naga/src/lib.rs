@@ -5,6 +5,7 @@
 mod atomics;
 mod buffers;
 mod counting;
+mod debug;
 mod entry;
 mod expressions;
 mod external;

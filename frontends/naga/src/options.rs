@@ -1,6 +1,9 @@
 //! What a pipeline tells the front end. Each option means what its namesake in `naga::back::hlsl` means.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+};
 
 use naga::ResourceBinding;
 
@@ -101,6 +104,8 @@ pub struct Options {
     pub fragment_inputs: Option<BTreeSet<u32>>,
     /// The values of pipeline overrides, by their `@id` if they have one and otherwise by name.
     pub overrides: BTreeMap<String, f64>,
+    /// Those of the source, if a debugger is to be given them and the names of variables.
+    pub(crate) lexical_blocks: Option<Vec<Range<usize>>>,
 }
 
 impl Default for Options {
@@ -122,11 +127,18 @@ impl Default for Options {
             multisampled: false,
             fragment_inputs: None,
             overrides: BTreeMap::new(),
+            lexical_blocks: None,
         }
     }
 }
 
 impl Options {
+    /// Asks for the names, types and blocks that a debugger shows. `text` is what the module was read from.
+    #[doc(hidden)]
+    pub fn describe_source(&mut self, text: &str) {
+        self.lexical_blocks = Some(crate::debug::lexical_blocks(text));
+    }
+
     /// Sets [`Self::fragment_inputs`] from a fragment entry point.
     pub fn link_to_fragment(&mut self, module: &naga::Module, entry_point: &str) -> dixel_ir::Result<()> {
         let index = crate::shader::find_entry(module, Some(entry_point), dixel_spec::triple::Stage::Pixel)?;

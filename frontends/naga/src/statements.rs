@@ -12,6 +12,7 @@ use crate::{
 impl Translator<'_> {
     pub fn block(&mut self, block: &Block) -> Result<()> {
         block.span_iter().try_for_each(|(statement, &span)| {
+            self.pass_declarations(span)?;
             self.at(span);
             match *statement {
                 Statement::Block(ref inner) => self.block(inner),
@@ -19,7 +20,7 @@ impl Translator<'_> {
                 Statement::Switch { selector, ref cases } => self.switch(selector, cases),
                 Statement::Loop { ref body, ref continuing, break_if } => self.repeat(body, continuing, break_if),
                 // Kept apart, so that nesting does not put its large frame on the stack again and again.
-                _ => self.simple(statement),
+                _ => self.simple(statement).and_then(|()| self.show_result(statement)),
             }
         })
     }
@@ -94,6 +95,7 @@ impl Translator<'_> {
                 for handle in range.clone() {
                     if !self.is_unused_atomic_load(handle)? {
                         self.terms[handle.index()] = self.expression(handle)?;
+                        self.show_expression(handle)?;
                     }
                 }
             }

@@ -1,8 +1,8 @@
 //! The state of one translation, and the values that it has made.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::Arc};
 
-use dixel_ir::{Builder, Code, Function, Literal, Module, Numeric, Result, Scalar, Type, Value, bail};
+use dixel_ir::{Builder, Code, Function, Literal, Module, Numeric, Result, Scalar, SourceType, Type, Value, bail};
 use dixel_spec::triple::Target;
 use naga::{
     Expression, Handle, TypeInner,
@@ -40,6 +40,9 @@ pub struct Translator<'a> {
     pub function: &'a naga::Function,
     pub info: &'a FunctionInfo,
     pub terms: Vec<Term>,
+    /// Without optimisation, its variables whose declarations are yet to be passed, the next last.
+    pub undeclared: Vec<(naga::Span, Value)>,
+    pub source_types: FxHashMap<Handle<naga::Type>, Arc<SourceType>>,
 }
 
 /// A name that DXIL can hold. SPIR-V's may be missing, empty or anything else.
@@ -97,6 +100,8 @@ impl<'a> Translator<'a> {
             function,
             info,
             terms: Vec::new(),
+            undeclared: Vec::new(),
+            source_types: FxHashMap::default(),
         }
     }
 

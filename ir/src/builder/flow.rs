@@ -62,6 +62,7 @@ impl Builder {
             inlined_length: 0,
             writes: Writes::default(),
             span: self.span,
+            source: None,
         });
         Ok(Function::at(self.contents.functions.len() - 1))
     }

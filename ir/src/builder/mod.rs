@@ -1,5 +1,6 @@
 //! Building a module, and its declarations.
 
+mod debug;
 mod flow;
 mod hit_objects;
 mod include;
@@ -13,6 +14,7 @@ mod resources;
 mod stages;
 mod suspend;
 
+pub use debug::File;
 use dixel_spec::{
     resource::{Binding, ResourceClass},
     semantic::Direction,
@@ -286,7 +288,13 @@ impl Builder {
     fn global(&mut self, name: &str, ty: Type, space: Space) -> Result<Value> {
         self.check_name(name)?;
         let ty = self.pointer_type(ty, space)?;
-        self.contents.globals.push(Global { name: name.to_owned(), ty, initializer: None, span: self.span });
+        self.contents.globals.push(Global {
+            name: name.to_owned(),
+            ty,
+            initializer: None,
+            span: self.span,
+            source: None,
+        });
         Ok(self.own(Operand::Global(GlobalId::at(self.contents.globals.len() - 1))))
     }
 }

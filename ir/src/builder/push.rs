@@ -34,7 +34,7 @@ impl Builder {
     /// `None` if no scalar is to blame.
     #[cold]
     fn broadcast(&mut self, op: Op, operands: &[Value]) -> Option<Result<Value>> {
-        let patterns = op.info().signature.as_ref()?.operands;
+        let patterns = op.patterns();
         let generic = |position: usize| {
             self.type_of(operands[position])?.numeric().filter(|_| patterns[position] == Pattern::Generic)
         };

@@ -77,6 +77,13 @@ fn gather_last_function(Contents { functions, insts, spans, operands, .. }: &mut
     for (new, &old) in (start..).zip(&order) {
         renumbered[old - start] = InstId::at(new);
     }
+    for source in earlier.iter_mut().rev().take(inside).flat_map(|callee| &mut callee.source) {
+        source.renumber(|old| renumbered[old.index() - start]);
+    }
+    // A variable may start where the function was suspended, which is then its next instruction.
+    let own = &order[last.insts.start - start..];
+    let next_own = |old: InstId| InstId::at(last.insts.start + own.partition_point(|&it| it < old.index()));
+    last.source.iter_mut().for_each(|source| source.renumber(next_own));
     for inst in &insts[start..] {
         for operand in &mut operands[inst.first_operand as usize..][..inst.operand_count as usize] {
             if let Operand::Inst(used) = operand {

@@ -94,7 +94,7 @@ codes! {
     WarningDirective = "#warnings",
     /// A profile older than 6.0 was raised to it.
     RaisedProfile = "raised-profile",
-    /// Debug information was asked for, and none is written.
+    /// A flag for debug information has no effect, for lack of another flag or of the cargo feature.
     NoDebugInformation = "no-debug-information",
 }
 

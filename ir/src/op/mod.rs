@@ -29,7 +29,6 @@ impl OpInfo {
 }
 
 pub struct Signature {
-    pub operands: &'static [Pattern],
     pub result: Pattern,
     pub generic: Class,
 }

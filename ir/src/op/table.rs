@@ -1,9 +1,18 @@
 //! The list of operations.
 
-use dixel_spec::{names::Names, ops::DxOp as Dx};
+use dixel_spec::{
+    names::{Lists, Names, item_count},
+    ops::DxOp as Dx,
+};
 
 use super::{Class, Lowering::*, OpInfo, Pattern, Shape, Signature};
 use crate::{Builder, Result, Scalar, Type, Value};
+
+macro_rules! no_patterns {
+    ($op:ident) => {
+        &[]
+    };
+}
 
 macro_rules! ops {
     (
@@ -42,6 +51,16 @@ macro_rules! ops {
                 LISTS.get(self as usize)
             }
 
+            /// The operands' types, for an operation that has a [`Signature`].
+            #[inline]
+            pub fn patterns(self) -> &'static [Pattern] {
+                const EACH: [&[Pattern]; Op::ALL.len()] =
+                    [$(no_patterns!($special),)* $(&[$($pattern),*],)* $(&[$($input_pattern),*],)*];
+                static PATTERNS: Lists<Pattern, { EACH.len() }, { item_count(&EACH) }> =
+                    Lists::new(&EACH, Pattern::Generic);
+                PATTERNS.get(self as usize)
+            }
+
             #[inline]
             pub fn info(self) -> &'static OpInfo {
                 static TABLE: [OpInfo; Op::ALL.len()] = [
@@ -77,8 +96,8 @@ macro_rules! ops {
     };
 }
 
-const fn plain(operands: &'static [Pattern], result: Pattern, generic: Class, lowering: super::Lowering) -> OpInfo {
-    let signature = Some(Signature { operands, result, generic });
+const fn plain(operands: &[Pattern], result: Pattern, generic: Class, lowering: super::Lowering) -> OpInfo {
+    let signature = Some(Signature { result, generic });
     OpInfo { required: operands.len() as u8, optional: 0, signature, lowering }
 }
 

@@ -176,8 +176,9 @@ impl Check<'_> {
     }
 
     fn signature(&self, signature: &Signature) -> Result<Type> {
+        let patterns = self.op.patterns();
         let mut generic = Numeric { scalar: Scalar::U32, rows: 1, columns: 0 };
-        if let Some(index) = signature.operands.iter().position(|&pattern| pattern == Pattern::Generic) {
+        if let Some(index) = patterns.iter().position(|&pattern| pattern == Pattern::Generic) {
             let numeric = self.ty(index).numeric().filter(|&numeric| signature.generic.contains(numeric));
             generic = numeric.map_or_else(|| self.mismatch(index, signature.generic.describe()), Ok)?;
         }
@@ -188,7 +189,7 @@ impl Check<'_> {
             Pattern::Exact(ty) => ty,
             Pattern::Index | Pattern::Below(_) | Pattern::Scene => Type::U32,
         };
-        for (index, &pattern) in signature.operands.iter().enumerate() {
+        for (index, &pattern) in patterns.iter().enumerate() {
             match pattern {
                 Pattern::Index => self.index(index)?,
                 Pattern::Below(bound) => drop(self.below(index, bound)?),

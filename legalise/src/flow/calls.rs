@@ -55,6 +55,9 @@ impl Walker<'_> {
         self.now.regions.calls.push(call);
         self.now.cursor.is_in_precise_call = self.is_precise;
         self.now.cursor.next = data.insts.start + data.parameters.len();
+        if self.traces() {
+            self.enter_frame(function, site);
+        }
     }
 
     pub(super) fn current_call(&self) -> Call {
@@ -80,6 +83,9 @@ impl Walker<'_> {
         self.now.regions.calls.pop();
         self.merge_if_parted(call.exit)?;
         self.now.cursor.is_in_precise_call = call.was_precise;
+        if self.traces() {
+            self.now.trace.leave(self.now.program.next_position());
+        }
         let result = self.read_slots(call.result, self.ir.types.scalars(call.result_type));
         match call.site {
             Some(site) => {

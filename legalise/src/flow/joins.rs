@@ -2,7 +2,7 @@
 
 use dixel_ir::{Result, Run, ensure, limits};
 
-use crate::{Join, JoinId, Kind, Position, Value, ssa::Scope, walk::Walker};
+use crate::{Join, JoinId, Kind, Position, Value, ssa::Scope, state::Rewindable, walk::Walker};
 
 /// The most incoming values of all the phis of one join.
 const MAX_INCOMING: usize = 2 * limits::OPERATIONS;
@@ -70,6 +70,12 @@ impl Walker<'_> {
             Join { phis, closed_at: program.next_position(), edge_count: edge_count as u32, ..program[join] };
         self.append(Kind::Merge(join), phis.len);
         self.now.cursor.is_open = edge_count > 0;
+        if self.traces() {
+            let Rewindable { program, ssa, trace, .. } = self.now;
+            for &slot in &self.kept.scratch.incoming.slots {
+                trace.merge(program.next_position(), slot, ssa.get(slot));
+            }
+        }
         Ok(())
     }
 }

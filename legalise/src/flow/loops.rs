@@ -108,6 +108,13 @@ impl Walker<'_> {
         let phi_count = self.kept.scratch.slots.iter().map(|&(_, count)| count).sum();
         self.append_loop(header, exit, phi_count, first_array);
         self.open_loop(start, Form::Rolled { header, carried }, exit);
+        if self.traces() {
+            let carried = self.carried_slots(header);
+            let Rewindable { program, ssa, regions, trace, .. } = self.now;
+            for &slot in &regions.carried[carried] {
+                trace.merge(program.next_position(), slot, ssa.get(slot));
+            }
+        }
     }
 
     /// The header gets the last phis, and the loop the written arrays from `first_array` on.

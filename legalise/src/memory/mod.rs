@@ -18,6 +18,7 @@ mod buffers;
 mod copies;
 mod indexing;
 mod linkage;
+mod parts;
 mod pointers;
 mod propagation;
 mod read_through;
@@ -27,6 +28,7 @@ use std::ops::Range;
 
 use dixel_ir::{self as ir, Contents, Function, GlobalId, Map, Piece, Set, Space, Type, op::Op};
 pub use indexing::Dimension;
+pub use parts::Part;
 pub use pointers::Pointer;
 use pointers::{Offset, Term};
 use propagation::WholeCopy;
@@ -185,6 +187,10 @@ impl Homes {
         true
     }
 
+    pub fn has_global(&self, id: GlobalId) -> bool {
+        self.globals[id.index()].is_some()
+    }
+
     pub fn global(&self, id: GlobalId) -> Pointer {
         self.globals[id.index()].unwrap_or_else(|| unreachable!("a function declares the globals that it mentions"))
     }
@@ -196,6 +202,10 @@ impl Walker<'_> {
         if self.kept.homes.functions == 1 {
             (0..self.ir.globals.len()).for_each(|index| self.declare_global(GlobalId::at(index)));
         } else {
+            // A trace may come upon one that the code does not mention.
+            if self.traces() {
+                self.kept.homes.globals.fill(None);
+            }
             // Each function of a library mentions few of them.
             self.ir.mentioned_globals([function]).into_iter().for_each(|id| self.declare_global(id));
         }

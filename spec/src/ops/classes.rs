@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use crate::names::Names;
+use crate::names::{Lists, Names, item_count};
 
 /// The type of an operand or a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -153,19 +153,9 @@ struct Group {
     count: u8,
 }
 
-const MAX_GROUPS: usize = 15;
-
-const fn padded(groups: &[Group]) -> [Group; MAX_GROUPS] {
-    let mut all = [Group { name: Operand::Value, ty: Type::Void, count: 0 }; MAX_GROUPS];
-    all.split_at_mut(groups.len()).0.copy_from_slice(groups);
-    all
-}
-
 struct Signature {
-    /// The last ones are empty.
-    groups: [Group; MAX_GROUPS],
-    /// A bit for each name among them, since most questions are about one that is not.
-    names: u128,
+    /// A bit for each name among the operands, since most questions are about one that is not.
+    names: [u8; 16],
     returns: Type,
 }
 
@@ -176,18 +166,17 @@ impl Class {
 
     /// The name and type of each argument, in order.
     pub fn operands(self) -> impl Iterator<Item = (Operand, Type)> {
-        let groups = self.signature().groups.iter().take_while(|group| group.count > 0);
-        groups.flat_map(|group| std::iter::repeat_n((group.name, group.ty), group.count.into()))
+        self.groups().iter().flat_map(|group| std::iter::repeat_n((group.name, group.ty), group.count.into()))
     }
 
     /// The positions of the arguments with this name. The range is empty if there are none.
     #[inline]
     pub fn positions(self, name: Operand) -> Range<usize> {
-        if self.signature().names >> name as u8 & 1 == 0 {
+        if self.signature().names[name as usize / 8] >> (name as u8 % 8) & 1 == 0 {
             return 0..0;
         }
         let mut start = 0;
-        for group in &self.signature().groups {
+        for group in self.groups() {
             let end = start + usize::from(group.count);
             if group.name == name {
                 return start..end;
@@ -218,12 +207,19 @@ macro_rules! classes {
             }
 
             #[inline]
+            fn groups(self) -> &'static [Group] {
+                const EACH: [&[Group]; Class::ALL.len()] = [$(&[$(
+                    Group { name: Operand::$operand, ty: Type::$ty, count: classes!(@count $($count)?) }
+                ),*]),*];
+                static GROUPS: Lists<Group, { EACH.len() }, { item_count(&EACH) }> =
+                    Lists::new(&EACH, Group { name: Operand::Value, ty: Type::Void, count: 0 });
+                GROUPS.get(self as usize)
+            }
+
+            #[inline]
             fn signature(self) -> &'static Signature {
                 static TABLE: [Signature; Class::ALL.len()] = [$(Signature {
-                    groups: padded(&[$(
-                        Group { name: Operand::$operand, ty: Type::$ty, count: classes!(@count $($count)?) }
-                    ),*]),
-                    names: 0 $(| 1 << Operand::$operand as u8)*,
+                    names: u128::to_le_bytes(0 $(| 1 << Operand::$operand as u8)*),
                     returns: Type::$returns,
                 }),*];
                 &TABLE[self as usize]

@@ -177,7 +177,7 @@ impl Generator {
         let scalar = self.rng.choice(signature.generic.scalars()).map_or(Type::F32, |scalar| scalar.ty());
         let mut shapes = (0..GUESSES).filter_map(|_| self.shaped(scalar).numeric());
         let generic = shapes.find(|&ty| signature.generic.contains(ty)).or(scalar.numeric()).unwrap();
-        let operands = signature.operands.iter().map(|&pattern| match pattern {
+        let operands = op.patterns().iter().map(|&pattern| match pattern {
             Pattern::Generic => self.value_of(generic.ty()),
             Pattern::Element => self.value_of(scalar),
             Pattern::Shaped(other) => self.value_of(generic.of(other)),

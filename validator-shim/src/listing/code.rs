@@ -38,6 +38,7 @@ impl Printer<'_> {
         for (index, block) in blocks.iter().enumerate() {
             self.block_head(function, BlockId::new(index), &predecessors[index])?;
             for id in block.ids() {
+                self.debug_lines(id)?;
                 self.out.write_str("  ")?;
                 self.instruction(function, id)?;
                 self.attachments(id)?;

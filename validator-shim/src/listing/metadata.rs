@@ -6,7 +6,7 @@ use super::{
     Escaped, Printer,
     terms::{Term, comma},
 };
-use crate::module::{InstId, Metadata, MetadataId, Module};
+use crate::module::{InstId, Metadata, MetadataId, Module, referent};
 
 /// Nodes are numbered as a depth-first walk from the names and the attachments meets them.
 pub(super) struct Numbering {
@@ -18,18 +18,19 @@ impl Numbering {
     pub fn new(module: &Module) -> Self {
         let named = module.named_metadata.iter().flat_map(|named| module[named.1].iter().flatten().copied());
         let mut pending: Vec<_> = named.chain(module.attachments.iter().map(|attachment| attachment.node)).collect();
+        pending.extend(module.debug_calls.iter().flat_map(|call| [call.variable, call.expression]));
         pending.reverse();
         let (mut order, mut numbers) = (Vec::new(), vec![None; module.metadata.len()]);
         while let Some(id) = pending.pop() {
-            let members = match module[id] {
-                _ if numbers[id.index()].is_some() => continue,
-                Metadata::String(_) | Metadata::Value(_) => continue,
-                Metadata::Node { members, .. } => &module[members],
-                Metadata::Debug => &[],
-            };
+            let is_new = numbers.get(id.index()).is_some_and(Option::is_none);
+            if !is_new || matches!(module[id], Metadata::String(_) | Metadata::Value(_)) {
+                continue;
+            }
             numbers[id.index()] = Some(order.len());
             order.push(id);
-            pending.extend(members.iter().flatten().rev());
+            let fields = module.debug_node(id).into_iter().flat_map(|node| node.fields());
+            let fields: Vec<_> = fields.filter_map(|(_, field, number)| referent(field, number)).collect();
+            pending.extend(module.tuple(id).iter().flatten().chain(&fields).rev());
         }
         Self { order, numbers }
     }
@@ -54,12 +55,15 @@ impl Printer<'_> {
         }
         self.end_section(start)?;
         for (number, id) in std::mem::take(&mut self.nodes.order).into_iter().enumerate() {
-            let Metadata::Node { members, is_distinct } = module[id] else {
-                writeln!(self.out, "; !{number} is debug information")?;
-                continue;
-            };
+            let is_distinct = matches!(
+                module[id],
+                Metadata::Node { is_distinct: true, .. } | Metadata::Debug { is_distinct: true, .. }
+            );
             write!(self.out, "!{number} = {}", if is_distinct { "distinct " } else { "" })?;
-            self.members(&module[members])?;
+            match module.debug_node(id) {
+                Some(node) => self.debug_node(node)?,
+                None => self.members(module.tuple(id))?,
+            }
         }
         Ok(())
     }
@@ -73,8 +77,10 @@ impl Printer<'_> {
         self.out.write_str("}\n")
     }
 
-    fn member(&mut self, member: Option<MetadataId>) -> fmt::Result {
-        let Some(id) = member else { return self.out.write_str("null") };
+    pub(super) fn member(&mut self, member: Option<MetadataId>) -> fmt::Result {
+        let Some(id) = member.filter(|id| id.index() < self.module.metadata.len()) else {
+            return self.out.write_str("null");
+        };
         match self.module[id] {
             Metadata::String(text) => write!(self.out, "!\"{}\"", Escaped(&self.module[text])),
             Metadata::Value(value) => self.terms(&[Term::Typed(value)]),

@@ -1,6 +1,7 @@
 //! The listing: comments on signatures and bindings, then the module in LLVM's text form, as DXC prints them.
 
 mod code;
+mod debug;
 mod declarations;
 mod header;
 mod metadata;
@@ -8,6 +9,7 @@ mod terms;
 
 use std::fmt::{self, Write};
 
+pub use debug::Lines;
 pub use header::write_header;
 use rustc_hash::FxHashMap;
 
@@ -39,6 +41,7 @@ pub struct Printer<'a> {
     value_numbers: Vec<u32>,
     block_numbers: Vec<u32>,
     nodes: metadata::Numbering,
+    lines: Lines<'a>,
     /// Each distinct set of function attributes with its number, and by attribute list, which set it has.
     attribute_sets: FxHashMap<String, usize>,
     set_of_list: FxHashMap<usize, usize>,
@@ -52,6 +55,7 @@ impl<'a> Printer<'a> {
             value_numbers: vec![0; module.values.len()],
             block_numbers: vec![0; module.blocks.len()],
             nodes: metadata::Numbering::new(module),
+            lines: Lines::default(),
             attribute_sets: FxHashMap::default(),
             set_of_list: FxHashMap::default(),
         };
@@ -103,7 +107,8 @@ impl<'a> Printer<'a> {
     }
 
     /// The whole module after `header`, unless that is too long.
-    pub fn list(mut self, header: String, bitcode_bytes: usize) -> Option<String> {
+    pub fn list(mut self, header: String, bitcode_bytes: usize, lines: Lines<'a>) -> Option<String> {
+        self.lines = lines;
         let limit = MAX_BYTES.min((1 << 20) + 1024 * bitcode_bytes);
         self.out = Bounded { text: header, limit };
         self.module().ok().map(|()| self.out.text)

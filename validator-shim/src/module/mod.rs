@@ -3,11 +3,14 @@
 //! The reader guarantees that every id is in range, that every operand has the type its place demands, and that every
 //! block ends in its only terminator. So tables are indexed freely. Dominance and all of DXIL's rules are not implied.
 
+mod debug;
 mod instruction;
 mod types;
 
 use std::{fmt, marker::PhantomData, ops::Index};
 
+pub use debug::{DebugCall, DebugNode, Location, referent};
+use dixel_spec::debug::Node;
 pub use instruction::{Cast, Inst, Op, Ordering};
 use rustc_hash::FxHashMap;
 pub use types::{Alignments, GROUPSHARED, Type, Types};
@@ -137,6 +140,10 @@ pub struct Module {
     pub named_metadata: Vec<(Text, Span<Option<MetadataId>>)>,
     /// Sorted by instruction.
     pub attachments: Vec<Attachment>,
+    /// By instruction, up to the last that has one.
+    pub locations: Vec<Option<Location>>,
+    /// In the order of the code.
+    pub debug_calls: Vec<DebugCall>,
     pub value_names: FxHashMap<ValueId, Text>,
     pub block_names: FxHashMap<(FunctionId, BlockId), Text>,
 
@@ -237,8 +244,12 @@ pub enum Metadata {
         members: Span<Option<MetadataId>>,
         is_distinct: bool,
     },
-    /// Debug information, which is not decoded.
-    Debug,
+    /// Kinds that DXC never writes are not decoded.
+    Debug {
+        kind: Option<Node>,
+        numbers: Span<u64>,
+        is_distinct: bool,
+    },
 }
 
 #[derive(Clone, Copy)]

@@ -13,19 +13,19 @@ pub use rdat::has_tier_1_1_subobject;
 pub use root_signature::check_alone as check_root_signature;
 
 use crate::{
-    bitstream::Cursor,
     check::Findings,
+    debug,
     fault::Fault,
     module::Module,
+    read,
     report::Report,
     rule::{Bitcode, Container as Rules},
     shader::{Shader, Side},
 };
 
-const DEBUG_PROGRAM: PartName = PartName(*b"ILDB");
 /// Reflection, debug and private data, which mean nothing to the runtime.
 const IGNORED: [PartName; 5] =
-    [PartName::STATISTICS, DEBUG_PROGRAM, PartName(*b"RDEF"), PartName(*b"ILDN"), PartName(*b"PRIV")];
+    [PartName::STATISTICS, PartName::DEBUG_PROGRAM, PartName(*b"RDEF"), PartName::DEBUG_NAME, PartName::PRIVATE_DATA];
 const SIGNATURES: [PartName; 3] = [PartName::INPUTS, PartName::OUTPUTS, PartName::PATCH_OR_PRIMITIVE];
 
 /// Reads a container whose parts follow each other with no gap.
@@ -70,7 +70,7 @@ pub fn check(
     let message = format_args!("the DXIL part's header says {} {}, unlike its module", program.stage, program.model);
     report.require((program.stage, program.model) == (shader.stage, shader.model), Rules::PartMatches, message);
 
-    if container.part(DEBUG_PROGRAM).is_some() {
+    if container.part(PartName::DEBUG_PROGRAM).is_some() {
         report.accept(check_debug_program(container));
     }
 
@@ -129,11 +129,10 @@ impl Parts<'_> {
     }
 }
 
-/// Microsoft's validator loads the debug module. Here it need only be a whole bitstream.
 fn check_debug_program(container: &Container) -> Result<(), Fault> {
-    let bitcode = program(container, DEBUG_PROGRAM)?.bitcode;
-    let walked = Cursor::new(bitcode).and_then(Cursor::pass_over_block);
-    walked.map_err(|cause| Fault::new(Bitcode::Valid, format_args!("the ILDB part cannot be read: {cause}")))
+    let invalid = |cause: &dyn std::fmt::Display| Fault::new(Bitcode::Valid, format_args!("in the ILDB part, {cause}"));
+    let module = read::read(program(container, PartName::DEBUG_PROGRAM)?.bitcode).map_err(|cause| invalid(&cause))?;
+    debug::check(&module).map_err(|cause| invalid(&cause))
 }
 
 /// A header, then at most two strings, padded with zeros.

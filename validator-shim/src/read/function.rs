@@ -1,15 +1,16 @@
 //! Function bodies.
 
-use dixel_spec::bitcode::{Block, inst as code, symbol};
+use dixel_spec::{
+    bitcode::{Block, inst as code, symbol},
+    debug::{LOCATION, SAME_LOCATION},
+};
 
-use super::{Reader, USE_LISTS, instruction::Decoder, too_short};
+use super::{Reader, USE_LISTS, debug, instruction::Decoder, too_short};
 use crate::{
     bitstream::{Item, Result, bail, ensure},
     module::{BlockId, Def, FunctionId, Inst, InstId, Span, Type, Types},
 };
 
-const DEBUG_LOCATION_AGAIN: u32 = 33;
-const DEBUG_LOCATION: u32 = 35;
 /// Bodies take no room for their parameters, so many of one wide type would fill memory.
 const MAX_PARAMETERS: usize = 1024;
 
@@ -29,13 +30,17 @@ impl Reader<'_> {
         let (first_block, first_inst) = (self.module.blocks.len(), self.module.insts.len());
         let (mut block_count, mut block_start) = (0, first_inst);
         let mut record = Vec::with_capacity(32);
+        let mut debug = debug::Body::new(&self.module);
         loop {
             match self.cursor.next(&mut record)? {
                 Item::End => break,
                 Item::Record(code::DECLARE_BLOCKS) if block_count == 0 => {
                     block_count = *record.first().ok_or_else(too_short)?
                 }
-                Item::Record(DEBUG_LOCATION | DEBUG_LOCATION_AGAIN) => {}
+                Item::Record(code @ (LOCATION | SAME_LOCATION)) => {
+                    self.location(code, &record, &mut debug, first_inst)?
+                }
+                Item::Record(code::CALL) if debug.may_have_calls && self.debug_call(&record, &debug)? => {}
                 Item::Record(code) => {
                     ensure!(block_count > 0, "an instruction comes before the count of blocks");
                     let start = (self.module.operands.len(), self.module.targets.len());
@@ -54,16 +59,19 @@ impl Reader<'_> {
                 Item::Block(block) if block == Block::Constants as u32 && self.module.insts.len() == first_inst => {
                     self.constants()?
                 }
+                Item::Block(block) if block == Block::Metadata as u32 => self.local_metadata(&mut debug)?,
                 Item::Block(block) if block == Block::Symbols as u32 => self.local_symbols(id, block_count)?,
                 Item::Block(block) if block == Block::Attachments as u32 => {
-                    self.attachments(Span::since(first_inst, &self.module.insts))?;
+                    self.attachments(Span::since(first_inst, &self.module.insts), debug.first_call)?;
                 }
                 Item::Block(USE_LISTS) => self.cursor.skip_block()?,
                 Item::Block(block) => bail!("block {block} cannot stand in a function"),
             }
         }
         let found = self.module.blocks.len() - first_block;
-        ensure!(block_start == self.module.insts.len(), "a function's last block has no terminator");
+        let ends_in_call =
+            self.module.debug_calls.last().is_some_and(|call| call.before.index() == self.module.insts.len());
+        ensure!(block_start == self.module.insts.len() && !ends_in_call, "a function's last block has no terminator");
         ensure!(found > 0 && found as u64 == block_count, "{block_count} blocks are announced, and {found} follow");
         let function = &mut self.module.functions[id.index()];
         function.blocks = Span::since(first_block, &self.module.blocks);

@@ -14,7 +14,7 @@ const DISTINCT_NODE: u32 = 5;
 const DEBUG_LOCATION: u32 = 7;
 const DEBUG_NODES: RangeInclusive<u32> = 12..=32;
 
-fn metadata_id(number: u64) -> MetadataId {
+pub(super) fn metadata_id(number: u64) -> MetadataId {
     MetadataId::new(number.min(u32::MAX.into()) as usize)
 }
 
@@ -49,7 +49,7 @@ impl Reader<'_> {
                     ensure!(self.kind_names.insert(kind, name).is_none(), "metadata kind {kind} has two names");
                     continue;
                 }
-                _ if code == DEBUG_LOCATION || DEBUG_NODES.contains(&code) => Metadata::Debug,
+                _ if code == DEBUG_LOCATION || DEBUG_NODES.contains(&code) => self.debug_node(code)?,
                 _ => bail!("record {code} is no metadata"),
             };
             self.module.metadata.push(item);
@@ -57,16 +57,26 @@ impl Reader<'_> {
         Ok(())
     }
 
-    pub(super) fn attachments(&mut self, insts: Span<Inst>) -> Result<()> {
+    /// Bitcode counts the debug calls, from `first_call` on, among the instructions.
+    pub(super) fn attachments(&mut self, insts: Span<Inst>, first_call: usize) -> Result<()> {
+        let calls = self.module.debug_calls[first_call..].iter().zip(0..);
+        let calls: Vec<_> = calls.map(|(call, earlier)| call.before.index() - insts.range().start + earlier).collect();
         while let Some(code) = self.next_record()? {
             ensure!(code == code::ATTACHMENT, "record {code} is no metadata attachment");
             ensure!(self.record.len() % 2 == 1, "metadata is attached to a function");
-            let Some(inst) = insts.range().nth(self.record[0] as usize).map(InstId::new) else {
-                bail!("metadata is attached to an instruction that does not exist");
-            };
+            let position = self.record[0] as usize;
             for &[kind, node] in self.record[1..].as_chunks().0 {
                 let Some(&kind) = self.kind_names.get(&kind) else { bail!("metadata kind {kind} has no name") };
-                self.module.attachments.push(Attachment { inst, kind, node: metadata_id(node) });
+                let node = metadata_id(node);
+                match calls.binary_search(&position) {
+                    Ok(call) => self.module.debug_calls[first_call + call].layout = Some(node),
+                    Err(earlier_calls) => {
+                        let Some(inst) = insts.range().nth(position - earlier_calls).map(InstId::new) else {
+                            bail!("metadata is attached to an instruction that does not exist");
+                        };
+                        self.module.attachments.push(Attachment { inst, kind, node });
+                    }
+                }
             }
         }
         Ok(())
@@ -79,7 +89,8 @@ impl Reader<'_> {
         ensure!(are_defined, "a metadata node has a member that is not defined");
         let named = module.named_metadata.iter().flat_map(|named| module[named.1].iter().flatten());
         for id in named.chain(module.attachments.iter().map(|attachment| &attachment.node)) {
-            let is_node = matches!(module.metadata.get(id.index()), Some(Metadata::Node { .. } | Metadata::Debug));
+            let is_node =
+                matches!(module.metadata.get(id.index()), Some(Metadata::Node { .. } | Metadata::Debug { .. }));
             ensure!(is_node, "named or attached metadata is no node");
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod constants;
+mod debug;
 mod function;
 mod instruction;
 mod layout;

@@ -206,6 +206,9 @@ fn main() {
     if is_wanted("dll/dxc") {
         race.libraries("dll/dxc", &[]);
     }
+    if is_wanted("debug/dxc") {
+        race.libraries("debug/dxc", &["-Zi", "-Qembed_debug"]);
+    }
     let [wgsl, hlsl] = match corpus::given() {
         Some(cases) => {
             ["wgsl-apps", "hlsl-apps"].map(|set| cases.iter().filter(|case| case.set == set).cloned().collect())

@@ -45,6 +45,7 @@ impl Checker<'_> {
             modifiers,
             attributes: Vec::new(),
             span,
+            end: Span::default(),
             generality,
             is_called: false,
             body: None,
@@ -287,6 +288,7 @@ impl Checker<'_> {
         }
         let function = &mut self.program.functions[id];
         function.body = Some(self.program.statements.add(&statements));
+        function.end = end.unwrap_or(function.span);
         (function.uses, function.forwards) = (self.program.uses.add(&uses), self.program.forwards.add(&forwards));
         statements.clear();
         uses.clear();

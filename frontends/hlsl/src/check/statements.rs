@@ -26,6 +26,12 @@ impl Checker<'_> {
         matches!(self.body.regions.last(), Some(Region::Switch(_)))
     }
 
+    pub fn note_lexical_block(&mut self, span: Span) {
+        if let Some(function) = self.body.function.filter(|_| self.options.describes_source) {
+            self.program.lexical_blocks.entry(function).or_default().push(span);
+        }
+    }
+
     pub fn region_depth(&self) -> usize {
         self.body.regions.len()
     }

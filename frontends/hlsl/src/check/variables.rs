@@ -115,7 +115,14 @@ impl Checker<'_> {
         self.check_complete(declarator.ty, span)?;
         require!(!matches!(declarator.ty, Ty::String), span, "only a global variable can be a `string`");
         let entity = match self.as_constant(&declarator, value) {
-            Some(constant) => constant,
+            Some(constant) => {
+                // Its uses take the constant. The variable is for a debugger to stop at and to show.
+                if !self.target.optimizes() && !modifiers.contains(Modifiers::STATIC) {
+                    let local = self.new_local(&declarator, value);
+                    self.push(Statement::Declare(local, value), span);
+                }
+                constant
+            }
             None if modifiers.contains(Modifiers::STATIC) => Entity::Global(self.static_local(&declarator, value)?),
             None => {
                 let local = self.new_local(&declarator, value.filter(|_| modifiers.contains(Modifiers::CONST)));
@@ -238,7 +245,9 @@ impl Checker<'_> {
         );
 
         let namespaces = self.namespaces();
+        let has_folded_call = initializer.is_some_and(|value| self.has_folded_call(value));
         self.program.globals.push(Global {
+            has_folded_call,
             name,
             namespaces,
             ty,

@@ -61,7 +61,9 @@ impl Converter<'_> {
     /// Converts the body of a function whose parameters are bound.
     pub(super) fn end_definition(&mut self, id: FunctionId) -> Result<Function> {
         let function = &self.program.functions[id];
+        self.name_function(id)?;
         self.body(id)?;
+        self.at(function.end);
         // The checker has seen to it that this is never reached, in ways that the IR does not follow.
         if !function.result.is_void() && !matches!(self.program.body(id), [.., (Statement::Return(_), _)]) {
             let value = self.undefined(function.result)?;
@@ -76,12 +78,20 @@ impl Converter<'_> {
         let is_precise = parameter.modifiers.contains(Modifiers::PRECISE);
         let is_copied = (parameter.is_assigned || is_precise) && !parameter.modifiers.contains(Modifiers::OUT);
         let is_port = self.types.as_object(place.ty).is_some_and(|object| object.is_port());
-        self.locals[id] = Some(match is_copied && !is_port && !parameter.needs_place {
-            true => {
-                self.load(&place).and_then(|value| self.precisely(is_precise, |this| this.spilled(place.ty, value)))?
+        let span = self.span;
+        self.at(parameter.span);
+        self.locals[id] = Some(if is_copied && !is_port && !parameter.needs_place {
+            let (value, copy) = (self.load(&place)?, self.variable(place.ty)?);
+            self.name_local(id, place.ty, copy.operand())?;
+            self.precisely(is_precise, |this| this.store(&copy, value))?;
+            copy
+        } else {
+            if self.shows_variables() {
+                self.show_local(id, &place)?;
             }
-            false => place,
+            place
         });
+        self.at(span);
         Ok(())
     }
 

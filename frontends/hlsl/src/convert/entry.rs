@@ -140,6 +140,7 @@ impl Converter<'_> {
             .map(|(position, &it)| self.received_payload(position, locals[it].ty));
         let arguments = arguments.map(|place| place.map(Argument::plain)).collect::<Result<_>>()?;
         self.invoke(root.function, arguments)?;
+        self.at(function.end);
         self.b.end_function()
     }
 
@@ -185,6 +186,7 @@ impl Converter<'_> {
         let has_planes = role.stage == Stage::Vertex && function.attribute("clipplanes").is_some();
         let passed = has_planes.then(|| arguments.iter().map(|argument| argument.passed.clone()).collect::<Vec<_>>());
         let value = self.invoke(id, arguments)?;
+        self.at(function.end);
         result.iter().try_for_each(|result| self.store(result, value))?;
         if let Some(passed) = passed {
             self.clip_distances(id, value, &passed, signatures)?;

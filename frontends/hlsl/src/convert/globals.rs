@@ -146,7 +146,9 @@ impl Converter<'_> {
             Storage::Static if self.target.stage() == Stage::Library && self.reach.is_steady(id) => return Ok(()),
             Storage::Static => {
                 let ty = self.ty(ty)?;
-                Home::Pointer(self.b.private_variable(&global.name, ty)?, Space::Local)
+                let pointer = self.b.private_variable(&global.name, ty)?;
+                self.name_static(id, pointer)?;
+                Home::Pointer(pointer, Space::Local)
             }
             // It may be dispatched as a payload.
             Storage::Shared

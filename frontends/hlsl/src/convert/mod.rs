@@ -7,6 +7,7 @@ mod arguments;
 mod buffers;
 mod calls;
 mod clip_planes;
+mod debug;
 mod descriptions;
 mod entry;
 mod expressions;
@@ -39,7 +40,9 @@ mod types;
 mod unroll_count;
 mod values;
 
-use dixel_ir::{Builder, Function, Module, Placement, Result, Type, Value, bail, ensure, op::Op};
+use std::sync::Arc;
+
+use dixel_ir::{Builder, Function, Module, Placement, Result, SourceType, Type, Value, bail, ensure, op::Op};
 use dixel_spec::{
     pipeline::Partitioning,
     root_signature::RootSignature,
@@ -77,6 +80,8 @@ struct Converter<'a> {
     reach: Reach,
     b: Builder,
     struct_types: Arena<StructId, Option<Type>>,
+    /// By their spelling, and what they are in the IR.
+    source_types: FxHashMap<(String, Type), Arc<SourceType>>,
     payload_structs: Arena<StructId, PayloadStruct>,
     placements: FxHashMap<(StructId, Rules), Placement>,
     globals: Arena<GlobalId, Option<Place>>,
@@ -164,6 +169,7 @@ impl<'a> Converter<'a> {
             reach: Reach::new(program),
             b: Builder::new(),
             struct_types: program.types.structs.table(None),
+            source_types: FxHashMap::default(),
             payload_structs: program.types.structs.table(PayloadStruct::default()),
             placements: FxHashMap::default(),
             globals: program.globals.table(None),
@@ -210,6 +216,11 @@ impl<'a> Converter<'a> {
             }
         }
         self.subobjects()
+    }
+
+    /// Whether anything is to be done for a debugger.
+    fn shows_variables(&self) -> bool {
+        self.options.describes_source || !self.target.optimizes()
     }
 
     #[inline]

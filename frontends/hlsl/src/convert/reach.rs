@@ -9,7 +9,7 @@ use crate::{
     modifiers::Modifiers,
     report::{Result, fail, require},
     symbol::Symbols,
-    tree::{Forward, FunctionId, GlobalId, LocalId, Program, Statement, Storage, Use},
+    tree::{Forward, FunctionId, Global, GlobalId, LocalId, Program, Statement, Storage, Use},
     types::Object,
 };
 
@@ -51,6 +51,8 @@ fn is_mutable(program: &Program, id: GlobalId) -> bool {
 }
 
 /// The statics whose initialisers run even if nothing reads them, since they may have effects. A library has none.
+///
+/// Without optimisation, so do those that compute numbers from constants: as with DXC, they can be stepped through.
 fn eager_statics(program: &Program, target: Target) -> Vec<Use> {
     if target.stage() == Stage::Library {
         return Vec::new();
@@ -58,7 +60,15 @@ fn eager_statics(program: &Program, target: Target) -> Vec<Use> {
     let has_effects =
         |used: &Use| matches!(*used, Use::Global(id) if is_mutable(program, id)) || matches!(used, Use::Function(_));
     let statics = program.globals.iter().filter(|(_, global)| global.storage == Storage::Static);
-    statics.filter(|(_, global)| global.uses.iter().any(has_effects)).map(|(id, _)| Use::Global(id)).collect()
+    let is_plain = |global: &Global| global.storage == Storage::Static && !program.types.census(global.ty).has_objects;
+    let is_computed = |global: &Global| {
+        let uses_statics =
+            global.uses.iter().all(|&used| matches!(used, Use::Global(id) if is_plain(&program.globals[id])));
+        is_plain(global) && uses_statics && (global.has_folded_call || !global.uses.is_empty())
+    };
+    let is_eager =
+        |global: &Global| global.uses.iter().any(has_effects) || (!target.optimizes() && is_computed(global));
+    statics.filter(|(_, global)| is_eager(global)).map(|(id, _)| Use::Global(id)).collect()
 }
 
 /// The globals that a function leads to, in the order of their declarations.

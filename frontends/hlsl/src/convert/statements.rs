@@ -23,7 +23,9 @@ impl Converter<'_> {
                 && self.program.locals[local].is_among_cases
             {
                 self.at(span);
-                self.locals[local] = Some(self.storage(local)?);
+                let early = self.storage(local)?;
+                self.name_local(local, early.ty, early.operand())?;
+                self.locals[local] = Some(early);
             }
         }
         let mut rest = statements;
@@ -143,19 +145,29 @@ impl Converter<'_> {
                 Home::Port(_) => source,
                 _ => Place::new(local.ty, Home::Value(self.load(&source)?)),
             },
-            _ => {
-                let variable = match self.locals[id].take().filter(|_| local.is_among_cases) {
-                    Some(early) => early,
-                    None if source.is_some() => self.variable(local.ty)?,
-                    None => self.storage(id)?,
-                };
-                if let Some(source) = source {
-                    self.copy(&variable, &source, is_precise)?;
-                }
+            _ => return self.declare_variable(id, source, is_precise),
+        };
+        if self.shows_variables() {
+            self.show_local(id, &place)?;
+        }
+        self.locals[id] = Some(place);
+        Ok(())
+    }
+
+    fn declare_variable(&mut self, id: LocalId, source: Option<Place>, is_precise: bool) -> Result<()> {
+        let local = &self.program.locals[id];
+        let variable = match self.locals[id].take().filter(|_| local.is_among_cases) {
+            Some(early) => early,
+            None => {
+                let variable = if source.is_some() { self.variable(local.ty)? } else { self.storage(id)? };
+                self.name_local(id, local.ty, variable.operand())?;
                 variable
             }
         };
-        self.locals[id] = Some(place);
+        if let Some(source) = source {
+            self.copy(&variable, &source, is_precise)?;
+        }
+        self.locals[id] = Some(variable);
         Ok(())
     }
 

@@ -118,6 +118,10 @@ impl Parser<'_> {
         Span::at(self.cursor.at)
     }
 
+    fn previous(&self) -> Span {
+        Span::at(self.cursor.at.saturating_sub(1))
+    }
+
     fn is_in_template(&self) -> bool {
         self.check.scopes.chain(self.check.scope).any(|scope| self.check.scopes.kind(scope) == ScopeKind::Template)
     }
@@ -125,7 +129,7 @@ impl Parser<'_> {
     /// From `start` to the last token that was taken.
     #[inline]
     fn since(&self, start: Span) -> Span {
-        start.to(Span::at(self.cursor.at.saturating_sub(1)))
+        start.to(self.previous())
     }
 
     #[inline]

@@ -44,7 +44,10 @@ impl Parser<'_> {
 
     /// A statement inside another, which has a scope of its own with or without braces.
     fn substatement(&mut self) -> Result<()> {
-        self.scoped(|this| if this.peek() == sym::OPEN_BRACE { this.statements() } else { this.statement() })
+        let start = self.here();
+        self.scoped(|this| if this.peek() == sym::OPEN_BRACE { this.statements() } else { this.statement() })?;
+        self.check.note_lexical_block(self.since(start));
+        Ok(())
     }
 
     fn statement(&mut self) -> Result<()> {
@@ -55,7 +58,7 @@ impl Parser<'_> {
             self.expect(sym::COLON)?;
         }
         let (attributes, start, depth) = (self.attributes(Subject::Statement)?, self.here(), self.check.region_depth());
-        let outer = self.check.scope;
+        let (outer, is_for) = (self.check.scope, self.peek() == sym::FOR);
         match self.peek() {
             sym::OPEN_BRACE => self.substatement()?,
             sym::IF => self.if_chain(attributes)?,
@@ -75,7 +78,10 @@ impl Parser<'_> {
             sym::BREAK | sym::CONTINUE | sym::DISCARD | sym::RETURN | sym::GOTO => self.jump()?,
             _ => self.simple_statement(false)?,
         }
-        self.check.end_regions(depth, start);
+        self.check.end_regions(depth, self.previous());
+        if is_for || self.check.scope != outer {
+            self.check.note_lexical_block(self.since(start));
+        }
         self.check.scope = outer;
         Ok(())
     }
@@ -143,10 +149,11 @@ impl Parser<'_> {
             let condition = self.parenthesized_condition()?;
             self.check.begin_if(condition, hint(&attributes, CHOICE_HINTS)?, start)?;
             self.substatement()?;
+            let end = self.previous();
             if !self.eat(sym::ELSE) {
                 return Ok(());
             }
-            self.check.push(Statement::Else, start);
+            self.check.push(Statement::Else, end);
             let before = self.cursor;
             attributes = self.attributes(Subject::Statement)?;
             if self.peek() != sym::IF {

@@ -57,8 +57,8 @@ impl Preprocessor<'_, '_> {
     fn built_in(&mut self, name: &mut Token) -> Result<bool> {
         let place = || self.sources.presumed(self.sources.outermost(*name));
         let (kind, text) = match name.symbol {
-            sym::FILE_MACRO => (Kind::String, quote(&place().0)),
-            sym::LINE_MACRO => (Kind::Number, place().1.to_string()),
+            sym::FILE_MACRO => (Kind::String, quote(&place().file)),
+            sym::LINE_MACRO => (Kind::Number, place().line.to_string()),
             sym::COUNTER_MACRO => {
                 self.macros.counter += 1;
                 (Kind::Number, (self.macros.counter - 1).to_string())

@@ -21,14 +21,14 @@ pub fn print(Preprocessor { sources, pragmas, .. }: &Preprocessor) -> String {
         if token.kind == Kind::End {
             break;
         } else if token.marks.contains(Marks::STARTS_LINE) || place.is_none() {
-            let (file, line) = sources.presumed(sources.outermost(token));
+            let dixel_ir::Point { file, line, .. } = sources.presumed(sources.outermost(token));
             match place
                 .filter(|(last_file, last)| *last_file == file && (last + 1..last + MOST_BLANK_LINES).contains(&line))
             {
                 Some((_, last)) => out += &"\n".repeat(line - last),
                 None => _ = write!(out, "\n#line {line} {}\n", quote(&file)),
             }
-            place = Some((file, line));
+            place = Some((file.into_owned(), line));
         } else {
             let joined = [previous, text].concat();
             let would_join = spelling::measure(&joined).1 > previous.len() || previous == "/";

@@ -35,7 +35,7 @@ impl<'a> Files<'a> for Stretches<'a> {
     fn name(&'a self, stretch: Stretch) -> Result<String, files::Error> {
         let inclusion = self.inclusion(stretch);
         let start = inclusion.line_marks[..stretch.1].last().map_or(0, |&(at, ..)| inclusion.offset(at) + 1);
-        Ok(inclusion.presumed(start).0)
+        Ok(inclusion.presumed(start).file.into_owned())
     }
 
     fn source(&'a self, stretch: Stretch) -> Result<&'a str, files::Error> {
@@ -47,7 +47,7 @@ impl<'a> Files<'a> for Stretches<'a> {
     }
 
     fn line_number(&'a self, stretch: Stretch, index: usize) -> Result<usize, files::Error> {
-        Ok(self.inclusion(stretch).presumed(self.line_range(stretch, index)?.start).1)
+        Ok(self.inclusion(stretch).presumed(self.line_range(stretch, index)?.start).line)
     }
 
     fn line_range(&'a self, stretch: Stretch, index: usize) -> Result<Range<usize>, files::Error> {

@@ -4,8 +4,8 @@ use std::{collections::BTreeSet, ops::Range};
 
 use super::Inclusion;
 use crate::{
-    Code, Contents, Error, Function, FunctionData, GlobalId, Inst, InstId, Operand, Result, ensure, limits,
-    module::Writes, op::Op,
+    Code, Contents, Error, Function, FunctionData, GlobalId, Inst, InstId, Operand, Result, SourceFunction,
+    SourceLocal, SourceVariable, ensure, limits, module::Writes, op::Op,
 };
 
 /// The functions and variables of the other module that are to be taken, in their order.
@@ -91,10 +91,27 @@ impl Inclusion<'_> {
             inlined_length: original.inlined_length,
             writes,
             span: self.span(original.span),
+            source: original.source.as_ref().map(|source| self.source_function(source, original.insts.start, start)),
         };
         let image = self.add_function(copy)?;
         self.images.operands.insert(Operand::Function(id), Operand::Function(image));
         Ok(())
+    }
+
+    /// For a function that started at `from`, and now does at `to`.
+    fn source_function(&self, theirs: &SourceFunction, from: usize, to: usize) -> Box<SourceFunction> {
+        let own = theirs.locals.iter().filter(|local| matches!(local.holder, Operand::Inst(_) | Operand::Literal(_)));
+        let mut ours = SourceFunction {
+            name: theirs.name.clone(),
+            blocks: theirs.blocks.iter().map(|&block| self.span(block)).collect(),
+            locals: own.map(|local| SourceLocal { variable: self.variable(&local.variable), ..*local }).collect(),
+        };
+        ours.renumber(|old| InstId::at(old.index() - from + to));
+        ours.into()
+    }
+
+    pub(super) fn variable(&self, theirs: &SourceVariable) -> SourceVariable {
+        SourceVariable { span: self.span(theirs.span), ..theirs.clone() }
     }
 
     /// A module imports each symbol once.

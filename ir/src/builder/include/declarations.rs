@@ -126,7 +126,8 @@ impl Inclusion<'_> {
                 Err(self.conflict("the variable", &theirs.name, side(ours.ty, ours.span), side(ty, span)))
             }
             None => {
-                self.ours.globals.push(Global { name: theirs.name.clone(), ty, initializer: None, span });
+                let source = theirs.source.as_ref().map(|source| self.variable(source).into());
+                self.ours.globals.push(Global { name: theirs.name.clone(), ty, initializer: None, span, source });
                 Ok(GlobalId::at(self.ours.globals.len() - 1))
             }
         }

@@ -82,6 +82,7 @@ impl Case {
         Some(reference::job(scratch, name, self.shader().ok()?.module(), entry, None, self.target(), &options))
     }
 
+    #[allow(deprecated, reason = "the reference is what naga reads")]
     pub fn shader(&self) -> dixel::Result<Shader> {
         let text = || std::fs::read_to_string(&self.file).unwrap();
         match self.file.extension().and_then(|extension| extension.to_str()) {

@@ -5,7 +5,7 @@ mod faults;
 
 use std::{io, path::Path};
 
-use dixel::{Compiler, Target, ir::Module};
+use dixel::{Compiler, Language, Options, Source, Target, ir::Module};
 
 /// The only file that a fuzzed shader can include is itself, under any name that ends in `.h`.
 pub fn open(path: &Path, contents: &[u8]) -> io::Result<Vec<u8>> {
@@ -19,6 +19,17 @@ pub fn compile(module: &Module, entry_point: Option<&str>, target: Target) {
         && let Err(faults) = dixel::validation::validate(&container)
     {
         panic!("{entry_point:?} for {target} is invalid:\n{faults}");
+    }
+}
+
+/// As [`compile`], for a shader that goes through the driver.
+pub fn compile_source(name: &str, contents: &[u8], language: Language, profile: &str) {
+    let source = Source::memory(name, contents).with_callback(|path| open(path, b""));
+    let options = Options::new(profile.parse().unwrap()).with_language(language);
+    if let Ok(compiled) = Compiler::new().compile_source(source, &options)
+        && let Err(faults) = dixel::validation::validate(&compiled.output)
+    {
+        panic!("{profile} is invalid:\n{faults}");
     }
 }
 

@@ -51,7 +51,7 @@ mod value;
 mod varying;
 mod verify;
 
-pub use builder::{Builder, File, Hint, Sampling};
+pub use builder::{Builder, Building, Crew, File, Hint, PackedFormat, Sampling};
 pub use debug::{BitField, SourceFunction, SourceLocal, SourceMember, SourceType, SourceVariable};
 pub use encoding::decode;
 pub use entry::{Denormals, EntryPoint, Pipeline, WaveSize, find_entry_point};

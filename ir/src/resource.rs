@@ -98,6 +98,11 @@ impl ResourceType {
         Self::new(ResourceKind::AccelerationStructure, Type::VOID, 0)
     }
 
+    #[doc(hidden)]
+    pub fn class(self) -> ResourceClass {
+        self.0.class()
+    }
+
     /// Makes it an unordered access view.
     pub const fn writable(self) -> Self {
         Self(ResourceData { writable: true, ..self.0 })

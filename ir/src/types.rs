@@ -45,6 +45,15 @@ impl Scalar {
         matches!(self, Self::I16 | Self::I32 | Self::I64)
     }
 
+    /// The unsigned integer of the same width.
+    pub fn unsigned(self) -> Self {
+        [Self::U16, Self::U32, Self::U64][self.bits() as usize / 32]
+    }
+
+    pub fn signed(self) -> Self {
+        [Self::I16, Self::I32, Self::I64][self.bits() as usize / 32]
+    }
+
     pub fn is_integer(self) -> bool {
         !self.is_float() && self != Self::Bool
     }

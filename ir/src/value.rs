@@ -47,7 +47,7 @@ impl Literal {
     }
 
     /// `number`, unless it is out of range, or no whole number for an integer. A `bool` holds 0 and 1.
-    pub(crate) fn holding(scalar: Scalar, number: f64) -> Option<Self> {
+    pub fn holding(scalar: Scalar, number: f64) -> Option<Self> {
         let past_greatest = (1u128 << (scalar.bits() - u32::from(scalar.is_signed()))) as f64;
         let least = if scalar.is_signed() { -past_greatest } else { 0.0 };
         let fits = match scalar {
@@ -77,6 +77,15 @@ impl Literal {
             _ if !(i64::MIN as f64..i64::MAX as f64).contains(&quotient) => x,
             0.0 => 0f64.copysign(x),
             remainder => remainder,
+        }
+    }
+
+    /// The value of a float.
+    pub fn to_f64(self) -> f64 {
+        match self.scalar {
+            Scalar::F16 => f16::from_bits(self.words[0] as u16).to_f64(),
+            Scalar::F32 => f32::from_bits(self.words[0]).into(),
+            _ => f64::from_bits(self.bits()),
         }
     }
 

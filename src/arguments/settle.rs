@@ -114,7 +114,7 @@ impl Draft {
 
     pub fn remark(&mut self, severity: Severity, code: Code, message: impl std::fmt::Display) {
         let silences = |(flag, name): &(_, String)| *flag == dixel_hlsl::WarningFlag::Off && name == code.name();
-        if !self.hlsl().no_warnings && !self.hlsl().warning_flags.iter().any(silences) {
+        if !self.hlsl().text.no_warnings && !self.hlsl().text.warning_flags.iter().any(silences) {
             self.options().remarks.push(Diagnostic::new(severity, code, message));
         }
     }
@@ -138,7 +138,7 @@ impl Draft {
         let by_name = self.arguments.shader.as_deref().map_or(Some(Language::Hlsl), Language::of);
         let by_flag = flags.iter().find_map(|flag| match flag.kind {
             Kind::Done { scope: Scope::Hlsl | Scope::HlslLibrary, .. } => Some(Language::Hlsl),
-            Kind::Done { scope: Scope::Naga | Scope::Overrides, .. } => Some(Language::Glsl),
+            Kind::Done { scope: Scope::Naga | Scope::Overrides | Scope::Vulkan, .. } => Some(Language::Glsl),
             _ => None,
         });
         let has_hlsl_profile = matches!(self.profile, Some(Profile::Old(..) | Profile::RootSignature { .. }));
@@ -196,7 +196,7 @@ impl Draft {
         let (hlsl, switches) = (&mut self.arguments.options.hlsl, &self.switches);
         let version = self.version.unwrap_or(if hlsl.backwards_compatible { Version::V2016 } else { Version::V2021 });
         hlsl.version = version;
-        hlsl.warnings_as_errors |= switches.wx;
+        hlsl.text.warnings_as_errors |= switches.wx;
         if !is_hlsl {
             let is_plain = hlsl.denormals.is_none_or(|mode| mode == Denormals::Any);
             ensure!(is_plain, "-denorm, in a mode other than `any`, is only for HLSL");

@@ -6,6 +6,7 @@ use dixel_hlsl::{Denormals, WarningFlag};
 use dixel_ir::{bail, ensure};
 
 use super::{Output, portable_path, settle::Draft};
+use crate::driver::Link;
 use crate::{Error, Language, Result};
 
 /// One of dxc's flags or of dixel's own, or several that are treated alike.
@@ -54,6 +55,7 @@ pub(super) enum Scope {
     HlslLibrary,
     Overrides,
     Naga,
+    Vulkan,
 }
 
 impl Scope {
@@ -63,6 +65,7 @@ impl Scope {
             Self::Macros => matches!(language, Language::Hlsl | Language::Glsl),
             Self::Hlsl | Self::HlslLibrary => language == Language::Hlsl,
             Self::Overrides => language != Language::Hlsl,
+            Self::Vulkan => matches!(language, Language::Glsl | Language::Spirv),
             Self::Naga => !matches!(language, Language::Hlsl | Language::Dix),
         }
     }
@@ -74,6 +77,7 @@ impl Scope {
             Self::Hlsl => "HLSL",
             Self::HlslLibrary => "HLSL libraries",
             Self::Overrides => "WGSL, GLSL, SPIR-V and .dix",
+            Self::Vulkan => "GLSL and SPIR-V",
             Self::Naga => "WGSL, GLSL and SPIR-V",
         }
     }
@@ -90,7 +94,10 @@ impl Flag {
 
     /// Each name with its dashes: two for dixel's own flags.
     pub fn spellings(&self) -> impl Iterator<Item = String> + use<> {
-        const OWN: [&str; 7] = [
+        const OWN: [&str; 10] = [
+            "link-to",
+            "flip-y",
+            "patch-size",
             "help",
             "version",
             "dxv-path",
@@ -215,9 +222,9 @@ static TABLE: &[Flag] = &[
     done!(Any "I" Valued "FOLDER" "Adds a folder to search for includes"
         |it, path| it.options().include_folders.push(portable_path(path))),
     done!(Any "WX" "Makes warnings errors" |it| it.switches.wx = true),
-    done!(Any "Werror" "The same" |it| it.hlsl().warnings_as_errors = true),
-    done!(Any "Wno-error" "Takes back -Werror, but not -WX" |it| it.hlsl().warnings_as_errors = false),
-    done!(Any "no-warnings" "Silences all warnings" |it| it.hlsl().no_warnings = true),
+    done!(Any "Werror" "The same" |it| it.hlsl().text.warnings_as_errors = true),
+    done!(Any "Wno-error" "Takes back -Werror, but not -WX" |it| it.hlsl().text.warnings_as_errors = false),
+    done!(Any "no-warnings" "Silences all warnings" |it| it.hlsl().text.no_warnings = true),
     done!(Any "Wno-" Prefix "NAME" "Silences one warning" |it, name| warning(it, WarningFlag::Off, name)?),
     done!(Any "W" Prefix "NAME" "Turns it on again" |it, name| warning(it, WarningFlag::On, name)?),
     done!(Any "Werror= Werror-" Prefix "NAME" "Makes it an error" |it, name| warning(it, WarningFlag::Error, name)?),
@@ -265,8 +272,8 @@ static TABLE: &[Flag] = &[
     done!(Hlsl "flegacy-resource-reservation" "Keeps the registers of unused resources from others, as fxc did"
         |it| it.hlsl().reserves_unused_registers = true),
     done!(Hlsl "flegacy-macro-expansion" "Expands a macro's arguments before it pastes them, as fxc did"
-        |it| it.hlsl().expands_pasted_arguments = true),
-    done!(Hlsl "ignore-line-directives" "Passes over #line" |it| it.hlsl().ignores_line_directives = true),
+        |it| it.hlsl().text.expands_pasted_arguments = true),
+    done!(Hlsl "ignore-line-directives" "Passes over #line" |it| it.hlsl().text.ignores_line_directives = true),
     done!(Hlsl "rootsig-define" Valued "MACRO" "Takes the root signature from a macro"
         |it, value| it.hlsl().root_signature_macro = Some(parsed(value)?)),
     done!(Hlsl "force-rootsig-ver" Valued "VERSION" "rootsig_1_0, or rootsig_1_1 as by default"
@@ -285,6 +292,12 @@ static TABLE: &[Flag] = &[
     done!(Naga "no-restrict-indexing" "Does not clamp computed indices" |it| it.options().naga.skips_index_clamps = true),
     done!(Naga "no-loop-bounding" "Does not guard against endless loops" |it| it.options().naga.skips_loop_bounds = true),
     done!(Naga "no-zero-workgroup-memory" "Does not zero workgroup memory" |it| it.options().naga.skips_zeroing = true),
+    done!(Naga "link-to" Valued "FILE" "Fits the shader to the stage before or after it"
+        |it, path| it.options().vulkan.links.push(Link { path: super::portable_path(path), contents: None })),
+
+    done!(Vulkan "flip-y" "Negates the position's Y" |it| it.options().vulkan.flips_y = true),
+    done!(Vulkan "patch-size" Valued "N" "How many control points a tessellation control shader reads"
+        |it, value| it.options().vulkan.patch_size = Some(parsed(value)?)),
 
     // What holds already, and what strips data that dixel never writes.
     harmless(Form::Alone, "nologo Ges no-legacy-cbuf-layout not_use_legacy_cbuf_load \
@@ -360,7 +373,7 @@ fn only_utf8(value: &OsStr) -> Result<()> {
 }
 
 fn warning(draft: &mut Draft, flag: WarningFlag, name: &OsStr) -> Result<()> {
-    draft.hlsl().warning_flags.push((flag, parsed(name)?));
+    draft.hlsl().text.warning_flags.push((flag, parsed(name)?));
     Ok(())
 }
 

@@ -30,7 +30,7 @@ pub struct DebugOptions {
 
 impl DebugOptions {
     /// Whether front ends must give names and blocks.
-    #[cfg(any(feature = "hlsl", feature = "naga-31"))]
+    #[cfg(any(feature = "hlsl", feature = "spirv", feature = "wgsl"))]
     pub fn describes_source(&self) -> bool {
         matches!(self.level, DebugInfo::Separate | DebugInfo::Embedded) || self.hashes_sources
     }
@@ -38,12 +38,10 @@ impl DebugOptions {
 
 #[cfg(feature = "debug-info")]
 impl super::Options {
-    pub(super) fn debug_request(&self, module: &crate::ir::Module) -> Option<dixel_dxil_writer::debug::Request> {
+    pub(super) fn debug_request(&self) -> Option<dixel_dxil_writer::debug::Request> {
         let debug = Some(&self.debug).filter(|debug| debug.level != DebugInfo::None)?;
         let pair = |name: &str, value: &dyn std::fmt::Display| (name.to_owned(), value.to_string());
-        let files = dixel_ir::Contents::of(module).files();
-        let mut arguments = Vec::from_iter(files.first().map(|main| pair("", &main.path.display())));
-        arguments.extend(self.entry_point.iter().map(|name| pair("E", name)));
+        let mut arguments = Vec::from_iter(self.entry_point.iter().map(|name| pair("E", name)));
         arguments.push(pair("T", &self.target));
         arguments.extend(debug.flags.clone().unwrap_or_else(|| self.as_flags()));
         arguments.extend(self.defines.iter().map(|(name, value)| pair("D", &format_args!("{name}={value}"))));

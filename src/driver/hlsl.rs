@@ -11,9 +11,7 @@ impl Run<'_> {
     pub(super) fn hlsl(&mut self, source: &mut Source, bytes: &[u8]) -> Result<Made, Vec<Diagnostic>> {
         let options = dixel_hlsl::Options {
             entry: self.options.entry_point.clone(),
-            defines: self.options.defines.clone(),
-            include_folders: self.options.include_folders.clone(),
-            listed_root: source.root().map(Path::to_owned),
+            text: self.options.for_preprocessor(source.root()),
             yields_functions: self.goal == Goal::Functions,
             describes_source: self.options.debug.describes_source(),
             ..self.options.hlsl.clone()

@@ -14,7 +14,7 @@ pub enum Language {
     Hlsl,
     /// WebGPU's language.
     Wgsl,
-    /// Vulkan's GLSL, for a vertex, pixel or compute shader.
+    /// Vulkan's GLSL.
     Glsl,
     /// A SPIR-V module.
     Spirv,
@@ -23,7 +23,7 @@ pub enum Language {
 }
 
 impl Language {
-    /// By a file's extension. `None` for `.vert`, `.frag` and `.comp`, which engines use for both GLSL and HLSL.
+    /// By a file's extension. `None` for `.vert`, `.frag` and their like, which engines use for both GLSL and HLSL.
     pub(crate) fn of(path: &Path) -> Option<Self> {
         match extension(path).as_str() {
             "dix" => Some(Self::Dix),
@@ -44,6 +44,17 @@ pub(super) fn stage_of(path: &Path) -> Option<Stage> {
         "vert" => Some(Stage::Vertex),
         "frag" => Some(Stage::Pixel),
         "comp" => Some(Stage::Compute),
+        "tesc" => Some(Stage::Hull),
+        "tese" => Some(Stage::Domain),
+        "geom" => Some(Stage::Geometry),
+        "mesh" => Some(Stage::Mesh),
+        "task" => Some(Stage::Amplification),
+        "rgen" => Some(Stage::RayGeneration),
+        "rint" => Some(Stage::Intersection),
+        "rahit" => Some(Stage::AnyHit),
+        "rchit" => Some(Stage::ClosestHit),
+        "rmiss" => Some(Stage::Miss),
+        "rcall" => Some(Stage::Callable),
         _ => None,
     }
 }

@@ -5,13 +5,18 @@ mod debug;
 #[cfg(feature = "hlsl")]
 mod hlsl;
 mod language;
-#[cfg(feature = "naga-31")]
-mod naga;
 mod options;
 mod parts;
 mod source;
+#[cfg(feature = "spirv")]
+mod vulkan;
+#[cfg(feature = "wgsl")]
+mod wgsl;
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
 pub use compiled::{Compiled, Translated};
 #[cfg(any(feature = "debug-info", feature = "hlsl"))]
@@ -19,6 +24,8 @@ pub use debug::DebugInfo;
 use dixel_container::PartName;
 use dixel_ir::{Contents, SourceFile, bail, limits};
 pub use language::Language;
+#[cfg(feature = "hlsl")]
+pub(crate) use options::Link;
 pub use options::{Options, Product};
 #[cfg(feature = "debug-info")]
 pub(crate) use parts::reflection_of_pdb;
@@ -154,7 +161,15 @@ impl<'a> Run<'a> {
             |error: Error| vec![Diagnostic::new(Severity::Error, error.code(), &error).in_file(path.display())];
         let bytes = source.bytes().map_err(about_file)?;
         let stated = self.options.language.or_else(|| Language::of(&path));
-        let language = stated.unwrap_or_else(|| self.glsl_or_hlsl(&path, &bytes));
+        let language = stated.unwrap_or_else(|| self.glsl_or_hlsl(source, &bytes));
+        #[cfg(feature = "spirv")]
+        if language == Language::Spirv {
+            return self.spirv(source, &bytes);
+        }
+        #[cfg(feature = "glsl")]
+        if language == Language::Glsl {
+            return self.glsl(source, &bytes);
+        }
         #[cfg(feature = "hlsl")]
         if language == Language::Hlsl {
             return self.hlsl(source, &bytes).map_err(|mut diagnostics| {
@@ -167,39 +182,48 @@ impl<'a> Run<'a> {
         }
         let file = SourceFile::new(&path, decode(language, &bytes).map_err(about_file)?);
         self.opened.push(path.clone());
+        let read_locations = self.locations_read_next(source)?;
         if self.goal == Goal::Output(Product::Dependencies) {
             return Ok(Made::nothing());
         }
-        self.module(language, &file, &bytes)
+        self.module(language, &file, read_locations)
             .and_then(|module| self.finish(Contents::with_source(module, file.clone()), self.options.entry_point()))
             .map_err(|error| error.in_source(&path.to_string_lossy(), &file.contents).diagnostics())
     }
 
     /// The language of a file whose extension is GLSL's.
-    #[cfg_attr(not(feature = "naga-31"), allow(unused_variables))]
-    fn glsl_or_hlsl(&self, path: &Path, bytes: &[u8]) -> Language {
+    #[cfg_attr(not(feature = "glsl"), allow(unused_variables))]
+    fn glsl_or_hlsl(&self, source: &mut Source, bytes: &[u8]) -> Language {
         let Ok(text) = decode(Language::Hlsl, bytes) else { return Language::Glsl };
         if language::starts_with_version(&text) || !cfg!(feature = "hlsl") {
             return Language::Glsl;
         }
-        // naga takes GLSL without a version too.
-        #[cfg(feature = "naga-31")]
-        if self.read_with_naga(Language::Glsl, path, bytes, &text).is_ok() {
+        #[cfg(feature = "glsl")]
+        if self.reads_as_glsl(source, bytes) {
             return Language::Glsl;
         }
         Language::Hlsl
     }
 
-    /// The module of a source that is one text, or SPIR-V.
-    #[cfg_attr(not(feature = "naga-31"), allow(unused_variables))]
-    fn module(&self, language: Language, file: &SourceFile, bytes: &[u8]) -> Result<Module> {
+    /// The locations that a linked pixel shader reads.
+    #[cfg(feature = "spirv")]
+    fn locations_read_next(&mut self, source: &mut Source) -> Result<Option<BTreeSet<u32>>, Vec<Diagnostic>> {
+        Ok(self.neighbours(source)?.iter().find_map(|neighbour| Some(neighbour.pixel_inputs()?.collect())))
+    }
+
+    #[cfg(not(feature = "spirv"))]
+    fn locations_read_next(&mut self, _source: &mut Source) -> Result<Option<BTreeSet<u32>>, Vec<Diagnostic>> {
+        let error = || Error::of(Code::Unsupported, "linking stages needs the cargo feature `spirv` of dixel");
+        if self.options.vulkan.links.is_empty() { Ok(None) } else { Err(error().diagnostics()) }
+    }
+
+    /// The module of a source that is one text.
+    #[cfg_attr(not(feature = "wgsl"), allow(unused_variables))]
+    fn module(&self, language: Language, file: &SourceFile, read_locations: Option<BTreeSet<u32>>) -> Result<Module> {
         match language {
             Language::Dix => self.specialized(file.contents.parse()?),
-            #[cfg(feature = "naga-31")]
-            _ => {
-                self.translate_naga(&self.read_with_naga(language, &file.path, bytes, &file.contents)?, &file.contents)
-            }
-            #[cfg(not(feature = "naga-31"))]
+            #[cfg(feature = "wgsl")]
+            Language::Wgsl => self.wgsl(&file.contents, read_locations),
             _ => Err(missing_feature(language)),
         }
     }
@@ -216,7 +240,7 @@ impl<'a> Run<'a> {
             Product::Container => self.container(module, entry_point),
             Product::Ir => Ok(Made::text(module.to_string())),
             Product::Dependencies => Ok(Made::nothing()),
-            Product::Preprocessed | Product::RootSignature => bail!(Usage, "only HLSL is preprocessed by itself"),
+            Product::Preprocessed | Product::RootSignature => bail!(Usage, "only HLSL and GLSL are preprocessed"),
         }
     }
 
@@ -240,7 +264,7 @@ impl<'a> Run<'a> {
     fn emit(&mut self, module: &Module, entry_point: Option<&str>) -> Result<Vec<u8>> {
         let Options { target, validates, .. } = *self.options;
         #[cfg(feature = "debug-info")]
-        if let Some(request) = self.options.debug_request(module) {
+        if let Some(request) = self.options.debug_request() {
             let compiled = self.compiler.backend.compile_with_debug_info(module, entry_point, target, request);
             let container = compiled.map(|(container, pdb)| {
                 self.pdb = Some(pdb);

@@ -1,6 +1,8 @@
 //! What to make of a source, and how.
 
-use std::path::PathBuf;
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
+
+use dixel_spec::resource::{Binding, ResourceClass};
 
 use super::{Language, debug::DebugOptions};
 use crate::{Diagnostic, Target};
@@ -42,9 +44,13 @@ pub struct Options {
     pub(crate) dxv_folder: Option<PathBuf>,
     /// What the arguments gave cause to say.
     pub(crate) remarks: Vec<Diagnostic>,
-    #[cfg_attr(not(any(feature = "debug-info", feature = "hlsl", feature = "naga-31")), allow(dead_code))]
+    #[cfg_attr(
+        not(any(feature = "debug-info", feature = "hlsl", feature = "spirv", feature = "wgsl")),
+        allow(dead_code)
+    )]
     pub(crate) debug: DebugOptions,
     pub(crate) naga: NagaOptions,
+    pub(crate) vulkan: VulkanOptions,
     /// Those that only HLSL has.
     #[cfg(feature = "hlsl")]
     pub(crate) hlsl: dixel_hlsl::Options,
@@ -55,6 +61,23 @@ pub(crate) struct NagaOptions {
     pub skips_index_clamps: bool,
     pub skips_loop_bounds: bool,
     pub skips_zeroing: bool,
+}
+
+/// A register is its space and its number.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct VulkanOptions {
+    pub registers: BTreeMap<(u32, u32, ResourceClass), [u32; 2]>,
+    pub push_constants: Option<[u32; 2]>,
+    pub flips_y: bool,
+    pub patch_size: Option<u32>,
+    pub links: Vec<Link>,
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "spirv"), allow(dead_code))]
+pub(crate) struct Link {
+    pub path: PathBuf,
+    pub contents: Option<Arc<[u8]>>,
 }
 
 impl Options {
@@ -75,6 +98,7 @@ impl Options {
             remarks: Vec::new(),
             debug: DebugOptions::default(),
             naga: NagaOptions::default(),
+            vulkan: VulkanOptions::default(),
             #[cfg(feature = "hlsl")]
             hlsl: dixel_hlsl::Options::default(),
         }
@@ -129,7 +153,7 @@ impl Options {
         self
     }
 
-    /// These options, with one more folder to search for HLSL's includes.
+    /// These options, with one more folder to search for includes.
     pub fn with_include_folder(mut self, folder: impl Into<PathBuf>) -> Self {
         self.include_folders.push(folder.into());
         self
@@ -177,6 +201,65 @@ impl Options {
     }
 }
 
+/// For GLSL and SPIR-V. `docs/vulkan.md` says more of each.
+impl Options {
+    /// These options, with what has this set, binding and class at another register. A combined sampler has two classes.
+    pub fn with_register(mut self, set: u32, binding: u32, class: ResourceClass, to: Binding) -> Self {
+        self.vulkan.registers.insert((set, binding, class), [to.space(), to.register()]);
+        self
+    }
+
+    /// These options, with the push constants at another register than `b0, space255`.
+    pub fn with_push_constants(mut self, to: Binding) -> Self {
+        self.vulkan.push_constants = Some([to.space(), to.register()]);
+        self
+    }
+
+    /// These options, with the position's Y negated as it is written. It is for the last stage before the pixel shader.
+    pub fn with_flipped_y(mut self) -> Self {
+        self.vulkan.flips_y = true;
+        self
+    }
+
+    /// These options, for a tessellation control shader that reads this many control points.
+    pub fn with_patch_size(mut self, control_points: u32) -> Self {
+        self.vulkan.patch_size = Some(control_points);
+        self
+    }
+
+    /// These options, for a shader that lies beside the one in this file, which is read as an include is. It serves WGSL too.
+    pub fn with_link_to(mut self, path: impl Into<PathBuf>) -> Self {
+        self.vulkan.links.push(Link { path: path.into(), contents: None });
+        self
+    }
+
+    /// As [`Self::with_link_to`], for a shader in memory. Its name gives its language.
+    pub fn with_link_to_memory(mut self, name: impl Into<PathBuf>, contents: impl AsRef<[u8]>) -> Self {
+        self.vulkan.links.push(Link { path: name.into(), contents: Some(contents.as_ref().into()) });
+        self
+    }
+}
+
+impl Options {
+    #[cfg(any(feature = "glsl", feature = "hlsl"))]
+    pub(super) fn for_preprocessor(&self, root: Option<&std::path::Path>) -> dixel_preprocessor::Options {
+        #[cfg(feature = "hlsl")]
+        let flags = self.hlsl.text.clone();
+        #[cfg(not(feature = "hlsl"))]
+        let flags = dixel_preprocessor::Options::default();
+        let (defines, include_folders) = (self.defines.clone(), self.include_folders.clone());
+        dixel_preprocessor::Options { defines, include_folders, listed_root: root.map(Into::into), ..flags }
+    }
+
+    #[cfg(feature = "spirv")]
+    pub(super) fn is_quiet(&self) -> bool {
+        #[cfg(feature = "hlsl")]
+        return self.hlsl.text.no_warnings;
+        #[cfg(not(feature = "hlsl"))]
+        false
+    }
+}
+
 /// For HLSL.
 #[cfg(feature = "hlsl")]
 impl Options {
@@ -194,7 +277,7 @@ impl Options {
 
     /// These options, with warnings made errors.
     pub fn with_warnings_as_errors(mut self) -> Self {
-        self.hlsl.warnings_as_errors = true;
+        self.hlsl.text.warnings_as_errors = true;
         self
     }
 }

@@ -115,6 +115,7 @@ fn the_deepest_input_within_the_limits_compiles() {
 }
 
 #[cfg(feature = "glsl")]
+#[allow(deprecated, reason = "these are the limits of naga's reader")]
 #[test]
 fn glsl_past_a_limit_is_refused() {
     let glsl = |start: &str, body: &str| {
@@ -134,6 +135,7 @@ fn glsl_past_a_limit_is_refused() {
 }
 
 #[cfg(feature = "spirv")]
+#[allow(deprecated, reason = "these are the limits of naga's reader")]
 #[test]
 fn spirv_past_a_limit_is_refused() {
     let spirv = |instructions: &mut dyn Iterator<Item = Vec<u32>>| {

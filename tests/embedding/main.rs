@@ -5,6 +5,7 @@ mod debugging;
 mod driver;
 mod including;
 mod root_signatures;
+mod vulkan;
 
 use dixel::{
     Compiler, Options, Result, Source, Target,

@@ -48,13 +48,20 @@ fn spirv_is_read() {
         dixel::reflect(&Folder::with("a.spv", &bytes).compile("a.spv -T cs_6_0")).unwrap().threads,
         Some([8, 2, 1])
     );
-    // naga panics on a struct that holds a 24-bit integer.
     let odd = [&words[..5].concat()[..], &[4 << 16 | 21, 5, 24, 0, 3 << 16 | 30, 6, 5]].concat();
     let lost = Folder::with("a.spv", odd.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>())
         .run("a.spv -T cs_6_0 -Fo out");
-    assert!(lost.status == 1 && lost.stderr.starts_with("error: a.spv: the shader is malformed"), "{}", lost.stderr);
+    assert!(
+        lost.status == 1 && lost.stderr.starts_with("error: a.spv: there are no integers of 24"),
+        "{}",
+        lost.stderr
+    );
     let cut = Folder::with("a.spv", &bytes[..50]).run("a.spv -T cs_6_0 -Fo out");
-    assert!(cut.status == 1 && cut.stderr.starts_with("error: a.spv: this SPIR-V cannot be read"), "{}", cut.stderr);
+    assert!(
+        cut.status == 1 && cut.stderr.starts_with("error: a.spv: this SPIR-V ends inside a word"),
+        "{}",
+        cut.stderr
+    );
 }
 
 #[test]
@@ -76,11 +83,11 @@ fn input_past_a_limit_is_refused() {
     let doubling: String = (0..40).map(|level| format!("#define M{} M{level} + M{level}\n", level + 1)).collect();
     let long = format!("/* {{ /* é */ */ fn small() {{}}\nfn long(x: u32) {{ _ = x{}; }}", " + x".repeat(140_000));
     for (name, text, wanted) in [
-        ("a.comp", format!("#version 450\n{doubling}void main() {{ M40; }}"), "the macros can expand past the limit"),
-        ("a.wgsl", long, "a.wgsl:2:"),
+        ("a.comp", format!("#version 450\n{doubling}void main() {{ M40; }}"), ["more than 2097152 tokens", "a.comp:"]),
+        ("a.wgsl", long, ["past the limit of", "a.wgsl:2:"]),
     ] {
         let outcome = Folder::with(name, text).run(&format!("{name} -T cs_6_0 -Fo out"));
-        assert!(outcome.status == 1 && outcome.stderr.contains("past the limit of") && outcome.stderr.contains(wanted));
+        assert!(outcome.status == 1 && wanted.iter().all(|text| outcome.stderr.contains(text)), "{}", outcome.stderr);
     }
     let folder = Folder::with("a.dix", "");
     std::fs::File::create(folder.path("a.dix")).unwrap().set_len(1 << 30).unwrap();

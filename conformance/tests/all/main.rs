@@ -9,5 +9,6 @@ mod quirks;
 mod resources;
 mod shaders;
 mod stages;
+mod vulkan;
 mod wgpu;
 mod wgsl;

@@ -82,8 +82,9 @@ fn compiles_leak_nothing() {
 #[test]
 fn valgrind_is_clean() {
     let folder = Scratch::new("dxcompiler-valgrind").path("");
-    let valgrind =
-        ["valgrind", "--quiet", "--error-exitcode=1", "--leak-check=full", "--errors-for-leak-kinds=definite,indirect"];
+    let suppressions = concat!("--suppressions=", env!("CARGO_MANIFEST_DIR"), "/tests/dxcompiler/valgrind.supp");
+    let leaks = "--errors-for-leak-kinds=definite,indirect";
+    let valgrind = ["valgrind", "--quiet", "--error-exitcode=1", "--leak-check=full", leaks, suppressions];
     for verb in ["probe", "nulls"] {
         transcript(native_client(&valgrind, verb), &folder, &[]);
     }

@@ -39,7 +39,7 @@ pub struct Request {
     pub has_private_pdb: bool,
     /// By default, the hash and `.pdb`.
     pub name: Option<String>,
-    /// The names of flags, without their dash, and their values. The shader's path has no name.
+    /// The names of flags, without their dash, and their values.
     pub arguments: Vec<(String, String)>,
 }
 
@@ -137,7 +137,7 @@ fn add_sources(module: &mut low::Module, files: &[Arc<SourceFile>], arguments: &
     let defines = arguments.iter().filter(|(name, _)| name == "D");
     let defines = strings(&mut defines.map(|(_, value)| value.as_str()));
     // The main file has a name of its own.
-    let flags = arguments.iter().skip_while(|(name, _)| name.is_empty());
+    let flags = arguments.iter();
     let dashed = |name: &str| if name.is_empty() { String::new() } else { format!("-{name}") };
     let words: Vec<_> = flags.flat_map(|(name, value)| [dashed(name), value.clone()]).collect();
     let words = strings(&mut words.iter().map(String::as_str).filter(|word| !word.is_empty()));

@@ -1,6 +1,6 @@
 //! What dxc's flags ask of the front end.
 
-use std::{fmt, path::PathBuf, str::FromStr};
+use std::{fmt, str::FromStr};
 
 use dixel_ir::{Code, Error};
 use dixel_spec::root_signature::{RootSignature, RootSignatureVersion};
@@ -52,33 +52,11 @@ pub enum Denormals {
     FlushToZero,
 }
 
-/// What a flag says of the warning that it names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum WarningFlag {
-    /// `-WNAME`.
-    On,
-    /// `-Wno-NAME`.
-    Off,
-    /// `-Werror=NAME`.
-    Error,
-    /// `-Wno-error=NAME`.
-    NoError,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// `-E`; `main` by default. A library ignores it.
     pub entry: Option<String>,
-    /// `-D`, as names and values.
-    pub defines: Vec<(String, String)>,
-    /// `-I`.
-    pub include_folders: Vec<PathBuf>,
-    /// Where relative paths start on the host, if its folders may be listed to find an include in any letter case.
-    pub listed_root: Option<PathBuf>,
-    /// `-flegacy-macro-expansion`: an argument is expanded even if it is pasted.
-    pub expands_pasted_arguments: bool,
-    /// `-ignore-line-directives`.
-    pub ignores_line_directives: bool,
+    pub text: dixel_preprocessor::Options,
     /// Asks for a module of plain functions, with no entry point.
     pub yields_functions: bool,
     /// Asks for the names, types and blocks that a debugger shows.
@@ -113,12 +91,6 @@ pub struct Options {
     pub root_signature_macro: Option<String>,
     /// `-force-rootsig-ver rootsig_1_0`.
     pub root_signature_1_0: bool,
-    /// `-WX`.
-    pub warnings_as_errors: bool,
-    /// `-no-warnings`.
-    pub no_warnings: bool,
-    /// The flags that name a warning, in their order.
-    pub warning_flags: Vec<(WarningFlag, String)>,
 }
 
 impl Options {

@@ -53,12 +53,12 @@ impl Translator<'_> {
         value: Value,
         result: Option<Handle<Expression>>,
     ) -> Result<()> {
-        let ty = self.shape(value)?.ty();
+        let ty = self.b.shape(value)?.ty();
         let place = self.atomic_place(pointer, ty)?;
         let mut outcome = match function {
-            AtomicFunction::Add if ty == Type::F32 => self.add_float(place, value)?,
+            AtomicFunction::Add if ty == Type::F32 => self.b.update_atomically(place, |b, old| b.add(old, value))?,
             AtomicFunction::Subtract if ty == Type::F32 => {
-                self.b.neg(value).and_then(|negated| self.add_float(place, negated))?
+                self.b.update_atomically(place, |b, old| b.sub(old, value))?
             }
             _ => self.atomic(place, function, value)?,
         };
@@ -68,23 +68,6 @@ impl Translator<'_> {
         }
         self.define(result, outcome);
         Ok(())
-    }
-
-    /// DXIL adds no floats atomically, so this tries until no other invocation has come between.
-    fn add_float(&mut self, place: Value, addend: Value) -> Result<Value> {
-        let last_seen = self.variable(Type::U32, 0u32)?;
-        self.b.begin_loop()?;
-        let b = &mut self.b;
-        let expected_bits = b.load(last_seen)?;
-        let expected = b.bitcast(Type::F32, expected_bits)?;
-        let sum = b.add(expected, addend)?;
-        let found = b.atomic_compare_exchange(place, expected, sum)?;
-        let found_bits = b.bitcast(Type::U32, found)?;
-        b.store(last_seen, found_bits)?;
-        b.equal(expected_bits, found_bits).and_then(|has_won| self.when(has_won, |it| it.b.break_()))?;
-        self.b.end()?;
-        let bits = self.b.load(last_seen)?;
-        self.b.bitcast(Type::F32, bits)
     }
 
     pub fn atomic(&mut self, pointer: Value, function: AtomicFunction, value: Value) -> Result<Value> {

@@ -1,11 +1,10 @@
 //! The function that Direct3D calls: it prepares globals, reads inputs, calls the shader and writes outputs.
 
-use dixel_ir::{EntryPoint, Function, Pipeline, Result, Type, Value, bail};
+use dixel_ir::{Crew, EntryPoint, Function, Pipeline, Result, Type, Value, bail};
 use dixel_spec::semantic::Direction;
 use naga::{AddressSpace, BuiltIn, ConservativeDepth, EarlyDepthTest, ShaderStage, valid::FunctionInfo};
 
 use crate::{
-    initial::Crew,
     interface::{self, Member, Varyings},
     rays::NO_PIPELINES,
     translator::{Term, Translator, name_or},
@@ -70,9 +69,9 @@ impl Translator<'_> {
             needs_barrier |= is_shared;
             if is_shared {
                 let crew = Crew { index: self.b.thread_index_in_group()?, size: self.invocations() };
-                self.clear(pointer, global.ty, Some(crew))?;
+                self.b.clear(pointer, Some(crew))?;
             } else {
-                self.initialize(pointer, global.ty, global.init.map(|init| (&module.global_expressions, init)))?;
+                self.initialize(pointer, global.init.map(|init| (&module.global_expressions, init)))?;
             }
         }
         if needs_barrier { self.b.shared_barrier_sync() } else { Ok(()) }

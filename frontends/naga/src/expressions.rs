@@ -48,7 +48,7 @@ impl<'a> Translator<'a> {
     }
 
     pub fn splat(&mut self, value: Value, length: u32) -> Result<Value> {
-        self.b.construct(self.shape(value)?.ty().vector(length), &[value])
+        self.b.construct(self.b.shape(value)?.ty().vector(length), &[value])
     }
 
     pub fn result_type(&mut self, handle: Handle<Expression>) -> Result<Type> {
@@ -158,7 +158,7 @@ impl<'a> Translator<'a> {
 
     fn access(&mut self, base: Handle<Expression>, index: Handle<Expression>) -> Result<Term> {
         let is_non_uniform = self.info[index].uniformity.non_uniform_result.is_some();
-        let (index, composite) = (self.cast(self.value(index)?, Scalar::U32)?, self.pointee(base));
+        let (index, composite) = (self.b.cast(self.value(index)?, Scalar::U32)?, self.pointee(base));
         match self.terms[base.index()] {
             Term::BindingArray(array) => self.bound(array, Some((index, is_non_uniform))),
             Term::Buffer(pointer) => {

@@ -1,6 +1,6 @@
 //! External textures: up to three planes, and wgpu's constant buffer that says how to make colours of them.
 
-use dixel_ir::{ResourceType, Result, Sampling, Scalar, Type, Value};
+use dixel_ir::{Building, ResourceType, Result, Sampling, Scalar, Type, Value};
 use dixel_spec::resource::ResourceKind;
 
 use crate::translator::Translator;
@@ -49,12 +49,12 @@ impl Translator<'_> {
     /// The cropped size, or the first plane's if that is zero.
     pub fn external_size(&mut self, external: External) -> Result<Value> {
         let (cropped, whole) = (self.param(external, SIZE)?, self.b.size(external.planes[0], None)?);
-        let is_cropped = self.cast(cropped, Scalar::Bool).and_then(|is_set| self.b.any(is_set))?;
+        let is_cropped = self.b.cast(cropped, Scalar::Bool).and_then(|is_set| self.b.any(is_set))?;
         self.b.select(is_cropped, cropped, whole)
     }
 
     pub fn sample_external(&mut self, external: External, sampler: Value, coordinates: Value) -> Result<Value> {
-        let corners = [self.like(coordinates, 0)?, self.like(coordinates, 1)?, coordinates];
+        let corners = [self.b.like(coordinates, 0)?, self.b.like(coordinates, 1)?, coordinates];
         let [start, end, point] = corners.map(|point| self.transformed(external, SAMPLE_TRANSFORM, point));
         let (start, end, point) = (start?, end?, point?);
         let bounds = [self.b.min(start, end)?, self.b.max(start, end)?];
@@ -65,10 +65,10 @@ impl Translator<'_> {
     }
 
     pub fn load_external(&mut self, external: External, coordinates: Value) -> Result<Value> {
-        let (size, one) = (self.external_size(external)?, self.like(coordinates, 1)?);
+        let (size, one) = (self.external_size(external)?, self.b.like(coordinates, 1)?);
         let inside = self.b.sub(size, one).and_then(|last| self.b.min(coordinates, last))?;
         let point =
-            self.cast(inside, Scalar::F32).and_then(|point| self.transformed(external, LOAD_TRANSFORM, point))?;
+            self.b.cast(inside, Scalar::F32).and_then(|point| self.transformed(external, LOAD_TRANSFORM, point))?;
         let (texel, full_size) = (self.b.round(point)?, self.float_size(external.planes[0])?);
         self.combine_planes(external, |it, plane| {
             let mut own = texel;
@@ -78,7 +78,7 @@ impl Translator<'_> {
                     .and_then(|size| it.b.mul(texel, size))
                     .and_then(|scaled| it.b.div(scaled, full_size))?;
             }
-            it.cast(own, Scalar::U32).and_then(|own| it.b.texel_load(plane, own, None, None, None))
+            it.b.cast(own, Scalar::U32).and_then(|own| it.b.texel_load(plane, own, None, None, None))
         })
     }
 
@@ -89,11 +89,11 @@ impl Translator<'_> {
         read: impl Fn(&mut Self, Value) -> Result<Value>,
     ) -> Result<Value> {
         let (count, first) = (self.param(external, PLANE_COUNT)?, read(self, external.planes[0])?);
-        let (color, is_yuv) = (self.variable(COLOR, first)?, self.b.not_equal(count, 1u32)?);
+        let (color, is_yuv) = (self.b.variable_with(COLOR, first)?, self.b.not_equal(count, 1u32)?);
         self.when(is_yuv, |it| {
             let second = read(it, external.planes[1])?;
             let (y, u, v) = (it.b.extract(first, 0)?, it.b.extract(second, 0)?, it.b.extract(second, 1)?);
-            let (v, has_third) = (it.variable(Type::F32, v)?, it.b.not_equal(count, 2u32)?);
+            let (v, has_third) = (it.b.variable_with(Type::F32, v)?, it.b.not_equal(count, 2u32)?);
             it.when(has_third, |it| {
                 read(it, external.planes[2]).and_then(|third| it.b.extract(third, 0)).and_then(|own| it.b.store(v, own))
             })?;
@@ -113,7 +113,7 @@ impl Translator<'_> {
     fn yuv_to_rgb(&mut self, external: External, yuv: Value) -> Result<Value> {
         let encoded = self.param(external, YUV_TO_RGB).and_then(|matrix| self.b.matrix_multiply(matrix, yuv))?;
         let encoded = self.b.swizzle(encoded, &[0, 1, 2])?;
-        let (one, gamut) = (self.like(encoded, 1)?, self.param(external, GAMUT)?);
+        let (one, gamut) = (self.b.like(encoded, 1)?, self.param(external, GAMUT)?);
         let ([a, knee, g, k], target, b) =
             (self.curve(external, SOURCE_CURVE)?, self.curve(external, TARGET_CURVE)?, &mut self.b);
 

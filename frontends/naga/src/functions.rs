@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use dixel_ir::{Function, Result, Space, Type, Value, bail};
 use naga::{
-    AddressSpace, Expression, GlobalVariable, Handle, Statement, TypeInner, proc::TypeResolution, valid::FunctionInfo,
+    AddressSpace, Arena, Expression, GlobalVariable, Handle, Statement, TypeInner, proc::TypeResolution,
+    valid::FunctionInfo,
 };
 
 use crate::{
@@ -67,7 +68,7 @@ impl<'a> Translator<'a> {
         }
         let Term::Value(pointer) = self.global(handle)? else { return Ok(()) };
         let function = self.b.begin_function(&format!("{name}.initializer"), &[], Type::VOID)?;
-        self.initialize(pointer, global.ty, global.init.map(|init| (&self.module.global_expressions, init)))?;
+        self.initialize(pointer, global.init.map(|init| (&self.module.global_expressions, init)))?;
         self.b.end()?;
         self.b.set_initializer(pointer, function)
     }
@@ -166,7 +167,7 @@ impl<'a> Translator<'a> {
         if local.init.is_some() && !self.target.optimizes() {
             self.undeclared.push((span, pointer));
         }
-        self.initialize(pointer, local.ty, local.init.map(|init| (&self.function.expressions, init)))?;
+        self.initialize(pointer, local.init.map(|init| (&self.function.expressions, init)))?;
         Ok(Term::Value(pointer))
     }
 
@@ -180,5 +181,13 @@ impl<'a> Translator<'a> {
             }
         }
         Ok(values)
+    }
+
+    /// Stores a variable's initialiser, or zero.
+    pub fn initialize(&mut self, pointer: Value, init: Option<(&Arena<Expression>, Handle<Expression>)>) -> Result<()> {
+        match init.filter(|&(arena, init)| !matches!(arena[init], Expression::ZeroValue(_))) {
+            Some((arena, init)) => self.constant(arena, init).and_then(|value| self.b.store(pointer, value)),
+            None => self.b.clear(pointer, None),
+        }
     }
 }

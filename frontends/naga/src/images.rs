@@ -16,10 +16,10 @@ impl Translator<'_> {
         layer: Option<Handle<Expression>>,
         scalar: Scalar,
     ) -> Result<Value> {
-        let within = self.cast(self.value(coordinate)?, scalar)?;
+        let within = self.b.cast(self.value(coordinate)?, scalar)?;
         let Some(layer) = self.optional(layer)? else { return Ok(within) };
-        let layer = self.cast(layer, scalar)?;
-        self.b.construct(scalar.ty().vector(self.shape(within)?.scalars() + 1), &[within, layer])
+        let layer = self.b.cast(layer, scalar)?;
+        self.b.construct(scalar.ty().vector(self.b.shape(within)?.scalars() + 1), &[within, layer])
     }
 
     fn has_scalar_texel(&self, image: Handle<Expression>) -> bool {
@@ -53,7 +53,7 @@ impl Translator<'_> {
                     return self.b.gather(texture, sampler, coordinates, channel as u32, offset, reference);
                 }
                 if clamp_to_edge {
-                    let bounds = [self.like(coordinates, 0)?, self.like(coordinates, 1)?];
+                    let bounds = [self.b.like(coordinates, 0)?, self.b.like(coordinates, 1)?];
                     coordinates = self.clamp_to_edge(texture, coordinates, bounds)?;
                 }
                 let how = self.sampling(level)?;
@@ -75,7 +75,7 @@ impl Translator<'_> {
                 if !self.has_scalar_texel(image) {
                     return Ok(texel);
                 }
-                let (zero, one) = (self.like(texel, 0)?, self.like(texel, 1)?);
+                let (zero, one) = (self.b.like(texel, 0)?, self.b.like(texel, 1)?);
                 self.result_type(handle).and_then(|ty| self.b.construct(ty, &[texel, zero, zero, one]))
             }
             Expression::ImageQuery { image, query } => match self.terms[image.index()] {
@@ -91,19 +91,19 @@ impl Translator<'_> {
         Ok(match level {
             SampleLevel::Auto => how,
             SampleLevel::Zero => how.level(0f32),
-            SampleLevel::Exact(level) => how.level(self.cast(self.value(level)?, Scalar::F32)?),
+            SampleLevel::Exact(level) => how.level(self.b.cast(self.value(level)?, Scalar::F32)?),
             SampleLevel::Bias(bias) => how.bias(self.value(bias)?),
             SampleLevel::Gradient { x, y } => how.gradients(self.value(x)?, self.value(y)?),
         })
     }
 
     pub fn float_size(&mut self, texture: Value) -> Result<Value> {
-        self.b.size(texture, None).and_then(|size| self.cast(size, Scalar::F32))
+        self.b.size(texture, None).and_then(|size| self.b.cast(size, Scalar::F32))
     }
 
     /// Keeps coordinates half a texel inside `bounds`, so that filtering reads nothing outside.
     pub fn clamp_to_edge(&mut self, texture: Value, coordinates: Value, [low, high]: [Value; 2]) -> Result<Value> {
-        let (half, size) = (self.like(coordinates, 0.5)?, self.float_size(texture)?);
+        let (half, size) = (self.b.like(coordinates, 0.5)?, self.float_size(texture)?);
         let margin = self.b.div(half, size)?;
         let (low, high) = (self.b.add(low, margin)?, self.b.sub(high, margin)?);
         self.b.clamp(coordinates, low, high)
@@ -117,7 +117,7 @@ impl Translator<'_> {
             }
             ImageQuery::NumLevels => self.b.level_count(texture),
             ImageQuery::NumLayers => {
-                self.b.size(texture, None).and_then(|size| self.b.swizzle(size, &[self.shape(size)?.scalars() - 1]))
+                self.b.size(texture, None).and_then(|size| self.b.swizzle(size, &[self.b.shape(size)?.scalars() - 1]))
             }
             ImageQuery::NumSamples => self.b.sample_count(texture),
         }

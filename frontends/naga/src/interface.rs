@@ -1,6 +1,6 @@
 //! An entry point's inputs and outputs, declared as naga's HLSL declares them so that both get the same signatures.
 
-use dixel_ir::{Result, Semantic, Type, Value, Varying, bail};
+use dixel_ir::{Building, Result, Semantic, Type, Value, Varying, bail};
 use dixel_spec::semantic::{Direction, Interpolation};
 use naga::{Binding, BuiltIn, ConservativeDepth, EarlyDepthTest, Handle, ShaderStage, TypeInner};
 
@@ -175,13 +175,8 @@ impl Translator<'_> {
             BuiltIn::NumWorkGroups => self.special_constants(),
             BuiltIn::SubgroupSize => b.wave_lane_count(),
             BuiltIn::SubgroupInvocationId => b.wave_lane_index(),
-            BuiltIn::SubgroupId => {
-                b.thread_index_in_group().and_then(|index| b.wave_lane_count().and_then(|lanes| b.div(index, lanes)))
-            }
-            BuiltIn::NumSubgroups => {
-                let (last, lanes) = (self.invocations().saturating_sub(1), self.b.wave_lane_count()?);
-                self.b.div(last, lanes).and_then(|last_subgroup| self.b.add(last_subgroup, 1u32))
-            }
+            BuiltIn::SubgroupId => b.subgroup_id(),
+            BuiltIn::NumSubgroups => b.subgroup_count(size.into_iter().fold(1, u32::saturating_mul)),
             _ => return Ok(None),
         };
         value.map(Some)

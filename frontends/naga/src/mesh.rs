@@ -1,6 +1,6 @@
 //! The ends of task and mesh shaders, where their results leave workgroup memory.
 
-use dixel_ir::{Pipeline, Result, Scalar, Value, bail};
+use dixel_ir::{Building, Pipeline, Result, Scalar, Value, bail};
 use dixel_spec::{pipeline::MeshTopology, semantic::Direction};
 use naga::{BuiltIn, Handle, MeshOutputTopology};
 
@@ -15,7 +15,7 @@ impl Translator<'_> {
         let Some(payload) = self.entry().task_payload else { bail!("a task shader needs a payload") };
         self.b.shared_barrier_sync()?;
         if let Some(limits) = self.options.task_dispatch_limits {
-            let (fits, none) = (self.fits_limits(groups, limits)?, self.like(groups, 0)?);
+            let (fits, none) = (self.fits_limits(groups, limits)?, self.b.like(groups, 0)?);
             groups = self.b.select(fits, groups, none)?;
         }
         self.task_payload(payload).and_then(|payload| self.b.dispatch_mesh(groups, payload))?;
@@ -24,13 +24,13 @@ impl Translator<'_> {
 
     /// Divides the total by the sides, since multiplying them would need 64-bit integers.
     fn fits_limits(&mut self, groups: Value, limits: TaskDispatchLimits) -> Result<Value> {
-        let (longest, one) = (self.like(groups, limits.per_dimension)?, self.like(groups, 1)?);
+        let (longest, one) = (self.b.like(groups, limits.per_dimension)?, self.b.like(groups, 1)?);
         let b = &mut self.b;
         let (sides_fit, sides) = (b.less_equal(groups, longest).and_then(|each| b.all(each))?, b.max(groups, one)?);
         let room = (0..3).try_fold(limits.total.into(), |room: Value, axis| {
             b.extract(sides, axis).and_then(|side| b.div(room, side))
         })?;
-        self.cast(room, Scalar::Bool).and_then(|total_fits| self.b.and(sides_fit, total_fits))
+        self.b.cast(room, Scalar::Bool).and_then(|total_fits| self.b.and(sides_fit, total_fits))
     }
 
     pub fn write_mesh(&mut self, varyings: &mut Varyings) -> Result<Pipeline> {
@@ -91,7 +91,7 @@ impl Translator<'_> {
     fn write_corners(&mut self, primitive: Value, mut corners: Value, vertices: Value) -> Result<()> {
         if self.options.mesh_shader_primitive_indices_clamp {
             let last = self.b.max(vertices, 1u32).and_then(|count| self.b.sub(count, 1u32))?;
-            corners = self.spread(last, self.shape(corners)?).and_then(|last| self.b.min(corners, last))?;
+            corners = self.b.spread(last, self.b.shape(corners)?).and_then(|last| self.b.min(corners, last))?;
         }
         self.b.write_indices(primitive, corners)
     }

@@ -15,12 +15,12 @@ impl Translator<'_> {
 
     pub fn binary(&mut self, op: BinaryOperator, a: Value, b: Value) -> Result<Value> {
         use BinaryOperator::*;
-        let (left, right) = (self.shape(a)?, self.shape(b)?);
+        let (left, right) = (self.b.shape(a)?, self.b.shape(b)?);
         if op == Multiply && (left.is_matrix() || right.is_matrix()) && left.scalars().min(right.scalars()) > 1 {
             return self.b.matrix_multiply(a, b);
         }
         let (a, b, shape) =
-            (self.spread(a, right)?, self.spread(b, left)?, if left.scalars() > 1 { left } else { right });
+            (self.b.spread(a, right)?, self.b.spread(b, left)?, if left.scalars() > 1 { left } else { right });
         match op {
             Add => self.b.add(a, b),
             Subtract => self.b.sub(a, b),
@@ -28,11 +28,8 @@ impl Translator<'_> {
             Divide if shape.scalar.is_float() => self.b.div(a, b),
             Modulo if shape.scalar.is_float() => self.b.trunc_rem(a, b),
             Divide => self.safe_divisor(a, b, shape).and_then(|b| self.b.div(a, b)),
-            // HLSL leaves the remainder of mixed signs undefined, and so may drivers.
             Modulo if shape.scalar.is_signed() => {
-                let b = self.safe_divisor(a, b, shape)?;
-                let quotient = self.b.div(a, b)?;
-                self.b.mul(quotient, b).and_then(|taken| self.b.sub(a, taken))
+                self.safe_divisor(a, b, shape).and_then(|b| self.b.signed_remainder(a, b))
             }
             Modulo => self.safe_divisor(a, b, shape).and_then(|b| self.b.rem(a, b)),
             Equal => self.b.equal(a, b),
@@ -44,18 +41,19 @@ impl Translator<'_> {
             And | LogicalAnd => self.b.and(a, b),
             InclusiveOr | LogicalOr => self.b.or(a, b),
             ExclusiveOr => self.b.xor(a, b),
-            ShiftLeft => self.cast(b, Scalar::U32).and_then(|count| self.b.shl(a, count)),
-            ShiftRight => self.cast(b, Scalar::U32).and_then(|count| self.b.shr(a, count)),
+            ShiftLeft => self.b.cast(b, Scalar::U32).and_then(|count| self.b.shl(a, count)),
+            ShiftRight => self.b.cast(b, Scalar::U32).and_then(|count| self.b.shr(a, count)),
         }
     }
 
     /// One in place of a divisor that is zero, or that would overflow.
     fn safe_divisor(&mut self, a: Value, b: Value, shape: Numeric) -> Result<Value> {
-        let (zero, one) = (self.filled(shape, 0)?, self.filled(shape, 1)?);
+        let (zero, one) = (self.b.filled(shape, 0)?, self.b.filled(shape, 1)?);
         let mut is_unsafe = self.b.equal(b, zero)?;
         if shape.scalar.is_signed() {
-            let least = self.spread(Literal::from_bits(shape.scalar, 1 << (shape.scalar.bits() - 1)).into(), shape)?;
-            let minus_one = self.filled(shape, -1)?;
+            let least =
+                self.b.spread(Literal::from_bits(shape.scalar, 1 << (shape.scalar.bits() - 1)).into(), shape)?;
+            let minus_one = self.b.filled(shape, -1)?;
             let (is_least, negates) = (self.b.equal(a, least)?, self.b.equal(b, minus_one)?);
             let overflows = self.b.and(is_least, negates)?;
             is_unsafe = self.b.or(is_unsafe, overflows)?;
@@ -64,13 +62,13 @@ impl Translator<'_> {
     }
 
     pub fn conversion(&mut self, mut x: Value, from: Option<naga::Scalar>, to: naga::Scalar) -> Result<Value> {
-        let (shape, scalar) = (self.shape(x)?, self.scalar(to)?);
+        let (shape, scalar) = (self.b.shape(x)?, self.scalar(to)?);
         if let Some(from) = from.filter(|from| from.kind == ScalarKind::Float && scalar.is_integer()) {
             let (low, high) = naga::proc::min_max_float_representable_by(from, to);
-            let (low, high) = (self.spread(self.literal(low)?, shape)?, self.spread(self.literal(high)?, shape)?);
+            let (low, high) = (self.b.spread(self.literal(low)?, shape)?, self.b.spread(self.literal(high)?, shape)?);
             x = self.b.clamp(x, low, high)?;
         }
-        self.cast(x, scalar)
+        self.b.cast(x, scalar)
     }
 
     pub fn derivative(&mut self, axis: DerivativeAxis, control: DerivativeControl, x: Value) -> Result<Value> {
@@ -83,34 +81,16 @@ impl Translator<'_> {
             DerivativeAxis::X => self.b.ddx_coarse(x),
             DerivativeAxis::Y if is_fine => self.b.ddy_fine(x),
             DerivativeAxis::Y => self.b.ddy_coarse(x),
-            DerivativeAxis::Width => {
-                let (across, down) =
-                    (self.derivative(DerivativeAxis::X, control, x)?, self.derivative(DerivativeAxis::Y, control, x)?);
-                let (across, down) = (self.b.abs(across)?, self.b.abs(down)?);
-                self.b.add(across, down)
-            }
+            DerivativeAxis::Width => self.b.derivative_width(x, is_fine),
         }
     }
 
     pub fn relational(&mut self, function: RelationalFunction, x: Value) -> Result<Value> {
-        let is_double = self.shape(x)?.scalar == Scalar::F64;
         match function {
             RelationalFunction::All => self.b.all(x),
             RelationalFunction::Any => self.b.any(x),
-            RelationalFunction::IsNan if is_double => self.precisely(|it| it.b.not_equal(x, x)),
-            RelationalFunction::IsNan => self.b.is_nan(x),
-            RelationalFunction::IsInf if is_double => self.precisely(|it| {
-                let (magnitude, infinity) = (it.b.abs(x)?, it.like(x, f64::INFINITY)?);
-                it.b.equal(magnitude, infinity)
-            }),
-            RelationalFunction::IsInf => self.b.is_inf(x),
+            RelationalFunction::IsNan => self.b.is_any_nan(x),
+            RelationalFunction::IsInf => self.b.is_any_inf(x),
         }
-    }
-
-    pub fn precisely<T>(&mut self, build: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.b.set_precise(true);
-        let outcome = build(self);
-        self.b.set_precise(false);
-        outcome
     }
 }

@@ -1,6 +1,6 @@
 //! Ray queries. Direct3D leaves their misuse undefined, so each has a state that guards its operations.
 
-use dixel_ir::{Builder, Result, Type, Value, bail};
+use dixel_ir::{Builder, Building, Result, Type, Value, bail};
 use naga::{Expression, Handle, RayFlag, RayQueryFunction, RayQueryIntersection};
 
 use crate::translator::{Term, Translator};
@@ -57,7 +57,7 @@ const EXCLUSIVE_FLAGS: [RayFlag; 3] = [
 
 impl Translator<'_> {
     pub fn new_query(&mut self) -> Result<Query> {
-        Ok(Query { query: self.b.ray_query(0u32)?, state: self.variable(Type::U32, State::Unused)? })
+        Ok(Query { query: self.b.ray_query(0u32)?, state: self.b.variable_with(Type::U32, State::Unused)? })
     }
 
     fn query_of(&self, handle: Handle<Expression>) -> Result<Query> {
@@ -100,7 +100,7 @@ impl Translator<'_> {
                 self.start_query(both, self.value(acceleration_structure)?, self.value(descriptor)?)
             }
             RayQueryFunction::Proceed { result } => {
-                let outcome = self.variable(Type::BOOL, false)?;
+                let outcome = self.b.variable_with(Type::BOOL, false)?;
                 self.guarded(
                     |it| it.is_in(both, &[State::Started, State::AtCandidate]),
                     |Translator { b, .. }| {
@@ -165,7 +165,7 @@ impl Translator<'_> {
 
     pub fn intersection(&mut self, handle: Handle<Expression>, committed: bool, ty: Type) -> Result<Value> {
         let (both, zero) = (self.query_of(handle)?, self.b.zero(ty)?);
-        let (query, hit) = (both.query, self.variable(ty, zero)?);
+        let (query, hit) = (both.query, self.b.variable_with(ty, zero)?);
         let fill = |it: &mut Self, members: &[(u32, Getter, Getter)]| {
             members.iter().try_for_each(|&(member, of_candidate, of_committed)| {
                 let value = if committed { of_committed } else { of_candidate }(&mut it.b, query)?;

@@ -75,6 +75,7 @@ impl Shader {
 
     /// Reads Vulkan's GLSL for a vertex, pixel or compute shader.
     #[cfg(feature = "glsl")]
+    #[deprecated = "naga's reader gives wrong values, which `docs/wgpu.md` lists; use `Compiler::compile_source`"]
     pub fn from_glsl(source: &str, stage: Stage) -> Result<Self> {
         Self::from_glsl_with_defines(source, stage, &[])
     }
@@ -101,6 +102,7 @@ impl Shader {
 
     /// Reads SPIR-V. Positions are not flipped.
     #[cfg(feature = "spirv")]
+    #[deprecated = "naga's reader gives wrong values, which `docs/wgpu.md` lists; use `Compiler::compile_source`"]
     pub fn from_spirv(bytes: &[u8]) -> Result<Self> {
         limits::spirv::check(bytes)?;
         let options = naga::front::spv::Options { adjust_coordinate_space: false, ..Default::default() };

@@ -1,6 +1,6 @@
 //! Statements, variant by variant.
 
-use dixel_ir::{Result, Scalar, Type, Value, bail};
+use dixel_ir::{Building, Result, Scalar, Value, bail};
 use naga::{AtomicFunction, Barrier, Block, Expression, Handle, Statement, SwitchCase, SwitchValue};
 
 use crate::{
@@ -54,7 +54,7 @@ impl Translator<'_> {
     fn repeat(&mut self, body: &Block, continuing: &Block, break_if: Option<Handle<Expression>>) -> Result<()> {
         let shape = Loop { module: self.module, function: self.function, body, continuing };
         if self.options.force_loop_bounding && !shape.counts_to_an_end() {
-            self.begin_bounded_loop()
+            self.b.begin_bounded_loop(None)
         } else {
             self.b.begin_loop()
         }?;
@@ -65,18 +65,6 @@ impl Translator<'_> {
             self.when(condition, |it| it.b.break_())?;
         }
         self.b.end()
-    }
-
-    /// Counts down through 64 bits, since counting up from zero hangs some drivers.
-    fn begin_bounded_loop(&mut self) -> Result<()> {
-        let (low_word, high_word) = (self.variable(Type::U32, u32::MAX)?, self.variable(Type::U32, u32::MAX)?);
-        self.b.begin_loop()?;
-        let (low, high) = (self.b.load(low_word)?, self.b.load(high_word)?);
-        let is_spent = self.b.or(low, high).and_then(|bits| self.b.equal(bits, 0u32))?;
-        self.when(is_spent, |it| it.b.break_())?;
-        let borrow = self.b.equal(low, 0u32).and_then(|wraps| self.b.convert(Type::U32, wraps))?;
-        self.b.sub(high, borrow).and_then(|high| self.b.store(high_word, high))?;
-        self.b.sub(low, 1u32).and_then(|low| self.b.store(low_word, low))
     }
 
     pub fn define(&mut self, result: impl Into<Option<Handle<Expression>>>, value: Value) {
@@ -122,7 +110,8 @@ impl Translator<'_> {
             Statement::ImageAtomic { image, coordinate, array_index, fun, value } => {
                 let (coordinates, value) =
                     (self.coordinates(coordinate, array_index, Scalar::U32)?, self.value(value)?);
-                let pointer = self.b.atomic_pointer(self.shape(value)?.ty(), self.value(image)?, coordinates, None)?;
+                let pointer =
+                    self.b.atomic_pointer(self.b.shape(value)?.ty(), self.value(image)?, coordinates, None)?;
                 self.atomic(pointer, fun, value)?;
             }
             Statement::WorkGroupUniformLoad { pointer, result } => {
@@ -149,7 +138,8 @@ impl Translator<'_> {
                     .map(|value| self.define(result, value))?;
             }
             Statement::SubgroupBallotFindBit { order, argument, result } => {
-                self.find_ballot_bit(order, self.value(argument)?).map(|value| self.define(result, value))?;
+                let is_highest = order == naga::BallotFindBitOrder::Msb;
+                self.b.find_ballot_bit(self.value(argument)?, is_highest).map(|value| self.define(result, value))?;
             }
             Statement::RayPipelineFunction(_) | Statement::HitObject { .. } => bail!("{NO_PIPELINES}"),
             Statement::CooperativeStore { .. } => bail!("shader models up to 6.8 have no cooperative matrices"),

@@ -1,7 +1,7 @@
 //! Subgroup operations as wave operations.
 
-use dixel_ir::{Result, Scalar, Value, bail};
-use naga::{BallotFindBitOrder, CollectiveOperation, Direction, GatherMode, SubgroupOperation};
+use dixel_ir::{Builder, Result, Value, bail};
+use naga::{CollectiveOperation, Direction, GatherMode, SubgroupOperation};
 
 use crate::translator::Translator;
 
@@ -10,7 +10,9 @@ impl Translator<'_> {
         let lane = match mode {
             GatherMode::BroadcastFirst => return self.b.wave_read_first(x),
             GatherMode::QuadBroadcast(lane) => return self.b.quad_read_lane(x, self.value(lane)?),
-            GatherMode::QuadSwap(direction) => return self.quad_swap(direction, x),
+            GatherMode::QuadSwap(Direction::X) => return self.b.as_number(x, Builder::quad_across_x),
+            GatherMode::QuadSwap(Direction::Y) => return self.b.as_number(x, Builder::quad_across_y),
+            GatherMode::QuadSwap(Direction::Diagonal) => return self.b.as_number(x, Builder::quad_across_diagonal),
             GatherMode::Broadcast(lane) | GatherMode::Shuffle(lane) => self.value(lane)?,
             GatherMode::ShuffleDown(delta) => {
                 self.b.wave_lane_index().and_then(|own| self.b.add(own, self.value(delta)?))?
@@ -23,17 +25,6 @@ impl Translator<'_> {
             }
         };
         self.b.wave_read_lane(x, lane)
-    }
-
-    fn quad_swap(&mut self, direction: Direction, x: Value) -> Result<Value> {
-        let scalar = self.shape(x)?.scalar;
-        let number = self.cast(x, if scalar == Scalar::Bool { Scalar::U32 } else { scalar })?;
-        let swapped = match direction {
-            Direction::X => self.b.quad_across_x(number),
-            Direction::Y => self.b.quad_across_y(number),
-            Direction::Diagonal => self.b.quad_across_diagonal(number),
-        };
-        self.cast(swapped?, scalar)
     }
 
     pub fn subgroup_collective(
@@ -63,19 +54,5 @@ impl Translator<'_> {
                 bail!("only sums and products can be scanned")
             }
         }
-    }
-
-    pub fn find_ballot_bit(&mut self, order: BallotFindBitOrder, ballot: Value) -> Result<Value> {
-        let b = &mut self.b;
-        // The word that takes precedence comes last.
-        let (positions, words) = match order {
-            BallotFindBitOrder::Lsb => (b.first_bit_low(ballot)?, [3u32, 2, 1, 0]),
-            BallotFindBitOrder::Msb => (b.first_bit_high(ballot)?, [0, 1, 2, 3]),
-        };
-        words.into_iter().try_fold(u32::MAX.into(), |found: Value, word| {
-            let within = b.extract(positions, word)?;
-            let (has_bit, position) = (b.not_equal(within, u32::MAX)?, b.add(within, 32 * word)?);
-            b.select(has_bit, position, found)
-        })
     }
 }

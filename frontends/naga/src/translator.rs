@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, sync::Arc};
 
-use dixel_ir::{Builder, Code, Function, Literal, Module, Numeric, Result, Scalar, SourceType, Type, Value, bail};
+use dixel_ir::{Builder, Building, Code, Function, Module, Result, SourceType, Type, Value, bail};
 use dixel_spec::triple::Target;
 use naga::{
     Expression, Handle, TypeInner,
@@ -52,6 +52,12 @@ pub fn name_or<'a>(name: Option<&'a str>, fallback: &'a str) -> Cow<'a, str> {
         name.into()
     } else {
         name.replace(char::is_control, "_").into()
+    }
+}
+
+impl Building for Translator<'_> {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.b
     }
 }
 
@@ -141,71 +147,5 @@ impl<'a> Translator<'a> {
 
     pub fn inner(&self, handle: Handle<Expression>) -> &'a TypeInner {
         self.info[handle].ty.inner_with(&self.module.types)
-    }
-
-    /// The shape of a scalar, vector or matrix.
-    pub fn shape(&self, value: Value) -> Result<Numeric> {
-        match self.b.type_of(value).and_then(Type::numeric) {
-            Some(numeric) => Ok(numeric),
-            None => bail!("expected a scalar, vector or matrix"),
-        }
-    }
-
-    /// `value` in a shape: itself if it has one, or copies of it if it is a scalar.
-    pub fn spread(&mut self, value: Value, shape: Numeric) -> Result<Value> {
-        match self.shape(value)? {
-            own if own.scalars() == 1 && shape.scalars() > 1 => self.b.construct(shape.of(own.scalar), &[value]),
-            _ => Ok(value),
-        }
-    }
-
-    /// A constant in every component of a type.
-    pub fn filled(&mut self, shape: Numeric, number: impl Into<f64>) -> Result<Value> {
-        self.spread(Literal::nearest(shape.scalar, number.into()).into(), shape)
-    }
-
-    /// A constant of the type of `like`.
-    pub fn like(&mut self, like: Value, number: impl Into<f64>) -> Result<Value> {
-        self.filled(self.shape(like)?, number)
-    }
-
-    /// Converts each component, if it is not a `scalar` already.
-    pub fn cast(&mut self, value: Value, scalar: Scalar) -> Result<Value> {
-        match self.shape(value)? {
-            own if own.scalar == scalar => Ok(value),
-            own => self.b.convert(own.of(scalar), value),
-        }
-    }
-
-    /// Runs `then` inside an `if`.
-    pub fn when(&mut self, condition: Value, then: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        self.b.begin_if(condition)?;
-        then(self)?;
-        self.b.end()
-    }
-
-    /// A variable that starts with `value`.
-    pub fn variable(&mut self, ty: Type, value: impl Into<Value>) -> Result<Value> {
-        let pointer = self.b.variable(ty)?;
-        self.b.store(pointer, value).map(|()| pointer)
-    }
-
-    /// Runs `body` for `first`, `first + step` and so on, while that is below `end`.
-    pub fn for_each(
-        &mut self,
-        first: Value,
-        end: Value,
-        step: u32,
-        body: impl FnOnce(&mut Self, Value) -> Result<()>,
-    ) -> Result<()> {
-        let counter = self.variable(Type::U32, first)?;
-        self.b.begin_loop()?;
-        let index = self.b.load(counter)?;
-        let is_done = self.b.greater_equal(index, end)?;
-        self.when(is_done, |it| it.b.break_())?;
-        body(self, index)?;
-        let next = self.b.add(index, step)?;
-        self.b.store(counter, next)?;
-        self.b.end()
     }
 }

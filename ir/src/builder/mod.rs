@@ -2,6 +2,7 @@
 
 mod debug;
 mod flow;
+mod formulas;
 mod hit_objects;
 mod include;
 mod initializers;
@@ -21,6 +22,7 @@ use dixel_spec::{
     subobject::Subobject,
 };
 pub use flow::Hint;
+pub use formulas::{Building, Crew, PackedFormat};
 pub use resources::Sampling;
 
 use crate::{
@@ -234,6 +236,17 @@ impl Builder {
     #[doc(hidden)]
     pub fn set_place(&mut self, span: Span) {
         self.span = span;
+    }
+
+    #[doc(hidden)]
+    pub fn place(&self) -> Span {
+        self.span
+    }
+
+    /// The current place, if it is in a file that has been added.
+    #[doc(hidden)]
+    pub fn location(&self) -> Option<crate::Location> {
+        self.contents.location(self.span)
     }
 
     /// Points an error at the current span, unless it has a place.

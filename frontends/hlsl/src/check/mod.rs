@@ -173,7 +173,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn warn(&mut self, warning: Warning, span: Span, message: impl std::fmt::Display) {
-        self.reports.warn(self.options, warning, span, message);
+        self.reports.warn(&self.options.text, warning, span, message);
     }
 
     pub fn is_at_least(&self, version: Version) -> bool {

@@ -233,7 +233,7 @@ impl<'a> Converter<'a> {
     #[cold]
     fn warn_of_fault(&mut self, message: impl std::fmt::Display) {
         if self.warned.insert(self.span.first) {
-            self.reports.warn(self.options, Warning::DxcFault, self.span, format_args!("as in DXC, {message}"));
+            self.reports.warn(&self.options.text, Warning::DxcFault, self.span, format_args!("as in DXC, {message}"));
         }
     }
 

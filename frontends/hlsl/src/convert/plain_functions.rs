@@ -48,7 +48,7 @@ impl<'a> Converter<'a> {
                 Err(error) => {
                     let name = self.function_name(id, false);
                     let message = format_args!("`{name}` and its callers are left out: {error}");
-                    self.reports.warn(self.options, Warning::LeftOut, self.span, message);
+                    self.reports.warn(&self.options.text, Warning::LeftOut, self.span, message);
                     return Ok(Some(id));
                 }
                 Ok(()) => {}

@@ -50,7 +50,7 @@ impl Converter<'_> {
             }
         } else if declared.is_ray_payload() && !self.options.disables_payload_qualifiers {
             let message = "payload access qualifiers are ignored; they need `lib_6_7`, or `lib_6_6` with -enable-payload-qualifiers";
-            self.reports.warn(self.options, Warning::PayloadAccess, self.span, message);
+            self.reports.warn(&self.options.text, Warning::PayloadAccess, self.span, message);
         }
         declared.members().try_for_each(|member| self.qualify(member.ty))
     }

@@ -1,0 +1,100 @@
+//! The values that GLSL and SPIR-V define.
+
+use std::{fs, path::Path};
+
+use dixel_conformance::{Scratch, dxrun, in_parallel, in_repository, job::Job, ours};
+use serde_json::{Value, json};
+
+fn run(scratch: &Scratch, shader: &Path, job: &Value) -> Result<Vec<Vec<Value>>, String> {
+    let container = ours::compile(&Job::new(shader, ["-T", "cs_6_0"])).unwrap();
+    let name = shader.file_name().unwrap().to_string_lossy();
+    dxrun::try_run(&[&scratch.write(&format!("{name}.dxil"), container)], job).map_err(|why| format!("{name}: {why}"))
+}
+
+/// Each shader in `vulkan/` has a job of the same name, with the values that it must give.
+#[test]
+fn shaders_give_their_values() {
+    let scratch = Scratch::new("vulkan-shaders");
+    let files = fs::read_dir(in_repository("conformance/tests/all/vulkan")).unwrap().map(|entry| entry.unwrap().path());
+    let shaders = Vec::from_iter(files.filter(|file| file.extension().is_some_and(|it| it == "comp" || it == "spv")));
+    let outcomes = in_parallel(&shaders, |shader| {
+        run(&scratch, shader, &serde_json::from_slice(&fs::read(shader.with_extension("json")).unwrap()).unwrap())
+    });
+    let faults = Vec::from_iter(outcomes.into_iter().filter_map(Result::err));
+    assert!(!shaders.is_empty() && faults.is_empty(), "{faults:#?}");
+}
+
+const DECLARATIONS: &str = "
+    struct Pair { float a; ivec2 b[2]; };
+    int counter = 0;
+    int next() { return ++counter; }
+    void swap(inout int a, inout int b) { int t = a; a = b; b = t; }
+    int swapped(int a, int b) { swap(a, b); return 10 * a + b; }
+    int falls(int x) { int r = 0; switch (x) { case 0: r += 1; case 1: r += 2; default: r += 4; break; case 3: r = 9; } return r; }
+    int search(int x) { for (int i = 0; i < 9; i++) { for (int j = 0; j < 9; j++) { if (j > i) break; if (i * j == x) return 10 * i + j; } } return -1; }
+    int skips(int x) { int r = 0; while (x < 6) { switch (x++) { case 2: continue; case 4: break; default: r += 10; } r++; } return r; }
+    vec4 scattered(int i) { vec4 v = vec4(0); v.zx = vec2(1, 2); v[i] += 5.0; v.wy.x = 7.0; return v; }
+    vec2 exponent(float x) { int e; float m = frexp(x, e); return vec2(m, e); }
+    uvec2 carried(uint x) { uint carry; uint sum = uaddCarry(x, 0xffffffffu, carry); return uvec2(sum, carry); }
+    ivec2 wide(int x) { int high, low; imulExtended(x, 0x40000000, high, low); return ivec2(high, low >> 30); }
+";
+
+/// `one` is 1.0, and `unit` is 1, unknown to any compiler. A shorter value is padded with zeros.
+const ROWS: &[(&str, &[f64])] = &[
+    ("mod(-1.5 * one, 1.0), 123456789 * unit % 10, -7 * unit / 2, -8 * unit >> 1", &[0.5, 9.0, -3.0, -4.0]),
+    ("roundEven(2.5 * one), fract(-0.25 * one), sign(-3 * unit), step(1.0, one)", &[2.0, 0.75, -1.0, 1.0]),
+    ("mat2(1, 2, 3, 4) * vec2(one, 10), vec2(one, 10) * mat2(1, 2, 3, 4)", &[31.0, 42.0, 21.0, 43.0]),
+    ("mat2(one, 2, 3, 4) * mat2(5, 6, 7, 8)", &[23.0, 34.0, 31.0, 46.0]),
+    ("inverse(mat2(one, 2, 3, 4))", &[-2.0, 1.0, 1.5, -0.5]),
+    ("inverse(mat4(mat2(one, 2, 3, 4)))[1]", &[1.5, -0.5]),
+    ("transpose(mat2x3(one, 2, 3, 4, 5, 6))[2], determinant(mat3(2 * one)), 0", &[3.0, 6.0, 8.0]),
+    ("outerProduct(vec2(one, 2), vec2(3, 4))", &[3.0, 6.0, 4.0, 8.0]),
+    ("cross(vec3(one, 0, 0), vec3(0, 1, 0)), atan(one, -one)", &[0.0, 0.0, 1.0, 2.356194]),
+    ("reflect(vec2(one, -1), vec2(0, 1)), mix(vec2(1, 2), vec2(3, 4), bvec2(unit, 0))", &[1.0, 1.0, 3.0, 2.0]),
+    ("findMSB(-unit), findMSB(8u * unit), findLSB(unit - 1), bitCount(-unit)", &[-1.0, 3.0, -1.0, 32.0]),
+    (
+        "bitfieldExtract(0xf0 * unit, 4, 4), bitfieldExtract(0xf0u * unit, 4, 4), bitfieldInsert(0, -unit, 2, 3), bitfieldExtract(5 * unit, 0, 32 * unit)",
+        &[-1.0, 15.0, 28.0, 5.0],
+    ),
+    ("unpackHalf2x16(packHalf2x16(vec2(1.5, -2) * one)), unpackUnorm2x16(0xffff0000u * unit)", &[1.5, -2.0, 0.0, 1.0]),
+    (
+        "unit == 0 && next() > 0, unit == 1 || next() > 0, unit == 1 ? next() : next() + 5, counter",
+        &[0.0, 1.0, 1.0, 1.0],
+    ),
+    ("swapped(unit, 2), search(6 * unit), search(11 * unit), skips(unit)", &[21.0, 32.0, -1.0, 34.0]),
+    ("falls(unit - 1), falls(unit), falls(unit + 1), falls(unit + 2)", &[7.0, 6.0, 4.0, 9.0]),
+    ("scattered(unit)", &[2.0, 5.0, 1.0, 7.0]),
+    ("exponent(-12 * one), carried(2u * unit)", &[-0.75, 4.0, 1.0, 1.0]),
+    ("wide(-5 * unit), int[](4, 5, 6)[unit], float[](1.0, 2.0).length()", &[-2.0, -1.0, 5.0, 2.0]),
+    (
+        "Pair(one, ivec2[](ivec2(1), ivec2(2))) == Pair(1.0, ivec2[](ivec2(1), ivec2(2))), vec2(one) != vec2(1, 2), 0, 0",
+        &[1.0, 1.0],
+    ),
+    (
+        "sqrt(16.0lf * one), uint(-unit) > 5, any(lessThan(ivec2(unit), ivec2(0, 2))), ldexp(3 * one, -2)",
+        &[4.0, 1.0, 1.0, 0.75],
+    ),
+];
+
+#[test]
+fn expressions_give_their_values() {
+    let scratch = Scratch::new("vulkan-expressions");
+    let stores = ROWS.iter().enumerate().map(|(at, (row, _))| format!("results[{at}] = vec4({row});\n"));
+    let source = format!(
+        "#version 460
+        layout(local_size_x = 1) in;
+        layout(binding = 0) buffer Results {{ vec4 results[]; }};
+        {DECLARATIONS}
+        void main() {{ float one = results[0].x; int unit = int(one);\n{} }}",
+        String::from_iter(stores)
+    );
+    let job = json!({"dispatch": [1, 1, 1], "resources": [{"register": "u0", "type": "f32", "count": 4 * ROWS.len(), "fill": 1}]});
+    let found = run(&scratch, &scratch.write("rows.comp", source), &job).unwrap().remove(0);
+    assert_eq!(found.len(), 4 * ROWS.len());
+    let is_wrong = |((_, expected), found): &(&(&str, &[f64]), &[Value])| {
+        let padded = expected.iter().chain(&[0.0; 4]);
+        padded.zip(*found).any(|(expected, found)| found.as_f64().is_none_or(|found| (found - expected).abs() > 1e-4))
+    };
+    let wrong = Vec::from_iter(ROWS.iter().zip(found.chunks(4)).filter(is_wrong));
+    assert!(wrong.is_empty(), "{wrong:?}");
+}

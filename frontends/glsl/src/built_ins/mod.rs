@@ -1,0 +1,268 @@
+//! Built-in functions: which form a call means, and its instructions.
+
+mod table;
+mod textures;
+mod variables;
+
+use std::sync::LazyLock;
+
+use dixel_preprocessor::{
+    report::{Result, require},
+    token::Span,
+};
+use rustc_hash::FxHashMap;
+use spirv::{GlslStd450Op, GroupOperation, Op, Scope};
+use table::Action;
+pub use variables::Redeclared;
+
+use crate::{
+    constants,
+    expressions::{Argument, Expr, Form, by_kind},
+    parser::Parser,
+    types::{Base, Member, Num, Ty},
+    writer::{GLSL, Id},
+};
+
+static FORMS: LazyLock<FxHashMap<String, Vec<(&str, Action)>>> = LazyLock::new(|| {
+    let mut forms = FxHashMap::<_, Vec<_>>::default();
+    let mut add = |name: String, signature, action| forms.entry(name).or_default().push((signature, action));
+    table::FUNCTIONS.iter().for_each(|&(name, signature, action)| add(name.to_owned(), signature, action));
+    for (name, ops) in table::ATOMICS {
+        add(format!("atomic{name}"), if name == "CompSwap" { "&N N N N" } else { "&N N N" }, Action::Atomic(ops));
+    }
+    for (name, ops) in table::COMBINATIONS {
+        for (prefix, reach) in
+            ["", "Inclusive", "Exclusive", "Clustered"].into_iter().zip((0..).map_while(GroupOperation::from_u32))
+        {
+            let signature = if reach == GroupOperation::ClusteredReduce { "A uint A" } else { "A A" };
+            add(format!("subgroup{prefix}{name}"), signature, Action::Subgroup(ops, Some(reach)));
+        }
+    }
+    forms
+});
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    FORMS.keys().map(String::as_str).chain(textures::NAMES.split(' '))
+}
+
+/// A type of these tables, with perhaps a length.
+fn spelled(name: &str) -> Ty {
+    match name.strip_suffix(']').and_then(|name| name.split_once('[')) {
+        Some((element, length)) => spelled(element).array(length.parse().ok()),
+        None => Ty::built_in(name).unwrap_or_else(|| unreachable!("`{name}` is a built-in type")),
+    }
+}
+
+pub struct Plain {
+    action: Action,
+    /// Each with whether it is passed as a pointer.
+    parameters: Vec<(Ty, bool)>,
+    result: Ty,
+    base: Base,
+}
+
+pub enum Resolved {
+    Plain(Plain),
+    Texture(textures::Call),
+}
+
+pub fn resolve(name: &str, types: &[Ty]) -> Option<Resolved> {
+    match FORMS.get(name) {
+        Some(forms) => forms.iter().find_map(|&(signature, action)| fit(signature, action, types)).map(Resolved::Plain),
+        None => textures::resolve(name, types).map(Resolved::Texture),
+    }
+}
+
+/// The scalar of a word that stands for the generic type's shape.
+fn shaped(word: &str) -> Option<Base> {
+    use Base::*;
+    let words = [
+        ("b", Bool),
+        ("i", Int),
+        ("u", Uint),
+        ("f", Float),
+        ("d", Double),
+        ("i16", I16),
+        ("u16", U16),
+        ("f16", Half),
+        ("i64", I64),
+        ("u64", U64),
+    ];
+    words.into_iter().find(|it| it.0 == word).map(|it| it.1)
+}
+
+/// The generic type that the arguments ask for.
+fn generic(words: &[(&str, bool)], types: &[Ty]) -> Option<Num> {
+    let is_whole = |word: &str| matches!(word, "F" | "I" | "N" | "B" | "A" | "M");
+    let Some((&(class, _), first)) =
+        words.iter().zip(types).find(|((word, _), _)| is_whole(word) || shaped(word).is_some())
+    else {
+        return Some(Base::Uint.vector(1));
+    };
+    let (shape, is_pointer) = (first.num()?, words[0].1);
+    let mut bases = words.iter().zip(types).filter(|((word, _), _)| is_whole(word) || matches!(*word, "s" | "S" | "o"));
+    let base = bases
+        .try_fold(shape.base, |base, (_, ty)| if is_pointer { Some(base) } else { base.common(ty.num()?.base) })?;
+    let base = match class {
+        "F" | "M" if !base.is_float() => base.common(Base::Float)?,
+        "I" if !base.is_integer() => return None,
+        "N" | "B" if (base == Base::Bool) != (class == "B") => return None,
+        _ => base,
+    };
+    (shape.is_matrix() == (class == "M")).then_some(shape.of(base))
+}
+
+fn fit(signature: &str, action: Action, types: &[Ty]) -> Option<Plain> {
+    let words: Vec<_> =
+        signature.split(' ').map(|word| (word.trim_start_matches('&'), word.starts_with('&'))).collect();
+    let (&(result, _), words) = words.split_last().filter(|(_, words)| words.len() == types.len())?;
+    let generic = generic(words, types)?;
+    let other_rows = || types[1].num().map_or(0, |num| num.rows).max(2);
+    let ty = |word: &str| match word {
+        "F" | "I" | "N" | "B" | "A" | "M" | "S" => Ty::Num(generic),
+        "s" => generic.base.into(),
+        "t" => Num { rows: generic.columns, columns: generic.rows, ..generic }.into(),
+        "o" => generic.base.vector(other_rows()).into(),
+        "O" => Num { columns: other_rows(), ..generic }.into(),
+        "any" => types[0].clone(),
+        _ => shaped(word).map_or_else(|| spelled(word), |base| generic.of(base).into()),
+    };
+    let fits = |(&(word, is_pointer), given): (&(&str, bool), &Ty)| match is_pointer {
+        true => *given == ty(word),
+        false => given.converts_to(&ty(word)) || (word == "S" && given.converts_to(&generic.base.into())),
+    };
+    let is_defined = match action {
+        Action::Core(ops) | Action::Subgroup(ops, _) => by_kind(generic.base, ops) != Op::Nop,
+        Action::Atomic(ops) => by_kind(generic.base, ops) != Op::Nop && generic.scalars() == 1,
+        _ => true,
+    };
+    let parameters = words.iter().map(|&(word, is_pointer)| (ty(word), is_pointer)).collect();
+    (is_defined && words.iter().zip(types).all(fits)).then(|| Plain {
+        action,
+        parameters,
+        result: ty(result),
+        base: generic.base,
+    })
+}
+
+impl Parser<'_> {
+    pub fn call_built_in(
+        &mut self,
+        name: &str,
+        resolved: Resolved,
+        arguments: Vec<Argument>,
+        span: Span,
+    ) -> Result<Expr> {
+        let plain = match resolved {
+            Resolved::Plain(plain) => plain,
+            Resolved::Texture(call) => return self.call_on_texture(call, arguments, span),
+        };
+        let mut values = Vec::new();
+        for ((ty, is_pointer), Argument { expr, code }) in plain.parameters.iter().zip(arguments) {
+            self.code.append(code);
+            values.push(match (is_pointer, ty.num()) {
+                (true, _) => expr,
+                (false, Some(num)) => {
+                    self.cast(expr, num.base).and_then(|it| self.spread(it, num)).and_then(|it| self.loaded(it))?
+                }
+                (false, None) => self.loaded(expr)?,
+            });
+        }
+        if let Some(atoms) = folded(name, &values, &plain.result) {
+            return Ok(Expr { ty: plain.result, form: Form::Constant(atoms), span });
+        }
+        match (plain.action, plain.result.num()) {
+            (Action::Operator(op), Some(result)) => self.for_each_component(op, &values[0], &values[1], result, span),
+            (Action::Pair(ops, targets), _) => self.pair(by_kind(plain.base, ops), targets, &values, span),
+            (Action::Extended([op @ (GlslStd450Op::Modf | GlslStd450Op::Frexp), ..]), _) => {
+                let op = if op == GlslStd450Op::Modf { GlslStd450Op::ModfStruct } else { GlslStd450Op::FrexpStruct };
+                let operands = [GLSL, op as u32, self.value(&values[0])?];
+                let [first, second] = self.split(Op::ExtInst, [&plain.result, &values[1].ty], &operands, span)?;
+                self.store(&values[1], &second, span).map(|()| first)
+            }
+            _ => self.instruction(&plain, &values, span).map(|id| Expr::value(plain.result, id, span)),
+        }
+    }
+
+    /// The two members of an instruction's result.
+    fn split(&mut self, op: Op, types: [&Ty; 2], operands: &[Id], span: Span) -> Result<[Expr; 2]> {
+        let members = types.map(|ty| Member { name: String::new(), ty: ty.clone(), qualifiers: Default::default() });
+        let ty = self.new_struct("Pair", members.into());
+        let both = Expr::value(ty.clone(), self.emit(span, op, &ty, operands), span);
+        Ok([self.part(both.clone(), 0, span)?, self.part(both, 1, span)?])
+    }
+
+    fn pair(&mut self, op: Op, targets: [usize; 2], values: &[Expr], span: Span) -> Result<Expr> {
+        let (operands, mut result) =
+            ([self.value(&values[0])?, self.value(&values[1])?], Expr::value(Ty::Void, 0, span));
+        for (part, target) in self.split(op, [&values[0].ty; 2], &operands, span)?.into_iter().zip(targets) {
+            match values.get(target) {
+                Some(target) => self.store(target, &part, span)?,
+                None => result = part,
+            }
+        }
+        Ok(result)
+    }
+
+    fn instruction(&mut self, plain: &Plain, values: &[Expr], span: Span) -> Result<Id> {
+        let operand = |(value, &(_, is_pointer)): (&Expr, &(Ty, bool))| {
+            if is_pointer { self.pointer(value) } else { self.value(value) }
+        };
+        let given = values.iter().zip(&plain.parameters).map(operand).collect::<Result<Vec<_>>>()?;
+        let [subgroup, workgroup] = [Scope::Subgroup, Scope::Workgroup].map(|scope| self.writer.word(scope as u32));
+        let base = plain.base;
+        let (op, operands) = match plain.action {
+            Action::Core(ops) => (by_kind(base, ops), given),
+            Action::Extended(ops) => {
+                let op = ops[if base.is_float() { 0 } else { 2 - usize::from(base.is_signed()) }];
+                // An unsigned number is its own magnitude, which is the greater of it and itself.
+                let again = (op == GlslStd450Op::UMax && given.len() == 1).then(|| given[0]);
+                (Op::ExtInst, [&[GLSL, op as u32], &given[..], again.as_slice()].concat())
+            }
+            Action::Subgroup(ops, reach) => {
+                (by_kind(base, ops), [&[subgroup], reach.map(|it| it as u32).as_slice(), &given].concat())
+            }
+            Action::QuadSwap(direction) => {
+                (Op::GroupNonUniformQuadSwap, vec![subgroup, given[0], self.writer.word(direction)])
+            }
+            Action::Atomic(ops) => {
+                self.check_writable(&values[0])?;
+                return Ok(self.atomic(by_kind(base, ops), &plain.result, &given, span));
+            }
+            Action::Barrier(true, semantics) => {
+                (Op::ControlBarrier, vec![workgroup, workgroup, self.writer.word(semantics)])
+            }
+            Action::Barrier(false, semantics) => (Op::MemoryBarrier, vec![workgroup, self.writer.word(semantics)]),
+            Action::Reordered(op, order) => (op, order.iter().map(|&position| given[position]).collect()),
+            Action::NonUniform => return Ok(self.non_uniform(&plain.result, given[0], span)),
+            Action::Operator(_) | Action::Pair(..) => unreachable!("they are no single instruction"),
+        };
+        let needs_constant =
+            matches!(op, Op::TraceNV | Op::ExecuteCallableNV | Op::EmitStreamVertex | Op::EndStreamPrimitive);
+        if let Some(last) = values.last().filter(|_| needs_constant) {
+            require!(last.atoms().is_some(), last.span, "expected a constant integer");
+        }
+        match (op, &plain.result, self.labels()) {
+            (Op::EmitMeshTasksEXT, _, [unreached]) => self.end_block(span, op, &operands, unreached),
+            (_, Ty::Void, _) => self.code.at(span).put(op, &operands),
+            (_, result, _) => return Ok(self.emit(span, op, result, &operands)),
+        }
+        Ok(0)
+    }
+
+    /// `given` are the pointer, perhaps the value that is expected there, and the value.
+    fn atomic(&mut self, op: Op, ty: &Ty, given: &[Id], span: Span) -> Id {
+        let (scope, relaxed) = (self.writer.word(Scope::Device as u32), self.writer.word(0));
+        match *given {
+            [pointer, expected, value] => self.emit(span, op, ty, &[pointer, scope, relaxed, relaxed, value, expected]),
+            _ => self.emit(span, op, ty, &[given[0], scope, relaxed, given[1]]),
+        }
+    }
+}
+
+fn folded(name: &str, values: &[Expr], result: &Ty) -> Option<std::rc::Rc<[constants::Atom]>> {
+    let (all, num) = (values.iter().map(Expr::atoms).collect::<Option<Vec<_>>>()?, result.num()?);
+    let component =
+        |index| constants::call(name, &all.iter().map(|atoms| atoms.get(index).copied()).collect::<Option<Vec<_>>>()?);
+    (0..num.scalars() as usize).map(|index| Some(component(index)?.to(num.base))).collect()
+}

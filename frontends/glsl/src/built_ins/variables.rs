@@ -1,0 +1,267 @@
+//! The variables and constants whose names start with `gl_`. Each is declared when it is first named.
+
+use dixel_preprocessor::{
+    report::{Result, require},
+    token::Span,
+};
+use dixel_spec::triple::Stage::{self, *};
+use spirv::{BuiltIn, Decoration, StorageClass};
+
+use crate::{
+    constants::Atom,
+    declarations::Qualifiers,
+    expressions::{Expr, Form},
+    parser::Parser,
+    types::{Base, Member, Ty},
+};
+
+const NONE: &[Stage] = &[];
+const ALL: &[Stage] = &[
+    Vertex,
+    Hull,
+    Domain,
+    Geometry,
+    Pixel,
+    Compute,
+    Mesh,
+    Amplification,
+    RayGeneration,
+    Intersection,
+    AnyHit,
+    ClosestHit,
+    Miss,
+    Callable,
+];
+const GROUPS: &[Stage] = &[Compute, Mesh, Amplification];
+const VERTICES: &[Stage] = &[Vertex, Domain, Geometry];
+const RAYS: &[Stage] = &[RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable];
+const TRACED: &[Stage] = &[Intersection, AnyHit, ClosestHit, Miss];
+const HITS: &[Stage] = &[Intersection, AnyHit, ClosestHit];
+
+/// A name, its meaning and type, the stages that read it, and those that write it.
+type Row = (&'static str, BuiltIn, &'static str, &'static [Stage], &'static [Stage]);
+
+const VARIABLES: &[Row] = {
+    use BuiltIn::*;
+    &[
+        ("gl_Position", Position, "vec4", NONE, VERTICES),
+        ("gl_PointSize", PointSize, "float", NONE, VERTICES),
+        ("gl_ClipDistance", ClipDistance, "float[]", &[Pixel], VERTICES),
+        ("gl_CullDistance", CullDistance, "float[]", &[Pixel], VERTICES),
+        ("gl_VertexIndex", VertexIndex, "int", &[Vertex], NONE),
+        ("gl_InstanceIndex", InstanceIndex, "int", &[Vertex], NONE),
+        ("gl_BaseVertex", BaseVertex, "int", &[Vertex], NONE),
+        ("gl_BaseInstance", BaseInstance, "int", &[Vertex], NONE),
+        ("gl_DrawID", DrawIndex, "int", &[Vertex], NONE),
+        ("gl_ViewIndex", ViewIndex, "int", ALL, NONE),
+        ("gl_PrimitiveIDIn", PrimitiveId, "int", &[Geometry], NONE),
+        ("gl_PrimitiveID", PrimitiveId, "int", &[Hull, Domain, Pixel, Intersection, AnyHit, ClosestHit], &[Geometry]),
+        ("gl_InvocationID", InvocationId, "int", &[Hull, Geometry], NONE),
+        ("gl_Layer", Layer, "int", &[Pixel], VERTICES),
+        ("gl_ViewportIndex", ViewportIndex, "int", &[Pixel], VERTICES),
+        ("gl_PatchVerticesIn", PatchVertices, "int", &[Hull, Domain], NONE),
+        ("gl_TessLevelOuter", TessLevelOuter, "float[4]", &[Domain], &[Hull]),
+        ("gl_TessLevelInner", TessLevelInner, "float[2]", &[Domain], &[Hull]),
+        ("gl_TessCoord", TessCoord, "vec3", &[Domain], NONE),
+        ("gl_FragCoord", FragCoord, "vec4", &[Pixel], NONE),
+        ("gl_FrontFacing", FrontFacing, "bool", &[Pixel], NONE),
+        ("gl_PointCoord", PointCoord, "vec2", &[Pixel], NONE),
+        ("gl_SampleID", SampleId, "int", &[Pixel], NONE),
+        ("gl_SamplePosition", SamplePosition, "vec2", &[Pixel], NONE),
+        ("gl_SampleMaskIn", SampleMask, "int[1]", &[Pixel], NONE),
+        ("gl_SampleMask", SampleMask, "int[1]", NONE, &[Pixel]),
+        ("gl_HelperInvocation", HelperInvocation, "bool", &[Pixel], NONE),
+        ("gl_FragDepth", FragDepth, "float", NONE, &[Pixel]),
+        ("gl_FragStencilRef", FragStencilRefEXT, "int", NONE, &[Pixel]),
+        ("gl_BaryCoord", BaryCoordKHR, "vec3", &[Pixel], NONE),
+        ("gl_BaryCoordNoPersp", BaryCoordNoPerspKHR, "vec3", &[Pixel], NONE),
+        ("gl_ShadingRate", ShadingRateKHR, "int", &[Pixel], NONE),
+        ("gl_PrimitiveShadingRate", PrimitiveShadingRateKHR, "int", NONE, VERTICES),
+        ("gl_NumWorkGroups", NumWorkgroups, "uvec3", GROUPS, NONE),
+        ("gl_WorkGroupID", WorkgroupId, "uvec3", GROUPS, NONE),
+        ("gl_LocalInvocationID", LocalInvocationId, "uvec3", GROUPS, NONE),
+        ("gl_GlobalInvocationID", GlobalInvocationId, "uvec3", GROUPS, NONE),
+        ("gl_LocalInvocationIndex", LocalInvocationIndex, "uint", GROUPS, NONE),
+        ("gl_NumSubgroups", NumSubgroups, "uint", GROUPS, NONE),
+        ("gl_SubgroupID", SubgroupId, "uint", GROUPS, NONE),
+        ("gl_SubgroupSize", SubgroupSize, "uint", ALL, NONE),
+        ("gl_SubgroupInvocationID", SubgroupLocalInvocationId, "uint", ALL, NONE),
+        ("gl_SubgroupEqMask", SubgroupEqMask, "uvec4", ALL, NONE),
+        ("gl_SubgroupGeMask", SubgroupGeMask, "uvec4", ALL, NONE),
+        ("gl_SubgroupGtMask", SubgroupGtMask, "uvec4", ALL, NONE),
+        ("gl_SubgroupLeMask", SubgroupLeMask, "uvec4", ALL, NONE),
+        ("gl_SubgroupLtMask", SubgroupLtMask, "uvec4", ALL, NONE),
+        ("gl_PrimitiveLineIndices", PrimitiveLineIndicesEXT, "uvec2[256]", NONE, &[Mesh]),
+        ("gl_PrimitiveTriangleIndices", PrimitiveTriangleIndicesEXT, "uvec3[256]", NONE, &[Mesh]),
+        ("gl_CullPrimitive", CullPrimitiveEXT, "bool", NONE, NONE),
+        ("gl_LaunchID", LaunchIdKHR, "uvec3", RAYS, NONE),
+        ("gl_LaunchSize", LaunchSizeKHR, "uvec3", RAYS, NONE),
+        ("gl_WorldRayOrigin", WorldRayOriginKHR, "vec3", TRACED, NONE),
+        ("gl_WorldRayDirection", WorldRayDirectionKHR, "vec3", TRACED, NONE),
+        ("gl_RayTmin", RayTminKHR, "float", TRACED, NONE),
+        ("gl_RayTmax", RayTmaxKHR, "float", TRACED, NONE),
+        ("gl_IncomingRayFlags", IncomingRayFlagsKHR, "uint", TRACED, NONE),
+        ("gl_ObjectRayOrigin", ObjectRayOriginKHR, "vec3", HITS, NONE),
+        ("gl_ObjectRayDirection", ObjectRayDirectionKHR, "vec3", HITS, NONE),
+        ("gl_HitT", RayTmaxKHR, "float", HITS, NONE),
+        ("gl_HitKind", HitKindKHR, "uint", HITS, NONE),
+        ("gl_InstanceID", InstanceId, "int", HITS, NONE),
+        ("gl_InstanceCustomIndex", InstanceCustomIndexKHR, "int", HITS, NONE),
+        ("gl_GeometryIndex", RayGeometryIndexKHR, "int", HITS, NONE),
+        ("gl_ObjectToWorld", ObjectToWorldKHR, "mat4x3", HITS, NONE),
+        ("gl_WorldToObject", WorldToObjectKHR, "mat4x3", HITS, NONE),
+    ]
+};
+
+const OF_VERTICES: &[&str] = &["gl_Position", "gl_PointSize", "gl_ClipDistance", "gl_CullDistance"];
+const OF_PRIMITIVES: &[&str] =
+    &["gl_PrimitiveID", "gl_Layer", "gl_ViewportIndex", "gl_CullPrimitiveEXT", "gl_PrimitiveShadingRateEXT"];
+
+const UNSIGNED: [(&str, u32); 20] = [
+    ("gl_RayFlagsNone", 0),
+    ("gl_RayFlagsOpaque", 1),
+    ("gl_RayFlagsNoOpaque", 2),
+    ("gl_RayFlagsTerminateOnFirstHit", 4),
+    ("gl_RayFlagsSkipClosestHitShader", 8),
+    ("gl_RayFlagsCullBackFacingTriangles", 16),
+    ("gl_RayFlagsCullFrontFacingTriangles", 32),
+    ("gl_RayFlagsCullOpaque", 64),
+    ("gl_RayFlagsCullNoOpaque", 128),
+    ("gl_RayFlagsSkipTriangles", 256),
+    ("gl_RayFlagsSkipAABB", 512),
+    ("gl_HitKindFrontFacingTriangle", 254),
+    ("gl_HitKindBackFacingTriangle", 255),
+    ("gl_RayQueryCandidateIntersection", 0),
+    ("gl_RayQueryCommittedIntersection", 1),
+    ("gl_RayQueryCommittedIntersectionNone", 0),
+    ("gl_RayQueryCommittedIntersectionTriangle", 1),
+    ("gl_RayQueryCommittedIntersectionGenerated", 2),
+    ("gl_RayQueryCandidateIntersectionTriangle", 0),
+    ("gl_RayQueryCandidateIntersectionAABB", 1),
+];
+
+/// The limits are Direct3D's.
+const SIGNED: [(&str, u32); 11] = [
+    ("gl_ShadingRateFlag2VerticalPixels", 1),
+    ("gl_ShadingRateFlag4VerticalPixels", 2),
+    ("gl_ShadingRateFlag2HorizontalPixels", 4),
+    ("gl_ShadingRateFlag4HorizontalPixels", 8),
+    ("gl_MaxPatchVertices", 32),
+    ("gl_MaxTessGenLevel", 64),
+    ("gl_MaxClipDistances", 8),
+    ("gl_MaxCullDistances", 8),
+    ("gl_MaxCombinedClipAndCullDistances", 8),
+    ("gl_MaxDrawBuffers", 8),
+    ("gl_MaxVertexAttribs", 32),
+];
+
+/// What a shader's own declaration says of a built-in.
+#[derive(Default)]
+pub struct Redeclared {
+    length: Option<u32>,
+    is_invariant: bool,
+}
+
+fn without_vendor(name: &str) -> &str {
+    name.strip_suffix("EXT").or(name.strip_suffix("ARB")).unwrap_or(name)
+}
+
+impl<'a> Parser<'a> {
+    pub fn redeclare(&mut self, name: &str, ty: &Ty, qualifiers: &Qualifiers, span: Span) -> Result<()> {
+        require!(
+            VARIABLES.iter().any(|row| row.0 == without_vendor(name)),
+            span,
+            "names that start with `gl_` are reserved"
+        );
+        let own = self.shader.redeclared.entry(name.to_owned()).or_default();
+        own.length = own.length.or(if let Ty::Array(_, length) = ty { *length } else { None });
+        own.is_invariant |= qualifiers.has(Decoration::Invariant) || qualifiers.is_precise;
+        self.declaring = None;
+        Ok(())
+    }
+
+    pub fn built_in_variable(&mut self, name: &'a str, span: Span) -> Result<Expr> {
+        let plain = without_vendor(name);
+        let constant = |table: &[(&str, u32)], base| {
+            table.iter().find(|row| row.0 == plain).map(|row| Expr::integer(base, row.1, span))
+        };
+        if let Some(known) = self
+            .shader
+            .built_ins
+            .get(name)
+            .cloned()
+            .or_else(|| constant(&UNSIGNED, Base::Uint).or(constant(&SIGNED, Base::Int)))
+        {
+            return Ok(Expr { span, ..known });
+        }
+        let (class, ty, qualifiers) = match (name, self.stage) {
+            ("gl_WorkGroupSize", Compute | Mesh | Amplification) => {
+                let size = self.shader.local_size.map(|size| Atom::Integer(size.into()));
+                return Ok(Expr { ty: Base::Uint.vector(3).into(), form: Form::Constant(size.into()), span });
+            }
+            ("gl_ObjectToWorld3x4EXT" | "gl_WorldToObject3x4EXT", _) => {
+                let columns = self.built_in_variable(
+                    if name.contains("ToWorld") { "gl_ObjectToWorld" } else { "gl_WorldToObject" },
+                    span,
+                )?;
+                let (ty, columns) = (super::spelled("mat3x4"), self.value(&columns)?);
+                return Ok(Expr::value(ty.clone(), self.emit(span, spirv::Op::Transpose, &ty, &[columns]), span));
+            }
+            ("gl_in", Hull | Domain | Geometry) => {
+                (StorageClass::Input, self.built_in_block(OF_VERTICES), Qualifiers::default())
+            }
+            ("gl_out", Hull) | ("gl_MeshVerticesEXT", Mesh) => {
+                (StorageClass::Output, self.built_in_block(OF_VERTICES), Qualifiers::default())
+            }
+            ("gl_MeshPrimitivesEXT", Mesh) => {
+                let qualifiers =
+                    Qualifiers { decorations: vec![(Decoration::PerPrimitiveEXT, 0)], ..Qualifiers::default() };
+                (StorageClass::Output, self.built_in_block(OF_PRIMITIVES), qualifiers)
+            }
+            _ => {
+                let (Some(&(.., readers, writers)), Some(member)) =
+                    (VARIABLES.iter().find(|row| row.0 == plain), self.built_in_member(name))
+                else {
+                    return self.undeclared("variable", name, span, VARIABLES.iter().map(|row| row.0));
+                };
+                let is_written = writers.contains(&self.stage);
+                require!(
+                    is_written || readers.contains(&self.stage),
+                    span,
+                    Stage,
+                    "a {} shader has no `{name}`",
+                    self.stage
+                );
+                (if is_written { StorageClass::Output } else { StorageClass::Input }, member.ty, member.qualifiers)
+            }
+        };
+        let variable = self.interface_variable(Some(name), class, ty, &qualifiers, span)?;
+        Ok(self.shader.built_ins.entry(name).or_insert(variable).clone())
+    }
+
+    fn built_in_block(&mut self, names: &[&str]) -> Ty {
+        let members = names.iter().filter_map(|name| self.built_in_member(name)).collect();
+        self.new_struct("gl_PerVertex", members).array(None)
+    }
+
+    fn built_in_member(&self, name: &str) -> Option<Member> {
+        let &(_, built_in, ty, ..) = VARIABLES.iter().find(|row| row.0 == without_vendor(name))?;
+        let stated = self.shader.redeclared.get(name);
+        let ty = match ty.strip_suffix("[]") {
+            Some(element) => super::spelled(element)
+                .array(stated.and_then(|it| it.length).or_else(|| Some(self.implied_length(name)))),
+            None => super::spelled(ty),
+        };
+        let mut decorations = vec![(Decoration::BuiltIn, built_in as u32)];
+        decorations.extend(stated.filter(|it| it.is_invariant).map(|_| (Decoration::Invariant, 0)));
+        Some(Member { name: name.to_owned(), ty, qualifiers: Qualifiers { decorations, ..Qualifiers::default() } })
+    }
+
+    /// An array that is not declared again is as long as its greatest literal index asks.
+    fn implied_length(&self, name: &str) -> u32 {
+        let index = |words: &[&str]| {
+            if words[..2] == [name, "["] { words[2].trim_end_matches(['u', 'U']).parse::<u8>().ok() } else { None }
+        };
+        self.all_texts().windows(3).filter_map(index).max().map_or(1, |greatest| u32::from(greatest) + 1)
+    }
+}

@@ -1,0 +1,208 @@
+//! Declarations of types and variables.
+
+mod functions;
+mod interface;
+mod qualifiers;
+mod shader;
+
+use dixel_preprocessor::{
+    report::{Result, fail, require},
+    symbol::sym,
+    token::{Kind, Span},
+};
+pub use functions::Functions;
+pub use qualifiers::Qualifiers;
+pub use shader::Shader;
+use spirv::{Decoration, StorageClass};
+
+use crate::{
+    expressions::{Expr, Form, Place},
+    parser::{Entity, Parser},
+    types::{Member, Struct, Ty},
+};
+
+/// Operands of one instruction, which bounds a struct's members and the elements that are listed for an array.
+pub const MAX_PARTS: usize = 65_000;
+
+impl<'a> Parser<'a> {
+    pub fn starts_declaration(&mut self) -> bool {
+        if self.is_at_qualifier() || matches!(self.text(0), "struct" | "precision") {
+            return true;
+        }
+        // A type starts a constructor too, but then no name follows it.
+        let (mut ahead, mut depth) = (1, 0);
+        while (depth > 0 || self.token(ahead).symbol == sym::OPEN_BRACKET)
+            && self.token(ahead).kind != Kind::End
+            && self.type_at(0).is_some()
+        {
+            depth += i32::from(self.token(ahead).symbol == sym::OPEN_BRACKET)
+                - i32::from(self.token(ahead).symbol == sym::CLOSE_BRACKET);
+            ahead += 1;
+        }
+        self.token(0).kind == Kind::Name && self.token(ahead).kind == Kind::Name
+    }
+
+    pub fn declaration(&mut self) -> Result<()> {
+        if self.text(0) == "precision" {
+            self.advance();
+            self.qualifiers()?;
+            self.type_specifier()?;
+            return self.expect(sym::SEMICOLON).map(drop);
+        }
+        let (start, qualifiers) = (self.here(), self.qualifiers()?);
+        self.note_modes(&qualifiers);
+        let is_name = self.token(0).kind == Kind::Name && self.peek() != sym::STRUCT && self.type_at(0).is_none();
+        match self.token(1).symbol {
+            _ if self.eat(sym::SEMICOLON) => return Ok(()),
+            sym::OPEN_BRACE if is_name => return self.block(qualifiers),
+            sym::SEMICOLON | sym::COMMA if is_name && start != self.here() => return self.requalify(&qualifiers),
+            _ => {}
+        }
+        let ty = self.type_specifier()?;
+        if self.token(1).symbol == sym::OPEN_PAREN {
+            return self.function(ty);
+        }
+        self.list(sym::SEMICOLON, |it| it.variable(&qualifiers, &ty)).map(drop)
+    }
+
+    pub fn type_specifier(&mut self) -> Result<Ty> {
+        let ty = match self.type_at(0) {
+            _ if self.eat(sym::STRUCT) => {
+                let name = (self.peek() != sym::OPEN_BRACE).then(|| self.name()).transpose()?;
+                let ty = self.members(name.map_or("Anonymous", |(name, _)| name), &Qualifiers::default())?;
+                name.map_or(Ok(()), |(name, span)| self.declare(name, Entity::Type(ty.clone()), span)).map(|()| ty)?
+            }
+            Some(ty) => {
+                self.advance();
+                ty
+            }
+            None if self.token(0).kind == Kind::Name => {
+                self.declaring = (self.token(1).kind == Kind::Name).then(|| (self.text(1), self.here()));
+                let common =
+                    ["float", "int", "uint", "bool", "void", "vec2", "vec3", "vec4", "mat3", "mat4", "sampler2D"];
+                return self.undeclared("type", self.text(0), self.here(), common);
+            }
+            None => return Err(self.unexpected("a type")),
+        };
+        self.dimensions(ty)
+    }
+
+    /// `ty`, or an array of it if brackets follow.
+    pub fn dimensions(&mut self, ty: Ty) -> Result<Ty> {
+        let (start, mut lengths) = (self.here(), Vec::new());
+        while self.eat(sym::OPEN_BRACKET) {
+            lengths.push((self.peek() != sym::CLOSE_BRACKET).then(|| self.constant_word()).transpose()?);
+            self.expect(sym::CLOSE_BRACKET)?;
+        }
+        require!(!lengths.contains(&Some(0)), self.since(start), "an array cannot be empty");
+        self.check_depth(ty.depth().saturating_add(lengths.len() as u32), start)?;
+        Ok(lengths.into_iter().rev().fold(ty, Ty::array))
+    }
+
+    fn check_depth(&self, depth: u32, span: Span) -> Result<()> {
+        let most = dixel_spirv::limits::NESTING;
+        require!(depth <= most, span, Limit, "types nest at most {most} deep");
+        Ok(())
+    }
+
+    /// From `{` to `}`. `outer` are a block's qualifiers.
+    fn members(&mut self, name: &str, outer: &Qualifiers) -> Result<Ty> {
+        let (start, mut members, mut names) =
+            (self.expect(sym::OPEN_BRACE)?, Vec::new(), rustc_hash::FxHashSet::default());
+        while !self.eat(sym::CLOSE_BRACE) {
+            let (mut qualifiers, ty) = (self.qualifiers()?, self.nested(Self::type_specifier)?);
+            qualifiers.align = qualifiers.align.or(outer.align);
+            members.extend(self.list(sym::SEMICOLON, |it| {
+                let ((name, span), ty) = (it.name()?, it.dimensions(ty.clone())?);
+                require!(names.insert(name), span, "there is a member `{name}` already");
+                require!(!ty.is_opaque() && ty != Ty::Void, span, "a member cannot be a `{ty}`");
+                Ok(Member { name: name.to_owned(), ty, qualifiers: qualifiers.clone() })
+            })?);
+        }
+        require!((1..=MAX_PARTS).contains(&members.len()), start, "a struct or block has 1 to {MAX_PARTS} members");
+        let ty = self.new_struct(name, members);
+        self.check_depth(ty.depth(), start).map(|()| ty)
+    }
+
+    pub fn new_struct(&mut self, name: &str, members: Vec<Member>) -> Ty {
+        let scalars = members.iter().fold(0, |sum: u32, member| sum.saturating_add(member.ty.scalars()));
+        let depth = members.iter().map(|member| member.ty.depth()).max().unwrap_or(0) + 1;
+        Ty::Struct(Struct { number: self.writer.id(), name: name.to_owned(), members, scalars, depth }.into())
+    }
+
+    fn variable(&mut self, qualifiers: &Qualifiers, ty: &Ty) -> Result<()> {
+        let (name, span) = self.name()?;
+        self.declaring = Some((name, span));
+        let ty = self.dimensions(ty.clone())?;
+        require!(*ty.innermost() != Ty::Void, span, "a variable cannot be `void`");
+        if name.starts_with("gl_") {
+            return self.redeclare(name, &ty, qualifiers, span);
+        }
+        if let Some(class) = qualifiers.class {
+            require!(self.is_global(), span, "only a global variable can be stored this way");
+            require!(self.peek() != sym::ASSIGN, self.here(), "a variable that is stored this way has no initialiser");
+            let variable = self.interface_variable(Some(name), class, ty, qualifiers, span)?;
+            return self.declare(name, Entity::Value(variable), span);
+        }
+        let value = self.eat(sym::ASSIGN).then(|| self.initializer(&ty)).transpose()?;
+        let ty = value.as_ref().map_or(ty, |value| value.ty.clone());
+        require!(!ty.is_opaque() || *ty.innermost() == Ty::RayQuery, span, "a `{ty}` must be `uniform`");
+        require!(!matches!(ty, Ty::Array(_, None)), span, "the length of `{name}` must be stated");
+        require!(value.is_some() || !qualifiers.is_const, span, "a constant needs a value");
+        let variable = match value {
+            Some(value @ Expr { form: Form::Constant(_), .. }) if qualifiers.is_const => {
+                self.specialized(name, qualifiers, value)?
+            }
+            _ if qualifiers.constant_id.is_some() => {
+                fail!(span, "a specialisation constant is `const`, and has a constant value")
+            }
+            value => {
+                let id = self.storage(name, &ty, span);
+                let place = Place { is_precise: qualifiers.is_precise, ..Place::to(id) };
+                let mut variable = Expr { ty, form: Form::Place(place), span };
+                value.map_or(Ok(()), |value| self.store(&variable, &value, span))?;
+                variable.qualify(qualifiers.is_const, qualifiers.has(Decoration::NonUniform));
+                variable
+            }
+        };
+        self.declare(name, Entity::Value(variable), span)
+    }
+
+    fn storage(&mut self, name: &str, ty: &Ty, span: Span) -> crate::writer::Id {
+        if self.is_global() {
+            let ty = self.writer.ty(ty);
+            return self.writer.global(span, Some(name), StorageClass::Private, ty);
+        }
+        let id = self.local_variable(span, ty);
+        self.writer.name(id, name);
+        id
+    }
+
+    /// Gives a value of the type, whose lengths it may fill in.
+    fn initializer(&mut self, ty: &Ty) -> Result<Expr> {
+        let start = self.here();
+        if !self.eat(sym::OPEN_BRACE) {
+            let value = self.assignment().and_then(|value| self.loaded(value))?;
+            return if is_completed_by(ty, &value.ty) { Ok(value) } else { self.converted(value, ty) };
+        }
+        let mut index = 0;
+        let parts = self.list(sym::CLOSE_BRACE, |it| {
+            let has_room = ty.part_count().map_or(matches!(ty, Ty::Array(..)), |count| index < count);
+            require!(has_room, it.here(), "a `{ty}` has no room for this");
+            index += 1;
+            it.nested(|it| it.initializer(&ty.part(index - 1)))
+        })?;
+        if parts.is_empty() && ty.scalars() > 0 {
+            return Ok(Expr::value(ty.clone(), self.emit(start, spirv::Op::Undef, ty, &[]), start));
+        }
+        self.composite(ty, parts, self.since(start))
+    }
+}
+
+/// Whether `stated` lacks lengths, and is `given` with them.
+pub fn is_completed_by(stated: &Ty, given: &Ty) -> bool {
+    match (stated, given) {
+        (Ty::Array(a, length), Ty::Array(b, other)) => (length.is_none() || length == other) && is_completed_by(a, b),
+        _ => stated == given,
+    }
+}

@@ -1,0 +1,160 @@
+//! The shader as a whole: its modes, its specialisation constants and its entry point.
+
+use dixel_preprocessor::{
+    report::{Diagnostic, Result, fail},
+    symbol::sym,
+    token::Span,
+};
+use dixel_spec::triple::Stage;
+use dixel_spirv::Tokens;
+use rustc_hash::FxHashMap;
+use spirv::{Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
+
+use super::Qualifiers;
+use crate::{
+    built_ins::Redeclared,
+    constants::Atom,
+    expressions::{Expr, Form},
+    layout::{Packing, Rules},
+    parser::Parser,
+    types::{Base, Ty},
+    writer::{Id, text},
+};
+
+const MAX_PATCH_VERTICES: u32 = 32;
+const MAX_MESH_OUTPUTS: u32 = 256;
+
+pub struct Shader<'a> {
+    overrides: &'a [(String, f64)],
+    /// The names of those that have been used.
+    used_overrides: Vec<&'a str>,
+    modes: Vec<(ExecutionMode, u32)>,
+    pub local_size: [u32; 3],
+    /// For uniform buffers, and for the rest.
+    rules: [Rules; 2],
+    pub stream: Option<u32>,
+    pub interface: Vec<Id>,
+    pub built_ins: FxHashMap<&'a str, Expr>,
+    pub redeclared: FxHashMap<String, Redeclared>,
+    pub tokens: Tokens,
+}
+
+impl<'a> Shader<'a> {
+    pub fn new(overrides: &'a [(String, f64)]) -> Self {
+        let rules = [Packing::Std140, Packing::Std430].map(|packing| Rules { packing, is_row_major: false });
+        let (used_overrides, modes, stream, interface, built_ins, redeclared, tokens) = Default::default();
+        Self {
+            overrides,
+            used_overrides,
+            modes,
+            local_size: [1; 3],
+            rules,
+            stream,
+            interface,
+            built_ins,
+            redeclared,
+            tokens,
+        }
+    }
+
+    pub fn default_rules(&self, class: StorageClass) -> Rules {
+        self.rules[usize::from(class != StorageClass::Uniform)]
+    }
+
+    fn mode(&self, wanted: ExecutionMode) -> Option<u32> {
+        self.modes.iter().find(|&&(mode, _)| mode == wanted).map(|&(_, operand)| operand)
+    }
+
+    /// The value that is given for a specialisation constant.
+    fn given(&mut self, id: u32, name: &str) -> Option<f64> {
+        let own = self.overrides.iter().filter(|(key, _)| key == name || *key == id.to_string());
+        own.inspect(|(key, _)| self.used_overrides.push(key)).last().map(|&(_, value)| value)
+    }
+}
+
+impl Parser<'_> {
+    pub fn shader(mut self) -> Result<(Vec<u32>, Tokens)> {
+        while !self.is_at_end() {
+            if !self.eat(sym::SEMICOLON) {
+                self.recovering(Self::declaration)?;
+            }
+        }
+        if let Some((name, _)) =
+            self.shader.overrides.iter().find(|(name, _)| !self.shader.used_overrides.contains(&&**name))
+        {
+            return Err(Diagnostic::new(format_args!("the shader has no specialisation constant `{name}`"))
+                .or_code(dixel_ir::Code::Usage));
+        }
+        let (model, entry) = (model_of(self.stage)?, self.entry_function()?);
+        let (shader, annotations) = (self.shader, &mut self.writer.annotations);
+        let interface = &shader.interface[..shader.interface.len().min(super::MAX_PARTS)];
+        annotations.put(Op::EntryPoint, &[&[model as u32, entry], &*text("main"), interface].concat());
+        annotations
+            .put(Op::ExecutionMode, &[&[entry, ExecutionMode::LocalSize as u32][..], &shader.local_size].concat());
+        let defaults = [(ExecutionMode::SpacingEqual, 0), (ExecutionMode::VertexOrderCcw, 0)]
+            .into_iter()
+            .filter(|_| self.stage == Stage::Domain);
+        for (mode, operand) in defaults.chain(shader.modes) {
+            annotations.put(Op::ExecutionMode, &[entry, mode as u32, operand]);
+        }
+        Ok((self.writer.finish(), shader.tokens))
+    }
+
+    /// Takes in what qualifiers say of more than one declaration.
+    pub fn note_modes(&mut self, qualifiers: &Qualifiers) {
+        let (stands_alone, shader) = (self.peek() == sym::SEMICOLON, &mut self.shader);
+        shader.modes.extend(&qualifiers.modes);
+        for (axis, [size, id]) in qualifiers.local_size.into_iter().enumerate() {
+            let given = id.and_then(|id| shader.given(id, "")).map(|value| value as u32);
+            shader.local_size[axis] = given.or(size).unwrap_or(shader.local_size[axis]);
+        }
+        if stands_alone {
+            let rules = &mut shader.rules[usize::from(qualifiers.class != Some(StorageClass::Uniform))];
+            rules.packing = qualifiers.packing.unwrap_or(rules.packing);
+            rules.is_row_major = qualifiers.is_row_major.unwrap_or(rules.is_row_major);
+            shader.stream =
+                qualifiers.decorations.iter().find(|it| it.0 == Decoration::Stream).map(|it| it.1).or(shader.stream);
+        }
+    }
+
+    pub fn specialized(&mut self, name: &str, qualifiers: &Qualifiers, default: Expr) -> Result<Expr> {
+        let Some(id) = qualifiers.constant_id else { return Ok(default) };
+        let span: Span = default.span;
+        let Ty::Num(crate::types::Num { base, rows: 1, .. }) = default.ty else {
+            fail!(span, "a specialisation constant is a scalar")
+        };
+        let Some(given) = self.shader.given(id, name) else { return Ok(default) };
+        let value = Atom::Float(given).to(base);
+        if !base.is_float() && value.float() != given || (base == Base::Float && value.float().is_infinite()) {
+            fail!(span, Usage, "the constant `{name}` cannot hold {given}");
+        }
+        Ok(Expr { form: Form::Constant([value].into()), ..default })
+    }
+
+    /// The length of an array of inputs or outputs that does not state it.
+    pub fn vertex_count(&self, class: StorageClass, qualifiers: &Qualifiers) -> u32 {
+        use ExecutionMode::*;
+        let primitives =
+            [(InputPoints, 1), (InputLines, 2), (Triangles, 3), (InputLinesAdjacency, 4), (InputTrianglesAdjacency, 6)];
+        let count = if qualifiers.has(Decoration::PerPrimitiveEXT) { OutputPrimitivesEXT } else { OutputVertices };
+        let stated = match (self.stage, class) {
+            (Stage::Pixel, _) => Some(3),
+            (Stage::Geometry, _) => {
+                primitives.into_iter().find_map(|(mode, count)| self.shader.mode(mode).map(|_| count))
+            }
+            (_, StorageClass::Output) => self.shader.mode(count),
+            _ => None,
+        };
+        stated.unwrap_or(if self.stage == Stage::Mesh { MAX_MESH_OUTPUTS } else { MAX_PATCH_VERTICES }).max(1)
+    }
+}
+
+fn model_of(stage: Stage) -> Result<ExecutionModel> {
+    let models = (0..6)
+        .chain(ExecutionModel::RayGenerationKHR as u32..=ExecutionModel::MeshEXT as u32)
+        .filter_map(ExecutionModel::from_u32);
+    models.into_iter().find(|&model| dixel_spirv::stage_of(model).is_ok_and(|own| own == stage)).ok_or_else(|| {
+        let message = "the stage of GLSL for a library goes by its extension: `.rgen`, `.rint`, `.rahit`, `.rchit`, `.rmiss` or `.rcall`";
+        Diagnostic::new(message).or_code(dixel_ir::Code::Usage)
+    })
+}

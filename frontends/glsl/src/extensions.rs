@@ -1,0 +1,80 @@
+//! `#version` and `#extension`. What an extension adds is there whether or not it is turned on.
+
+use dixel_preprocessor::{
+    Options,
+    report::{Reports, Result, Warning, fail, require},
+    source::Sources,
+    token::Token,
+};
+
+/// By their vendors.
+const EXTENSIONS: [(&str, &str); 5] = [
+    (
+        "ARB",
+        "separate_shader_objects shading_language_420pack shading_language_include gpu_shader_int64 gpu_shader_fp64 gpu_shader5 \
+         shader_draw_parameters viewport_array shader_viewport_layer_array shader_stencil_export sparse_texture2 \
+         sparse_texture_clamp fragment_shader_interlock derivative_control compute_shader tessellation_shader enhanced_layouts \
+         explicit_attrib_location shader_storage_buffer_object shader_image_load_store texture_gather texture_cube_map_array",
+    ),
+    (
+        "EXT",
+        "nonuniform_qualifier scalar_block_layout multiview samplerless_texture_functions control_flow_attributes \
+         shader_16bit_storage shader_8bit_storage shader_explicit_arithmetic_types shader_explicit_arithmetic_types_int8 \
+         shader_explicit_arithmetic_types_int16 shader_explicit_arithmetic_types_int32 shader_explicit_arithmetic_types_int64 \
+         shader_explicit_arithmetic_types_float16 shader_explicit_arithmetic_types_float32 \
+         shader_explicit_arithmetic_types_float64 shader_subgroup_extended_types_int8 shader_subgroup_extended_types_int16 \
+         shader_subgroup_extended_types_int64 shader_subgroup_extended_types_float16 shader_atomic_int64 shader_atomic_float \
+         shader_atomic_float2 shader_image_int64 shader_image_load_formatted demote_to_helper_invocation terminate_invocation \
+         ray_tracing ray_query ray_flags_primitive_culling mesh_shader fragment_shader_barycentric fragment_shading_rate \
+         texture_shadow_lod null_initializer debug_printf geometry_shader tessellation_shader gpu_shader5 shader_io_blocks \
+         texture_buffer texture_cube_map_array clip_cull_distance blend_func_extended maximal_reconvergence",
+    ),
+    ("GOOGLE", "include_directive cpp_style_line_directive"),
+    (
+        "KHR",
+        "vulkan_glsl shader_subgroup_basic shader_subgroup_vote shader_subgroup_arithmetic shader_subgroup_ballot \
+         shader_subgroup_shuffle shader_subgroup_shuffle_relative shader_subgroup_clustered shader_subgroup_quad \
+         shader_subgroup_rotate",
+    ),
+    (
+        "OES",
+        "standard_derivatives sample_variables shader_image_atomic shader_multisample_interpolation texture_storage_multisample_2d_array",
+    ),
+];
+
+fn all() -> impl Iterator<Item = String> {
+    EXTENSIONS.iter().flat_map(|(vendor, names)| names.split(' ').map(move |name| format!("GL_{vendor}_{name}")))
+}
+
+pub fn macros() -> String {
+    static TEXT: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| {
+        all().fold("#define VULKAN 100\n".to_owned(), |text, name| text + "#define " + &name + " 1\n")
+    });
+    TEXT.clone()
+}
+
+/// `line` starts with the directive's name.
+pub fn check(line: &[Token], sources: &mut Sources, options: &Options, reports: &mut Reports) -> Result<()> {
+    let span = sources.keep_aside(*line.get(1).unwrap_or(&line[0]));
+    match Vec::from_iter(line.iter().map(|token| &sources.symbols[token.symbol]))[..] {
+        ["version", number] | ["version", number, "core" | "compatibility" | "es"] => {
+            let is_known =
+                number.parse().is_ok_and(|number: u32| (140..=460).contains(&number) && number.is_multiple_of(10));
+            require!(is_known, span, Unsupported, "Vulkan's GLSL has the versions 140 to 460, and 310 and 320 of ES");
+        }
+        ["extension", name, ":", behaviour @ ("require" | "enable" | "warn" | "disable")] => {
+            if name != "all" && behaviour != "disable" && !all().any(|known| known == name) {
+                require!(behaviour != "require", span, Unsupported, "the extension `{name}` is not supported");
+                reports.warn(
+                    options,
+                    Warning::IgnoredPragmas,
+                    span,
+                    format_args!("the extension `{name}` is not supported"),
+                );
+            }
+        }
+        ["version", ..] => fail!(span, Preprocessor, "expected a number, and perhaps `core` or `es`"),
+        _ => fail!(span, Preprocessor, "expected a name, `:`, and `require`, `enable`, `warn` or `disable`"),
+    }
+    Ok(())
+}

@@ -1,0 +1,109 @@
+//! The words of a module, and its instructions.
+
+use dixel_ir::{Code, Error, Result, ensure};
+use spirv::Op;
+
+use crate::limits;
+
+const HEADER_WORDS: usize = 5;
+const LAST_VERSION: u32 = 0x1_0600;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Id(pub u32);
+
+impl Id {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl std::fmt::Display for Id {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "%{}", self.0)
+    }
+}
+
+/// The words of a file, in either byte order.
+pub fn words(bytes: &[u8]) -> Result<Vec<u32>> {
+    ensure!(bytes.len() <= limits::BYTES, Limit, "it is longer than the limit of {} bytes", limits::BYTES);
+    let (words, rest) = bytes.as_chunks::<4>();
+    let is_swapped = words.first() == Some(&spirv::MAGIC_NUMBER.to_be_bytes());
+    let is_spirv = is_swapped || words.first() == Some(&spirv::MAGIC_NUMBER.to_le_bytes());
+    ensure!(is_spirv, Syntax, "it is not SPIR-V, since it does not start with the magic number");
+    ensure!(rest.is_empty(), Syntax, "this SPIR-V ends inside a word");
+    Ok(words.iter().map(|&word| if is_swapped { u32::from_be_bytes(word) } else { u32::from_le_bytes(word) }).collect())
+}
+
+#[derive(Clone, Copy)]
+pub struct Inst<'a> {
+    pub op: Op,
+    pub operands: &'a [u32],
+    /// In words, from the start of the module.
+    pub offset: u32,
+}
+
+/// Gives the bound on ids too.
+pub fn instructions(words: &[u32]) -> Result<(u32, Vec<Inst<'_>>)> {
+    let [_, version, _, bound, _, ..] = *words else {
+        return Err(Error::of(Code::Syntax, "this SPIR-V has no whole header"));
+    };
+    ensure!(version <= LAST_VERSION, Unsupported, "SPIR-V {}.{} is later than 1.6", version >> 16, version >> 8 & 0xff);
+    ensure!(bound <= limits::IDS, Limit, "this SPIR-V has more than {} ids", limits::IDS);
+    let (mut all, mut offset) = (Vec::with_capacity(words.len() / 4), HEADER_WORDS);
+    while let Some(&first) = words.get(offset) {
+        let (code, end) = (first & 0xffff, offset + (first >> 16) as usize);
+        let malformed = |cause| Error::of(Code::Syntax, format_args!("this SPIR-V {cause} at byte {}", 4 * offset));
+        let operands =
+            words.get(offset + 1..end).ok_or_else(|| malformed("has an instruction of a wrong length".into()))?;
+        let op = Op::from_u32(code).ok_or_else(|| malformed(format!("has the unknown opcode {code}")))?;
+        all.push(Inst { op, operands, offset: offset as u32 });
+        offset = end;
+    }
+    Ok((bound, all))
+}
+
+impl<'a> Inst<'a> {
+    #[inline]
+    pub fn word(self, position: usize) -> Result<u32> {
+        self.operands.get(position).copied().ok_or_else(too_few_operands)
+    }
+
+    #[inline]
+    pub fn id(self, position: usize) -> Result<Id> {
+        self.word(position).map(Id)
+    }
+
+    /// The operands from `first` on.
+    pub fn rest(self, first: usize) -> &'a [u32] {
+        self.operands.get(first..).unwrap_or_default()
+    }
+
+    pub fn ids(self, first: usize) -> impl Iterator<Item = Id> + Clone + 'a {
+        self.rest(first).iter().map(|&word| Id(word))
+    }
+
+    /// One of the specification's enumerations.
+    pub fn choice<T>(self, position: usize, decode: fn(u32) -> Option<T>) -> Result<T> {
+        let word = self.word(position)?;
+        let name = std::any::type_name::<T>().rsplit(':').next().unwrap_or_default();
+        decode(word).ok_or_else(|| Error::of(Code::Unsupported, format_args!("{word} is no {name} that dixel knows")))
+    }
+
+    /// A string, and the position of the operand after it.
+    pub fn text(self, first: usize) -> (String, usize) {
+        let bytes = self.rest(first).iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0);
+        let bytes: Vec<u8> = bytes.collect();
+        (String::from_utf8_lossy(&bytes).into_owned(), first + bytes.len() / 4 + 1)
+    }
+
+    /// Says which instruction an error is about.
+    #[cold]
+    pub fn blame(self, error: Error) -> Error {
+        error.reworded(|message| format!("{message}, in the Op{:?} at byte {}", self.op, 4 * self.offset))
+    }
+}
+
+#[cold]
+fn too_few_operands() -> Error {
+    Error::of(Code::Syntax, "an operand is missing")
+}

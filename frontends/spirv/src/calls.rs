@@ -1,0 +1,208 @@
+//! Functions. One that takes descriptors, or pointers that the IR has none for, gets a version for each set of them.
+
+use dixel_ir::{Builder, Building, Function, Result, Space, Span, Type, Value, bail, ensure};
+use spirv::Op;
+
+use crate::{
+    binary::{Id, Inst},
+    descriptors::Descriptor,
+    limits,
+    module::Definition,
+    pointers::{Index, Pointer, Root},
+    reader::{Reader, Term},
+    tessellation::Phase,
+    types::Ty,
+};
+
+/// What a version of a function knows of an argument. Each computed index in it is passed as a parameter.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Argument {
+    Value,
+    /// A pointer into a function's variable.
+    Local,
+    Global(Pointer),
+    Descriptor(Descriptor),
+    SampledImage([Descriptor; 2]),
+}
+
+const PASSED: Index = Index::Computed(Id(0));
+
+impl Argument {
+    fn computed_indices(&mut self) -> impl Iterator<Item = &mut Index> {
+        let lists: [&mut [Index]; 2] = match self {
+            Self::Value | Self::Local => [&mut [], &mut []],
+            Self::Global(pointer) => [&mut pointer.path, &mut []],
+            Self::Descriptor(descriptor) => [&mut descriptor.indices, &mut []],
+            Self::SampledImage([image, sampler]) => [&mut image.indices, &mut sampler.indices],
+        };
+        lists.into_iter().flatten().filter(|index| !matches!(index, Index::Constant(_)))
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Version {
+    pub function: Id,
+    pub arguments: Vec<Argument>,
+    pub phase: Phase,
+}
+
+#[derive(Clone, Copy)]
+pub struct Callee {
+    function: Function,
+    /// Whether it can end the shader, which its callers must then pass on.
+    may_end: bool,
+}
+
+/// The function that is being translated.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    pub result: Type,
+    pub place: Span,
+    pub may_end: bool,
+}
+
+impl Reader<'_> {
+    pub fn call(&mut self, inst: Inst) -> Result<Value> {
+        let (mut arguments, mut values) = (Vec::new(), Vec::new());
+        for id in inst.ids(3) {
+            let mut argument = self.argument(id, &mut values)?;
+            for index in argument.computed_indices() {
+                values.push(self.index(std::mem::replace(index, PASSED))?);
+            }
+            arguments.push(argument);
+        }
+        let callee = self.callee(Version { function: inst.id(2)?, arguments, phase: self.shader.phase })?;
+        let result = self.b.call(callee.function, &values)?;
+        if callee.may_end {
+            let ending = self.ending().and_then(|ending| self.b.load(ending))?;
+            let has_ended = self.b.not_equal(ending, 0u32)?;
+            self.shader.frame.may_end = true;
+            self.when(has_ended, Self::return_nothing)?;
+        }
+        Ok(result)
+    }
+
+    pub fn call_main(&mut self, function: Id) -> Result<()> {
+        let callee = self.callee(Version { function, arguments: Vec::new(), phase: self.shader.phase })?;
+        self.b.call(callee.function, &[]).map(drop)
+    }
+
+    /// Leaves the function where its result no longer matters.
+    pub fn return_nothing(&mut self) -> Result<()> {
+        let result = self.shader.frame.result;
+        let value = (result != Type::VOID).then(|| self.b.zero(result)).transpose()?;
+        self.b.return_(value)
+    }
+
+    fn argument(&mut self, id: Id, values: &mut Vec<Value>) -> Result<Argument> {
+        let is_variable = matches!(self.module.definition(id), Definition::Variable(_));
+        Ok(match self.local(id)?.term.clone() {
+            Term::Descriptor(descriptor) => Argument::Descriptor(*descriptor),
+            Term::SampledImage(pair) => Argument::SampledImage(*pair),
+            Term::Pointer(pointer) if matches!(pointer.root, Root::Local(_)) => {
+                values.push(self.address(&pointer)?);
+                Argument::Local
+            }
+            Term::Pointer(pointer) => Argument::Global(*pointer),
+            _ if is_variable => Argument::Global(self.pointer(id)?),
+            _ => {
+                values.push(self.value(id)?);
+                Argument::Value
+            }
+        })
+    }
+
+    fn callee(&mut self, version: Version) -> Result<Callee> {
+        if let Some(&known) = self.shader.callees.get(&version) {
+            return Ok(known);
+        }
+        ensure!(
+            !self.shader.callers.contains(&version.function),
+            "a function calls itself, and shaders have no recursion"
+        );
+        ensure!(
+            self.shader.callers.len() < limits::CALL_DEPTH,
+            Limit,
+            "calls nest at most {} deep",
+            limits::CALL_DEPTH
+        );
+        let (suspended, frame, place) = (self.b.suspend()?, self.shader.frame, self.b.place());
+        let (visit, current) = (self.visit, self.current);
+        self.shader.callers.push(version.function);
+        let callee = self.function(version.clone())?;
+        self.shader.callers.pop();
+        (self.shader.frame, self.visit, self.current) = (frame, visit, current);
+        self.b.set_place(place);
+        self.b.resume(suspended)?;
+        self.shader.callees.insert(version, callee);
+        Ok(callee)
+    }
+
+    fn function(&mut self, Version { function: id, mut arguments, .. }: Version) -> Result<Callee> {
+        let module = self.module;
+        let body = module.function(id)?;
+        self.at_declaration(body.start)?;
+        let header = body.clone().take_while(|&at| module.insts[at].op != Op::Label);
+        let parameters: Vec<_> = header.filter(|&at| module.insts[at].op == Op::FunctionParameter).collect();
+        ensure!(parameters.len() == arguments.len(), "a function is called with the wrong number of arguments");
+        let mut types = Vec::new();
+        for (&position, argument) in parameters.iter().zip(&mut arguments) {
+            let ty = module.insts[position].id(0)?;
+            match argument {
+                Argument::Value => types.push(self.ty(ty)?),
+                Argument::Local => types.push(
+                    self.pointee(ty).and_then(|it| self.ty(it)).and_then(|it| self.b.pointer_type(it, Space::Local))?,
+                ),
+                _ => types.extend(argument.computed_indices().map(|_| Type::U32)),
+            }
+        }
+        // glslang puts the types of the parameters after a name.
+        let name = module.name(id, None).unwrap_or_default();
+        let name = name.split('(').next().filter(|name| !name.is_empty()).unwrap_or("function");
+        let (result, place) = (self.ty(module.insts[body.start].id(0)?)?, self.b.place());
+        self.b.begin_function(name, &types, result)?;
+        self.shader.frame = Frame { result, place, may_end: false };
+        self.show_function(id, name)?;
+        self.forget(body.clone());
+        self.bind(&parameters, arguments)?;
+        self.body(body)?;
+        Ok(Callee { function: self.b.end_function()?, may_end: self.shader.frame.may_end })
+    }
+
+    fn pointee(&self, ty: Id) -> Result<Id> {
+        if let &Ty::Pointer(_, pointee) = self.module.ty(ty)? {
+            Ok(pointee)
+        } else {
+            bail!("an argument is no pointer")
+        }
+    }
+
+    fn bind(&mut self, parameters: &[usize], arguments: Vec<Argument>) -> Result<()> {
+        let mut positions = 0..;
+        let mut next = |b: &Builder| b.parameter(positions.next().unwrap_or_default());
+        for ((&position, mut argument), number) in parameters.iter().zip(arguments).zip(0..) {
+            let inst = self.module.insts[position];
+            self.at_declaration(position)?;
+            for index in argument.computed_indices() {
+                *index = Index::Parameter(next(&self.b)?);
+            }
+            let term = match argument {
+                Argument::Value => {
+                    let value = next(&self.b)?;
+                    self.show(inst.id(1)?, inst.id(0)?, value, Some(number))?;
+                    Term::Value(value)
+                }
+                Argument::Local => {
+                    let (address, pointee) = (next(&self.b)?, self.pointee(inst.id(0)?)?);
+                    self.show(inst.id(1)?, pointee, address, Some(number))?;
+                    Term::Pointer(Pointer::to(Root::Local(address), pointee).into())
+                }
+                Argument::Global(pointer) => Term::Pointer(pointer.into()),
+                Argument::Descriptor(descriptor) => Term::Descriptor(descriptor.into()),
+                Argument::SampledImage(pair) => Term::SampledImage(pair.into()),
+            };
+            self.define(inst, term)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,265 @@
+//! Arithmetic, comparisons and conversions. It is the opcode that says whether an integer has a sign, and not its type.
+
+use dixel_ir::{Builder, Building, Numeric, Result, Scalar, Type, Value, bail, op::Op as Ir};
+use spirv::Op::{self, *};
+
+use crate::{binary::Inst, reader::Reader, types::Number};
+
+/// How an operation reads its operands.
+#[derive(Clone, Copy)]
+pub(super) enum Reading {
+    AsTyped,
+    Signed,
+    Unsigned,
+    /// The sign makes no difference, as long as all have the same.
+    Alike,
+}
+
+/// The opcodes that are one operation of the IR.
+fn plain(op: Op) -> Option<(Ir, Reading)> {
+    use Reading::*;
+    Some(match op {
+        FAdd => (Ir::Add, AsTyped),
+        FSub => (Ir::Sub, AsTyped),
+        FMul => (Ir::Mul, AsTyped),
+        FDiv => (Ir::Div, AsTyped),
+        FRem => (Ir::TruncRem, AsTyped),
+        FNegate => (Ir::Neg, AsTyped),
+        Dot => (Ir::Dot, AsTyped),
+        VectorTimesMatrix | MatrixTimesVector | MatrixTimesMatrix => (Ir::MatrixMultiply, AsTyped),
+        Transpose => (Ir::Transpose, AsTyped),
+        FOrdEqual | LogicalEqual => (Ir::Equal, AsTyped),
+        FUnordNotEqual | LogicalNotEqual => (Ir::NotEqual, AsTyped),
+        FOrdLessThan => (Ir::Less, AsTyped),
+        FOrdLessThanEqual => (Ir::LessEqual, AsTyped),
+        FOrdGreaterThan => (Ir::Greater, AsTyped),
+        FOrdGreaterThanEqual => (Ir::GreaterEqual, AsTyped),
+        LogicalAnd => (Ir::And, AsTyped),
+        LogicalOr => (Ir::Or, AsTyped),
+        LogicalNot => (Ir::Not, AsTyped),
+        Any => (Ir::Any, AsTyped),
+        All => (Ir::All, AsTyped),
+        DPdx | DPdxCoarse => (Ir::DdxCoarse, AsTyped),
+        DPdy | DPdyCoarse => (Ir::DdyCoarse, AsTyped),
+        DPdxFine => (Ir::DdxFine, AsTyped),
+        DPdyFine => (Ir::DdyFine, AsTyped),
+        IAdd => (Ir::Add, Alike),
+        ISub => (Ir::Sub, Alike),
+        IMul => (Ir::Mul, Alike),
+        SNegate => (Ir::Neg, Alike),
+        Not => (Ir::Not, Alike),
+        BitwiseAnd => (Ir::And, Alike),
+        BitwiseOr => (Ir::Or, Alike),
+        BitwiseXor => (Ir::Xor, Alike),
+        IEqual => (Ir::Equal, Alike),
+        INotEqual => (Ir::NotEqual, Alike),
+        BitReverse => (Ir::ReverseBits, Alike),
+        BitCount => (Ir::CountBits, Unsigned),
+        UDiv => (Ir::Div, Unsigned),
+        UMod => (Ir::Rem, Unsigned),
+        SDiv => (Ir::Div, Signed),
+        ULessThan => (Ir::Less, Unsigned),
+        ULessThanEqual => (Ir::LessEqual, Unsigned),
+        UGreaterThan => (Ir::Greater, Unsigned),
+        UGreaterThanEqual => (Ir::GreaterEqual, Unsigned),
+        SLessThan => (Ir::Less, Signed),
+        SLessThanEqual => (Ir::LessEqual, Signed),
+        SGreaterThan => (Ir::Greater, Signed),
+        SGreaterThanEqual => (Ir::GreaterEqual, Signed),
+        _ => return None,
+    })
+}
+
+impl Reader<'_> {
+    /// Applies an operation to the operands from `first` on, of which there are at most three.
+    pub(super) fn apply(&mut self, inst: Inst, first: usize, op: Ir, reading: Reading) -> Result<Value> {
+        let is_signed = match reading {
+            Reading::AsTyped => None,
+            Reading::Signed => Some(true),
+            Reading::Unsigned => Some(false),
+            Reading::Alike => Some(self.number_of(inst.id(first)?)?.shape.scalar.is_signed()),
+        };
+        let (mut operands, mut count) = ([Value::from(0); 3], 0);
+        for (operand, id) in operands.iter_mut().zip(inst.ids(first)) {
+            *operand = match is_signed {
+                Some(is_signed) => self.integer(id, is_signed)?,
+                None => self.value(id)?,
+            };
+            count += 1;
+        }
+        self.b.push(op, Type::VOID, &operands[..count])
+    }
+
+    pub(super) fn arithmetic(&mut self, inst: Inst) -> Result<Value> {
+        if matches!(inst.op, IAddCarry | ISubBorrow | UMulExtended | SMulExtended) {
+            return self.extended(inst);
+        }
+        if let Some((op, reading)) = plain(inst.op) {
+            let value = self.apply(inst, 2, op, reading)?;
+            return if matches!(reading, Reading::AsTyped) {
+                Ok(value)
+            } else {
+                self.fitted(value, self.module.number(inst.id(0)?)?)
+            };
+        }
+        self.ty(inst.id(0)?)?;
+        let value = self.formula(inst)?;
+        self.fitted(value, self.module.number(inst.id(0)?)?)
+    }
+
+    /// Gives a value that is yet to be converted to the result's type.
+    fn formula(&mut self, inst: Inst) -> Result<Value> {
+        let first = inst.id(2)?;
+        match inst.op {
+            SConvert | ConvertSToF => self.integer(first, true),
+            UConvert | ConvertUToF => self.integer(first, false),
+            FConvert => self.value(first),
+            ConvertFToS | ConvertFToU => {
+                let scalar = self.module.number(inst.id(0)?)?.shape.scalar;
+                let scalar = if inst.op == ConvertFToS { scalar.signed() } else { scalar.unsigned() };
+                self.value(first).and_then(|float| self.b.cast(float, scalar))
+            }
+            Bitcast => self.bitcast(self.module.number(inst.id(0)?)?, first),
+            ShiftLeftLogical | ShiftRightLogical | ShiftRightArithmetic => {
+                let (x, count) = (self.integer(first, inst.op == ShiftRightArithmetic)?, self.word(inst.id(3)?)?);
+                if inst.op == ShiftLeftLogical { self.b.shl(x, count) } else { self.b.shr(x, count) }
+            }
+            SRem | SMod => {
+                let (x, y) = (self.integer(first, true)?, self.integer(inst.id(3)?, true)?);
+                let rest = self.b.signed_remainder(x, y)?;
+                if inst.op == SRem { Ok(rest) } else { with_sign_of(&mut self.b, rest, y) }
+            }
+            BitFieldSExtract | BitFieldUExtract => {
+                let x = self.integer(first, inst.op == BitFieldSExtract)?;
+                let (offset, count) = (self.word(inst.id(3)?)?, self.word(inst.id(4)?)?);
+                self.b.extract_bits(x, offset, count)
+            }
+            BitFieldInsert => {
+                let (base, bits) = (self.integer(first, false)?, self.integer(inst.id(3)?, false)?);
+                let (offset, count) = (self.word(inst.id(4)?)?, self.word(inst.id(5)?)?);
+                self.b.replace_bits(base, bits, offset, count)
+            }
+            SDot | UDot | SUDot => self.integer_dot(inst),
+            VectorTimesScalar
+            | MatrixTimesScalar
+            | OuterProduct
+            | FMod
+            | FOrdNotEqual
+            | FUnordEqual
+            | FUnordLessThan
+            | FUnordLessThanEqual
+            | FUnordGreaterThan
+            | FUnordGreaterThanEqual => {
+                let (x, y) = (self.value(first)?, self.operand(inst, 3)?);
+                of_two_floats(&mut self.b, inst.op, x, y)
+            }
+            IsNan => self.value(first).and_then(|x| self.b.is_any_nan(x)),
+            IsInf => self.value(first).and_then(|x| self.b.is_any_inf(x)),
+            Fwidth | FwidthCoarse | FwidthFine => {
+                self.value(first).and_then(|x| self.b.derivative_width(x, inst.op == FwidthFine))
+            }
+            QuantizeToF16 => {
+                self.value(first).and_then(|x| self.b.to_half_bits(x)).and_then(|bits| self.b.from_half_bits(bits))
+            }
+            op => bail!(Unsupported, "Op{op:?} is not supported"),
+        }
+    }
+
+    fn bitcast(&mut self, wanted: Number, id: crate::binary::Id) -> Result<Value> {
+        let (own, value) = (self.number_of(id)?, self.value(id)?);
+        if own.is_byte == wanted.is_byte {
+            return if own.is_byte { Ok(value) } else { self.b.bitcast(wanted.shape.ty(), value) };
+        }
+        // Two or four bytes are the low ones of a word.
+        let (b, count) = (&mut self.b, if own.is_byte { own } else { wanted }.shape.scalars());
+        let whole = if count == 2 { Scalar::U16 } else { Scalar::U32 };
+        if wanted.is_byte {
+            let word = b.bitcast(whole.ty(), value).and_then(|whole| b.cast(whole, Scalar::U32))?;
+            return b.unpack(word, 4, Scalar::U32).and_then(|bytes| b.swizzle(bytes, &[0, 1, 2, 3][..count as usize]));
+        }
+        let four = b.swizzle(value, &[0, 1, 2, 3].map(|index| index % count))?;
+        let packed = b.pack(four, dixel_ir::PackedFormat::Wrapped).and_then(|word| b.cast(word, whole))?;
+        b.bitcast(wanted.shape.ty(), packed)
+    }
+
+    fn integer_dot(&mut self, inst: Inst) -> Result<Value> {
+        let (result, is_packed) = (self.module.number(inst.id(0)?)?.shape.scalar, inst.operands.len() > 4);
+        let mut vector = |position, is_signed: bool| {
+            let mut value = self.integer(inst.id(position)?, is_signed)?;
+            if is_packed {
+                value = self.b.unpack(value, 4, if is_signed { Scalar::I32 } else { Scalar::U32 })?;
+            }
+            self.b.cast(value, result)
+        };
+        let (x, y) = (vector(2, inst.op != UDot)?, vector(3, inst.op == SDot)?);
+        self.b.dot(x, y)
+    }
+
+    /// The operations whose results are a struct of the low and the high part.
+    fn extended(&mut self, inst: Inst) -> Result<Value> {
+        let (ty, number) = (self.ty(inst.id(0)?)?, self.number_of(inst.id(2)?)?);
+        dixel_ir::ensure!(number.bits() == 32, Unsupported, "Op{:?} is supported for 32-bit integers", inst.op);
+        let (x, y) = (self.integer(inst.id(2)?, false)?, self.integer(inst.id(3)?, false)?);
+        let b = &mut self.b;
+        let [low, high] = match inst.op {
+            IAddCarry => b.add(x, y).and_then(|sum| Ok([sum, b.less(sum, x)?]))?,
+            ISubBorrow => [b.sub(x, y)?, b.less(x, y)?],
+            op => [b.mul(x, y)?, high_product(b, x, y, op == SMulExtended)?],
+        };
+        let parts = [self.fitted(low, number)?, self.fitted(high, number)?];
+        self.b.construct(ty, &parts)
+    }
+}
+
+/// From 16-bit halves, since 64-bit integers are a feature that a device may lack.
+fn high_product(b: &mut Builder, x: Value, y: Value, is_signed: bool) -> Result<Value> {
+    let shape = b.shape(x)?;
+    let (sixteen, top) = (b.filled(shape, 16)?, b.filled(shape, 31)?);
+    let mut halves = |value| Ok::<_, dixel_ir::Error>([b.and(value, 0xffffu32)?, b.shr(value, sixteen)?]);
+    let ([x0, x1], [y0, y1]) = (halves(x)?, halves(y)?);
+    let lowest = b.mul(x0, y0).and_then(|product| b.shr(product, sixteen))?;
+    let middle = b.mad(x1, y0, lowest)?;
+    let other = b.and(middle, 0xffffu32).and_then(|low| b.mad(x0, y1, low))?;
+    let carries = [b.shr(middle, sixteen)?, b.shr(other, sixteen)?];
+    let mut high = b.add(carries[0], carries[1]).and_then(|carry| b.mad(x1, y1, carry))?;
+    for (own, factor) in [(x, y), (y, x)].into_iter().filter(|_| is_signed) {
+        let excess = b.shr(own, top).and_then(|is_negative| b.mul(is_negative, factor))?;
+        high = b.sub(high, excess)?;
+    }
+    Ok(high)
+}
+
+/// Moves a remainder to the side of zero that its divisor is on.
+fn with_sign_of(b: &mut Builder, rest: Value, divisor: Value) -> Result<Value> {
+    let (zero, signs) = (b.like(rest, 0)?, b.xor(rest, divisor)?);
+    let (differs, is_left) = (b.less(signs, zero)?, b.not_equal(rest, zero)?);
+    let (moves, moved) = (b.and(differs, is_left)?, b.add(rest, divisor)?);
+    b.select(moves, moved, rest)
+}
+
+fn of_two_floats(b: &mut Builder, op: Op, x: Value, y: Value) -> Result<Value> {
+    let opposite = match op {
+        VectorTimesScalar | MatrixTimesScalar => {
+            let shape: Numeric = b.shape(x)?;
+            return b.spread(y, shape).and_then(|factor| b.mul(x, factor));
+        }
+        OuterProduct => return b.outer_product(x, y),
+        FMod => {
+            let whole = b.div(x, y).and_then(|quotient| b.floor(quotient))?;
+            return b.mul(y, whole).and_then(|taken| b.sub(x, taken));
+        }
+        FUnordLessThan => Some(Ir::GreaterEqual),
+        FUnordLessThanEqual => Some(Ir::Greater),
+        FUnordGreaterThan => Some(Ir::LessEqual),
+        FUnordGreaterThanEqual => Some(Ir::Less),
+        _ => None,
+    };
+    // Fast math would take the NaNs for impossible.
+    b.precisely(|b| {
+        let ordered = match opposite {
+            Some(opposite) => b.push(opposite, Type::VOID, &[x, y])?,
+            None => b.less(x, y).and_then(|less| b.greater(x, y).and_then(|greater| b.or(less, greater)))?,
+        };
+        if op == FOrdNotEqual { Ok(ordered) } else { b.not(ordered) }
+    })
+}

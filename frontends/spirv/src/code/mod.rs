@@ -1,0 +1,191 @@
+//! Instructions to operations.
+
+mod arithmetic;
+mod atomics;
+mod composites;
+mod glsl;
+mod images;
+mod rays;
+mod subgroups;
+
+use dixel_ir::{Building, Result, Type, Value, bail};
+use dixel_spec::triple::Stage;
+use spirv::{Decoration, MemorySemantics, Op, Scope};
+pub use subgroups::lanes_below;
+
+use crate::{
+    binary::Inst,
+    debug::DEBUG_LINE,
+    entry::Ending,
+    module::{Definition, Set},
+    pointers::Index,
+    reader::{Reader, Term},
+};
+
+impl Reader<'_> {
+    /// Any but a phi, a call or a terminator.
+    pub fn instruction(&mut self, inst: Inst) -> Result<()> {
+        let term = match inst.op {
+            Op::Load => self.load(inst)?,
+            Op::Store if self.module.has(inst.id(0)?, Decoration::NoContraction) => {
+                return self.precisely(|it| it.store(inst));
+            }
+            Op::Store | Op::CopyMemory => return self.store(inst),
+            Op::AccessChain | Op::InBoundsAccessChain => self.access_chain(inst)?,
+            Op::Variable => self.local_variable(inst)?,
+            Op::Line => return self.line(inst),
+            Op::CopyObject | Op::ExpectKHR | Op::Image => self.copy(inst)?,
+            Op::SampledImage => {
+                let pair = [self.descriptor(inst.id(2)?)?, self.descriptor(inst.id(3)?)?];
+                self.marked(inst, Term::SampledImage(pair.into()))?
+            }
+            Op::ImageTexelPointer => {
+                let mut pointer = self.pointer(inst.id(2)?)?;
+                pointer.texel = Some(Index::Computed(inst.id(3)?));
+                self.marked(inst, Term::Pointer(pointer.into()))?
+            }
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR
+                if !matches!(self.module.definition(inst.id(2)?), Definition::Set(Set::Glsl)) =>
+            {
+                return self.foreign(inst);
+            }
+            _ if self.module.result_of(inst).is_none() => return self.effect(inst),
+            _ if self.module.has(inst.id(1)?, Decoration::NoContraction) => {
+                Term::Value(self.precisely(|it| it.compute(inst))?)
+            }
+            _ => Term::Value(self.compute(inst)?),
+        };
+        self.define(inst, term)
+    }
+
+    fn compute(&mut self, inst: Inst) -> Result<Value> {
+        use Op::*;
+        match inst.op {
+            Undef => self.ty(inst.id(0)?).and_then(|ty| self.b.zero(ty)),
+            CompositeExtract
+            | CompositeInsert
+            | CompositeConstruct
+            | CompositeConstructReplicateEXT
+            | VectorShuffle
+            | VectorExtractDynamic
+            | VectorInsertDynamic
+            | CopyLogical
+            | Select => self.composite(inst),
+            ExtInst => self.glsl(inst),
+            ArrayLength => self.array_length(inst),
+            IsHelperInvocationEXT => self.b.is_helper_lane(),
+            op if images::is_one(op) => self.image(inst),
+            op if atomics::is_one(op) => self.atomic(inst),
+            op if subgroups::is_one(op) => self.subgroup(inst),
+            op if rays::is_one(op) => self.ray_value(inst),
+            _ => self.arithmetic(inst),
+        }
+    }
+
+    fn copy(&mut self, inst: Inst) -> Result<Term> {
+        let source = inst.id(2)?;
+        let term = match self.local(source)?.term.clone() {
+            _ if inst.op == Op::Image => Term::Descriptor(self.descriptor(source)?.into()),
+            _ if self.module.variable(source).is_ok() => Term::Pointer(self.pointer(source)?.into()),
+            Term::None | Term::Value(_) => Term::Value(self.value(source)?),
+            symbolic => symbolic,
+        };
+        self.marked(inst, term)
+    }
+
+    /// The term, as non-uniform if the instruction's result is decorated so.
+    fn marked(&mut self, inst: Inst, mut term: Term) -> Result<Term> {
+        if self.module.has(inst.id(1)?, Decoration::NonUniform) {
+            match &mut term {
+                Term::None => {}
+                Term::Value(value) => *value = self.b.non_uniform(*value).unwrap_or(*value),
+                Term::Pointer(pointer) => pointer.is_non_uniform = true,
+                Term::Descriptor(descriptor) => descriptor.is_non_uniform = true,
+                Term::SampledImage(pair) => pair.iter_mut().for_each(|descriptor| descriptor.is_non_uniform = true),
+            }
+        }
+        Ok(term)
+    }
+
+    /// An instruction of another set than GLSL's.
+    fn foreign(&mut self, inst: Inst) -> Result<()> {
+        match self.module.definition(inst.id(2)?) {
+            Definition::Set(Set::DebugInfo) if inst.word(3)? == DEBUG_LINE => return self.debug_line(inst),
+            Definition::Set(Set::DebugInfo | Set::NonSemantic) => {}
+            Definition::Set(Set::Printf) => self.warn("printing is left out, since Direct3D has nowhere to print to"),
+            _ => bail!(Unsupported, "of the sets of extended instructions, dixel has only GLSL.std.450"),
+        }
+        Ok(())
+    }
+
+    fn effect(&mut self, inst: Inst) -> Result<()> {
+        use Op::*;
+        match inst.op {
+            // Merges are the walk's, and the order of a pixel's accesses is that of its resources.
+            Nop
+            | NoLine
+            | SelectionMerge
+            | LoopMerge
+            | AssumeTrueKHR
+            | BeginInvocationInterlockEXT
+            | EndInvocationInterlockEXT => Ok(()),
+            DemoteToHelperInvocation => self.b.discard_if(true),
+            ImageWrite => self.write_image(inst),
+            AtomicStore => self.atomic_store(inst),
+            ControlBarrier if self.shader.stage == Stage::Hull => self.pass_barrier(),
+            ControlBarrier => {
+                let waits = self.module.integer(inst.id(0)?)? == Scope::Workgroup as u32;
+                self.barrier(waits, self.module.integer(inst.id(2)?)?)
+            }
+            MemoryBarrier => self.barrier(false, self.module.integer(inst.id(1)?)?),
+            EmitVertex | EmitStreamVertex | EndPrimitive | EndStreamPrimitive => {
+                let stream = inst.ids(0).next().map_or(Ok(0), |id| self.module.integer(id))?;
+                if matches!(inst.op, EndPrimitive | EndStreamPrimitive) {
+                    return self.b.end_strip(stream);
+                }
+                self.write_outputs(|element| u32::from(element.stream) == stream)?;
+                self.b.emit_vertex(stream)
+            }
+            SetMeshOutputsEXT => {
+                let (vertices, primitives) = (self.word(inst.id(0)?)?, self.word(inst.id(1)?)?);
+                self.b.set_mesh_counts(vertices, primitives)
+            }
+            op if rays::is_one(op) => self.ray_effect(inst),
+            op => bail!(Unsupported, "Op{op:?} is not supported"),
+        }
+    }
+
+    fn barrier(&mut self, waits: bool, semantics: u32) -> Result<()> {
+        let semantics = MemorySemantics::from_bits_truncate(semantics);
+        let has_groups = matches!(self.shader.stage, Stage::Compute | Stage::Mesh | Stage::Amplification);
+        let shared = has_groups && semantics.contains(MemorySemantics::WORKGROUP_MEMORY);
+        let device = semantics.intersects(MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY);
+        match (waits && has_groups, shared, device) {
+            (true, true, true) => self.b.all_barrier_sync(),
+            (true, false, true) => self.b.device_barrier_sync(),
+            (true, _, false) => self.b.shared_barrier_sync(),
+            (false, true, true) => self.b.all_barrier(),
+            (false, false, true) => self.b.device_barrier(),
+            (false, true, false) => self.b.shared_barrier(),
+            (false, false, false) => Ok(()),
+        }
+    }
+
+    /// A terminator that leaves the function.
+    pub fn leave(&mut self, inst: Inst) -> Result<()> {
+        match inst.op {
+            Op::ReturnValue => self.operand(inst, 0).and_then(|value| self.b.return_(Some(value))),
+            // The invocation goes on as a helper, so it must still leave its loops.
+            Op::Kill | Op::TerminateInvocation => self.b.discard_if(true).and_then(|()| self.return_nothing()),
+            Op::IgnoreIntersectionKHR => self.end_shader(Ending::IgnoreHit),
+            Op::TerminateRayKHR => self.end_shader(Ending::AcceptHit),
+            Op::EmitMeshTasksEXT => {
+                let counts = [self.word(inst.id(0)?)?, self.word(inst.id(1)?)?, self.word(inst.id(2)?)?];
+                let (groups, counts) = (self.groups()?, self.b.construct(Type::U32.vector(3), &counts)?);
+                self.b.store(groups, counts)?;
+                self.end_shader(Ending::Dispatch)
+            }
+            _ => self.return_nothing(),
+        }
+    }
+}

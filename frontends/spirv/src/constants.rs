@@ -1,0 +1,226 @@
+//! Constants. Those for specialisation get their values as the module is read, since types may depend on them.
+
+use std::rc::Rc;
+
+use dixel_ir::{Literal, Result, Scalar, Value, bail, ensure};
+use spirv::{Decoration, Op};
+
+use crate::{
+    binary::{Id, Inst},
+    module::{Definition, Module},
+    reader::Reader,
+    types::{Number, Ty},
+};
+
+#[derive(Clone)]
+pub enum Constant {
+    /// The bits, with zeros above them.
+    Scalar(u64),
+    Composite(Rc<[Constant]>),
+    /// Every scalar is zero.
+    Null,
+}
+
+/// An operand of a constant operation.
+#[derive(Clone, Copy)]
+struct Bits(u64, Number);
+
+impl Bits {
+    fn signed(self) -> i64 {
+        let unused = 64 - self.1.bits();
+        (self.0 << unused) as i64 >> unused
+    }
+
+    fn float(self) -> f64 {
+        Literal::from_bits(self.1.shape.scalar, self.0).to_f64()
+    }
+}
+
+fn scalar(bits: u64, number: Number) -> Constant {
+    Constant::Scalar(bits & u64::MAX >> (64 - number.bits()))
+}
+
+impl Constant {
+    fn bits(&self) -> u64 {
+        if let Self::Scalar(bits) = *self { bits } else { 0 }
+    }
+
+    /// A scalar stands for each component.
+    fn part(&self, index: u32) -> Self {
+        match self {
+            Self::Composite(parts) => parts.get(index as usize).cloned().unwrap_or(Self::Null),
+            whole => whole.clone(),
+        }
+    }
+}
+
+impl Module<'_> {
+    pub fn constant(&self, id: Id) -> Result<&(Id, Constant)> {
+        let Definition::Constant(index) = self.definition(id) else { bail!("{id} is no constant") };
+        Ok(&self.constants[index as usize])
+    }
+
+    /// A constant that is an integer. One that does not fit is the greatest that does.
+    pub fn integer(&self, id: Id) -> Result<u32> {
+        self.constant(id).map(|(_, constant)| constant.bits().try_into().unwrap_or(u32::MAX))
+    }
+
+    pub fn integers<const N: usize>(&self, id: Id) -> Result<[u32; N]> {
+        self.constant(id).map(|(_, constant)| std::array::from_fn(|index| constant.part(index as u32).bits() as u32))
+    }
+
+    pub(super) fn declare_constant(
+        &mut self,
+        inst: Inst,
+        overrides: &[(String, f64)],
+        unused: &mut Vec<&str>,
+    ) -> Result<()> {
+        let (ty, id) = (inst.id(0)?, inst.id(1)?);
+        let is_number = matches!(self.ty(ty)?, Ty::Number(_, None));
+        let mut constant = match inst.op {
+            Op::ConstantTrue | Op::SpecConstantTrue if is_number => Constant::Scalar(1),
+            Op::Constant | Op::SpecConstant if is_number => {
+                scalar(u64::from(inst.word(3).unwrap_or(0)) << 32 | u64::from(inst.word(2)?), self.number(ty)?)
+            }
+            Op::ConstantComposite | Op::SpecConstantComposite => self.composite(ty, inst.ids(2))?,
+            Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT => {
+                let count = self.part_count(ty)?.unwrap_or(0).min(u16::MAX.into());
+                self.composite(ty, std::iter::repeat_n(inst.id(2)?, count as usize))?
+            }
+            Op::SpecConstantOp => self.operate(inst.choice(2, Op::from_u32)?, ty, inst.rest(3))?,
+            // What is left is false, null or undefined, or has a type that is refused where it is used.
+            _ => Constant::Null,
+        };
+        if matches!(inst.op, Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse) && !overrides.is_empty() {
+            let names = [self.decoration(id, None, Decoration::SpecId).map(|it| it.to_string()), self.name(id, None)];
+            for (name, value) in overrides.iter().filter(|(name, _)| names.iter().flatten().any(|it| it == name)) {
+                let number = self.number(ty)?;
+                let literal = Literal::holding(number.shape.scalar, *value);
+                let Some(literal) = literal else { bail!(Usage, "the constant `{name}` cannot hold {value}") };
+                constant = scalar(literal.bits(), number);
+                unused.retain(|it| it != name);
+            }
+        }
+        self.constants.push((ty, constant));
+        self.define(id, Definition::Constant(self.constants.len() as u32 - 1))
+    }
+
+    fn composite(&self, ty: Id, parts: impl Iterator<Item = Id>) -> Result<Constant> {
+        let parts = parts.map(|id| Ok(self.constant(id)?.1.clone())).collect::<Result<Rc<[_]>>>()?;
+        let is_refused_later = matches!(self.ty(ty)?, Ty::Unsupported(_));
+        ensure!(
+            is_refused_later || self.part_count(ty)? == Some(parts.len() as u32),
+            "a constant does not fit its type"
+        );
+        Ok(if is_refused_later { Constant::Null } else { Constant::Composite(parts) })
+    }
+
+    fn operate(&self, op: Op, ty: Id, operands: &[u32]) -> Result<Constant> {
+        let operand = |position: usize| self.constant(Id(operands.get(position).copied().unwrap_or(0)));
+        let rest = |first: usize| operands.get(first..).unwrap_or_default();
+        match op {
+            Op::CompositeExtract => Ok(rest(1).iter().fold(operand(0)?.1.clone(), |whole, &index| whole.part(index))),
+            Op::CompositeInsert => self.inserted(ty, &operand(1)?.1, rest(2), &operand(0)?.1),
+            Op::VectorShuffle => {
+                let ((first_type, first), (_, second)) = (operand(0)?, operand(1)?);
+                let length = self.part_count(*first_type)?.unwrap_or(0);
+                let pick = |&index: &u32| if index < length { first.part(index) } else { second.part(index - length) };
+                Ok(Constant::Composite(rest(2).iter().map(pick).collect()))
+            }
+            Op::Select if let (_, condition @ (Constant::Scalar(_) | Constant::Null)) = operand(0)? => {
+                Ok(operand(if condition.bits() != 0 { 1 } else { 2 })?.1.clone())
+            }
+            _ => {
+                let (result, last) = (self.number(ty)?, operands.len().saturating_sub(1));
+                let component = |index| {
+                    let bits = |at: usize| {
+                        operand(at.min(last)).and_then(|(ty, it)| Ok(Bits(it.part(index).bits(), self.number(*ty)?)))
+                    };
+                    Ok(scalar(evaluate(op, [bits(0)?, bits(1)?, bits(2)?], result.shape.scalar)?, result))
+                };
+                match result.shape.scalars() {
+                    1 => component(0),
+                    count => (0..count).map(component).collect::<Result<_>>().map(Constant::Composite),
+                }
+            }
+        }
+    }
+
+    fn inserted(&self, ty: Id, whole: &Constant, path: &[u32], part: &Constant) -> Result<Constant> {
+        let [index, rest @ ..] = path else { return Ok(part.clone()) };
+        let count = self.part_count(ty)?.filter(|count| (index + 1..=u16::MAX.into()).contains(count));
+        let Some(count) = count else { bail!("a constant has no such part") };
+        let changed = self.inserted(self.part(ty, Some(*index))?, &whole.part(*index), rest, part)?;
+        Ok(Constant::Composite(
+            (0..count).map(|at| if at == *index { changed.clone() } else { whole.part(at) }).collect(),
+        ))
+    }
+}
+
+/// What the specification leaves undefined, such as a division by zero, is zero.
+fn evaluate(op: Op, [a, b, c]: [Bits; 3], result: Scalar) -> Result<u64> {
+    let (x, y, count) = (a.signed(), b.signed(), b.0 as u32);
+    Ok(match op {
+        Op::UConvert => a.0,
+        Op::SConvert => x as u64,
+        Op::FConvert => Literal::nearest(result, a.float()).bits(),
+        Op::QuantizeToF16 => Literal::nearest(result, Literal::rounded(a.float(), 16)).bits(),
+        Op::SNegate => a.0.wrapping_neg(),
+        Op::Not => !a.0,
+        Op::IAdd => a.0.wrapping_add(b.0),
+        Op::ISub => a.0.wrapping_sub(b.0),
+        Op::IMul => a.0.wrapping_mul(b.0),
+        Op::UDiv => a.0.checked_div(b.0).unwrap_or(0),
+        Op::SDiv => x.checked_div(y).unwrap_or(0) as u64,
+        Op::UMod => a.0.checked_rem(b.0).unwrap_or(0),
+        Op::SRem => x.checked_rem(y).unwrap_or(0) as u64,
+        Op::SMod => {
+            x.checked_rem(y).map_or(0, |rest| if rest != 0 && (rest < 0) != (y < 0) { rest + y } else { rest }) as u64
+        }
+        Op::ShiftLeftLogical => a.0.checked_shl(count).unwrap_or(0),
+        Op::ShiftRightLogical => a.0.checked_shr(count).unwrap_or(0),
+        Op::ShiftRightArithmetic => x.checked_shr(count).unwrap_or(0) as u64,
+        Op::BitwiseOr | Op::LogicalOr => a.0 | b.0,
+        Op::BitwiseXor => a.0 ^ b.0,
+        Op::BitwiseAnd | Op::LogicalAnd => a.0 & b.0,
+        Op::LogicalNot => (a.0 == 0).into(),
+        Op::IEqual | Op::LogicalEqual => (a.0 == b.0).into(),
+        Op::INotEqual | Op::LogicalNotEqual => (a.0 != b.0).into(),
+        Op::ULessThan => (a.0 < b.0).into(),
+        Op::ULessThanEqual => (a.0 <= b.0).into(),
+        Op::UGreaterThan => (a.0 > b.0).into(),
+        Op::UGreaterThanEqual => (a.0 >= b.0).into(),
+        Op::SLessThan => (x < y).into(),
+        Op::SLessThanEqual => (x <= y).into(),
+        Op::SGreaterThan => (x > y).into(),
+        Op::SGreaterThanEqual => (x >= y).into(),
+        Op::Select => {
+            if a.0 != 0 {
+                b.0
+            } else {
+                c.0
+            }
+        }
+        _ => bail!(Unsupported, "a shader's constant cannot be computed by Op{op:?}"),
+    })
+}
+
+impl Reader<'_> {
+    /// A composite is built where it is used, since the IR has only scalar constants.
+    pub fn constant(&mut self, ty: Id, constant: &Constant) -> Result<Value> {
+        let own = self.ty(ty)?;
+        match (self.module.ty(ty)?, constant) {
+            (&Ty::Number(number, None), _) => {
+                let bits = Bits(constant.bits(), number);
+                let scalar = number.shape.scalar;
+                Ok(Literal::from_bits(scalar, if scalar.is_signed() { bits.signed() as u64 } else { bits.0 }).into())
+            }
+            (_, Constant::Composite(parts)) => {
+                let part = |(part, index)| self.constant(self.module.part(ty, Some(index))?, part);
+                let parts = parts.iter().zip(0..).map(part).collect::<Result<Vec<_>>>()?;
+                self.b.construct(own, &parts)
+            }
+            _ => self.b.zero(own),
+        }
+    }
+}

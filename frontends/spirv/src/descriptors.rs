@@ -1,0 +1,235 @@
+//! Descriptors, and the registers that they are bound to.
+
+use dixel_ir::{ResourceType, Result, Scalar, Type, Value, bail, ensure};
+use dixel_spec::resource::{Binding, ResourceClass, ResourceKind};
+use rustc_hash::FxHashMap;
+use spirv::{Decoration, Dim, ImageFormat, StorageClass};
+
+use crate::{
+    Register,
+    binary::Id,
+    pointers::{Index, Pointer},
+    reader::{Reader, Term},
+    types::{Image, Ty},
+};
+
+/// Where what has no binding goes, unless the options say otherwise.
+const PUSH_CONSTANTS: Register = Register { space: 255, number: 0 };
+const DRAW_CONSTANTS: Register = Register { space: 255, number: 1 };
+const SHADER_RECORD: Register = Register { space: 255, number: 2 };
+
+/// One image, sampler, buffer or scene, perhaps of an array.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Descriptor {
+    pub variable: Id,
+    pub indices: Vec<Index>,
+    pub is_non_uniform: bool,
+}
+
+#[derive(Default)]
+pub struct Resources {
+    /// By variable, and whether it is the sampler of that.
+    declared: FxHashMap<(Id, bool), (Value, ResourceType)>,
+    draw_constants: Option<Value>,
+}
+
+impl Reader<'_> {
+    pub fn load_descriptor(&mut self, variable: Id, pointer: Pointer) -> Result<Term> {
+        let descriptor = Descriptor { variable, indices: pointer.path, is_non_uniform: pointer.is_non_uniform };
+        Ok(match self.module.ty(pointer.pointee)? {
+            Ty::SampledImage(_) => Term::SampledImage([descriptor.clone(), descriptor].into()),
+            _ if self.module.declared(pointer.pointee)?.is_symbolic => Term::Descriptor(descriptor.into()),
+            _ => bail!(Unsupported, "Vulkan has no uniforms outside blocks"),
+        })
+    }
+
+    /// An image's, sampler's or scene's. That of a sampled image is its image's.
+    pub fn descriptor(&mut self, id: Id) -> Result<Descriptor> {
+        match &self.local(id)?.term {
+            Term::Descriptor(descriptor) => Ok((**descriptor).clone()),
+            Term::SampledImage(pair) => Ok(pair[0].clone()),
+            _ => bail!(Unsupported, "a descriptor must come from one variable, which is known before the shader runs"),
+        }
+    }
+
+    pub fn image_of(&self, descriptor: &Descriptor) -> Result<Image> {
+        match self.module.ty(self.module.innermost(self.module.variable(descriptor.variable)?.pointee))? {
+            &(Ty::Image(image) | Ty::SampledImage(image)) => Ok(image),
+            _ => bail!("expected an image"),
+        }
+    }
+
+    pub fn texture(&mut self, descriptor: &Descriptor) -> Result<Value> {
+        self.handle(descriptor, false, |it| {
+            let image = it.image_of(descriptor)?;
+            let ty = ResourceType::typed(kind_of(image)?, image.texel.ty().vector(texel_length(image)));
+            ensure!(
+                image.texel != Scalar::F16 || it.target.has_native_16bit_types(),
+                Target,
+                "an image of halves needs `-enable-16bit-types`"
+            );
+            Ok(if image.is_storage {
+                it.writable(normalized(ty, image.format), &[(descriptor.variable, None)])
+            } else {
+                ty
+            })
+        })
+    }
+
+    /// A sampler compares in all its uses or in none. One that has had none yet does as `compares` says.
+    pub fn sampler(&mut self, descriptor: &Descriptor, compares: bool, is_free: bool) -> Result<Value> {
+        let ty = if compares { ResourceType::comparison_sampler() } else { ResourceType::sampler() };
+        let earlier = self.resources.declared.get(&(descriptor.variable, true));
+        let message = "a sampler cannot both compare depths and filter without comparing";
+        ensure!(is_free || earlier.is_none_or(|&(_, earlier)| earlier == ty), Resource, "{message}");
+        self.handle(descriptor, true, |_| Ok(ty))
+    }
+
+    pub fn scene(&mut self, id: Id) -> Result<Value> {
+        let descriptor = self.descriptor(id)?;
+        self.handle(&descriptor, false, |_| Ok(ResourceType::acceleration_structure()))
+    }
+
+    pub fn is_storage_buffer(&self, variable: Id) -> Result<bool> {
+        let variable = self.module.variable(variable)?;
+        let is_old_form = self.module.has(self.module.innermost(variable.pointee), Decoration::BufferBlock);
+        Ok(variable.class == StorageClass::StorageBuffer || is_old_form)
+    }
+
+    pub fn buffer(&mut self, descriptor: &Descriptor) -> Result<Value> {
+        let (module, variable) = (self.module, descriptor.variable);
+        self.handle(descriptor, false, |it| {
+            let block = module.innermost(module.variable(variable)?.pointee);
+            if !it.is_storage_buffer(variable)? {
+                return Ok(ResourceType::constant_buffer(module.extent(block, Default::default())?));
+            }
+            let members = (0..module.part_count(block)?.unwrap_or(0)).map(|member| (block, Some(member)));
+            let is_read_only = |(id, member)| module.decoration(id, member, Decoration::NonWritable).is_some();
+            if is_read_only((variable, None)) || members.clone().all(is_read_only) {
+                return Ok(ResourceType::raw_buffer());
+            }
+            Ok(it.writable(ResourceType::raw_buffer(), &Vec::from_iter(members.chain([(variable, None)]))))
+        })
+    }
+
+    /// Under Vulkan's memory model it is each access that asks to be coherent, so any access that does counts for all.
+    fn writable(&self, ty: ResourceType, decorated: &[(Id, Option<u32>)]) -> ResourceType {
+        let has =
+            |decoration| decorated.iter().any(|&(id, member)| self.module.decoration(id, member, decoration).is_some());
+        let is_coherent = has(Decoration::Coherent) || has(Decoration::Volatile) || self.module.has_coherent_accesses();
+        let ty = if is_coherent { ty.globally_coherent() } else { ty.writable() };
+        if self.shader.modes.is_interlocked { ty.rasterizer_ordered() } else { ty }
+    }
+
+    fn handle(
+        &mut self,
+        descriptor: &Descriptor,
+        is_sampler: bool,
+        ty: impl FnOnce(&mut Self) -> Result<ResourceType>,
+    ) -> Result<Value> {
+        let (module, key) = (self.module, (descriptor.variable, is_sampler));
+        let whole = match self.resources.declared.get(&key) {
+            Some(&(known, _)) => known,
+            None => {
+                let (ty, place) = (ty(self)?, self.b.place());
+                let resource = self.declare(descriptor.variable, ty)?;
+                self.b.set_place(place);
+                self.resources.declared.entry(key).or_insert((resource, ty)).0
+            }
+        };
+        let (mut ty, mut flat) = (module.variable(descriptor.variable)?.pointee, None);
+        for &index in &descriptor.indices {
+            let &Ty::Array(element, length) = module.ty(ty)? else {
+                bail!(Unsupported, "a descriptor cannot lie in a struct")
+            };
+            let index = match index {
+                Index::Constant(_) => self.index_into(ty, index)?,
+                _ => self.index(index)?,
+            };
+            flat = Some(flat.map_or(Ok(index), |outer| self.advanced(Some(index), outer, length.unwrap_or(1)))?);
+            ty = element;
+        }
+        ensure!(ty == module.innermost(ty), "expected one descriptor, and not an array");
+        match flat {
+            Some(index) if descriptor.is_non_uniform => self.b.non_uniform_element(whole, index),
+            Some(index) => self.b.element(whole, index),
+            None => Ok(whole),
+        }
+    }
+
+    fn declare(&mut self, id: Id, ty: ResourceType) -> Result<Value> {
+        let (module, variable) = (self.module, self.module.variable(id)?);
+        self.at_declaration(variable.position as usize)?;
+        let [set, binding] =
+            [Decoration::DescriptorSet, Decoration::Binding].map(|it| module.decoration(id, None, it).unwrap_or(0));
+        let mapped = self.options.registers.get(&(set, binding, ty.class())).copied();
+        let register = match variable.class {
+            StorageClass::PushConstant => self.options.push_constants.unwrap_or(PUSH_CONSTANTS),
+            StorageClass::ShaderRecordBufferKHR => SHADER_RECORD,
+            _ => mapped.unwrap_or(Register { space: set, number: binding }),
+        };
+        let (mut element, mut count) = (variable.pointee, Some(1u32));
+        while let &Ty::Array(inner, length) = module.ty(element)? {
+            count = count.zip(length).map(|(outer, inner)| outer.saturating_mul(inner));
+            element = inner;
+        }
+        let count = count.unwrap_or(Binding::UNBOUNDED);
+
+        let own_name = module.name(id, None);
+        let name = own_name
+            .clone()
+            .or_else(|| module.name(element, None))
+            .unwrap_or_else(|| format!("set{set}_binding{binding}"));
+        let is_half = ty.class() == ResourceClass::Sampler && matches!(module.ty(element)?, Ty::SampledImage(_));
+        let name = if is_half { format!("{name}_sampler") } else { name };
+        let resource = self.b.resource(&name, ty, Binding::new(register.space, register.number).array(count))?;
+        if ty.class() == ResourceClass::Cbv {
+            self.describe(resource, element, own_name.is_none() && count == 1)?;
+        }
+        Ok(resource)
+    }
+
+    /// The first vertex, the first instance and the draw's number; or the groups of a dispatch. The application fills them.
+    pub fn draw_constants(&mut self) -> Result<Value> {
+        let binding = Binding::new(DRAW_CONSTANTS.space, DRAW_CONSTANTS.number);
+        let buffer = match self.resources.draw_constants {
+            Some(known) => known,
+            None => self.b.resource("special_constants", ResourceType::constant_buffer(12), binding)?,
+        };
+        self.resources.draw_constants = Some(buffer);
+        self.b.buffer_load(Type::U32.vector(3), buffer, 0, None)
+    }
+}
+
+pub fn kind_of(image: Image) -> Result<ResourceKind> {
+    use ResourceKind::*;
+    let kinds = match image.dim {
+        Dim::Dim1D => [Texture1D, Texture1DArray],
+        Dim::Dim2D | Dim::DimSubpassData if image.is_multisampled => [Texture2DMs, Texture2DMsArray],
+        Dim::Dim2D | Dim::DimSubpassData => [Texture2D, Texture2DArray],
+        Dim::Dim3D => [Texture3D; 2],
+        // Faces are written as layers.
+        Dim::DimCube if image.is_storage => [Texture2DArray; 2],
+        Dim::DimCube => [TextureCube, TextureCubeArray],
+        Dim::DimBuffer => [TypedBuffer; 2],
+        Dim::DimRect | Dim::DimTileImageDataEXT => bail!(Unsupported, "there is no image of the kind {:?}", image.dim),
+    };
+    Ok(kinds[usize::from(image.is_arrayed)])
+}
+
+/// One channel is declared as one, since atomic operations and every device's typed loads need that.
+pub fn texel_length(image: Image) -> u32 {
+    use ImageFormat::*;
+    let has_one =
+        matches!(image.format, R32f | R16f | R16 | R8 | R16Snorm | R8Snorm | R32i | R16i | R8i | R32ui | R16ui | R8ui);
+    if (has_one && image.is_storage) || image.texel.bits() == 64 { 1 } else { 4 }
+}
+
+fn normalized(ty: ResourceType, format: ImageFormat) -> ResourceType {
+    use ImageFormat::*;
+    match format {
+        Rgba8 | Rgba16 | Rgb10A2 | Rg16 | Rg8 | R16 | R8 => ty.unorm(),
+        Rgba8Snorm | Rgba16Snorm | Rg16Snorm | Rg8Snorm | R16Snorm | R8Snorm => ty.snorm(),
+        _ => ty,
+    }
+}

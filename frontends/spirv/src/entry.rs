@@ -1,0 +1,325 @@
+//! The function that Direct3D calls: it prepares the globals, calls the shader, and does what the shader left to it.
+
+use dixel_ir::{
+    Builder, Building, Crew, EntryPoint, Function, Pipeline, Result, Space, Span, Type, Value, bail, ensure,
+};
+use dixel_spec::triple::Stage;
+use rustc_hash::FxHashMap;
+use spirv::{Op, StorageClass};
+
+use crate::{
+    binary::{Id, Inst},
+    calls::{Callee, Frame, Version},
+    interface::Interface,
+    modes::Modes,
+    module::{Entry, Module, tidy},
+    reader::Reader,
+    tessellation::{Order, Phase},
+    types::Ty,
+};
+
+/// Why a shader ends early. Zero stands for no reason.
+#[derive(Clone, Copy)]
+pub enum Ending {
+    IgnoreHit = 1,
+    AcceptHit,
+    Dispatch,
+}
+
+/// What belongs to one entry point.
+pub struct Shader<'a> {
+    pub stage: Stage,
+    pub modes: Modes,
+    pub interface: Interface,
+    /// The global variables that its functions mention, in the order of their declarations.
+    pub mentioned: Vec<Id>,
+    /// The instructions that mention them.
+    pub mentions: Vec<Inst<'a>>,
+    pub callees: FxHashMap<Version, Callee>,
+    pub callers: Vec<Id>,
+    pub frame: Frame,
+    pub phase: Phase,
+    pub order: Order,
+    globals: FxHashMap<Id, Value>,
+    ending: Option<Value>,
+    /// The mesh groups that a task shader has asked for.
+    groups: Option<Value>,
+}
+
+impl Shader<'_> {
+    pub fn new(stage: Stage) -> Self {
+        Self {
+            stage,
+            modes: Modes::default(),
+            interface: Interface::default(),
+            mentioned: Vec::new(),
+            mentions: Vec::new(),
+            callees: FxHashMap::default(),
+            callers: Vec::new(),
+            frame: Frame { result: Type::VOID, place: Span::Nowhere, may_end: false },
+            phase: Phase::default(),
+            order: Order::default(),
+            globals: FxHashMap::default(),
+            ending: None,
+            groups: None,
+        }
+    }
+
+    pub fn invocations(&self) -> u32 {
+        self.modes.threads.unwrap_or([1; 3]).into_iter().fold(1, u32::saturating_mul)
+    }
+}
+
+impl<'a> Module<'a> {
+    /// The instructions that use a pointer to a global variable, in all that a function leads to, each with the variable.
+    fn mentions(&self, function: Id) -> Result<Vec<(Id, Inst<'a>)>> {
+        let (mut reached, mut waiting, mut found) = (rustc_hash::FxHashSet::default(), vec![function], Vec::new());
+        while let Some(function) = waiting.pop() {
+            for &inst in if reached.insert(function) { &self.insts[self.function(function)?] } else { &[] } {
+                let pointers = match inst.op {
+                    Op::Store
+                    | Op::CopyMemory
+                    | Op::AtomicStore
+                    | Op::EmitMeshTasksEXT
+                    | Op::TraceRayKHR
+                    | Op::ExecuteCallableKHR => inst.operands,
+                    Op::FunctionCall => {
+                        waiting.push(inst.id(2)?);
+                        inst.rest(3)
+                    }
+                    Op::ExtInst => inst.rest(4),
+                    Op::CompositeExtract | Op::VectorShuffle | Op::Line => &[],
+                    _ if matches!(inst.operands, &[first, ..] if self.variable(Id(first)).is_ok()) => {
+                        &inst.operands[..1]
+                    }
+                    _ => inst.rest(2).get(..1).unwrap_or_default(),
+                };
+                let is_variable = |id: &Id| matches!(self.definition(*id), crate::module::Definition::Variable(_));
+                found.extend(pointers.iter().map(|&id| Id(id)).filter(is_variable).map(|id| (id, inst)));
+            }
+        }
+        Ok(found)
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// Starts on an entry point, and lays out its inputs and outputs.
+    pub fn open(&mut self, entry: &Entry) -> Result<()> {
+        let module = self.module;
+        self.at_declaration(module.function(entry.function)?.start)?;
+        let (mut mentioned, mentions): (Vec<_>, _) = module.mentions(entry.function)?.into_iter().unzip();
+        mentioned.sort_by_key(|&id| module.variable(id).map_or(0, |variable| variable.position));
+        mentioned.dedup();
+        let mut modes = module.modes(entry)?;
+        let partners = self.options.neighbours.iter().filter(|it| matches!(it.stage, Stage::Hull | Stage::Domain));
+        modes.tessellation = partners.fold(modes.tessellation, |own, other| own.or(other.tessellation));
+        self.shader = Shader { modes, mentioned, mentions, ..Shader::new(entry.stage) };
+        self.lay_out(entry)
+    }
+
+    pub fn entry_point(&mut self, entry: &Entry) -> Result<()> {
+        self.open(entry)?;
+        let (modes, place) = (self.shader.modes, self.b.place());
+        self.link()?;
+        modes.denormals.into_iter().for_each(|denormals| self.b.set_denormals(denormals));
+        self.b.set_precise(modes.keeps_special_floats);
+        let name = Some(tidy(entry.name.clone())).filter(|name| !name.is_empty()).unwrap_or_else(|| "main".into());
+        let (function, pipeline) = match entry.stage {
+            Stage::Hull => self.hull_shader(entry, &name)?,
+            _ => (self.wrapper(entry, &name)?, self.pipeline()?),
+        };
+        self.b.set_place(place);
+        let point = EntryPoint::new(function, pipeline).with_varyings(self.varyings()?);
+        self.b.entry_point(if modes.tests_early { point.with_early_depth_stencil() } else { point })
+    }
+
+    fn pipeline(&mut self) -> Result<Pipeline> {
+        let (modes, stage) = (self.shader.modes, self.shader.stage);
+        let lacks = |what| dixel_ir::Error::new(format_args!("this {stage} shader does not state {what}"));
+        let threads = modes.threads.ok_or_else(|| lacks("its workgroup size"));
+        let vertices = modes.vertices.ok_or_else(|| lacks("how many vertices it writes"));
+        Ok(match stage {
+            Stage::Vertex => Pipeline::Vertex,
+            Stage::Pixel => Pipeline::Pixel,
+            Stage::Compute => Pipeline::Compute { threads: threads? },
+            Stage::Amplification => Pipeline::Amplification { threads: threads? },
+            Stage::Domain => self.domain_pipeline()?,
+            Stage::Geometry => Pipeline::Geometry {
+                input: modes.input.ok_or_else(|| lacks("the primitive that it reads"))?,
+                output: modes.output.ok_or_else(|| lacks("the primitives that it writes"))?,
+                max_vertices: vertices?,
+                instances: modes.instances.unwrap_or(1),
+            },
+            Stage::Mesh => {
+                ensure!(modes.output.is_none(), Unsupported, "Direct3D has no meshes of points");
+                Pipeline::Mesh {
+                    threads: threads?,
+                    topology: modes.topology.ok_or_else(|| lacks("the primitives that it writes"))?,
+                    max_vertices: vertices?,
+                    max_primitives: modes.primitives.ok_or_else(|| lacks("how many primitives it writes"))?,
+                }
+            }
+            Stage::RayGeneration => Pipeline::RayGeneration,
+            Stage::Intersection => Pipeline::Intersection,
+            Stage::AnyHit => Pipeline::AnyHit,
+            Stage::ClosestHit => Pipeline::ClosestHit,
+            Stage::Miss => Pipeline::Miss,
+            _ => Pipeline::Callable,
+        })
+    }
+
+    fn wrapper(&mut self, entry: &Entry, name: &str) -> Result<Function> {
+        let classes: &[_] = match entry.stage {
+            Stage::AnyHit | Stage::ClosestHit => &[StorageClass::IncomingRayPayloadKHR, StorageClass::HitAttributeKHR],
+            Stage::Miss => &[StorageClass::IncomingRayPayloadKHR],
+            Stage::Callable => &[StorageClass::IncomingCallableDataKHR],
+            _ => &[],
+        };
+        let place = self.b.place();
+        let received = classes.iter().map(|&class| self.record_of_class(entry, class)).collect::<Result<Vec<_>>>()?;
+        let types: Vec<_> = received.iter().filter_map(|&record| self.b.type_of(record)).collect();
+        self.b.set_place(place);
+        self.b.begin_function(name, &types, Type::VOID)?;
+        self.initialize_globals()?;
+        for (position, &record) in received.iter().enumerate() {
+            self.b.copy(record, self.b.parameter(position)?)?;
+        }
+        self.call_main(entry.function)?;
+        self.current = None;
+        if let Some(&payload) = received.first() {
+            self.b.copy(self.b.parameter(0)?, payload)?;
+        }
+        match entry.stage {
+            Stage::Vertex | Stage::Domain | Stage::Pixel => self.write_outputs(|_| true)?,
+            Stage::Amplification => {
+                let groups = self.groups().and_then(|groups| self.b.load(groups))?;
+                let payload = self.record_of_class(entry, StorageClass::TaskPayloadWorkgroupEXT)?;
+                self.b.dispatch_mesh(groups, payload)?;
+            }
+            Stage::AnyHit => {
+                let ending = self.ending().and_then(|ending| self.b.load(ending))?;
+                let [ignores, accepts] =
+                    [Ending::IgnoreHit, Ending::AcceptHit].map(|it| self.b.equal(ending, it as u32));
+                self.b.when(ignores?, Builder::ignore_hit)?;
+                self.b.when(accepts?, Builder::accept_hit_and_end_search)?;
+            }
+            _ => {}
+        }
+        self.b.end_function()
+    }
+
+    pub fn initialize_globals(&mut self) -> Result<()> {
+        let (place, mut needs_barrier) = (self.b.place(), false);
+        for id in self.shader.mentioned.clone() {
+            let variable = self.module.variable(id)?;
+            let is_zeroed = self.options.zeroes_workgroup_memory || variable.initializer.is_some();
+            match variable.class {
+                StorageClass::Private | StorageClass::RayPayloadKHR | StorageClass::CallableDataKHR => {
+                    let address = self.global(id)?;
+                    self.initialize(address, variable.pointee, variable.initializer)?;
+                }
+                StorageClass::Workgroup if is_zeroed => {
+                    let crew = Crew { index: self.b.thread_index_in_group()?, size: self.shader.invocations() };
+                    self.global(id).and_then(|address| self.b.clear(address, Some(crew)))?;
+                    needs_barrier = true;
+                }
+                _ => {}
+            }
+        }
+        if matches!(self.shader.stage, Stage::AnyHit | Stage::Amplification) {
+            self.ending().and_then(|ending| self.b.clear(ending, None))?;
+        }
+        if self.shader.stage == Stage::Amplification {
+            self.groups().and_then(|groups| self.b.clear(groups, None))?;
+        }
+        self.initialize_outputs()?;
+        self.b.set_place(place);
+        if needs_barrier { self.b.shared_barrier_sync() } else { Ok(()) }
+    }
+
+    /// The IR's pointer to a global variable that lies in memory.
+    pub fn global(&mut self, id: Id) -> Result<Value> {
+        let variable = self.module.variable(id)?;
+        if !matches!(variable.class, StorageClass::Private | StorageClass::Workgroup) {
+            let record = self.record(id)?;
+            return if matches!(self.module.ty(variable.pointee)?, Ty::Struct(_)) {
+                Ok(record)
+            } else {
+                self.b.access(record, 0)
+            };
+        }
+        if let Some(&known) = self.shader.globals.get(&id) {
+            return Ok(known);
+        }
+        let is_aliased =
+            self.module.has(variable.pointee, spirv::Decoration::Block) && variable.class == StorageClass::Workgroup;
+        ensure!(!is_aliased, Unsupported, "workgroup memory cannot have a layout");
+        let place = self.b.place();
+        self.at_declaration(variable.position as usize)?;
+        let (name, ty) = (self.module.name(id, None).unwrap_or_else(|| "global".into()), self.ty(variable.pointee)?);
+        let address = if variable.class == StorageClass::Private {
+            let address = self.b.private_variable(&name, ty)?;
+            self.show(id, variable.pointee, address, None).map(|()| address)?
+        } else {
+            self.b.shared_variable(&name, ty)?
+        };
+        self.b.set_place(place);
+        Ok(*self.shader.globals.entry(id).or_insert(address))
+    }
+
+    /// A pointer to a variable that other shaders see. Direct3D needs a struct, so any other type gets one around it.
+    pub fn record(&mut self, id: Id) -> Result<Value> {
+        use StorageClass::*;
+        if let Some(&known) = self.shader.globals.get(&id) {
+            return Ok(known);
+        }
+        let variable = self.module.variable(id)?;
+        let (name, ty) = (self.module.name(id, None).unwrap_or_else(|| "payload".into()), self.ty(variable.pointee)?);
+        let ty = if self.b.member_types(ty).is_some() { ty } else { self.b.struct_type("Payload", &[ty])? };
+        let address = match variable.class {
+            TaskPayloadWorkgroupEXT if self.shader.stage == Stage::Mesh => return self.b.mesh_payload(ty),
+            TaskPayloadWorkgroupEXT => self.b.shared_variable(&name, ty)?,
+            RayPayloadKHR | IncomingRayPayloadKHR | HitAttributeKHR | CallableDataKHR | IncomingCallableDataKHR => {
+                self.b.private_variable(&name, ty)?
+            }
+            class => bail!(Unsupported, "the storage class {class:?} is not supported"),
+        };
+        Ok(*self.shader.globals.entry(id).or_insert(address))
+    }
+
+    /// The shader's record of a class. Direct3D needs one even where it has none.
+    fn record_of_class(&mut self, entry: &Entry, class: StorageClass) -> Result<Value> {
+        let mut all = self.shader.mentioned.iter().chain(&entry.interface).copied();
+        match all.find(|&id| self.module.variable(id).is_ok_and(|variable| variable.class == class)) {
+            Some(id) => self.record(id),
+            None => self.empty_record(class),
+        }
+    }
+
+    pub fn empty_record(&mut self, class: StorageClass) -> Result<Value> {
+        let contents = if class == StorageClass::HitAttributeKHR { Type::F32.vector(2) } else { Type::U32 };
+        let ty = self.b.struct_type("Unused", &[contents])?;
+        self.b.pointer_type(ty, Space::Local)?;
+        self.b.private_variable("unused", ty)
+    }
+
+    /// The variable that holds an [`Ending`].
+    pub fn ending(&mut self) -> Result<Value> {
+        let ending = self.shader.ending.map_or_else(|| self.b.private_variable("ending", Type::U32), Ok)?;
+        Ok(*self.shader.ending.insert(ending))
+    }
+
+    pub fn groups(&mut self) -> Result<Value> {
+        let groups = self.shader.groups.map_or_else(|| self.b.private_variable("groups", Type::U32.vector(3)), Ok)?;
+        Ok(*self.shader.groups.insert(groups))
+    }
+
+    /// Returns from every function, so that the outermost can end the shader in Direct3D's way.
+    pub fn end_shader(&mut self, reason: Ending) -> Result<()> {
+        let stage = if matches!(reason, Ending::Dispatch) { Stage::Amplification } else { Stage::AnyHit };
+        ensure!(self.shader.stage == stage, Stage, "only a {stage} shader can end this way");
+        self.ending().and_then(|ending| self.b.store(ending, reason as u32))?;
+        self.shader.frame.may_end = true;
+        self.return_nothing()
+    }
+}

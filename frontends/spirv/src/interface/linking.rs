@@ -1,0 +1,122 @@
+//! Making a stage's signature fit its neighbour's.
+//!
+//! Direct3D links stages by register, so only one side of a boundary may give way: the outputs become what the next stage
+//! reads. A domain shader is the exception, since its inputs must be all that the hull shader writes.
+
+use dixel_ir::{Contents, Module, Result, ensure};
+use dixel_spec::{semantic::Direction, triple::Stage};
+
+use super::Element;
+use crate::{modes::Tessellation, module::Entry, reader::Reader};
+
+/// What a shader says of its boundaries.
+#[derive(Clone, Debug)]
+pub struct Neighbour {
+    pub(crate) stage: Stage,
+    pub(crate) tessellation: Tessellation,
+    /// In the order of its signatures.
+    elements: Vec<Element>,
+}
+
+impl Neighbour {
+    /// The first entry point of a module from any language.
+    pub fn of(module: &Module) -> Option<Self> {
+        let contents = Contents::of(module);
+        let entry = contents.entry_points.first()?;
+        let element = |varying: &dixel_ir::Varying| {
+            let data = &contents.varyings[varying.index()];
+            Element {
+                direction: data.direction,
+                name: data.name.clone(),
+                index: data.index,
+                row: data.row,
+                rows: data.rows.map(u32::from),
+                interpolation: data.interpolation,
+                stream: data.stream,
+                is_invariant: false,
+            }
+        };
+        let elements = entry.varyings.iter().map(element).collect();
+        Some(Self { stage: entry.pipeline.stage(), tessellation: Tessellation::default(), elements })
+    }
+
+    /// The locations that it reads, if it is a pixel shader.
+    pub fn pixel_inputs(&self) -> Option<impl Iterator<Item = u32>> {
+        let inputs = self.elements.iter().filter(|it| it.direction == Direction::Input && it.name == "LOC");
+        (self.stage == Stage::Pixel).then(|| inputs.map(|it| it.index))
+    }
+}
+
+/// Where a stage stands among those that draw.
+fn rank(stage: Stage) -> Option<usize> {
+    use Stage::*;
+    [Vertex, Hull, Domain, Geometry, Mesh, Pixel].iter().position(|&it| it == stage)
+}
+
+impl Reader<'_> {
+    pub fn describe_boundary(&mut self, entry: &Entry) -> Result<Neighbour> {
+        self.open(entry)?;
+        let (stage, interface) = (entry.stage, &self.shader.interface);
+        let elements =
+            interface.in_order(stage).into_iter().map(|slot| interface.slots[slot].element.clone()).collect();
+        Ok(Neighbour { stage, tessellation: self.shader.modes.tessellation, elements })
+    }
+
+    pub fn link(&mut self) -> Result<()> {
+        let stage = self.shader.stage;
+        for neighbour in self.options.neighbours {
+            let theirs = |direction| neighbour.elements.iter().filter(move |it| it.direction == direction);
+            if (stage, neighbour.stage) == (Stage::Domain, Stage::Hull) {
+                self.adopt(theirs(Direction::Output), Direction::Input)?;
+                self.adopt(
+                    theirs(Direction::PatchConstant).filter(|it| !it.is_system_value()),
+                    Direction::PatchConstant,
+                )?;
+            } else if stage != Stage::Hull && rank(stage).is_some() && rank(stage) < rank(neighbour.stage) {
+                self.adopt(theirs(Direction::Input), Direction::Output)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts the neighbour's elements first, in its order and with its types.
+    fn adopt<'e>(&mut self, theirs: impl Iterator<Item = &'e Element>, direction: Direction) -> Result<()> {
+        let (stage, interface) = (self.shader.stage, &mut self.shader.interface);
+        let is_ours = |element: &Element| {
+            element.stream == 0 && (element.direction == direction || element.direction == Direction::Primitive)
+        };
+        for (position, wanted) in theirs.enumerate() {
+            let slot =
+                match interface.slots.iter().position(|it| is_ours(&it.element) && it.element.is_named_as(wanted)) {
+                    Some(slot) => slot,
+                    // The device makes the system values that a stage does not give.
+                    None if wanted.is_system_value() && direction == Direction::Output => continue,
+                    None => interface.add(Element { direction, ..wanted.clone() }),
+                };
+            let own = &mut interface.slots[slot];
+            own.linked_position = Some(position);
+            if !wanted.is_system_value() {
+                let (index, row) = (wanted.index, own.element.row);
+                ensure!(
+                    row.scalar == wanted.row.scalar,
+                    Signature,
+                    "location {index} has other types in the two stages"
+                );
+                own.element.interpolation = wanted.interpolation;
+                own.signature_row = Some(wanted.row);
+                own.element.row.rows = row.rows.max(wanted.row.rows);
+            }
+        }
+        for slot in interface.slots.iter_mut().filter(|it| is_ours(&it.element) && !it.element.is_system_value()) {
+            let is_read = slot.linked_position.is_some();
+            ensure!(
+                is_read || stage != Stage::Domain || direction == Direction::Output,
+                Signature,
+                "the control shader does not write location {}",
+                slot.element.index
+            );
+            slot.is_dropped = !is_read;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,235 @@
+//! A stage's inputs and outputs.
+//!
+//! Each variable is a tree of *ports*, whose leaves are parts of the signature's *elements*. There is an element for each
+//! location, named `LOC` and its number, and those are sorted by location with the system values last. So two stages that
+//! declare the same agree on their registers.
+
+mod access;
+mod built_ins;
+mod layout;
+mod linking;
+
+pub use access::Interpolant;
+use dixel_ir::{Numeric, Result, Semantic, Value, Varying};
+use dixel_spec::{
+    semantic::{Direction, Interpolation},
+    triple::Stage,
+};
+pub use linking::Neighbour;
+use rustc_hash::FxHashMap;
+use spirv::BuiltIn;
+
+use crate::{binary::Id, pointers::is_float, reader::Reader};
+
+/// The order of system values in a signature.
+const SYSTEM_ORDER: [&str; 10] = [
+    "SV_PrimitiveID",
+    "SV_Position",
+    "SV_ClipDistance",
+    "SV_CullDistance",
+    "SV_InstanceID",
+    "SV_VertexID",
+    "SV_Depth",
+    "SV_IsFrontFace",
+    "SV_Barycentrics",
+    "SV_SampleIndex",
+];
+
+#[derive(Clone, Debug)]
+pub struct Element {
+    pub direction: Direction,
+    name: String,
+    index: u32,
+    row: Numeric,
+    /// The length, if it is an array.
+    rows: Option<u32>,
+    interpolation: Option<Interpolation>,
+    pub stream: u8,
+    is_invariant: bool,
+}
+
+impl Element {
+    fn is_system_value(&self) -> bool {
+        self.name.starts_with("SV_") && self.name != "SV_Target"
+    }
+
+    fn is_named_as(&self, other: &Self) -> bool {
+        self.name == other.name && self.index == other.index
+    }
+}
+
+struct Slot {
+    element: Element,
+    varying: Option<Varying>,
+    /// The variable that holds an output until it is written, since it may be read or changed before that.
+    shadow: Option<Value>,
+    /// Where it stands in the signature of the stage that this one is linked to.
+    linked_position: Option<usize>,
+    /// What the linked stage has of each row, which may be fewer components.
+    signature_row: Option<Numeric>,
+    /// An output that the next stage does not read has only its shadow.
+    is_dropped: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Leaf {
+    /// Some components of one row of an element.
+    Slot { slot: usize, row: Option<u32>, first: u32 },
+    /// An input that is an operation in Direct3D, or an output that it treats apart.
+    Special(BuiltIn),
+    /// A tessellation factor that the domain does not have, or a built-in that the shader does not use.
+    Nothing,
+}
+
+enum Port {
+    Leaf(Leaf),
+    /// A struct's members, an array's elements or a matrix's columns.
+    Parts(Vec<Port>),
+}
+
+struct Tree {
+    port: Port,
+    /// Whether the variable is an array with one for each vertex or primitive.
+    is_arrayed: bool,
+    is_output: bool,
+}
+
+#[derive(Default)]
+pub struct Interface {
+    slots: Vec<Slot>,
+    trees: FxHashMap<Id, std::rc::Rc<Tree>>,
+    /// The length of the arrays of inputs.
+    pub input_vertices: Option<u32>,
+    /// The built-ins that the shader's code mentions.
+    used: Vec<BuiltIn>,
+}
+
+impl Interface {
+    fn add(&mut self, element: Element) -> usize {
+        self.slots.push(Slot {
+            element,
+            varying: None,
+            shadow: None,
+            linked_position: None,
+            signature_row: None,
+            is_dropped: false,
+        });
+        self.slots.len() - 1
+    }
+
+    /// The slots of the signatures, in their order.
+    fn in_order(&self, stage: Stage) -> Vec<usize> {
+        let mut order: Vec<_> = (0..self.slots.len()).filter(|&slot| !self.slots[slot].is_dropped).collect();
+        order.sort_by_key(|&slot| {
+            let Slot { element, linked_position, .. } = &self.slots[slot];
+            let rank =
+                SYSTEM_ORDER.iter().position(|name| element.name.starts_with(name)).unwrap_or(SYSTEM_ORDER.len());
+            // What no other shader links with stays as it is declared.
+            let is_sorted = !matches!(
+                (stage, element.direction),
+                (Stage::Vertex, Direction::Input) | (Stage::Pixel, Direction::Output)
+            );
+            let own = is_sorted.then(|| (element.is_system_value().then_some((rank, &element.name)), element.index));
+            (linked_position.unwrap_or(usize::MAX), own)
+        });
+        order
+    }
+}
+
+impl Reader<'_> {
+    fn varying(&mut self, slot: usize) -> Result<Varying> {
+        let Slot { element, varying, signature_row, .. } = &mut self.shader.interface.slots[slot];
+        if let Some(known) = *varying {
+            return Ok(known);
+        }
+        let semantic = Semantic::new(&format!("{}{}", element.name, element.index)).with_stream(element.stream);
+        let semantic = element.interpolation.into_iter().fold(semantic, Semantic::with_interpolation);
+        let row = signature_row.unwrap_or(element.row).ty();
+        let ty = element.rows.map_or(Ok(row), |rows| self.b.array_type(row, rows))?;
+        Ok(*varying.insert(self.b.varying(element.direction, semantic, ty)?))
+    }
+
+    pub fn varyings(&mut self) -> Result<Vec<Varying>> {
+        self.shader.interface.in_order(self.shader.stage).into_iter().map(|slot| self.varying(slot)).collect()
+    }
+
+    /// A mesh shader writes its outputs at once.
+    fn shadow(&mut self, slot: usize) -> Result<Option<Value>> {
+        let (stage, Slot { element, shadow, .. }) = (self.shader.stage, &mut self.shader.interface.slots[slot]);
+        let is_read = element.direction == Direction::Input
+            || (stage, element.direction) == (Stage::Domain, Direction::PatchConstant);
+        if shadow.is_none() && !is_read && stage != Stage::Mesh {
+            let ty = element.rows.map_or(Ok(element.row.ty()), |rows| self.b.array_type(element.row.ty(), rows))?;
+            *shadow = Some(self.b.private_variable(&element.name, ty)?);
+        }
+        Ok(*shadow)
+    }
+
+    fn clear_shadows(&mut self, of_patch: bool) -> Result<()> {
+        for slot in 0..self.shader.interface.slots.len() {
+            let is_of_patch = self.shader.interface.slots[slot].element.direction == Direction::PatchConstant;
+            if let Some(shadow) = self.shadow(slot)?.filter(|_| is_of_patch == of_patch) {
+                self.b.clear(shadow, None)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn initialize_patch(&mut self) -> Result<()> {
+        self.clear_shadows(true)
+    }
+
+    pub fn initialize_outputs(&mut self) -> Result<()> {
+        self.clear_shadows(false)?;
+        for &id in &self.module.variables {
+            let variable = self.module.variable(id)?;
+            let is_plain = self.shader.interface.trees.get(&id).is_some_and(|tree| tree.is_output && !tree.is_arrayed);
+            if let Some(initializer) = variable.initializer.filter(|_| is_plain) {
+                let (pointer, value) = (self.pointer(id)?, self.value(initializer)?);
+                self.write_port(id, &pointer, value)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the shadows of some outputs.
+    pub fn write_outputs(&mut self, is_chosen: impl Fn(&Element) -> bool) -> Result<()> {
+        for slot in self.shader.interface.in_order(self.shader.stage) {
+            let element = self.shader.interface.slots[slot].element.clone();
+            let Some(shadow) = self.shadow(slot)?.filter(|_| is_chosen(&element)) else { continue };
+            let whole = self.b.load(shadow)?;
+            match element.rows {
+                None => self.write_row(slot, whole, None, None)?,
+                Some(rows) => (0..rows).try_for_each(|row| {
+                    self.b.extract(whole, row).and_then(|value| self.write_row(slot, value, Some(row), None))
+                })?,
+            }
+        }
+        Ok(())
+    }
+
+    fn write_row(&mut self, slot: usize, mut value: Value, row: Option<u32>, vertex: Option<Value>) -> Result<()> {
+        use dixel_ir::Building;
+        let (varying, element) = (self.varying(slot)?, &self.shader.interface.slots[slot].element);
+        let is_invariant = element.is_invariant;
+        if element.name == "SV_Position" && self.flips_position() && self.shader.stage != Stage::Mesh {
+            let flipped = self.b.extract(value, 1).and_then(|y| self.b.neg(y))?;
+            value = self.b.insert(value, 1, flipped)?;
+        }
+        if let Some(row) = self.shader.interface.slots[slot].signature_row {
+            value = self.b.swizzle(value, &[0, 1, 2, 3][..row.rows.into()])?;
+        }
+        let write = |it: &mut Self| it.b.write_at(varying, value, row.map(Value::from), vertex);
+        if is_invariant { self.precisely(write) } else { write(self) }
+    }
+
+    fn flips_position(&self) -> bool {
+        self.options.flips_y && self.shader.stage != Stage::Hull
+    }
+
+    fn drop_point_size(&mut self, size: Value) {
+        if !is_float(size, 1.0) {
+            self.warn("the point size is left out, since Direct3D's points cover one pixel");
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! SPIR-V to dixel's IR.
+//!
+//! [`module`] indexes the declarations, and finds each function's blocks. [`reader`] then translates what an entry point
+//! reaches: [`flow`] turns blocks into regions, and [`code`] turns instructions into operations. Pointers and descriptors
+//! stay symbolic until they are used, since Direct3D has a different thing behind each storage class.
+//!
+//! This crate is internal to `dixel` and promises no stable API.
+
+mod binary;
+mod buffers;
+mod calls;
+mod code;
+mod constants;
+mod counting;
+mod debug;
+mod descriptors;
+mod entry;
+mod flow;
+mod interface;
+pub mod limits;
+mod modes;
+mod module;
+mod options;
+mod pointers;
+mod reader;
+mod reflection;
+mod tessellation;
+mod types;
+
+pub use binary::words;
+use dixel_ir::{Code, Location, Module, Result, Span};
+use dixel_spec::triple::{Stage, Target};
+pub use interface::Neighbour;
+pub use module::stage_of;
+pub use options::{Options, Register, Tokens};
+use reader::Reader;
+
+/// Something that Direct3D has no use for has been left out.
+pub struct Warning {
+    pub message: &'static str,
+    pub span: Span,
+    /// If the module says where its instructions come from.
+    pub location: Option<Location>,
+}
+
+/// Translates the entry point for the target's stage. A library gets every entry point, unless one is named.
+pub fn translate(words: &[u32], target: Target, options: &Options) -> Result<(Module, Vec<Warning>)> {
+    let module = module::Module::read(words, options)?;
+    let mut reader = Reader::new(&module, target, options);
+    let chosen = module.choose(options.entry_point, target.stage())?;
+    let outcome = chosen.into_iter().try_for_each(|entry| reader.entry_point(entry));
+    outcome.map_err(|error| reader.explain(error))?;
+    reader.finish()
+}
+
+/// What the stage of a module that lies beside `stage` in a pipeline says of their boundary.
+pub fn neighbour(words: &[u32], target: Target, options: &Options) -> Result<Neighbour> {
+    let module = module::Module::read(words, options)?;
+    let Some(entry) = adjacent(target.stage()).iter().find_map(|&it| module.entries.iter().find(|own| own.stage == it))
+    else {
+        let message = format_args!("it has no shader that comes right before or after a {} shader", target.stage());
+        return Err(dixel_ir::Error::of(Code::EntryPoint, message));
+    };
+    let mut reader = Reader::new(&module, target, options);
+    reader.describe_boundary(entry).map_err(|error| reader.explain(error))
+}
+
+/// The stages that can lie beside one, those that tell it most first.
+fn adjacent(stage: Stage) -> &'static [Stage] {
+    use Stage::*;
+    match stage {
+        Vertex => &[Hull, Geometry, Pixel],
+        Hull => &[Domain, Vertex],
+        Domain => &[Hull, Geometry, Pixel],
+        Geometry => &[Pixel, Domain, Vertex],
+        Pixel => &[Geometry, Domain, Vertex, Mesh],
+        Mesh => &[Pixel, Amplification],
+        Amplification => &[Mesh],
+        _ => &[],
+    }
+}

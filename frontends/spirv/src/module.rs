@@ -1,0 +1,292 @@
+//! A module's declarations, by their ids.
+
+use std::ops::Range;
+
+use dixel_ir::{Code, Result, bail, ensure};
+use dixel_spec::triple::Stage;
+use rustc_hash::FxHashMap;
+use spirv::{Capability, Decoration, ExecutionModel, Op, StorageClass};
+
+use crate::{
+    Options,
+    binary::{self, Id, Inst},
+    constants::Constant,
+    types::{Declared, Ty},
+};
+
+/// The instructions that an `OpExtInst` picks from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Set {
+    Glsl,
+    DebugInfo,
+    Printf,
+    /// It can be left out without changing what the module means.
+    NonSemantic,
+    Other,
+}
+
+#[derive(Clone, Copy)]
+pub struct Variable {
+    pub class: StorageClass,
+    pub pointee: Id,
+    pub initializer: Option<Id>,
+    /// The position of its instruction.
+    pub position: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub enum Definition {
+    #[default]
+    None,
+    /// These two are positions in the module's tables.
+    Type(u32),
+    Constant(u32),
+    Variable(Variable),
+    /// The positions of its `OpFunction` and `OpFunctionEnd`.
+    Function(u32, u32),
+    Label,
+    /// The position of its instruction.
+    Other(u32),
+    Set(Set),
+}
+
+pub struct Entry {
+    pub stage: Stage,
+    pub function: Id,
+    pub name: String,
+    pub interface: Vec<Id>,
+}
+
+/// A decoration or a name of an id, or of a struct's member.
+#[derive(Clone, Copy)]
+struct Annotation<'a> {
+    member: Option<u32>,
+    /// `None` for a name.
+    decoration: Option<Decoration>,
+    operands: &'a [u32],
+}
+
+pub struct Module<'a> {
+    pub insts: Vec<Inst<'a>>,
+    pub definitions: Vec<Definition>,
+    pub types: Vec<Declared>,
+    /// Each with its type.
+    pub constants: Vec<(Id, Constant)>,
+    pub variables: Vec<Id>,
+    pub entries: Vec<Entry>,
+    pub capabilities: Vec<Capability>,
+    /// Where the declarations end.
+    pub first_function: usize,
+    /// Sorted by their members.
+    annotations: FxHashMap<Id, Vec<Annotation<'a>>>,
+    /// By id, which spares most instructions the search.
+    is_decorated: Vec<bool>,
+}
+
+impl<'a> Module<'a> {
+    pub fn read(words: &'a [u32], options: &Options) -> Result<Self> {
+        let (bound, insts) = binary::instructions(words)?;
+        let mut module = Self {
+            first_function: insts.iter().position(|inst| inst.op == Op::Function).unwrap_or(insts.len()),
+            insts,
+            definitions: vec![Definition::None; bound as usize],
+            types: Vec::new(),
+            constants: Vec::new(),
+            variables: Vec::new(),
+            entries: Vec::new(),
+            capabilities: Vec::new(),
+            annotations: FxHashMap::default(),
+            is_decorated: vec![false; bound as usize],
+        };
+        let mut unused: Vec<_> = options.overrides.iter().map(|(name, _)| name.as_str()).collect();
+        let mut function = None;
+        for position in 0..module.insts.len() {
+            let inst = module.insts[position];
+            let outcome = match position < module.first_function {
+                true => module.declare(inst, position as u32, options, &mut unused),
+                false => module.index_code(inst, position as u32, &mut function),
+            };
+            outcome.map_err(|error| inst.blame(error.or_code(Code::Language)))?;
+        }
+        ensure!(function.is_none(), Syntax, "this SPIR-V ends inside a function");
+        if let Some(name) = unused.first() {
+            bail!(Usage, "the shader has no specialisation constant `{name}`");
+        }
+        Ok(module)
+    }
+
+    fn declare(&mut self, inst: Inst<'a>, position: u32, options: &Options, unused: &mut Vec<&str>) -> Result<()> {
+        match inst.op {
+            Op::Capability => self.capabilities.extend(Capability::from_u32(inst.word(0)?)),
+            Op::ExtInstImport => {
+                let set = match &*inst.text(1).0 {
+                    "GLSL.std.450" => Set::Glsl,
+                    "NonSemantic.Shader.DebugInfo.100" => Set::DebugInfo,
+                    "NonSemantic.DebugPrintf" => Set::Printf,
+                    name if name.starts_with("NonSemantic.") || name.contains("DebugInfo") => Set::NonSemantic,
+                    _ => Set::Other,
+                };
+                self.define(inst.id(0)?, Definition::Set(set))?;
+            }
+            Op::EntryPoint => {
+                let (stage, function) = (stage_of(inst.choice(0, ExecutionModel::from_u32)?)?, inst.id(1)?);
+                let (name, next) = inst.text(2);
+                self.entries.push(Entry { stage, function, name, interface: inst.ids(next).collect() });
+            }
+            Op::Name => self.annotate(inst.id(0)?, None, None, inst.rest(1)),
+            Op::MemberName => self.annotate(inst.id(0)?, Some(inst.word(1)?), None, inst.rest(2)),
+            Op::Decorate | Op::DecorateId => {
+                self.annotate(inst.id(0)?, None, Some(inst.choice(1, Decoration::from_u32)?), inst.rest(2));
+            }
+            Op::MemberDecorate => {
+                self.annotate(
+                    inst.id(0)?,
+                    Some(inst.word(1)?),
+                    Some(inst.choice(2, Decoration::from_u32)?),
+                    inst.rest(3),
+                );
+            }
+            Op::GroupDecorate => inst.ids(1).try_for_each(|target| self.copy_group(inst.id(0)?, target, None))?,
+            Op::GroupMemberDecorate => {
+                for &[target, member] in inst.rest(1).as_chunks().0 {
+                    self.copy_group(inst.id(0)?, Id(target), Some(member))?;
+                }
+            }
+            Op::Variable => {
+                let &Ty::Pointer(class, pointee) = self.ty(inst.id(0)?)? else {
+                    bail!("a variable's type is no pointer")
+                };
+                let variable = Variable { class, pointee, initializer: inst.ids(3).next(), position };
+                self.define(inst.id(1)?, Definition::Variable(variable))?;
+                self.variables.push(inst.id(1)?);
+            }
+            Op::String => self.define(inst.id(0)?, Definition::Other(position))?,
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR | Op::UntypedVariableKHR => {
+                self.define(inst.id(1)?, Definition::Other(position))?;
+            }
+            op if op.is_type() || op == Op::TypeForwardPointer => self.declare_type(inst)?,
+            op if op.is_constant() || op == Op::Undef => self.declare_constant(inst, options.overrides, unused)?,
+            // Modes are read for each entry point. The rest says nothing that Direct3D needs.
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn index_code(&mut self, inst: Inst, position: u32, function: &mut Option<(Id, u32)>) -> Result<()> {
+        match (inst.op, *function) {
+            (Op::Function, None) => *function = Some((inst.id(1)?, position)),
+            (Op::Function, Some(_)) => bail!("a function starts inside another"),
+            (Op::FunctionEnd, Some((id, start))) => {
+                *function = None;
+                self.define(id, Definition::Function(start, position))?;
+            }
+            (Op::Label, _) => self.define(inst.id(0)?, Definition::Label)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn define(&mut self, id: Id, definition: Definition) -> Result<()> {
+        match self.definitions.get_mut(id.index()) {
+            Some(slot @ Definition::None) => *slot = definition,
+            Some(_) => bail!("{id} is defined twice"),
+            None => bail!("{id} is past the module's bound"),
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn definition(&self, id: Id) -> Definition {
+        self.definitions.get(id.index()).copied().unwrap_or_default()
+    }
+
+    pub fn variable(&self, id: Id) -> Result<Variable> {
+        if let Definition::Variable(variable) = self.definition(id) {
+            Ok(variable)
+        } else {
+            bail!("{id} is no global variable")
+        }
+    }
+
+    /// The positions of its instructions, from `OpFunction` to before `OpFunctionEnd`.
+    pub fn function(&self, id: Id) -> Result<Range<usize>> {
+        let Definition::Function(start, end) = self.definition(id) else { bail!("{id} is no function") };
+        Ok(start as usize..end as usize)
+    }
+
+    fn annotate(&mut self, id: Id, member: Option<u32>, decoration: Option<Decoration>, operands: &'a [u32]) {
+        if let Some(is_decorated) = self.is_decorated.get_mut(id.index()) {
+            *is_decorated |= decoration.is_some();
+        }
+        let own = self.annotations.entry(id).or_default();
+        own.insert(own.partition_point(|it| it.member <= member), Annotation { member, decoration, operands });
+    }
+
+    fn copy_group(&mut self, group: Id, target: Id, member: Option<u32>) -> Result<()> {
+        const MOST: usize = 64;
+        let copied = self.annotations.get(&group).cloned().unwrap_or_default();
+        ensure!(copied.len() <= MOST, Limit, "a group has more than {MOST} decorations");
+        copied.into_iter().for_each(|it| self.annotate(target, member, it.decoration, it.operands));
+        Ok(())
+    }
+
+    fn annotation(&self, id: Id, member: Option<u32>, decoration: Option<Decoration>) -> Option<&'a [u32]> {
+        let all = self.annotations.get(&id)?;
+        let own = all[all.partition_point(|it| it.member < member)..].iter().take_while(|it| it.member == member);
+        own.into_iter().find(|it| it.decoration == decoration).map(|it| it.operands)
+    }
+
+    /// The first operand of a decoration, or zero if it has none.
+    #[inline]
+    pub fn decoration(&self, id: Id, member: Option<u32>, decoration: Decoration) -> Option<u32> {
+        self.is_decorated.get(id.index()).filter(|&&it| it)?;
+        self.annotation(id, member, Some(decoration)).map(|operands| operands.first().copied().unwrap_or(0))
+    }
+
+    #[inline]
+    pub fn has(&self, id: Id, decoration: Decoration) -> bool {
+        self.decoration(id, None, decoration).is_some()
+    }
+
+    /// A name that DXIL can hold, if it has one.
+    pub fn name(&self, id: Id, member: Option<u32>) -> Option<String> {
+        let (name, _) = Inst { op: Op::Name, operands: self.annotation(id, member, None)?, offset: 0 }.text(0);
+        Some(tidy(name)).filter(|name| !name.is_empty())
+    }
+
+    pub fn choose(&self, name: Option<&str>, stage: Stage) -> Result<Vec<&Entry>> {
+        if stage == Stage::Library && name.is_none() && !self.entries.is_empty() {
+            return Ok(self.entries.iter().collect());
+        }
+        let all: Vec<_> = self.entries.iter().map(|entry| (entry.name.as_str(), entry.stage)).collect();
+        let position =
+            dixel_ir::find_entry_point(&all, name, stage).map_err(|error| error.or_code(Code::EntryPoint))?;
+        Ok(vec![&self.entries[position]])
+    }
+}
+
+pub fn tidy(name: String) -> String {
+    if name.contains(char::is_control) { name.replace(char::is_control, "_") } else { name }
+}
+
+pub fn stage_of(model: ExecutionModel) -> Result<Stage> {
+    use ExecutionModel::*;
+    Ok(match model {
+        Vertex => Stage::Vertex,
+        TessellationControl => Stage::Hull,
+        TessellationEvaluation => Stage::Domain,
+        Geometry => Stage::Geometry,
+        Fragment => Stage::Pixel,
+        GLCompute => Stage::Compute,
+        RayGenerationKHR => Stage::RayGeneration,
+        IntersectionKHR => Stage::Intersection,
+        AnyHitKHR => Stage::AnyHit,
+        ClosestHitKHR => Stage::ClosestHit,
+        MissKHR => Stage::Miss,
+        CallableKHR => Stage::Callable,
+        TaskEXT => Stage::Amplification,
+        MeshEXT => Stage::Mesh,
+        Kernel => bail!(Unsupported, "Direct3D has nothing for the capability Kernel"),
+        TaskNV | MeshNV => bail!(Unsupported, "Direct3D has nothing for the capability MeshShadingNV"),
+    })
+}

@@ -1,0 +1,240 @@
+//! The state of one translation, and what each id stands for in it.
+
+use dixel_ir::{Builder, Building, Code, Error, Result, Scalar, Type, Value, bail};
+use dixel_spec::triple::{Stage, Target};
+use rustc_hash::FxHashMap;
+use spirv::Capability;
+
+use crate::{
+    Options, Warning,
+    binary::{Id, Inst},
+    debug::Places,
+    descriptors::{Descriptor, Resources},
+    entry::Shader,
+    module::{Definition, Module},
+    pointers::Pointer,
+    types::Number,
+};
+
+/// What an id of a function stands for.
+#[derive(Clone, Default)]
+pub enum Term {
+    #[default]
+    None,
+    Value(Value),
+    Pointer(Box<Pointer>),
+    Descriptor(Box<Descriptor>),
+    SampledImage(Box<[Descriptor; 2]>),
+}
+
+#[derive(Clone)]
+pub struct Local {
+    pub term: Term,
+    pub ty: Id,
+    /// The visit of a block in which it was made.
+    pub visit: u32,
+    /// The variable that carries it to other blocks, since the IR's regions hide what dominance would not.
+    pub carrier: Option<Value>,
+}
+
+pub struct Reader<'a> {
+    pub module: &'a Module<'a>,
+    pub target: Target,
+    pub options: &'a Options<'a>,
+    pub b: Builder,
+    pub types: FxHashMap<Id, Type>,
+    pub resources: Resources,
+    pub places: Places,
+    /// What belongs to the current entry point.
+    pub shader: Shader<'a>,
+    /// By id.
+    pub locals: Vec<Local>,
+    /// Counts the blocks that have been entered, in all functions.
+    pub visit: u32,
+    pub steps: usize,
+    /// The instruction that is being translated.
+    pub current: Option<Inst<'a>>,
+    warnings: Vec<Warning>,
+}
+
+impl Building for Reader<'_> {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.b
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(module: &'a Module<'a>, target: Target, options: &'a Options<'a>) -> Self {
+        let mut b = Builder::new();
+        b.reserve(2 * (module.insts.len() - module.first_function));
+        b.keep_names();
+        Self {
+            module,
+            target,
+            options,
+            b,
+            types: FxHashMap::default(),
+            resources: Resources::default(),
+            places: Places::default(),
+            shader: Shader::new(Stage::Library),
+            locals: vec![Local { term: Term::None, ty: Id(0), visit: 0, carrier: None }; module.definitions.len()],
+            visit: 0,
+            steps: 0,
+            current: None,
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn finish(self) -> Result<(dixel_ir::Module, Vec<Warning>)> {
+        Ok((self.b.finish()?, self.warnings))
+    }
+
+    pub fn warn(&mut self, message: &'static str) {
+        if self.warnings.iter().all(|warning| warning.message != message) {
+            self.warnings.push(Warning { message, span: self.b.place(), location: self.b.location() });
+        }
+    }
+
+    /// Adds the place of an error, and the capabilities that may be its cause.
+    #[cold]
+    pub fn explain(&self, mut error: Error) -> Error {
+        let lacking: Vec<_> =
+            self.module.capabilities.iter().filter(|&&it| !is_known(it)).map(|it| format!("{it:?}")).collect();
+        if error.stated_code() == Some(Code::Unsupported) && !lacking.is_empty() {
+            error = error.reworded(|message| {
+                format!("Direct3D has nothing for the capability {}: {message}", lacking.join(" or "))
+            });
+        }
+        let error = error.or_code(Code::Language).at(self.b.place());
+        match (self.options.tokens, self.b.location(), self.current) {
+            (None, Some(location), _) => error.located(&|_| Some(location.clone())),
+            (None, None, Some(inst)) => inst.blame(error),
+            _ => error,
+        }
+    }
+
+    #[inline]
+    pub fn local(&mut self, id: Id) -> Result<&mut Local> {
+        self.locals.get_mut(id.index()).ok_or_else(|| Error::new(format_args!("{id} is past the module's bound")))
+    }
+
+    /// Gives the result of an instruction its meaning.
+    #[inline]
+    pub fn define(&mut self, inst: Inst, term: Term) -> Result<()> {
+        let (visit, ty) = (self.visit, inst.id(0)?);
+        let local = self.local(inst.id(1)?)?;
+        let carried = if let Term::Value(value) = term { local.carrier.zip(Some(value)) } else { None };
+        *local = Local { term, ty, visit, carrier: local.carrier };
+        carried.map_or(Ok(()), |(carrier, value)| self.b.store(carrier, value))
+    }
+
+    #[inline]
+    pub fn value(&mut self, id: Id) -> Result<Value> {
+        match self.locals.get(id.index()) {
+            Some(&Local { carrier: Some(carrier), visit, .. }) if visit != self.visit => self.b.load(carrier),
+            Some(&Local { term: Term::Value(value), .. }) => Ok(value),
+            _ => self.other_value(id),
+        }
+    }
+
+    fn other_value(&mut self, id: Id) -> Result<Value> {
+        let module = self.module;
+        if let Ok((ty, constant)) = module.constant(id) {
+            return self.constant(*ty, constant);
+        }
+        // What has no type of the IR says why.
+        self.ty(self.type_of(id)?)?;
+        bail!("{id} is no value here")
+    }
+
+    pub fn type_of(&self, id: Id) -> Result<Id> {
+        match (self.module.definition(id), self.locals.get(id.index())) {
+            (Definition::Constant(index), _) => Ok(self.module.constants[index as usize].0),
+            (Definition::Variable(variable), _) => self.module.insts[variable.position as usize].id(0),
+            (_, Some(local)) if !matches!(local.term, Term::None) => Ok(local.ty),
+            _ => bail!("{id} is used before it is defined"),
+        }
+    }
+
+    pub fn number_of(&self, id: Id) -> Result<Number> {
+        self.module.number(self.type_of(id)?)
+    }
+
+    #[inline]
+    pub fn operand(&mut self, inst: Inst, position: usize) -> Result<Value> {
+        self.value(inst.id(position)?)
+    }
+
+    pub fn operands(&mut self, inst: Inst, first: usize) -> Result<Vec<Value>> {
+        inst.ids(first).map(|id| self.value(id)).collect()
+    }
+
+    /// An integer, read as having a sign or as having none, whatever its type says.
+    pub fn integer(&mut self, id: Id, is_signed: bool) -> Result<Value> {
+        let (value, number) = (self.value(id)?, self.number_of(id)?);
+        let own = number.shape.scalar;
+        let wanted = if is_signed { own.signed() } else { own.unsigned() };
+        if own == wanted {
+            return Ok(value);
+        }
+        self.fitted(value, Number { shape: dixel_ir::Numeric { scalar: wanted, ..number.shape }, ..number })
+    }
+
+    /// An index, a count or the like.
+    pub fn word(&mut self, id: Id) -> Result<Value> {
+        self.value(id).and_then(|value| self.b.cast(value, Scalar::U32))
+    }
+
+    /// An integer as one of this type.
+    pub fn fitted(&mut self, value: Value, number: Number) -> Result<Value> {
+        let value = self.b.cast(value, number.shape.scalar)?;
+        if !number.is_byte {
+            return Ok(value);
+        }
+        let spare = self.b.filled(dixel_ir::Numeric { scalar: Scalar::U32, ..number.shape }, 24)?;
+        self.b.shl(value, spare).and_then(|raised| self.b.shr(raised, spare))
+    }
+}
+
+/// Whether dixel has what a capability stands for. Any other is an error only where it is used.
+fn is_known(capability: Capability) -> bool {
+    use Capability::*;
+    const LAST_CORE: u32 = UniformDecoration as u32;
+    let is_core = (capability as u32) <= LAST_CORE
+        && !matches!(capability, Addresses | Linkage | Kernel | AtomicStorage | TransformFeedback | GenericPointer);
+    is_core
+        || (ShaderNonUniform as u32..=StorageTexelBufferArrayNonUniformIndexing as u32).contains(&(capability as u32))
+        || (StorageBuffer16BitAccess as u32..=MultiView as u32).contains(&(capability as u32))
+        || (StorageBuffer8BitAccess as u32..=SignedZeroInfNanPreserve as u32).contains(&(capability as u32))
+        || (DotProductInputAll as u32..=DotProduct as u32).contains(&(capability as u32))
+        || matches!(
+            capability,
+            DrawParameters
+                | SubgroupBallotKHR
+                | SubgroupVoteKHR
+                | FragmentShadingRateKHR
+                | RayQueryKHR
+                | RayTracingKHR
+                | RayTraversalPrimitiveCullingKHR
+                | StencilExportEXT
+                | Int64ImageEXT
+                | ShaderViewportIndexLayerEXT
+                | FragmentFullyCoveredEXT
+                | MeshShadingEXT
+                | FragmentBarycentricKHR
+                | ComputeDerivativeGroupQuadsKHR
+                | ComputeDerivativeGroupLinearKHR
+                | VulkanMemoryModel
+                | VulkanMemoryModelDeviceScope
+                | RayTracingNV
+                | DemoteToHelperInvocation
+                | FragmentShaderSampleInterlockEXT
+                | FragmentShaderPixelInterlockEXT
+                | AtomicFloat32AddEXT
+                | AtomicFloat32MinMaxEXT
+                | GroupNonUniformRotateKHR
+                | QuadControlKHR
+                | ReplicatedCompositesEXT
+                | ExpectAssumeKHR
+        )
+}

@@ -1,0 +1,82 @@
+//! What reflection says of a uniform buffer.
+
+use dixel_ir::{Layout, Member, Result, Type, Value};
+use dixel_spec::rows::ROW_BYTES;
+
+use crate::{
+    binary::Id,
+    buffers::{Matrices, Step},
+    module::Module,
+    reader::Reader,
+    types::Ty,
+};
+
+impl Module<'_> {
+    pub fn member_name(&self, ty: Id, member: u32) -> String {
+        self.name(ty, Some(member)).unwrap_or_else(|| format!("_{member}"))
+    }
+
+    /// Direct3D has no way to tell of bytes, so members that hold them are left out.
+    fn members(&self, ty: Id) -> Result<Vec<Member>> {
+        let mut members = Vec::new();
+        for index in 0..self.part_count(ty)?.unwrap_or(0) {
+            let step = self.step(ty, Matrices::default(), Some(index))?;
+            if !self.declared(step.ty)?.has_bytes {
+                members.push(Member::new(
+                    &self.member_name(ty, index),
+                    step.bytes,
+                    self.layout(step.ty, step.matrices)?,
+                ));
+            }
+        }
+        Ok(members)
+    }
+
+    fn layout(&self, ty: Id, matrices: Matrices) -> Result<Layout> {
+        let struct_name = || self.name(ty, None).unwrap_or_else(|| format!("Type{}", ty.0));
+        let (element, count, stride) = match *self.ty(ty)? {
+            Ty::Struct(_) => return Ok(Layout::structure(&struct_name(), self.members(ty)?)),
+            Ty::Number(number, _) => {
+                let (shape, scalar) = (number.shape, number.shape.scalar.ty());
+                let [rows, columns] = [u32::from(shape.rows), shape.columns.into()];
+                let [length, count] = if matrices.is_row_major { [columns, rows] } else { [rows, columns] };
+                if !shape.is_matrix() {
+                    return Ok(vector(scalar, rows));
+                }
+                if matrices.stride == (length * number.bits() / 8).next_multiple_of(ROW_BYTES) {
+                    return Ok(if matrices.is_row_major { Layout::row_major } else { Layout::column_major }(
+                        shape.ty(),
+                    ));
+                }
+                (vector(scalar, length), count, matrices.stride)
+            }
+            _ => {
+                let (Step { bytes, ty: element, matrices }, count) =
+                    (self.step(ty, matrices, None)?, self.part_count(ty)?);
+                let (layout, count) = (self.layout(element, matrices)?, count.unwrap_or(1));
+                if Some(bytes) == self.extent(element, matrices)?.checked_next_multiple_of(ROW_BYTES) || bytes == 0 {
+                    return Ok(layout.array(count));
+                }
+                (layout, count, bytes)
+            }
+        };
+        // Reflection implies HLSL's strides. What has others is a struct of its elements.
+        let elements = (0..count).map(|index| Member::new(&format!("_{index}"), index * stride, element.clone()));
+        Ok(Layout::structure(&format!("Elements{}", ty.0), elements))
+    }
+}
+
+fn vector(scalar: Type, length: u32) -> Layout {
+    if length == 1 { Layout::scalar(scalar) } else { Layout::vector(scalar, length) }
+}
+
+impl Reader<'_> {
+    /// A block with no name of its own is as HLSL's `cbuffer`, and any other as its `ConstantBuffer<T>`.
+    pub fn describe(&mut self, buffer: Value, block: Id, is_anonymous: bool) -> Result<()> {
+        match is_anonymous {
+            _ if !self.target.reflects() => Ok(()),
+            true => self.b.describe_block(buffer, self.module.members(block)?),
+            false => self.b.describe(buffer, self.module.layout(block, Matrices::default())?),
+        }
+    }
+}

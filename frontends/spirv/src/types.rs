@@ -1,0 +1,239 @@
+//! SPIR-V's types, and the IR's for them.
+
+use dixel_ir::{Numeric, Result, Scalar, Type, bail, ensure};
+use spirv::{Dim, ImageFormat, Op, StorageClass};
+
+use crate::{
+    binary::{Id, Inst},
+    limits,
+    module::{Definition, Module},
+    reader::Reader,
+};
+
+/// A scalar, vector or matrix.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Number {
+    pub shape: Numeric,
+    /// DXIL has no 8-bit integers. They are held in 32 bits, extended as their sign says.
+    pub is_byte: bool,
+}
+
+impl Number {
+    pub fn bits(self) -> u32 {
+        if self.is_byte { 8 } else { self.shape.scalar.bits() }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Image {
+    pub texel: Scalar,
+    pub dim: Dim,
+    pub is_depth: bool,
+    pub is_arrayed: bool,
+    pub is_multisampled: bool,
+    pub is_storage: bool,
+    pub format: ImageFormat,
+}
+
+pub enum Ty {
+    Void,
+    /// With its component or column, unless it is a scalar.
+    Number(Number, Option<Id>),
+    /// With its length, unless that is known only at run time.
+    Array(Id, Option<u32>),
+    Struct(Vec<Id>),
+    Pointer(StorageClass, Id),
+    Image(Image),
+    Sampler,
+    SampledImage(Image),
+    Scene,
+    RayQuery,
+    /// Its use is an error.
+    Unsupported(Op),
+}
+
+pub struct Declared {
+    pub ty: Ty,
+    depth: u32,
+    /// How many types it holds once its structs are written out.
+    parts: u32,
+    pub has_bytes: bool,
+    /// Whether it is or holds a pointer or a descriptor, and so is no value of the IR.
+    pub is_symbolic: bool,
+}
+
+impl Module<'_> {
+    pub(super) fn declare_type(&mut self, inst: Inst) -> Result<()> {
+        let id = inst.id(0)?;
+        // A pointer that was announced is one to a buffer's address, and stays unsupported.
+        if matches!(self.ty(id), Ok(Ty::Unsupported(Op::TypeForwardPointer))) {
+            return Ok(());
+        }
+        let ty = self.read_type(inst)?;
+        let inner = match &ty {
+            Ty::Array(element, _) => std::slice::from_ref(element),
+            Ty::Struct(members) => members,
+            _ => &[],
+        };
+        let is_symbolic = !matches!(ty, Ty::Void | Ty::Number(..) | Ty::Array(..) | Ty::Struct(_) | Ty::RayQuery);
+        let has_bytes = matches!(ty, Ty::Number(Number { is_byte: true, .. }, _));
+        let mut own = Declared { ty: Ty::Void, depth: 0, parts: 1, has_bytes, is_symbolic };
+        for &part in inner {
+            let part = self.declared(part)?;
+            own.depth = own.depth.max(part.depth + 1);
+            own.parts = own.parts.saturating_add(part.parts);
+            own.has_bytes |= part.has_bytes;
+            own.is_symbolic |= part.is_symbolic;
+        }
+        ensure!(own.depth <= limits::NESTING, Limit, "types nest at most {} deep", limits::NESTING);
+        let most = dixel_ir::limits::LAYOUT_PARTS;
+        ensure!(own.parts <= most, Limit, "a type has at most {most} members in all");
+        self.types.push(Declared { ty, ..own });
+        self.define(id, Definition::Type(self.types.len() as u32 - 1))
+    }
+
+    fn read_type(&self, inst: Inst) -> Result<Ty> {
+        let scalar =
+            |scalar, is_byte| Ty::Number(Number { shape: Numeric { scalar, rows: 1, columns: 0 }, is_byte }, None);
+        Ok(match inst.op {
+            Op::TypeVoid | Op::TypeFunction => Ty::Void,
+            Op::TypeBool => scalar(Scalar::Bool, false),
+            Op::TypeInt => {
+                let unsigned = match inst.word(1)? {
+                    16 => Scalar::U16,
+                    8 | 32 => Scalar::U32,
+                    64 => Scalar::U64,
+                    bits => bail!(Unsupported, "there are no integers of {bits} bits"),
+                };
+                scalar(if inst.word(2)? == 0 { unsigned } else { unsigned.signed() }, inst.word(1)? == 8)
+            }
+            Op::TypeFloat => match inst.rest(1) {
+                [16] => scalar(Scalar::F16, false),
+                [32] => scalar(Scalar::F32, false),
+                [64] => scalar(Scalar::F64, false),
+                _ => Ty::Unsupported(inst.op),
+            },
+            Op::TypeVector | Op::TypeMatrix => {
+                let (part, count) = (inst.id(1)?, inst.word(2)?);
+                let &Ty::Number(Number { shape, is_byte }, _) = self.ty(part)? else {
+                    return Ok(Ty::Unsupported(inst.op));
+                };
+                let fits =
+                    (2..=4).contains(&count) && !shape.is_matrix() && (shape.rows > 1) == (inst.op == Op::TypeMatrix);
+                ensure!(fits, "a vector has 2 to 4 scalars, and a matrix 2 to 4 vectors");
+                let shape = match inst.op {
+                    Op::TypeVector => Numeric { rows: count as u16, ..shape },
+                    _ => Numeric { columns: count as u8, ..shape },
+                };
+                Ty::Number(Number { shape, is_byte }, Some(part))
+            }
+            Op::TypeArray => Ty::Array(inst.id(1)?, Some(self.integer(inst.id(2)?)?)),
+            Op::TypeRuntimeArray => Ty::Array(inst.id(1)?, None),
+            Op::TypeStruct => Ty::Struct(inst.ids(1).collect()),
+            Op::TypePointer => Ty::Pointer(inst.choice(1, StorageClass::from_u32)?, inst.id(2)?),
+            Op::TypeImage => Ty::Image(Image {
+                texel: self.number(inst.id(1)?)?.shape.scalar,
+                dim: inst.choice(2, Dim::from_u32)?,
+                is_depth: inst.word(3)? == 1,
+                is_arrayed: inst.word(4)? != 0,
+                is_multisampled: inst.word(5)? != 0,
+                is_storage: inst.word(6)? == 2 && inst.word(2)? != Dim::DimSubpassData as u32,
+                format: inst.choice(7, ImageFormat::from_u32)?,
+            }),
+            Op::TypeSampler => Ty::Sampler,
+            Op::TypeSampledImage => match self.ty(inst.id(1)?)? {
+                &Ty::Image(image) => Ty::SampledImage(image),
+                _ => bail!("only an image is sampled"),
+            },
+            Op::TypeAccelerationStructureKHR => Ty::Scene,
+            Op::TypeRayQueryKHR => Ty::RayQuery,
+            other => Ty::Unsupported(other),
+        })
+    }
+
+    #[inline]
+    pub fn declared(&self, id: Id) -> Result<&Declared> {
+        let Definition::Type(index) = self.definition(id) else { bail!("{id} is no type") };
+        Ok(&self.types[index as usize])
+    }
+
+    #[inline]
+    pub fn ty(&self, id: Id) -> Result<&Ty> {
+        self.declared(id).map(|declared| &declared.ty)
+    }
+
+    #[inline]
+    pub fn number(&self, id: Id) -> Result<Number> {
+        match *self.ty(id)? {
+            Ty::Number(number, _) => Ok(number),
+            Ty::Unsupported(op) => bail!(Unsupported, "dixel has nothing for this Op{op:?}"),
+            _ => bail!("expected a scalar, vector or matrix"),
+        }
+    }
+
+    /// How many components, columns, elements or members a type has, if that is known.
+    pub fn part_count(&self, ty: Id) -> Result<Option<u32>> {
+        Ok(match *self.ty(ty)? {
+            Ty::Number(Number { shape, .. }, Some(_)) => {
+                Some(if shape.is_matrix() { shape.columns.into() } else { shape.rows.into() })
+            }
+            Ty::Array(_, length) => length,
+            Ty::Struct(ref members) => Some(members.len() as u32),
+            _ => None,
+        })
+    }
+
+    /// The type of a part. A struct needs the index.
+    pub fn part(&self, ty: Id, index: Option<u32>) -> Result<Id> {
+        match (self.ty(ty)?, index) {
+            (&(Ty::Number(_, Some(part)) | Ty::Array(part, _)), _) => Ok(part),
+            (Ty::Struct(members), Some(index)) if (index as usize) < members.len() => Ok(members[index as usize]),
+            _ => bail!("a type has no such part"),
+        }
+    }
+
+    /// What an array, however nested, is made of.
+    pub fn innermost(&self, mut ty: Id) -> Id {
+        while let Ok(&Ty::Array(element, _)) = self.ty(ty) {
+            ty = element;
+        }
+        ty
+    }
+}
+
+impl Reader<'_> {
+    #[inline]
+    pub fn ty(&mut self, id: Id) -> Result<Type> {
+        match *self.module.ty(id)? {
+            Ty::Number(Number { shape, .. }, _) if shape.scalar.bits() != 16 => Ok(shape.ty()),
+            _ => self.other_type(id),
+        }
+    }
+
+    fn other_type(&mut self, id: Id) -> Result<Type> {
+        if let Some(&known) = self.types.get(&id) {
+            return Ok(known);
+        }
+        let ty = match *self.module.ty(id)? {
+            Ty::Void => Type::VOID,
+            Ty::Number(number, _) => {
+                let message = "16-bit types need `-enable-16bit-types`, from shader model 6.2";
+                ensure!(self.target.has_native_16bit_types(), Target, "{message}");
+                number.shape.ty()
+            }
+            Ty::Array(element, Some(length)) => {
+                self.ty(element).and_then(|element| self.b.array_type(element, length))?
+            }
+            Ty::Struct(ref members) => {
+                let members = members.iter().map(|&member| self.ty(member)).collect::<Result<Vec<_>>>()?;
+                self.b.struct_type(self.module.name(id, None).as_deref().unwrap_or("Anonymous"), &members)?
+            }
+            Ty::RayQuery => Type::RAY_QUERY,
+            Ty::Array(_, None) => bail!("an array without a length is no value"),
+            Ty::Unsupported(op) => bail!(Unsupported, "dixel has nothing for this Op{op:?}"),
+            _ => bail!(Unsupported, "a pointer or a descriptor cannot be stored, chosen at run time or returned"),
+        };
+        self.types.insert(id, ty);
+        Ok(ty)
+    }
+}

@@ -1,0 +1,69 @@
+//! Fitting GLSL and SPIR-V to a pipeline.
+
+use dixel::{
+    Compiled, Compiler, Options, Result, Source,
+    ir::{Binding, ResourceClass},
+    reflection::SignatureEntry,
+};
+
+const VERTEX: &str = "#version 450
+    layout(location = 0) out vec3 normal;
+    layout(location = 1) out vec2 uv;
+    void main() { normal = vec3(1); uv = vec2(2); gl_Position = vec4(gl_VertexIndex); }";
+
+const FRAGMENT: &str = "#version 450
+    layout(set = 1, binding = 2) uniform sampler2D albedo;
+    layout(push_constant) uniform Push { vec4 tint; } push;
+    layout(location = 1) in vec2 uv;
+    layout(location = 0) out vec4 colour;
+    void main() { colour = texture(albedo, uv) * push.tint; }";
+
+fn options(profile: &str) -> Options {
+    Options::new(profile.parse().unwrap()).with_validation()
+}
+
+fn compile(name: &str, contents: impl AsRef<[u8]>, options: &Options) -> Result<Compiled> {
+    Compiler::new().compile_source(Source::memory(name, &contents), options)
+}
+
+#[test]
+fn registers_follow_bindings_or_the_map() {
+    let registers = |options: &Options| {
+        let reflection = compile("a.frag", FRAGMENT, options).unwrap().reflection().unwrap();
+        ["albedo", "albedo_sampler", "push"].map(|name| reflection.resource(name).unwrap().binding)
+    };
+    let at = |(space, register)| Binding::new(space, register);
+    assert_eq!(registers(&options("ps_6_0")), [(1, 2), (1, 2), (255, 0)].map(at));
+    let mapped = options("ps_6_0").with_register(1, 2, ResourceClass::Sampler, Binding::new(3, 4));
+    assert_eq!(registers(&mapped.with_push_constants(Binding::new(5, 6))), [(1, 2), (3, 4), (5, 6)].map(at));
+}
+
+#[test]
+fn linked_varyings_line_up() {
+    let place = |entries: &[SignatureEntry]| {
+        entries.iter().find(|it| it.semantic == "LOC" && it.index == 1).map(|it| (it.register, it.mask)).unwrap()
+    };
+    let reflect = |name, text, options: &Options| compile(name, text, options).unwrap().reflection().unwrap();
+    let read = place(&reflect("a.frag", FRAGMENT, &options("ps_6_0")).inputs);
+    assert_ne!(place(&reflect("a.vert", VERTEX, &options("vs_6_0")).outputs), read);
+    let linked = options("vs_6_0").with_link_to_memory("a.frag", FRAGMENT);
+    assert_eq!(place(&reflect("a.vert", VERTEX, &linked).outputs), read);
+}
+
+#[test]
+fn an_error_in_glsl_has_its_place() {
+    let error =
+        compile("a.frag", FRAGMENT.replace("push.tint", "push.hue"), &options("ps_6_0")).unwrap_err().to_string();
+    assert!(error.contains("a.frag:6:") && error.contains("hue"), "{error}");
+}
+
+#[test]
+fn what_is_not_spirv_is_an_error() {
+    let header = [0x0723_0203u32, 0x1_0000, 0, 10, 0];
+    for rest in [&[][..], &[0], &[0xffff_0011], &[0x2_0011, 0xffff]] {
+        let bytes = Vec::from_iter(header.iter().chain(rest).flat_map(|word| word.to_le_bytes()));
+        for length in [3, 8, bytes.len()] {
+            assert!(compile("a.spv", &bytes[..length], &options("cs_6_0")).unwrap_err().to_string().contains("a.spv"));
+        }
+    }
+}

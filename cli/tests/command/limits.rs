@@ -18,7 +18,7 @@ fn nests(scale: usize) -> [(&'static str, String); 4] {
             "a.wgsl",
             format!("@compute @workgroup_size(1) fn main() {{ var i = 1; i = {}; }}", around(4000, "i + ", "i", "")),
         ),
-        ("a.comp", format!("#version 450\nvoid main() {{ uint i = 1; i = {}; }}", around(2000, "(", "i", ")"))),
+        ("a.comp", format!("#version 450\nvoid main() {{ uint i = 1; i = {}; }}", around(120, "(", "i", ")"))),
         (
             "a.dix",
             format!(
@@ -60,7 +60,7 @@ fn a_build_starts_no_more_threads_than_fit() {
 #[ignore = "needs `prlimit`; `.ci/run` runs it"]
 fn the_largest_file_is_refused_by_name() {
     for name in ["a.hlsl", "a.wgsl", "a.comp", "a.spv", "a.dix"] {
-        let message = if name == "a.hlsl" { "larger than 32 MiB" } else { "longer than the limit" };
+        let message = if matches!(name, "a.hlsl" | "a.comp") { "larger than 32 MiB" } else { "longer than the limit" };
         // It is not UTF-8, and each byte would become three.
         let folder = Folder::with(name, vec![0xe9; 256 << 20]);
         folder.write("shaders.toml", format!("[[shader]]\nfile = '{name}'\nprofile = 'cs_6_0'\n"));

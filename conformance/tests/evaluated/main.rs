@@ -5,3 +5,4 @@ mod cache;
 mod corpora;
 mod newer;
 mod planted;
+mod vulkan;

@@ -6,7 +6,10 @@ use dixel_conformance::{Scratch, dxrun, in_parallel, in_repository, job::Job, ou
 use serde_json::{Value, json};
 
 fn run(scratch: &Scratch, shader: &Path, job: &Value) -> Result<Vec<Vec<Value>>, String> {
-    let container = ours::compile(&Job::new(shader, ["-T", "cs_6_0"])).unwrap();
+    // A module has the flags of the GLSL that it was made from.
+    let glsl = fs::read_to_string(shader.with_extension("comp")).unwrap_or_default();
+    let flags = glsl.lines().find_map(|line| line.strip_prefix("// dxc: ")).unwrap_or("-T cs_6_0");
+    let container = ours::compile(&Job::new(shader, flags.split(' '))).unwrap();
     let name = shader.file_name().unwrap().to_string_lossy();
     dxrun::try_run(&[&scratch.write(&format!("{name}.dxil"), container)], job).map_err(|why| format!("{name}: {why}"))
 }

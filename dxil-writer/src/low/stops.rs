@@ -19,7 +19,7 @@ const DOUBLE_EXTENSIONS: u32 = 1 << Ty::PRIMITIVES;
 
 #[derive(Default)]
 pub(super) struct Stops {
-    /// What each stop loads.
+    /// The array whose one element each stop loads.
     nothing: Option<Val>,
     wanted: ValueMap<()>,
 }
@@ -34,14 +34,16 @@ impl Stops {
 impl Builder {
     /// An instruction that does nothing, in the form that debuggers know from DXC.
     pub fn stop(&mut self) {
+        let zero = self.i32(0);
         let nothing = self.stops.nothing.unwrap_or_else(|| {
-            let (zero, ty) = (self.i32(0), self.types.array(Ty::I32, 1));
+            let ty = self.types.array(Ty::I32, 1);
             let (name, contents) = (self.symbols.join(&["dx.nothing.a"]), self.aggregate(ty, &[zero]));
-            let array = self.add_global(name, ty, AddressSpace::Default, Some(contents));
-            self.constant_gep(array, &[zero])
+            self.add_global(name, ty, AddressSpace::Default, Some(contents))
         });
         self.stops.nothing = Some(nothing);
-        let load = self.load(nothing);
+        // DXC's pointer is a constant of the function. Ours would be one of the module, which vkd3d cannot read.
+        let element = self.gep(nothing, &[zero], Mark::None);
+        let load = self.load(element);
         self.stops.wanted.insert(load, ());
     }
 
@@ -49,7 +51,7 @@ impl Builder {
     pub fn since_stop(&self) -> usize {
         let is_boundary = |&value: &Val| {
             matches!(self[value].op, Op::Label | Op::Phi)
-                || (self[value].op == Op::Load && Some(self.operands(value)[0]) == self.stops.nothing)
+                || (self[value].op == Op::Load && Some(self.base_of(self.operands(value)[0])) == self.stops.nothing)
         };
         self.body.iter().rposition(is_boundary).map_or(0, |position| position + 1)
     }

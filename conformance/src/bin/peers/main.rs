@@ -153,7 +153,11 @@ impl Race {
     /// Both sides' DLLs, in one program under Wine.
     fn libraries(&mut self, row: &'static str, flags: &[&str]) {
         let cases = engine_cases();
-        let jobs = Vec::from_iter(cases.iter().map(|case| case.job().with(flags.iter().copied())));
+        let mut jobs = Vec::from_iter(cases.iter().map(|case| case.job().with(flags.iter().copied())));
+        if flags.contains(&"-Zi") {
+            // DXC takes only one kind of debug information.
+            jobs.iter_mut().for_each(|job| job.arguments.retain(|word| word != "-Zs"));
+        }
         for (case, [ours, dxc]) in cases.iter().zip(outside::libraries(&self.scratch, &jobs)) {
             self.note(row, &case.name(), ours, dxc);
         }

@@ -76,6 +76,12 @@ pub fn map_words(shader: &Path, input: &[u32], count: usize) -> Vec<u32> {
     words(&outputs(&[shader], &json!({"dispatch": [1, 1, 1], "resources": resources}))[0])
 }
 
+/// What a job must give a SPIR-V module, or why none can.
+pub fn needs(module: &Path) -> Result<Value, String> {
+    let output = run(dxrun().arg("--needs").arg(module));
+    serde_json::from_slice(&output.stdout).map_err(|_| String::from_utf8_lossy(&output.stderr).into_owned())
+}
+
 /// Whether dxil-spirv can translate the file.
 pub fn translates(file: &PathBuf) -> bool {
     run(dxrun().arg("--translate").arg(file)).stdout.starts_with(b"ok")

@@ -7,6 +7,7 @@ pub mod dxref;
 pub mod dxrun;
 pub mod interpreter;
 pub mod job;
+pub mod khronos;
 pub mod ours;
 pub mod pipelines;
 pub mod programs;

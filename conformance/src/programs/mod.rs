@@ -4,6 +4,7 @@
 //! updates commute. Every value that is computed is also mixed into a hash, so that little is dead.
 
 mod expressions;
+pub mod glsl;
 mod statements;
 mod types;
 
@@ -12,6 +13,7 @@ use std::fmt::Write;
 use dixel::naga31::Shader;
 use fastrand::Rng;
 use serde_json::{Value, json};
+pub use types::interesting_word;
 use types::{Kind, Ty};
 
 const INVOCATIONS: u32 = 4;
@@ -69,7 +71,7 @@ impl Program {
         let mut buffer = |name: &str| {
             let is_float = float_words(shader.module(), name);
             let word = |&is_float: &bool| {
-                if is_float { (rng.i32(-9..=9) as f32).to_bits() } else { types::interesting_word(&mut rng) }
+                if is_float { (rng.i32(-9..=9) as f32).to_bits() } else { interesting_word(&mut rng) }
             };
             (is_float.iter().map(word).collect::<Vec<_>>(), is_float)
         };

@@ -35,11 +35,23 @@ pub fn try_run(shaders: &[&Path], job: &Value) -> Result<Vec<Vec<Value>>, String
 pub fn run_or_explain(shaders: &[&Path], job: &Value) -> Result<Vec<Vec<Value>>, (Failure, String)> {
     let job_file = shaders[0].with_extension("json");
     std::fs::write(&job_file, job.to_string()).unwrap();
-    let attempt = || run(dxrun().args(shaders).arg(&job_file));
+    let arguments = Vec::from_iter(shaders.iter().copied().chain([&*job_file]));
+    Ok(reports(&arguments)?.remove(0))
+}
+
+/// As [`try_run`], for each of several compute shaders.
+pub fn run_each(shaders: &[&Path], job: &Value) -> Result<Vec<Vec<Vec<Value>>>, (Failure, String)> {
+    let job_file = shaders[0].with_extension("json");
+    std::fs::write(&job_file, job.to_string()).unwrap();
+    reports(&[&["--each".as_ref(), &*job_file], shaders].concat())
+}
+
+fn reports(arguments: &[&Path]) -> Result<Vec<Vec<Vec<Value>>>, (Failure, String)> {
+    let attempt = || run(dxrun().args(arguments));
     let mut output = attempt();
     // Rarely, lavapipe crashes on a shader that it otherwise runs. A crash that repeats is still a failure.
     if output.status.code().is_none() {
-        eprintln!("{}: {}; running it again", shaders[0].display(), output.status);
+        eprintln!("{arguments:?}: {}; running it again", output.status);
         output = attempt();
     }
     if !output.status.success() {
@@ -51,13 +63,11 @@ pub fn run_or_explain(shaders: &[&Path], job: &Value) -> Result<Vec<Vec<Value>>,
         };
         return Err((failure, String::from_utf8_lossy(&output.stderr).into_owned()));
     }
-    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-    Ok(report["outputs"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|resource| resource["data"].as_array().unwrap().clone())
-        .collect())
+    let contents = |line: &str| {
+        let report: Value = serde_json::from_str(line).unwrap();
+        report["outputs"].as_array().unwrap().iter().map(|it| it["data"].as_array().unwrap().clone()).collect()
+    };
+    Ok(String::from_utf8_lossy(&output.stdout).lines().map(contents).collect())
 }
 
 /// As [`try_run`], and panics if the job's expectations are not met.

@@ -44,6 +44,7 @@ mod resource;
 mod run;
 mod sort;
 mod source;
+pub mod stack;
 mod text;
 mod type_table;
 mod types;

@@ -67,3 +67,25 @@ fn what_is_not_spirv_is_an_error() {
         }
     }
 }
+
+#[test]
+fn deep_nesting_needs_no_large_stack_from_the_caller() {
+    let shader = |functions: String, value: String| {
+        let head = "#version 450\nlayout(local_size_x = 1) in; layout(binding = 0) buffer B { int x; };";
+        let source = format!("{head} {functions} void main() {{ x = {value}; }}");
+        let small_stack = std::thread::Builder::new().stack_size(1 << 20);
+        small_stack.spawn(|| compile("deep.comp", source, &options("cs_6_0"))).unwrap().join().unwrap()
+    };
+    let brackets = |depth| format!("{}x{}", "(".repeat(depth), ")".repeat(depth));
+    let calls = |depth: usize| {
+        let callers = String::from_iter((0..depth).map(|at| format!("int f{}() {{ return f{at}() + 1; }}", at + 1)));
+        shader(format!("int f0() {{ return x; }} {callers}"), format!("f{depth}()"))
+    };
+    let choices = String::from_iter((0..300).map(|at| format!("x == {at} ? {} : ", at * at)));
+    shader(String::new(), choices + "0").unwrap();
+    shader(String::new(), brackets(8000)).unwrap();
+    calls(8000).unwrap();
+    for refused in [shader(String::new(), brackets(9000)), calls(9000)] {
+        assert_eq!(refused.unwrap_err().code(), dixel::Code::Limit);
+    }
+}

@@ -18,7 +18,10 @@ mod writer;
 
 use std::{path::Path, sync::Arc};
 
-use dixel_ir::{Code, Contents, Error, Module, Result, Span};
+use dixel_ir::{
+    Code, Contents, Error, Module, Result, Span,
+    stack::{self, Attempt},
+};
 use dixel_preprocessor::{
     Options,
     preprocess::{self, Dialect, Files, Open, Preprocessor},
@@ -127,7 +130,14 @@ impl Unit {
         let lines = self.read(path, bytes, open, |preprocessor| std::mem::take(&mut preprocessor.declarations))?;
         let sources = Arc::get_mut(&mut self.sources).expect("new sources are not shared yet");
         lines.iter().try_for_each(|line| extensions::check(line, sources, &self.options, &mut self.reports))?;
-        let written = Parser::new(&self.sources, self.stage, overrides, &mut self.reports).shader()?;
+        let (written, reports) = stack::with_enough(|stack| {
+            let mut reports = self.reports.clone();
+            let written = Parser::new(&self.sources, self.stage, overrides, &mut reports, stack).shader();
+            let is_too_deep = written.as_ref().is_err_and(|error| error.code() == Code::Limit);
+            Attempt { outcome: (written, reports), is_too_deep }
+        });
+        self.reports = reports;
+        let written = written?;
         if self.reports.error_count() > 0 || self.reports.has_repeats() {
             Err(Diagnostic::repeated())
         } else {

@@ -1,6 +1,6 @@
 //! The state of one pass over the tokens: where it is, and what is in scope.
 
-use dixel_ir::Code as Fault;
+use dixel_ir::{Code as Fault, stack::Stack};
 use dixel_preprocessor::{
     limits,
     nearest::nearest,
@@ -22,6 +22,9 @@ use crate::{
     writer::{Code, Id, Writer},
 };
 
+/// Brackets, statements and `?:` inside each other.
+const DEEPEST_NESTING: u32 = 8192;
+
 /// What a name stands for.
 #[derive(Clone)]
 pub enum Entity {
@@ -41,6 +44,7 @@ pub struct Parser<'a> {
     sources: &'a Sources,
     position: usize,
     nesting: u32,
+    stack: Stack,
     pub reports: &'a mut Reports,
     pub stage: Stage,
     pub writer: Writer,
@@ -60,11 +64,18 @@ pub struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(sources: &'a Sources, stage: Stage, overrides: &'a [(String, f64)], reports: &'a mut Reports) -> Self {
+    pub fn new(
+        sources: &'a Sources,
+        stage: Stage,
+        overrides: &'a [(String, f64)],
+        reports: &'a mut Reports,
+        stack: Stack,
+    ) -> Self {
         Self {
             sources,
             position: 0,
             nesting: 0,
+            stack,
             reports,
             stage,
             writer: Writer::new(),
@@ -166,8 +177,9 @@ impl<'a> Parser<'a> {
     }
 
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.nesting >= limits::NESTING {
-            let message = format_args!("brackets and statements nest at most {} deep", limits::NESTING);
+        let most = if self.stack == Stack::Large { DEEPEST_NESTING } else { limits::NESTING };
+        if self.nesting >= most {
+            let message = format_args!("brackets and statements nest at most {most} deep");
             return Err(Diagnostic::new(message).or_code(Fault::Limit).at(self.here()).fatal());
         }
         self.nesting += 1;

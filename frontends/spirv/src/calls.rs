@@ -112,6 +112,10 @@ impl Reader<'_> {
         })
     }
 
+    pub fn is_at_deepest_call(&self) -> bool {
+        self.shader.callers.len() == limits::call_depth(self.stack)
+    }
+
     fn callee(&mut self, version: Version) -> Result<Callee> {
         if let Some(&known) = self.shader.callees.get(&version) {
             return Ok(known);
@@ -120,12 +124,7 @@ impl Reader<'_> {
             !self.shader.callers.contains(&version.function),
             "a function calls itself, and shaders have no recursion"
         );
-        ensure!(
-            self.shader.callers.len() < limits::CALL_DEPTH,
-            Limit,
-            "calls nest at most {} deep",
-            limits::CALL_DEPTH
-        );
+        ensure!(!self.is_at_deepest_call(), Limit, "calls nest at most {} deep", limits::call_depth(self.stack));
         let (suspended, frame, place) = (self.b.suspend()?, self.shader.frame, self.b.place());
         let (visit, current) = (self.visit, self.current);
         self.shader.callers.push(version.function);

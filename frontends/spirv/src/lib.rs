@@ -28,7 +28,10 @@ mod tessellation;
 mod types;
 
 pub use binary::words;
-use dixel_ir::{Code, Location, Module, Result, Span};
+use dixel_ir::{
+    Code, Location, Module, Result, Span,
+    stack::{self, Attempt, Stack},
+};
 use dixel_spec::triple::{Stage, Target};
 pub use interface::Neighbour;
 pub use module::stage_of;
@@ -45,12 +48,18 @@ pub struct Warning {
 
 /// Translates the entry point for the target's stage. A library gets every entry point, unless one is named.
 pub fn translate(words: &[u32], target: Target, options: &Options) -> Result<(Module, Vec<Warning>)> {
-    let module = module::Module::read(words, options)?;
-    let mut reader = Reader::new(&module, target, options);
-    let chosen = module.choose(options.entry_point, target.stage())?;
-    let outcome = chosen.into_iter().try_for_each(|entry| reader.entry_point(entry));
-    outcome.map_err(|error| reader.explain(error))?;
-    reader.finish()
+    stack::with_enough(|stack| {
+        let mut is_too_deep = false;
+        let outcome = module::Module::read(words, options).and_then(|module| {
+            let mut reader = Reader::new(&module, target, options, stack);
+            let chosen = module.choose(options.entry_point, target.stage())?;
+            let outcome = chosen.into_iter().try_for_each(|entry| reader.entry_point(entry));
+            is_too_deep = reader.is_at_deepest_call();
+            outcome.map_err(|error| reader.explain(error))?;
+            reader.finish()
+        });
+        Attempt { outcome, is_too_deep }
+    })
 }
 
 /// What the stage of a module that lies beside `stage` in a pipeline says of their boundary.
@@ -61,7 +70,7 @@ pub fn neighbour(words: &[u32], target: Target, options: &Options) -> Result<Nei
         let message = format_args!("it has no shader that comes right before or after a {} shader", target.stage());
         return Err(dixel_ir::Error::of(Code::EntryPoint, message));
     };
-    let mut reader = Reader::new(&module, target, options);
+    let mut reader = Reader::new(&module, target, options, Stack::Callers);
     reader.describe_boundary(entry).map_err(|error| reader.explain(error))
 }
 

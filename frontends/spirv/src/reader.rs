@@ -1,6 +1,6 @@
 //! The state of one translation, and what each id stands for in it.
 
-use dixel_ir::{Builder, Building, Code, Error, Result, Scalar, Type, Value, bail};
+use dixel_ir::{Builder, Building, Code, Error, Result, Scalar, Type, Value, bail, stack::Stack};
 use dixel_spec::triple::{Stage, Target};
 use rustc_hash::FxHashMap;
 use spirv::Capability;
@@ -52,6 +52,7 @@ pub struct Reader<'a> {
     /// Counts the blocks that have been entered, in all functions.
     pub visit: u32,
     pub steps: usize,
+    pub stack: Stack,
     /// The instruction that is being translated.
     pub current: Option<Inst<'a>>,
     warnings: Vec<Warning>,
@@ -64,7 +65,7 @@ impl Building for Reader<'_> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(module: &'a Module<'a>, target: Target, options: &'a Options<'a>) -> Self {
+    pub fn new(module: &'a Module<'a>, target: Target, options: &'a Options<'a>, stack: Stack) -> Self {
         let mut b = Builder::new();
         b.reserve(2 * (module.insts.len() - module.first_function));
         b.keep_names();
@@ -73,6 +74,7 @@ impl<'a> Reader<'a> {
             target,
             options,
             b,
+            stack,
             types: FxHashMap::default(),
             resources: Resources::default(),
             places: Places::default(),

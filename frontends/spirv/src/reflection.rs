@@ -1,7 +1,7 @@
 //! What reflection says of a uniform buffer.
 
-use dixel_ir::{Layout, Member, Result, Type, Value};
-use dixel_spec::rows::ROW_BYTES;
+use dixel_ir::{Layout, Member, Result, Shape, Type, Value, limits::LAYOUT_PARTS};
+use dixel_spec::rows::{self, ROW_BYTES};
 
 use crate::{
     binary::Id,
@@ -22,11 +22,7 @@ impl Module<'_> {
         for index in 0..self.part_count(ty)?.unwrap_or(0) {
             let step = self.step(ty, Matrices::default(), Some(index))?;
             if !self.declared(step.ty)?.has_bytes {
-                members.push(Member::new(
-                    &self.member_name(ty, index),
-                    step.bytes,
-                    self.layout(step.ty, step.matrices)?,
-                ));
+                push(&mut members, &self.member_name(ty, index), step.bytes, self.layout(step.ty, step.matrices)?);
             }
         }
         Ok(members)
@@ -61,8 +57,37 @@ impl Module<'_> {
             }
         };
         // Reflection implies HLSL's strides. What has others is a struct of its elements.
-        let elements = (0..count).map(|index| Member::new(&format!("_{index}"), index * stride, element.clone()));
+        let mut elements = Vec::new();
+        for index in 0..count {
+            push(&mut elements, &format!("_{index}"), index.saturating_mul(stride), element.clone());
+        }
         Ok(Layout::structure(&format!("Elements{}", ty.0), elements))
+    }
+}
+
+/// In HLSL only a scalar or a vector starts inside a row. So anything else that does is told of by its parts.
+fn push(members: &mut Vec<Member>, name: &str, offset: u32, layout: Layout) {
+    let (part, count) = match *layout.shape() {
+        _ if offset.is_multiple_of(ROW_BYTES) => return members.push(Member::new(name, offset, layout)),
+        Shape::Scalar(_) | Shape::Vector(..) => return members.push(Member::new(name, offset, layout)),
+        Shape::Struct(_, ref parts) => {
+            for part in parts.iter() {
+                let name = format!("{name}.{}", part.name);
+                push(members, &name, offset.saturating_add(part.offset), part.layout.clone());
+            }
+            return;
+        }
+        Shape::Matrix { scalar, rows, columns, row_major: true } => (vector(scalar, columns), rows),
+        Shape::Matrix { scalar, rows, columns, .. } => (vector(scalar, rows), columns),
+        Shape::Array(ref element, length) => (Layout::clone(element), length),
+    };
+    let stride = rows::aligned(part.size_in_rows(&|scalar| scalar.bits() / 8), ROW_BYTES);
+    // Too many are refused when the buffer is described.
+    for index in 0..count.min(LAYOUT_PARTS) {
+        if members.len() > LAYOUT_PARTS as usize {
+            return;
+        }
+        push(members, &format!("{name}._{index}"), offset.saturating_add(index.saturating_mul(stride)), part.clone());
     }
 }
 

@@ -85,6 +85,7 @@ bool tick(bool truth) {{ ticks++; return truth; }}"
     it.function("body", &Function { parameters: Vec::new(), result: Ty::scalar(Kind::U32) }, 10);
     it.line(format!("void main() {{\ntile[lane] = {first};\nuint result = body();\nnote(result);\nbarrier();"));
     it.note_all(&format!("tile[(lane + 1u) % {INVOCATIONS}u]"), &shared);
+    it.settle_bools("outputs[lane]", &Ty::Struct(it.structs.len() - 1));
     it.line("tally.hashes[lane] = hash + ticks;\n}");
     it.text
 }
@@ -175,6 +176,24 @@ impl Generator {
         let (literal, name) = (self.literal(Kind::I32), self.add_place(&Ty::scalar(Kind::I32), false));
         self.line(format!("layout(constant_id = 0) const int {name} = {literal};"));
         self.declaration();
+    }
+
+    /// Any word but zero is true, and a copy may keep that word. This makes each 0 or 1.
+    fn settle_bools(&mut self, text: &str, ty: &Ty) {
+        match *ty {
+            Ty::Vector(Kind::Bool, length) => {
+                self.line(format!("{text} = {}({}({text}));", spell(ty), spell(&Ty::Vector(Kind::U32, length))));
+            }
+            Ty::Array(ref element, length) => {
+                (0..length).for_each(|index| self.settle_bools(&format!("{text}[{index}]"), element));
+            }
+            Ty::Struct(index) => {
+                for (member, ty) in self.structs[index].clone().iter().enumerate() {
+                    self.settle_bools(&format!("{text}.m{member}"), ty);
+                }
+            }
+            _ => {}
+        }
     }
 
     fn function(&mut self, name: &str, function: &Function, budget: u32) {

@@ -16,11 +16,9 @@ pub mod wgsl;
 
 use std::{io::ErrorKind, panic::AssertUnwindSafe, thread};
 
-use dixel_ir::{Code, Error, Result, ensure, limits};
+use dixel_ir::{Code, Error, Result, ensure, limits, stack};
 use naga::{Block, Statement};
 
-/// What naga may need for the deepest input that the limits let through. Its pages cost nothing until they are used.
-const LARGE_STACK_BYTES: usize = 256 << 20;
 /// Nesting up to this takes naga under half of a 1 MB stack.
 const SHALLOW: usize = if cfg!(debug_assertions) { 8 } else { 96 };
 
@@ -32,7 +30,7 @@ pub fn guarded<T: Send>(depth: usize, run: impl Fn() -> Result<T> + Sync) -> Res
     let outcome = if depth <= SHALLOW {
         here()
     } else {
-        thread::scope(|scope| match thread::Builder::new().stack_size(LARGE_STACK_BYTES).spawn_scoped(scope, &run) {
+        thread::scope(|scope| match thread::Builder::new().stack_size(stack::LARGE_BYTES).spawn_scoped(scope, &run) {
             Ok(worker) => worker.join(),
             Err(error) if error.kind() == ErrorKind::Unsupported => here(),
             Err(error) => {

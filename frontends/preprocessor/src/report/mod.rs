@@ -81,7 +81,7 @@ impl Diagnostic {
         self
     }
 
-    fn code(&self) -> Code {
+    pub fn code(&self) -> Code {
         match *self.0 {
             Details { warning: Some(warning), .. } => warning.code(),
             Details { code: Some(code), .. } => code,
@@ -205,13 +205,14 @@ pub enum Level {
 }
 
 /// A `#pragma dxc diagnostic`.
+#[derive(Clone)]
 pub enum Setting {
     Push,
     Pop,
     Set(String, Level),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Reports {
     /// In the order in which they were found.
     pub all: Vec<Diagnostic>,

@@ -67,10 +67,13 @@ impl std::fmt::Debug for Compiler {
 /// A library for offline linking is never valid, so it is let through. The digest was computed just now.
 #[cfg(feature = "validator")]
 fn check(container: &[u8], target: Target) -> Result<()> {
+    use dixel_validator_shim::Extent;
     if target.validator_version() == crate::ValidatorVersion::NONE {
         return Ok(());
     }
-    dixel_validator_shim::validate_contents(container).map_err(|faults| {
+    // A debug module can be ten times the size of the shader, and no fault in it reaches a GPU.
+    let extent = if cfg!(debug_assertions) { Extent::Whole } else { Extent::Runtime };
+    dixel_validator_shim::validate_contents(container, extent).map_err(|faults| {
         let lines: String = faults.iter().map(|fault| format!("\n  {fault}")).collect();
         crate::Error::of(Code::Validation, format_args!("the compiled shader is not valid:{lines}"))
     })

@@ -142,14 +142,17 @@ impl<'a> Container<'a> {
         self.part(name).map(|bytes| Reader::new(Some(name), bytes))
     }
 
+    /// Zeros mean unsigned; ones and twos ask the runtime to skip the check.
+    pub fn has_digest(&self) -> bool {
+        (0..=2).all(|filler| self.bytes[DIGEST].iter().any(|&byte| byte != filler))
+    }
+
     /// Whether the digest is that of the contents. A digest that is neither that nor a placeholder is an error.
     pub fn is_signed(&self) -> Result<bool> {
-        let digest = &self.bytes[DIGEST];
-        // Zeros mean unsigned; ones and twos ask the runtime to skip the check.
-        if (0..=2).any(|filler| digest.iter().all(|&byte| byte == filler)) {
+        if !self.has_digest() {
             return Ok(false);
         }
-        if digest != container_digest(&self.bytes[DIGEST.end..]) {
+        if self.bytes[DIGEST] != container_digest(&self.bytes[DIGEST.end..]) {
             return Err(ContainerError("the container is damaged: its digest does not match its contents".into()));
         }
         Ok(true)

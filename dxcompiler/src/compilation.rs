@@ -3,7 +3,7 @@
 use std::{ffi::OsString, fmt::Write, path::Path};
 
 use dixel::{
-    Compiled, DebugInfo, Diagnostic, Language, Product, Severity, Source,
+    Compiled, Compiler, DebugInfo, Diagnostic, Language, Product, Severity, Source,
     arguments::{Arguments, Output, make_rule},
 };
 
@@ -34,6 +34,17 @@ pub fn compile(
     handler: Option<&Unknown>,
     pdb: Pdb,
 ) -> Status<Outcome> {
+    pool::with_compiler(|compiler| compile_with(compiler, source, code_page, words, handler, pdb))
+}
+
+fn compile_with(
+    compiler: &mut Compiler,
+    source: &[u8],
+    code_page: u32,
+    words: Vec<OsString>,
+    handler: Option<&Unknown>,
+    pdb: Pdb,
+) -> Status<Outcome> {
     let words = IMPLIED.map(OsString::from).into_iter().chain(words);
     let arguments = match Arguments::parse(words, |path| std::fs::read(path)) {
         Ok(arguments) if arguments.asks_for_help() || arguments.asks_for_version() => {
@@ -51,7 +62,7 @@ pub fn compile(
     if pdb == Pdb::Taken && arguments.implies_embedding() {
         options = options.with_debug_info(DebugInfo::Separate);
     }
-    let compiled = pool::with_compiler(|compiler| compiler.compile_source(source, &options));
+    let compiled = compiler.compile_source(source, &options);
     let outputs = Outputs { arguments: &arguments, name };
     let outcome = compiled.and_then(|compiled| outputs.of_success(compiled));
     Ok(outcome.unwrap_or_else(|error| outputs.common(HResult::FAIL, Vec::new(), &error.diagnostics())))
@@ -91,23 +102,23 @@ impl Outputs<'_> {
         outcome
     }
 
-    fn of_success(&self, compiled: Compiled) -> dixel::Result<Outcome> {
+    fn of_success(&self, mut compiled: Compiled) -> dixel::Result<Outcome> {
         let product = self.arguments.options().product();
-        let primary = match product {
-            Product::Dependencies => make_rule(self.name_of(Output::Container).unwrap_or(self.name), &compiled.opened)?,
-            _ => compiled.output.clone(),
-        };
-        let mut outcome = self.common(HResult::OK, primary, compiled.diagnostics());
-        if product == Product::Container {
-            let others = [
+        let others = (product == Product::Container).then(|| {
+            [
                 (Kind::HASH, Output::Hash, compiled.hash_data()),
                 (Kind::REFLECTION, Output::Reflection, compiled.reflection_data()),
                 (Kind::ROOT_SIGNATURE, Output::RootSignature, compiled.root_signature()),
-            ];
-            for (kind, output, bytes) in others {
-                if let Some(bytes) = bytes {
-                    outcome.add(kind, Blob::data(bytes), self.name_of(output));
-                }
+            ]
+        });
+        let primary = match product {
+            Product::Dependencies => make_rule(self.name_of(Output::Container).unwrap_or(self.name), &compiled.opened)?,
+            _ => std::mem::take(&mut compiled.output),
+        };
+        let mut outcome = self.common(HResult::OK, primary, compiled.diagnostics());
+        for (kind, output, bytes) in others.into_iter().flatten() {
+            if let Some(bytes) = bytes {
+                outcome.add(kind, Blob::data(bytes), self.name_of(output));
             }
         }
         if let Some(name) = compiled.pdb_name().map(str::to_owned) {

@@ -9,6 +9,7 @@ mod com;
 mod compilation;
 mod compiler;
 mod container;
+mod heap;
 mod ids;
 mod includes;
 mod pdb;

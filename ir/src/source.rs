@@ -140,20 +140,35 @@ impl fmt::Debug for dyn SourceMap {
 pub struct SourceFile {
     pub path: PathBuf,
     pub contents: String,
+    /// The path as text.
+    name: String,
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl SourceFile {
     pub fn new(path: impl Into<PathBuf>, contents: String) -> Arc<Self> {
-        Arc::new(Self { path: path.into(), contents, line_starts: OnceLock::new() })
+        let path: PathBuf = path.into();
+        Arc::new(Self { name: path.to_string_lossy().into_owned(), path, contents, line_starts: OnceLock::new() })
     }
 
     fn line_starts(&self) -> &[usize] {
         self.line_starts.get_or_init(|| {
             let bytes = self.contents.as_bytes();
-            let ends_line =
-                |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
-            [0].into_iter().chain((0..bytes.len()).filter(ends_line).map(|at| at + 1)).collect()
+            let mut starts = vec![0];
+            let (chunks, rest) = bytes.as_chunks::<16>();
+            let last = std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0));
+            for (first, chunk) in (0..).step_by(16).zip(chunks.iter().chain([&last])) {
+                // A byte for each of the text's, in a form that becomes vector instructions.
+                let mut ends = u128::from_le_bytes(chunk.map(|byte| u8::from(byte == b'\n') | u8::from(byte == b'\r')));
+                while ends != 0 {
+                    let at = first + ends.trailing_zeros() as usize / 8;
+                    if !bytes[at..].starts_with(b"\r\n") {
+                        starts.push(at + 1);
+                    }
+                    ends &= ends - 1;
+                }
+            }
+            starts
         })
     }
 
@@ -169,7 +184,7 @@ impl SourceFile {
 
     pub fn point_of(&self, offset: usize) -> Point<'_> {
         let index = self.line_index(offset);
-        Point { file: self.path.to_string_lossy(), line: index + 1, column: offset - self.line_starts()[index] + 1 }
+        Point { file: self.name.as_str().into(), line: index + 1, column: offset - self.line_starts()[index] + 1 }
     }
 
     pub fn location_of(&self, offset: usize) -> Location {
@@ -213,7 +228,7 @@ impl SourceMap for ListedFile {
 
     fn point(&self, span: Span) -> Option<Point<'_>> {
         let Span::Tokens { first: line, last: column } = span else { return None };
-        Some(Point { file: self.0.path.to_string_lossy(), line: line as usize, column: column as usize })
+        Some(Point { file: self.0.name.as_str().into(), line: line as usize, column: column as usize })
     }
 
     fn files(self: Arc<Self>) -> Vec<Arc<SourceFile>> {

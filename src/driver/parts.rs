@@ -1,14 +1,17 @@
 //! Outputs that are made of a container's parts.
 
-use dixel_container::{Container, PartName};
+use dixel_container::{Assembler, Container, PartName};
 
-use crate::{Result, container};
+use crate::{Code, Error, Result};
 
-/// A container of some of another's parts, which is signed if that one is.
+/// A container of some of the parts of one that was just made, so that its digest needs no check.
 pub fn keeping(whole: &[u8], keeps: impl Fn(PartName) -> bool) -> Result<Vec<u8>> {
-    let mut parts = container::parts(whole)?;
-    parts.retain(|part| keeps(PartName(part.name)));
-    container::with_parts(whole, &parts)
+    let whole = Container::read(whole).map_err(|error| Error::of(Code::Container, error))?;
+    let mut assembler = Assembler::default();
+    for &(name, data) in whole.parts().iter().filter(|(name, _)| keeps(*name)) {
+        assembler.part(name, |out| out.extend_from_slice(data));
+    }
+    Ok(if whole.has_digest() { assembler.finish() } else { assembler.finish_unsigned() })
 }
 
 /// As from DXC: the STAT part and a library's RDAT, each with its header, and no container around them.
@@ -34,5 +37,5 @@ pub fn reflection_of_pdb(bytes: &[u8]) -> Result<Option<Vec<u8>>> {
         return Ok(None);
     }
     let data = pdb::read(bytes).and_then(|inner| Ok(reflection_data(&Container::read(&inner)?)));
-    data.map_err(|error| crate::Error::of(crate::Code::Container, error))
+    data.map_err(|error| Error::of(Code::Container, error))
 }

@@ -42,25 +42,34 @@ pub fn validate(bytes: &[u8]) -> Result<(), Faults> {
             Ok(is_signed) => report.require(is_signed, Rule::UNNAMED, "the container is not signed"),
             Err(error) => report.add(Rule::UNNAMED, error),
         }
-        check_contents(&container, &report);
+        check_contents(&container, Extent::Whole, &report);
     }
     Faults::check(report.into_faults())
 }
 
 pub fn sign(bytes: &mut [u8]) -> Result<(), Faults> {
-    validate_contents(bytes).map(|()| Container::sign(bytes))
+    validate_contents(bytes, Extent::Whole).map(|()| Container::sign(bytes))
+}
+
+/// How much of a container is checked.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    /// What Direct3D reads, which is what Microsoft's validator checks.
+    Runtime,
+    /// The debug module too.
+    Whole,
 }
 
 /// Checks all but the digest.
-pub fn validate_contents(bytes: &[u8]) -> Result<(), Faults> {
+pub fn validate_contents(bytes: &[u8], extent: Extent) -> Result<(), Faults> {
     let report = Report::default();
     if let Some(container) = report.accept(parts::open(bytes)) {
-        check_contents(&container, &report);
+        check_contents(&container, extent, &report);
     }
     Faults::check(report.into_faults())
 }
 
-fn check_contents(container: &Container, report: &Report) -> Option<()> {
+fn check_contents(container: &Container, extent: Extent, report: &Report) -> Option<()> {
     if let [(PartName::ROOT_SIGNATURE, part)] = container.parts() {
         return parts::check_root_signature(part, report).map(drop);
     }
@@ -70,6 +79,9 @@ fn check_contents(container: &Container, report: &Report) -> Option<()> {
     let has_tier_1_1 = container.part(PartName::RUNTIME_DATA).is_some_and(parts::has_tier_1_1_subobject);
     let findings = check::check(&module, &shader, has_tier_1_1, report);
     parts::check(container, &program, &module, &shader, &findings, report);
+    if extent == Extent::Whole && container.part(PartName::DEBUG_PROGRAM).is_some() {
+        report.accept(parts::check_debug_program(container));
+    }
     report.locate(&module);
     Some(())
 }

@@ -8,6 +8,7 @@ use std::{fmt, path::PathBuf};
 
 pub use figures::table;
 use traits::Traits;
+pub use traits::instruction_count;
 
 use crate::{
     Scratch,

@@ -39,6 +39,10 @@ pub struct Traits {
     interface: BTreeSet<String>,
 }
 
+pub fn instruction_count(container: &[u8]) -> usize {
+    dixel::validation::disassemble(container).unwrap().lines().filter(|line| is_instruction(line)).count()
+}
+
 impl Traits {
     /// Only HLSL fixes the registers: naga's writer chooses its own for samplers and immediates.
     pub fn of(container: &[u8], with_registers: bool) -> Self {

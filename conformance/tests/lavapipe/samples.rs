@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// Inputs are made up again while nothing is written, as when every triangle is off the screen.
-const ATTEMPTS: u64 = 6;
+const ATTEMPTS: u64 = 12;
 
 const VERTICES: usize = 24;
 
@@ -37,9 +37,9 @@ enum Verdict {
     NotRun(String),
 }
 
-/// The two sides fuse and order arithmetic differently, and filter with eight bits of a fraction.
+/// The two sides fuse and order arithmetic differently, and round some texels to eight bits.
 fn is_close(direct: f64, translated: f64) -> bool {
-    let tolerance = 2e-3 * direct.abs().max(1.0);
+    let tolerance = 4e-3 * direct.abs().max(1.0);
     // Vulkan leaves open what comes of a NaN or an infinity, and of arguments that would give one.
     !direct.is_finite() || (direct - translated).abs() <= tolerance
 }
@@ -101,9 +101,11 @@ fn judge(scratch: &Scratch, name: &str, job: &Job, compile: fn(&Job) -> Outcome)
     }
 
     for attempt in 0..ATTEMPTS {
-        // Mostly above zero, where powers and roots are defined. Integers count loops and index arrays.
-        let mut seeding =
-            Seeding { rng: Rng::with_seed(attempt), float: |rng| 1.25 * rng.f32() - 0.25, integer: |rng| rng.u32(..3) };
+        // At first mostly above zero, where powers and roots are defined. But a product of such matrices is very flat.
+        let float: fn(&mut Rng) -> f32 =
+            if attempt < 2 { |rng| 1.25 * rng.f32() - 0.25 } else { |rng| 2.0 * rng.f32() - 1.0 };
+        // Integers count loops and index arrays.
+        let mut seeding = Seeding { rng: Rng::with_seed(attempt), float, integer: |rng| rng.u32(..3) };
         let mut job = seeding.job(&resources);
         match &needs[..] {
             [vertex, fragment] => add_draw(&mut job, &mut seeding, list(&vertex["inputs"]), list(&fragment["outputs"])),

@@ -107,6 +107,7 @@ pub fn read(job: &Value, needs: &[Value], outputs: Vec<Vec<Value>>) -> Vec<f64> 
         let kinds = needs.iter().find(is_it).and_then(|needs| needs["words"].as_str()).unwrap_or_default().as_bytes();
         numbers.extend(data.iter().enumerate().map(|(at, value)| match kinds.get(at) {
             Some(b'f') => f32::from_bits(number(value) as u32).into(),
+            _ if resource["type"] == "unorm8" => number(value) as f64 / 255.0,
             _ => value.as_f64().unwrap_or_else(|| text(value).parse().unwrap()),
         }));
     }

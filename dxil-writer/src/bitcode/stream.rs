@@ -161,6 +161,22 @@ impl<'a> Stream<'a> {
         self.put(pack(rest));
     }
 
+    /// An array of bytes, which may be a whole source. Whole bytes leave as many bits pending as there were before.
+    #[inline(always)]
+    pub fn bytes(&mut self, text: &[u8]) {
+        self.vbr6(text.len() as u32);
+        let (words, rest) = text.as_chunks::<8>();
+        let (start, Field { bits: mut carried, width }) = (self.len(), self.pending);
+        for (place, &word) in self.buffer[start..][..8 * words.len()].as_chunks_mut().0.iter_mut().zip(words) {
+            let word = u64::from_le_bytes(word);
+            *place = (word << width | carried).to_le_bytes();
+            carried = word >> 1 >> (63 - width);
+        }
+        self.position += 8 * words.len() as u32;
+        self.pending.bits = carried;
+        self.put(rest.iter().fold(Field::default(), |all, &byte| all.then(Field::fixed(byte.into(), 8))));
+    }
+
     #[inline(always)]
     pub fn id(&self, id: u32) -> Field {
         Field::fixed(id, self.id_width)

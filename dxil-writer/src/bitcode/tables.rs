@@ -169,7 +169,7 @@ impl Numbered<'_> {
                 match node {
                     MdNode::String(text) => {
                         stream.put(stream.id(STRING));
-                        stream.characters(all.texts[text].as_bytes(), 8, |byte| byte);
+                        stream.bytes(all.texts[text].as_bytes());
                     }
                     MdNode::Value(value) => {
                         stream.record(metadata::VALUE, &[self.module[value].ty.0, self.number(value)]);
@@ -225,7 +225,7 @@ fn write_name(stream: &mut Stream, name: &str, is_char6: bool) {
     if is_char6 {
         stream.characters(name.as_bytes(), 6, |byte| CHAR6[usize::from(byte)]);
     } else {
-        stream.characters(name.as_bytes(), 8, |byte| byte);
+        stream.bytes(name.as_bytes());
     }
 }
 

@@ -31,6 +31,7 @@ pub struct Describer<'a> {
     texts: FxHashMap<String, Md>,
     /// By the node of their name.
     files: FxHashMap<Md, Md>,
+    last_file: (String, Md),
     expressions: FxHashMap<Option<[u32; 2]>, Md>,
     /// Every function has the same, since debuggers take parameters from the variables.
     function_type: Md,
@@ -47,6 +48,7 @@ impl<'a> Describer<'a> {
             layouts: FxHashMap::default(),
             texts: FxHashMap::default(),
             files: FxHashMap::default(),
+            last_file: (String::new(), NONE),
             expressions: FxHashMap::default(),
             function_type: NONE,
             subprograms: Vec::new(),
@@ -78,6 +80,16 @@ impl<'a> Describer<'a> {
     }
 
     pub fn file(&mut self, name: &str) -> Md {
+        // Most places are in the same file as the one before.
+        if self.last_file.1 == NONE || self.last_file.0 != name {
+            let file = self.find_file(name);
+            name.clone_into(&mut self.last_file.0);
+            self.last_file.1 = file;
+        }
+        self.last_file.1
+    }
+
+    fn find_file(&mut self, name: &str) -> Md {
         let name = self.text(name);
         if let Some(&known) = self.files.get(&name) {
             return known;

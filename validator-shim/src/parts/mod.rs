@@ -70,10 +70,6 @@ pub fn check(
     let message = format_args!("the DXIL part's header says {} {}, unlike its module", program.stage, program.model);
     report.require((program.stage, program.model) == (shader.stage, shader.model), Rules::PartMatches, message);
 
-    if container.part(PartName::DEBUG_PROGRAM).is_some() {
-        report.accept(check_debug_program(container));
-    }
-
     let mut seen = Vec::new();
     for &(name, data) in container.parts() {
         if seen.contains(&name) {
@@ -129,7 +125,7 @@ impl Parts<'_> {
     }
 }
 
-fn check_debug_program(container: &Container) -> Result<(), Fault> {
+pub fn check_debug_program(container: &Container) -> Result<(), Fault> {
     let invalid = |cause: &dyn std::fmt::Display| Fault::new(Bitcode::Valid, format_args!("in the ILDB part, {cause}"));
     let module = read::read(program(container, PartName::DEBUG_PROGRAM)?.bitcode).map_err(|cause| invalid(&cause))?;
     debug::check(&module).map_err(|cause| invalid(&cause))

@@ -8,6 +8,7 @@ mod llvm;
 #[allow(dead_code, reason = "the other shapes are for the benchmarks")]
 mod modules;
 mod outside;
+mod spirv_in;
 mod timing;
 
 use costs::Costs;
@@ -121,7 +122,8 @@ impl Race {
             .ok()
         };
         let bytes = write_spirv().map(|words| words.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>());
-        if let Some(mesa) = bytes.and_then(|bytes| outside::mesa(&self.scratch.write("case.spv", bytes), case)) {
+        let mesa = bytes.and_then(|bytes| outside::mesa(&self.scratch.write("case.spv", bytes), entry, target));
+        if let Some((mesa, _)) = mesa {
             self.note("module/mesa", &name, ours, time(write_spirv) + mesa);
         }
     }
@@ -212,6 +214,9 @@ fn main() {
     }
     if is_wanted("debug/dxc") {
         race.libraries("debug/dxc", &["-Zi", "-Qembed_debug"]);
+    }
+    if is_wanted(spirv_in::ROW) {
+        spirv_in::race(&mut race);
     }
     let [wgsl, hlsl] = match corpus::given() {
         Some(cases) => {

@@ -2,7 +2,8 @@
 
 use std::{path::Path, process::Command};
 
-use dixel_conformance::{Scratch, corpus::Case, dxc::Version, dxref, in_repository, job::Job, stand_in};
+use dixel::Target;
+use dixel_conformance::{Scratch, dxc::Version, dxref, in_repository, job::Job, stand_in};
 
 use crate::timing::RUNS;
 
@@ -21,13 +22,15 @@ pub fn dxc(scratch: &Scratch, arguments: &[String], ours: &[u8]) -> (f64, Vec<u8
     (least.unwrap_or_else(|| panic!("DXC refused it:\n{report}")) / 1e6, std::fs::read(output).unwrap())
 }
 
-/// The seconds of Mesa's fastest compile, if it can compile the shader within half a minute.
-pub fn mesa(spirv: &Path, case: &Case) -> Option<f64> {
+/// The seconds of Mesa's fastest compile, and its container, if it can compile the shader within half a minute.
+pub fn mesa(spirv: &Path, entry: &str, target: Target) -> Option<(f64, Vec<u8>)> {
+    let container = spirv.with_extension("mesa.dxil");
     let mut command = Command::new("timeout");
     command.arg("30").arg(in_repository("conformance/tools/mesa-time/target/release/mesa-time"));
-    command.arg(spirv).args([case.entry.clone()?, case.target().to_string(), RUNS.to_string()]);
+    command.arg(spirv).args([entry, &target.to_string(), &RUNS.to_string()]).arg(&container);
     let output = command.output().expect("`conformance/peers` builds mesa-time");
-    output.status.success().then(|| String::from_utf8(output.stdout).unwrap().trim().parse().unwrap())
+    let seconds = || String::from_utf8(output.stdout).unwrap().trim().parse().unwrap();
+    output.status.success().then(|| (seconds(), std::fs::read(container).unwrap()))
 }
 
 /// The seconds of the fastest compile of each job, by dixel's DLL and by DXC's. Each side has two runs in a row, the

@@ -37,7 +37,7 @@ pub fn time_with_validation(mut compile: impl FnMut() -> Vec<u8>) -> [f64; 2] {
     [plain, validated]
 }
 
-fn geometric_mean(numbers: impl ExactSizeIterator<Item = f64>) -> f64 {
+pub fn geometric_mean(numbers: impl ExactSizeIterator<Item = f64>) -> f64 {
     let count = numbers.len() as f64;
     (numbers.map(f64::ln).sum::<f64>() / count).exp()
 }

@@ -122,5 +122,7 @@ pub fn of(module: &Module) -> Result<Value> {
         resources.push(json!({"register": register.to_string(), "space": space, "count": 1, "words": words}));
     }
     let [inputs, outputs] = [StorageClass::Input, StorageClass::Output].map(|class| varyings::of(module, class));
-    Ok(json!({"resources": resources, "inputs": inputs?, "outputs": outputs?}))
+    let mentioned = module.mentioned();
+    let written = Vec::from_iter(outputs?.into_iter().filter(|output| mentioned.contains(&output.variable)));
+    Ok(json!({"resources": resources, "inputs": inputs?, "outputs": written}))
 }

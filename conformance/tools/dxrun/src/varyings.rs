@@ -62,10 +62,9 @@ fn flatten(module: &Module, ty: Id, next: &mut Varying, rows: &mut Vec<Varying>)
     Ok(())
 }
 
-/// Those that the code uses.
 pub fn of(module: &Module, class: StorageClass) -> Result<Vec<Varying>> {
-    let (mentioned, mut rows) = (module.mentioned(), Vec::new());
-    for variable in module.variables().filter(|it| it.class == class && mentioned.contains(&it.id)) {
+    let mut rows = Vec::new();
+    for variable in module.variables().filter(|it| it.class == class) {
         let decoration = |decoration| module.decoration(variable.id, decoration);
         if decoration(Decoration::BuiltIn).is_none() {
             let (location, is_flat) =

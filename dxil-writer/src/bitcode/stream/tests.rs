@@ -70,6 +70,7 @@ fn fast(stream: &mut Stream, step: &Step) {
         Step::Fixed(value, width) => stream.put(Field::fixed((u64::from(value) % (1 << width)) as u32, width)),
         Step::Vbr(value, width) => stream.vbr(value, width),
         Step::Fused(small, any) => stream.locally(|stream| stream.put(Field::vbr6(small).then(Field::vbr6(any)))),
+        Step::Characters(ref text, 8) => stream.bytes(text),
         Step::Characters(ref text, width) => stream.characters(text, width, |byte| byte & u8::MAX >> (8 - width)),
         Step::Record(code, ref operands) => stream.record(code, operands),
         Step::Block(id_width, ref steps) => {

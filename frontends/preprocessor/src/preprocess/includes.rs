@@ -1,6 +1,7 @@
 //! Finding and entering included files.
 
 use std::{
+    ffi::OsString,
     io::ErrorKind,
     path::{Path, PathBuf},
     sync::Arc,
@@ -26,9 +27,9 @@ use crate::{
 pub struct Files {
     /// The shader itself comes first.
     pub opened: Vec<Arc<SourceFile>>,
-    by_identity: FxHashMap<PathBuf, Arc<SourceFile>>,
-    missing: FxHashSet<PathBuf>,
-    read_once: FxHashSet<PathBuf>,
+    by_identity: FxHashMap<OsString, Arc<SourceFile>>,
+    missing: FxHashSet<OsString>,
+    read_once: FxHashSet<OsString>,
     listings: Listings,
 }
 
@@ -66,7 +67,7 @@ impl Preprocessor<'_, '_> {
             let error = self.error(place, format_args!("cannot find the included file {name}"));
             return Err(error.or_code(Code::Include).note(note));
         };
-        if self.files.read_once.contains(&identity(&text.path)) {
+        if !self.files.read_once.is_empty() && self.files.read_once.contains(&identity(&text.path)) {
             return Ok(());
         }
         if self.includers.len() >= limits::INCLUDE_DEPTH {
@@ -151,13 +152,13 @@ impl Preprocessor<'_, '_> {
         if let Some(text) = self.files.by_identity.get(&identity(path)) {
             return Ok(Some(text.clone()));
         }
-        if self.files.missing.contains(path) {
+        if self.files.missing.contains(path.as_os_str()) {
             return Ok(None);
         }
         match (self.open)(path) {
             Ok(bytes) => self.files.add(path, &bytes).map(Some),
             Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory) => {
-                self.files.missing.insert(path.to_owned());
+                self.files.missing.insert(path.into());
                 Ok(None)
             }
             Err(error) => {

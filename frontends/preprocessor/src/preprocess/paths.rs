@@ -1,6 +1,9 @@
 //! The paths of included files. They are only text, since an include callback may serve them from anywhere.
 
-use std::path::{Component, Path, PathBuf};
+use std::{
+    ffi::OsString,
+    path::{Component, Path, PathBuf},
+};
 
 /// Whether a path starts as `engine://` does. [`Path`] would merge the two slashes.
 pub fn has_scheme(path: &str) -> bool {
@@ -27,9 +30,9 @@ pub fn join(folder: &Path, name: &str) -> PathBuf {
     }
 }
 
-/// The same for paths that differ only in `.` and `..`.
-pub fn identity(path: &Path) -> PathBuf {
-    let mut parts = Vec::new();
+/// The same for paths that differ only in `.` and `..`. It is no [`Path`], which would be taken apart again to be hashed.
+pub fn identity(path: &Path) -> OsString {
+    let mut parts = smallvec::SmallVec::<[_; 16]>::new();
     for part in path.components() {
         match (part, parts.last()) {
             (Component::CurDir, _) => {}
@@ -37,5 +40,10 @@ pub fn identity(path: &Path) -> PathBuf {
             _ => parts.push(part),
         }
     }
-    parts.iter().collect()
+    let mut identity = OsString::with_capacity(path.as_os_str().len() + 2);
+    for part in parts {
+        identity.push(if part == Component::RootDir { "".as_ref() } else { part.as_os_str() });
+        identity.push("/");
+    }
+    identity
 }

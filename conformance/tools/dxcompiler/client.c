@@ -166,7 +166,7 @@ static double seconds(void) {
 }
 
 // Prints the least seconds of each side for each job. The sides take turns, so that a slow spell meets both.
-static void race(Libraries sides[2], FILE *jobs, int rounds) {
+static void race(Libraries sides[2], FILE *jobs, int runs) {
     static Job job;
     static Includes includes[2];
     static void *table[] = {no_interface, uncounted, uncounted, load_known};
@@ -178,14 +178,17 @@ static void race(Libraries sides[2], FILE *jobs, int rounds) {
     }
     while (next_job(jobs, &job)) {
         double least[2] = {1e9, 1e9};
-        for (int turn = 0; turn < 4 * rounds; turn++) {
-            int side = turn / 2 % 2;
-            double start = seconds();
-            Com *result = compile(compilers[side], job.text, job.words, job.count, &includes[side].com);
-            REQUIRE(status(result) == 0);
-            release(result);
-            double taken = seconds() - start;
-            if (taken < least[side]) least[side] = taken;
+        for (int side = 0; side < 2; side++) {
+            // The first run reads the includes. A shader that takes seconds gets only one more.
+            double begun = seconds();
+            for (int run = 0; run < 2 || (run < runs && seconds() - begun < 1); run++) {
+                double start = seconds();
+                Com *result = compile(compilers[side], job.text, job.words, job.count, &includes[side].com);
+                REQUIRE(status(result) == 0);
+                release(result);
+                double taken = seconds() - start;
+                if (taken < least[side]) least[side] = taken;
+            }
         }
         printf("%.7f %.7f\n", least[0], least[1]);
         for (int side = 0; side < 2; side++) forget(&includes[side]);

@@ -99,8 +99,9 @@ pub fn quote(text: &str) -> String {
 
 /// What stands between a token's quotes, with its escapes undone.
 pub fn unquote(token: &str) -> String {
-    let mut characters = token.get(1..token.len().saturating_sub(1)).unwrap_or("").chars().peekable();
-    let mut text = String::new();
+    let inside = token.get(1..token.len().saturating_sub(1)).unwrap_or("");
+    let (plain, rest) = inside.split_at(inside.find('\\').unwrap_or(inside.len()));
+    let (mut text, mut characters) = (plain.to_owned(), rest.chars().peekable());
     while let Some(character) = characters.next() {
         let radix = match characters.peek().filter(|_| character == '\\') {
             Some('0'..='7') => 8,

@@ -118,10 +118,12 @@ impl Symbols {
         let word = [bits as u64, (bits >> 64) as u64];
         let hash = (word[0] ^ word[1].rotate_left(3)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let place = (hash >> (64 - RECENT.ilog2())) as usize;
-        if self.recent[place].0 != word {
-            self.recent[place] = (word, self.intern(&text[start..start + length]));
+        if self.recent[place].0 == word {
+            return self.recent[place].1;
         }
-        self.recent[place].1
+        let symbol = self.intern(&text[start..start + length]);
+        self.recent[place] = (word, symbol);
+        symbol
     }
 
     pub fn intern(&mut self, new: &str) -> Symbol {

@@ -33,14 +33,13 @@ pub fn mesa(spirv: &Path, entry: &str, target: Target) -> Option<(f64, Vec<u8>)>
     output.status.success().then(|| (seconds(), std::fs::read(container).unwrap()))
 }
 
-/// The seconds of the fastest compile of each job, by dixel's DLL and by DXC's. Each side has two runs in a row, the
-/// first of which reads the includes.
+/// The seconds of the fastest compile of each job, by dixel's DLL and by DXC's.
 pub fn libraries(scratch: &Scratch, jobs: &[Job]) -> Vec<[f64; 2]> {
-    const ROUNDS: &str = "1";
     let line = |job: &Job| format!("Z:{}\t{}\n", job.folder.display(), job.arguments.join("\t"));
     scratch.write("jobs", jobs.iter().map(line).collect::<String>());
     let (client, dxc) = (stand_in::wine_client(Version::StandIn, "race"), stand_in::in_wine(Version::V1_8));
-    let report = stand_in::transcript(client, &scratch.path(""), &[dxc.as_ref(), "jobs".as_ref(), ROUNDS.as_ref()]);
+    let report =
+        stand_in::transcript(client, &scratch.path(""), &[dxc.as_ref(), "jobs".as_ref(), RUNS.to_string().as_ref()]);
     let times = |line: &str| <[&str; 2]>::from(line.split_once(' ').unwrap()).map(|seconds| seconds.parse().unwrap());
     report.lines().map(times).collect()
 }

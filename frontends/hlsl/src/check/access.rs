@@ -34,7 +34,7 @@ fn matrix_components(name: &str, rows: u8, columns: u8) -> Option<Components> {
 
 impl Checker<'_> {
     /// A name as a value.
-    #[inline]
+    #[inline(always)]
     pub fn name(&mut self, entity: Entity, name: Symbol, span: Span) -> Result<ExprId> {
         match entity {
             Entity::Local(id) => {

@@ -163,6 +163,7 @@ impl<'a> Checker<'a> {
         self.program[expr].span
     }
 
+    #[inline]
     pub fn text(&self, symbol: Symbol) -> &str {
         &self.symbols[symbol]
     }

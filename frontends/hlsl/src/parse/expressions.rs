@@ -152,10 +152,23 @@ impl Parser<'_> {
         Ok(arguments)
     }
 
+    #[inline(always)]
     fn named(&mut self) -> Result<ExprId> {
         if self.newcomer.is_some_and(|newcomer| newcomer.name == self.peek()) {
             self.declare_newcomer()?;
         }
+        // Most names are variables, which need no path.
+        if self.is_at_plain_name()
+            && let Some(variable @ (Entity::Local(_) | Entity::Global(_))) = self.check.lookup(self.peek())
+        {
+            let (span, name) = (self.here(), self.advance());
+            return self.check.name(variable, name, span);
+        }
+        self.longer_name()
+    }
+
+    #[inline(never)]
+    fn longer_name(&mut self) -> Result<ExprId> {
         let path = self.path()?;
         match (path.entity, self.peek()) {
             (Some(Entity::Type(ty)), sym::OPEN_PAREN) => self.constructor(ty, path.span),

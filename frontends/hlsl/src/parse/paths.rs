@@ -19,7 +19,7 @@ pub struct Path {
 
 impl Parser<'_> {
     #[inline(always)]
-    fn is_at_plain_name(&self) -> bool {
+    pub(super) fn is_at_plain_name(&self) -> bool {
         self.is_at_name() && !matches!(self.token(1).symbol, sym::SCOPE | sym::LESS)
     }
 

@@ -74,7 +74,23 @@ impl Parser<'_> {
         }
     }
 
+    /// Most words settle it alone. They are read in line, since a type that comes back through memory stalls its reader.
+    #[inline(always)]
     fn try_base_type(&mut self) -> Result<Option<Ty>> {
+        if self.is_at_name() {
+            match self.check.lookup(self.peek()) {
+                Some(Entity::Type(ty)) if !matches!(self.token(1).symbol, sym::SCOPE | sym::LESS) => {
+                    self.advance();
+                    return Ok(Some(ty));
+                }
+                Some(Entity::Type(_) | Entity::Generic(_) | Entity::Template(_) | Entity::Namespace(_)) => {}
+                _ => return Ok(None),
+            }
+        }
+        self.try_longer_type()
+    }
+
+    fn try_longer_type(&mut self) -> Result<Option<Ty>> {
         let start = self.cursor;
         match self.peek() {
             sym::VOID => return Ok(self.eat(sym::VOID).then_some(Ty::Void)),
@@ -88,13 +104,7 @@ impl Parser<'_> {
             sym::TYPENAME => _ = self.advance(),
             sym::SCOPE => {}
             _ if !self.is_at_name() => return Ok(None),
-            name => match self.check.lookup(name) {
-                Some(Entity::Type(ty)) if !matches!(self.token(1).symbol, sym::SCOPE | sym::LESS) => {
-                    return Ok(self.eat(name).then_some(ty));
-                }
-                Some(Entity::Type(_) | Entity::Generic(_) | Entity::Template(_) | Entity::Namespace(_)) => {}
-                _ => return Ok(None),
-            },
+            _ => {}
         }
         match self.path()?.entity {
             Some(Entity::Type(ty)) => Ok(Some(ty)),

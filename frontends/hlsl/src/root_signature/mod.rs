@@ -241,7 +241,8 @@ impl<'a> Parser<'a> {
     fn peek(&mut self) -> &'a str {
         let rest = self.text[self.position..].trim_ascii_start();
         self.position = self.text.len() - rest.len();
-        let end = rest.find(|c: char| c.is_ascii_whitespace() || "(),=|".contains(c));
+        let end =
+            rest.bytes().position(|it| it.is_ascii_whitespace() || matches!(it, b'(' | b')' | b',' | b'=' | b'|'));
         &rest[..end.map_or(rest.len(), |end| end.max(1))]
     }
 

@@ -21,7 +21,7 @@ impl Preprocessor<'_, '_> {
     #[inline(never)]
     pub(super) fn expand(&mut self, name: &mut Token) -> Result<bool> {
         self.macros.paint(name);
-        let definition = match self.macros.slot(name.symbol).0 {
+        let definition = match self.macros.meaning(name.symbol) {
             _ if name.marks.contains(Marks::NEVER_EXPANDS) => return Ok(false),
             Meaning::Defined(definition) => definition,
             _ => return self.built_in(name),
@@ -39,7 +39,7 @@ impl Preprocessor<'_, '_> {
             self.pending.push(end);
             self.pending.extend(body.iter().rev().map(|&it| Token { expansion, ..it }));
         }
-        self.macros.slot(name.symbol).1 = true;
+        self.macros.enter(name.symbol);
         if let Some(first) = self.pending.last_mut() {
             first.marks = (first.marks & Marks::NEVER_EXPANDS) | name.marks;
         }

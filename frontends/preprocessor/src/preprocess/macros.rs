@@ -1,5 +1,7 @@
 //! The table of macros, and `#define`.
 
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
 use super::Preprocessor;
 use crate::{
     arena::{Few, List, Pool},
@@ -25,9 +27,17 @@ pub(super) enum Meaning {
     Defined(Macro),
 }
 
+/// What is asked of every name. It lies apart from the meanings, so that all of it stays in the cache.
+#[derive(Clone, Copy, Default)]
+struct State {
+    is_defined: bool,
+    is_expanding: bool,
+}
+
 pub struct Macros {
-    /// By symbol: what it means, and whether it is being expanded.
-    pub(super) slots: Vec<(Meaning, bool)>,
+    /// By symbol.
+    states: Vec<State>,
+    meanings: FxHashMap<Symbol, Meaning>,
     pub(super) bodies: Pool<Token>,
     saved: Vec<(Symbol, Meaning)>,
     pub(super) counter: u32,
@@ -36,50 +46,65 @@ pub struct Macros {
 
 impl Default for Macros {
     fn default() -> Self {
-        let mut macros =
-            Self { slots: Vec::new(), bodies: Pool::default(), saved: Vec::new(), counter: 0, copied_tokens: 0 };
+        let (states, bodies, saved) = Default::default();
+        let meanings = FxHashMap::with_capacity_and_hasher(112, FxBuildHasher);
+        let mut macros = Self { states, meanings, bodies, saved, counter: 0, copied_tokens: 0 };
         for name in [sym::FILE_MACRO, sym::LINE_MACRO, sym::COUNTER_MACRO, sym::PRAGMA, sym::HAS_INCLUDE] {
-            macros.slot(name).0 = Meaning::BuiltIn;
+            macros.replace(name, Meaning::BuiltIn);
         }
         macros
     }
 }
 
 impl Macros {
-    pub(super) fn slot(&mut self, name: Symbol) -> &mut (Meaning, bool) {
-        if name.index() >= self.slots.len() {
-            self.slots.resize(2 * name.index() + 1, Default::default());
+    fn state(&mut self, name: Symbol) -> &mut State {
+        if name.index() >= self.states.len() {
+            self.states.resize(2 * name.index() + 1, State::default());
         }
-        &mut self.slots[name.index()]
+        &mut self.states[name.index()]
+    }
+
+    pub(super) fn meaning(&self, name: Symbol) -> Meaning {
+        self.meanings.get(&name).copied().unwrap_or_default()
+    }
+
+    /// Gives what it meant before.
+    fn replace(&mut self, name: Symbol, meaning: Meaning) -> Meaning {
+        self.state(name).is_defined = !matches!(meaning, Meaning::None);
+        self.meanings.insert(name, meaning).unwrap_or_default()
     }
 
     #[inline]
     pub fn is_defined(&self, name: Symbol) -> bool {
-        self.slots.get(name.index()).is_some_and(|slot| !matches!(slot.0, Meaning::None))
+        self.states.get(name.index()).is_some_and(|state| state.is_defined)
     }
 
     pub fn undefine(&mut self, name: Symbol) {
-        self.slot(name).0 = Meaning::None;
+        self.replace(name, Meaning::None);
+    }
+
+    pub fn enter(&mut self, name: Symbol) {
+        self.state(name).is_expanding = true;
     }
 
     pub fn leave(&mut self, name: Symbol) {
-        self.slot(name).1 = false;
+        self.state(name).is_expanding = false;
     }
 
     pub fn save(&mut self, name: Symbol) {
-        let meaning = self.slot(name).0;
-        self.saved.push((name, meaning));
+        self.saved.push((name, self.meaning(name)));
     }
 
     pub fn restore(&mut self, name: Symbol) {
         if let Some(index) = self.saved.iter().rposition(|&(saved, _)| saved == name) {
-            self.slot(name).0 = self.saved.remove(index).1;
+            let (_, meaning) = self.saved.remove(index);
+            self.replace(name, meaning);
         }
     }
 
     /// Bars a name from ever expanding if it was met inside its own expansion.
     pub(super) fn paint(&self, token: &mut Token) {
-        if self.slots.get(token.symbol.index()).is_some_and(|slot| slot.1) {
+        if self.states.get(token.symbol.index()).is_some_and(|state| state.is_expanding) {
             token.marks |= Marks::NEVER_EXPANDS;
         }
     }
@@ -120,7 +145,7 @@ impl Preprocessor<'_, '_> {
         let has_paste = body.iter().any(|token| token.symbol == sym::PASTE);
         let new = Macro { parameters, is_variadic, has_paste, body: self.macros.bodies.add(&body) };
         self.spare_line = body;
-        let old = std::mem::replace(&mut self.macros.slot(name.symbol).0, Meaning::Defined(new));
+        let old = self.macros.replace(name.symbol, Meaning::Defined(new));
         if matches!(old, Meaning::Defined(old) if !self.macros.are_alike(old, new)) {
             let message = format!("macro `{}` is defined anew", self.text(name));
             self.warn(Warning::MacroRedefined, name, message);

@@ -51,6 +51,7 @@ mod types;
 mod value;
 mod varying;
 mod verify;
+pub mod vulkan;
 
 pub use builder::{Builder, Building, Crew, File, Hint, PackedFormat, Sampling};
 pub use debug::{BitField, SourceFunction, SourceLocal, SourceMember, SourceType, SourceVariable};

@@ -33,7 +33,10 @@ impl Module {
     ///
     /// It is the same on every machine. A key also needs the target and dixel's version.
     pub fn fingerprint(&self) -> [u8; 16] {
-        Md5::digest(self.to_string()).into()
+        match self.0.vulkan() {
+            Some(interface) => Md5::digest(format!("{self}{}", interface.canonical())).into(),
+            None => Md5::digest(self.to_string()).into(),
+        }
     }
 
     /// Gives a [constant](crate::Builder::constant) another value, of the same type.
@@ -166,6 +169,8 @@ pub struct Contents {
     pub reserved_registers: Vec<(ResourceClass, Binding)>,
     pub keeps_names: bool,
     pub denormals: Option<Denormals>,
+#[cfg(feature = "spirv-out")]
+pub(crate) vulkan: Option<Box<crate::vulkan::Interface>>,
 }
 
 impl FunctionData {
@@ -182,6 +187,15 @@ impl FunctionData {
 impl Contents {
     pub fn of(module: &Module) -> &Self {
         &module.0
+    }
+
+    /// What its front end has stated for Vulkan, if it was translated for that.
+    #[inline]
+    pub fn vulkan(&self) -> Option<&crate::vulkan::Interface> {
+        #[cfg(feature = "spirv-out")]
+        return self.vulkan.as_deref();
+        #[cfg(not(feature = "spirv-out"))]
+        None
     }
 
     /// The module, with the source that its spans refer to.

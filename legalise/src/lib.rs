@@ -26,6 +26,7 @@ mod ssa;
 mod state;
 mod uniformity;
 mod value;
+mod vulkan;
 mod walk;
 
 pub use debug::{Event, Frame, FrameId, Trace, Variable, VariableId};
@@ -66,6 +67,18 @@ pub struct Legaliser {
 }
 
 impl Legaliser {
+    /// One whose programs SPIR-V can express. They differ in these ways:
+    ///
+    /// - A jump leaves at most one loop, even an unrolled one.
+    /// - A computed offset in a buffer keeps its indices apart: it is a chain of `Mad`s of an index, a stride and the
+    ///   offset so far, and then an `Add` of the constant part.
+    /// - A specialisation constant is not folded. It is a `Parameter`, with its position among the module's constants.
+    /// - Only groupshared memory is lent to other shaders as it is. Anything else is copied to a payload.
+    #[cfg(feature = "spirv-out")]
+    pub fn for_vulkan() -> Self {
+        Self { now: Rewindable::default(), kept: Monotone { is_for_vulkan: true, ..Monotone::default() } }
+    }
+
     /// Forgets the last module. Only functions of `ir` may follow.
     pub fn begin_module(&mut self, ir: &Contents, options: Options) -> Result<()> {
         self.now.program.begin_module();

@@ -235,7 +235,7 @@ pub struct Edge {
 #[derive(Clone, Copy, Debug)]
 pub struct Join {
     /// Where the paths have not parted yet.
-    pub(crate) opened_at: Position,
+    pub opened_at: Position,
     /// Where its `Merge` is, or the `Repeat` of a loop's header.
     pub(crate) closed_at: Position,
     pub edge_count: u32,
@@ -370,7 +370,7 @@ impl Program {
     }
 
     /// The values between which a phi or select chooses. `None` for any other value, or one from before `start`.
-    pub(crate) fn choices(&self, value: Value, start: Position) -> Option<[&[Value]; 2]> {
+    pub fn choices(&self, value: Value, start: Position) -> Option<[&[Value]; 2]> {
         if let Definition::Phi(phi) = self.definition(value)? {
             let Phi { join, incoming, .. } = self[phi];
             return (self[join].opened_at >= start).then(|| [self.scalars(incoming), &[]]);

@@ -44,6 +44,9 @@ impl<'a> Walker<'a> {
         self.declare_globals(function);
         self.now.cursor.is_open = true;
         self.source = InstId::at(data.insts.start);
+        if self.is_for_vulkan() {
+self.declare_specialisation_constants();
+}
         for (position, &ty) in data.parameters.iter().enumerate() {
             self.kept.meanings[data.insts.start + position] =
                 self.parameter(position as u32, ty, data.form.parameter(position));
@@ -167,6 +170,7 @@ impl<'a> Walker<'a> {
         match operand {
             ir::Operand::Inst(id) if let Meaning::Scalars(run) = self.kept.meanings[id.index()] => run,
             ir::Operand::Literal(literal) => self.literal(literal),
+            ir::Operand::Constant(id) if let Some(value) = self.specialisation_constant(id) => self.now.program.add_value(value),
             ir::Operand::Constant(id) => self.literal(self.ir.constants[id.index()].value),
             ir::Operand::Resource(id) => self.resource(Origin::Declared(id), Value::ZERO),
             _ => Run::default(),
@@ -183,6 +187,7 @@ impl<'a> Walker<'a> {
         match operand {
             ir::Operand::Inst(id) if let Meaning::Scalars(run) = self.kept.meanings[id.index()] => self.at(run, 0),
             ir::Operand::Literal(literal) => self.now.program.constants.number(literal),
+            ir::Operand::Constant(id) if let Some(value) = self.specialisation_constant(id) => value,
             ir::Operand::Constant(id) => self.now.program.constants.number(self.ir.constants[id.index()].value),
             _ => unreachable!("the verifier demands a scalar"),
         }

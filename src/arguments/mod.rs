@@ -18,6 +18,8 @@ mod response;
 mod settle;
 mod split;
 mod table;
+#[cfg(feature = "spirv-out")]
+mod vulkan;
 
 use std::{
     collections::BTreeMap,

@@ -179,6 +179,9 @@ static TABLE: &[Flag] = &[
         |it, value| it.options().entry_point = Some(text(value)?).filter(|name| !name.is_empty()).map(String::from)),
     done!(Any "x" Dashed "LANGUAGE" "hlsl, wgsl, glsl, spirv or dix, whatever the shader's name"
         |it, value| it.options().language = Some(parsed(value)?)),
+    #[cfg(feature = "spirv-out")]
+    done!(Any "spirv" "Writes SPIR-V for Vulkan in place of DXIL, and heeds the -fvk- and -fspv- flags"
+        |it| it.switches.writes_spirv = true),
     done!(Any "Fo" Valued "FILE" "Writes the container" |it, path| it.output(Output::Container, path)),
     done!(Any "Fc" Valued "FILE" "Writes a listing, which is printed if no file is asked for"
         |it, path| it.output(Output::Listing, path)),
@@ -316,7 +319,7 @@ static TABLE: &[Flag] = &[
     harmless(Form::Valued, "opt-enable opt-disable memdep-block-scan-limit ignore-semdef"),
     harmless(Form::Apart(2), "opt-select"),
     harmless(Form::Prefix, "flimited-precision="),
-    // These matter only with -spirv.
+    // These matter only with -spirv, and are then read by `vulkan.rs`.
     harmless(Form::Alone, "ffinite-math-only fno-finite-math-only fvk-invert-y fvk-use-dx-position-w \
         fvk-support-nonzero-base-instance fvk-support-nonzero-base-vertex fvk-use-gl-layout fvk-use-dx-layout \
         fvk-use-scalar-layout fvk-auto-shift-bindings"),
@@ -326,7 +329,9 @@ static TABLE: &[Flag] = &[
         fvk-bind-resource-heap fvk-bind-sampler-heap fvk-bind-counter-heap"),
     harmless(Form::Apart(4), "fvk-bind-register vkbr"),
 
-    lacking(Form::Alone, "spirv metal", "dixel writes only DXIL"),
+    #[cfg(not(feature = "spirv-out"))]
+    lacking(Form::Alone, "spirv", "it needs the cargo feature `spirv-out` of dixel"),
+    lacking(Form::Alone, "metal", "dixel writes only DXIL and SPIR-V"),
     lacking(Form::Alone, "fno-unsafe-math-optimizations fno-associative-math fno-reciprocal-math fsigned-zeros \
         fhonor-nans fhonor-infinities", "use -Gis"),
     lacking(Form::Valued, "precise-output", "mark the output `precise`"),

@@ -30,7 +30,7 @@ pub struct DebugOptions {
 
 impl DebugOptions {
     /// Whether front ends must give names and blocks.
-    #[cfg(any(feature = "hlsl", feature = "spirv", feature = "wgsl"))]
+    #[cfg(any(feature = "hlsl", feature = "spirv", feature = "spirv-out", feature = "wgsl"))]
     pub fn describes_source(&self) -> bool {
         matches!(self.level, DebugInfo::Separate | DebugInfo::Embedded) || self.hashes_sources
     }

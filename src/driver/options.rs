@@ -11,7 +11,7 @@ use crate::{Diagnostic, Target};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Product {
-    /// The shader's container.
+    /// The shader's container, or its SPIR-V module if the target is Vulkan.
     #[default]
     Container,
     /// A container of only a root signature, from the HLSL macro that is named as the entry point.
@@ -51,6 +51,8 @@ pub struct Options {
     pub(crate) debug: DebugOptions,
     pub(crate) naga: NagaOptions,
     pub(crate) vulkan: VulkanOptions,
+#[cfg(feature = "spirv-out")]
+pub(crate) spirv: dixel_spirv_writer::Options,
     /// Those that only HLSL has.
     #[cfg(feature = "hlsl")]
     pub(crate) hlsl: dixel_hlsl::Options,
@@ -99,6 +101,8 @@ impl Options {
             debug: DebugOptions::default(),
             naga: NagaOptions::default(),
             vulkan: VulkanOptions::default(),
+#[cfg(feature = "spirv-out")]
+spirv: dixel_spirv_writer::Options::default(),
             #[cfg(feature = "hlsl")]
             hlsl: dixel_hlsl::Options::default(),
         }
@@ -257,6 +261,21 @@ impl Options {
         return self.hlsl.text.no_warnings;
         #[cfg(not(feature = "hlsl"))]
         false
+    }
+}
+
+/// For a target of Vulkan's. `docs/spirv.md` lists the flags that say more.
+#[cfg(feature = "spirv-out")]
+impl Options {
+    /// These options, with `amount` added to the registers of a class to make their bindings. It holds in one space,
+    /// or else in each that has no shift of its own.
+    pub fn with_binding_shift(mut self, class: ResourceClass, space: Option<u32>, amount: u32) -> Self {
+        self.spirv.shifts.push(dixel_spirv_writer::Shift { class, space, amount });
+        self
+    }
+
+    pub(super) fn for_spirv(&self) -> dixel_spirv_writer::Options {
+        dixel_spirv_writer::Options { describes_source: self.debug.describes_source(), ..self.spirv.clone() }
     }
 }
 

@@ -12,6 +12,7 @@ use crate::{
     Options,
     token::Orientation,
     types::{Field, Numeric, Scalar, Shape, StructId, Ty, Types},
+    vulkan::{Extent, Packing},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +23,7 @@ pub enum Rules {
     Natural,
     /// Those of `sizeof`: as `Natural`, but a minimum-precision scalar fills only two of its four bytes.
     SizeOf,
+    Vulkan(Packing),
 }
 
 pub struct StructLayout {
@@ -29,6 +31,12 @@ pub struct StructLayout {
     pub offsets: Vec<u32>,
     size: u32,
     alignment: u32,
+}
+
+impl StructLayout {
+ pub fn extent(&self) -> Extent {
+ Extent { size: self.size, alignment: self.alignment }
+}
 }
 
 pub struct Layouts<'a> {
@@ -59,6 +67,10 @@ impl<'a> Layouts<'a> {
         Self { types, default_orientation, structs: RefCell::default() }
     }
 
+    pub fn types(&self) -> &'a Types {
+self.types
+}
+
     pub fn default_orientation(&self) -> Orientation {
         self.default_orientation
     }
@@ -83,6 +95,7 @@ impl<'a> Layouts<'a> {
         match rules {
             Rules::Rows => self.footprint(element).stride(),
             Rules::Natural | Rules::SizeOf => self.size(element, rules),
+Rules::Vulkan(packing) => self.array_stride(element, packing),
         }
     }
 
@@ -90,6 +103,7 @@ impl<'a> Layouts<'a> {
     pub fn size(&self, ty: Ty, rules: Rules) -> u32 {
         match ty {
             _ if rules == Rules::Rows => self.footprint(ty).size,
+_ if let Rules::Vulkan(packing) = rules => self.extent_in(ty, packing).size,
             Ty::Array(id) => {
                 let array = self.types.arrays[id];
                 self.size(array.element, rules).saturating_mul(array.length.unwrap_or(1))
@@ -175,20 +189,31 @@ impl<'a> Layouts<'a> {
         if let Some(known) = self.structs.borrow().get(&(id, rules)) {
             return known.clone();
         }
+        let layout = Rc::new(match rules {
+            Rules::Vulkan(packing) => {
+                let stated = |member: &Field| (member.ty, member.vulkan.as_ref().and_then(|stated| stated.offset));
+                let (offsets, Extent { size, alignment }) = self.pack(self.types.structs[id].members().map(stated), packing);
+                StructLayout { offsets, size, alignment }
+            }
+            _ => self.lay_out(id, rules),
+        });
+        self.structs.borrow_mut().insert((id, rules), layout.clone());
+        layout
+    }
+
+    fn lay_out(&self, id: StructId, rules: Rules) -> StructLayout {
         let (mut offsets, mut end, mut alignment) = (Vec::new(), 0u32, 1);
         for member in self.types.structs[id].members() {
             let offset = match rules {
                 Rules::Rows => self.place_member(end, member),
-                Rules::Natural | Rules::SizeOf => aligned(end, self.alignment(member.ty)),
+                _ => aligned(end, self.alignment(member.ty)),
             };
             offsets.push(offset);
             (end, alignment) =
                 (offset.saturating_add(self.size(member.ty, rules)), alignment.max(self.alignment(member.ty)));
         }
         let size = if rules == Rules::Rows { end } else { aligned(end, alignment) };
-        let layout = Rc::new(StructLayout { offsets, size, alignment });
-        self.structs.borrow_mut().insert((id, rules), layout.clone());
-        layout
+        StructLayout { offsets, size, alignment }
     }
 
     /// The offsets of a constant buffer's variables, some of which are `stated`, and its size.

@@ -15,6 +15,7 @@ mod parse;
 mod root_signature;
 mod tree;
 mod types;
+mod vulkan;
 
 use std::{fmt::Write, path::Path, sync::Arc};
 
@@ -26,12 +27,13 @@ use dixel_spec::{
     root_signature::RootSignature,
     triple::{Stage, Target},
 };
-pub use options::{Denormals, Options, Version};
+pub use options::{Denormals, Options, Version, VulkanOptions};
 use preprocess::{Dialect, Files, Preprocessor};
 use report::{Diagnostic, Reports};
 pub use root_signature::parse as parse_root_signature;
 use source::Sources;
 use token::Token;
+pub use vulkan::BufferLayout;
 
 /// The largest tables of a run. Another reuses their memory, since fresh pages cost as much as filling them.
 #[derive(Default)]
@@ -70,8 +72,9 @@ impl Unit {
     }
 
     pub fn translate(&mut self, path: &Path, bytes: &[u8], open: &mut Open) -> Result<Module> {
-        // As in DXC, a library has no use for the macro.
-        let name = self.options.root_signature_macro.clone().filter(|_| self.target.stage() != Stage::Library);
+        // As in DXC, a library has no use for the macro, and nor has Vulkan.
+        let has_use = self.target.stage() != Stage::Library && self.target.vulkan().is_none();
+ let name = self.options.root_signature_macro.clone().filter(|_| has_use);
         let root_signature = self.read(path, bytes, open, |preprocessor, options| {
             name.as_deref().map(|name| root_signature_in(options, preprocessor, name)).transpose()
         });
@@ -152,6 +155,10 @@ fn predefined(options: &Options, target: Target) -> String {
     );
     for stage in [Pixel, Vertex, Geometry, Hull, Domain, Compute, Library, Mesh, Amplification] {
         _ = writeln!(text, "#define __SHADER_STAGE_{} {}", stage.to_string().to_ascii_uppercase(), stage as u32);
+    }
+    if let Some(version) = target.vulkan() {
+        let minor = version.spirv_minor();
+        _ = writeln!(text, "#define __spirv__ 1\n#define __SPIRV_MAJOR_VERSION__ 1\n#define __SPIRV_MINOR_VERSION__ {minor}");
     }
     text + if target.has_native_16bit_types() { "#define __HLSL_ENABLE_16_BIT 1\n" } else { "" }
 }

@@ -91,6 +91,15 @@ pub struct Options {
     pub root_signature_macro: Option<String>,
     /// `-force-rootsig-ver rootsig_1_0`.
     pub root_signature_1_0: bool,
+    pub vulkan: VulkanOptions,
+}
+
+/// What matters only if the target is Vulkan.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct VulkanOptions {
+    pub layout: crate::BufferLayout,
+    /// `-fspv-use-unknown-image-format`.
+    pub has_unknown_formats: bool,
 }
 
 impl Options {

@@ -14,6 +14,7 @@ use crate::{
     symbol::Symbol,
     token::Span,
     types::{StructId, Ty, Types},
+    vulkan::Stated,
 };
 
 ids! { ExprId LocalId GlobalId FunctionId BlockId }
@@ -266,6 +267,8 @@ pub struct Global {
     pub is_assigned: bool,
     /// Whether its initialiser has a call that was folded, and so is no constant to C++.
     pub has_folded_call: bool,
+    /// What its attributes say for Vulkan.
+    pub vulkan: Option<Box<Stated>>,
 }
 
 /// A `cbuffer` or `tbuffer`. The first is `$Globals`.
@@ -282,6 +285,8 @@ pub struct Block {
     pub last_token: u32,
     /// The block that it is declared in.
     pub outer: Option<BlockId>,
+    /// What its attributes say for Vulkan.
+    pub vulkan: Option<Box<Stated>>,
 }
 
 #[derive(Default)]

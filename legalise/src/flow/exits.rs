@@ -81,7 +81,8 @@ impl Walker<'_> {
     /// its wave operations. As in DXC, such a break gets a condition that no optimiser can see through.
     fn must_stay_in_loop(&self, target: Breakable) -> bool {
         let Some(wave_operation) = self.now.cursor.last_wave_operation else { return false };
-        if target.loop_depth.is_none() || target.is_unrolled {
+        // SPIR-V says where lanes meet again, so there the block stays in its loop as it is.
+        if target.loop_depth.is_none() || target.is_unrolled || self.is_for_vulkan() {
             return false;
         }
         let join_of_if = |frame: &Frame| if let Frame::If { join, .. } = frame { Some(*join) } else { None };
@@ -105,7 +106,8 @@ impl Walker<'_> {
 
     pub(super) fn leave_function(&mut self) -> Result<()> {
         let call = self.current_call();
-        let in_the_way = self.breakables().find(|open| !open.is_unrolled && self.options.has_single_level_exits);
+        let is_in_the_way = |open: &Breakable| !open.is_unrolled || self.is_for_vulkan();
+        let in_the_way = self.breakables().find(|open| is_in_the_way(open) && self.options.has_single_level_exits);
         let Some(in_the_way) = in_the_way else {
             let is_last = self.now.regions.frames.len() == call.depth;
             if !is_last {

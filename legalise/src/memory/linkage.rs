@@ -55,7 +55,7 @@ impl Walker<'_> {
 
     fn can_lend(&self, pointer: Pointer, wanted: Form) -> bool {
         let Pointer::Whole { whole, path: Run { len: 0, .. } } = pointer else { return false };
-        !matches!(self.now.program[whole], Whole::Parameter { form, .. } if form != wanted)
+        !matches!(self.now.program[whole], Whole::Parameter { form, .. } if form != wanted || self.is_for_vulkan())
     }
 
     /// Calls `visit` with a place for each part of a whole that is no array or struct.

@@ -147,7 +147,17 @@ impl Walker<'_> {
             distance_to(number)
                 == Some(steps.fold(0u32, |sum, (step, spacing)| sum.wrapping_add(step.wrapping_mul(spacing))))
         };
-        (0..candidates.len()).all(is_in_step).then_some(Source { base: first.base, offset: first.offset, spacings })
+        let source = Source { base: first.base, offset: first.offset, spacings };
+        ((0..candidates.len()).all(is_in_step) && self.can_index(source, dimensions)).then_some(source)
+    }
+
+    /// In a block of Vulkan's, a computed index can step only through an array that the block has.
+    fn can_index(&self, source: Source, dimensions: &[Dimension]) -> bool {
+        let (Base::Rows { buffer, .. } | Base::Bytes { buffer, .. }) = source.base else { return true };
+        let Some(block) = self.block_of(buffer) else { return true };
+        let is_array = |(dimension, stride): (&Dimension, u32)| block.has_run(source.offset, stride, dimension.bound);
+        let strides = source.spacings[..dimensions.len()].iter();
+        strides.clone().is_sorted_by(|inner, outer| inner < outer) && dimensions.iter().zip(strides.copied()).all(is_array)
     }
 
     /// The offsets that one load may range over. Reflection says which variables of a block are used, and an engine may
@@ -245,6 +255,11 @@ impl Walker<'_> {
                     self.now.program.add_place(Place::Elements { array, index, scale: 1, offset: source.offset });
                 let loaded = self.emit(Op::Load, ty, &[Operand::Place(place)]);
                 return self.at(loaded, 0);
+            }
+            Base::Rows { buffer, rows: element, bytes } | Base::Bytes { buffer, element, bytes } if self.is_for_vulkan() => {
+                let steps = dimensions.iter().zip(source.spacings);
+                let start = bytes.unwrap_or(Value::ZERO);
+                (buffer, steps.fold(start, |sum, (it, stride)| self.indexed_offset(it.index, stride, sum)), element)
             }
             Base::Rows { buffer, rows, bytes } if source.steps_by_rows() => {
                 (buffer, bytes.unwrap_or(Value::ZERO), Some(self.stepped(rows, dimensions, source, ROW)))

@@ -1,17 +1,21 @@
 //! Target triples and profiles. Every version in the output comes from a [`Target`].
 
 mod parse;
+#[cfg(feature = "spirv-out")]
+mod spirv;
 mod stage;
 mod target;
 #[cfg(test)]
 mod tests;
 mod version;
+mod vulkan;
 
 use std::fmt;
 
 pub use stage::{Stage, Stages};
 pub use target::Target;
 pub use version::{DxilVersion, ShaderModel, ValidatorVersion};
+pub use vulkan::VulkanVersion;
 
 /// The triple inside every DXIL module, whatever the target: stage and model live in metadata.
 pub const MODULE_TRIPLE: &str = "dxil-ms-dx";
@@ -26,6 +30,8 @@ pub struct Triple {
     model: Option<ModelPart>,
     stage: Option<Stage>,
     part_count: usize,
+#[cfg(feature = "spirv-out")]
+vulkan: Option<VulkanVersion>,
 }
 
 /// The `shadermodel` part, as it was spelled.
@@ -65,6 +71,10 @@ impl Triple {
 
 impl fmt::Display for Triple {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+#[cfg(feature = "spirv-out")]
+if let Some((version, stage)) = self.vulkan.zip(self.stage) {
+return spirv::print(version, stage, f);
+}
         f.write_str("dxil")?;
         if let Some(version) = self.dxil {
             write!(f, "v{version}")?;
@@ -127,4 +137,7 @@ enum Fault {
     OfflineValidator(ValidatorVersion),
     #[error("native 16-bit types need shader model 6.2 or later, but {0} was given")]
     Native16Bit(ShaderModel),
+#[cfg(feature = "spirv-out")]
+#[error("`{0}` is not a triple for Vulkan 1.0 to 1.3, as `spirv-unknown-vulkan1.3-compute` is")]
+VulkanTriple(String),
 }

@@ -1,6 +1,6 @@
 use std::{fmt, str::FromStr};
 
-use super::{DxilVersion, Fault, ShaderModel, Stage, TargetError, Triple, ValidatorVersion, parse::check_stage};
+use super::{DxilVersion, Fault, ShaderModel, Stage, TargetError, Triple, ValidatorVersion, VulkanVersion, parse::check_stage};
 
 /// What to compile for: a stage, a shader model, and the versions that go with them.
 ///
@@ -18,6 +18,8 @@ pub struct Target {
     optimizes: bool,
     reflects: bool,
     binding_space: Option<u32>,
+#[cfg(feature = "spirv-out")]
+vulkan: Option<VulkanVersion>,
 }
 
 impl Target {
@@ -50,6 +52,8 @@ impl Target {
             optimizes: true,
             reflects: true,
             binding_space: None,
+#[cfg(feature = "spirv-out")]
+vulkan: None,
         })
     }
 
@@ -102,6 +106,21 @@ impl Target {
     /// This target, with the space for automatic bindings that name none. It makes a library assign them too.
     pub fn with_binding_space(self, space: u32) -> Self {
         Self { binding_space: Some(space), ..self }
+    }
+
+    /// This target, for SPIR-V in place of DXIL. The shader model then says only what the source may use.
+#[cfg(feature = "spirv-out")]
+    pub fn with_vulkan(self, version: VulkanVersion) -> Self {
+        Self { vulkan: Some(version), ..self }
+    }
+
+    /// The version of Vulkan, if the output is SPIR-V. That takes the cargo feature `spirv-out`.
+    #[inline]
+    pub fn vulkan(self) -> Option<VulkanVersion> {
+        #[cfg(feature = "spirv-out")]
+        return self.vulkan;
+        #[cfg(not(feature = "spirv-out"))]
+        None
     }
 
     #[doc(hidden)]
@@ -186,6 +205,8 @@ impl TryFrom<&Triple> for Target {
         let lacks = |what| Fault::Incomplete(triple.to_string(), what);
         let model = triple.shader_model().ok_or_else(|| lacks("shader model version"))?;
         let target = Self::new(triple.stage.ok_or_else(|| lacks("stage"))?, model)?;
+#[cfg(feature = "spirv-out")]
+let target = Self { vulkan: triple.vulkan, ..target };
         match triple.dxil {
             Some(dxil) if model == ShaderModel::OFFLINE_LIBRARY && dxil > target.dxil => Ok(Self { dxil, ..target }),
             Some(given) if given != target.dxil_version() => Err(Fault::Disagreement(given, model).into()),

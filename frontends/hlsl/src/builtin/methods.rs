@@ -43,6 +43,7 @@ pub enum Method {
     Dimensions,
     SamplePosition,
     LoadTexel,
+    LoadAttachment,
     /// From a raw or structured buffer.
     Load,
     Store,
@@ -98,6 +99,10 @@ pub fn method(
 ) -> Option<(Method, Signature)> {
     let call = Call { element: object.element, scalar: texel, count, operand };
     match (object.kind, name) {
+        (ObjectKind::Resource(Family { kind, access: Access::Attachment }), _) => {
+            let sample = &[In(Ty::INT)][..kind.is_multisampled().into()];
+            form(Method::LoadAttachment, sample, &[], call.element).filter(|_| name == "SubpassLoad")
+        }
         (ObjectKind::Resource(family), "GetDimensions") => dimensions(family, count),
         (ObjectKind::Resource(family), _) if family.kind.is_typed() => texture(family, name, call),
         (ObjectKind::Resource(family @ Family { kind: RawBuffer, .. }), _) => raw(family, name, call),

@@ -161,7 +161,7 @@ impl Checker<'_> {
             (_, Some(Object { kind: ObjectKind::Resource(family), element, .. }))
                 if (family.kind.is_typed() || family.kind == ResourceKind::StructuredBuffer)
                     && !family.kind.is_cube()
-                    && !matches!(family.access, Access::Append | Access::Consume) =>
+                    && !matches!(family.access, Access::Append | Access::Consume | Access::Attachment) =>
             {
                 let index = self.coordinates(family.kind, index)?;
                 return Ok(self.add(ExprKind::Index(whole, index), element, span));

@@ -115,6 +115,7 @@ impl<'a> Checker<'a> {
             span,
             last_token: 0,
             outer: None,
+            vulkan: None,
         });
         let (struct_scopes, enum_scopes, body, spare_body, loop_variables) = Default::default();
         let (scopes, scope) = (scopes.renewed(), Scopes::global());

@@ -70,6 +70,8 @@ impl Checker<'_> {
             "matrix" => Entity::Generic(Generic::Matrix),
             "string" => Entity::Type(Ty::String),
             "dx" => Entity::Namespace(self.dx_scope()),
+            "vk" | "SubpassInput" | "SubpassInputMS" if self.target.vulkan().is_none() => return None,
+            "vk" => Entity::Namespace(self.vk_scope()),
             _ if !text.starts_with(|first: char| first.is_ascii_uppercase()) && text != "sampler" => return None,
             "RAY_FLAG" | "RAYQUERY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" => Entity::Type(Ty::UINT),
             "MEMORY_TYPE_FLAG" | "BARRIER_SEMANTIC_FLAG" => Entity::Type(Ty::UINT),
@@ -85,6 +87,17 @@ impl Checker<'_> {
         };
         self.scopes.set(Scopes::built_in(), name, entity, Span::default());
         Some(entity)
+    }
+
+    /// It holds SPIR-V's scopes, each at its number.
+    fn vk_scope(&mut self) -> ScopeId {
+        let names = ["CrossDevice", "Device", "Workgroup", "Subgroup", "Invocation", "QueueFamily"];
+        let scope = self.scopes.open(ScopeKind::Block, Some(Scopes::built_in()));
+        for (number, name) in (0..).zip(names) {
+            let constant = Entity::Constant(Constant::Integer(number), Ty::UINT);
+            self.scopes.set(scope, self.symbols.intern(&format!("{name}Scope")), constant, Span::default());
+        }
+        scope
     }
 
     /// The scope that a declaration's name goes into.

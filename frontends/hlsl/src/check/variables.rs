@@ -14,6 +14,7 @@ use crate::{
         Unary, Use,
     },
     types::{Shape, Ty},
+    vulkan::{Stated, StoredIn},
 };
 
 /// One name of a declaration, with all that is said of it.
@@ -31,6 +32,8 @@ pub struct Declarator {
     pub constant_offset: Option<u32>,
     /// Those of a parameter.
     pub attributes: Vec<Attribute>,
+    /// What its attributes say for Vulkan.
+    pub vulkan: Option<Box<Stated>>,
 }
 
 impl Declarator {
@@ -45,6 +48,7 @@ impl Declarator {
             packed_offset: None,
             constant_offset: None,
             attributes: Vec::new(),
+vulkan: None,
         }
     }
 
@@ -259,6 +263,7 @@ impl Checker<'_> {
             registers,
             offset,
             is_assigned: false,
+vulkan: declarator.vulkan.clone(),
         })
     }
 
@@ -301,7 +306,14 @@ impl Checker<'_> {
         if let Some(constant) = self.as_constant(&declarator, value).filter(|_| storage == Storage::Static) {
             return self.define_static(name, constant, span);
         }
-        let global = self.new_global(&declarator, storage, value.filter(|_| storage == Storage::Static), uses);
+        let value = match (declarator.vulkan.as_ref().and_then(|stated| stated.stored_in), storage) {
+            (Some(StoredIn::SpecialisationConstant(_)), Storage::Uniform(_)) => Some(self.default_of(&declarator, value)?),
+            (Some(StoredIn::BuiltInInput(_)), Storage::Uniform(_) | Storage::Shared) => fail!(span, "a built-in input must be `static`"),
+            (_, Storage::Uniform(_)) | (None, Storage::Shared) => None,
+            (None | Some(StoredIn::BuiltInInput(_)), _) => value,
+            (Some(_), _) => fail!(span, "what a pipeline gives a value cannot be {what}"),
+        };
+        let global = self.new_global(&declarator, storage, value, uses);
         if let Storage::Uniform(block) = storage {
             self.program.blocks[block].members.push(global);
         }
@@ -312,6 +324,16 @@ impl Checker<'_> {
             self.scopes.set(Scopes::global(), name, Entity::Global(global), span);
         }
         self.define_static(name, Entity::Global(global), span)
+    }
+
+    /// The value of a specialisation constant that a pipeline leaves alone.
+    fn default_of(&mut self, declarator: &Declarator, value: Option<ExprId>) -> Result<ExprId> {
+        let &Declarator { ty, span, .. } = declarator;
+        let is_scalar = self.program.types.arithmetic(ty).is_some_and(|numeric| numeric.shape == Shape::Scalar);
+        match value.and_then(|value| self.evaluate(value)) {
+            Some(default) if is_scalar => Ok(self.constant(default, ty, span)),
+            _ => fail!(span, "a specialisation constant is a scalar with a constant value"),
+        }
     }
 
     /// A struct's static member may be declared in it and defined after it.
@@ -407,7 +429,7 @@ impl Checker<'_> {
         is_texture: bool,
         outer: Option<BlockId>,
     ) -> Result<BlockId> {
-        let Declarator { name, span, registers, .. } = declarator;
+        let Declarator { name, span, registers, vulkan, .. } = declarator;
         self.check_registers(&registers, if is_texture { ResourceClass::Srv } else { ResourceClass::Cbv })?;
         let depth = self.namespaces().len();
         Ok(self.program.blocks.push(Block {
@@ -419,6 +441,7 @@ impl Checker<'_> {
             span,
             last_token: span.last,
             outer,
+vulkan,
         }))
     }
 }

@@ -1,6 +1,7 @@
 //! Places in constant, raw and structured buffers. The IR is told where each part lies, as DXC reads it.
 
 use dixel_ir::{Result, Type, Value, ensure};
+use dixel_spec::resource::ResourceKind;
 
 use super::{
     Converter,
@@ -29,6 +30,7 @@ pub struct Uniform {
     /// In bytes.
     pub offset: u32,
     pub rows: Option<Value>,
+    pub rules: Rules,
 }
 
 impl Converter<'_> {
@@ -65,17 +67,20 @@ impl Converter<'_> {
         element: Option<Value>,
         is_writable: bool,
     ) -> Result<Place> {
-        let (data, placement) = (self.ty(ty)?, self.placement(ty, Rules::Natural)?);
+        let rules = if element.is_some() { self.rules_of(ResourceKind::StructuredBuffer) } else { Rules::Natural };
+        let (data, placement) = (self.ty(ty)?, self.placement(ty, rules)?);
         let pointer = self.b.buffer_pointer(data, buffer, offset, element, placement)?;
-        Ok(Place::new(ty, Home::Buffer(Address { pointer, rules: Rules::Natural, is_writable, is_spaced: false })))
+        Ok(Place::new(ty, Home::Buffer(Address { pointer, rules, is_writable, is_spaced: false })))
     }
 
-    pub(super) fn uniform(&mut self, ty: Ty, Uniform { buffer, offset, rows }: Uniform) -> Result<Place> {
-        self.warn_if_misplaced(ty, offset);
-        let (data, placement) = (self.ty(ty)?, self.placement(ty, Rules::Rows)?);
+    pub(super) fn uniform(&mut self, ty: Ty, Uniform { buffer, offset, rows, rules }: Uniform) -> Result<Place> {
+ if rules == Rules::Rows {
+ self.warn_if_misplaced(ty, offset);
+}
+        let (data, placement) = (self.ty(ty)?, self.placement(ty, rules)?);
         let pointer =
-            self.b.buffer_pointer(data, buffer, offset - skipped(ty, offset, Rules::Rows), rows, placement)?;
-        Ok(Place::new(ty, Home::Buffer(Address { pointer, rules: Rules::Rows, is_writable: false, is_spaced: false })))
+            self.b.buffer_pointer(data, buffer, offset - skipped(ty, offset, rules), rows, placement)?;
+        Ok(Place::new(ty, Home::Buffer(Address { pointer, rules, is_writable: false, is_spaced: false })))
     }
 
     pub(super) fn member_at(&mut self, address: Address, whole: Ty, member: u32, ty: Ty) -> Result<Address> {

@@ -19,8 +19,9 @@ use crate::{
     modifiers::Modifiers,
     nearest::nearest,
     report::{self, Diagnostic, require},
-    tree::{self, FunctionId, Local},
+    tree::{self, FunctionId},
     types::{Numeric, ObjectKind, Scalar, Shape, Ty},
+    vulkan::Stated,
 };
 
 /// Which function of a shader is being connected.
@@ -94,7 +95,8 @@ impl Converter<'_> {
         if stage == Stage::Node {
             entry = entry.with_node(self.node(root.function, &signatures.system_values)?);
         }
-        let entry = entry.with_varyings(signatures.varyings);
+        let entry = entry.with_varyings(signatures.varyings).with_varyings(self.vulkan.built_in_inputs());
+self.state_modes(function, root.function)?;
         let entry = self.with_attributes(entry, root.function, stage, root_signature)?;
         self.at(self.program.functions[root.function].span);
         self.b.entry_point(entry)
@@ -155,7 +157,7 @@ impl Converter<'_> {
         let has_plain_outputs = matches!(role.stage, Stage::Vertex | Stage::Pixel | Stage::Hull | Stage::Domain);
         ensure!(function.result.is_void() || has_plain_outputs, "a {} shader returns nothing", role.stage);
         let result = (!function.result.is_void()).then(|| {
-            let site = Site::new(role.output(), function.modifiers, function.span);
+            let site = Site::new(role.output(), function.modifiers, function.span).with(Stated::of(&function.attributes)?.as_deref());
             let port = self.connect(signatures, site, function.result, function.semantic)?;
             Ok::<_, dixel_ir::Error>(Place::new(function.result, Home::Port(Cursor::new(port, false, false, 0))))
         });
@@ -170,7 +172,7 @@ impl Converter<'_> {
             if local.modifiers.contains(Modifiers::UNIFORM) {
                 self.warn_of_fault("a `uniform` parameter is an input like any other; make it global");
             }
-            arguments.push(match self.special_parameter(local, role, signatures, &mut streams)? {
+            arguments.push(match self.special_parameter(parameter, role, signatures, &mut streams)? {
                 Some(place) => Argument::plain(place),
                 None => {
                     ensure!(
@@ -194,15 +196,20 @@ impl Converter<'_> {
         self.b.end_function()
     }
 
+    fn stated_of(&self, parameter: tree::LocalId) -> Result<Option<Box<Stated>>> {
+        self.program.parameter_attributes.get(&parameter).map_or(Ok(None), |attributes| Stated::of(attributes))
+    }
+
     fn plain_parameter(&mut self, id: tree::LocalId, role: Role, signatures: &mut Signatures) -> Result<Argument> {
         let local = &self.program.locals[id];
         let input = if role.stage == Stage::Domain { Direction::PatchConstant } else { Direction::Input };
+        let stated = self.stated_of(id)?;
         let mut connect = |flag, direction| {
             if !local.modifiers.contains(flag) {
                 return Ok(None);
             }
             let port =
-                self.connect(signatures, Site::new(direction, local.modifiers, local.span), local.ty, local.semantic)?;
+                self.connect(signatures, Site::new(direction, local.modifiers, local.span).with(stated.as_deref()), local.ty, local.semantic)?;
             Ok::<_, dixel_ir::Error>(Some(Place::new(
                 local.ty,
                 Home::Port(Cursor::new(port, false, flag == Modifiers::IN, 0)),
@@ -221,13 +228,14 @@ impl Converter<'_> {
     /// A parameter that stands for several vertices or primitives, or for a payload.
     fn special_parameter(
         &mut self,
-        local: &Local,
+        id: tree::LocalId,
         role: Role,
         signatures: &mut Signatures,
         streams: &mut u8,
     ) -> Result<Option<Place>> {
         use Modifiers as M;
         use Stage::*;
+        let local = &self.program.locals[id];
         let (object, array) = (self.types.as_object(local.ty), self.types.as_array(local.ty));
         let marks = local.modifiers & (M::PRIMITIVE | M::MESH_OUTPUT | M::PAYLOAD);
         let mut stream = 0;
@@ -267,7 +275,7 @@ impl Converter<'_> {
             );
             Port::Indices
         } else {
-            let site = Site { stream, is_per_vertex: true, ..Site::new(direction, local.modifiers, local.span) };
+            let site = Site { stream, is_per_vertex: true, ..Site::new(direction, local.modifiers, local.span) }.with(self.stated_of(id)?.as_deref());
             self.connect(signatures, site, element, local.semantic)?
         };
         Ok(Some(Place::new(local.ty, Home::Port(Cursor::new(port, !is_stream, is_readable, stream.into())))))

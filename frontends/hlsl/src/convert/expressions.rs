@@ -336,9 +336,10 @@ impl Converter<'_> {
             ExprKind::Index(resource, index) => (resource, index, None),
             ExprKind::Texel { texture, plane, coordinates } => (texture, coordinates, Some(plane)),
             ExprKind::Contents(buffer) => {
+                let rules = self.rules_of_view(buffer)?;
                 let buffer = self.handle(buffer)?;
                 self.at(span);
-                return self.uniform(ty, Uniform { buffer, offset: 0, rows: None });
+                return self.uniform(ty, Uniform { buffer, offset: 0, rows: None, rules });
             }
             _ => return self.place(id),
         };

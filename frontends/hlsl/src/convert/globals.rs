@@ -17,6 +17,7 @@ use super::{
 };
 use crate::{
     arena::Id,
+    layout::Rules,
     tree::{BlockId, GlobalId, Register, Storage},
     types::Ty,
 };
@@ -51,8 +52,12 @@ impl Converter<'_> {
         all.sort_by_key(|&(position, _)| position);
         self.b.keep_names();
         self.b.set_precise(self.options.ieee_strict);
+        if self.is_for_vulkan() {
+self.list_declarations()?;
+}
         for (_, declaration) in all {
             match declaration {
+Declaration::Block(id) if self.is_for_vulkan() => self.declare_vulkan_block(id)?,
                 Declaration::Block(id) => self.declare_block(id)?,
                 Declaration::Global(id) => self.declare_global(id)?,
             }
@@ -62,7 +67,7 @@ impl Converter<'_> {
         }
         let lacks_helper_lanes = self.target.shader_model() < ShaderModel::V6_6
             && self.target.stage() != Stage::Library
-            && !self.options.yields_functions;
+            && !self.options.yields_functions && !self.is_for_vulkan();
         if program.asks_for_helper_lanes && lacks_helper_lanes {
             self.helper_flag = Some(self.b.private_variable("is_helper_lane", Type::BOOL)?);
         }
@@ -112,7 +117,7 @@ impl Converter<'_> {
         };
         let buffer = self.b.resource(&block.name, ty, binding(&block.registers, class, 0))?;
         for (&member, &offset) in members.iter().zip(&offsets) {
-            let home = Home::Uniform(Uniform { buffer, offset, rows: None });
+            let home = Home::Uniform(Uniform { buffer, offset, rows: None, rules: Rules::Rows });
             self.globals[member] = Some(Place::new(globals[member].ty, home));
         }
         self.describe_block(buffer, block, members.into_iter().zip(offsets))
@@ -142,6 +147,7 @@ impl Converter<'_> {
         self.at(global.span);
         let home = match global.storage {
             _ if matches!(ty, Ty::String) => return Ok(()),
+            Storage::Uniform(_) if let Some(home) = self.declare_unbound(id)? => home,
             // One that a library need not keep is worked out wherever it is named.
             Storage::Static if self.target.stage() == Stage::Library && self.reach.is_steady(id) => return Ok(()),
             Storage::Static => {
@@ -164,10 +170,13 @@ impl Converter<'_> {
             }
             Storage::Uniform(block)
                 if self.types.family(self.types.innermost(ty).0).is_some()
-                    && (block.index() == 0 || !self.is_split(id, ty)) =>
+                    && (block.index() == 0 || self.is_for_vulkan() || !self.is_split(id, ty)) =>
             {
                 let resource = self.declare_resource(&global.name, ty, &global.registers, 0)?;
-                self.describe_resource(resource, &global.name, ty, Some(id))?;
+match self.is_for_vulkan() {
+true => self.describe_for_vulkan(resource, ty, id, 0)?,
+false => self.describe_resource(resource, &global.name, ty, Some(id))?,
+}
                 Home::Resource(Reference::to(resource))
             }
             Storage::Uniform(_) if census.has_objects => {

@@ -11,7 +11,6 @@ use super::{
 };
 use crate::{
     builtin::{Level, Method},
-    layout::Rules,
     token::{Orientation, Span},
     tree::ExprId,
     types::{Numeric, Shape, Ty},
@@ -76,11 +75,16 @@ impl Converter<'_> {
             (Method::SamplePosition, _) => {
                 self.values(arguments).and_then(|sample| self.b.sample_position(subject.handle, sample[0]))
             }
+            (Method::LoadAttachment, _) => {
+                let sample = self.values(arguments)?.first().copied();
+                let own_pixel = self.b.zero(Type::I32.vector(2))?;
+                self.resource_element(subject.handle, subject.ty, own_pixel, sample).and_then(|place| self.load(&place))
+            }
             (Method::LoadTexel, _) => self.load_method(subject, arguments),
             (Method::Load, &[address, ref status @ ..]) => {
                 let mut place = self.buffer_place(subject, address, ty)?;
                 // As in DXC, a matrix that is no member is read row by row, whatever its orientation.
-                if let (Home::Buffer(address), Ty::Numeric(matrix), true) = (&mut place.home, ty, ty.is_matrix()) {
+                if let (Home::Buffer(address), Ty::Numeric(matrix), true) = (&mut place.home, ty, ty.is_matrix() && !self.is_for_vulkan()) {
                     let by_rows = Numeric { orientation: Some(Orientation::RowMajor), ..matrix };
                     *address = self.respaced(*address, by_rows, matrix.scalar.bytes())?;
                 }
@@ -254,7 +258,7 @@ impl Converter<'_> {
         for (position, &output) in (0..).zip(outputs) {
             let value = match kind {
                 _ if position < extents => self.scalar_of(size, Shape::Vector(extents as u16), position)?,
-                ResourceKind::StructuredBuffer => self.layouts.size(resource.element, Rules::Natural).into(),
+                ResourceKind::StructuredBuffer => self.layouts.stride(resource.element, self.rules_of(kind)).into(),
                 _ if kind.is_multisampled() => self.b.sample_count(handle)?,
                 _ => self.b.level_count(handle)?,
             };

@@ -39,6 +39,7 @@ mod transfer;
 mod types;
 mod unroll_count;
 mod values;
+mod vulkan;
 
 use std::sync::Arc;
 
@@ -100,6 +101,7 @@ struct Converter<'a> {
     /// The structs whose spelling between libraries has been stated.
     linked_structs: FxHashSet<StructId>,
     initializers: FxHashMap<GlobalId, statics::Initializer>,
+    vulkan: vulkan::Vulkan,
     /// Expressions that wait for their first operand.
     waiting: Vec<ExprId>,
     /// Stands in for `IsHelperLane` in models that lack it.
@@ -137,6 +139,9 @@ pub fn convert(
         converter.reach.add(program, symbols, root, target)?;
     }
     converter.module(&roots, root_signature).map_err(|error| Diagnostic::from(error).at(converter.span))?;
+    if converter.is_for_vulkan() {
+converter.b.set_vulkan_interface(converter.vulkan.interface);
+}
     Ok(converter.b.finish()?)
 }
 
@@ -182,6 +187,7 @@ impl<'a> Converter<'a> {
             linked_structs: FxHashSet::default(),
             initializers: FxHashMap::default(),
             specialisations: FxHashMap::default(),
+            vulkan: vulkan::Vulkan::default(),
             waiting: Vec::new(),
             helper_flag: None,
             partitioning: None,

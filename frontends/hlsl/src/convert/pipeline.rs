@@ -283,6 +283,13 @@ impl<'a> Converter<'a> {
         if self.attribute(id, "waveopsincludehelperlanes").is_some() && may_have_helpers {
             entry = entry.with_helper_lanes_in_waves();
         }
+        if self.is_for_vulkan() {
+            if let Some(attribute) = self.attribute(id, "wavesize") {
+                let message = "in Vulkan it is the pipeline that asks for a size of waves, so this has no effect";
+                self.reports.warn(&self.options.text, report::Warning::IgnoredAttributes, attribute.span, message);
+            }
+            return Ok(entry);
+        }
         if let Some(sizes) = self.attribute(id, "wavesize").map(integers).transpose()? {
             entry = entry.with_wave_size(sizes[0], *sizes.get(1).unwrap_or(&sizes[0]), sizes.get(2).copied());
         }

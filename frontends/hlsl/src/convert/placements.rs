@@ -29,7 +29,9 @@ impl Converter<'_> {
     /// In a constant buffer DXC steps over two rows for each vector of a 64-bit matrix, though it may take only one.
     fn vector_stride(&self, matrix: Numeric, rules: Rules) -> u32 {
         let (vector, count) = self.layouts.vectors(matrix);
-        if rules == Rules::Rows && matrix.scalar.bytes() == 8 && count > 1 {
+        if let Rules::Vulkan(packing) = rules {
+self.layouts.matrix_stride(matrix, packing)
+} else if rules == Rules::Rows && matrix.scalar.bytes() == 8 && count > 1 {
             2 * ROW_BYTES
         } else {
             self.layouts.stride(vector.into(), rules)

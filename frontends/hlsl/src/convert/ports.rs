@@ -83,7 +83,7 @@ impl Converter<'_> {
 
     pub(super) fn read_port(&mut self, cursor: &Cursor, ty: Ty, how: Option<Interpolant>) -> Result<Value> {
         ensure!(cursor.is_readable, "this output can be written, but not read");
-        let ty = self.number(ty)?;
+        let ty = self.in_port(self.number(ty)?);
         let (id, has_rows) = match *cursor.port {
             Port::Varying { id, has_rows, .. } => (id, has_rows),
             Port::System(op, given) if how.is_none() => {
@@ -121,7 +121,7 @@ impl Converter<'_> {
     }
 
     pub(super) fn write_port(&mut self, cursor: &Cursor, ty: Ty, value: Value) -> Result<()> {
-        let ty = self.number(ty)?;
+        let ty = self.in_port(self.number(ty)?);
         let (id, has_rows, is_precise) = match (&*cursor.port, cursor.vertex) {
             (&Port::Varying { id, has_rows, is_precise }, _) if !cursor.is_readable => (id, has_rows, is_precise),
             (Port::Indices, Some(primitive)) => return self.b.write_indices(primitive, value),

@@ -77,6 +77,7 @@ impl Converter<'_> {
     }
 
     pub(super) fn reference_value(&mut self, reference: Reference, ty: Ty) -> Result<Value> {
+        self.check_is_packed_as_its_type(reference.declared)?;
         let (resource, ty) = (self.element_of(reference)?, self.ty(ty)?);
         self.retyped(resource, ty)
     }
@@ -92,7 +93,11 @@ impl Converter<'_> {
         if !is_from_heap || self.types.family(to).is_none() {
             return Ok(value);
         }
-        let (resource, ty) = (self.b.heap_handle(self.resource_type(to)?, value)?, self.ty(to)?);
+        let resource = match self.is_for_vulkan() {
+ true => self.heap_of(to).and_then(|heap| self.b.element(heap, value))?,
+ false => self.b.heap_handle(self.resource_type(to)?, value)?,
+ };
+ let ty = self.ty(to)?;
         self.retyped(resource, ty)
     }
 
@@ -173,7 +178,10 @@ impl Converter<'_> {
                 let registers = &self.program.globals[part.global].registers;
                 let declared =
                     self.declare_resource(&part.name, ty, registers, part.skipped[family.class() as usize])?;
-                self.describe_resource(declared, &part.name, ty, None)?;
+match self.is_for_vulkan() {
+true => self.describe_for_vulkan(declared, ty, part.global, part.skipped.into_iter().fold(0, u32::saturating_add))?,
+false => self.describe_resource(declared, &part.name, ty, None)?,
+}
                 self.bundled.insert(part.name, declared);
                 Home::Resource(Reference::to(declared))
             }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use dixel_ir::{Result, Semantic, Type, Varying, bail, ensure, op::Op};
+use dixel_ir::{Result, Semantic, Type, Varying, bail, ensure, op::Op, vulkan::{self, BuiltIn}};
 use dixel_spec::{
     semantic::{Direction, Interpolation, Normalization},
     triple::{Stage, Stages},
@@ -14,7 +14,8 @@ use crate::{
     arena::Few,
     modifiers::Modifiers,
     symbol::Symbol,
-    token::Span,
+    token::{Orientation, Span},
+    vulkan::Stated,
     types::{Numeric, Scalar, Shape, Ty},
 };
 
@@ -50,11 +51,22 @@ pub struct Site {
     pub rows: Option<u32>,
 
     pub span: Span,
+    /// The semantic as it is written, and what attributes say for Vulkan.
+    pub semantic: Option<Symbol>,
+    pub location: Option<u32>,
+    pub index: Option<u32>,
+    pub built_in: Option<BuiltIn>,
 }
 
 impl Site {
     pub fn new(direction: Direction, modifiers: Modifiers, span: Span) -> Self {
-        Self { direction, stream: 0, is_per_vertex: false, modifiers, rows: None, span }
+        Self { direction, stream: 0, is_per_vertex: false, modifiers, rows: None, span, semantic: None, location: None, index: None, built_in: None }
+    }
+
+    /// Each declaration states these anew. A struct's members take none from it.
+    pub fn with(self, stated: Option<&Stated>) -> Self {
+        let (location, index, built_in) = stated.map_or((None, None, None), |it| (it.location, it.index, it.built_in));
+        Self { location, index, built_in, ..self }
     }
 }
 
@@ -172,7 +184,17 @@ impl Converter<'_> {
         if let Some(copies) = site.rows {
             label = label.repeated(copies, self.rows_in(ty)?)?;
         }
-        self.port(signatures, site, ty, Some(label))
+        self.port(signatures, Site { semantic: Some(semantic), ..site }, ty, Some(label))
+    }
+
+    /// Vulkan's varyings hold a matrix row by row, unless it is one column.
+    pub(super) fn in_port(&self, ty: Numeric) -> Numeric {
+        match ty.shape {
+            _ if !self.is_for_vulkan() => ty,
+            Shape::Matrix(_, 1) => Numeric { orientation: Some(Orientation::ColumnMajor), ..ty },
+            Shape::Matrix(..) => Numeric { orientation: Some(Orientation::RowMajor), ..ty },
+            Shape::Scalar | Shape::Vector(_) => ty,
+        }
     }
 
     fn rows_in(&mut self, ty: Ty) -> Result<u32> {
@@ -181,7 +203,7 @@ impl Converter<'_> {
             Ty::Struct(id) => self.types.structs[id].members().try_fold(0u32, |sum, member| {
                 self.nested(|this| this.rows_in(member.ty)).map(|rows| sum.saturating_add(rows))
             })?,
-            _ => element.numeric().map_or(1, |numeric| self.layouts.vectors(numeric).1),
+            _ => element.numeric().map_or(1, |numeric| self.layouts.vectors(self.in_port(numeric)).1),
         };
         Ok(rows.saturating_mul(count.unwrap_or(1)))
     }
@@ -205,6 +227,7 @@ impl Converter<'_> {
                 let array = self.types.arrays[id];
                 let Some(length) = array.length else { bail!("the length of an input or output must be stated") };
                 if (signatures.stage, site.direction) == (Stage::Pixel, Direction::Output)
+ && !self.is_for_vulkan()
                     && let Some(label) = &mut label
                 {
                     let targets =
@@ -221,7 +244,7 @@ impl Converter<'_> {
                     // A member's own interpolation wins, but the semantic of what holds it.
                     let has_own = field.modifiers.intersects(Modifiers::INTERPOLATION);
                     let inherited = if has_own { site.modifiers - Modifiers::INTERPOLATION } else { site.modifiers };
-                    let site = Site { modifiers: inherited | field.modifiers, span: field.span, ..site };
+                    let site = Site { modifiers: inherited | field.modifiers, span: field.span, ..site }.with(field.vulkan.as_deref());
                     self.spend(1)?;
                     let port = match &mut label {
                         Some(label) => self.next_port(signatures, site, field.ty, label),
@@ -231,7 +254,7 @@ impl Converter<'_> {
                 });
                 members.collect::<Result<_>>().map(Port::Struct)
             }
-            (_, Some(numeric), Some(label)) => self.leaf(signatures, site, numeric, label),
+            (_, Some(numeric), Some(label)) => self.leaf(signatures, site, self.in_port(numeric), label),
             (_, Some(_), None) => bail!("an input or output of a shader needs a semantic"),
             _ => bail!("`{}` cannot be an input or output of a shader", self.types.display(ty)),
         }
@@ -241,7 +264,7 @@ impl Converter<'_> {
         let (name, index) = (label.name, label.indices[0]);
         let (stage, Site { direction, .. }) = (signatures.stage, site);
         let is_read = direction == Direction::Input || (stage, direction) == (Stage::Domain, Direction::PatchConstant);
-        if let Some((op, stages, given)) = system_value(name, stage).filter(|_| is_read && !site.is_per_vertex) {
+        if let Some((op, stages, given)) = system_value(name, stage).filter(|_| is_read && !site.is_per_vertex && site.built_in.is_none()) {
             ensure!(stages.contains(stage) && index == 0, "a {stage} shader has no input {name}{index}");
             let is_like =
                 ty.scalar.is_float() == given.scalar.is_float() && ty.scalar.bits() != 64 && ty.scalar != Scalar::Bool;
@@ -252,7 +275,7 @@ impl Converter<'_> {
             signatures.system_values.push(op);
             return Ok(Port::System(op, given));
         }
-        let is_alone = direction == Direction::Input && !site.is_per_vertex;
+        let is_alone = direction == Direction::Input && !site.is_per_vertex && site.built_in.is_none();
         let may_be_alone =
             stage != Stage::Hull && (stage != Stage::Geometry || name.eq_ignore_ascii_case("SV_PrimitiveID"));
         ensure!(!is_alone || may_be_alone, "in a {stage} shader, {name} belongs to a vertex of the input");
@@ -267,6 +290,14 @@ impl Converter<'_> {
         let name = if self.options.backwards_compatible { modernized(name, stage, direction) } else { name };
         let text = format!("{name}{index}");
         let id = self.varying(signatures, site, text, &label.repeated(count, 1)?.indices, data, ty.normalization)?;
+        if self.is_for_vulkan() {
+            let Site { location, index: blend_index, built_in, .. } = site;
+            let written = site.semantic.map(|semantic| &self.symbols[semantic]).filter(|&written| index == 0 && written == name);
+            let spelling = Some(written.map_or_else(|| format!("{name}{index}"), str::to_owned));
+            let is_matrix = matches!(ty.shape, Shape::Matrix(..)) && site.rows.is_none();
+            let port = vulkan::Port { spelling, location, index: blend_index, built_in, is_matrix, ..vulkan::Port::default() };
+            self.vulkan.interface.ports.get_or_insert_with(id, || port);
+        }
         Ok(Port::Varying { id, has_rows: rows.is_some(), is_precise: site.modifiers.contains(Modifiers::PRECISE) })
     }
 

@@ -9,7 +9,7 @@ use dixel_spec::{
 use super::{Converter, mangle};
 use crate::{
     constant::Constant,
-    layout::{self, Rules},
+    layout,
     types::{Access, Coherence, Family, Normalization, Numeric, Object, ObjectKind, Scalar, Shape, Ty},
 };
 
@@ -120,16 +120,19 @@ impl Converter<'_> {
 
     fn incoherent_type(&self, ty: Ty) -> Result<ResourceType> {
         let (object, Family { kind, access }) = self.resource_of(ty)?;
-        let size = |rules| self.layouts.size(object.element, rules);
+        let size = || self.layouts.size(object.element, self.rules_of(kind));
         let plain = match kind {
             ResourceKind::Sampler if access == Access::Compare => ResourceType::comparison_sampler(),
             ResourceKind::Sampler => ResourceType::sampler(),
             ResourceKind::AccelerationStructure => ResourceType::acceleration_structure(),
             ResourceKind::RawBuffer => ResourceType::raw_buffer(),
-            ResourceKind::StructuredBuffer => ResourceType::structured_buffer(size(Rules::Natural))
+ResourceKind::StructuredBuffer if self.is_for_vulkan() => {
+ResourceType::structured_buffer(self.layouts.stride(self.structured_element(object.element), self.rules_of(kind)))
+}
+            ResourceKind::StructuredBuffer => ResourceType::structured_buffer(size())
                 .with_alignment(self.base_alignment(object.element)),
-            ResourceKind::ConstantBuffer => ResourceType::constant_buffer(size(Rules::Rows)),
-            ResourceKind::TextureBuffer => ResourceType::texture_buffer(size(Rules::Rows)),
+            ResourceKind::ConstantBuffer => ResourceType::constant_buffer(size()),
+            ResourceKind::TextureBuffer => ResourceType::texture_buffer(size()),
             _ if kind.is_feedback()
                 && let Some(feedback) = FeedbackKind::from_code(object.number) =>
             {
@@ -146,7 +149,7 @@ impl Converter<'_> {
             }
         };
         Ok(match access {
-            Access::Read | Access::Compare => plain,
+            Access::Read | Access::Compare | Access::Attachment => plain,
             Access::Ordered => plain.rasterizer_ordered(),
             Access::Write | Access::Append | Access::Consume => plain.writable(),
         })

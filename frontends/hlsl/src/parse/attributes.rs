@@ -2,11 +2,12 @@
 
 use super::Parser;
 use crate::{
-    report::{Result, Warning, require},
+    report::{Diagnostic, Result, Warning, fail, require},
     symbol::sym,
     token::Kind,
     tree::{Argument, Attribute},
     types::{Scalar, Ty},
+    vulkan::{self, Holder, Stated},
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -69,22 +70,63 @@ impl Parser<'_> {
 
     fn some_attributes(&mut self, subject: Subject) -> Result<Vec<Attribute>> {
         let mut attributes = Vec::new();
-        self.skip_foreign_attributes()?;
+        self.double_attributes(&mut attributes)?;
         while self.eat(sym::OPEN_BRACKET) {
             attributes
                 .extend(self.separated(sym::CLOSE_BRACKET, |this| this.attribute(subject))?.into_iter().flatten());
-            self.skip_foreign_attributes()?;
+            self.double_attributes(&mut attributes)?;
+        }
+        if subject == Subject::Statement {
+            self.stated(&attributes, Holder::Other)?;
         }
         Ok(attributes)
     }
 
-    /// Those in double brackets, such as `[[vk::binding(0)]]`, are for other targets.
+    /// Those in double brackets. Only Vulkan's mean anything, and only if that is the target.
     #[inline]
-    pub(super) fn skip_foreign_attributes(&mut self) -> Result<()> {
+    pub(super) fn double_attributes(&mut self, attributes: &mut Vec<Attribute>) -> Result<()> {
         while self.peek() == sym::OPEN_BRACKET && self.token(1).symbol == sym::OPEN_BRACKET {
-            self.skip_balanced()?;
+            if self.check.target.vulkan().is_none() {
+                self.skip_balanced()?;
+                continue;
+            }
+            self.advance();
+            self.advance();
+            attributes.extend(self.separated(sym::CLOSE_BRACKET, Self::vulkan_attribute)?.into_iter().flatten());
+            self.expect(sym::CLOSE_BRACKET)?;
         }
         Ok(())
+    }
+
+    fn vulkan_attribute(&mut self) -> Result<Option<Attribute>> {
+        let start = self.here();
+        let mut name = String::new();
+        while self.token(0).kind == Kind::Name || self.peek() == sym::SCOPE {
+            let word = self.advance();
+            name += self.check.text(word);
+        }
+        let Some(signature) = vulkan::signature_of(&name) else {
+            if name.starts_with("vk::") || name.starts_with("spv::") {
+                let error = Diagnostic::new(format_args!("dixel does not have the attribute `{name}`"));
+                return Err(error.at(self.since(start)).unsupported());
+            }
+            return self.skip_attribute_arguments().map(|()| None);
+        };
+        let argument = |this: &mut Self| this.attribute_argument(signature.name);
+        let arguments = if self.eat(sym::OPEN_PAREN) { self.separated(sym::CLOSE_PAREN, argument)? } else { Vec::new() };
+        let span = self.since(start);
+        require!(signature.arguments.contains(&arguments.len()), span, "`{name}` cannot take {} arguments", arguments.len());
+        Ok(Some(Attribute { name: signature.name, arguments, span }))
+    }
+
+    /// What some attributes say for Vulkan. Each of them must suit what they stand before.
+    pub(super) fn stated(&self, attributes: &[Attribute], holder: Holder) -> Result<Option<Box<Stated>>> {
+        for Attribute { name, span, .. } in attributes {
+            if vulkan::signature_of(name).is_some_and(|signature| !signature.holders.contains(&holder)) {
+                fail!(*span, "`{name}` has no meaning here");
+            }
+        }
+        Ok(Stated::of(attributes)?)
     }
 
     fn skip_attribute_arguments(&mut self) -> Result<()> {

@@ -10,6 +10,7 @@ use crate::{
     token::Span,
     tree::{Argument, Attribute, BlockId, LocalId},
     types::{StructId, Ty},
+    vulkan::Holder,
 };
 
 /// The words that start what only the effects framework reads, in any letter case.
@@ -67,11 +68,11 @@ impl Parser<'_> {
         match self.peek() {
             sym::SEMICOLON => self.expect(sym::SEMICOLON),
             sym::NAMESPACE if is_global => self.namespace(context),
-            sym::CBUFFER | sym::TBUFFER if is_global => self.block(context),
+            sym::CBUFFER | sym::TBUFFER if is_global => self.block(context, &attributes),
             sym::TEMPLATE => self.template(),
             sym::SHARED if is_global && matches!(self.token(1).symbol, sym::CBUFFER | sym::TBUFFER) => {
                 self.advance();
-                self.block(context)
+                self.block(context, &attributes)
             }
             sym::OPERATOR if matches!(context, Context::Struct(_)) => self.conversion_operator(),
             sym::USING => self.using(),
@@ -157,12 +158,13 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn block(&mut self, context: Context) -> Result<()> {
+    fn block(&mut self, context: Context, attributes: &[Attribute]) -> Result<()> {
         let outer = if let Context::Global(outer) = context { outer } else { None };
         let is_texture = self.advance() == sym::TBUFFER;
         let (name, span) = self.name()?;
         let mut declarator = Declarator::new(name, span, Ty::Void, Modifiers::empty());
         self.annotations(&mut declarator)?;
+        declarator.vulkan = self.stated(attributes, Holder::Block)?;
         let block = self.check.declare_block(declarator, is_texture, outer)?;
         self.declarations(Context::Global(Some(block)))?;
         self.check.program.blocks[block].last_token = self.since(span).last;
@@ -214,6 +216,7 @@ impl Parser<'_> {
         context: Context,
     ) -> Result<()> {
         if self.eat(sym::SEMICOLON) {
+            self.stated(&attributes, Holder::Other)?;
             return self.check.declare_nothing(specifier.ty, specifier.is_anonymous, self.here());
         }
         loop {
@@ -239,8 +242,15 @@ impl Parser<'_> {
         if self.peek() == sym::OPEN_PAREN {
             has_body = self.function(specifier, (name, span), attributes, context, qualifier.is_some())?;
         } else {
-            let declared =
-                self.declarator(specifier, name, span).and_then(|it| self.variable(it, context, qualifier.is_some()));
+            let holder = match context {
+ Context::Global(_) => Holder::Global,
+ Context::Struct(_) => Holder::Member,
+ Context::OutsideMember | Context::Local { .. } => Holder::Other,
+ };
+ let declared = self.declarator(specifier, name, span).and_then(|declarator| {
+ let vulkan = self.stated(attributes, holder)?;
+ self.variable(Declarator { vulkan, ..declarator }, context, qualifier.is_some())
+ });
             declared.inspect_err(|_| self.check.declare_broken(name, span))?;
         }
         self.check.scope = outer;

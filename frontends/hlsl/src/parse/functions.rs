@@ -7,6 +7,7 @@ use crate::{
     symbol::{Symbol, sym},
     token::Span,
     tree::{Attribute, ExprId, FunctionId},
+    vulkan::Holder,
 };
 
 #[derive(Clone)]
@@ -23,7 +24,7 @@ impl Parser<'_> {
         result: Specifier,
         name: Symbol,
         span: Span,
-        attributes: Vec<Attribute>,
+        mut attributes: Vec<Attribute>,
     ) -> Result<Header> {
         self.expect(sym::OPEN_PAREN)?;
         if self.peek() == sym::VOID && self.token(1).symbol == sym::CLOSE_PAREN {
@@ -34,7 +35,8 @@ impl Parser<'_> {
         let (uses, parameters) = (self.check.resume(body), parameters?);
         self.eat(sym::CONST);
         let mut declarator = Declarator::new(name, span, result.ty, result.modifiers);
-        self.skip_foreign_attributes()?;
+        self.double_attributes(&mut attributes)?;
+        self.stated(&attributes, Holder::Function)?;
         if self.peek() == sym::OPEN_BRACKET {
             declarator.ty = self.dimensions(result.ty)?;
         }
@@ -52,6 +54,7 @@ impl Parser<'_> {
         );
         let (name, span) = if self.is_at_name() { self.name()? } else { (sym::EMPTY, start) };
         let mut declarator = self.declarator(specifier, name, span)?;
+        self.stated(&attributes, Holder::Parameter)?;
         declarator.attributes = attributes;
         let default = self.default_argument(&mut declarator)?;
         Ok((declarator, default))

@@ -18,6 +18,7 @@ use crate::{
     report::{Diagnostic, Result},
     symbol::{Symbol, Symbols, sym},
     token::{Orientation, Span},
+    vulkan::Stated,
 };
 
 ids! { ArrayId StructId EnumId ObjectId }
@@ -129,6 +130,8 @@ pub struct Field {
     pub modifiers: Modifiers,
     pub semantic: Option<Symbol>,
     pub access: Option<PayloadAccess>,
+    /// What its attributes say for Vulkan.
+    pub vulkan: Option<Box<Stated>>,
     pub span: Span,
 }
 

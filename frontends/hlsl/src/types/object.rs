@@ -18,6 +18,8 @@ pub enum Access {
     Consume,
     /// A sampler that compares.
     Compare,
+    /// An input attachment of Vulkan.
+    Attachment,
 }
 
 /// What the name of a resource type says.
@@ -28,7 +30,7 @@ pub struct Family {
 }
 
 /// Each name of a resource type.
-const FAMILIES: [(&str, ResourceKind, Access); 40] = {
+const FAMILIES: [(&str, ResourceKind, Access); 42] = {
     use Access::*;
     use ResourceKind::*;
     [
@@ -72,6 +74,8 @@ const FAMILIES: [(&str, ResourceKind, Access); 40] = {
         ("RasterizerOrderedTexture1DArray", Texture1DArray, Ordered),
         ("RasterizerOrderedTexture2DArray", Texture2DArray, Ordered),
         ("RasterizerOrderedTexture3D", Texture3D, Ordered),
+("SubpassInput", Texture2D, Attachment),
+("SubpassInputMS", Texture2DMs, Attachment),
     ]
 };
 
@@ -94,7 +98,7 @@ impl Family {
     }
 
     pub fn is_writable(self) -> bool {
-        !matches!(self.access, Access::Read | Access::Compare)
+        !matches!(self.access, Access::Read | Access::Compare | Access::Attachment)
     }
 
     /// Whether its members are those of the struct that it holds.
@@ -107,7 +111,7 @@ impl Family {
     }
 
     pub fn has_levels(self) -> bool {
-        self.kind.is_texture() && !self.kind.is_multisampled() && !self.is_writable()
+        self.kind.is_texture() && !self.kind.is_multisampled() && self.access == Access::Read
     }
 }
 

@@ -71,6 +71,8 @@ pub struct Descriptor {
     pub attachment_index: Option<u32>,
     /// Whether a texture, and the sampler that has its binding, are one combined image sampler.
     pub is_combined: bool,
+    /// For a storage image, which the IR knows only as writable.
+    pub is_never_written: bool,
 }
 
 /// Where a pipeline puts a resource.
@@ -170,6 +172,11 @@ pub struct Port {
     pub is_invariant: bool,
     /// For a pixel shader's input.
     pub is_per_primitive: bool,
+}
+
+impl Port {
+    /// For a varying that has no semantic of its own.
+    pub const SEMANTIC_OF_BUILT_INS: &str = "BUILT_IN";
 }
 
 impl Interface {

@@ -51,7 +51,7 @@ pub struct Descriptors {
 }
 
 static UNDESCRIBED: Descriptor =
-    Descriptor { source: Source::Register, block: None, format: None, attachment_index: None, is_combined: false };
+    Descriptor { source: Source::Register, block: None, format: None, attachment_index: None, is_combined: false, is_never_written: false };
 
 impl Owner {
     fn resource(self) -> Option<ResourceId> {
@@ -68,6 +68,12 @@ impl<'a> Job<'a> {
     pub fn layout_of(self, program: &Program, buffer: Resource) -> Option<&'a Layout> {
         let Origin::Declared(id) = program.origin(buffer)? else { return None };
         Some(&self.descriptor(Owner::Declared(id)).block.as_ref()?.contents)
+    }
+
+    /// Whether a buffer of words has them in fours, as the layout of uniform buffers demands of an array.
+    pub fn has_words_in_fours(self, owner: Owner) -> bool {
+        let is_bound = !matches!(self.descriptor(owner).source, Source::PushConstants | Source::ShaderRecord);
+        is_bound && self.resource_type(owner).kind.has_rows()
     }
 
     /// Whether the source gives two resources one binding.
@@ -207,6 +213,9 @@ impl Descriptors {
         if data.coherent || data.ordered {
             b.decorate(pointer.id, Decoration::Coherent, &[]);
         }
+        if descriptor.is_never_written && data.writable {
+            b.decorate(pointer.id, Decoration::NonWritable, &[]);
+        }
         if let Some(index) = descriptor.attachment_index {
             b.decorate(pointer.id, Decoration::InputAttachmentIndex, &[index]);
         }
@@ -234,7 +243,7 @@ impl Descriptors {
         let (ty, member_count) = match (view, block) {
             (View::Counter, _) => (*self.counter_block.insert(counter_block(b)), 1),
             (_, Some(block)) => self.stated_block(b, block, data.kind),
-            (_, None) => (self.word_block(b, data, word_type(view)), 1),
+            (_, None) => (self.word_block(job, b, owner, word_type(view)), 1),
         };
         let is_old_storage = is_storage && class == StorageClass::Uniform;
         b.decorate(ty, if is_old_storage { Decoration::BufferBlock } else { Decoration::Block }, &[]);
@@ -261,12 +270,13 @@ impl Descriptors {
         (wrap(b, &block.name, elements, &block.contents), 1)
     }
 
-    fn word_block(&mut self, b: &mut Builder, data: ResourceData, word: Numeric) -> Id {
-        const ROW_BYTES: u32 = 16;
+    fn word_block(&mut self, job: Job, b: &mut Builder, owner: Owner, word: Numeric) -> Id {
+        let data = job.resource_type(owner);
         if data.kind.has_rows() {
-            let row = b.ty(U32.times(4));
-            let rows = b.strided_array_type(row, Some(data.bytes.div_ceil(ROW_BYTES).max(1)), ROW_BYTES);
-            return wrap(b, "type.ConstantBuffer", rows, &Layout::Numbers(U32));
+            let count = if job.has_words_in_fours(owner) { 4 } else { 1 };
+            let (element, stride) = (b.ty(U32.times(count)), 4 * count);
+            let elements = b.strided_array_type(element, Some(data.bytes.div_ceil(stride).max(1)), stride);
+            return wrap(b, "type.ConstantBuffer", elements, &Layout::Numbers(U32));
         }
         let element = b.ty(word);
         let elements = b.strided_array_type(element, None, word.scalar.bits() / 8);

@@ -9,7 +9,7 @@ use dixel_spec::{
 use spirv::{BuiltIn, Capability, ExecutionMode as Mode, ExecutionModel, Op, Scope, StorageClass};
 
 use crate::{
-    Writer,
+    Options, Writer,
     builder::{Builder, Id, Pointer, Shaped, U32, Val, Word},
     emit::Emitter,
     fold::Folder,
@@ -189,32 +189,30 @@ impl<'a> Writer<'a> {
                 () => Mode::PixelInterlockOrderedEXT,
             });
         }
-        if let (true, Some(threads)) = (shader.takes_derivatives, entry.pipeline.threads()) {
-            modes.push(self.derivative_group(threads)?);
+        let has_groups = modes.iter().any(|mode| matches!(mode, Mode::DerivativeGroupQuadsKHR | Mode::DerivativeGroupLinearKHR));
+        if let Some(threads) = entry.pipeline.threads().filter(|_| shader.takes_derivatives && !has_groups) {
+            modes.push(derivative_group(threads)?);
         }
         for mode in modes {
-            require_for(self.b, mode);
+            require_for(self.b, job.options, mode);
             self.b.mode(function, mode, &[]);
         }
         if let Some(denormals) = job.ir.denormals {
             let mode = if denormals == Denormals::Preserve { Mode::DenormPreserve } else { Mode::DenormFlushToZero };
-            require_for(self.b, mode);
+            require_for(self.b, job.options, mode);
             self.b.mode(function, mode, &[32]);
         }
         self.b.check_requirements(job.options)
     }
+}
 
-    fn derivative_group(&mut self, [width, height, depth]: [u32; 3]) -> Result<Mode> {
-        const VENDORS: &str = "SPV_NV_compute_shader_derivatives";
-        let is_vendors = self.job.options.names(VENDORS);
-        self.b.require_extension(if is_vendors { VENDORS } else { "SPV_KHR_compute_shader_derivatives" });
+    fn derivative_group([width, height, depth]: [u32; 3]) -> Result<Mode> {
         match (width % 2, height % 2) {
             (0, 0) => Ok(Mode::DerivativeGroupQuadsKHR),
             _ if width % 4 == 0 && [height, depth] == [1, 1] => Ok(Mode::DerivativeGroupLinearKHR),
             _ => bail!(Stage, "derivatives need a group that is even in width and height, or one row of whole quads"),
         }
     }
-}
 
 fn model_of(stage: Stage) -> Result<(ExecutionModel, Capability)> {
     Ok(match stage {
@@ -236,16 +234,20 @@ fn model_of(stage: Stage) -> Result<(ExecutionModel, Capability)> {
     })
 }
 
-fn require_for(b: &mut Builder, mode: Mode) {
+fn require_for(b: &mut Builder, options: &Options, mode: Mode) {
     match mode {
         Mode::PostDepthCoverage => b.require(Capability::SampleMaskPostDepthCoverage),
-        Mode::RequireFullQuadsKHR => b.require(Capability::QuadControlKHR),
+        Mode::RequireFullQuadsKHR | Mode::QuadDerivativesKHR => b.require(Capability::QuadControlKHR),
+Mode::SubgroupUniformControlFlowKHR => b.require_extension("SPV_KHR_subgroup_uniform_control_flow"),
         Mode::MaximallyReconvergesKHR => b.require_extension("SPV_KHR_maximal_reconvergence"),
         Mode::PixelInterlockOrderedEXT => b.require(Capability::FragmentShaderPixelInterlockEXT),
         Mode::SampleInterlockOrderedEXT => b.require(Capability::FragmentShaderSampleInterlockEXT),
         Mode::ShadingRateInterlockOrderedEXT => b.require(Capability::FragmentShaderShadingRateInterlockEXT),
-        Mode::DerivativeGroupQuadsKHR => b.require(Capability::ComputeDerivativeGroupQuadsKHR),
-        Mode::DerivativeGroupLinearKHR => b.require(Capability::ComputeDerivativeGroupLinearKHR),
+        Mode::DerivativeGroupQuadsKHR | Mode::DerivativeGroupLinearKHR => {
+        const VENDORS: &str = "SPV_NV_compute_shader_derivatives";
+        b.require_extension(if options.names(VENDORS) { VENDORS } else { "SPV_KHR_compute_shader_derivatives" });
+        b.require(match mode { Mode::DerivativeGroupQuadsKHR => Capability::ComputeDerivativeGroupQuadsKHR, _ => Capability::ComputeDerivativeGroupLinearKHR });
+        }
         Mode::DenormPreserve => b.require(Capability::DenormPreserve),
         Mode::DenormFlushToZero => b.require(Capability::DenormFlushToZero),
         Mode::EarlyAndLateFragmentTestsAMD => b.require_extension("SPV_AMD_shader_early_and_late_fragment_tests"),

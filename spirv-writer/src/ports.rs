@@ -170,9 +170,9 @@ impl<'a> Ports<'a> {
 
     /// For how many vertices or primitives a varying has a value, if for more than its own.
     fn vertex_count(&self, varying: Varying) -> Option<u32> {
-        let (data, _) = self.describe(varying);
+        let (data, port) = self.describe(varying);
         let count = match (self.entry.pipeline, data.direction) {
-            _ if matches!(self.built_in_of(varying), Some(BuiltIn::DeviceIndex | BuiltIn::DrawIndex)) => return None,
+            (_, Direction::Input) if port.built_in.is_some_and(|it| it != BuiltIn::PointSize) => return None,
             (Pipeline::Geometry { .. }, Direction::Input) if data.kind == SemanticKind::PrimitiveId => return None,
             (Pipeline::Geometry { input, .. }, Direction::Input) => input.vertex_count(),
             (Pipeline::Hull { input_points, .. } | Pipeline::Domain { input_points, .. }, Direction::Input) => input_points,
@@ -384,6 +384,8 @@ fn capability_of(b: &Builder, built_in: BuiltIn, stage: Stage) -> Result<Option<
         (Layer | ViewportIndex, Stage::Vertex | Stage::Domain) => Capability::ShaderViewportIndexLayerEXT,
         (Layer | PrimitiveId, Stage::Pixel) => Capability::Geometry,
         (ViewportIndex, _) => Capability::MultiViewport,
+        (PointSize, Stage::Geometry) => Capability::GeometryPointSize,
+        (PointSize, Stage::Hull | Stage::Domain) => Capability::TessellationPointSize,
         (ClipDistance, _) => Capability::ClipDistance,
         (CullDistance, _) => Capability::CullDistance,
         (SampleId | SamplePosition, _) => Capability::SampleRateShading,
@@ -393,7 +395,7 @@ fn capability_of(b: &Builder, built_in: BuiltIn, stage: Stage) -> Result<Option<
         (HelperInvocation, _) if stage != Stage::Pixel => bail!(Stage, "a {stage} shader has no {built_in:?}"),
         (DeviceIndex, _) => Capability::DeviceGroup,
         (ViewIndex, _) => Capability::MultiView,
-        (SubgroupSize | SubgroupLocalInvocationId, _) => Capability::GroupNonUniform,
+        (SubgroupSize | SubgroupLocalInvocationId | SubgroupId | NumSubgroups, _) => Capability::GroupNonUniform,
         (FragStencilRefEXT, _) => Capability::StencilExportEXT,
         (FullyCoveredEXT, _) => Capability::FragmentFullyCoveredEXT,
         (BaryCoordKHR | BaryCoordNoPerspKHR, _) => Capability::FragmentBarycentricKHR,

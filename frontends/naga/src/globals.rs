@@ -115,7 +115,12 @@ impl<'a> Translator<'a> {
                 _ => ResourceType::constant_buffer(element.size(it.module.to_ctx())),
             };
             let target = it.bind_target(handle)?;
-            it.b.resource(&it.name(handle), ty, binding(target.register).array(it.register_count(handle, target)?))
+            let registers = binding(target.register).array(it.register_count(handle, target)?);
+            let resource = it.b.resource(&it.name(handle), ty, registers)?;
+            if it.is_for_vulkan() {
+                it.describe_resource(resource, global.space, element);
+            }
+            Ok(resource)
         })
     }
 
@@ -248,6 +253,8 @@ impl<'a> Translator<'a> {
 
     fn external(&mut self, handle: Handle<GlobalVariable>) -> Result<External> {
         let (slot, name) = (self.slot(handle), self.name(handle));
+        let is_placed = !self.is_for_vulkan() || self.options.external_texture_binding_map.contains_key(&slot);
+        ensure!(is_placed, Resource, "in Vulkan the options must say where the planes of `{name}` are bound");
         let space = slot.group.saturating_add(FAKE_PLANE_SPACES);
         let planes =
             [0, 1, 2].map(|plane| Register { space, register: slot.binding.saturating_mul(3).saturating_add(plane) });

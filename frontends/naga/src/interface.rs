@@ -159,6 +159,14 @@ impl Translator<'_> {
         self.b.varying(direction, semantic, ty).inspect(|&varying| varyings.push(varying))
     }
 
+    fn declare_member(&mut self, varyings: &mut Varyings, direction: Direction, member: &Member, ty: Type) -> Result<Varying> {
+        let varying = self.declare(varyings, direction, self.semantic(member.binding, direction)?, ty)?;
+        if self.is_for_vulkan() {
+            self.describe_port(varying, member.binding);
+        }
+        Ok(varying)
+    }
+
     /// A built-in that is computed rather than read from the signature.
     fn computed_input(&mut self, built_in: BuiltIn) -> Result<Option<Value>> {
         let (size, b) = (self.entry().workgroup_size, &mut self.b);
@@ -184,19 +192,22 @@ impl Translator<'_> {
 
     pub fn read_input(&mut self, varyings: &mut Varyings, member: &Member) -> Result<Value> {
         let ty = self.ty(member.ty)?;
+        if let Some(varying) = self.vulkan_built_in(varyings, Direction::Input, member.built_in(), ty)? {
+            return self.b.read(varying);
+        }
         if let Some(value) = member.built_in().map(|built_in| self.computed_input(built_in)).transpose()?.flatten() {
             return Ok(value);
         }
-        let semantic = self.semantic(member.binding, Direction::Input)?;
         // A fragment input is an array only if it is read at each vertex.
         if let TypeInner::Array { base, .. } = self.module.types[member.ty].inner {
-            let varying = self.ty(base).and_then(|base| self.declare(varyings, Direction::Input, semantic, base))?;
+            let varying = self.ty(base).and_then(|base| self.declare_member(varyings, Direction::Input, member, base))?;
             let corners =
                 (0..3).map(|corner| self.b.read_at(varying, None, Some(corner.into()))).collect::<Result<Vec<_>>>()?;
             return self.b.construct(ty, &corners);
         }
-        let value = self.declare(varyings, Direction::Input, semantic, ty).and_then(|varying| self.b.read(varying))?;
+        let value = self.declare_member(varyings, Direction::Input, member, ty).and_then(|varying| self.b.read(varying))?;
         match member.built_in() {
+            _ if self.is_for_vulkan() => Ok(value),
             // Direct3D gives the clip space w, and WGSL its reciprocal.
             Some(BuiltIn::Position { .. }) => {
                 let reciprocal = self.b.extract(value, 3).and_then(|w| self.b.div(1f32, w))?;
@@ -228,8 +239,11 @@ impl Translator<'_> {
         {
             return self.write_distances(varyings, built_in, length(size)?, value, vertex);
         }
-        let (semantic, ty) = (self.semantic(member.binding, direction)?, self.ty(member.ty)?);
-        let varying = self.declare(varyings, direction, semantic, ty)?;
+        let ty = self.ty(member.ty)?;
+        let varying = match self.vulkan_built_in(varyings, direction, member.built_in(), ty)? {
+            Some(built_in) => built_in,
+            None => self.declare_member(varyings, direction, member, ty)?,
+        };
         let write = |it: &mut Self| it.b.write_at(varying, value, None, vertex);
         if member.built_in() == Some(BuiltIn::Position { invariant: true }) {
             self.precisely(write)

@@ -25,6 +25,7 @@ mod statements;
 mod subgroups;
 mod translator;
 mod types;
+mod vulkan;
 
 pub use layout::{BindingType, LayoutEntry};
 pub use naga;

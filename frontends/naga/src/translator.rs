@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, sync::Arc};
 
-use dixel_ir::{Builder, Building, Code, Function, Module, Result, SourceType, Type, Value, bail};
+use dixel_ir::{Builder, Building, Code, Function, Module, Result, SourceType, Type, Value, bail, vulkan};
 use dixel_spec::triple::Target;
 use naga::{
     Expression, Handle, TypeInner,
@@ -43,6 +43,7 @@ pub struct Translator<'a> {
     /// Without optimisation, its variables whose declarations are yet to be passed, the next last.
     pub undeclared: Vec<(naga::Span, Value)>,
     pub source_types: FxHashMap<Handle<naga::Type>, Arc<SourceType>>,
+    pub vulkan: vulkan::Interface,
 }
 
 /// A name that DXIL can hold. SPIR-V's may be missing, empty or anything else.
@@ -108,6 +109,7 @@ impl<'a> Translator<'a> {
             terms: Vec::new(),
             undeclared: Vec::new(),
             source_types: FxHashMap::default(),
+vulkan: vulkan::Interface::default(),
         }
     }
 
@@ -115,6 +117,9 @@ impl<'a> Translator<'a> {
         // naga has found the module valid, so what fails here is something that dixel lacks.
         let outcome = translate(&mut self).map_err(|error| error.or_code(Code::Unsupported));
         self.b.placed(outcome)?;
+        if self.is_for_vulkan() {
+            self.b.set_vulkan_interface(self.vulkan);
+        }
         self.b.finish()
     }
 

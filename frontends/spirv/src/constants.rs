@@ -91,7 +91,8 @@ impl Module<'_> {
             // What is left is false, null or undefined, or has a type that is refused where it is used.
             _ => Constant::Null,
         };
-        if matches!(inst.op, Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse) && !overrides.is_empty() {
+        let mut is_open = matches!(inst.op, Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse);
+        if is_open && !overrides.is_empty() {
             let names = [self.decoration(id, None, Decoration::SpecId).map(|it| it.to_string()), self.name(id, None)];
             for (name, value) in overrides.iter().filter(|(name, _)| names.iter().flatten().any(|it| it == name)) {
                 let number = self.number(ty)?;
@@ -99,8 +100,10 @@ impl Module<'_> {
                 let Some(literal) = literal else { bail!(Usage, "the constant `{name}` cannot hold {value}") };
                 constant = scalar(literal.bits(), number);
                 unused.retain(|it| it != name);
+                is_open = false;
             }
         }
+        self.has_open_constants |= is_open;
         self.constants.push((ty, constant));
         self.define(id, Definition::Constant(self.constants.len() as u32 - 1))
     }

@@ -183,7 +183,9 @@ impl Reader<'_> {
         let is_half = ty.class() == ResourceClass::Sampler && matches!(module.ty(element)?, Ty::SampledImage(_));
         let name = if is_half { format!("{name}_sampler") } else { name };
         let resource = self.b.resource(&name, ty, Binding::new(register.space, register.number).array(count))?;
-        if ty.class() == ResourceClass::Cbv {
+        if self.is_for_vulkan() {
+            self.pass_on_descriptor(resource, id)?;
+        } else if ty.class() == ResourceClass::Cbv {
             self.describe(resource, element, own_name.is_none() && count == 1)?;
         }
         Ok(resource)

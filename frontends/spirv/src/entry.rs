@@ -129,6 +129,9 @@ impl<'a> Reader<'a> {
             _ => (self.wrapper(entry, &name)?, self.pipeline()?),
         };
         self.b.set_place(place);
+        if self.is_for_vulkan() {
+            self.pass_on_modes(function, entry)?;
+        }
         let point = EntryPoint::new(function, pipeline).with_varyings(self.varyings()?);
         self.b.entry_point(if modes.tests_early { point.with_early_depth_stencil() } else { point })
     }

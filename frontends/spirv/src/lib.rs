@@ -26,6 +26,7 @@ mod reader;
 mod reflection;
 mod tessellation;
 mod types;
+mod vulkan;
 
 pub use binary::words;
 use dixel_ir::{

@@ -77,6 +77,8 @@ pub struct Module<'a> {
     pub capabilities: Vec<Capability>,
     /// Where the declarations end.
     pub first_function: usize,
+    /// Whether a specialisation constant has been left at its default.
+    pub has_open_constants: bool,
     /// Sorted by their members.
     annotations: FxHashMap<Id, Vec<Annotation<'a>>>,
     /// By id, which spares most instructions the search.
@@ -88,6 +90,7 @@ impl<'a> Module<'a> {
         let (bound, insts) = binary::instructions(words)?;
         let mut module = Self {
             first_function: insts.iter().position(|inst| inst.op == Op::Function).unwrap_or(insts.len()),
+            has_open_constants: false,
             insts,
             definitions: vec![Definition::None; bound as usize],
             types: Vec::new(),

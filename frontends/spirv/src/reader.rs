@@ -1,6 +1,6 @@
 //! The state of one translation, and what each id stands for in it.
 
-use dixel_ir::{Builder, Building, Code, Error, Result, Scalar, Type, Value, bail, stack::Stack};
+use dixel_ir::{Builder, Building, Code, Error, Result, Scalar, Type, Value, bail, stack::Stack, vulkan};
 use dixel_spec::triple::{Stage, Target};
 use rustc_hash::FxHashMap;
 use spirv::Capability;
@@ -55,6 +55,7 @@ pub struct Reader<'a> {
     pub stack: Stack,
     /// The instruction that is being translated.
     pub current: Option<Inst<'a>>,
+    pub vulkan: vulkan::Interface,
     warnings: Vec<Warning>,
 }
 
@@ -83,11 +84,15 @@ impl<'a> Reader<'a> {
             visit: 0,
             steps: 0,
             current: None,
+vulkan: vulkan::Interface::default(),
             warnings: Vec::new(),
         }
     }
 
-    pub fn finish(self) -> Result<(dixel_ir::Module, Vec<Warning>)> {
+    pub fn finish(mut self) -> Result<(dixel_ir::Module, Vec<Warning>)> {
+        if self.is_for_vulkan() {
+            self.b.set_vulkan_interface(self.vulkan);
+        }
         Ok((self.b.finish()?, self.warnings))
     }
 
@@ -103,8 +108,9 @@ impl<'a> Reader<'a> {
         let lacking: Vec<_> =
             self.module.capabilities.iter().filter(|&&it| !is_known(it)).map(|it| format!("{it:?}")).collect();
         if error.stated_code() == Some(Code::Unsupported) && !lacking.is_empty() {
+            let lacker = if self.is_for_vulkan() { "dixel" } else { "Direct3D" };
             error = error.reworded(|message| {
-                format!("Direct3D has nothing for the capability {}: {message}", lacking.join(" or "))
+                format!("{lacker} has nothing for the capability {}: {message}", lacking.join(" or "))
             });
         }
         let error = error.or_code(Code::Language).at(self.b.place());

@@ -88,6 +88,7 @@ impl Reader<'_> {
         let declared = self.shader.interface.input_vertices.filter(|&length| length < MAX_PATCH_VERTICES);
         let written = self.shader.modes.tessellation.control_points;
         let size = match self.shader.stage {
+            _ if self.is_for_vulkan() => declared.or(Some(MAX_PATCH_VERTICES)),
             Stage::Hull => self.options.patch_size.or(declared).or(written),
             _ => written.or(self.options.patch_size).or(declared),
         };
@@ -96,8 +97,9 @@ impl Reader<'_> {
 
     pub fn stated<T>(&self, mode: Option<T>, what: &str) -> Result<T> {
         let other = if self.shader.stage == Stage::Hull { "evaluation" } else { "control" };
+        let needer = if self.is_for_vulkan() { "dixel" } else { "Direct3D" };
         let Some(mode) = mode else {
-            bail!(Usage, "Direct3D needs the {what} of the tessellation here; name the {other} shader with `--link-to`")
+            bail!(Usage, "{needer} needs the {what} of the tessellation here; name the {other} shader with `--link-to`")
         };
         Ok(mode)
     }

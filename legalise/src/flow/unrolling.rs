@@ -60,6 +60,9 @@ impl Policy {
         allows_computed_exits: true,
         repeats_texel_accesses: true,
     };
+
+    /// For a loop with the hint `unroll`, in Vulkan. One that grows long keeps its hint, for the driver to follow.
+    const MODEST: Self = Self { cost: 1024, rewarded_cost: 1024, lengthy_cost: 1024, failures: 2, ..Self::FULL };
 }
 
 /// Counts the last, in which only the test runs.
@@ -91,6 +94,7 @@ impl Trials {
 impl Walker<'_> {
     pub(super) fn policy_for(&self, id: InstId) -> Option<&'static Policy> {
         match self.ir.insts[id.index()].hint {
+            Some(Hint::Unroll) if self.is_for_vulkan() => Some(&Policy::MODEST),
             Some(Hint::Unroll) => Some(&Policy::FULL),
             None if self.options.unrolls_short_loops => Some(&Policy::SHORT),
             _ => None,

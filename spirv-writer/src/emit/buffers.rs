@@ -30,9 +30,8 @@ pub struct Address {
 struct Words {
     handle: Handle,
     first: Count,
-    /// Whole rows to add, in a buffer of rows.
-    rows: Option<Val>,
-    has_rows: bool,
+    /// Whole rows of four words to add, in a constant buffer.
+    rows: Count,
 }
 
 #[derive(Clone, Copy)]
@@ -235,19 +234,20 @@ impl Emitter<'_, '_> {
 
     fn words_at(&mut self, address: Address, bytes: Count) -> Result<Words> {
         let has_rows = self.data_of(address.buffer).kind.has_rows();
-        let rows = address.element.filter(|_| has_rows).map(|rows| self.gather(&[rows], Scalar::U32));
-        Ok(Words { handle: self.handle(address.buffer, View::Contents)?, first: self.shifted(bytes, 2), rows, has_rows })
+        let rows = address.element.filter(|_| has_rows).map_or(Count::Known(0), |rows| self.count_of(rows));
+        Ok(Words { handle: self.handle(address.buffer, View::Contents)?, first: self.shifted(bytes, 2), rows })
     }
 
     fn point_to_word(&mut self, words: Words, number: u32) -> Pointer {
         let word = self.plus(words.first, Count::Known(number));
         let mut path = ArrayVec::<Count, 3>::from_iter([Count::Known(0)]);
-        if words.has_rows {
+        if self.job.has_words_in_fours(words.handle.owner) {
             let row = self.shifted(word, 2);
-            path.push(self.plus(row, words.rows.map_or(Count::Known(0), Count::Computed)));
+            path.push(self.plus(row, words.rows));
             path.push(self.masked(word, 3));
         } else {
-            path.push(word);
+            let skipped = self.times(words.rows, 4);
+            path.push(self.plus(word, skipped));
         }
         let indices: ArrayVec<Id, 3> = path.into_iter().map(|index| self.count_value(index).id).collect();
         let ty = self.b.ty(U32);

@@ -168,7 +168,7 @@ impl Converter<'_> {
     }
 
     fn bundled(&mut self, part: Bundle, ty: Ty) -> Result<Place> {
-        let family = self.types.family(self.types.innermost(ty).0).filter(|_| !self.is_split(part.global, ty));
+        let family = self.types.family(self.types.innermost(ty).0).filter(|_| self.is_for_vulkan() || !self.is_split(part.global, ty));
         let home = match (family, self.bundled.get(&part.name)) {
             (Some(_), _) if part.is_computed => {
                 bail!("a resource in an array of uniform structs takes only a literal index")
@@ -192,9 +192,9 @@ false => self.describe_resource(declared, &part.name, ty, None)?,
         Ok(Place { ty, home })
     }
 
-    /// As in DXC, the matrices that a structured buffer holds directly have the default orientation.
+    /// As in DXC's DXIL, the matrices that a structured buffer holds directly have the default orientation.
     pub(super) fn structured_element(&self, element: Ty) -> Ty {
-        element.numeric().map_or(element, |numeric| Numeric { orientation: None, ..numeric }.into())
+        element.numeric().filter(|_| !self.is_for_vulkan()).map_or(element, |numeric| Numeric { orientation: None, ..numeric }.into())
     }
 
     /// The element of a structured buffer, or the texel of a typed resource. `plane` is a level or a sample.

@@ -25,7 +25,7 @@ use super::{
 use crate::{
     arena::Id,
     layout::Rules,
-    tree::{BlockId, ExprId, ExprKind, FunctionId, Global, GlobalId, Storage},
+    tree::{BlockId, ExprId, ExprKind, FunctionId, Global, GlobalId, Register, Storage},
     types::{Access, Numeric, Scalar, StructId, Ty},
     vulkan::{Packing, Stated, StoredIn},
 };
@@ -120,7 +120,7 @@ impl Converter<'_> {
         for (id, block) in program.blocks.iter().filter(|(_, block)| stored_in(block.vulkan.as_deref()).is_none()) {
             let Some(&first) = self.members_of(id).first() else { continue };
             let class = if block.is_texture { ResourceClass::Srv } else { ResourceClass::Cbv };
-            let mut declaration = Declaration::new(class, binding(&block.registers, class, 0), block.span.into());
+            let mut declaration = Declaration::new(class, self.register_of(&block.registers, class), block.span.into());
             let mut position = block.last_token;
             if id.index() == 0 {
                 declaration.kind = DeclarationKind::Globals;
@@ -145,6 +145,13 @@ impl Converter<'_> {
             };
         }
         Ok(())
+    }
+
+    /// Unlike in Direct3D, a register without a space lies in that of `-auto-binding-space`.
+    fn register_of(&self, registers: &[Register], class: ResourceClass) -> Binding {
+        let own = binding(registers, class, 0);
+        let lacks_space = !own.is_automatic() && registers.iter().all(|register| register.space.is_none());
+        self.target.binding_space().filter(|_| lacks_space).map_or(own, |space| Binding::new(space, own.register()))
     }
 
     fn check_attributes(&self, global: &Global) -> Result<()> {
@@ -181,7 +188,7 @@ impl Converter<'_> {
                 (DeclarationKind::Aggregate, class, Some(census.leaves))
             }
         };
-        let register = binding(&global.registers, class, 0).array(count.unwrap_or(Binding::UNBOUNDED));
+        let register = self.register_of(&global.registers, class).array(count.unwrap_or(Binding::UNBOUNDED));
         Ok(Declaration { kind, ..Declaration::new(class, register, global.span.into()) })
     }
 
@@ -274,7 +281,7 @@ impl Converter<'_> {
         let varying = match self.vulkan.built_in_inputs.iter().find(|&&(own, _)| own == id) {
             Some(&(_, known)) => known,
             None => {
-                let varying = self.b.varying(Direction::Input, "BUILT_IN", ty)?;
+                let varying = self.b.varying(Direction::Input, Port::SEMANTIC_OF_BUILT_INS, ty)?;
                 global.vulkan.iter().for_each(|stated| self.require(stated));
                 self.vulkan.interface.ports.insert(varying, Port { built_in: Some(built_in), ..Port::default() });
                 self.vulkan.built_in_inputs.push((id, varying));

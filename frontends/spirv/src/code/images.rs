@@ -197,7 +197,7 @@ impl Reader<'_> {
         let all = self.value(id).and_then(|all| self.b.cast(all, Scalar::I32))?;
         let coordinates = self.leading(all, texture.coordinates)?;
         let offset = match (texture.image.dim, offset) {
-            (Dim::DimSubpassData, _) => {
+            (Dim::DimSubpassData, _) if !self.is_for_vulkan() => {
                 self.built_in_value(BuiltIn::FragCoord).and_then(|pixel| self.leading(pixel, 2))?
             }
             (_, Some(offset)) => offset,

@@ -85,6 +85,9 @@ impl Reader<'_> {
     }
 
     fn adjusted(&mut self, built_in: BuiltIn, given: Value) -> Result<Value> {
+        if self.is_for_vulkan() {
+            return Ok(given);
+        }
         let b = &mut self.b;
         match built_in {
             // Direct3D gives the clip space w, and Vulkan its reciprocal.

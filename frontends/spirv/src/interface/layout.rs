@@ -1,6 +1,6 @@
 //! Giving each input and output its elements.
 
-use dixel_ir::{Numeric, Result, Scalar, bail, ensure};
+use dixel_ir::{Numeric, Result, Scalar, bail, ensure, vulkan};
 use dixel_spec::{
     pipeline::TessellatorDomain,
     semantic::{Direction, Interpolation},
@@ -85,9 +85,19 @@ impl Qualifiers {
             (_, true) => Direction::Output,
             (_, false) => Direction::Input,
         };
-        let Self { stream, is_invariant, .. } = self;
-        Element { direction, name: name.to_owned(), index, row, rows: None, interpolation: None, stream, is_invariant }
+        let Self { stream, is_invariant, is_per_primitive, .. } = self;
+        let port = vulkan::Port { is_invariant, is_per_primitive, ..vulkan::Port::default() };
+        Element { direction, name: name.to_owned(), index, row, rows: None, interpolation: None, stream, port }
     }
+}
+
+/// Whether Direct3D has only a stand-in for a built-in, or nothing at all.
+fn is_vulkans_alone(built_in: BuiltIn) -> bool {
+    use BuiltIn::*;
+    matches!(
+        built_in,
+        BaseInstance | BaseVertex | DeviceIndex | DrawIndex | NumSubgroups | NumWorkgroups | PatchVertices | PointCoord | PointSize | SamplePosition | SubgroupId
+    )
 }
 
 fn vector(scalar: Scalar, length: u32) -> Numeric {
@@ -184,7 +194,7 @@ impl Reader<'_> {
         let end = first.saturating_add(number.shape.scalars());
         ensure!(end <= 4, "an input or output runs past the components of its location");
 
-        let element = match (self.shader.stage, qualifiers.is_output) {
+        let mut element = match (self.shader.stage, qualifiers.is_output) {
             (Stage::Pixel, true) => {
                 qualifiers.element("SV_Target", location.saturating_add(qualifiers.index), vector(scalar, end))
             }
@@ -194,6 +204,8 @@ impl Reader<'_> {
                 ..qualifiers.element("LOC", location, vector(scalar, end))
             },
         };
+        element.port.location = Some(location);
+        element.port.index = Some(qualifiers.index).filter(|&index| index != 0);
         let interface = &mut self.shader.interface;
         let is_same =
             |slot: &super::Slot| slot.element.direction == element.direction && slot.element.is_named_as(&element);
@@ -210,11 +222,12 @@ impl Reader<'_> {
         let (stage, modes) = (self.shader.stage, self.shader.modes);
         self.shader.interface.used.extend(Some(built_in).filter(|_| is_used));
         qualifiers.is_per_primitive =
-            stage == Stage::Mesh && !matches!(built_in, Position | ClipDistance | CullDistance);
+            stage == Stage::Mesh && !matches!(built_in, Position | PointSize | ClipDistance | CullDistance);
         let (word, float) = (vector(Scalar::U32, 1), vector(Scalar::F32, 1));
         let (name, row) = match (built_in, qualifiers.is_output) {
             (Position, _) => ("SV_Position", vector(Scalar::F32, 4)),
             (ClipDistance | CullDistance | PointSize, _) if !is_used => return Ok(Port::Leaf(Leaf::Nothing)),
+            _ if self.is_for_vulkan() && is_vulkans_alone(built_in) => return self.passed_on(qualifiers, built_in, ty),
             (ClipDistance, _) => return self.distances(qualifiers, "SV_ClipDistance", ty),
             (CullDistance, _) => return self.distances(qualifiers, "SV_CullDistance", ty),
             (TessLevelOuter | TessLevelInner, _) => return self.factors(built_in == TessLevelInner),
@@ -240,6 +253,13 @@ impl Reader<'_> {
         };
         let slot = self.shader.interface.add(qualifiers.element(name, 0, row));
         Ok(Port::Leaf(Leaf::Slot { slot, row: None, first: 0 }))
+    }
+
+    fn passed_on(&mut self, qualifiers: Qualifiers, built_in: BuiltIn, ty: Id) -> Result<Port> {
+        let row = self.module.number(ty)?.shape;
+        let mut element = qualifiers.element(vulkan::Port::SEMANTIC_OF_BUILT_INS, built_in as u32, row);
+        element.port.built_in = Some(built_in);
+        Ok(Port::Leaf(Leaf::Slot { slot: self.shader.interface.add(element), row: None, first: 0 }))
     }
 
     /// The element that a built-in input is computed from, if it has one.

@@ -3,7 +3,7 @@
 //! Direct3D links stages by register, so only one side of a boundary may give way: the outputs become what the next stage
 //! reads. A domain shader is the exception, since its inputs must be all that the hull shader writes.
 
-use dixel_ir::{Contents, Module, Result, ensure};
+use dixel_ir::{Contents, Module, Result, ensure, vulkan::Port};
 use dixel_spec::{semantic::Direction, triple::Stage};
 
 use super::Element;
@@ -33,7 +33,7 @@ impl Neighbour {
                 rows: data.rows.map(u32::from),
                 interpolation: data.interpolation,
                 stream: data.stream,
-                is_invariant: false,
+                port: Port::default(),
             }
         };
         let elements = entry.varyings.iter().map(element).collect();
@@ -63,6 +63,10 @@ impl Reader<'_> {
     }
 
     pub fn link(&mut self) -> Result<()> {
+        // Vulkan links stages by location, and lets an output go unread.
+        if self.is_for_vulkan() {
+            return Ok(());
+        }
         let stage = self.shader.stage;
         for neighbour in self.options.neighbours {
             let theirs = |direction| neighbour.elements.iter().filter(move |it| it.direction == direction);

@@ -10,7 +10,7 @@ mod layout;
 mod linking;
 
 pub use access::Interpolant;
-use dixel_ir::{Numeric, Result, Semantic, Value, Varying};
+use dixel_ir::{Numeric, Result, Semantic, Value, Varying, vulkan};
 use dixel_spec::{
     semantic::{Direction, Interpolation},
     triple::Stage,
@@ -45,12 +45,12 @@ pub struct Element {
     rows: Option<u32>,
     interpolation: Option<Interpolation>,
     pub stream: u8,
-    is_invariant: bool,
+    port: vulkan::Port,
 }
 
 impl Element {
     fn is_system_value(&self) -> bool {
-        self.name.starts_with("SV_") && self.name != "SV_Target"
+        self.port.built_in.is_some() || (self.name.starts_with("SV_") && self.name != "SV_Target")
     }
 
     fn is_named_as(&self, other: &Self) -> bool {
@@ -138,6 +138,7 @@ impl Interface {
 
 impl Reader<'_> {
     fn varying(&mut self, slot: usize) -> Result<Varying> {
+        let is_for_vulkan = self.is_for_vulkan();
         let Slot { element, varying, signature_row, .. } = &mut self.shader.interface.slots[slot];
         if let Some(known) = *varying {
             return Ok(known);
@@ -146,7 +147,11 @@ impl Reader<'_> {
         let semantic = element.interpolation.into_iter().fold(semantic, Semantic::with_interpolation);
         let row = signature_row.unwrap_or(element.row).ty();
         let ty = element.rows.map_or(Ok(row), |rows| self.b.array_type(row, rows))?;
-        Ok(*varying.insert(self.b.varying(element.direction, semantic, ty)?))
+        let varying = *varying.insert(self.b.varying(element.direction, semantic, ty)?);
+        if is_for_vulkan {
+            self.vulkan.ports.insert(varying, element.port.clone());
+        }
+        Ok(varying)
     }
 
     pub fn varyings(&mut self) -> Result<Vec<Varying>> {
@@ -211,7 +216,7 @@ impl Reader<'_> {
     fn write_row(&mut self, slot: usize, mut value: Value, row: Option<u32>, vertex: Option<Value>) -> Result<()> {
         use dixel_ir::Building;
         let (varying, element) = (self.varying(slot)?, &self.shader.interface.slots[slot].element);
-        let is_invariant = element.is_invariant;
+        let is_invariant = element.port.is_invariant;
         if element.name == "SV_Position" && self.flips_position() && self.shader.stage != Stage::Mesh {
             let flipped = self.b.extract(value, 1).and_then(|y| self.b.neg(y))?;
             value = self.b.insert(value, 1, flipped)?;

@@ -8,8 +8,8 @@ use crate::{Code, Result, Target, ir::Module};
 #[derive(Default)]
 pub struct Compiler {
     pub(crate) backend: dixel_dxil_writer::Backend,
-#[cfg(feature = "spirv-out")]
-spirv: dixel_spirv_writer::Backend,
+    #[cfg(feature = "spirv-out")]
+    spirv: dixel_spirv_writer::Backend,
     #[cfg(feature = "hlsl")]
     pub(crate) hlsl: dixel_hlsl::Buffers,
     #[cfg(feature = "validator")]
@@ -37,16 +37,16 @@ impl Compiler {
     /// bytes are a SPIR-V module.
     #[inline]
     pub fn compile(&mut self, module: &Module, entry_point: Option<&str>, target: Target) -> Result<Vec<u8>> {
-#[cfg(feature = "spirv-out")]
-if let Some(words) = self.write_spirv(module, entry_point, target, &Default::default()) {
-return words;
-}
+        #[cfg(feature = "spirv-out")]
+        if let Some(words) = self.write_spirv(module, entry_point, target, &Default::default()) {
+            return words;
+        }
         let container = self.backend.compile(module, entry_point, target);
         self.conclude(container, module, target, false)
     }
 
     /// `None` if it is for the other writer to go on.
-#[cfg(feature = "spirv-out")]
+    #[cfg(feature = "spirv-out")]
     pub(crate) fn write_spirv(
         &mut self,
         module: &Module,
@@ -57,7 +57,9 @@ return words;
         let ir = Contents::of(module);
         let written = match (target.vulkan(), ir.vulkan()) {
             (Some(_), _) => self.spirv.compile(module, entry_point, target, options),
-            (None, Some(_)) => Err(crate::Error::of(Code::Target, "this module was translated for Vulkan, so it gives no DXIL")),
+            (None, Some(_)) => {
+                Err(crate::Error::of(Code::Target, "this module was translated for Vulkan, so it gives no DXIL"))
+            }
             (None, None) => return None,
         };
         Some(written.map_err(|error| error.or_code(Code::Target).located(&|span| ir.location(span))))

@@ -35,7 +35,9 @@ pub use compiler::Compiler;
 #[cfg(feature = "hlsl")]
 pub use dixel_hlsl::Version as HlslVersion;
 pub use dixel_ir::{Code, Diagnostic, Error, Result, Severity};
-pub use dixel_spec::triple::{DxilVersion, ShaderModel, Stage, Target, TargetError, Triple, ValidatorVersion, VulkanVersion};
+pub use dixel_spec::triple::{
+    DxilVersion, ShaderModel, Stage, Target, TargetError, Triple, ValidatorVersion, VulkanVersion,
+};
 #[cfg(feature = "debug-info")]
 pub use driver::DebugInfo;
 pub use driver::{Compiled, Language, Options, Product, Source, Translated};

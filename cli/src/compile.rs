@@ -74,7 +74,9 @@ fn contents(kind: Output, arguments: &Arguments, compiled: &Compiled) -> Result<
     let options = arguments.options();
     Ok(match (kind, options.product()) {
         (Output::Listing, Product::Container) if options.target().vulkan().is_some() => {
-            return Err(Failure::input("dixel has no listing of SPIR-V; write the module with -Fo, and read it with spirv-dis"));
+            return Err(Failure::input(
+                "dixel has no listing of SPIR-V; write the module with -Fo, and read it with spirv-dis",
+            ));
         }
         (Output::Listing, Product::Container) => {
             Some(dixel::validation::disassemble(&compiled.output).map_err(Failure::input)?.into())

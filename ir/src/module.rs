@@ -169,8 +169,8 @@ pub struct Contents {
     pub reserved_registers: Vec<(ResourceClass, Binding)>,
     pub keeps_names: bool,
     pub denormals: Option<Denormals>,
-#[cfg(feature = "spirv-out")]
-pub(crate) vulkan: Option<Box<crate::vulkan::Interface>>,
+    #[cfg(feature = "spirv-out")]
+    pub(crate) vulkan: Option<Box<crate::vulkan::Interface>>,
 }
 
 impl FunctionData {

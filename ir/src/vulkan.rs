@@ -105,8 +105,16 @@ pub enum Layout {
     /// A scalar or vector.
     Numbers(Numeric),
     /// Of floats, with at least two rows and columns. `stride` lies between the vectors in which it is stored.
-    Matrix { ty: Numeric, stride: u32, is_by_rows: bool },
-    Array { element: Arc<Layout>, length: u32, stride: u32 },
+    Matrix {
+        ty: Numeric,
+        stride: u32,
+        is_by_rows: bool,
+    },
+    Array {
+        element: Arc<Layout>,
+        length: u32,
+        stride: u32,
+    },
     Struct(Arc<Struct>),
 }
 

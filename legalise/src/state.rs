@@ -81,8 +81,8 @@ pub struct Monotone {
     pub uniformity: Uniformity,
     /// They hold nothing between steps.
     pub scratch: Scratch,
-#[cfg(feature = "spirv-out")]
-pub is_for_vulkan: bool,
+    #[cfg(feature = "spirv-out")]
+    pub is_for_vulkan: bool,
 }
 
 #[derive(Default)]

@@ -45,8 +45,8 @@ impl<'a> Walker<'a> {
         self.now.cursor.is_open = true;
         self.source = InstId::at(data.insts.start);
         if self.is_for_vulkan() {
-self.declare_specialisation_constants();
-}
+            self.declare_specialisation_constants();
+        }
         for (position, &ty) in data.parameters.iter().enumerate() {
             self.kept.meanings[data.insts.start + position] =
                 self.parameter(position as u32, ty, data.form.parameter(position));
@@ -170,7 +170,9 @@ self.declare_specialisation_constants();
         match operand {
             ir::Operand::Inst(id) if let Meaning::Scalars(run) = self.kept.meanings[id.index()] => run,
             ir::Operand::Literal(literal) => self.literal(literal),
-            ir::Operand::Constant(id) if let Some(value) = self.specialisation_constant(id) => self.now.program.add_value(value),
+            ir::Operand::Constant(id) if let Some(value) = self.specialisation_constant(id) => {
+                self.now.program.add_value(value)
+            }
             ir::Operand::Constant(id) => self.literal(self.ir.constants[id.index()].value),
             ir::Operand::Resource(id) => self.resource(Origin::Declared(id), Value::ZERO),
             _ => Run::default(),

@@ -38,10 +38,12 @@ pub fn assign(job: Job, declarations: &[Declaration], further: &[Claim]) -> Resu
     let mut claims = Vec::new();
     for (index, declaration) in declarations.iter().enumerate() {
         claims.push(Claim::Resource(DeclarationId::at(index)));
-        claims.extend((declaration.kind == DeclarationKind::Counted).then_some(Claim::Counter(DeclarationId::at(index))));
+        claims
+            .extend((declaration.kind == DeclarationKind::Counted).then_some(Claim::Counter(DeclarationId::at(index))));
     }
     claims.extend(further.iter().filter(|claim| matches!(claim, Claim::Counter(_))));
-    claims.extend([Claim::ResourceHeap, Claim::SamplerHeap, Claim::CounterHeap].iter().filter(|it| further.contains(it)));
+    claims
+        .extend([Claim::ResourceHeap, Claim::SamplerHeap, Claim::CounterHeap].iter().filter(|it| further.contains(it)));
 
     let has_aggregates = declarations.iter().any(|declaration| declaration.kind == DeclarationKind::Aggregate);
     let counts_elements = has_aggregates || job.options.flattens_resource_arrays;
@@ -98,7 +100,11 @@ impl Binder<'_> {
         let &Declaration { kind, class, register, .. } = declaration;
         let set = self.set(declaration);
         let binding = match claim {
-            _ if kind == DeclarationKind::Globals && let Some(point) = options.globals => return Ok(Some(point)),
+            _ if kind == DeclarationKind::Globals
+                && let Some(point) = options.globals =>
+            {
+                return Ok(Some(point));
+            }
             _ if !options.bound_registers.is_empty() => return self.listed(claim, declaration).map(Some),
             Claim::Counter(_) => declaration.counter_binding,
             _ if register.is_automatic() => declaration.binding,

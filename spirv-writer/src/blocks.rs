@@ -110,7 +110,8 @@ impl Offset {
         let parts = |value| {
             let (_, operation, component) = program.producer(value)?;
             let scalar = |&operand| program.scalars_of(operand).get(component as usize).copied();
-            let scalars: Option<ArrayVec<Value, 3>> = program.operands_of(operation).iter().take(3).map(scalar).collect();
+            let scalars: Option<ArrayVec<Value, 3>> =
+                program.operands_of(operation).iter().take(3).map(scalar).collect();
             Some((operation.op, scalars?))
         };
         if let Some((IrOp::Add, terms)) = parts(value)

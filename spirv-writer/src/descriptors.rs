@@ -50,8 +50,14 @@ pub struct Descriptors {
     counter_block: Option<Id>,
 }
 
-static UNDESCRIBED: Descriptor =
-    Descriptor { source: Source::Register, block: None, format: None, attachment_index: None, is_combined: false, is_never_written: false };
+static UNDESCRIBED: Descriptor = Descriptor {
+    source: Source::Register,
+    block: None,
+    format: None,
+    attachment_index: None,
+    is_combined: false,
+    is_never_written: false,
+};
 
 impl Owner {
     fn resource(self) -> Option<ResourceId> {
@@ -198,9 +204,13 @@ impl Descriptors {
             _ => self.buffer_type(job, b, owner, view),
         };
         let (name, count) = match owner {
-            Owner::Declared(id) => (job.ir.resources[id.index()].name.clone(), job.ir.resources[id.index()].binding.count()),
+            Owner::Declared(id) => {
+                (job.ir.resources[id.index()].name.clone(), job.ir.resources[id.index()].binding.count())
+            }
             Owner::Element(id, index) => (format!("{}[{index}]", job.ir.resources[id.index()].name), 1),
-            Owner::Heap(_) if data.kind == ResourceKind::Sampler => ("SamplerDescriptorHeap".into(), Binding::UNBOUNDED),
+            Owner::Heap(_) if data.kind == ResourceKind::Sampler => {
+                ("SamplerDescriptorHeap".into(), Binding::UNBOUNDED)
+            }
             Owner::Heap(_) => ("ResourceDescriptorHeap".into(), Binding::UNBOUNDED),
         };
         if count == Binding::UNBOUNDED {
@@ -250,7 +260,9 @@ impl Descriptors {
         if is_storage && !data.writable {
             (0..member_count).for_each(|member| b.decorate_member(ty, member, Decoration::NonWritable, &[]));
         }
-        if job.target.has_native_16bit_types() && block.as_ref().is_some_and(|it| blocks::has_16bit_numbers(&it.contents)) {
+        if job.target.has_native_16bit_types()
+            && block.as_ref().is_some_and(|it| blocks::has_16bit_numbers(&it.contents))
+        {
             b.require(match class {
                 StorageClass::PushConstant => Capability::StoragePushConstant16,
                 StorageClass::Uniform if !is_storage => Capability::UniformAndStorageBuffer16BitAccess,

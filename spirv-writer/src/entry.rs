@@ -117,7 +117,9 @@ impl<'a> Writer<'a> {
             b.end_block(None, Op::Return, &[]);
             return Ok(());
         }
-        let Some(groups) = shader.mesh_groups else { bail!(ControlFlow, "an amplification shader must dispatch a mesh") };
+        let Some(groups) = shader.mesh_groups else {
+            bail!(ControlFlow, "an amplification shader must dispatch a mesh")
+        };
         let ty = U32.times(3);
         let type_id = b.ty(ty);
         let groups = Val { id: b.fresh(Op::Load, type_id, &[groups.id]), ty };
@@ -189,7 +191,8 @@ impl<'a> Writer<'a> {
                 () => Mode::PixelInterlockOrderedEXT,
             });
         }
-        let has_groups = modes.iter().any(|mode| matches!(mode, Mode::DerivativeGroupQuadsKHR | Mode::DerivativeGroupLinearKHR));
+        let has_groups =
+            modes.iter().any(|mode| matches!(mode, Mode::DerivativeGroupQuadsKHR | Mode::DerivativeGroupLinearKHR));
         if let Some(threads) = entry.pipeline.threads().filter(|_| shader.takes_derivatives && !has_groups) {
             modes.push(derivative_group(threads)?);
         }
@@ -206,13 +209,13 @@ impl<'a> Writer<'a> {
     }
 }
 
-    fn derivative_group([width, height, depth]: [u32; 3]) -> Result<Mode> {
-        match (width % 2, height % 2) {
-            (0, 0) => Ok(Mode::DerivativeGroupQuadsKHR),
-            _ if width % 4 == 0 && [height, depth] == [1, 1] => Ok(Mode::DerivativeGroupLinearKHR),
-            _ => bail!(Stage, "derivatives need a group that is even in width and height, or one row of whole quads"),
-        }
+fn derivative_group([width, height, depth]: [u32; 3]) -> Result<Mode> {
+    match (width % 2, height % 2) {
+        (0, 0) => Ok(Mode::DerivativeGroupQuadsKHR),
+        _ if width % 4 == 0 && [height, depth] == [1, 1] => Ok(Mode::DerivativeGroupLinearKHR),
+        _ => bail!(Stage, "derivatives need a group that is even in width and height, or one row of whole quads"),
     }
+}
 
 fn model_of(stage: Stage) -> Result<(ExecutionModel, Capability)> {
     Ok(match stage {
@@ -238,15 +241,18 @@ fn require_for(b: &mut Builder, options: &Options, mode: Mode) {
     match mode {
         Mode::PostDepthCoverage => b.require(Capability::SampleMaskPostDepthCoverage),
         Mode::RequireFullQuadsKHR | Mode::QuadDerivativesKHR => b.require(Capability::QuadControlKHR),
-Mode::SubgroupUniformControlFlowKHR => b.require_extension("SPV_KHR_subgroup_uniform_control_flow"),
+        Mode::SubgroupUniformControlFlowKHR => b.require_extension("SPV_KHR_subgroup_uniform_control_flow"),
         Mode::MaximallyReconvergesKHR => b.require_extension("SPV_KHR_maximal_reconvergence"),
         Mode::PixelInterlockOrderedEXT => b.require(Capability::FragmentShaderPixelInterlockEXT),
         Mode::SampleInterlockOrderedEXT => b.require(Capability::FragmentShaderSampleInterlockEXT),
         Mode::ShadingRateInterlockOrderedEXT => b.require(Capability::FragmentShaderShadingRateInterlockEXT),
         Mode::DerivativeGroupQuadsKHR | Mode::DerivativeGroupLinearKHR => {
-        const VENDORS: &str = "SPV_NV_compute_shader_derivatives";
-        b.require_extension(if options.names(VENDORS) { VENDORS } else { "SPV_KHR_compute_shader_derivatives" });
-        b.require(match mode { Mode::DerivativeGroupQuadsKHR => Capability::ComputeDerivativeGroupQuadsKHR, _ => Capability::ComputeDerivativeGroupLinearKHR });
+            const VENDORS: &str = "SPV_NV_compute_shader_derivatives";
+            b.require_extension(if options.names(VENDORS) { VENDORS } else { "SPV_KHR_compute_shader_derivatives" });
+            b.require(match mode {
+                Mode::DerivativeGroupQuadsKHR => Capability::ComputeDerivativeGroupQuadsKHR,
+                _ => Capability::ComputeDerivativeGroupLinearKHR,
+            });
         }
         Mode::DenormPreserve => b.require(Capability::DenormPreserve),
         Mode::DenormFlushToZero => b.require(Capability::DenormFlushToZero),

@@ -25,7 +25,12 @@ use dixel_legalise::Legaliser;
 use dixel_spec::triple::{Stage, Target, VulkanVersion};
 pub use options::{BindingPoint, Options, Shift};
 
-use crate::{builder::{Builder, Val}, debug::Lines, descriptors::Descriptors, plan::Plan};
+use crate::{
+    builder::{Builder, Val},
+    debug::Lines,
+    descriptors::Descriptors,
+    plan::Plan,
+};
 
 /// Holds its buffers between compilations.
 pub struct Backend {
@@ -63,7 +68,13 @@ struct Writer<'a> {
 
 impl Backend {
     /// `entry` names the entry point, if the module has several for the target's stage. A library has them all.
-    pub fn compile(&mut self, module: &Module, entry: Option<&str>, target: Target, options: &Options) -> Result<Vec<u8>> {
+    pub fn compile(
+        &mut self,
+        module: &Module,
+        entry: Option<&str>,
+        target: Target,
+        options: &Options,
+    ) -> Result<Vec<u8>> {
         let ir = Contents::of(module);
         let unstated = Interface::default();
         let version = target.vulkan().unwrap_or(VulkanVersion::V1_0);
@@ -73,7 +84,8 @@ impl Backend {
         b.begin_module(version, target.has_native_16bit_types());
         legaliser.begin_module(ir, job.legalising())?;
         let lines = Lines::new(job, b);
-        let mut writer = Writer { job, legaliser, plan, b, descriptors: Descriptors::default(), lines, constants: Map::default() };
+        let mut writer =
+            Writer { job, legaliser, plan, b, descriptors: Descriptors::default(), lines, constants: Map::default() };
         for entry in choose_entries(module, entry, target.stage())? {
             writer.entry_point(entry).map_err(|error| error.at(ir.function(entry.function).span))?;
         }
@@ -111,7 +123,8 @@ fn choose_entries<'a>(module: &'a Module, name: Option<&str>, stage: Stage) -> R
     let ir = Contents::of(module);
     if stage == Stage::Library && name.is_none() {
         if let Some(&export) = ir.exports.first() {
-            let message = format_args!("Vulkan links no functions, so `{}` cannot be exported", ir.function(export).name);
+            let message =
+                format_args!("Vulkan links no functions, so `{}` cannot be exported", ir.function(export).name);
             return Err(dixel_ir::Error::of(dixel_ir::Code::Unsupported, message).at(ir.function(export).span));
         }
         ensure!(!ir.entry_points.is_empty(), EntryPoint, "a module for Vulkan needs an entry point");

@@ -22,7 +22,9 @@ pub enum Form {
     /// An array or a matrix, with an element for each row of the varying.
     Rows,
     /// A built-in array of scalars. Those of the varying follow each other from this one on.
-    Scalars { first: u32 },
+    Scalars {
+        first: u32,
+    },
 }
 
 /// The variable behind a varying.
@@ -123,7 +125,13 @@ impl<'a> Ports<'a> {
             Barycentrics if is_linear => BuiltIn::BaryCoordNoPerspKHR,
             Barycentrics => BuiltIn::BaryCoordKHR,
             CullPrimitive => BuiltIn::CullPrimitiveEXT,
-            Arbitrary | Target | InstanceId | RenderTargetArrayIndex | ViewportArrayIndex | ShadingRate | IsFrontFace => {
+            Arbitrary
+            | Target
+            | InstanceId
+            | RenderTargetArrayIndex
+            | ViewportArrayIndex
+            | ShadingRate
+            | IsFrontFace => {
                 return None;
             }
         })
@@ -164,7 +172,8 @@ impl<'a> Ports<'a> {
         if holds {
             return Ok(());
         }
-        let error = dixel_ir::Error::of(dixel_ir::Code::Signature, format_args!("{} {problem}", self.spelling(varying)));
+        let error =
+            dixel_ir::Error::of(dixel_ir::Code::Signature, format_args!("{} {problem}", self.spelling(varying)));
         Err(error.at(self.describe(varying).0.span))
     }
 
@@ -175,7 +184,9 @@ impl<'a> Ports<'a> {
             (_, Direction::Input) if port.built_in.is_some_and(|it| it != BuiltIn::PointSize) => return None,
             (Pipeline::Geometry { .. }, Direction::Input) if data.kind == SemanticKind::PrimitiveId => return None,
             (Pipeline::Geometry { input, .. }, Direction::Input) => input.vertex_count(),
-            (Pipeline::Hull { input_points, .. } | Pipeline::Domain { input_points, .. }, Direction::Input) => input_points,
+            (Pipeline::Hull { input_points, .. } | Pipeline::Domain { input_points, .. }, Direction::Input) => {
+                input_points
+            }
             (Pipeline::Hull { output_points, .. }, Direction::Output) => output_points,
             (Pipeline::Mesh { max_vertices, .. }, Direction::Output) => max_vertices,
             (Pipeline::Mesh { max_primitives, .. }, Direction::Primitive) => max_primitives,
@@ -207,7 +218,9 @@ impl<'a> Ports<'a> {
         let (form, ty) = match data.rows {
             None => (Form::Single, element_type),
             Some(1) if port.is_matrix => (Form::Single, element_type),
-            Some(columns) if port.is_matrix && element.scalar.is_float() => (Form::Rows, b.ty(Numeric { columns, ..element })),
+            Some(columns) if port.is_matrix && element.scalar.is_float() => {
+                (Form::Rows, b.ty(Numeric { columns, ..element }))
+            }
             Some(rows) => (Form::Rows, b.array_type(element_type, Some(rows.into()))),
         };
         let vertex_count = self.vertex_count(varying);
@@ -307,7 +320,8 @@ impl<'a> Ports<'a> {
         let vertex_count = self.vertex_count(varying);
         let is_new = !self.built_ins.contains_key(&(built_in, class));
         let element_type = b.ty(element);
-        let ty = [length, vertex_count].into_iter().flatten().fold(element_type, |ty, count| b.array_type(ty, Some(count)));
+        let ty =
+            [length, vertex_count].into_iter().flatten().fold(element_type, |ty, count| b.array_type(ty, Some(count)));
         let pointer = self.built_in(b, built_in, class, ty, element.scalar)?;
         if is_new {
             self.decorate_role(b, pointer.id, varying);
@@ -329,7 +343,8 @@ impl<'a> Ports<'a> {
     fn place_among_distances(&self, varying: Varying) -> (u32, u32) {
         let (own, _) = self.describe(varying);
         let all = self.entry.varyings.iter().map(|&other| self.describe(other).0);
-        let alike = all.filter(|other| (other.kind, other.direction, other.stream) == (own.kind, own.direction, own.stream));
+        let alike =
+            all.filter(|other| (other.kind, other.direction, other.stream) == (own.kind, own.direction, own.stream));
         (alike.clone().filter(|other| other.index < own.index).map(scalar_count).sum(), alike.map(scalar_count).sum())
     }
 

@@ -55,8 +55,8 @@ pub struct Draft {
 
 #[derive(Default)]
 pub struct Switches {
-#[cfg(feature = "spirv-out")]
-pub writes_spirv: bool,
+    #[cfg(feature = "spirv-out")]
+    pub writes_spirv: bool,
     pub preprocesses: bool,
     pub lists_dependencies: bool,
     pub prints_ir: bool,
@@ -104,8 +104,8 @@ impl Draft {
         self.choose_language(&flags);
         self.choose_product();
         let target = self.choose_target()?;
-#[cfg(feature = "spirv-out")]
-let target = self.settle_vulkan(line, target)?;
+        #[cfg(feature = "spirv-out")]
+        let target = self.settle_vulkan(line, target)?;
         for flag in flags {
             self.check_scope(flag, target)?;
         }

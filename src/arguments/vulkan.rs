@@ -29,7 +29,10 @@ impl Draft {
             self.apply_vulkan_flag(given, &mut version).map_err(explained)?;
         }
         let of_triple = target.vulkan();
-        ensure!(version.zip(of_triple).is_none_or(|(one, other)| one == other), "-fspv-target-env contradicts the triple");
+        ensure!(
+            version.zip(of_triple).is_none_or(|(one, other)| one == other),
+            "-fspv-target-env contradicts the triple"
+        );
         ensure!(self.options().product != Product::RootSignature, "Vulkan has no root signatures");
         let outputs = [Output::RootSignature, Output::Reflection, Output::Hash, Output::Pdb];
         for (output, flag) in outputs.into_iter().zip(["-Frs", "-Fre", "-Fsh", "-Fd"]) {
@@ -48,7 +51,11 @@ impl Draft {
             ("fspv-max-id", [limit]) => spirv.id_limit = Some(hexadecimal_or_decimal(limit)?),
             ("fvk-b-shift" | "fvk-t-shift" | "fvk-s-shift" | "fvk-u-shift", [amount, space]) => {
                 let space = (*space != "all").then(|| number(space)).transpose()?;
-                spirv.shifts.push(Shift { class: class_of(&given.name["fvk-".len()..])?, space, amount: number(amount)? });
+                spirv.shifts.push(Shift {
+                    class: class_of(&given.name["fvk-".len()..])?,
+                    space,
+                    amount: number(amount)?,
+                });
             }
             ("fvk-auto-shift-bindings", _) => spirv.shifts_automatic_bindings = true,
             ("fvk-bind-register" | "vkbr", [register, space, binding, set]) => {

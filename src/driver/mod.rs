@@ -245,10 +245,12 @@ impl<'a> Run<'a> {
     }
 
     fn container(&mut self, module: &Module, entry_point: Option<&str>) -> Result<Made> {
-#[cfg(feature = "spirv-out")]
-if let Some(written) = self.compiler.write_spirv(module, entry_point, self.options.target, &self.options.for_spirv()) {
-return Ok(Made::Output { output: written?, unstripped: None });
-}
+        #[cfg(feature = "spirv-out")]
+        if let Some(written) =
+            self.compiler.write_spirv(module, entry_point, self.options.target, &self.options.for_spirv())
+        {
+            return Ok(Made::Output { output: written?, unstripped: None });
+        }
         let Options { strips_root_signature, strips_reflection, .. } = *self.options;
         let whole = self.emit(module, entry_point)?;
         if let Some(folder) = &self.options.dxv_folder {

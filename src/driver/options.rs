@@ -51,8 +51,8 @@ pub struct Options {
     pub(crate) debug: DebugOptions,
     pub(crate) naga: NagaOptions,
     pub(crate) vulkan: VulkanOptions,
-#[cfg(feature = "spirv-out")]
-pub(crate) spirv: dixel_spirv_writer::Options,
+    #[cfg(feature = "spirv-out")]
+    pub(crate) spirv: dixel_spirv_writer::Options,
     /// Those that only HLSL has.
     #[cfg(feature = "hlsl")]
     pub(crate) hlsl: dixel_hlsl::Options,
@@ -101,8 +101,8 @@ impl Options {
             debug: DebugOptions::default(),
             naga: NagaOptions::default(),
             vulkan: VulkanOptions::default(),
-#[cfg(feature = "spirv-out")]
-spirv: dixel_spirv_writer::Options::default(),
+            #[cfg(feature = "spirv-out")]
+            spirv: dixel_spirv_writer::Options::default(),
             #[cfg(feature = "hlsl")]
             hlsl: dixel_hlsl::Options::default(),
         }

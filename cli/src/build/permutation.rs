@@ -84,7 +84,8 @@ impl<'a> Permutation<'a> {
                 .collect()
         };
         let values = self.values().map(|(name, value)| format!(".{}={}", escaped(name), escaped(value)));
-        format!("{}{}.dxil", escaped(&self.shader.name), values.collect::<String>())
+        let extension = if self.shader.options.target().vulkan().is_some() { "spv" } else { "dxil" };
+        format!("{}{}.{extension}", escaped(&self.shader.name), values.collect::<String>())
     }
 }
 

@@ -18,10 +18,15 @@ fn from_dxc(scratch: &Scratch, name: &str, job: &Job) -> Result<PathBuf, String>
 }
 
 /// `stages` are one compute shader, or those of a draw.
-fn run(scratch: &Scratch, stages: &[Case], compile: fn(&Scratch, &str, &Job) -> Result<PathBuf, String>) -> Result<(), String> {
+fn run(
+    scratch: &Scratch,
+    stages: &[Case],
+    compile: fn(&Scratch, &str, &Job) -> Result<PathBuf, String>,
+) -> Result<(), String> {
     // The expected values are Direct3D's, and so is the layout of the buffers that hold them.
     let job = |case: &Case| for_vulkan(&case.job(), "vulkan1.3").with(["-fvk-use-dx-layout"]);
-    let modules = stages.iter().map(|case| compile(scratch, &case.name(), &job(case))).collect::<Result<Vec<_>, _>>()?;
+    let modules =
+        stages.iter().map(|case| compile(scratch, &case.name(), &job(case))).collect::<Result<Vec<_>, _>>()?;
     let expected = std::fs::read(stages.last().and_then(Case::expected_values).unwrap()).unwrap();
     let job: Value = serde_json::from_slice(&expected).unwrap();
     dxrun::try_run(&Vec::from_iter(modules.iter().map(PathBuf::as_path)), &job).map(drop)

@@ -21,7 +21,8 @@ fn environment(seed: u64) -> &'static str {
 fn wgsl(scratch: &Scratch, seed: u64, tamper: Tamper) -> Result<(), String> {
     let program = Program::new(seed);
     let source = scratch.write(&format!("{seed}.wgsl"), tamper(&program.source));
-    let module = compile(scratch, &seed.to_string(), &for_vulkan(&Job::new(&source, ["-T", "cs_6_6"]), environment(seed)))?;
+    let module =
+        compile(scratch, &seed.to_string(), &for_vulkan(&Job::new(&source, ["-T", "cs_6_6"]), environment(seed)))?;
     let actual = dxrun::words(&dxrun::try_run(&[&module], &program.job())?.concat());
 
     let mut buffers = program.buffers.clone();
@@ -39,30 +40,38 @@ fn wgsl(scratch: &Scratch, seed: u64, tamper: Tamper) -> Result<(), String> {
 fn hlsl_job(seed: u64) -> Value {
     const NUMBERS: usize = 1024;
     let output = |(register, scalar)| json!({"register": format!("u{register}"), "type": scalar, "count": NUMBERS});
-    let mut resources = Vec::from_iter(["i32", "u32", "i64", "u64", "f32", "f64", "u32"].iter().enumerate().map(output));
+    let mut resources =
+        Vec::from_iter(["i32", "u32", "i64", "u64", "f32", "f64", "u32"].iter().enumerate().map(output));
     let mut random = Rng::with_seed(seed);
-    resources.push(json!({"register": "b0", "type": "u32", "data": [(); 20].map(|()| random.u32(..))}));
+    let inputs = [(); 20].map(|()| random.u32(..));
+    resources.push(json!({"register": "b0", "type": "u32", "data": inputs}));
     json!({"dispatch": [1, 1, 1], "resources": resources})
 }
 
 /// The two sides may fuse, order and approximate float arithmetic in their own ways.
 fn is_close(actual: &Value, expected: &Value) -> bool {
     let floats = actual.as_f64().zip(expected.as_f64()).filter(|_| expected.is_f64());
-    actual == expected || floats.is_some_and(|(actual, expected)| (actual - expected).abs() <= 2e-3 * expected.abs().max(1.0))
+    actual == expected
+        || floats.is_some_and(|(actual, expected)| (actual - expected).abs() <= 2e-3 * expected.abs().max(1.0))
 }
 
 /// Holds a program against its DXIL, which `programs` holds against DXC's.
 fn hlsl(scratch: &Scratch, seed: u64, tamper: Tamper) -> Result<(), String> {
     let program = generator::program(seed);
     let job = |name: String, text: &str| Job::new(&scratch.write(&name, text), program.flags.iter().copied());
-    let container = scratch.write(&format!("{seed}.dxil"), ours::compile(&job(format!("{seed}.hlsl"), &program.text)).unwrap());
+    let container =
+        scratch.write(&format!("{seed}.dxil"), ours::compile(&job(format!("{seed}.hlsl"), &program.text)).unwrap());
     let own = for_vulkan(&job(format!("{seed}.vulkan.hlsl"), &tamper(&program.text)), environment(seed));
     let module = compile(scratch, &seed.to_string(), &own)?;
 
-    let outputs = dxrun::run_each(&[&module, &container], &hlsl_job(seed)).map_err(|why| format!("seed {seed}: {why:?}"))?;
+    let outputs =
+        dxrun::run_each(&[&module, &container], &hlsl_job(seed)).map_err(|why| format!("seed {seed}: {why:?}"))?;
     for (register, (actual, expected)) in outputs[0].iter().zip(&outputs[1]).enumerate() {
         if let Some(at) = (0..expected.len()).find(|&at| !is_close(&actual[at], &expected[at])) {
-            return Err(format!("other values: seed {seed}, number {at} of u{register}: {}, not {}", actual[at], expected[at]));
+            return Err(format!(
+                "other values: seed {seed}, number {at} of u{register}: {}, not {}",
+                actual[at], expected[at]
+            ));
         }
     }
     Ok(())

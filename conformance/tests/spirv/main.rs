@@ -37,7 +37,9 @@ use dixel_conformance::{
 fn for_vulkan(job: &Job, environment: &str) -> Job {
     let shifts = ["-fvk-t-shift", "1000", "all", "-fvk-u-shift", "2000", "all", "-fvk-s-shift", "3000", "all"];
     let is_hlsl = job.source().extension().is_some_and(|extension| extension == "hlsl");
-    job.clone().with(["-spirv", &format!("-fspv-target-env={environment}")]).with(shifts.into_iter().filter(|_| is_hlsl))
+    job.clone()
+        .with(["-spirv", &format!("-fspv-target-env={environment}")])
+        .with(shifts.into_iter().filter(|_| is_hlsl))
 }
 
 /// Has `spirv-val` judge what a job of [`for_vulkan`] gave.

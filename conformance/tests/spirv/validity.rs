@@ -47,7 +47,8 @@ fn the_projects_shaders_are_valid() {
     let jobs = cases.iter().map(Case::job).chain(corpus::own_hlsl());
     let flags = [None, Some("-Zi"), Some("-Od")].into_iter().cycle();
     let environments = ["vulkan1.2", "vulkan1.3"].into_iter().cycle();
-    let jobs = jobs.zip(environments).zip(flags).map(|((job, environment), flag)| for_vulkan(&job, environment).with(flag));
+    let jobs =
+        jobs.zip(environments).zip(flags).map(|((job, environment), flag)| for_vulkan(&job, environment).with(flag));
     let jobs = Vec::from_iter(jobs);
     assert!(3 * check("spirv-own", &jobs) < jobs.len());
 }

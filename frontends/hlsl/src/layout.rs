@@ -34,9 +34,9 @@ pub struct StructLayout {
 }
 
 impl StructLayout {
- pub fn extent(&self) -> Extent {
- Extent { size: self.size, alignment: self.alignment }
-}
+    pub fn extent(&self) -> Extent {
+        Extent { size: self.size, alignment: self.alignment }
+    }
 }
 
 pub struct Layouts<'a> {
@@ -68,8 +68,8 @@ impl<'a> Layouts<'a> {
     }
 
     pub fn types(&self) -> &'a Types {
-self.types
-}
+        self.types
+    }
 
     pub fn default_orientation(&self) -> Orientation {
         self.default_orientation
@@ -95,7 +95,7 @@ self.types
         match rules {
             Rules::Rows => self.footprint(element).stride(),
             Rules::Natural | Rules::SizeOf => self.size(element, rules),
-Rules::Vulkan(packing) => self.array_stride(element, packing),
+            Rules::Vulkan(packing) => self.array_stride(element, packing),
         }
     }
 
@@ -103,7 +103,7 @@ Rules::Vulkan(packing) => self.array_stride(element, packing),
     pub fn size(&self, ty: Ty, rules: Rules) -> u32 {
         match ty {
             _ if rules == Rules::Rows => self.footprint(ty).size,
-_ if let Rules::Vulkan(packing) = rules => self.extent_in(ty, packing).size,
+            _ if let Rules::Vulkan(packing) = rules => self.extent_in(ty, packing).size,
             Ty::Array(id) => {
                 let array = self.types.arrays[id];
                 self.size(array.element, rules).saturating_mul(array.length.unwrap_or(1))
@@ -192,7 +192,8 @@ _ if let Rules::Vulkan(packing) = rules => self.extent_in(ty, packing).size,
         let layout = Rc::new(match rules {
             Rules::Vulkan(packing) => {
                 let stated = |member: &Field| (member.ty, member.vulkan.as_ref().and_then(|stated| stated.offset));
-                let (offsets, Extent { size, alignment }) = self.pack(self.types.structs[id].members().map(stated), packing);
+                let (offsets, Extent { size, alignment }) =
+                    self.pack(self.types.structs[id].members().map(stated), packing);
                 StructLayout { offsets, size, alignment }
             }
             _ => self.lay_out(id, rules),

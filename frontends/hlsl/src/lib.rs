@@ -74,7 +74,7 @@ impl Unit {
     pub fn translate(&mut self, path: &Path, bytes: &[u8], open: &mut Open) -> Result<Module> {
         // As in DXC, a library has no use for the macro, and nor has Vulkan.
         let has_use = self.target.stage() != Stage::Library && self.target.vulkan().is_none();
- let name = self.options.root_signature_macro.clone().filter(|_| has_use);
+        let name = self.options.root_signature_macro.clone().filter(|_| has_use);
         let root_signature = self.read(path, bytes, open, |preprocessor, options| {
             name.as_deref().map(|name| root_signature_in(options, preprocessor, name)).transpose()
         });
@@ -158,7 +158,10 @@ fn predefined(options: &Options, target: Target) -> String {
     }
     if let Some(version) = target.vulkan() {
         let minor = version.spirv_minor();
-        _ = writeln!(text, "#define __spirv__ 1\n#define __SPIRV_MAJOR_VERSION__ 1\n#define __SPIRV_MINOR_VERSION__ {minor}");
+        _ = writeln!(
+            text,
+            "#define __spirv__ 1\n#define __SPIRV_MAJOR_VERSION__ 1\n#define __SPIRV_MINOR_VERSION__ {minor}"
+        );
     }
     text + if target.has_native_16bit_types() { "#define __HLSL_ENABLE_16_BIT 1\n" } else { "" }
 }

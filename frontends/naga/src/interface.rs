@@ -159,7 +159,13 @@ impl Translator<'_> {
         self.b.varying(direction, semantic, ty).inspect(|&varying| varyings.push(varying))
     }
 
-    fn declare_member(&mut self, varyings: &mut Varyings, direction: Direction, member: &Member, ty: Type) -> Result<Varying> {
+    fn declare_member(
+        &mut self,
+        varyings: &mut Varyings,
+        direction: Direction,
+        member: &Member,
+        ty: Type,
+    ) -> Result<Varying> {
         let varying = self.declare(varyings, direction, self.semantic(member.binding, direction)?, ty)?;
         if self.is_for_vulkan() {
             self.describe_port(varying, member.binding);
@@ -200,12 +206,14 @@ impl Translator<'_> {
         }
         // A fragment input is an array only if it is read at each vertex.
         if let TypeInner::Array { base, .. } = self.module.types[member.ty].inner {
-            let varying = self.ty(base).and_then(|base| self.declare_member(varyings, Direction::Input, member, base))?;
+            let varying =
+                self.ty(base).and_then(|base| self.declare_member(varyings, Direction::Input, member, base))?;
             let corners =
                 (0..3).map(|corner| self.b.read_at(varying, None, Some(corner.into()))).collect::<Result<Vec<_>>>()?;
             return self.b.construct(ty, &corners);
         }
-        let value = self.declare_member(varyings, Direction::Input, member, ty).and_then(|varying| self.b.read(varying))?;
+        let value =
+            self.declare_member(varyings, Direction::Input, member, ty).and_then(|varying| self.b.read(varying))?;
         match member.built_in() {
             _ if self.is_for_vulkan() => Ok(value),
             // Direct3D gives the clip space w, and WGSL its reciprocal.

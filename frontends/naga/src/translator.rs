@@ -109,7 +109,7 @@ impl<'a> Translator<'a> {
             terms: Vec::new(),
             undeclared: Vec::new(),
             source_types: FxHashMap::default(),
-vulkan: vulkan::Interface::default(),
+            vulkan: vulkan::Interface::default(),
         }
     }
 

@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
             visit: 0,
             steps: 0,
             current: None,
-vulkan: vulkan::Interface::default(),
+            vulkan: vulkan::Interface::default(),
             warnings: Vec::new(),
         }
     }

@@ -41,8 +41,15 @@ impl Reader<'_> {
         let is_own = |op, first| op == Op::ExecutionMode && first == Some(entry.function);
         for inst in module.insts[..module.first_function].iter().filter(|it| is_own(it.op, it.ids(0).next())) {
             let mode = inst.choice(1, ExecutionMode::from_u32)?;
-            let tessellates =
-                matches!(mode, SpacingEqual | SpacingFractionalEven | SpacingFractionalOdd | VertexOrderCw | VertexOrderCcw | PointMode);
+            let tessellates = matches!(
+                mode,
+                SpacingEqual
+                    | SpacingFractionalEven
+                    | SpacingFractionalOdd
+                    | VertexOrderCw
+                    | VertexOrderCcw
+                    | PointMode
+            );
             let gathers_lanes = matches!(
                 mode,
                 DerivativeGroupLinearKHR

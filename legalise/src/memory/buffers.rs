@@ -82,8 +82,8 @@ impl Walker<'_> {
         let mut base = self.base(address);
         let has_rows = self.ir.types.resource(base.buffer.ty).is_some_and(|buffer| buffer.kind.has_rows());
         if self.is_for_vulkan() {
-base.bytes = self.indexed_offset(index, stride, base.bytes);
-} else if has_rows && stride.is_multiple_of(ROW) {
+            base.bytes = self.indexed_offset(index, stride, base.bytes);
+        } else if has_rows && stride.is_multiple_of(ROW) {
             base.element = Some(self.scaled_sum(index, stride / ROW, base.element.unwrap_or(Value::ZERO)));
         } else {
             base.bytes = self.scaled_sum(index, stride, base.bytes);
@@ -167,7 +167,11 @@ base.bytes = self.indexed_offset(index, stride, base.bytes);
     pub(super) fn check_wide_load(&self, address: Address, ty: Numeric) -> Result<()> {
         let base = self.base(address);
         let is_constant = base.element.is_none() && base.bytes == Value::ZERO;
-        let buffer = self.ir.types.resource(base.buffer.ty).filter(|buffer| is_constant && buffer.kind.has_rows() && !self.is_for_vulkan());
+        let buffer = self
+            .ir
+            .types
+            .resource(base.buffer.ty)
+            .filter(|buffer| is_constant && buffer.kind.has_rows() && !self.is_for_vulkan());
         let Some(size) = buffer.map(|buffer| buffer.bytes) else { return Ok(()) };
         for Stretch { offset, length, .. } in self.stretches(address, ty) {
             let end = offset.saturating_add(length * self.bytes_of(ty.scalar));

@@ -157,7 +157,8 @@ impl Walker<'_> {
         let Some(block) = self.block_of(buffer) else { return true };
         let is_array = |(dimension, stride): (&Dimension, u32)| block.has_run(source.offset, stride, dimension.bound);
         let strides = source.spacings[..dimensions.len()].iter();
-        strides.clone().is_sorted_by(|inner, outer| inner < outer) && dimensions.iter().zip(strides.copied()).all(is_array)
+        strides.clone().is_sorted_by(|inner, outer| inner < outer)
+            && dimensions.iter().zip(strides.copied()).all(is_array)
     }
 
     /// The offsets that one load may range over. Reflection says which variables of a block are used, and an engine may
@@ -256,7 +257,9 @@ impl Walker<'_> {
                 let loaded = self.emit(Op::Load, ty, &[Operand::Place(place)]);
                 return self.at(loaded, 0);
             }
-            Base::Rows { buffer, rows: element, bytes } | Base::Bytes { buffer, element, bytes } if self.is_for_vulkan() => {
+            Base::Rows { buffer, rows: element, bytes } | Base::Bytes { buffer, element, bytes }
+                if self.is_for_vulkan() =>
+            {
                 let steps = dimensions.iter().zip(source.spacings);
                 let start = bytes.unwrap_or(Value::ZERO);
                 (buffer, steps.fold(start, |sum, (it, stride)| self.indexed_offset(it.index, stride, sum)), element)

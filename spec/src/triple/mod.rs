@@ -30,8 +30,8 @@ pub struct Triple {
     model: Option<ModelPart>,
     stage: Option<Stage>,
     part_count: usize,
-#[cfg(feature = "spirv-out")]
-vulkan: Option<VulkanVersion>,
+    #[cfg(feature = "spirv-out")]
+    vulkan: Option<VulkanVersion>,
 }
 
 /// The `shadermodel` part, as it was spelled.
@@ -71,10 +71,10 @@ impl Triple {
 
 impl fmt::Display for Triple {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-#[cfg(feature = "spirv-out")]
-if let Some((version, stage)) = self.vulkan.zip(self.stage) {
-return spirv::print(version, stage, f);
-}
+        #[cfg(feature = "spirv-out")]
+        if let Some((version, stage)) = self.vulkan.zip(self.stage) {
+            return spirv::print(version, stage, f);
+        }
         f.write_str("dxil")?;
         if let Some(version) = self.dxil {
             write!(f, "v{version}")?;
@@ -137,7 +137,7 @@ enum Fault {
     OfflineValidator(ValidatorVersion),
     #[error("native 16-bit types need shader model 6.2 or later, but {0} was given")]
     Native16Bit(ShaderModel),
-#[cfg(feature = "spirv-out")]
-#[error("`{0}` is not a triple for Vulkan 1.0 to 1.3, as `spirv-unknown-vulkan1.3-compute` is")]
-VulkanTriple(String),
+    #[cfg(feature = "spirv-out")]
+    #[error("`{0}` is not a triple for Vulkan 1.0 to 1.3, as `spirv-unknown-vulkan1.3-compute` is")]
+    VulkanTriple(String),
 }

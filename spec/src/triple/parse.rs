@@ -9,10 +9,10 @@ impl FromStr for Triple {
     type Err = TargetError;
 
     fn from_str(text: &str) -> Result<Self, TargetError> {
-#[cfg(feature = "spirv-out")]
-if text.starts_with("spirv") {
-return Ok(super::spirv::parse(text)?);
-}
+        #[cfg(feature = "spirv-out")]
+        if text.starts_with("spirv") {
+            return Ok(super::spirv::parse(text)?);
+        }
         let is_triple = text.contains('-') || text.starts_with("dxil");
         Ok(if is_triple { triple(text) } else { profile(text) }?)
     }
@@ -36,8 +36,8 @@ fn profile(text: &str) -> Result<Triple, Fault> {
         model: Some(ModelPart::Versioned(model)),
         stage: Some(stage),
         part_count: PARTS,
-#[cfg(feature = "spirv-out")]
-vulkan: None,
+        #[cfg(feature = "spirv-out")]
+        vulkan: None,
     })
 }
 
@@ -84,9 +84,15 @@ fn triple(text: &str) -> Result<Triple, Fault> {
     let filled = [true, vendor.is_some(), model.is_some(), stage.is_some()];
     let needed = filled.iter().rposition(|&filled| filled).map_or(1, |last| last + 1);
     let part_count = text.split('-').count().clamp(needed, PARTS);
-    Ok(Triple { dxil: given_version.or(derived), vendor: vendor.map(Into::into), model, stage, part_count,
-#[cfg(feature = "spirv-out")]
-vulkan: None })
+    Ok(Triple {
+        dxil: given_version.or(derived),
+        vendor: vendor.map(Into::into),
+        model,
+        stage,
+        part_count,
+        #[cfg(feature = "spirv-out")]
+        vulkan: None,
+    })
 }
 
 fn dxil_version(suffix: &str, triple: &str) -> Result<Option<DxilVersion>, Fault> {

@@ -1,6 +1,8 @@
 use std::{fmt, str::FromStr};
 
-use super::{DxilVersion, Fault, ShaderModel, Stage, TargetError, Triple, ValidatorVersion, VulkanVersion, parse::check_stage};
+use super::{
+    DxilVersion, Fault, ShaderModel, Stage, TargetError, Triple, ValidatorVersion, VulkanVersion, parse::check_stage,
+};
 
 /// What to compile for: a stage, a shader model, and the versions that go with them.
 ///
@@ -18,8 +20,8 @@ pub struct Target {
     optimizes: bool,
     reflects: bool,
     binding_space: Option<u32>,
-#[cfg(feature = "spirv-out")]
-vulkan: Option<VulkanVersion>,
+    #[cfg(feature = "spirv-out")]
+    vulkan: Option<VulkanVersion>,
 }
 
 impl Target {
@@ -52,8 +54,8 @@ impl Target {
             optimizes: true,
             reflects: true,
             binding_space: None,
-#[cfg(feature = "spirv-out")]
-vulkan: None,
+            #[cfg(feature = "spirv-out")]
+            vulkan: None,
         })
     }
 
@@ -109,7 +111,7 @@ vulkan: None,
     }
 
     /// This target, for SPIR-V in place of DXIL. The shader model then says only what the source may use.
-#[cfg(feature = "spirv-out")]
+    #[cfg(feature = "spirv-out")]
     pub fn with_vulkan(self, version: VulkanVersion) -> Self {
         Self { vulkan: Some(version), ..self }
     }
@@ -205,8 +207,8 @@ impl TryFrom<&Triple> for Target {
         let lacks = |what| Fault::Incomplete(triple.to_string(), what);
         let model = triple.shader_model().ok_or_else(|| lacks("shader model version"))?;
         let target = Self::new(triple.stage.ok_or_else(|| lacks("stage"))?, model)?;
-#[cfg(feature = "spirv-out")]
-let target = Self { vulkan: triple.vulkan, ..target };
+        #[cfg(feature = "spirv-out")]
+        let target = Self { vulkan: triple.vulkan, ..target };
         match triple.dxil {
             Some(dxil) if model == ShaderModel::OFFLINE_LIBRARY && dxil > target.dxil => Ok(Self { dxil, ..target }),
             Some(given) if given != target.dxil_version() => Err(Fault::Disagreement(given, model).into()),

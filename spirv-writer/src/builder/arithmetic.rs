@@ -148,7 +148,9 @@ impl Builder {
             }
             _ if from.is_float() && to.is_float() && self.physical(from) == self.physical(to) => Val { ty, ..x },
             _ if from.is_float() => self.compute(by_kind(to, Op::FConvert, Op::ConvertFToS, Op::ConvertFToU), ty, &[x]),
-            _ if to.is_float() => self.compute(if from.is_signed() { Op::ConvertSToF } else { Op::ConvertUToF }, ty, &[x]),
+            _ if to.is_float() => {
+                self.compute(if from.is_signed() { Op::ConvertSToF } else { Op::ConvertUToF }, ty, &[x])
+            }
             _ => self.convert_integer(x, to),
         }
     }

@@ -21,9 +21,10 @@ fn extension_of(capability: Capability) -> Option<(&'static str, Option<u32>)> {
         DrawParameters => ("SPV_KHR_shader_draw_parameters", Some(3)),
         MultiView => ("SPV_KHR_multiview", Some(3)),
         DeviceGroup => ("SPV_KHR_device_group", Some(3)),
-        StorageBuffer16BitAccess | UniformAndStorageBuffer16BitAccess | StoragePushConstant16 | StorageInputOutput16 => {
-            ("SPV_KHR_16bit_storage", Some(3))
-        }
+        StorageBuffer16BitAccess
+        | UniformAndStorageBuffer16BitAccess
+        | StoragePushConstant16
+        | StorageInputOutput16 => ("SPV_KHR_16bit_storage", Some(3)),
         DenormPreserve | DenormFlushToZero | SignedZeroInfNanPreserve => ("SPV_KHR_float_controls", Some(4)),
         RuntimeDescriptorArray | ShaderNonUniform => ("SPV_EXT_descriptor_indexing", Some(5)),
         DemoteToHelperInvocation => ("SPV_EXT_demote_to_helper_invocation", Some(6)),

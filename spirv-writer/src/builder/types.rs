@@ -141,7 +141,9 @@ impl Builder {
     fn encode(&self, scalar: Scalar, bits: u64) -> ([u32; 2], usize) {
         let bits = match scalar {
             Scalar::I16 => bits as i16 as u64,
-            Scalar::F16 if self.is_relaxed(scalar) => (Literal::from_bits(scalar, bits).to_f64() as f32).to_bits().into(),
+            Scalar::F16 if self.is_relaxed(scalar) => {
+                (Literal::from_bits(scalar, bits).to_f64() as f32).to_bits().into()
+            }
             _ => bits,
         };
         ([bits as u32, (bits >> 32) as u32], if scalar.bits() == 64 { 2 } else { 1 })

@@ -29,11 +29,21 @@ impl Emitter<'_, '_> {
             IrOp::All | IrOp::Any | IrOp::Dot => self.reduce(step),
             IrOp::Determinant | IrOp::Inverse if step.type_of(0).rows > 1 => {
                 let matrix = self.numbers(step, 0);
-                self.b.glsl(if step.op == IrOp::Inverse { Glsl::MatrixInverse } else { Glsl::Determinant }, step.ty, &[matrix])
+                self.b.glsl(
+                    if step.op == IrOp::Inverse { Glsl::MatrixInverse } else { Glsl::Determinant },
+                    step.ty,
+                    &[matrix],
+                )
             }
             _ => {
-                ensure!(!step.type_of(0).is_long(), Unsupported, "in Vulkan, `{}` takes up to 4 components", step.op.name());
-                let operands: ArrayVec<Val, 3> = (0..step.operands.len()).map(|index| self.operand(step, index)).collect();
+                ensure!(
+                    !step.type_of(0).is_long(),
+                    Unsupported,
+                    "in Vulkan, `{}` takes up to 4 components",
+                    step.op.name()
+                );
+                let operands: ArrayVec<Val, 3> =
+                    (0..step.operands.len()).map(|index| self.operand(step, index)).collect();
                 formula(self.b, step.op, step.ty, &operands)
             }
         };

@@ -16,7 +16,9 @@ impl Emitter<'_, '_> {
     pub(super) fn atomic(&mut self, step: &Step) -> Result<()> {
         let scalar = step.ty.scalar;
         let (pointer, ty) = match self.program[step.place(0)] {
-            Place::Resource { resource, coordinates } => self.point_for_atomic(resource, self.program.scalars(coordinates), scalar)?,
+            Place::Resource { resource, coordinates } => {
+                self.point_for_atomic(resource, self.program.scalars(coordinates), scalar)?
+            }
             place => self.address(place, step.ty, 0, 1)?,
         };
         let op = match step.op {
@@ -56,7 +58,12 @@ impl Emitter<'_, '_> {
         Val { id: self.b.fresh(op, ty, &operands), ..values[0] }
     }
 
-    fn point_for_atomic(&mut self, resource: Resource, coordinates: &[Value], scalar: Scalar) -> Result<(Pointer, Numeric)> {
+    fn point_for_atomic(
+        &mut self,
+        resource: Resource,
+        coordinates: &[Value],
+        scalar: Scalar,
+    ) -> Result<(Pointer, Numeric)> {
         if !self.data_of(resource).kind.is_typed() {
             let offset = coordinates[coordinates.len() - 1];
             let element = (coordinates.len() > 1).then_some(coordinates[0]);
@@ -68,7 +75,11 @@ impl Emitter<'_, '_> {
             format,
             ImageFormat::R32i | ImageFormat::R32ui | ImageFormat::R32f | ImageFormat::R64i | ImageFormat::R64ui
         );
-        ensure!(has_atomics, Resource, "an atomic operation needs an image of one 32-bit or 64-bit channel, not {format:?}");
+        ensure!(
+            has_atomics,
+            Resource,
+            "an atomic operation needs an image of one 32-bit or 64-bit channel, not {format:?}"
+        );
         let operands = [self.point_to(handle).id, self.gather(coordinates, Scalar::U32).id, self.b.word(0).id];
         let texel = self.b.ty(scalar.single());
         let ty = self.b.pointer_type(StorageClass::Image, texel);
@@ -109,7 +120,11 @@ impl Emitter<'_, '_> {
         };
         let stage = self.shader.stage();
         let needs_group = manner & WAITS != 0 || manner & DEVICE == 0;
-        ensure!(!needs_group || Stages::THREAD_GROUP.contains(stage), Stage, "a {stage} shader has no group for this barrier");
+        ensure!(
+            !needs_group || Stages::THREAD_GROUP.contains(stage),
+            Stage,
+            "a {stage} shader has no group for this barrier"
+        );
 
         let mut semantics = MemorySemantics::empty();
         semantics.set(MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY, memory & RESOURCES != 0);

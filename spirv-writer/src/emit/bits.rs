@@ -17,7 +17,9 @@ pub fn componentwise(b: &mut Builder, op: IrOp, operands: &[Val]) -> Val {
             })
         }
         (IrOp::FirstBitLow, &[x]) => first_bit(b, x, Glsl::FindILsb, Glsl::UMin),
-        (IrOp::FirstBitHigh, &[x]) if x.ty.scalar == Scalar::I32 => b.glsl(Glsl::FindSMsb, x.shape_of(Scalar::U32), &[x]),
+        (IrOp::FirstBitHigh, &[x]) if x.ty.scalar == Scalar::I32 => {
+            b.glsl(Glsl::FindSMsb, x.shape_of(Scalar::U32), &[x])
+        }
         (IrOp::FirstBitHigh, &[x]) if x.ty.scalar.is_signed() => {
             let sign = b.binary_with(Op::ShiftRightArithmetic, x, (x.ty.scalar.bits() - 1).into());
             let differing = b.binary(Op::BitwiseXor, x, sign);

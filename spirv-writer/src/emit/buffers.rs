@@ -64,7 +64,9 @@ impl<'m> Emitter<'_, 'm> {
         match offset.follow(self.b, layout, bytes) {
             Ok(path) => Ok(Some(path)),
             Err(Miss::Outside) => Ok(None),
-            Err(Miss::NoArray) => bail!(Unsupported, "a computed offset into this buffer must be an index of one of its arrays"),
+            Err(Miss::NoArray) => {
+                bail!(Unsupported, "a computed offset into this buffer must be an index of one of its arrays")
+            }
         }
     }
 
@@ -88,7 +90,11 @@ impl<'m> Emitter<'_, 'm> {
     }
 
     fn load_from_buffer(&mut self, buffer: Resource, pointer: Pointer, ty: Numeric) -> Val {
-        if self.data_of(buffer).writable { self.load_from(pointer, ty) } else { self.b.compute(Op::Load, ty, &[pointer.id]) }
+        if self.data_of(buffer).writable {
+            self.load_from(pointer, ty)
+        } else {
+            self.b.compute(Op::Load, ty, &[pointer.id])
+        }
     }
 
     pub(super) fn buffer_load(&mut self, step: &Step) -> Result<()> {
@@ -147,7 +153,9 @@ impl<'m> Emitter<'_, 'm> {
     /// A pointer for an atomic operation on a `scalar`, and the type that it points to.
     pub(super) fn atomic_in_buffer(&mut self, address: Address, scalar: Scalar) -> Result<(Pointer, Numeric)> {
         if let Some(layout) = self.layout_of(address.buffer) {
-            let Some(path) = self.path(address, layout, scalar, 0)? else { bail!(Resource, "this lies outside its buffer") };
+            let Some(path) = self.path(address, layout, scalar, 0)? else {
+                bail!(Resource, "this lies outside its buffer")
+            };
             return self.point_along(address, &path, path.within.len());
         }
         let ty = scalar.unsigned().single();
@@ -167,7 +175,9 @@ impl<'m> Emitter<'_, 'm> {
         let mut size = self.b.compute(Op::ArrayLength, U32, &words![block.id, 0]);
         if self.layout_of(buffer).is_none() {
             size = self.b.binary_with(Op::IMul, size, 4);
-            if let data = self.data_of(buffer) && data.kind == ResourceKind::StructuredBuffer {
+            if let data = self.data_of(buffer)
+                && data.kind == ResourceKind::StructuredBuffer
+            {
                 size = self.b.binary_with(Op::UDiv, size, data.bytes.into());
             }
         }

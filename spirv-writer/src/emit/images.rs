@@ -141,7 +141,11 @@ impl Emitter<'_, '_> {
         let data = self.data_of(step.resource(0));
         let (handle, image) = self.image(step)?;
         let is_attachment = self.job.descriptor(handle.owner).attachment_index.is_some();
-        ensure!(!is_attachment || self.shader.stage() == Stage::Pixel, Stage, "only a pixel shader has input attachments");
+        ensure!(
+            !is_attachment || self.shader.stage() == Stage::Pixel,
+            Stage,
+            "only a pixel shader has input attachments"
+        );
         let coordinates = self.operand(step, 1);
         let mut operands = Operands::new([image, coordinates.id]);
         let has_levels = data.kind.is_texture() && !data.kind.is_multisampled() && !data.writable && !is_attachment;
@@ -182,7 +186,11 @@ impl Emitter<'_, '_> {
 
     pub(super) fn take_derivatives(&mut self) -> Result<()> {
         let stage = self.shader.stage();
-        ensure!(stage == Stage::Pixel || Stages::THREAD_GROUP.contains(stage), Stage, "a {stage} shader has no derivatives");
+        ensure!(
+            stage == Stage::Pixel || Stages::THREAD_GROUP.contains(stage),
+            Stage,
+            "a {stage} shader has no derivatives"
+        );
         self.shader.takes_derivatives = true;
         Ok(())
     }
@@ -221,7 +229,8 @@ impl Emitter<'_, '_> {
         let (op, last) = if step.has(compare) { (Op::ImageDrefGather, compare) } else { (Op::ImageGather, channel) };
         let is_red = self.constant(step.operands[channel]) == Some(0);
         ensure!(is_red || !step.has(compare), Unsupported, "Vulkan compares only the first channel of a texture");
-        let mut operands = Operands::new([self.sampled_image(step)?, self.operand(step, 2).id, self.operand(step, last).id]);
+        let mut operands =
+            Operands::new([self.sampled_image(step)?, self.operand(step, 2).id, self.operand(step, last).id]);
         if let Some(offset) = self.add_constant_offset(&mut operands, step, offset) {
             self.b.require(Capability::ImageGatherExtended);
             operands.add(ImageOperands::OFFSET, Some(offset));

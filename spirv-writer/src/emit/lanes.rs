@@ -148,7 +148,11 @@ impl Emitter<'_, '_> {
     }
 
     fn reinterpret(&mut self, x: Val, scalar: Scalar) -> Val {
-        if x.ty.scalar.is_float() == scalar.is_float() { self.b.convert(x, scalar) } else { self.b.bitcast(x, x.shape_of(scalar)) }
+        if x.ty.scalar.is_float() == scalar.is_float() {
+            self.b.convert(x, scalar)
+        } else {
+            self.b.bitcast(x, x.shape_of(scalar))
+        }
     }
 
     fn component(&mut self, Lane { whole, index }: Lane) -> Val {
@@ -217,6 +221,7 @@ impl Emitter<'_, '_> {
 
 fn transposed_whole_of(parts: &[Part], ty: Numeric) -> Option<Val> {
     let (rows, columns) = (usize::from(ty.rows), usize::from(ty.columns));
-    let by_rows: ArrayVec<Part, 16> = (0..parts.len()).map(|index| parts[index % columns * rows + index / columns]).collect();
+    let by_rows: ArrayVec<Part, 16> =
+        (0..parts.len()).map(|index| parts[index % columns * rows + index / columns]).collect();
     whole_of(&by_rows).filter(|whole| whole.ty == Numeric { rows: ty.columns.into(), columns: ty.rows as u8, ..ty })
 }

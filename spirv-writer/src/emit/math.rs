@@ -67,7 +67,9 @@ impl Emitter<'_, '_> {
                 let right = if scalar.is_signed() { Op::ShiftRightArithmetic } else { Op::ShiftRightLogical };
                 return self.b.binary(if step.op == IrOp::Shl { Op::ShiftLeftLogical } else { right }, x, count);
             }
-            (IrOp::Mad, [x, y, zero]) if scalar.is_integer() && zero[..] == [Part::Constant(Literal::from_bits(scalar, 0))] => {
+            (IrOp::Mad, [x, y, zero])
+                if scalar.is_integer() && zero[..] == [Part::Constant(Literal::from_bits(scalar, 0))] =>
+            {
                 let [x, y] = [x, y].map(|parts| self.assemble(parts, scalar));
                 return self.b.mul(x, y);
             }
@@ -112,7 +114,9 @@ fn instruction(op: IrOp, scalar: Scalar) -> Option<Op> {
         IrOp::Or => of_bits(Op::LogicalOr, Op::BitwiseOr),
         IrOp::Xor => of_bits(Op::LogicalNotEqual, Op::BitwiseXor),
         IrOp::Equal => of_bits(Op::LogicalEqual, by_kind(scalar, Op::FOrdEqual, Op::IEqual, Op::IEqual)),
-        IrOp::NotEqual => of_bits(Op::LogicalNotEqual, by_kind(scalar, Op::FUnordNotEqual, Op::INotEqual, Op::INotEqual)),
+        IrOp::NotEqual => {
+            of_bits(Op::LogicalNotEqual, by_kind(scalar, Op::FUnordNotEqual, Op::INotEqual, Op::INotEqual))
+        }
         IrOp::Less => by_kind(scalar, Op::FOrdLessThan, Op::SLessThan, Op::ULessThan),
         IrOp::LessEqual => by_kind(scalar, Op::FOrdLessThanEqual, Op::SLessThanEqual, Op::ULessThanEqual),
         IrOp::Greater => by_kind(scalar, Op::FOrdGreaterThan, Op::SGreaterThan, Op::UGreaterThan),

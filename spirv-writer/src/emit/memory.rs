@@ -90,7 +90,11 @@ impl Emitter<'_, '_> {
         Ok((self.part_of_whole(place, ty, Some((first, count)))?, ty.times(count)))
     }
 
-    fn element(&mut self, Elements { array, index, scale, offset }: Elements, count: u32) -> Result<(Pointer, Numeric)> {
+    fn element(
+        &mut self,
+        Elements { array, index, scale, offset }: Elements,
+        count: u32,
+    ) -> Result<(Pointer, Numeric)> {
         let variable = self.array(array)?;
         let width = self.width_of(array);
         let path = match index {
@@ -146,7 +150,8 @@ impl Emitter<'_, '_> {
         let element = self.b.ty(ty);
         let array = self.b.array_type(element, Some(table.len));
         let contents = self.b.composite_constant(array, &entries);
-        let table = *self.tables.get_or_insert_with(contents, || self.b.global(StorageClass::Private, array, Some(contents)));
+        let table =
+            *self.tables.get_or_insert_with(contents, || self.b.global(StorageClass::Private, array, Some(contents)));
         let index = self.index(index);
         let pointer = self.b.access(table, element, &[index.id], None);
         let entry = self.b.compute(Op::Load, ty, &[pointer.id]);
@@ -155,7 +160,9 @@ impl Emitter<'_, '_> {
 
     /// The `ty` at a place in a whole, or of that only some scalars: one of them, or one vector.
     fn part_of_whole(&mut self, place: Place, ty: Numeric, scalars: Option<(u32, u32)>) -> Result<Pointer> {
-        let Place::Part { whole, path } = place else { unreachable!("only an atomic operation points into a resource") };
+        let Place::Part { whole, path } = place else {
+            unreachable!("only an atomic operation points into a resource")
+        };
         let variable = self.whole(whole)?;
         let mut indices = Vec::from_iter(self.program.scalars(path).iter().map(|&index| self.index(index).id));
         let mut pointee = ty;
@@ -177,7 +184,9 @@ impl Emitter<'_, '_> {
             (Whole::Parameter { position: 0, ty, .. }, _) => (StorageClass::IncomingRayPayloadKHR, ty),
             (Whole::Parameter { ty, .. }, _) => (StorageClass::HitAttributeKHR, ty),
             (Whole::MeshPayload(ty), Stage::Mesh) => (StorageClass::TaskPayloadWorkgroupEXT, ty),
-            (Whole::Shared(global), Stage::Amplification) if let Some((ty, _)) = ir.types.pointee(ir.globals[global.index()].ty) => {
+            (Whole::Shared(global), Stage::Amplification)
+                if let Some((ty, _)) = ir.types.pointee(ir.globals[global.index()].ty) =>
+            {
                 (StorageClass::TaskPayloadWorkgroupEXT, ty)
             }
             (Whole::Payload(ty), _) => (self.class_of_payload(id)?, ty),

@@ -78,7 +78,9 @@ impl Step<'_> {
     }
 
     fn resource(&self, operand: usize) -> Resource {
-        let Operand::Resource(resource) = self.operands[operand] else { unreachable!("the verifier demands a resource") };
+        let Operand::Resource(resource) = self.operands[operand] else {
+            unreachable!("the verifier demands a resource")
+        };
         resource
     }
 
@@ -105,7 +107,21 @@ impl<'a, 'm> Emitter<'a, 'm> {
         let (arrays, tables, queries, residencies) = Default::default();
         let lanes = vec![None; program.computed_count()];
         let flow = flow::Flow::new(program);
-        Self { job, program, plan, b, shader, descriptors, constants, lanes, flow, arrays, tables, queries, residencies }
+        Self {
+            job,
+            program,
+            plan,
+            b,
+            shader,
+            descriptors,
+            constants,
+            lanes,
+            flow,
+            arrays,
+            tables,
+            queries,
+            residencies,
+        }
     }
 
     pub fn run(mut self, lines: &mut Lines, trace: &Trace) -> Result<()> {

@@ -31,18 +31,36 @@ fn question(op: IrOp) -> Option<(Op, Option<Hit>)> {
         CandidateType | CommittedStatus => (Op::RayQueryGetIntersectionTypeKHR, CandidateType),
         CandidateT | CommittedT => (Op::RayQueryGetIntersectionTKHR, CandidateT),
         CandidateFrontFace | CommittedFrontFace => (Op::RayQueryGetIntersectionFrontFaceKHR, CandidateFrontFace),
-        CandidateBarycentrics | CommittedBarycentrics => (Op::RayQueryGetIntersectionBarycentricsKHR, CandidateBarycentrics),
-        CandidateInstanceId | CommittedInstanceId => (Op::RayQueryGetIntersectionInstanceCustomIndexKHR, CandidateInstanceId),
-        CandidateInstanceIndex | CommittedInstanceIndex => (Op::RayQueryGetIntersectionInstanceIdKHR, CandidateInstanceIndex),
-        CandidateGeometryIndex | CommittedGeometryIndex => (Op::RayQueryGetIntersectionGeometryIndexKHR, CandidateGeometryIndex),
-        CandidatePrimitiveIndex | CommittedPrimitiveIndex => (Op::RayQueryGetIntersectionPrimitiveIndexKHR, CandidatePrimitiveIndex),
+        CandidateBarycentrics | CommittedBarycentrics => {
+            (Op::RayQueryGetIntersectionBarycentricsKHR, CandidateBarycentrics)
+        }
+        CandidateInstanceId | CommittedInstanceId => {
+            (Op::RayQueryGetIntersectionInstanceCustomIndexKHR, CandidateInstanceId)
+        }
+        CandidateInstanceIndex | CommittedInstanceIndex => {
+            (Op::RayQueryGetIntersectionInstanceIdKHR, CandidateInstanceIndex)
+        }
+        CandidateGeometryIndex | CommittedGeometryIndex => {
+            (Op::RayQueryGetIntersectionGeometryIndexKHR, CandidateGeometryIndex)
+        }
+        CandidatePrimitiveIndex | CommittedPrimitiveIndex => {
+            (Op::RayQueryGetIntersectionPrimitiveIndexKHR, CandidatePrimitiveIndex)
+        }
         CandidateHitGroupOffset | CommittedHitGroupOffset => {
             (Op::RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR, CandidateHitGroupOffset)
         }
-        CandidateObjectOrigin | CommittedObjectOrigin => (Op::RayQueryGetIntersectionObjectRayOriginKHR, CandidateObjectOrigin),
-        CandidateObjectDirection | CommittedObjectDirection => (Op::RayQueryGetIntersectionObjectRayDirectionKHR, CandidateObjectDirection),
-        CandidateObjectToWorld | CommittedObjectToWorld => (Op::RayQueryGetIntersectionObjectToWorldKHR, CandidateObjectToWorld),
-        CandidateWorldToObject | CommittedWorldToObject => (Op::RayQueryGetIntersectionWorldToObjectKHR, CandidateWorldToObject),
+        CandidateObjectOrigin | CommittedObjectOrigin => {
+            (Op::RayQueryGetIntersectionObjectRayOriginKHR, CandidateObjectOrigin)
+        }
+        CandidateObjectDirection | CommittedObjectDirection => {
+            (Op::RayQueryGetIntersectionObjectRayDirectionKHR, CandidateObjectDirection)
+        }
+        CandidateObjectToWorld | CommittedObjectToWorld => {
+            (Op::RayQueryGetIntersectionObjectToWorldKHR, CandidateObjectToWorld)
+        }
+        CandidateWorldToObject | CommittedWorldToObject => {
+            (Op::RayQueryGetIntersectionWorldToObjectKHR, CandidateWorldToObject)
+        }
         _ => return None,
     };
     Some((instruction, Some(if op == candidate { Hit::Candidate } else { Hit::Committed })))
@@ -76,7 +94,8 @@ impl<'a> Emitter<'a, '_> {
             IrOp::IgnoreHit => self.b.end_block(None, Op::IgnoreIntersectionKHR, &[]),
             IrOp::AcceptHit => self.b.end_block(None, Op::TerminateRayKHR, &[]),
             IrOp::TraceRay => {
-                let operands = [vec![self.scene(step, 0)?], self.ray_operands(step, 1..10), vec![self.payload(step)?.id]];
+                let operands =
+                    [vec![self.scene(step, 0)?], self.ray_operands(step, 1..10), vec![self.payload(step)?.id]];
                 self.b.effect(Op::TraceRayKHR, &operands.concat());
             }
             IrOp::CallShader => {
@@ -144,7 +163,9 @@ impl<'a> Emitter<'a, '_> {
                 self.b.effect(Op::RayQueryInitializeKHR, &operands.concat());
             }
             op => {
-                let Some((instruction, hit)) = question(op) else { bail!(Unsupported, "Vulkan has no counterpart of `{}`", op.name()) };
+                let Some((instruction, hit)) = question(op) else {
+                    bail!(Unsupported, "Vulkan has no counterpart of `{}`", op.name())
+                };
                 let operands = Vec::from_iter([query].into_iter().chain(hit.map(|hit| self.b.word(hit as u32).id)));
                 let ty = self.b.ty(step.ty);
                 let mut answer = Val { id: self.b.fresh(instruction, ty, &operands), ty: step.ty };

@@ -31,7 +31,10 @@ impl Emitter<'_, '_> {
         let id = match self.program.origin(resource) {
             Some(Origin::Declared(id)) => id,
             Some(Origin::Heap { .. }) => return Ok(Owner::Heap(resource.ty)),
-            _ => bail!(Resource, "this resource must come from the same declaration or heap, whichever way the code goes"),
+            _ => bail!(
+                Resource,
+                "this resource must come from the same declaration or heap, whichever way the code goes"
+            ),
         };
         let declared = &self.job.ir.resources[id.index()];
         let count = declared.binding.count();

@@ -55,7 +55,8 @@ impl Emitter<'_, '_> {
             Discard => self.discard(step),
             EmitVertex | EndStrip => self.stream_operation(step),
             SetMeshCounts => {
-                let counts = [0, 1].map(|index| self.gather(self.program.scalars_of(step.operands[index]), Scalar::U32));
+                let counts =
+                    [0, 1].map(|index| self.gather(self.program.scalars_of(step.operands[index]), Scalar::U32));
                 self.b.effect(Op::SetMeshOutputsEXT, &counts);
                 Ok(())
             }
@@ -76,11 +77,14 @@ impl Emitter<'_, '_> {
         }
         match step.op {
             op if let Some(built_in) = built_in_of(op) => self.built_in(built_in, step.ty),
-            IrOp::InnerCoverage => self.built_in(BuiltIn::FullyCoveredEXT, BOOL).map(|it| self.b.convert(it, Scalar::U32)),
+            IrOp::InnerCoverage => {
+                self.built_in(BuiltIn::FullyCoveredEXT, BOOL).map(|it| self.b.convert(it, Scalar::U32))
+            }
             IrOp::Coverage => {
                 let word = self.b.ty(U32);
                 let ty = self.b.array_type(word, Some(1));
-                let masks = self.shader.ports.built_in(self.b, BuiltIn::SampleMask, StorageClass::Input, ty, U32.scalar)?;
+                let masks =
+                    self.shader.ports.built_in(self.b, BuiltIn::SampleMask, StorageClass::Input, ty, U32.scalar)?;
                 let first = self.b.word(0);
                 let mask = self.b.access(masks, word, &[first.id], None);
                 Ok(self.b.compute(Op::Load, U32, &[mask.id]))

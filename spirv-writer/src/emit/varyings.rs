@@ -35,7 +35,8 @@ impl Emitter<'_, '_> {
         }
         for (index, inst) in self.program.insts.iter().enumerate() {
             if let Kind::Operation(operation) = &inst.kind
-                && let (IrOp::Read, operands @ [_, _, Operand::Value { .. }]) = (operation.op, self.program.operands_of(operation))
+                && let (IrOp::Read, operands @ [_, _, Operand::Value { .. }]) =
+                    (operation.op, self.program.operands_of(operation))
                 && self.plan.keeps(Position::at(index))
             {
                 self.shader.ports.read_at_vertices.push(varying_of(operands));
@@ -48,7 +49,8 @@ impl Emitter<'_, '_> {
         let data = &self.job.ir.varyings[varying.index()];
         let connection = self.shader.ports.connect(self.b, varying)?;
         let first_optional = step.op.info().required();
-        let scalar = |index: usize| step.operands.get(index).and_then(|&it| self.program.scalars_of(it).first().copied());
+        let scalar =
+            |index: usize| step.operands.get(index).and_then(|&it| self.program.scalars_of(it).first().copied());
         let (index, vertex) = (scalar(first_optional), scalar(first_optional + 1));
         let vertex = match (vertex, connection.is_arrayed, self.shader.stage()) {
             (Some(vertex), true, _) => Some(self.index(vertex).id),
@@ -117,8 +119,12 @@ impl Emitter<'_, '_> {
             _ => self.interpolate(step, pointer, ty)?,
         };
         let base = match row.connection.built_in {
-            Some(BuiltIn::VertexIndex) if options.subtracts_base_vertex => Some(self.built_in(BuiltIn::BaseVertex, I32)?),
-            Some(BuiltIn::InstanceIndex) if options.subtracts_base_instance => Some(self.built_in(BuiltIn::BaseInstance, U32)?),
+            Some(BuiltIn::VertexIndex) if options.subtracts_base_vertex => {
+                Some(self.built_in(BuiltIn::BaseVertex, I32)?)
+            }
+            Some(BuiltIn::InstanceIndex) if options.subtracts_base_instance => {
+                Some(self.built_in(BuiltIn::BaseInstance, U32)?)
+            }
             _ => None,
         };
         if let Some(base) = base {

@@ -45,7 +45,8 @@ impl Emitter<'_, '_> {
                 let operands = words![lanes, self.ballot(step)];
                 self.across(Capability::GroupNonUniformBallot, Op::GroupNonUniformBallotBitCount, U32, &operands)
             }
-            WaveMatch | WaveMultiSum | WaveMultiAnd | WaveMultiOr | WaveMultiXor | WaveMultiProduct | WaveMultiCount => {
+            WaveMatch | WaveMultiSum | WaveMultiAnd | WaveMultiOr | WaveMultiXor | WaveMultiProduct
+            | WaveMultiCount => {
                 bail!(Unsupported, "`{}` needs a vendor's extension of Vulkan", step.op.name())
             }
             _ => {
@@ -92,7 +93,9 @@ impl Emitter<'_, '_> {
                 let each: ArrayVec<Val, 4> = (0..x.length()).map(compare).collect();
                 self.b.construct(x.shape_of(Scalar::Bool), &each)
             }
-            IrOp::WaveReadFirst => self.across(Capability::GroupNonUniformBallot, Op::GroupNonUniformBroadcastFirst, x.ty, &words![x]),
+            IrOp::WaveReadFirst => {
+                self.across(Capability::GroupNonUniformBallot, Op::GroupNonUniformBroadcastFirst, x.ty, &words![x])
+            }
             IrOp::WaveReadLane | IrOp::QuadReadLane => self.read_lane(step, x),
             IrOp::QuadAcrossX => self.swap_in_quad(x, 0),
             IrOp::QuadAcrossY => self.swap_in_quad(x, 1),
@@ -110,7 +113,12 @@ impl Emitter<'_, '_> {
     fn read_lane(&mut self, step: &Step, x: Val) -> Val {
         let mut lane = self.gather(self.program.scalars_of(step.operands[1]), Scalar::U32);
         if step.op == IrOp::QuadReadLane && (self.b.has_version(5) || self.constant(step.operands[1]).is_some()) {
-            return self.across(Capability::GroupNonUniformQuad, Op::GroupNonUniformQuadBroadcast, x.ty, &words![x, lane]);
+            return self.across(
+                Capability::GroupNonUniformQuad,
+                Op::GroupNonUniformQuadBroadcast,
+                x.ty,
+                &words![x, lane],
+            );
         }
         if step.op == IrOp::QuadReadLane {
             // Before SPIR-V 1.5 a broadcast takes only a constant, so all four are made.

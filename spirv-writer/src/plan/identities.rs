@@ -10,8 +10,13 @@ use crate::fold::literal;
 
 impl Plan {
     pub(super) fn find_definitions(&mut self, program: &Program) {
-        let unknown =
-            Facts { replacement: None, definition: Definition::Nowhere, scalar: Scalar::U32, is_live: false, vector: None };
+        let unknown = Facts {
+            replacement: None,
+            definition: Definition::Nowhere,
+            scalar: Scalar::U32,
+            is_live: false,
+            vector: None,
+        };
         self.values.clear();
         self.values.resize(program.computed_count(), unknown);
         for (position, kind) in positioned(program) {
@@ -41,7 +46,8 @@ impl Plan {
     /// A phi has no type of its own. A constant has no sign, so it says less than a computed value does.
     fn define_phis(&mut self, program: &Program, join: JoinId) {
         for &phi in program.phis_of(join) {
-            let incoming = (0..program[join].edge_count).map(|edge| self.resolve(program, program.incoming(&phi, edge)));
+            let incoming =
+                (0..program[join].edge_count).map(|edge| self.resolve(program, program.incoming(&phi, edge)));
             let is_defined = |value: &Value| {
                 value.number().is_some_and(|number| !matches!(self.values[number].definition, Definition::Nowhere))
             };

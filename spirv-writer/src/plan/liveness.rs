@@ -119,7 +119,9 @@ impl Marker<'_> {
         }
         self.pending.extend(self.plan.parents[position.index()].map(Need::Construct));
         match self.program[position].kind {
-            Kind::Operation(ref operation) if operation.op.nature() != Nature::Componentwise => self.operation(operation),
+            Kind::Operation(ref operation) if operation.op.nature() != Nature::Componentwise => {
+                self.operation(operation)
+            }
             Kind::Lookup { index, .. } => self.need(&[index]),
             _ => {}
         }
@@ -131,7 +133,8 @@ impl Marker<'_> {
         for (index, &operand) in operands.iter().enumerate() {
             match operand {
                 Operand::Value { scalars, .. }
-                    if let (Op::BufferLoad | Op::BufferStore, 1, Operand::Resource(buffer)) = (operation.op, index, operands[0]) =>
+                    if let (Op::BufferLoad | Op::BufferStore, 1, Operand::Resource(buffer)) =
+                        (operation.op, index, operands[0]) =>
                 {
                     self.need_offset(buffer, program.scalars(scalars)[0]);
                 }

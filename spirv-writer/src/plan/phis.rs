@@ -35,7 +35,8 @@ impl Plan {
         for &phi in program.phis_of(join).iter().filter(|phi| self.is_live(phi.result)) {
             // The last edge of a loop brings what its body computes, which says more of the sign than the first does.
             let incoming = (0..program[join].edge_count).rev().map(|edge| program.incoming(&phi, edge));
-            let typical = incoming.into_iter().find(|&it| !self.resolve(program, it).is_constant()).unwrap_or(phi.result);
+            let typical =
+                incoming.into_iter().find(|&it| !self.resolve(program, it).is_constant()).unwrap_or(phi.result);
             let scalar = self.scalar_of(program, typical);
             match groups.last_mut() {
                 Some(group) if group.ty.scalar == scalar && self.belongs_with(program, join, &group.phis, &phi) => {

@@ -94,7 +94,8 @@ impl Plan {
                 _ => {}
             }
         }
-        self.blocks.sort_by_key(|join| (constructs[join.index()].start, std::cmp::Reverse(constructs[join.index()].end)));
+        self.blocks
+            .sort_by_key(|join| (constructs[join.index()].start, std::cmp::Reverse(constructs[join.index()].end)));
     }
 
     fn find_parents(&mut self, program: &Program) {
@@ -113,7 +114,9 @@ impl Plan {
             }
             self.parents.push(open.last().copied());
             match *kind {
-                Kind::If { join, .. } | Kind::Switch { exit: join, .. } | Kind::Loop { exit: join, .. } => open.push(join),
+                Kind::If { join, .. } | Kind::Switch { exit: join, .. } | Kind::Loop { exit: join, .. } => {
+                    open.push(join)
+                }
                 Kind::Jump(edge) if self.construct(edge.join).role.is_block() => {
                     let innermost = open.iter().rfind(|&&join| self.construct(join).role != Role::If);
                     if innermost != Some(&edge.join) {

@@ -132,8 +132,18 @@ impl Checker<'_> {
             None => (next_member, width.map(|width| Bits { shift: 0, width, is_bool })),
         };
         self.declare(name, Entity::Field(id, position), span)?;
-let vulkan = declarator.vulkan.clone();
-        self.program.types.structs[id].fields.push(Field { name, ty, member, bits, modifiers, semantic, access, vulkan, span });
+        let vulkan = declarator.vulkan.clone();
+        self.program.types.structs[id].fields.push(Field {
+            name,
+            ty,
+            member,
+            bits,
+            modifiers,
+            semantic,
+            access,
+            vulkan,
+            span,
+        });
         Ok(())
     }
 

@@ -48,7 +48,7 @@ impl Declarator {
             packed_offset: None,
             constant_offset: None,
             attributes: Vec::new(),
-vulkan: None,
+            vulkan: None,
         }
     }
 
@@ -263,7 +263,7 @@ impl Checker<'_> {
             registers,
             offset,
             is_assigned: false,
-vulkan: declarator.vulkan.clone(),
+            vulkan: declarator.vulkan.clone(),
         })
     }
 
@@ -307,8 +307,12 @@ vulkan: declarator.vulkan.clone(),
             return self.define_static(name, constant, span);
         }
         let value = match (declarator.vulkan.as_ref().and_then(|stated| stated.stored_in), storage) {
-            (Some(StoredIn::SpecialisationConstant(_)), Storage::Uniform(_)) => Some(self.default_of(&declarator, value)?),
-            (Some(StoredIn::BuiltInInput(_)), Storage::Uniform(_) | Storage::Shared) => fail!(span, "a built-in input must be `static`"),
+            (Some(StoredIn::SpecialisationConstant(_)), Storage::Uniform(_)) => {
+                Some(self.default_of(&declarator, value)?)
+            }
+            (Some(StoredIn::BuiltInInput(_)), Storage::Uniform(_) | Storage::Shared) => {
+                fail!(span, "a built-in input must be `static`")
+            }
             (_, Storage::Uniform(_)) | (None, Storage::Shared) => None,
             (None | Some(StoredIn::BuiltInInput(_)), _) => value,
             (Some(_), _) => fail!(span, "what a pipeline gives a value cannot be {what}"),
@@ -441,7 +445,7 @@ vulkan: declarator.vulkan.clone(),
             span,
             last_token: span.last,
             outer,
-vulkan,
+            vulkan,
         }))
     }
 }

@@ -74,12 +74,11 @@ impl Converter<'_> {
     }
 
     pub(super) fn uniform(&mut self, ty: Ty, Uniform { buffer, offset, rows, rules }: Uniform) -> Result<Place> {
- if rules == Rules::Rows {
- self.warn_if_misplaced(ty, offset);
-}
+        if rules == Rules::Rows {
+            self.warn_if_misplaced(ty, offset);
+        }
         let (data, placement) = (self.ty(ty)?, self.placement(ty, rules)?);
-        let pointer =
-            self.b.buffer_pointer(data, buffer, offset - skipped(ty, offset, rules), rows, placement)?;
+        let pointer = self.b.buffer_pointer(data, buffer, offset - skipped(ty, offset, rules), rows, placement)?;
         Ok(Place::new(ty, Home::Buffer(Address { pointer, rules, is_writable: false, is_spaced: false })))
     }
 

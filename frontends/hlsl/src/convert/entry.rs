@@ -96,7 +96,7 @@ impl Converter<'_> {
             entry = entry.with_node(self.node(root.function, &signatures.system_values)?);
         }
         let entry = entry.with_varyings(signatures.varyings).with_varyings(self.vulkan.built_in_inputs());
-self.state_modes(function, root.function)?;
+        self.state_modes(function, root.function)?;
         let entry = self.with_attributes(entry, root.function, stage, root_signature)?;
         self.at(self.program.functions[root.function].span);
         self.b.entry_point(entry)
@@ -157,7 +157,8 @@ self.state_modes(function, root.function)?;
         let has_plain_outputs = matches!(role.stage, Stage::Vertex | Stage::Pixel | Stage::Hull | Stage::Domain);
         ensure!(function.result.is_void() || has_plain_outputs, "a {} shader returns nothing", role.stage);
         let result = (!function.result.is_void()).then(|| {
-            let site = Site::new(role.output(), function.modifiers, function.span).with(Stated::of(&function.attributes)?.as_deref());
+            let site = Site::new(role.output(), function.modifiers, function.span)
+                .with(Stated::of(&function.attributes)?.as_deref());
             let port = self.connect(signatures, site, function.result, function.semantic)?;
             Ok::<_, dixel_ir::Error>(Place::new(function.result, Home::Port(Cursor::new(port, false, false, 0))))
         });
@@ -208,8 +209,12 @@ self.state_modes(function, root.function)?;
             if !local.modifiers.contains(flag) {
                 return Ok(None);
             }
-            let port =
-                self.connect(signatures, Site::new(direction, local.modifiers, local.span).with(stated.as_deref()), local.ty, local.semantic)?;
+            let port = self.connect(
+                signatures,
+                Site::new(direction, local.modifiers, local.span).with(stated.as_deref()),
+                local.ty,
+                local.semantic,
+            )?;
             Ok::<_, dixel_ir::Error>(Some(Place::new(
                 local.ty,
                 Home::Port(Cursor::new(port, false, flag == Modifiers::IN, 0)),
@@ -275,7 +280,8 @@ self.state_modes(function, root.function)?;
             );
             Port::Indices
         } else {
-            let site = Site { stream, is_per_vertex: true, ..Site::new(direction, local.modifiers, local.span) }.with(self.stated_of(id)?.as_deref());
+            let site = Site { stream, is_per_vertex: true, ..Site::new(direction, local.modifiers, local.span) }
+                .with(self.stated_of(id)?.as_deref());
             self.connect(signatures, site, element, local.semantic)?
         };
         Ok(Some(Place::new(local.ty, Home::Port(Cursor::new(port, !is_stream, is_readable, stream.into())))))

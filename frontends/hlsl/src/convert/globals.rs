@@ -53,11 +53,11 @@ impl Converter<'_> {
         self.b.keep_names();
         self.b.set_precise(self.options.ieee_strict);
         if self.is_for_vulkan() {
-self.list_declarations()?;
-}
+            self.list_declarations()?;
+        }
         for (_, declaration) in all {
             match declaration {
-Declaration::Block(id) if self.is_for_vulkan() => self.declare_vulkan_block(id)?,
+                Declaration::Block(id) if self.is_for_vulkan() => self.declare_vulkan_block(id)?,
                 Declaration::Block(id) => self.declare_block(id)?,
                 Declaration::Global(id) => self.declare_global(id)?,
             }
@@ -67,7 +67,8 @@ Declaration::Block(id) if self.is_for_vulkan() => self.declare_vulkan_block(id)?
         }
         let lacks_helper_lanes = self.target.shader_model() < ShaderModel::V6_6
             && self.target.stage() != Stage::Library
-            && !self.options.yields_functions && !self.is_for_vulkan();
+            && !self.options.yields_functions
+            && !self.is_for_vulkan();
         if program.asks_for_helper_lanes && lacks_helper_lanes {
             self.helper_flag = Some(self.b.private_variable("is_helper_lane", Type::BOOL)?);
         }
@@ -173,10 +174,10 @@ Declaration::Block(id) if self.is_for_vulkan() => self.declare_vulkan_block(id)?
                     && (block.index() == 0 || self.is_for_vulkan() || !self.is_split(id, ty)) =>
             {
                 let resource = self.declare_resource(&global.name, ty, &global.registers, 0)?;
-match self.is_for_vulkan() {
-true => self.describe_for_vulkan(resource, ty, id, 0)?,
-false => self.describe_resource(resource, &global.name, ty, Some(id))?,
-}
+                match self.is_for_vulkan() {
+                    true => self.describe_for_vulkan(resource, ty, id, 0)?,
+                    false => self.describe_resource(resource, &global.name, ty, Some(id))?,
+                }
                 Home::Resource(Reference::to(resource))
             }
             Storage::Uniform(_) if census.has_objects => {

@@ -89,8 +89,8 @@ impl Converter<'_> {
         let (program, matrix) = (self.program, self.number(whole.ty)?);
         let root = program.root(source);
         match (program[root].kind, whole.home.clone(), step) {
-// These faults are those of DXC's way to DXIL.
-_ if self.is_for_vulkan() => {}
+            // These faults are those of DXC's way to DXIL.
+            _ if self.is_for_vulkan() => {}
             (ExprKind::Index(..), Home::Buffer(address), _) if matrix.scalar.bytes() == 2 && matrix.count() > 1 => {
                 self.warn_of_fault("this steps through a 16-bit matrix by 4 bytes; copy the whole matrix instead");
                 whole.home = Home::Buffer(self.respaced(address, matrix, 4)?);

@@ -84,7 +84,9 @@ impl Converter<'_> {
             (Method::Load, &[address, ref status @ ..]) => {
                 let mut place = self.buffer_place(subject, address, ty)?;
                 // As in DXC, a matrix that is no member is read row by row, whatever its orientation.
-                if let (Home::Buffer(address), Ty::Numeric(matrix), true) = (&mut place.home, ty, ty.is_matrix() && !self.is_for_vulkan()) {
+                if let (Home::Buffer(address), Ty::Numeric(matrix), true) =
+                    (&mut place.home, ty, ty.is_matrix() && !self.is_for_vulkan())
+                {
                     let by_rows = Numeric { orientation: Some(Orientation::RowMajor), ..matrix };
                     *address = self.respaced(*address, by_rows, matrix.scalar.bytes())?;
                 }

@@ -140,8 +140,8 @@ pub fn convert(
     }
     converter.module(&roots, root_signature).map_err(|error| Diagnostic::from(error).at(converter.span))?;
     if converter.is_for_vulkan() {
-converter.b.set_vulkan_interface(converter.vulkan.interface);
-}
+        converter.b.set_vulkan_interface(converter.vulkan.interface);
+    }
     Ok(converter.b.finish()?)
 }
 

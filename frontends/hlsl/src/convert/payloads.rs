@@ -37,7 +37,7 @@ impl Converter<'_> {
     /// Whether a payload holds it otherwise than a variable does.
     pub(super) fn is_rearranged(&mut self, ty: Ty) -> bool {
         match self.types.innermost(ty).0 {
-_ if self.is_for_vulkan() => false,
+            _ if self.is_for_vulkan() => false,
             Ty::Numeric(matrix @ Numeric { shape: Shape::Matrix(2.., 2..), .. }) => !self.layouts.is_row_major(matrix),
             Ty::Struct(id) if let Some(known) = self.payload_structs[id].is_rearranged => known,
             Ty::Struct(id) => {

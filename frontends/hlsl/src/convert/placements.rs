@@ -30,8 +30,8 @@ impl Converter<'_> {
     fn vector_stride(&self, matrix: Numeric, rules: Rules) -> u32 {
         let (vector, count) = self.layouts.vectors(matrix);
         if let Rules::Vulkan(packing) = rules {
-self.layouts.matrix_stride(matrix, packing)
-} else if rules == Rules::Rows && matrix.scalar.bytes() == 8 && count > 1 {
+            self.layouts.matrix_stride(matrix, packing)
+        } else if rules == Rules::Rows && matrix.scalar.bytes() == 8 && count > 1 {
             2 * ROW_BYTES
         } else {
             self.layouts.stride(vector.into(), rules)

@@ -94,10 +94,10 @@ impl Converter<'_> {
             return Ok(value);
         }
         let resource = match self.is_for_vulkan() {
- true => self.heap_of(to).and_then(|heap| self.b.element(heap, value))?,
- false => self.b.heap_handle(self.resource_type(to)?, value)?,
- };
- let ty = self.ty(to)?;
+            true => self.heap_of(to).and_then(|heap| self.b.element(heap, value))?,
+            false => self.b.heap_handle(self.resource_type(to)?, value)?,
+        };
+        let ty = self.ty(to)?;
         self.retyped(resource, ty)
     }
 
@@ -168,7 +168,10 @@ impl Converter<'_> {
     }
 
     fn bundled(&mut self, part: Bundle, ty: Ty) -> Result<Place> {
-        let family = self.types.family(self.types.innermost(ty).0).filter(|_| self.is_for_vulkan() || !self.is_split(part.global, ty));
+        let family = self
+            .types
+            .family(self.types.innermost(ty).0)
+            .filter(|_| self.is_for_vulkan() || !self.is_split(part.global, ty));
         let home = match (family, self.bundled.get(&part.name)) {
             (Some(_), _) if part.is_computed => {
                 bail!("a resource in an array of uniform structs takes only a literal index")
@@ -178,10 +181,15 @@ impl Converter<'_> {
                 let registers = &self.program.globals[part.global].registers;
                 let declared =
                     self.declare_resource(&part.name, ty, registers, part.skipped[family.class() as usize])?;
-match self.is_for_vulkan() {
-true => self.describe_for_vulkan(declared, ty, part.global, part.skipped.into_iter().fold(0, u32::saturating_add))?,
-false => self.describe_resource(declared, &part.name, ty, None)?,
-}
+                match self.is_for_vulkan() {
+                    true => self.describe_for_vulkan(
+                        declared,
+                        ty,
+                        part.global,
+                        part.skipped.into_iter().fold(0, u32::saturating_add),
+                    )?,
+                    false => self.describe_resource(declared, &part.name, ty, None)?,
+                }
                 self.bundled.insert(part.name, declared);
                 Home::Resource(Reference::to(declared))
             }
@@ -194,7 +202,10 @@ false => self.describe_resource(declared, &part.name, ty, None)?,
 
     /// As in DXC's DXIL, the matrices that a structured buffer holds directly have the default orientation.
     pub(super) fn structured_element(&self, element: Ty) -> Ty {
-        element.numeric().filter(|_| !self.is_for_vulkan()).map_or(element, |numeric| Numeric { orientation: None, ..numeric }.into())
+        element
+            .numeric()
+            .filter(|_| !self.is_for_vulkan())
+            .map_or(element, |numeric| Numeric { orientation: None, ..numeric }.into())
     }
 
     /// The element of a structured buffer, or the texel of a typed resource. `plane` is a level or a sample.

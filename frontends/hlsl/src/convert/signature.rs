@@ -2,7 +2,11 @@
 
 use std::rc::Rc;
 
-use dixel_ir::{Result, Semantic, Type, Varying, bail, ensure, op::Op, vulkan::{self, BuiltIn}};
+use dixel_ir::{
+    Result, Semantic, Type, Varying, bail, ensure,
+    op::Op,
+    vulkan::{self, BuiltIn},
+};
 use dixel_spec::{
     semantic::{Direction, Interpolation, Normalization},
     triple::{Stage, Stages},
@@ -15,8 +19,8 @@ use crate::{
     modifiers::Modifiers,
     symbol::Symbol,
     token::{Orientation, Span},
-    vulkan::Stated,
     types::{Numeric, Scalar, Shape, Ty},
+    vulkan::Stated,
 };
 
 pub struct Signatures {
@@ -60,7 +64,18 @@ pub struct Site {
 
 impl Site {
     pub fn new(direction: Direction, modifiers: Modifiers, span: Span) -> Self {
-        Self { direction, stream: 0, is_per_vertex: false, modifiers, rows: None, span, semantic: None, location: None, index: None, built_in: None }
+        Self {
+            direction,
+            stream: 0,
+            is_per_vertex: false,
+            modifiers,
+            rows: None,
+            span,
+            semantic: None,
+            location: None,
+            index: None,
+            built_in: None,
+        }
     }
 
     /// Each declaration states these anew. A struct's members take none from it.
@@ -227,7 +242,7 @@ impl Converter<'_> {
                 let array = self.types.arrays[id];
                 let Some(length) = array.length else { bail!("the length of an input or output must be stated") };
                 if (signatures.stage, site.direction) == (Stage::Pixel, Direction::Output)
- && !self.is_for_vulkan()
+                    && !self.is_for_vulkan()
                     && let Some(label) = &mut label
                 {
                     let targets =
@@ -244,7 +259,8 @@ impl Converter<'_> {
                     // A member's own interpolation wins, but the semantic of what holds it.
                     let has_own = field.modifiers.intersects(Modifiers::INTERPOLATION);
                     let inherited = if has_own { site.modifiers - Modifiers::INTERPOLATION } else { site.modifiers };
-                    let site = Site { modifiers: inherited | field.modifiers, span: field.span, ..site }.with(field.vulkan.as_deref());
+                    let site = Site { modifiers: inherited | field.modifiers, span: field.span, ..site }
+                        .with(field.vulkan.as_deref());
                     self.spend(1)?;
                     let port = match &mut label {
                         Some(label) => self.next_port(signatures, site, field.ty, label),
@@ -264,7 +280,9 @@ impl Converter<'_> {
         let (name, index) = (label.name, label.indices[0]);
         let (stage, Site { direction, .. }) = (signatures.stage, site);
         let is_read = direction == Direction::Input || (stage, direction) == (Stage::Domain, Direction::PatchConstant);
-        if let Some((op, stages, given)) = system_value(name, stage).filter(|_| is_read && !site.is_per_vertex && site.built_in.is_none()) {
+        if let Some((op, stages, given)) =
+            system_value(name, stage).filter(|_| is_read && !site.is_per_vertex && site.built_in.is_none())
+        {
             ensure!(stages.contains(stage) && index == 0, "a {stage} shader has no input {name}{index}");
             let is_like =
                 ty.scalar.is_float() == given.scalar.is_float() && ty.scalar.bits() != 64 && ty.scalar != Scalar::Bool;
@@ -292,10 +310,12 @@ impl Converter<'_> {
         let id = self.varying(signatures, site, text, &label.repeated(count, 1)?.indices, data, ty.normalization)?;
         if self.is_for_vulkan() {
             let Site { location, index: blend_index, built_in, .. } = site;
-            let written = site.semantic.map(|semantic| &self.symbols[semantic]).filter(|&written| index == 0 && written == name);
+            let written =
+                site.semantic.map(|semantic| &self.symbols[semantic]).filter(|&written| index == 0 && written == name);
             let spelling = Some(written.map_or_else(|| format!("{name}{index}"), str::to_owned));
             let is_matrix = matches!(ty.shape, Shape::Matrix(..)) && site.rows.is_none();
-            let port = vulkan::Port { spelling, location, index: blend_index, built_in, is_matrix, ..vulkan::Port::default() };
+            let port =
+                vulkan::Port { spelling, location, index: blend_index, built_in, is_matrix, ..vulkan::Port::default() };
             self.vulkan.interface.ports.get_or_insert_with(id, || port);
         }
         Ok(Port::Varying { id, has_rows: rows.is_some(), is_precise: site.modifiers.contains(Modifiers::PRECISE) })

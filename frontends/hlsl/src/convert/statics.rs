@@ -12,7 +12,10 @@ use super::{
     reach,
     vulkan::stored_in,
 };
-use crate::{tree::{FunctionId, GlobalId}, vulkan::StoredIn};
+use crate::{
+    tree::{FunctionId, GlobalId},
+    vulkan::StoredIn,
+};
 
 /// How a variable that lasts between calls gets its first value.
 #[derive(Clone, Copy)]
@@ -27,7 +30,9 @@ impl Converter<'_> {
         let global = &self.program.globals[id];
         self.ty(global.ty)?;
         match global.initializer {
-_ if let Some(StoredIn::BuiltInInput(built_in)) = stored_in(global.vulkan.as_deref()) => self.read_built_in(id, built_in),
+            _ if let Some(StoredIn::BuiltInInput(built_in)) = stored_in(global.vulkan.as_deref()) => {
+                self.read_built_in(id, built_in)
+            }
             Some(value) => self.value(value),
             None => self.blank(global.ty),
         }

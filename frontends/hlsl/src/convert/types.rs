@@ -126,11 +126,12 @@ impl Converter<'_> {
             ResourceKind::Sampler => ResourceType::sampler(),
             ResourceKind::AccelerationStructure => ResourceType::acceleration_structure(),
             ResourceKind::RawBuffer => ResourceType::raw_buffer(),
-ResourceKind::StructuredBuffer if self.is_for_vulkan() => {
-ResourceType::structured_buffer(self.layouts.stride(self.structured_element(object.element), self.rules_of(kind)))
-}
-            ResourceKind::StructuredBuffer => ResourceType::structured_buffer(size())
-                .with_alignment(self.base_alignment(object.element)),
+            ResourceKind::StructuredBuffer if self.is_for_vulkan() => ResourceType::structured_buffer(
+                self.layouts.stride(self.structured_element(object.element), self.rules_of(kind)),
+            ),
+            ResourceKind::StructuredBuffer => {
+                ResourceType::structured_buffer(size()).with_alignment(self.base_alignment(object.element))
+            }
             ResourceKind::ConstantBuffer => ResourceType::constant_buffer(size()),
             ResourceKind::TextureBuffer => ResourceType::texture_buffer(size()),
             _ if kind.is_feedback()

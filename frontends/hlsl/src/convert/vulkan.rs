@@ -5,8 +5,8 @@ use std::sync::Arc;
 use dixel_ir::{
     Function, Operand, ResourceType, Result, Value, Varying, bail, ensure,
     vulkan::{
-        self, BuiltIn, Declaration, DeclarationId, DeclarationKind, Descriptor, ImageFormat, Interface, Layout, Member, Port,
-        Source, SourceLanguage,
+        self, BuiltIn, Declaration, DeclarationId, DeclarationKind, Descriptor, ImageFormat, Interface, Layout, Member,
+        Port, Source, SourceLanguage,
     },
 };
 use dixel_spec::{
@@ -97,7 +97,11 @@ impl Converter<'_> {
 
     pub(super) fn check_is_packed_as_its_type(&self, buffer: Value) -> Result<()> {
         let is_repacked = self.vulkan.repacked.contains(&buffer);
-        ensure!(!is_repacked, Unsupported, "this lies otherwise than a `ConstantBuffer` does, so copy its contents instead");
+        ensure!(
+            !is_repacked,
+            Unsupported,
+            "this lies otherwise than a `ConstantBuffer` does, so copy its contents instead"
+        );
         Ok(())
     }
 
@@ -133,7 +137,11 @@ impl Converter<'_> {
             self.at(global.span);
             self.check_attributes(global)?;
             if self.types.census(global.ty).has_objects && stored_in(global.vulkan.as_deref()).is_none() {
-                all.push((global.span.first, with_bindings(self.declaration_of(global)?, global.vulkan.as_deref()), Ok(id)));
+                all.push((
+                    global.span.first,
+                    with_bindings(self.declaration_of(global)?, global.vulkan.as_deref()),
+                    Ok(id),
+                ));
             }
         }
         all.sort_by_key(|&(position, ..)| position);
@@ -163,9 +171,17 @@ impl Converter<'_> {
         let has = |test: fn(ResourceKind) -> bool| family.is_some_and(|family| test(family.kind));
         let rules = [
             ("binding", stated.binding.is_none() || is_bound, "a resource or a block"),
-            ("counter_binding", stated.counter_binding.is_none() || has(|it| it == ResourceKind::StructuredBuffer), "a structured buffer"),
+            (
+                "counter_binding",
+                stated.counter_binding.is_none() || has(|it| it == ResourceKind::StructuredBuffer),
+                "a structured buffer",
+            ),
             ("image_format", stated.format.is_none() || has(ResourceKind::is_typed), "a texture or a typed buffer"),
-            ("combinedImageSampler", !stated.is_combined || has(|it| it.is_texture() || it == ResourceKind::Sampler), "a texture or a sampler"),
+            (
+                "combinedImageSampler",
+                !stated.is_combined || has(|it| it.is_texture() || it == ResourceKind::Sampler),
+                "a texture or a sampler",
+            ),
             ("input_attachment_index", stated.attachment_index.is_none() || is_attachment, "a `SubpassInput`"),
             ("offset", stated.offset.is_none() || self.is_in_block(global), "a member of a struct or block"),
         ];
@@ -179,11 +195,17 @@ impl Converter<'_> {
     fn declaration_of(&self, global: &Global) -> Result<Declaration> {
         let (element, count) = self.types.innermost(global.ty);
         let (kind, class, count) = match self.types.family(element) {
-            Some(family) if matches!(family.access, Access::Append | Access::Consume) => (DeclarationKind::Counted, family.class(), count),
+            Some(family) if matches!(family.access, Access::Append | Access::Consume) => {
+                (DeclarationKind::Counted, family.class(), count)
+            }
             Some(family) => (DeclarationKind::Plain, family.class(), count),
             None => {
                 let census = self.types.census(global.ty);
-                ensure!(!census.has_numbers, Unsupported, "in Vulkan a uniform struct holds either numbers or resources");
+                ensure!(
+                    !census.has_numbers,
+                    Unsupported,
+                    "in Vulkan a uniform struct holds either numbers or resources"
+                );
                 let class = global.registers.iter().find_map(|register| register.class).unwrap_or(ResourceClass::Srv);
                 (DeclarationKind::Aggregate, class, Some(census.leaves))
             }
@@ -206,7 +228,8 @@ impl Converter<'_> {
             order.sort_by_key(|&member| globals[member].offset.unwrap_or(u32::MAX));
         }
         let stated = |global: &Global| global.vulkan.as_ref().and_then(|it| it.offset).or(global.offset);
-        let (offsets, extent) = self.layouts.pack(order.iter().map(|&it| (globals[it].ty, stated(&globals[it]))), packing);
+        let (offsets, extent) =
+            self.layouts.pack(order.iter().map(|&it| (globals[it].ty, stated(&globals[it]))), packing);
         let offsets = FxHashMap::from_iter(order.into_iter().zip(offsets));
 
         let (ty, class) = match block.is_texture {
@@ -222,7 +245,8 @@ impl Converter<'_> {
             placed.push((global.name.clone(), offset, global.ty));
         }
         let contents = self.struct_of(block.name.clone(), placed, packing)?;
-        let source = source_of(stored_in(block.vulkan.as_deref())).unwrap_or_else(|| Source::Declared(self.vulkan.blocks[&id], 0));
+        let source = source_of(stored_in(block.vulkan.as_deref()))
+            .unwrap_or_else(|| Source::Declared(self.vulkan.blocks[&id], 0));
         let block = Some(vulkan::Block { name: format!("type.{}", block.name), contents, stride: 0 });
         self.vulkan.interface.describe(buffer, Descriptor { source, block, ..Descriptor::default() });
         Ok(())
@@ -235,7 +259,9 @@ impl Converter<'_> {
         self.require(stated);
         match (stated.stored_in, global.ty) {
             (Some(StoredIn::SpecialisationConstant(number)), _) => {
-                let Some(default) = global.initializer else { bail!("a specialisation constant needs a constant value") };
+                let Some(default) = global.initializer else {
+                    bail!("a specialisation constant needs a constant value")
+                };
                 let default = self.value(default)?;
                 let constant = self.b.constant(&global.name, default)?;
                 let Operand::Constant(constant_id) = constant.0 else { unreachable!("a constant has been declared") };
@@ -254,7 +280,11 @@ impl Converter<'_> {
             }
             (stored_in, ty) => {
                 let is_view = self.types.family(ty).is_some_and(|family| family.kind == ResourceKind::ConstantBuffer);
-                ensure!(source_of(stored_in).is_none() || is_view, "`{}` must be a struct or a `ConstantBuffer`", global.name);
+                ensure!(
+                    source_of(stored_in).is_none() || is_view,
+                    "`{}` must be a struct or a `ConstantBuffer`",
+                    global.name
+                );
                 Ok(None)
             }
         }
@@ -289,7 +319,8 @@ impl Converter<'_> {
             }
         };
         let Some((_, Some(length))) = self.types.elements(global.ty) else { return self.b.read(varying) };
-        let rows = (0..length).map(|row| self.b.read_at(varying, Some(row.into()), None)).collect::<Result<Vec<_>>>()?;
+        let rows =
+            (0..length).map(|row| self.b.read_at(varying, Some(row.into()), None)).collect::<Result<Vec<_>>>()?;
         self.b.construct(ty, &rows)
     }
 
@@ -297,10 +328,12 @@ impl Converter<'_> {
     pub(super) fn describe_for_vulkan(&mut self, resource: Value, ty: Ty, id: GlobalId, skipped: u32) -> Result<()> {
         let stated = self.program.globals[id].vulkan.as_deref();
         let single = self.types.innermost(ty).0;
-        let source = source_of(stored_in(stated)).unwrap_or_else(|| Source::Declared(self.vulkan.globals[&id], skipped));
+        let source =
+            source_of(stored_in(stated)).unwrap_or_else(|| Source::Declared(self.vulkan.globals[&id], skipped));
         let descriptor = self.descriptor(single, stated, source)?;
         if let (Source::PushConstants | Source::ShaderRecord, Some(own)) = (source, &descriptor.block) {
-            let usual = self.vulkan_layout(self.resource_of(single)?.0.element, self.packing(ResourceKind::ConstantBuffer))?;
+            let usual =
+                self.vulkan_layout(self.resource_of(single)?.0.element, self.packing(ResourceKind::ConstantBuffer))?;
             self.vulkan.repacked.extend((own.contents != usual).then_some(resource));
         }
         self.vulkan.interface.describe(resource, descriptor);
@@ -314,7 +347,8 @@ impl Converter<'_> {
         if let Some(&known) = self.vulkan.heaps.get(&key) {
             return Ok(known);
         }
-        let name = if family.kind == ResourceKind::Sampler { "SamplerDescriptorHeap" } else { "ResourceDescriptorHeap" };
+        let name =
+            if family.kind == ResourceKind::Sampler { "SamplerDescriptorHeap" } else { "ResourceDescriptorHeap" };
         let heap = self.b.resource(name, self.resource_type(ty)?, Binding::AUTOMATIC.array(Binding::UNBOUNDED))?;
         let descriptor = self.descriptor(ty, None, Source::Heap)?;
         self.vulkan.interface.describe(heap, descriptor);
@@ -333,7 +367,8 @@ impl Converter<'_> {
         }
         if family.kind == ResourceKind::TypedBuffer || (family.kind.is_texture() && family.is_writable()) {
             let implied = (!self.options.vulkan.has_unknown_formats).then_some(self.texel_of(object.element)?);
-            descriptor.format = stated.and_then(|it| it.format).or(implied.and_then(format_of)).or(Some(ImageFormat::Unknown));
+            descriptor.format =
+                stated.and_then(|it| it.format).or(implied.and_then(format_of)).or(Some(ImageFormat::Unknown));
         }
         descriptor.attachment_index = stated.and_then(|stated| stated.attachment_index);
         descriptor.is_combined = stated.is_some_and(|stated| stated.is_combined);
@@ -345,15 +380,26 @@ impl Converter<'_> {
     fn vulkan_layout(&mut self, ty: Ty, packing: Packing) -> Result<Layout> {
         match (ty, self.types.as_stored(ty)) {
             (_, Some(numeric)) => self.numeric_vulkan_layout(numeric, packing),
-            (Ty::Array(id), _) if let array = self.types.arrays[id] && let Some(length @ 1..) = array.length => {
+            (Ty::Array(id), _)
+                if let array = self.types.arrays[id]
+                    && let Some(length @ 1..) = array.length =>
+            {
                 let element = self.nested(|this| this.vulkan_layout(array.element, packing))?;
-                Ok(Layout::Array { element: element.into(), length, stride: self.layouts.array_stride(array.element, packing) })
+                Ok(Layout::Array {
+                    element: element.into(),
+                    length,
+                    stride: self.layouts.array_stride(array.element, packing),
+                })
             }
             (Ty::Struct(id), _) if let Some(known) = self.vulkan.structs.get(&(id, packing)) => Ok(known.clone()),
             (Ty::Struct(id), _) => {
                 let (declared, placed) = (&self.types.structs[id], self.layouts.of_struct(id, Rules::Vulkan(packing)));
-                let name_of = |field: &crate::types::Field| if field.is_base() { "" } else { &self.symbols[field.name] };
-                let members = declared.members().zip(&placed.offsets).map(|(it, &offset)| (name_of(it).to_owned(), offset, it.ty));
+                let name_of =
+                    |field: &crate::types::Field| if field.is_base() { "" } else { &self.symbols[field.name] };
+                let members = declared
+                    .members()
+                    .zip(&placed.offsets)
+                    .map(|(it, &offset)| (name_of(it).to_owned(), offset, it.ty));
                 let layout = self.struct_of(declared.name.clone(), members.collect(), packing)?;
                 Ok(self.vulkan.structs.entry((id, packing)).or_insert(layout).clone())
             }
@@ -379,7 +425,8 @@ impl Converter<'_> {
     /// An HLSL matrix is the transpose of the IR's, so one that HLSL stores by columns is stored by rows there.
     fn numeric_vulkan_layout(&self, numeric: Numeric, packing: Packing) -> Result<Layout> {
         ensure!(!numeric.shape.is_long(), Unsupported, "Vulkan has no vector of more than 4 components");
-        let vector_of = |count: u32| dixel_ir::Numeric { scalar: ir_scalar(numeric.scalar), rows: count as u16, columns: 0 };
+        let vector_of =
+            |count: u32| dixel_ir::Numeric { scalar: ir_scalar(numeric.scalar), rows: count as u16, columns: 0 };
         if self.layouts.is_like_vector(numeric, packing) {
             return Ok(Layout::Numbers(vector_of(numeric.count())));
         }

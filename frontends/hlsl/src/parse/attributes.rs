@@ -113,9 +113,15 @@ impl Parser<'_> {
             return self.skip_attribute_arguments().map(|()| None);
         };
         let argument = |this: &mut Self| this.attribute_argument(signature.name);
-        let arguments = if self.eat(sym::OPEN_PAREN) { self.separated(sym::CLOSE_PAREN, argument)? } else { Vec::new() };
+        let arguments =
+            if self.eat(sym::OPEN_PAREN) { self.separated(sym::CLOSE_PAREN, argument)? } else { Vec::new() };
         let span = self.since(start);
-        require!(signature.arguments.contains(&arguments.len()), span, "`{name}` cannot take {} arguments", arguments.len());
+        require!(
+            signature.arguments.contains(&arguments.len()),
+            span,
+            "`{name}` cannot take {} arguments",
+            arguments.len()
+        );
         Ok(Some(Attribute { name: signature.name, arguments, span }))
     }
 

@@ -243,14 +243,14 @@ impl Parser<'_> {
             has_body = self.function(specifier, (name, span), attributes, context, qualifier.is_some())?;
         } else {
             let holder = match context {
- Context::Global(_) => Holder::Global,
- Context::Struct(_) => Holder::Member,
- Context::OutsideMember | Context::Local { .. } => Holder::Other,
- };
- let declared = self.declarator(specifier, name, span).and_then(|declarator| {
- let vulkan = self.stated(attributes, holder)?;
- self.variable(Declarator { vulkan, ..declarator }, context, qualifier.is_some())
- });
+                Context::Global(_) => Holder::Global,
+                Context::Struct(_) => Holder::Member,
+                Context::OutsideMember | Context::Local { .. } => Holder::Other,
+            };
+            let declared = self.declarator(specifier, name, span).and_then(|declarator| {
+                let vulkan = self.stated(attributes, holder)?;
+                self.variable(Declarator { vulkan, ..declarator }, context, qualifier.is_some())
+            });
             declared.inspect_err(|_| self.check.declare_broken(name, span))?;
         }
         self.check.scope = outer;

@@ -74,8 +74,8 @@ const FAMILIES: [(&str, ResourceKind, Access); 42] = {
         ("RasterizerOrderedTexture1DArray", Texture1DArray, Ordered),
         ("RasterizerOrderedTexture2DArray", Texture2DArray, Ordered),
         ("RasterizerOrderedTexture3D", Texture3D, Ordered),
-("SubpassInput", Texture2D, Attachment),
-("SubpassInputMS", Texture2DMs, Attachment),
+        ("SubpassInput", Texture2D, Attachment),
+        ("SubpassInputMS", Texture2DMs, Attachment),
     ]
 };
 

@@ -24,8 +24,12 @@ pub enum BufferLayout {
 /// The rules for one kind of buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Packing {
-    Std140 { is_relaxed: bool },
-    Std430 { is_relaxed: bool },
+    Std140 {
+        is_relaxed: bool,
+    },
+    Std430 {
+        is_relaxed: bool,
+    },
     /// Nearly those of Direct3D's constant buffers.
     Rows,
     /// Those of C.
@@ -112,7 +116,11 @@ impl Layouts<'_> {
                 let element = self.extent_in(array.element, packing);
                 let stride = self.array_stride(array.element, packing);
                 let last = if packing == Packing::Rows && element.size > 0 { element.size } else { stride };
-                let size = array.length.unwrap_or(1).checked_sub(1).map(|rest| stride.saturating_mul(rest).saturating_add(last));
+                let size = array
+                    .length
+                    .unwrap_or(1)
+                    .checked_sub(1)
+                    .map(|rest| stride.saturating_mul(rest).saturating_add(last));
                 Extent { size: size.unwrap_or(0), alignment: element.alignment.max(packing.of_aggregates()) }
             }
             (Ty::Struct(id), _) => self.of_struct(id, Rules::Vulkan(packing)).extent(),
@@ -141,7 +149,9 @@ impl Layouts<'_> {
 
     fn place_after(&self, end: u32, ty: Ty, Extent { size, alignment }: Extent, packing: Packing) -> u32 {
         let vector = self.types().arithmetic(ty).filter(|it| !matches!(it.shape, Shape::Matrix(2.., 2..)));
-        let Some(vector) = vector.filter(|it| packing.is_relaxed() && it.count() > 1) else { return aligned(end, alignment) };
+        let Some(vector) = vector.filter(|it| packing.is_relaxed() && it.count() > 1) else {
+            return aligned(end, alignment);
+        };
         let bytes = vector.scalar.bytes();
         let offset = aligned(end, if bytes <= 4 { bytes } else { alignment });
         let straddles = offset % ROW_BYTES + size.min(ROW_BYTES) > ROW_BYTES;

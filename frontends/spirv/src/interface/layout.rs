@@ -96,7 +96,17 @@ fn is_vulkans_alone(built_in: BuiltIn) -> bool {
     use BuiltIn::*;
     matches!(
         built_in,
-        BaseInstance | BaseVertex | DeviceIndex | DrawIndex | NumSubgroups | NumWorkgroups | PatchVertices | PointCoord | PointSize | SamplePosition | SubgroupId
+        BaseInstance
+            | BaseVertex
+            | DeviceIndex
+            | DrawIndex
+            | NumSubgroups
+            | NumWorkgroups
+            | PatchVertices
+            | PointCoord
+            | PointSize
+            | SamplePosition
+            | SubgroupId
     )
 }
 

@@ -2,7 +2,8 @@
 //!
 //! Give a [`Compiler`] a [`Source`] and [`Options`]. The source is HLSL, WGSL, GLSL or SPIR-V, each behind a cargo
 //! feature, or `.dix` text, or an [`ir::Module`] from [`ir::Builder`]. With the feature `hlsl`, the module `arguments`
-//! reads options from dxc's arguments. The feature `validator` adds the module `validation`.
+//! reads options from dxc's arguments. The feature `validator` adds the module `validation`, and `spirv-out`
+//! adds [targets for Vulkan](Target::vulkan).
 //!
 //! ```
 //! # fn main() -> dixel::Result<()> {

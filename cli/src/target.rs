@@ -9,8 +9,11 @@ pub fn describe(text: &str) -> Result<String, Failure> {
     let mut lines = vec![triple.to_string()];
     lines.extend(triple.stage().map(|stage| format!("stage: {stage} ({})", stage as u32)));
     lines.extend(triple.shader_model().map(|model| format!("shader model: {model}")));
-    lines.extend(triple.dxil_version().map(|version| format!("DXIL version: {version}")));
-    lines.push(match Target::try_from(&triple) {
+    let target = Target::try_from(&triple);
+    let vulkan = target.as_ref().ok().and_then(|target| target.vulkan());
+    lines.extend(triple.dxil_version().filter(|_| vulkan.is_none()).map(|version| format!("DXIL version: {version}")));
+    lines.push(match target {
+        _ if let Some(version) = vulkan => format!("Vulkan: {version}"),
         Ok(target) => format!("validator version: {}", target.validator_version()),
         Err(reason) => format!("cannot be compiled for: {reason}"),
     });

@@ -50,7 +50,7 @@ fn errors_read_as_the_command_prints_them() {
         ("bad.hlsl -T cs_6_0", "bad.hlsl:2:"),
         ("gone.hlsl -T cs_6_0", "error: gone.hlsl: "),
         ("a.dix -T ps_6_0", "a.dix: "),
-        ("a.dix -T cs_6_0 -spirv", "error: `-spirv` is not supported"),
+        ("a.dix -T cs_6_0 -metal", "error: `-metal` is not supported"),
         ("--help", "only the command"),
     ] {
         let error = compile(line).unwrap_err().to_string();

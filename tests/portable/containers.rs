@@ -36,6 +36,8 @@ fn main() {
         "prefix_sum.wgsl -T cs_6_0",
         "folded.comp -T cs_6_0",
         "rays.dix -T lib_6_5",
+        "blur.hlsl -T cs_6_6 -DRADIUS=3 -spirv",
+        "folded.hlsl -T cs_6_0 -spirv",
     ] {
         let container = compiler.compile_file(line.split(' '), open).unwrap().output;
         container.iter().for_each(|byte| write!(text, "{byte:02x}").unwrap());

@@ -148,7 +148,6 @@ fn refusals_have_their_status_and_cause() {
         ("a.wgsl -T cs_6_0 -Zpr", 2, "-Zpr is only for HLSL"),
         ("a.wgsl -T cs_6_8 -validator-version 1.7", 2, "1.7"),
         ("a.wgsl -T cs_6_0 --override size", 2, "NAME=VALUE"),
-        ("a.hlsl -T cs_6_0 -spirv", 1, "`-spirv` is not supported: dixel writes only DXIL"),
         ("a.hlsl -T cs_6_0 -metal", 1, "`-metal` is not supported"),
         ("a.hlsl -T cs_6_0 -denorm ftz", 2, "-denorm needs shader model 6.2"),
         ("a.hlsl -T rootsig_1_1 -E RS", 1, "`RS`, but that is no macro"),

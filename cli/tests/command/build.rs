@@ -111,7 +111,7 @@ fn faults_of_a_manifest_are_placed() {
         ("[\"-WX\"]", "'-WX -Zpr'", 3, "a list with a string for each argument"),
         ("cs_6_0", "cs_7_0", 8, "7.0"),
         ("profile", "#", 5, "this shader has no `profile`"),
-        ("-WX", "-spirv", 5, "`-spirv` is not supported"),
+        ("-WX", "-metal", 5, "`-metal` is not supported"),
         ("-WX", "-Fox", 5, "not what to write"),
         ("0x10", "1", 9, "listed twice"),
         ("true, false", "", 9, "empty list"),

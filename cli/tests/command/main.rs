@@ -11,6 +11,7 @@ mod manual;
 mod outputs;
 mod projects;
 mod validation;
+mod vulkan;
 
 use std::{path::PathBuf, process::Command};
 

@@ -8,6 +8,7 @@ use crate::{DIXEL, Folder, threads};
 
 const COMMAND_LINE: &str = include_str!("../../../docs/command-line.md");
 const HLSL: &str = include_str!("../../../docs/hlsl.md");
+const SPIRV: &str = include_str!("../../../docs/spirv.md");
 const PIPELINES: &str = include_str!("../../../docs/pipelines.md");
 
 fn in_repository(path: &str) -> std::path::PathBuf {
@@ -29,7 +30,7 @@ fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str>
 #[test]
 fn commands_print_what_the_manual_shows() {
     let folder = example();
-    let sessions = [COMMAND_LINE, HLSL, PIPELINES].into_iter().flat_map(|page| blocks(page, "console"));
+    let sessions = [COMMAND_LINE, HLSL, PIPELINES, SPIRV].into_iter().flat_map(|page| blocks(page, "console"));
     for command in sessions.flat_map(|session| session.split("$ dixel ").skip(1)) {
         let (arguments, shown) = command.split_once('\n').unwrap();
         let outcome = folder.run(arguments).succeeded();

@@ -40,8 +40,11 @@ fn shadermake() {
     assert_eq!(folder.spawn(DIXEL, &line).succeeded().stderr, "");
     assert_eq!(threads(&folder.read("fill.dxil")), [8, 1, 1]);
 
+    // SPIR-V has no PDB.
+    line.retain(|&word| word != "-Fd" && word != debug);
     line.extend("-spirv -fspv-target-env=vulkan1.3 -fvk-s-shift 100 0 -fvk-t-shift 200 0".split(' '));
-    folder.spawn(DIXEL, &line).failed(1, "`-spirv` is not supported");
+    assert_eq!(folder.spawn(DIXEL, &line).succeeded().stderr, "");
+    assert!(folder.read("fill.dxil").starts_with(&spirv::MAGIC_NUMBER.to_le_bytes()));
 }
 
 /// What FidelityFX's shader compiler passes on for a debug build of a 64-lane, 16-bit permutation.

@@ -17,6 +17,15 @@ fn from_dxc(scratch: &Scratch, name: &str, job: &Job) -> Result<PathBuf, String>
     module.ok_or_else(|| "DXC refuses it".to_owned())
 }
 
+/// A copy of a case that is bound by its registers, as its job expects.
+fn without_stated_bindings(scratch: &Scratch, case: &Case) -> Case {
+    let text = std::fs::read_to_string(&case.file).unwrap();
+    let mut pieces = text.split("[[vk::binding");
+    let first = pieces.next().unwrap_or_default().to_owned();
+    let text = pieces.fold(first, |text, piece| text + piece.split_once("]]").unwrap().1);
+    Case { folder: scratch.path(""), file: scratch.write(&format!("{}.hlsl", case.name()), text), ..case.clone() }
+}
+
 /// `stages` are one compute shader, or those of a draw.
 fn run(
     scratch: &Scratch,
@@ -24,7 +33,8 @@ fn run(
     compile: fn(&Scratch, &str, &Job) -> Result<PathBuf, String>,
 ) -> Result<(), String> {
     // The expected values are Direct3D's, and so is the layout of the buffers that hold them.
-    let job = |case: &Case| for_vulkan(&case.job(), "vulkan1.3").with(["-fvk-use-dx-layout"]);
+    let job =
+        |case| for_vulkan(&without_stated_bindings(scratch, case).job(), "vulkan1.3").with(["-fvk-use-dx-layout"]);
     let modules =
         stages.iter().map(|case| compile(scratch, &case.name(), &job(case))).collect::<Result<Vec<_>, _>>()?;
     let expected = std::fs::read(stages.last().and_then(Case::expected_values).unwrap()).unwrap();

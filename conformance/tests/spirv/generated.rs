@@ -13,12 +13,19 @@ const USUAL_SEEDS: Range<u64> = 0..40;
 /// A change of the text that dixel is given, which stands for a fault in it.
 type Tamper = fn(&str) -> String;
 
+#[derive(PartialEq)]
+enum Checked {
+    Validity,
+    /// And validity too.
+    Values,
+}
+
 fn environment(seed: u64) -> &'static str {
     ["vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3"][seed as usize % 4]
 }
 
 /// Holds a program against the interpreter of WGSL.
-fn wgsl(scratch: &Scratch, seed: u64, tamper: Tamper) -> Result<(), String> {
+fn wgsl(scratch: &Scratch, seed: u64, tamper: Tamper) -> Result<Checked, String> {
     let program = Program::new(seed);
     let source = scratch.write(&format!("{seed}.wgsl"), tamper(&program.source));
     let module =
@@ -32,7 +39,7 @@ fn wgsl(scratch: &Scratch, seed: u64, tamper: Tamper) -> Result<(), String> {
     let are_zeros = |at: usize| program.is_float.get(at) == Some(&true) && (actual[at] | expected[at]) << 1 == 0;
     match (0..expected.len()).find(|&at| actual[at] != expected[at] && !are_zeros(at)) {
         Some(at) => Err(format!("other values: seed {seed}, word {at}: {:#x}, not {:#x}", actual[at], expected[at])),
-        None => Ok(()),
+        None => Ok(Checked::Values),
     }
 }
 
@@ -56,13 +63,18 @@ fn is_close(actual: &Value, expected: &Value) -> bool {
 }
 
 /// Holds a program against its DXIL, which `programs` holds against DXC's.
-fn hlsl(scratch: &Scratch, seed: u64, tamper: Tamper) -> Result<(), String> {
+fn hlsl(scratch: &Scratch, seed: u64, tamper: Tamper) -> Result<Checked, String> {
     let program = generator::program(seed);
     let job = |name: String, text: &str| Job::new(&scratch.write(&name, text), program.flags.iter().copied());
     let container =
         scratch.write(&format!("{seed}.dxil"), ours::compile(&job(format!("{seed}.hlsl"), &program.text)).unwrap());
     let own = for_vulkan(&job(format!("{seed}.vulkan.hlsl"), &tamper(&program.text)), environment(seed));
     let module = compile(scratch, &seed.to_string(), &own)?;
+    // The programs count on `min16` integers having just 16 bits, and in Vulkan they have 32. And dxil-spirv cannot
+    // translate `AddUint64`.
+    if ["min16int", "min16uint", "AddUint64"].iter().any(|word| program.text.contains(word)) {
+        return Ok(Checked::Validity);
+    }
 
     let outputs =
         dxrun::run_each(&[&module, &container], &hlsl_job(seed)).map_err(|why| format!("seed {seed}: {why:?}"))?;
@@ -74,15 +86,18 @@ fn hlsl(scratch: &Scratch, seed: u64, tamper: Tamper) -> Result<(), String> {
             ));
         }
     }
-    Ok(())
+    Ok(Checked::Values)
 }
 
-fn check(language: &str, judge: fn(&Scratch, u64, Tamper) -> Result<(), String>) {
+fn check(language: &str, judge: fn(&Scratch, u64, Tamper) -> Result<Checked, String>) {
     let seeds = seeds::chosen(USUAL_SEEDS);
     let scratch = Scratch::new(&format!("spirv-{language}-{seeds:?}"));
     let outcomes = in_parallel(&Vec::from_iter(seeds), |&seed| judge(&scratch, seed, str::to_owned));
-    println!("{} of {} programs in {language} agree", outcomes.iter().flatten().count(), outcomes.len());
+    let agreeing = outcomes.iter().filter(|outcome| **outcome == Ok(Checked::Values)).count();
+    let valid = outcomes.iter().filter(|outcome| **outcome == Ok(Checked::Validity)).count();
+    println!("Of {} programs in {language}, {agreeing} agree, and {valid} more are valid but not run", outcomes.len());
     assert_all_right(&outcomes);
+    assert!(4 * agreeing > outcomes.len(), "too few were run");
 }
 
 #[test]
@@ -98,7 +113,7 @@ fn generated_hlsl_computes_what_its_dxil_does() {
 #[test]
 fn planted_faults_are_found() {
     let scratch = Scratch::new("spirv-planted");
-    let is_found = |outcome: Result<(), String>| outcome.is_err_and(|fault| fault.starts_with("other values"));
+    let is_found = |outcome: Result<Checked, String>| outcome.is_err_and(|fault| fault.starts_with("other values"));
     assert!(USUAL_SEEDS.into_iter().any(|seed| is_found(wgsl(&scratch, seed, |text| text.replace(" ^ ", " | ")))));
     assert!(USUAL_SEEDS.into_iter().any(|seed| is_found(hlsl(&scratch, seed, |text| text.replace("% 41", "% 43")))));
 }

@@ -124,12 +124,17 @@ impl Emitter<'_, '_> {
         Ok(())
     }
 
+    fn is_zero(&self, step: &Step, index: usize) -> bool {
+        let parts = self.parts(self.program.scalars_of(step.operands[index]), Scalar::I32);
+        parts.iter().all(|part| matches!(part, Part::Constant(it) if it.bits() == 0))
+    }
+
     /// Gives the offset if it is a computed one, which most instructions cannot take.
     fn add_constant_offset(&mut self, operands: &mut Operands, step: &Step, index: usize) -> Option<Val> {
-        let parts = self.parts(self.program.scalars_of(step.operands[index]), Scalar::I32);
-        if parts.iter().all(|part| matches!(part, Part::Constant(it) if it.bits() == 0)) {
+        if self.is_zero(step, index) {
             return None;
         }
+        let parts = self.parts(self.program.scalars_of(step.operands[index]), Scalar::I32);
         let offset = self.assemble(&parts, Scalar::I32);
         let is_computed = parts.iter().any(|part| matches!(part, Part::Lane(_)));
         operands.add(ImageOperands::CONST_OFFSET, (!is_computed).then_some(offset));
@@ -145,6 +150,11 @@ impl Emitter<'_, '_> {
             !is_attachment || self.shader.stage() == Stage::Pixel,
             Stage,
             "only a pixel shader has input attachments"
+        );
+        ensure!(
+            !is_attachment || self.is_zero(step, 1),
+            Resource,
+            "an input attachment is read only at the pixel itself"
         );
         let coordinates = self.operand(step, 1);
         let mut operands = Operands::new([image, coordinates.id]);

@@ -52,6 +52,10 @@ impl Builder {
     pub fn include(&mut self, module: &Module, name: &str) -> Result<Function> {
         self.check_outside_function()?;
         let theirs = &module.0;
+        if theirs.vulkan().is_some_and(|it| it.descriptors.iter().next().is_some() || !it.constant_ids.is_empty()) {
+            let message = "this module was translated for Vulkan, and its resources would lose what only Vulkan knows";
+            return self.placed(Err(crate::Error::of(Code::Unsupported, message)));
+        }
         let root = self.placed(find(theirs, name))?;
         let before = Lengths::of(&self.contents);
         let images = self.included.get(&theirs.maker).cloned().unwrap_or_default();

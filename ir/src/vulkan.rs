@@ -22,6 +22,8 @@ pub struct Interface {
     pub constant_ids: Vec<(ConstantId, u32)>,
     /// Beyond those that follow from an entry point's pipeline.
     pub modes: Vec<(Function, ExecutionMode)>,
+    /// Whether 32-bit floats keep their infinities, NaNs and the signs of their zeros.
+    pub keeps_special_floats: bool,
     /// Beyond those that follow from the code.
     pub capabilities: Vec<Capability>,
     pub extensions: Vec<String>,
@@ -66,6 +68,8 @@ impl Declaration {
 pub struct Descriptor {
     pub source: Source,
     pub block: Option<Block>,
+    /// Tells an array of one from a single resource.
+    pub is_array: bool,
     pub format: Option<ImageFormat>,
     /// Makes a texture an input attachment.
     pub attachment_index: Option<u32>,
@@ -202,12 +206,11 @@ impl Interface {
 
     /// All that decides the output, as text.
     pub(crate) fn canonical(&self) -> String {
-        let Self { language, declarations, descriptors, ports, constant_ids, modes, capabilities, extensions } = self;
-        let placeless = |declaration: &Declaration| Declaration { span: Span::Nowhere, ..declaration.clone() };
-        let declarations = Vec::from_iter(declarations.iter().map(placeless));
-        let descriptors = Vec::from_iter(descriptors.iter());
-        let ports = Vec::from_iter(ports.iter());
-        format!("{:?}", (language, declarations, descriptors, ports, constant_ids, modes, capabilities, extensions))
+        let mut placeless = self.clone();
+        placeless.declarations.iter_mut().for_each(|declaration| declaration.span = Span::Nowhere);
+        let descriptors = std::mem::take(&mut placeless.descriptors);
+        let ports = std::mem::take(&mut placeless.ports);
+        format!("{placeless:?} {:?} {:?}", Vec::from_iter(descriptors.iter()), Vec::from_iter(ports.iter()))
     }
 }
 

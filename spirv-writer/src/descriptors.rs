@@ -53,6 +53,7 @@ pub struct Descriptors {
 static UNDESCRIBED: Descriptor = Descriptor {
     source: Source::Register,
     block: None,
+    is_array: false,
     format: None,
     attachment_index: None,
     is_combined: false,
@@ -216,7 +217,7 @@ impl Descriptors {
         if count == Binding::UNBOUNDED {
             b.require(Capability::RuntimeDescriptorArray);
         }
-        let is_array = count != 1;
+        let is_array = count != 1 || (descriptor.is_array && matches!(owner, Owner::Declared(_)));
         let whole = if is_array { b.array_type(ty, Some(count).filter(|&it| it != Binding::UNBOUNDED)) } else { ty };
         let pointer = b.global(class, whole, None);
         b.name(pointer.id, &if view == View::Counter { format!("counter.var.{name}") } else { name });

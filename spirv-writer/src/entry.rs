@@ -200,8 +200,12 @@ impl<'a> Writer<'a> {
             require_for(self.b, job.options, mode);
             self.b.mode(function, mode, &[]);
         }
-        if let Some(denormals) = job.ir.denormals {
-            let mode = if denormals == Denormals::Preserve { Mode::DenormPreserve } else { Mode::DenormFlushToZero };
+        let of_denormals = job.ir.denormals.map(|denormals| match denormals {
+            Denormals::Preserve => Mode::DenormPreserve,
+            _ => Mode::DenormFlushToZero,
+        });
+        let of_special_floats = job.interface.keeps_special_floats.then_some(Mode::SignedZeroInfNanPreserve);
+        for mode in of_denormals.into_iter().chain(of_special_floats) {
             require_for(self.b, job.options, mode);
             self.b.mode(function, mode, &[32]);
         }
@@ -254,6 +258,7 @@ fn require_for(b: &mut Builder, options: &Options, mode: Mode) {
                 _ => Capability::ComputeDerivativeGroupLinearKHR,
             });
         }
+        Mode::SignedZeroInfNanPreserve => b.require(Capability::SignedZeroInfNanPreserve),
         Mode::DenormPreserve => b.require(Capability::DenormPreserve),
         Mode::DenormFlushToZero => b.require(Capability::DenormFlushToZero),
         Mode::EarlyAndLateFragmentTestsAMD => b.require_extension("SPV_AMD_shader_early_and_late_fragment_tests"),

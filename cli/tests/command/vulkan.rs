@@ -132,6 +132,17 @@ fn each_layout_has_its_offsets() {
 }
 
 #[test]
+fn a_struct_in_a_raw_buffer_follows_the_layout() {
+    let source = "ByteAddressBuffer raw; struct Pair { float a; float4 b; };
+        float main() : SV_Target { return raw.Load<Pair>(400).b.x; }";
+    for (flag, word) in [("", 104), ("-fvk-use-dx-layout", 101)] {
+        let module = Module::of("a.hlsl", source, &format!("-T ps_6_0 {flag}"));
+        let index = module.all(Op::AccessChain)[0][4];
+        assert!(module.all(Op::Constant).iter().any(|it| it[1..] == [index, word]), "{flag}");
+    }
+}
+
+#[test]
 fn attributes_reach_the_module() {
     let source = "#ifdef __spirv__
         struct Pushed { float a; [[vk::offset(12)]] float b; };

@@ -24,6 +24,8 @@ pub enum Rules {
     /// Those of `sizeof`: as `Natural`, but a minimum-precision scalar fills only two of its four bytes.
     SizeOf,
     Vulkan(Packing),
+    /// Those of raw buffers in Vulkan: as `Natural`, but a struct's members lie as in a structured buffer.
+    RawInVulkan(Packing),
 }
 
 pub struct StructLayout {
@@ -94,7 +96,7 @@ impl<'a> Layouts<'a> {
     pub fn stride(&self, element: Ty, rules: Rules) -> u32 {
         match rules {
             Rules::Rows => self.footprint(element).stride(),
-            Rules::Natural | Rules::SizeOf => self.size(element, rules),
+            Rules::Natural | Rules::SizeOf | Rules::RawInVulkan(_) => self.size(element, rules),
             Rules::Vulkan(packing) => self.array_stride(element, packing),
         }
     }
@@ -190,7 +192,7 @@ impl<'a> Layouts<'a> {
             return known.clone();
         }
         let layout = Rc::new(match rules {
-            Rules::Vulkan(packing) => {
+            Rules::Vulkan(packing) | Rules::RawInVulkan(packing) => {
                 let stated = |member: &Field| (member.ty, member.vulkan.as_ref().and_then(|stated| stated.offset));
                 let (offsets, Extent { size, alignment }) =
                     self.pack(self.types.structs[id].members().map(stated), packing);

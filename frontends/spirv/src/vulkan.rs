@@ -63,6 +63,7 @@ impl Reader<'_> {
                 self.vulkan.modes.push((function, mode));
             }
         }
+        self.vulkan.keeps_special_floats |= self.shader.modes.keeps_special_floats;
         if module.has_open_constants {
             self.warn("specialisation constants keep the values that they have now; `--override` gives them others");
         }

@@ -38,7 +38,8 @@ impl Emitter<'_, '_> {
         };
         let declared = &self.job.ir.resources[id.index()];
         let count = declared.binding.count();
-        if !self.job.options.flattens_resource_arrays || count == 1 || count == Binding::UNBOUNDED {
+        let is_array = count > 1 || self.job.descriptor(Owner::Declared(id)).is_array;
+        if !self.job.options.flattens_resource_arrays || !is_array || count == Binding::UNBOUNDED {
             return Ok(Owner::Declared(id));
         }
         match self.program.as_u32(self.plan.resolve(self.program, resource.index)) {

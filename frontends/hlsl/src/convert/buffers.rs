@@ -67,7 +67,8 @@ impl Converter<'_> {
         element: Option<Value>,
         is_writable: bool,
     ) -> Result<Place> {
-        let rules = if element.is_some() { self.rules_of(ResourceKind::StructuredBuffer) } else { Rules::Natural };
+        let rules =
+            self.rules_of(if element.is_some() { ResourceKind::StructuredBuffer } else { ResourceKind::RawBuffer });
         let (data, placement) = (self.ty(ty)?, self.placement(ty, rules)?);
         let pointer = self.b.buffer_pointer(data, buffer, offset, element, placement)?;
         Ok(Place::new(ty, Home::Buffer(Address { pointer, rules, is_writable, is_spaced: false })))

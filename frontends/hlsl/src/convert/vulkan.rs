@@ -75,11 +75,12 @@ impl Converter<'_> {
         self.packing(if source_of(stored_in(stated)).is_some() { ResourceKind::StructuredBuffer } else { kind })
     }
 
-    /// How a constant, texture or structured buffer is laid out.
+    /// How a buffer is laid out.
     pub(super) fn rules_of(&self, kind: ResourceKind) -> Rules {
         match kind {
+            ResourceKind::RawBuffer if self.is_for_vulkan() => Rules::RawInVulkan(self.packing(kind)),
             _ if self.is_for_vulkan() => Rules::Vulkan(self.packing(kind)),
-            ResourceKind::StructuredBuffer => Rules::Natural,
+            ResourceKind::StructuredBuffer | ResourceKind::RawBuffer => Rules::Natural,
             _ => Rules::Rows,
         }
     }
@@ -120,6 +121,7 @@ impl Converter<'_> {
     pub(super) fn list_declarations(&mut self) -> Result<()> {
         let program = self.program;
         self.vulkan.interface.language = Some(SourceLanguage::HLSL);
+        self.vulkan.interface.keeps_special_floats = self.options.ieee_strict;
         let mut all = Vec::new();
         for (id, block) in program.blocks.iter().filter(|(_, block)| stored_in(block.vulkan.as_deref()).is_none()) {
             let Some(&first) = self.members_of(id).first() else { continue };
@@ -330,7 +332,8 @@ impl Converter<'_> {
         let single = self.types.innermost(ty).0;
         let source =
             source_of(stored_in(stated)).unwrap_or_else(|| Source::Declared(self.vulkan.globals[&id], skipped));
-        let descriptor = self.descriptor(single, stated, source)?;
+        let descriptor =
+            Descriptor { is_array: matches!(ty, Ty::Array(_)), ..self.descriptor(single, stated, source)? };
         if let (Source::PushConstants | Source::ShaderRecord, Some(own)) = (source, &descriptor.block) {
             let usual =
                 self.vulkan_layout(self.resource_of(single)?.0.element, self.packing(ResourceKind::ConstantBuffer))?;

@@ -158,9 +158,9 @@ fn own(scratch: &Scratch) -> Vec<(String, Job)> {
     files.map(job).collect()
 }
 
-#[test]
-fn shaders_give_what_lavapipe_does() {
-    let scratch = Scratch::new("lavapipe-samples");
+/// `known` lists the cases that may differ.
+fn judge_all(scratch: &str, compile: fn(&Job) -> Outcome, known: &str) {
+    let scratch = Scratch::new(scratch);
     let mut cases = own(&scratch);
     let own_count = cases.len();
     let given = corpus::given().unwrap_or_default().into_iter().filter(|case| case.has_extension("spv"));
@@ -168,11 +168,9 @@ fn shaders_give_what_lavapipe_does() {
     let given = given.filter(|case| only.split(',').any(|part| case.label().contains(part)));
     cases.extend(given.map(|case| (case.file.strip_prefix(&case.folder).unwrap().display().to_string(), case.job())));
     let verdicts = in_parallel(&cases, |(label, job)| {
-        judge(&scratch, &format!("case-{}", label.replace('/', "-")), job, ours::compile)
-            .unwrap_or_else(|verdict| verdict)
+        judge(&scratch, &format!("case-{}", label.replace('/', "-")), job, compile).unwrap_or_else(|verdict| verdict)
     });
 
-    let known = include_str!("known.txt");
     let (mut counts, mut surprises) = (BTreeMap::<String, usize>::new(), Vec::new());
     for (index, ((label, _), verdict)) in cases.iter().zip(&verdicts).enumerate() {
         let is_listed = known.lines().any(|line| line == label);
@@ -185,6 +183,17 @@ fn shaders_give_what_lavapipe_does() {
     }
     counts.iter().for_each(|(kind, count)| println!("{count} {kind}"));
     assert!(surprises.is_empty(), "{}", surprises.join("\n"));
+}
+
+#[test]
+fn shaders_give_what_lavapipe_does() {
+    judge_all("lavapipe-samples", ours::compile, include_str!("known.txt"));
+}
+
+#[test]
+fn shaders_give_the_same_when_written_as_spirv_again() {
+    let compile = |job: &Job| ours::compile(&job.clone().with(["-spirv", "-fspv-target-env=vulkan1.2"]));
+    judge_all("lavapipe-rewritten", compile, "");
 }
 
 #[test]

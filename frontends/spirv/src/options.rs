@@ -19,6 +19,8 @@ pub struct Register {
 pub struct Tokens {
     /// The lexical blocks of each function, by its id.
     pub blocks: FxHashMap<u32, Vec<Span>>,
+    /// Whether it has left a specialisation constant at its default.
+    pub has_open_constants: bool,
 }
 
 #[derive(Clone, Copy)]

@@ -64,7 +64,7 @@ impl Reader<'_> {
             }
         }
         self.vulkan.keeps_special_floats |= self.shader.modes.keeps_special_floats;
-        if module.has_open_constants {
+        if module.has_open_constants || self.options.tokens.is_some_and(|tokens| tokens.has_open_constants) {
             self.warn("specialisation constants keep the values that they have now; `--override` gives them others");
         }
         Ok(())

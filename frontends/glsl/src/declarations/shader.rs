@@ -68,7 +68,9 @@ impl<'a> Shader<'a> {
     /// The value that is given for a specialisation constant.
     fn given(&mut self, id: u32, name: &str) -> Option<f64> {
         let own = self.overrides.iter().filter(|(key, _)| key == name || *key == id.to_string());
-        own.inspect(|(key, _)| self.used_overrides.push(key)).last().map(|&(_, value)| value)
+        let given = own.inspect(|(key, _)| self.used_overrides.push(key)).last();
+        self.tokens.has_open_constants |= given.is_none();
+        given.map(|&(_, value)| value)
     }
 }
 

@@ -203,9 +203,11 @@ impl Checker<'_> {
             kind.name(),
             self.quoted(element)
         );
-        // DXC forgets how the matrices of a structured buffer are declared, unless they are in a struct.
+        // For DXIL, DXC forgets how the matrices of a structured buffer are declared, unless they are in a struct.
         let element = match (family.map(|it| it.kind), element) {
-            (Some(ResourceKind::StructuredBuffer), Ty::Numeric(numeric)) => numeric.of(numeric.scalar).into(),
+            (Some(ResourceKind::StructuredBuffer), Ty::Numeric(numeric)) if self.target.vulkan().is_none() => {
+                numeric.of(numeric.scalar).into()
+            }
             _ => element,
         };
         Ok(self.program.types.object(Object { number: number as u32, ..Object::new(kind, element) }))

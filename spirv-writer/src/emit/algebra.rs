@@ -23,32 +23,32 @@ fn dot(b: &mut Builder, x: Val, y: Val) -> Val {
 
 impl Emitter<'_, '_> {
     pub(super) fn combining(&mut self, step: &Step) -> Result<()> {
-        let result = match step.op {
-            IrOp::Bitcast => return Ok(self.bitcast(step)),
-            IrOp::MatrixMultiply => return Ok(self.matrix_multiply(step)),
-            IrOp::All | IrOp::Any | IrOp::Dot => self.reduce(step),
-            IrOp::Determinant | IrOp::Inverse if step.type_of(0).rows > 1 => {
-                let matrix = self.numbers(step, 0);
-                self.b.glsl(
-                    if step.op == IrOp::Inverse { Glsl::MatrixInverse } else { Glsl::Determinant },
-                    step.ty,
-                    &[matrix],
-                )
-            }
+        match step.op {
+            IrOp::Bitcast => self.bitcast(step),
+            IrOp::MatrixMultiply => self.matrix_multiply(step),
             _ => {
-                ensure!(
-                    !step.type_of(0).is_long(),
-                    Unsupported,
-                    "in Vulkan, `{}` takes up to 4 components",
-                    step.op.name()
-                );
-                let operands: ArrayVec<Val, 3> =
-                    (0..step.operands.len()).map(|index| self.operand(step, index)).collect();
-                formula(self.b, step.op, step.ty, &operands)
+                let result = self.whole_result(step)?;
+                self.define(step, result);
             }
-        };
-        self.define(step, result);
+        }
         Ok(())
+    }
+
+    fn whole_result(&mut self, step: &Step) -> Result<Val> {
+        let first = step.type_of(0);
+        Ok(match step.op {
+            IrOp::All | IrOp::Any | IrOp::Dot => self.reduce(step),
+            IrOp::Determinant | IrOp::Inverse if first.rows > 1 => {
+                let op = if step.op == IrOp::Inverse { Glsl::MatrixInverse } else { Glsl::Determinant };
+                let matrix = self.numbers(step, 0);
+                self.b.glsl(op, step.ty, &[matrix])
+            }
+            op => {
+                ensure!(!first.is_long(), Unsupported, "in Vulkan, `{}` takes up to 4 components", op.name());
+                let operands: ArrayVec<Val, 3> = (0..step.operands.len()).map(|it| self.operand(step, it)).collect();
+                formula(self.b, op, step.ty, &operands)
+            }
+        })
     }
 
     /// An operand that is a matrix of SPIR-V's, or has up to four scalars.

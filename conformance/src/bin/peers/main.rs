@@ -9,6 +9,7 @@ mod llvm;
 mod modules;
 mod outside;
 mod spirv_in;
+mod spirv_out;
 mod timing;
 
 use costs::Costs;
@@ -217,6 +218,9 @@ fn main() {
     }
     if is_wanted(spirv_in::ROW) {
         spirv_in::race(&mut race);
+    }
+    if is_wanted(spirv_out::ROW) {
+        spirv_out::race(&mut race);
     }
     let [wgsl, hlsl] = match corpus::given() {
         Some(cases) => {

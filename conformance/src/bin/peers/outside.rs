@@ -12,14 +12,24 @@ const HUGE_BYTES: usize = 50_000;
 
 /// The seconds of DXC's fastest compile, and its container. `arguments` start with the file.
 pub fn dxc(scratch: &Scratch, arguments: &[String], ours: &[u8]) -> (f64, Vec<u8>) {
+    try_dxc(Version::V1_8, scratch, arguments, ours).unwrap_or_else(|report| panic!("DXC refused it:\n{report}"))
+}
+
+/// As [`dxc`], or its report if it refuses the shader.
+pub fn try_dxc(
+    version: Version,
+    scratch: &Scratch,
+    arguments: &[String],
+    ours: &[u8],
+) -> Result<(f64, Vec<u8>), String> {
     let runs = if ours.len() > HUGE_BYTES { 2 } else { RUNS };
     let output = scratch.path("case.dxil");
     // Under Wine, DXC finds includes only from a drive.
     let jobs = scratch.write("jobs", format!("Z:{}\t-Fo\t{}\n", arguments.join("\t"), output.display()).repeat(runs));
-    let report = dxref::dxref("batch", &[jobs.as_os_str(), "1".as_ref()]);
+    let report = dxref::dxref_with(version, "batch", &[jobs.as_os_str(), "1".as_ref()]);
     let micros = |line: &str| line.strip_prefix("ok\t")?.strip_suffix(" us")?.rsplit('\t').next()?.parse::<f64>().ok();
     let least = report.lines().filter_map(micros).reduce(f64::min);
-    (least.unwrap_or_else(|| panic!("DXC refused it:\n{report}")) / 1e6, std::fs::read(output).unwrap())
+    Ok((least.ok_or(report)? / 1e6, std::fs::read(output).unwrap()))
 }
 
 /// The seconds of Mesa's fastest compile, and its container, if it can compile the shader within half a minute.

@@ -1,6 +1,6 @@
 //! `-spirv` beside DXC's. Both sides read the includes from disk, and neither validates what it makes.
 
-use dixel_conformance::dxc::Version;
+use dixel_conformance::{dxc::Version, job::Job};
 
 use crate::{
     Race, engine_cases, outside,
@@ -23,14 +23,10 @@ fn instruction_count(module: &[u8]) -> usize {
 pub fn race(race: &mut Race) {
     let (cases, mut counts) = (engine_cases(), Vec::new());
     for case in &cases {
-        // The folders of includes start from there.
-        std::env::set_current_dir(&case.folder).unwrap();
-        let mut arguments = vec![case.file.display().to_string(), "-T".into(), case.profile.clone()];
-        arguments.extend(case.entry.iter().flat_map(|entry| ["-E".into(), entry.clone()]));
-        arguments.extend_from_slice(&case.flags);
-        arguments.extend(["-spirv", "-fspv-target-env=vulkan1.2", "-Vd"].map(String::from));
-
-        let mut compile = || race.compiler.compile_file(&arguments, |path| std::fs::read(path)).map(|compiled| compiled.output);
+        let Job { folder, arguments, .. } = case.job().with(["-spirv", "-fspv-target-env=vulkan1.2", "-Vd"]);
+        std::env::set_current_dir(folder).unwrap();
+        let mut compile =
+            || race.compiler.compile_file(&arguments, |path| std::fs::read(path)).map(|compiled| compiled.output);
         let module = compile();
         let peer = outside::try_dxc(Version::V1_9, &race.scratch, &arguments, module.as_deref().unwrap_or_default());
         let Ok((peer, theirs)) = peer else { continue };

@@ -75,24 +75,9 @@ impl Converter<'_> {
             (Method::SamplePosition, _) => {
                 self.values(arguments).and_then(|sample| self.b.sample_position(subject.handle, sample[0]))
             }
-            (Method::LoadAttachment, _) => {
-                let sample = self.values(arguments)?.first().copied();
-                let own_pixel = self.b.zero(Type::I32.vector(2))?;
-                self.resource_element(subject.handle, subject.ty, own_pixel, sample).and_then(|place| self.load(&place))
-            }
+            (Method::LoadAttachment, _) => self.load_attachment(subject, arguments),
             (Method::LoadTexel, _) => self.load_method(subject, arguments),
-            (Method::Load, &[address, ref status @ ..]) => {
-                let mut place = self.buffer_place(subject, address, ty)?;
-                // As in DXC, a matrix that is no member is read row by row, whatever its orientation.
-                if let (Home::Buffer(address), Ty::Numeric(matrix), true) =
-                    (&mut place.home, ty, ty.is_matrix() && !self.is_for_vulkan())
-                {
-                    let by_rows = Numeric { orientation: Some(Orientation::RowMajor), ..matrix };
-                    *address = self.respaced(*address, by_rows, matrix.scalar.bytes())?;
-                }
-                self.last_load = None;
-                self.load(&place).and_then(|value| self.give_status(status.first()).map(|()| value))
-            }
+            (Method::Load, &[address, ref status @ ..]) => self.load_from_buffer(subject, address, status, ty),
             (Method::Store, &[address, stored]) => {
                 let (value, place) =
                     (self.values(&[stored])?[0], self.buffer_place(subject, address, self.stored_type(stored))?);
@@ -145,6 +130,25 @@ impl Converter<'_> {
             (Method::Transposed(op), _) => self.op(op, &[value]).and_then(|matrix| self.b.transpose(matrix)),
             _ => bail!("`{}` has no such method", self.types.display(self.program[object].ty)),
         }
+    }
+
+    fn load_attachment(&mut self, subject: Subject, arguments: &[ExprId]) -> Result<Value> {
+        let sample = self.values(arguments)?.first().copied();
+        let own_pixel = self.b.zero(Type::I32.vector(2))?;
+        self.resource_element(subject.handle, subject.ty, own_pixel, sample).and_then(|place| self.load(&place))
+    }
+
+    fn load_from_buffer(&mut self, subject: Subject, address: ExprId, status: &[ExprId], ty: Ty) -> Result<Value> {
+        let mut place = self.buffer_place(subject, address, ty)?;
+        // As in DXC, a matrix that is no member is read row by row, whatever its orientation.
+        if let (Home::Buffer(address), Ty::Numeric(matrix), true) =
+            (&mut place.home, ty, ty.is_matrix() && !self.is_for_vulkan())
+        {
+            let by_rows = Numeric { orientation: Some(Orientation::RowMajor), ..matrix };
+            *address = self.respaced(*address, by_rows, matrix.scalar.bytes())?;
+        }
+        self.last_load = None;
+        self.load(&place).and_then(|value| self.give_status(status.first()).map(|()| value))
     }
 
     /// The `ty` at a byte of a raw buffer, or a structured buffer's element.

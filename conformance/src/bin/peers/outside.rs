@@ -24,8 +24,10 @@ pub fn try_dxc(
 ) -> Result<(f64, Vec<u8>), String> {
     let runs = if ours.len() > HUGE_BYTES { 2 } else { RUNS };
     let output = scratch.path("case.dxil");
-    // Under Wine, DXC finds includes only from a drive.
-    let jobs = scratch.write("jobs", format!("Z:{}\t-Fo\t{}\n", arguments.join("\t"), output.display()).repeat(runs));
+    // Under Wine, DXC finds the includes of a full path only from a drive.
+    let drive = if arguments[0].starts_with('/') { "Z:" } else { "" };
+    let jobs =
+        scratch.write("jobs", format!("{drive}{}\t-Fo\t{}\n", arguments.join("\t"), output.display()).repeat(runs));
     let report = dxref::dxref_with(version, "batch", &[jobs.as_os_str(), "1".as_ref()]);
     let micros = |line: &str| line.strip_prefix("ok\t")?.strip_suffix(" us")?.rsplit('\t').next()?.parse::<f64>().ok();
     let least = report.lines().filter_map(micros).reduce(f64::min);

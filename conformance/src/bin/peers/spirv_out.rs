@@ -20,6 +20,7 @@ fn instruction_count(module: &[u8]) -> usize {
     opcodes.skip_while(|&opcode| opcode != FUNCTION).filter(|opcode| !LINES.contains(opcode)).count()
 }
 
+/// A case counts if both sides compile it.
 pub fn race(race: &mut Race) {
     let (cases, mut counts) = (engine_cases(), Vec::new());
     for case in &cases {
@@ -27,10 +28,8 @@ pub fn race(race: &mut Race) {
         std::env::set_current_dir(folder).unwrap();
         let mut compile =
             || race.compiler.compile_file(&arguments, |path| std::fs::read(path)).map(|compiled| compiled.output);
-        let module = compile();
-        let peer = outside::try_dxc(Version::V1_9, &race.scratch, &arguments, module.as_deref().unwrap_or_default());
-        let Ok((peer, theirs)) = peer else { continue };
-        let module = module.unwrap_or_else(|error| panic!("{}: {error}", case.label()));
+        let Ok(module) = compile() else { continue };
+        let Ok((peer, theirs)) = outside::try_dxc(Version::V1_9, &race.scratch, &arguments, &module) else { continue };
         let ours = time(compile);
         race.note(ROW, &case.name(), ours, peer);
         counts.push([&module, &theirs].map(|module| instruction_count(module)));

@@ -64,6 +64,18 @@ pub struct Build {
     /// How many shaders to compile at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
+    /// Keeps outcomes in this folder, and compiles only the permutations that have changed
+    #[arg(long, value_name = "FOLDER")]
+    pub cache: Option<PathBuf>,
+    /// The most that the cache may hold
+    #[arg(long, value_name = "MIB", default_value_t = 1024, requires = "cache")]
+    pub cache_size: u64,
+    /// Writes the permutations that compile, even if others fail
+    #[arg(short, long)]
+    pub keep_going: bool,
+    /// Builds again whenever a file changes, until it is stopped
+    #[arg(long)]
+    pub watch: bool,
     /// Prints the outcome as JSON
     #[arg(long)]
     pub json: bool,

@@ -52,6 +52,7 @@ pub struct Outputs {
     inputs: HashSet<PathBuf>,
     places: HashSet<PathBuf>,
     staged: Vec<(TempPath, PathBuf)>,
+    leaves_equal_files: bool,
 }
 
 impl Outputs {
@@ -59,6 +60,11 @@ impl Outputs {
     pub fn sparing(inputs: impl IntoIterator<Item: AsRef<Path>>) -> Self {
         let inputs = inputs.into_iter().filter_map(|path| fs::canonicalize(path).ok()).collect();
         Self { inputs, ..Self::default() }
+    }
+
+    /// A file that has the new contents already keeps its time, so that what depends on it is not built again.
+    pub fn leaving_equal_files(self) -> Self {
+        Self { leaves_equal_files: true, ..self }
     }
 
     /// A link is followed. A device or pipe is written to at once, as it is.
@@ -74,6 +80,10 @@ impl Outputs {
         }
         if !self.places.insert(place.clone()) {
             return Err(Failure::usage(format_args!("two outputs would be written to {}", path.display())));
+        }
+        let is_as_long = existing.as_ref().is_some_and(|existing| existing.len() == contents.len() as u64);
+        if self.leaves_equal_files && is_as_long && fs::read(&place).is_ok_and(|old| old == contents) {
+            return Ok(());
         }
         let create = |path: &Path| File::create_new(path);
         let folder = place.parent().unwrap_or(&place);

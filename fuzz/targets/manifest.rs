@@ -1,7 +1,7 @@
 //! The manifests of `dixel build`. The command has no library, so its two modules are built here.
 #![no_main]
 
-#[path = "../../cli/src/build/manifest.rs"]
+#[path = "../../cli/src/build/manifest/mod.rs"]
 #[expect(dead_code, reason = "only the command writes output")]
 mod manifest;
 #[path = "../../cli/src/build/permutation.rs"]
@@ -9,8 +9,8 @@ mod manifest;
 mod permutation;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    files::CONTENTS.set(bytes.to_vec());
-    match manifest::Manifest::read("shaders.toml".as_ref()) {
+    // Every file holds the input, and the disk is never read.
+    match manifest::Manifest::read("shaders.toml".as_ref(), &|_| Ok(bytes.to_vec())) {
         Ok(manifest) => {
             for permutation in manifest.shaders.iter().flat_map(|shader| shader.permutations().take(4)) {
                 let _ = (permutation.to_string(), permutation.options(), permutation.file_name());
@@ -19,12 +19,3 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Err(error) => assert!(!error.to_string().is_empty()),
     }
 });
-
-/// Every file holds the input, and the disk is never read.
-mod files {
-    thread_local!(pub static CONTENTS: std::cell::RefCell<Vec<u8>> = Default::default());
-
-    pub fn read(_: &std::path::Path) -> std::io::Result<Vec<u8>> {
-        Ok(CONTENTS.with_borrow(Vec::clone))
-    }
-}

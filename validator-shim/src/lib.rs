@@ -54,7 +54,7 @@ pub fn sign(bytes: &mut [u8]) -> Result<(), Faults> {
 /// How much of a container is checked.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Extent {
-    /// What Direct3D reads, which is what Microsoft's validator checks.
+    /// What Direct3D reads.
     Runtime,
     /// The debug module too.
     Whole,

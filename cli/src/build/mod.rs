@@ -1,161 +1,159 @@
 //! `dixel build`: every permutation of a manifest, on every core.
 
+mod cache;
+mod delivery;
 mod manifest;
+mod outcome;
 mod permutation;
 mod report;
+mod sources;
+mod store;
 mod threads;
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
-    hash::Hash,
-    io,
+    cell::RefCell,
+    collections::{BTreeSet, HashMap, HashSet},
     path::{Path, PathBuf},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
 };
 
-use dixel::{Compiler, Diagnostic, Source, arguments::make_rule, pack};
+use cache::{Cache, Key};
+use dixel::Compiler;
 use indicatif::{ProgressBar, ProgressStyle};
 use manifest::Manifest;
+use outcome::{Message, Outcome, Parts};
 use permutation::Permutation;
 use rayon::prelude::*;
+use sources::{Observation, Sources};
 
-use crate::{
-    Failure, STACK_BYTES,
-    commands::Build,
-    files::{self, Outputs},
-    print, tell,
-};
+use crate::{Failure, STACK_BYTES, commands::Build, print, tell};
 
-/// What became of one permutation.
+/// How often `--watch` looks at the files.
+const POLL: Duration = Duration::from_millis(100);
+
 struct Built<'a> {
     permutation: Permutation<'a>,
-    /// Nothing, if it failed.
-    container: Option<Arc<[u8]>>,
-    /// With its path.
-    pdb: Option<(PathBuf, Vec<u8>)>,
-    diagnostics: Arc<[Diagnostic]>,
+    /// Only if the outcome is to be kept.
+    key: Option<Key>,
+    outcome: Outcome,
+    is_reused: bool,
 }
 
+/// What the last build of a `--watch` has compiled.
+type Earlier = HashMap<Key, Outcome>;
+
 pub fn run(options: &Build) -> Result<(), Failure> {
-    let manifest = match Manifest::read(&options.manifest) {
+    let mut earlier = Earlier::new();
+    loop {
+        let sources = Sources::default();
+        let outcome = build(options, &sources, &mut earlier);
+        if !options.watch {
+            return outcome;
+        }
+        tell(outcome.as_ref().err().map_or("", Failure::text));
+        tell("Waiting for a change.\n");
+        while !sources.have_changed() {
+            std::thread::sleep(POLL);
+        }
+        // An editor may save in several steps.
+        std::thread::sleep(POLL / 2);
+    }
+}
+
+fn build(options: &Build, sources: &Sources, earlier: &mut Earlier) -> Result<(), Failure> {
+    let seen = RefCell::new(Vec::new());
+    let manifest = match Manifest::read(&options.manifest, &|path| sources.read(path, &mut seen.borrow_mut())) {
         Ok(manifest) => manifest,
         Err(error) => {
-            let failure = Failure::Input(report::rendered(&error.diagnostics()));
+            let messages = Vec::from_iter(error.diagnostics().iter().map(Message::of));
+            let failure = Failure::Input(report::rendered(&messages));
             if options.json {
-                print(report::json(None, &[], &[], Some(&failure), &error.diagnostics()))?;
+                print(report::json(None, &[], &[], Some(&failure), &messages))?;
             }
             return Err(failure);
         }
     };
-    let sources = Sources::default();
-    let built = compile(&manifest, &sources, options)?;
+    let open = |folder: &Path| Cache::open(folder).map_err(|error| Failure::in_file(folder, error));
+    let cache = options.cache.as_deref().map(open).transpose()?;
+    let built = compile(&manifest, options, sources, cache.as_ref(), earlier)?;
+    if let Some((cache, folder)) = cache.zip(options.cache.as_ref())
+        && let Err(error) = cache.close(options.cache_size.saturating_mul(1 << 20))
+    {
+        tell(&format!("warning: the cache {} cannot be kept up: {error}\n", folder.display()));
+    }
+    if options.watch {
+        let compiled = built.iter().filter(|it| it.outcome.container.is_some());
+        *earlier = compiled.filter_map(|it| Some((it.key?, it.outcome.clone()))).collect();
+    }
 
-    let mut inputs = BTreeSet::from([options.manifest.clone()]);
-    inputs.extend(manifest.shaders.iter().flat_map(|shader| shader.response_files.iter().cloned()));
-    inputs.extend(lock(&sources.0).keys().cloned());
-    let inputs = Vec::from_iter(inputs);
+    let inputs = inputs(&seen.borrow(), &built);
     let output = options.output.as_ref().unwrap_or(&manifest.output);
-    let outcome = match built.iter().filter(|it| it.container.is_none()).count() {
-        0 => write(&built, output, options.depfile.as_deref(), &inputs),
-        failed => {
-            Err(Failure::input(format_args!("{failed} of {} permutations failed, so nothing was written", built.len())))
-        }
-    };
-    match options.json {
-        true => print(report::json(Some(output), &built, &inputs, outcome.as_ref().err(), &[]))?,
-        false => tell(&report::messages(&built)),
+    let outcome = conclude(&built, options, output, &inputs);
+    if options.json {
+        print(report::json(Some(output), &built, &inputs, outcome.as_ref().err(), &[]))?;
+    } else {
+        tell(&report::messages(&built));
     }
     outcome
 }
 
-fn compile<'a>(manifest: &'a Manifest, sources: &Sources, options: &Build) -> Result<Vec<Built<'a>>, Failure> {
+fn conclude(built: &[Built], options: &Build, output: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
+    let (count, failed) = (built.len(), built.iter().filter(|it| it.outcome.container.is_none()).count());
+    if failed > 0 && !options.keep_going {
+        return Err(Failure::input(format_args!("{failed} of {count} permutations failed, so nothing was written")));
+    }
+    delivery::write(built, output, options.depfile.as_deref(), inputs)?;
+    if failed > 0 {
+        return Err(Failure::input(format_args!("{failed} of {count} permutations failed; the others were written")));
+    }
+    Ok(())
+}
+
+/// Every file that the outputs depend on, in order.
+fn inputs(of_manifest: &[Observation], built: &[Built]) -> Vec<PathBuf> {
+    let mut met = HashSet::new();
+    let lists = built.iter().map(|it| &it.outcome.observations).filter(|list| met.insert(Arc::as_ptr(list)));
+    let all = of_manifest.iter().chain(lists.flat_map(|list| &**list));
+    BTreeSet::from_iter(all.filter_map(Observation::file)).into_iter().map(Path::to_owned).collect()
+}
+
+fn compile<'a>(
+    manifest: &'a Manifest,
+    options: &Build,
+    sources: &Sources,
+    cache: Option<&Cache>,
+    earlier: &Earlier,
+) -> Result<Vec<Built<'a>>, Failure> {
     let permutations: Vec<_> = manifest.shaders.iter().flat_map(|shader| shader.permutations()).collect();
-    let threads = threads::count(options.jobs);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(permutations.len())).stack_size(STACK_BYTES);
-    let pool = pool.build().map_err(|error| Failure::input(format_args!("cannot start {threads} threads: {error}")))?;
+    let threads = threads::count(options.jobs).min(permutations.len().max(1));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
+    let pool = pool.map_err(|error| Failure::input(format_args!("cannot start {threads} threads: {error}")))?;
 
     // It is drawn only on a terminal.
     let progress = ProgressBar::new(permutations.len() as u64);
     let style = ProgressStyle::with_template("{pos}/{len} [{wide_bar}] {eta} left");
     progress.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> "));
-    let (containers, reports) = (Mutex::default(), Mutex::default());
+    let parts = Parts::default();
+    let reuse = |key| {
+        let is_current = |outcome: &&Outcome| outcome.observations.iter().all(|it| sources.still_holds(it));
+        earlier.get(&key).filter(is_current).cloned().or_else(|| cache?.get(key, sources))
+    };
     let build = |compiler: &mut Compiler, permutation: Permutation<'a>| {
-        let source =
-            Source::file(&permutation.shader.file).with_file_system("").with_callback(|path| sources.read(path));
-        let (diagnostics, pdb, container) = match compiler.compile_source(source, &permutation.options()) {
-            Ok(compiled) => {
-                let path = permutation.shader.pdb_folder.as_ref().zip(compiled.pdb_name());
-                let pdb = path.and_then(|(folder, name)| Some((folder.join(name), compiled.pdb()?)));
-                (compiled.diagnostics().into(), pdb, Some(shared(&containers, compiled.output.into())))
-            }
-            Err(error) => (error.diagnostics().into(), None, None),
-        };
+        let key = (options.watch || cache.is_some()).then(|| Key::of(permutation));
+        let reused = key.and_then(reuse);
+        let is_reused = reused.is_some();
+        let outcome = reused.unwrap_or_else(|| outcome::compile(compiler, permutation, sources, &parts));
+        if let Some((cache, key)) = cache.zip(key).filter(|_| !is_reused) {
+            cache.put(key, &outcome);
+        }
         progress.inc(1);
-        Built { permutation, container, pdb, diagnostics: shared(&reports, diagnostics) }
+        Built { permutation, key, outcome, is_reused }
     };
     // Shaders differ a hundredfold in cost, so threads must be able to take over small runs.
     let built = pool.install(|| permutations.into_par_iter().with_max_len(32).map_init(Compiler::new, build).collect());
     progress.finish_and_clear();
     Ok(built)
-}
-
-fn write(built: &[Built], output: &Path, depfile: Option<&Path>, inputs: &[PathBuf]) -> Result<(), Failure> {
-    let is_pack = files::is_pack_name(output);
-    let folder = if is_pack { output.parent().unwrap_or(output) } else { output };
-    std::fs::create_dir_all(folder).map_err(|error| Failure::in_file(folder, error))?;
-    let mut outputs = Outputs::sparing(inputs);
-    if let Some(path) = depfile {
-        outputs.add(path, &make_rule(output, inputs).map_err(Failure::input)?)?;
-    }
-    // Permutations with the same code have the same hash, and the first one's PDB stands for all.
-    let mut written = HashSet::new();
-    for (path, pdb) in built.iter().filter_map(|it| it.pdb.as_ref()).filter(|(path, _)| written.insert(path)) {
-        outputs.add_with_folder(path, pdb)?;
-    }
-    let mut containers = built.iter().filter_map(|it| Some((it.permutation, it.container.as_deref()?)));
-    if is_pack {
-        let mut pack = pack::Writer::default();
-        let added =
-            containers.try_for_each(|(it, bytes)| pack.add(&it.shader.name, &Vec::from_iter(it.values()), bytes));
-        outputs.add(output, &added.and_then(|()| pack.finish()).map_err(|error| Failure::in_file(output, error))?)?;
-        return outputs.commit();
-    }
-    let mut owners = HashMap::new();
-    for (permutation, container) in containers {
-        let name = permutation.file_name();
-        if let Some(other) = owners.insert(name.to_ascii_lowercase(), permutation) {
-            return Err(Failure::input(format_args!("`{other}` and `{permutation}` would be one file on Windows")));
-        }
-        outputs.add(&output.join(name), container)?;
-    }
-    outputs.commit()
-}
-
-/// The files read so far. Each is read once, so that all permutations see the same text even if it is being edited.
-#[derive(Default)]
-struct Sources(Mutex<BTreeMap<PathBuf, Arc<[u8]>>>);
-
-impl Sources {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let known = lock(&self.0).get(path).cloned();
-        let bytes = match known {
-            Some(bytes) => bytes,
-            None => {
-                let bytes = files::read(path)?.into();
-                lock(&self.0).entry(path.to_owned()).or_insert(bytes).clone()
-            }
-        };
-        Ok(bytes.to_vec())
-    }
-}
-
-/// An equal value that is held already, or else this one.
-fn shared<T: Eq + Hash + ?Sized>(all: &Mutex<HashSet<Arc<T>>>, value: Arc<T>) -> Arc<T> {
-    let mut all = lock(all);
-    all.get(&value).cloned().unwrap_or_else(|| {
-        all.insert(value.clone());
-        value
-    })
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -7,12 +7,24 @@ use dixel::Options;
 pub struct Shader {
     pub name: String,
     pub file: PathBuf,
-    pub response_files: Vec<PathBuf>,
     pub pdb_folder: Option<PathBuf>,
     /// What all its permutations share.
     pub options: Options,
     /// Sorted by name.
     pub axes: Vec<Axis>,
+    pub exclusions: Vec<Exclusion>,
+}
+
+/// Names of axes, each with some labels. It leaves out a permutation that has one of those on each.
+#[derive(Clone)]
+pub struct Exclusion(pub Vec<(String, Vec<String>)>);
+
+impl Exclusion {
+    fn applies_to(&self, permutation: Permutation) -> bool {
+        self.0.iter().all(|(axis, labels)| {
+            permutation.values().any(|(name, label)| name == axis && labels.iter().any(|listed| listed == label))
+        })
+    }
 }
 
 /// A define or override with a list of values.
@@ -30,6 +42,8 @@ pub struct Choice {
 pub enum Setting {
     Macro(String),
     Override(f64),
+    /// The shader's options have it already.
+    Profile,
 }
 
 impl Setting {
@@ -37,17 +51,20 @@ impl Setting {
         match *self {
             Self::Macro(ref text) => options.with_define(name, text),
             Self::Override(number) => options.with_override(name, number),
+            Self::Profile => options,
         }
     }
 }
 
 impl Shader {
-    pub fn permutation_count(&self) -> usize {
+    /// Its permutations, and those that are excluded.
+    pub fn combination_count(&self) -> usize {
         self.axes.iter().fold(1, |count, axis| count.saturating_mul(axis.choices.len()))
     }
 
     pub fn permutations(&self) -> impl Iterator<Item = Permutation<'_>> {
-        (0..self.permutation_count()).map(|number| Permutation { shader: self, number })
+        let all = (0..self.combination_count()).map(|number| Permutation { shader: self, number });
+        all.filter(|&permutation| !self.exclusions.iter().any(|exclusion| exclusion.applies_to(permutation)))
     }
 }
 
@@ -60,7 +77,7 @@ pub struct Permutation<'a> {
 
 impl<'a> Permutation<'a> {
     fn choices(self) -> impl Iterator<Item = (&'a str, &'a Choice)> {
-        let mut weight = self.shader.permutation_count();
+        let mut weight = self.shader.combination_count();
         self.shader.axes.iter().map(move |axis| {
             weight /= axis.choices.len();
             (axis.name.as_str(), &axis.choices[self.number / weight % axis.choices.len()])

@@ -116,7 +116,12 @@ fn faults_of_a_manifest_are_placed() {
         ("0x10", "1", 9, "listed twice"),
         ("true, false", "", 9, "empty list"),
         ("Y = 2, ", &many, 5, "limit of 1048576 permutations"),
-        ("\"wide\"", "'fill_main'", 11, "two shaders are named `fill_main`"),
+        (
+            "32.0]",
+            "32.0]\n[[shader]]\nname = 'wide'\nfile = 'a.wgsl'\nprofile = 'cs_6_0'\noverrides.size = [8]",
+            16,
+            "two shaders",
+        ),
         ("overrides", "defines", 15, "only HLSL and GLSL take `defines`"),
         ("32.0", "'big'", 15, "expected a number"),
     ] {

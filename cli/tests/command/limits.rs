@@ -18,7 +18,7 @@ fn nests(scale: usize) -> [(&'static str, String); 4] {
             "a.wgsl",
             format!("@compute @workgroup_size(1) fn main() {{ var i = 1; i = {}; }}", around(4000, "i + ", "i", "")),
         ),
-        ("a.comp", format!("#version 450\nvoid main() {{ uint i = 1; i = {}; }}", around(120, "(", "i", ")"))),
+        ("a.comp", format!("#version 450\nvoid main() {{ uint i = 1; i = {}; }}", around(3000, "(", "i", ")"))),
         (
             "a.dix",
             format!(

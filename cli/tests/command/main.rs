@@ -4,9 +4,11 @@ mod arguments;
 mod build;
 mod debugging;
 mod depfiles;
+mod incremental;
 mod languages;
 #[cfg(target_os = "linux")]
 mod limits;
+mod manifests;
 mod manual;
 mod outputs;
 mod projects;

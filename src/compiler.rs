@@ -4,7 +4,7 @@ use dixel_ir::Contents;
 
 use crate::{Code, Result, Target, ir::Module};
 
-/// Turns sources and modules into DXIL containers. Keep one for each thread: it reuses its memory, and nothing else.
+/// Turns sources and modules into DXIL containers. Keep one for each thread: it reuses its memory.
 #[derive(Default)]
 pub struct Compiler {
     pub(crate) backend: dixel_dxil_writer::Backend,
@@ -12,6 +12,8 @@ pub struct Compiler {
     spirv: dixel_spirv_writer::Backend,
     #[cfg(feature = "hlsl")]
     pub(crate) hlsl: dixel_hlsl::Buffers,
+    #[cfg(feature = "hlsl")]
+    pub(crate) headers: dixel_hlsl::Headers,
     #[cfg(feature = "validator")]
     validates: bool,
 }
@@ -28,6 +30,15 @@ impl Compiler {
     #[cfg(feature = "validator")]
     pub fn with_validation(self) -> Self {
         Self { validates: true, ..self }
+    }
+
+    /// This compiler, made to keep what it learns of HLSL's headers in up to `most_bytes` of memory.
+    ///
+    /// A shader that comes again with the same flags, and differs only after its last `#include`, is then read from there
+    /// on. Its includes are still opened and compared, so no byte of output and no message changes.
+    #[cfg(feature = "hlsl")]
+    pub fn with_kept_headers(self, most_bytes: usize) -> Self {
+        Self { headers: dixel_hlsl::Headers::with_room(most_bytes), ..self }
     }
 
     /// Compiles the entry point of the target's stage, which needs no name if it is the only one.

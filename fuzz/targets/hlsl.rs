@@ -24,7 +24,8 @@ libfuzzer_sys::fuzz_target!(|source: &[u8]| {
         target = target.with_native_16bit_types().unwrap_or(target);
     }
     let mut unit = Unit::new(&Options::default(), target, Default::default());
-    let module = unit.translate("it.hlsl".as_ref(), source, &mut |path| dixel_fuzz::open(path, b""));
+    let module =
+        unit.translate("it.hlsl".as_ref(), source, &mut |path| dixel_fuzz::open(path, b""), &mut Default::default());
     unit.diagnostics(module.as_ref().err());
     if let Ok(module) = module {
         dixel_fuzz::compile(&module, None, target);

@@ -27,7 +27,9 @@ impl Run<'_> {
                 .and_then(|signature| root_signature::serialize(&signature))
                 .map(|output| Made::Output { output, unstripped: None }),
             // The front end has chosen the entry point already.
-            _ => unit.translate(&path, bytes, open).and_then(|module| self.finish(module, None)),
+            _ => unit
+                .translate(&path, bytes, open, &mut self.compiler.headers)
+                .and_then(|module| self.finish(module, None)),
         };
         self.opened.extend(unit.opened().map(Path::to_owned));
         let diagnostics = unit.diagnostics(made.as_ref().err());

@@ -3,6 +3,7 @@
 mod comforts;
 mod debugging;
 mod driver;
+mod headers;
 mod including;
 mod root_signatures;
 mod vulkan;

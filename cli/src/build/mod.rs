@@ -40,11 +40,29 @@ struct Built<'a> {
     is_reused: bool,
 }
 
-/// What the last build of a `--watch` has compiled.
-type Earlier = HashMap<Key, Outcome>;
+/// For each thread.
+const HEADER_BYTES: usize = 64 << 20;
+
+/// What the builds of a `--watch` hand on.
+#[derive(Default)]
+struct Earlier {
+    outcomes: HashMap<Key, Outcome>,
+    /// Those that are not in use.
+    compilers: Mutex<Vec<Compiler>>,
+}
+
+impl Earlier {
+    fn with_compiler<T>(&self, work: impl FnOnce(&mut Compiler) -> T) -> T {
+        let idle = lock(&self.compilers).pop();
+        let mut compiler = idle.unwrap_or_else(|| Compiler::new().with_kept_headers(HEADER_BYTES));
+        let outcome = work(&mut compiler);
+        lock(&self.compilers).push(compiler);
+        outcome
+    }
+}
 
 pub fn run(options: &Build) -> Result<(), Failure> {
-    let mut earlier = Earlier::new();
+    let mut earlier = Earlier::default();
     loop {
         let sources = Sources::default();
         let outcome = build(options, &sources, &mut earlier);
@@ -84,7 +102,7 @@ fn build(options: &Build, sources: &Sources, earlier: &mut Earlier) -> Result<()
     }
     if options.watch {
         let compiled = built.iter().filter(|it| it.outcome.container.is_some());
-        *earlier = compiled.filter_map(|it| Some((it.key?, it.outcome.clone()))).collect();
+        earlier.outcomes = compiled.filter_map(|it| Some((it.key?, it.outcome.clone()))).collect();
     }
 
     let inputs = inputs(&seen.borrow(), &built);
@@ -137,13 +155,14 @@ fn compile<'a>(
     let parts = Parts::default();
     let reuse = |key| {
         let is_current = |outcome: &&Outcome| outcome.observations.iter().all(|it| sources.still_holds(it));
-        earlier.get(&key).filter(is_current).cloned().or_else(|| cache?.get(key, sources))
+        earlier.outcomes.get(&key).filter(is_current).cloned().or_else(|| cache?.get(key, sources))
     };
-    let build = |compiler: &mut Compiler, permutation: Permutation<'a>| {
+    let build = |permutation: Permutation<'a>| {
         let key = (options.watch || cache.is_some()).then(|| Key::of(permutation));
         let reused = key.and_then(reuse);
         let is_reused = reused.is_some();
-        let outcome = reused.unwrap_or_else(|| outcome::compile(compiler, permutation, sources, &parts));
+        let compile = |compiler: &mut Compiler| outcome::compile(compiler, permutation, sources, &parts);
+        let outcome = reused.unwrap_or_else(|| earlier.with_compiler(compile));
         if let Some((cache, key)) = cache.zip(key).filter(|_| !is_reused) {
             cache.put(key, &outcome);
         }
@@ -151,7 +170,7 @@ fn compile<'a>(
         Built { permutation, key, outcome, is_reused }
     };
     // Shaders differ a hundredfold in cost, so threads must be able to take over small runs.
-    let built = pool.install(|| permutations.into_par_iter().with_max_len(32).map_init(Compiler::new, build).collect());
+    let built = pool.install(|| permutations.into_par_iter().with_max_len(32).map(build).collect());
     progress.finish_and_clear();
     Ok(built)
 }

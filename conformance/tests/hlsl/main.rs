@@ -1,6 +1,7 @@
 //! HLSL, held against DXC.
 
 mod interfaces;
+mod kept_headers;
 mod reference;
 mod values;
 mod wrong;

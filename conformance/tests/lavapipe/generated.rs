@@ -16,8 +16,11 @@ use crate::seeding::{self, Seeding, list};
 
 const USUAL_SEEDS: Range<u64> = 0..30;
 
-/// Gives the containers, if they all compute what glslang's module does, and none if that is invalid. dixel is given
-/// `tamper`'s version of the text.
+/// Their containers are valid, but dxil-spirv makes invalid SPIR-V of them.
+const UNTRANSLATED: [u64; 1] = [1239];
+
+/// Gives the containers, if they all compute what glslang's module does, and none if they cannot be judged. dixel is
+/// given `tamper`'s version of the text.
 fn compare(scratch: &Scratch, seed: u64, tamper: fn(&str) -> String) -> Result<Vec<PathBuf>, String> {
     let source = glsl::program(seed);
     let environment = ["vulkan1.0", "vulkan1.2", "vulkan1.3"][seed as usize % 3];
@@ -34,6 +37,11 @@ fn compare(scratch: &Scratch, seed: u64, tamper: fn(&str) -> String) -> Result<V
             }
             failure => return Err(format!("{}: {failure}", input.display())),
         }
+    }
+
+    if UNTRANSLATED.contains(&seed) {
+        dxref::assert_valid(&files);
+        return Ok(Vec::new());
     }
 
     let needs = dxrun::needs(&module).unwrap();
@@ -58,7 +66,7 @@ fn generated_glsl_computes_what_lavapipe_does() {
         compare(&scratch, seed, str::to_owned).inspect_err(|fault| println!("{fault}"))
     });
     let (unjudged, agreeing): (Vec<_>, Vec<_>) = outcomes.iter().flatten().cloned().partition(Vec::is_empty);
-    println!("Of {} programs, {} agree, and glslang is invalid for {}", outcomes.len(), agreeing.len(), unjudged.len());
+    println!("Of {} programs, {} agree, and {} cannot be judged", outcomes.len(), agreeing.len(), unjudged.len());
     dxref::assert_valid(&agreeing.concat());
     assert!(outcomes.iter().all(Result::is_ok) && agreeing.len() > 10 * unjudged.len());
 }

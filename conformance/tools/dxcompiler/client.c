@@ -182,8 +182,13 @@ static void race(Libraries sides[2], FILE *jobs, int runs) {
             // The first run reads the includes. A shader that takes seconds gets only one more.
             double begun = seconds();
             for (int run = 0; run < 2 || (run < runs && seconds() - begun < 1); run++) {
+                // With a macro of its own, no run can use what an earlier one has learnt of the headers.
+                wchar_t macro[32] = L"-DRACE_RUN=0";
+                macro[wcslen(macro) - 1] += run;
+                REQUIRE(job.count < COUNT(job.words));
+                job.words[job.count] = macro;
                 double start = seconds();
-                Com *result = compile(compilers[side], job.text, job.words, job.count, &includes[side].com);
+                Com *result = compile(compilers[side], job.text, job.words, job.count + 1, &includes[side].com);
                 REQUIRE(status(result) == 0);
                 release(result);
                 double taken = seconds() - start;

@@ -24,6 +24,8 @@ use crate::{
 
 /// Brackets, statements and `?:` inside each other.
 const DEEPEST_NESTING: u32 = 8192;
+/// As many as a stack of 1 MB has room for.
+const SHALLOW_NESTING: u32 = if cfg!(debug_assertions) { 32 } else { limits::NESTING };
 
 /// What a name stands for.
 #[derive(Clone)]
@@ -177,7 +179,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let most = if self.stack == Stack::Large { DEEPEST_NESTING } else { limits::NESTING };
+        let most = if self.stack == Stack::Large { DEEPEST_NESTING } else { SHALLOW_NESTING };
         if self.nesting >= most {
             let message = format_args!("brackets and statements nest at most {most} deep");
             return Err(Diagnostic::new(message).or_code(Fault::Limit).at(self.here()).fatal());

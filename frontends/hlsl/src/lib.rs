@@ -7,6 +7,7 @@ mod check;
 mod constant;
 mod convert;
 mod fold;
+mod headers;
 mod layout;
 mod limits;
 mod modifiers;
@@ -27,8 +28,11 @@ use dixel_spec::{
     root_signature::RootSignature,
     triple::{Stage, Target},
 };
+pub use headers::Headers;
+use headers::{Key, Known};
 pub use options::{Denormals, Options, Version, VulkanOptions};
-use preprocess::{Dialect, Files, Preprocessor};
+use parse::Plan;
+use preprocess::{Answers, Dialect, Files, Preamble, Preprocessor};
 use report::{Diagnostic, Reports};
 pub use root_signature::parse as parse_root_signature;
 use source::Sources;
@@ -40,6 +44,14 @@ pub use vulkan::BufferLayout;
 pub struct Buffers {
     tokens: Vec<Token>,
     checked: Checked,
+}
+
+/// How the preprocessor comes to a shader.
+enum Start<'a> {
+    Fresh(&'a [u8]),
+    /// It leaves a preamble behind.
+    Recorded(&'a [u8]),
+    Resumed(&'a Preamble, String),
 }
 
 /// One run over one shader. It keeps the texts that were read, so that errors can show them.
@@ -67,18 +79,17 @@ impl Unit {
 
     /// The shader's text after preprocessing.
     pub fn preprocess(&mut self, path: &Path, bytes: &[u8], open: &mut Open) -> Result<String> {
-        let text = self.read(path, bytes, open, |preprocessor, _| Ok(preprocess::print(preprocessor)));
+        let text = self.read(path, Start::Fresh(bytes), open, |preprocessor, _| Ok(preprocess::print(preprocessor)));
         self.reports.conclude(text)
     }
 
-    pub fn translate(&mut self, path: &Path, bytes: &[u8], open: &mut Open) -> Result<Module> {
-        // As in DXC, a library has no use for the macro, and nor has Vulkan.
-        let has_use = self.target.stage() != Stage::Library && self.target.vulkan().is_none();
-        let name = self.options.root_signature_macro.clone().filter(|_| has_use);
-        let root_signature = self.read(path, bytes, open, |preprocessor, options| {
-            name.as_deref().map(|name| root_signature_in(options, preprocessor, name)).transpose()
-        });
-        let module = root_signature.and_then(|root_signature| self.module(root_signature));
+    pub fn translate(&mut self, path: &Path, bytes: &[u8], open: &mut Open, headers: &mut Headers) -> Result<Module> {
+        let module = if headers.has_room() {
+            self.translate_keeping(path, bytes, open, headers)
+        } else {
+            self.read_shader(path, Start::Fresh(bytes), open)
+                .and_then(|(signature, _)| self.module(signature, Plan::Whole))
+        };
         unshared(&mut self.sources).files.clone_from(&self.files.opened);
         self.reports.conclude(module).map(|module| Contents::with_source(module, self.sources.clone()))
     }
@@ -86,8 +97,9 @@ impl Unit {
     /// The root signature in the macro that `-E` names. The text is only preprocessed.
     pub fn root_signature(&mut self, path: &Path, bytes: &[u8], open: &mut Open) -> Result<RootSignature> {
         let name = self.options.entry.clone().unwrap_or_else(|| "main".to_owned());
-        let root_signature =
-            self.read(path, bytes, open, |preprocessor, options| root_signature_in(options, preprocessor, &name));
+        let root_signature = self.read(path, Start::Fresh(bytes), open, |preprocessor, options| {
+            root_signature_in(options, preprocessor, &name)
+        });
         self.reports.conclude(root_signature)
     }
 
@@ -101,10 +113,68 @@ impl Unit {
         self.reports.published(&self.sources, &self.name, failure)
     }
 
-    fn read<T>(
+    fn translate_keeping(
         &mut self,
         path: &Path,
         bytes: &[u8],
+        open: &mut Open,
+        headers: &mut Headers,
+    ) -> report::Result<Module> {
+        let (key, mut answers) = (Key::new(&self.options, self.target, path), Answers::new());
+        if let Some(known) = headers.take(&key)
+            && let Ok(text) = preprocess::decode(bytes)
+            && known.preamble.holds_for(&text, open, &mut answers)
+        {
+            let module =
+                self.read_shader(path, Start::Resumed(&known.preamble, text), open).and_then(|(signature, _)| {
+                    let paused = known.parser.as_ref().filter(|_| self.has_no_report_after(&known.preamble));
+                    self.module(signature, paused.map_or(Plan::Whole, Plan::Resume))
+                });
+            headers.keep(known, true);
+            return module;
+        }
+
+        let open = &mut |path: &Path| answers.pop_front_if(|it| it.0 == path).map_or_else(|| open(path), |it| it.1);
+        let start = if headers.is_worth_keeping(&key) { Start::Recorded(bytes) } else { Start::Fresh(bytes) };
+        let (signature, preamble) = self.read_shader(path, start, open)?;
+        let Some(mut preamble) = preamble else { return self.module(signature, Plan::Whole) };
+        let mut copy = None;
+        let plan = if self.has_no_report_after(&preamble) {
+            Plan::PauseAt(preamble.token_count(), &mut copy)
+        } else {
+            Plan::Whole
+        };
+        let module = self.module(signature, plan);
+        let (parser, symbols) = copy.unzip();
+        symbols.into_iter().for_each(|symbols| preamble.extend_symbols(symbols));
+        headers.keep(Known { key, preamble, parser }, false);
+        module
+    }
+
+    /// The preprocessor's reports all come before the parser's, and so decide how many of those there is room for.
+    fn has_no_report_after(&self, preamble: &Preamble) -> bool {
+        self.reports.all.len() == preamble.report_count()
+    }
+
+    fn read_shader(
+        &mut self,
+        path: &Path,
+        start: Start,
+        open: &mut Open,
+    ) -> report::Result<(Option<RootSignature>, Option<Preamble>)> {
+        // As in DXC, a library has no use for the macro, and nor has Vulkan.
+        let has_use = self.target.stage() != Stage::Library && self.target.vulkan().is_none();
+        self.read(path, start, open, |preprocessor, options| {
+            let name = options.root_signature_macro.as_deref().filter(|_| has_use);
+            let signature = name.map(|name| root_signature_in(options, preprocessor, name)).transpose()?;
+            Ok((signature, preprocessor.preamble.take()))
+        })
+    }
+
+    fn read<T>(
+        &mut self,
+        path: &Path,
+        start: Start,
         open: &mut Open,
         then: impl FnOnce(&mut Preprocessor, &Options) -> report::Result<T>,
     ) -> report::Result<T> {
@@ -119,16 +189,24 @@ impl Unit {
             &mut self.files,
             open,
         );
-        preprocessor
-            .run(Dialect::Hlsl, predefined(&self.options, self.target), path, bytes)
-            .map_err(|error| error.or_code(Code::Preprocessor))?;
+        if let Start::Recorded(_) = start {
+            preprocessor.record_preamble();
+        }
+        let outcome = match start {
+            Start::Fresh(bytes) | Start::Recorded(bytes) => {
+                preprocessor.run(Dialect::Hlsl, predefined(&self.options, self.target), path, bytes)
+            }
+            Start::Resumed(preamble, text) => preprocessor.resume(preamble, path, text),
+        };
+        outcome.map_err(|error| error.or_code(Code::Preprocessor))?;
         then(&mut preprocessor, &self.options)
     }
 
-    fn module(&mut self, root_signature: Option<RootSignature>) -> report::Result<Module> {
+    fn module(&mut self, root_signature: Option<RootSignature>, plan: Plan) -> report::Result<Module> {
         let Sources { tokens, symbols, .. } = unshared(&mut self.sources);
         let old = std::mem::take(&mut self.checked);
-        self.checked = parse::parse(Checker::new(&self.options, self.target, tokens, symbols, &mut self.reports, old))?;
+        let checker = Checker::new(&self.options, self.target, tokens, symbols, &mut self.reports, old);
+        self.checked = parse::parse(checker, plan)?;
         if self.reports.error_count() > 0 || self.reports.has_repeats() {
             return Err(Diagnostic::repeated());
         }

@@ -289,7 +289,7 @@ pub struct Block {
     pub vulkan: Option<Box<Stated>>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Program {
     pub types: Types,
     pub exprs: Arena<ExprId, Expr>,
@@ -326,6 +326,40 @@ impl std::ops::Index<List<ExprId>> for Program {
 }
 
 impl Program {
+    /// Becomes a copy of another, in the memory that it has.
+    pub fn copy_from(&mut self, other: &Self) {
+        let Self {
+            types,
+            exprs,
+            lists,
+            statements,
+            uses,
+            forwards,
+            locals,
+            globals,
+            functions,
+            blocks,
+            subobjects,
+            parameter_attributes,
+            lexical_blocks,
+            asks_for_helper_lanes,
+        } = other;
+        self.types.clone_from(types);
+        self.exprs.clone_from(exprs);
+        self.lists.clone_from(lists);
+        self.statements.clone_from(statements);
+        self.uses.clone_from(uses);
+        self.forwards.clone_from(forwards);
+        self.locals.clone_from(locals);
+        self.globals.clone_from(globals);
+        self.functions.clone_from(functions);
+        self.blocks.clone_from(blocks);
+        self.subobjects.clone_from(subobjects);
+        self.parameter_attributes.clone_from(parameter_attributes);
+        self.lexical_blocks.clone_from(lexical_blocks);
+        self.asks_for_helper_lanes = *asks_for_helper_lanes;
+    }
+
     /// An empty one, in the memory of this one.
     pub fn renewed(self) -> Self {
         Self {

@@ -38,7 +38,22 @@ impl<I, T> Default for Arena<I, T> {
     }
 }
 
+impl<I, T: Clone> Clone for Arena<I, T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone(), PhantomData)
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.0.clone_from(&other.0);
+    }
+}
+
 impl<I: Id, T> Arena<I, T> {
+    #[expect(clippy::len_without_is_empty, reason = "only its size is asked for")]
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn reserve(&mut self, more: usize) {
         self.0.reserve(more);
     }
@@ -109,7 +124,23 @@ impl<T> Default for Pool<T> {
     }
 }
 
+impl<T: Clone> Clone for Pool<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.0.clone_from(&other.0);
+    }
+}
+
 impl<T: Copy> Pool<T> {
+    /// The items of all its lists.
+    #[expect(clippy::len_without_is_empty, reason = "only its size is asked for")]
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn emptied(mut self) -> Self {
         self.0.clear();
         self

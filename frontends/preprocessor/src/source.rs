@@ -13,6 +13,7 @@ use crate::{
 pub struct Position(pub u32);
 
 /// One inclusion of a file, or of text that the preprocessor made.
+#[derive(Clone)]
 pub struct Inclusion {
     pub text: Arc<SourceFile>,
     pub start: Position,
@@ -36,7 +37,7 @@ impl Inclusion {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Sources {
     pub symbols: Symbols,
     /// What the preprocessor gave.
@@ -87,6 +88,10 @@ impl Sources {
             .get(number as usize)
             .or_else(|| self.aside.get((u32::MAX - number).checked_sub(1)? as usize))
             .copied()
+    }
+
+    pub fn expansion_count(&self) -> usize {
+        self.expansions.len()
     }
 
     pub fn add_expansion(&mut self, name: Token) -> Option<Expansion> {

@@ -126,6 +126,11 @@ impl Symbols {
         symbol
     }
 
+    /// The memory that it holds.
+    pub fn bytes(&self) -> usize {
+        self.text.capacity() + 4 * self.bounds.capacity() + self.table.allocation_size() + size_of_val(&*self.recent)
+    }
+
     pub fn intern(&mut self, new: &str) -> Symbol {
         let Self { text, bounds, table, .. } = self;
         let hash = FxBuildHasher.hash_one(new.as_bytes());

@@ -16,6 +16,7 @@ pub const LOCATIONS: u32 = 128;
 /// Calls inside calls.
 pub fn call_depth(stack: Stack) -> usize {
     match stack {
+        Stack::Callers if cfg!(debug_assertions) => 16,
         Stack::Callers => 32,
         Stack::Large => 8192,
     }

@@ -1,6 +1,7 @@
 //! Times dixel beside its peers, case by case and on the same work. `docs/performance.md` gives the method.
 
 mod costs;
+mod engines;
 #[path = "../../../../examples/material/graph.rs"]
 mod graph;
 mod llvm;
@@ -209,6 +210,9 @@ fn main() {
     };
     if is_wanted("graph/dxc") {
         race.graph();
+    }
+    if engines::ROWS.iter().any(|row| is_wanted(row)) {
+        engines::race(&mut race);
     }
     if is_wanted("dll/dxc") {
         race.libraries("dll/dxc", &[]);

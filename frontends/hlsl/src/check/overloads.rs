@@ -39,7 +39,7 @@ impl Nominal {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Index {
     by_parameter: FxHashMap<Nominal, Few<FunctionId>>,
     has_templates: bool,
@@ -60,6 +60,7 @@ impl Index {
     }
 }
 
+#[derive(Clone)]
 pub struct OverloadSet {
     members: Few<Overload>,
     index: Option<Box<Index>>,

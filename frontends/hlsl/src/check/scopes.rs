@@ -53,6 +53,7 @@ pub enum ScopeKind {
     Template,
 }
 
+#[derive(Clone)]
 struct Scope {
     kind: ScopeKind,
     parent: Option<ScopeId>,
@@ -75,7 +76,7 @@ pub(super) enum Reach {
     Scoped(ScopeId, Entity),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scopes {
     /// By symbol.
     reaches: Vec<Reach>,
@@ -106,6 +107,20 @@ impl Scopes {
         let built_in = scopes.open(ScopeKind::Block, None);
         scopes.open(ScopeKind::Namespace(sym::EMPTY), Some(built_in));
         scopes
+    }
+
+    /// Becomes a copy of another, in the memory that it has.
+    pub fn copy_from(&mut self, Self { reaches, scopes, names, hidden_types, overloads }: &Self) {
+        self.reaches.clone_from(reaches);
+        self.scopes.clone_from(scopes);
+        self.names.clone_from(names);
+        self.hidden_types.clone_from(hidden_types);
+        self.overloads.clone_from(overloads);
+    }
+
+    /// No less than the memory that it holds.
+    pub fn bytes(&self) -> usize {
+        64 * (self.reaches.len() + self.scopes.len() + self.names.capacity()) + 128 * self.overloads.len()
     }
 
     /// Around the global scope. It is filled as its names are asked for.

@@ -43,12 +43,13 @@ pub struct Newcomer {
 }
 
 impl Parser<'_> {
-    pub(super) fn file(&mut self) -> Result<()> {
-        while !self.is_at_end() {
+    /// Those of the file that start before a token.
+    pub(super) fn declarations_before(&mut self, token: usize) -> Result<()> {
+        while self.cursor.at < token && !self.is_at_end() {
             self.recovering(|this| this.declaration(Context::Global(None)))?;
             self.read_wanted_bodies()?;
         }
-        self.read_late_bodies()
+        Ok(())
     }
 
     /// Declarations between braces.

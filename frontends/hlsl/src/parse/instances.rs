@@ -42,7 +42,7 @@ pub struct Request {
     span: Span,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Instances {
     by_digest: FxHashMap<u64, Vec<(Vec<TemplateArgument>, Instance)>>,
     count: usize,

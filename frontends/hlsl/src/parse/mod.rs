@@ -14,6 +14,7 @@ mod functions;
 mod instances;
 mod outside_members;
 mod paths;
+mod pause;
 mod payloads;
 mod statements;
 mod structs;
@@ -21,6 +22,7 @@ mod templates;
 mod types;
 
 use dixel_ir::Code;
+pub use pause::{Paused, Plan};
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -68,7 +70,7 @@ struct Parser<'a> {
     newcomer: Option<declarations::Newcomer>,
 }
 
-pub fn parse(check: Checker) -> Result<Checked> {
+pub fn parse(check: Checker, plan: Plan) -> Result<Checked> {
     let tokens = check.tokens;
     let (templates, origins, unread_bodies, wanted) = Default::default();
     let cursor = Cursor { at: 0, next: tokens[0].symbol };
@@ -89,7 +91,18 @@ pub fn parse(check: Checker) -> Result<Checked> {
         postponed: None,
         newcomer: None,
     };
-    parser.file()?;
+    match plan {
+        Plan::Whole => {}
+        Plan::PauseAt(token, copy) => {
+            let first_report = parser.check.reports.all.len();
+            parser.declarations_before(token)?;
+            let paused = (parser.cursor.at == token).then(|| parser.pause(first_report)).flatten();
+            *copy = paused.map(|paused| (paused, parser.check.symbols.clone()));
+        }
+        Plan::Resume(paused) => parser.resume(paused),
+    }
+    parser.declarations_before(tokens.len())?;
+    parser.read_late_bodies()?;
     Ok(parser.check.finish())
 }
 

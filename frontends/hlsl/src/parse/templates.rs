@@ -23,7 +23,7 @@ pub struct Parameter {
 /// The text of a template, or of one of its specialisations.
 #[derive(Clone)]
 pub struct Form {
-    pub parameters: std::rc::Rc<[Parameter]>,
+    pub parameters: std::sync::Arc<[Parameter]>,
     pub scope: ScopeId,
     /// What follows the template's parameters.
     pub head: Cursor,
@@ -39,6 +39,7 @@ pub enum Kind {
     Function,
 }
 
+#[derive(Clone)]
 pub struct Template {
     pub name: Symbol,
     pub kind: Kind,

@@ -200,7 +200,7 @@ pub struct Enum {
     pub is_stored_unsigned: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Types {
     pub arrays: Arena<ArrayId, Array>,
     pub structs: Arena<StructId, Struct>,

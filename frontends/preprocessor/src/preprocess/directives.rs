@@ -8,6 +8,7 @@ use crate::{
     token::{Kind, Orientation, Token},
 };
 
+#[derive(Clone)]
 pub struct Conditional {
     pub directive: Token,
     was_taken: bool,

@@ -28,7 +28,10 @@ impl Preprocessor<'_, '_> {
         };
         let end = Token { kind: Kind::EndOfMacro, ..*name };
         if definition.parameters.is_some() || definition.has_paste {
-            let Some(arguments) = self.arguments(*name, definition)? else { return Ok(false) };
+            let was_in_arguments = std::mem::replace(&mut self.is_in_arguments, true);
+            let arguments = self.arguments(*name, definition)?;
+            self.is_in_arguments = was_in_arguments;
+            let Some(arguments) = arguments else { return Ok(false) };
             let mut tokens = Vec::with_capacity(2 * definition.body.len());
             self.substitute(*name, definition, &arguments, &mut tokens)?;
             self.pending.push(end);

@@ -2,7 +2,7 @@
 
 use std::{
     ffi::OsString,
-    io::ErrorKind,
+    io,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// The files that have been read.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Files {
     /// The shader itself comes first.
     pub opened: Vec<Arc<SourceFile>>,
@@ -38,9 +38,25 @@ pub fn too_much_text() -> Diagnostic {
         .or_code(Code::Limit)
 }
 
+/// Whether the search for an include goes on after this.
+pub(super) fn means_missing(error: &io::Error) -> bool {
+    use io::ErrorKind::{IsADirectory, NotADirectory, NotFound};
+    matches!(error.kind(), NotFound | NotADirectory | IsADirectory)
+}
+
+pub fn decode(bytes: &[u8]) -> Result<String> {
+    dixel_ir::decode(bytes, limits::TEXT_BYTES).ok_or_else(too_much_text)
+}
+
 impl Files {
+    pub(super) fn replace_shader(&mut self, text: Arc<SourceFile>) -> Arc<SourceFile> {
+        self.by_identity.insert(identity(&text.path), text.clone());
+        self.opened[0] = text.clone();
+        text
+    }
+
     pub fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<Arc<SourceFile>> {
-        let text = SourceFile::new(path, dixel_ir::decode(bytes, limits::TEXT_BYTES).ok_or_else(too_much_text)?);
+        let text = SourceFile::new(path, decode(bytes)?);
         self.opened.push(text.clone());
         self.by_identity.insert(identity(path), text.clone());
         Ok(text)
@@ -131,6 +147,8 @@ impl Preprocessor<'_, '_> {
         candidates: &[PathBuf],
         place: Token,
     ) -> Result<Option<Arc<SourceFile>>> {
+        // A preamble would not notice a change in a folder.
+        self.recording = None;
         for written in candidates {
             let spellings = self.files.listings.spellings(root, written);
             if let [first, second, ..] = &spellings[..] {
@@ -148,16 +166,19 @@ impl Preprocessor<'_, '_> {
     }
 
     fn try_open(&mut self, path: &Path) -> Result<Option<Arc<SourceFile>>> {
-        use ErrorKind::{IsADirectory, NotADirectory, NotFound};
         if let Some(text) = self.files.by_identity.get(&identity(path)) {
             return Ok(Some(text.clone()));
         }
         if self.files.missing.contains(path.as_os_str()) {
             return Ok(None);
         }
-        match (self.open)(path) {
+        let answer = (self.open)(path);
+        if let Some(recording) = &mut self.recording {
+            recording.probes.push((path.to_owned(), answer.as_ref().ok().cloned()));
+        }
+        match answer {
             Ok(bytes) => self.files.add(path, &bytes).map(Some),
-            Err(error) if matches!(error.kind(), NotFound | NotADirectory | IsADirectory) => {
+            Err(error) if means_missing(&error) => {
                 self.files.missing.insert(path.into());
                 Ok(None)
             }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 const MOST_SPELLINGS: usize = 16;
 
 /// The names in each folder that has been listed, in order.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Listings(FxHashMap<PathBuf, Vec<OsString>>);
 
 impl Listings {

@@ -30,6 +30,16 @@ impl Lexer {
         Position(self.start.0 + self.at as u32)
     }
 
+    /// How much of its text has been read.
+    pub fn offset(&self) -> usize {
+        self.at
+    }
+
+    /// Goes on from the end of a line.
+    pub fn skip_to(&mut self, offset: usize) {
+        self.at = offset;
+    }
+
     fn rest(&self) -> &[u8] {
         &self.text.contents.as_bytes()[self.at..]
     }

@@ -34,6 +34,7 @@ struct State {
     is_expanding: bool,
 }
 
+#[derive(Clone)]
 pub struct Macros {
     /// By symbol.
     states: Vec<State>,
@@ -62,6 +63,10 @@ impl Macros {
             self.states.resize(2 * name.index() + 1, State::default());
         }
         &mut self.states[name.index()]
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.meanings.len()
     }
 
     pub(super) fn meaning(&self, name: Symbol) -> Meaning {

@@ -8,14 +8,17 @@ mod letter_case;
 mod lexer;
 mod macros;
 mod paths;
+mod preamble;
 mod print;
 mod spelling;
 
 use std::{io, path::Path, sync::Arc};
 
 use dixel_ir::{Code, SourceFile};
-pub use includes::Files;
+pub use includes::{Files, decode};
 use lexer::Lexer;
+use preamble::Recording;
+pub use preamble::{Answers, Preamble};
 pub use print::print;
 
 use crate::{
@@ -62,6 +65,12 @@ pub struct Preprocessor<'a, 'b> {
     /// The pragmas and other directives that preprocessed text must keep, after the number of tokens before each.
     pragmas: Vec<(usize, String)>,
     depth: u32,
+    is_in_arguments: bool,
+    wants_preamble: bool,
+    recording: Option<Recording>,
+    pub preamble: Option<Preamble>,
+    /// The size of an earlier text of the shader that is still among the sources, and counts towards no limit.
+    replaced_bytes: Option<usize>,
     dialect: Dialect,
     /// GLSL's `#version`, and each `#extension`, with the rest of its line.
     pub declarations: Vec<Vec<Token>>,
@@ -92,6 +101,11 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
             packing: None,
             pragmas: Vec::new(),
             depth: 0,
+            is_in_arguments: false,
+            wants_preamble: false,
+            recording: None,
+            preamble: None,
+            replaced_bytes: None,
             dialect: Dialect::Hlsl,
             declarations: Vec::new(),
         }
@@ -109,7 +123,12 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
         }
         let text = self.files.add(path, bytes)?;
         self.sources.tokens.reserve((text.contents.len() / 4).min(limits::TOKENS));
+        self.recording = self.wants_preamble.then(|| Recording::of(&text.contents)).flatten();
         self.current.lexer = self.lexer(text, None)?;
+        self.read_to_end()
+    }
+
+    fn read_to_end(&mut self) -> Result<()> {
         loop {
             self.copy_plain_tokens();
             let token = self.next()?;
@@ -155,10 +174,10 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
 
     fn lexer(&mut self, text: Arc<SourceFile>, included_at: Option<Position>) -> Result<Lexer> {
         let start = self.sources.end();
-        if start.0 as usize + text.contents.len() > limits::TEXT_BYTES {
+        if start.0 as usize + text.contents.len() > limits::TEXT_BYTES + self.replaced_bytes.unwrap_or(0) {
             return Err(includes::too_much_text());
         }
-        if self.sources.inclusions.len() >= limits::TEXTS {
+        if self.sources.inclusions.len() >= limits::TEXTS + usize::from(self.replaced_bytes.is_some()) {
             return Err(Diagnostic::new(format_args!("the shader includes more than {} files", limits::TEXTS))
                 .or_code(Code::Limit));
         }
@@ -180,7 +199,10 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
     fn next_raw(&mut self) -> Result<Token> {
         loop {
             match self.pending.pop() {
-                Some(token) if token.kind == Kind::EndOfMacro => self.macros.leave(token.symbol),
+                Some(token) if token.kind == Kind::EndOfMacro => {
+                    self.macros.leave(token.symbol);
+                    continue;
+                }
                 Some(token) => return Ok(token),
                 None => match self.file_token() {
                     hash @ Token { symbol: sym::HASH, marks, .. } if marks.contains(Marks::STARTS_LINE) => {
@@ -190,6 +212,7 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
                     _ => {}
                 },
             }
+            self.pass_boundary();
         }
     }
 

@@ -17,7 +17,7 @@ use crate::seeding::{self, Seeding, list};
 const USUAL_SEEDS: Range<u64> = 0..30;
 
 /// Their containers are valid, but dxil-spirv makes invalid SPIR-V of them.
-const UNTRANSLATED: [u64; 1] = [1239];
+const UNTRANSLATED: [u64; 2] = [1239, 1843];
 
 /// Gives the containers, if they all compute what glslang's module does, and none if they cannot be judged. dixel is
 /// given `tamper`'s version of the text.

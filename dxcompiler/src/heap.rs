@@ -135,7 +135,6 @@ impl Drop for Spares {
 }
 
 /// glibc's heap keeps freed blocks by itself, so only Windows gets this one.
-#[cfg_attr(not(windows), allow(dead_code))]
 struct Heap;
 
 #[cfg(windows)]

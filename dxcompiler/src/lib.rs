@@ -9,6 +9,7 @@ mod com;
 mod compilation;
 mod compiler;
 mod container;
+#[cfg_attr(not(windows), allow(dead_code, reason = "only Windows allocates with it"))]
 mod heap;
 mod ids;
 mod includes;

@@ -28,7 +28,7 @@ pub(super) fn expand(words: Vec<OsString>, open: Open, opened: &mut Vec<PathBuf>
             ));
         }
         let bytes = open(path.as_ref()).map_err(|error| refusal(Code::File, &error))?;
-        let text = dixel_ir::decode(&bytes, TEXT_BYTES)
+        let text = dixel_ir::decode(bytes.into(), TEXT_BYTES)
             .ok_or_else(|| refusal(Code::Limit, &format_args!("it is longer than the limit of {TEXT_BYTES} bytes")))?;
         let inner = words_of(&text).ok_or_else(|| refusal(Code::Syntax, &"a `\"` is not closed"))?;
         pending.extend(inner.into_iter().rev().map(OsString::from));

@@ -310,6 +310,6 @@ fn decode(language: Language, bytes: &[u8]) -> Result<String> {
         Language::Wgsl | Language::Glsl => limits::NAGA_SOURCE_BYTES,
         Language::Hlsl | Language::Dix => limits::TEXT_BYTES,
     };
-    let text = dixel_ir::decode(bytes, limit);
+    let text = dixel_ir::decode(bytes.into(), limit);
     text.ok_or_else(|| Error::of(Code::Limit, format_args!("it is longer than the limit of {limit} bytes")))
 }

@@ -122,7 +122,7 @@ impl Unit {
     ) -> report::Result<Module> {
         let (key, mut answers) = (Key::new(&self.options, self.target, path), Answers::new());
         if let Some(known) = headers.take(&key)
-            && let Ok(text) = preprocess::decode(bytes)
+            && let Ok(text) = preprocess::decode(bytes.into())
             && known.preamble.holds_for(&text, open, &mut answers)
         {
             let module =

@@ -31,7 +31,7 @@ use naga::{
     back::spv,
     valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
 };
-use timing::{LARGE, Steps, Timing, time, time_with_validation};
+use timing::{LARGE, RUNS, Steps, Timing, time, time_with_validation};
 
 const ROWS: [&str; 7] =
     ["writer/llvm14", "module/dxc", "validated/dxc", "module/mesa", "wgsl/dxc", "wgsl-validated/dxc", "hlsl/dxc"];
@@ -147,9 +147,14 @@ impl Race {
         let (mut compiler, target) = (Compiler::new().with_validation(), "ps_6_0".parse().unwrap());
         let (libraries, graph) = (graph::Libraries::read(&mut compiler, target).unwrap(), graph::mossy_stone());
         let mut compile = || compiler.compile(&libraries.pixel_shader(&graph).unwrap(), None, target).unwrap();
-        let (ours, container) = (time(&mut compile), compile());
-        let twin = in_repository("examples/material/twin.hlsl").display().to_string();
-        let (dxc, _) = outside::dxc(&self.scratch, &[twin, "-T".into(), target.to_string()], &container);
+        let (twin, container) = (in_repository("examples/material/twin.hlsl").display().to_string(), compile());
+        let arguments = [twin, "-T".into(), target.to_string()];
+        // With only one case, a slow spell would decide the ratio. So the sides take many turns.
+        let [mut ours, mut dxc] = [f64::MAX; 2];
+        for _ in 0..3 * RUNS {
+            ours = ours.min(time(&mut compile));
+            dxc = dxc.min(outside::dxc(&self.scratch, &arguments, &container).0);
+        }
         self.note("graph/dxc", "mossy_stone", ours, dxc);
         timing::report_row(&self.timings, "graph/dxc");
     }

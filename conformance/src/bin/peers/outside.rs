@@ -10,6 +10,9 @@ use crate::timing::RUNS;
 /// DXC takes many seconds over a shader whose container is larger, so it gets only two runs.
 const HUGE_BYTES: usize = 50_000;
 
+/// A slow spell can outlast all the runs of a case, so the DLLs go over their jobs this often, in a new process each time.
+const PASSES: usize = 3;
+
 /// The seconds of DXC's fastest compile, and its container. `arguments` start with the file.
 pub fn dxc(scratch: &Scratch, arguments: &[String], ours: &[u8]) -> (f64, Vec<u8>) {
     try_dxc(Version::V1_8, scratch, arguments, ours).unwrap_or_else(|report| panic!("DXC refused it:\n{report}"))
@@ -49,9 +52,15 @@ pub fn mesa(spirv: &Path, entry: &str, target: Target) -> Option<(f64, Vec<u8>)>
 pub fn libraries(scratch: &Scratch, jobs: &[Job]) -> Vec<[f64; 2]> {
     let line = |job: &Job| format!("Z:{}\t{}\n", job.folder.display(), job.arguments.join("\t"));
     scratch.write("jobs", jobs.iter().map(line).collect::<String>());
-    let (client, dxc) = (stand_in::wine_client(Version::StandIn, "race"), stand_in::in_wine(Version::V1_8));
-    let report =
-        stand_in::transcript(client, &scratch.path(""), &[dxc.as_ref(), "jobs".as_ref(), RUNS.to_string().as_ref()]);
-    let times = |line: &str| <[&str; 2]>::from(line.split_once(' ').unwrap()).map(|seconds| seconds.parse().unwrap());
-    report.lines().map(times).collect()
+    let (dxc, runs) = (stand_in::in_wine(Version::V1_8), RUNS.to_string());
+    let mut least = vec![[f64::MAX; 2]; jobs.len()];
+    for _ in 0..PASSES {
+        let client = stand_in::wine_client(Version::StandIn, "race");
+        let report = stand_in::transcript(client, &scratch.path(""), &[dxc.as_ref(), "jobs".as_ref(), runs.as_ref()]);
+        assert_eq!(report.lines().count(), jobs.len());
+        for (least, seconds) in least.as_flattened_mut().iter_mut().zip(report.split_whitespace()) {
+            *least = least.min(seconds.parse().unwrap());
+        }
+    }
+    least
 }

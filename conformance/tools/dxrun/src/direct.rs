@@ -118,7 +118,9 @@ pub fn load(words: &[u32], interface: &mut Interface) -> Result<Shader> {
     interface.has_push_constants |= module.variables().any(|it| it.class == StorageClass::PushConstant);
     if stage == vk::ShaderStageFlags::VERTEX {
         let (inputs, mentioned) = (varyings::of(&module, StorageClass::Input)?, module.mentioned());
-        interface.inputs.extend(inputs.iter().filter(|input| mentioned.contains(&input.variable)).map(|input| vertex_input(&module, input)));
+        interface.inputs.extend(
+            inputs.iter().filter(|input| mentioned.contains(&input.variable)).map(|input| vertex_input(&module, input)),
+        );
     }
     Ok(Shader { stage, entry, spirv })
 }

@@ -1,6 +1,7 @@
 //! Finding and entering included files.
 
 use std::{
+    borrow::Cow,
     ffi::OsString,
     io,
     path::{Path, PathBuf},
@@ -44,7 +45,7 @@ pub(super) fn means_missing(error: &io::Error) -> bool {
     matches!(error.kind(), NotFound | NotADirectory | IsADirectory)
 }
 
-pub fn decode(bytes: &[u8]) -> Result<String> {
+pub fn decode(bytes: Cow<[u8]>) -> Result<String> {
     dixel_ir::decode(bytes, limits::TEXT_BYTES).ok_or_else(too_much_text)
 }
 
@@ -55,7 +56,7 @@ impl Files {
         text
     }
 
-    pub fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<Arc<SourceFile>> {
+    pub fn add(&mut self, path: &Path, bytes: Cow<[u8]>) -> Result<Arc<SourceFile>> {
         let text = SourceFile::new(path, decode(bytes)?);
         self.opened.push(text.clone());
         self.by_identity.insert(identity(path), text.clone());
@@ -177,7 +178,7 @@ impl Preprocessor<'_, '_> {
             recording.probes.push((path.to_owned(), answer.as_ref().ok().cloned()));
         }
         match answer {
-            Ok(bytes) => self.files.add(path, &bytes).map(Some),
+            Ok(bytes) => self.files.add(path, bytes.into()).map(Some),
             Err(error) if means_missing(&error) => {
                 self.files.missing.insert(path.into());
                 Ok(None)

@@ -121,7 +121,7 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
             self.current.lexer = self.lexer(SourceFile::new("<command line>", line), None)?;
             self.define(None)?;
         }
-        let text = self.files.add(path, bytes)?;
+        let text = self.files.add(path, bytes.into())?;
         self.sources.tokens.reserve((text.contents.len() / 4).min(limits::TOKENS));
         self.recording = self.wants_preamble.then(|| Recording::of(&text.contents)).flatten();
         self.current.lexer = self.lexer(text, None)?;

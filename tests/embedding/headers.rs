@@ -102,7 +102,7 @@ fn a_kept_header_is_not_read_again_and_all_stay_within_the_bound() {
         let mut compiler = Compiler::new().with_kept_headers(room);
         let growth = allocation_counter::measure(|| {
             for number in (0..40).flat_map(|number| [number; 2]) {
-                outcome(&mut compiler, &files, &options().with_define("N", &number.to_string())).0.unwrap();
+                outcome(&mut compiler, &files, &options().with_define("N", number.to_string())).0.unwrap();
             }
         });
         growth.bytes_current as usize

@@ -13,19 +13,18 @@ pub fn race(race: &mut Race) {
     let mut keeping = Compiler::new().with_kept_headers(64 << 20);
     for case in engine_cases() {
         std::env::set_current_dir(&case.folder).unwrap();
-        let mut words = case.job().arguments;
-        words[0] = case.file.display().to_string();
+        let words = case.job().arguments;
         let arguments = Arguments::parse(&words, |path| std::fs::read(path)).unwrap();
         let compile = |compiler: &mut Compiler, source| compiler.compile_source(source, arguments.options()).unwrap();
 
-        let fresh = time(|| compile(&mut race.compiler, Source::file(&case.file)));
-        let container = compile(&mut race.compiler, Source::file(&case.file)).output;
+        let fresh = time(|| compile(&mut race.compiler, Source::file(&words[0])));
+        let container = compile(&mut race.compiler, Source::file(&words[0])).output;
         let (dxc, _) = outside::dxc(&race.scratch, &words, &container);
         let mut edits = 0..;
         let reloaded = time(|| {
             let mut text = std::fs::read(&case.file).unwrap();
             text.extend(format!("\nstatic const int edit = {};\n", edits.next().unwrap()).bytes());
-            let source = Source::memory(&case.file, &text).with_file_system("");
+            let source = Source::memory(&words[0], &text).with_file_system("");
             keeping.compile_source(source, arguments.options()).unwrap()
         });
         race.note(ROWS[0], &case.name(), fresh, dxc);

@@ -96,3 +96,22 @@ pub fn needs(module: &Path) -> Result<Value, String> {
 pub fn translates(file: &PathBuf) -> bool {
     run(dxrun().arg("--translate").arg(file)).stdout.starts_with(b"ok")
 }
+
+/// Runs a shader that uses `tests/hlsl/values/check.hlsli`. Gives how many checks ran, and the lines of those that failed.
+pub fn self_checks(shader: &Path) -> Result<(u32, Vec<u32>), String> {
+    let counting = |count: u32| Vec::from_iter(0..count);
+    let job = json!({
+        "dispatch": [1, 1, 1],
+        "resources": [
+            {"register": "u0", "type": "u32", "count": 100},
+            {"register": "u1", "type": "u32", "count": 64},
+            {"register": "u2", "type": "u32", "count": 56},
+            {"register": "t0", "type": "u32", "data": counting(64)},
+            {"register": "t1", "type": "f32", "size": [4, 4], "data": counting(16)},
+            {"register": "b0", "type": "f32", "data": counting(64)},
+        ],
+        "samplers": [{"register": "s0", "min": "nearest", "mag": "nearest", "mip": "nearest", "address": "clamp"}],
+    });
+    let report = words(&try_run(&[shader], &job)?[0]);
+    Ok((report[0], report[2..][..report[1] as usize].to_vec()))
+}

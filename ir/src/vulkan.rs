@@ -24,6 +24,9 @@ pub struct Interface {
     pub modes: Vec<(Function, ExecutionMode)>,
     /// Whether 32-bit floats keep their infinities, NaNs and the signs of their zeros.
     pub keeps_special_floats: bool,
+    /// Whether these are declared though the code does not use them.
+    pub keeps_unused_inputs: bool,
+    pub keeps_unused_resources: bool,
     /// Beyond those that follow from the code.
     pub capabilities: Vec<Capability>,
     pub extensions: Vec<String>,
@@ -70,6 +73,8 @@ pub struct Descriptor {
     pub block: Option<Block>,
     /// Tells an array of one from a single resource.
     pub is_array: bool,
+    /// Vulkan has no such arrays, so it must be flattened.
+    pub has_several_dimensions: bool,
     pub format: Option<ImageFormat>,
     /// Makes a texture an input attachment.
     pub attachment_index: Option<u32>,

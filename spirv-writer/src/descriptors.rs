@@ -1,7 +1,8 @@
 //! The variables of buffers, images, samplers and scenes.
 
 use dixel_ir::{
-    Map, Numeric, ResourceData, ResourceId, Result, Scalar, Type, bail, ensure,
+    Code, Error, Map, Numeric, ResourceData, ResourceId, Result, Scalar, Type, bail, ensure,
+    limits::LAYOUT_PARTS,
     vulkan::{Block, Declaration, DeclarationId, Descriptor, Layout, Source},
 };
 use dixel_legalise::{Origin, Program, Resource};
@@ -54,6 +55,7 @@ static UNDESCRIBED: Descriptor = Descriptor {
     source: Source::Register,
     block: None,
     is_array: false,
+    has_several_dimensions: false,
     format: None,
     attachment_index: None,
     is_combined: false,
@@ -81,6 +83,13 @@ impl<'a> Job<'a> {
     pub fn has_words_in_fours(self, owner: Owner) -> bool {
         let is_bound = !matches!(self.descriptor(owner).source, Source::PushConstants | Source::ShaderRecord);
         is_bound && self.resource_type(owner).kind.has_rows()
+    }
+
+    /// How many variables an array of resources becomes, if it is flattened.
+    pub fn flattened_count(self, id: ResourceId) -> Option<u32> {
+        let count = self.ir.resources[id.index()].binding.count();
+        let is_array = count > 1 || self.descriptor(Owner::Declared(id)).is_array;
+        (self.options.flattens_resource_arrays && is_array && count != Binding::UNBOUNDED).then_some(count)
     }
 
     /// Whether the source gives two resources one binding.
@@ -187,6 +196,26 @@ impl Descriptors {
         Ok(variable)
     }
 
+    /// Declares each resource that takes a binding, used or not.
+    pub fn declare_all(&mut self, job: Job, b: &mut Builder) -> Result<()> {
+        for (index, resource) in job.ir.resources.iter().enumerate() {
+            let id = ResourceId::at(index);
+            if !matches!(job.descriptor(Owner::Declared(id)).source, Source::Declared(..)) {
+                continue;
+            }
+            let mut declare = |owner| self.variable(job, b, owner, View::Contents).map(drop);
+            let declared = match job.flattened_count(id) {
+                None => declare(Owner::Declared(id)),
+                Some(count @ ..=LAYOUT_PARTS) => (0..count).try_for_each(|index| declare(Owner::Element(id, index))),
+                Some(_) => {
+                    Err(Error::of(Code::Limit, format_args!("it is flattened to over {LAYOUT_PARTS} variables")))
+                }
+            };
+            declared.map_err(|error| error.at(resource.span))?;
+        }
+        Ok(())
+    }
+
     fn declare(&mut self, job: Job, b: &mut Builder, owner: Owner, view: View) -> Result<Variable> {
         let data = job.resource_type(owner);
         let descriptor = job.descriptor(owner);
@@ -214,6 +243,11 @@ impl Descriptors {
             }
             Owner::Heap(_) => ("ResourceDescriptorHeap".into(), Binding::UNBOUNDED),
         };
+        ensure!(
+            !descriptor.has_several_dimensions || matches!(owner, Owner::Element(..)),
+            Unsupported,
+            "Vulkan's arrays of resources have one dimension, so `{name}` needs `-fspv-flatten-resource-arrays`"
+        );
         if count == Binding::UNBOUNDED {
             b.require(Capability::RuntimeDescriptorArray);
         }

@@ -64,9 +64,13 @@ impl<'a> Writer<'a> {
         if let Pipeline::Hull { patch_constants, .. } = entry.pipeline {
             self.patch_constants(&mut shader, patch_constants)?;
         }
+        if self.job.interface.keeps_unused_resources {
+            self.descriptors.declare_all(self.job, self.b)?;
+        }
+        let keeps_unused_inputs = self.job.options.keeps_unused_inputs || self.job.interface.keeps_unused_inputs;
         // The next stage may read an output that this one never writes.
         for &varying in &entry.varyings {
-            if self.job.options.keeps_unused_inputs || shader.ports.class(varying) == StorageClass::Output {
+            if keeps_unused_inputs || shader.ports.class(varying) == StorageClass::Output {
                 shader.ports.connect(self.b, varying)?;
             }
         }

@@ -95,6 +95,7 @@ impl Draft {
             ("entrypoint-name", Some(name)) => spirv.entry_point_name = Some(name.to_owned()),
             ("flatten-resource-arrays", None) => spirv.flattens_resource_arrays = true,
             ("preserve-interface", None) => spirv.keeps_unused_inputs = true,
+            ("preserve-bindings", None) => self.only_for_hlsl()?.keeps_unused_resources = true,
             ("enable-maximal-reconvergence", None) => spirv.reconverges_maximally = true,
             ("use-unknown-image-format", None) => self.only_for_hlsl()?.has_unknown_formats = true,
             ("debug", Some("file" | "source" | "line" | "tool")) => self.options().debug.level = DebugInfo::Embedded,

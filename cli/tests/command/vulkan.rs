@@ -118,6 +118,35 @@ fn bindings_come_from_attributes_then_registers_then_gaps() {
 }
 
 #[test]
+fn what_is_unused_is_declared_where_dxc_declares_it() {
+    let source = "struct Pair { Texture2D texture; SamplerState sampler_state; };
+        Texture2D unused; cbuffer Block { float number; }; Pair pair;
+        float4 main(float2 unread : AT) : SV_Target { return 1; }";
+    for (flags, bindings, has_input) in [
+        ("", 0, false),
+        ("-fspv-preserve-bindings", 4, false),
+        ("-fspv-preserve-interface", 0, true),
+        ("-Gis", 4, true),
+        ("-Gis -fspv-target-env=vulkan1.2", 0, false),
+    ] {
+        let module = Module::of("a.hlsl", source, &format!("-T ps_6_0 {flags}"));
+        let mut found = Vec::from_iter(module.decorations(Decoration::Binding).iter().map(|it| it.1));
+        found.sort_unstable();
+        assert_eq!(found, Vec::from_iter(0..bindings), "{flags}");
+        assert_eq!(module.has_variable_in(StorageClass::Input), has_input, "{flags}");
+    }
+}
+
+#[test]
+fn an_array_of_resources_with_two_dimensions_must_be_flattened() {
+    let source = "Texture2D grid[2][3]; float4 main() : SV_Target { return grid[1][2][uint2(0, 0)]; }";
+    let outcome = Folder::with("a.hlsl", source).run("a.hlsl -T ps_6_0 -spirv -Fo out");
+    assert!(outcome.status == 1 && outcome.stderr.contains("have one dimension"), "{}", outcome.stderr);
+    let module = Module::of("a.hlsl", source, "-T ps_6_0 -fspv-flatten-resource-arrays");
+    assert_eq!(module.decorations(Decoration::Binding)[0].1, 5);
+}
+
+#[test]
 fn each_layout_has_its_offsets() {
     let source = "cbuffer Block { float a; float3 b; float c[2]; float d; float2x2 e; };
         float main() : SV_Target { return d; }";
@@ -280,6 +309,7 @@ fn what_cannot_be_honoured_is_refused() {
         ("", "-fvk-bind-register t0 0 1 1", "no `-fvk-bind-register` names"),
         ("", "-Fre reflection", "cannot go with -spirv"),
         ("", "-Fc listing", "no listing of SPIR-V"),
+        ("cbuffer Block { groupshared int tile; };", "", "must stand outside the block"),
         ("[[vk::ext_storage_class(4)]]", "", "vk::ext_storage_class"),
         ("[[vk::image_format(\"r32ui\")]]", "", "belongs before a texture"),
     ] {

@@ -49,12 +49,23 @@ fn the_probe_gets_microsofts_answers_on_both_hosts() {
 #[test]
 fn it_gives_the_containers_that_the_command_does() {
     let given = corpus::given().map(|cases| Vec::from_iter(cases.iter().filter(|it| it.is_hlsl()).map(|it| it.job())));
-    let jobs = given.unwrap_or_else(corpus::own_hlsl);
+    assert_same_as_from_the_command(&given.unwrap_or_else(corpus::own_hlsl));
+}
+
+#[test]
+fn it_gives_the_spirv_that_the_command_does() {
+    let jobs = corpus::hlsl_in("conformance/tests/hlsl/values").into_iter();
+    assert_same_as_from_the_command(&Vec::from_iter(
+        jobs.map(|job| job.with(["-spirv", "-fspv-target-env=vulkan1.2"])),
+    ));
+}
+
+fn assert_same_as_from_the_command(jobs: &[Job]) {
     let compare = |job: &Job| match (ours::compile(job).container(), dxc::compile(Version::StandIn, job)) {
         (expected, outcome) if expected == outcome.container() => Ok(expected.is_some()),
         (_, outcome) => Err(format!("{job}: {outcome}")),
     };
-    let (same, different): (Vec<_>, Vec<_>) = in_parallel(&jobs, compare).into_iter().partition(Result::is_ok);
+    let (same, different): (Vec<_>, Vec<_>) = in_parallel(jobs, compare).into_iter().partition(Result::is_ok);
     let containers = same.iter().filter(|outcome| **outcome == Ok(true)).count();
     println!("{containers} containers are the same, and {} sources are refused by both", same.len() - containers);
     assert!(containers > 0 && different.is_empty(), "{different:#?}");

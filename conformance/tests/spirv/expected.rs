@@ -1,6 +1,6 @@
 //! HLSL whose results are known. Some differ in Vulkan, so dixel must be right wherever DXC's SPIR-V is.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use dixel_conformance::{
     Scratch,
@@ -8,7 +8,7 @@ use dixel_conformance::{
     dxc, dxrun, in_parallel,
     job::Job,
 };
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::{assert_all_right, compile, for_vulkan};
 
@@ -63,25 +63,6 @@ fn cases_with_expected_values_give_them() {
     assert!(2 * right >= runs.len(), "too few cases run for this to be a judge");
 }
 
-/// How many checks ran, and the lines of those that failed. It binds what `hlsl/values/check.hlsli` describes.
-fn report(module: &Path) -> Result<(u32, Vec<u32>), String> {
-    let counting = |count: u32| Vec::from_iter(0..count);
-    let job = json!({
-        "dispatch": [1, 1, 1],
-        "resources": [
-            {"register": "u0", "type": "u32", "count": 100},
-            {"register": "u1", "type": "u32", "count": 64},
-            {"register": "u2", "type": "u32", "count": 56},
-            {"register": "t0", "type": "u32", "data": counting(64)},
-            {"register": "t1", "type": "f32", "size": [4, 4], "data": counting(16)},
-            {"register": "b0", "type": "f32", "data": counting(64)},
-        ],
-        "samplers": [{"register": "s0", "min": "nearest", "mag": "nearest", "mip": "nearest", "address": "clamp"}],
-    });
-    let words = dxrun::words(&dxrun::try_run(&[module], &job)?[0]);
-    Ok((words[0], words[2..][..words[1] as usize].to_vec()))
-}
-
 #[test]
 fn shaders_compute_what_they_expect() {
     let scratch = Scratch::new("spirv-values");
@@ -89,8 +70,9 @@ fn shaders_compute_what_they_expect() {
     let outcomes = in_parallel(&jobs, |job| {
         let name = job.arguments.concat();
         let job = for_vulkan(job, "vulkan1.3").with(["-fvk-use-dx-layout"]);
-        let (checks, lines) = report(&compile(&scratch, &name, &job)?)?;
-        let excused = || from_dxc(&scratch, &name, &job).and_then(|module| report(&module)).unwrap_or_default().1;
+        let (checks, lines) = dxrun::self_checks(&compile(&scratch, &name, &job)?)?;
+        let excused =
+            || from_dxc(&scratch, &name, &job).and_then(|module| dxrun::self_checks(&module)).unwrap_or_default().1;
         let excused = if lines.is_empty() { Vec::new() } else { excused() };
         let is_right = checks > 0 && lines.iter().all(|line| excused.contains(line));
         if is_right { Ok(checks) } else { Err(format!("{job}: the lines {lines:?} fail; with DXC, {excused:?}")) }

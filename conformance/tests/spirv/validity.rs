@@ -54,6 +54,14 @@ fn the_projects_shaders_are_valid() {
 }
 
 #[test]
+fn unused_resources_are_valid_too() {
+    let jobs =
+        corpus::own_hlsl().into_iter().map(|job| for_vulkan(&job, "vulkan1.2").with(["-fspv-preserve-bindings"]));
+    let jobs = Vec::from_iter(jobs);
+    assert!(3 * check("spirv-unused", &jobs) < jobs.len());
+}
+
+#[test]
 fn the_corpora_in_other_languages_are_valid() {
     let cases = corpus::given().unwrap_or_else(corpus::own).into_iter().filter(|case| !case.is_hlsl());
     let jobs = Vec::from_iter(cases.map(|case| for_vulkan(&case.job(), "vulkan1.2")));

@@ -100,6 +100,8 @@ pub struct VulkanOptions {
     pub layout: crate::BufferLayout,
     /// `-fspv-use-unknown-image-format`.
     pub has_unknown_formats: bool,
+    /// `-fspv-preserve-bindings`.
+    pub keeps_unused_resources: bool,
 }
 
 impl Options {

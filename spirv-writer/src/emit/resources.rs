@@ -2,7 +2,7 @@
 
 use dixel_ir::{ResourceData, Result, bail, ensure, vulkan::Source};
 use dixel_legalise::{Origin, Resource};
-use dixel_spec::resource::{Binding, ResourceKind};
+use dixel_spec::resource::ResourceKind;
 use spirv::{Capability, Decoration, Op};
 
 use super::Emitter;
@@ -37,11 +37,7 @@ impl Emitter<'_, '_> {
             ),
         };
         let declared = &self.job.ir.resources[id.index()];
-        let count = declared.binding.count();
-        let is_array = count > 1 || self.job.descriptor(Owner::Declared(id)).is_array;
-        if !self.job.options.flattens_resource_arrays || !is_array || count == Binding::UNBOUNDED {
-            return Ok(Owner::Declared(id));
-        }
+        let Some(count) = self.job.flattened_count(id) else { return Ok(Owner::Declared(id)) };
         match self.program.as_u32(self.plan.resolve(self.program, resource.index)) {
             Some(index) => Ok(Owner::Element(id, index.min(count - 1))),
             None => bail!(Unsupported, "`{}` is flattened, so it takes only constant indices", declared.name),

@@ -393,6 +393,13 @@ impl Checker<'_> {
             span,
             "groupshared memory cannot hold a resource"
         );
+        // DXC gives it room in the buffer for Vulkan, and none for Direct3D.
+        require!(
+            storage != Storage::Shared || block.is_none() || self.target.vulkan().is_none(),
+            span,
+            Unsupported,
+            "for Vulkan, a groupshared variable must stand outside the block"
+        );
         require!(declarator.packed_offset.is_none() || block.is_some(), span, "`packoffset` belongs in a `cbuffer`");
         let Some(family) = family else { return Ok(()) };
         self.check_registers(&declarator.registers, family.class())?;

@@ -41,6 +41,9 @@ impl Converter<'_> {
     /// The order is the source's, since automatic registers follow it.
     pub(super) fn declare_globals(&mut self) -> Result<()> {
         let program = self.program;
+        if self.is_for_vulkan() {
+            self.begin_vulkan_interface();
+        }
         // A block inside another comes before it, and both before their variables.
         let blocks = program.blocks.iter().map(|(id, block)| {
             let outermost = std::iter::successors(Some(block), |inner| Some(&program.blocks[inner.outer?])).last();
@@ -196,6 +199,9 @@ impl Converter<'_> {
             },
         };
         let mut place = Place::new(ty, home);
+        if self.vulkan.interface.keeps_unused_resources {
+            self.declare_bundled(&place)?;
+        }
         if matches!(global.storage, Storage::Uniform(_)) && global.is_assigned {
             let copy = self.ty(ty)?;
             place.home = Home::Shadowed(self.b.private_variable(&global.name, copy)?, Rc::new(place.clone()));

@@ -129,6 +129,10 @@ impl Reach {
         starts.try_for_each(|start| self.walk(program, symbols, start, &is_undefined, &mut Vec::new()))
     }
 
+    pub fn add_uniform(&mut self, program: &Program, id: GlobalId) {
+        self.global_visits[id] = Visit::Done { varies: is_mutable(program, id) };
+    }
+
     /// Adds a function unless it leads to one that is refused, has no body or is `left_out`.
     pub fn add_if_possible(
         &mut self,

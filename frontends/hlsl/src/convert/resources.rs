@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use dixel_ir::{Result, Type, Value, bail};
+use dixel_ir::{Result, Type, Value, bail, ensure, limits::LAYOUT_PARTS};
 use dixel_spec::{resource::ResourceKind, rows::ROW_BYTES};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -158,6 +158,24 @@ impl Converter<'_> {
             Bundle { global: bundle.global, name: format!("{}.{known}", bundle.name), skipped, is_computed, numbers },
             ty,
         )
+    }
+
+    /// Declares every resource in a uniform struct. Otherwise each is declared when code first names it.
+    pub(super) fn declare_bundled(&mut self, place: &Place) -> Result<()> {
+        let (Home::Bundle(bundle), types) = (&place.home, self.types) else { return Ok(()) };
+        let count = types.census(place.ty).leaves;
+        ensure!(count <= LAYOUT_PARTS, Limit, "`{}` has more than {LAYOUT_PARTS} resources", bundle.name);
+        let parts: Result<Vec<_>> = match (place.ty, types.elements(place.ty)) {
+            (Ty::Struct(id), _) => {
+                let members = types.structs[id].members().zip(0..);
+                members.map(|(member, position)| self.bundle_member(bundle, place.ty, position, member.ty)).collect()
+            }
+            (_, Some((element, Some(length)))) => {
+                (0..length).map(|index| self.bundle_element(bundle, index.into(), element)).collect()
+            }
+            _ => return Ok(()),
+        };
+        parts?.iter().try_for_each(|part| self.nested(|this| this.declare_bundled(part)))
     }
 
     /// Whether each element of an array of resources in a uniform struct or a block is a resource of its own. It is in

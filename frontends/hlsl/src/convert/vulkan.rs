@@ -116,12 +116,29 @@ impl Converter<'_> {
         members.filter(|&member| self.is_in_block(&self.program.globals[member])).collect()
     }
 
+    /// Notes what the flags ask of the whole module. What they keep counts as used.
+    pub(super) fn begin_vulkan_interface(&mut self) {
+        let (program, options) = (self.program, self.options);
+        // Before SPIR-V 1.4, `-Gis` needs an extension that stops DXC's optimiser from removing any variable.
+        let keeps_all = options.ieee_strict && self.target.vulkan().is_some_and(|version| version.spirv_minor() < 4);
+        let interface = &mut self.vulkan.interface;
+        interface.language = Some(SourceLanguage::HLSL);
+        interface.keeps_special_floats = options.ieee_strict;
+        interface.keeps_unused_inputs = keeps_all;
+        interface.keeps_unused_resources = keeps_all || options.vulkan.keeps_unused_resources;
+        if interface.keeps_unused_resources {
+            let blocks = program.blocks.iter().filter(|(_, block)| stored_in(block.vulkan.as_deref()).is_none());
+            let members = blocks.flat_map(|(_, block)| &block.members);
+            for &id in members.filter(|&&id| stored_in(program.globals[id].vulkan.as_deref()).is_none()) {
+                self.reach.add_uniform(program, id);
+            }
+        }
+    }
+
     /// Lists all that takes a binding, used or not. A block comes after the resources in it, and `$Globals` where its
     /// first variable is.
     pub(super) fn list_declarations(&mut self) -> Result<()> {
         let program = self.program;
-        self.vulkan.interface.language = Some(SourceLanguage::HLSL);
-        self.vulkan.interface.keeps_special_floats = self.options.ieee_strict;
         let mut all = Vec::new();
         for (id, block) in program.blocks.iter().filter(|(_, block)| stored_in(block.vulkan.as_deref()).is_none()) {
             let Some(&first) = self.members_of(id).first() else { continue };
@@ -332,8 +349,12 @@ impl Converter<'_> {
         let single = self.types.innermost(ty).0;
         let source =
             source_of(stored_in(stated)).unwrap_or_else(|| Source::Declared(self.vulkan.globals[&id], skipped));
-        let descriptor =
-            Descriptor { is_array: matches!(ty, Ty::Array(_)), ..self.descriptor(single, stated, source)? };
+        let element = self.types.as_array(ty).map(|array| array.element);
+        let descriptor = Descriptor {
+            is_array: element.is_some(),
+            has_several_dimensions: matches!(element, Some(Ty::Array(_))),
+            ..self.descriptor(single, stated, source)?
+        };
         if let (Source::PushConstants | Source::ShaderRecord, Some(own)) = (source, &descriptor.block) {
             let usual =
                 self.vulkan_layout(self.resource_of(single)?.0.element, self.packing(ResourceKind::ConstantBuffer))?;

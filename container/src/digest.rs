@@ -1,9 +1,6 @@
 //! The container's digest, which Direct3D checks, and the plain MD5 of the HASH part.
 
-use md5::{Digest, Md5, block_api::compress};
-
-const BLOCK: usize = 64;
-const INITIAL_STATE: [u32; 4] = [0x6745_2301, 0xefcd_ab89, 0x98ba_dcfe, 0x1032_5476];
+use crate::md5::{self, BLOCK, INITIAL_STATE, compress};
 
 /// MD5 with DXBC's padding: the length opens the last block, and a word derived from it closes the block.
 pub fn container_digest(bytes: &[u8]) -> [u8; 16] {
@@ -28,9 +25,9 @@ pub fn container_digest(bytes: &[u8]) -> [u8; 16] {
     last[BLOCK - 4..].copy_from_slice(&(length << 1 | 1).to_le_bytes());
     compress(&mut state, &[last]);
 
-    std::array::from_fn(|i| state[i / 4].to_le_bytes()[i % 4])
+    md5::bytes_of(state)
 }
 
 pub fn shader_hash(bitcode: &[u8]) -> [u8; 16] {
-    Md5::digest(bitcode).into()
+    md5::digest(bitcode)
 }

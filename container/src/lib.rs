@@ -7,6 +7,7 @@ mod bytes;
 pub mod debug;
 pub mod digest;
 mod file;
+mod md5;
 pub mod pack;
 pub mod program;
 pub mod psv;

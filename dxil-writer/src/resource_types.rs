@@ -60,12 +60,15 @@ pub fn misplaced<'a>(fields: &mut dyn Iterator<Item = Field<'a>>, bytes: u32, ta
         let is_thin =
             matches!(inner, Shape::Vector(..) | Shape::Matrix { rows: 1, .. } | Shape::Matrix { columns: 1, .. });
         let starts_row = matches!(layout.shape(), Shape::Array(..)) && size > 0 || size > 16 && !is_thin;
-        let mut take = |half: u32| {
-            let (word, bit) = (&mut taken[half as usize / 64], 1 << (half % 64));
-            std::mem::replace(word, *word | bit) & bit == 0
+        let halves = offset / 2..offset.saturating_add(size) / 2;
+        let take = |index: u32| {
+            let below = |half: u32| !u64::MAX.unbounded_shl(half.saturating_sub(64 * index));
+            let (word, bits) = (&mut taken[index as usize], below(halves.end) & !below(halves.start));
+            std::mem::replace(word, *word | bits) & bits == 0
         };
         let is_aligned = offset % if starts_row { 16 } else { 2 } == 0;
-        if !is_aligned || offset.saturating_add(size) > bytes || !(offset / 2..(offset + size) / 2).all(&mut take) {
+        if !is_aligned || offset.saturating_add(size) > bytes || !(halves.start / 64..halves.end.div_ceil(64)).all(take)
+        {
             return Some(name);
         }
         if let Shape::Struct(_, members) = inner

@@ -141,25 +141,33 @@ pub struct SourceFile {
     pub path: PathBuf,
     pub contents: String,
     /// The path as text.
-    name: String,
+    name: OnceLock<String>,
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl SourceFile {
     pub fn new(path: impl Into<PathBuf>, contents: String) -> Arc<Self> {
-        let path: PathBuf = path.into();
-        Arc::new(Self { name: path.to_string_lossy().into_owned(), path, contents, line_starts: OnceLock::new() })
+        Arc::new(Self { path: path.into(), contents, name: OnceLock::new(), line_starts: OnceLock::new() })
+    }
+
+    fn name(&self) -> &str {
+        self.name.get_or_init(|| self.path.to_string_lossy().into_owned())
     }
 
     fn line_starts(&self) -> &[usize] {
         self.line_starts.get_or_init(|| {
             let bytes = self.contents.as_bytes();
-            let mut starts = vec![0];
+            let mut starts = Vec::with_capacity(bytes.len() / 32 + 1);
+            starts.push(0);
             let (chunks, rest) = bytes.as_chunks::<16>();
             let last = std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0));
             for (first, chunk) in (0..).step_by(16).zip(chunks.iter().chain([&last])) {
                 // A byte for each of the text's, in a form that becomes vector instructions.
-                let mut ends = u128::from_le_bytes(chunk.map(|byte| u8::from(byte == b'\n') | u8::from(byte == b'\r')));
+                let mut verdicts = *chunk;
+                for byte in &mut verdicts {
+                    *byte = if (*byte == b'\n') | (*byte == b'\r') { 0xff } else { 0 };
+                }
+                let mut ends = u128::from_le_bytes(verdicts) & u128::from_le_bytes([1; 16]);
                 while ends != 0 {
                     let at = first + ends.trailing_zeros() as usize / 8;
                     if !bytes[at..].starts_with(b"\r\n") {
@@ -184,7 +192,7 @@ impl SourceFile {
 
     pub fn point_of(&self, offset: usize) -> Point<'_> {
         let index = self.line_index(offset);
-        Point { file: self.name.as_str().into(), line: index + 1, column: offset - self.line_starts()[index] + 1 }
+        Point { file: self.name().into(), line: index + 1, column: offset - self.line_starts()[index] + 1 }
     }
 
     pub fn location_of(&self, offset: usize) -> Location {
@@ -228,7 +236,7 @@ impl SourceMap for ListedFile {
 
     fn point(&self, span: Span) -> Option<Point<'_>> {
         let Span::Tokens { first: line, last: column } = span else { return None };
-        Some(Point { file: self.0.name.as_str().into(), line: line as usize, column: column as usize })
+        Some(Point { file: self.0.name().into(), line: line as usize, column: column as usize })
     }
 
     fn files(self: Arc<Self>) -> Vec<Arc<SourceFile>> {

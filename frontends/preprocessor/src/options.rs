@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 /// What a flag says of the warning that it names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum WarningFlag {
     /// `-WNAME`.
     On,
@@ -15,7 +15,7 @@ pub enum WarningFlag {
     NoError,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct Options {
     /// `-D`, as names and values.
     pub defines: Vec<(String, String)>,

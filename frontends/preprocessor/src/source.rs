@@ -90,6 +90,28 @@ impl Sources {
             .copied()
     }
 
+    /// Appends bytes that are the same for two shaders just if their tokens are, wherever those are spelled.
+    pub fn write_tokens(&self, out: &mut Vec<u8>) {
+        // Symbols are numbered anew, since those of unused macros would shift the others.
+        let mut numbers = vec![0u32; self.symbols.count()];
+        let mut met = Vec::new();
+        out.extend((self.tokens.len() as u32).to_le_bytes());
+        let start = out.len();
+        out.resize(start + 4 * self.tokens.len(), 0);
+        for (token, place) in self.tokens.iter().zip(out[start..].as_chunks_mut().0) {
+            let number = &mut numbers[token.symbol.index()];
+            if *number == 0 {
+                met.push(token.symbol);
+                *number = met.len() as u32;
+            }
+            *place = (*number << 2 | token.packing.map_or(0, |packing| packing as u32 + 1)).to_le_bytes();
+        }
+        for text in met.into_iter().map(|symbol| &self.symbols[symbol]) {
+            out.extend((text.len() as u32).to_le_bytes());
+            out.extend_from_slice(text.as_bytes());
+        }
+    }
+
     pub fn expansion_count(&self) -> usize {
         self.expansions.len()
     }

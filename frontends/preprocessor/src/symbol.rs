@@ -79,7 +79,8 @@ pub struct Symbols {
     text: String,
     /// Where each symbol starts, and where the last one ends.
     bounds: Vec<u32>,
-    table: HashTable<Symbol>,
+    /// With their hashes, so that growing reads no text.
+    table: HashTable<(u32, Symbol)>,
     /// The words that most lookups find, each at the one place that its bytes give.
     recent: Box<[(ShortWord, Symbol); RECENT]>,
 }
@@ -99,6 +100,7 @@ impl Default for Symbols {
         });
         let mut symbols = KNOWN_SYMBOLS.clone();
         symbols.text.reserve(8192);
+        symbols.bounds.reserve(768);
         symbols
     }
 }
@@ -126,6 +128,10 @@ impl Symbols {
         symbol
     }
 
+    pub fn count(&self) -> usize {
+        self.table.len()
+    }
+
     /// The memory that it holds.
     pub fn bytes(&self) -> usize {
         self.text.capacity() + 4 * self.bounds.capacity() + self.table.allocation_size() + size_of_val(&*self.recent)
@@ -133,14 +139,17 @@ impl Symbols {
 
     pub fn intern(&mut self, new: &str) -> Symbol {
         let Self { text, bounds, table, .. } = self;
-        let hash = FxBuildHasher.hash_one(new.as_bytes());
-        if let Some(&known) = table.find(hash, |&known| bytes_of(text, bounds, known) == new.as_bytes()) {
+        let hash = FxBuildHasher.hash_one(new.as_bytes()) as u32;
+        // The table takes its tags from the top bits.
+        let widened = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let is_wanted = |&(own, known): &(u32, Symbol)| own == hash && bytes_of(text, bounds, known) == new.as_bytes();
+        if let Some(&(_, known)) = table.find(widened(hash), is_wanted) {
             return known;
         }
         let symbol = Symbol(table.len() as u32);
         text.push_str(new);
         bounds.push(text.len() as u32);
-        table.insert_unique(hash, symbol, |&known| FxBuildHasher.hash_one(bytes_of(text, bounds, known)));
+        table.insert_unique(widened(hash), (hash, symbol), |&(own, _)| widened(own));
         symbol
     }
 }

@@ -1,6 +1,6 @@
 //! Expanding macros.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
 use super::{
     Preprocessor,
@@ -32,10 +32,11 @@ impl Preprocessor<'_, '_> {
             let arguments = self.arguments(*name, definition)?;
             self.is_in_arguments = was_in_arguments;
             let Some(arguments) = arguments else { return Ok(false) };
-            let mut tokens = Vec::with_capacity(2 * definition.body.len());
+            let mut tokens = std::mem::take(&mut self.spare_expansion);
             self.substitute(*name, definition, &arguments, &mut tokens)?;
             self.pending.push(end);
-            self.pending.extend(tokens.iter().rev());
+            self.pending.extend(tokens.drain(..).rev());
+            self.spare_expansion = tokens;
         } else {
             self.count_copies(*name, definition.body.len() + 1)?;
             let (body, expansion) = (&self.macros.bodies[definition.body], self.sources.add_expansion(*name));
@@ -157,15 +158,14 @@ impl Preprocessor<'_, '_> {
         arguments: &[Few<Token>],
         out: &mut Vec<Token>,
     ) -> Result<()> {
-        let (body, expansion) = (
-            SmallVec::<[Token; 16]>::from_slice(&self.macros.bodies[definition.body]),
-            self.sources.add_expansion(name),
-        );
+        let expansion = self.sources.add_expansion(name);
         let mut expanded: Few<Option<Vec<Token>>> = smallvec![None; arguments.len()];
-        let symbol_at = |index: usize| body.get(index).map_or(sym::EMPTY, |token| token.symbol);
         // Where the left side of a `##` would start.
         let mut left = 0;
-        for (index, &token) in body.iter().enumerate() {
+        for index in 0..definition.body.len() {
+            let body = &self.macros.bodies[definition.body];
+            let token = body[index];
+            let symbol_at = |index: usize| body.get(index).map_or(sym::EMPTY, |token| token.symbol);
             let is_quoted = definition.parameters.is_some() && symbol_at(index.wrapping_sub(1)) == sym::HASH;
             let is_right_side = symbol_at(index.wrapping_sub(1 + usize::from(is_quoted))) == sym::PASTE;
             let is_pasted = is_right_side || symbol_at(index + 1) == sym::PASTE;
@@ -174,8 +174,9 @@ impl Preprocessor<'_, '_> {
                 _ if token.symbol == sym::PASTE => continue,
                 _ if token.symbol == sym::HASH && definition.parameters.is_some() => continue,
                 Kind::Parameter(which) if is_quoted => {
+                    let hash = body[index - 1];
                     let symbol = self.stringize(name, &arguments[which as usize])?;
-                    out.push(Token { kind: Kind::String, symbol, expansion, ..body[index - 1] });
+                    out.push(Token { kind: Kind::String, symbol, expansion, ..hash });
                 }
                 Kind::Parameter(which)
                     if (is_pasted && !self.options.expands_pasted_arguments)

@@ -131,7 +131,20 @@ impl Preprocessor<'_, '_> {
         all
     }
 
+    /// Where it is plain, the first of the candidates.
+    fn first_candidate(&self, name: &str) -> Option<PathBuf> {
+        let written =
+            name.strip_prefix('"')?.strip_suffix('"').filter(|it| !it.contains([':', '\\']) && !it.starts_with('/'))?;
+        Some(paths::join(paths::folder_of(&self.current.lexer.text.path)?, written))
+    }
+
     pub(super) fn find(&mut self, name: &str, place: Token) -> Result<Option<Arc<SourceFile>>> {
+        // Most includes are found at the first try, so the other paths are not worked out until then.
+        if let Some(first) = self.first_candidate(name)
+            && let Some(text) = self.try_open(&first).map_err(|error| self.place(error, place))?
+        {
+            return Ok(Some(text));
+        }
         let candidates = self.candidates(name);
         for path in &candidates {
             if let Some(text) = self.try_open(path).map_err(|error| self.place(error, place))? {

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use dixel_ir::SourceFile;
 
 use super::spelling::{Start, measure, quoted_length, run_length, splice_length, start_of, starts_name, word_length};
+use super::window::{Piece, Window};
 use crate::{
+    limits,
     source::Position,
     symbol::{Symbol, Symbols},
-    token::{Kind, Marks, Token},
+    token::{Kind, Marks, Orientation, Token},
 };
 
 pub struct Lexer {
@@ -71,7 +73,7 @@ impl Lexer {
 
     fn skip_to_line_end(&mut self) {
         loop {
-            self.at += run_length(self.rest(), |byte| (byte != b'\n') & (byte != b'\r') & (byte != b'\\'));
+            self.at += memchr::memchr3(b'\n', b'\r', b'\\', self.rest()).unwrap_or(self.rest().len());
             if self.rest().first() != Some(&b'\\') {
                 return;
             }
@@ -114,6 +116,54 @@ impl Lexer {
         };
         self.at += length;
         Token { kind, marks: std::mem::take(&mut self.marks), packing: None, symbol, position, expansion: None }
+    }
+
+    /// Adds tokens until one `stops` that, and gives that one. `None` near the text's end, or the limit on tokens.
+    #[inline(always)]
+    pub fn copy_tokens(
+        &mut self,
+        symbols: &mut Symbols,
+        tokens: &mut Vec<Token>,
+        packing: Option<Orientation>,
+        stops: impl Fn(Symbol) -> bool,
+    ) -> Option<Token> {
+        // As locals, the text and the place in it stay in registers.
+        let file = self.text.clone();
+        let text = file.contents.as_str();
+        while tokens.len() + Window::BYTES < limits::TOKENS {
+            let base = self.at;
+            let (window, mut at) = (Window::of(text.as_bytes()[base..].first_chunk()?), 0);
+            while at < Window::BYTES {
+                let token = match window.piece(at) {
+                    Some(Piece { start, end, marks, kind: Some(kind) }) => {
+                        at = end;
+                        let symbol = symbols.intern_word(text, base + start, end - start);
+                        let position = Position(self.start.0 + (base + start) as u32);
+                        let marks = marks | std::mem::take(&mut self.marks);
+                        Token { kind, marks, packing, symbol, position, expansion: None }
+                    }
+                    None if at > 0 => break,
+                    _ => {
+                        self.at = base + at;
+                        let token = self.rare_token(symbols);
+                        at = self.at - base;
+                        Token { packing, ..token }
+                    }
+                };
+                if stops(token.symbol) {
+                    self.at = base + at;
+                    return Some(token);
+                }
+                tokens.push(token);
+            }
+            self.at = base + at;
+        }
+        None
+    }
+
+    #[inline(never)]
+    fn rare_token(&mut self, symbols: &mut Symbols) -> Token {
+        self.token(symbols)
     }
 
     /// Without a branch, which would often be mispredicted.
@@ -218,4 +268,23 @@ fn spliced_token(text: &str, plain_length: usize, symbols: &mut Symbols) -> Opti
     }
     let (kind, length, _) = measure(&joined);
     Some((kind, *ends.get(length.checked_sub(1)?)?, symbols.intern(&joined[..length])))
+}
+
+#[test]
+fn windows_give_the_tokens_that_single_steps_do() {
+    let pieces = Vec::from_iter(
+        "a Z _ $ é 1 e x . + - * / < > = ! & | : ( ; \" ' # \\ \0 \t \n \r \u{a0}".split(' ').chain([" "]),
+    );
+    let mut random = fastrand::Rng::with_seed(0);
+    for _ in 0..2000 {
+        let file = SourceFile::new("", (0..200).filter_map(|_| random.choice(&pieces).copied()).collect());
+        let mut symbols = Symbols::default();
+        let [mut stepping, mut windowed] = [(); 2].map(|()| Lexer::new(file.clone(), Position::default()));
+        let mut tokens = Vec::new();
+        let end = windowed.copy_tokens(&mut symbols, &mut tokens, None, |symbol| symbol == crate::symbol::sym::EMPTY);
+        tokens.push(end.unwrap_or_else(|| windowed.token(&mut symbols)));
+        for token in tokens {
+            assert_eq!(format!("{token:?}"), format!("{:?}", stepping.token(&mut symbols)), "{:?}", file.contents);
+        }
+    }
 }

@@ -11,6 +11,7 @@ mod paths;
 mod preamble;
 mod print;
 mod spelling;
+mod window;
 
 use std::{io, path::Path, sync::Arc};
 
@@ -61,6 +62,8 @@ pub struct Preprocessor<'a, 'b> {
     read_ahead: Option<Token>,
     /// Memory for the next directive's tokens.
     spare_line: Vec<Token>,
+    /// And for the next expansion's.
+    spare_expansion: Vec<Token>,
     packing: Option<Orientation>,
     /// The pragmas and other directives that preprocessed text must keep, after the number of tokens before each.
     pragmas: Vec<(usize, String)>,
@@ -98,6 +101,7 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
             pending: Vec::new(),
             read_ahead: None,
             spare_line: Vec::new(),
+            spare_expansion: Vec::new(),
             packing: None,
             pragmas: Vec::new(),
             depth: 0,
@@ -117,7 +121,7 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
         self.current.lexer = self.lexer(SourceFile::new("<built in>", predefined), None)?;
         self.next()?;
         for (name, value) in &self.options.defines {
-            let line = format!("{name} {value}").replace(['\n', '\r'], " ");
+            let line = [name, " ", value].concat().replace(['\n', '\r'], " ");
             self.current.lexer = self.lexer(SourceFile::new("<command line>", line), None)?;
             self.define(None)?;
         }
@@ -142,16 +146,21 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
         }
     }
 
-    /// Takes the file's tokens as they are, until one needs more. This loop is where most of the time goes.
+    /// Takes tokens as they are, until one needs more. This loop is where most of the time goes.
     fn copy_plain_tokens(&mut self) {
         let Self { current: Frame { lexer, .. }, sources: Sources { symbols, tokens, .. }, macros, .. } = self;
-        while self.pending.is_empty() && tokens.len() < limits::TOKENS {
-            let token = lexer.token(symbols);
-            if matches!(token.symbol, sym::HASH | sym::EMPTY) || macros.is_defined(token.symbol) {
-                self.read_ahead = Some(token);
+        while tokens.len() < limits::TOKENS {
+            let Some(&token) = self.pending.last() else {
+                let needs_more = |symbol| matches!(symbol, sym::HASH | sym::EMPTY) || macros.is_defined(symbol);
+                self.read_ahead = lexer.copy_tokens(symbols, tokens, self.packing, needs_more);
                 return;
+            };
+            match token.kind {
+                Kind::EndOfMacro => macros.leave(token.symbol),
+                _ if token.kind == Kind::End || macros.is_defined(token.symbol) => return,
+                _ => tokens.push(Token { packing: self.packing, ..token }),
             }
-            tokens.push(Token { packing: self.packing, ..token });
+            self.pending.pop();
         }
     }
 

@@ -205,7 +205,7 @@ pub enum Level {
 }
 
 /// A `#pragma dxc diagnostic`.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum Setting {
     Push,
     Pop,

@@ -23,11 +23,16 @@ libfuzzer_sys::fuzz_target!(|source: &[u8]| {
     if text.contains("16_t") {
         target = target.with_native_16bit_types().unwrap_or(target);
     }
-    let mut unit = Unit::new(&Options::default(), target, Default::default());
-    let module =
-        unit.translate("it.hlsl".as_ref(), source, &mut |path| dixel_fuzz::open(path, b""), &mut Default::default());
+    let mut unit = Unit::new(Options::default(), target, Default::default());
+    let module = unit.translate(
+        "it.hlsl".as_ref(),
+        source,
+        &mut |path| dixel_fuzz::open(path, b""),
+        &mut Default::default(),
+        None,
+    );
     unit.diagnostics(module.as_ref().err());
-    if let Ok(module) = module {
+    if let Ok(Some(module)) = module {
         dixel_fuzz::compile(&module, None, target);
     }
 });

@@ -25,6 +25,9 @@ pub struct Compiled {
     pub(super) unstripped: Option<Vec<u8>>,
     #[cfg(feature = "debug-info")]
     pub(super) pdb: Option<dixel_dxil_writer::debug::Pdb>,
+    /// For a permutation with the same tokens.
+    #[cfg(feature = "hlsl")]
+    pub(super) token_warnings: dixel_hlsl::Warnings,
 }
 
 impl Compiled {

@@ -2,10 +2,13 @@
 
 use std::path::Path;
 
-use dixel_hlsl::Unit;
+use dixel_hlsl::{Open, Recall, Unit};
 
-use super::{Goal, Made, Product, Run, Source};
+use super::{Compiled, Goal, Made, Product, Run, Source};
 use crate::{Diagnostic, Result, root_signature};
+
+/// Gives what came of an earlier shader with this fingerprint.
+pub type Earlier<'a> = &'a mut dyn FnMut(&[u8]) -> Option<Compiled>;
 
 impl Run<'_> {
     pub(super) fn hlsl(&mut self, source: &mut Source, bytes: &[u8]) -> Result<Made, Vec<Diagnostic>> {
@@ -16,7 +19,7 @@ impl Run<'_> {
             describes_source: self.options.debug.describes_source(),
             ..self.options.hlsl.clone()
         };
-        let mut unit = Unit::new(&options, self.options.target, std::mem::take(&mut self.compiler.hlsl));
+        let mut unit = Unit::new(options, self.options.target, std::mem::take(&mut self.compiler.hlsl));
         let path = source.path.clone();
         let open = &mut |path: &Path| source.open(path);
         let made = match self.goal {
@@ -26,10 +29,7 @@ impl Run<'_> {
                 .root_signature(&path, bytes, open)
                 .and_then(|signature| root_signature::serialize(&signature))
                 .map(|output| Made::Output { output, unstripped: None }),
-            // The front end has chosen the entry point already.
-            _ => unit
-                .translate(&path, bytes, open, &mut self.compiler.headers)
-                .and_then(|module| self.finish(module, None)),
+            _ => self.translate_hlsl(&mut unit, &path, bytes, open),
         };
         self.opened.extend(unit.opened().map(Path::to_owned));
         let diagnostics = unit.diagnostics(made.as_ref().err());
@@ -37,5 +37,23 @@ impl Run<'_> {
         let Ok(made) = made else { return Err(diagnostics) };
         self.diagnostics.splice(..0, diagnostics);
         Ok(made)
+    }
+
+    fn translate_hlsl(&mut self, unit: &mut Unit, path: &Path, bytes: &[u8], open: &mut Open) -> Result<Made> {
+        let mut recalled = Compiled::default();
+        let mut recall = self.earlier.take().map(|earlier| {
+            |fingerprint: &[u8]| {
+                recalled = earlier(fingerprint)?;
+                Some(std::mem::take(&mut recalled.token_warnings))
+            }
+        });
+        let recall = recall.as_mut().map(|recall| recall as Recall);
+        let module = unit.translate(path, bytes, open, &mut self.compiler.headers, recall)?;
+        self.token_warnings = unit.warnings();
+        match module {
+            // The front end has chosen the entry point already.
+            Some(module) => self.finish(module, None),
+            None => Ok(Made::Output { output: recalled.output, unstripped: recalled.unstripped }),
+        }
     }
 }

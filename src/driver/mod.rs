@@ -51,17 +51,27 @@ impl Compiler {
     /// # }
     /// ```
     pub fn compile_source(&mut self, source: Source, options: &Options) -> Result<Compiled> {
+        Run::new(self, options, Goal::Output(options.product)).compile(source)
+    }
+
+    /// As [`Self::compile_source`], and with the same result, but a permutation that has been met is only preprocessed.
+    ///
+    /// `earlier` gets a fingerprint of the preprocessed tokens. It may give what this method gave for an equal one, under
+    /// options that differ only in their macros. It is asked only about HLSL that gets no debug information. A
+    /// fingerprint is as long as the shader, so keep a digest of it.
+    #[cfg(feature = "hlsl")]
+    pub fn compile_permutation(
+        &mut self,
+        source: Source,
+        options: &Options,
+        mut earlier: impl FnMut(&[u8]) -> Option<Compiled>,
+    ) -> Result<Compiled> {
         let mut run = Run::new(self, options, Goal::Output(options.product));
-        let Made::Output { output, unstripped } = run.make(source)? else { unreachable!("the goal is an output") };
-        Ok(Compiled {
-            output,
-            warnings: run.diagnostics.iter().map(Diagnostic::render).collect(),
-            opened: run.opened,
-            diagnostics: run.diagnostics,
-            unstripped,
-            #[cfg(feature = "debug-info")]
-            pdb: run.pdb,
-        })
+        // A PDB lists the macros, and only a run of dxv gives its remarks.
+        if options.debug.level == DebugInfo::None && options.dxv_folder.is_none() {
+            run.earlier = Some(&mut earlier);
+        }
+        run.compile(source)
     }
 
     /// Turns a source's entry point into the IR, for the target of the options.
@@ -107,6 +117,10 @@ struct Run<'a> {
     /// Warnings and notes.
     diagnostics: Vec<Diagnostic>,
     opened: Vec<PathBuf>,
+    #[cfg(feature = "hlsl")]
+    earlier: Option<hlsl::Earlier<'a>>,
+    #[cfg(feature = "hlsl")]
+    token_warnings: dixel_hlsl::Warnings,
     #[cfg(feature = "debug-info")]
     pdb: Option<dixel_dxil_writer::debug::Pdb>,
 }
@@ -119,9 +133,28 @@ impl<'a> Run<'a> {
             goal,
             diagnostics: Vec::new(),
             opened: Vec::new(),
+            #[cfg(feature = "hlsl")]
+            earlier: None,
+            #[cfg(feature = "hlsl")]
+            token_warnings: Default::default(),
             #[cfg(feature = "debug-info")]
             pdb: None,
         }
+    }
+
+    fn compile(mut self, source: Source) -> Result<Compiled> {
+        let Made::Output { output, unstripped } = self.make(source)? else { unreachable!("the goal is an output") };
+        Ok(Compiled {
+            output,
+            warnings: self.diagnostics.iter().map(Diagnostic::render).collect(),
+            opened: self.opened,
+            diagnostics: self.diagnostics,
+            unstripped,
+            #[cfg(feature = "debug-info")]
+            pdb: self.pdb,
+            #[cfg(feature = "hlsl")]
+            token_warnings: self.token_warnings,
+        })
     }
 
     fn translate(mut self, source: Source) -> Result<Translated> {

@@ -27,9 +27,12 @@ fn place_of(module: &Module, op: Op) -> String {
 
 #[test]
 fn hlsl_is_placed_through_includes_macros_and_line_marks() {
-    let mut unit = Unit::new(&Options::default(), "cs_6_0".parse().unwrap(), Default::default());
+    let mut unit = Unit::new(Options::default(), "cs_6_0".parse().unwrap(), Default::default());
     let mut open = |_: &Path| io::Result::Ok(HEADER.into());
-    let module = unit.translate("a.hlsl".as_ref(), SHADER.as_bytes(), &mut open, &mut Default::default()).unwrap();
+    let module = unit
+        .translate("a.hlsl".as_ref(), SHADER.as_bytes(), &mut open, &mut Default::default(), None)
+        .unwrap()
+        .unwrap();
     // Neither another run nor the unit's end takes the module's source away.
     unit.preprocess("c.hlsl".as_ref(), b"other", &mut open).unwrap();
     drop(unit.into_buffers());

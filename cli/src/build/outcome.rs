@@ -1,12 +1,12 @@
 //! What comes of compiling one permutation.
 
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     hash::Hash,
     sync::{Arc, Mutex},
 };
 
-use dixel::{Compiler, Diagnostic, Source};
+use dixel::{Compiled, Compiler, Diagnostic, Source};
 use serde_json::{Value, json};
 
 use super::{
@@ -61,6 +61,14 @@ pub struct Parts {
     containers: Distinct<[u8]>,
     messages: Distinct<[Message]>,
     observations: Distinct<[Observation]>,
+    by_tokens: Mutex<HashMap<Tokens, Compiled>>,
+}
+
+/// What a permutation of one shader preprocesses to.
+#[derive(PartialEq, Eq, Hash)]
+struct Tokens {
+    shader: usize,
+    digest: blake3::Hash,
 }
 
 type Distinct<T> = Mutex<HashSet<Arc<T>>>;
@@ -74,11 +82,36 @@ fn shared<T: Eq + Hash + ?Sized>(all: &Distinct<T>, value: Arc<T>) -> Arc<T> {
     })
 }
 
+impl Parts {
+    /// Two threads that meet the same tokens at the same time both compile them, rather than wait.
+    fn compile_once(
+        &self,
+        compiler: &mut Compiler,
+        source: Source,
+        permutation: Permutation,
+    ) -> dixel::Result<Compiled> {
+        let options = permutation.options();
+        if permutation.shader.axes.is_empty() {
+            return compiler.compile_source(source, &options);
+        }
+        let mut unmet = None;
+        let compiled = compiler.compile_permutation(source, &options, |fingerprint| {
+            let tokens =
+                Tokens { shader: std::ptr::from_ref(permutation.shader).addr(), digest: blake3::hash(fingerprint) };
+            let earlier = lock(&self.by_tokens).get(&tokens).cloned();
+            unmet = earlier.is_none().then_some(tokens);
+            earlier
+        })?;
+        lock(&self.by_tokens).extend(unmet.map(|tokens| (tokens, compiled.clone())));
+        Ok(compiled)
+    }
+}
+
 pub fn compile(compiler: &mut Compiler, permutation: Permutation, sources: &Sources, parts: &Parts) -> Outcome {
     let mut seen = Vec::new();
     let source = Source::file(&permutation.shader.file).with_file_system("");
     let source = source.with_callback(|path| sources.read(path, &mut seen));
-    let (diagnostics, pdb, container) = match compiler.compile_source(source, &permutation.options()) {
+    let (diagnostics, pdb, container) = match parts.compile_once(compiler, source, permutation) {
         Ok(compiled) => {
             let name = compiled.pdb_name().filter(|_| permutation.shader.pdb_folder.is_some());
             let pdb = name.and_then(|name| Some(Pdb { name: name.to_owned(), bytes: compiled.pdb()?.into() }));

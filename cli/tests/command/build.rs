@@ -62,6 +62,20 @@ fn the_outcome_is_the_same_on_any_number_of_threads_and_however_the_manifest_was
 }
 
 #[test]
+fn the_same_tokens_under_other_flags_are_compiled_again() {
+    let block =
+        |flag| format!("[[shader]]\nname = '{flag}'\nfile = 'a.hlsl'\nprofile = 'cs_6_0'\nflags = ['-{flag}']\n");
+    let folder = Folder::with("shaders.toml", format!("defines.UNUSED = [0, 1]\n{}{}", block("Od"), block("O3")));
+    folder.write("a.hlsl", HLSL);
+    folder.run("build -j 1").succeeded();
+    let bytes = folder.read("shaders.dxpack");
+    for flag in ["Od", "O3"] {
+        let container = Pack::read(&bytes).unwrap().get(flag, &[("UNUSED", "1")]).unwrap();
+        assert!(container == folder.compile(&format!("a.hlsl -T cs_6_0 -{flag}")), "{flag}");
+    }
+}
+
+#[test]
 fn loose_files_stay_in_their_folder() {
     let folder = project();
     folder.write("p/shaders.toml", format!("output = 'loose'\n{}", MANIFEST.replace("\"wide\"", "\"../wide\"")));

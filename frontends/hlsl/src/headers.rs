@@ -1,6 +1,6 @@
 //! What is known of the headers that earlier shaders started with.
 
-use std::{collections::VecDeque, hash::BuildHasher, path::Path};
+use std::{collections::VecDeque, ffi::OsString, hash::BuildHasher, path::Path};
 
 use dixel_spec::triple::Target;
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -14,12 +14,16 @@ const MOST_REMEMBERED: usize = 4096;
 
 /// All that decides how a shader's start is read, but for the texts.
 #[derive(PartialEq, Hash)]
-pub struct Key(String);
+pub struct Key {
+    path: OsString,
+    target: Target,
+    options: Options,
+}
 
 impl Key {
     pub fn new(options: &Options, target: Target, path: &Path) -> Self {
         // Only the step after parsing looks for the entry point.
-        Self(format!("{:?}", (Options { entry: None, ..options.clone() }, target, path)))
+        Self { options: Options { entry: None, ..options.clone() }, target, path: path.into() }
     }
 }
 
@@ -35,7 +39,6 @@ pub struct Headers {
     most_bytes: usize,
     /// With their sizes. The one that was used last comes first.
     known: VecDeque<(Known, usize)>,
-    bytes: usize,
     /// The hashes of keys.
     met: FxHashSet<u64>,
     kept_in_vain: u32,
@@ -52,8 +55,7 @@ impl Headers {
     }
 
     pub(crate) fn take(&mut self, key: &Key) -> Option<Known> {
-        let (known, bytes) = self.known.remove(self.known.iter().position(|(known, _)| known.key == *key)?)?;
-        self.bytes -= bytes;
+        let (known, _) = self.known.remove(self.known.iter().position(|(known, _)| known.key == *key)?)?;
         Some(known)
     }
 
@@ -68,16 +70,15 @@ impl Headers {
 
     pub(crate) fn keep(&mut self, known: Known, was_used: bool) {
         self.kept_in_vain = if was_used { 0 } else { self.kept_in_vain.saturating_add(1) };
-        let bytes = known.key.0.capacity() + known.preamble.bytes() + known.parser.as_ref().map_or(0, Paused::bytes);
+        let bytes = known.preamble.bytes() + known.parser.as_ref().map_or(0, Paused::bytes);
         if bytes > self.most_bytes {
             return;
         }
-        self.bytes += bytes;
         self.known.push_front((known, bytes));
-        while self.bytes > self.most_bytes
-            && let Some((_, bytes)) = self.known.pop_back()
-        {
-            self.bytes -= bytes;
-        }
+        let mut total = 0;
+        self.known.retain(|(_, bytes)| {
+            total += bytes;
+            total <= self.most_bytes
+        });
     }
 }

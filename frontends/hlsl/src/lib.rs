@@ -18,7 +18,12 @@ mod tree;
 mod types;
 mod vulkan;
 
-use std::{fmt::Write, path::Path, sync::Arc};
+use std::{
+    fmt::Write,
+    panic::{RefUnwindSafe, UnwindSafe},
+    path::Path,
+    sync::{Arc, LazyLock},
+};
 
 use check::{Checked, Checker};
 use dixel_ir::{Code, Contents, Error, Module, Result};
@@ -46,6 +51,17 @@ pub struct Buffers {
     checked: Checked,
 }
 
+/// What was found in a shader's tokens. It points at them by their numbers, so it suits any shader that has the same.
+#[derive(Clone, Debug, Default)]
+pub struct Warnings(Vec<Diagnostic>);
+
+// Nothing in them is ever changed.
+impl UnwindSafe for Warnings {}
+impl RefUnwindSafe for Warnings {}
+
+/// Gives the warnings of an earlier shader with this fingerprint, if the caller has its output.
+pub type Recall<'a> = &'a mut dyn FnMut(&[u8]) -> Option<Warnings>;
+
 /// How the preprocessor comes to a shader.
 enum Start<'a> {
     Fresh(&'a [u8]),
@@ -63,13 +79,15 @@ pub struct Unit {
     sources: Arc<Sources>,
     files: Files,
     reports: Reports,
+    /// How many of those came before parsing.
+    preprocessor_reports: usize,
     checked: Checked,
 }
 
 impl Unit {
-    pub fn new(options: &Options, target: Target, Buffers { tokens, checked }: Buffers) -> Self {
+    pub fn new(options: Options, target: Target, Buffers { tokens, checked }: Buffers) -> Self {
         let (sources, (files, reports)) = (Arc::new(Sources::reusing(tokens)), Default::default());
-        Self { options: options.clone(), target, name: String::new(), sources, files, reports, checked }
+        Self { options, target, name: String::new(), sources, files, reports, preprocessor_reports: 0, checked }
     }
 
     pub fn into_buffers(self) -> Buffers {
@@ -83,15 +101,23 @@ impl Unit {
         self.reports.conclude(text)
     }
 
-    pub fn translate(&mut self, path: &Path, bytes: &[u8], open: &mut Open, headers: &mut Headers) -> Result<Module> {
+    /// `None` if the shader is recalled.
+    pub fn translate(
+        &mut self,
+        path: &Path,
+        bytes: &[u8],
+        open: &mut Open,
+        headers: &mut Headers,
+        recall: Option<Recall>,
+    ) -> Result<Option<Module>> {
         let module = if headers.has_room() {
-            self.translate_keeping(path, bytes, open, headers)
+            self.translate_keeping(path, bytes, open, headers, recall)
         } else {
             self.read_shader(path, Start::Fresh(bytes), open)
-                .and_then(|(signature, _)| self.module(signature, Plan::Whole))
+                .and_then(|(signature, _)| self.module(signature, Plan::Whole, recall))
         };
         unshared(&mut self.sources).files.clone_from(&self.files.opened);
-        self.reports.conclude(module).map(|module| Contents::with_source(module, self.sources.clone()))
+        Ok(self.reports.conclude(module)?.map(|module| Contents::with_source(module, self.sources.clone())))
     }
 
     /// The root signature in the macro that `-E` names. The text is only preprocessed.
@@ -113,13 +139,19 @@ impl Unit {
         self.reports.published(&self.sources, &self.name, failure)
     }
 
+    /// Those that came after preprocessing.
+    pub fn warnings(&self) -> Warnings {
+        Warnings(self.reports.all[self.preprocessor_reports..].to_vec())
+    }
+
     fn translate_keeping(
         &mut self,
         path: &Path,
         bytes: &[u8],
         open: &mut Open,
         headers: &mut Headers,
-    ) -> report::Result<Module> {
+        recall: Option<Recall>,
+    ) -> report::Result<Option<Module>> {
         let (key, mut answers) = (Key::new(&self.options, self.target, path), Answers::new());
         if let Some(known) = headers.take(&key)
             && let Ok(text) = preprocess::decode(bytes.into())
@@ -128,7 +160,7 @@ impl Unit {
             let module =
                 self.read_shader(path, Start::Resumed(&known.preamble, text), open).and_then(|(signature, _)| {
                     let paused = known.parser.as_ref().filter(|_| self.has_no_report_after(&known.preamble));
-                    self.module(signature, paused.map_or(Plan::Whole, Plan::Resume))
+                    self.module(signature, paused.map_or(Plan::Whole, Plan::Resume), recall)
                 });
             headers.keep(known, true);
             return module;
@@ -137,14 +169,14 @@ impl Unit {
         let open = &mut |path: &Path| answers.pop_front_if(|it| it.0 == path).map_or_else(|| open(path), |it| it.1);
         let start = if headers.is_worth_keeping(&key) { Start::Recorded(bytes) } else { Start::Fresh(bytes) };
         let (signature, preamble) = self.read_shader(path, start, open)?;
-        let Some(mut preamble) = preamble else { return self.module(signature, Plan::Whole) };
+        let Some(mut preamble) = preamble else { return self.module(signature, Plan::Whole, recall) };
         let mut copy = None;
         let plan = if self.has_no_report_after(&preamble) {
             Plan::PauseAt(preamble.token_count(), &mut copy)
         } else {
             Plan::Whole
         };
-        let module = self.module(signature, plan);
+        let module = self.module(signature, plan, recall);
         let (parser, symbols) = copy.unzip();
         symbols.into_iter().for_each(|symbols| preamble.extend_symbols(symbols));
         headers.keep(Known { key, preamble, parser }, false);
@@ -202,7 +234,28 @@ impl Unit {
         then(&mut preprocessor, &self.options)
     }
 
-    fn module(&mut self, root_signature: Option<RootSignature>, plan: Plan) -> report::Result<Module> {
+    /// All that the preprocessor hands on, but for places.
+    fn fingerprint(&self, root_signature: Option<&RootSignature>) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.sources.write_tokens(&mut bytes);
+        let rest = (root_signature, &self.reports.settings, self.preprocessor_reports);
+        bytes.extend(format!("{rest:?}").into_bytes());
+        bytes
+    }
+
+    fn module(
+        &mut self,
+        root_signature: Option<RootSignature>,
+        plan: Plan,
+        recall: Option<Recall>,
+    ) -> report::Result<Option<Module>> {
+        self.preprocessor_reports = self.reports.all.len();
+        if let Some(recall) = recall.filter(|_| self.reports.error_count() == 0)
+            && let Some(Warnings(warnings)) = recall(&self.fingerprint(root_signature.as_ref()))
+        {
+            self.reports.all.extend(warnings);
+            return Ok(None);
+        }
         let Sources { tokens, symbols, .. } = unshared(&mut self.sources);
         let old = std::mem::take(&mut self.checked);
         let checker = Checker::new(&self.options, self.target, tokens, symbols, &mut self.reports, old);
@@ -211,6 +264,7 @@ impl Unit {
             return Err(Diagnostic::repeated());
         }
         convert::convert(&self.checked.program, symbols, &self.options, self.target, root_signature, &mut self.reports)
+            .map(Some)
     }
 }
 
@@ -219,7 +273,13 @@ fn unshared(sources: &mut Arc<Sources>) -> &mut Sources {
 }
 
 fn predefined(options: &Options, target: Target) -> String {
-    use Stage::*;
+    static STAGES: LazyLock<String> = LazyLock::new(|| {
+        use Stage::*;
+        let line = |stage: Stage| {
+            format!("#define __SHADER_STAGE_{} {}\n", stage.to_string().to_ascii_uppercase(), stage as u32)
+        };
+        [Pixel, Vertex, Geometry, Hull, Domain, Compute, Library, Mesh, Amplification].map(line).concat()
+    });
     let model = target.shader_model();
     let mut text = format!(
         "#define __hlsl_dixel 1\n#define __hlsl_dx_compiler 1\n#define __HLSL_VERSION {}\n\
@@ -231,9 +291,7 @@ fn predefined(options: &Options, target: Target) -> String {
         model.major(),
         model.minor(),
     );
-    for stage in [Pixel, Vertex, Geometry, Hull, Domain, Compute, Library, Mesh, Amplification] {
-        _ = writeln!(text, "#define __SHADER_STAGE_{} {}", stage.to_string().to_ascii_uppercase(), stage as u32);
-    }
+    text += &STAGES;
     if let Some(version) = target.vulkan() {
         let minor = version.spirv_minor();
         _ = writeln!(

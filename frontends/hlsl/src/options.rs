@@ -45,14 +45,14 @@ impl FromStr for Version {
 }
 
 /// What arithmetic does with 32-bit denormals.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Denormals {
     Any,
     Preserve,
     FlushToZero,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct Options {
     /// `-E`; `main` by default. A library ignores it.
     pub entry: Option<String>,
@@ -95,7 +95,7 @@ pub struct Options {
 }
 
 /// What matters only if the target is Vulkan.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
 pub struct VulkanOptions {
     pub layout: crate::BufferLayout,
     /// `-fspv-use-unknown-image-format`.

@@ -304,7 +304,7 @@ pub struct Program {
     pub subobjects: Vec<(String, Subobject, Span)>,
     pub parameter_attributes: FxHashMap<LocalId, Vec<Attribute>>,
     /// Kept only for a debugger.
-    pub lexical_blocks: FxHashMap<FunctionId, Vec<Span>>,
+    pub lexical_blocks: FxHashMap<FunctionId, Few<Span>>,
     pub asks_for_helper_lanes: bool,
 }
 

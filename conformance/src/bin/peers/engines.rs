@@ -1,13 +1,17 @@
-//! Engines' HLSL to validated containers: from nothing, and after an edit. Both sides read the includes from disk.
+//! Engines' HLSL to validated containers: from nothing, after an edit, and by a new process. Both sides read the
+//! includes from disk.
+
+use std::process::{Command, Stdio};
 
 use dixel::{Compiler, Source, arguments::Arguments};
+use dixel_conformance::in_repository;
 
 use crate::{
     Race, engine_cases, outside,
     timing::{self, time},
 };
 
-pub const ROWS: [&str; 2] = ["engines/dxc", "reload/dxc"];
+pub const ROWS: [&str; 3] = ["engines/dxc", "reload/dxc", "process/dxc"];
 
 pub fn race(race: &mut Race) {
     let mut keeping = Compiler::new().with_kept_headers(64 << 20);
@@ -27,8 +31,12 @@ pub fn race(race: &mut Race) {
             let source = Source::memory(&words[0], &text).with_file_system("");
             keeping.compile_source(source, arguments.options()).unwrap()
         });
-        race.note(ROWS[0], &case.name(), fresh, dxc);
-        race.note(ROWS[1], &case.name(), reloaded, dxc);
+        let mut command = Command::new(in_repository("target/release/dixel"));
+        command.args(&words).arg("-Fo").arg(race.scratch.path("own.dxil")).stderr(Stdio::null());
+        let process = time(|| assert!(command.status().expect("`conformance/peers` builds the command").success()));
+        for (row, ours) in ROWS.into_iter().zip([fresh, reloaded, process]) {
+            race.note(row, &case.name(), ours, dxc);
+        }
     }
     ROWS.iter().for_each(|row| timing::report_row(&race.timings, row));
 }

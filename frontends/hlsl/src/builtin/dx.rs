@@ -42,6 +42,6 @@ impl DxFunction {
             (Self::TraceRay, _) => (Action::TraceHit, &[Scene, UINT, UINT, UINT, UINT, UINT, Ray, PAYLOAD], hit),
             (Self::Invoke, _) => (Action::InvokeHit, &[In(hit), PAYLOAD], Ty::Void),
         };
-        (action, Signature { parameters: parameters.to_vec(), optional: 0, result })
+        (action, Signature { parameters: parameters.into(), optional: 0, result })
     }
 }

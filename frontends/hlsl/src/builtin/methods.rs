@@ -76,7 +76,10 @@ struct Call {
 }
 
 fn form(method: Method, required: &[Parameter], optional: &[Parameter], result: Ty) -> Option<(Method, Signature)> {
-    Some((method, Signature { parameters: [required, optional].concat(), optional: optional.len(), result }))
+    Some((
+        method,
+        Signature { parameters: required.iter().chain(optional).copied().collect(), optional: optional.len(), result },
+    ))
 }
 
 fn several(scalar: Scalar, count: u32) -> Ty {
@@ -184,7 +187,7 @@ fn sample(kind: ResourceKind, name: &str, call: Call) -> Option<(Method, Signatu
     parameters.extend((!matches!(level, Level::Given | Level::Zero)).then_some(FLOAT));
     parameters.push(UINT_OUT);
     let (optional, result) = (parameters.len() - required, if compares { Ty::FLOAT } else { call.element });
-    Some((Method::Sample { level, compares }, Signature { parameters, optional, result }))
+    Some((Method::Sample { level, compares }, Signature { parameters: parameters.into(), optional, result }))
 }
 
 fn gather(kind: ResourceKind, name: &str, call: Call) -> Option<(Method, Signature)> {
@@ -249,7 +252,7 @@ impl Signature {
         parameters.resize(2 + usize::from(name.contains("Compare")), In(ty));
         parameters.extend((!name.contains("Store")).then_some(Out(ty)));
         Self {
-            parameters,
+            parameters: parameters.into(),
             optional: usize::from(!name.contains("Store") && !name.contains("Exchange")),
             result: Ty::Void,
         }

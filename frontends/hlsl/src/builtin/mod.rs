@@ -12,6 +12,7 @@ pub use methods::{Level, Method, method};
 
 use dixel_spec::resource::ResourceKind;
 
+use crate::arena::Few;
 use crate::types::Ty;
 
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +39,7 @@ pub enum Parameter {
 /// One form of an intrinsic or method.
 #[derive(Clone, Debug)]
 pub struct Signature {
-    pub parameters: Vec<Parameter>,
+    pub parameters: Few<Parameter>,
     /// How many of the last parameters may be left out.
     pub optional: usize,
     pub result: Ty,

@@ -65,12 +65,12 @@ impl Checker<'_> {
             }
         }
         let function = &self.program.functions[id];
-        let this = function.owner.filter(|_| function.has_this()).map(|owner| {
+        let mut this = function.owner.filter(|_| function.has_this()).map(|owner| {
             (Declarator::new(sym::THIS, function.span, Ty::Struct(owner), Modifiers::IN | Modifiers::OUT), None)
         });
         let (mut parameters, mut has_defaults): (Few<LocalId>, _) = (Few::new(), false);
-        for (mut declarator, default) in this.into_iter().chain(header.parameters) {
-            self.check_parameter(&mut declarator)?;
+        for &mut (ref mut declarator, default) in this.iter_mut().chain(&mut header.parameters) {
+            self.check_parameter(declarator)?;
             let earlier =
                 self.program.functions[id].parameters.get(parameters.len()).map(|&it| &self.program.locals[it]);
             let default = default.or(earlier.and_then(|earlier| earlier.value));
@@ -80,15 +80,15 @@ impl Checker<'_> {
                 "a parameter after one with a default needs one too"
             );
             has_defaults |= default.is_some();
-            let local = self.new_local(&declarator, default);
-            if !declarator.attributes.is_empty() {
-                self.program.parameter_attributes.insert(local, declarator.attributes);
+            let local = self.new_local(declarator, default);
+            if !declarator.annotations().attributes.is_empty() {
+                self.program.parameter_attributes.insert(local, declarator.annotations().attributes.clone());
             }
             (self.program.locals[local].function, self.program.locals[local].is_among_cases) = (Some(id), false);
             parameters.push(local);
         }
         let function = &mut self.program.functions[id];
-        function.attributes.extend(header.attributes);
+        function.attributes.append(&mut header.attributes);
         if !header.uses.is_empty() {
             function.uses = self.program.uses.add(&[&self.program.uses[function.uses], &header.uses].concat());
         }

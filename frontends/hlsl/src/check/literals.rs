@@ -109,11 +109,11 @@ impl Checker<'_> {
     }
 
     /// Everything beneath `user` that has the literal type of its operands. An operation comes before its operands.
-    fn literal_parts(&self, user: ExprId) -> Vec<ExprId> {
-        let mut parts = self.value_operands(user).into_vec();
+    fn literal_parts(&self, user: ExprId) -> Few<ExprId> {
+        let mut parts = self.value_operands(user);
         let scalar = parts.first().and_then(|&first| self.scalar(first));
         if !scalar.is_some_and(Scalar::is_literal) {
-            return Vec::new();
+            return Few::new();
         }
         let mut next = 0;
         while let Some(&part) = parts.get(next) {

@@ -14,7 +14,10 @@ use crate::{
     types::{ObjectKind, StructId, Ty},
 };
 
-ids! { ScopeId OverloadsId TemplateId }
+ids! { ScopeId OverloadsId TemplateId ListedId }
+
+/// A block has few names, and a short list of them costs less than a place in a large table.
+const MOST_LISTED: u8 = 12;
 
 /// A built-in type that takes arguments.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,6 +64,16 @@ struct Scope {
     imports: Vec<ScopeId>,
     /// A bit for each name, by its number, which spares most misses a search.
     filter: u64,
+    last_listed: Option<ListedId>,
+    /// How many more names its list may take.
+    room: u8,
+}
+
+#[derive(Clone, Copy)]
+struct Listed {
+    name: Symbol,
+    earlier: Option<ListedId>,
+    meaning: (Entity, Span),
 }
 
 /// Where a name is declared. Those of types and functions mostly need no search of the scopes.
@@ -81,6 +94,8 @@ pub struct Scopes {
     /// By symbol.
     reaches: Vec<Reach>,
     scopes: Arena<ScopeId, Scope>,
+    listed: Arena<ListedId, Listed>,
+    /// Those that are in no list.
     names: FxHashMap<(ScopeId, Symbol), (Entity, Span)>,
     /// Structs and enums whose names a variable or function has taken.
     pub(super) hidden_types: FxHashMap<(ScopeId, Symbol), Ty>,
@@ -99,6 +114,7 @@ impl Scopes {
         self.names.reserve(448);
         let mut scopes = Self {
             scopes: self.scopes.emptied(),
+            listed: self.listed.emptied(),
             names: self.names,
             reaches: self.reaches,
             overloads: self.overloads.emptied(),
@@ -110,9 +126,10 @@ impl Scopes {
     }
 
     /// Becomes a copy of another, in the memory that it has.
-    pub fn copy_from(&mut self, Self { reaches, scopes, names, hidden_types, overloads }: &Self) {
+    pub fn copy_from(&mut self, Self { reaches, scopes, listed, names, hidden_types, overloads }: &Self) {
         self.reaches.clone_from(reaches);
         self.scopes.clone_from(scopes);
+        self.listed.clone_from(listed);
         self.names.clone_from(names);
         self.hidden_types.clone_from(hidden_types);
         self.overloads.clone_from(overloads);
@@ -120,7 +137,8 @@ impl Scopes {
 
     /// No less than the memory that it holds.
     pub fn bytes(&self) -> usize {
-        64 * (self.reaches.len() + self.scopes.len() + self.names.capacity()) + 128 * self.overloads.len()
+        64 * (self.reaches.len() + self.scopes.len() + self.listed.len() + self.names.capacity())
+            + 128 * self.overloads.len()
     }
 
     /// Around the global scope. It is filled as its names are asked for.
@@ -133,7 +151,8 @@ impl Scopes {
     }
 
     pub fn open(&mut self, kind: ScopeKind, parent: Option<ScopeId>) -> ScopeId {
-        self.scopes.push(Scope { kind, parent, imports: Vec::new(), filter: 0 })
+        let room = if kind == ScopeKind::Block && parent.is_some() { MOST_LISTED } else { 0 };
+        self.scopes.push(Scope { kind, parent, imports: Vec::new(), filter: 0, last_listed: None, room })
     }
 
     pub fn kind(&self, scope: ScopeId) -> ScopeKind {
@@ -158,17 +177,39 @@ impl Scopes {
 
     #[inline]
     pub fn own(&self, scope: ScopeId, name: Symbol) -> Option<(Entity, Span)> {
-        (self.scopes[scope].filter & bit(name) != 0).then(|| self.names.get(&(scope, name)).copied())?
+        if self.scopes[scope].filter & bit(name) == 0 {
+            return None;
+        }
+        match self.find_listed(scope, name) {
+            Some(id) => Some(self.listed[id].meaning),
+            None if self.scopes[scope].room > 0 => None,
+            None => self.names.get(&(scope, name)).copied(),
+        }
+    }
+
+    fn find_listed(&self, scope: ScopeId, name: Symbol) -> Option<ListedId> {
+        let mut list = std::iter::successors(self.scopes[scope].last_listed, |&id| self.listed[id].earlier);
+        list.find(|&id| self.listed[id].name == name)
     }
 
     /// Every name that any scope declares, in no order.
     pub(super) fn names(&self) -> impl Iterator<Item = Symbol> {
-        self.names.keys().map(|&(_, name)| name)
+        self.names.keys().map(|&(_, name)| name).chain(self.listed.iter().map(|(_, listed)| listed.name))
     }
 
+    #[inline]
     pub fn set(&mut self, scope: ScopeId, name: Symbol, entity: Entity, span: Span) {
-        self.scopes[scope].filter |= bit(name);
-        self.names.insert((scope, name), (entity, span));
+        let known = (self.scopes[scope].filter & bit(name) != 0).then(|| self.find_listed(scope, name)).flatten();
+        let (own, meaning) = (&mut self.scopes[scope], (entity, span));
+        own.filter |= bit(name);
+        match known {
+            Some(id) => self.listed[id].meaning = meaning,
+            None if own.room == 0 => _ = self.names.insert((scope, name), meaning),
+            None => {
+                own.room -= 1;
+                own.last_listed = Some(self.listed.push(Listed { name, earlier: own.last_listed, meaning }));
+            }
+        }
         let reach = self.reach(name);
         let is_sole =
             matches!(reach, Reach::Nowhere | Reach::Unknown) && [Self::built_in(), Self::global()].contains(&scope);

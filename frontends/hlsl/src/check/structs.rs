@@ -132,7 +132,7 @@ impl Checker<'_> {
             None => (next_member, width.map(|width| Bits { shift: 0, width, is_bool })),
         };
         self.declare(name, Entity::Field(id, position), span)?;
-        let vulkan = declarator.vulkan.clone();
+        let vulkan = declarator.annotations().vulkan.clone();
         self.program.types.structs[id].fields.push(Field {
             name,
             ty,

@@ -25,6 +25,12 @@ pub struct Declarator {
     pub ty: Ty,
     pub modifiers: Modifiers,
     pub semantic: Option<Symbol>,
+    /// Few have any, and those that have none are cheap to move.
+    annotations: Option<Box<Annotations>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Annotations {
     pub registers: Vec<Register>,
     /// From `packoffset`.
     pub packed_offset: Option<u32>,
@@ -38,18 +44,22 @@ pub struct Declarator {
 
 impl Declarator {
     pub fn new(name: Symbol, span: Span, ty: Ty, modifiers: Modifiers) -> Self {
-        Self {
-            name,
-            span,
-            ty,
-            modifiers,
-            semantic: None,
+        Self { name, span, ty, modifiers, semantic: None, annotations: None }
+    }
+
+    pub fn annotations(&self) -> &Annotations {
+        static NONE: Annotations = Annotations {
             registers: Vec::new(),
             packed_offset: None,
             constant_offset: None,
             attributes: Vec::new(),
             vulkan: None,
-        }
+        };
+        self.annotations.as_deref().unwrap_or(&NONE)
+    }
+
+    pub fn annotate(&mut self) -> &mut Annotations {
+        self.annotations.get_or_insert_default()
     }
 
     pub fn allow(&self, allowed: Modifiers, what: &str) -> Result<()> {
@@ -111,7 +121,7 @@ impl Checker<'_> {
         declarator.allow(Modifiers::STATIC | Modifiers::VOLATILE, "a local variable")?;
         let Declarator { name, span, modifiers, .. } = declarator;
         require!(
-            declarator.registers.is_empty() && declarator.packed_offset.is_none(),
+            declarator.annotations().registers.is_empty() && declarator.annotations().packed_offset.is_none(),
             span,
             "only a global variable has a register"
         );
@@ -244,8 +254,8 @@ impl Checker<'_> {
         };
         let is_loose = storage == Storage::Uniform(BlockId::at(0));
         let (registers, offset) = (
-            declarator.registers.clone(),
-            if is_loose { declarator.constant_offset } else { declarator.packed_offset },
+            declarator.annotations().registers.clone(),
+            if is_loose { declarator.annotations().constant_offset } else { declarator.annotations().packed_offset },
         );
 
         let namespaces = self.namespaces();
@@ -263,7 +273,7 @@ impl Checker<'_> {
             registers,
             offset,
             is_assigned: false,
-            vulkan: declarator.vulkan.clone(),
+            vulkan: declarator.annotations().vulkan.clone(),
         })
     }
 
@@ -306,7 +316,7 @@ impl Checker<'_> {
         if let Some(constant) = self.as_constant(&declarator, value).filter(|_| storage == Storage::Static) {
             return self.define_static(name, constant, span);
         }
-        let value = match (declarator.vulkan.as_ref().and_then(|stated| stated.stored_in), storage) {
+        let value = match (declarator.annotations().vulkan.as_ref().and_then(|stated| stated.stored_in), storage) {
             (Some(StoredIn::SpecialisationConstant(_)), Storage::Uniform(_)) => {
                 Some(self.default_of(&declarator, value)?)
             }
@@ -400,10 +410,14 @@ impl Checker<'_> {
             Unsupported,
             "for Vulkan, a groupshared variable must stand outside the block"
         );
-        require!(declarator.packed_offset.is_none() || block.is_some(), span, "`packoffset` belongs in a `cbuffer`");
+        require!(
+            declarator.annotations().packed_offset.is_none() || block.is_some(),
+            span,
+            "`packoffset` belongs in a `cbuffer`"
+        );
         let Some(family) = family else { return Ok(()) };
-        self.check_registers(&declarator.registers, family.class())?;
-        require!(declarator.constant_offset.is_none(), span, "a resource cannot have a `c` register");
+        self.check_registers(&declarator.annotations().registers, family.class())?;
+        require!(declarator.annotations().constant_offset.is_none(), span, "a resource cannot have a `c` register");
         Ok(())
     }
 
@@ -416,7 +430,7 @@ impl Checker<'_> {
             kind if kind.is_texture() && !family.is_writable() => ResourceClass::Sampler,
             _ => return,
         };
-        for register in declarator.registers.iter_mut().filter(|register| register.class == Some(mistaken)) {
+        for register in declarator.annotate().registers.iter_mut().filter(|register| register.class == Some(mistaken)) {
             register.class = Some(family.class());
         }
     }
@@ -440,7 +454,8 @@ impl Checker<'_> {
         is_texture: bool,
         outer: Option<BlockId>,
     ) -> Result<BlockId> {
-        let Declarator { name, span, registers, vulkan, .. } = declarator;
+        let Declarator { name, span, .. } = declarator;
+        let Annotations { registers, vulkan, .. } = declarator.annotations().clone();
         self.check_registers(&registers, if is_texture { ResourceClass::Srv } else { ResourceClass::Cbv })?;
         let depth = self.namespaces().len();
         Ok(self.program.blocks.push(Block {

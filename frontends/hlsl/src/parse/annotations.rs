@@ -13,11 +13,14 @@ use crate::{
 };
 
 impl Parser<'_> {
+    #[inline(always)]
     pub(super) fn dimensions(&mut self, element: Ty) -> Result<Ty> {
+        if self.peek() == sym::OPEN_BRACKET { self.some_dimensions(element) } else { Ok(element) }
+    }
+
+    fn some_dimensions(&mut self, element: Ty) -> Result<Ty> {
         let start = self.here();
-        if !self.eat(sym::OPEN_BRACKET) {
-            return Ok(element);
-        }
+        self.advance();
         let length = (self.peek() != sym::CLOSE_BRACKET).then(|| self.enclosed(Self::assignment)).transpose()?;
         let length =
             length.map(|length| self.check.integer_in(length, "an array's length", 0..=i32::MAX as u32)).transpose()?;
@@ -29,9 +32,12 @@ impl Parser<'_> {
 
     /// Reads the dimensions and the parts after colons that follow a name. A bit field's width and payload access
     /// qualifiers are left unread.
+    #[inline(always)]
     pub(super) fn declarator(&mut self, specifier: Specifier, name: Symbol, span: Span) -> Result<Declarator> {
         let mut declarator = Declarator::new(name, span, self.dimensions(specifier.ty)?, specifier.modifiers);
-        self.annotations(&mut declarator)?;
+        if matches!(self.peek(), sym::COLON | sym::LESS) {
+            self.annotations(&mut declarator)?;
+        }
         Ok(declarator)
     }
 
@@ -52,7 +58,7 @@ impl Parser<'_> {
             self.advance();
             match word {
                 sym::REGISTER => self.register(declarator)?,
-                sym::PACKOFFSET => declarator.packed_offset = Some(self.packed_offset()?),
+                sym::PACKOFFSET => declarator.annotate().packed_offset = Some(self.packed_offset()?),
                 _ => declarator.semantic = Some(word),
             }
         }
@@ -110,8 +116,8 @@ impl Parser<'_> {
             Ok(())
         })?;
         match (applies, is_constant) {
-            (true, true) => declarator.constant_offset = Some(register.number.saturating_mul(ROW_BYTES)),
-            (true, false) => declarator.registers.push(register),
+            (true, true) => declarator.annotate().constant_offset = Some(register.number.saturating_mul(ROW_BYTES)),
+            (true, false) => declarator.annotate().registers.push(register),
             (false, _) => {}
         }
         Ok(())

@@ -126,7 +126,11 @@ impl Parser<'_> {
     }
 
     /// What some attributes say for Vulkan. Each of them must suit what they stand before.
+    #[inline]
     pub(super) fn stated(&self, attributes: &[Attribute], holder: Holder) -> Result<Option<Box<Stated>>> {
+        if attributes.is_empty() || self.check.target.vulkan().is_none() {
+            return Ok(None);
+        }
         for Attribute { name, span, .. } in attributes {
             if vulkan::signature_of(name).is_some_and(|signature| !signature.holders.contains(&holder)) {
                 fail!(*span, "`{name}` has no meaning here");

@@ -139,6 +139,11 @@ impl Parser<'_> {
         {
             return Ok(function);
         }
+        if let ([set], None) = (&overloads[..], call.stated)
+            && let &[Overload::Function(only)] = self.check.scopes.overloads[*set].members()
+        {
+            return self.check.choose(call.name, &[only], call.arguments, call.span);
+        }
         let mut candidates = smallvec::SmallVec::<[_; 16]>::new();
         for overload in self.check.scopes.members(overloads) {
             match overload {

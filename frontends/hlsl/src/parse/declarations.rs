@@ -165,7 +165,7 @@ impl Parser<'_> {
         let (name, span) = self.name()?;
         let mut declarator = Declarator::new(name, span, Ty::Void, Modifiers::empty());
         self.annotations(&mut declarator)?;
-        declarator.vulkan = self.stated(attributes, Holder::Block)?;
+        declarator.annotate().vulkan = self.stated(attributes, Holder::Block)?;
         let block = self.check.declare_block(declarator, is_texture, outer)?;
         self.declarations(Context::Global(Some(block)))?;
         self.check.program.blocks[block].last_token = self.since(span).last;
@@ -248,9 +248,11 @@ impl Parser<'_> {
                 Context::Struct(_) => Holder::Member,
                 Context::OutsideMember | Context::Local { .. } => Holder::Other,
             };
-            let declared = self.declarator(specifier, name, span).and_then(|declarator| {
-                let vulkan = self.stated(attributes, holder)?;
-                self.variable(Declarator { vulkan, ..declarator }, context, qualifier.is_some())
+            let declared = self.declarator(specifier, name, span).and_then(|mut declarator| {
+                if !attributes.is_empty() {
+                    declarator.annotate().vulkan = self.stated(attributes, holder)?;
+                }
+                self.variable(declarator, context, qualifier.is_some())
             });
             declared.inspect_err(|_| self.check.declare_broken(name, span))?;
         }

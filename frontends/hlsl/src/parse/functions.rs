@@ -55,7 +55,9 @@ impl Parser<'_> {
         let (name, span) = if self.is_at_name() { self.name()? } else { (sym::EMPTY, start) };
         let mut declarator = self.declarator(specifier, name, span)?;
         self.stated(&attributes, Holder::Parameter)?;
-        declarator.attributes = attributes;
+        if !attributes.is_empty() {
+            declarator.annotate().attributes = attributes;
+        }
         let default = self.default_argument(&mut declarator)?;
         Ok((declarator, default))
     }

@@ -30,7 +30,24 @@ impl Parser<'_> {
     }
 
     /// Reads modifiers and a type, or nothing at all if what comes next is no type.
+    #[inline(always)]
     pub(super) fn try_specifier(&mut self) -> Result<Option<Specifier>> {
+        // One word settles most. That is done in line, since a type that comes back through memory stalls its reader.
+        let is_alone = !self.token(1).symbol.is_keyword() && self.token(0).packing.is_none();
+        if is_alone && self.is_at_plain_name() && Modifiers::of(self.peek()).is_none() {
+            match self.check.lookup(self.peek()) {
+                Some(Entity::Type(ty)) => {
+                    self.advance();
+                    return Ok(Some(Specifier { ty, modifiers: Modifiers::empty(), is_anonymous: false }));
+                }
+                Some(Entity::Local(_) | Entity::Global(_) | Entity::Functions(_)) | None => return Ok(None),
+                _ => {}
+            }
+        }
+        self.try_longer_specifier()
+    }
+
+    fn try_longer_specifier(&mut self) -> Result<Option<Specifier>> {
         let (start, mut modifiers) = (self.here(), Modifiers::empty());
         while let Some(modifier) = self.next_modifier() {
             modifiers |= modifier;
@@ -52,6 +69,7 @@ impl Parser<'_> {
         self.tokens[self.cursor.at.saturating_sub(1)].packing
     }
 
+    #[inline(always)]
     pub(super) fn specifier(&mut self) -> Result<Specifier> {
         self.try_specifier()?.ok_or_else(|| self.expected_type())
     }
@@ -74,8 +92,7 @@ impl Parser<'_> {
         }
     }
 
-    /// Most words settle it alone. They are read in line, since a type that comes back through memory stalls its reader.
-    #[inline(always)]
+    #[inline]
     fn try_base_type(&mut self) -> Result<Option<Ty>> {
         if self.is_at_name() {
             match self.check.lookup(self.peek()) {

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// The family of rules that a `-fvk-use-…-layout` flag chooses.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum BufferLayout {
     /// GLSL's, but a vector needs only the alignment of its scalars, as long as it straddles no row.
     #[default]

@@ -1,6 +1,6 @@
 //! Compiling one file, and writing what its flags ask for.
 
-use std::{ffi::OsString, path::Path};
+use std::{ffi::OsString, mem::ManuallyDrop, path::Path};
 
 use dixel::{
     Compiled, Compiler, Product, Source,
@@ -22,7 +22,8 @@ pub fn run(words: &[OsString]) -> Result<(), Failure> {
         inputs.push(path.to_owned());
         files::read(path)
     });
-    let outcome = Compiler::new().compile_source(source, arguments.options());
+    // The process ends soon, which frees its memory faster.
+    let outcome = ManuallyDrop::new(Compiler::new()).compile_source(source, arguments.options());
     let mut outputs = Outputs::sparing(inputs);
     let messages = outcome.as_ref().map_or_else(|error| format!("{error}\n"), |compiled| compiled.warnings.clone());
     match arguments.outputs().get(&Output::Messages) {

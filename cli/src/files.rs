@@ -1,7 +1,7 @@
 //! Reading files within a limit, and writing them whole or not at all.
 
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     fs::{self, File},
     io::{self, Read, Write},
     path::{Path, PathBuf},
@@ -49,7 +49,8 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
 /// Files that are written aside, and put in place only once all are whole.
 #[derive(Default)]
 pub struct Outputs {
-    inputs: HashSet<PathBuf>,
+    /// By their lengths, since those are cheaper to ask for than their places.
+    inputs: HashMap<u64, Vec<PathBuf>>,
     places: HashSet<PathBuf>,
     staged: Vec<(TempPath, PathBuf)>,
     leaves_equal_files: bool,
@@ -58,8 +59,13 @@ pub struct Outputs {
 impl Outputs {
     /// No output may replace one of the inputs.
     pub fn sparing(inputs: impl IntoIterator<Item: AsRef<Path>>) -> Self {
-        let inputs = inputs.into_iter().filter_map(|path| fs::canonicalize(path).ok()).collect();
-        Self { inputs, ..Self::default() }
+        let mut outputs = Self::default();
+        for path in inputs {
+            if let Ok(metadata) = fs::metadata(&path) {
+                outputs.inputs.entry(metadata.len()).or_default().push(path.as_ref().to_owned());
+            }
+        }
+        outputs
     }
 
     /// A file that has the new contents already keeps its time, so that what depends on it is not built again.
@@ -75,7 +81,8 @@ impl Outputs {
             return fs::write(path, contents).map_err(failed);
         }
         let place = resolve(path).map_err(failed)?;
-        if self.inputs.contains(&place) {
+        let mut as_long = existing.as_ref().and_then(|existing| self.inputs.get(&existing.len())).into_iter().flatten();
+        if as_long.any(|input| fs::canonicalize(input).is_ok_and(|input| input == place)) {
             return Err(Failure::usage(format_args!("the output {} would replace an input", path.display())));
         }
         if !self.places.insert(place.clone()) {

@@ -68,7 +68,18 @@ fn tell(text: &str) {
     let _ = std::io::stderr().write_all(text.as_bytes());
 }
 
+/// glibc grows a thread's heap a page at a time, and gives memory back after each compile, at a system call each. Once
+/// it has freed a large block it keeps twice as much, so a smaller one then makes room for good. No page is touched.
+fn make_room_on_heap() {
+    for mib in [16, 12] {
+        let mut block = Vec::<u8>::new();
+        _ = block.try_reserve(mib << 20);
+        std::hint::black_box(block);
+    }
+}
+
 fn run(words: &[OsString]) -> Result<(), Failure> {
+    make_room_on_heap();
     match words.get(1) {
         None => Err(Failure::Usage(help::summary())),
         Some(first) if first == "help" && words.len() == 2 => print(help::full()),

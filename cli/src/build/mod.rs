@@ -62,8 +62,6 @@ impl Earlier {
 }
 
 pub fn run(options: &Build) -> Result<(), Failure> {
-    // Once glibc has freed a large block, it no longer gives memory back to the system after each permutation.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
     let mut earlier = Earlier::default();
     loop {
         let sources = Sources::default();

@@ -1,7 +1,7 @@
 //! Function bodies: the hot path.
 
 use arrayvec::ArrayVec;
-use dixel_spec::bitcode::{Block, abbreviation, inst, metadata};
+use dixel_spec::bitcode::{BinaryOp, Block, abbreviation, inst, metadata};
 
 use super::{
     Numbered, abbreviations,
@@ -36,6 +36,15 @@ fn is_in_bounds(module: &Module, gep: &Inst) -> bool {
     is_resource || module.operands_of(gep)[2..].iter().all(|&index| module[index].op == Op::Number)
 }
 
+#[inline(always)]
+fn write_binary(stream: &mut Stream, op: BinaryOp, mark: Mark, distances: [u32; 2]) {
+    if mark == Mark::Fast {
+        stream.pair(id(abbreviations::BINARY_WITH_FLAGS), distances, Field::fixed(op as u32 | inst::FAST << 4, 11));
+    } else {
+        stream.pair(id(abbreviations::BINARY), distances, Field::fixed(op as u32, 4));
+    }
+}
+
 impl Numbered<'_> {
     /// Numbers the arguments, results and blocks of a function, and gives the count of blocks.
     #[inline(always)]
@@ -48,10 +57,12 @@ impl Numbered<'_> {
         let (mut results, mut blocks) = (self.first_local + function.arguments().len() as u32, 0);
         for &value in body {
             let inst = &insts[value.index()];
+            numbers[value.index()] = results;
+            results += u32::from(inst.ty != Ty::VOID);
             if inst.op == Op::Label {
-                (numbers[value.index()], blocks) = (blocks, blocks + 1);
-            } else {
-                (numbers[value.index()], results) = (results, results + u32::from(inst.ty != Ty::VOID));
+                std::hint::cold_path();
+                numbers[value.index()] = blocks;
+                blocks += 1;
             }
         }
         blocks
@@ -68,7 +79,15 @@ impl Numbered<'_> {
             |stream| {
                 for &value in body {
                     let inst = &insts[value.index()];
-                    self.write_inst(stream, inst, &pool[inst.operand_range()], numbers, numbers[value.index()]);
+                    let here = numbers[value.index()];
+                    // Half of all instructions are these, and they need no jump by their kind.
+                    if let Op::Binary(op) = inst.op
+                        && let Some(&[a, b]) = pool[inst.operand_range().start..].first_chunk()
+                    {
+                        write_binary(stream, op, inst.mark, [here - numbers[a.index()], here - numbers[b.index()]]);
+                    } else {
+                        self.write_inst(stream, inst, &pool[inst.operand_range()], numbers, here);
+                    }
                 }
             },
         );
@@ -89,19 +108,12 @@ impl Numbered<'_> {
             Op::Label => {}
             Op::Binary(op) => {
                 let &[a, b] = operands else { unreachable!("a binary operation has two operands") };
-                let pair = [distance(a), distance(b)];
-                if is_fast {
-                    let tail = Field::fixed(op as u32 | inst::FAST << 4, 11);
-                    stream.pair(id(abbreviations::BINARY_WITH_FLAGS), pair, tail);
-                } else {
-                    stream.pair(id(abbreviations::BINARY), pair, Field::fixed(op as u32, 4));
-                }
+                write_binary(stream, op, inst.mark, [distance(a), distance(b)]);
             }
             Op::Call(_) | Op::CallImport => {
                 let [head, convention] = self.call_prefixes[module[operands[0]].position()];
-                stream.put(head);
-                stream.put_both(convention, at(0));
-                stream.numbers(&operands[1..], distance);
+                stream.put_both(head, convention);
+                stream.numbers(operands, distance);
             }
             Op::ExtractValue(index) => {
                 stream.put(head(inst::EXTRACT_VALUE, 2).then(at(0)).then(Field::fixed(index.into(), 6)))

@@ -10,15 +10,15 @@ pub struct Field {
 }
 
 /// Numbers below this take at most 18 bits.
-const SHORT_END: usize = 1 << 11;
+const SHORT_END: usize = 1 << 15;
 
-/// Each short number in chunks of six bits, with their width in the low byte.
-static SHORT: [u32; SHORT_END] = {
-    let (mut table, mut value) = ([0; SHORT_END], 0);
-    while value < table.len() {
-        let Field { bits, width } = Field::long(value as u32);
-        table[value] = (bits as u32) << 8 | width;
-        value += 1;
+/// Every 32nd short number in chunks of six bits, with their width in the low byte. The others differ in the first chunk.
+static SHORT: [u32; SHORT_END / 32] = {
+    let (mut table, mut index) = ([0; SHORT_END / 32], 0);
+    while index < table.len() {
+        let Field { bits, width } = Field::long(32 * index as u32);
+        table[index] = (bits as u32) << 8 | width;
+        index += 1;
     }
     table
 };
@@ -35,9 +35,12 @@ impl Field {
     /// A number in chunks of six bits, at most 42 in all.
     #[inline(always)]
     pub fn vbr6(value: u32) -> Self {
-        match SHORT.get(value as usize) {
-            Some(&entry) => Self::fixed(entry >> 8, entry & 0xff),
-            None => Self::long(value),
+        match SHORT.get(value as usize / 32) {
+            Some(&entry) => Self::fixed((entry >> 8) | (value % 32), entry & 0xff),
+            None => {
+                std::hint::cold_path();
+                Self::long(value)
+            }
         }
     }
 
@@ -195,6 +198,7 @@ impl<'a> Stream<'a> {
             let (first, second) = (Field::vbr6(first % SHORT_END as u32), Field::vbr6(second % SHORT_END as u32));
             self.put(before.then(first.then(second.then(after))));
         } else {
+            std::hint::cold_path();
             self.put(before.then(Field::vbr6(first)));
             self.put(Field::vbr6(second).then(after));
         }
@@ -204,6 +208,7 @@ impl<'a> Stream<'a> {
     #[inline(always)]
     pub fn put_both(&mut self, first: Field, second: Field) {
         if first.width + second.width > Field::MAX_WIDTH {
+            std::hint::cold_path();
             self.put(first);
             self.put(second);
         } else {

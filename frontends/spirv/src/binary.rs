@@ -73,6 +73,11 @@ impl<'a> Inst<'a> {
         self.word(position).map(Id)
     }
 
+    /// One that may be left out.
+    pub fn word_or_zero(self, position: usize) -> u32 {
+        self.operands.get(position).copied().unwrap_or(0)
+    }
+
     /// The operands from `first` on.
     pub fn rest(self, first: usize) -> &'a [u32] {
         self.operands.get(first..).unwrap_or_default()
@@ -85,15 +90,20 @@ impl<'a> Inst<'a> {
     /// One of the specification's enumerations.
     pub fn choice<T>(self, position: usize, decode: fn(u32) -> Option<T>) -> Result<T> {
         let word = self.word(position)?;
-        let name = std::any::type_name::<T>().rsplit(':').next().unwrap_or_default();
-        decode(word).ok_or_else(|| Error::of(Code::Unsupported, format_args!("{word} is no {name} that dixel knows")))
+        decode(word).ok_or_else(|| {
+            let name = std::any::type_name::<T>().rsplit(':').next().unwrap_or_default();
+            Error::of(Code::Unsupported, format_args!("{word} is no {name} that dixel knows"))
+        })
     }
 
     /// A string, and the position of the operand after it.
     pub fn text(self, first: usize) -> (String, usize) {
-        let bytes = self.rest(first).iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0);
-        let bytes: Vec<u8> = bytes.collect();
-        (String::from_utf8_lossy(&bytes).into_owned(), first + bytes.len() / 4 + 1)
+        let words = self.rest(first);
+        let count = words.iter().position(|word| word.to_le_bytes().contains(&0)).map_or(words.len(), |last| last + 1);
+        let mut bytes = Vec::from_iter(words[..count].iter().flat_map(|word| word.to_le_bytes()));
+        bytes.truncate(bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len()));
+        let next = first + bytes.len() / 4 + 1;
+        (String::from_utf8_lossy(&bytes).into_owned(), next)
     }
 
     /// Says which instruction an error is about.

@@ -80,7 +80,7 @@ impl Module<'_> {
         let mut constant = match inst.op {
             Op::ConstantTrue | Op::SpecConstantTrue if is_number => Constant::Scalar(1),
             Op::Constant | Op::SpecConstant if is_number => {
-                scalar(u64::from(inst.word(3).unwrap_or(0)) << 32 | u64::from(inst.word(2)?), self.number(ty)?)
+                scalar(u64::from(inst.word_or_zero(3)) << 32 | u64::from(inst.word(2)?), self.number(ty)?)
             }
             Op::ConstantComposite | Op::SpecConstantComposite => self.composite(ty, inst.ids(2))?,
             Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT => {

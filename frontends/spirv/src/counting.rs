@@ -51,7 +51,7 @@ impl<'a> Module<'a> {
                 (incoming.chunks(2).find(|pair| Id(pair[1]) == continuing)?[0], &move |other| other == id)
             }
             [_, _, variable, ..]
-                if counter.op == Op::Load && self.variable(Id(variable)).is_err() && made_by(variable).is_none() =>
+                if counter.op == Op::Load && !self.is_variable(Id(variable)) && made_by(variable).is_none() =>
             {
                 let mut writes = body.iter().filter(|inst| match inst.op {
                     Op::Store | Op::CopyMemory => inst.operands.first() == Some(&variable),

@@ -89,9 +89,7 @@ impl<'a> Module<'a> {
                     }
                     Op::ExtInst => inst.rest(4),
                     Op::CompositeExtract | Op::VectorShuffle | Op::Line => &[],
-                    _ if matches!(inst.operands, &[first, ..] if self.variable(Id(first)).is_ok()) => {
-                        &inst.operands[..1]
-                    }
+                    _ if matches!(inst.operands, &[first, ..] if self.is_variable(Id(first))) => &inst.operands[..1],
                     _ => inst.rest(2).get(..1).unwrap_or_default(),
                 };
                 let is_variable = |id: &Id| matches!(self.definition(*id), crate::module::Definition::Variable(_));

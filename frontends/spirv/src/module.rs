@@ -251,6 +251,10 @@ impl<'a> Module<'a> {
         self.decoration(id, None, decoration).is_some()
     }
 
+    pub fn is_variable(&self, id: Id) -> bool {
+        matches!(self.definition(id), Definition::Variable(_))
+    }
+
     /// A name that DXIL can hold, if it has one.
     pub fn name(&self, id: Id, member: Option<u32>) -> Option<String> {
         let (name, _) = Inst { op: Op::Name, operands: self.annotation(id, member, None)?, offset: 0 }.text(0);

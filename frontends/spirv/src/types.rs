@@ -66,7 +66,9 @@ impl Module<'_> {
     pub(super) fn declare_type(&mut self, inst: Inst) -> Result<()> {
         let id = inst.id(0)?;
         // A pointer that was announced is one to a buffer's address, and stays unsupported.
-        if matches!(self.ty(id), Ok(Ty::Unsupported(Op::TypeForwardPointer))) {
+        if matches!(self.definition(id), Definition::Type(_))
+            && matches!(self.ty(id)?, Ty::Unsupported(Op::TypeForwardPointer))
+        {
             return Ok(());
         }
         let ty = self.read_type(inst)?;

@@ -28,11 +28,12 @@ impl Builder {
     /// As [`Self::push`] for a plain operation, where a scalar beside vectors or matrices stands for each component.
     #[inline]
     pub(crate) fn push_broadcasting(&mut self, op: Op, operands: &[Value]) -> Result<Value> {
-        self.push(op, Type::VOID, operands).or_else(|error| self.broadcast(op, operands).unwrap_or(Err(error)))
+        let is_mixed = operands.windows(2).any(|pair| self.type_of(pair[0]) != self.type_of(pair[1]));
+        let broadcast = is_mixed.then(|| self.broadcast(op, operands)).flatten();
+        broadcast.unwrap_or_else(|| self.push(op, Type::VOID, operands))
     }
 
-    /// `None` if no scalar is to blame.
-    #[cold]
+    /// `None` if no scalar stands beside something wider.
     fn broadcast(&mut self, op: Op, operands: &[Value]) -> Option<Result<Value>> {
         let patterns = op.patterns();
         let generic = |position: usize| {

@@ -64,7 +64,7 @@ impl Reader<'_> {
     }
 
     fn extras(&mut self, inst: Inst, position: usize) -> Result<Extras> {
-        let mask = ImageOperands::from_bits_retain(inst.word(position).unwrap_or(0));
+        let mask = ImageOperands::from_bits_retain(inst.word_or_zero(position));
         let mut positions = position + 1..;
         let mut next = |it: &mut Self| it.operand(inst, positions.next().unwrap_or_default());
         let mut extras = Extras::default();

@@ -86,7 +86,7 @@ impl Reader<'_> {
         let source = inst.id(2)?;
         let term = match self.local(source)?.term.clone() {
             _ if inst.op == Op::Image => Term::Descriptor(self.descriptor(source)?.into()),
-            _ if self.module.variable(source).is_ok() => Term::Pointer(self.pointer(source)?.into()),
+            _ if self.module.is_variable(source) => Term::Pointer(self.pointer(source)?.into()),
             Term::None | Term::Value(_) => Term::Value(self.value(source)?),
             symbolic => symbolic,
         };

@@ -83,7 +83,8 @@ static void show_variables(Com *info, uint32_t offset, const wchar_t *function) 
     static uint32_t seen_count;
     Com *live = NULL, *variable = NULL, *type = NULL, *storage = NULL;
     uint32_t count = 0;
-    if (ASK(info, 3, offset, &live) != 0) return;
+    // For some instructions of either compiler, it succeeds and gives nothing.
+    if (ASK(info, 3, offset, &live) != 0 || !live) return;
     ASK(live, 3, &count);
     for (uint32_t i = 0; i < count; i++) {
         wchar_t *name, *type_name = NULL;
@@ -107,6 +108,8 @@ static void show_code(Libraries libraries, Com *utils, Com *annotated, uint32_t 
     Com *stream = NULL, *source = create(libraries.compiler, &C_DATA_SOURCE, &I_DATA_SOURCE), *session = NULL, *factory = NULL, *info = NULL;
     REQUIRE(ASK(utils, 8, annotated, &stream) == 0 && ASK(source, 7, stream) == 0 && ASK(source, 8, &session) == 0);
     REQUIRE(ASK(session, 0, &I_PIX_FACTORY, &factory) == 0 && ASK(factory, 3, &info) == 0);
+    puts("pass\tsession");
+    fflush(stdout);
     uint32_t last[2] = {0, 0};
     for (uint32_t offset = 0; offset < instructions; offset++) {
         Com *places = NULL, *offsets = NULL;
@@ -169,7 +172,7 @@ void debug(Libraries libraries, const char *name, const char *profile) {
     fflush(stdout);
     const char *count = strstr(view(report).start, "InstructionCount:");
     REQUIRE(count);
-    show_code(libraries, utils, annotated, atoi(count + strlen("InstructionCount:")));
-    puts("pass\tsession");
     show_passes(optimizer, annotated, profile);
+    // This comes last, since on the largest shaders it outlasts the caller's patience.
+    show_code(libraries, utils, annotated, atoi(count + strlen("InstructionCount:")));
 }

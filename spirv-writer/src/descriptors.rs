@@ -6,7 +6,10 @@ use dixel_ir::{
     vulkan::{Block, Declaration, DeclarationId, Descriptor, Layout, Source},
 };
 use dixel_legalise::{Origin, Program, Resource};
-use dixel_spec::resource::{Binding, ResourceClass, ResourceKind};
+use dixel_spec::{
+    resource::{Binding, ResourceClass, ResourceKind},
+    triple::{Stage, Stages},
+};
 use spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
 
 use crate::{
@@ -197,11 +200,16 @@ impl Descriptors {
     }
 
     /// Declares each resource that takes a binding, used or not.
-    pub fn declare_all(&mut self, job: Job, b: &mut Builder) -> Result<()> {
+    pub fn declare_all(&mut self, job: Job, b: &mut Builder, stage: Stage) -> Result<()> {
         for (index, resource) in job.ir.resources.iter().enumerate() {
             let id = ResourceId::at(index);
             if !matches!(job.descriptor(Owner::Declared(id)).source, Source::Declared(..)) {
                 continue;
+            }
+            // Elsewhere only a query's operations bring the capability that a scene's type needs.
+            let is_scene = job.resource_type(Owner::Declared(id)).kind == ResourceKind::AccelerationStructure;
+            if is_scene && !Stages::RAY_TRACING.contains(stage) {
+                b.require(Capability::RayQueryKHR);
             }
             let mut declare = |owner| self.variable(job, b, owner, View::Contents).map(drop);
             let declared = match job.flattened_count(id) {

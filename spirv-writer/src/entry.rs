@@ -65,7 +65,7 @@ impl<'a> Writer<'a> {
             self.patch_constants(&mut shader, patch_constants)?;
         }
         if self.job.interface.keeps_unused_resources {
-            self.descriptors.declare_all(self.job, self.b)?;
+            self.descriptors.declare_all(self.job, self.b, entry.pipeline.stage())?;
         }
         let keeps_unused_inputs = self.job.options.keeps_unused_inputs || self.job.interface.keeps_unused_inputs;
         // The next stage may read an output that this one never writes.

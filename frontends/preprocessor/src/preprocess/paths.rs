@@ -9,7 +9,8 @@ use std::{
 pub fn has_scheme(path: &str) -> bool {
     // A single letter is a drive.
     let is_scheme = |word: &str| word.len() > 1 && !word.contains(['/', '\\']);
-    path.split_once(':').is_some_and(|(word, rest)| is_scheme(word) && rest.starts_with("//"))
+    // The search for one character is much the quicker.
+    path.contains(':') && path.split_once("://").is_some_and(|(word, _)| is_scheme(word))
 }
 
 fn with_scheme(path: &Path) -> Option<&str> {

@@ -82,3 +82,10 @@ fn includes_are_sought_beside_the_file_and_then_in_the_folders() {
     assert_eq!(squeezed(&compiled.output), "bnearfar");
     assert_eq!(compiled.opened, ["src/a.hlsl", "src/sub/b.h", "src/sub/c.h", "two/c.h"].map(Path::new));
 }
+
+#[test]
+fn an_error_on_line_zero_is_told() {
+    let source = dixel::Source::memory("a.hlsl", "#line 0\nfloat x = missing;");
+    let error = dixel::Compiler::new().compile_source(source, &dixel::Options::new("ps_6_0".parse().unwrap()));
+    assert_eq!(error.unwrap_err().diagnostics()[0].line(), Some(0));
+}

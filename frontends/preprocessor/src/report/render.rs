@@ -47,7 +47,8 @@ impl<'a> Files<'a> for Stretches<'a> {
     }
 
     fn line_number(&'a self, stretch: Stretch, index: usize) -> Result<usize, files::Error> {
-        Ok(self.inclusion(stretch).presumed(self.line_range(stretch, index)?.start).line)
+        // After `#line 0` there is a line zero, on which codespan panics.
+        Ok(self.inclusion(stretch).presumed(self.line_range(stretch, index)?.start).line.max(1))
     }
 
     fn line_range(&'a self, stretch: Stretch, index: usize) -> Result<Range<usize>, files::Error> {

@@ -27,8 +27,7 @@ fn distinct_among_sixteen(compiler: &mut Compiler, base: &Options) -> usize {
     let mut met = HashMap::<Vec<u8>, Compiled>::new();
     for number in 0..16 {
         let values = [("PLACE", number % 2), ("SIZE", 1 + number / 2 % 2), ("PRAGMA", number / 4), ("UNUSED", number)];
-        let options =
-            values.iter().fold(base.clone(), |options, (name, it)| options.with_define(*name, it.to_string()));
+        let options = values.iter().fold(base.clone(), |options, (name, it)| options.with_define(name, it.to_string()));
         let source = || Source::memory("a.hlsl", SHADER);
         let mut own = None;
         let earlier = |fingerprint: &[u8]| met.get(own.insert(fingerprint.to_vec())).cloned();

@@ -20,6 +20,17 @@ impl Semantic {
         Self { text: text.to_owned(), interpolation: None, stream: 0, normalization: None, row_indices: Vec::new() }
     }
 
+    #[doc(hidden)]
+    pub fn numbered(name: &str, index: u32) -> Self {
+        let mut text = String::with_capacity(name.len() + 2);
+        text.push_str(name);
+        match char::from_digit(index, 10) {
+            Some(digit) => text.push(digit),
+            None => text += &index.to_string(),
+        }
+        Self { text, ..Self::new("") }
+    }
+
     /// Sets the interpolation. The default is perspective for floats, and flat for the rest.
     pub fn with_interpolation(self, interpolation: Interpolation) -> Self {
         Self { interpolation: Some(interpolation), ..self }
@@ -69,7 +80,7 @@ pub struct VaryingData {
 
 impl VaryingData {
     pub(crate) fn new(types: &Types, direction: Direction, semantic: Semantic, ty: Type, span: Span) -> Result<Self> {
-        let Semantic { text, interpolation, stream, normalization, row_indices } = semantic;
+        let Semantic { mut text, interpolation, stream, normalization, row_indices } = semantic;
         let name = text.trim_end_matches(|c: char| c.is_ascii_digit());
         let is_word = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         ensure!(is_word, "a semantic is made of letters, digits and `_`, unlike {text:?}");
@@ -98,9 +109,10 @@ impl VaryingData {
             ensure!(fits && kind == SemanticKind::Arbitrary, "{text} cannot have the indices {row_indices:?}");
         }
         let rows = rows.map(|rows| rows as u8);
+        text.truncate(name.len());
         Ok(Self {
             direction,
-            name: name.to_owned(),
+            name: text,
             index: index.into(),
             row_indices,
             kind,

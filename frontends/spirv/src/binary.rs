@@ -1,5 +1,7 @@
 //! The words of a module, and its instructions.
 
+use std::sync::LazyLock;
+
 use dixel_ir::{Code, Error, Result, ensure};
 use spirv::Op;
 
@@ -7,6 +9,9 @@ use crate::limits;
 
 const HEADER_WORDS: usize = 5;
 const LAST_VERSION: u32 = 0x1_0600;
+
+/// The opcodes that need no extension. `Op::from_u32` searches through many ranges.
+static CORE_OPS: LazyLock<[Option<Op>; 512]> = LazyLock::new(|| std::array::from_fn(|code| Op::from_u32(code as u32)));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Id(pub u32);
@@ -49,13 +54,15 @@ pub fn instructions(words: &[u32]) -> Result<(u32, Vec<Inst<'_>>)> {
     };
     ensure!(version <= LAST_VERSION, Unsupported, "SPIR-V {}.{} is later than 1.6", version >> 16, version >> 8 & 0xff);
     ensure!(bound <= limits::IDS, Limit, "this SPIR-V has more than {} ids", limits::IDS);
-    let (mut all, mut offset) = (Vec::with_capacity(words.len() / 4), HEADER_WORDS);
+    let core_ops = &*CORE_OPS;
+    let (mut all, mut offset) = (Vec::with_capacity(words.len() / 3), HEADER_WORDS);
     while let Some(&first) = words.get(offset) {
         let (code, end) = (first & 0xffff, offset + (first >> 16) as usize);
         let malformed = |cause| Error::of(Code::Syntax, format_args!("this SPIR-V {cause} at byte {}", 4 * offset));
         let operands =
             words.get(offset + 1..end).ok_or_else(|| malformed("has an instruction of a wrong length".into()))?;
-        let op = Op::from_u32(code).ok_or_else(|| malformed(format!("has the unknown opcode {code}")))?;
+        let op = core_ops.get(code as usize).copied().unwrap_or_else(|| Op::from_u32(code));
+        let op = op.ok_or_else(|| malformed(format!("has the unknown opcode {code}")))?;
         all.push(Inst { op, operands, offset: offset as u32 });
         offset = end;
     }
@@ -98,12 +105,8 @@ impl<'a> Inst<'a> {
 
     /// A string, and the position of the operand after it.
     pub fn text(self, first: usize) -> (String, usize) {
-        let words = self.rest(first);
-        let count = words.iter().position(|word| word.to_le_bytes().contains(&0)).map_or(words.len(), |last| last + 1);
-        let mut bytes = Vec::from_iter(words[..count].iter().flat_map(|word| word.to_le_bytes()));
-        bytes.truncate(bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len()));
-        let next = first + bytes.len() / 4 + 1;
-        (String::from_utf8_lossy(&bytes).into_owned(), next)
+        let (text, words) = text(self.rest(first));
+        (text, first + words)
     }
 
     /// Says which instruction an error is about.
@@ -111,6 +114,16 @@ impl<'a> Inst<'a> {
     pub fn blame(self, error: Error) -> Error {
         error.reworded(|message| format!("{message}, in the Op{:?} at byte {}", self.op, 4 * self.offset))
     }
+}
+
+/// The string that some words start with, and how many of them it takes.
+pub fn text(words: &[u32]) -> (String, usize) {
+    let count = words.iter().position(|word| word.to_le_bytes().contains(&0)).map_or(words.len(), |last| last + 1);
+    let mut bytes = Vec::from_iter(words[..count].iter().map(|word| word.to_le_bytes())).into_flattened();
+    let last_word = bytes.len().saturating_sub(4);
+    bytes.truncate(last_word + bytes[last_word..].iter().take_while(|&&byte| byte != 0).count());
+    let words = bytes.len() / 4 + 1;
+    (String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()), words)
 }
 
 #[cold]

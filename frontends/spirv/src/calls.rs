@@ -87,6 +87,11 @@ impl Reader<'_> {
         self.b.call(callee.function, &[]).map(drop)
     }
 
+    /// Translates a shader's function while no other is open, which spares moving its caller's code past it.
+    pub fn translate_main(&mut self, function: Id) -> Result<()> {
+        self.translate(Version { function, arguments: Vec::new(), phase: self.shader.phase }).map(drop)
+    }
+
     /// Leaves the function where its result no longer matters.
     pub fn return_nothing(&mut self) -> Result<()> {
         let result = self.shader.frame.result;
@@ -96,14 +101,16 @@ impl Reader<'_> {
 
     fn argument(&mut self, id: Id, values: &mut Vec<Value>) -> Result<Argument> {
         let is_variable = matches!(self.module.definition(id), Definition::Variable(_));
-        Ok(match self.local(id)?.term.clone() {
-            Term::Descriptor(descriptor) => Argument::Descriptor(*descriptor),
-            Term::SampledImage(pair) => Argument::SampledImage(*pair),
-            Term::Pointer(pointer) if matches!(pointer.root, Root::Local(_)) => {
-                values.push(self.address(&pointer)?);
-                Argument::Local
-            }
-            Term::Pointer(pointer) => Argument::Global(*pointer),
+        Ok(match self.local(id)?.term {
+            Term::Descriptor(position) => Argument::Descriptor(self.descriptor_at(position)),
+            Term::SampledImage(pair) => Argument::SampledImage(pair.map(|position| self.descriptor_at(position))),
+            Term::Pointer(_) => match self.pointer(id)? {
+                pointer @ Pointer { root: Root::Local(_), .. } => {
+                    values.push(self.address(&pointer)?);
+                    Argument::Local
+                }
+                pointer => Argument::Global(pointer),
+            },
             _ if is_variable => Argument::Global(self.pointer(id)?),
             _ => {
                 values.push(self.value(id)?);
@@ -120,19 +127,24 @@ impl Reader<'_> {
         if let Some(&known) = self.shader.callees.get(&version) {
             return Ok(known);
         }
+        let suspended = self.b.suspend()?;
+        let callee = self.translate(version)?;
+        self.b.resume(suspended).map(|()| callee)
+    }
+
+    fn translate(&mut self, version: Version) -> Result<Callee> {
         ensure!(
             !self.shader.callers.contains(&version.function),
             "a function calls itself, and shaders have no recursion"
         );
         ensure!(!self.is_at_deepest_call(), Limit, "calls nest at most {} deep", limits::call_depth(self.stack));
-        let (suspended, frame, place) = (self.b.suspend()?, self.shader.frame, self.b.place());
+        let (frame, place) = (self.shader.frame, self.b.place());
         let (visit, current) = (self.visit, self.current);
         self.shader.callers.push(version.function);
         let callee = self.function(version.clone())?;
         self.shader.callers.pop();
         (self.shader.frame, self.visit, self.current) = (frame, visit, current);
         self.b.set_place(place);
-        self.b.resume(suspended)?;
         self.shader.callees.insert(version, callee);
         Ok(callee)
     }
@@ -194,11 +206,11 @@ impl Reader<'_> {
                 Argument::Local => {
                     let (address, pointee) = (next(&self.b)?, self.pointee(inst.id(0)?)?);
                     self.show(inst.id(1)?, pointee, address, Some(number))?;
-                    Term::Pointer(Pointer::to(Root::Local(address), pointee).into())
+                    self.pointer_term(Pointer::to(Root::Local(address), pointee))
                 }
-                Argument::Global(pointer) => Term::Pointer(pointer.into()),
-                Argument::Descriptor(descriptor) => Term::Descriptor(descriptor.into()),
-                Argument::SampledImage(pair) => Term::SampledImage(pair.into()),
+                Argument::Global(pointer) => self.pointer_term(pointer),
+                Argument::Descriptor(descriptor) => Term::Descriptor(self.keep_descriptor(descriptor)),
+                Argument::SampledImage(pair) => Term::SampledImage(pair.map(|it| self.keep_descriptor(it))),
             };
             self.define(inst, term)?;
         }

@@ -8,7 +8,7 @@ use spirv::{Decoration, Op};
 use crate::{
     binary::{Id, Inst},
     module::{Definition, Module},
-    reader::Reader,
+    reader::{Few, Reader},
     types::{Number, Ty},
 };
 
@@ -220,7 +220,7 @@ impl Reader<'_> {
             }
             (_, Constant::Composite(parts)) => {
                 let part = |(part, index)| self.constant(self.module.part(ty, Some(index))?, part);
-                let parts = parts.iter().zip(0..).map(part).collect::<Result<Vec<_>>>()?;
+                let parts = parts.iter().zip(0..).map(part).collect::<Result<Few<_>>>()?;
                 self.b.construct(own, &parts)
             }
             _ => self.b.zero(own),

@@ -8,7 +8,7 @@ use spirv::{Decoration, Dim, ImageFormat, StorageClass};
 use crate::{
     Register,
     binary::Id,
-    pointers::{Index, Pointer},
+    pointers::{Index, Path, Pointer},
     reader::{Reader, Term},
     types::{Image, Ty},
 };
@@ -22,7 +22,7 @@ const SHADER_RECORD: Register = Register { space: 255, number: 2 };
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Descriptor {
     pub variable: Id,
-    pub indices: Vec<Index>,
+    pub indices: Path,
     pub is_non_uniform: bool,
 }
 
@@ -37,17 +37,32 @@ impl Reader<'_> {
     pub fn load_descriptor(&mut self, variable: Id, pointer: Pointer) -> Result<Term> {
         let descriptor = Descriptor { variable, indices: pointer.path, is_non_uniform: pointer.is_non_uniform };
         Ok(match self.module.ty(pointer.pointee)? {
-            Ty::SampledImage(_) => Term::SampledImage([descriptor.clone(), descriptor].into()),
-            _ if self.module.declared(pointer.pointee)?.is_symbolic => Term::Descriptor(descriptor.into()),
+            Ty::SampledImage(_) => Term::SampledImage([self.keep_descriptor(descriptor); 2]),
+            _ if self.module.declared(pointer.pointee)?.is_symbolic => {
+                Term::Descriptor(self.keep_descriptor(descriptor))
+            }
             _ => bail!(Unsupported, "Vulkan has no uniforms outside blocks"),
         })
     }
 
+    /// Gives its position in the table.
+    pub fn keep_descriptor(&mut self, descriptor: Descriptor) -> u32 {
+        self.descriptors.push(descriptor);
+        self.descriptors.len() as u32 - 1
+    }
+
+    pub fn descriptor_at(&self, position: u32) -> Descriptor {
+        self.descriptors[position as usize].clone()
+    }
+
     /// An image's, sampler's or scene's. That of a sampled image is its image's.
     pub fn descriptor(&mut self, id: Id) -> Result<Descriptor> {
-        match &self.local(id)?.term {
-            Term::Descriptor(descriptor) => Ok((**descriptor).clone()),
-            Term::SampledImage(pair) => Ok(pair[0].clone()),
+        self.descriptor_position(id).map(|position| self.descriptor_at(position))
+    }
+
+    pub fn descriptor_position(&mut self, id: Id) -> Result<u32> {
+        match self.local(id)?.term {
+            Term::Descriptor(position) | Term::SampledImage([position, _]) => Ok(position),
             _ => bail!(Unsupported, "a descriptor must come from one variable, which is known before the shader runs"),
         }
     }
@@ -176,17 +191,16 @@ impl Reader<'_> {
         let count = count.unwrap_or(Binding::UNBOUNDED);
 
         let own_name = module.name(id, None);
-        let name = own_name
-            .clone()
-            .or_else(|| module.name(element, None))
-            .unwrap_or_else(|| format!("set{set}_binding{binding}"));
+        let is_anonymous = own_name.is_none() && count == 1;
+        let name =
+            own_name.or_else(|| module.name(element, None)).unwrap_or_else(|| format!("set{set}_binding{binding}"));
         let is_half = ty.class() == ResourceClass::Sampler && matches!(module.ty(element)?, Ty::SampledImage(_));
-        let name = if is_half { format!("{name}_sampler") } else { name };
+        let name = if is_half { name + "_sampler" } else { name };
         let resource = self.b.resource(&name, ty, Binding::new(register.space, register.number).array(count))?;
         if self.is_for_vulkan() {
             self.pass_on_descriptor(resource, id)?;
         } else if ty.class() == ResourceClass::Cbv {
-            self.describe(resource, element, own_name.is_none() && count == 1)?;
+            self.describe(resource, element, is_anonymous)?;
         }
         Ok(resource)
     }

@@ -13,7 +13,7 @@ use crate::{
     interface::Interface,
     modes::Modes,
     module::{Entry, Module, tidy},
-    reader::Reader,
+    reader::{Few, Reader},
     tessellation::{Order, Phase},
     types::Ty,
 };
@@ -71,11 +71,11 @@ impl Shader<'_> {
 }
 
 impl<'a> Module<'a> {
-    /// The instructions that use a pointer to a global variable, in all that a function leads to, each with the variable.
-    fn mentions(&self, function: Id) -> Result<Vec<(Id, Inst<'a>)>> {
-        let (mut reached, mut waiting, mut found) = (rustc_hash::FxHashSet::default(), vec![function], Vec::new());
+    /// Calls `visit` with each use of a pointer to a global variable, in all that a function leads to.
+    fn for_each_mention(&self, function: Id, mut visit: impl FnMut(Id, Inst<'a>)) -> Result<()> {
+        let (mut reached, mut waiting) = (rustc_hash::FxHashSet::default(), Few::from_slice(&[function]));
         while let Some(function) = waiting.pop() {
-            for &inst in if reached.insert(function) { &self.insts[self.function(function)?] } else { &[] } {
+            for &inst in &self.insts[self.function(function)?] {
                 let pointers = match inst.op {
                     Op::Store
                     | Op::CopyMemory
@@ -84,7 +84,7 @@ impl<'a> Module<'a> {
                     | Op::TraceRayKHR
                     | Op::ExecuteCallableKHR => inst.operands,
                     Op::FunctionCall => {
-                        waiting.push(inst.id(2)?);
+                        waiting.extend(Some(inst.id(2)?).filter(|&callee| reached.insert(callee)));
                         inst.rest(3)
                     }
                     Op::ExtInst => inst.rest(4),
@@ -92,11 +92,10 @@ impl<'a> Module<'a> {
                     _ if matches!(inst.operands, &[first, ..] if self.is_variable(Id(first))) => &inst.operands[..1],
                     _ => inst.rest(2).get(..1).unwrap_or_default(),
                 };
-                let is_variable = |id: &Id| matches!(self.definition(*id), crate::module::Definition::Variable(_));
-                found.extend(pointers.iter().map(|&id| Id(id)).filter(is_variable).map(|id| (id, inst)));
+                pointers.iter().map(|&id| Id(id)).filter(|&id| self.is_variable(id)).for_each(|id| visit(id, inst));
             }
         }
-        Ok(found)
+        Ok(())
     }
 }
 
@@ -105,8 +104,12 @@ impl<'a> Reader<'a> {
     pub fn open(&mut self, entry: &Entry) -> Result<()> {
         let module = self.module;
         self.at_declaration(module.function(entry.function)?.start)?;
-        let (mut mentioned, mentions): (Vec<_>, _) = module.mentions(entry.function)?.into_iter().unzip();
-        mentioned.sort_by_key(|&id| module.variable(id).map_or(0, |variable| variable.position));
+        let (mut mentions, mut mentioned) = (Vec::with_capacity(32), Vec::with_capacity(32));
+        module.for_each_mention(entry.function, |id, inst| {
+            mentions.push(inst);
+            mentioned.push(id);
+        })?;
+        mentioned.sort_unstable_by_key(|&id| module.variable(id).map_or(0, |variable| variable.position));
         mentioned.dedup();
         let mut modes = module.modes(entry)?;
         let partners = self.options.neighbours.iter().filter(|it| matches!(it.stage, Stage::Hull | Stage::Domain));
@@ -180,6 +183,7 @@ impl<'a> Reader<'a> {
         let received = classes.iter().map(|&class| self.record_of_class(entry, class)).collect::<Result<Vec<_>>>()?;
         let types: Vec<_> = received.iter().filter_map(|&record| self.b.type_of(record)).collect();
         self.b.set_place(place);
+        self.translate_main(entry.function)?;
         self.b.begin_function(name, &types, Type::VOID)?;
         self.initialize_globals()?;
         for (position, &record) in received.iter().enumerate() {

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use dixel_ir::{Code, Result, bail, ensure};
+use dixel_ir::{Code, Error, Result, bail, ensure};
 use dixel_spec::triple::Stage;
-use rustc_hash::FxHashMap;
 use spirv::{Capability, Decoration, ExecutionModel, Op, StorageClass};
 
 use crate::{
     Options,
+    annotations::{Annotation, Annotations},
     binary::{self, Id, Inst},
     constants::Constant,
     types::{Declared, Ty},
@@ -44,7 +44,8 @@ pub enum Definition {
     Variable(Variable),
     /// The positions of its `OpFunction` and `OpFunctionEnd`.
     Function(u32, u32),
-    Label,
+    /// How many labels come before it.
+    Label(u32),
     /// The position of its instruction.
     Other(u32),
     Set(Set),
@@ -55,15 +56,6 @@ pub struct Entry {
     pub function: Id,
     pub name: String,
     pub interface: Vec<Id>,
-}
-
-/// A decoration or a name of an id, or of a struct's member.
-#[derive(Clone, Copy)]
-struct Annotation<'a> {
-    member: Option<u32>,
-    /// `None` for a name.
-    decoration: Option<Decoration>,
-    operands: &'a [u32],
 }
 
 pub struct Module<'a> {
@@ -79,37 +71,39 @@ pub struct Module<'a> {
     pub first_function: usize,
     /// Whether a specialisation constant has been left at its default.
     pub has_open_constants: bool,
-    /// Sorted by their members.
-    annotations: FxHashMap<Id, Vec<Annotation<'a>>>,
-    /// By id, which spares most instructions the search.
-    is_decorated: Vec<bool>,
+    pub annotations: Annotations<'a>,
+    labels: u32,
 }
 
 impl<'a> Module<'a> {
     pub fn read(words: &'a [u32], options: &Options) -> Result<Self> {
         let (bound, insts) = binary::instructions(words)?;
+        let first_function = insts.iter().position(|inst| inst.op == Op::Function).unwrap_or(insts.len());
+        // Long texts and tables of constants make a poor guide.
+        let declarations = first_function.min(1024);
         let mut module = Self {
-            first_function: insts.iter().position(|inst| inst.op == Op::Function).unwrap_or(insts.len()),
+            first_function,
             has_open_constants: false,
             insts,
             definitions: vec![Definition::None; bound as usize],
-            types: Vec::new(),
-            constants: Vec::new(),
-            variables: Vec::new(),
+            types: Vec::with_capacity(declarations / 2),
+            constants: Vec::with_capacity(declarations / 3),
+            variables: Vec::with_capacity(declarations / 4),
             entries: Vec::new(),
             capabilities: Vec::new(),
-            annotations: FxHashMap::default(),
-            is_decorated: vec![false; bound as usize],
+            annotations: Annotations::new(bound, declarations * 2 / 3),
+            labels: 0,
         };
         let mut unused: Vec<_> = options.overrides.iter().map(|(name, _)| name.as_str()).collect();
-        let mut function = None;
-        for position in 0..module.insts.len() {
+        let blame = |inst: Inst, error: Error| inst.blame(error.or_code(Code::Language));
+        for position in 0..first_function {
             let inst = module.insts[position];
-            let outcome = match position < module.first_function {
-                true => module.declare(inst, position as u32, options, &mut unused),
-                false => module.index_code(inst, position as u32, &mut function),
-            };
-            outcome.map_err(|error| inst.blame(error.or_code(Code::Language)))?;
+            module.declare(inst, position as u32, options, &mut unused).map_err(|error| blame(inst, error))?;
+        }
+        let mut function = None;
+        for position in first_function..module.insts.len() {
+            let inst = module.insts[position];
+            module.index_code(inst, position as u32, &mut function).map_err(|error| blame(inst, error))?;
         }
         ensure!(function.is_none(), Syntax, "this SPIR-V ends inside a function");
         if let Some(name) = unused.first() {
@@ -149,10 +143,12 @@ impl<'a> Module<'a> {
                     inst.rest(3),
                 );
             }
-            Op::GroupDecorate => inst.ids(1).try_for_each(|target| self.copy_group(inst.id(0)?, target, None))?,
+            Op::GroupDecorate => {
+                inst.ids(1).try_for_each(|target| self.annotations.copy_group(inst.id(0)?, target, None))?
+            }
             Op::GroupMemberDecorate => {
                 for &[target, member] in inst.rest(1).as_chunks().0 {
-                    self.copy_group(inst.id(0)?, Id(target), Some(member))?;
+                    self.annotations.copy_group(inst.id(0)?, Id(target), Some(member))?;
                 }
             }
             Op::Variable => {
@@ -183,7 +179,10 @@ impl<'a> Module<'a> {
                 *function = None;
                 self.define(id, Definition::Function(start, position))?;
             }
-            (Op::Label, _) => self.define(inst.id(0)?, Definition::Label)?,
+            (Op::Label, _) => {
+                self.define(inst.id(0)?, Definition::Label(self.labels))?;
+                self.labels += 1;
+            }
             _ => {}
         }
         Ok(())
@@ -218,32 +217,13 @@ impl<'a> Module<'a> {
     }
 
     fn annotate(&mut self, id: Id, member: Option<u32>, decoration: Option<Decoration>, operands: &'a [u32]) {
-        if let Some(is_decorated) = self.is_decorated.get_mut(id.index()) {
-            *is_decorated |= decoration.is_some();
-        }
-        let own = self.annotations.entry(id).or_default();
-        own.insert(own.partition_point(|it| it.member <= member), Annotation { member, decoration, operands });
-    }
-
-    fn copy_group(&mut self, group: Id, target: Id, member: Option<u32>) -> Result<()> {
-        const MOST: usize = 64;
-        let copied = self.annotations.get(&group).cloned().unwrap_or_default();
-        ensure!(copied.len() <= MOST, Limit, "a group has more than {MOST} decorations");
-        copied.into_iter().for_each(|it| self.annotate(target, member, it.decoration, it.operands));
-        Ok(())
-    }
-
-    fn annotation(&self, id: Id, member: Option<u32>, decoration: Option<Decoration>) -> Option<&'a [u32]> {
-        let all = self.annotations.get(&id)?;
-        let own = all[all.partition_point(|it| it.member < member)..].iter().take_while(|it| it.member == member);
-        own.into_iter().find(|it| it.decoration == decoration).map(|it| it.operands)
+        self.annotations.add(id, member, Annotation { decoration, operands });
     }
 
     /// The first operand of a decoration, or zero if it has none.
     #[inline]
     pub fn decoration(&self, id: Id, member: Option<u32>, decoration: Decoration) -> Option<u32> {
-        self.is_decorated.get(id.index()).filter(|&&it| it)?;
-        self.annotation(id, member, Some(decoration)).map(|operands| operands.first().copied().unwrap_or(0))
+        self.annotations.operands(id, member, Some(decoration)).map(|operands| operands.first().copied().unwrap_or(0))
     }
 
     #[inline]
@@ -257,7 +237,7 @@ impl<'a> Module<'a> {
 
     /// A name that DXIL can hold, if it has one.
     pub fn name(&self, id: Id, member: Option<u32>) -> Option<String> {
-        let (name, _) = Inst { op: Op::Name, operands: self.annotation(id, member, None)?, offset: 0 }.text(0);
+        let name = binary::text(self.annotations.operands(id, member, None)?).0;
         Some(tidy(name)).filter(|name| !name.is_empty())
     }
 

@@ -18,6 +18,8 @@ pub enum Index {
     Parameter(Value),
 }
 
+pub type Path = smallvec::SmallVec<[Index; 2]>;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Root {
     /// A pointer of the IR, to a function's variable.
@@ -30,7 +32,7 @@ pub struct Pointer {
     pub root: Root,
     /// The type of what the root points to.
     pub whole: Id,
-    pub path: Vec<Index>,
+    pub path: Path,
     pub pointee: Id,
     /// Whether the descriptor that it leads through may differ between invocations.
     pub is_non_uniform: bool,
@@ -40,7 +42,7 @@ pub struct Pointer {
 
 impl Pointer {
     pub fn to(root: Root, whole: Id) -> Self {
-        Self { root, whole, path: Vec::new(), pointee: whole, is_non_uniform: false, texel: None }
+        Self { root, whole, path: Path::new(), pointee: whole, is_non_uniform: false, texel: None }
     }
 }
 
@@ -54,11 +56,16 @@ pub enum Home {
 
 impl Reader<'_> {
     pub fn pointer(&mut self, id: Id) -> Result<Pointer> {
-        match (self.module.definition(id), &self.local(id)?.term) {
+        match (self.module.definition(id), self.local(id)?.term) {
             (Definition::Variable(variable), _) => Ok(Pointer::to(Root::Global(id), variable.pointee)),
-            (_, Term::Pointer(pointer)) => Ok((**pointer).clone()),
+            (_, Term::Pointer(position)) => Ok(self.pointers[position as usize].clone()),
             _ => bail!(Unsupported, "a pointer must lead to one variable, which is known before the shader runs"),
         }
+    }
+
+    pub fn pointer_term(&mut self, pointer: Pointer) -> Term {
+        self.pointers.push(pointer);
+        Term::Pointer(self.pointers.len() as u32 - 1)
     }
 
     pub fn home(&self, pointer: &Pointer) -> Result<Home> {
@@ -83,7 +90,7 @@ impl Reader<'_> {
             pointer.is_non_uniform |= self.module.has(id, Decoration::NonUniform);
         }
         pointer.is_non_uniform |= self.module.has(inst.id(1)?, Decoration::NonUniform);
-        Ok(Term::Pointer(pointer.into()))
+        Ok(self.pointer_term(pointer))
     }
 
     /// As a `u32`.
@@ -134,7 +141,8 @@ impl Reader<'_> {
     }
 
     fn whole_local(&self, id: Id) -> Option<Value> {
-        let Term::Pointer(pointer) = &self.locals.get(id.index())?.term else { return None };
+        let Term::Pointer(position) = self.locals.get(id.index())?.term else { return None };
+        let pointer = &self.pointers[position as usize];
         if let (Root::Local(address), true) = (pointer.root, pointer.path.is_empty()) { Some(address) } else { None }
     }
 
@@ -176,7 +184,7 @@ impl Reader<'_> {
         self.show(inst.id(1)?, pointee, address, None)?;
         self.b.set_place(self.shader.frame.place);
         self.initialize(address, pointee, inst.ids(3).next())?;
-        Ok(Term::Pointer(Pointer::to(Root::Local(address), pointee).into()))
+        Ok(self.pointer_term(Pointer::to(Root::Local(address), pointee)))
     }
 
     pub fn initialize(&mut self, address: Value, ty: Id, initializer: Option<Id>) -> Result<()> {

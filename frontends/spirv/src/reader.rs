@@ -11,23 +11,27 @@ use crate::{
     debug::Places,
     descriptors::{Descriptor, Resources},
     entry::Shader,
+    flow::Homes,
     module::{Definition, Module},
     pointers::Pointer,
     types::Number,
 };
 
+/// A list that is nearly always short, and then needs no allocation.
+pub type Few<T> = smallvec::SmallVec<[T; 4]>;
+
 /// What an id of a function stands for.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy)]
 pub enum Term {
-    #[default]
     None,
     Value(Value),
-    Pointer(Box<Pointer>),
-    Descriptor(Box<Descriptor>),
-    SampledImage(Box<[Descriptor; 2]>),
+    /// These hold positions in the reader's tables.
+    Pointer(u32),
+    Descriptor(u32),
+    SampledImage([u32; 2]),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Local {
     pub term: Term,
     pub ty: Id,
@@ -49,6 +53,9 @@ pub struct Reader<'a> {
     pub shader: Shader<'a>,
     /// By id.
     pub locals: Vec<Local>,
+    pub pointers: Vec<Pointer>,
+    pub descriptors: Vec<Descriptor>,
+    pub homes: Homes,
     /// Counts the blocks that have been entered, in all functions.
     pub visit: u32,
     pub steps: usize,
@@ -81,6 +88,9 @@ impl<'a> Reader<'a> {
             places: Places::default(),
             shader: Shader::new(Stage::Library),
             locals: vec![Local { term: Term::None, ty: Id(0), visit: 0, carrier: None }; module.definitions.len()],
+            pointers: Vec::with_capacity((module.insts.len() - module.first_function) / 4),
+            descriptors: Vec::new(),
+            homes: Homes::default(),
             visit: 0,
             steps: 0,
             current: None,
@@ -147,7 +157,8 @@ impl<'a> Reader<'a> {
 
     fn other_value(&mut self, id: Id) -> Result<Value> {
         let module = self.module;
-        if let Ok((ty, constant)) = module.constant(id) {
+        if let Definition::Constant(index) = module.definition(id) {
+            let (ty, constant) = &module.constants[index as usize];
             return self.constant(*ty, constant);
         }
         // What has no type of the IR says why.
@@ -173,8 +184,12 @@ impl<'a> Reader<'a> {
         self.value(inst.id(position)?)
     }
 
-    pub fn operands(&mut self, inst: Inst, first: usize) -> Result<Vec<Value>> {
-        inst.ids(first).map(|id| self.value(id)).collect()
+    pub fn operands(&mut self, inst: Inst, first: usize) -> Result<Few<Value>> {
+        let mut values = Few::new();
+        for id in inst.ids(first) {
+            values.push(self.value(id)?);
+        }
+        Ok(values)
     }
 
     /// An integer, read as having a sign or as having none, whatever its type says.

@@ -6,7 +6,7 @@ use spirv::Op;
 use crate::{
     binary::{Id, Inst},
     pointers::Index,
-    reader::Reader,
+    reader::{Few, Reader},
 };
 
 /// A component of a shuffle that is left undefined.
@@ -60,7 +60,7 @@ impl Reader<'_> {
 
     fn shuffle(&mut self, inst: Inst, first: Value) -> Result<Value> {
         let length = self.b.shape(first)?.scalars();
-        let indices: Vec<_> = inst.rest(4).iter().map(|&index| if index == UNDEFINED { 0 } else { index }).collect();
+        let indices: Few<_> = inst.rest(4).iter().map(|&index| if index == UNDEFINED { 0 } else { index }).collect();
         if indices.iter().all(|&index| index < length) {
             return self.b.swizzle(first, &indices);
         }
@@ -68,7 +68,7 @@ impl Reader<'_> {
         let pick = |&index: &u32| {
             if index < length { self.b.extract(first, index) } else { self.b.extract(second, index - length) }
         };
-        let components = indices.iter().map(pick).collect::<Result<Vec<_>>>()?;
+        let components = indices.iter().map(pick).collect::<Result<Few<_>>>()?;
         self.ty(inst.id(0)?).and_then(|ty| self.b.construct(ty, &components))
     }
 

@@ -56,8 +56,8 @@ impl Reader<'_> {
     }
 
     fn sampler_of(&mut self, id: Id) -> Result<Descriptor> {
-        if let Term::SampledImage(pair) = &self.local(id)?.term {
-            Ok(pair[1].clone())
+        if let Term::SampledImage(pair) = self.local(id)?.term {
+            Ok(self.descriptor_at(pair[1]))
         } else {
             bail!("expected a sampled image")
         }

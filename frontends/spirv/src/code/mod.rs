@@ -16,9 +16,10 @@ pub use subgroups::lanes_below;
 use crate::{
     binary::Inst,
     debug::DEBUG_LINE,
+    descriptors::Descriptor,
     entry::Ending,
     module::{Definition, Set},
-    pointers::Index,
+    pointers::{Index, Pointer},
     reader::{Reader, Term},
 };
 
@@ -36,13 +37,14 @@ impl Reader<'_> {
             Op::Line => return self.line(inst),
             Op::CopyObject | Op::ExpectKHR | Op::Image => self.copy(inst)?,
             Op::SampledImage => {
-                let pair = [self.descriptor(inst.id(2)?)?, self.descriptor(inst.id(3)?)?];
-                self.marked(inst, Term::SampledImage(pair.into()))?
+                let pair = [self.descriptor_position(inst.id(2)?)?, self.descriptor_position(inst.id(3)?)?];
+                self.marked(inst, Term::SampledImage(pair))?
             }
             Op::ImageTexelPointer => {
                 let mut pointer = self.pointer(inst.id(2)?)?;
                 pointer.texel = Some(Index::Computed(inst.id(3)?));
-                self.marked(inst, Term::Pointer(pointer.into()))?
+                let term = self.pointer_term(pointer);
+                self.marked(inst, term)?
             }
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR
                 if !matches!(self.module.definition(inst.id(2)?), Definition::Set(Set::Glsl)) =>
@@ -84,9 +86,10 @@ impl Reader<'_> {
 
     fn copy(&mut self, inst: Inst) -> Result<Term> {
         let source = inst.id(2)?;
-        let term = match self.local(source)?.term.clone() {
-            _ if inst.op == Op::Image => Term::Descriptor(self.descriptor(source)?.into()),
-            _ if self.module.is_variable(source) => Term::Pointer(self.pointer(source)?.into()),
+        let own = self.local(source)?.term;
+        let term = match own {
+            _ if inst.op == Op::Image => Term::Descriptor(self.descriptor_position(source)?),
+            _ if self.module.is_variable(source) => self.pointer(source).map(|it| self.pointer_term(it))?,
             Term::None | Term::Value(_) => Term::Value(self.value(source)?),
             symbolic => symbolic,
         };
@@ -94,17 +97,21 @@ impl Reader<'_> {
     }
 
     /// The term, as non-uniform if the instruction's result is decorated so.
-    fn marked(&mut self, inst: Inst, mut term: Term) -> Result<Term> {
-        if self.module.has(inst.id(1)?, Decoration::NonUniform) {
-            match &mut term {
-                Term::None => {}
-                Term::Value(value) => *value = self.b.non_uniform(*value).unwrap_or(*value),
-                Term::Pointer(pointer) => pointer.is_non_uniform = true,
-                Term::Descriptor(descriptor) => descriptor.is_non_uniform = true,
-                Term::SampledImage(pair) => pair.iter_mut().for_each(|descriptor| descriptor.is_non_uniform = true),
-            }
+    fn marked(&mut self, inst: Inst, term: Term) -> Result<Term> {
+        if !self.module.has(inst.id(1)?, Decoration::NonUniform) {
+            return Ok(term);
         }
-        Ok(term)
+        let mut mark =
+            |position| self.keep_descriptor(Descriptor { is_non_uniform: true, ..self.descriptor_at(position) });
+        Ok(match term {
+            Term::None => term,
+            Term::Descriptor(position) => Term::Descriptor(mark(position)),
+            Term::SampledImage(pair) => Term::SampledImage(pair.map(mark)),
+            Term::Value(value) => Term::Value(self.b.non_uniform(value).unwrap_or(value)),
+            Term::Pointer(position) => {
+                self.pointer_term(Pointer { is_non_uniform: true, ..self.pointers[position as usize].clone() })
+            }
+        })
     }
 
     /// An instruction of another set than GLSL's.

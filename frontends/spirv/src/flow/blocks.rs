@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use dixel_ir::{Result, Value, bail, ensure};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use spirv::Op;
 
 use crate::{
@@ -13,6 +13,7 @@ use crate::{
 };
 
 pub struct Block<'a> {
+    label: Id,
     /// The positions of its instructions, but for the label, the merge and the terminator.
     pub code: Range<usize>,
     pub merge: Option<Inst<'a>>,
@@ -24,29 +25,36 @@ pub struct Block<'a> {
     pub is_reached: bool,
 }
 
-#[derive(Default)]
 pub struct Blocks<'a> {
-    pub first: Option<Id>,
-    by_label: FxHashMap<Id, Block<'a>>,
+    module: &'a Module<'a>,
+    all: Vec<Block<'a>>,
     /// The variable that each phi's value arrives in.
     pub arrivals: FxHashMap<Id, Value>,
 }
 
+/// By id: the label of the block that makes a value, and the position of its instruction. Those of other functions stay.
+pub type Homes = Vec<Option<(Id, u32)>>;
+
 impl<'a> Blocks<'a> {
-    pub fn get(&self, label: Id) -> Result<&Block<'a>> {
-        if let Some(block) = self.by_label.get(&label) {
-            Ok(block)
-        } else {
-            bail!("{label} is no block of this function")
+    pub fn first(&self) -> Option<Id> {
+        self.all.first().map(|block| block.label)
+    }
+
+    fn position(&self, label: Id) -> Result<usize> {
+        let number =
+            |label| if let Definition::Label(number) = self.module.definition(label) { Some(number) } else { None };
+        match number(label).zip(self.first().and_then(number)) {
+            Some((own, first)) if (own.wrapping_sub(first) as usize) < self.all.len() => Ok((own - first) as usize),
+            _ => bail!("{label} is no block of this function"),
         }
     }
 
+    pub fn get(&self, label: Id) -> Result<&Block<'a>> {
+        self.position(label).map(|position| &self.all[position])
+    }
+
     pub fn get_mut(&mut self, label: Id) -> Result<&mut Block<'a>> {
-        if let Some(block) = self.by_label.get_mut(&label) {
-            Ok(block)
-        } else {
-            bail!("{label} is no block of this function")
-        }
+        self.position(label).map(|position| &mut self.all[position])
     }
 }
 
@@ -89,31 +97,26 @@ impl<'a> Reader<'a> {
     }
 
     pub fn find_blocks(&mut self, body: Range<usize>) -> Result<Blocks<'a>> {
-        let (insts, mut blocks) = (&self.module.insts, Blocks::default());
-        let (mut order, mut open, mut merge) = (Vec::new(), None, None);
-        for position in body {
-            let inst = insts[position];
+        let mut blocks = Blocks { module: self.module, all: Vec::new(), arrivals: FxHashMap::default() };
+        let (mut open, mut merge) = (None, None);
+        for (position, &inst) in body.clone().zip(&self.module.insts[body.clone()]) {
             match (inst.op, open) {
                 (Op::Label, None) => open = Some((inst.id(0)?, position + 1)),
                 (Op::Label, Some((label, _))) => bail!("block {label} has no end"),
                 (Op::SelectionMerge | Op::LoopMerge, _) => merge = Some(inst),
                 (op, Some((label, start))) if is_terminator(op) => {
                     let (code, merge, outgoing) = (start..position, merge.take(), Vec::new());
-                    blocks.by_label.insert(
-                        label,
-                        Block { code, merge, terminator: inst, outgoing, is_visited: false, is_reached: false },
-                    );
-                    order.push(label);
+                    let (is_visited, is_reached) = (false, false);
+                    blocks.all.push(Block { label, code, merge, terminator: inst, outgoing, is_visited, is_reached });
                     open = None;
                 }
                 _ => {}
             }
         }
         ensure!(open.is_none(), "a function's last block has no end");
-        ensure!(!order.is_empty(), Unsupported, "a function has no body");
-        blocks.first = order.first().copied();
-        if order.len() > 1 {
-            self.carry(&mut blocks, &order)?;
+        ensure!(!blocks.all.is_empty(), Unsupported, "a function has no body");
+        if blocks.all.len() > 1 {
+            self.carry(&mut blocks, body)?;
         }
         Ok(blocks)
     }
@@ -122,14 +125,18 @@ impl<'a> Reader<'a> {
     ///
     /// Every word of an instruction counts as a use, so that no grammar is needed. A literal that is taken for an id costs
     /// only a variable that is never read.
-    fn carry(&mut self, blocks: &mut Blocks, order: &[Id]) -> Result<()> {
-        let module = self.module;
-        let (mut homes, mut phis) = (FxHashMap::default(), Vec::new());
+    fn carry(&mut self, blocks: &mut Blocks, body: Range<usize>) -> Result<()> {
+        let (module, mut phis) = (self.module, Vec::new());
+        self.homes.resize(self.locals.len(), None);
         // What the first block makes is seen everywhere.
-        for &label in &order[1..] {
-            for &inst in &module.insts[blocks.get(label)?.code.clone()] {
-                homes.extend(module.result_of(inst).map(|(_, id)| (id, (label, inst))));
-                phis.extend(Some(inst).filter(|inst| inst.op == Op::Phi));
+        for block in &blocks.all[1..] {
+            for (position, &inst) in block.code.clone().zip(&module.insts[block.code.clone()]) {
+                if let Some(home) = module.result_of(inst).and_then(|(_, id)| self.homes.get_mut(id.index())) {
+                    *home = Some((block.label, position as u32));
+                }
+                if inst.op == Op::Phi {
+                    phis.push(inst);
+                }
             }
         }
         for phi in phis {
@@ -141,15 +148,22 @@ impl<'a> Reader<'a> {
             }
         }
         let mut crossing = Vec::new();
-        for &label in order {
-            let block = blocks.get(label)?;
+        for block in &blocks.all {
+            let mut note_use = |id: Id| {
+                if matches!(self.homes.get(id.index()), Some(&Some((home, _))) if home != block.label) {
+                    crossing.push(id);
+                }
+            };
             let code = module.insts[block.code.start..=block.code.end].iter().filter(|inst| inst.op != Op::Phi);
-            let uses = code.flat_map(|inst| inst.ids(0)).chain(block.outgoing.iter().map(|&(_, value)| value));
-            crossing.extend(uses.filter(|id| homes.get(id).is_some_and(|&(home, _)| home != label)));
+            code.for_each(|inst| inst.ids(0).for_each(&mut note_use));
+            block.outgoing.iter().for_each(|&(_, value)| note_use(value));
         }
-        let mut seen = FxHashSet::default();
         while let Some(id) = crossing.pop() {
-            let Some(&(_, inst)) = homes.get(&id).filter(|_| seen.insert(id)) else { continue };
+            let is_own = |&mut (_, position): &mut (Id, u32)| body.contains(&(position as usize));
+            let Some((_, position)) = self.homes.get_mut(id.index()).and_then(|home| home.take_if(is_own)) else {
+                continue;
+            };
+            let inst = module.insts[position as usize];
             // A pointer or a descriptor is followed where it is used, and needs its indices there.
             if module.declared(inst.id(0)?)?.is_symbolic {
                 crossing.extend(inst.ids(2));

@@ -8,7 +8,7 @@ mod switches;
 
 use std::ops::Range;
 
-pub use blocks::Blocks;
+pub use blocks::{Blocks, Homes};
 use dixel_ir::{Building, Hint, Result, Value, bail, ensure};
 use spirv::{LoopControl, Op, SelectionControl};
 use switches::Switch;
@@ -55,7 +55,7 @@ struct Walk<'r, 'a> {
 impl Reader<'_> {
     pub fn body(&mut self, body: Range<usize>) -> Result<()> {
         let blocks = self.find_blocks(body)?;
-        let mut next = blocks.first;
+        let mut next = blocks.first();
         let mut walk = Walk { reader: self, blocks, constructs: Vec::new() };
         while next.is_some() || !walk.constructs.is_empty() {
             next = match next {

@@ -10,6 +10,7 @@ use spirv::{BuiltIn, Decoration, Op, StorageClass};
 
 use super::{Element, Leaf, Port, Tree};
 use crate::{
+    annotations::Annotation,
     binary::Id,
     limits,
     module::{Entry, Module},
@@ -39,29 +40,31 @@ struct Qualifiers {
 
 impl Qualifiers {
     fn with(self, module: &Module, id: Id, member: Option<u32>) -> Result<Self> {
-        let number = |decoration| module.decoration(id, member, decoration);
-        let has = |decoration| number(decoration).is_some();
-        let built_in = number(Decoration::BuiltIn).map(|code| BuiltIn::from_u32(code).ok_or(code));
-        let built_in =
-            built_in.transpose().map_err(|code| dixel_ir::Error::new(format_args!("there is no built-in {code}")))?;
-        Ok(Self {
-            is_output: self.is_output,
-            built_in,
-            location: number(Decoration::Location).or(self.location),
-            component: number(Decoration::Component).unwrap_or(0),
-            index: number(Decoration::Index).unwrap_or(self.index),
-            stream: number(Decoration::Stream).map_or(self.stream, |stream| stream.min(u8::MAX.into()) as u8),
-            is_flat: self.is_flat || has(Decoration::Flat),
-            is_linear: self.is_linear || has(Decoration::NoPerspective),
-            is_centroid: self.is_centroid || has(Decoration::Centroid),
-            is_per_sample: self.is_per_sample || has(Decoration::Sample),
-            is_patch: self.is_patch
-                || has(Decoration::Patch)
-                || matches!(built_in, Some(BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner)),
-            is_per_primitive: self.is_per_primitive || has(Decoration::PerPrimitiveEXT),
-            is_per_vertex: self.is_per_vertex || has(Decoration::PerVertexKHR),
-            is_invariant: self.is_invariant || has(Decoration::Invariant),
-        })
+        let mut own = Self { built_in: None, component: 0, ..self };
+        for Annotation { decoration, operands } in module.annotations.of(id, member) {
+            let (Some(decoration), number) = (decoration, operands.first().copied().unwrap_or(0)) else { continue };
+            match decoration {
+                Decoration::BuiltIn => {
+                    let Some(built_in) = BuiltIn::from_u32(number) else { bail!("there is no built-in {number}") };
+                    own.built_in = Some(built_in);
+                    own.is_patch |= matches!(built_in, BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner);
+                }
+                Decoration::Location => own.location = Some(number),
+                Decoration::Component => own.component = number,
+                Decoration::Index => own.index = number,
+                Decoration::Stream => own.stream = number.min(u8::MAX.into()) as u8,
+                Decoration::Flat => own.is_flat = true,
+                Decoration::NoPerspective => own.is_linear = true,
+                Decoration::Centroid => own.is_centroid = true,
+                Decoration::Sample => own.is_per_sample = true,
+                Decoration::Patch => own.is_patch = true,
+                Decoration::PerPrimitiveEXT => own.is_per_primitive = true,
+                Decoration::PerVertexKHR => own.is_per_vertex = true,
+                Decoration::Invariant => own.is_invariant = true,
+                _ => {}
+            }
+        }
+        Ok(own)
     }
 
     fn interpolation(self, scalar: Scalar) -> Interpolation {
@@ -78,7 +81,7 @@ impl Qualifiers {
         }
     }
 
-    fn element(self, name: &str, index: u32, row: Numeric) -> Element {
+    fn element(self, name: &'static str, index: u32, row: Numeric) -> Element {
         let direction = match (self.is_patch, self.is_output) {
             (true, _) => Direction::PatchConstant,
             (_, true) if self.is_per_primitive => Direction::Primitive,
@@ -87,7 +90,7 @@ impl Qualifiers {
         };
         let Self { stream, is_invariant, is_per_primitive, .. } = self;
         let port = vulkan::Port { is_invariant, is_per_primitive, ..vulkan::Port::default() };
-        Element { direction, name: name.to_owned(), index, row, rows: None, interpolation: None, stream, port }
+        Element { direction, name: name.into(), index, row, rows: None, interpolation: None, stream, port }
     }
 }
 
@@ -117,6 +120,8 @@ fn vector(scalar: Scalar, length: u32) -> Numeric {
 impl Reader<'_> {
     pub fn lay_out(&mut self, entry: &Entry) -> Result<()> {
         let (module, place) = (self.module, self.b.place());
+        self.shader.interface.slots.reserve(entry.interface.len());
+        self.shader.interface.trees.reserve(entry.interface.len());
         for id in entry.interface.iter().copied().chain(self.shader.mentioned.clone()) {
             let variable = module.variable(id)?;
             if !matches!(variable.class, StorageClass::Input | StorageClass::Output)
@@ -298,7 +303,7 @@ impl Reader<'_> {
     }
 
     /// An array would take a register for each distance, and there are only two, so they are packed in fours.
-    fn distances(&mut self, qualifiers: Qualifiers, name: &str, ty: Id) -> Result<Port> {
+    fn distances(&mut self, qualifiers: Qualifiers, name: &'static str, ty: Id) -> Result<Port> {
         let count = self.module.part_count(ty)?.unwrap_or(0);
         ensure!((1..=8).contains(&count), "there are 1 to 8 clip and cull distances");
         let mut leaves = Vec::new();

@@ -27,7 +27,7 @@ impl Neighbour {
             let data = &contents.varyings[varying.index()];
             Element {
                 direction: data.direction,
-                name: data.name.clone(),
+                name: data.name.clone().into(),
                 index: data.index,
                 row: data.row,
                 rows: data.rows.map(u32::from),

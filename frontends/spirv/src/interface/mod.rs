@@ -9,6 +9,8 @@ mod built_ins;
 mod layout;
 mod linking;
 
+use std::borrow::Cow;
+
 pub use access::Interpolant;
 use dixel_ir::{Numeric, Result, Semantic, Value, Varying, vulkan};
 use dixel_spec::{
@@ -38,7 +40,7 @@ const SYSTEM_ORDER: [&str; 10] = [
 #[derive(Clone, Debug)]
 pub struct Element {
     pub direction: Direction,
-    name: String,
+    name: Cow<'static, str>,
     index: u32,
     row: Numeric,
     /// The length, if it is an array.
@@ -119,17 +121,18 @@ impl Interface {
 
     /// The slots of the signatures, in their order.
     fn in_order(&self, stage: Stage) -> Vec<usize> {
-        let mut order: Vec<_> = (0..self.slots.len()).filter(|&slot| !self.slots[slot].is_dropped).collect();
+        let mut order = Vec::from_iter(0..self.slots.len());
+        order.retain(|&slot| !self.slots[slot].is_dropped);
         order.sort_by_key(|&slot| {
             let Slot { element, linked_position, .. } = &self.slots[slot];
             let rank =
-                SYSTEM_ORDER.iter().position(|name| element.name.starts_with(name)).unwrap_or(SYSTEM_ORDER.len());
+                || SYSTEM_ORDER.iter().position(|name| element.name.starts_with(name)).unwrap_or(SYSTEM_ORDER.len());
             // What no other shader links with stays as it is declared.
             let is_sorted = !matches!(
                 (stage, element.direction),
                 (Stage::Vertex, Direction::Input) | (Stage::Pixel, Direction::Output)
             );
-            let own = is_sorted.then(|| (element.is_system_value().then_some((rank, &element.name)), element.index));
+            let own = is_sorted.then(|| (element.is_system_value().then(|| (rank(), &element.name)), element.index));
             (linked_position.unwrap_or(usize::MAX), own)
         });
         order
@@ -143,7 +146,7 @@ impl Reader<'_> {
         if let Some(known) = *varying {
             return Ok(known);
         }
-        let semantic = Semantic::new(&format!("{}{}", element.name, element.index)).with_stream(element.stream);
+        let semantic = Semantic::numbered(&element.name, element.index).with_stream(element.stream);
         let semantic = element.interpolation.into_iter().fold(semantic, Semantic::with_interpolation);
         let row = signature_row.unwrap_or(element.row).ty();
         let ty = element.rows.map_or(Ok(row), |rows| self.b.array_type(row, rows))?;
@@ -188,8 +191,9 @@ impl Reader<'_> {
         self.clear_shadows(false)?;
         for &id in &self.module.variables {
             let variable = self.module.variable(id)?;
-            let is_plain = self.shader.interface.trees.get(&id).is_some_and(|tree| tree.is_output && !tree.is_arrayed);
-            if let Some(initializer) = variable.initializer.filter(|_| is_plain) {
+            if let Some(initializer) = variable.initializer
+                && self.shader.interface.trees.get(&id).is_some_and(|tree| tree.is_output && !tree.is_arrayed)
+            {
                 let (pointer, value) = (self.pointer(id)?, self.value(initializer)?);
                 self.write_port(id, &pointer, value)?;
             }
@@ -200,8 +204,8 @@ impl Reader<'_> {
     /// Writes the shadows of some outputs.
     pub fn write_outputs(&mut self, is_chosen: impl Fn(&Element) -> bool) -> Result<()> {
         for slot in self.shader.interface.in_order(self.shader.stage) {
-            let element = self.shader.interface.slots[slot].element.clone();
-            let Some(shadow) = self.shadow(slot)?.filter(|_| is_chosen(&element)) else { continue };
+            let (shadow, element) = (self.shadow(slot)?, &self.shader.interface.slots[slot].element);
+            let Some(shadow) = shadow.filter(|_| is_chosen(element)) else { continue };
             let whole = self.b.load(shadow)?;
             match element.rows {
                 None => self.write_row(slot, whole, None, None)?,

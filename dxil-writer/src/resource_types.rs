@@ -17,7 +17,7 @@ use dixel_spec::{
 };
 
 use crate::{
-    low::{Module, Ty},
+    low::{Module, Ty, spelled},
     signature::component_type,
 };
 
@@ -126,25 +126,25 @@ fn resource_struct(module: &mut Module, ty: ResourceData) -> Ty {
     };
     let (types, bytes) = (&mut module.types, ty.bytes);
     match ty.kind {
-        Sampler if ty.comparison => types.structure("struct.SamplerComparisonState", &[Ty::I32]),
-        Sampler => types.structure("struct.SamplerState", &[Ty::I32]),
-        AccelerationStructure => types.structure("struct.RaytracingAccelerationStructure", &[Ty::I32]),
-        RawBuffer => types.structure(format_args!("struct.{access}ByteAddressBuffer"), &[Ty::I32]),
+        Sampler if ty.comparison => types.structure(&["struct.SamplerComparisonState"], &[Ty::I32]),
+        Sampler => types.structure(&["struct.SamplerState"], &[Ty::I32]),
+        AccelerationStructure => types.structure(&["struct.RaytracingAccelerationStructure"], &[Ty::I32]),
+        RawBuffer => types.structure(&["struct.", access, "ByteAddressBuffer"], &[Ty::I32]),
         ConstantBuffer | TextureBuffer => {
             let row = types.vector(Ty::I32, 4);
             let rows = types.array(row, bytes.div_ceil(16).max(1));
-            types.structure(format_args!("cbuffer.{bytes}"), &[rows])
+            types.structure(&["cbuffer.", &spelled(&bytes)], &[rows])
         }
         StructuredBuffer => {
             let word = if bytes.is_multiple_of(4) { Ty::I32 } else { Ty::I16 };
             let words = types.array(word, bytes * 8 / word.bits());
-            types.structure(format_args!("class.{access}StructuredBuffer.{bytes}"), &[words])
+            types.structure(&["class.", access, "StructuredBuffer.", &spelled(&bytes)], &[words])
         }
         kind => {
             let shapes = ["1D", "2D", "2DMS", "3D", "Cube", "1DArray", "2DArray", "2DMSArray", "CubeArray"];
             let (noun, shape) = shapes.get(kind as usize - 1).map_or(("Buffer", ""), |shape| ("Texture", shape));
             let texel = types.vector(Ty::of(ty.texel().scalar), ty.texel().rows.into());
-            types.structure(format_args!("class.{access}{noun}{shape}<{}>", ty.texel()), &[texel])
+            types.structure(&["class.", access, noun, shape, "<", &spelled(&ty.texel()), ">"], &[texel])
         }
     }
 }
@@ -162,16 +162,14 @@ pub fn described_struct(
     let types = &mut module.types;
     match description {
         // Names that start with `dx.` are DXIL's own.
-        _ if ty.kind.has_rows() && name.starts_with("dx.") => {
-            types.structure_from(start, format_args!("{host}cbuffer.{name}"))
-        }
-        _ if ty.kind.has_rows() => types.structure_from(start, format_args!("{host}{name}")),
+        _ if ty.kind.has_rows() && name.starts_with("dx.") => types.structure_from(start, &[host, "cbuffer.", name]),
+        _ if ty.kind.has_rows() => types.structure_from(start, &[host, name]),
         Description::Declared { class, .. } if let Shape::Struct(name, _) = class.shape() => {
-            types.structure_from(start, format_args!("{host}{}.{name}", keyword(class)))
+            types.structure_from(start, &[host, keyword(class), ".", name])
         }
         _ => {
             let access = if ty.writable { "RW" } else { "" };
-            types.structure_from(start, format_args!("{host}class.{access}StructuredBuffer<{name}>"))
+            types.structure_from(start, &[host, "class.", access, "StructuredBuffer<", name, ">"])
         }
     }
 }
@@ -245,7 +243,7 @@ impl Form {
             Shape::Struct(ref name, ref members) => {
                 let (start, fields) = (module.types.pending.len(), members.iter().map(Member::field));
                 self.push_members(module, fields.clone());
-                module.types.structure_from(start, format_args!("{}{}.{name}", self.prefix(fields), keyword(layout)))
+                module.types.structure_from(start, &[self.prefix(fields), keyword(layout), ".", name])
             }
         }
     }
@@ -258,7 +256,7 @@ fn scalar_of(ty: Type) -> Scalar {
 /// DXC's class for a matrix, which holds rows whatever its orientation.
 pub fn matrix_class(module: &mut Module, scalar: Scalar, rows: u32, columns: u32) -> Ty {
     use mangling::Scalar as Spelled;
-    let spelled = match scalar {
+    let scalar_name = match scalar {
         Scalar::Bool => Spelled::Bool,
         Scalar::I16 => Spelled::I16,
         Scalar::U16 => Spelled::U16,
@@ -272,5 +270,7 @@ pub fn matrix_class(module: &mut Module, scalar: Scalar, rows: u32, columns: u32
     };
     let row = module.types.true_vector(Ty::of(scalar), columns);
     let all = module.types.array(row, rows);
-    module.types.structure(format_args!("class.matrix.{}.{rows}.{columns}", spelled.name()), &[all])
+    module
+        .types
+        .structure(&["class.matrix.", scalar_name.name(), ".", &spelled(&rows), ".", &spelled(&columns)], &[all])
 }

@@ -19,9 +19,12 @@ pub struct Map<K, V> {
 #[derive(Clone, Debug, Default)]
 struct Slots(HashTable<(u32, u32)>);
 
+/// Spares most maps two rounds of growing.
+const FIRST_ROOM: usize = 14;
+
 /// The table takes some bits of a hash from each end.
 #[inline]
-fn widened(hash: u32) -> u64 {
+pub fn widened(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
@@ -29,6 +32,9 @@ impl Slots {
     #[inline(never)]
     fn push(&mut self, hash: u32) {
         let position = self.0.len() as u32;
+        if position == 0 {
+            self.0.reserve(FIRST_ROOM, |&(hash, _)| widened(hash));
+        }
         self.0.insert_unique(widened(hash), (hash, position), |&(hash, _)| widened(hash));
     }
 

@@ -79,7 +79,8 @@ impl Default for Types {
     fn default() -> Self {
         let fixed =
             |data, scalars| Entry { data, scalars, leaves: 1, depth: 0, is_opaque: true, starts: Box::default() };
-        let entries = vec![fixed(TypeData::Void, 0), fixed(TypeData::RayQuery, 1), fixed(TypeData::HitObject, 1)];
+        let mut entries = Vec::with_capacity(16);
+        entries.extend([fixed(TypeData::Void, 0), fixed(TypeData::RayQuery, 1), fixed(TypeData::HitObject, 1)]);
         Self { entries, ids: Map::default(), struct_forms: Map::default() }
     }
 }

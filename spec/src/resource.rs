@@ -220,6 +220,6 @@ impl Binding {
     /// The binding as HLSL spells it, such as `t3, space1`.
     #[doc(hidden)]
     pub fn display(self, class: ResourceClass) -> impl fmt::Display {
-        format!("{}{}, space{}", class.register_letter(), self.register, self.space)
+        fmt::from_fn(move |f| write!(f, "{}{}, space{}", class.register_letter(), self.register, self.space))
     }
 }

@@ -204,7 +204,7 @@ impl<'a> Cursor<'a> {
             bits: Bits { bytes, position: 8 * MAGIC.len() },
             scope: Scope { id_width: 2, first_abbreviation: 0, end: 8 * bytes.len() },
             outer: Vec::new(),
-            fields: Vec::with_capacity(40),
+            fields: Vec::with_capacity(64),
             abbreviations: Vec::with_capacity(16),
             shared: Vec::with_capacity(16),
         })

@@ -80,7 +80,7 @@ impl Numbered<'_> {
                 for &value in body {
                     let inst = &insts[value.index()];
                     let here = numbers[value.index()];
-                    // Half of all instructions are these, and they need no jump by their kind.
+                    // These are the commonest, so they take no jump by their kind.
                     if let Op::Binary(op) = inst.op
                         && let Some(&[a, b]) = pool[inst.operand_range().start..].first_chunk()
                     {

@@ -1,6 +1,10 @@
 //! The blocks that come before the functions' bodies.
 
-use dixel_spec::bitcode::{Block, CastOp, abbreviation::FIRST_DEFINED, constant, metadata, module, symbol, types};
+use dixel_spec::bitcode::{
+    Block, CastOp,
+    abbreviation::{self, FIRST_DEFINED},
+    constant, metadata, module, symbol, types,
+};
 
 use super::{
     Numbered,
@@ -33,7 +37,7 @@ pub fn order_constants(module: &Module, starts: &mut Vec<u32>, ordered: &mut Vec
     live().for_each(|constant| starts[module[constant].ty.0 as usize + 1] += 1);
     (1..starts.len()).for_each(|ty| starts[ty] += starts[ty - 1]);
     ordered.clear();
-    ordered.extend(live());
+    ordered.resize(starts[module.types.len()] as usize, Val::NONE);
     for constant in live() {
         let next = &mut starts[module[constant].ty.0 as usize];
         ordered[*next as usize] = constant;
@@ -172,7 +176,9 @@ impl Numbered<'_> {
                         stream.bytes(all.texts[text].as_bytes());
                     }
                     MdNode::Value(value) => {
-                        stream.record(metadata::VALUE, &[self.module[value].ty.0, self.number(value)]);
+                        let head = Field::fixed(abbreviation::NONE, 3).then(Field::small(metadata::VALUE));
+                        let ty = Field::small(2).then(Field::vbr6(self.module[value].ty.0));
+                        stream.put_both(head.then(ty), Field::vbr6(self.number(value)));
                     }
                     MdNode::Record(code, range) => {
                         stream.begin_record(code, range.len as usize);

@@ -87,13 +87,14 @@ pub fn trace(module: &Builder, phases: &[Val], signatures: &Signatures, scratch:
 }
 
 fn record(table: &mut DependencyTable, sinks: &Sinks, source: Source) {
-    for sink in bits(sinks.written).filter(|&sink| sinks.sources[sink] != 0) {
-        if source == Source::View {
-            table.of_view_id |= 1 << sink;
-        } else {
-            table.of_source.resize(SCALARS, 0);
-            bits(sinks.sources[sink]).for_each(|source| table.of_source[source] |= 1 << sink);
-        }
+    let dependent = || bits(sinks.written).filter(|&sink| sinks.sources[sink] != 0);
+    if source == Source::View {
+        return dependent().for_each(|sink| table.of_view_id |= 1 << sink);
+    }
+    let all_sources = dependent().fold(0, |all, sink| all | sinks.sources[sink]);
+    table.of_source.resize(SCALARS - all_sources.leading_zeros() as usize, 0);
+    for sink in dependent() {
+        bits(sinks.sources[sink]).for_each(|source| table.of_source[source] |= 1 << sink);
     }
 }
 

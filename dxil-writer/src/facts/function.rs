@@ -74,6 +74,7 @@ impl<'a> FunctionFacts<'a> {
             shared: Vec::new(),
         };
         let is_plain = !has_telling_types(module);
+        let mut is_judged = [false; DxOp::ALL.len()];
         for &value in module.body(value) {
             let inst = &module[value];
             if is_plain && !matches!(inst.op, Op::Call(_) | Op::CallImport | Op::Unknown) && !inst.mark.is_attached() {
@@ -95,7 +96,7 @@ impl<'a> FunctionFacts<'a> {
                 _ => {}
             }
             if let Op::Call(op) = inst.op
-                && !is_plain_arithmetic(op)
+                && !(ignores_arguments(op) && std::mem::replace(&mut is_judged[op as usize], true))
             {
                 facts.note_call(program, module, views, value, op);
                 facts.note_compatibility(module, value, op, target);
@@ -323,9 +324,9 @@ fn signature_flags(unit: &Unit, target: Target) -> Flags {
         .collect()
 }
 
-/// Most calls are of these, which use no resource, need no feature and suit every shader.
-fn is_plain_arithmetic(op: DxOp) -> bool {
-    let info = op.info();
-    matches!(info.class, Class::Unary | Class::Binary | Class::Dot2 | Class::Dot3 | Class::Dot4)
-        && (info.lanes, info.stages, info.first_model) == (Lanes::Solo, Stages::ALL, ShaderModel::V6_0)
+/// Whether all calls of an operation need the same, so that the first speaks for the rest. Most calls are of these.
+fn ignores_arguments(op: DxOp) -> bool {
+    use Class::*;
+    matches!(op.info().class, Unary | Binary | Tertiary | Dot2 | Dot3 | Dot4)
+        || matches!(op, DxOp::LoadInput | DxOp::StoreOutput | DxOp::CBufferLoadLegacy)
 }

@@ -1,11 +1,7 @@
 //! Which parts of its signatures a shader reads and writes.
 
 use dixel_ir::{Code, Contents, Error, Result};
-use dixel_spec::{
-    ops::{DxOp, Operand},
-    semantic::SemanticKind,
-    triple::Stage,
-};
+use dixel_spec::{ops::DxOp, semantic::SemanticKind, triple::Stage};
 
 use crate::{
     low::{Module, Val},
@@ -35,13 +31,9 @@ impl Access {
             StorePatchConstant | StorePrimitiveOutput => (Which::Third, true),
             _ => return None,
         };
-        Some(Self {
-            which,
-            element: module.constant_argument(call, Operand::Element)? as usize,
-            row: module.constant_argument(call, Operand::Row),
-            column: module.constant_argument(call, Operand::Column)?,
-            is_write,
-        })
+        let &[element, row, column, ..] = module.all_arguments(call) else { return None };
+        let (element, row, column) = (module.as_u32(element)? as usize, module.as_u32(row), module.as_u32(column)?);
+        Some(Self { which, element, row, column, is_write })
     }
 }
 

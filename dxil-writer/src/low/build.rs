@@ -16,7 +16,7 @@ use std::{
     ops::{Deref, DerefMut},
 };
 
-use dixel_ir::InstId;
+use dixel_ir::{InstId, widened};
 use hashbrown::HashTable;
 use rustc_hash::FxHasher;
 
@@ -55,11 +55,6 @@ struct Available {
     value: Val,
     block: Block,
     hash: u32,
-}
-
-/// Spreads a stored hash over the bits that the table looks at.
-fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
 }
 
 pub struct Builder {
@@ -293,8 +288,10 @@ impl Builder {
             own.iter().for_each(|operand| operand.hash(&mut hasher));
             let fresh = Available { value: next, block, hash: hasher.finish() as u32 };
             let is_wanted = |known: &Available| known.hash == fresh.hash && is_equal(known.value);
-            let known =
-                available.entry(widen(fresh.hash), is_wanted, |known| widen(known.hash)).or_insert(fresh).into_mut();
+            let known = available
+                .entry(widened(fresh.hash), is_wanted, |known| widened(known.hash))
+                .or_insert(fresh)
+                .into_mut();
             (&mut known.value, &mut known.block)
         };
         if *value != next && dominators.get(blocks[its_block.0 as usize].depth as usize) == Some(its_block) {

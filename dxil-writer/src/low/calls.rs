@@ -155,7 +155,7 @@ impl Builder {
             Type::Element => return self.types.element(overload, 0),
             Type::Loaded => {
                 let suffix = self.types.suffix(overload).into_owned();
-                return self.types.structure(format_args!("dx.types.ResRet.{suffix}"), &[overload, Ty::I32]);
+                return self.types.structure(&["dx.types.ResRet.", &suffix], &[overload, Ty::I32]);
             }
             Type::HitObject => return self.types.object(Object::Hit),
             Type::NodeHandle => return self.types.object(Object::Output),
@@ -180,6 +180,6 @@ impl Builder {
             Type::FourI32 => ("fouri32", "", &[Ty::I32; 4]),
             Type::FourOverloads => ("four", overload.primitive_name(), &[overload; 4]),
         };
-        self.types.structure(format_args!("dx.types.{family}{suffix}"), members)
+        self.types.structure(&["dx.types.", family, suffix], members)
     }
 }

@@ -34,6 +34,9 @@ pub struct Metadata {
     pub attachments: Vec<Md>,
     pending: Vec<Md>,
     values: ValueMap<Md>,
+    /// The nodes of the least `i32`s and `i8`s, which most numbers are.
+    small_words: [Option<Md>; 32],
+    small_bytes: [Option<Md>; 16],
 }
 
 impl Metadata {
@@ -44,6 +47,16 @@ impl Metadata {
         self.named.clear();
         self.attachments.clear();
         self.values.clear();
+        (self.small_words, self.small_bytes) = Default::default();
+    }
+
+    #[inline]
+    fn small(&mut self, ty: Ty, bits: u64) -> Option<&mut Option<Md>> {
+        match ty {
+            Ty::I32 => self.small_words.get_mut(bits as u32 as usize),
+            Ty::I8 => self.small_bytes.get_mut(bits as u8 as usize),
+            _ => None,
+        }
     }
 
     fn add(&mut self, node: MdNode) -> Md {
@@ -58,7 +71,8 @@ impl Metadata {
 
     fn store_list(&mut self, OpenList(start): OpenList) -> Run {
         let first = self.operands.len();
-        self.operands.extend(self.pending.drain(start..));
+        self.operands.extend_from_slice(&self.pending[start..]);
+        self.pending.truncate(start);
         Run::between(first, self.operands.len())
     }
 }
@@ -84,9 +98,20 @@ impl Module {
         })
     }
 
+    #[inline]
     pub fn md_number(&mut self, ty: Ty, bits: impl Into<u64>) -> Md {
-        let value = self.number(ty, bits.into());
-        self.md_value(value)
+        let bits = bits.into();
+        self.metadata.small(ty, bits).and_then(|known| *known).unwrap_or_else(|| self.look_up_number(ty, bits))
+    }
+
+    #[inline(never)]
+    fn look_up_number(&mut self, ty: Ty, bits: u64) -> Md {
+        let value = self.number(ty, bits);
+        let node = self.md_value(value);
+        if let Some(known) = self.metadata.small(ty, bits) {
+            *known = Some(node);
+        }
+        node
     }
 
     pub fn md_i32(&mut self, value: u32) -> Md {

@@ -41,7 +41,7 @@ use dixel_spec::{
 };
 pub use handles::View;
 pub use metadata::{Md, MdNode, Metadata};
-pub use text::{Text, Texts};
+pub use text::{Text, Texts, spelled};
 pub use types::{AddressSpace, Ty, TypeData, Types};
 pub use value_map::ValueMap;
 #[cfg(debug_assertions)]

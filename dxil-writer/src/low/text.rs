@@ -5,6 +5,8 @@ use std::{
     ops::Index,
 };
 
+use arrayvec::ArrayString;
+
 use super::Run;
 
 #[derive(Clone, Copy, Debug)]
@@ -55,4 +57,11 @@ impl Index<Text> for Texts {
     fn index(&self, text: Text) -> &str {
         &self.0[text.0.range()]
     }
+}
+
+/// A number or a numeric type, as a part of a name.
+pub fn spelled(part: &dyn Display) -> ArrayString<16> {
+    let mut text = ArrayString::new();
+    write!(text, "{part}").unwrap_or_else(|_| unreachable!("the part is short"));
+    text
 }

@@ -1,6 +1,6 @@
 //! LLVM 3.7 types. A type's id is its position in the bitcode's table.
 
-use std::{borrow::Cow, fmt::Display, hash::BuildHasher};
+use std::{borrow::Cow, hash::BuildHasher};
 
 use dixel_ir::{Object, Scalar};
 use hashbrown::HashTable;
@@ -222,7 +222,8 @@ impl Types {
     /// Interns a type made of the pending ones from `start` on.
     fn intern_pending(&mut self, start: usize, data: impl FnOnce(Run) -> TypeData) -> (Ty, bool) {
         let first = self.table.lists.len();
-        self.table.lists.extend(self.pending.drain(start..));
+        self.table.lists.extend_from_slice(&self.pending[start..]);
+        self.pending.truncate(start);
         let (ty, is_new) = self.intern(data(Run::between(first, self.table.lists.len())));
         if !is_new {
             self.table.lists.truncate(first);
@@ -235,14 +236,14 @@ impl Types {
         self.intern_pending(self.pending.len() - signature.len(), TypeData::Function).0
     }
 
-    pub fn structure(&mut self, name: impl Display, members: &[Ty]) -> Ty {
+    pub fn structure(&mut self, name: &[&str], members: &[Ty]) -> Ty {
         self.pending.extend(members);
         self.structure_from(self.pending.len() - members.len(), name)
     }
 
-    /// The struct of the pending members from `start` on.
-    pub fn structure_from(&mut self, start: usize, name: impl Display) -> Ty {
-        let asked = self.table.names.format(name);
+    /// The struct of the pending members from `start` on. Its name comes in parts.
+    pub fn structure_from(&mut self, start: usize, name: &[&str]) -> Ty {
+        let asked = self.table.names.join(name);
         let (ty, is_new) = self.intern_pending(start, |members| TypeData::Struct { name: asked, asked, members });
         let Table { derived, names, .. } = &mut self.table;
         match derived.last_mut() {
@@ -274,7 +275,7 @@ impl Types {
 
     fn opaque(&mut self, name: &str) -> Ty {
         let pointer = self.pointer(Ty::I8, AddressSpace::Default);
-        self.structure(name, &[pointer])
+        self.structure(&[name], &[pointer])
     }
 
     /// What a pointer points to, and where. Any other type points to nothing.

@@ -59,7 +59,7 @@ impl Lowerer<'_> {
                 if let Some((op, _)) = operator {
                     self.b.effect(low::Op::Atomic(op), ty, &operands)
                 } else {
-                    let pair = self.b.types.structure("", &[ty, Ty::I1]);
+                    let pair = self.b.types.structure(&[], &[ty, Ty::I1]);
                     let outcome = self.b.effect(low::Op::CompareExchange, pair, &operands);
                     self.b.extract(outcome, 0)
                 }

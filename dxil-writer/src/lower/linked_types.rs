@@ -2,7 +2,7 @@
 
 use dixel_ir::{Form, FunctionData, Numeric, Object, Scalar, Type, TypeData, Types};
 
-use crate::low::{AddressSpace, Module, Ty};
+use crate::low::{AddressSpace, Module, Ty, spelled};
 
 /// The result's type, then the parameters'.
 pub fn signature(module: &mut Module, types: &Types, function: &FunctionData) -> Vec<Ty> {
@@ -59,7 +59,7 @@ fn spell(module: &mut Module, types: &Types, ty: Type, form: Option<Form>) -> Ty
             }
             let keyword = if stated.is_some_and(|stated| stated.is_class) { "class" } else { "struct" };
             let suffix = if types.holds_resources(ty) { ".hdl" } else { "" };
-            module.types.structure_from(start, format_args!("{keyword}.{name}{suffix}"))
+            module.types.structure_from(start, &[keyword, ".", name, suffix])
         }
         Some(TypeData::Handle(_)) => module.types.handle(),
         Some(TypeData::HitObject) => module.types.object(Object::Hit),
@@ -98,5 +98,5 @@ fn matrix_class(module: &mut Module, matrix: Numeric, form: Form) -> Ty {
     };
     let row = module.types.true_vector(Ty::of(matrix.scalar), columns);
     let all = module.types.array(row, rows);
-    module.types.structure(format_args!("class.matrix.{name}.{rows}.{columns}"), &[all])
+    module.types.structure(&["class.matrix.", name, ".", &spelled(&rows), ".", &spelled(&columns)], &[all])
 }

@@ -134,7 +134,7 @@ impl Builder {
     /// Declares a resource. If `binding` is an array, take an [element](Self::element) of the result to use it.
     pub fn resource(&mut self, name: &str, ty: ResourceType, binding: Binding) -> Result<Value> {
         self.check_name(name)?;
-        self.placed(verify::binding(name, binding))?;
+        self.placed(verify::binding(&name, binding))?;
         let ty = self.handle_type(ty)?;
         self.contents.resources.push(Resource {
             name: name.to_owned(),

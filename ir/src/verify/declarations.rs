@@ -35,7 +35,7 @@ pub(crate) fn description(contents: &Contents, id: ResourceId, description: &Des
     description.check()
 }
 
-pub(crate) fn binding(name: &str, binding: Binding) -> Result<()> {
+pub(crate) fn binding(name: &dyn std::fmt::Display, binding: Binding) -> Result<()> {
     ensure!(binding.count() != 0, Unsupported, "`{name}` is an array of no resources");
     let fits = binding.is_automatic()
         || binding.count() == Binding::UNBOUNDED
@@ -46,7 +46,7 @@ pub(crate) fn binding(name: &str, binding: Binding) -> Result<()> {
 
 pub(crate) fn reservation(registers: Binding) -> Result<()> {
     ensure!(!registers.is_automatic(), "a reservation names its registers");
-    binding("the reservation", registers)
+    binding(&"the reservation", registers)
 }
 
 pub(crate) fn initializer(contents: &Contents, variable: GlobalId, id: Function) -> Result<()> {

@@ -54,16 +54,16 @@ fn whole(signature: &RootSignature) -> Result<()> {
     let provided = signature.provided();
     ensure!(provided.len() <= MAX_RANGES, "a root signature has at most {MAX_RANGES} ranges and samplers");
     for (index, range) in provided.iter().enumerate() {
-        let place = || range.binding.display(range.class).to_string();
+        let place = range.binding.display(range.class);
         ensure!(!range.binding.is_automatic(), "a root signature states every register");
-        super::binding(&place(), range.binding)?;
-        ensure!(range.binding.space() < FIRST_RESERVED_SPACE, "{} is in a space that the system reserves", place());
+        super::binding(&place, range.binding)?;
+        ensure!(range.binding.space() < FIRST_RESERVED_SPACE, "{place} is in a space that the system reserves");
         let overlaps = provided[..index].iter().any(|other| {
             let both_seen =
                 [other.visibility, range.visibility].contains(&Visibility::All) || other.visibility == range.visibility;
             both_seen && other.class == range.class && other.binding.overlaps(range.binding)
         });
-        ensure!(!overlaps, "the root signature provides {} twice", place());
+        ensure!(!overlaps, "the root signature provides {place} twice");
     }
     Ok(())
 }

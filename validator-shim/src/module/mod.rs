@@ -118,6 +118,8 @@ pools! {
     members: Option<MetadataId>,
     insts: Inst,
     blocks: Span<Inst>,
+    attributes: Attribute,
+    listed_groups: usize,
 }
 
 pub type Text = Span<u8>;
@@ -135,7 +137,7 @@ pub struct Module {
     pub insts: Vec<Inst>,
     pub attribute_groups: Vec<AttributeGroup>,
     /// Each list's indices into `attribute_groups`.
-    pub attribute_lists: Vec<Vec<usize>>,
+    pub attribute_lists: Vec<Span<usize>>,
     pub metadata: Vec<Metadata>,
     pub named_metadata: Vec<(Text, Span<Option<MetadataId>>)>,
     /// Sorted by instruction.
@@ -152,6 +154,8 @@ pub struct Module {
     pub operands: Vec<ValueId>,
     pub targets: Vec<BlockId>,
     pub members: Vec<Option<MetadataId>>,
+    pub attributes: Vec<Attribute>,
+    pub listed_groups: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -223,7 +227,7 @@ pub struct Function {
 pub struct AttributeGroup {
     /// [`Self::FUNCTION`], zero for the result, or a parameter's number from one.
     pub slot: u32,
-    pub attributes: Vec<Attribute>,
+    pub attributes: Span<Attribute>,
 }
 
 impl AttributeGroup {
@@ -327,9 +331,9 @@ impl Module {
     }
 
     pub fn attributes(&self, list: Option<usize>, slot: u32) -> impl Iterator<Item = Attribute> {
-        let groups = list.into_iter().flat_map(|list| &self.attribute_lists[list]);
+        let groups = list.into_iter().flat_map(|list| &self[self.attribute_lists[list]]);
         let groups = groups.map(|&group| &self.attribute_groups[group]).filter(move |group| group.slot == slot);
-        groups.flat_map(|group| group.attributes.iter().copied())
+        groups.flat_map(|group| self[group.attributes].iter().copied())
     }
 
     pub fn quote(&self, text: Text) -> Quoted<'_> {

@@ -39,9 +39,9 @@ impl Reader<'_> {
     }
 
     fn attribute_group(&mut self, slot: u32) -> Result<AttributeGroup> {
-        let (mut rest, mut attributes, mut seen) = (self.record[2..].iter().copied(), Vec::new(), 0u64);
+        let (mut rest, start, mut seen) = (self.record[2..].iter().copied(), self.module.attributes.len(), 0u64);
         while let Some(form) = rest.next() {
-            attributes.push(match form {
+            let attribute = match form {
                 0 | 1 => {
                     let code = rest.next().ok_or_else(too_short)?;
                     let Some(keyword) = KEYWORDS.get((code as usize).wrapping_sub(1)) else {
@@ -63,20 +63,26 @@ impl Reader<'_> {
                     Attribute::Text(text(), if form == 4 { text() } else { Span::default() })
                 }
                 _ => bail!("an attribute has the unknown form {form}"),
-            });
+            };
+            self.module.attributes.push(attribute);
         }
         let contradiction = 1 << code::READ_NONE | 1 << code::READ_ONLY;
         ensure!(seen & contradiction != contradiction, "something is both `readnone` and `readonly`");
-        Ok(AttributeGroup { slot, attributes })
+        Ok(AttributeGroup { slot, attributes: Span::since(start, &self.module.attributes) })
     }
 
     pub(super) fn attribute_lists(&mut self) -> Result<()> {
         while let Some(code) = self.next_record()? {
             ensure!(code == code::LIST, "record {code} is no attribute list");
             ensure!(self.record.len() <= MAX_PER_RECORD, "an attribute list is too long");
-            let groups = self.record.iter().map(|id| self.group_indices.get(id).copied()).collect();
-            let Some(groups) = groups else { bail!("an attribute list names a group that is not defined") };
-            self.module.attribute_lists.push(groups);
+            let start = self.module.listed_groups.len();
+            for id in &self.record {
+                let Some(&group) = self.group_indices.get(id) else {
+                    bail!("an attribute list names a group that is not defined")
+                };
+                self.module.listed_groups.push(group);
+            }
+            self.module.attribute_lists.push(Span::since(start, &self.module.listed_groups));
         }
         Ok(())
     }
@@ -84,11 +90,11 @@ impl Reader<'_> {
     /// The list that a function or call names, where zero means none.
     pub(super) fn attribute_list(&self, number: u64, function_type: TypeId) -> Result<Option<usize>> {
         let Some(index) = (number as usize).checked_sub(1) else { return Ok(None) };
-        let Some(list) = self.module.attribute_lists.get(index) else {
+        let Some(&list) = self.module.attribute_lists.get(index) else {
             bail!("attribute list {number} is not defined");
         };
         let parameters = self.module.types.signature(function_type).1.len();
-        let mut slots = list.iter().map(|&group| self.module.attribute_groups[group].slot);
+        let mut slots = self.module[list].iter().map(|&group| self.module.attribute_groups[group].slot);
         let fits = slots.all(|slot| slot == AttributeGroup::FUNCTION || slot as usize <= parameters);
         ensure!(fits, "an attribute is on a parameter that does not exist");
         Ok(Some(index))

@@ -45,6 +45,8 @@ pub fn read(bitcode: &[u8]) -> Result<Module> {
     module.targets.reserve(64);
     module.attribute_groups.reserve(8);
     module.attribute_lists.reserve(8);
+    module.attributes.reserve(16);
+    module.listed_groups.reserve(8);
     module.named_metadata.reserve(8);
     match reader.module() {
         Ok(()) => Ok(reader.module),

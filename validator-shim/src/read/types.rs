@@ -63,7 +63,8 @@ impl Reader<'_> {
             }
             code::ANONYMOUS_STRUCT | code::NAMED_STRUCT => {
                 let [is_packed] = self.fields()?;
-                let fields = self.record[1..].iter().map(|&field| self.member_type(field)).collect::<Result<_>>()?;
+                let fields = self.type_list(1)?;
+                ensure!(fields.iter().all(|&field| self.can_be_member(field)), "a member has no size");
                 let name = (code == code::NAMED_STRUCT).then(|| self.struct_name(name));
                 Type::Struct { name, fields, is_packed: is_packed != 0 }
             }
@@ -71,8 +72,7 @@ impl Reader<'_> {
             code::FUNCTION => {
                 let [is_variadic, result] = self.fields()?;
                 let result = self.ty(result)?;
-                let parameters = self.record[2..].iter().map(|&parameter| self.ty(parameter));
-                let parameters: Rc<[TypeId]> = parameters.collect::<Result<_>>()?;
+                let parameters = self.type_list(2)?;
                 let is_passable = |&ty: &TypeId| self.module[ty].is_sized() || self.module[ty] == Type::Metadata;
                 let returns = self.module[result].is_sized() || self.module[result] == Type::Void;
                 ensure!(returns && parameters.iter().all(is_passable), "a function type passes what is no value");
@@ -85,8 +85,19 @@ impl Reader<'_> {
 
     fn member_type(&self, number: u64) -> Result<TypeId> {
         let ty = self.ty(number)?;
-        ensure!(self.module[ty].is_sized() || matches!(self.module[ty], Type::Opaque(_)), "a member has no size");
+        ensure!(self.can_be_member(ty), "a member has no size");
         Ok(ty)
+    }
+
+    fn can_be_member(&self, ty: TypeId) -> bool {
+        self.module[ty].is_sized() || matches!(self.module[ty], Type::Opaque(_))
+    }
+
+    /// The types in the last record from `start` on. They are checked first, so that the list is allocated once.
+    fn type_list(&self, start: usize) -> Result<Rc<[TypeId]>> {
+        let numbers = &self.record[start..];
+        numbers.iter().try_for_each(|&number| self.ty(number).map(drop))?;
+        Ok(numbers.iter().map(|&number| self.type_ids[number as usize]).collect())
     }
 
     /// A name's place in the text is what tells structs apart, so one without a name gets its number.

@@ -41,13 +41,12 @@ use preprocess::{Answers, Dialect, Files, Preamble, Preprocessor};
 use report::{Diagnostic, Reports};
 pub use root_signature::parse as parse_root_signature;
 use source::Sources;
-use token::Token;
 pub use vulkan::BufferLayout;
 
 /// The largest tables of a run. Another reuses their memory, since fresh pages cost as much as filling them.
 #[derive(Default)]
 pub struct Buffers {
-    tokens: Vec<Token>,
+    sources: Option<Sources>,
     checked: Checked,
 }
 
@@ -85,14 +84,15 @@ pub struct Unit {
 }
 
 impl Unit {
-    pub fn new(options: Options, target: Target, Buffers { tokens, checked }: Buffers) -> Self {
-        let (sources, (files, reports)) = (Arc::new(Sources::reusing(tokens)), Default::default());
+    pub fn new(options: Options, target: Target, Buffers { sources, checked }: Buffers) -> Self {
+        let (sources, (files, reports)) = (Arc::new(sources.unwrap_or_default()), Default::default());
         Self { options, target, name: String::new(), sources, files, reports, preprocessor_reports: 0, checked }
     }
 
     pub fn into_buffers(self) -> Buffers {
-        let tokens = Arc::into_inner(self.sources).map(|sources| sources.tokens).unwrap_or_default();
-        Buffers { tokens, checked: self.checked }
+        let mut sources = Arc::into_inner(self.sources);
+        sources.iter_mut().for_each(Sources::close);
+        Buffers { sources, checked: self.checked }
     }
 
     /// The shader's text after preprocessing.
@@ -257,8 +257,8 @@ impl Unit {
             return Ok(None);
         }
         let Sources { tokens, symbols, .. } = unshared(&mut self.sources);
-        let old = std::mem::take(&mut self.checked);
-        let checker = Checker::new(&self.options, self.target, tokens, symbols, &mut self.reports, old);
+        let start = plan.start(std::mem::take(&mut self.checked), tokens.len());
+        let checker = Checker::new(&self.options, self.target, tokens, symbols, &mut self.reports, start);
         self.checked = parse::parse(checker, plan)?;
         if self.reports.error_count() > 0 || self.reports.has_repeats() {
             return Err(Diagnostic::repeated());

@@ -326,8 +326,8 @@ impl std::ops::Index<List<ExprId>> for Program {
 }
 
 impl Program {
-    /// Becomes a copy of another, in the memory that it has.
-    pub fn copy_from(&mut self, other: &Self) {
+    /// As [`Arena::rewind_to`].
+    pub fn rewind_to(&mut self, other: &Self) {
         let Self {
             types,
             exprs,
@@ -344,16 +344,20 @@ impl Program {
             lexical_blocks,
             asks_for_helper_lanes,
         } = other;
-        self.types.clone_from(types);
-        self.exprs.clone_from(exprs);
-        self.lists.clone_from(lists);
-        self.statements.clone_from(statements);
-        self.uses.clone_from(uses);
-        self.forwards.clone_from(forwards);
-        self.locals.clone_from(locals);
-        self.globals.clone_from(globals);
-        self.functions.clone_from(functions);
-        self.blocks.clone_from(blocks);
+        let Types { arrays, structs, enums, objects } = types;
+        self.types.arrays.rewind_to(arrays);
+        self.types.structs.rewind_to(structs);
+        self.types.enums.rewind_to(enums);
+        self.types.objects.rewind_to(objects);
+        self.exprs.rewind_to(exprs);
+        self.lists.rewind_to(lists);
+        self.statements.rewind_to(statements);
+        self.uses.rewind_to(uses);
+        self.forwards.rewind_to(forwards);
+        self.locals.rewind_to(locals);
+        self.globals.rewind_to(globals);
+        self.functions.rewind_to(functions);
+        self.blocks.rewind_to(blocks);
         self.subobjects.clone_from(subobjects);
         self.parameter_attributes.clone_from(parameter_attributes);
         self.lexical_blocks.clone_from(lexical_blocks);
@@ -361,7 +365,7 @@ impl Program {
     }
 
     /// An empty one, in the memory of this one.
-    pub fn renewed(self) -> Self {
+    pub fn emptied(self) -> Self {
         Self {
             exprs: self.exprs.emptied(),
             lists: self.lists.emptied(),

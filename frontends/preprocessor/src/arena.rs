@@ -30,52 +30,73 @@ macro_rules! ids {
 
 pub use ids;
 
-pub struct Arena<I, T>(Vec<T>, PhantomData<I>);
+pub struct Arena<I, T> {
+    items: Vec<T>,
+    /// How many items [`Self::rewind_to`] has taken from an original.
+    copied: usize,
+    /// Those of them that may have changed since.
+    changed: Vec<I>,
+}
+
+impl<I, T> From<Vec<T>> for Arena<I, T> {
+    fn from(items: Vec<T>) -> Self {
+        Self { items, copied: 0, changed: Vec::new() }
+    }
+}
 
 impl<I, T> Default for Arena<I, T> {
     fn default() -> Self {
-        Self(Vec::new(), PhantomData)
+        Vec::new().into()
     }
 }
 
 impl<I, T: Clone> Clone for Arena<I, T> {
     fn clone(&self) -> Self {
-        Self(self.0.clone(), PhantomData)
-    }
-
-    fn clone_from(&mut self, other: &Self) {
-        self.0.clone_from(&other.0);
+        self.items.clone().into()
     }
 }
 
 impl<I: Id, T> Arena<I, T> {
     #[expect(clippy::len_without_is_empty, reason = "only its size is asked for")]
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.items.len()
     }
 
     pub fn reserve(&mut self, more: usize) {
-        self.0.reserve(more);
+        self.items.reserve(more);
     }
 
     pub fn emptied(mut self) -> Self {
-        self.0.clear();
-        self
+        self.items.clear();
+        self.items.into()
+    }
+
+    /// Becomes a copy of `original`. It must be empty, or have grown from a copy of the same that this method made.
+    pub fn rewind_to(&mut self, original: &Self)
+    where
+        T: Clone,
+    {
+        self.items.truncate(self.copied);
+        for id in self.changed.drain(..) {
+            self.items[id.index()].clone_from(&original[id]);
+        }
+        self.items.extend_from_slice(&original.items[self.copied..]);
+        self.copied = original.len();
     }
 
     #[inline]
     pub fn push(&mut self, item: T) -> I {
-        self.0.push(item);
-        I::at(self.0.len() - 1)
+        self.items.push(item);
+        I::at(self.items.len() - 1)
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (I, &T)> {
-        self.0.iter().enumerate().map(|(index, item)| (I::at(index), item))
+        self.items.iter().enumerate().map(|(index, item)| (I::at(index), item))
     }
 
     /// A side table with a copy of `item` for each id.
     pub fn table<U: Clone>(&self, item: U) -> Arena<I, U> {
-        Arena(vec![item; self.0.len()], PhantomData)
+        vec![item; self.items.len()].into()
     }
 }
 
@@ -84,14 +105,18 @@ impl<I: Id, T> std::ops::Index<I> for Arena<I, T> {
 
     #[inline]
     fn index(&self, id: I) -> &T {
-        &self.0[id.index()]
+        &self.items[id.index()]
     }
 }
 
 impl<I: Id, T> std::ops::IndexMut<I> for Arena<I, T> {
     #[inline]
     fn index_mut(&mut self, id: I) -> &mut T {
-        &mut self.0[id.index()]
+        if id.index() < self.copied && self.changed.last().is_none_or(|last| last.index() != id.index()) {
+            std::hint::cold_path();
+            self.changed.push(id);
+        }
+        &mut self.items[id.index()]
     }
 }
 
@@ -128,10 +153,6 @@ impl<T: Clone> Clone for Pool<T> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
-
-    fn clone_from(&mut self, other: &Self) {
-        self.0.clone_from(&other.0);
-    }
 }
 
 impl<T: Copy> Pool<T> {
@@ -144,6 +165,12 @@ impl<T: Copy> Pool<T> {
     pub fn emptied(mut self) -> Self {
         self.0.clear();
         self
+    }
+
+    /// Becomes a copy of `original`. It must be empty, or have grown from a copy of the same.
+    pub fn rewind_to(&mut self, original: &Self) {
+        self.0.truncate(original.len());
+        self.0.extend_from_slice(&original.0[self.0.len()..]);
     }
 
     #[inline]
@@ -160,5 +187,19 @@ impl<T> std::ops::Index<List<T>> for Pool<T> {
     #[inline]
     fn index(&self, list: List<T>) -> &[T] {
         &self.0[list.start as usize..][..list.length as usize]
+    }
+}
+
+#[test]
+fn rewinding_takes_back_changes_and_additions() {
+    ids! { Number }
+    let original = Arena::<Number, _>::from(vec![1, 2, 3]);
+    let mut copy = Arena::default();
+    for round in 0..3 {
+        copy.rewind_to(&original);
+        assert_eq!(copy.items, original.items);
+        copy[Number::at(round)] = 0;
+        let added = copy.push(4);
+        copy[added] = 5;
     }
 }

@@ -1,5 +1,7 @@
 //! The spelling of numbers, characters and strings.
 
+use std::borrow::Cow;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FloatSuffix {
     None,
@@ -98,9 +100,9 @@ pub fn quote(text: &str) -> String {
 }
 
 /// What stands between a token's quotes, with its escapes undone.
-pub fn unquote(token: &str) -> String {
+pub fn unquote(token: &str) -> Cow<'_, str> {
     let inside = token.get(1..token.len().saturating_sub(1)).unwrap_or("");
-    let (plain, rest) = inside.split_at(inside.find('\\').unwrap_or(inside.len()));
+    let Some((plain, rest)) = inside.find('\\').map(|escape| inside.split_at(escape)) else { return inside.into() };
     let (mut text, mut characters) = (plain.to_owned(), rest.chars().peekable());
     while let Some(character) = characters.next() {
         let radix = match characters.peek().filter(|_| character == '\\') {
@@ -126,5 +128,5 @@ pub fn unquote(token: &str) -> String {
         let code = digits.take(if radix == 8 { 3 } else { 2 }).fold(0, |code, digit| code * radix + digit);
         text.push(char::from(code as u8));
     }
-    text
+    text.into()
 }

@@ -1,6 +1,9 @@
 //! The texts of a shader, laid end to end so that one number is a place in any of them.
 
-use std::{num::NonZeroU32, sync::Arc};
+use std::{
+    num::NonZeroU32,
+    sync::{Arc, Weak},
+};
 
 use dixel_ir::{Location, Point, SourceFile, SourceMap};
 
@@ -49,12 +52,45 @@ pub struct Sources {
     expansions: Vec<Token>,
     /// Tokens that diagnostics point at, but that the parser never sees. Their numbers count down from the top.
     aside: Vec<Token>,
+    /// The shader of the preamble whose symbols and tokens these start with.
+    resumed: Weak<SourceFile>,
 }
 
 impl Sources {
-    pub fn reusing(mut tokens: Vec<Token>) -> Self {
-        tokens.clear();
-        Self { tokens, ..Self::default() }
+    /// Lets go of the texts. The rest is memory for another run.
+    pub fn close(&mut self) {
+        self.inclusions.clear();
+        self.files.clear();
+    }
+
+    /// Makes it as new.
+    pub(crate) fn renew(&mut self) {
+        if !self.symbols.is_new() {
+            self.symbols = Symbols::default();
+        }
+        self.close();
+        self.tokens.clear();
+        self.expansions.clear();
+        self.aside.clear();
+        self.resumed = Weak::new();
+    }
+
+    /// Becomes a copy of what a preamble of `shader` has kept. If it has grown from that before, little is copied.
+    pub(crate) fn rewind_to(&mut self, kept: &Self, shader: &Arc<SourceFile>) {
+        let Self { symbols, tokens, inclusions, files, expansions, aside, resumed: _ } = kept;
+        if self.resumed.as_ptr() == Arc::as_ptr(shader) {
+            self.symbols.truncate(symbols.count());
+            self.tokens.truncate(tokens.len());
+            self.expansions.truncate(expansions.len());
+        } else {
+            self.symbols.clone_from(symbols);
+            self.tokens.clone_from(tokens);
+            self.expansions.clone_from(expansions);
+            self.resumed = Arc::downgrade(shader);
+        }
+        self.inclusions.clone_from(inclusions);
+        self.files.clone_from(files);
+        self.aside.clone_from(aside);
     }
 
     /// Where the next inclusion starts. The gap of one leaves a place for the end of each text.

@@ -2,6 +2,7 @@
 
 use std::{hash::BuildHasher, sync::LazyLock};
 
+use dixel_ir::widened;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
@@ -109,6 +110,10 @@ fn bytes_of<'a>(text: &'a str, bounds: &[u32], symbol: Symbol) -> &'a [u8] {
     &text.as_bytes()[bounds[symbol.index()] as usize..bounds[symbol.index() + 1] as usize]
 }
 
+fn hash_of(text: &[u8]) -> u32 {
+    FxBuildHasher.hash_one(text) as u32
+}
+
 impl Symbols {
     /// Interns a name or number that lies in `text`.
     #[inline(always)]
@@ -132,6 +137,21 @@ impl Symbols {
         self.table.len()
     }
 
+    pub fn is_new(&self) -> bool {
+        self.count() == KNOWN.len()
+    }
+
+    /// Forgets all but the first `count`.
+    pub fn truncate(&mut self, count: usize) {
+        for symbol in (count as u32..self.count() as u32).map(Symbol) {
+            let hash = widened(hash_of(bytes_of(&self.text, &self.bounds, symbol)));
+            self.table.find_entry(hash, |&(_, known)| known == symbol).into_iter().for_each(|it| _ = it.remove());
+        }
+        self.text.truncate(self.bounds[count] as usize);
+        self.bounds.truncate(count + 1);
+        self.recent.iter_mut().filter(|(_, symbol)| symbol.index() >= count).for_each(|it| *it = Default::default());
+    }
+
     /// The memory that it holds.
     pub fn bytes(&self) -> usize {
         self.text.capacity() + 4 * self.bounds.capacity() + self.table.allocation_size() + size_of_val(&*self.recent)
@@ -139,9 +159,7 @@ impl Symbols {
 
     pub fn intern(&mut self, new: &str) -> Symbol {
         let Self { text, bounds, table, .. } = self;
-        let hash = FxBuildHasher.hash_one(new.as_bytes()) as u32;
-        // The table takes its tags from the top bits.
-        let widened = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let hash = hash_of(new.as_bytes());
         let is_wanted = |&(own, known): &(u32, Symbol)| own == hash && bytes_of(text, bounds, known) == new.as_bytes();
         if let Some(&(_, known)) = table.find(widened(hash), is_wanted) {
             return known;

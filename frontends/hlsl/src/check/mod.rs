@@ -27,6 +27,8 @@ mod suggestions;
 mod switches;
 mod variables;
 
+use std::sync::Weak;
+
 use dixel_spec::triple::Target;
 pub use functions::Header;
 pub use generics::TemplateArgument;
@@ -65,6 +67,36 @@ pub struct Body {
 pub struct Checked {
     pub program: Program,
     scopes: Scopes,
+    /// The pause that it has grown from, if any.
+    origin: Weak<PausedChecker>,
+}
+
+impl Checked {
+    fn emptied(self) -> Self {
+        Self { program: self.program.emptied(), scopes: self.scopes.emptied(), origin: Weak::new() }
+    }
+
+    /// What there is before a shader's first token.
+    pub fn renewed(self, tokens: usize) -> Self {
+        let Self { mut program, mut scopes, origin } = self.emptied();
+        program.exprs.reserve(tokens / 2);
+        let (name, span) = ("$Globals".to_owned(), Span::default());
+        // DXC keeps it in space 0, whatever the space of other automatic bindings.
+        let registers = vec![Register { class: None, number: 0, space: Some(0), span }];
+        program.blocks.push(Block {
+            name,
+            depth: 0,
+            is_texture: false,
+            registers,
+            members: Vec::new(),
+            span,
+            last_token: 0,
+            outer: None,
+            vulkan: None,
+        });
+        scopes.open_outermost();
+        Self { program, scopes, origin }
+    }
 }
 
 pub struct Checker<'a> {
@@ -75,6 +107,7 @@ pub struct Checker<'a> {
     pub reports: &'a mut Reports,
     pub program: Program,
     pub scopes: Scopes,
+    origin: Weak<PausedChecker>,
     pub scope: ScopeId,
     struct_scopes: FxHashMap<StructId, ScopeId>,
     enum_scopes: FxHashMap<EnumId, ScopeId>,
@@ -94,33 +127,15 @@ pub struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    /// The last argument is an earlier shader's, and gives only its memory.
     pub fn new(
         options: &'a Options,
         target: Target,
         tokens: &'a [Token],
         symbols: &'a mut Symbols,
         reports: &'a mut Reports,
-        Checked { program, scopes }: Checked,
+        Checked { program, scopes, origin }: Checked,
     ) -> Self {
-        let mut program = program.renewed();
-        program.exprs.reserve(tokens.len() / 2);
-        let (name, span) = ("$Globals".to_owned(), Span::default());
-        // DXC keeps it in space 0, whatever the space of other automatic bindings.
-        let registers = vec![Register { class: None, number: 0, space: Some(0), span }];
-        program.blocks.push(Block {
-            name,
-            depth: 0,
-            is_texture: false,
-            registers,
-            members: Vec::new(),
-            span,
-            last_token: 0,
-            outer: None,
-            vulkan: None,
-        });
         let (struct_scopes, enum_scopes, body, spare_body, loop_variables) = Default::default();
-        let (scopes, scope) = (scopes.renewed(), Scopes::global());
         Self {
             options,
             target,
@@ -129,7 +144,8 @@ impl<'a> Checker<'a> {
             reports,
             program,
             scopes,
-            scope,
+            origin,
+            scope: Scopes::global(),
             struct_scopes,
             enum_scopes,
             body,
@@ -144,7 +160,7 @@ impl<'a> Checker<'a> {
 
     pub fn finish(mut self) -> Checked {
         self.settle_method_calls();
-        Checked { program: self.program, scopes: self.scopes }
+        Checked { program: self.program, scopes: self.scopes, origin: self.origin }
     }
 
     #[inline]

@@ -1,8 +1,10 @@
 //! A copy of the checker between two declarations of the file.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Checker, ScopeId, Scopes, dx};
+use super::{Checked, Checker, ScopeId, Scopes, dx};
 use crate::{
     token::Span,
     tree::{ExprId, FunctionId, LocalId, Program},
@@ -33,6 +35,16 @@ impl PausedChecker {
     }
 }
 
+impl Checked {
+    /// If it has grown from the same pause, as it has while one shader is edited, only what has changed is copied.
+    pub fn rewound_to(self, paused: &Arc<PausedChecker>) -> Self {
+        let mut own = if self.origin.as_ptr() == Arc::as_ptr(paused) { self } else { self.emptied() };
+        own.program.rewind_to(&paused.program);
+        own.scopes.rewind_to(&paused.scopes);
+        Self { origin: Arc::downgrade(paused), ..own }
+    }
+}
+
 impl Checker<'_> {
     pub fn pause(&self) -> PausedChecker {
         // A new field does not compile until it is said to be kept or not.
@@ -45,6 +57,7 @@ impl Checker<'_> {
             scope: _,
             body: _,
             spare_body: _,
+            origin: _,
             program,
             scopes,
             struct_scopes,
@@ -68,9 +81,8 @@ impl Checker<'_> {
         }
     }
 
+    /// Its program and scopes have been [rewound](Checked::rewound_to) already.
     pub fn go_on_from(&mut self, paused: &PausedChecker) {
-        self.program.copy_from(&paused.program);
-        self.scopes.copy_from(&paused.scopes);
         self.struct_scopes.clone_from(&paused.struct_scopes);
         self.enum_scopes.clone_from(&paused.enum_scopes);
         self.dx = paused.dx;

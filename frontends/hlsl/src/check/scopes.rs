@@ -97,6 +97,8 @@ pub struct Scopes {
     listed: Arena<ListedId, Listed>,
     /// Those that are in no list.
     names: FxHashMap<(ScopeId, Symbol), (Entity, Span)>,
+    /// Those of them that have been set since the table was rewound, if it has been.
+    changed_names: Option<Vec<(ScopeId, Symbol)>>,
     /// Structs and enums whose names a variable or function has taken.
     pub(super) hidden_types: FxHashMap<(ScopeId, Symbol), Ty>,
     pub overloads: Arena<OverloadsId, OverloadSet>,
@@ -107,32 +109,42 @@ fn bit(name: Symbol) -> u64 {
 }
 
 impl Scopes {
-    /// The built-in and global scopes, in the memory of these.
-    pub fn renewed(mut self) -> Self {
+    /// An empty table, in the memory of this one.
+    pub fn emptied(mut self) -> Self {
         self.names.clear();
         self.reaches.clear();
-        self.names.reserve(448);
-        let mut scopes = Self {
+        Self {
             scopes: self.scopes.emptied(),
             listed: self.listed.emptied(),
             names: self.names,
             reaches: self.reaches,
             overloads: self.overloads.emptied(),
             ..Self::default()
-        };
-        let built_in = scopes.open(ScopeKind::Block, None);
-        scopes.open(ScopeKind::Namespace(sym::EMPTY), Some(built_in));
-        scopes
+        }
     }
 
-    /// Becomes a copy of another, in the memory that it has.
-    pub fn copy_from(&mut self, Self { reaches, scopes, listed, names, hidden_types, overloads }: &Self) {
+    /// Opens the built-in and global scopes.
+    pub fn open_outermost(&mut self) {
+        self.names.reserve(448);
+        let built_in = self.open(ScopeKind::Block, None);
+        self.open(ScopeKind::Namespace(sym::EMPTY), Some(built_in));
+    }
+
+    /// As [`Arena::rewind_to`].
+    pub fn rewind_to(&mut self, original: &Self) {
+        let Self { reaches, scopes, listed, names, changed_names: _, hidden_types, overloads } = original;
         self.reaches.clone_from(reaches);
-        self.scopes.clone_from(scopes);
-        self.listed.clone_from(listed);
-        self.names.clone_from(names);
+        self.scopes.rewind_to(scopes);
+        self.listed.rewind_to(listed);
         self.hidden_types.clone_from(hidden_types);
-        self.overloads.clone_from(overloads);
+        self.overloads.rewind_to(overloads);
+        let Some(changed) = self.changed_names.replace(Vec::new()) else { return self.names.clone_from(names) };
+        for key in changed {
+            match names.get(&key) {
+                Some(&meaning) => self.names.insert(key, meaning),
+                None => self.names.remove(&key),
+            };
+        }
     }
 
     /// No less than the memory that it holds.
@@ -204,7 +216,10 @@ impl Scopes {
         own.filter |= bit(name);
         match known {
             Some(id) => self.listed[id].meaning = meaning,
-            None if own.room == 0 => _ = self.names.insert((scope, name), meaning),
+            None if own.room == 0 => {
+                self.names.insert((scope, name), meaning);
+                self.changed_names.iter_mut().for_each(|changed| changed.push((scope, name)));
+            }
             None => {
                 own.room -= 1;
                 own.last_listed = Some(self.listed.push(Listed { name, earlier: own.last_listed, meaning }));

@@ -1,11 +1,13 @@
 //! A copy of the parser between two declarations of the file, from which another shader with the same start can go on.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::{Cursor, Parser, functions::UnreadBody, templates::Template};
 use crate::{
     arena::Arena,
-    check::{PausedChecker, ScopeId, TemplateArgument, TemplateId},
+    check::{Checked, PausedChecker, ScopeId, TemplateArgument, TemplateId},
     report::Diagnostic,
     symbol::Symbols,
     tree::{ExprId, FunctionId},
@@ -20,8 +22,18 @@ pub enum Plan<'a> {
     Resume(&'a Paused),
 }
 
+impl Plan<'_> {
+    /// What checking starts from, in the memory of an earlier shader's.
+    pub fn start(&self, earlier: Checked, tokens: usize) -> Checked {
+        match self {
+            Self::Resume(paused) => earlier.rewound_to(&paused.check),
+            _ => earlier.renewed(tokens),
+        }
+    }
+}
+
 pub struct Paused {
-    check: PausedChecker,
+    check: Arc<PausedChecker>,
     at: usize,
     warnings: Vec<Diagnostic>,
     reread_tokens: usize,
@@ -61,7 +73,7 @@ impl Parser<'_> {
             newcomer: _,
         } = self;
         (check.reports.error_count() == 0 && !check.reports.has_repeats()).then(|| Paused {
-            check: check.pause(),
+            check: check.pause().into(),
             at: cursor.at,
             warnings: check.reports.all[first_report..].to_vec(),
             reread_tokens: *reread_tokens,
@@ -77,7 +89,7 @@ impl Parser<'_> {
         self.cursor = Cursor { at: paused.at, next: self.tokens[paused.at].symbol };
         self.check.reports.all.extend_from_slice(&paused.warnings);
         self.reread_tokens = paused.reread_tokens;
-        self.templates.clone_from(&paused.templates);
+        self.templates.rewind_to(&paused.templates);
         self.origins.clone_from(&paused.origins);
         self.unread_bodies.clone_from(&paused.unread_bodies);
         self.unread_defaults.clone_from(&paused.unread_defaults);

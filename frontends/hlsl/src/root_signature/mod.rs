@@ -156,7 +156,7 @@ impl<'a> Parser<'a> {
     /// A register, an optional `space` and optional named values, in brackets and in any order.
     fn arguments<T>(&mut self, class: ResourceClass, item: &mut T, named: &[(&str, Setter<T>)]) -> Result<Binding> {
         let (owner, letter) = (self.last, class.register_letter());
-        let (mut register, mut space, mut seen) = (None, 0, Vec::new());
+        let (mut register, mut space, mut seen) = (None, 0, smallvec::SmallVec::<[_; 16]>::new());
         self.list(|p| {
             let word = p.next();
             if let Some(number) = word.strip_prefix(letter).filter(|rest| rest.starts_with(|c: char| c.is_numeric())) {
@@ -241,9 +241,8 @@ impl<'a> Parser<'a> {
     fn peek(&mut self) -> &'a str {
         let rest = self.text[self.position..].trim_ascii_start();
         self.position = self.text.len() - rest.len();
-        let end =
-            rest.bytes().position(|it| it.is_ascii_whitespace() || matches!(it, b'(' | b')' | b',' | b'=' | b'|'));
-        &rest[..end.map_or(rest.len(), |end| end.max(1))]
+        let length = rest.bytes().take_while(|&byte| !ENDS_WORD[usize::from(byte)]).count();
+        &rest[..length.max(1).min(rest.len())]
     }
 
     fn next(&mut self) -> &'a str {
@@ -265,6 +264,16 @@ impl<'a> Parser<'a> {
             .with_note(format_args!("that is at the end of `{cut}{}`", &self.text[start..self.position]))
     }
 }
+
+/// By byte.
+static ENDS_WORD: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_whitespace() || matches!(byte, b'(' | b')' | b',' | b'=' | b'|');
+        byte += 1;
+    }
+    table
+};
 
 fn one_of<'a>(words: impl Iterator<Item = &'a str>) -> String {
     let mut words: Vec<_> = words.map(|word| format!("`{word}`")).collect();

@@ -177,7 +177,7 @@ impl Preprocessor<'_, '_> {
                 return Ok(());
             }
             [change @ ("push_macro" | "pop_macro"), "(", name, ")"] => {
-                let (is_push, name) = (change == "push_macro", unquote(name));
+                let (is_push, name) = (change == "push_macro", unquote(name).into_owned());
                 let name = self.sources.symbols.intern(&name);
                 if is_push {
                     self.macros.save(name)

@@ -82,7 +82,7 @@ impl Preprocessor<'_, '_> {
         if (open.symbol, text.kind, close.symbol) != (sym::OPEN_PAREN, Kind::String, sym::CLOSE_PAREN) {
             return Err(self.error(name, "`_Pragma` takes one string in parentheses"));
         }
-        let line = self.scratch_tokens(unquote(self.text(text)))?;
+        let line = self.scratch_tokens(unquote(self.text(text)).into_owned())?;
         self.pragma(&line)
     }
 

@@ -118,6 +118,7 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
     /// Fills the sources' tokens. The last one is an end.
     pub fn run(&mut self, dialect: Dialect, predefined: String, path: &Path, bytes: &[u8]) -> Result<()> {
         self.dialect = dialect;
+        self.sources.renew();
         self.current.lexer = self.lexer(SourceFile::new("<built in>", predefined), None)?;
         self.next()?;
         for (name, value) in &self.options.defines {
@@ -175,8 +176,8 @@ impl<'a, 'b> Preprocessor<'a, 'b> {
         }
         let piece = |&token: &Token| match token.kind {
             Kind::String => crate::literal::unquote(self.text(token)),
-            _ if token.marks.contains(Marks::AFTER_SPACE) => format!(" {}", self.text(token)),
-            _ => self.text(token).to_owned(),
+            _ if token.marks.contains(Marks::AFTER_SPACE) => format!(" {}", self.text(token)).into(),
+            _ => self.text(token).into(),
         };
         Ok(Some(tokens.iter().map(piece).collect()))
     }

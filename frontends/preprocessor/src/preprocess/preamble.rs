@@ -31,9 +31,7 @@ pub struct Preamble {
     /// Of the shader's text that it covers. That ends with a line.
     length: usize,
     probes: Vec<Probe>,
-    /// Without its tokens, which are copied into memory that is warm.
     sources: Sources,
-    tokens: Vec<Token>,
     files: Files,
     reports: Reports,
     macros: Macros,
@@ -70,7 +68,7 @@ impl Preamble {
     }
 
     pub fn token_count(&self) -> usize {
-        self.tokens.len()
+        self.sources.tokens.len()
     }
 
     pub fn report_count(&self) -> usize {
@@ -87,7 +85,7 @@ impl Preamble {
         let texts = self.sources.end().0 as usize + self.sources.symbols.bytes();
         let probes: usize =
             self.probes.iter().map(|(path, it)| 8 * path.capacity() + it.as_ref().map_or(0, Vec::len)).sum();
-        let tokens = self.tokens.len() + self.sources.expansion_count() + self.macros.bodies.len();
+        let tokens = self.sources.tokens.len() + self.sources.expansion_count() + self.macros.bodies.len();
         let records = self.sources.inclusions.len() + self.probes.len() + self.reports.all.len() + self.macros.count();
         2 * texts + probes + size_of::<Token>() * tokens + 512 * records
     }
@@ -119,28 +117,22 @@ impl Preprocessor<'_, '_> {
         if includes_itself || lexer.open_comment.is_some() {
             return;
         }
-        let tokens = std::mem::take(&mut self.sources.tokens);
         self.preamble = Some(Preamble {
             shader: lexer.text.clone(),
             length: lexer.offset(),
             probes,
             sources: self.sources.clone(),
-            tokens: tokens.clone(),
             files: self.files.clone(),
             reports: self.reports.clone(),
             macros: self.macros.clone(),
             conditionals: self.conditionals.clone(),
             packing: self.packing,
         });
-        self.sources.tokens = tokens;
     }
 
     /// As [`Self::run`], for a shader that the preamble [holds for](Preamble::holds_for).
     pub fn resume(&mut self, preamble: &Preamble, path: &Path, text: String) -> Result<()> {
-        let mut tokens = std::mem::take(&mut self.sources.tokens);
-        tokens.clone_from(&preamble.tokens);
-        *self.sources = preamble.sources.clone();
-        self.sources.tokens = tokens;
+        self.sources.rewind_to(&preamble.sources, &preamble.shader);
         *self.files = preamble.files.clone();
         *self.reports = preamble.reports.clone();
         self.macros = preamble.macros.clone();

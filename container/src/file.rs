@@ -2,10 +2,14 @@
 
 use std::{fmt, ops::Range};
 
+use dixel_spec::triple::Target;
+
 use crate::{
     ContainerError,
     bytes::{Append, Reader, Result},
-    digest::container_digest,
+    digest::{container_digest, finish_container_digest},
+    md5::{self, Progress},
+    program,
 };
 
 const MAGIC: &[u8] = b"DXBC";
@@ -92,6 +96,22 @@ impl Assembler {
     pub fn finish(&mut self) -> Vec<u8> {
         let mut out = self.finish_unsigned();
         Container::sign(&mut out);
+        out
+    }
+
+    /// As [`Self::finish`], with HASH and the program last. The two digests start side by side.
+    pub fn finish_with_program(&mut self, target: Target, bitcode: &[u8]) -> Vec<u8> {
+        self.part(PartName::HASH, |out| program::write_hash(out, [0; 16]));
+        let before_program = self.parts.len();
+        self.part(PartName::PROGRAM, |out| program::write(out, target, bitcode));
+        let program_part = self.parts.len() - before_program;
+
+        let mut out = self.finish_unsigned();
+        let hash = out.len() - program_part - 16..out.len() - program_part;
+        let [of_container, of_bitcode] = Progress::side_by_side([&out[DIGEST.end..hash.start], bitcode]);
+        out[hash].copy_from_slice(&md5::digest(of_bitcode, bitcode));
+        let digest = finish_container_digest(of_container, &out[DIGEST.end..]);
+        out[DIGEST].copy_from_slice(&digest);
         out
     }
 }

@@ -4,9 +4,7 @@
 
 pub const BLOCK: usize = 64;
 
-pub type State = [u32; 4];
-
-pub const INITIAL_STATE: State = [0x6745_2301, 0xefcd_ab89, 0x98ba_dcfe, 0x1032_5476];
+type State = [u32; 4];
 
 /// The first 32 bits of the fractions of |sin 1| to |sin 64|.
 static SINES: [u32; 64] = [
@@ -79,54 +77,79 @@ static SINES: [u32; 64] = [
 /// By round.
 const ROTATIONS: [[u32; 4]; 4] = [[7, 12, 17, 22], [5, 9, 14, 20], [4, 11, 16, 23], [6, 10, 15, 21]];
 
-pub fn compress(state: &mut State, blocks: &[[u8; BLOCK]]) {
+/// The state after the first blocks of a message.
+#[derive(Clone, Copy)]
+pub struct Progress {
+    state: State,
+    blocks: usize,
+}
+
+impl Progress {
+    pub const START: Self = Self { state: [0x6745_2301, 0xefcd_ab89, 0x98ba_dcfe, 0x1032_5476], blocks: 0 };
+
+    /// Goes through as many blocks of two messages as both have. Each step waits for the one before it, so the
+    /// processor has room for a second message in about the same time.
+    pub fn side_by_side(messages: [&[u8]; 2]) -> [Self; 2] {
+        let blocks = messages[0].len().min(messages[1].len()) / BLOCK;
+        let states = compress([Self::START.state; 2], messages.map(|message| &message.as_chunks().0[..blocks]));
+        states.map(|state| Self { state, blocks })
+    }
+
+    /// Goes through the message's other whole blocks, and then through the padding.
+    pub fn finish(self, message: &[u8], padding: &[u8]) -> [u8; 16] {
+        let rests = [&message.as_chunks().0[self.blocks..], padding.as_chunks().0];
+        let [state] = rests.into_iter().fold([self.state], |states, blocks| compress(states, [blocks]));
+        std::array::from_fn(|index| state[index / 4].to_le_bytes()[index % 4])
+    }
+}
+
+/// The messages have the same length.
+#[inline(never)]
+fn compress<const N: usize>(mut states: [State; N], messages: [&[[u8; BLOCK]]; N]) -> [State; N] {
     // LLVM adds a constant that it can see last of all, which lengthens the chain that every step waits for.
     let sines = std::hint::black_box(&SINES);
-    for block in blocks {
-        let words = std::array::from_fn(|index| u32::from_le_bytes(block.as_chunks().0[index]));
-        let mut mixed = *state;
-        round::<0>(&mut mixed, &words, sines);
-        round::<1>(&mut mixed, &words, sines);
-        round::<2>(&mut mixed, &words, sines);
-        round::<3>(&mut mixed, &words, sines);
-        *state = std::array::from_fn(|index| state[index].wrapping_add(mixed[index]));
+    for position in 0..messages[0].len() {
+        let (blocks, mut mixed) = (messages.map(|message| &message[position]), states);
+        round::<0, N>(&mut mixed, blocks, sines);
+        round::<1, N>(&mut mixed, blocks, sines);
+        round::<2, N>(&mut mixed, blocks, sines);
+        round::<3, N>(&mut mixed, blocks, sines);
+        for (word, gain) in states.as_flattened_mut().iter_mut().zip(mixed.as_flattened()) {
+            *word = word.wrapping_add(*gain);
+        }
     }
+    states
 }
 
 #[inline(always)]
-fn round<const ROUND: usize>(state: &mut State, words: &[u32; 16], sines: &[u32; 64]) {
+fn round<const ROUND: usize, const N: usize>(states: &mut [State; N], blocks: [&[u8; BLOCK]; N], sines: &[u32; 64]) {
     for step in 0..16 {
-        let [a, b, c, d] = *state;
-        let word = words[[step, 5 * step + 1, 3 * step + 5, 7 * step][ROUND] % 16];
-        let early = a.wrapping_add(word).wrapping_add(sines[16 * ROUND + step]);
-        // `b` is the last to be ready.
-        let sum = match ROUND {
-            0 => early.wrapping_add(d ^ (b & (c ^ d))),
-            1 => early.wrapping_add(c & !d).wrapping_add(b & d),
-            2 => early.wrapping_add(b ^ (c ^ d)),
-            _ => early.wrapping_add(c ^ (b | !d)),
-        };
-        *state = [d, b.wrapping_add(sum.rotate_left(ROTATIONS[ROUND][step % 4])), b, c];
+        for (state, block) in states.iter_mut().zip(blocks) {
+            let [a, b, c, d] = *state;
+            let word = block.as_chunks().0[[step, 5 * step + 1, 3 * step + 5, 7 * step][ROUND] % 16];
+            let early = a.wrapping_add(u32::from_le_bytes(word)).wrapping_add(sines[16 * ROUND + step]);
+            // `b` is the last to be ready.
+            let sum = match ROUND {
+                0 => early.wrapping_add(d ^ (b & (c ^ d))),
+                1 => early.wrapping_add(c & !d).wrapping_add(b & d),
+                2 => early.wrapping_add(b ^ (c ^ d)),
+                _ => early.wrapping_add(c ^ (b | !d)),
+            };
+            *state = [d, b.wrapping_add(sum.rotate_left(ROTATIONS[ROUND][step % 4])), b, c];
+        }
     }
 }
 
-pub fn bytes_of(state: State) -> [u8; 16] {
-    std::array::from_fn(|index| state[index / 4].to_le_bytes()[index % 4])
-}
-
-pub fn digest(bytes: &[u8]) -> [u8; 16] {
-    let mut state = INITIAL_STATE;
-    let (blocks, tail) = bytes.as_chunks();
-    compress(&mut state, blocks);
-
+/// The plain MD5 of a message.
+pub fn digest(progress: Progress, bytes: &[u8]) -> [u8; 16] {
+    let (_, tail) = bytes.as_chunks::<BLOCK>();
     let mut padded = [0; 2 * BLOCK];
     let padded = &mut padded[..(tail.len() + 9).next_multiple_of(BLOCK)];
     padded[..tail.len()].copy_from_slice(tail);
     padded[tail.len()] = 0x80;
     let length_at = padded.len() - 8;
     padded[length_at..].copy_from_slice(&(8 * bytes.len() as u64).to_le_bytes());
-    compress(&mut state, padded.as_chunks().0);
-    bytes_of(state)
+    progress.finish(bytes, padded)
 }
 
 #[test]
@@ -134,6 +157,10 @@ fn every_length_has_the_digest_that_the_crate_gives() {
     use md5::{Digest, Md5};
     let bytes = Vec::from_iter((0..300u32).map(|index| (index * index + 7) as u8));
     for length in 0..bytes.len() {
-        assert_eq!(digest(&bytes[..length])[..], Md5::digest(&bytes[..length])[..], "{length}");
+        let (head, tail) = bytes.split_at(length);
+        assert_eq!(digest(Progress::START, head)[..], Md5::digest(head)[..], "{length}");
+        for (progress, message) in Progress::side_by_side([head, tail]).into_iter().zip([head, tail]) {
+            assert_eq!(digest(progress, message)[..], Md5::digest(message)[..], "{length}");
+        }
     }
 }

@@ -5,7 +5,6 @@ use dixel_spec::triple::{ShaderModel, Stage, Target};
 use crate::{
     PartName,
     bytes::{Append, Reader, Result},
-    digest::shader_hash,
 };
 
 pub const HEADER_SIZE: u32 = 24;
@@ -56,8 +55,8 @@ impl<'a> Program<'a> {
     }
 }
 
-pub fn write_hash(out: &mut Vec<u8>, bitcode: &[u8]) {
+pub fn write_hash(out: &mut Vec<u8>, hash: [u8; 16]) {
     const OF_BITCODE_ALONE: u32 = 0;
     out.words(&[OF_BITCODE_ALONE]);
-    out.extend(shader_hash(bitcode));
+    out.extend(hash);
 }

@@ -17,7 +17,7 @@ mod quirks;
 mod resource_types;
 mod signature;
 
-use dixel_container::{Assembler, PartName};
+use dixel_container::{Assembler, PartName, digest::shader_hash};
 use dixel_ir::{Contents, Module, Result};
 use dixel_legalise::Legaliser;
 use dixel_spec::triple::{Target, ValidatorVersion};
@@ -46,21 +46,27 @@ pub struct Backend {
     lowered_values: usize,
 }
 
+fn is_signed(target: Target) -> bool {
+    target.validator_version() != ValidatorVersion::NONE
+}
+
 impl Backend {
     /// `entry` names the entry point, if the module has several for the target's stage.
     pub fn compile(&mut self, module: &Module, entry: Option<&str>, target: Target) -> Result<Vec<u8>> {
         let target = self.lower(module, entry, target)?;
         let bitcode = self.writer.write(&self.builder, target);
         if target.follows(ValidatorVersion::V1_5) {
-            self.assembler.part(PartName::HASH, |out| dixel_container::program::write_hash(out, bitcode));
+            if is_signed(target) {
+                return Ok(self.assembler.finish_with_program(target, bitcode));
+            }
+            self.assembler.part(PartName::HASH, |out| dixel_container::program::write_hash(out, shader_hash(bitcode)));
         }
         self.assembler.part(PartName::PROGRAM, |out| dixel_container::program::write(out, target, bitcode));
         Ok(self.finish(target))
     }
 
     fn finish(&mut self, target: Target) -> Vec<u8> {
-        let is_signed = target.validator_version() != ValidatorVersion::NONE;
-        if is_signed { self.assembler.finish() } else { self.assembler.finish_unsigned() }
+        if is_signed(target) { self.assembler.finish() } else { self.assembler.finish_unsigned() }
     }
 
     /// Everything before the bitcode, which must be written for the target that this gives back.

@@ -149,7 +149,7 @@ fn resource_struct(module: &mut Module, ty: ResourceData) -> Ty {
     }
 }
 
-pub fn described_struct(
+fn described_struct(
     module: &mut Module,
     target: Target,
     name: &str,

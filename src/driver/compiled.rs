@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use dixel_container::{
     Container, PartName,
+    digest::shader_hash,
     program::{self, Program},
 };
 
@@ -51,7 +52,7 @@ impl Compiled {
             return Some(part.to_vec());
         }
         let mut part = Vec::new();
-        program::write_hash(&mut part, Program::read(container.part(PartName::PROGRAM)?).ok()?.bitcode);
+        program::write_hash(&mut part, shader_hash(Program::read(container.part(PartName::PROGRAM)?).ok()?.bitcode));
         Some(part)
     }
 

@@ -23,6 +23,7 @@ pub use resources::UsedResource;
 use crate::{
     low::{Builder, Val, ValueMap, View},
     program::Program,
+    resource_types::symbol_type,
 };
 
 /// What each call that gives a finished handle reaches.
@@ -48,6 +49,15 @@ pub fn bind<'a>(
             views.insert(handle, view);
             expander.expand(b, handle, view);
         });
+    }
+    for class in {
+        use dixel_spec::resource::ResourceClass::*;
+        [Srv, Uav, Cbv, Sampler]
+    } {
+        for used in resources.iter_mut().filter(|used| used.record.class == class) {
+            used.symbol_type = symbol_type(b, program.target, &program.ir.resources[used.source.index()], used.ty);
+            b.types.pointer(used.symbol_type, crate::low::AddressSpace::Default);
+        }
     }
     Ok(resources)
 }

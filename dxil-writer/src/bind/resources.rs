@@ -11,7 +11,7 @@ use dixel_spec::{
 };
 
 use crate::{
-    low::{Builder, Module, Val},
+    low::{Builder, Module, Ty, Val},
     program::Program,
     resource_types::misplaced,
 };
@@ -23,6 +23,8 @@ pub struct UsedResource<'a> {
     pub record: psv::Resource<'a>,
     /// The global through which a library reaches it.
     pub symbol: Option<Val>,
+    /// The struct that stands for it in metadata, or the array of them. It is void until binding ends.
+    pub symbol_type: Ty,
 }
 
 impl UsedResource<'_> {
@@ -67,7 +69,7 @@ pub fn number<'a>(program: &Program<'a>, module: &Module) -> Vec<UsedResource<'a
                 reorder_coherent: ty.reorder_coherent,
                 uses_atomic_int64: false,
             };
-            resources.push(UsedResource { source, ty, record, symbol: None });
+            resources.push(UsedResource { source, ty, record, symbol: None, symbol_type: Ty::VOID });
         }
     }
     resources

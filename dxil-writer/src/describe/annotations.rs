@@ -19,7 +19,7 @@ use crate::{
     low::{Md, Module, Ty},
     lower::whole_type,
     program::Program,
-    resource_types::{Form, described_struct, size_in_rows},
+    resource_types::{Form, description_of, size_in_rows},
     signature::component_type,
 };
 
@@ -61,10 +61,9 @@ pub fn write_for_reflection(program: &Program, facts: &Facts, module: &mut Modul
 }
 
 fn structs(program: &Program, facts: &Facts, module: &mut Module, reads: &[(ResourceId, u32)]) -> Option<Md> {
-    let described = facts
-        .resources
-        .iter()
-        .filter_map(|resource| Some((resource, program.ir.resources[resource.source.index()].description.as_ref()?)));
+    let described = facts.resources.iter().filter_map(|resource| {
+        Some((resource, description_of(&program.ir.resources[resource.source.index()], program.target)?))
+    });
     // A struct has one annotation. Only constant buffers take their offsets from it, so they go first.
     let with_rows = described.clone().filter(|(resource, _)| resource.ty.kind.has_rows());
     let structured = described.filter(|(resource, _)| resource.ty.kind == ResourceKind::StructuredBuffer);
@@ -74,8 +73,8 @@ fn structs(program: &Program, facts: &Facts, module: &mut Module, reads: &[(Reso
     let (list, seen) = (module.md_open(), vec![false; module.types.len()]);
     module.md_push_i32s([OF_STRUCTS]);
     let mut all = Structs { target: program.target, form, seen, module };
-    for (&UsedResource { source, ty, record, .. }, description) in buffers {
-        let whole = described_struct(all.module, all.target, record.name, ty, description);
+    for (&UsedResource { source, ty, record, symbol_type, .. }, description) in buffers {
+        let whole = all.module.types.innermost(symbol_type);
         let fields = description.fields(if ty.kind.has_rows() { record.name } else { "h" });
         let is_read = |start: u32, end: u32| {
             let next = reads.get(reads.partition_point(|&read| read < (source, start)));
@@ -108,7 +107,14 @@ impl Structs<'_> {
         }
         let (form, target) = (self.form, self.target);
         let fields = fields.filter(move |field| form.keeps(field));
-        fields.clone().for_each(|field| self.annotate_if_struct(field.layout.innermost()));
+        for (field, index) in fields.clone().zip(0..) {
+            if let Shape::Struct(_, members) = field.layout.innermost().shape()
+                && !field.layout.innermost().is_object()
+            {
+                let inner = self.module.types.innermost(self.module.types.element(ty, index));
+                self.annotate(inner, members.iter().map(Member::field), None, &|_, _| false);
+            }
+        }
         let list = self.module.md_open();
         let end = |field: Field| field.offset.saturating_add(size_in_rows(field.layout, target));
         self.module.md_push_i32s([size.or_else(|| fields.clone().map(end).max()).unwrap_or(0)]);
@@ -119,15 +125,6 @@ impl Structs<'_> {
         let (annotation, instance) = (self.module.md_close(list), self.module.undef(ty));
         let instance = self.module.md_value(instance);
         self.module.md_push([instance, annotation]);
-    }
-
-    fn annotate_if_struct(&mut self, layout: &Layout) {
-        if let Shape::Struct(_, members) = layout.shape()
-            && !layout.is_object()
-        {
-            let ty = self.form.layout_type(self.module, layout);
-            self.annotate(ty, members.iter().map(Member::field), None, &|_, _| false);
-        }
     }
 }
 

@@ -20,7 +20,7 @@ use crate::{
     facts::{EntryFacts, Facts},
     low::{AddressSpace, Mark, Md, Module, Ty},
     program::Program,
-    resource_types::{symbol_type, texel_component},
+    resource_types::texel_component,
     signature::Which,
 };
 
@@ -67,7 +67,7 @@ pub fn versions_and_resources(program: &Program, facts: &Facts, module: &mut Mod
     ];
     nodes.into_iter().for_each(|(name, node)| module.md_named(name, &[node]));
 
-    let resources = resources(program, facts, module, has_names);
+    let resources = resources(facts, module, has_names);
     if resources != Md::NULL {
         module.md_named("dx.resources", &[resources]);
     }
@@ -97,20 +97,19 @@ fn attachments(facts: &Facts, module: &mut Module) {
     }
 }
 
-fn resources(program: &Program, facts: &Facts, module: &mut Module, has_names: bool) -> Md {
+fn resources(facts: &Facts, module: &mut Module, has_names: bool) -> Md {
     if facts.resources.is_empty() {
         return Md::NULL;
     }
     let lists = [ResourceClass::Srv, ResourceClass::Uav, ResourceClass::Cbv, ResourceClass::Sampler].map(|class| {
         let of_class = facts.resources.iter().filter(|resource| resource.record.class == class);
-        module.md_list(of_class, |module, used| resource(program, used, module, has_names))
+        module.md_list(of_class, |module, used| resource(used, module, has_names))
     });
     module.md_tuple(&lists)
 }
 
-fn resource(program: &Program, used: &UsedResource, module: &mut Module, has_name: bool) -> Md {
-    let &UsedResource { source, ty, record, symbol } = used;
-    let symbol_type = symbol_type(module, program.target, &program.ir.resources[source.index()], ty);
+fn resource(used: &UsedResource, module: &mut Module, has_name: bool) -> Md {
+    let &UsedResource { ty, record, symbol, symbol_type, .. } = used;
     let pointer = module.types.pointer(symbol_type, AddressSpace::Default);
     let symbol = match symbol {
         Some(global) if module[global].ty == pointer => global,

@@ -297,6 +297,14 @@ impl Types {
         }
     }
 
+    /// What an array, however nested, is made of.
+    pub fn innermost(&self, mut ty: Ty) -> Ty {
+        while let Some(TypeData::Array(element, _)) = self.get(ty) {
+            ty = element;
+        }
+        ty
+    }
+
     pub fn has_groupshared_pointers(&self) -> bool {
         self.has_groupshared_pointers
     }

@@ -140,26 +140,26 @@ impl<'a> Reader<'a> {
     fn pipeline(&mut self) -> Result<Pipeline> {
         let (modes, stage) = (self.shader.modes, self.shader.stage);
         let lacks = |what| dixel_ir::Error::new(format_args!("this {stage} shader does not state {what}"));
-        let threads = modes.threads.ok_or_else(|| lacks("its workgroup size"));
-        let vertices = modes.vertices.ok_or_else(|| lacks("how many vertices it writes"));
+        let threads = || modes.threads.ok_or_else(|| lacks("its workgroup size"));
+        let vertices = || modes.vertices.ok_or_else(|| lacks("how many vertices it writes"));
         Ok(match stage {
             Stage::Vertex => Pipeline::Vertex,
             Stage::Pixel => Pipeline::Pixel,
-            Stage::Compute => Pipeline::Compute { threads: threads? },
-            Stage::Amplification => Pipeline::Amplification { threads: threads? },
+            Stage::Compute => Pipeline::Compute { threads: threads()? },
+            Stage::Amplification => Pipeline::Amplification { threads: threads()? },
             Stage::Domain => self.domain_pipeline()?,
             Stage::Geometry => Pipeline::Geometry {
                 input: modes.input.ok_or_else(|| lacks("the primitive that it reads"))?,
                 output: modes.output.ok_or_else(|| lacks("the primitives that it writes"))?,
-                max_vertices: vertices?,
+                max_vertices: vertices()?,
                 instances: modes.instances.unwrap_or(1),
             },
             Stage::Mesh => {
                 ensure!(modes.output.is_none(), Unsupported, "Direct3D has no meshes of points");
                 Pipeline::Mesh {
-                    threads: threads?,
+                    threads: threads()?,
                     topology: modes.topology.ok_or_else(|| lacks("the primitives that it writes"))?,
-                    max_vertices: vertices?,
+                    max_vertices: vertices()?,
                     max_primitives: modes.primitives.ok_or_else(|| lacks("how many primitives it writes"))?,
                 }
             }

@@ -14,8 +14,9 @@ use crate::{
 
 /// Names reach the output as C strings.
 pub(crate) fn name(name: &str) -> Result<()> {
+    let is_plain = name.bytes().all(|byte| matches!(byte, b' '..=b'~'));
     ensure!(
-        !name.is_empty() && !name.contains(char::is_control),
+        !name.is_empty() && (is_plain || !name.contains(char::is_control)),
         "a name cannot be empty or hold control characters, as {name:?} does"
     );
     Ok(())

@@ -50,14 +50,8 @@ pub fn bind<'a>(
             expander.expand(b, handle, view);
         });
     }
-    for class in {
-        use dixel_spec::resource::ResourceClass::*;
-        [Srv, Uav, Cbv, Sampler]
-    } {
-        for used in resources.iter_mut().filter(|used| used.record.class == class) {
-            used.symbol_type = symbol_type(b, program.target, &program.ir.resources[used.source.index()], used.ty);
-            b.types.pointer(used.symbol_type, crate::low::AddressSpace::Default);
-        }
+    for used in &mut resources {
+        used.symbol_type = symbol_type(b, program.target, &program.ir.resources[used.source.index()], used.ty);
     }
     Ok(resources)
 }

@@ -112,7 +112,8 @@ impl Numbered<'_> {
             }
             Op::Call(_) | Op::CallImport => {
                 let [head, convention] = self.call_prefixes[module[operands[0]].position()];
-                stream.put_both(head, convention);
+                stream.put(head);
+                stream.put(convention);
                 stream.numbers(operands, distance);
             }
             Op::ExtractValue(index) => {

@@ -12,12 +12,18 @@ pub struct Field {
 /// Numbers below this take at most 18 bits.
 const SHORT_END: usize = 1 << 15;
 
-/// Every 32nd short number in chunks of six bits, with their width in the low byte. The others differ in the first chunk.
-static SHORT: [u32; SHORT_END / 32] = {
-    let (mut table, mut index) = ([0; SHORT_END / 32], 0);
-    while index < table.len() {
+/// By a short number without its first chunk: what spreading it into chunks of six bits adds to it, and their width.
+struct Spreads {
+    gains: [u32; SHORT_END / 32],
+    widths: [u8; SHORT_END / 32],
+}
+
+static SHORT: Spreads = {
+    let (mut table, mut index) = (Spreads { gains: [0; _], widths: [0; _] }, 0);
+    while index < table.gains.len() {
         let Field { bits, width } = Field::long(32 * index as u32);
-        table[index] = (bits as u32) << 8 | width;
+        table.gains[index] = bits as u32 - 32 * index as u32;
+        table.widths[index] = width as u8;
         index += 1;
     }
     table
@@ -35,13 +41,12 @@ impl Field {
     /// A number in chunks of six bits, at most 42 in all.
     #[inline(always)]
     pub fn vbr6(value: u32) -> Self {
-        match SHORT.get(value as usize / 32) {
-            Some(&entry) => Self::fixed((entry >> 8) | (value % 32), entry & 0xff),
-            None => {
-                std::hint::cold_path();
-                Self::long(value)
-            }
+        if value as usize >= SHORT_END {
+            std::hint::cold_path();
+            return Self::long(value);
         }
+        let index = value as usize / 32;
+        Self::fixed(value + SHORT.gains[index], SHORT.widths[index].into())
     }
 
     /// Makes room after every five bits by moving the upper half, then quarters, then eighths, with no loop.
@@ -67,9 +72,9 @@ impl Field {
     }
 }
 
-/// What some writes gave, to be replayed wherever they would start on a word with the same id width.
+/// What some writes gave, and how many bits that is, to be replayed wherever they would start on a word with the same id width.
 #[derive(Default)]
-pub struct Recording(Option<(Vec<u8>, Field)>);
+pub struct Recording(Option<(Vec<u8>, usize)>);
 
 /// An operand of an abbreviation.
 #[derive(Clone, Copy)]
@@ -89,21 +94,20 @@ pub struct OpenBlock {
 /// Writes into a buffer that must have eight bytes to spare.
 pub struct Stream<'a> {
     buffer: &'a mut [u8],
-    /// Narrow enough that adding to it needs no check for overflow.
-    position: u32,
-    /// Fewer than eight bits, which the next write stores again.
-    pending: Field,
+    /// In bits. The byte that it lies in has zeros from there on.
+    position: usize,
     id_width: u32,
 }
 
 impl<'a> Stream<'a> {
     pub fn new(buffer: &'a mut [u8]) -> Self {
-        Self { buffer, position: 0, pending: Field::default(), id_width: 2 }
+        buffer[0] = 0;
+        Self { buffer, position: 0, id_width: 2 }
     }
 
     /// How many whole bytes have been written.
     pub fn len(&self) -> usize {
-        self.position as usize
+        self.position / 8
     }
 
     /// Runs a hot loop on a copy of the stream, which the compiler can keep in registers.
@@ -111,30 +115,30 @@ impl<'a> Stream<'a> {
     pub fn locally(&mut self, write: impl FnOnce(&mut Stream)) {
         let mut local = Stream { buffer: &mut *self.buffer, ..*self };
         write(&mut local);
-        (self.position, self.pending) = (local.position, local.pending);
+        self.position = local.position;
     }
 
     /// Runs `write` the first time, and copies its output after that. It must leave every block that it enters.
     #[inline(always)]
     pub fn recorded(&mut self, recording: &mut Recording, write: impl FnOnce(&mut Stream)) {
-        debug_assert!(self.position.is_multiple_of(4) && self.pending.width == 0);
-        let start = self.len();
-        let (bytes, pending) = recording.0.get_or_insert_with(|| {
+        debug_assert!(self.position.is_multiple_of(32));
+        let start = self.position;
+        let (bytes, width) = recording.0.get_or_insert_with(|| {
             self.locally(write);
-            (self.buffer[start..self.len()].to_vec(), self.pending)
+            (self.buffer[start / 8..=self.len()].to_vec(), self.position - start)
         });
-        (self.position, self.pending) = ((start + bytes.len()) as u32, *pending);
-        self.buffer[start..][..bytes.len()].copy_from_slice(bytes);
+        self.buffer[start / 8..][..bytes.len()].copy_from_slice(bytes);
+        self.position = start + *width;
     }
 
     #[inline(always)]
     pub fn put(&mut self, field: Field) {
         debug_assert!(field.width <= Field::MAX_WIDTH && field.bits >> field.width == 0, "{field:?}");
-        let Field { bits, width } = self.pending.then(field);
         let at = self.len();
-        self.buffer[at..at + 8].copy_from_slice(&bits.to_le_bytes());
-        self.position += width / 8;
-        self.pending = Field { bits: bits >> (width & !7), width: width % 8 };
+        let place = &mut self.buffer[at..at + 8];
+        let bits = u64::from(place[0]) | field.bits << (self.position % 8);
+        place.copy_from_slice(&bits.to_le_bytes());
+        self.position += field.width as usize;
     }
 
     #[inline(always)]
@@ -164,19 +168,20 @@ impl<'a> Stream<'a> {
         self.put(pack(rest));
     }
 
-    /// An array of bytes, which may be a whole source. Whole bytes leave as many bits pending as there were before.
+    /// An array of bytes, which may be a whole source.
     #[inline(always)]
     pub fn bytes(&mut self, text: &[u8]) {
         self.vbr6(text.len() as u32);
         let (words, rest) = text.as_chunks::<8>();
-        let (start, Field { bits: mut carried, width }) = (self.len(), self.pending);
+        let (start, width) = (self.len(), self.position % 8);
+        let mut carried = u64::from(self.buffer[start]);
         for (place, &word) in self.buffer[start..][..8 * words.len()].as_chunks_mut().0.iter_mut().zip(words) {
             let word = u64::from_le_bytes(word);
             *place = (word << width | carried).to_le_bytes();
             carried = word >> 1 >> (63 - width);
         }
-        self.position += 8 * words.len() as u32;
-        self.pending.bits = carried;
+        self.position += 64 * words.len();
+        self.buffer[self.len()] = carried as u8;
         self.put(rest.iter().fold(Field::default(), |all, &byte| all.then(Field::fixed(byte.into(), 8))));
     }
 
@@ -271,8 +276,7 @@ impl<'a> Stream<'a> {
 
     #[inline(always)]
     fn align(&mut self) {
-        let written = self.position % 4 * 8 + self.pending.width;
-        self.put(Field::fixed(0, (32 - written) % 32));
+        self.put(Field::fixed(0, self.position.wrapping_neg() as u32 % 32));
     }
 
     #[inline(always)]

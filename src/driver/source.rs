@@ -72,10 +72,7 @@ impl<'a> Source<'a> {
         if let Some(callback) = &mut self.callback {
             return callback(path);
         }
-        let file = File::open(self.root().ok_or(io::ErrorKind::NotFound)?.join(path))?;
-        let mut bytes = Vec::with_capacity(file.metadata()?.len().min(MOST_BYTES_READ) as usize + 1);
-        file.take(MOST_BYTES_READ).read_to_end(&mut bytes)?;
-        Ok(bytes)
+        read_at_most(&self.root().ok_or(io::ErrorKind::NotFound)?.join(path), MOST_BYTES_READ)
     }
 
     /// The shader itself.
@@ -86,6 +83,19 @@ impl<'a> Source<'a> {
         let path = self.path.clone();
         self.open(&path).map(Cow::from).map_err(|error| Error::of(Code::File, error))
     }
+}
+
+/// A plain file takes one read. `Take::read_to_end` would start with 8 kB, and end with a read that gives nothing.
+fn read_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+    let mut file = File::open(path)?;
+    let stated = file.metadata()?.len().min(most);
+    let mut bytes = vec![0; stated as usize + 1];
+    let length = file.read(&mut bytes)?;
+    bytes.truncate(length);
+    if length as u64 != stated {
+        file.take(most.saturating_sub(length as u64)).read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
 }
 
 impl fmt::Debug for Source<'_> {

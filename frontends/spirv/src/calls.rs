@@ -102,8 +102,8 @@ impl Reader<'_> {
     fn argument(&mut self, id: Id, values: &mut Vec<Value>) -> Result<Argument> {
         let is_variable = matches!(self.module.definition(id), Definition::Variable(_));
         Ok(match self.local(id)?.term {
-            Term::Descriptor(position) => Argument::Descriptor(self.descriptor_at(position)),
-            Term::SampledImage(pair) => Argument::SampledImage(pair.map(|position| self.descriptor_at(position))),
+            Term::Descriptor(kept) => Argument::Descriptor(self.descriptor_at(kept)),
+            Term::SampledImage(pair) => Argument::SampledImage(pair.map(|kept| self.descriptor_at(kept))),
             Term::Pointer(_) => match self.pointer(id)? {
                 pointer @ Pointer { root: Root::Local(_), .. } => {
                     values.push(self.address(&pointer)?);
@@ -141,7 +141,7 @@ impl Reader<'_> {
         let (frame, place) = (self.shader.frame, self.b.place());
         let (visit, current) = (self.visit, self.current);
         self.shader.callers.push(version.function);
-        let callee = self.function(version.clone())?;
+        let callee = self.in_own_frame(|it| it.function(version.clone()))?;
         self.shader.callers.pop();
         (self.shader.frame, self.visit, self.current) = (frame, visit, current);
         self.b.set_place(place);

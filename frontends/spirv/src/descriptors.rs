@@ -26,6 +26,10 @@ pub struct Descriptor {
     pub is_non_uniform: bool,
 }
 
+/// A position among the reader's descriptors.
+#[derive(Clone, Copy)]
+pub struct DescriptorId(u32);
+
 #[derive(Default)]
 pub struct Resources {
     /// By variable, and whether it is the sampler of that.
@@ -45,24 +49,23 @@ impl Reader<'_> {
         })
     }
 
-    /// Gives its position in the table.
-    pub fn keep_descriptor(&mut self, descriptor: Descriptor) -> u32 {
+    pub fn keep_descriptor(&mut self, descriptor: Descriptor) -> DescriptorId {
         self.descriptors.push(descriptor);
-        self.descriptors.len() as u32 - 1
+        DescriptorId(self.descriptors.len() as u32 - 1)
     }
 
-    pub fn descriptor_at(&self, position: u32) -> Descriptor {
-        self.descriptors[position as usize].clone()
+    pub fn descriptor_at(&self, id: DescriptorId) -> Descriptor {
+        self.descriptors[id.0 as usize].clone()
     }
 
     /// An image's, sampler's or scene's. That of a sampled image is its image's.
     pub fn descriptor(&mut self, id: Id) -> Result<Descriptor> {
-        self.descriptor_position(id).map(|position| self.descriptor_at(position))
+        self.descriptor_id(id).map(|kept| self.descriptor_at(kept))
     }
 
-    pub fn descriptor_position(&mut self, id: Id) -> Result<u32> {
+    pub fn descriptor_id(&mut self, id: Id) -> Result<DescriptorId> {
         match self.local(id)?.term {
-            Term::Descriptor(position) | Term::SampledImage([position, _]) => Ok(position),
+            Term::Descriptor(kept) | Term::SampledImage([kept, _]) => Ok(kept),
             _ => bail!(Unsupported, "a descriptor must come from one variable, which is known before the shader runs"),
         }
     }

@@ -40,6 +40,10 @@ pub struct Pointer {
     pub texel: Option<Index>,
 }
 
+/// A position among the reader's pointers.
+#[derive(Clone, Copy)]
+pub struct PointerId(u32);
+
 impl Pointer {
     pub fn to(root: Root, whole: Id) -> Self {
         Self { root, whole, path: Path::new(), pointee: whole, is_non_uniform: false, texel: None }
@@ -58,14 +62,18 @@ impl Reader<'_> {
     pub fn pointer(&mut self, id: Id) -> Result<Pointer> {
         match (self.module.definition(id), self.local(id)?.term) {
             (Definition::Variable(variable), _) => Ok(Pointer::to(Root::Global(id), variable.pointee)),
-            (_, Term::Pointer(position)) => Ok(self.pointers[position as usize].clone()),
+            (_, Term::Pointer(kept)) => Ok(self.pointer_at(kept).clone()),
             _ => bail!(Unsupported, "a pointer must lead to one variable, which is known before the shader runs"),
         }
     }
 
     pub fn pointer_term(&mut self, pointer: Pointer) -> Term {
         self.pointers.push(pointer);
-        Term::Pointer(self.pointers.len() as u32 - 1)
+        Term::Pointer(PointerId(self.pointers.len() as u32 - 1))
+    }
+
+    pub fn pointer_at(&self, id: PointerId) -> &Pointer {
+        &self.pointers[id.0 as usize]
     }
 
     pub fn home(&self, pointer: &Pointer) -> Result<Home> {
@@ -141,8 +149,8 @@ impl Reader<'_> {
     }
 
     fn whole_local(&self, id: Id) -> Option<Value> {
-        let Term::Pointer(position) = self.locals.get(id.index())?.term else { return None };
-        let pointer = &self.pointers[position as usize];
+        let Term::Pointer(kept) = self.locals.get(id.index())?.term else { return None };
+        let pointer = self.pointer_at(kept);
         if let (Root::Local(address), true) = (pointer.root, pointer.path.is_empty()) { Some(address) } else { None }
     }
 

@@ -9,11 +9,11 @@ use crate::{
     Options, Warning,
     binary::{Id, Inst},
     debug::Places,
-    descriptors::{Descriptor, Resources},
+    descriptors::{Descriptor, DescriptorId, Resources},
     entry::Shader,
     flow::Homes,
     module::{Definition, Module},
-    pointers::Pointer,
+    pointers::{Pointer, PointerId},
     types::Number,
 };
 
@@ -25,10 +25,9 @@ pub type Few<T> = smallvec::SmallVec<[T; 4]>;
 pub enum Term {
     None,
     Value(Value),
-    /// These hold positions in the reader's tables.
-    Pointer(u32),
-    Descriptor(u32),
-    SampledImage([u32; 2]),
+    Pointer(PointerId),
+    Descriptor(DescriptorId),
+    SampledImage([DescriptorId; 2]),
 }
 
 #[derive(Clone, Copy)]
@@ -53,8 +52,10 @@ pub struct Reader<'a> {
     pub shader: Shader<'a>,
     /// By id.
     pub locals: Vec<Local>,
+    /// Those of the functions that are being translated, and the ids that stand for them.
     pub pointers: Vec<Pointer>,
     pub descriptors: Vec<Descriptor>,
+    symbolic_ids: Vec<Id>,
     pub homes: Homes,
     /// Counts the blocks that have been entered, in all functions.
     pub visit: u32,
@@ -75,7 +76,9 @@ impl Building for Reader<'_> {
 impl<'a> Reader<'a> {
     pub fn new(module: &'a Module<'a>, target: Target, options: &'a Options<'a>, stack: Stack) -> Self {
         let mut b = Builder::new();
-        b.reserve(2 * (module.insts.len() - module.first_function));
+        let code = module.insts.len() - module.first_function;
+        let pointers = (code / 4).min(256);
+        b.reserve(2 * code);
         b.keep_names();
         Self {
             module,
@@ -88,7 +91,8 @@ impl<'a> Reader<'a> {
             places: Places::default(),
             shader: Shader::new(Stage::Library),
             locals: vec![Local { term: Term::None, ty: Id(0), visit: 0, carrier: None }; module.definitions.len()],
-            pointers: Vec::with_capacity((module.insts.len() - module.first_function) / 4),
+            pointers: Vec::with_capacity(pointers),
+            symbolic_ids: Vec::with_capacity(pointers),
             descriptors: Vec::new(),
             homes: Homes::default(),
             visit: 0,
@@ -139,11 +143,25 @@ impl<'a> Reader<'a> {
     /// Gives the result of an instruction its meaning.
     #[inline]
     pub fn define(&mut self, inst: Inst, term: Term) -> Result<()> {
-        let (visit, ty) = (self.visit, inst.id(0)?);
-        let local = self.local(inst.id(1)?)?;
-        let carried = if let Term::Value(value) = term { local.carrier.zip(Some(value)) } else { None };
+        let (visit, ty, id) = (self.visit, inst.id(0)?, inst.id(1)?);
+        let local = self.local(id)?;
         *local = Local { term, ty, visit, carrier: local.carrier };
-        carried.map_or(Ok(()), |(carrier, value)| self.b.store(carrier, value))
+        match (term, local.carrier) {
+            (Term::Value(value), Some(carrier)) => self.b.store(carrier, value)?,
+            (Term::Value(_), None) => {}
+            _ => self.symbolic_ids.push(id),
+        }
+        Ok(())
+    }
+
+    /// Drops the pointers and descriptors that `translate` makes, since a function may be translated many times.
+    pub fn in_own_frame<T>(&mut self, translate: impl FnOnce(&mut Self) -> T) -> T {
+        let (pointers, descriptors, ids) = (self.pointers.len(), self.descriptors.len(), self.symbolic_ids.len());
+        let outcome = translate(self);
+        self.pointers.truncate(pointers);
+        self.descriptors.truncate(descriptors);
+        self.symbolic_ids.drain(ids..).for_each(|id| self.locals[id.index()].term = Term::None);
+        outcome
     }
 
     #[inline]

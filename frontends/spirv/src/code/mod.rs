@@ -37,7 +37,7 @@ impl Reader<'_> {
             Op::Line => return self.line(inst),
             Op::CopyObject | Op::ExpectKHR | Op::Image => self.copy(inst)?,
             Op::SampledImage => {
-                let pair = [self.descriptor_position(inst.id(2)?)?, self.descriptor_position(inst.id(3)?)?];
+                let pair = [self.descriptor_id(inst.id(2)?)?, self.descriptor_id(inst.id(3)?)?];
                 self.marked(inst, Term::SampledImage(pair))?
             }
             Op::ImageTexelPointer => {
@@ -88,7 +88,7 @@ impl Reader<'_> {
         let source = inst.id(2)?;
         let own = self.local(source)?.term;
         let term = match own {
-            _ if inst.op == Op::Image => Term::Descriptor(self.descriptor_position(source)?),
+            _ if inst.op == Op::Image => Term::Descriptor(self.descriptor_id(source)?),
             _ if self.module.is_variable(source) => self.pointer(source).map(|it| self.pointer_term(it))?,
             Term::None | Term::Value(_) => Term::Value(self.value(source)?),
             symbolic => symbolic,
@@ -101,16 +101,13 @@ impl Reader<'_> {
         if !self.module.has(inst.id(1)?, Decoration::NonUniform) {
             return Ok(term);
         }
-        let mut mark =
-            |position| self.keep_descriptor(Descriptor { is_non_uniform: true, ..self.descriptor_at(position) });
+        let mut mark = |kept| self.keep_descriptor(Descriptor { is_non_uniform: true, ..self.descriptor_at(kept) });
         Ok(match term {
             Term::None => term,
-            Term::Descriptor(position) => Term::Descriptor(mark(position)),
+            Term::Descriptor(kept) => Term::Descriptor(mark(kept)),
             Term::SampledImage(pair) => Term::SampledImage(pair.map(mark)),
             Term::Value(value) => Term::Value(self.b.non_uniform(value).unwrap_or(value)),
-            Term::Pointer(position) => {
-                self.pointer_term(Pointer { is_non_uniform: true, ..self.pointers[position as usize].clone() })
-            }
+            Term::Pointer(kept) => self.pointer_term(Pointer { is_non_uniform: true, ..self.pointer_at(kept).clone() }),
         })
     }
 

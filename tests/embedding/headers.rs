@@ -85,6 +85,41 @@ fn edits_give_what_a_new_compiler_gives() {
     }
 }
 
+/// The kept state is rewound and not copied, so what one edit does to the header's declarations must be taken back.
+#[test]
+fn no_edit_leaves_a_trace_on_the_next() {
+    let start = "#include \"b.h\"\n";
+    let more = "static float level = 2; struct Late; namespace n { float gain(int x) { return 1; } }\n";
+    let edits = [
+        ("", "level + n::gain(1.5)"),
+        ("", "(level = 3)"),
+        ("", "declared()"),
+        ("float declared() { return 4; }", "declared()"),
+        ("namespace n { float gain(float x) { return 9; } }", "n::gain(1.5)"),
+        ("using namespace n;", "gain(1)"),
+        ("", "gain(1)"),
+        ("struct Late { float x; };", "sizeof(Late)"),
+        ("struct Late { double x, y; };", "sizeof(Late)"),
+        ("template <> uint same<uint>(uint x, uint y) { return 8; }", "same(7u, 2u)"),
+        ("", "same(7u, 2u) + same(2.5)"),
+        ("#undef TWICE\n#define TWICE(x) 0\nstatic const float fresh = 5;", "TWICE(1) + fresh"),
+        ("static const float other = 6;", "TWICE(other) + light.lit()"),
+        ("", "fresh"),
+        ("float outside;", "outside"),
+    ];
+    let shaders = edits.map(|(before, value)| {
+        let mut files = files(start, &format!("{before}\n{}", MAIN.replace("VALUE", value)));
+        files.get_mut("b.h").unwrap().push_str(more);
+        let expected = outcome(&mut Compiler::new(), &files, &options());
+        (files, expected)
+    });
+    assert_eq!(shaders.iter().filter(|(_, (compiled, _))| compiled.is_err()).count(), 3);
+    let mut keeping = Compiler::new().with_kept_headers(1 << 24);
+    for (files, expected) in shaders.iter().flat_map(|first| shaders.iter().flat_map(move |second| [first, second])) {
+        assert_eq!(&outcome(&mut keeping, files, &options()), expected, "{}", files["a.hlsl"]);
+    }
+}
+
 #[test]
 fn a_kept_header_is_not_read_again_and_all_stay_within_the_bound() {
     let mut files = files("#include \"b.h\"\n", &MAIN.replace("VALUE", "1"));

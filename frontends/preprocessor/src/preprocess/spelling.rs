@@ -45,7 +45,7 @@ pub enum Start {
     Other,
 }
 
-static STARTS: [Start; 256] = {
+pub static STARTS: [Start; 256] = {
     let (mut starts, mut byte) = ([Start::MaybeSpace; 256], b'!');
     while byte < 128 {
         starts[byte as usize] = match byte {

@@ -1,6 +1,6 @@
 //! Finding plain tokens 64 bytes at a time, with no branch on their kinds.
 
-use super::spelling::starts_name;
+use super::spelling::{STARTS, Start, starts_name};
 use crate::token::{Kind, Marks};
 
 /// What the bytes of a stretch of text are, with a bit for each.
@@ -99,7 +99,7 @@ const fn role(byte: u8) -> Role {
         _ if is_operator => (Kind::Punctuation, by_operator),
         b'0'..=b'9' => (Kind::Number, by_operator),
         b'.' => (Kind::Punctuation, by_operator.union(Sequel::DIGIT)),
-        b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b';' | b'?' | b'~' => (Kind::Punctuation, Sequel::RARE),
+        _ if matches!(STARTS[byte as usize], Start::Whole(_)) => (Kind::Punctuation, Sequel::RARE),
         _ => (Kind::Stray, Sequel::ANY),
     };
     let as_sequel = match byte {

@@ -1,6 +1,7 @@
 //! MD5's compression function, after RFC 1321.
 //!
-//! Signing is a tenth of a small shader's compile, and this is a fifth faster than the crate `md-5`.
+//! The two digests are up to a quarter of a small shader's compile. This is faster than the crate `md-5`, and can take
+//! two messages at once.
 
 pub const BLOCK: usize = 64;
 
@@ -123,7 +124,21 @@ fn compress<const N: usize>(mut states: [State; N], messages: [&[[u8; BLOCK]]; N
 
 #[inline(always)]
 fn round<const ROUND: usize, const N: usize>(states: &mut [State; N], blocks: [&[u8; BLOCK]; N], sines: &[u32; 64]) {
-    for step in 0..16 {
+    // The loop over the steps of a whole round would not be unrolled.
+    steps::<ROUND, N>(states, blocks, sines, 0);
+    steps::<ROUND, N>(states, blocks, sines, 4);
+    steps::<ROUND, N>(states, blocks, sines, 8);
+    steps::<ROUND, N>(states, blocks, sines, 12);
+}
+
+#[inline(always)]
+fn steps<const ROUND: usize, const N: usize>(
+    states: &mut [State; N],
+    blocks: [&[u8; BLOCK]; N],
+    sines: &[u32; 64],
+    first: usize,
+) {
+    for (step, rotation) in (first..).zip(ROTATIONS[ROUND]) {
         for (state, block) in states.iter_mut().zip(blocks) {
             let [a, b, c, d] = *state;
             let word = block.as_chunks().0[[step, 5 * step + 1, 3 * step + 5, 7 * step][ROUND] % 16];
@@ -135,7 +150,7 @@ fn round<const ROUND: usize, const N: usize>(states: &mut [State; N], blocks: [&
                 2 => early.wrapping_add(b ^ (c ^ d)),
                 _ => early.wrapping_add(c ^ (b | !d)),
             };
-            *state = [d, b.wrapping_add(sum.rotate_left(ROTATIONS[ROUND][step % 4])), b, c];
+            *state = [d, b.wrapping_add(sum.rotate_left(rotation)), b, c];
         }
     }
 }

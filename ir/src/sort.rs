@@ -1,10 +1,36 @@
 //! Sorting with little code.
 
-use std::collections::BinaryHeap;
-
 /// Sorts in place. `sort_unstable` is faster on long lists, but adds up to 10 kB to a program for each type of item.
-pub fn heap_sort<T: Ord>(items: &mut Vec<T>) {
-    if !items.is_sorted() {
-        *items = BinaryHeap::from(std::mem::take(items)).into_sorted_vec();
+pub fn heap_sort<T: Ord>(items: &mut [T]) {
+    if items.is_sorted() {
+        return;
+    }
+    for parent in (0..items.len() / 2).rev() {
+        sift_down(items, parent);
+    }
+    for last in (1..items.len()).rev() {
+        items.swap(0, last);
+        sift_down(&mut items[..last], 0);
+    }
+}
+
+#[inline(never)]
+fn sift_down<T: Ord>(heap: &mut [T], mut parent: usize) {
+    while let Some(child) = (2 * parent + 1..heap.len()).take(2).max_by_key(|&child| &heap[child])
+        && heap[parent] < heap[child]
+    {
+        heap.swap(parent, child);
+        parent = child;
+    }
+}
+
+#[test]
+fn the_order_is_that_of_the_standard_sort() {
+    for length in 0..100 {
+        let mut ours = Vec::from_iter((0..length).map(|index| index * 37 % 23));
+        let mut expected = ours.clone();
+        heap_sort(&mut ours);
+        expected.sort();
+        assert_eq!(ours, expected);
     }
 }

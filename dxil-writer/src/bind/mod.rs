@@ -17,6 +17,7 @@ mod resources;
 mod symbols;
 
 use dixel_ir::Result;
+use dixel_spec::{Coded, resource::ResourceClass};
 pub use handles::adopt;
 pub use resources::UsedResource;
 
@@ -50,8 +51,11 @@ pub fn bind<'a>(
             expander.expand(b, handle, view);
         });
     }
-    for used in &mut resources {
-        used.symbol_type = symbol_type(b, program.target, &program.ir.resources[used.source.index()], used.ty);
+    // Of two structs with one name, the first to be made keeps it. So they go in the order of the metadata.
+    for &class in ResourceClass::ALL {
+        for used in resources.iter_mut().filter(|used| used.record.class == class) {
+            used.symbol_type = symbol_type(b, program.target, &program.ir.resources[used.source.index()], used.ty);
+        }
     }
     Ok(resources)
 }

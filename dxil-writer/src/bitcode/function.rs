@@ -73,7 +73,7 @@ impl Numbered<'_> {
         let (insts, pool) = self.module.tables();
         let numbers = &self.numbers[..insts.len()];
         let block = stream.enter(Block::Function, ID_WIDTH);
-        stream.record(inst::DECLARE_BLOCKS, &[blocks]);
+        stream.rare_record(inst::DECLARE_BLOCKS, &[blocks]);
         stream.locally(
             #[inline(always)]
             |stream| {
@@ -220,7 +220,7 @@ impl Numbered<'_> {
             if let Some(kind) = attachment_kind(inst.mark)
                 && let Some(node) = self.attachments.split_off_first()
             {
-                stream.record(metadata::ATTACHMENT, &[position, kind, node.0]);
+                stream.rare_record(metadata::ATTACHMENT, &[position, kind, node.0]);
             }
         }
         stream.leave(block);

@@ -124,7 +124,7 @@ impl Numbered<'_> {
         let block = stream.enter(Block::Module, 3);
         let lists = attributes::Lists::of(self.module);
         let write_opening = |stream: &mut Stream| {
-            stream.record(module::VERSION, &[1]);
+            stream.rare_record(module::VERSION, &[1]);
             abbreviations::write_block_info(stream, self.type_width);
             lists.write(stream);
         };

@@ -52,10 +52,12 @@ impl Numbered<'_> {
         let block = stream.enter(Block::Types, 4);
         stream.define(&[Literal(types::STRUCT_NAME), Array, Fixed(8)]);
         stream.define(&[Literal(types::STRUCT_NAME), Array, Char6]);
-        stream.record(types::COUNT, &[self.module.types.len() as u32 + 1]);
-        stream.record(types::VOID, &[]);
-        [Ty::I1, Ty::I8, Ty::I16, Ty::I32, Ty::I64].iter().for_each(|ty| stream.record(types::INTEGER, &[ty.bits()]));
-        [types::HALF, types::FLOAT, types::DOUBLE].into_iter().for_each(|code| stream.record(code, &[]));
+        stream.rare_record(types::COUNT, &[self.module.types.len() as u32 + 1]);
+        stream.rare_record(types::VOID, &[]);
+        [Ty::I1, Ty::I8, Ty::I16, Ty::I32, Ty::I64]
+            .iter()
+            .for_each(|ty| stream.rare_record(types::INTEGER, &[ty.bits()]));
+        [types::HALF, types::FLOAT, types::DOUBLE].into_iter().for_each(|code| stream.rare_record(code, &[]));
 
         let all = &self.module.types;
         for &data in all.derived() {
@@ -65,7 +67,7 @@ impl Numbered<'_> {
                 TypeData::Vector(element, length) => stream.record(types::VECTOR, &[length, element.0]),
                 TypeData::Function(signature) => write_type_list(stream, types::FUNCTION, all.list(signature)),
                 #[cfg(feature = "debug-info")]
-                TypeData::Metadata => stream.record(types::METADATA, &[]),
+                TypeData::Metadata => stream.rare_record(types::METADATA, &[]),
                 TypeData::Struct { name, members, .. } if all.name(name).is_empty() => {
                     write_type_list(stream, types::ANONYMOUS_STRUCT, all.list(members))
                 }
@@ -79,7 +81,7 @@ impl Numbered<'_> {
             }
         }
         // Nothing refers to this type, but vkd3d refuses a module that lacks it.
-        stream.record(types::METADATA, &[]);
+        stream.rare_record(types::METADATA, &[]);
         stream.leave(block);
     }
 
@@ -92,7 +94,7 @@ impl Numbered<'_> {
                 .initializer
                 .map_or((0, module::LINKAGE_EXTERNAL), |it| (self.number(it) + 1, module::LINKAGE_INTERNAL));
             let section = 0;
-            stream.record(module::GLOBAL, &[ty.0, traits, initializer, linkage, self.alignment(ty), section]);
+            stream.rare_record(module::GLOBAL, &[ty.0, traits, initializer, linkage, self.alignment(ty), section]);
         }
         for function in live_functions(self.module) {
             let (convention, is_declaration) = (0, (!function.is_defined()).into());
@@ -135,7 +137,7 @@ impl Numbered<'_> {
                 }
                 Op::ConstantCast => {
                     let pointer = self.module.operands(value)[0];
-                    stream.record(
+                    stream.rare_record(
                         constant::CAST,
                         &[CastOp::Bitcast as u32, self.module[pointer].ty.0, self.number(pointer)],
                     );

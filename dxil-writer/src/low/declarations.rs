@@ -24,6 +24,7 @@ impl Module {
         self.swap_code();
     }
 
+    #[inline(never)]
     fn swap_code(&mut self) {
         mem::swap(&mut self.live, &mut self.set_aside.live);
         mem::swap(&mut self.metadata, &mut self.set_aside.metadata);

@@ -32,10 +32,11 @@ impl Slots {
     #[inline(never)]
     fn push(&mut self, hash: u32) {
         let position = self.0.len() as u32;
+        let rehash = |&(hash, _): &(u32, u32)| widened(hash);
         if position == 0 {
-            self.0.reserve(FIRST_ROOM, |&(hash, _)| widened(hash));
+            self.0.reserve(FIRST_ROOM, rehash);
         }
-        self.0.insert_unique(widened(hash), (hash, position), |&(hash, _)| widened(hash));
+        self.0.insert_unique(widened(hash), (hash, position), rehash);
     }
 
     #[inline(never)]

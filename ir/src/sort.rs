@@ -2,7 +2,8 @@
 
 /// Sorts in place. `sort_unstable` is faster on long lists, but adds up to 10 kB to a program for each type of item.
 pub fn heap_sort<T: Ord>(items: &mut [T]) {
-    if items.is_sorted() {
+    // The slice's own test is unrolled.
+    if items.iter().is_sorted() {
         return;
     }
     for parent in (0..items.len() / 2).rev() {

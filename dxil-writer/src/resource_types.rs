@@ -268,9 +268,5 @@ pub fn matrix_class(module: &mut Module, scalar: Scalar, rows: u32, columns: u32
         Scalar::F32 => Spelled::F32,
         Scalar::F64 => Spelled::F64,
     };
-    let row = module.types.true_vector(Ty::of(scalar), columns);
-    let all = module.types.array(row, rows);
-    module
-        .types
-        .structure(&["class.matrix.", scalar_name.name(), ".", &spelled(&rows), ".", &spelled(&columns)], &[all])
+    module.types.matrix(Ty::of(scalar), scalar_name.name(), rows, columns)
 }

@@ -6,7 +6,7 @@ use dixel_ir::{Object, Scalar};
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use super::{Run, Text, Texts};
+use super::{Run, Text, Texts, spelled};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Ty(pub u32);
@@ -239,6 +239,13 @@ impl Types {
     pub fn structure(&mut self, name: &[&str], members: &[Ty]) -> Ty {
         self.pending.extend(members);
         self.structure_from(self.pending.len() - members.len(), name)
+    }
+
+    /// DXC's class for a matrix.
+    pub fn matrix(&mut self, scalar: Ty, scalar_name: &str, rows: u32, columns: u32) -> Ty {
+        let row = self.true_vector(scalar, columns);
+        let all = self.array(row, rows);
+        self.structure(&["class.matrix.", scalar_name, ".", &spelled(&rows), ".", &spelled(&columns)], &[all])
     }
 
     /// The struct of the pending members from `start` on. Its name comes in parts.

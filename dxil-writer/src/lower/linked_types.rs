@@ -2,7 +2,7 @@
 
 use dixel_ir::{Form, FunctionData, Numeric, Object, Scalar, Type, TypeData, Types};
 
-use crate::low::{AddressSpace, Module, Ty, spelled};
+use crate::low::{AddressSpace, Module, Ty};
 
 /// The result's type, then the parameters'.
 pub fn signature(module: &mut Module, types: &Types, function: &FunctionData) -> Vec<Ty> {
@@ -96,7 +96,5 @@ fn matrix_class(module: &mut Module, matrix: Numeric, form: Form) -> Ty {
         (Scalar::F32, _) => "float",
         (Scalar::F64, _) => "double",
     };
-    let row = module.types.true_vector(Ty::of(matrix.scalar), columns);
-    let all = module.types.array(row, rows);
-    module.types.structure(&["class.matrix.", name, ".", &spelled(&rows), ".", &spelled(&columns)], &[all])
+    module.types.matrix(Ty::of(matrix.scalar), name, rows, columns)
 }

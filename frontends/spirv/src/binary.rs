@@ -123,7 +123,7 @@ pub fn text(words: &[u32]) -> (String, usize) {
     let last_word = bytes.len().saturating_sub(4);
     bytes.truncate(last_word + bytes[last_word..].iter().take_while(|&&byte| byte != 0).count());
     let words = bytes.len() / 4 + 1;
-    (String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()), words)
+    (String::from_utf8_lossy(&bytes).into_owned(), words)
 }
 
 #[cold]

@@ -23,6 +23,7 @@ use dixel_legalise::Legaliser;
 use dixel_spec::triple::{Target, ValidatorVersion};
 
 use crate::{
+    bitcode::Writer,
     facts::{Code, Facts},
     program::Program,
 };
@@ -40,7 +41,7 @@ pub struct Backend {
     flow: facts::FlowScratch,
     #[cfg(debug_assertions)]
     verifier: low::Verifier,
-    writer: bitcode::Writer,
+    writer: Writer,
     assembler: Assembler,
     /// How many values the module had before its handles were expanded.
     lowered_values: usize,
@@ -53,8 +54,11 @@ fn is_signed(target: Target) -> bool {
 impl Backend {
     /// `entry` names the entry point, if the module has several for the target's stage.
     pub fn compile(&mut self, module: &Module, entry: Option<&str>, target: Target) -> Result<Vec<u8>> {
-        let target = self.lower(module, entry, target)?;
-        let bitcode = self.writer.write(&self.builder, target);
+        let program = self.analyse(Contents::of(module), entry, target)?.0;
+        let target = program.target;
+        // The reflection part is the last to make types, and has them all.
+        let write = if program.keeps_names() { Writer::write_with_last_types } else { Writer::write };
+        let bitcode = write(&mut self.writer, &self.builder, target);
         if target.follows(ValidatorVersion::V1_5) {
             if is_signed(target) {
                 return Ok(self.assembler.finish_with_program(target, bitcode));

@@ -28,6 +28,8 @@ pub struct Writer {
     /// The records that most modules share: the first ones by the width of a type's id, and the triple by layout.
     openings: [Recording; 32],
     triples: [Recording; 2],
+    /// The table of types that was written last.
+    types: Recording,
 }
 
 /// A module whose globals, functions and constants have their numbers.
@@ -64,6 +66,12 @@ fn size_bound(module: &Module) -> usize {
 
 impl Writer {
     pub fn write(&mut self, module: &Module, target: Target) -> &[u8] {
+        self.types.erase();
+        self.write_with_last_types(module, target)
+    }
+
+    /// As [`Self::write`], for a module that has gained no type since it was written last.
+    pub fn write_with_last_types(&mut self, module: &Module, target: Target) -> &[u8] {
         let bound = size_bound(module);
         #[cfg(feature = "debug-info")]
         let bound = bound + debug::size_bound(module);
@@ -71,7 +79,7 @@ impl Writer {
             // Zeroed pages cost nothing until they are touched, unlike those that `resize` fills.
             self.buffer = vec![0; bound];
         }
-        let Self { buffer, numbers, constants, constant_starts, call_prefixes, openings, triples } = self;
+        let Self { buffer, numbers, constants, constant_starts, call_prefixes, openings, triples, types } = self;
         if numbers.len() < module.value_count() {
             numbers.resize(module.value_count(), 0);
         }
@@ -102,6 +110,7 @@ impl Writer {
             &mut stream,
             target,
             &mut openings[type_width as usize - 1],
+            types,
             &mut triples[usize::from(target.has_native_16bit_types())],
         );
         let length = stream.len();
@@ -119,7 +128,7 @@ impl Numbered<'_> {
         self.module.alignment(ty).ilog2() + 1
     }
 
-    fn write(&mut self, stream: &mut Stream, target: Target, opening: &mut Recording, triple: &mut Recording) {
+    fn write(&mut self, stream: &mut Stream, target: Target, opening: &mut Recording, types: &mut Recording, triple: &mut Recording) {
         stream.put(Field::fixed(u32::from_le_bytes(MAGIC), 32));
         let block = stream.enter(Block::Module, 3);
         let lists = attributes::Lists::of(self.module);
@@ -133,7 +142,7 @@ impl Numbered<'_> {
         } else {
             write_opening(stream);
         }
-        stream.locally(|stream| self.write_types(stream));
+        stream.recorded(types, |stream| self.write_types(stream));
         stream.recorded(triple, |stream| {
             stream.text_record(module::TRIPLE, MODULE_TRIPLE);
             stream.text_record(module::DATA_LAYOUT, target.data_layout());

@@ -74,7 +74,17 @@ impl Field {
 
 /// What some writes gave, and how many bits that is, to be replayed wherever they would start on a word with the same id width.
 #[derive(Default)]
-pub struct Recording(Option<(Vec<u8>, usize)>);
+pub struct Recording {
+    /// Empty until there have been any.
+    bytes: Vec<u8>,
+    width: usize,
+}
+
+impl Recording {
+    pub fn erase(&mut self) {
+        self.bytes.clear();
+    }
+}
 
 /// An operand of an abbreviation.
 #[derive(Clone, Copy)]
@@ -123,12 +133,14 @@ impl<'a> Stream<'a> {
     pub fn recorded(&mut self, recording: &mut Recording, write: impl FnOnce(&mut Stream)) {
         debug_assert!(self.position.is_multiple_of(32));
         let start = self.position;
-        let (bytes, width) = recording.0.get_or_insert_with(|| {
+        if recording.bytes.is_empty() {
             self.locally(write);
-            (self.buffer[start / 8..=self.len()].to_vec(), self.position - start)
-        });
-        self.buffer[start / 8..][..bytes.len()].copy_from_slice(bytes);
-        self.position = start + *width;
+            recording.bytes.extend_from_slice(&self.buffer[start / 8..=self.len()]);
+            recording.width = self.position - start;
+        } else {
+            self.buffer[start / 8..][..recording.bytes.len()].copy_from_slice(&recording.bytes);
+            self.position = start + recording.width;
+        }
     }
 
     #[inline(always)]

@@ -36,6 +36,8 @@ pub fn live_reads(module: &Module, handles: &Handles) -> Vec<(ResourceId, u32)> 
     reads.extend(
         handles.reads.iter().filter(|&&(value, ..)| module.is_live(value)).map(|&(_, source, at)| (source, at)),
     );
+    // The scalars of one load have one place.
+    reads.dedup();
     heap_sort(&mut reads);
     reads
 }

@@ -84,7 +84,7 @@ impl<'a> Facts<'a> {
             coverage::check(program, signature, &resources, functions.iter().map(|function| function.flags).collect())?;
         }
 
-        let mut entries = Vec::new();
+        let mut entries = Vec::with_capacity(units.iter().filter(|unit| unit.role == Role::Entry).count());
         for (index, unit) in units.iter().enumerate() {
             let (Role::Entry, Some(entry)) = (unit.role, unit.entry) else { continue };
             let phases = &code.functions[index - usize::from(unit.stage() == Stage::Hull)..=index];

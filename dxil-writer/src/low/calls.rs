@@ -23,14 +23,16 @@ struct Callee {
 pub(super) struct Callees {
     /// By operation: the overload that was called last.
     latest: Vec<Option<Callee>>,
+    /// Those that `latest` has an entry for.
+    called: Vec<DxOp>,
     /// Operations of one class share a declaration.
     by_class: Map<(Class, Ty), (Val, Ty)>,
 }
 
 impl Callees {
     pub fn clear(&mut self) {
-        self.latest.clear();
         self.latest.resize(DxOp::ALL.len(), None);
+        self.called.drain(..).for_each(|op| self.latest[op as usize] = None);
         self.by_class.clear();
     }
 }
@@ -115,7 +117,9 @@ impl Builder {
         let known = self.callees.by_class.get(&(op.info().class, overload)).copied();
         let (function, result) = known.unwrap_or_else(|| self.declare(op, overload));
         let callee = Callee { function, opcode: self.i32(op.info().opcode), overload, result };
-        self.callees.latest[op as usize] = Some(callee);
+        if self.callees.latest[op as usize].replace(callee).is_none() {
+            self.callees.called.push(op);
+        }
         callee
     }
 

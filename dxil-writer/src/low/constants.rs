@@ -9,8 +9,11 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Module, Op, Ty, Val};
 
+/// Each type's numbers below this have places of their own among the recent ones, and so need no hashing.
+const SMALL: usize = 64;
 /// The numbers that most lookups find, each at the one place that its bits and type give.
-const RECENT: usize = 512;
+const RECENT: usize = SHARED_PLACES + SMALL * Ty::PRIMITIVES;
+const SHARED_PLACES: usize = 256;
 
 #[derive(Clone, Copy)]
 struct Number {
@@ -62,8 +65,15 @@ impl Constants {
 }
 
 #[inline]
+fn own_place(ty: Ty, bits: u64) -> Option<usize> {
+    let is_small = bits < SMALL as u64 && (ty.0 as usize) < Ty::PRIMITIVES;
+    is_small.then(|| SHARED_PLACES + SMALL * ty.0 as usize + bits as usize)
+}
+
+#[inline]
 fn recent_place(ty: Ty, bits: u64) -> usize {
-    ((bits as u32 ^ (bits as u32).wrapping_mul(0x9e37_79b9) >> 23).wrapping_add(ty.0 * 97)) as usize % RECENT
+    let mixed = || (bits as u32 ^ (bits as u32).wrapping_mul(0x9e37_79b9) >> 23).wrapping_add(ty.0 * 97);
+    own_place(ty, bits).unwrap_or_else(|| mixed() as usize % SHARED_PLACES)
 }
 
 impl Module {
@@ -90,9 +100,15 @@ impl Module {
     #[inline(never)]
     fn intern_number(&mut self, ty: Ty, bits: u64) -> Val {
         let fresh = Number { bits, ty, value: Val(self.insts.len() as u32) };
-        let entry =
-            self.constants.numbers.entry(fresh.hash(), |known| (known.ty, known.bits) == (ty, bits), Number::hash);
-        let value = entry.or_insert(fresh).get().value;
+        let Constants { recent, numbers, .. } = &mut self.constants;
+        let value = match own_place(ty, bits) {
+            Some(place) if recent[place] == Val::NONE => fresh.value,
+            Some(place) => recent[place],
+            None => {
+                let entry = numbers.entry(fresh.hash(), |known| (known.ty, known.bits) == (ty, bits), Number::hash);
+                entry.or_insert(fresh).get().value
+            }
+        };
         if value == fresh.value {
             self.add_constant(Op::Number, ty, [bits as u32, (bits >> 32) as u32]);
         }

@@ -68,7 +68,7 @@ impl Module {
 
     /// Makes a value, and all that it needs, reach the output.
     pub fn keep(&mut self, value: Val) {
-        self.live.resize(self.insts.len(), false);
+        self.cover_new_values();
         if self[value].op == Op::Number {
             self.live[value.index()] = true;
         } else {
@@ -79,8 +79,16 @@ impl Module {
         }
     }
 
+    /// Metadata makes many numbers and keeps each at once, so there is room to spare for them.
+    fn cover_new_values(&mut self) {
+        const SPARE: usize = 64;
+        if self.live.len() < self.insts.len() {
+            self.live.resize(self.insts.len() + SPARE, false);
+        }
+    }
+
     pub(super) fn keep_all(&mut self, pending: &mut Vec<Val>) {
-        self.live.resize(self.insts.len(), false);
+        self.cover_new_values();
         while let Some(value) = pending.pop() {
             self.live[value.index()] = true;
             let inst = self[value];
@@ -96,7 +104,7 @@ impl Module {
             for slot in inst.operand_range() {
                 let operand = self.resolve(self.operands[slot]);
                 self.operands[slot] = operand;
-                if !std::mem::replace(&mut self.live[operand.index()], true) {
+                if !std::mem::replace(&mut self.live[operand.index()], true) && self[operand].op != Op::Number {
                     pending.push(operand);
                 }
             }

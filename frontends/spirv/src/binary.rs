@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use dixel_ir::{Code, Error, Result, ensure};
+use smallvec::SmallVec;
 use spirv::Op;
 
 use crate::limits;
@@ -36,7 +37,11 @@ pub fn words(bytes: &[u8]) -> Result<Vec<u32>> {
     let is_spirv = is_swapped || words.first() == Some(&spirv::MAGIC_NUMBER.to_le_bytes());
     ensure!(is_spirv, Syntax, "it is not SPIR-V, since it does not start with the magic number");
     ensure!(rest.is_empty(), Syntax, "this SPIR-V ends inside a word");
-    Ok(words.iter().map(|&word| if is_swapped { u32::from_be_bytes(word) } else { u32::from_le_bytes(word) }).collect())
+    let mut words = Vec::from_iter(words.iter().copied().map(u32::from_le_bytes));
+    if is_swapped {
+        words.iter_mut().for_each(|word| *word = word.swap_bytes());
+    }
+    Ok(words)
 }
 
 #[derive(Clone, Copy)]
@@ -118,12 +123,9 @@ impl<'a> Inst<'a> {
 
 /// The string that some words start with, and how many of them it takes.
 pub fn text(words: &[u32]) -> (String, usize) {
-    let count = words.iter().position(|word| word.to_le_bytes().contains(&0)).map_or(words.len(), |last| last + 1);
-    let mut bytes = Vec::from_iter(words[..count].iter().map(|word| word.to_le_bytes())).into_flattened();
-    let last_word = bytes.len().saturating_sub(4);
-    bytes.truncate(last_word + bytes[last_word..].iter().take_while(|&&byte| byte != 0).count());
-    let words = bytes.len() / 4 + 1;
-    (String::from_utf8_lossy(&bytes).into_owned(), words)
+    let bytes = words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0);
+    let bytes = SmallVec::<[u8; 64]>::from_iter(bytes);
+    (String::from_utf8_lossy(&bytes).into_owned(), bytes.len() / 4 + 1)
 }
 
 #[cold]

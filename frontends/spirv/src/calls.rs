@@ -174,7 +174,9 @@ impl Reader<'_> {
         self.b.begin_function(name, &types, result)?;
         self.shader.frame = Frame { result, place, may_end: false };
         self.show_function(id, name)?;
-        self.forget(body.clone());
+        if self.steps > 0 {
+            self.forget(body.clone());
+        }
         self.bind(&parameters, arguments)?;
         self.body(body)?;
         Ok(Callee { function: self.b.end_function()?, may_end: self.shader.frame.may_end })

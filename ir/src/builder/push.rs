@@ -19,9 +19,15 @@ impl Builder {
     }
 
     #[inline]
-    pub(super) fn push_all(&mut self, op: Op, given: Type, operands: impl Iterator<Item = Value>) -> Result<Value> {
-        let (first_operand, maker, mut are_ours) = (self.contents.operands.len(), self.contents.maker, true);
-        self.contents.operands.extend(operands.inspect(|value| are_ours &= value.suits(maker)).map(|value| value.0));
+    pub(super) fn push_all(
+        &mut self,
+        op: Op,
+        given: Type,
+        operands: impl Iterator<Item = Value> + Clone,
+    ) -> Result<Value> {
+        let (first_operand, maker) = (self.contents.operands.len(), self.contents.maker);
+        let are_ours = operands.clone().all(|value| value.suits(maker));
+        self.contents.operands.extend(operands.map(|value| value.0));
         self.push_stored(op, given, first_operand, are_ours)
     }
 
@@ -96,9 +102,10 @@ impl Builder {
         );
         ensure!(are_ours, "an operand belongs to another module");
         for &operand in self.contents.operands(&inst) {
-            ensure!(verify::is_declared(&self.contents, operand), "an operand belongs to another module");
-            if let Operand::Inst(used) = operand {
-                ensure!(self.regions.sees(used), "an operand was made in a region or function that has ended");
+            match operand {
+                Operand::Inst(used) if self.regions.sees(used) => {}
+                Operand::Literal(_) | Operand::Absent => {}
+                _ => verify::rare_operand(&self.contents, operand)?,
             }
         }
         let ty = verify::inst(&mut self.contents, &inst)?;

@@ -43,7 +43,7 @@ impl Sampling {
         Self { min_level: Some(level.into()), ..self }
     }
 
-    fn operands(self, texture: Value, sampler: Value, coordinates: Value) -> impl Iterator<Item = Value> {
+    fn operands(self, texture: Value, sampler: Value, coordinates: Value) -> impl Iterator<Item = Value> + Clone {
         let (ddx, ddy) = self.gradients.unzip();
         let options = [self.offset, self.bias, self.level, ddx, ddy, self.compare, self.min_level].map(optional);
         [texture, sampler, coordinates].into_iter().chain(options)

@@ -53,7 +53,7 @@ impl Regions {
 
     #[inline]
     pub fn sees(&self, inst: InstId) -> bool {
-        self.is_open[self.scope_of_inst[inst.index()].0 as usize]
+        self.scope_of_inst.get(inst.index()).is_some_and(|scope| self.is_open[scope.0 as usize])
     }
 
     /// Records the scope of the instruction being appended.

@@ -43,9 +43,9 @@ impl Lent {
 
 impl Run<'_> {
     pub(super) fn spirv(&mut self, source: &mut Source, bytes: &[u8]) -> Result<Made, Vec<Diagnostic>> {
-        let file = source.path.display().to_string();
         self.opened.push(source.path.clone());
         let lent = self.lend(source)?;
+        let file = source.path.to_string_lossy();
         let mut make = || {
             if self.goal == Goal::Output(Product::Dependencies) {
                 return Ok(Made::nothing());

@@ -5,8 +5,6 @@
 mod nodes;
 mod stages;
 
-use std::collections::HashMap;
-
 use dixel_spec::{
     Coded,
     flags::Features,
@@ -18,6 +16,7 @@ use dixel_spec::{
 };
 
 pub use nodes::read_nodes;
+use rustc_hash::FxHashMap;
 
 use crate::{
     bytes::{Append, Reader, Result},
@@ -53,7 +52,7 @@ pub struct Function<'a> {
 #[derive(Default)]
 struct Pool {
     bytes: Vec<u8>,
-    offsets: HashMap<Vec<u8>, u32>,
+    offsets: FxHashMap<Vec<u8>, u32>,
 }
 
 impl Pool {

@@ -128,7 +128,14 @@ impl Numbered<'_> {
         self.module.alignment(ty).ilog2() + 1
     }
 
-    fn write(&mut self, stream: &mut Stream, target: Target, opening: &mut Recording, types: &mut Recording, triple: &mut Recording) {
+    fn write(
+        &mut self,
+        stream: &mut Stream,
+        target: Target,
+        opening: &mut Recording,
+        types: &mut Recording,
+        triple: &mut Recording,
+    ) {
         stream.put(Field::fixed(u32::from_le_bytes(MAGIC), 32));
         let block = stream.enter(Block::Module, 3);
         let lists = attributes::Lists::of(self.module);

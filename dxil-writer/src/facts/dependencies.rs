@@ -56,7 +56,8 @@ fn bits(set: ScalarSet) -> impl Iterator<Item = usize> {
 fn scalars(signatures: &Signatures, access: &Access) -> ScalarSet {
     let element = &signatures[access.which][access.element];
     let Some(start) = element.start else { return 0 };
-    let rows = (0..u32::from(element.rows)).filter(|&row| access.row.is_none_or(|known| known == row));
+    let count = u32::from(element.rows);
+    let rows = access.row.map_or(0..count, |row| row..count.min(row.saturating_add(1)));
     rows.fold(0, |set, row| set | 1 << (4 * (u32::from(start.row) + row) + u32::from(start.column) + access.column))
 }
 
@@ -232,6 +233,10 @@ impl<'a> Flow<'a> {
                 }),
                 Op::Branch => of_all(operands.get(2..).unwrap_or_default()),
                 Op::Switch => of_all(&operands[..1]),
+                Op::Call(op) if op != DxOp::ViewID && Access::kind(op).is_none() => {
+                    self.depends_on[place(value)] = of_all(&operands[2..]);
+                    continue;
+                }
                 Op::Call(_) => of_all(&operands[2..]),
                 _ => of_all(operands),
             };

@@ -20,9 +20,11 @@ pub struct Access {
 }
 
 impl Access {
-    pub fn of(module: &Module, call: Val, op: DxOp) -> Option<Self> {
+    /// The signature that an operation reaches, and whether it writes there.
+    #[inline]
+    pub fn kind(op: DxOp) -> Option<(Which, bool)> {
         use DxOp::*;
-        let (which, is_write) = match op {
+        Some(match op {
             // As in DXC, an input that is only interpolated anew or read at a vertex does not count as read.
             LoadInput => (Which::Inputs, false),
             LoadOutputControlPoint => (Which::Outputs, false),
@@ -30,7 +32,12 @@ impl Access {
             StoreOutput | StoreVertexOutput => (Which::Outputs, true),
             StorePatchConstant | StorePrimitiveOutput => (Which::Third, true),
             _ => return None,
-        };
+        })
+    }
+
+    #[inline(always)]
+    pub fn of(module: &Module, call: Val, op: DxOp) -> Option<Self> {
+        let (which, is_write) = Self::kind(op)?;
         let &[element, row, column, ..] = module.all_arguments(call) else { return None };
         let (element, row, column) = (module.as_u32(element)? as usize, module.as_u32(row), module.as_u32(column)?);
         Some(Self { which, element, row, column, is_write })

@@ -5,7 +5,7 @@ use dixel_spec::{
     ops::{Attribute, DxOp},
 };
 
-use super::{Function, Module, Op, Ty, TypeData, Val};
+use super::{Function, Inst, Module, Op, Ty, TypeData, Val};
 
 impl Module {
     fn is_root(&self, value: Val) -> bool {
@@ -101,14 +101,26 @@ impl Module {
             if !inst.has_operands() {
                 continue;
             }
-            for slot in inst.operand_range() {
-                let operand = self.resolve(self.operands[slot]);
-                self.operands[slot] = operand;
-                if !std::mem::replace(&mut self.live[operand.index()], true) && self[operand].op != Op::Number {
-                    pending.push(operand);
-                }
-            }
+            self.keep_operands(&inst, pending);
             self.legalise(value);
+        }
+    }
+
+    /// Replaces those that are aliases. Any that becomes live and has needs of its own becomes pending.
+    #[inline]
+    fn keep_operands(&mut self, inst: &Inst, pending: &mut Vec<Val>) {
+        // As locals, the tables stay in registers.
+        let (insts, operands) = (&self.insts[..], &mut self.operands[..]);
+        let live = &mut self.live[..insts.len()];
+        for slot in inst.operand_range() {
+            let mut operand = operands[slot];
+            while insts[operand.index()].op == Op::Alias {
+                operand = operands[insts[operand.index()].operand_range().start];
+                operands[slot] = operand;
+            }
+            if !std::mem::replace(&mut live[operand.index()], true) && insts[operand.index()].op != Op::Number {
+                pending.push(operand);
+            }
         }
     }
 

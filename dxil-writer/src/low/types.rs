@@ -126,8 +126,8 @@ pub struct Types {
     table: Table,
     ids: HashTable<Ty>,
     struct_names: HashTable<Text>,
-    /// The pointers to primitive types, by their address space.
-    primitive_pointers: [[Option<Ty>; 3]; Ty::PRIMITIVES],
+    /// By pointee, and then by address space. They are not among the `ids`.
+    pointers: Vec<[Option<Ty>; 3]>,
     handle: Option<Ty>,
     has_groupshared_pointers: bool,
     /// The members of the structs that are being put together, innermost last.
@@ -141,7 +141,8 @@ impl Types {
         self.table.names.clear();
         self.ids.clear();
         self.struct_names.clear();
-        (self.primitive_pointers, self.handle, self.has_groupshared_pointers) = Default::default();
+        self.pointers.clear();
+        (self.handle, self.has_groupshared_pointers) = Default::default();
     }
 
     pub fn len(&self) -> usize {
@@ -191,14 +192,18 @@ impl Types {
             AddressSpace::Groupshared => 1,
             AddressSpace::Record => 2,
         };
-        self.primitive_pointers.get(pointee.0 as usize).and_then(|known| known[place]).unwrap_or_else(|| {
-            self.has_groupshared_pointers |= space == AddressSpace::Groupshared;
-            let (pointer, _) = self.intern(TypeData::Pointer(pointee, space));
-            if let Some(known) = self.primitive_pointers.get_mut(pointee.0 as usize) {
-                known[place] = Some(pointer);
-            }
-            pointer
-        })
+        let known = self.pointers.get(pointee.0 as usize).and_then(|known| known[place]);
+        known.unwrap_or_else(|| self.add_pointer(pointee, space, place))
+    }
+
+    #[inline(never)]
+    fn add_pointer(&mut self, pointee: Ty, space: AddressSpace, place: usize) -> Ty {
+        let pointer = Ty(self.len() as u32);
+        self.table.derived.push(TypeData::Pointer(pointee, space));
+        self.pointers.resize(self.len(), [None; 3]);
+        self.pointers[pointee.0 as usize][place] = Some(pointer);
+        self.has_groupshared_pointers |= space == AddressSpace::Groupshared;
+        pointer
     }
 
     pub fn array(&mut self, element: Ty, length: u32) -> Ty {

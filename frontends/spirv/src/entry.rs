@@ -1,7 +1,7 @@
 //! The function that Direct3D calls: it prepares the globals, calls the shader, and does what the shader left to it.
 
 use dixel_ir::{
-    Builder, Building, Crew, EntryPoint, Function, Pipeline, Result, Space, Span, Type, Value, bail, ensure,
+    Builder, Building, Crew, EntryPoint, Function, Map, Pipeline, Result, Space, Span, Type, Value, bail, ensure,
 };
 use dixel_spec::triple::Stage;
 use rustc_hash::FxHashMap;
@@ -26,17 +26,19 @@ pub enum Ending {
     Dispatch,
 }
 
+type Mentioned = smallvec::SmallVec<[Id; 32]>;
+
 /// What belongs to one entry point.
 pub struct Shader<'a> {
     pub stage: Stage,
     pub modes: Modes,
     pub interface: Interface,
     /// The global variables that its functions mention, in the order of their declarations.
-    pub mentioned: Vec<Id>,
+    pub mentioned: Mentioned,
     /// The instructions that mention them.
     pub mentions: Vec<Inst<'a>>,
-    pub callees: FxHashMap<Version, Callee>,
-    pub callers: Vec<Id>,
+    pub callees: Map<Version, Callee>,
+    pub callers: Few<Id>,
     pub frame: Frame,
     pub phase: Phase,
     pub order: Order,
@@ -52,10 +54,10 @@ impl Shader<'_> {
             stage,
             modes: Modes::default(),
             interface: Interface::default(),
-            mentioned: Vec::new(),
+            mentioned: Mentioned::new(),
             mentions: Vec::new(),
-            callees: FxHashMap::default(),
-            callers: Vec::new(),
+            callees: Map::default(),
+            callers: Few::new(),
             frame: Frame { result: Type::VOID, place: Span::Nowhere, may_end: false },
             phase: Phase::default(),
             order: Order::default(),
@@ -104,7 +106,7 @@ impl<'a> Reader<'a> {
     pub fn open(&mut self, entry: &Entry) -> Result<()> {
         let module = self.module;
         self.at_declaration(module.function(entry.function)?.start)?;
-        let (mut mentions, mut mentioned) = (Vec::with_capacity(32), Vec::with_capacity(32));
+        let (mut mentions, mut mentioned) = (Vec::with_capacity(32), Mentioned::new());
         module.for_each_mention(entry.function, |id, inst| {
             mentions.push(inst);
             mentioned.push(id);
@@ -294,8 +296,9 @@ impl<'a> Reader<'a> {
 
     /// The shader's record of a class. Direct3D needs one even where it has none.
     fn record_of_class(&mut self, entry: &Entry, class: StorageClass) -> Result<Value> {
-        let mut all = self.shader.mentioned.iter().chain(&entry.interface).copied();
-        match all.find(|&id| self.module.variable(id).is_ok_and(|variable| variable.class == class)) {
+        let is_of_class = |&id: &Id| self.module.variable(id).is_ok_and(|variable| variable.class == class);
+        let found = self.shader.mentioned.iter().copied().chain(entry.interface()).find(is_of_class);
+        match found {
             Some(id) => self.record(id),
             None => self.empty_record(class),
         }

@@ -55,7 +55,7 @@ pub fn translate(words: &[u32], target: Target, options: &Options) -> Result<(Mo
         let outcome = module::Module::read(words, options).and_then(|module| {
             let mut reader = Reader::new(&module, target, options, stack);
             let chosen = module.choose(options.entry_point, target.stage())?;
-            let outcome = chosen.into_iter().try_for_each(|entry| reader.entry_point(entry));
+            let outcome = chosen.iter().try_for_each(|entry| reader.entry_point(entry));
             is_too_deep = reader.is_at_deepest_call();
             outcome.map_err(|error| reader.explain(error))?;
             reader.finish()

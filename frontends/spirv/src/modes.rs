@@ -2,10 +2,10 @@
 
 use dixel_ir::{Denormals, Result, bail};
 use dixel_spec::pipeline::{GeometryInput, GeometryOutput, MeshTopology, Partitioning, TessellatorDomain};
-use spirv::{BuiltIn, Decoration, ExecutionMode, Op};
+use spirv::ExecutionMode;
 
 use crate::{
-    binary::{Id, Inst},
+    binary::Inst,
     module::{Definition, Entry, Module},
 };
 
@@ -53,16 +53,11 @@ pub struct Modes {
 impl Module<'_> {
     pub fn modes(&self, entry: &Entry) -> Result<Modes> {
         let mut modes = Modes::default();
-        let is_own = |inst: &&Inst| {
-            matches!(inst.op, Op::ExecutionMode | Op::ExecutionModeId) && inst.ids(0).next() == Some(entry.function)
-        };
-        for &inst in self.insts[..self.first_function].iter().filter(is_own) {
+        let settings = self.mode_settings.iter().map(|&position| self.insts[position as usize]);
+        for inst in settings.filter(|inst| inst.ids(0).next() == Some(entry.function)) {
             self.read_mode(inst, &mut modes)?;
         }
-        let is_size = |inst: &&Inst| {
-            inst.op == Op::Decorate && inst.rest(1) == [Decoration::BuiltIn as u32, BuiltIn::WorkgroupSize as u32]
-        };
-        for id in self.insts[..self.first_function].iter().filter(is_size).map(|inst| Id(inst.operands[0])) {
+        for &id in &self.workgroup_sizes {
             if let Definition::Constant(_) = self.definition(id) {
                 modes.threads = Some(self.integers(id)?);
             }

@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use dixel_ir::{Code, Error, Result, bail, ensure};
 use dixel_spec::triple::Stage;
-use spirv::{Capability, Decoration, ExecutionModel, Op, StorageClass};
+use spirv::{BuiltIn, Capability, Decoration, ExecutionModel, Op, StorageClass};
 
 use crate::{
     Options,
     annotations::{Annotation, Annotations},
     binary::{self, Id, Inst},
     constants::Constant,
+    reader::Few,
     types::{Declared, Ty},
 };
 
@@ -51,11 +52,18 @@ pub enum Definition {
     Set(Set),
 }
 
-pub struct Entry {
+pub struct Entry<'a> {
     pub stage: Stage,
     pub function: Id,
     pub name: String,
-    pub interface: Vec<Id>,
+    interface: &'a [u32],
+}
+
+impl Entry<'_> {
+    /// The global variables that it declares.
+    pub fn interface(&self) -> impl ExactSizeIterator<Item = Id> {
+        self.interface.iter().copied().map(Id)
+    }
 }
 
 pub struct Module<'a> {
@@ -65,8 +73,12 @@ pub struct Module<'a> {
     /// Each with its type.
     pub constants: Vec<(Id, Constant)>,
     pub variables: Vec<Id>,
-    pub entries: Vec<Entry>,
-    pub capabilities: Vec<Capability>,
+    pub entries: Vec<Entry<'a>>,
+    pub capabilities: Few<Capability>,
+    /// The positions of the instructions that give entry points their modes.
+    pub mode_settings: Few<u32>,
+    /// What is decorated as the size of the workgroup.
+    pub workgroup_sizes: Few<Id>,
     /// Where the declarations end.
     pub first_function: usize,
     /// Whether a specialisation constant has been left at its default.
@@ -90,7 +102,9 @@ impl<'a> Module<'a> {
             constants: Vec::with_capacity(declarations / 3),
             variables: Vec::with_capacity(declarations / 4),
             entries: Vec::new(),
-            capabilities: Vec::new(),
+            capabilities: Few::new(),
+            mode_settings: Few::new(),
+            workgroup_sizes: Few::new(),
             annotations: Annotations::new(bound, declarations * 2 / 3),
             labels: 0,
         };
@@ -115,6 +129,7 @@ impl<'a> Module<'a> {
     fn declare(&mut self, inst: Inst<'a>, position: u32, options: &Options, unused: &mut Vec<&str>) -> Result<()> {
         match inst.op {
             Op::Capability => self.capabilities.extend(Capability::from_u32(inst.word(0)?)),
+            Op::ExecutionMode | Op::ExecutionModeId => self.mode_settings.push(position),
             Op::ExtInstImport => {
                 let set = match &*inst.text(1).0 {
                     "GLSL.std.450" => Set::Glsl,
@@ -128,11 +143,14 @@ impl<'a> Module<'a> {
             Op::EntryPoint => {
                 let (stage, function) = (stage_of(inst.choice(0, ExecutionModel::from_u32)?)?, inst.id(1)?);
                 let (name, next) = inst.text(2);
-                self.entries.push(Entry { stage, function, name, interface: inst.ids(next).collect() });
+                self.entries.push(Entry { stage, function, name, interface: inst.rest(next) });
             }
             Op::Name => self.annotate(inst.id(0)?, None, None, inst.rest(1)),
             Op::MemberName => self.annotate(inst.id(0)?, Some(inst.word(1)?), None, inst.rest(2)),
             Op::Decorate | Op::DecorateId => {
+                if inst.rest(1) == [Decoration::BuiltIn as u32, BuiltIn::WorkgroupSize as u32] {
+                    self.workgroup_sizes.push(inst.id(0)?);
+                }
                 self.annotate(inst.id(0)?, None, Some(inst.choice(1, Decoration::from_u32)?), inst.rest(2));
             }
             Op::MemberDecorate => {
@@ -165,7 +183,7 @@ impl<'a> Module<'a> {
             }
             op if op.is_type() || op == Op::TypeForwardPointer => self.declare_type(inst)?,
             op if op.is_constant() || op == Op::Undef => self.declare_constant(inst, options.overrides, unused)?,
-            // Modes are read for each entry point. The rest says nothing that Direct3D needs.
+            // The rest says nothing that Direct3D needs.
             _ => {}
         }
         Ok(())
@@ -241,14 +259,14 @@ impl<'a> Module<'a> {
         Some(tidy(name)).filter(|name| !name.is_empty())
     }
 
-    pub fn choose(&self, name: Option<&str>, stage: Stage) -> Result<Vec<&Entry>> {
+    pub fn choose(&self, name: Option<&str>, stage: Stage) -> Result<&[Entry<'a>]> {
         if stage == Stage::Library && name.is_none() && !self.entries.is_empty() {
-            return Ok(self.entries.iter().collect());
+            return Ok(&self.entries);
         }
-        let all: Vec<_> = self.entries.iter().map(|entry| (entry.name.as_str(), entry.stage)).collect();
+        let all: Few<_> = self.entries.iter().map(|entry| (entry.name.as_str(), entry.stage)).collect();
         let position =
             dixel_ir::find_entry_point(&all, name, stage).map_err(|error| error.or_code(Code::EntryPoint))?;
-        Ok(vec![&self.entries[position]])
+        Ok(&self.entries[position..=position])
     }
 }
 

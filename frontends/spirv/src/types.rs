@@ -217,7 +217,7 @@ impl Reader<'_> {
             return Ok(known);
         }
         let ty = match *self.module.ty(id)? {
-            Ty::Void => Type::VOID,
+            Ty::Void => return Ok(Type::VOID),
             Ty::Number(number, _) => {
                 let message = "16-bit types need `-enable-16bit-types`, from shader model 6.2";
                 ensure!(self.target.has_native_16bit_types(), Target, "{message}");

@@ -16,7 +16,8 @@ pub(super) enum Reading {
 }
 
 /// The opcodes that are one operation of the IR.
-fn plain(op: Op) -> Option<(Ir, Reading)> {
+#[inline]
+pub(super) fn plain(op: Op) -> Option<(Ir, Reading)> {
     use Reading::*;
     Some(match op {
         FAdd => (Ir::Add, AsTyped),
@@ -90,17 +91,20 @@ impl Reader<'_> {
         self.b.push(op, Type::VOID, &operands[..count])
     }
 
+    #[inline]
+    pub(super) fn one_operation(&mut self, inst: Inst, op: Ir, reading: Reading) -> Result<Value> {
+        let value = self.apply(inst, 2, op, reading)?;
+        if matches!(reading, Reading::AsTyped) {
+            Ok(value)
+        } else {
+            self.fitted(value, self.module.number(inst.id(0)?)?)
+        }
+    }
+
+    /// Any that is not [`plain`].
     pub(super) fn arithmetic(&mut self, inst: Inst) -> Result<Value> {
         if matches!(inst.op, IAddCarry | ISubBorrow | UMulExtended | SMulExtended) {
             return self.extended(inst);
-        }
-        if let Some((op, reading)) = plain(inst.op) {
-            let value = self.apply(inst, 2, op, reading)?;
-            return if matches!(reading, Reading::AsTyped) {
-                Ok(value)
-            } else {
-                self.fitted(value, self.module.number(inst.id(0)?)?)
-            };
         }
         self.ty(inst.id(0)?)?;
         let value = self.formula(inst)?;

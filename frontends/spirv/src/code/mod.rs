@@ -76,6 +76,7 @@ impl Reader<'_> {
             ExtInst => self.glsl(inst),
             ArrayLength => self.array_length(inst),
             IsHelperInvocationEXT => self.b.is_helper_lane(),
+            op if let Some((own, reading)) = arithmetic::plain(op) => self.one_operation(inst, own, reading),
             op if images::is_one(op) => self.image(inst),
             op if atomics::is_one(op) => self.atomic(inst),
             op if subgroups::is_one(op) => self.subgroup(inst),

@@ -21,7 +21,7 @@ pub enum Interpolant {
 }
 
 impl Reader<'_> {
-    fn tree(&self, variable: Id) -> Result<std::rc::Rc<Tree>> {
+    fn tree(&self, variable: Id) -> Result<Tree> {
         let Some(tree) = self.shader.interface.trees.get(&variable) else {
             bail!("{variable} is not in the entry point's interface")
         };

@@ -120,9 +120,9 @@ fn vector(scalar: Scalar, length: u32) -> Numeric {
 impl Reader<'_> {
     pub fn lay_out(&mut self, entry: &Entry) -> Result<()> {
         let (module, place) = (self.module, self.b.place());
-        self.shader.interface.slots.reserve(entry.interface.len());
-        self.shader.interface.trees.reserve(entry.interface.len());
-        for id in entry.interface.iter().copied().chain(self.shader.mentioned.clone()) {
+        self.shader.interface.slots.reserve(entry.interface().len());
+        self.shader.interface.trees.reserve(entry.interface().len());
+        for id in entry.interface().chain(self.shader.mentioned.clone()) {
             let variable = module.variable(id)?;
             if !matches!(variable.class, StorageClass::Input | StorageClass::Output)
                 || self.shader.interface.trees.contains_key(&id)
@@ -151,7 +151,7 @@ impl Reader<'_> {
                 _ if qualifiers.built_in.is_some() => self.built_in(qualifiers, ty, self.uses(id, 0, None))?,
                 _ => self.located(&mut qualifiers, ty)?,
             };
-            self.shader.interface.trees.insert(id, Tree { port, is_arrayed, is_output }.into());
+            self.shader.interface.trees.insert(id, Tree { port, is_arrayed, is_output });
         }
         self.add_missing_factors()?;
         self.b.set_place(place);
@@ -259,7 +259,7 @@ impl Reader<'_> {
             (FragStencilRefEXT, true) => ("SV_StencilRef", word),
             (SampleMask, true) => {
                 let slot = self.shader.interface.add(qualifiers.element("SV_Coverage", 0, word));
-                return Ok(Port::Parts(vec![Port::Leaf(Leaf::Slot { slot, row: None, first: 0 })]));
+                return Ok(Port::Parts([Port::Leaf(Leaf::Slot { slot, row: None, first: 0 })].into()));
             }
             _ => {
                 self.input_slot(built_in);
@@ -312,7 +312,7 @@ impl Reader<'_> {
             let slot = self.shader.interface.add(qualifiers.element(name, index, vector(Scalar::F32, length)));
             leaves.extend((0..length).map(|first| Port::Leaf(Leaf::Slot { slot, row: None, first })));
         }
-        Ok(Port::Parts(leaves))
+        Ok(Port::Parts(leaves.into()))
     }
 
     /// Vulkan always has four and two.

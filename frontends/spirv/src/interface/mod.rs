@@ -9,7 +9,7 @@ mod built_ins;
 mod layout;
 mod linking;
 
-use std::borrow::Cow;
+use std::{borrow::Cow, rc::Rc};
 
 pub use access::Interpolant;
 use dixel_ir::{Numeric, Result, Semantic, Value, Varying, vulkan};
@@ -19,6 +19,7 @@ use dixel_spec::{
 };
 pub use linking::Neighbour;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use spirv::BuiltIn;
 
 use crate::{binary::Id, pointers::is_float, reader::Reader};
@@ -55,6 +56,12 @@ impl Element {
         self.port.built_in.is_some() || (self.name.starts_with("SV_") && self.name != "SV_Target")
     }
 
+    /// Where it stands among the system values, if it is one.
+    fn system_rank(&self) -> Option<usize> {
+        let rank = || SYSTEM_ORDER.iter().position(|name| self.name.starts_with(name)).unwrap_or(SYSTEM_ORDER.len());
+        self.is_system_value().then(rank)
+    }
+
     fn is_named_as(&self, other: &Self) -> bool {
         self.name == other.name && self.index == other.index
     }
@@ -62,6 +69,7 @@ impl Element {
 
 struct Slot {
     element: Element,
+    system_rank: Option<usize>,
     varying: Option<Varying>,
     /// The variable that holds an output until it is written, since it may be read or changed before that.
     shadow: Option<Value>,
@@ -83,12 +91,14 @@ enum Leaf {
     Nothing,
 }
 
+#[derive(Clone)]
 enum Port {
     Leaf(Leaf),
     /// A struct's members, an array's elements or a matrix's columns.
-    Parts(Vec<Port>),
+    Parts(Rc<[Port]>),
 }
 
+#[derive(Clone)]
 struct Tree {
     port: Port,
     /// Whether the variable is an array with one for each vertex or primitive.
@@ -99,7 +109,7 @@ struct Tree {
 #[derive(Default)]
 pub struct Interface {
     slots: Vec<Slot>,
-    trees: FxHashMap<Id, std::rc::Rc<Tree>>,
+    trees: FxHashMap<Id, Tree>,
     /// The length of the arrays of inputs.
     pub input_vertices: Option<u32>,
     /// The built-ins that the shader's code mentions.
@@ -109,6 +119,7 @@ pub struct Interface {
 impl Interface {
     fn add(&mut self, element: Element) -> usize {
         self.slots.push(Slot {
+            system_rank: element.system_rank(),
             element,
             varying: None,
             shadow: None,
@@ -120,19 +131,16 @@ impl Interface {
     }
 
     /// The slots of the signatures, in their order.
-    fn in_order(&self, stage: Stage) -> Vec<usize> {
-        let mut order = Vec::from_iter(0..self.slots.len());
-        order.retain(|&slot| !self.slots[slot].is_dropped);
-        order.sort_by_key(|&slot| {
-            let Slot { element, linked_position, .. } = &self.slots[slot];
-            let rank =
-                || SYSTEM_ORDER.iter().position(|name| element.name.starts_with(name)).unwrap_or(SYSTEM_ORDER.len());
+    fn in_order(&self, stage: Stage) -> SmallVec<[usize; 16]> {
+        let mut order = SmallVec::from_iter((0..self.slots.len()).filter(|&slot| !self.slots[slot].is_dropped));
+        order.sort_by_key(|&slot: &usize| {
+            let Slot { element, system_rank, linked_position, .. } = &self.slots[slot];
             // What no other shader links with stays as it is declared.
             let is_sorted = !matches!(
                 (stage, element.direction),
                 (Stage::Vertex, Direction::Input) | (Stage::Pixel, Direction::Output)
             );
-            let own = is_sorted.then(|| (element.is_system_value().then(|| (rank(), &element.name)), element.index));
+            let own = is_sorted.then(|| (system_rank.map(|rank| (rank, &element.name)), element.index));
             (linked_position.unwrap_or(usize::MAX), own)
         });
         order

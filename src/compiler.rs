@@ -14,6 +14,8 @@ pub struct Compiler {
     pub(crate) hlsl: dixel_hlsl::Buffers,
     #[cfg(feature = "hlsl")]
     pub(crate) headers: dixel_hlsl::Headers,
+    #[cfg(feature = "spirv")]
+    pub(crate) spirv_reader: dixel_spirv::Buffers,
     #[cfg(feature = "validator")]
     validates: bool,
 }

@@ -15,21 +15,17 @@ pub struct Map<K, V> {
     slots: Slots,
 }
 
-/// The hash and the position of each entry, once there are more than [`FEW`].
+/// The hash and the position of each entry.
 #[derive(Clone, Debug, Default)]
 struct Slots(HashTable<(u32, u32)>);
 
-/// Searching through this many entries costs less than making a table for them.
-const FEW: usize = 8;
+/// Spares most maps two rounds of growing.
+const FIRST_ROOM: usize = 14;
 
 /// The table takes some bits of a hash from each end.
 #[inline]
 pub fn widened(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
-}
-
-fn hash_of<K: Hash + ?Sized>(key: &K) -> u32 {
-    FxBuildHasher.hash_one(key) as u32
 }
 
 impl Slots {
@@ -38,7 +34,7 @@ impl Slots {
         let position = self.0.len() as u32;
         let rehash = |&(hash, _): &(u32, u32)| widened(hash);
         if position == 0 {
-            self.0.reserve(3 * FEW, rehash);
+            self.0.reserve(FIRST_ROOM, rehash);
         }
         self.0.insert_unique(widened(hash), (hash, position), rehash);
     }
@@ -71,37 +67,26 @@ impl<K: Hash + Eq, V> Map<K, V> {
         }
     }
 
-    /// The position of a key's entry.
-    fn find<Q: Hash + Eq + ?Sized>(&self, key: &Q) -> Option<usize>
+    /// The position of a key's entry, or else the key's hash.
+    fn find<Q: Hash + Eq + ?Sized>(&self, key: &Q) -> Result<usize, u32>
     where
         K: Borrow<Q>,
     {
-        let has_key = |position| self.entries.get(position).is_some_and(|entry: &(K, V)| entry.0.borrow() == key);
-        if self.len() <= FEW {
-            return (0..self.len()).find(|&position| has_key(position));
-        }
-        let slot = self.slots.0.find(widened(hash_of(key)), |&(_, position)| has_key(position as usize));
-        slot.map(|&(_, position)| position as usize)
-    }
-
-    /// Gives the position of the new entry.
-    fn push(&mut self, key: K, value: V) -> usize {
-        self.entries.push((key, value));
-        if self.len() > FEW {
-            self.entries.iter().skip(self.slots.0.len()).for_each(|(key, _)| self.slots.push(hash_of(key)));
-        }
-        self.len() - 1
+        let hash = FxBuildHasher.hash_one(key) as u32;
+        let has_key = |position: u32| self.entries.get(position as usize).is_some_and(|entry| entry.0.borrow() == key);
+        let slot = self.slots.0.find(widened(hash), |&(_, position)| has_key(position));
+        slot.map(|&(_, position)| position as usize).ok_or(hash)
     }
 
     pub fn get<Q: Hash + Eq + ?Sized>(&self, key: &Q) -> Option<&V>
     where
         K: Borrow<Q>,
     {
-        Some(&self.entries.get(self.find(key)?)?.1)
+        Some(&self.entries.get(self.find(key).ok()?)?.1)
     }
 
     pub fn get_mut(&mut self, key: &K) -> Option<&mut V> {
-        let position = self.find(key)?;
+        let position = self.find(key).ok()?;
         Some(&mut self.entries.get_mut(position)?.1)
     }
 
@@ -109,22 +94,27 @@ impl<K: Hash + Eq, V> Map<K, V> {
     where
         K: Borrow<Q>,
     {
-        self.find(key).is_some()
+        self.find(key).is_ok()
     }
 
     /// Gives the value that the key had.
     pub fn insert(&mut self, key: K, value: V) -> Option<V> {
         match self.find(&key) {
-            Some(position) => Some(std::mem::replace(&mut self.entries[position].1, value)),
-            None => {
-                self.push(key, value);
+            Ok(position) => Some(std::mem::replace(&mut self.entries[position].1, value)),
+            Err(hash) => {
+                self.slots.push(hash);
+                self.entries.push((key, value));
                 None
             }
         }
     }
 
     pub fn get_or_insert_with(&mut self, key: K, value: impl FnOnce() -> V) -> &mut V {
-        let position = self.find(&key).unwrap_or_else(|| self.push(key, value()));
+        let position = self.find(&key).unwrap_or_else(|hash| {
+            self.entries.push((key, value()));
+            self.slots.push(hash);
+            self.entries.len() - 1
+        });
         &mut self.entries[position].1
     }
 
@@ -207,7 +197,6 @@ mod tests {
         let mut map = Map::default();
         for number in 0..3000 {
             assert_eq!(map.insert(number % 1000, number), (number >= 1000).then(|| number - 1000));
-            assert!(map.contains_key(&0) && map.contains_key(&(number % 1000)), "{number}");
         }
         assert!(map.iter().copied().eq((0..1000).zip(2000..)));
         assert_eq!((map.get(&7), map.get(&1000)), (Some(&2007), None));

@@ -14,7 +14,7 @@ use md5::{Digest, Md5};
 use crate::{
     Denormals, Description, EntryPoint, Error, Function, FunctionForm, GlobalId, Hint, InstId, Literal, Location,
     Operand, Placements, Point, Result, SourceFile, SourceFunction, SourceMap, SourceVariable, Span, Type, Types,
-    Value, VaryingData, bail, ensure, op::Op, value::Maker, verify,
+    Value, VaryingData, bail, emptied, ensure, op::Op, value::Maker, verify,
 };
 
 /// A verified program in dixel's IR.
@@ -187,6 +187,22 @@ impl FunctionData {
 impl Contents {
     pub fn of(module: &Module) -> &Self {
         &module.0
+    }
+
+    /// An empty module that keeps the memory of the tables that every shader fills.
+    pub(crate) fn emptied(self) -> Self {
+        Self {
+            types: self.types.emptied(),
+            globals: emptied(self.globals),
+            resources: emptied(self.resources),
+            varyings: emptied(self.varyings),
+            functions: emptied(self.functions),
+            insts: emptied(self.insts),
+            operands: emptied(self.operands),
+            spans: emptied(self.spans),
+            entry_points: emptied(self.entry_points),
+            ..Self::default()
+        }
     }
 
     /// What its front end has stated for Vulkan, if it was translated for that.

@@ -79,7 +79,7 @@ impl Default for Types {
     fn default() -> Self {
         let fixed =
             |data, scalars| Entry { data, scalars, leaves: 1, depth: 0, is_opaque: true, starts: Box::default() };
-        let mut entries = Vec::with_capacity(16);
+        let mut entries = Vec::with_capacity(12);
         entries.extend([fixed(TypeData::Void, 0), fixed(TypeData::RayQuery, 1), fixed(TypeData::HitObject, 1)]);
         Self { entries, ids: Map::default(), struct_forms: Map::default() }
     }
@@ -164,6 +164,14 @@ impl Types {
         });
         self.ids.insert(data, ty);
         Ok(ty)
+    }
+
+    /// With only the types that every module has.
+    pub(crate) fn emptied(mut self) -> Self {
+        self.entries.truncate((Type::FIRST_INTERNED - Type::FIRST_OTHER) as usize);
+        self.ids.clear();
+        self.struct_forms.clear();
+        self
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -51,13 +51,17 @@ impl Run<'_> {
                 return Ok(Made::nothing());
             }
             self.refuse_plain_functions()?;
+            let (words, options) = (dixel_spirv::words(bytes)?, lent.options(self.options));
             let (module, warnings) =
-                dixel_spirv::translate(&dixel_spirv::words(bytes)?, self.options.target, &lent.options(self.options))?;
+                dixel_spirv::translate(&words, self.options.target, &options, &mut self.compiler.spirv_reader)?;
             for warning in warnings.into_iter().filter(|_| !self.options.is_quiet()) {
                 let diagnostic = Diagnostic::new(Severity::Warning, Code::LeftOut, warning.message);
                 self.diagnostics.push(diagnostic.in_file(&file).at(warning.location));
             }
-            self.finish(module, None)
+            let Goal::Output(product) = self.goal else { return self.finish(module, None) };
+            let made = self.output(product, &module, None);
+            self.compiler.spirv_reader.take_back(module);
+            made
         };
         make().map_err(|error| in_file(&error, &file))
     }

@@ -66,7 +66,7 @@ impl Unit {
     ) -> Result<Module> {
         let module = self.parse(path, bytes, open, options.overrides).and_then(|(words, tokens)| {
             let options = dixel_spirv::Options { overrides: &[], tokens: Some(&tokens), ..*options };
-            let (module, warnings) = dixel_spirv::translate(&words, target, &options)?;
+            let (module, warnings) = dixel_spirv::translate(&words, target, &options, &mut Default::default())?;
             for warning in warnings {
                 let Span::Tokens { first, last } = warning.span else { continue };
                 self.reports.warn(&self.options, Warning::LeftOut, token::Span { first, last }, warning.message);

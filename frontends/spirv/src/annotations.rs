@@ -1,6 +1,6 @@
 //! The names and decorations of ids, and of structs' members.
 
-use dixel_ir::{Result, ensure};
+use dixel_ir::{Result, emptied, ensure};
 use rustc_hash::FxHashMap;
 use spirv::Decoration;
 
@@ -18,6 +18,7 @@ pub struct Annotation<'a> {
 /// The position of an annotation, which leads on to the earlier ones of its target.
 type Link = Option<u32>;
 
+#[derive(Default)]
 pub struct Annotations<'a> {
     all: Vec<(Annotation<'a>, Link)>,
     /// By id.
@@ -26,9 +27,13 @@ pub struct Annotations<'a> {
 }
 
 impl<'a> Annotations<'a> {
-    pub fn new(bound: u32, expected: usize) -> Self {
-        let of_members = FxHashMap::with_capacity_and_hasher(expected / 4, Default::default());
-        Self { all: Vec::with_capacity(expected), of_ids: vec![None; bound as usize], of_members }
+    pub fn set_bound(&mut self, bound: u32) {
+        self.of_ids.resize(bound as usize, None);
+    }
+
+    pub fn emptied(mut self) -> Annotations<'static> {
+        self.of_members.clear();
+        Annotations { all: emptied(self.all), of_ids: emptied(self.of_ids), of_members: self.of_members }
     }
 
     /// Of two with one decoration the first counts, so no list grows longer than there are decorations.

@@ -52,15 +52,16 @@ pub struct Inst<'a> {
     pub offset: u32,
 }
 
-/// Gives the bound on ids too.
-pub fn instructions(words: &[u32]) -> Result<(u32, Vec<Inst<'_>>)> {
+/// Appends the instructions to `all`, and gives the bound on ids.
+pub fn instructions<'a>(words: &'a [u32], all: &mut Vec<Inst<'a>>) -> Result<u32> {
     let [_, version, _, bound, _, ..] = *words else {
         return Err(Error::of(Code::Syntax, "this SPIR-V has no whole header"));
     };
     ensure!(version <= LAST_VERSION, Unsupported, "SPIR-V {}.{} is later than 1.6", version >> 16, version >> 8 & 0xff);
     ensure!(bound <= limits::IDS, Limit, "this SPIR-V has more than {} ids", limits::IDS);
     let core_ops = &*CORE_OPS;
-    let (mut all, mut offset) = (Vec::with_capacity(words.len() / 3), HEADER_WORDS);
+    all.reserve(words.len() / 3);
+    let mut offset = HEADER_WORDS;
     while let Some(&first) = words.get(offset) {
         let (code, end) = (first & 0xffff, offset + (first >> 16) as usize);
         let malformed = |cause| Error::of(Code::Syntax, format_args!("this SPIR-V {cause} at byte {}", 4 * offset));
@@ -71,7 +72,7 @@ pub fn instructions(words: &[u32]) -> Result<(u32, Vec<Inst<'_>>)> {
         all.push(Inst { op, operands, offset: offset as u32 });
         offset = end;
     }
-    Ok((bound, all))
+    Ok(bound)
 }
 
 impl<'a> Inst<'a> {

@@ -1,7 +1,7 @@
 //! The function that Direct3D calls: it prepares the globals, calls the shader, and does what the shader left to it.
 
 use dixel_ir::{
-    Builder, Building, Crew, EntryPoint, Function, Map, Pipeline, Result, Space, Span, Type, Value, bail, ensure,
+    Builder, Building, Crew, EntryPoint, Function, Pipeline, Result, Space, Span, Type, Value, bail, ensure,
 };
 use dixel_spec::triple::Stage;
 use rustc_hash::FxHashMap;
@@ -37,7 +37,7 @@ pub struct Shader<'a> {
     pub mentioned: Mentioned,
     /// The instructions that mention them.
     pub mentions: Vec<Inst<'a>>,
-    pub callees: Map<Version, Callee>,
+    pub callees: FxHashMap<Version, Callee>,
     pub callers: Few<Id>,
     pub frame: Frame,
     pub phase: Phase,
@@ -56,7 +56,7 @@ impl Shader<'_> {
             interface: Interface::default(),
             mentioned: Mentioned::new(),
             mentions: Vec::new(),
-            callees: Map::default(),
+            callees: FxHashMap::default(),
             callers: Few::new(),
             frame: Frame { result: Type::VOID, place: Span::Nowhere, may_end: false },
             phase: Phase::default(),

@@ -29,9 +29,11 @@ mod tessellation;
 mod types;
 mod vulkan;
 
+use std::mem::take;
+
 pub use binary::words;
 use dixel_ir::{
-    Code, Location, Module, Result, Span,
+    Builder, Code, Location, Module, Result, Span,
     stack::{self, Attempt, Stack},
 };
 use dixel_spec::triple::{Stage, Target};
@@ -48,17 +50,38 @@ pub struct Warning {
     pub location: Option<Location>,
 }
 
+/// The largest tables of a translation. The next reuses their memory, which for a small shader is dear.
+#[derive(Default)]
+pub struct Buffers {
+    module: module::Tables<'static>,
+    reader: reader::Tables,
+}
+
+impl Buffers {
+    /// Adds the memory of a translated module that is no longer needed.
+    pub fn take_back(&mut self, spent: Module) {
+        self.reader.builder = Some(Builder::reusing(spent));
+    }
+}
+
 /// Translates the entry point for the target's stage. A library gets every entry point, unless one is named.
-pub fn translate(words: &[u32], target: Target, options: &Options) -> Result<(Module, Vec<Warning>)> {
+pub fn translate(
+    words: &[u32],
+    target: Target,
+    options: &Options,
+    buffers: &mut Buffers,
+) -> Result<(Module, Vec<Warning>)> {
     stack::with_enough(|stack| {
         let mut is_too_deep = false;
-        let outcome = module::Module::read(words, options).and_then(|module| {
-            let mut reader = Reader::new(&module, target, options, stack);
+        let outcome = module::Module::read(words, options, take(&mut buffers.module)).and_then(|module| {
+            let mut reader = Reader::new(&module, target, options, stack, &mut buffers.reader);
             let chosen = module.choose(options.entry_point, target.stage())?;
             let outcome = chosen.iter().try_for_each(|entry| reader.entry_point(entry));
             is_too_deep = reader.is_at_deepest_call();
             outcome.map_err(|error| reader.explain(error))?;
-            reader.finish()
+            let translated = reader.finish(&mut buffers.reader);
+            buffers.module = module.into_tables();
+            translated
         });
         Attempt { outcome, is_too_deep }
     })
@@ -66,13 +89,13 @@ pub fn translate(words: &[u32], target: Target, options: &Options) -> Result<(Mo
 
 /// What the stage of a module that lies beside `stage` in a pipeline says of their boundary.
 pub fn neighbour(words: &[u32], target: Target, options: &Options) -> Result<Neighbour> {
-    let module = module::Module::read(words, options)?;
+    let module = module::Module::read(words, options, Default::default())?;
     let Some(entry) = adjacent(target.stage()).iter().find_map(|&it| module.entries.iter().find(|own| own.stage == it))
     else {
         let message = format_args!("it has no shader that comes right before or after a {} shader", target.stage());
         return Err(dixel_ir::Error::of(Code::EntryPoint, message));
     };
-    let mut reader = Reader::new(&module, target, options, Stack::Callers);
+    let mut reader = Reader::new(&module, target, options, Stack::Callers, &mut Default::default());
     reader.describe_boundary(entry).map_err(|error| reader.explain(error))
 }
 

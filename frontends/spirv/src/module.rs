@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use dixel_ir::{Code, Error, Result, bail, ensure};
+use dixel_ir::{Code, Error, Result, bail, emptied, ensure};
 use dixel_spec::triple::Stage;
 use spirv::{BuiltIn, Capability, Decoration, ExecutionModel, Op, StorageClass};
 
@@ -87,25 +87,37 @@ pub struct Module<'a> {
     labels: u32,
 }
 
+/// Empty tables for a [`Module`].
+#[derive(Default)]
+pub struct Tables<'a> {
+    insts: Vec<Inst<'a>>,
+    definitions: Vec<Definition>,
+    types: Vec<Declared>,
+    variables: Vec<Id>,
+    annotations: Annotations<'a>,
+}
+
 impl<'a> Module<'a> {
-    pub fn read(words: &'a [u32], options: &Options) -> Result<Self> {
-        let (bound, insts) = binary::instructions(words)?;
+    pub fn read(words: &'a [u32], options: &Options, tables: Tables<'a>) -> Result<Self> {
+        let Tables { mut insts, mut definitions, types, variables, mut annotations } = tables;
+        let bound = binary::instructions(words, &mut insts)?;
+        definitions.resize(bound as usize, Definition::None);
+        annotations.set_bound(bound);
         let first_function = insts.iter().position(|inst| inst.op == Op::Function).unwrap_or(insts.len());
-        // Long texts and tables of constants make a poor guide.
-        let declarations = first_function.min(1024);
         let mut module = Self {
             first_function,
             has_open_constants: false,
             insts,
-            definitions: vec![Definition::None; bound as usize],
-            types: Vec::with_capacity(declarations / 2),
-            constants: Vec::with_capacity(declarations / 3),
-            variables: Vec::with_capacity(declarations / 4),
+            definitions,
+            types,
+            // Long texts and tables of constants make a poor guide.
+            constants: Vec::with_capacity(first_function.min(1024) / 3),
+            variables,
             entries: Vec::new(),
             capabilities: Few::new(),
             mode_settings: Few::new(),
             workgroup_sizes: Few::new(),
-            annotations: Annotations::new(bound, declarations * 2 / 3),
+            annotations,
             labels: 0,
         };
         let mut unused: Vec<_> = options.overrides.iter().map(|(name, _)| name.as_str()).collect();
@@ -124,6 +136,16 @@ impl<'a> Module<'a> {
             bail!(Usage, "the shader has no specialisation constant `{name}`");
         }
         Ok(module)
+    }
+
+    pub fn into_tables(self) -> Tables<'static> {
+        Tables {
+            insts: emptied(self.insts),
+            definitions: emptied(self.definitions),
+            types: emptied(self.types),
+            variables: emptied(self.variables),
+            annotations: self.annotations.emptied(),
+        }
     }
 
     fn declare(&mut self, inst: Inst<'a>, position: u32, options: &Options, unused: &mut Vec<&str>) -> Result<()> {

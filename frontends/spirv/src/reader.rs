@@ -1,6 +1,6 @@
 //! The state of one translation, and what each id stands for in it.
 
-use dixel_ir::{Builder, Building, Code, Error, Result, Scalar, Type, Value, bail, stack::Stack, vulkan};
+use dixel_ir::{Builder, Building, Code, Error, Result, Scalar, Type, Value, bail, emptied, stack::Stack, vulkan};
 use dixel_spec::triple::{Stage, Target};
 use rustc_hash::FxHashMap;
 use spirv::Capability;
@@ -67,6 +67,17 @@ pub struct Reader<'a> {
     warnings: Vec<Warning>,
 }
 
+/// Empty tables for a [`Reader`].
+#[derive(Default)]
+pub struct Tables {
+    pub builder: Option<Builder>,
+    locals: Vec<Local>,
+    pointers: Vec<Pointer>,
+    descriptors: Vec<Descriptor>,
+    symbolic_ids: Vec<Id>,
+    homes: Homes,
+}
+
 impl Building for Reader<'_> {
     fn builder(&mut self) -> &mut Builder {
         &mut self.b
@@ -74,11 +85,17 @@ impl Building for Reader<'_> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(module: &'a Module<'a>, target: Target, options: &'a Options<'a>, stack: Stack) -> Self {
-        let mut b = Builder::new();
-        let code = module.insts.len() - module.first_function;
-        let pointers = (code / 4).min(256);
-        b.reserve(2 * code);
+    pub fn new(
+        module: &'a Module<'a>,
+        target: Target,
+        options: &'a Options<'a>,
+        stack: Stack,
+        tables: &mut Tables,
+    ) -> Self {
+        let Tables { builder, mut locals, pointers, descriptors, symbolic_ids, homes } = std::mem::take(tables);
+        locals.resize(module.definitions.len(), Local { term: Term::None, ty: Id(0), visit: 0, carrier: None });
+        let mut b = builder.unwrap_or_default();
+        b.reserve(2 * (module.insts.len() - module.first_function));
         b.keep_names();
         Self {
             module,
@@ -90,11 +107,11 @@ impl<'a> Reader<'a> {
             resources: Resources::default(),
             places: Places::default(),
             shader: Shader::new(Stage::Library),
-            locals: vec![Local { term: Term::None, ty: Id(0), visit: 0, carrier: None }; module.definitions.len()],
-            pointers: Vec::with_capacity(pointers),
-            symbolic_ids: Vec::with_capacity(pointers),
-            descriptors: Vec::new(),
-            homes: Homes::default(),
+            locals,
+            pointers,
+            symbolic_ids,
+            descriptors,
+            homes,
             visit: 0,
             steps: 0,
             current: None,
@@ -103,10 +120,15 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn finish(mut self) -> Result<(dixel_ir::Module, Vec<Warning>)> {
+    pub fn finish(mut self, tables: &mut Tables) -> Result<(dixel_ir::Module, Vec<Warning>)> {
         if self.is_for_vulkan() {
             self.b.set_vulkan_interface(self.vulkan);
         }
+        tables.locals = emptied(self.locals);
+        tables.pointers = emptied(self.pointers);
+        tables.descriptors = emptied(self.descriptors);
+        tables.symbolic_ids = emptied(self.symbolic_ids);
+        tables.homes = emptied(self.homes);
         Ok((self.b.finish()?, self.warnings))
     }
 

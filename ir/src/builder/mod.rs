@@ -223,6 +223,12 @@ impl Builder {
 }
 
 impl Builder {
+    /// A builder of an empty module, in the memory of one that is no longer needed.
+    #[doc(hidden)]
+    pub fn reusing(Module(spent): Module) -> Self {
+        Self { contents: spent.emptied(), ..Self::new() }
+    }
+
     /// Makes room for about this many more instructions.
     #[doc(hidden)]
     pub fn reserve(&mut self, instructions: usize) {

@@ -85,16 +85,10 @@ impl<'a> Source<'a> {
     }
 }
 
-/// A plain file takes one read. `Take::read_to_end` would start with 8 kB, and end with a read that gives nothing.
 fn read_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
-    let mut file = File::open(path)?;
-    let stated = file.metadata()?.len().min(most);
-    let mut bytes = vec![0; stated as usize + 1];
-    let length = file.read(&mut bytes)?;
-    bytes.truncate(length);
-    if length as u64 != stated {
-        file.take(most.saturating_sub(length as u64)).read_to_end(&mut bytes)?;
-    }
+    let file = File::open(path)?;
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(most) as usize);
+    file.take(most).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 

@@ -69,6 +69,20 @@ fn what_is_not_spirv_is_an_error() {
 }
 
 #[test]
+fn a_compiler_reads_spirv_alike_whatever_it_read_before() {
+    let module = |name, text, profile| {
+        let arguments = [name, "-T", profile, "-spirv"];
+        (Compiler::new().compile_file(arguments, |_| Ok(Vec::from(text))).unwrap().output, options(profile))
+    };
+    let modules = [module("a.vert", VERTEX, "vs_6_0"), module("a.frag", FRAGMENT, "ps_6_0")];
+    let mut reused = Compiler::new();
+    for (bytes, options) in modules.iter().cycle().take(4) {
+        let again = reused.compile_source(Source::memory("a.spv", bytes), options).unwrap();
+        assert!(again.output == compile("a.spv", bytes, options).unwrap().output);
+    }
+}
+
+#[test]
 fn deep_nesting_needs_no_large_stack_from_the_caller() {
     let shader = |functions: String, value: String| {
         let head = "#version 450\nlayout(local_size_x = 1) in; layout(binding = 0) buffer B { int x; };";

@@ -11,9 +11,10 @@ use super::{Module, Op, Ty, Val};
 
 /// Each type's numbers below this have places of their own among the recent ones, and so need no hashing.
 const SMALL: usize = 64;
+/// Any other number takes one of these from the one that had it.
+const SHARED_PLACES: usize = 256;
 /// The numbers that most lookups find, each at the one place that its bits and type give.
 const RECENT: usize = SHARED_PLACES + SMALL * Ty::PRIMITIVES;
-const SHARED_PLACES: usize = 256;
 
 #[derive(Clone, Copy)]
 struct Number {

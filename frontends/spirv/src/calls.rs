@@ -174,6 +174,7 @@ impl Reader<'_> {
         self.b.begin_function(name, &types, result)?;
         self.shader.frame = Frame { result, place, may_end: false };
         self.show_function(id, name)?;
+        // The first function, which is often the only one, has no earlier version.
         if self.steps > 0 {
             self.forget(body.clone());
         }

@@ -50,7 +50,7 @@ pub struct Warning {
     pub location: Option<Location>,
 }
 
-/// The largest tables of a translation. The next reuses their memory, which for a small shader is dear.
+/// The largest tables of a translation. The next reuses them, since allocating is much of a small shader's time.
 #[derive(Default)]
 pub struct Buffers {
     module: module::Tables<'static>,

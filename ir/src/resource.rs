@@ -35,6 +35,11 @@ pub struct ResourceData {
 }
 
 impl ResourceType {
+    #[doc(hidden)]
+    pub fn data(self) -> ResourceData {
+        self.0
+    }
+
     pub(crate) const fn new(kind: ResourceKind, texel: Type, bytes: u32) -> Self {
         Self(ResourceData {
             kind,

@@ -79,6 +79,7 @@ impl Default for Types {
     fn default() -> Self {
         let fixed =
             |data, scalars| Entry { data, scalars, leaves: 1, depth: 0, is_opaque: true, starts: Box::default() };
+        // Room for a small shader's types.
         let mut entries = Vec::with_capacity(12);
         entries.extend([fixed(TypeData::Void, 0), fixed(TypeData::RayQuery, 1), fixed(TypeData::HitObject, 1)]);
         Self { entries, ids: Map::default(), struct_forms: Map::default() }

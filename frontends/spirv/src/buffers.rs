@@ -84,10 +84,11 @@ impl Module<'_> {
         }
     }
 
-    /// Whether any load or store makes memory available or visible, as only Vulkan's memory model lets it.
+    /// Whether any load or store is to be seen by other invocations, as only Vulkan's memory model can say of one.
     pub fn has_coherent_accesses(&self) -> bool {
-        const OF_POINTERS: u32 = MemoryAccess::MAKE_POINTER_AVAILABLE.union(MemoryAccess::MAKE_POINTER_VISIBLE).bits();
-        const OF_TEXELS: u32 = ImageOperands::MAKE_TEXEL_AVAILABLE.union(ImageOperands::MAKE_TEXEL_VISIBLE).bits();
+        // One that makes memory available or visible is also not private.
+        const OF_POINTERS: u32 = MemoryAccess::NON_PRIVATE_POINTER.union(MemoryAccess::VOLATILE).bits();
+        const OF_TEXELS: u32 = ImageOperands::NON_PRIVATE_TEXEL.union(ImageOperands::VOLATILE_TEXEL).bits();
         let is_coherent = |inst: &Inst| {
             let (position, bits) = match inst.op {
                 Op::Load => (3, OF_POINTERS),
@@ -171,10 +172,11 @@ impl Reader<'_> {
         self.b.placement(ty, data).map(Some)
     }
 
-    /// The IR's pointer, unless the place holds bytes.
+    /// The IR's pointer, unless the place holds bytes or an empty struct, which take more room in its types.
     fn buffer_pointer(&mut self, place: &Place) -> Result<Option<Value>> {
         let ty = self.ty(place.ty)?;
-        if self.module.declared(place.ty)?.has_bytes {
+        let declared = self.module.declared(place.ty)?;
+        if declared.has_bytes || declared.has_empty_struct {
             return Ok(None);
         }
         let (placement, offset) = (self.placement(place.ty, place.matrices)?, self.offset(place)?);
@@ -202,7 +204,7 @@ impl Reader<'_> {
         };
         let part = |index| self.part_of(*place, Index::Constant(index)).and_then(|part| self.read_buffer(&part));
         let parts = (0..count).map(part).collect::<Result<Vec<_>>>()?;
-        self.ty(place.ty).and_then(|ty| self.b.construct(ty, &parts))
+        self.construct(place.ty, &parts)
     }
 
     pub fn write_buffer(&mut self, place: &Place, value: Value) -> Result<()> {

@@ -218,7 +218,7 @@ impl Reader<'_> {
                 let scalar = number.shape.scalar;
                 Ok(Literal::from_bits(scalar, if scalar.is_signed() { bits.signed() as u64 } else { bits.0 }).into())
             }
-            (_, Constant::Composite(parts)) => {
+            (_, Constant::Composite(parts)) if !parts.is_empty() => {
                 let part = |(part, index)| self.constant(self.module.part(ty, Some(index))?, part);
                 let parts = parts.iter().zip(0..).map(part).collect::<Result<Few<_>>>()?;
                 self.b.construct(own, &parts)

@@ -1,12 +1,17 @@
 //! Descriptors, and the registers that they are bound to.
 
 use dixel_ir::{ResourceType, Result, Scalar, Type, Value, bail, ensure};
-use dixel_spec::resource::{Binding, ResourceClass, ResourceKind};
+use dixel_spec::{
+    resource::{Binding, ResourceClass, ResourceKind},
+    rows,
+    triple::Stage,
+};
 use rustc_hash::FxHashMap;
-use spirv::{Decoration, Dim, ImageFormat, StorageClass};
+use spirv::{BuiltIn, Decoration, Dim, ImageFormat, StorageClass};
 
 use crate::{
     Register,
+    aliases::{Need, Slot},
     binary::Id,
     pointers::{Index, Path, Pointer},
     reader::{Reader, Term},
@@ -33,7 +38,9 @@ pub struct DescriptorId(u32);
 #[derive(Default)]
 pub struct Resources {
     /// By variable, and whether it is the sampler of that.
-    declared: FxHashMap<(Id, bool), (Value, ResourceType)>,
+    declared: FxHashMap<(Id, bool), (Value, Need)>,
+    /// Those that variables with the same binding can share.
+    shared: FxHashMap<(Slot, Need), Value>,
     draw_constants: Option<Value>,
 }
 
@@ -86,11 +93,9 @@ impl Reader<'_> {
                 Target,
                 "an image of halves needs `-enable-16bit-types`"
             );
-            Ok(if image.is_storage {
-                it.writable(normalized(ty, image.format), &[(descriptor.variable, None)])
-            } else {
-                ty
-            })
+            let decorated = [(descriptor.variable, None)];
+            let ty = if image.is_storage { it.writable(normalized(ty, image.format), &decorated) } else { ty };
+            it.need(descriptor, ty)
         })
     }
 
@@ -99,13 +104,17 @@ impl Reader<'_> {
         let ty = if compares { ResourceType::comparison_sampler() } else { ResourceType::sampler() };
         let earlier = self.resources.declared.get(&(descriptor.variable, true));
         let message = "a sampler cannot both compare depths and filter without comparing";
-        ensure!(is_free || earlier.is_none_or(|&(_, earlier)| earlier == ty), Resource, "{message}");
-        self.handle(descriptor, true, |_| Ok(ty))
+        ensure!(is_free || earlier.is_none_or(|(_, earlier)| earlier.ty == ty), Resource, "{message}");
+        self.handle(descriptor, true, |it| it.need(descriptor, ty))
     }
 
     pub fn scene(&mut self, id: Id) -> Result<Value> {
         let descriptor = self.descriptor(id)?;
-        self.handle(&descriptor, false, |_| Ok(ResourceType::acceleration_structure()))
+        self.handle(&descriptor, false, |it| it.need(&descriptor, ResourceType::acceleration_structure()))
+    }
+
+    fn need(&self, descriptor: &Descriptor, ty: ResourceType) -> Result<Need> {
+        Ok(Need { ty, count: self.module.descriptor_count(descriptor.variable)? })
     }
 
     pub fn is_storage_buffer(&self, variable: Id) -> Result<bool> {
@@ -115,19 +124,23 @@ impl Reader<'_> {
     }
 
     pub fn buffer(&mut self, descriptor: &Descriptor) -> Result<Value> {
-        let (module, variable) = (self.module, descriptor.variable);
-        self.handle(descriptor, false, |it| {
-            let block = module.innermost(module.variable(variable)?.pointee);
-            if !it.is_storage_buffer(variable)? {
-                return Ok(ResourceType::constant_buffer(module.extent(block, Default::default())?));
-            }
-            let members = (0..module.part_count(block)?.unwrap_or(0)).map(|member| (block, Some(member)));
-            let is_read_only = |(id, member)| module.decoration(id, member, Decoration::NonWritable).is_some();
-            if is_read_only((variable, None)) || members.clone().all(is_read_only) {
-                return Ok(ResourceType::raw_buffer());
-            }
-            Ok(it.writable(ResourceType::raw_buffer(), &Vec::from_iter(members.chain([(variable, None)]))))
-        })
+        self.handle(descriptor, false, |it| it.shared_buffer(descriptor.variable))
+    }
+
+    pub fn buffer_type(&self, variable: Id) -> Result<ResourceType> {
+        let module = self.module;
+        let block = module.innermost(module.variable(variable)?.pointee);
+        if !self.is_storage_buffer(variable)? {
+            // A byte is read as the word that it is in.
+            let unit = if module.declared(block)?.has_bytes { 4 } else { 1 };
+            return Ok(ResourceType::constant_buffer(rows::aligned(module.extent(block, Default::default())?, unit)));
+        }
+        let members = (0..module.part_count(block)?.unwrap_or(0)).map(|member| (block, Some(member)));
+        let is_read_only = |(id, member)| module.decoration(id, member, Decoration::NonWritable).is_some();
+        if is_read_only((variable, None)) || members.clone().all(is_read_only) {
+            return Ok(ResourceType::raw_buffer());
+        }
+        Ok(self.writable(ResourceType::raw_buffer(), &Vec::from_iter(members.chain([(variable, None)]))))
     }
 
     /// Under Vulkan's memory model it is each access that asks to be coherent, so any access that does counts for all.
@@ -143,16 +156,15 @@ impl Reader<'_> {
         &mut self,
         descriptor: &Descriptor,
         is_sampler: bool,
-        ty: impl FnOnce(&mut Self) -> Result<ResourceType>,
+        need: impl FnOnce(&mut Self) -> Result<Need>,
     ) -> Result<Value> {
         let (module, key) = (self.module, (descriptor.variable, is_sampler));
-        let whole = match self.resources.declared.get(&key) {
-            Some(&(known, _)) => known,
+        let (whole, need) = match self.resources.declared.get(&key) {
+            Some(&known) => known,
             None => {
-                let (ty, place) = (ty(self)?, self.b.place());
-                let resource = self.declare(descriptor.variable, ty)?;
-                self.b.set_place(place);
-                self.resources.declared.entry(key).or_insert((resource, ty)).0
+                let need = need(self)?;
+                let resource = self.share_or_declare(descriptor.variable, need)?;
+                *self.resources.declared.entry(key).or_insert((resource, need))
             }
         };
         let (mut ty, mut flat) = (module.variable(descriptor.variable)?.pointee, None);
@@ -168,14 +180,27 @@ impl Reader<'_> {
             ty = element;
         }
         ensure!(ty == module.innermost(ty), "expected one descriptor, and not an array");
-        match flat {
+        // One that is no array may share the resource of one that is.
+        match flat.or((need.count != 1).then_some(0u32.into())) {
             Some(index) if descriptor.is_non_uniform => self.b.non_uniform_element(whole, index),
             Some(index) => self.b.element(whole, index),
             None => Ok(whole),
         }
     }
 
-    fn declare(&mut self, id: Id, ty: ResourceType) -> Result<Value> {
+    fn share_or_declare(&mut self, variable: Id, need: Need) -> Result<Value> {
+        let key = self.module.slot(variable).map(|slot| (slot, need));
+        if let Some(&known) = key.and_then(|key| self.resources.shared.get(&key)) {
+            return Ok(known);
+        }
+        let place = self.b.place();
+        let resource = self.declare(variable, need)?;
+        self.b.set_place(place);
+        self.resources.shared.extend(key.map(|key| (key, resource)));
+        Ok(resource)
+    }
+
+    fn declare(&mut self, id: Id, Need { ty, count }: Need) -> Result<Value> {
         let (module, variable) = (self.module, self.module.variable(id)?);
         self.at_declaration(variable.position as usize)?;
         let [set, binding] =
@@ -186,13 +211,7 @@ impl Reader<'_> {
             StorageClass::ShaderRecordBufferKHR => SHADER_RECORD,
             _ => mapped.unwrap_or(Register { space: set, number: binding }),
         };
-        let (mut element, mut count) = (variable.pointee, Some(1u32));
-        while let &Ty::Array(inner, length) = module.ty(element)? {
-            count = count.zip(length).map(|(outer, inner)| outer.saturating_mul(inner));
-            element = inner;
-        }
-        let count = count.unwrap_or(Binding::UNBOUNDED);
-
+        let element = module.innermost(variable.pointee);
         let own_name = module.name(id, None);
         let is_anonymous = own_name.is_none() && count == 1;
         let name =
@@ -208,15 +227,18 @@ impl Reader<'_> {
         Ok(resource)
     }
 
-    /// The first vertex, the first instance and the draw's number; or the groups of a dispatch. The application fills them.
-    pub fn draw_constants(&mut self) -> Result<Value> {
+    /// The first vertex, the first instance and the draw's number; or the groups of a dispatch, and for a mesh then the
+    /// draw's number. The application fills them.
+    pub fn draw_constants(&mut self, ty: Type, offset: u32) -> Result<Value> {
+        let bytes =
+            if self.shader.stage != Stage::Vertex && self.shader.interface.uses(BuiltIn::DrawIndex) { 16 } else { 12 };
         let binding = Binding::new(DRAW_CONSTANTS.space, DRAW_CONSTANTS.number);
         let buffer = match self.resources.draw_constants {
             Some(known) => known,
-            None => self.b.resource("special_constants", ResourceType::constant_buffer(12), binding)?,
+            None => self.b.resource("special_constants", ResourceType::constant_buffer(bytes), binding)?,
         };
         self.resources.draw_constants = Some(buffer);
-        self.b.buffer_load(Type::U32.vector(3), buffer, 0, None)
+        self.b.buffer_load(ty, buffer, offset, None)
     }
 }
 

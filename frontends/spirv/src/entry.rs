@@ -8,11 +8,12 @@ use rustc_hash::FxHashMap;
 use spirv::{Op, StorageClass};
 
 use crate::{
+    aliases::Slots,
     binary::{Id, Inst},
     calls::{Callee, Frame, Version},
     interface::Interface,
     modes::Modes,
-    module::{Entry, Module, tidy},
+    module::{Entry, Module},
     reader::{Few, Reader},
     tessellation::{Order, Phase},
     types::Ty,
@@ -37,11 +38,15 @@ pub struct Shader<'a> {
     pub mentioned: Mentioned,
     /// The instructions that mention them.
     pub mentions: Vec<Inst<'a>>,
+    /// Those of them that state a binding.
+    pub slots: Slots,
     pub callees: FxHashMap<Version, Callee>,
     pub callers: Few<Id>,
     pub frame: Frame,
     pub phase: Phase,
     pub order: Order,
+    /// Whether a geometry shader has an instruction that emits a vertex.
+    pub emits: bool,
     globals: FxHashMap<Id, Value>,
     ending: Option<Value>,
     /// The mesh groups that a task shader has asked for.
@@ -56,11 +61,13 @@ impl Shader<'_> {
             interface: Interface::default(),
             mentioned: Mentioned::new(),
             mentions: Vec::new(),
+            slots: Slots::default(),
             callees: FxHashMap::default(),
             callers: Few::new(),
             frame: Frame { result: Type::VOID, place: Span::Nowhere, may_end: false },
             phase: Phase::default(),
             order: Order::default(),
+            emits: false,
             globals: FxHashMap::default(),
             ending: None,
             groups: None,
@@ -73,32 +80,45 @@ impl Shader<'_> {
 }
 
 impl<'a> Module<'a> {
-    /// Calls `visit` with each use of a pointer to a global variable, in all that a function leads to.
-    fn for_each_mention(&self, function: Id, mut visit: impl FnMut(Id, Inst<'a>)) -> Result<()> {
+    /// Calls `visit` with each instruction of a function and of all that it leads to, and with the id of its function.
+    #[inline]
+    pub fn for_each_reached(&self, function: Id, mut visit: impl FnMut(Id, Inst<'a>)) -> Result<()> {
         let (mut reached, mut waiting) = (rustc_hash::FxHashSet::default(), Few::from_slice(&[function]));
         while let Some(function) = waiting.pop() {
             for &inst in &self.insts[self.function(function)?] {
-                let pointers = match inst.op {
-                    Op::Store
-                    | Op::CopyMemory
-                    | Op::AtomicStore
-                    | Op::EmitMeshTasksEXT
-                    | Op::TraceRayKHR
-                    | Op::ExecuteCallableKHR => inst.operands,
-                    Op::FunctionCall => {
-                        waiting.extend(Some(inst.id(2)?).filter(|&callee| reached.insert(callee)));
-                        inst.rest(3)
-                    }
-                    Op::ExtInst => inst.rest(4),
-                    Op::CompositeExtract | Op::VectorShuffle | Op::Line => &[],
-                    _ if matches!(inst.operands, &[first, ..] if self.is_variable(Id(first))) => &inst.operands[..1],
-                    _ => inst.rest(2).get(..1).unwrap_or_default(),
-                };
-                pointers.iter().map(|&id| Id(id)).filter(|&id| self.is_variable(id)).for_each(|id| visit(id, inst));
+                if inst.op == Op::FunctionCall {
+                    waiting.extend(Some(inst.id(2)?).filter(|&callee| reached.insert(callee)));
+                }
+                visit(function, inst);
             }
         }
         Ok(())
     }
+
+    /// The global variables that an instruction has a pointer to.
+    #[inline]
+    pub fn mentioned_by(&self, inst: Inst<'a>) -> impl Iterator<Item = Id> {
+        let pointers = match inst.op {
+            Op::Store
+            | Op::CopyMemory
+            | Op::AtomicStore
+            | Op::EmitMeshTasksEXT
+            | Op::TraceRayKHR
+            | Op::ExecuteCallableKHR => inst.operands,
+            Op::FunctionCall => inst.rest(3),
+            Op::ExtInst => inst.rest(4),
+            Op::CompositeExtract | Op::VectorShuffle | Op::Line => &[],
+            _ if matches!(inst.operands, &[first, ..] if self.is_variable(Id(first))) => &inst.operands[..1],
+            _ => inst.rest(2).get(..1).unwrap_or_default(),
+        };
+        pointers.iter().map(|&id| Id(id)).filter(|&id| self.is_variable(id))
+    }
+}
+
+/// An entry point's name, without the characters that mean something in DXIL's symbols.
+fn symbol(name: &str) -> String {
+    let is_reserved = |letter: char| letter.is_control() || matches!(letter, '.' | '@');
+    if name.is_empty() { "main".into() } else { name.replace(is_reserved, "_") }
 }
 
 impl<'a> Reader<'a> {
@@ -107,16 +127,19 @@ impl<'a> Reader<'a> {
         let module = self.module;
         self.at_declaration(module.function(entry.function)?.start)?;
         let (mut mentions, mut mentioned) = (Vec::with_capacity(32), Mentioned::new());
-        module.for_each_mention(entry.function, |id, inst| {
-            mentions.push(inst);
-            mentioned.push(id);
+        module.for_each_reached(entry.function, |_, inst| {
+            for id in module.mentioned_by(inst) {
+                mentions.push(inst);
+                mentioned.push(id);
+            }
         })?;
         mentioned.sort_unstable_by_key(|&id| module.variable(id).map_or(0, |variable| variable.position));
         mentioned.dedup();
         let mut modes = module.modes(entry)?;
         let partners = self.options.neighbours.iter().filter(|it| matches!(it.stage, Stage::Hull | Stage::Domain));
         modes.tessellation = partners.fold(modes.tessellation, |own, other| own.or(other.tessellation));
-        self.shader = Shader { modes, mentioned, mentions, ..Shader::new(entry.stage) };
+        let slots = Slots::of(module, &mentioned);
+        self.shader = Shader { modes, mentioned, mentions, slots, ..Shader::new(entry.stage) };
         self.lay_out(entry)
     }
 
@@ -124,9 +147,12 @@ impl<'a> Reader<'a> {
         self.open(entry)?;
         let (modes, place) = (self.shader.modes, self.b.place());
         self.link()?;
+        if entry.stage == Stage::Mesh {
+            self.plan_mesh(entry)?;
+        }
         modes.denormals.into_iter().for_each(|denormals| self.b.set_denormals(denormals));
         self.b.set_precise(modes.keeps_special_floats);
-        let name = Some(tidy(entry.name.clone())).filter(|name| !name.is_empty()).unwrap_or_else(|| "main".into());
+        let name = symbol(&entry.name);
         let (function, pipeline) = match entry.stage {
             Stage::Hull => self.hull_shader(entry, &name)?,
             _ => (self.wrapper(entry, &name)?, self.pipeline()?),
@@ -143,6 +169,9 @@ impl<'a> Reader<'a> {
         let (modes, stage) = (self.shader.modes, self.shader.stage);
         let lacks = |what| dixel_ir::Error::new(format_args!("this {stage} shader does not state {what}"));
         let threads = || modes.threads.ok_or_else(|| lacks("its workgroup size"));
+        let is_row = matches!(modes.threads, Some([_, 1, 1]));
+        let message = "Direct3D takes derivatives over linear groups only in a workgroup of one row";
+        ensure!(!modes.has_linear_quads || is_row || self.is_for_vulkan(), Unsupported, "{message}");
         let vertices = || modes.vertices.ok_or_else(|| lacks("how many vertices it writes"));
         Ok(match stage {
             Stage::Vertex => Pipeline::Vertex,
@@ -198,6 +227,9 @@ impl<'a> Reader<'a> {
         }
         match entry.stage {
             Stage::Vertex | Stage::Domain | Stage::Pixel => self.write_outputs(|_| true)?,
+            // DXIL wants every system value written, even if no vertex takes it.
+            Stage::Geometry if !self.shader.emits => self.write_outputs(|_| true)?,
+            Stage::Mesh => self.write_staged_mesh()?,
             Stage::Amplification => {
                 let groups = self.groups().and_then(|groups| self.b.load(groups))?;
                 let payload = self.record_of_class(entry, StorageClass::TaskPayloadWorkgroupEXT)?;
@@ -226,7 +258,7 @@ impl<'a> Reader<'a> {
                     self.initialize(address, variable.pointee, variable.initializer)?;
                 }
                 StorageClass::Workgroup if is_zeroed => {
-                    let crew = Crew { index: self.b.thread_index_in_group()?, size: self.shader.invocations() };
+                    let crew = self.crew()?;
                     self.global(id).and_then(|address| self.b.clear(address, Some(crew)))?;
                     needs_barrier = true;
                 }
@@ -239,9 +271,15 @@ impl<'a> Reader<'a> {
         if self.shader.stage == Stage::Amplification {
             self.groups().and_then(|groups| self.b.clear(groups, None))?;
         }
+        needs_barrier |= self.clear_staged_counts()?;
         self.initialize_outputs()?;
         self.b.set_place(place);
         if needs_barrier { self.b.shared_barrier_sync() } else { Ok(()) }
+    }
+
+    /// The workgroup's invocations.
+    pub fn crew(&mut self) -> Result<Crew> {
+        Ok(Crew { index: self.b.thread_index_in_group()?, size: self.shader.invocations() })
     }
 
     /// The IR's pointer to a global variable that lies in memory.

@@ -6,6 +6,7 @@
 //!
 //! This crate is internal to `dixel` and promises no stable API.
 
+mod aliases;
 mod annotations;
 mod binary;
 mod buffers;

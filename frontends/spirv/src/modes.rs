@@ -46,6 +46,8 @@ pub struct Modes {
     pub conservative_depth: Option<&'static str>,
     pub keeps_depth: bool,
     pub is_interlocked: bool,
+    /// Whether each four invocations in a row are a quad for derivatives.
+    pub has_linear_quads: bool,
     pub keeps_special_floats: bool,
     pub denormals: Option<Denormals>,
 }
@@ -100,6 +102,7 @@ impl Module<'_> {
             EarlyFragmentTests => modes.tests_early = true,
             DepthGreater => modes.conservative_depth = Some("SV_DepthGreaterEqual"),
             DepthLess => modes.conservative_depth = Some("SV_DepthLessEqual"),
+            DerivativeGroupLinearKHR => modes.has_linear_quads = true,
             DepthUnchanged => modes.keeps_depth = true,
             PixelInterlockOrderedEXT
             | PixelInterlockUnorderedEXT
@@ -118,7 +121,6 @@ impl Module<'_> {
             | StencilRefReplacingEXT
             | MaximallyReconvergesKHR
             | SubgroupUniformControlFlowKHR
-            | DerivativeGroupLinearKHR
             | DerivativeGroupQuadsKHR
             | QuadDerivativesKHR
             | RequireFullQuadsKHR

@@ -243,10 +243,12 @@ impl<'a> Module<'a> {
     }
 
     pub fn variable(&self, id: Id) -> Result<Variable> {
-        if let Definition::Variable(variable) = self.definition(id) {
-            Ok(variable)
-        } else {
-            bail!("{id} is no global variable")
+        match self.definition(id) {
+            Definition::Variable(variable) => Ok(variable),
+            Definition::Other(position) if self.insts[position as usize].op == Op::UntypedVariableKHR => {
+                bail!(Unsupported, "a variable must have a type")
+            }
+            _ => bail!("{id} is no global variable"),
         }
     }
 
@@ -292,7 +294,7 @@ impl<'a> Module<'a> {
     }
 }
 
-pub fn tidy(name: String) -> String {
+fn tidy(name: String) -> String {
     if name.contains(char::is_control) { name.replace(char::is_control, "_") } else { name }
 }
 

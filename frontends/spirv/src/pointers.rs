@@ -14,7 +14,7 @@ use crate::{
 pub enum Index {
     Constant(u32),
     Computed(Id),
-    /// What a call has passed in place of a computed one.
+    /// A computed one that has no id here, such as what a call has passed.
     Parameter(Value),
 }
 

@@ -1,6 +1,6 @@
 //! SPIR-V's types, and the IR's for them.
 
-use dixel_ir::{Numeric, Result, Scalar, Type, bail, ensure};
+use dixel_ir::{Numeric, Result, Scalar, Type, Value, bail, ensure};
 use spirv::{Dim, ImageFormat, Op, StorageClass};
 
 use crate::{
@@ -58,6 +58,8 @@ pub struct Declared {
     /// How many types it holds once its structs are written out.
     parts: u32,
     pub has_bytes: bool,
+    /// Whether it is or holds a struct with no members.
+    pub has_empty_struct: bool,
     /// Whether it is or holds a pointer or a descriptor, and so is no value of the IR.
     pub is_symbolic: bool,
 }
@@ -79,12 +81,14 @@ impl Module<'_> {
         };
         let is_symbolic = !matches!(ty, Ty::Void | Ty::Number(..) | Ty::Array(..) | Ty::Struct(_) | Ty::RayQuery);
         let has_bytes = matches!(ty, Ty::Number(Number { is_byte: true, .. }, _));
-        let mut own = Declared { ty: Ty::Void, depth: 0, parts: 1, has_bytes, is_symbolic };
+        let has_empty_struct = matches!(ty, Ty::Struct(_)) && inner.is_empty();
+        let mut own = Declared { ty: Ty::Void, depth: 0, parts: 1, has_bytes, has_empty_struct, is_symbolic };
         for &part in inner {
             let part = self.declared(part)?;
             own.depth = own.depth.max(part.depth + 1);
             own.parts = own.parts.saturating_add(part.parts);
             own.has_bytes |= part.has_bytes;
+            own.has_empty_struct |= part.has_empty_struct;
             own.is_symbolic |= part.is_symbolic;
         }
         ensure!(own.depth <= limits::NESTING, Limit, "types nest at most {} deep", limits::NESTING);
@@ -120,9 +124,12 @@ impl Module<'_> {
                 let &Ty::Number(Number { shape, is_byte }, _) = self.ty(part)? else {
                     return Ok(Ty::Unsupported(inst.op));
                 };
+                if inst.op == Op::TypeVector && !(2..=4).contains(&count) {
+                    return Ok(Ty::Unsupported(inst.op));
+                }
                 let fits =
                     (2..=4).contains(&count) && !shape.is_matrix() && (shape.rows > 1) == (inst.op == Op::TypeMatrix);
-                ensure!(fits, "a vector has 2 to 4 scalars, and a matrix 2 to 4 vectors");
+                ensure!(fits, "a vector is made of scalars, and a matrix of 2 to 4 vectors");
                 let shape = match inst.op {
                     Op::TypeVector => Numeric { rows: count as u16, ..shape },
                     _ => Numeric { columns: count as u8, ..shape },
@@ -190,6 +197,7 @@ impl Module<'_> {
         match (self.ty(ty)?, index) {
             (&(Ty::Number(_, Some(part)) | Ty::Array(part, _)), _) => Ok(part),
             (Ty::Struct(members), Some(index)) if (index as usize) < members.len() => Ok(members[index as usize]),
+            (Ty::Unsupported(op), _) => bail!(Unsupported, "dixel has nothing for this Op{op:?}"),
             _ => bail!("a type has no such part"),
         }
     }
@@ -212,6 +220,16 @@ impl Reader<'_> {
         }
     }
 
+    /// A value of a type, from its parts.
+    #[inline]
+    pub fn construct(&mut self, ty: Id, parts: &[Value]) -> Result<Value> {
+        let own = self.ty(ty)?;
+        if parts.is_empty() && self.module.part_count(ty)? == Some(0) {
+            return self.b.zero(own);
+        }
+        self.b.construct(own, parts)
+    }
+
     fn other_type(&mut self, id: Id) -> Result<Type> {
         if let Some(&known) = self.types.get(&id) {
             return Ok(known);
@@ -227,7 +245,9 @@ impl Reader<'_> {
                 self.ty(element).and_then(|element| self.b.array_type(element, length))?
             }
             Ty::Struct(ref members) => {
-                let members = members.iter().map(|&member| self.ty(member)).collect::<Result<Vec<_>>>()?;
+                let mut members = members.iter().map(|&member| self.ty(member)).collect::<Result<Vec<_>>>()?;
+                // The IR has no empty type.
+                members.extend(members.is_empty().then_some(Type::U32));
                 self.b.struct_type(self.module.name(id, None).as_deref().unwrap_or("Anonymous"), &members)?
             }
             Ty::RayQuery => Type::RAY_QUERY,

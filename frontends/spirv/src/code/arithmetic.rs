@@ -113,7 +113,7 @@ impl Reader<'_> {
 
     /// Gives a value that is yet to be converted to the result's type.
     fn formula(&mut self, inst: Inst) -> Result<Value> {
-        let first = inst.id(2)?;
+        let Ok(first) = inst.id(2) else { bail!(Unsupported, "Op{:?} is not supported without operands", inst.op) };
         match inst.op {
             SConvert | ConvertSToF => self.integer(first, true),
             UConvert | ConvertUToF => self.integer(first, false),
@@ -143,7 +143,7 @@ impl Reader<'_> {
                 let (offset, count) = (self.word(inst.id(4)?)?, self.word(inst.id(5)?)?);
                 self.b.replace_bits(base, bits, offset, count)
             }
-            SDot | UDot | SUDot => self.integer_dot(inst),
+            SDot | UDot | SUDot | SDotAccSat | UDotAccSat | SUDotAccSat => self.integer_dot(inst),
             VectorTimesScalar
             | MatrixTimesScalar
             | OuterProduct
@@ -185,52 +185,6 @@ impl Reader<'_> {
         let packed = b.pack(four, dixel_ir::PackedFormat::Wrapped).and_then(|word| b.cast(word, whole))?;
         b.bitcast(wanted.shape.ty(), packed)
     }
-
-    fn integer_dot(&mut self, inst: Inst) -> Result<Value> {
-        let (result, is_packed) = (self.module.number(inst.id(0)?)?.shape.scalar, inst.operands.len() > 4);
-        let mut vector = |position, is_signed: bool| {
-            let mut value = self.integer(inst.id(position)?, is_signed)?;
-            if is_packed {
-                value = self.b.unpack(value, 4, if is_signed { Scalar::I32 } else { Scalar::U32 })?;
-            }
-            self.b.cast(value, result)
-        };
-        let (x, y) = (vector(2, inst.op != UDot)?, vector(3, inst.op == SDot)?);
-        self.b.dot(x, y)
-    }
-
-    /// The operations whose results are a struct of the low and the high part.
-    fn extended(&mut self, inst: Inst) -> Result<Value> {
-        let (ty, number) = (self.ty(inst.id(0)?)?, self.number_of(inst.id(2)?)?);
-        dixel_ir::ensure!(number.bits() == 32, Unsupported, "Op{:?} is supported for 32-bit integers", inst.op);
-        let (x, y) = (self.integer(inst.id(2)?, false)?, self.integer(inst.id(3)?, false)?);
-        let b = &mut self.b;
-        let [low, high] = match inst.op {
-            IAddCarry => b.add(x, y).and_then(|sum| Ok([sum, b.less(sum, x)?]))?,
-            ISubBorrow => [b.sub(x, y)?, b.less(x, y)?],
-            op => [b.mul(x, y)?, high_product(b, x, y, op == SMulExtended)?],
-        };
-        let parts = [self.fitted(low, number)?, self.fitted(high, number)?];
-        self.b.construct(ty, &parts)
-    }
-}
-
-/// From 16-bit halves, since 64-bit integers are a feature that a device may lack.
-fn high_product(b: &mut Builder, x: Value, y: Value, is_signed: bool) -> Result<Value> {
-    let shape = b.shape(x)?;
-    let (sixteen, top) = (b.filled(shape, 16)?, b.filled(shape, 31)?);
-    let mut halves = |value| Ok::<_, dixel_ir::Error>([b.and(value, 0xffffu32)?, b.shr(value, sixteen)?]);
-    let ([x0, x1], [y0, y1]) = (halves(x)?, halves(y)?);
-    let lowest = b.mul(x0, y0).and_then(|product| b.shr(product, sixteen))?;
-    let middle = b.mad(x1, y0, lowest)?;
-    let other = b.and(middle, 0xffffu32).and_then(|low| b.mad(x0, y1, low))?;
-    let carries = [b.shr(middle, sixteen)?, b.shr(other, sixteen)?];
-    let mut high = b.add(carries[0], carries[1]).and_then(|carry| b.mad(x1, y1, carry))?;
-    for (own, factor) in [(x, y), (y, x)].into_iter().filter(|_| is_signed) {
-        let excess = b.shr(own, top).and_then(|is_negative| b.mul(is_negative, factor))?;
-        high = b.sub(high, excess)?;
-    }
-    Ok(high)
 }
 
 /// Moves a remainder to the side of zero that its divisor is on.

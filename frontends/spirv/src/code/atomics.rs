@@ -1,7 +1,10 @@
 //! Atomic operations on workgroup memory, buffers and texels.
 
 use dixel_ir::{Builder, Result, Scalar, Value};
-use spirv::Op::{self, *};
+use spirv::{
+    MemorySemantics,
+    Op::{self, *},
+};
 
 use crate::{
     binary::{Id, Inst},
@@ -36,7 +39,26 @@ impl Reader<'_> {
         }
     }
 
+    /// Direct3D's atomic operations order nothing else, so a release is a barrier before one, and an acquire one after it.
+    fn ordered<T>(&mut self, semantics: Id, operate: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let bits = self.module.integer(semantics)?;
+        let both = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::SEQUENTIALLY_CONSISTENT;
+        let asks_to = |order: MemorySemantics| bits & (order | both).bits() != 0;
+        if asks_to(MemorySemantics::RELEASE) {
+            self.barrier(false, bits)?;
+        }
+        let outcome = operate(self)?;
+        if asks_to(MemorySemantics::ACQUIRE) {
+            self.barrier(false, bits)?;
+        }
+        Ok(outcome)
+    }
+
     pub(super) fn atomic(&mut self, inst: Inst) -> Result<Value> {
+        self.ordered(inst.id(4)?, |it| it.relaxed_atomic(inst))
+    }
+
+    fn relaxed_atomic(&mut self, inst: Inst) -> Result<Value> {
         let (op, own) = (inst.op, self.module.number(inst.id(0)?)?.shape.scalar);
         let scalar = match op {
             AtomicSMin | AtomicSMax => own.signed(),
@@ -83,6 +105,6 @@ impl Reader<'_> {
     pub(super) fn atomic_store(&mut self, inst: Inst) -> Result<()> {
         let value = self.operand(inst, 3)?;
         let (place, _) = self.atomic_place(inst.id(0)?, self.b.shape(value)?.scalar)?;
-        self.b.atomic_exchange(place, value).map(drop)
+        self.ordered(inst.id(2)?, |it| it.b.atomic_exchange(place, value).map(drop))
     }
 }

@@ -15,8 +15,8 @@ const UNDEFINED: u32 = u32::MAX;
 impl Reader<'_> {
     pub(super) fn composite(&mut self, inst: Inst) -> Result<Value> {
         if inst.op == Op::CompositeConstruct {
-            let (ty, parts) = (self.ty(inst.id(0)?)?, self.operands(inst, 2)?);
-            return self.b.construct(ty, &parts);
+            let parts = self.operands(inst, 2)?;
+            return self.construct(inst.id(0)?, &parts);
         }
         let (first, result) = (self.operand(inst, 2)?, inst.id(0)?);
         match inst.op {
@@ -85,6 +85,6 @@ impl Reader<'_> {
             self.b.extract(value, index).and_then(|part| self.as_type(part, self.module.part(wanted, Some(index))?))
         };
         let parts = (0..count).map(part).collect::<Result<Vec<_>>>()?;
-        self.b.construct(ty, &parts)
+        self.construct(wanted, &parts)
     }
 }

@@ -7,6 +7,7 @@ mod glsl;
 mod images;
 mod rays;
 mod subgroups;
+mod wide;
 
 use dixel_ir::{Building, Result, Type, Value, bail};
 use dixel_spec::triple::Stage;
@@ -148,12 +149,13 @@ impl Reader<'_> {
                 if matches!(inst.op, EndPrimitive | EndStreamPrimitive) {
                     return self.b.end_strip(stream);
                 }
+                self.shader.emits = true;
                 self.write_outputs(|element| u32::from(element.stream) == stream)?;
                 self.b.emit_vertex(stream)
             }
             SetMeshOutputsEXT => {
                 let (vertices, primitives) = (self.word(inst.id(0)?)?, self.word(inst.id(1)?)?);
-                self.b.set_mesh_counts(vertices, primitives)
+                self.set_mesh_counts(vertices, primitives)
             }
             op if rays::is_one(op) => self.ray_effect(inst),
             op => bail!(Unsupported, "Op{op:?} is not supported"),

@@ -20,7 +20,8 @@ pub struct Block<'a> {
     pub terminator: Inst<'a>,
     /// The phis of other blocks that it gives values, each with its value.
     pub outgoing: Vec<(Id, Id)>,
-    pub is_visited: bool,
+    /// The step at which it was last translated.
+    pub visit: Option<usize>,
     /// Whether a branch to it has been translated.
     pub is_reached: bool,
 }
@@ -106,8 +107,8 @@ impl<'a> Reader<'a> {
                 (Op::SelectionMerge | Op::LoopMerge, _) => merge = Some(inst),
                 (op, Some((label, start))) if is_terminator(op) => {
                     let (code, merge, outgoing) = (start..position, merge.take(), Vec::new());
-                    let (is_visited, is_reached) = (false, false);
-                    blocks.all.push(Block { label, code, merge, terminator: inst, outgoing, is_visited, is_reached });
+                    let (visit, is_reached) = (None, false);
+                    blocks.all.push(Block { label, code, merge, terminator: inst, outgoing, visit, is_reached });
                     open = None;
                 }
                 _ => {}

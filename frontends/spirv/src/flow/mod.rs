@@ -24,6 +24,8 @@ enum Construct {
     If {
         merge: Option<Id>,
         otherwise: Option<Id>,
+        /// The steps that its first arm has taken. It is empty until that has ended.
+        first_arm: Range<usize>,
     },
     Loop {
         header: Id,
@@ -72,9 +74,11 @@ impl Walk<'_, '_> {
     /// Translates a block. Gives the next, unless the innermost construct's current part has ended.
     fn block(&mut self, label: Id) -> Result<Option<Id>> {
         let block = self.blocks.get_mut(label)?;
-        let was_visited = std::mem::replace(&mut block.is_visited, true);
-        ensure!(!was_visited, "the control flow is not structured: block {label} is reached in two ways");
         let (code, merge, terminator) = (block.code.clone(), block.merge, block.terminator);
+        if let Some(earlier) = block.visit.replace(self.reader.steps) {
+            let message = "the control flow is not structured";
+            ensure!(self.is_in_other_arm(earlier), "{message}: block {label} is reached in two ways");
+        }
         let reader = &mut *self.reader;
         reader.steps += code.len() + 1;
         ensure!(reader.steps <= limits::STEPS, Limit, "the shader has more than {} instructions", limits::STEPS);
@@ -109,6 +113,11 @@ impl Walk<'_, '_> {
             Op::Switch => self.begin_switch(terminator, selection),
             _ => self.reader.leave(terminator).map(|()| None),
         }
+    }
+
+    /// The two arms of an `if` may meet before its merge. Each then gets a copy of what they share.
+    fn is_in_other_arm(&self, step: usize) -> bool {
+        self.constructs.iter().any(|it| matches!(it, Construct::If { first_arm, .. } if first_arm.contains(&step)))
     }
 
     fn begin_loop(&mut self, header: Id, merge: Inst) -> Result<()> {
@@ -181,7 +190,8 @@ impl Walk<'_, '_> {
         if targets[0] == targets[1] && merge.is_none() {
             return self.follow(targets[0]);
         }
-        self.constructs.push(Construct::If { merge, otherwise: None });
+        let first_arm = self.reader.steps..self.reader.steps;
+        self.constructs.push(Construct::If { merge, otherwise: None, first_arm: first_arm.clone() });
         let edges = [self.edge(targets[0])?, self.edge(targets[1])?];
         let is_jump = |edge| !matches!(edge, Edge::Next(_) | Edge::End);
         // After a jump the other arm needs no region, which keeps a loop's body out of its test.
@@ -197,7 +207,7 @@ impl Walk<'_, '_> {
         self.reader.b.begin_if(if targets[0] == targets[1] { true.into() } else { condition })?;
         self.hint(selection)?;
         self.constructs.pop();
-        self.constructs.push(Construct::If { merge, otherwise });
+        self.constructs.push(Construct::If { merge, otherwise, first_arm });
         self.take(edges[first])
     }
 
@@ -217,9 +227,10 @@ impl Walk<'_, '_> {
     /// Goes on to the next part of the innermost construct, or past its end.
     fn end_part(&mut self) -> Result<Option<Id>> {
         match self.constructs.pop() {
-            Some(Construct::If { merge, otherwise: Some(target) }) => {
+            Some(Construct::If { merge, otherwise: Some(target), first_arm }) => {
                 self.reader.b.begin_else()?;
-                self.constructs.push(Construct::If { merge, otherwise: None });
+                let first_arm = first_arm.start..self.reader.steps;
+                self.constructs.push(Construct::If { merge, otherwise: None, first_arm });
                 self.follow(target)
             }
             Some(Construct::Loop { header, merge, continuing, is_continuing: false })

@@ -1,6 +1,6 @@
 //! Reading and writing through a pointer to an input or output.
 
-use dixel_ir::{Building, Result, Scalar, Value, bail, ensure};
+use dixel_ir::{Building, Result, Value, bail, ensure};
 use dixel_spec::{semantic::Direction, triple::Stage};
 use spirv::BuiltIn;
 
@@ -87,7 +87,7 @@ impl Reader<'_> {
             (Port::Parts(parts), _) => {
                 let part = |(part, index)| self.read_part(part, module.part(ty, Some(index))?, &[], vertex, at);
                 let parts = parts.iter().zip(0..).map(part).collect::<Result<Vec<_>>>()?;
-                self.ty(ty).and_then(|ty| self.b.construct(ty, &parts))?
+                self.construct(ty, &parts)?
             }
             (&Port::Leaf(Leaf::Slot { slot, row, first }), _) => {
                 let (whole, number) = (self.read_slot(slot, row, vertex, at)?, module.number(ty)?);
@@ -192,7 +192,7 @@ impl Reader<'_> {
                 }
                 (BuiltIn::PrimitiveLineIndicesEXT | BuiltIn::PrimitiveTriangleIndicesEXT, Some(primitive)) => {
                     ensure!(path.is_empty(), Unsupported, "a primitive's indices must be written all at once");
-                    self.b.cast(value, Scalar::U32).and_then(|indices| self.b.write_indices(primitive, indices))
+                    self.write_indices(primitive, value)
                 }
                 _ => bail!(Unsupported, "Direct3D has no output for the built-in {built_in:?}"),
             },
@@ -212,10 +212,15 @@ impl Reader<'_> {
             self.note_control_output(self.is_of_patch(slot), true)?;
         }
         let super::Slot { ref element, is_dropped, .. } = self.shader.interface.slots[slot];
-        let (shape, is_position) = (element.row, element.name == "SV_Position");
+        let (shape, direction, is_position) = (element.row, element.direction, element.name == "SV_Position");
+        let staged_index = vertex.filter(|_| self.shader.interface.staging.is_some() && !is_dropped);
+        if staged_index.is_some() && self.shader.interface.slots[slot].shadow.is_none() {
+            self.shader.interface.slots[slot].shadow = Some(self.staged_array("staged", shape.ty(), direction)?);
+        }
         let (value, shadow) = (self.b.cast(value, shape.scalar)?, self.shadow(slot)?);
         // A mesh's components that are never stored here are not written.
         let place = match (shadow, row) {
+            (Some(array), _) if let Some(index) = staged_index => self.staged_element(array, index, direction)?,
             (Some(shadow), Some(row)) => self.b.access(shadow, row)?,
             (Some(shadow), None) => shadow,
             (None, _) => self.b.variable(shape.ty())?,

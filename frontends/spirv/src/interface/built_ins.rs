@@ -34,10 +34,13 @@ impl Reader<'_> {
             PointSize => Ok(1f32.into()),
             BaseVertex if self.target.shader_model() >= ShaderModel::V6_8 => b.start_vertex(),
             BaseInstance if self.target.shader_model() >= ShaderModel::V6_8 => b.start_instance(),
-            BaseVertex => self.draw_constants().and_then(|all| self.b.extract(all, 0)),
-            BaseInstance => self.draw_constants().and_then(|all| self.b.extract(all, 1)),
-            DrawIndex if stage == Stage::Vertex => self.draw_constants().and_then(|all| self.b.extract(all, 2)),
-            NumWorkgroups => self.draw_constants(),
+            BaseVertex => self.draw_constants(Type::U32, 0),
+            BaseInstance => self.draw_constants(Type::U32, 4),
+            DrawIndex if stage == Stage::Vertex => self.draw_constants(Type::U32, 8),
+            DrawIndex if matches!(stage, Stage::Mesh | Stage::Amplification) => self.draw_constants(Type::U32, 12),
+            NumWorkgroups => self.draw_constants(Type::U32.vector(3), 0),
+            // Direct3D runs a command list on one device.
+            DeviceIndex => Ok(0u32.into()),
             ViewIndex => b.view_id(),
             SampleMask => b.coverage(),
             FullyCoveredEXT => b.inner_coverage().and_then(|bits| b.not_equal(bits, 0u32)),
@@ -99,7 +102,7 @@ impl Reader<'_> {
             // Direct3D counts from zero. A shader that does not ask for the base keeps to that, and needs nothing more.
             VertexIndex | InstanceIndex => {
                 let base = if built_in == VertexIndex { BaseVertex } else { BaseInstance };
-                if !self.shader.interface.used.contains(&base) {
+                if !self.shader.interface.uses(base) {
                     return Ok(given);
                 }
                 let first = self.built_in_value(base).and_then(|first| self.b.cast(first, Scalar::U32))?;

@@ -151,7 +151,7 @@ impl Reader<'_> {
                 _ if qualifiers.built_in.is_some() => self.built_in(qualifiers, ty, self.uses(id, 0, None))?,
                 _ => self.located(&mut qualifiers, ty)?,
             };
-            self.shader.interface.trees.insert(id, Tree { port, is_arrayed, is_output });
+            self.shader.interface.trees.insert(id, Tree { port, is_arrayed, is_output, is_patch: qualifiers.is_patch });
         }
         self.add_missing_factors()?;
         self.b.set_place(place);
@@ -186,7 +186,7 @@ impl Reader<'_> {
         let number = match *module.ty(ty)? {
             Ty::Number(number, _) if !number.shape.is_matrix() => number,
             ref whole => {
-                let Some(count @ 1..) = module.part_count(ty)? else { bail!("an input or output holds only numbers") };
+                let Some(count) = module.part_count(ty)? else { bail!("an input or output holds only numbers") };
                 let part = |index| {
                     let mut own = if matches!(whole, Ty::Struct(_)) {
                         qualifiers.with(module, ty, Some(index))?
@@ -225,7 +225,10 @@ impl Reader<'_> {
         let is_same =
             |slot: &super::Slot| slot.element.direction == element.direction && slot.element.is_named_as(&element);
         let slot = interface.slots.iter().position(is_same).unwrap_or_else(|| interface.add(element));
-        let row = &mut interface.slots[slot].element.row;
+        let super::Slot { element: Element { row, .. }, taken, .. } = &mut interface.slots[slot];
+        let (components, kind) = ((1 << end) - (1 << first), if qualifiers.is_output { "outputs" } else { "inputs" });
+        ensure!(*taken & components == 0, Signature, "two {kind} overlap at location {location}");
+        *taken |= components;
         ensure!(row.scalar.is_float() == scalar.is_float(), "location {location} has both floats and integers");
         row.rows = row.rows.max(end as u16);
         Ok(Port::Leaf(Leaf::Slot { slot, row: None, first }))
@@ -240,12 +243,13 @@ impl Reader<'_> {
             stage == Stage::Mesh && !matches!(built_in, Position | PointSize | ClipDistance | CullDistance);
         let (word, float) = (vector(Scalar::U32, 1), vector(Scalar::F32, 1));
         let (name, row) = match (built_in, qualifiers.is_output) {
+            (Position, _) if stage == Stage::Mesh && !is_used => return Ok(Port::Leaf(Leaf::Nothing)),
             (Position, _) => ("SV_Position", vector(Scalar::F32, 4)),
             (ClipDistance | CullDistance | PointSize, _) if !is_used => return Ok(Port::Leaf(Leaf::Nothing)),
             _ if self.is_for_vulkan() && is_vulkans_alone(built_in) => return self.passed_on(qualifiers, built_in, ty),
             (ClipDistance, _) => return self.distances(qualifiers, "SV_ClipDistance", ty),
             (CullDistance, _) => return self.distances(qualifiers, "SV_CullDistance", ty),
-            (TessLevelOuter | TessLevelInner, _) => return self.factors(built_in == TessLevelInner),
+            (TessLevelOuter | TessLevelInner, _) => return self.factors(qualifiers, built_in == TessLevelInner),
             (Layer | ViewportIndex | PrimitiveId | CullPrimitiveEXT | PrimitiveShadingRateKHR, true) if !is_used => {
                 return Ok(Port::Leaf(Leaf::Nothing));
             }
@@ -316,7 +320,7 @@ impl Reader<'_> {
     }
 
     /// Vulkan always has four and two.
-    fn factors(&mut self, are_inner: bool) -> Result<Port> {
+    fn factors(&mut self, qualifiers: Qualifiers, are_inner: bool) -> Result<Port> {
         let [outer, inner] = match self.shader.modes.tessellation.domain {
             Some(TessellatorDomain::Isoline) => [2, 0],
             Some(TessellatorDomain::Triangle) => [3, 1],
@@ -324,7 +328,7 @@ impl Reader<'_> {
         };
         let (name, count, declared) =
             if are_inner { ("SV_InsideTessFactor", inner, 2) } else { ("SV_TessFactor", outer, 4) };
-        let element = Qualifiers { is_patch: true, ..Qualifiers::default() }.element(name, 0, vector(Scalar::F32, 1));
+        let element = Qualifiers { is_patch: true, ..qualifiers }.element(name, 0, vector(Scalar::F32, 1));
         let interface = &mut self.shader.interface;
         let known = interface.slots.iter().position(|slot| slot.element.is_named_as(&element));
         let slot =
@@ -338,8 +342,8 @@ impl Reader<'_> {
     /// Both of Direct3D's tessellation stages must declare the factors.
     fn add_missing_factors(&mut self) -> Result<()> {
         if matches!(self.shader.stage, Stage::Hull | Stage::Domain) {
-            self.factors(false)?;
-            self.factors(true)?;
+            self.factors(Qualifiers::default(), false)?;
+            self.factors(Qualifiers::default(), true)?;
         }
         Ok(())
     }

@@ -8,11 +8,12 @@ mod access;
 mod built_ins;
 mod layout;
 mod linking;
+mod mesh;
 
 use std::{borrow::Cow, rc::Rc};
 
 pub use access::Interpolant;
-use dixel_ir::{Numeric, Result, Semantic, Value, Varying, vulkan};
+use dixel_ir::{Numeric, Result, Semantic, Value, Varying, ensure, vulkan};
 use dixel_spec::{
     semantic::{Direction, Interpolation},
     triple::Stage,
@@ -22,7 +23,11 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spirv::BuiltIn;
 
-use crate::{binary::Id, pointers::is_float, reader::Reader};
+use crate::{
+    binary::Id,
+    pointers::{Index, is_float},
+    reader::Reader,
+};
 
 /// The order of system values in a signature.
 const SYSTEM_ORDER: [&str; 10] = [
@@ -70,6 +75,8 @@ impl Element {
 struct Slot {
     element: Element,
     system_rank: Option<usize>,
+    /// A bit for each component that a variable has.
+    taken: u8,
     varying: Option<Varying>,
     /// The variable that holds an output until it is written, since it may be read or changed before that.
     shadow: Option<Value>,
@@ -104,6 +111,7 @@ struct Tree {
     /// Whether the variable is an array with one for each vertex or primitive.
     is_arrayed: bool,
     is_output: bool,
+    is_patch: bool,
 }
 
 #[derive(Default)]
@@ -114,13 +122,19 @@ pub struct Interface {
     pub input_vertices: Option<u32>,
     /// The built-ins that the shader's code mentions.
     used: Vec<BuiltIn>,
+    staging: Option<mesh::Staging>,
 }
 
 impl Interface {
+    pub fn uses(&self, built_in: BuiltIn) -> bool {
+        self.used.contains(&built_in)
+    }
+
     fn add(&mut self, element: Element) -> usize {
         self.slots.push(Slot {
             system_rank: element.system_rank(),
             element,
+            taken: 0,
             varying: None,
             shadow: None,
             linked_position: None,
@@ -169,7 +183,7 @@ impl Reader<'_> {
         self.shader.interface.in_order(self.shader.stage).into_iter().map(|slot| self.varying(slot)).collect()
     }
 
-    /// A mesh shader writes its outputs at once.
+    /// A mesh shader writes its outputs at once, or else to shadows that the whole group shares.
     fn shadow(&mut self, slot: usize) -> Result<Option<Value>> {
         let (stage, Slot { element, shadow, .. }) = (self.shader.stage, &mut self.shader.interface.slots[slot]);
         let is_read = element.direction == Direction::Input
@@ -192,19 +206,31 @@ impl Reader<'_> {
     }
 
     pub fn initialize_patch(&mut self) -> Result<()> {
-        self.clear_shadows(true)
+        self.clear_shadows(true)?;
+        self.apply_initializers(true)
     }
 
     pub fn initialize_outputs(&mut self) -> Result<()> {
         self.clear_shadows(false)?;
+        self.apply_initializers(false)
+    }
+
+    fn apply_initializers(&mut self, of_patch: bool) -> Result<()> {
         for &id in &self.module.variables {
-            let variable = self.module.variable(id)?;
-            if let Some(initializer) = variable.initializer
-                && self.shader.interface.trees.get(&id).is_some_and(|tree| tree.is_output && !tree.is_arrayed)
-            {
-                let (pointer, value) = (self.pointer(id)?, self.value(initializer)?);
-                self.write_port(id, &pointer, value)?;
+            let Some(initializer) = self.module.variable(id)?.initializer else { continue };
+            let tree = self.shader.interface.trees.get(&id).filter(|tree| tree.is_output && tree.is_patch == of_patch);
+            let Some(&Tree { is_arrayed, .. }) = tree else { continue };
+            ensure!(self.shader.stage != Stage::Mesh, Unsupported, "a mesh shader's output cannot have an initialiser");
+            let (mut pointer, mut value) = (self.pointer(id)?, self.value(initializer)?);
+            if is_arrayed {
+                let own = self.invocation_in_patch()?;
+                pointer.path.push(Index::Parameter(own));
+                value = self.b.extract(value, own)?;
             }
+            // It comes before every invocation, so it has no place in their order.
+            let order = std::mem::take(&mut self.shader.order);
+            self.write_port(id, &pointer, value)?;
+            self.shader.order = order;
         }
         Ok(())
     }
@@ -229,7 +255,7 @@ impl Reader<'_> {
         use dixel_ir::Building;
         let (varying, element) = (self.varying(slot)?, &self.shader.interface.slots[slot].element);
         let is_invariant = element.port.is_invariant;
-        if element.name == "SV_Position" && self.flips_position() && self.shader.stage != Stage::Mesh {
+        if element.name == "SV_Position" && self.flips_position() && !self.writes_at_once() {
             let flipped = self.b.extract(value, 1).and_then(|y| self.b.neg(y))?;
             value = self.b.insert(value, 1, flipped)?;
         }
@@ -238,6 +264,10 @@ impl Reader<'_> {
         }
         let write = |it: &mut Self| it.b.write_at(varying, value, row.map(Value::from), vertex);
         if is_invariant { self.precisely(write) } else { write(self) }
+    }
+
+    fn writes_at_once(&self) -> bool {
+        self.shader.stage == Stage::Mesh && self.shader.interface.staging.is_none()
     }
 
     fn flips_position(&self) -> bool {

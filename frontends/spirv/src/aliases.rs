@@ -1,0 +1,82 @@
+//! Variables that have one binding. A register holds one resource, so they must share it.
+
+use dixel_ir::{ResourceType, Result};
+use dixel_spec::resource::Binding;
+use smallvec::SmallVec;
+use spirv::Decoration;
+
+use crate::{
+    binary::Id,
+    module::Module,
+    reader::{Few, Reader},
+    types::Ty,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Slot {
+    pub set: u32,
+    pub binding: u32,
+}
+
+/// Variables, sorted by their slots.
+#[derive(Default)]
+pub struct Slots(SmallVec<[(Slot, Id); 8]>);
+
+impl Slots {
+    pub fn of(module: &Module, variables: &[Id]) -> Self {
+        let mut slots = SmallVec::from_iter(variables.iter().filter_map(|&id| Some((module.slot(id)?, id))));
+        slots.sort_unstable();
+        Self(slots)
+    }
+
+    fn variables_at(&self, slot: Slot) -> impl Iterator<Item = Id> {
+        let first = self.0.partition_point(|&(own, _)| own < slot);
+        self.0[first..].iter().take_while(move |&&(own, _)| own == slot).map(|&(_, id)| id)
+    }
+}
+
+/// A resource or an array of them, before it has a register.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Need {
+    pub ty: ResourceType,
+    pub count: u32,
+}
+
+impl Module<'_> {
+    /// `None` unless the variable states its binding.
+    pub fn slot(&self, variable: Id) -> Option<Slot> {
+        let binding = self.decoration(variable, None, Decoration::Binding)?;
+        Some(Slot { set: self.decoration(variable, None, Decoration::DescriptorSet).unwrap_or(0), binding })
+    }
+
+    pub fn descriptor_count(&self, variable: Id) -> Result<u32> {
+        let (mut element, mut count) = (self.variable(variable)?.pointee, Some(1u32));
+        while let &Ty::Array(inner, length) = self.ty(element)? {
+            count = count.zip(length).map(|(outer, inner)| outer.saturating_mul(inner));
+            element = inner;
+        }
+        Ok(count.unwrap_or(Binding::UNBOUNDED))
+    }
+}
+
+impl Reader<'_> {
+    /// The resource that serves a buffer, and every other of its class that the shader uses at its binding.
+    pub fn shared_buffer(&self, variable: Id) -> Result<Need> {
+        let module = self.module;
+        let mut need = Need { ty: self.buffer_type(variable)?, count: module.descriptor_count(variable)? };
+        let Some(slot) = module.slot(variable) else { return Ok(need) };
+        let others: Few<_> = self.shader.slots.variables_at(slot).filter(|&id| id != variable).collect();
+        for other in others {
+            if !matches!(module.ty(module.innermost(module.variable(other)?.pointee))?, Ty::Struct(_)) {
+                continue;
+            }
+            let theirs = self.buffer_type(other)?;
+            if theirs.class() != need.ty.class() {
+                continue;
+            }
+            need.count = need.count.max(module.descriptor_count(other)?);
+            need.ty = std::cmp::max_by_key(need.ty, theirs, |ty| (ty.data().bytes, ty.data().coherent));
+        }
+        Ok(need)
+    }
+}

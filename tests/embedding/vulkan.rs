@@ -51,6 +51,23 @@ fn linked_varyings_line_up() {
 }
 
 #[test]
+fn precise_holds_for_a_built_in() {
+    let is_fast = |declaration: &str| {
+        let control = format!(
+            "#version 450
+            layout(vertices = 1) out; layout(location = 0) in float detail[]; {declaration}
+            void main() {{ gl_TessLevelOuter[0] = 3 * detail[0]; }}"
+        );
+        let options =
+            options("hs_6_0").with_link_to_memory("a.tese", "#version 450\nlayout(isolines) in; void main() {}");
+        dixel::validation::disassemble(&compile("a.tesc", control, &options).unwrap().output)
+            .unwrap()
+            .contains("fmul fast")
+    };
+    assert_eq!(["", "precise gl_TessLevelOuter;"].map(is_fast), [true, false]);
+}
+
+#[test]
 fn an_error_in_glsl_has_its_place() {
     let error =
         compile("a.frag", FRAGMENT.replace("push.tint", "push.hue"), &options("ps_6_0")).unwrap_err().to_string();

@@ -94,6 +94,17 @@ pub fn call(name: &str, arguments: &[Atom]) -> Option<Atom> {
         ("exp2", &[x]) => Atom::Float(libm::exp2(x.float())),
         ("log2", &[x]) => Atom::Float(libm::log2(x.float())),
         ("pow", &[x, y]) => Atom::Float(libm::pow(x.float(), y.float())),
+        ("exp", &[x]) => Atom::Float(libm::exp(x.float())),
+        ("log", &[x]) => Atom::Float(libm::log(x.float())),
+        ("sin", &[x]) => Atom::Float(libm::sin(x.float())),
+        ("cos", &[x]) => Atom::Float(libm::cos(x.float())),
+        ("tan", &[x]) => Atom::Float(libm::tan(x.float())),
+        ("radians", &[x]) => Atom::Float(x.float().to_radians()),
+        ("degrees", &[x]) => Atom::Float(x.float().to_degrees()),
+        ("inversesqrt", &[x]) => Atom::Float(1.0 / libm::sqrt(x.float())),
+        ("sign", &[x]) => Atom::Integer(i128::from(x.float() > 0.0) - i128::from(x.float() < 0.0)),
+        ("fract", &[x]) => Atom::Float(x.float() - libm::floor(x.float())),
+        ("mod", &[x, y]) => Atom::Float(x.float() - y.float() * libm::floor(x.float() / y.float())),
         _ => return None,
     })
 }

@@ -8,13 +8,17 @@ use dixel_preprocessor::{
 };
 
 /// By their vendors.
-const EXTENSIONS: [(&str, &str); 5] = [
+const EXTENSIONS: [(&str, &str); 7] = [
+    ("AMD", "gpu_shader_half_float gpu_shader_int16"),
     (
         "ARB",
         "separate_shader_objects shading_language_420pack shading_language_include gpu_shader_int64 gpu_shader_fp64 gpu_shader5 \
          shader_draw_parameters viewport_array shader_viewport_layer_array shader_stencil_export sparse_texture2 \
          sparse_texture_clamp fragment_shader_interlock derivative_control compute_shader tessellation_shader enhanced_layouts \
-         explicit_attrib_location shader_storage_buffer_object shader_image_load_store texture_gather texture_cube_map_array",
+         explicit_attrib_location shader_storage_buffer_object shader_image_load_store texture_gather texture_cube_map_array \
+         arrays_of_arrays conservative_depth cull_distance sample_shading shader_bit_encoding shader_group_vote \
+         shader_image_size shader_texture_image_samples shading_language_packing texture_multisample texture_query_levels \
+         texture_query_lod uniform_buffer_object",
     ),
     (
         "EXT",
@@ -27,18 +31,24 @@ const EXTENSIONS: [(&str, &str); 5] = [
          shader_atomic_float2 shader_image_int64 shader_image_load_formatted demote_to_helper_invocation terminate_invocation \
          ray_tracing ray_query ray_flags_primitive_culling mesh_shader fragment_shader_barycentric fragment_shading_rate \
          texture_shadow_lod null_initializer debug_printf geometry_shader tessellation_shader gpu_shader5 shader_io_blocks \
-         texture_buffer texture_cube_map_array clip_cull_distance blend_func_extended maximal_reconvergence",
+         texture_buffer texture_cube_map_array clip_cull_distance blend_func_extended maximal_reconvergence \
+         conservative_depth control_flow_attributes2 device_group expect_assume geometry_point_size integer_dot_product \
+         nontemporal_keyword shader_implicit_conversions shader_integer_mix shader_non_constant_global_initializers \
+         shader_quad_control subgroup_uniform_control_flow tessellation_point_size",
     ),
     ("GOOGLE", "include_directive cpp_style_line_directive"),
     (
         "KHR",
         "vulkan_glsl shader_subgroup_basic shader_subgroup_vote shader_subgroup_arithmetic shader_subgroup_ballot \
          shader_subgroup_shuffle shader_subgroup_shuffle_relative shader_subgroup_clustered shader_subgroup_quad \
-         shader_subgroup_rotate",
+         shader_subgroup_rotate compute_shader_derivatives memory_scope_semantics",
     ),
+    ("NV", "compute_shader_derivatives conservative_raster_underestimation"),
     (
         "OES",
-        "standard_derivatives sample_variables shader_image_atomic shader_multisample_interpolation texture_storage_multisample_2d_array",
+        "standard_derivatives sample_variables shader_image_atomic shader_multisample_interpolation \
+         texture_storage_multisample_2d_array geometry_point_size geometry_shader gpu_shader5 shader_io_blocks \
+         tessellation_point_size tessellation_shader texture_buffer texture_cube_map_array",
     ),
 ];
 

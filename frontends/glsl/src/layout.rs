@@ -92,19 +92,26 @@ impl Parser<'_> {
 
     fn lay_out_members(&mut self, declared: &Struct, rules: Rules, span: Span) -> Result<Laid> {
         let (mut placed, mut end, mut alignment) = (Vec::new(), 0, rules.outer_alignment(1));
+        let mut ranges = Vec::new();
         for member in &declared.members {
             let (stated, name) = (&member.qualifiers, &member.name);
             let own = Rules { is_row_major: stated.is_row_major.unwrap_or(rules.is_row_major), ..rules };
             let laid = self.lay_out(&member.ty, own, span)?;
             let start = stated.offset.unwrap_or(end);
-            require!(start >= end, span, "`{name}` overlaps the member before it, which ends at byte {end}");
             let is_aligned = stated.offset.is_none() || start % laid.alignment == 0;
             require!(is_aligned, span, "the offset of `{name}` must be a multiple of {}", laid.alignment);
             let offset = aligned(start, laid.alignment.max(stated.align.unwrap_or(1)));
             end = offset.saturating_add(laid.size);
             alignment = alignment.max(laid.alignment);
             placed.push((laid, offset, own.is_row_major));
+            ranges.push((offset, end, name));
         }
+        // Vulkan lets stated offsets come in any order.
+        ranges.sort_unstable();
+        for [(_, end, earlier), (start, _, later)] in ranges.array_windows() {
+            require!(start >= end, span, "`{later}` overlaps `{earlier}`, which ends at byte {end}");
+        }
+        let end = ranges.last().map_or(0, |&(_, end, _)| end);
         let id = self.writer.new_struct(declared, &Vec::from_iter(placed.iter().map(|(laid, ..)| laid.id)));
         for ((laid, offset, is_row_major), index) in placed.into_iter().zip(0..) {
             self.writer.decorate(id, Some(index), Decoration::Offset, offset);

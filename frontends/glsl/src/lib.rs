@@ -5,6 +5,7 @@
 //!
 //! This crate is internal to `dixel` and promises no stable API.
 
+mod attributes;
 mod built_ins;
 mod constants;
 mod declarations;

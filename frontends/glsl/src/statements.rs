@@ -7,9 +7,10 @@ use dixel_preprocessor::{
 };
 use dixel_spec::triple::Stage;
 use rustc_hash::FxHashSet;
-use spirv::{LoopControl, Op, SelectionControl, StorageClass};
+use spirv::{Op, StorageClass};
 
 use crate::{
+    attributes::Hints,
     parser::Parser,
     types::{Base, Ty},
     writer::{Code, Id},
@@ -23,13 +24,6 @@ pub struct Body {
     pub blocks: Vec<dixel_ir::Span>,
     break_to: Option<Id>,
     continue_to: Option<Id>,
-}
-
-/// What `[[…]]` asks of the statement after it.
-#[derive(Clone, Copy, Default)]
-struct Hints {
-    selection: u32,
-    repetition: u32,
 }
 
 impl Parser<'_> {
@@ -49,7 +43,7 @@ impl Parser<'_> {
     }
 
     fn statement(&mut self) -> Result<()> {
-        let (hints, span) = (self.hints()?, self.here());
+        let (hints, span) = (self.statement_attributes()?, self.here());
         let keyword: fn(&mut Self, Span, Hints) -> Result<()> = match self.text(0) {
             "{" => |it, _, _| it.scoped(Self::statements).map(drop),
             "if" => Self::if_,
@@ -83,24 +77,6 @@ impl Parser<'_> {
             self.expression()?;
         }
         self.expect(sym::SEMICOLON).map(drop)
-    }
-
-    fn hints(&mut self) -> Result<Hints> {
-        let mut hints = Hints::default();
-        while self.eat(sym::OPEN_BRACKET) {
-            self.expect(sym::OPEN_BRACKET)?;
-            for (name, span) in self.list(sym::CLOSE_BRACKET, Self::name)? {
-                match name {
-                    "unroll" => hints.repetition = LoopControl::UNROLL.bits(),
-                    "dont_unroll" | "loop" => hints.repetition = LoopControl::DONT_UNROLL.bits(),
-                    "flatten" => hints.selection = SelectionControl::FLATTEN.bits(),
-                    "dont_flatten" | "branch" => hints.selection = SelectionControl::DONT_FLATTEN.bits(),
-                    _ => fail!(span, Unsupported, "there is no attribute `{name}`"),
-                }
-            }
-            self.expect(sym::CLOSE_BRACKET)?;
-        }
-        Ok(hints)
     }
 
     fn condition(&mut self) -> Result<Id> {

@@ -182,10 +182,16 @@ impl Writer {
         *self.pointers.entry((class, pointee)).or_insert(id)
     }
 
-    pub fn global(&mut self, span: Span, name: Option<&str>, class: StorageClass, ty: Id) -> Id {
+    pub fn global(&mut self, span: Span, name: Option<&str>, class: StorageClass, ty: Id, value: Option<Id>) -> Id {
         let (pointer, id) = (self.pointer(class, ty), self.id());
-        self.globals.declare(span, Op::Variable, &[pointer, id, class as u32]);
+        self.globals.declare(span, Op::Variable, &[&[pointer, id, class as u32], value.as_slice()].concat());
         name.into_iter().for_each(|name| self.name(id, name));
+        id
+    }
+
+    pub fn null(&mut self, ty: Id) -> Id {
+        let id = self.id();
+        self.globals.put(Op::ConstantNull, &[ty, id]);
         id
     }
 

@@ -1,5 +1,7 @@
 //! Built-in functions: which form a call means, and its instructions.
 
+mod atomics;
+mod dots;
 mod table;
 mod textures;
 mod variables;
@@ -27,8 +29,10 @@ static FORMS: LazyLock<FxHashMap<String, Vec<(&str, Action)>>> = LazyLock::new(|
     let mut forms = FxHashMap::<_, Vec<_>>::default();
     let mut add = |name: String, signature, action| forms.entry(name).or_default().push((signature, action));
     table::FUNCTIONS.iter().for_each(|&(name, signature, action)| add(name.to_owned(), signature, action));
-    for (name, ops) in table::ATOMICS {
-        add(format!("atomic{name}"), if name == "CompSwap" { "&N N N N" } else { "&N N N" }, Action::Atomic(ops));
+    for (name, relaxed, ordered, ops) in table::ATOMICS {
+        for signature in relaxed.into_iter().chain([ordered]) {
+            add(format!("atomic{name}"), signature, Action::Atomic(ops));
+        }
     }
     for (name, ops) in table::COMBINATIONS {
         for (prefix, reach) in
@@ -42,7 +46,7 @@ static FORMS: LazyLock<FxHashMap<String, Vec<(&str, Action)>>> = LazyLock::new(|
 });
 
 pub fn names() -> impl Iterator<Item = &'static str> {
-    FORMS.keys().map(String::as_str).chain(textures::NAMES.split(' '))
+    FORMS.keys().map(String::as_str).chain(textures::NAMES.split(' ')).chain(dots::NAMES)
 }
 
 /// A type of these tables, with perhaps a length.
@@ -64,11 +68,13 @@ pub struct Plain {
 pub enum Resolved {
     Plain(Plain),
     Texture(textures::Call),
+    Dot(dots::Call),
 }
 
 pub fn resolve(name: &str, types: &[Ty]) -> Option<Resolved> {
     match FORMS.get(name) {
         Some(forms) => forms.iter().find_map(|&(signature, action)| fit(signature, action, types)).map(Resolved::Plain),
+        None if dots::NAMES.contains(&name) => dots::resolve(name, types).map(Resolved::Dot),
         None => textures::resolve(name, types).map(Resolved::Texture),
     }
 }
@@ -156,6 +162,7 @@ impl Parser<'_> {
         let plain = match resolved {
             Resolved::Plain(plain) => plain,
             Resolved::Texture(call) => return self.call_on_texture(call, arguments, span),
+            Resolved::Dot(call) => return self.integer_dot(call, arguments, span),
         };
         let mut values = Vec::new();
         for ((ty, is_pointer), Argument { expr, code }) in plain.parameters.iter().zip(arguments) {
@@ -227,7 +234,13 @@ impl Parser<'_> {
             }
             Action::Atomic(ops) => {
                 self.check_writable(&values[0])?;
-                return Ok(self.atomic(by_kind(base, ops), &plain.result, &given, span));
+                let op = by_kind(base, ops);
+                let count = 1 + atomics::value_count(op);
+                return self.atomic(op, &plain.result, &given[..count], &values[count..], span);
+            }
+            Action::OrderedBarrier(op) => {
+                let waiters = &given[..usize::from(op == Op::ControlBarrier)];
+                (op, [waiters, &self.scope_and_semantics(&values[waiters.len()..])?].concat())
             }
             Action::Barrier(true, semantics) => {
                 (Op::ControlBarrier, vec![workgroup, workgroup, self.writer.word(semantics)])
@@ -248,15 +261,6 @@ impl Parser<'_> {
             (_, result, _) => return Ok(self.emit(span, op, result, &operands)),
         }
         Ok(0)
-    }
-
-    /// `given` are the pointer, perhaps the value that is expected there, and the value.
-    fn atomic(&mut self, op: Op, ty: &Ty, given: &[Id], span: Span) -> Id {
-        let (scope, relaxed) = (self.writer.word(Scope::Device as u32), self.writer.word(0));
-        match *given {
-            [pointer, expected, value] => self.emit(span, op, ty, &[pointer, scope, relaxed, relaxed, value, expected]),
-            _ => self.emit(span, op, ty, &[given[0], scope, relaxed, given[1]]),
-        }
     }
 }
 

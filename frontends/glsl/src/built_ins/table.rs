@@ -20,6 +20,8 @@ pub enum Action {
     Atomic([Op; 4]),
     /// Whether it waits, and its semantics.
     Barrier(bool, u32),
+    /// Its last arguments are a scope and semantics.
+    OrderedBarrier(Op),
     /// Its result is a struct, whose parts go to these parameters. One past the last is the result.
     Pair([Op; 4], [usize; 2]),
     QuadSwap(u32),
@@ -48,17 +50,26 @@ const BUFFERS: u32 = 0x40;
 const SHARED: u32 = 0x100;
 const IMAGES: u32 = 0x800;
 
-pub const ATOMICS: [(&str, [Op; 4]); 8] = {
+/// A name, a signature, and that with a scope and semantics. A load or store must state those.
+type Atomic = (&'static str, Option<&'static str>, &'static str, [Op; 4]);
+
+pub const ATOMICS: [Atomic; 10] = {
     use Op::*;
+    const fn update(name: &'static str, ops: [Op; 4]) -> Atomic {
+        (name, Some("&N N N"), "&N N int int int N", ops)
+    }
+    let compare = [Nop, AtomicCompareExchange, AtomicCompareExchange, Nop];
     [
-        ("Add", [AtomicFAddEXT, AtomicIAdd, AtomicIAdd, Nop]),
-        ("Min", [AtomicFMinEXT, AtomicSMin, AtomicUMin, Nop]),
-        ("Max", [AtomicFMaxEXT, AtomicSMax, AtomicUMax, Nop]),
-        ("And", [Nop, AtomicAnd, AtomicAnd, Nop]),
-        ("Or", [Nop, AtomicOr, AtomicOr, Nop]),
-        ("Xor", [Nop, AtomicXor, AtomicXor, Nop]),
-        ("Exchange", [AtomicExchange, AtomicExchange, AtomicExchange, Nop]),
-        ("CompSwap", [Nop, AtomicCompareExchange, AtomicCompareExchange, Nop]),
+        update("Add", [AtomicFAddEXT, AtomicIAdd, AtomicIAdd, Nop]),
+        update("Min", [AtomicFMinEXT, AtomicSMin, AtomicUMin, Nop]),
+        update("Max", [AtomicFMaxEXT, AtomicSMax, AtomicUMax, Nop]),
+        update("And", [Nop, AtomicAnd, AtomicAnd, Nop]),
+        update("Or", [Nop, AtomicOr, AtomicOr, Nop]),
+        update("Xor", [Nop, AtomicXor, AtomicXor, Nop]),
+        update("Exchange", [AtomicExchange, AtomicExchange, AtomicExchange, Nop]),
+        ("CompSwap", Some("&N N N N"), "&N N N int int int int int N", compare),
+        ("Load", None, "&N int int int N", [AtomicLoad, AtomicLoad, AtomicLoad, Nop]),
+        ("Store", None, "&N N int int int void", [AtomicStore, AtomicStore, AtomicStore, Nop]),
     ]
 };
 
@@ -153,6 +164,7 @@ pub const FUNCTIONS: &[(&str, &str, Action)] = {
         ("interpolateAtCentroid", "&F F", glsl(InterpolateAtCentroid)), ("interpolateAtSample", "&F uint F", glsl(InterpolateAtSample)),
         ("interpolateAtOffset", "&F vec2 F", glsl(InterpolateAtOffset)),
         ("helperInvocationEXT", "bool", core(IsHelperInvocationEXT)), ("nonuniformEXT", "any any", NonUniform),
+        ("assumeEXT", "bool void", core(AssumeTrueKHR)), ("expectEXT", "A A A", core(ExpectKHR)),
         ("beginInvocationInterlockARB", "void", core(BeginInvocationInterlockEXT)),
         ("endInvocationInterlockARB", "void", core(EndInvocationInterlockEXT)),
         ("sparseTexelsResidentARB", "int bool", core(ImageSparseTexelsResident)),
@@ -162,6 +174,8 @@ pub const FUNCTIONS: &[(&str, &str, Action)] = {
         ("EmitMeshTasksEXT", "uint uint uint void", core(EmitMeshTasksEXT)),
 
         ("barrier", "void", Barrier(true, SHARED)), ("memoryBarrier", "void", Barrier(false, BUFFERS | SHARED | IMAGES)),
+        ("memoryBarrier", "int int int void", OrderedBarrier(MemoryBarrier)),
+        ("controlBarrier", "int int int int void", OrderedBarrier(ControlBarrier)),
         ("groupMemoryBarrier", "void", Barrier(false, BUFFERS | SHARED | IMAGES)),
         ("memoryBarrierBuffer", "void", Barrier(false, BUFFERS)), ("memoryBarrierShared", "void", Barrier(false, SHARED)),
         ("memoryBarrierImage", "void", Barrier(false, IMAGES)), ("subgroupBarrier", "void", Barrier(false, BUFFERS | SHARED | IMAGES)),
@@ -169,6 +183,11 @@ pub const FUNCTIONS: &[(&str, &str, Action)] = {
         ("subgroupMemoryBarrierBuffer", "void", Barrier(false, BUFFERS)), ("subgroupMemoryBarrierShared", "void", Barrier(false, SHARED)),
         ("subgroupMemoryBarrierImage", "void", Barrier(false, IMAGES)),
 
+        ("anyInvocation", "bool bool", subgroup(GroupNonUniformAny)), ("anyInvocationARB", "bool bool", subgroup(GroupNonUniformAny)),
+        ("allInvocations", "bool bool", subgroup(GroupNonUniformAll)), ("allInvocationsARB", "bool bool", subgroup(GroupNonUniformAll)),
+        ("allInvocationsEqual", "bool bool", subgroup(GroupNonUniformAllEqual)),
+        ("allInvocationsEqualARB", "bool bool", subgroup(GroupNonUniformAllEqual)),
+        ("subgroupQuadAll", "bool bool", core(GroupNonUniformQuadAllKHR)), ("subgroupQuadAny", "bool bool", core(GroupNonUniformQuadAnyKHR)),
         ("subgroupElect", "bool", subgroup(GroupNonUniformElect)), ("subgroupAll", "bool bool", subgroup(GroupNonUniformAll)),
         ("subgroupAny", "bool bool", subgroup(GroupNonUniformAny)), ("subgroupAllEqual", "A bool", subgroup(GroupNonUniformAllEqual)),
         ("subgroupBroadcast", "A uint A", subgroup(GroupNonUniformBroadcast)),

@@ -7,7 +7,7 @@ use dixel_preprocessor::{
 use dixel_spec::triple::Stage;
 use spirv::{Dim, ImageOperands, Op};
 
-use super::table::ATOMICS;
+use super::{atomics, table::ATOMICS};
 use crate::{
     expressions::{Argument, Expr, by_kind},
     parser::Parser,
@@ -20,7 +20,8 @@ pub const NAMES: &str = "texture textureProj textureLod textureOffset texturePro
     textureProjLodOffset textureGrad textureGradOffset textureProjGrad textureProjGradOffset textureGather textureGatherOffset \
     textureGatherOffsets textureSize textureQueryLod textureQueryLevels textureSamples texelFetch texelFetchOffset imageLoad \
     imageStore imageSize imageSamples imageAtomicAdd imageAtomicMin imageAtomicMax imageAtomicAnd imageAtomicOr imageAtomicXor \
-    imageAtomicExchange imageAtomicCompSwap subpassLoad sparseTextureARB sparseTextureLodARB sparseTexelFetchARB textureClampARB";
+    imageAtomicExchange imageAtomicCompSwap imageAtomicLoad imageAtomicStore subpassLoad \
+    sparseTextureARB sparseTextureLodARB sparseTexelFetchARB textureClampARB";
 
 /// What an argument after the image is for.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,6 +33,8 @@ enum Role {
     Extra(ImageOperands),
     /// Where a sparse form puts its texel.
     Texel,
+    /// The scope of an atomic operation, or bits of its semantics.
+    Order,
 }
 
 pub struct Call {
@@ -57,7 +60,7 @@ pub fn resolve(name: &str, types: &[Ty]) -> Option<Call> {
         Some(words) if image.form == Form::Combined && !image.is_multisampled && image.dim != Dim::DimBuffer => {
             call.sampling(words, given)?
         }
-        _ => call.access(name).map(|()| None)?,
+        _ => call.access(name, given).map(|()| None)?,
     };
     if call.is_sparse {
         call.parameters.push((Role::Texel, call.result.clone()));
@@ -102,7 +105,7 @@ impl Call {
     }
 
     /// Reads and writes of single texels.
-    fn access(&mut self, name: &str) -> Option<()> {
+    fn access(&mut self, name: &str, given: &[Ty]) -> Option<()> {
         let (image, atomic) = (self.image, name.strip_prefix("imageAtomic"));
         let is_attachment = image.dim == Dim::DimSubpassData;
         self.op = match (name, image.form == Form::Storage) {
@@ -113,7 +116,7 @@ impl Call {
             (_, true) => ATOMICS
                 .iter()
                 .find(|it| Some(it.0) == atomic)
-                .map(|it| by_kind(image.base, it.1))
+                .map(|it| by_kind(image.base, it.3))
                 .filter(|&op| op != Op::Nop)?,
             _ => return None,
         };
@@ -128,9 +131,12 @@ impl Call {
         match (name, atomic) {
             ("texelFetchOffset", _) => self.add(Role::Extra(ImageOperands::OFFSET), Base::Int, image.dimensions()),
             ("imageStore", _) => self.parameters.push((Role::Plain, std::mem::replace(&mut self.result, Ty::Void))),
-            (_, Some(operation)) => {
-                (0..=u32::from(operation == "CompSwap")).for_each(|_| self.add(Role::Plain, image.base, 1));
-                self.result = image.base.into();
+            (_, Some(_)) => {
+                (0..atomics::value_count(self.op)).for_each(|_| self.add(Role::Plain, image.base, 1));
+                if given.len() > self.parameters.len() || matches!(self.op, Op::AtomicLoad | Op::AtomicStore) {
+                    (0..atomics::order_count(self.op)).for_each(|_| self.add(Role::Order, Base::Int, 1));
+                }
+                self.result = if self.op == Op::AtomicStore { Ty::Void } else { image.base.into() };
             }
             _ => {}
         }
@@ -181,13 +187,14 @@ impl Call {
 
 impl Parser<'_> {
     pub(super) fn call_on_texture(&mut self, call: Call, arguments: Vec<Argument>, span: Span) -> Result<Expr> {
-        let (mut arguments, is_atomic) = (arguments.into_iter(), ATOMICS.iter().any(|(_, ops)| ops.contains(&call.op)));
+        let (mut arguments, is_atomic) =
+            (arguments.into_iter(), ATOMICS.iter().any(|(.., ops)| ops.contains(&call.op)));
         let Some(Argument { expr: image, code }) = arguments.next() else {
             unreachable!("the first argument is the image")
         };
         self.code.append(code);
         let mut operands = vec![if is_atomic { self.pointer(&image)? } else { self.value(&image)? }];
-        let (mut extras, mut texel) = (Vec::new(), None);
+        let (mut extras, mut order, mut texel) = (Vec::new(), Vec::new(), None);
         if call.image.dim == Dim::DimSubpassData {
             operands.push(self.writer.constant(&Base::Int.vector(2).into(), &[crate::constants::Atom::Integer(0); 2]));
         }
@@ -203,6 +210,7 @@ impl Parser<'_> {
             match *role {
                 Role::Coordinates => operands.extend(self.sampled_coordinates(&call, value)?),
                 Role::Extra(bit) => extras.push((bit, self.value(&value)?)),
+                Role::Order => order.push(value),
                 _ => operands.push(self.value(&value)?),
             }
         }
@@ -210,7 +218,8 @@ impl Parser<'_> {
             let nothing = self.writer.word(0);
             let pointer = self.emit(span, Op::ImageTexelPointer, &image.ty, &[operands[0], operands[1], nothing]);
             let given = [&[pointer], &operands[2..]].concat();
-            return Ok(Expr::value(call.result.clone(), self.atomic(call.op, &call.result, &given, span), span));
+            let old = self.atomic(call.op, &call.result, &given, &order, span)?;
+            return Ok(Expr::value(call.result, old, span));
         }
         self.add_extras(call.op, &mut operands, extras);
         match texel {
@@ -245,10 +254,10 @@ impl Parser<'_> {
         if op == Op::ImageGather && operands.len() == 2 {
             operands.push(self.writer.word(0));
         }
-        // Only a fragment has neighbours to choose a level by.
+        // Only an invocation in a quad has neighbours to choose a level by.
         let samples = (Op::ImageSampleImplicitLod as u32..Op::ImageFetch as u32).contains(&(op as u32));
         let has_level = extras.iter().any(|(bit, _)| bit.intersects(ImageOperands::LOD | ImageOperands::GRAD));
-        if samples && !has_level && self.stage != Stage::Pixel {
+        if samples && !has_level && self.stage != Stage::Pixel && !self.shader.has_derivative_groups() {
             extras.push((ImageOperands::LOD, self.writer.scalar(Base::Float, crate::constants::Atom::Float(0.0))));
         }
         extras.sort_by_key(|(bit, _)| bit.bits());

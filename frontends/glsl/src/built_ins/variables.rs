@@ -52,8 +52,9 @@ const VARIABLES: &[Row] = {
         ("gl_InstanceIndex", InstanceIndex, "int", &[Vertex], NONE),
         ("gl_BaseVertex", BaseVertex, "int", &[Vertex], NONE),
         ("gl_BaseInstance", BaseInstance, "int", &[Vertex], NONE),
-        ("gl_DrawID", DrawIndex, "int", &[Vertex], NONE),
+        ("gl_DrawID", DrawIndex, "int", &[Vertex, Mesh, Amplification], NONE),
         ("gl_ViewIndex", ViewIndex, "int", ALL, NONE),
+        ("gl_DeviceIndex", DeviceIndex, "int", ALL, NONE),
         ("gl_PrimitiveIDIn", PrimitiveId, "int", &[Geometry], NONE),
         ("gl_PrimitiveID", PrimitiveId, "int", &[Hull, Domain, Pixel, Intersection, AnyHit, ClosestHit], &[Geometry]),
         ("gl_InvocationID", InvocationId, "int", &[Hull, Geometry], NONE),
@@ -71,6 +72,7 @@ const VARIABLES: &[Row] = {
         ("gl_SampleMaskIn", SampleMask, "int[1]", &[Pixel], NONE),
         ("gl_SampleMask", SampleMask, "int[1]", NONE, &[Pixel]),
         ("gl_HelperInvocation", HelperInvocation, "bool", &[Pixel], NONE),
+        ("gl_FragFullyCoveredNV", FullyCoveredEXT, "bool", &[Pixel], NONE),
         ("gl_FragDepth", FragDepth, "float", NONE, &[Pixel]),
         ("gl_FragStencilRef", FragStencilRefEXT, "int", NONE, &[Pixel]),
         ("gl_BaryCoord", BaryCoordKHR, "vec3", &[Pixel], NONE),
@@ -141,7 +143,25 @@ const UNSIGNED: [(&str, u32); 20] = [
 ];
 
 /// The limits are Direct3D's.
-const SIGNED: [(&str, u32); 11] = [
+const SIGNED: [(&str, u32); 29] = [
+    ("gl_ScopeDevice", 1),
+    ("gl_ScopeWorkgroup", 2),
+    ("gl_ScopeSubgroup", 3),
+    ("gl_ScopeInvocation", 4),
+    ("gl_ScopeQueueFamily", 5),
+    ("gl_ScopeShaderCall", 6),
+    ("gl_SemanticsRelaxed", 0),
+    ("gl_SemanticsAcquire", 0x2),
+    ("gl_SemanticsRelease", 0x4),
+    ("gl_SemanticsAcquireRelease", 0x8),
+    ("gl_SemanticsMakeAvailable", 0x2000),
+    ("gl_SemanticsMakeVisible", 0x4000),
+    ("gl_SemanticsVolatile", 0x8000),
+    ("gl_StorageSemanticsNone", 0),
+    ("gl_StorageSemanticsBuffer", 0x40),
+    ("gl_StorageSemanticsShared", 0x100),
+    ("gl_StorageSemanticsImage", 0x800),
+    ("gl_StorageSemanticsOutput", 0x1000),
     ("gl_ShadingRateFlag2VerticalPixels", 1),
     ("gl_ShadingRateFlag4VerticalPixels", 2),
     ("gl_ShadingRateFlag2HorizontalPixels", 4),
@@ -160,6 +180,10 @@ const SIGNED: [(&str, u32); 11] = [
 pub struct Redeclared {
     length: Option<u32>,
     is_invariant: bool,
+}
+
+fn extent(base: Base, axes: [u32; 3], span: Span) -> Expr {
+    Expr { ty: base.vector(3).into(), form: Form::Constant(axes.map(|axis| Atom::Integer(axis.into())).into()), span }
 }
 
 fn without_vendor(name: &str) -> &str {
@@ -196,9 +220,10 @@ impl<'a> Parser<'a> {
         }
         let (class, ty, qualifiers) = match (name, self.stage) {
             ("gl_WorkGroupSize", Compute | Mesh | Amplification) => {
-                let size = self.shader.local_size.map(|size| Atom::Integer(size.into()));
-                return Ok(Expr { ty: Base::Uint.vector(3).into(), form: Form::Constant(size.into()), span });
+                return Ok(extent(Base::Uint, self.shader.local_size, span));
             }
+            ("gl_MaxComputeWorkGroupCount", _) => return Ok(extent(Base::Int, [65_535; 3], span)),
+            ("gl_MaxComputeWorkGroupSize", _) => return Ok(extent(Base::Int, [1024, 1024, 64], span)),
             ("gl_ObjectToWorld3x4EXT" | "gl_WorldToObject3x4EXT", _) => {
                 let columns = self.built_in_variable(
                     if name.contains("ToWorld") { "gl_ObjectToWorld" } else { "gl_WorldToObject" },

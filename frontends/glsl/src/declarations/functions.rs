@@ -86,6 +86,7 @@ impl<'a> Parser<'a> {
             self.advance();
         }
         let parameters = self.list(sym::CLOSE_PAREN, Self::parameter)?;
+        self.function_attributes()?;
         require!(parameters.len() <= MAX_PARAMETERS, span, Limit, "a function has at most {MAX_PARAMETERS} parameters");
         require!(!result.is_opaque(), span, "a function cannot return a `{result}`");
         let overloads = self.functions.overloads.entry(name).or_default();

@@ -78,7 +78,8 @@ impl<'a> Parser<'a> {
             }
             _ => self.writer.ty(&ty),
         };
-        let id = self.writer.global(span, name, class, laid);
+        let value = qualifiers.is_zeroed.then(|| self.writer.null(laid));
+        let id = self.writer.global(span, name, class, laid, value);
         qualifiers
             .decorations
             .iter()
@@ -130,7 +131,10 @@ impl<'a> Parser<'a> {
             let Form::Place(place) = &mut variable.form else { fail!(span, "`{name}` is no variable") };
             self.writer.decorate(place.root, None, Decoration::Invariant, 0);
             place.is_precise |= qualifiers.is_precise;
-            self.rebind(name, Entity::Value(variable));
+            match self.shader.built_ins.get_mut(name) {
+                Some(built_in) => *built_in = variable,
+                None => self.rebind(name, Entity::Value(variable)),
+            }
         }
         Ok(())
     }

@@ -140,8 +140,8 @@ impl<'a> Parser<'a> {
         }
         if let Some(class) = qualifiers.class {
             require!(self.is_global(), span, "only a global variable can be stored this way");
-            require!(self.peek() != sym::ASSIGN, self.here(), "a variable that is stored this way has no initialiser");
-            let variable = self.interface_variable(Some(name), class, ty, qualifiers, span)?;
+            let qualifiers = Qualifiers { is_zeroed: self.null_initializer(class)?, ..qualifiers.clone() };
+            let variable = self.interface_variable(Some(name), class, ty, &qualifiers, span)?;
             return self.declare(name, Entity::Value(variable), span);
         }
         let value = self.eat(sym::ASSIGN).then(|| self.initializer(&ty)).transpose()?;
@@ -168,10 +168,22 @@ impl<'a> Parser<'a> {
         self.declare(name, Entity::Value(variable), span)
     }
 
+    /// Of the variables that the pipeline provides, only a `shared` one has an initialiser, and that is `{}`.
+    fn null_initializer(&mut self, class: StorageClass) -> Result<bool> {
+        let span = self.here();
+        if !self.eat(sym::ASSIGN) {
+            return Ok(false);
+        }
+        require!(class == StorageClass::Workgroup, span, "a variable that is stored this way has no initialiser");
+        let is_null = self.eat(sym::OPEN_BRACE) && self.eat(sym::CLOSE_BRACE);
+        require!(is_null, span, "the initialiser of a `shared` variable can only be `{{}}`");
+        Ok(true)
+    }
+
     fn storage(&mut self, name: &str, ty: &Ty, span: Span) -> crate::writer::Id {
         if self.is_global() {
             let ty = self.writer.ty(ty);
-            return self.writer.global(span, Some(name), StorageClass::Private, ty);
+            return self.writer.global(span, Some(name), StorageClass::Private, ty, None);
         }
         let id = self.local_variable(span, ty);
         self.writer.name(id, name);
@@ -193,7 +205,8 @@ impl<'a> Parser<'a> {
             it.nested(|it| it.initializer(&ty.part(index - 1)))
         })?;
         if parts.is_empty() && ty.scalars() > 0 {
-            return Ok(Expr::value(ty.clone(), self.emit(start, spirv::Op::Undef, ty, &[]), start));
+            let own = self.writer.ty(ty);
+            return Ok(Expr::value(ty.clone(), self.writer.null(own), start));
         }
         self.composite(ty, parts, self.since(start))
     }

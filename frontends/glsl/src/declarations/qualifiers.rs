@@ -17,6 +17,8 @@ pub struct Qualifiers {
     pub class: Option<StorageClass>,
     pub is_const: bool,
     pub is_precise: bool,
+    /// Whether `= {}` follows the name.
+    pub is_zeroed: bool,
     pub decorations: Vec<(Decoration, u32)>,
     pub packing: Option<Packing>,
     pub is_row_major: Option<bool>,
@@ -47,7 +49,7 @@ const CLASSES: [(&str, StorageClass); 12] = {
     ]
 };
 
-const DECORATIONS: [(&str, Decoration); 13] = {
+const DECORATIONS: [(&str, Decoration); 19] = {
     use Decoration::*;
     [
         ("flat", Flat),
@@ -57,6 +59,13 @@ const DECORATIONS: [(&str, Decoration); 13] = {
         ("patch", Patch),
         ("invariant", Invariant),
         ("coherent", Coherent),
+        // Direct3D has one scope of coherence, which holds all of these.
+        ("devicecoherent", Coherent),
+        ("queuefamilycoherent", Coherent),
+        ("workgroupcoherent", Coherent),
+        ("subgroupcoherent", Coherent),
+        ("shadercallcoherent", Coherent),
+        ("nonprivate", Coherent),
         ("volatile", Volatile),
         ("readonly", NonWritable),
         ("writeonly", NonReadable),
@@ -67,7 +76,7 @@ const DECORATIONS: [(&str, Decoration); 13] = {
 };
 
 /// They allow what dixel need not do, or say what holds anyway.
-const ADVICE: [&str; 5] = ["highp", "mediump", "lowp", "smooth", "restrict"];
+const ADVICE: [&str; 6] = ["highp", "mediump", "lowp", "smooth", "restrict", "nontemporal"];
 
 const NUMBERED: [(&str, Decoration); 7] = {
     use Decoration::*;
@@ -93,7 +102,7 @@ const COUNTS: [(&str, ExecutionMode); 4] = {
 };
 
 /// The primitives are those of inputs.
-const MODES: [(&str, ExecutionMode); 26] = {
+const MODES: [(&str, ExecutionMode); 32] = {
     use ExecutionMode::*;
     [
         ("points", InputPoints),
@@ -122,6 +131,12 @@ const MODES: [(&str, ExecutionMode); 26] = {
         ("sample_interlock_ordered", SampleInterlockOrderedEXT),
         ("sample_interlock_unordered", SampleInterlockUnorderedEXT),
         ("post_depth_coverage", PostDepthCoverage),
+        ("full_quads", RequireFullQuadsKHR),
+        ("quad_derivatives", QuadDerivativesKHR),
+        ("derivative_group_quadskhr", DerivativeGroupQuadsKHR),
+        ("derivative_group_quadsnv", DerivativeGroupQuadsKHR),
+        ("derivative_group_linearkhr", DerivativeGroupLinearKHR),
+        ("derivative_group_linearnv", DerivativeGroupLinearKHR),
     ]
 };
 

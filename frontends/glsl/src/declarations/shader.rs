@@ -61,6 +61,16 @@ impl<'a> Shader<'a> {
         self.rules[usize::from(class != StorageClass::Uniform)]
     }
 
+    pub fn add_mode(&mut self, mode: ExecutionMode) {
+        self.modes.push((mode, 0));
+    }
+
+    /// Whether its invocations are grouped in fours, as fragments are.
+    pub fn has_derivative_groups(&self) -> bool {
+        use ExecutionMode::*;
+        self.mode(DerivativeGroupQuadsKHR).or(self.mode(DerivativeGroupLinearKHR)).is_some()
+    }
+
     fn mode(&self, wanted: ExecutionMode) -> Option<u32> {
         self.modes.iter().find(|&&(mode, _)| mode == wanted).map(|&(_, operand)| operand)
     }
@@ -78,7 +88,7 @@ impl Parser<'_> {
     pub fn shader(mut self) -> Result<(Vec<u32>, Tokens)> {
         while !self.is_at_end() {
             if !self.eat(sym::SEMICOLON) {
-                self.recovering(Self::declaration)?;
+                self.recovering(|it| it.function_attributes().and_then(|()| it.declaration()))?;
             }
         }
         if let Some((name, _)) =

@@ -190,13 +190,11 @@ impl Parser<'_> {
         let span = whole.span.to(place);
         if let Ty::Struct(declared) = whole.ty.clone() {
             let names = declared.members.iter().map(|member| member.name.as_str());
-            return match (names.clone().position(|own| own == name), nearest(name, names)) {
-                (Some(index), _) => self.part(whole, index as u32, span),
-                (_, Some(near)) => {
-                    fail!(place, Undeclared, "`{}` has no member `{name}`; did you mean `{near}`?", whole.ty)
-                }
-                _ => fail!(place, Undeclared, "`{}` has no member `{name}`", whole.ty),
-            };
+            if let Some(index) = names.clone().position(|own| own == name) {
+                return self.part(whole, index as u32, span);
+            }
+            let hint = nearest(name, names).map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
+            fail!(place, Undeclared, "`{}` has no member `{name}`{hint}", whole.ty);
         }
         let length = whole.ty.num().filter(|num| !num.is_matrix()).map_or(0, |num| num.rows as usize);
         let components = ["xyzw", "rgba", "stpq"]

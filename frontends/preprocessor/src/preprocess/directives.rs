@@ -156,11 +156,17 @@ impl Preprocessor<'_, '_> {
         let line: Vec<_> = number.into_iter().chain(self.rest_of_line()).collect();
         let tokens = self.expanded(&line)?;
         let number = tokens.first().and_then(|&first| self.text(first).parse::<u32>().ok());
-        let (Some(number), None | Some(Token { kind: Kind::String, .. })) = (number, tokens.get(1)) else {
+        // GLSL numbers its sources.
+        let names_source =
+            |token: &Token| token.kind == Kind::String || (token.kind, self.dialect) == (Kind::Number, Dialect::Glsl);
+        let Some(number) = number.filter(|_| tokens.get(1).is_none_or(names_source)) else {
             return Err(self.error(directive, "expected a line number, and perhaps a \"file\""));
         };
-        let (name, position) =
-            (tokens.get(1).map(|&name| unquote(self.text(name)).into()), self.current.lexer.position());
+        let name = tokens.get(1).map(|&name| match name.kind {
+            Kind::String => unquote(self.text(name)).into(),
+            _ => self.text(name).into(),
+        });
+        let position = self.current.lexer.position();
         let index = self.sources.inclusion_index(position);
         let marks = &mut self.sources.inclusions[index].line_marks;
         marks.push((position, number as usize, name.or_else(|| marks.last()?.2.clone())));

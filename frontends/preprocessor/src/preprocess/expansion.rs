@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 
 use super::{
-    Preprocessor,
+    Dialect, Preprocessor,
     macros::{Macro, Meaning},
     spelling,
 };
@@ -61,6 +61,9 @@ impl Preprocessor<'_, '_> {
     fn built_in(&mut self, name: &mut Token) -> Result<bool> {
         let place = || self.sources.presumed(self.sources.outermost(*name));
         let (kind, text) = match name.symbol {
+            sym::FILE_MACRO if self.dialect == Dialect::Glsl => {
+                (Kind::Number, place().file.parse::<u32>().unwrap_or(0).to_string())
+            }
             sym::FILE_MACRO => (Kind::String, quote(&place().file)),
             sym::LINE_MACRO => (Kind::Number, place().line.to_string()),
             sym::COUNTER_MACRO => {

@@ -6,6 +6,8 @@ use std::{
     sync::Once,
 };
 
+use crate::Scratch;
+
 /// Gives what the program printed, as an error if it failed.
 pub fn run(program: &str, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<String, String> {
     static INSTALL: Once = Once::new();
@@ -19,6 +21,14 @@ pub fn glslang(source: &Path, environment: &str) -> PathBuf {
     let module = source.with_added_extension("spv");
     let arguments = [source.as_os_str(), "--target-env".as_ref(), environment.as_ref(), "-o".as_ref(), module.as_ref()];
     run("glslang", arguments).unwrap_or_else(|message| panic!("{message}"));
+    module
+}
+
+/// Writes the module of a `.spvasm` file, which must be valid.
+pub fn assemble(scratch: &Scratch, text: &Path) -> PathBuf {
+    let module = scratch.path(&text.with_extension("spv").file_name().unwrap().to_string_lossy());
+    let arguments = [text.as_os_str(), "--target-env".as_ref(), "vulkan1.1".as_ref(), "-o".as_ref(), module.as_ref()];
+    run("spirv-as", arguments).and_then(|_| run("spirv-val", [&module])).unwrap_or_else(|message| panic!("{message}"));
     module
 }
 

@@ -1,8 +1,11 @@
 //! The values that GLSL and SPIR-V define.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
-use dixel_conformance::{Scratch, dxrun, in_parallel, in_repository, job::Job, ours};
+use dixel_conformance::{Scratch, dxrun, in_parallel, in_repository, job::Job, khronos, ours};
 use serde_json::{Value, json};
 
 fn run(scratch: &Scratch, shader: &Path, job: &Value) -> Result<Vec<Vec<Value>>, String> {
@@ -19,9 +22,15 @@ fn run(scratch: &Scratch, shader: &Path, job: &Value) -> Result<Vec<Vec<Value>>,
 fn shaders_give_their_values() {
     let scratch = Scratch::new("vulkan-shaders");
     let files = fs::read_dir(in_repository("conformance/tests/all/vulkan")).unwrap().map(|entry| entry.unwrap().path());
-    let shaders = Vec::from_iter(files.filter(|file| file.extension().is_some_and(|it| it == "comp" || it == "spv")));
+    let is_shader = |file: &PathBuf| match file.extension().and_then(|it| it.to_str()) {
+        Some("spvasm") => !file.with_extension("spv").exists(),
+        other => matches!(other, Some("comp" | "spv")),
+    };
+    let shaders = Vec::from_iter(files.filter(is_shader));
     let outcomes = in_parallel(&shaders, |shader| {
-        run(&scratch, shader, &serde_json::from_slice(&fs::read(shader.with_extension("json")).unwrap()).unwrap())
+        let job = serde_json::from_slice(&fs::read(shader.with_extension("json")).unwrap()).unwrap();
+        let is_assembly = shader.extension().is_some_and(|it| it == "spvasm");
+        run(&scratch, &if is_assembly { khronos::assemble(&scratch, shader) } else { shader.clone() }, &job)
     });
     let faults = Vec::from_iter(outcomes.into_iter().filter_map(Result::err));
     assert!(!shaders.is_empty() && faults.is_empty(), "{faults:#?}");
@@ -76,6 +85,23 @@ const ROWS: &[(&str, &[f64])] = &[
     (
         "sqrt(16.0lf * one), uint(-unit) > 5, any(lessThan(ivec2(unit), ivec2(0, 2))), ldexp(3 * one, -2)",
         &[4.0, 1.0, 1.0, 0.75],
+    ),
+    (
+        "anyInvocation(unit > 1), allInvocations(unit > 0), allInvocationsEqual(unit > 1), expectEXT(unit, 7)",
+        &[0.0, 1.0, 1.0, 1.0],
+    ),
+    (
+        "float[int(mod(7.5, 4.0)) + sign(-2)](1, 2).length(), float[int(degrees(0.04))](1, 2).length(), fract(-0.25), 0",
+        &[2.0, 2.0, 0.75],
+    ),
+    (
+        "dotPacked4x8EXT(0xff02 * unit, 0x0304), dotPacked4x8EXT(0xff02u * unit, 0x0304u), dotPacked4x8EXT(0xff02u * unit, 0xfd04), dotEXT(ivec2(-unit, 2), uvec2(3, 4))",
+        &[5.0, 773.0, -757.0, 5.0],
+    ),
+    (
+        "dotAccSatEXT(ivec2(unit), ivec2(2), 0x7ffffffe) - 0x7ffffff0, dotAccSatEXT(ivec2(-unit), ivec2(2), -0x7ffffffe) + 0x7ffffff0, \
+         dotPacked4x8AccSatEXT(5u * unit, 5u, 0xfffffff0u) & 0xff, dotAccSatEXT(ivec2(unit), ivec2(2), -9)",
+        &[15.0, -16.0, 255.0, -5.0],
     ),
 ];
 

@@ -111,7 +111,9 @@ fn judge(scratch: &Scratch, name: &str, job: &Job, compile: fn(&Job) -> Outcome)
             [vertex, fragment] => add_draw(&mut job, &mut seeding, list(&vertex["inputs"]), list(&fragment["outputs"])),
             _ => job["dispatch"] = json!([1, 1, 1]),
         }
-        let draw_parameters = json!({"register": "b1", "space": 255, "type": "u32", "count": 4});
+        // A dispatch has one group, and a draw starts at zero.
+        let fill = u32::from(needs.len() == 1);
+        let draw_parameters = json!({"register": "b1", "space": 255, "type": "u32", "count": 4, "fill": fill});
         job["resources"].as_array_mut().unwrap().push(draw_parameters);
         let run =
             |shaders: &[&Path]| dxrun::run_or_explain(shaders, &job).map(|it| seeding::read(&job, &resources, it));

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use dixel_conformance::{Scratch, dxref, in_repository, job::Job, vkd3d::Run};
+use dixel_conformance::{Scratch, dxref, in_repository, job::Job, khronos, ours, vkd3d::Run};
 
 use crate::{Compiler, bind, counting, outputs};
 
@@ -18,6 +18,8 @@ struct Draw {
     file: &'static str,
     /// Each stage's prefix and entry point.
     stages: &'static [(&'static str, &'static str)],
+    /// The same stages in GLSL.
+    twins: &'static [&'static str],
     topology: u32,
     vertices: u32,
     /// How often the geometry shader runs.
@@ -29,6 +31,7 @@ struct Draw {
 const QUADS: Draw = Draw {
     file: "tessellation.hlsl",
     stages: &[("vs", "vertex"), ("hs", "quad_hull"), ("ds", "quad_domain"), ("ps", "pixel")],
+    twins: &["patch.vert", "quad.tesc", "quad.tese", "colour.frag"],
     topology: PATCHES_OF_4,
     vertices: 4,
     invocations: 0,
@@ -37,6 +40,7 @@ const QUADS: Draw = Draw {
 
 const COUNTED_QUADS: Draw = Draw {
     stages: &[("vs", "vertex"), ("hs", "quad_hull"), ("ds", "quad_domain"), ("gs", "count_triangles"), ("ps", "pixel")],
+    twins: &["patch.vert", "quad.tesc", "quad.tese", "count.geom", "colour.frag"],
     invocations: 8,
     ..QUADS
 };
@@ -50,6 +54,7 @@ const TRIANGLES: Draw = Draw {
         ("gs", "count_triangles"),
         ("ps", "pixel"),
     ],
+    twins: &["patch.vert", "triangle.tesc", "triangle.tese", "count.geom", "colour.frag"],
     topology: PATCHES_OF_3,
     vertices: 3,
     invocations: 3,
@@ -59,6 +64,7 @@ const TRIANGLES: Draw = Draw {
 const BANDS: Draw = Draw {
     file: "geometry.hlsl",
     stages: &[("vs", "vertex"), ("gs", "bands"), ("ps", "pixel")],
+    twins: &["bands.vert", "bands.geom", "bands.frag"],
     topology: LINES,
     vertices: 4,
     invocations: 2,
@@ -77,6 +83,17 @@ impl Draw {
         let source = in_repository("conformance/tests/vkd3d/shaders").join(self.file);
         let job = |(stage, entry): &(&str, &str)| Job::new(&source, ["-T", &format!("{stage}_6_0"), "-E", entry]);
         self.stages.iter().map(|stage| compiler.compile(scratch, &job(stage))).collect()
+    }
+
+    /// Each stage is linked to the next, and an evaluation shader to its control shader too.
+    fn linked(&self, scratch: &Scratch, sources: &[PathBuf]) -> Vec<PathBuf> {
+        let compile = |(index, (stage, _)): (usize, &(&str, &str))| {
+            let neighbours = sources.get(index + 1).into_iter().chain((*stage == "ds").then(|| &sources[index - 1]));
+            let links = neighbours.flat_map(|file| ["--link-to".into(), file.display().to_string()]);
+            let job = Job::new(&sources[index], ["-T", &format!("{stage}_6_0")]).with(links);
+            scratch.write(&format!("{stage}.dxil"), ours::compile(&job).unwrap())
+        };
+        self.stages.iter().enumerate().map(compile).collect()
     }
 
     /// The first thing that comes out wrong.
@@ -102,6 +119,15 @@ impl Draw {
         let scratch = Scratch::new(scratch);
         let faults = Compiler::BOTH.map(|compiler| self.fault(&scratch, &self.shaders(&scratch, compiler)));
         assert_eq!(faults, [None, None], "dixel's, then DXC's");
+
+        let copy = |name: &&str| {
+            scratch.write(name, std::fs::read(in_repository("conformance/tests/vkd3d/glsl").join(name)).unwrap())
+        };
+        let texts = Vec::from_iter(self.twins.iter().map(copy));
+        let modules = Vec::from_iter(texts.iter().map(|text| khronos::glslang(text, "vulkan1.1")));
+        let optimised = Vec::from_iter(modules.iter().map(|module| khronos::optimise(module)));
+        let faults = [texts, modules, optimised].map(|sources| self.fault(&scratch, &self.linked(&scratch, &sources)));
+        assert_eq!(faults, [None, None, None], "from GLSL, then from glslang's SPIR-V, then from spirv-opt's");
     }
 }
 

@@ -204,6 +204,13 @@ fn is_wanted(row: &str) -> bool {
     std::env::var("DIXEL_ROWS").map_or(true, |rows| rows.split(',').any(|wanted| wanted == row))
 }
 
+/// A row that is misspelt, or has no cases, would otherwise pass for measured.
+fn check_wanted_rows(timings: &[Timing]) {
+    for wanted in std::env::var("DIXEL_ROWS").iter().flat_map(|rows| rows.split(',')) {
+        assert!(timings.iter().any(|timing| timing.row == wanted), "nothing was measured for the row `{wanted}`");
+    }
+}
+
 fn main() {
     let mut race = Race {
         llvm: Llvm::load(),
@@ -258,4 +265,5 @@ fn main() {
         timing::report_row(&race.timings, hlsl_row);
         race.report_language("HLSL");
     }
+    check_wanted_rows(&race.timings);
 }

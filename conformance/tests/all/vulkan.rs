@@ -45,6 +45,11 @@ const DECLARATIONS: &str = "
     int falls(int x) { int r = 0; switch (x) { case 0: r += 1; case 1: r += 2; default: r += 4; break; case 3: r = 9; } return r; }
     int search(int x) { for (int i = 0; i < 9; i++) { for (int j = 0; j < 9; j++) { if (j > i) break; if (i * j == x) return 10 * i + j; } } return -1; }
     int skips(int x) { int r = 0; while (x < 6) { switch (x++) { case 2: continue; case 4: break; default: r += 10; } r++; } return r; }
+    int declares(int x) { int r = 0; while (bool more = x < 4) { r += more ? x++ : 100; } for (; bool less = r < 9; r += 2) {} return r; }
+    const vec3 UNIT = normalize(vec3(1, 2, 2));
+    const mat2x3 PRODUCT = mat2x3(1, 2, 3, 4, 5, 6) * mat2(5, 6, 7, 8);
+    const int SIZE = int(PRODUCT[1][2] + length(vec2(3, 4)) + dot(UNIT, vec3(0, 0, 1.6)) + acos(0.0));
+    shared float sized[SIZE];
     vec4 scattered(int i) { vec4 v = vec4(0); v.zx = vec2(1, 2); v[i] += 5.0; v.wy.x = 7.0; return v; }
     vec2 exponent(float x) { int e; float m = frexp(x, e); return vec2(m, e); }
     uvec2 carried(uint x) { uint carry; uint sum = uaddCarry(x, 0xffffffffu, carry); return uvec2(sum, carry); }
@@ -75,6 +80,8 @@ const ROWS: &[(&str, &[f64])] = &[
     ),
     ("swapped(unit, 2), search(6 * unit), search(11 * unit), skips(unit)", &[21.0, 32.0, -1.0, 34.0]),
     ("falls(unit - 1), falls(unit), falls(unit + 1), falls(unit + 2)", &[7.0, 6.0, 4.0, 9.0]),
+    ("declares(unit), sized.length(), 3 * UNIT.xy", &[10.0, 76.0, 1.0, 2.0]),
+    ("PRODUCT * vec2(1, -1), (vec3(1, 0, -1) * PRODUCT).y", &[-10.0, -14.0, -18.0, -30.0]),
     ("scattered(unit)", &[2.0, 5.0, 1.0, 7.0]),
     ("exponent(-12 * one), carried(2u * unit)", &[-0.75, 4.0, 1.0, 1.0]),
     ("wide(-5 * unit), int[](4, 5, 6)[unit], float[](1.0, 2.0).length()", &[-2.0, -1.0, 5.0, 2.0]),

@@ -76,8 +76,32 @@ pub fn binary(op: Binary, a: Atom, b: Atom) -> Option<Atom> {
     })
 }
 
+fn dot(x: impl IntoIterator<Item = Atom>, y: &[Atom]) -> f64 {
+    x.into_iter().zip(y).map(|(x, y)| x.float() * y.float()).sum()
+}
+
+/// The columns of a product. The left side has this many rows, so a vector there has one.
+pub fn product(left: &[Atom], rows: usize, right: &[Atom]) -> Vec<Atom> {
+    let row = |index| left.iter().copied().skip(index).step_by(rows);
+    let columns = right.chunks(left.len() / rows);
+    columns.flat_map(|column| (0..rows).map(move |index| Atom::Float(dot(row(index), column)))).collect()
+}
+
 /// The built-in functions that lengths and layouts are computed with. Any other is folded later, as code.
-pub fn call(name: &str, arguments: &[Atom]) -> Option<Atom> {
+pub fn call(name: &str, arguments: &[&[Atom]]) -> Option<Vec<Atom>> {
+    let length = |x: &[Atom]| libm::sqrt(dot(x.iter().copied(), x));
+    match (name, arguments) {
+        ("dot", &[x, y]) => Some(vec![Atom::Float(dot(x.iter().copied(), y))]),
+        ("length", &[x]) => Some(vec![Atom::Float(length(x))]),
+        ("normalize", &[x]) => Some(x.iter().map(|it| Atom::Float(it.float() / length(x))).collect()),
+        _ => {
+            let components = |index| arguments.iter().map(|it| it.get(index).copied()).collect::<Option<Vec<_>>>();
+            (0..arguments.first()?.len()).map(|index| of_components(name, &components(index)?)).collect()
+        }
+    }
+}
+
+fn of_components(name: &str, arguments: &[Atom]) -> Option<Atom> {
     let least = |a: Atom, b: Atom| if b < a { b } else { a };
     let greatest = |a: Atom, b: Atom| if b > a { b } else { a };
     Some(match (name, arguments) {
@@ -99,6 +123,9 @@ pub fn call(name: &str, arguments: &[Atom]) -> Option<Atom> {
         ("sin", &[x]) => Atom::Float(libm::sin(x.float())),
         ("cos", &[x]) => Atom::Float(libm::cos(x.float())),
         ("tan", &[x]) => Atom::Float(libm::tan(x.float())),
+        ("asin", &[x]) => Atom::Float(libm::asin(x.float())),
+        ("acos", &[x]) => Atom::Float(libm::acos(x.float())),
+        ("atan", &[x]) => Atom::Float(libm::atan(x.float())),
         ("radians", &[x]) => Atom::Float(x.float().to_radians()),
         ("degrees", &[x]) => Atom::Float(x.float().to_degrees()),
         ("inversesqrt", &[x]) => Atom::Float(1.0 / libm::sqrt(x.float())),

@@ -1,4 +1,4 @@
-//! `#version` and `#extension`. What an extension adds is there whether or not it is turned on.
+//! `#version`, `#extension` and `#pragma STDGL`. What an extension adds is there whether or not it is turned on.
 
 use dixel_preprocessor::{
     Options,
@@ -63,7 +63,12 @@ pub fn macros() -> String {
     TEXT.clone()
 }
 
-/// `line` starts with the directive's name.
+/// Whether a line makes every output invariant.
+pub fn is_invariant_all(line: &[Token], sources: &Sources) -> bool {
+    line.iter().map(|token| &sources.symbols[token.symbol]).eq(["STDGL", "invariant", "(", "all", ")"])
+}
+
+/// `line` starts with the directive's name, or with `STDGL`.
 pub fn check(line: &[Token], sources: &mut Sources, options: &Options, reports: &mut Reports) -> Result<()> {
     let span = sources.keep_aside(*line.get(1).unwrap_or(&line[0]));
     match Vec::from_iter(line.iter().map(|token| &sources.symbols[token.symbol]))[..] {
@@ -83,6 +88,8 @@ pub fn check(line: &[Token], sources: &mut Sources, options: &Options, reports: 
                 );
             }
         }
+        // GLSL has a compiler pass over the pragmas that it does not know.
+        ["STDGL", ..] => {}
         ["version", ..] => fail!(span, Preprocessor, "expected a number, and perhaps `core` or `es`"),
         _ => fail!(span, Preprocessor, "expected a name, `:`, and `require`, `enable`, `warn` or `disable`"),
     }

@@ -131,9 +131,12 @@ impl Unit {
         let lines = self.read(path, bytes, open, |preprocessor| std::mem::take(&mut preprocessor.declarations))?;
         let sources = Arc::get_mut(&mut self.sources).expect("new sources are not shared yet");
         lines.iter().try_for_each(|line| extensions::check(line, sources, &self.options, &mut self.reports))?;
+        let has_invariant_outputs = lines.iter().any(|line| extensions::is_invariant_all(line, sources));
         let (written, reports) = stack::with_enough(|stack| {
             let mut reports = self.reports.clone();
-            let written = Parser::new(&self.sources, self.stage, overrides, &mut reports, stack).shader();
+            let mut parser = Parser::new(&self.sources, self.stage, overrides, &mut reports, stack);
+            parser.shader.has_invariant_outputs = has_invariant_outputs;
+            let written = parser.shader();
             let is_too_deep = written.as_ref().is_err_and(|error| error.code() == Code::Limit);
             Attempt { outcome: (written, reports), is_too_deep }
         });

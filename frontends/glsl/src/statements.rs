@@ -11,6 +11,7 @@ use spirv::{Op, StorageClass};
 
 use crate::{
     attributes::Hints,
+    expressions::Expr,
     parser::Parser,
     types::{Base, Ty},
     writer::{Code, Id},
@@ -79,8 +80,13 @@ impl Parser<'_> {
         self.expect(sym::SEMICOLON).map(drop)
     }
 
-    fn condition(&mut self) -> Result<Id> {
-        let condition = self.expression()?;
+    /// That of `for` or `while` may declare a variable.
+    fn loop_condition(&mut self) -> Result<Id> {
+        let condition = if self.starts_declaration() { self.initialized_variable()? } else { self.expression()? };
+        self.truth(condition)
+    }
+
+    fn truth(&mut self, condition: Expr) -> Result<Id> {
         require!(
             condition.ty == Base::Bool.into(),
             condition.span,
@@ -92,7 +98,7 @@ impl Parser<'_> {
 
     fn bracketed_condition(&mut self) -> Result<Id> {
         self.expect(sym::OPEN_PAREN)?;
-        let condition = self.condition()?;
+        let condition = self.expression().and_then(|condition| self.truth(condition))?;
         self.expect(sym::CLOSE_PAREN).map(|_| condition)
     }
 
@@ -158,7 +164,7 @@ impl Parser<'_> {
         }
         let [header, continuing, merge] = self.begin_loop(span, hints);
         if !is_for || self.peek() != sym::SEMICOLON {
-            let (condition, [body]) = (self.condition()?, self.labels());
+            let (condition, [body]) = (self.loop_condition()?, self.labels());
             self.end_block(span, Op::BranchConditional, &[condition, body, merge], body);
         }
         let has_step = is_for && self.expect(sym::SEMICOLON).map(|_| self.peek() != sym::CLOSE_PAREN)?;

@@ -266,7 +266,5 @@ impl Parser<'_> {
 
 fn folded(name: &str, values: &[Expr], result: &Ty) -> Option<std::rc::Rc<[constants::Atom]>> {
     let (all, num) = (values.iter().map(Expr::atoms).collect::<Option<Vec<_>>>()?, result.num()?);
-    let component =
-        |index| constants::call(name, &all.iter().map(|atoms| atoms.get(index).copied()).collect::<Option<Vec<_>>>()?);
-    (0..num.scalars() as usize).map(|index| Some(component(index)?.to(num.base))).collect()
+    Some(constants::call(name, &all)?.into_iter().map(|atom| atom.to(num.base)).collect())
 }

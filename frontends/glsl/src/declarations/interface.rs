@@ -84,7 +84,7 @@ impl<'a> Parser<'a> {
             .decorations
             .iter()
             .for_each(|&(decoration, operand)| self.writer.decorate(id, None, decoration, operand));
-        if qualifiers.is_precise {
+        if qualifiers.is_precise || (class == Output && self.shader.has_invariant_outputs) {
             self.writer.decorate(id, None, Decoration::Invariant, 0);
         }
         if let Some(stream) = self.shader.stream.filter(|_| class == Output) {

@@ -65,6 +65,15 @@ impl<'a> Parser<'a> {
         self.list(sym::SEMICOLON, |it| it.variable(&qualifiers, &ty)).map(drop)
     }
 
+    /// Declares one variable with its value, and gives it.
+    pub fn initialized_variable(&mut self) -> Result<Expr> {
+        let (qualifiers, ty) = (self.qualifiers()?, self.type_specifier()?);
+        let (name, span) = (self.text(0), self.here());
+        require!(self.token(1).symbol == sym::ASSIGN, span, Syntax, "a variable that is declared here needs a value");
+        self.variable(&qualifiers, &ty)?;
+        self.named(name, span)
+    }
+
     pub fn type_specifier(&mut self) -> Result<Ty> {
         let ty = match self.type_at(0) {
             _ if self.eat(sym::STRUCT) => {

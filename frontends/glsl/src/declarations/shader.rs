@@ -33,6 +33,7 @@ pub struct Shader<'a> {
     /// For uniform buffers, and for the rest.
     rules: [Rules; 2],
     pub stream: Option<u32>,
+    pub has_invariant_outputs: bool,
     pub interface: Vec<Id>,
     pub built_ins: FxHashMap<&'a str, Expr>,
     pub redeclared: FxHashMap<String, Redeclared>,
@@ -50,6 +51,7 @@ impl<'a> Shader<'a> {
             local_size: [1; 3],
             rules,
             stream,
+            has_invariant_outputs: false,
             interface,
             built_ins,
             redeclared,

@@ -146,8 +146,20 @@ impl Parser<'_> {
             (true, false) => (Op::MatrixTimesVector, a.columns, a.base.vector(a.rows)),
             _ => (Op::VectorTimesMatrix, a.rows, a.base.vector(b.columns)),
         };
-        let operands = [self.value(&left)?, self.value(&right)?];
-        Ok((inner == b.rows).then(|| Expr::value(result, self.emit(span, op, &result.into(), &operands), span)))
+        if inner != b.rows {
+            return Ok(None);
+        }
+        let form = match left.atoms().zip(right.atoms()) {
+            Some((x, y)) => {
+                let atoms = constants::product(x, if a.is_matrix() { a.rows as usize } else { 1 }, y);
+                Form::Constant(atoms.into_iter().map(|atom| atom.to(result.base)).collect())
+            }
+            None => {
+                let operands = [self.value(&left)?, self.value(&right)?];
+                Form::Value(self.emit(span, op, &result.into(), &operands))
+            }
+        };
+        Ok(Some(Expr { ty: result.into(), form, span }))
     }
 
     /// Both as one type, if either converts to the other's.

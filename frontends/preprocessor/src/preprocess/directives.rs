@@ -73,6 +73,9 @@ impl Preprocessor<'_, '_> {
             "pragma" => {
                 let line = self.rest_of_line();
                 self.pragma(&line)?;
+                if self.dialect == Dialect::Glsl && line.first().is_some_and(|&first| self.text(first) == "STDGL") {
+                    self.declarations.push(line);
+                }
             }
             "version" | "extension" if self.dialect == Dialect::Glsl => return self.declaration(name),
             unknown => {

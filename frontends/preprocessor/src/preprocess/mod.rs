@@ -75,7 +75,7 @@ pub struct Preprocessor<'a, 'b> {
     /// The size of an earlier text of the shader that is still among the sources, and counts towards no limit.
     replaced_bytes: Option<usize>,
     dialect: Dialect,
-    /// GLSL's `#version`, and each `#extension`, with the rest of its line.
+    /// GLSL's `#version`, and each `#extension` and `#pragma STDGL`, with the rest of its line.
     pub declarations: Vec<Vec<Token>>,
 }
 

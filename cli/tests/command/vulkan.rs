@@ -258,6 +258,21 @@ fn a_specialisation_constant_of_glsl_is_fixed_with_a_warning() {
 }
 
 #[test]
+fn an_evaluation_shader_of_glsl_has_one_spacing_and_one_winding() {
+    use spirv::ExecutionMode::*;
+    for (stated, expected) in [
+        ("", [SpacingEqual, VertexOrderCcw, Quads]),
+        (", cw, fractional_odd_spacing, cw", [SpacingFractionalOdd, VertexOrderCw, Quads]),
+    ] {
+        let module =
+            Module::of("a.tese", &format!("#version 450\nlayout(quads{stated}) in; void main() {{}}"), "-T ds_6_0");
+        let mut modes = Vec::from_iter(module.all(Op::ExecutionMode).iter().map(|it| it[1]));
+        modes.sort_unstable();
+        assert_eq!(modes, expected.map(|mode| mode as u32));
+    }
+}
+
+#[test]
 fn the_builder_reaches_vulkan() -> dixel::Result<()> {
     let mut b = Builder::new();
     let angles = b.resource("angles", ResourceType::structured_buffer(4).writable(), Binding::new(2, 5))?;

@@ -126,6 +126,7 @@ fn of_components(name: &str, arguments: &[Atom]) -> Option<Atom> {
         ("asin", &[x]) => Atom::Float(libm::asin(x.float())),
         ("acos", &[x]) => Atom::Float(libm::acos(x.float())),
         ("atan", &[x]) => Atom::Float(libm::atan(x.float())),
+        ("atan", &[y, x]) => Atom::Float(libm::atan2(y.float(), x.float())),
         ("radians", &[x]) => Atom::Float(x.float().to_radians()),
         ("degrees", &[x]) => Atom::Float(x.float().to_degrees()),
         ("inversesqrt", &[x]) => Atom::Float(1.0 / libm::sqrt(x.float())),

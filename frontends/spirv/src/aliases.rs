@@ -44,7 +44,7 @@ pub struct Need {
 
 impl Module<'_> {
     /// `None` unless the variable states its binding.
-    pub fn slot(&self, variable: Id) -> Option<Slot> {
+    fn slot(&self, variable: Id) -> Option<Slot> {
         let binding = self.decoration(variable, None, Decoration::Binding)?;
         Some(Slot { set: self.decoration(variable, None, Decoration::DescriptorSet).unwrap_or(0), binding })
     }
@@ -60,11 +60,18 @@ impl Module<'_> {
 }
 
 impl Reader<'_> {
+    /// The slot at which a variable may share a resource. Vulkan needs no sharing, and no other descriptor is also an
+    /// input attachment.
+    pub fn shared_slot(&self, variable: Id) -> Option<Slot> {
+        let is_apart = self.is_for_vulkan() || self.module.has(variable, Decoration::InputAttachmentIndex);
+        self.module.slot(variable).filter(|_| !is_apart)
+    }
+
     /// The resource that serves a buffer, and every other of its class that the shader uses at its binding.
     pub fn shared_buffer(&self, variable: Id) -> Result<Need> {
         let module = self.module;
         let mut need = Need { ty: self.buffer_type(variable)?, count: module.descriptor_count(variable)? };
-        let Some(slot) = module.slot(variable) else { return Ok(need) };
+        let Some(slot) = self.shared_slot(variable) else { return Ok(need) };
         let others: Few<_> = self.shader.slots.variables_at(slot).filter(|&id| id != variable).collect();
         for other in others {
             if !matches!(module.ty(module.innermost(module.variable(other)?.pointee))?, Ty::Struct(_)) {

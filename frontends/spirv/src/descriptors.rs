@@ -189,7 +189,7 @@ impl Reader<'_> {
     }
 
     fn share_or_declare(&mut self, variable: Id, need: Need) -> Result<Value> {
-        let key = self.module.slot(variable).map(|slot| (slot, need));
+        let key = self.shared_slot(variable).map(|slot| (slot, need));
         if let Some(&known) = key.and_then(|key| self.resources.shared.get(&key)) {
             return Ok(known);
         }

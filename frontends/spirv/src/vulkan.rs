@@ -59,7 +59,9 @@ impl Reader<'_> {
                     | RequireFullQuadsKHR
                     | SubgroupUniformControlFlowKHR
             );
-            if gathers_lanes || (tessellates && entry.stage == dixel_spec::triple::Stage::Domain) {
+            let is_passed_on = gathers_lanes || (tessellates && entry.stage == dixel_spec::triple::Stage::Domain);
+            // GLSL may state one more than once.
+            if is_passed_on && !self.vulkan.modes.contains(&(function, mode)) {
                 self.vulkan.modes.push((function, mode));
             }
         }

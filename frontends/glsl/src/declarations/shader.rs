@@ -67,6 +67,17 @@ impl<'a> Shader<'a> {
         self.modes.push((mode, 0));
     }
 
+    fn add_tessellation_defaults(&mut self) {
+        use ExecutionMode::*;
+        for choices in
+            [&[SpacingEqual, SpacingFractionalEven, SpacingFractionalOdd][..], &[VertexOrderCcw, VertexOrderCw]]
+        {
+            if choices.iter().all(|&mode| self.mode(mode).is_none()) {
+                self.add_mode(choices[0]);
+            }
+        }
+    }
+
     /// Whether its invocations are grouped in fours, as fragments are.
     pub fn has_derivative_groups(&self) -> bool {
         use ExecutionMode::*;
@@ -100,15 +111,15 @@ impl Parser<'_> {
                 .or_code(dixel_ir::Code::Usage));
         }
         let (model, entry) = (model_of(self.stage)?, self.entry_function()?);
+        if self.stage == Stage::Domain {
+            self.shader.add_tessellation_defaults();
+        }
         let (shader, annotations) = (self.shader, &mut self.writer.annotations);
         let interface = &shader.interface[..shader.interface.len().min(super::MAX_PARTS)];
         annotations.put(Op::EntryPoint, &[&[model as u32, entry], &*text("main"), interface].concat());
         annotations
             .put(Op::ExecutionMode, &[&[entry, ExecutionMode::LocalSize as u32][..], &shader.local_size].concat());
-        let defaults = [(ExecutionMode::SpacingEqual, 0), (ExecutionMode::VertexOrderCcw, 0)]
-            .into_iter()
-            .filter(|_| self.stage == Stage::Domain);
-        for (mode, operand) in defaults.chain(shader.modes) {
+        for (mode, operand) in shader.modes {
             annotations.put(Op::ExecutionMode, &[entry, mode as u32, operand]);
         }
         Ok((self.writer.finish(), shader.tokens))

@@ -13,25 +13,26 @@ use crate::{
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Slot {
+pub struct BindPoint {
     pub set: u32,
     pub binding: u32,
 }
 
-/// Variables, sorted by their slots.
+/// Variables, sorted by their bind points.
 #[derive(Default)]
-pub struct Slots(SmallVec<[(Slot, Id); 8]>);
+pub struct BindPoints(SmallVec<[(BindPoint, Id); 8]>);
 
-impl Slots {
+impl BindPoints {
     pub fn of(module: &Module, variables: &[Id]) -> Self {
-        let mut slots = SmallVec::from_iter(variables.iter().filter_map(|&id| Some((module.slot(id)?, id))));
-        slots.sort_unstable();
-        Self(slots)
+        let mut bind_points =
+            SmallVec::from_iter(variables.iter().filter_map(|&id| Some((module.bind_point(id)?, id))));
+        bind_points.sort_unstable();
+        Self(bind_points)
     }
 
-    fn variables_at(&self, slot: Slot) -> impl Iterator<Item = Id> {
-        let first = self.0.partition_point(|&(own, _)| own < slot);
-        self.0[first..].iter().take_while(move |&&(own, _)| own == slot).map(|&(_, id)| id)
+    fn variables_at(&self, bind_point: BindPoint) -> impl Iterator<Item = Id> {
+        let first = self.0.partition_point(|&(own, _)| own < bind_point);
+        self.0[first..].iter().take_while(move |&&(own, _)| own == bind_point).map(|&(_, id)| id)
     }
 }
 
@@ -44,9 +45,9 @@ pub struct Need {
 
 impl Module<'_> {
     /// `None` unless the variable states its binding.
-    fn slot(&self, variable: Id) -> Option<Slot> {
+    fn bind_point(&self, variable: Id) -> Option<BindPoint> {
         let binding = self.decoration(variable, None, Decoration::Binding)?;
-        Some(Slot { set: self.decoration(variable, None, Decoration::DescriptorSet).unwrap_or(0), binding })
+        Some(BindPoint { set: self.decoration(variable, None, Decoration::DescriptorSet).unwrap_or(0), binding })
     }
 
     pub fn descriptor_count(&self, variable: Id) -> Result<u32> {
@@ -60,19 +61,19 @@ impl Module<'_> {
 }
 
 impl Reader<'_> {
-    /// The slot at which a variable may share a resource. Vulkan needs no sharing, and no other descriptor is also an
+    /// The bind point at which a variable may share a resource. Vulkan needs no sharing, and no other descriptor is also an
     /// input attachment.
-    pub fn shared_slot(&self, variable: Id) -> Option<Slot> {
+    pub fn shared_bind_point(&self, variable: Id) -> Option<BindPoint> {
         let is_apart = self.is_for_vulkan() || self.module.has(variable, Decoration::InputAttachmentIndex);
-        self.module.slot(variable).filter(|_| !is_apart)
+        self.module.bind_point(variable).filter(|_| !is_apart)
     }
 
     /// The resource that serves a buffer, and every other of its class that the shader uses at its binding.
     pub fn shared_buffer(&self, variable: Id) -> Result<Need> {
         let module = self.module;
         let mut need = Need { ty: self.buffer_type(variable)?, count: module.descriptor_count(variable)? };
-        let Some(slot) = self.shared_slot(variable) else { return Ok(need) };
-        let others: Few<_> = self.shader.slots.variables_at(slot).filter(|&id| id != variable).collect();
+        let Some(bind_point) = self.shared_bind_point(variable) else { return Ok(need) };
+        let others: Few<_> = self.shader.bind_points.variables_at(bind_point).filter(|&id| id != variable).collect();
         for other in others {
             if !matches!(module.ty(module.innermost(module.variable(other)?.pointee))?, Ty::Struct(_)) {
                 continue;

@@ -11,7 +11,7 @@ use spirv::{BuiltIn, Decoration, Dim, ImageFormat, StorageClass};
 
 use crate::{
     Register,
-    aliases::{Need, Slot},
+    aliases::{BindPoint, Need},
     binary::Id,
     pointers::{Index, Path, Pointer},
     reader::{Reader, Term},
@@ -40,7 +40,7 @@ pub struct Resources {
     /// By variable, and whether it is the sampler of that.
     declared: FxHashMap<(Id, bool), (Value, Need)>,
     /// Those that variables with the same binding can share.
-    shared: FxHashMap<(Slot, Need), Value>,
+    shared: FxHashMap<(BindPoint, Need), Value>,
     draw_constants: Option<Value>,
 }
 
@@ -189,7 +189,7 @@ impl Reader<'_> {
     }
 
     fn share_or_declare(&mut self, variable: Id, need: Need) -> Result<Value> {
-        let key = self.shared_slot(variable).map(|slot| (slot, need));
+        let key = self.shared_bind_point(variable).map(|bind_point| (bind_point, need));
         if let Some(&known) = key.and_then(|key| self.resources.shared.get(&key)) {
             return Ok(known);
         }

@@ -5,15 +5,15 @@ use dixel_ir::{
 };
 use dixel_spec::triple::Stage;
 use rustc_hash::FxHashMap;
-use spirv::{Op, StorageClass};
+use spirv::StorageClass;
 
 use crate::{
-    aliases::Slots,
+    aliases::BindPoints,
     binary::{Id, Inst},
     calls::{Callee, Frame, Version},
     interface::Interface,
     modes::Modes,
-    module::{Entry, Module},
+    module::Entry,
     reader::{Few, Reader},
     tessellation::{Order, Phase},
     types::Ty,
@@ -39,7 +39,7 @@ pub struct Shader<'a> {
     /// The instructions that mention them.
     pub mentions: Vec<Inst<'a>>,
     /// Those of them that state a binding.
-    pub slots: Slots,
+    pub bind_points: BindPoints,
     pub callees: FxHashMap<Version, Callee>,
     pub callers: Few<Id>,
     pub frame: Frame,
@@ -61,7 +61,7 @@ impl Shader<'_> {
             interface: Interface::default(),
             mentioned: Mentioned::new(),
             mentions: Vec::new(),
-            slots: Slots::default(),
+            bind_points: BindPoints::default(),
             callees: FxHashMap::default(),
             callers: Few::new(),
             frame: Frame { result: Type::VOID, place: Span::Nowhere, may_end: false },
@@ -76,42 +76,6 @@ impl Shader<'_> {
 
     pub fn invocations(&self) -> u32 {
         self.modes.threads.unwrap_or([1; 3]).into_iter().fold(1, u32::saturating_mul)
-    }
-}
-
-impl<'a> Module<'a> {
-    /// Calls `visit` with each instruction of a function and of all that it leads to, and with the id of its function.
-    #[inline]
-    pub fn for_each_reached(&self, function: Id, mut visit: impl FnMut(Id, Inst<'a>)) -> Result<()> {
-        let (mut reached, mut waiting) = (rustc_hash::FxHashSet::default(), Few::from_slice(&[function]));
-        while let Some(function) = waiting.pop() {
-            for &inst in &self.insts[self.function(function)?] {
-                if inst.op == Op::FunctionCall {
-                    waiting.extend(Some(inst.id(2)?).filter(|&callee| reached.insert(callee)));
-                }
-                visit(function, inst);
-            }
-        }
-        Ok(())
-    }
-
-    /// The global variables that an instruction has a pointer to.
-    #[inline]
-    pub fn mentioned_by(&self, inst: Inst<'a>) -> impl Iterator<Item = Id> {
-        let pointers = match inst.op {
-            Op::Store
-            | Op::CopyMemory
-            | Op::AtomicStore
-            | Op::EmitMeshTasksEXT
-            | Op::TraceRayKHR
-            | Op::ExecuteCallableKHR => inst.operands,
-            Op::FunctionCall => inst.rest(3),
-            Op::ExtInst => inst.rest(4),
-            Op::CompositeExtract | Op::VectorShuffle | Op::Line => &[],
-            _ if matches!(inst.operands, &[first, ..] if self.is_variable(Id(first))) => &inst.operands[..1],
-            _ => inst.rest(2).get(..1).unwrap_or_default(),
-        };
-        pointers.iter().map(|&id| Id(id)).filter(|&id| self.is_variable(id))
     }
 }
 
@@ -138,8 +102,8 @@ impl<'a> Reader<'a> {
         let mut modes = module.modes(entry)?;
         let partners = self.options.neighbours.iter().filter(|it| matches!(it.stage, Stage::Hull | Stage::Domain));
         modes.tessellation = partners.fold(modes.tessellation, |own, other| own.or(other.tessellation));
-        let slots = Slots::of(module, &mentioned);
-        self.shader = Shader { modes, mentioned, mentions, slots, ..Shader::new(entry.stage) };
+        let bind_points = BindPoints::of(module, &mentioned);
+        self.shader = Shader { modes, mentioned, mentions, bind_points, ..Shader::new(entry.stage) };
         self.lay_out(entry)
     }
 

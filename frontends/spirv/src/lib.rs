@@ -24,6 +24,7 @@ mod modes;
 mod module;
 mod options;
 mod pointers;
+mod reach;
 mod reader;
 mod reflection;
 mod tessellation;

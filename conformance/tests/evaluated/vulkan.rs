@@ -93,3 +93,22 @@ fn a_control_shaders_initialisers_come_before_all_its_invocations() {
     let [module, twin] = files.map(|file| ours::compile(&Job::new(&file, ["-T", "hs_6_0"])).unwrap());
     assert_eq!(compare(&module, &twin, RUNS).verdict, Verdict::Same);
 }
+
+#[test]
+fn a_discard_ends_the_loops_of_its_callers() {
+    let scratch = Scratch::new("discards");
+    let compile = |name, repetition: &str| {
+        let text = format!(
+            "#version 450
+            layout(location = 0) in float start; layout(location = 0) out float colour;
+            uint inner(uint x) {{ if (x % 4 == 3) discard; return x + 1; }}
+            uint outer(uint x) {{ return inner(x); }}
+            void main() {{ uint x = uint(abs(8 * start)); {repetition} colour = x; }}"
+        );
+        ours::compile(&Job::new(&scratch.write(name, text), ["-T", "ps_6_0"])).unwrap()
+    };
+    let direct = compile("direct.frag", "for (; x % 8 != 6; x++) if (x % 4 == 3) discard;");
+    for repetition in ["while (x % 8 != 6) x = outer(x);", "for (; x % 8 != 6; x = inner(x)) {}"] {
+        assert_eq!(compare(&compile("calls.frag", repetition), &direct, RUNS).verdict, Verdict::Same, "{repetition}");
+    }
+}

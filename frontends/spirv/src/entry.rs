@@ -25,6 +25,7 @@ pub enum Ending {
     IgnoreHit = 1,
     AcceptHit,
     Dispatch,
+    Discard,
 }
 
 type Mentioned = smallvec::SmallVec<[Id; 32]>;
@@ -229,7 +230,7 @@ impl<'a> Reader<'a> {
                 _ => {}
             }
         }
-        if matches!(self.shader.stage, Stage::AnyHit | Stage::Amplification) {
+        if self.shader.ending.is_some() || matches!(self.shader.stage, Stage::AnyHit | Stage::Amplification) {
             self.ending().and_then(|ending| self.b.clear(ending, None))?;
         }
         if self.shader.stage == Stage::Amplification {
@@ -326,10 +327,21 @@ impl<'a> Reader<'a> {
 
     /// Returns from every function, so that the outermost can end the shader in Direct3D's way.
     pub fn end_shader(&mut self, reason: Ending) -> Result<()> {
-        let stage = if matches!(reason, Ending::Dispatch) { Stage::Amplification } else { Stage::AnyHit };
+        let stage = match reason {
+            Ending::IgnoreHit | Ending::AcceptHit => Stage::AnyHit,
+            Ending::Dispatch => Stage::Amplification,
+            Ending::Discard => Stage::Pixel,
+        };
         ensure!(self.shader.stage == stage, Stage, "only a {stage} shader can end this way");
         self.ending().and_then(|ending| self.b.store(ending, reason as u32))?;
         self.shader.frame.may_end = true;
         self.return_nothing()
+    }
+
+    /// In Direct3D a discarded pixel goes on as a helper, so it must still leave its loops and those of its callers.
+    pub fn kill(&mut self) -> Result<()> {
+        self.b.discard_if(true)?;
+        let is_in_main = self.shader.callers.len() == 1;
+        if is_in_main { self.return_nothing() } else { self.end_shader(Ending::Discard) }
     }
 }

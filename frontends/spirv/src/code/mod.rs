@@ -182,8 +182,7 @@ impl Reader<'_> {
     pub fn leave(&mut self, inst: Inst) -> Result<()> {
         match inst.op {
             Op::ReturnValue => self.operand(inst, 0).and_then(|value| self.b.return_(Some(value))),
-            // The invocation goes on as a helper, so it must still leave its loops.
-            Op::Kill | Op::TerminateInvocation => self.b.discard_if(true).and_then(|()| self.return_nothing()),
+            Op::Kill | Op::TerminateInvocation => self.kill(),
             Op::IgnoreIntersectionKHR => self.end_shader(Ending::IgnoreHit),
             Op::TerminateRayKHR => self.end_shader(Ending::AcceptHit),
             Op::EmitMeshTasksEXT => {

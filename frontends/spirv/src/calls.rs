@@ -119,6 +119,10 @@ impl Reader<'_> {
         })
     }
 
+    pub fn is_in_main(&self) -> bool {
+        self.shader.callers.len() == 1
+    }
+
     pub fn is_at_deepest_call(&self) -> bool {
         self.shader.callers.len() == limits::call_depth(self.stack)
     }

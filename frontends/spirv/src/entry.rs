@@ -1,8 +1,6 @@
 //! The function that Direct3D calls: it prepares the globals, calls the shader, and does what the shader left to it.
 
-use dixel_ir::{
-    Builder, Building, Crew, EntryPoint, Function, Pipeline, Result, Space, Span, Type, Value, bail, ensure,
-};
+use dixel_ir::{Crew, EntryPoint, Function, Pipeline, Result, Space, Span, Type, Value, bail, ensure};
 use dixel_spec::triple::Stage;
 use rustc_hash::FxHashMap;
 use spirv::StorageClass;
@@ -18,15 +16,6 @@ use crate::{
     tessellation::{Order, Phase},
     types::Ty,
 };
-
-/// Why a shader ends early. Zero stands for no reason.
-#[derive(Clone, Copy)]
-pub enum Ending {
-    IgnoreHit = 1,
-    AcceptHit,
-    Dispatch,
-    Discard,
-}
 
 type Mentioned = smallvec::SmallVec<[Id; 32]>;
 
@@ -49,7 +38,7 @@ pub struct Shader<'a> {
     /// Whether a geometry shader has an instruction that emits a vertex.
     pub emits: bool,
     globals: FxHashMap<Id, Value>,
-    ending: Option<Value>,
+    pub ending: Option<Value>,
     /// The mesh groups that a task shader has asked for.
     groups: Option<Value>,
 }
@@ -200,13 +189,7 @@ impl<'a> Reader<'a> {
                 let payload = self.record_of_class(entry, StorageClass::TaskPayloadWorkgroupEXT)?;
                 self.b.dispatch_mesh(groups, payload)?;
             }
-            Stage::AnyHit => {
-                let ending = self.ending().and_then(|ending| self.b.load(ending))?;
-                let [ignores, accepts] =
-                    [Ending::IgnoreHit, Ending::AcceptHit].map(|it| self.b.equal(ending, it as u32));
-                self.b.when(ignores?, Builder::ignore_hit)?;
-                self.b.when(accepts?, Builder::accept_hit_and_end_search)?;
-            }
+            Stage::AnyHit => self.end_any_hit()?,
             _ => {}
         }
         self.b.end_function()
@@ -230,8 +213,8 @@ impl<'a> Reader<'a> {
                 _ => {}
             }
         }
-        if self.shader.ending.is_some() || matches!(self.shader.stage, Stage::AnyHit | Stage::Amplification) {
-            self.ending().and_then(|ending| self.b.clear(ending, None))?;
+        if let Some(ending) = self.shader.ending {
+            self.b.clear(ending, None)?;
         }
         if self.shader.stage == Stage::Amplification {
             self.groups().and_then(|groups| self.b.clear(groups, None))?;
@@ -314,34 +297,8 @@ impl<'a> Reader<'a> {
         self.b.private_variable("unused", ty)
     }
 
-    /// The variable that holds an [`Ending`].
-    pub fn ending(&mut self) -> Result<Value> {
-        let ending = self.shader.ending.map_or_else(|| self.b.private_variable("ending", Type::U32), Ok)?;
-        Ok(*self.shader.ending.insert(ending))
-    }
-
     pub fn groups(&mut self) -> Result<Value> {
         let groups = self.shader.groups.map_or_else(|| self.b.private_variable("groups", Type::U32.vector(3)), Ok)?;
         Ok(*self.shader.groups.insert(groups))
-    }
-
-    /// Returns from every function, so that the outermost can end the shader in Direct3D's way.
-    pub fn end_shader(&mut self, reason: Ending) -> Result<()> {
-        let stage = match reason {
-            Ending::IgnoreHit | Ending::AcceptHit => Stage::AnyHit,
-            Ending::Dispatch => Stage::Amplification,
-            Ending::Discard => Stage::Pixel,
-        };
-        ensure!(self.shader.stage == stage, Stage, "only a {stage} shader can end this way");
-        self.ending().and_then(|ending| self.b.store(ending, reason as u32))?;
-        self.shader.frame.may_end = true;
-        self.return_nothing()
-    }
-
-    /// In Direct3D a discarded pixel goes on as a helper, so it must still leave its loops and those of its callers.
-    pub fn kill(&mut self) -> Result<()> {
-        self.b.discard_if(true)?;
-        let is_in_main = self.shader.callers.len() == 1;
-        if is_in_main { self.return_nothing() } else { self.end_shader(Ending::Discard) }
     }
 }

@@ -16,6 +16,7 @@ mod constants;
 mod counting;
 mod debug;
 mod descriptors;
+mod ending;
 mod entry;
 mod flow;
 mod interface;

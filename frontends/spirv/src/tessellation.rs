@@ -112,7 +112,7 @@ impl Reader<'_> {
     }
 
     pub fn pass_barrier(&mut self) -> Result<()> {
-        ensure!(self.shader.callers.len() == 1, Unsupported, "a control shader's barrier must be in its main function");
+        ensure!(self.is_in_main(), Unsupported, "a control shader's barrier must be in its main function");
         self.shader.phase.is_after_barrier = true;
         Ok(())
     }

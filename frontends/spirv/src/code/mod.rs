@@ -18,7 +18,7 @@ use crate::{
     binary::Inst,
     debug::DEBUG_LINE,
     descriptors::Descriptor,
-    entry::Ending,
+    ending::Ending,
     module::{Definition, Set},
     pointers::{Index, Pointer},
     reader::{Reader, Term},

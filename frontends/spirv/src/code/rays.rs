@@ -9,7 +9,7 @@ use spirv::{
 
 use crate::{
     binary::{Id, Inst},
-    entry::Ending,
+    ending::Ending,
     pointers::Root,
     reader::Reader,
 };

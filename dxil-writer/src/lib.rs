@@ -98,7 +98,7 @@ impl Backend {
         let resources = bind::bind(&program, &functions, &mut self.builder, &mut self.views)?;
         let code =
             Code { module: &self.builder, functions: &functions, imports: &self.scratch.imports, views: &self.views };
-        let facts = Facts::collect(&program, &units, &code, resources, &mut self.flow)?;
+        let facts = Facts::collect(&program, units, &code, resources, &mut self.flow)?;
         describe::metadata(&program, &facts, &mut self.builder);
         #[cfg(debug_assertions)]
         if let Err(fault) = self.verifier.verify(&self.builder) {

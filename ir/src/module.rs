@@ -14,7 +14,7 @@ use md5::{Digest, Md5};
 use crate::{
     Denormals, Description, EntryPoint, Error, Function, FunctionForm, GlobalId, Hint, InstId, Literal, Location,
     Operand, Placements, Point, Result, SourceFile, SourceFunction, SourceMap, SourceVariable, Span, Type, Types,
-    Value, VaryingData, bail, emptied, ensure, op::Op, value::Maker, verify,
+    Value, VaryingData, bail, ensure, op::Op, value::Maker, verify,
 };
 
 /// A verified program in dixel's IR.
@@ -189,20 +189,51 @@ impl Contents {
         &module.0
     }
 
-    /// An empty module that keeps the memory of the tables that every shader fills.
-    pub(crate) fn emptied(self) -> Self {
-        Self {
-            types: self.types.emptied(),
-            globals: emptied(self.globals),
-            resources: emptied(self.resources),
-            varyings: emptied(self.varyings),
-            functions: emptied(self.functions),
-            insts: emptied(self.insts),
-            operands: emptied(self.operands),
-            spans: emptied(self.spans),
-            entry_points: emptied(self.entry_points),
-            ..Self::default()
-        }
+    /// Makes this another module, which is empty. It keeps its memory.
+    pub(crate) fn clear(&mut self) {
+        let Self {
+            maker,
+            types,
+            placements,
+            constants,
+            globals,
+            resources,
+            varyings,
+            functions,
+            insts,
+            operands,
+            spans,
+            source,
+            included_sources,
+            entry_points,
+            exports,
+            subobjects,
+            payloads,
+            reserved_registers,
+            keeps_names,
+            denormals,
+            #[cfg(feature = "spirv-out")]
+            vulkan,
+        } = self;
+        types.clear();
+        placements.clear();
+        constants.clear();
+        globals.clear();
+        resources.clear();
+        varyings.clear();
+        functions.clear();
+        insts.clear();
+        operands.clear();
+        spans.clear();
+        included_sources.clear();
+        entry_points.clear();
+        exports.clear();
+        subobjects.clear();
+        payloads.clear();
+        reserved_registers.clear();
+        (*maker, *source, *keeps_names, *denormals) = Default::default();
+        #[cfg(feature = "spirv-out")]
+        vulkan.take();
     }
 
     /// What its front end has stated for Vulkan, if it was translated for that.

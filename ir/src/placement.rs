@@ -52,6 +52,11 @@ impl Placements {
         self.entries.len()
     }
 
+    pub(crate) fn clear(&mut self) {
+        self.entries.clear();
+        self.ids.clear();
+    }
+
     /// Forgets the placements that were made since there were `len`.
     pub(crate) fn truncate(&mut self, len: usize) {
         self.entries.truncate(len);

@@ -167,12 +167,11 @@ impl Types {
         Ok(ty)
     }
 
-    /// With only the types that every module has.
-    pub(crate) fn emptied(mut self) -> Self {
+    /// Leaves only the types that every module has.
+    pub(crate) fn clear(&mut self) {
         self.entries.truncate((Type::FIRST_INTERNED - Type::FIRST_OTHER) as usize);
         self.ids.clear();
         self.struct_forms.clear();
-        self
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -51,9 +51,9 @@ impl Run<'_> {
                 return Ok(Made::nothing());
             }
             self.refuse_plain_functions()?;
-            let (words, options) = (dixel_spirv::words(bytes)?, lent.options(self.options));
+            let options = lent.options(self.options);
             let (module, warnings) =
-                dixel_spirv::translate(&words, self.options.target, &options, &mut self.compiler.spirv_reader)?;
+                dixel_spirv::translate_file(bytes, self.options.target, &options, &mut self.compiler.spirv_reader)?;
             for warning in warnings.into_iter().filter(|_| !self.options.is_quiet()) {
                 let diagnostic = Diagnostic::new(Severity::Warning, Code::LeftOut, warning.message);
                 self.diagnostics.push(diagnostic.in_file(&file).at(warning.location));

@@ -8,7 +8,7 @@ use dixel_spec::ops::DxOp;
 
 use super::usage::Access;
 use crate::{
-    low::{Builder, Module, Op, Val},
+    low::{Builder, Module, Op, Val, ValueMap},
     signature::{Signatures, Which},
 };
 
@@ -46,19 +46,26 @@ impl Sinks {
     }
 }
 
-fn bits(set: ScalarSet) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(set), |&rest| Some(rest & rest.wrapping_sub(1)))
-        .take_while(|&rest| rest != 0)
-        .map(|rest| rest.trailing_zeros() as usize)
+fn bits(mut set: ScalarSet) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(lowest)
+    })
 }
 
 /// The scalars that an access may touch.
+#[inline]
 fn scalars(signatures: &Signatures, access: &Access) -> ScalarSet {
     let element = &signatures[access.which][access.element];
     let Some(start) = element.start else { return 0 };
-    let count = u32::from(element.rows);
-    let rows = access.row.map_or(0..count, |row| row..count.min(row.saturating_add(1)));
-    rows.fold(0, |set, row| set | 1 << (4 * (u32::from(start.row) + row) + u32::from(start.column) + access.column))
+    let first = 4 * u32::from(start.row) + u32::from(start.column) + access.column;
+    let in_row = |row: u32| -> ScalarSet { 1 << (first + 4 * row) };
+    match access.row {
+        Some(row) if row < element.rows.into() => in_row(row),
+        Some(_) => 0,
+        None => (0..element.rows.into()).fold(0, |set, row| set | in_row(row)),
+    }
 }
 
 /// `phases` end with the entry function.
@@ -88,6 +95,9 @@ pub fn trace(module: &Builder, phases: &[Val], signatures: &Signatures, scratch:
 }
 
 fn record(table: &mut DependencyTable, sinks: &Sinks, source: Source) {
+    if sinks.written == 0 {
+        return;
+    }
     let dependent = || bits(sinks.written).filter(|&sink| sinks.sources[sink] != 0);
     if source == Source::View {
         return dependent().for_each(|sink| table.of_view_id |= 1 << sink);
@@ -114,7 +124,7 @@ struct BlockFlow {
 /// Buffers that outlive one compilation.
 #[derive(Default)]
 pub struct FlowScratch {
-    places: Vec<u32>,
+    block_of_label: ValueMap<usize>,
     blocks: Vec<BlockFlow>,
     depends_on: Vec<ScalarSet>,
     /// For each stream, and then for the third signature.
@@ -124,45 +134,32 @@ pub struct FlowScratch {
 struct Flow<'a> {
     module: &'a Module,
     body: &'a [Val],
-    /// By value: a label's block, and where the set of anything else is. Constants share the first, which is empty.
-    places: &'a [u32],
+    block_of_label: &'a ValueMap<usize>,
     blocks: &'a mut [BlockFlow],
-    /// A variable in memory has what was ever stored to it.
+    /// By value. A variable in memory has what was ever stored to it.
     depends_on: &'a mut [ScalarSet],
     sinks: &'a mut [Sinks],
 }
 
 impl<'a> Flow<'a> {
     fn new(module: &'a Module, function: Val, scratch: &'a mut FlowScratch) -> Self {
-        let FlowScratch { places, blocks, depends_on, sinks } = scratch;
+        let FlowScratch { block_of_label, blocks, depends_on, sinks } = scratch;
         let body = module.body(function);
-        places.clear();
-        places.resize(module.value_count(), 0);
-        blocks.clear();
-        let mut sets = 1;
-        for global in &module.globals {
-            places[global.value.index()] = sets;
-            sets += 1;
-        }
-        for (start, &value) in body.iter().enumerate() {
-            if module[value].op == Op::Label {
-                places[value.index()] = blocks.len() as u32;
-                blocks.push(BlockFlow { start, ..BlockFlow::default() });
-            } else {
-                places[value.index()] = sets;
-                sets += 1;
-            }
-        }
         depends_on.clear();
-        depends_on.resize(sets as usize, 0);
+        depends_on.resize(module.value_count(), 0);
+        block_of_label.clear();
+        blocks.clear();
+        for (start, &label) in body.iter().enumerate().filter(|&(_, &value)| module[value].op == Op::Label) {
+            block_of_label.insert(label, blocks.len());
+            blocks.push(BlockFlow { start, ..BlockFlow::default() });
+        }
         let mut end = body.len();
         for block in blocks.iter_mut().rev() {
-            let labels = module.operands(body[end - 1]).iter().filter(|&&operand| module[operand].op == Op::Label);
-            let targets = labels.map(|label| places[label.index()] as usize);
-            block.targets = targets.clone().min().zip(targets.max());
+            let targets = module.operands(body[end - 1]).iter().filter_map(|&operand| block_of_label.get(operand));
+            block.targets = targets.clone().min().copied().zip(targets.max().copied());
             end = block.start;
         }
-        Self { module, body, places, blocks, depends_on, sinks }
+        Self { module, body, block_of_label, blocks, depends_on, sinks }
     }
 
     /// The blocks between a branch and the place where all its paths have met again. Control flow is structured, so
@@ -200,8 +197,8 @@ impl<'a> Flow<'a> {
 
     /// Goes over the body from a label on. If that changes what earlier instructions need, it gives the first's place.
     fn pass(&mut self, start: usize, signatures: &Signatures, source: Source) -> Option<usize> {
-        let (module, places, mut block) = (self.module, self.places, 0);
-        let place = |value: Val| places[value.index()] as usize;
+        let (module, labels, mut block) = (self.module, self.block_of_label, 0);
+        let block_of = |label| labels.get(label).copied().unwrap_or_else(|| unreachable!("a live label has a block"));
         // Not a flag: rustc 1.95 optimises `has_grown |= is_new` here to `has_grown = true`.
         let mut all_gains: ScalarSet = 0;
         let mut looks_back_to = usize::MAX;
@@ -213,28 +210,28 @@ impl<'a> Flow<'a> {
         };
         for &value in &self.body[start..] {
             let (inst, operands) = (&module[value], module.operands(value));
-            let of_all = |values: &[Val]| values.iter().fold(0, |all, &value| all | self.depends_on[place(value)]);
+            let of_all = |values: &[Val]| values.iter().fold(0, |all, &value| all | self.depends_on[value.index()]);
             // Most instructions only combine their operands.
             if let (Op::Binary(_) | Op::Cast(_) | Op::Compare(_) | Op::ExtractValue(_), &[first, ref rest @ ..]) =
                 (inst.op, operands)
             {
                 let last = rest.last().copied().unwrap_or(first);
-                self.depends_on[place(value)] = self.depends_on[place(first)] | self.depends_on[place(last)];
+                self.depends_on[value.index()] = self.depends_on[first.index()] | self.depends_on[last.index()];
                 continue;
             }
             let mut set = match inst.op {
                 Op::Label => {
-                    block = place(value);
+                    block = block_of(value);
                     continue;
                 }
                 Op::Phi => operands.chunks(2).fold(0, |all, pair| {
-                    let from = &self.blocks[place(pair[1])];
+                    let from = &self.blocks[block_of(pair[1])];
                     all | of_all(&pair[..1]) | from.control | from.condition
                 }),
                 Op::Branch => of_all(operands.get(2..).unwrap_or_default()),
                 Op::Switch => of_all(&operands[..1]),
                 Op::Call(op) if op != DxOp::ViewID && Access::kind(op).is_none() => {
-                    self.depends_on[place(value)] = of_all(&operands[2..]);
+                    self.depends_on[value.index()] = of_all(&operands[2..]);
                     continue;
                 }
                 Op::Call(_) => of_all(&operands[2..]),
@@ -255,7 +252,7 @@ impl<'a> Flow<'a> {
                         matches!(module[pointer].op, Op::Gep | Op::Cast(_)).then(|| module.operands(pointer)[0])
                     };
                     let variable = std::iter::successors(Some(operands[0]), inner).last().unwrap_or(value);
-                    grow(&mut self.depends_on[place(variable)], set | self.blocks[block].control);
+                    grow(&mut self.depends_on[variable.index()], set | self.blocks[block].control);
                     looks_back_to = 0;
                 }
                 Op::Call(DxOp::ViewID) => set = (source == Source::View).into(),
@@ -274,7 +271,7 @@ impl<'a> Flow<'a> {
                 }
                 _ => {}
             }
-            grow(&mut self.depends_on[place(value)], set);
+            grow(&mut self.depends_on[value.index()], set);
         }
         (all_gains != 0 && looks_back_to != usize::MAX).then_some(looks_back_to)
     }

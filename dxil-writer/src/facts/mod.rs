@@ -63,7 +63,7 @@ pub struct EntryFacts<'a> {
 impl<'a> Facts<'a> {
     pub fn collect(
         program: &Program<'a>,
-        units: &[Unit<'a>],
+        units: Vec<Unit<'a>>,
         code: &Code,
         mut resources: Vec<UsedResource<'a>>,
         flow: &mut FlowScratch,
@@ -73,8 +73,8 @@ impl<'a> Facts<'a> {
         for (unit, &value) in units.iter().zip(code.functions) {
             functions.push(FunctionFacts::collect(program, unit, value, module, code.views)?);
         }
-        calls::absorb_callees(program, units, &mut functions, module)?;
-        functions.iter_mut().zip(units).for_each(|(function, unit)| function.finish(unit, program.target));
+        calls::absorb_callees(program, &units, &mut functions, module)?;
+        functions.iter_mut().zip(&units).for_each(|(function, unit)| function.finish(unit, program.target));
         for source in functions.iter().flat_map(|function| &function.with_atomic_int64) {
             if let Some(resource) = resources.iter_mut().find(|resource| resource.source == *source) {
                 resource.record.uses_atomic_int64 = true;
@@ -85,17 +85,18 @@ impl<'a> Facts<'a> {
         }
 
         let mut entries = Vec::with_capacity(units.iter().filter(|unit| unit.role == Role::Entry).count());
-        for (index, unit) in units.iter().enumerate() {
+        for (index, mut unit) in units.into_iter().enumerate() {
             let (Role::Entry, Some(entry)) = (unit.role, unit.entry) else { continue };
             let phases = &code.functions[index - usize::from(unit.stage() == Stage::Hull)..=index];
-            let signatures = usage::masks(program.ir, unit, phases, module)?;
+            usage::set_masks(program.ir, &mut unit, phases, module)?;
+            let Unit { signatures, node, .. } = unit;
             let has_tables = !program.is_library() && !signatures.is_empty();
             let dependencies = if has_tables {
                 dependencies::trace(module, phases, &signatures, flow)
             } else {
                 Dependencies::default()
             };
-            entries.push(EntryFacts { entry, unit: index, signatures, dependencies, node: unit.node.clone() });
+            entries.push(EntryFacts { entry, unit: index, signatures, dependencies, node });
         }
 
         let imports = code.imports.iter().copied().filter(|&(_, callee)| module.is_live(callee)).collect();

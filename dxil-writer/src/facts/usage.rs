@@ -6,7 +6,7 @@ use dixel_spec::{ops::DxOp, semantic::SemanticKind, triple::Stage};
 use crate::{
     low::{Module, Val},
     program::Unit,
-    signature::{Signatures, Which},
+    signature::Which,
 };
 
 /// A call's use of one column of a signature element.
@@ -44,11 +44,11 @@ impl Access {
     }
 }
 
-/// The signatures with the masks of what `phases` use. A system value that is an output must be written whole.
-pub fn masks<'a>(ir: &Contents, unit: &Unit<'a>, phases: &[Val], module: &Module) -> Result<Signatures<'a>> {
-    let mut signatures = unit.signatures.clone();
+/// Gives a unit's signatures the masks of what `phases` use. A system value that is an output must be written whole.
+pub fn set_masks(ir: &Contents, unit: &mut Unit, phases: &[Val], module: &Module) -> Result<()> {
+    let signatures = &mut unit.signatures;
     if signatures.is_empty() {
-        return Ok(signatures);
+        return Ok(());
     }
     let calls = phases.iter().flat_map(|&phase| module.calls(phase));
     for access in calls.filter_map(|(call, op)| Access::of(module, call, op)) {
@@ -63,7 +63,7 @@ pub fn masks<'a>(ir: &Contents, unit: &Unit<'a>, phases: &[Val], module: &Module
     }
 
     let written = if unit.stage() == Stage::Hull { Which::Third } else { Which::Outputs };
-    for element in signatures[written].iter() {
+    for element in unit.signatures[written].iter() {
         let must_be_whole = !matches!(element.kind, SemanticKind::Arbitrary | SemanticKind::Target);
         if must_be_whole && element.used != (1 << element.columns) - 1 {
             let function = ir.function(unit.function);
@@ -71,5 +71,5 @@ pub fn masks<'a>(ir: &Contents, unit: &Unit<'a>, phases: &[Val], module: &Module
             return Err(Error::of(Code::Signature, message).at(function.span));
         }
     }
-    Ok(signatures)
+    Ok(())
 }

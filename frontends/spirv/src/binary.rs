@@ -2,8 +2,7 @@
 
 use std::sync::LazyLock;
 
-use dixel_ir::{Code, Error, Result, ensure};
-use smallvec::SmallVec;
+use dixel_ir::{Code, Error, Result, bail, ensure};
 use spirv::Op;
 
 use crate::limits;
@@ -29,19 +28,20 @@ impl std::fmt::Display for Id {
     }
 }
 
-/// The words of a file, in either byte order.
-pub fn words(bytes: &[u8]) -> Result<Vec<u32>> {
+/// Replaces `words` with those of a file, which may have either byte order.
+pub fn read_words(bytes: &[u8], words: &mut Vec<u32>) -> Result<()> {
     ensure!(bytes.len() <= limits::BYTES, Limit, "it is longer than the limit of {} bytes", limits::BYTES);
-    let (words, rest) = bytes.as_chunks::<4>();
-    let is_swapped = words.first() == Some(&spirv::MAGIC_NUMBER.to_be_bytes());
-    let is_spirv = is_swapped || words.first() == Some(&spirv::MAGIC_NUMBER.to_le_bytes());
+    let (whole, rest) = bytes.as_chunks::<4>();
+    let is_swapped = whole.first() == Some(&spirv::MAGIC_NUMBER.to_be_bytes());
+    let is_spirv = is_swapped || whole.first() == Some(&spirv::MAGIC_NUMBER.to_le_bytes());
     ensure!(is_spirv, Syntax, "it is not SPIR-V, since it does not start with the magic number");
     ensure!(rest.is_empty(), Syntax, "this SPIR-V ends inside a word");
-    let mut words = Vec::from_iter(words.iter().copied().map(u32::from_le_bytes));
+    words.clear();
+    words.extend(whole.iter().copied().map(u32::from_le_bytes));
     if is_swapped {
         words.iter_mut().for_each(|word| *word = word.swap_bytes());
     }
-    Ok(words)
+    Ok(())
 }
 
 #[derive(Clone, Copy)]
@@ -52,27 +52,35 @@ pub struct Inst<'a> {
     pub offset: u32,
 }
 
-/// Appends the instructions to `all`, and gives the bound on ids.
-pub fn instructions<'a>(words: &'a [u32], all: &mut Vec<Inst<'a>>) -> Result<u32> {
-    let [_, version, _, bound, _, ..] = *words else {
-        return Err(Error::of(Code::Syntax, "this SPIR-V has no whole header"));
-    };
+/// Checks a module's header, and gives its bound on ids.
+pub fn bound(words: &[u32]) -> Result<u32> {
+    let [_, version, _, bound, _, ..] = *words else { bail!(Syntax, "this SPIR-V has no whole header") };
     ensure!(version <= LAST_VERSION, Unsupported, "SPIR-V {}.{} is later than 1.6", version >> 16, version >> 8 & 0xff);
     ensure!(bound <= limits::IDS, Limit, "this SPIR-V has more than {} ids", limits::IDS);
-    let core_ops = &*CORE_OPS;
-    all.reserve(words.len() / 3);
-    let mut offset = HEADER_WORDS;
-    while let Some(&first) = words.get(offset) {
-        let (code, end) = (first & 0xffff, offset + (first >> 16) as usize);
-        let malformed = |cause| Error::of(Code::Syntax, format_args!("this SPIR-V {cause} at byte {}", 4 * offset));
-        let operands =
-            words.get(offset + 1..end).ok_or_else(|| malformed("has an instruction of a wrong length".into()))?;
-        let op = core_ops.get(code as usize).copied().unwrap_or_else(|| Op::from_u32(code));
-        let op = op.ok_or_else(|| malformed(format!("has the unknown opcode {code}")))?;
-        all.push(Inst { op, operands, offset: offset as u32 });
-        offset = end;
-    }
     Ok(bound)
+}
+
+/// The instructions after the header. Nothing that follows an error means anything.
+#[inline]
+pub fn instructions(words: &[u32]) -> impl Iterator<Item = Result<Inst<'_>>> {
+    let (core_ops, mut next) = (&*CORE_OPS, HEADER_WORDS);
+    std::iter::from_fn(move || {
+        let (offset, first) = (next, *words.get(next)?);
+        let code = first & 0xffff;
+        next += (first >> 16) as usize;
+        let Some(operands) = words.get(offset + 1..next) else {
+            return Some(Err(malformed(format_args!("has an instruction of a wrong length"), offset)));
+        };
+        Some(match core_ops.get(code as usize).copied().unwrap_or_else(|| Op::from_u32(code)) {
+            Some(op) => Ok(Inst { op, operands, offset: offset as u32 }),
+            None => Err(malformed(format_args!("has the unknown opcode {code}"), offset)),
+        })
+    })
+}
+
+#[cold]
+fn malformed(cause: std::fmt::Arguments, offset: usize) -> Error {
+    Error::of(Code::Syntax, format_args!("this SPIR-V {cause} at byte {}", 4 * offset))
 }
 
 impl<'a> Inst<'a> {
@@ -124,9 +132,16 @@ impl<'a> Inst<'a> {
 
 /// The string that some words start with, and how many of them it takes.
 pub fn text(words: &[u32]) -> (String, usize) {
-    let bytes = words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0);
-    let bytes = SmallVec::<[u8; 64]>::from_iter(bytes);
-    (String::from_utf8_lossy(&bytes).into_owned(), bytes.len() / 4 + 1)
+    let mut bytes = Vec::with_capacity(4 * words.len().min(16));
+    for word in words.iter().map(|word| word.to_le_bytes()) {
+        bytes.extend_from_slice(&word);
+        if let Some(end) = word.iter().position(|&byte| byte == 0) {
+            bytes.truncate(bytes.len() - word.len() + end);
+            break;
+        }
+    }
+    let count = bytes.len() / 4 + 1;
+    (String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()), count)
 }
 
 #[cold]

@@ -61,6 +61,11 @@ pub struct Frame {
     pub may_end: bool,
 }
 
+impl Frame {
+    /// Before any function has begun.
+    pub const OUTSIDE: Self = Self { result: Type::VOID, place: Span::Nowhere, may_end: false };
+}
+
 impl Reader<'_> {
     pub fn call(&mut self, inst: Inst) -> Result<Value> {
         let (mut arguments, mut values) = (Vec::new(), Vec::new());

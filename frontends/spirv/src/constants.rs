@@ -1,6 +1,6 @@
 //! Constants. Those for specialisation get their values as the module is read, since types may depend on them.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use dixel_ir::{Literal, Result, Scalar, Value, bail, ensure};
 use spirv::{Decoration, Op};
@@ -16,7 +16,7 @@ use crate::{
 pub enum Constant {
     /// The bits, with zeros above them.
     Scalar(u64),
-    Composite(Rc<[Constant]>),
+    Composite(Arc<[Constant]>),
     /// Every scalar is zero.
     Null,
 }
@@ -109,7 +109,7 @@ impl Module<'_> {
     }
 
     fn composite(&self, ty: Id, parts: impl Iterator<Item = Id>) -> Result<Constant> {
-        let parts = parts.map(|id| Ok(self.constant(id)?.1.clone())).collect::<Result<Rc<[_]>>>()?;
+        let parts = parts.map(|id| Ok(self.constant(id)?.1.clone())).collect::<Result<Arc<[_]>>>()?;
         let is_refused_later = matches!(self.ty(ty)?, Ty::Unsupported(_));
         ensure!(
             is_refused_later || self.part_count(ty)? == Some(parts.len() as u32),

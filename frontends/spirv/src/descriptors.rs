@@ -44,6 +44,15 @@ pub struct Resources {
     draw_constants: Option<Value>,
 }
 
+impl Resources {
+    pub fn clear(&mut self) {
+        let Self { declared, shared, draw_constants } = self;
+        declared.clear();
+        shared.clear();
+        *draw_constants = None;
+    }
+}
+
 impl Reader<'_> {
     pub fn load_descriptor(&mut self, variable: Id, pointer: Pointer) -> Result<Term> {
         let descriptor = Descriptor { variable, indices: pointer.path, is_non_uniform: pointer.is_non_uniform };

@@ -1,13 +1,15 @@
 //! The function that Direct3D calls: it prepares the globals, calls the shader, and does what the shader left to it.
 
-use dixel_ir::{Crew, EntryPoint, Function, Pipeline, Result, Space, Span, Type, Value, bail, ensure};
+use std::borrow::Cow;
+
+use dixel_ir::{Crew, EntryPoint, Function, Pipeline, Result, Space, Type, Value, bail, ensure};
 use dixel_spec::triple::Stage;
 use rustc_hash::FxHashMap;
 use spirv::StorageClass;
 
 use crate::{
     aliases::BindPoints,
-    binary::{Id, Inst},
+    binary::Id,
     calls::{Callee, Frame, Version},
     interface::Interface,
     modes::Modes,
@@ -17,17 +19,15 @@ use crate::{
     types::Ty,
 };
 
-type Mentioned = smallvec::SmallVec<[Id; 32]>;
-
 /// What belongs to one entry point.
-pub struct Shader<'a> {
+pub struct Shader {
     pub stage: Stage,
     pub modes: Modes,
     pub interface: Interface,
     /// The global variables that its functions mention, in the order of their declarations.
-    pub mentioned: Mentioned,
-    /// The instructions that mention them.
-    pub mentions: Vec<Inst<'a>>,
+    pub mentioned: Vec<Id>,
+    /// The positions of the instructions that mention them.
+    pub mentions: Vec<usize>,
     /// Those of them that state a binding.
     pub bind_points: BindPoints,
     pub callees: FxHashMap<Version, Callee>,
@@ -43,18 +43,18 @@ pub struct Shader<'a> {
     groups: Option<Value>,
 }
 
-impl Shader<'_> {
-    pub fn new(stage: Stage) -> Self {
+impl Default for Shader {
+    fn default() -> Self {
         Self {
-            stage,
+            stage: Stage::Library,
             modes: Modes::default(),
             interface: Interface::default(),
-            mentioned: Mentioned::new(),
+            mentioned: Vec::new(),
             mentions: Vec::new(),
             bind_points: BindPoints::default(),
             callees: FxHashMap::default(),
             callers: Few::new(),
-            frame: Frame { result: Type::VOID, place: Span::Nowhere, may_end: false },
+            frame: Frame::OUTSIDE,
             phase: Phase::default(),
             order: Order::default(),
             emits: false,
@@ -63,6 +63,37 @@ impl Shader<'_> {
             groups: None,
         }
     }
+}
+
+impl Shader {
+    /// Forgets the last entry point, and keeps its memory.
+    fn restart(&mut self, new_stage: Stage) {
+        let Self {
+            stage,
+            modes,
+            interface,
+            mentioned,
+            mentions,
+            bind_points,
+            callees,
+            callers,
+            frame,
+            phase,
+            order,
+            emits,
+            globals,
+            ending,
+            groups,
+        } = self;
+        (*stage, *frame) = (new_stage, Frame::OUTSIDE);
+        (*modes, *bind_points, *phase, *order, *emits, *ending, *groups) = Default::default();
+        interface.clear();
+        mentioned.clear();
+        mentions.clear();
+        callees.clear();
+        callers.clear();
+        globals.clear();
+    }
 
     pub fn invocations(&self) -> u32 {
         self.modes.threads.unwrap_or([1; 3]).into_iter().fold(1, u32::saturating_mul)
@@ -70,30 +101,34 @@ impl Shader<'_> {
 }
 
 /// An entry point's name, without the characters that mean something in DXIL's symbols.
-fn symbol(name: &str) -> String {
+fn symbol(name: &str) -> Cow<'_, str> {
     let is_reserved = |letter: char| letter.is_control() || matches!(letter, '.' | '@');
-    if name.is_empty() { "main".into() } else { name.replace(is_reserved, "_") }
+    match name {
+        "" => "main".into(),
+        _ if name.contains(is_reserved) => name.replace(is_reserved, "_").into(),
+        _ => name.into(),
+    }
 }
 
-impl<'a> Reader<'a> {
+impl Reader<'_> {
     /// Starts on an entry point, and lays out its inputs and outputs.
     pub fn open(&mut self, entry: &Entry) -> Result<()> {
         let module = self.module;
+        self.shader.restart(entry.stage);
         self.at_declaration(module.function(entry.function)?.start)?;
-        let (mut mentions, mut mentioned) = (Vec::with_capacity(32), Mentioned::new());
-        module.for_each_reached(entry.function, |_, inst| {
-            for id in module.mentioned_by(inst) {
-                mentions.push(inst);
+        let Shader { modes, mentioned, mentions, bind_points, .. } = self.shader;
+        module.for_each_reached(entry.function, |_, position| {
+            for id in module.mentioned_by(module.insts[position]) {
+                mentions.push(position);
                 mentioned.push(id);
             }
         })?;
         mentioned.sort_unstable_by_key(|&id| module.variable(id).map_or(0, |variable| variable.position));
         mentioned.dedup();
-        let mut modes = module.modes(entry)?;
+        *modes = module.modes(entry)?;
         let partners = self.options.neighbours.iter().filter(|it| matches!(it.stage, Stage::Hull | Stage::Domain));
         modes.tessellation = partners.fold(modes.tessellation, |own, other| own.or(other.tessellation));
-        let bind_points = BindPoints::of(module, &mentioned);
-        self.shader = Shader { modes, mentioned, mentions, bind_points, ..Shader::new(entry.stage) };
+        *bind_points = BindPoints::of(module, mentioned);
         self.lay_out(entry)
     }
 
@@ -197,7 +232,8 @@ impl<'a> Reader<'a> {
 
     pub fn initialize_globals(&mut self) -> Result<()> {
         let (place, mut needs_barrier) = (self.b.place(), false);
-        for id in self.shader.mentioned.clone() {
+        for position in 0..self.shader.mentioned.len() {
+            let id = self.shader.mentioned[position];
             let variable = self.module.variable(id)?;
             let is_zeroed = self.options.zeroes_workgroup_memory || variable.initializer.is_some();
             match variable.class {

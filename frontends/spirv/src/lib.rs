@@ -34,9 +34,8 @@ mod vulkan;
 
 use std::mem::take;
 
-pub use binary::words;
 use dixel_ir::{
-    Builder, Code, Location, Module, Result, Span,
+    Code, Location, Module, Result, Span,
     stack::{self, Attempt, Stack},
 };
 use dixel_spec::triple::{Stage, Target};
@@ -56,6 +55,7 @@ pub struct Warning {
 /// The largest tables of a translation. The next reuses them, since allocating is much of a small shader's time.
 #[derive(Default)]
 pub struct Buffers {
+    words: Vec<u32>,
     module: module::Tables<'static>,
     reader: reader::Tables,
 }
@@ -63,8 +63,27 @@ pub struct Buffers {
 impl Buffers {
     /// Adds the memory of a translated module that is no longer needed.
     pub fn take_back(&mut self, spent: Module) {
-        self.reader.builder = Some(Builder::reusing(spent));
+        self.reader.builder.reuse(spent);
     }
+}
+
+/// The words of a file, in either byte order.
+pub fn words(bytes: &[u8]) -> Result<Vec<u32>> {
+    let mut words = Vec::new();
+    binary::read_words(bytes, &mut words).map(|()| words)
+}
+
+/// As [`translate`], from the bytes of a file.
+pub fn translate_file(
+    bytes: &[u8],
+    target: Target,
+    options: &Options,
+    buffers: &mut Buffers,
+) -> Result<(Module, Vec<Warning>)> {
+    let mut words = take(&mut buffers.words);
+    let translated = binary::read_words(bytes, &mut words).and_then(|()| translate(&words, target, options, buffers));
+    buffers.words = words;
+    translated
 }
 
 /// Translates the entry point for the target's stage. A library gets every entry point, unless one is named.
@@ -82,7 +101,7 @@ pub fn translate(
             let outcome = chosen.iter().try_for_each(|entry| reader.entry_point(entry));
             is_too_deep = reader.is_at_deepest_call();
             outcome.map_err(|error| reader.explain(error))?;
-            let translated = reader.finish(&mut buffers.reader);
+            let translated = reader.finish();
             buffers.module = module.into_tables();
             translated
         });
@@ -98,7 +117,8 @@ pub fn neighbour(words: &[u32], target: Target, options: &Options) -> Result<Nei
         let message = format_args!("it has no shader that comes right before or after a {} shader", target.stage());
         return Err(dixel_ir::Error::of(Code::EntryPoint, message));
     };
-    let mut reader = Reader::new(&module, target, options, Stack::Callers, &mut Default::default());
+    let mut tables = reader::Tables::default();
+    let mut reader = Reader::new(&module, target, options, Stack::Callers, &mut tables);
     reader.describe_boundary(entry).map_err(|error| reader.explain(error))
 }
 

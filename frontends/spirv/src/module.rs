@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use dixel_ir::{Code, Error, Result, bail, emptied, ensure};
+use dixel_ir::{Code, Result, bail, emptied, ensure};
 use dixel_spec::triple::Stage;
 use spirv::{BuiltIn, Capability, Decoration, ExecutionModel, Op, StorageClass};
 
@@ -93,27 +93,27 @@ pub struct Tables<'a> {
     insts: Vec<Inst<'a>>,
     definitions: Vec<Definition>,
     types: Vec<Declared>,
+    constants: Vec<(Id, Constant)>,
     variables: Vec<Id>,
+    entries: Vec<Entry<'a>>,
     annotations: Annotations<'a>,
 }
 
 impl<'a> Module<'a> {
     pub fn read(words: &'a [u32], options: &Options, tables: Tables<'a>) -> Result<Self> {
-        let Tables { mut insts, mut definitions, types, variables, mut annotations } = tables;
-        let bound = binary::instructions(words, &mut insts)?;
+        let Tables { insts, mut definitions, types, constants, variables, entries, mut annotations } = tables;
+        let bound = binary::bound(words)?;
         definitions.resize(bound as usize, Definition::None);
         annotations.set_bound(bound);
-        let first_function = insts.iter().position(|inst| inst.op == Op::Function).unwrap_or(insts.len());
         let mut module = Self {
-            first_function,
+            first_function: 0,
             has_open_constants: false,
             insts,
             definitions,
             types,
-            // Long texts and tables of constants make a poor guide.
-            constants: Vec::with_capacity(first_function.min(1024) / 3),
+            constants,
             variables,
-            entries: Vec::new(),
+            entries,
             capabilities: Few::new(),
             mode_settings: Few::new(),
             workgroup_sizes: Few::new(),
@@ -121,15 +121,17 @@ impl<'a> Module<'a> {
             labels: 0,
         };
         let mut unused: Vec<_> = options.overrides.iter().map(|(name, _)| name.as_str()).collect();
-        let blame = |inst: Inst, error: Error| inst.blame(error.or_code(Code::Language));
-        for position in 0..first_function {
-            let inst = module.insts[position];
-            module.declare(inst, position as u32, options, &mut unused).map_err(|error| blame(inst, error))?;
-        }
         let mut function = None;
-        for position in first_function..module.insts.len() {
-            let inst = module.insts[position];
-            module.index_code(inst, position as u32, &mut function).map_err(|error| blame(inst, error))?;
+        for (inst, position) in binary::instructions(words).zip(0..) {
+            let inst = inst?;
+            module.insts.push(inst);
+            let outcome = if module.first_function == position as usize && inst.op != Op::Function {
+                module.first_function += 1;
+                module.declare(inst, position, options, &mut unused)
+            } else {
+                module.index_code(inst, position, &mut function)
+            };
+            outcome.map_err(|error| inst.blame(error.or_code(Code::Language)))?;
         }
         ensure!(function.is_none(), Syntax, "this SPIR-V ends inside a function");
         if let Some(name) = unused.first() {
@@ -143,11 +145,14 @@ impl<'a> Module<'a> {
             insts: emptied(self.insts),
             definitions: emptied(self.definitions),
             types: emptied(self.types),
+            constants: emptied(self.constants),
             variables: emptied(self.variables),
+            entries: emptied(self.entries),
             annotations: self.annotations.emptied(),
         }
     }
 
+    #[inline(always)]
     fn declare(&mut self, inst: Inst<'a>, position: u32, options: &Options, unused: &mut Vec<&str>) -> Result<()> {
         match inst.op {
             Op::Capability => self.capabilities.extend(Capability::from_u32(inst.word(0)?)),
@@ -211,6 +216,7 @@ impl<'a> Module<'a> {
         Ok(())
     }
 
+    #[inline(always)]
     fn index_code(&mut self, inst: Inst, position: u32, function: &mut Option<(Id, u32)>) -> Result<()> {
         match (inst.op, *function) {
             (Op::Function, None) => *function = Some((inst.id(1)?, position)),
@@ -295,7 +301,8 @@ impl<'a> Module<'a> {
 }
 
 fn tidy(name: String) -> String {
-    if name.contains(char::is_control) { name.replace(char::is_control, "_") } else { name }
+    let is_plain = name.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    if !is_plain { name.replace(char::is_control, "_") } else { name }
 }
 
 pub fn stage_of(model: ExecutionModel) -> Result<Stage> {

@@ -11,16 +11,17 @@ use crate::{
 };
 
 impl<'a> Module<'a> {
-    /// Calls `visit` with each instruction of a function and of all that it leads to, and with the id of its function.
+    /// Calls `visit` for each instruction of a function and of all that it leads to, with its function and its position.
     #[inline]
-    pub fn for_each_reached(&self, function: Id, mut visit: impl FnMut(Id, Inst<'a>)) -> Result<()> {
+    pub fn for_each_reached(&self, function: Id, mut visit: impl FnMut(Id, usize)) -> Result<()> {
         let (mut reached, mut waiting) = (FxHashSet::default(), Few::from_slice(&[function]));
         while let Some(function) = waiting.pop() {
-            for &inst in &self.insts[self.function(function)?] {
+            for position in self.function(function)? {
+                let inst = self.insts[position];
                 if inst.op == Op::FunctionCall {
                     waiting.extend(Some(inst.id(2)?).filter(|&callee| reached.insert(callee)));
                 }
-                visit(function, inst);
+                visit(function, position);
             }
         }
         Ok(())

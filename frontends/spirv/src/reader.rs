@@ -1,7 +1,7 @@
 //! The state of one translation, and what each id stands for in it.
 
-use dixel_ir::{Builder, Building, Code, Error, Result, Scalar, Type, Value, bail, emptied, stack::Stack, vulkan};
-use dixel_spec::triple::{Stage, Target};
+use dixel_ir::{Builder, Building, Code, Error, Result, Scalar, Type, Value, bail, stack::Stack, vulkan};
+use dixel_spec::triple::Target;
 use rustc_hash::FxHashMap;
 use spirv::Capability;
 
@@ -44,19 +44,19 @@ pub struct Reader<'a> {
     pub module: &'a Module<'a>,
     pub target: Target,
     pub options: &'a Options<'a>,
-    pub b: Builder,
-    pub types: FxHashMap<Id, Type>,
-    pub resources: Resources,
+    pub b: &'a mut Builder,
+    pub types: &'a mut FxHashMap<Id, Type>,
+    pub resources: &'a mut Resources,
     pub places: Places,
     /// What belongs to the current entry point.
-    pub shader: Shader<'a>,
+    pub shader: &'a mut Shader,
     /// By id.
-    pub locals: Vec<Local>,
+    pub locals: &'a mut [Local],
     /// Those of the functions that are being translated, and the ids that stand for them.
-    pub pointers: Vec<Pointer>,
-    pub descriptors: Vec<Descriptor>,
-    symbolic_ids: Vec<Id>,
-    pub homes: Homes,
+    pub pointers: &'a mut Vec<Pointer>,
+    pub descriptors: &'a mut Vec<Descriptor>,
+    symbolic_ids: &'a mut Vec<Id>,
+    pub homes: &'a mut Homes,
     /// Counts the blocks that have been entered, in all functions.
     pub visit: u32,
     pub steps: usize,
@@ -67,10 +67,13 @@ pub struct Reader<'a> {
     warnings: Vec<Warning>,
 }
 
-/// Empty tables for a [`Reader`].
+/// What a [`Reader`] borrows. It empties each first.
 #[derive(Default)]
 pub struct Tables {
-    pub builder: Option<Builder>,
+    pub builder: Builder,
+    types: FxHashMap<Id, Type>,
+    resources: Resources,
+    shader: Shader,
     locals: Vec<Local>,
     pointers: Vec<Pointer>,
     descriptors: Vec<Descriptor>,
@@ -80,7 +83,7 @@ pub struct Tables {
 
 impl Building for Reader<'_> {
     fn builder(&mut self) -> &mut Builder {
-        &mut self.b
+        self.b
     }
 }
 
@@ -90,23 +93,31 @@ impl<'a> Reader<'a> {
         target: Target,
         options: &'a Options<'a>,
         stack: Stack,
-        tables: &mut Tables,
+        tables: &'a mut Tables,
     ) -> Self {
-        let Tables { builder, mut locals, pointers, descriptors, symbolic_ids, homes } = std::mem::take(tables);
-        locals.resize(module.definitions.len(), Local { term: Term::None, ty: Id(0), visit: 0, carrier: None });
-        let mut b = builder.unwrap_or_default();
+        let Tables { builder: b, types, resources, shader, locals, pointers, descriptors, symbolic_ids, homes } =
+            tables;
+        b.restart();
         b.reserve(2 * (module.insts.len() - module.first_function));
         b.keep_names();
+        types.clear();
+        resources.clear();
+        locals.clear();
+        locals.resize(module.definitions.len(), Local { term: Term::None, ty: Id(0), visit: 0, carrier: None });
+        pointers.clear();
+        descriptors.clear();
+        symbolic_ids.clear();
+        homes.clear();
         Self {
             module,
             target,
             options,
             b,
             stack,
-            types: FxHashMap::default(),
-            resources: Resources::default(),
+            types,
+            resources,
             places: Places::default(),
-            shader: Shader::new(Stage::Library),
+            shader,
             locals,
             pointers,
             symbolic_ids,
@@ -120,16 +131,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn finish(mut self, tables: &mut Tables) -> Result<(dixel_ir::Module, Vec<Warning>)> {
+    pub fn finish(self) -> Result<(dixel_ir::Module, Vec<Warning>)> {
         if self.is_for_vulkan() {
             self.b.set_vulkan_interface(self.vulkan);
         }
-        tables.locals = emptied(self.locals);
-        tables.pointers = emptied(self.pointers);
-        tables.descriptors = emptied(self.descriptors);
-        tables.symbolic_ids = emptied(self.symbolic_ids);
-        tables.homes = emptied(self.homes);
-        Ok((self.b.finish()?, self.warnings))
+        Ok((self.b.take_module()?, self.warnings))
     }
 
     pub fn warn(&mut self, message: &'static str) {

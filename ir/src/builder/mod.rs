@@ -214,19 +214,38 @@ impl Builder {
 
     /// Gives up the module.
     pub fn finish(mut self) -> Result<Module> {
-        self.check_outside_function()?;
-        if let Some(step) = self.last_step {
-            step(&mut self)?;
-        }
+        self.conclude()?;
         Ok(Module(self.contents))
     }
 }
 
 impl Builder {
-    /// A builder of an empty module, in the memory of one that is no longer needed.
+    fn conclude(&mut self) -> Result<()> {
+        self.check_outside_function()?;
+        self.last_step.map_or(Ok(()), |step| step(self))
+    }
+
+    /// As [`Self::finish`], but the builder keeps its memory. It must be [restarted](Self::restart) before it goes on.
     #[doc(hidden)]
-    pub fn reusing(Module(spent): Module) -> Self {
-        Self { contents: spent.emptied(), ..Self::new() }
+    pub fn take_module(&mut self) -> Result<Module> {
+        self.conclude()?;
+        Ok(Module(std::mem::take(&mut self.contents)))
+    }
+
+    /// Takes over the memory of a module that is no longer needed. The builder must be restarted before it goes on.
+    #[doc(hidden)]
+    pub fn reuse(&mut self, Module(spent): Module) {
+        self.contents = spent;
+    }
+
+    /// Starts on an empty module.
+    #[doc(hidden)]
+    pub fn restart(&mut self) {
+        let Self { contents, regions, published, included, last_step, precise, span } = self;
+        contents.clear();
+        regions.clear();
+        published.clear();
+        (*included, *last_step, *precise, *span) = Default::default();
     }
 
     /// Makes room for about this many more instructions.

@@ -101,14 +101,18 @@ impl Builder {
             limits::OPERANDS
         );
         ensure!(are_ours, "an operand belongs to another module");
+        let mut has_resources = false;
         for &operand in self.contents.operands(&inst) {
             match operand {
                 Operand::Inst(used) if self.regions.sees(used) => {}
                 Operand::Literal(_) | Operand::Absent => {}
-                _ => verify::rare_operand(&self.contents, operand)?,
+                _ => {
+                    verify::rare_operand(&self.contents, operand)?;
+                    has_resources |= matches!(operand, Operand::Resource(_));
+                }
             }
         }
-        let ty = verify::inst(&mut self.contents, &inst)?;
+        let ty = verify::inst(&mut self.contents, &inst, has_resources)?;
         let operands = self.contents.operands(&inst);
         let Some(function) = self.contents.functions.last() else { bail!("instructions belong inside a function") };
         ensure!(
@@ -138,28 +142,35 @@ impl Builder {
         if let Some(function) = self.contents.functions.last_mut() {
             (function.insts.end, function.inlined_length) = (function.insts.end + 1, inlined_length);
         }
-        if matches!(inst.op, Op::Store | Op::Copy) || inst.op.lends_for_writing() {
-            self.note_written_globals(&inst);
+        if matches!(inst.op, Op::Store | Op::Copy) {
+            self.note_write(self.contents.operands[inst.first_operand as usize]);
+        } else if inst.op.lends_for_writing() {
+            self.note_lending(&inst);
         }
         self.own(Operand::Inst(id))
     }
 
-    fn note_written_globals(&mut self, inst: &Inst) {
-        let Some(function) = self.contents.functions.last_mut() else { return };
-        let mut writes = std::mem::take(&mut function.writes);
-        let contents = &self.contents;
-        for pointer in contents.written_pointers(inst) {
-            if let Operand::Global(global) = contents.root(pointer) {
-                insert_sorted(&mut writes.globals, global);
+    fn note_write(&mut self, pointer: Operand) {
+        if let Operand::Global(global) = self.contents.root(pointer)
+            && let Some(function) = self.contents.functions.last_mut()
+        {
+            insert_sorted(&mut function.writes.globals, global);
+        }
+    }
+
+    /// Other code may write through the pointers among the operands, and a callee to the globals that it knows.
+    fn note_lending(&mut self, inst: &Inst) {
+        for position in 0..inst.operand_count as usize {
+            let operand = self.contents.operands(inst)[position];
+            if self.contents.types.pointee(self.contents.type_of(operand)).is_some() {
+                self.note_write(operand);
             }
         }
-        if let &[Operand::Function(callee), ..] = contents.operands(inst)
-            && !contents.function(callee).writes.is_empty()
+        if let &[Operand::Function(callee), ..] = self.contents.operands(inst)
+            && !self.contents.function(callee).writes.is_empty()
+            && let Some(function) = self.contents.functions.last_mut()
         {
-            insert_sorted(&mut writes.callees, callee);
-        }
-        if let Some(function) = self.contents.functions.last_mut() {
-            function.writes = writes;
+            insert_sorted(&mut function.writes.callees, callee);
         }
     }
 }

@@ -74,6 +74,11 @@ pub(crate) struct Published {
 }
 
 impl Published {
+    pub(crate) fn clear(&mut self) {
+        self.functions.clear();
+        self.subobjects.clear();
+    }
+
     pub(crate) fn add_function(&mut self, contents: &Contents, id: Function) {
         self.functions.insert(contents.function(id).linked_name().to_owned(), id);
     }

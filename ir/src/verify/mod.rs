@@ -53,19 +53,15 @@ pub(crate) fn rare_operand(contents: &Contents, operand: Operand) -> Result<()> 
 
 /// Checks an instruction's operands, and gives its result's type.
 #[inline(always)]
-pub(crate) fn inst(contents: &mut Contents, inst: &Inst) -> Result<Type> {
+pub(crate) fn inst(contents: &mut Contents, inst: &Inst, has_resources: bool) -> Result<Type> {
     let (info, operands) = (inst.op.info(), contents.operands(inst));
     let (required, given) = (info.required(), operands.len());
     let counted = if inst.op.is_variadic() { given + 1 >= required } else { given == required + info.optional() };
     ensure!(counted, "it takes {required} operands ({}), not {given}", inst.op.operand_names().join(", "));
     contents.types.check(inst.ty)?;
     let check = Check { contents, op: inst.op, operands, given: inst.ty };
-    for (index, &operand) in operands.iter().enumerate() {
-        if let Operand::Resource(id) = operand {
-            let is_array = contents.resources[id.index()].binding.count() != 1;
-            let is_indexed = index == 0 && matches!(inst.op, Op::Element | Op::NonUniformElement);
-            ensure!(is_indexed || !is_array, "{} is an array of resources; take an `element` of it", check.name(index));
-        }
+    if has_resources {
+        check.single_resources()?;
     }
     match (&info.signature, inst.op) {
         (Some(signature), _) => check.signature(signature),
@@ -99,6 +95,17 @@ impl Check<'_> {
             Operand::Inst(inst) => self.contents.insts[inst.index()].ty,
             other => self.contents.type_of(other),
         }
+    }
+
+    /// An array of resources is an operand only where an element is taken of it.
+    fn single_resources(&self) -> Result<()> {
+        for (index, &operand) in self.operands.iter().enumerate() {
+            let Operand::Resource(id) = operand else { continue };
+            let is_array = self.contents.resources[id.index()].binding.count() != 1;
+            let is_indexed = index == 0 && matches!(self.op, Op::Element | Op::NonUniformElement);
+            ensure!(is_indexed || !is_array, "{} is an array of resources; take an `element` of it", self.name(index));
+        }
+        Ok(())
     }
 
     fn has(&self, index: usize) -> bool {

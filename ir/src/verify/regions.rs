@@ -46,6 +46,12 @@ impl Regions {
         self.stack.is_empty()
     }
 
+    pub fn clear(&mut self) {
+        self.stack.clear();
+        self.scope_of_inst.clear();
+        self.is_open.clear();
+    }
+
     pub fn reserve(&mut self, instructions: usize) {
         self.scope_of_inst.reserve(instructions);
         self.is_open.reserve(instructions / 8);

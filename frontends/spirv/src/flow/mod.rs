@@ -256,6 +256,6 @@ impl Walk<'_, '_> {
 
 impl Building for Walk<'_, '_> {
     fn builder(&mut self) -> &mut dixel_ir::Builder {
-        &mut self.reader.b
+        self.reader.b
     }
 }

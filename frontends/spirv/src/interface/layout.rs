@@ -6,6 +6,7 @@ use dixel_spec::{
     semantic::{Direction, Interpolation},
     triple::Stage,
 };
+use smallvec::SmallVec;
 use spirv::{BuiltIn, Decoration, Op, StorageClass};
 
 use super::{Element, Leaf, Port, Tree};
@@ -120,9 +121,7 @@ fn vector(scalar: Scalar, length: u32) -> Numeric {
 impl Reader<'_> {
     pub fn lay_out(&mut self, entry: &Entry) -> Result<()> {
         let (module, place) = (self.module, self.b.place());
-        self.shader.interface.slots.reserve(entry.interface().len());
-        self.shader.interface.trees.reserve(entry.interface().len());
-        for id in entry.interface().chain(self.shader.mentioned.clone()) {
+        for id in entry.interface().chain(SmallVec::<[Id; 16]>::from_slice(&self.shader.mentioned)) {
             let variable = module.variable(id)?;
             if !matches!(variable.class, StorageClass::Input | StorageClass::Output)
                 || self.shader.interface.trees.contains_key(&id)
@@ -177,7 +176,7 @@ impl Reader<'_> {
             }
             _ => inst.operands.contains(&variable.0),
         };
-        self.shader.mentions.iter().any(may_touch)
+        self.shader.mentions.iter().any(|&position| may_touch(&self.module.insts[position]))
     }
 
     /// Lays out a type from the location of `qualifiers` on, and moves that past it.

@@ -58,7 +58,7 @@ impl Reader<'_> {
         self.open(entry)?;
         let (stage, interface) = (entry.stage, &self.shader.interface);
         let elements =
-            interface.in_order(stage).into_iter().map(|slot| interface.slots[slot].element.clone()).collect();
+            interface.in_order(stage, |_| true).into_iter().map(|slot| interface.slots[slot].element.clone()).collect();
         Ok(Neighbour { stage, tessellation: self.shader.modes.tessellation, elements })
     }
 

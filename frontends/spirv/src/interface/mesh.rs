@@ -27,12 +27,12 @@ pub struct Staging {
 impl<'a> Module<'a> {
     fn needs_staging(&self, entry: &Entry) -> Result<bool> {
         let mut sites = Vec::new();
-        self.for_each_reached(entry.function, |function, inst| {
-            sites.extend((inst.op == Op::SetMeshOutputsEXT).then_some((function, inst)));
+        self.for_each_reached(entry.function, |function, position| {
+            sites.extend((self.insts[position].op == Op::SetMeshOutputsEXT).then_some((function, position)));
         })?;
         let [(function, site)] = sites[..] else { return Ok(sites.len() > 1) };
-        let body = &self.insts[self.function(function)?];
-        let (before, after) = body.split_at(body.partition_point(|inst| inst.offset < site.offset));
+        let body = self.function(function)?;
+        let (before, after) = (&self.insts[body.start..site], &self.insts[site..body.end]);
         let Some(merge) = innermost_merge(before) else { return Ok(false) };
         let is_output = |id| self.variable(id).is_ok_and(|variable| variable.class == StorageClass::Output);
         let may_write = |&inst: &Inst<'a>| inst.op == Op::FunctionCall || self.mentioned_by(inst).any(is_output);
@@ -126,7 +126,7 @@ impl Reader<'_> {
 
     /// Writes the outputs of one vertex or primitive.
     fn copy_staged(&mut self, direction: Direction, index: Value) -> Result<()> {
-        for slot in self.shader.interface.in_order(self.shader.stage) {
+        for slot in self.shader.interface.in_order(self.shader.stage, |_| true) {
             let own = &self.shader.interface.slots[slot];
             let Some(array) = own.shadow.filter(|_| own.element.direction == direction) else { continue };
             let place = self.staged_element(array, index, direction)?;

@@ -10,7 +10,7 @@ mod layout;
 mod linking;
 mod mesh;
 
-use std::{borrow::Cow, rc::Rc};
+use std::{borrow::Cow, sync::Arc};
 
 pub use access::Interpolant;
 use dixel_ir::{Numeric, Result, Semantic, Value, Varying, ensure, vulkan};
@@ -102,7 +102,7 @@ enum Leaf {
 enum Port {
     Leaf(Leaf),
     /// A struct's members, an array's elements or a matrix's columns.
-    Parts(Rc<[Port]>),
+    Parts(Arc<[Port]>),
 }
 
 #[derive(Clone)]
@@ -126,6 +126,14 @@ pub struct Interface {
 }
 
 impl Interface {
+    pub fn clear(&mut self) {
+        let Self { slots, trees, input_vertices, used, staging } = self;
+        slots.clear();
+        trees.clear();
+        used.clear();
+        (*input_vertices, *staging) = (None, None);
+    }
+
     pub fn uses(&self, built_in: BuiltIn) -> bool {
         self.used.contains(&built_in)
     }
@@ -144,9 +152,10 @@ impl Interface {
         self.slots.len() - 1
     }
 
-    /// The slots of the signatures, in their order.
-    fn in_order(&self, stage: Stage) -> SmallVec<[usize; 16]> {
-        let mut order = SmallVec::from_iter((0..self.slots.len()).filter(|&slot| !self.slots[slot].is_dropped));
+    /// Some slots of the signatures, in their order.
+    fn in_order(&self, stage: Stage, is_chosen: impl Fn(&Element) -> bool) -> SmallVec<[usize; 16]> {
+        let is_listed = |&slot: &usize| !self.slots[slot].is_dropped && is_chosen(&self.slots[slot].element);
+        let mut order = SmallVec::from_iter((0..self.slots.len()).filter(is_listed));
         order.sort_by_key(|&slot: &usize| {
             let Slot { element, system_rank, linked_position, .. } = &self.slots[slot];
             // What no other shader links with stays as it is declared.
@@ -180,7 +189,7 @@ impl Reader<'_> {
     }
 
     pub fn varyings(&mut self) -> Result<Vec<Varying>> {
-        self.shader.interface.in_order(self.shader.stage).into_iter().map(|slot| self.varying(slot)).collect()
+        self.shader.interface.in_order(self.shader.stage, |_| true).into_iter().map(|slot| self.varying(slot)).collect()
     }
 
     /// A mesh shader writes its outputs at once, or else to shadows that the whole group shares.
@@ -237,11 +246,11 @@ impl Reader<'_> {
 
     /// Writes the shadows of some outputs.
     pub fn write_outputs(&mut self, is_chosen: impl Fn(&Element) -> bool) -> Result<()> {
-        for slot in self.shader.interface.in_order(self.shader.stage) {
-            let (shadow, element) = (self.shadow(slot)?, &self.shader.interface.slots[slot].element);
-            let Some(shadow) = shadow.filter(|_| is_chosen(element)) else { continue };
+        let is_written = |element: &Element| element.direction != Direction::Input && is_chosen(element);
+        for slot in self.shader.interface.in_order(self.shader.stage, is_written) {
+            let Some(shadow) = self.shadow(slot)? else { continue };
             let whole = self.b.load(shadow)?;
-            match element.rows {
+            match self.shader.interface.slots[slot].element.rows {
                 None => self.write_row(slot, whole, None, None)?,
                 Some(rows) => (0..rows).try_for_each(|row| {
                     self.b.extract(whole, row).and_then(|value| self.write_row(slot, value, Some(row), None))

@@ -23,12 +23,13 @@ pub enum Language {
 }
 
 impl Language {
-    /// By a file's extension. `None` for `.vert`, `.frag` and their like, which engines use for both GLSL and HLSL.
+    /// By a file's extension. `None` for `.glsl`, `.vert` and their like, which engines use for both GLSL and HLSL.
     pub(crate) fn of(path: &Path) -> Option<Self> {
         match extension(path).as_str() {
             "dix" => Some(Self::Dix),
             "wgsl" => Some(Self::Wgsl),
             "spv" => Some(Self::Spirv),
+            "glsl" => None,
             _ => stage_of(path).is_none().then_some(Self::Hlsl),
         }
     }
@@ -38,9 +39,10 @@ fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
-/// The stage that an extension of GLSL's names.
+/// The stage that an extension of GLSL's names, as in `a.vert` or `a.vert.glsl`.
 pub(super) fn stage_of(path: &Path) -> Option<Stage> {
-    match extension(path).as_str() {
+    let name = if extension(path) == "glsl" { Path::new(path.file_stem()?) } else { path };
+    match extension(name).as_str() {
         "vert" => Some(Stage::Vertex),
         "frag" => Some(Stage::Pixel),
         "comp" => Some(Stage::Compute),

@@ -39,12 +39,24 @@ fn an_extension_of_glsl_may_hold_either_language() {
     folder.write("g.comp", "// A comment.\n#version 450\nlayout(local_size_x = 3) in;\nvoid main() {}\n");
     folder.write("unversioned.comp", "layout(local_size_x = 2) in;\nvoid main() {}\n");
     folder.write("w.txt", WGSL);
-    for (arguments, width) in
-        [("h.comp", 1), ("h.comp -x hlsl -DX=9", 9), ("g.comp", 3), ("unversioned.comp", 2), ("w.txt -x wgsl", 4)]
-    {
+    folder.write("h.glsl", HLSL);
+    for name in ["g.glsl", "g.comp.glsl", "g.frag.glsl"] {
+        folder.write(name, folder.read("g.comp"));
+    }
+    for (arguments, width) in [
+        ("h.comp", 1),
+        ("h.comp -x hlsl -DX=9", 9),
+        ("h.glsl", 1),
+        ("g.comp", 3),
+        ("g.glsl", 3),
+        ("g.comp.glsl", 3),
+        ("unversioned.comp", 2),
+        ("w.txt -x wgsl", 4),
+    ] {
         assert_eq!(threads(&folder.compile(&format!("{arguments} -T cs_6_0"))), [width, 1, 1], "{arguments}");
     }
     folder.run("h.comp -T cs_6_0 -x glsl").failed(1, "h.comp");
+    folder.run("g.frag.glsl -T cs_6_0").failed(1, "pixel");
 }
 
 #[test]

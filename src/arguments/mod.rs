@@ -14,6 +14,7 @@
 
 mod debug;
 mod depfile;
+mod registers;
 mod response;
 mod settle;
 mod split;

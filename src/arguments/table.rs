@@ -5,7 +5,7 @@ use std::{ffi::OsStr, fmt::Display, str::FromStr};
 use dixel_hlsl::{Denormals, WarningFlag};
 use dixel_ir::{bail, ensure};
 
-use super::{Output, portable_path, settle::Draft};
+use super::{Output, portable_path, registers, settle::Draft};
 use crate::driver::Link;
 use crate::{Error, Language, Result};
 
@@ -94,10 +94,12 @@ impl Flag {
 
     /// Each name with its dashes: two for dixel's own flags.
     pub fn spellings(&self) -> impl Iterator<Item = String> + use<> {
-        const OWN: [&str; 10] = [
+        const OWN: [&str; 12] = [
             "link-to",
             "flip-y",
             "patch-size",
+            "register",
+            "push-constants",
             "help",
             "version",
             "dxv-path",
@@ -298,6 +300,10 @@ static TABLE: &[Flag] = &[
     done!(Naga "link-to" Valued "FILE" "Fits the shader to the stage before or after it"
         |it, path| it.options().vulkan.links.push(Link { path: super::portable_path(path), contents: None })),
 
+    done!(Vulkan "register" Dashed "RESOURCE=REGISTER" "Moves a SET:BINDING, or a variable by its name, to a register such as t4,space2"
+        |it, value| registers::map(&mut it.options().vulkan, text(value)?)?),
+    done!(Vulkan "push-constants" Dashed "REGISTER" "Puts the push constants at another register than b0,space255"
+        |it, value| it.options().vulkan.push_constants = Some(registers::of_constants(text(value)?)?)),
     done!(Vulkan "flip-y" "Negates the position's Y" |it| it.options().vulkan.flips_y = true),
     done!(Vulkan "patch-size" Valued "N" "How many control points a tessellation control shader reads"
         |it, value| it.options().vulkan.patch_size = Some(parsed(value)?)),

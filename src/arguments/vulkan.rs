@@ -2,20 +2,16 @@
 
 use dixel_hlsl::BufferLayout;
 use dixel_ir::{bail, ensure};
-use dixel_spec::{
-    Coded,
-    resource::{Binding, ResourceClass},
-};
+use dixel_spec::{Coded, resource::Binding};
 use dixel_spirv_writer::{BindingPoint, Shift};
 
 use super::{
     Output,
+    registers::{class_of, number},
     settle::Draft,
     split::{Given, Line},
 };
 use crate::{Error, Language, Product, Result, Target, VulkanVersion, driver::DebugInfo};
-
-const CLASSES: [ResourceClass; 4] = ResourceClass::AS_LISTED;
 
 impl Draft {
     /// Makes the target one for Vulkan, if the flags or the triple ask for that.
@@ -120,20 +116,10 @@ impl Draft {
     }
 }
 
-fn number(text: &str) -> Result<u32> {
-    text.parse().map_err(|_| Error::new(format_args!("`{text}` is no number from 0 to {}", u32::MAX)))
-}
-
 fn hexadecimal_or_decimal(text: &str) -> Result<u32> {
     text.strip_prefix("0x").and_then(|digits| u32::from_str_radix(digits, 16).ok()).map_or_else(|| number(text), Ok)
 }
 
 fn point(binding: &str, set: &str) -> Result<BindingPoint> {
     Ok(BindingPoint { set: number(set)?, binding: number(binding)? })
-}
-
-/// By the letter that a register's name starts with.
-fn class_of(register: &str) -> Result<ResourceClass> {
-    let class = CLASSES.into_iter().find(|class| register.starts_with(class.register_letter()));
-    class.ok_or_else(|| Error::new(format_args!("`{register}` is no register such as `t0`")))
 }

@@ -25,7 +25,7 @@ use dixel_container::PartName;
 use dixel_ir::{Contents, SourceFile, bail, limits};
 pub use language::Language;
 #[cfg(feature = "hlsl")]
-pub(crate) use options::Link;
+pub(crate) use options::{Link, VulkanOptions};
 pub use options::{Options, Product};
 #[cfg(feature = "debug-info")]
 pub(crate) use parts::reflection_of_pdb;

@@ -65,11 +65,11 @@ pub(crate) struct NagaOptions {
     pub skips_zeroing: bool,
 }
 
-/// A register is its space and its number.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct VulkanOptions {
-    pub registers: BTreeMap<(u32, u32, ResourceClass), [u32; 2]>,
-    pub push_constants: Option<[u32; 2]>,
+    pub registers: BTreeMap<(u32, u32, ResourceClass), Binding>,
+    pub registers_by_name: BTreeMap<(String, ResourceClass), Binding>,
+    pub push_constants: Option<Binding>,
     pub flips_y: bool,
     pub patch_size: Option<u32>,
     pub links: Vec<Link>,
@@ -209,13 +209,20 @@ impl Options {
 impl Options {
     /// These options, with what has this set, binding and class at another register. A combined sampler has two classes.
     pub fn with_register(mut self, set: u32, binding: u32, class: ResourceClass, to: Binding) -> Self {
-        self.vulkan.registers.insert((set, binding, class), [to.space(), to.register()]);
+        self.vulkan.registers.insert((set, binding, class), to);
+        self
+    }
+
+    /// These options, with the variable of this name and class at a register of its own, whatever else has its binding.
+    /// A block whose instance has no name goes by its own.
+    pub fn with_register_by_name(mut self, name: impl Into<String>, class: ResourceClass, to: Binding) -> Self {
+        self.vulkan.registers_by_name.insert((name.into(), class), to);
         self
     }
 
     /// These options, with the push constants at another register than `b0, space255`.
     pub fn with_push_constants(mut self, to: Binding) -> Self {
-        self.vulkan.push_constants = Some([to.space(), to.register()]);
+        self.vulkan.push_constants = Some(to);
         self
     }
 

@@ -3,39 +3,26 @@
 use std::path::Path;
 
 use dixel_ir::bail;
-use dixel_spirv::{Neighbour, Register};
+use dixel_spirv::Neighbour;
 
 use super::{Goal, Language, Made, Options, Product, Run, Source, options::Link};
 use crate::{Code, Diagnostic, Error, Result, Severity, Stage, Target};
 
-fn register([space, number]: [u32; 2]) -> Register {
-    Register { space, number }
-}
-
-/// What the options lend to the reader of SPIR-V.
-pub(super) struct Lent {
-    registers: std::collections::BTreeMap<(u32, u32, dixel_spec::resource::ResourceClass), Register>,
-    neighbours: Vec<Neighbour>,
-}
-
-impl Lent {
-    fn new(options: &Options, neighbours: Vec<Neighbour>) -> Self {
-        Self { registers: options.vulkan.registers.iter().map(|(&key, &to)| (key, register(to))).collect(), neighbours }
-    }
-
-    pub(super) fn options<'a>(&'a self, options: &'a Options) -> dixel_spirv::Options<'a> {
+impl Options {
+    fn for_spirv_reader<'a>(&'a self, neighbours: &'a [Neighbour]) -> dixel_spirv::Options<'a> {
         dixel_spirv::Options {
-            entry_point: options.entry_point(),
-            overrides: &options.overrides,
-            registers: &self.registers,
-            push_constants: options.vulkan.push_constants.map(register),
-            flips_y: options.vulkan.flips_y,
-            patch_size: options.vulkan.patch_size,
-            neighbours: &self.neighbours,
-            clamps_indices: !options.naga.skips_index_clamps,
-            bounds_loops: !options.naga.skips_loop_bounds,
-            zeroes_workgroup_memory: !options.naga.skips_zeroing,
-            describes_source: options.debug.describes_source(),
+            entry_point: self.entry_point(),
+            overrides: &self.overrides,
+            registers: &self.vulkan.registers,
+            registers_by_name: &self.vulkan.registers_by_name,
+            push_constants: self.vulkan.push_constants,
+            flips_y: self.vulkan.flips_y,
+            patch_size: self.vulkan.patch_size,
+            neighbours,
+            clamps_indices: !self.naga.skips_index_clamps,
+            bounds_loops: !self.naga.skips_loop_bounds,
+            zeroes_workgroup_memory: !self.naga.skips_zeroing,
+            describes_source: self.debug.describes_source(),
             tokens: None,
         }
     }
@@ -44,14 +31,14 @@ impl Lent {
 impl Run<'_> {
     pub(super) fn spirv(&mut self, source: &mut Source, bytes: &[u8]) -> Result<Made, Vec<Diagnostic>> {
         self.opened.push(source.path.clone());
-        let lent = self.lend(source)?;
+        let neighbours = self.neighbours(source)?;
         let file = source.path.to_string_lossy();
         let mut make = || {
             if self.goal == Goal::Output(Product::Dependencies) {
                 return Ok(Made::nothing());
             }
             self.refuse_plain_functions()?;
-            let options = lent.options(self.options);
+            let options = self.options.for_spirv_reader(&neighbours);
             let (module, warnings) =
                 dixel_spirv::translate_file(bytes, self.options.target, &options, &mut self.compiler.spirv_reader)?;
             for warning in warnings.into_iter().filter(|_| !self.options.is_quiet()) {
@@ -73,10 +60,6 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn lend(&mut self, source: &mut Source) -> Result<Lent, Vec<Diagnostic>> {
-        self.neighbours(source).map(|neighbours| Lent::new(self.options, neighbours))
-    }
-
     /// Reads the shaders that this one is linked to, with the same macros and folders.
     pub(super) fn neighbours(&mut self, source: &mut Source) -> Result<Vec<Neighbour>, Vec<Diagnostic>> {
         let mut neighbours = Vec::new();
@@ -94,16 +77,16 @@ impl Run<'_> {
     fn neighbour(&mut self, source: &mut Source, path: &Path, bytes: &[u8]) -> Result<Neighbour, Vec<Diagnostic>> {
         let mut options = Options { entry_point: None, overrides: Vec::new(), language: None, ..self.options.clone() };
         options.vulkan.links.clear();
-        let (lent, file) = (Lent::new(&options, Vec::new()), path.display().to_string());
+        let file = path.display().to_string();
         match Language::of(path) {
             Some(Language::Spirv) => {
                 self.opened.push(path.to_owned());
                 let neighbour = dixel_spirv::words(bytes)
-                    .and_then(|words| dixel_spirv::neighbour(&words, options.target, &lent.options(&options)));
+                    .and_then(|words| dixel_spirv::neighbour(&words, options.target, &options.for_spirv_reader(&[])));
                 neighbour.map_err(|error| in_file(&error, &file))
             }
             #[cfg(feature = "glsl")]
-            None => self.glsl_neighbour(source, path, bytes, &lent.options(&options)),
+            None => self.glsl_neighbour(source, path, bytes, &options.for_spirv_reader(&[])),
             // Of the other languages, only a pixel shader tells its neighbours anything.
             _ => {
                 let model = options.target.shader_model();
@@ -134,7 +117,8 @@ impl Run<'_> {
     }
 
     pub(super) fn glsl(&mut self, source: &mut Source, bytes: &[u8]) -> Result<Made, Vec<Diagnostic>> {
-        let (path, lent) = (source.path.clone(), self.lend(source)?);
+        let (path, neighbours) = (source.path.clone(), self.neighbours(source)?);
+        let options = self.options.for_spirv_reader(&neighbours);
         let mut unit = self.glsl_unit(source, &path);
         let open = &mut |path: &Path| source.open(path);
         let made = match self.goal {
@@ -142,7 +126,7 @@ impl Run<'_> {
             Goal::Output(Product::Dependencies) => unit.preprocess(&path, bytes, open).map(|_| Made::nothing()),
             _ => self
                 .refuse_plain_functions()
-                .and_then(|()| unit.translate(&path, bytes, open, self.options.target, &lent.options(self.options)))
+                .and_then(|()| unit.translate(&path, bytes, open, self.options.target, &options))
                 .and_then(|module| self.finish(module, None)),
         };
         self.opened.splice(..0, unit.opened().map(Path::to_owned));

@@ -39,6 +39,53 @@ fn registers_follow_bindings_or_the_map() {
 }
 
 #[test]
+fn a_name_parts_a_variable_from_the_others_at_its_binding() {
+    let bindless = "#version 450
+        layout(binding = 0) uniform texture2D planes[];
+        layout(binding = 0) uniform texture3D volumes[];
+        layout(set = 1, binding = 0) buffer Floats { float floats[]; };
+        layout(set = 1, binding = 0) buffer Words { uint words[]; };
+        void main() {
+            floats[0] = texelFetch(planes[words[1]], ivec2(0), 0).x + texelFetch(volumes[words[2]], ivec3(0), 0).x;
+        }";
+    assert!(compile("a.comp", bindless, &options("cs_6_0")).unwrap_err().to_string().contains("overlaps"));
+    let moved = options("cs_6_0")
+        .with_register(0, 0, ResourceClass::Srv, Binding::new(8, 0))
+        .with_register_by_name("volumes", ResourceClass::Srv, Binding::new(9, 0))
+        .with_register_by_name("Words", ResourceClass::Uav, Binding::new(1, 5));
+    let flags = "a.comp -T cs_6_0 --register 0:0=t0,space8 --register volumes=t0,space9 --register Words=u5,space1";
+    let compiled = compile("a.comp", bindless, &moved).unwrap();
+    assert!(compiled.output == Compiler::new().compile_file(flags.split(' '), |_| Ok(bindless.into())).unwrap().output);
+    let reflection = compiled.reflection().unwrap();
+    let found = ["planes", "volumes", "Floats", "Words"].map(|name| reflection.resource(name).unwrap().binding);
+    assert_eq!(found.map(|it| (it.space(), it.register())), [(8, 0), (9, 0), (1, 0), (1, 5)]);
+}
+
+#[test]
+fn a_flag_that_moves_a_register_is_checked() {
+    let run = |flag: &str| {
+        Compiler::new()
+            .compile_file(["a.frag", "-T ps_6_0", flag], |_| Ok(FRAGMENT.into()))
+            .map_err(|it| it.to_string())
+    };
+    let reflection = run("--push-constants b3, space4").unwrap().reflection().unwrap();
+    assert_eq!(reflection.resource("push").unwrap().binding, Binding::new(4, 3));
+    for (flag, cause) in [
+        ("--push-constants t0", "no register of constants"),
+        ("--register t0", "must have the form"),
+        ("--register =t0", "must have the form"),
+        ("--register 1:x=t0", "`x` is no number"),
+        ("--register 1:2=é0", "no register such as"),
+        ("--register 1:2=t", "is no number"),
+        ("--register 1:2=t0,1", "no space such as"),
+        ("--register 1:2=t4294967295", "past the last register"),
+    ] {
+        let message = run(flag).unwrap_err();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
 fn linked_varyings_line_up() {
     let place = |entries: &[SignatureEntry]| {
         entries.iter().find(|it| it.semantic == "LOC" && it.index == 1).map(|it| (it.register, it.mask)).unwrap()

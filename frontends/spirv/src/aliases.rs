@@ -1,7 +1,7 @@
 //! Variables that have one binding. A register holds one resource, so they must share it.
 
 use dixel_ir::{ResourceType, Result};
-use dixel_spec::resource::Binding;
+use dixel_spec::resource::{Binding, ResourceClass};
 use smallvec::SmallVec;
 use spirv::Decoration;
 
@@ -50,6 +50,11 @@ impl Module<'_> {
         Some(BindPoint { set: self.decoration(variable, None, Decoration::DescriptorSet).unwrap_or(0), binding })
     }
 
+    /// The variable's own, or else its block's.
+    pub fn resource_name(&self, variable: Id) -> Option<String> {
+        self.name(variable, None).or_else(|| self.name(self.innermost(self.variable(variable).ok()?.pointee), None))
+    }
+
     pub fn descriptor_count(&self, variable: Id) -> Result<u32> {
         let (mut element, mut count) = (self.variable(variable)?.pointee, Some(1u32));
         while let &Ty::Array(inner, length) = self.ty(element)? {
@@ -61,10 +66,20 @@ impl Module<'_> {
 }
 
 impl Reader<'_> {
+    pub fn register_by_name(&self, variable: Id, class: ResourceClass) -> Option<Binding> {
+        let registers = self.options.registers_by_name;
+        if registers.is_empty() {
+            return None;
+        }
+        registers.get(&(self.module.resource_name(variable)?, class)).copied()
+    }
+
     /// The bind point at which a variable may share a resource. Vulkan needs no sharing, and no other descriptor is also an
     /// input attachment.
-    pub fn shared_bind_point(&self, variable: Id) -> Option<BindPoint> {
-        let is_apart = self.is_for_vulkan() || self.module.has(variable, Decoration::InputAttachmentIndex);
+    pub fn shared_bind_point(&self, variable: Id, class: ResourceClass) -> Option<BindPoint> {
+        let is_apart = self.is_for_vulkan()
+            || self.module.has(variable, Decoration::InputAttachmentIndex)
+            || self.register_by_name(variable, class).is_some();
         self.module.bind_point(variable).filter(|_| !is_apart)
     }
 
@@ -72,14 +87,15 @@ impl Reader<'_> {
     pub fn shared_buffer(&self, variable: Id) -> Result<Need> {
         let module = self.module;
         let mut need = Need { ty: self.buffer_type(variable)?, count: module.descriptor_count(variable)? };
-        let Some(bind_point) = self.shared_bind_point(variable) else { return Ok(need) };
+        let class = need.ty.class();
+        let Some(bind_point) = self.shared_bind_point(variable, class) else { return Ok(need) };
         let others: Few<_> = self.shader.bind_points.variables_at(bind_point).filter(|&id| id != variable).collect();
         for other in others {
             if !matches!(module.ty(module.innermost(module.variable(other)?.pointee))?, Ty::Struct(_)) {
                 continue;
             }
             let theirs = self.buffer_type(other)?;
-            if theirs.class() != need.ty.class() {
+            if theirs.class() != class || self.shared_bind_point(other, class).is_none() {
                 continue;
             }
             need.count = need.count.max(module.descriptor_count(other)?);

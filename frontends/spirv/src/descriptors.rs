@@ -10,7 +10,6 @@ use rustc_hash::FxHashMap;
 use spirv::{BuiltIn, Decoration, Dim, ImageFormat, StorageClass};
 
 use crate::{
-    Register,
     aliases::{BindPoint, Need},
     binary::Id,
     pointers::{Index, Path, Pointer},
@@ -19,9 +18,9 @@ use crate::{
 };
 
 /// Where what has no binding goes, unless the options say otherwise.
-const PUSH_CONSTANTS: Register = Register { space: 255, number: 0 };
-const DRAW_CONSTANTS: Register = Register { space: 255, number: 1 };
-const SHADER_RECORD: Register = Register { space: 255, number: 2 };
+const PUSH_CONSTANTS: Binding = Binding::new(255, 0);
+const DRAW_CONSTANTS: Binding = Binding::new(255, 1);
+const SHADER_RECORD: Binding = Binding::new(255, 2);
 
 /// One image, sampler, buffer or scene, perhaps of an array.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -198,7 +197,7 @@ impl Reader<'_> {
     }
 
     fn share_or_declare(&mut self, variable: Id, need: Need) -> Result<Value> {
-        let key = self.shared_bind_point(variable).map(|bind_point| (bind_point, need));
+        let key = self.shared_bind_point(variable, need.ty.class()).map(|bind_point| (bind_point, need));
         if let Some(&known) = key.and_then(|key| self.resources.shared.get(&key)) {
             return Ok(known);
         }
@@ -214,20 +213,18 @@ impl Reader<'_> {
         self.at_declaration(variable.position as usize)?;
         let [set, binding] =
             [Decoration::DescriptorSet, Decoration::Binding].map(|it| module.decoration(id, None, it).unwrap_or(0));
-        let mapped = self.options.registers.get(&(set, binding, ty.class())).copied();
+        let by_binding = self.options.registers.get(&(set, binding, ty.class())).copied();
         let register = match variable.class {
             StorageClass::PushConstant => self.options.push_constants.unwrap_or(PUSH_CONSTANTS),
             StorageClass::ShaderRecordBufferKHR => SHADER_RECORD,
-            _ => mapped.unwrap_or(Register { space: set, number: binding }),
+            _ => self.register_by_name(id, ty.class()).or(by_binding).unwrap_or(Binding::new(set, binding)),
         };
         let element = module.innermost(variable.pointee);
-        let own_name = module.name(id, None);
-        let is_anonymous = own_name.is_none() && count == 1;
-        let name =
-            own_name.or_else(|| module.name(element, None)).unwrap_or_else(|| format!("set{set}_binding{binding}"));
+        let is_anonymous = !module.is_named(id) && count == 1;
+        let name = module.resource_name(id).unwrap_or_else(|| format!("set{set}_binding{binding}"));
         let is_half = ty.class() == ResourceClass::Sampler && matches!(module.ty(element)?, Ty::SampledImage(_));
         let name = if is_half { name + "_sampler" } else { name };
-        let resource = self.b.resource(&name, ty, Binding::new(register.space, register.number).array(count))?;
+        let resource = self.b.resource(&name, ty, register.array(count))?;
         if self.is_for_vulkan() {
             self.pass_on_descriptor(resource, id)?;
         } else if ty.class() == ResourceClass::Cbv {
@@ -241,10 +238,9 @@ impl Reader<'_> {
     pub fn draw_constants(&mut self, ty: Type, offset: u32) -> Result<Value> {
         let bytes =
             if self.shader.stage != Stage::Vertex && self.shader.interface.uses(BuiltIn::DrawIndex) { 16 } else { 12 };
-        let binding = Binding::new(DRAW_CONSTANTS.space, DRAW_CONSTANTS.number);
         let buffer = match self.resources.draw_constants {
             Some(known) => known,
-            None => self.b.resource("special_constants", ResourceType::constant_buffer(bytes), binding)?,
+            None => self.b.resource("special_constants", ResourceType::constant_buffer(bytes), DRAW_CONSTANTS)?,
         };
         self.resources.draw_constants = Some(buffer);
         self.b.buffer_load(ty, buffer, offset, None)

@@ -41,7 +41,7 @@ use dixel_ir::{
 use dixel_spec::triple::{Stage, Target};
 pub use interface::Neighbour;
 pub use module::stage_of;
-pub use options::{Options, Register, Tokens};
+pub use options::{Options, Tokens};
 use reader::Reader;
 
 /// Something that Direct3D has no use for has been left out.

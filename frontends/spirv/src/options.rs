@@ -3,16 +3,10 @@
 use std::collections::BTreeMap;
 
 use dixel_ir::Span;
-use dixel_spec::resource::ResourceClass;
+use dixel_spec::resource::{Binding, ResourceClass};
 use rustc_hash::FxHashMap;
 
 use crate::Neighbour;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Register {
-    pub space: u32,
-    pub number: u32,
-}
 
 /// What a front end that has written the module knows of its source. Each `OpLine` then gives a first and a last token.
 #[derive(Default)]
@@ -29,8 +23,10 @@ pub struct Options<'a> {
     /// The values of specialisation constants, by their ids or names.
     pub overrides: &'a [(String, f64)],
     /// By set, binding and class. Any other resource is at the register of its binding, in the space of its set.
-    pub registers: &'a BTreeMap<(u32, u32, ResourceClass), Register>,
-    pub push_constants: Option<Register>,
+    pub registers: &'a BTreeMap<(u32, u32, ResourceClass), Binding>,
+    /// These come first, and share their registers with nothing.
+    pub registers_by_name: &'a BTreeMap<(String, ResourceClass), Binding>,
+    pub push_constants: Option<Binding>,
     pub flips_y: bool,
     /// How many control points a tessellation control shader reads.
     pub patch_size: Option<u32>,

@@ -91,17 +91,27 @@ impl Builder {
 
     pub fn ldexp(&mut self, x: Value, exponent: Value) -> Result<Value> {
         let scalar = self.shape(x)?.scalar;
-        if scalar != Scalar::F64 {
-            let (single, power) =
-                (self.cast(x, Scalar::F32)?, self.cast(exponent, Scalar::F32).and_then(|it| self.exp2(it))?);
-            return self.mul(single, power).and_then(|product| self.cast(product, scalar));
+        let (float, greatest) = if scalar == Scalar::F64 { (Scalar::F64, 1023) } else { (Scalar::F32, 127) };
+        let (wide, exponent) = (self.cast(x, float)?, self.cast(exponent, Scalar::I32)?);
+        // The exponent that `frexp` gives the largest floats is one more than any power of two has.
+        let most = self.min(exponent, greatest)?;
+        let product = self.power_of_two(most, float).and_then(|power| self.mul(wide, power))?;
+        let is_past = self.greater(exponent, greatest)?;
+        let doubled = self.precisely(|b| b.add(product, product))?;
+        self.select(is_past, doubled, product).and_then(|product| self.cast(product, scalar))
+    }
+
+    /// `exponent` is no greater than the type's greatest.
+    fn power_of_two(&mut self, exponent: Value, float: Scalar) -> Result<Value> {
+        if float != Scalar::F64 {
+            return self.cast(exponent, float).and_then(|exponent| self.exp2(exponent));
         }
         let [power, _] = self.per_component(exponent, |b, exponent| {
-            let exponent = b.convert(Type::I32, exponent).and_then(|exponent| b.clamp(exponent, -1023, 1024))?;
-            let top = b.add(exponent, 1023).and_then(|biased| b.shl(biased, 20u32))?;
+            let biased = b.max(exponent, -1023).and_then(|exponent| b.add(exponent, 1023))?;
+            let top = b.shl(biased, 20u32)?;
             let bits = b.construct(Type::I32.vector(2), &[0.into(), top])?;
             Ok([b.bitcast(Type::F64, bits)?; 2])
         })?;
-        self.mul(x, power)
+        Ok(power)
     }
 }

@@ -5,14 +5,22 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use dixel_conformance::{Scratch, dxrun, in_parallel, in_repository, job::Job, khronos, ours};
+use dixel_conformance::{
+    Scratch, dxrun, in_parallel, in_repository,
+    job::{Job, Outcome},
+    khronos, ours,
+};
 use serde_json::{Value, json};
 
 fn run(scratch: &Scratch, shader: &Path, job: &Value) -> Result<Vec<Vec<Value>>, String> {
-    // A module has the flags of the GLSL that it was made from.
-    let glsl = fs::read_to_string(shader.with_extension("comp")).unwrap_or_default();
-    let flags = glsl.lines().find_map(|line| line.strip_prefix("// dxc: ")).unwrap_or("-T cs_6_0");
-    let container = ours::compile(&Job::new(shader, flags.split(' '))).unwrap();
+    let is_assembly = shader.extension().is_some_and(|it| it == "spvasm");
+    let input = if is_assembly { khronos::assemble(scratch, shader) } else { shader.to_owned() };
+    // A module has the flags of the text that it was made from.
+    let source =
+        ["comp", "spvasm"].iter().find_map(|extension| fs::read_to_string(shader.with_extension(extension)).ok());
+    let stated = source.iter().flat_map(|source| source.lines()).find_map(|line| line.split_once(" dxc: "));
+    let flags = stated.map_or("-T cs_6_0", |(_, flags)| flags);
+    let container = ours::compile(&Job::new(&input, flags.split(' '))).unwrap();
     let name = shader.file_name().unwrap().to_string_lossy();
     dxrun::try_run(&[&scratch.write(&format!("{name}.dxil"), container)], job).map_err(|why| format!("{name}: {why}"))
 }
@@ -29,11 +37,80 @@ fn shaders_give_their_values() {
     let shaders = Vec::from_iter(files.filter(is_shader));
     let outcomes = in_parallel(&shaders, |shader| {
         let job = serde_json::from_slice(&fs::read(shader.with_extension("json")).unwrap()).unwrap();
-        let is_assembly = shader.extension().is_some_and(|it| it == "spvasm");
-        run(&scratch, &if is_assembly { khronos::assemble(&scratch, shader) } else { shader.clone() }, &job)
+        run(&scratch, shader, &job)
     });
     let faults = Vec::from_iter(outcomes.into_iter().filter_map(Result::err));
     assert!(!shaders.is_empty() && faults.is_empty(), "{faults:#?}");
+}
+
+/// Compiles a fragment shader that stores its input's square in an image.
+fn compile_with(scratch: &Scratch, capabilities: &str, decorations: &str, store_operands: &str) -> Outcome {
+    let text = format!(
+        r#"OpCapability Shader
+        {capabilities}
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint Fragment %main "main" %input
+        OpExecutionMode %main OriginUpperLeft
+        {decorations}
+        OpDecorate %input Location 0
+        OpDecorate %image DescriptorSet 0
+        OpDecorate %image Binding 0
+        %void = OpTypeVoid
+        %fn = OpTypeFunction %void
+        %uint = OpTypeInt 32 0
+        %float = OpTypeFloat 32
+        %Image = OpTypeImage %float 1D 0 0 0 2 R32f
+        %pImage = OpTypePointer UniformConstant %Image
+        %pFloat = OpTypePointer Input %float
+        %image = OpVariable %pImage UniformConstant
+        %input = OpVariable %pFloat Input
+        %zero = OpConstant %uint 0
+        %one = OpConstant %uint 1
+        %fast = OpConstant %uint 0x7000f
+        %main = OpFunction %void None %fn
+        %entry = OpLabel
+        %x = OpLoad %float %input
+        %square = OpFMul %float %x %x
+        %loaded = OpLoad %Image %image
+        OpImageWrite %loaded %zero %square {store_operands}
+        OpReturn
+        OpFunctionEnd"#
+    );
+    let (text, module) = (scratch.write("case.spvasm", text), scratch.path("case.spv"));
+    khronos::run("spirv-as", [text.as_os_str(), "-o".as_ref(), module.as_ref()]).unwrap();
+    ours::compile(&Job::new(&module, ["-T", "ps_6_0"]))
+}
+
+#[test]
+fn float_controls_decide_what_is_fast() {
+    let scratch = Scratch::new("vulkan-float-controls");
+    for (control, is_fast) in [
+        ("", true),
+        ("OpExecutionModeId %main FPFastMathDefault %float %fast", true),
+        ("OpExecutionModeId %main FPFastMathDefault %float %one", false),
+        (
+            "OpDecorate %square FPFastMathMode NotNaN|NotInf|NSZ|AllowRecip|AllowContract|AllowReassoc|AllowTransform",
+            true,
+        ),
+        ("OpDecorate %square FPFastMathMode AllowContract", false),
+    ] {
+        let container = compile_with(&scratch, "OpCapability FloatControls2", control, "").unwrap();
+        assert_eq!(dixel::validation::disassemble(&container).unwrap().contains("fmul fast"), is_fast, "{control}");
+    }
+}
+
+#[test]
+fn what_a_vendor_adds_is_not_passed_over() {
+    let scratch = Scratch::new("vulkan-vendors");
+    for (capability, decoration, operands) in [
+        ("ImageReadWriteLodAMD", "", "Lod %one"),
+        ("GeometryShaderPassthroughNV", "OpDecorate %input PassthroughNV", ""),
+        ("PushConstantBanksNV", "OpDecorate %image BankNV 1", ""),
+    ] {
+        let outcome = compile_with(&scratch, &format!("OpCapability {capability}"), decoration, operands);
+        assert!(matches!(&outcome, Outcome::Refused(message) if message.contains(capability)), "{outcome}");
+    }
+    compile_with(&scratch, "OpCapability ImageReadWriteLodAMD", "", "Lod %zero").unwrap();
 }
 
 const DECLARATIONS: &str = "
@@ -92,6 +169,10 @@ const ROWS: &[(&str, &[f64])] = &[
     (
         "sqrt(16.0lf * one), uint(-unit) > 5, any(lessThan(ivec2(unit), ivec2(0, 2))), ldexp(3 * one, -2)",
         &[4.0, 1.0, 1.0, 0.75],
+    ),
+    (
+        "ldexp(0.5 * one, 128) / 1e38, ldexp(0.5lf * one, 1024) / 1e307lf, ldexp(one, -200 * unit), 0",
+        &[1.701412, 8.988466],
     ),
     (
         "anyInvocation(unit > 1), allInvocations(unit > 0), allInvocationsEqual(unit > 1), expectEXT(unit, 7)",

@@ -18,7 +18,7 @@ const EXTENSIONS: [(&str, &str); 7] = [
          explicit_attrib_location shader_storage_buffer_object shader_image_load_store texture_gather texture_cube_map_array \
          arrays_of_arrays conservative_depth cull_distance sample_shading shader_bit_encoding shader_group_vote \
          shader_image_size shader_texture_image_samples shading_language_packing texture_multisample texture_query_levels \
-         texture_query_lod uniform_buffer_object",
+         texture_query_lod shader_ballot uniform_buffer_object",
     ),
     (
         "EXT",
@@ -43,7 +43,7 @@ const EXTENSIONS: [(&str, &str); 7] = [
          shader_subgroup_shuffle shader_subgroup_shuffle_relative shader_subgroup_clustered shader_subgroup_quad \
          shader_subgroup_rotate compute_shader_derivatives memory_scope_semantics",
     ),
-    ("NV", "compute_shader_derivatives conservative_raster_underestimation"),
+    ("NV", "compute_shader_derivatives conservative_raster_underestimation fragment_shader_barycentric"),
     (
         "OES",
         "standard_derivatives sample_variables shader_image_atomic shader_multisample_interpolation \

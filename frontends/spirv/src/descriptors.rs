@@ -211,6 +211,9 @@ impl Reader<'_> {
     fn declare(&mut self, id: Id, Need { ty, count }: Need) -> Result<Value> {
         let (module, variable) = (self.module, self.module.variable(id)?);
         self.at_declaration(variable.position as usize)?;
+        for decoration in [Decoration::BankNV, Decoration::MemberOffsetNV] {
+            ensure!(!module.has(id, decoration), Unsupported, "the decoration {decoration:?} is not supported");
+        }
         let [set, binding] =
             [Decoration::DescriptorSet, Decoration::Binding].map(|it| module.decoration(id, None, it).unwrap_or(0));
         let by_binding = self.options.registers.get(&(set, binding, ty.class())).copied();

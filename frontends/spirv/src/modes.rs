@@ -6,6 +6,7 @@ use spirv::ExecutionMode;
 
 use crate::{
     binary::Inst,
+    code::allows_fast_math,
     module::{Definition, Entry, Module},
 };
 
@@ -111,6 +112,7 @@ impl Module<'_> {
                 modes.is_interlocked = true;
             }
             SignedZeroInfNanPreserve | ContractionOff => modes.keeps_special_floats = true,
+            FPFastMathDefault => modes.keeps_special_floats |= !allows_fast_math(self.integer(inst.id(3)?)?),
             DenormPreserve if inst.word(2)? == 32 => modes.denormals = Some(Denormals::Preserve),
             DenormFlushToZero if inst.word(2)? == 32 => modes.denormals = Some(Denormals::Flush),
             // Direct3D does these anyway.

@@ -305,5 +305,6 @@ fn is_known(capability: Capability) -> bool {
                 | QuadControlKHR
                 | ReplicatedCompositesEXT
                 | ExpectAssumeKHR
+                | FloatControls2
         )
 }

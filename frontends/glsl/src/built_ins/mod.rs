@@ -124,9 +124,16 @@ fn fit(signature: &str, action: Action, types: &[Ty]) -> Option<Plain> {
     let (&(result, _), words) = words.split_last().filter(|(_, words)| words.len() == types.len())?;
     let generic = generic(words, types)?;
     let other_rows = || types[1].num().map_or(0, |num| num.rows).max(2);
+    let count = match generic.base.bits() {
+        8 => Base::I8,
+        16 => Base::I16,
+        _ => Base::Int,
+    };
     let ty = |word: &str| match word {
         "F" | "I" | "N" | "B" | "A" | "M" | "S" => Ty::Num(generic),
         "s" => generic.base.into(),
+        "j" => generic.of(count).into(),
+        "k" => count.into(),
         "t" => Num { rows: generic.columns, columns: generic.rows, ..generic }.into(),
         "o" => generic.base.vector(other_rows()).into(),
         "O" => Num { columns: other_rows(), ..generic }.into(),
@@ -180,6 +187,11 @@ impl Parser<'_> {
         }
         match (plain.action, plain.result.num()) {
             (Action::Operator(op), Some(result)) => self.for_each_component(op, &values[0], &values[1], result, span),
+            (Action::NarrowBallot, _) => {
+                let (ty, vote) = (Ty::from(Base::Uint.vector(4)), self.value(&values[0])?);
+                let ballot = self.emit(span, Op::SubgroupBallotKHR, &ty, &[vote]);
+                self.narrow_mask(Expr::value(ty, ballot, span))
+            }
             (Action::Pair(ops, targets), _) => self.pair(by_kind(plain.base, ops), targets, &values, span),
             (Action::Extended([op @ (GlslStd450Op::Modf | GlslStd450Op::Frexp), ..]), _) => {
                 let op = if op == GlslStd450Op::Modf { GlslStd450Op::ModfStruct } else { GlslStd450Op::FrexpStruct };
@@ -189,6 +201,13 @@ impl Parser<'_> {
             }
             _ => self.instruction(&plain, &values, span).map(|id| Expr::value(plain.result, id, span)),
         }
+    }
+
+    /// The first 64 bits of a mask of invocations, as one integer.
+    fn narrow_mask(&mut self, mask: Expr) -> Result<Expr> {
+        let (span, ty) = (mask.span, Ty::from(Base::U64));
+        let halves = self.swizzle(mask, &[0, 1], span).and_then(|halves| self.value(&halves))?;
+        Ok(Expr::value(ty.clone(), self.emit(span, Op::Bitcast, &ty, &[halves]), span))
     }
 
     /// The two members of an instruction's result.
@@ -222,9 +241,15 @@ impl Parser<'_> {
             Action::Core(ops) => (by_kind(base, ops), given),
             Action::Extended(ops) => {
                 let op = ops[if base.is_float() { 0 } else { 2 - usize::from(base.is_signed()) }];
-                // An unsigned number is its own magnitude, which is the greater of it and itself.
-                let again = (op == GlslStd450Op::UMax && given.len() == 1).then(|| given[0]);
-                (Op::ExtInst, [&[GLSL, op as u32], &given[..], again.as_slice()].concat())
+                // An unsigned number's magnitude is the greater of it and itself, and its sign the lesser of it and one.
+                let second = match (op, values) {
+                    (GlslStd450Op::UMax, [_]) => Some(given[0]),
+                    (GlslStd450Op::UMin, [only]) => {
+                        Some(self.writer.constant(&only.ty, &[constants::Atom::Integer(1); 4]))
+                    }
+                    _ => None,
+                };
+                (Op::ExtInst, [&[GLSL, op as u32], &given[..], second.as_slice()].concat())
             }
             Action::Subgroup(ops, reach) => {
                 (by_kind(base, ops), [&[subgroup], reach.map(|it| it as u32).as_slice(), &given].concat())
@@ -248,7 +273,9 @@ impl Parser<'_> {
             Action::Barrier(false, semantics) => (Op::MemoryBarrier, vec![workgroup, self.writer.word(semantics)]),
             Action::Reordered(op, order) => (op, order.iter().map(|&position| given[position]).collect()),
             Action::NonUniform => return Ok(self.non_uniform(&plain.result, given[0], span)),
-            Action::Operator(_) | Action::Pair(..) => unreachable!("they are no single instruction"),
+            Action::Operator(_) | Action::Pair(..) | Action::NarrowBallot => {
+                unreachable!("they are no single instruction")
+            }
         };
         let needs_constant =
             matches!(op, Op::TraceNV | Op::ExecuteCallableNV | Op::EmitStreamVertex | Op::EndStreamPrimitive);

@@ -2,8 +2,8 @@
 //!
 //! A signature is the parameters and then the result. Its first generic word gives the class of one generic type:
 //! `F` floats, `I` integers, `N` numbers, `B` `bool`, `A` any, and `M` matrices. After that, any of those stands for the type;
-//! `s` for its scalar; `S` for either, spread to the type; `b`, `i`, `u`, `f` and others for its shape of another scalar; `t`
-//! for its transpose. Other words are names of types. `&` marks what is passed as a pointer.
+//! `s` for its scalar; `S` for either, spread to the type; `b`, `i`, `u`, `f` and others for its shape of another scalar; `j`
+//! for its shape of `int`, or of a signed integer as narrow as it; `k` for the scalar of that; `t` for its transpose. Other words are names of types. `&` marks what is passed as a pointer.
 
 use dixel_preprocessor::operator::Binary;
 use spirv::{GlslStd450Op as Glsl, GroupOperation, Op};
@@ -25,6 +25,8 @@ pub enum Action {
     /// Its result is a struct, whose parts go to these parameters. One past the last is the result.
     Pair([Op; 4], [usize; 2]),
     QuadSwap(u32),
+    /// Of the first 64 invocations, as one integer.
+    NarrowBallot,
     /// The operands go in this order.
     Reordered(Op, &'static [usize]),
     NonUniform,
@@ -45,6 +47,8 @@ const fn subgroup(op: Op) -> Action {
 const fn counted(reach: GroupOperation) -> Action {
     Action::Subgroup([Op::GroupNonUniformBallotBitCount; 4], Some(reach))
 }
+
+const EXTRACT: Action = Action::Core([Op::Nop, Op::BitFieldSExtract, Op::BitFieldUExtract, Op::Nop]);
 
 const BUFFERS: u32 = 0x40;
 const SHARED: u32 = 0x100;
@@ -101,7 +105,7 @@ pub const FUNCTIONS: &[(&str, &str, Action)] = {
         ("pow", "F F F", glsl(Pow)), ("exp", "F F", glsl(Exp)), ("log", "F F", glsl(Log)),
         ("exp2", "F F", glsl(Exp2)), ("log2", "F F", glsl(Log2)), ("sqrt", "F F", glsl(Sqrt)),
         ("inversesqrt", "F F", glsl(InverseSqrt)),
-        ("abs", "N N", Extended([FAbs, SAbs, UMax])), ("sign", "N N", Extended([FSign, SSign, SSign])),
+        ("abs", "N N", Extended([FAbs, SAbs, UMax])), ("sign", "N N", Extended([FSign, SSign, UMin])),
         ("floor", "F F", glsl(Floor)), ("ceil", "F F", glsl(Ceil)), ("trunc", "F F", glsl(Trunc)),
         ("round", "F F", glsl(Round)), ("roundEven", "F F", glsl(RoundEven)), ("fract", "F F", glsl(Fract)),
         ("mod", "F S F", core(FMod)), ("modf", "F &F F", glsl(Modf)),
@@ -110,7 +114,7 @@ pub const FUNCTIONS: &[(&str, &str, Action)] = {
         ("mix", "A A b A", Reordered(Select, &[2, 1, 0])), ("mix", "F F S F", glsl(FMix)),
         ("step", "S F F", glsl(Step)), ("smoothstep", "S S F F", glsl(SmoothStep)),
         ("isnan", "F b", core(IsNan)), ("isinf", "F b", core(IsInf)), ("fma", "F F F F", glsl(Fma)),
-        ("frexp", "F &i F", glsl(Frexp)), ("ldexp", "F i F", glsl(Ldexp)),
+        ("frexp", "F &i F", glsl(Frexp)), ("frexp", "F &i16 F", glsl(Frexp)), ("ldexp", "F i F", glsl(Ldexp)),
 
         ("floatBitsToInt", "f i", core(Bitcast)), ("floatBitsToUint", "f u", core(Bitcast)),
         ("intBitsToFloat", "i f", core(Bitcast)), ("uintBitsToFloat", "u f", core(Bitcast)),
@@ -118,6 +122,8 @@ pub const FUNCTIONS: &[(&str, &str, Action)] = {
         ("int64BitsToDouble", "i64 d", core(Bitcast)), ("uint64BitsToDouble", "u64 d", core(Bitcast)),
         ("float16BitsToInt16", "f16 i16", core(Bitcast)), ("float16BitsToUint16", "f16 u16", core(Bitcast)),
         ("int16BitsToFloat16", "i16 f16", core(Bitcast)), ("uint16BitsToFloat16", "u16 f16", core(Bitcast)),
+        ("halfBitsToInt16", "f16 i16", core(Bitcast)), ("halfBitsToUint16", "f16 u16", core(Bitcast)),
+        ("int16BitsToHalf", "i16 f16", core(Bitcast)), ("uint16BitsToHalf", "u16 f16", core(Bitcast)),
         ("packUnorm2x16", "vec2 uint", glsl(PackUnorm2x16)), ("unpackUnorm2x16", "uint vec2", glsl(UnpackUnorm2x16)),
         ("packSnorm2x16", "vec2 uint", glsl(PackSnorm2x16)), ("unpackSnorm2x16", "uint vec2", glsl(UnpackSnorm2x16)),
         ("packUnorm4x8", "vec4 uint", glsl(PackUnorm4x8)), ("unpackUnorm4x8", "uint vec4", glsl(UnpackUnorm4x8)),
@@ -129,6 +135,8 @@ pub const FUNCTIONS: &[(&str, &str, Action)] = {
         ("packFloat2x16", "f16vec2 uint", core(Bitcast)), ("unpackFloat2x16", "uint f16vec2", core(Bitcast)),
         ("packInt2x16", "i16vec2 int", core(Bitcast)), ("unpackInt2x16", "int i16vec2", core(Bitcast)),
         ("packUint2x16", "u16vec2 uint", core(Bitcast)), ("unpackUint2x16", "uint u16vec2", core(Bitcast)),
+        ("packInt4x16", "i16vec4 int64_t", core(Bitcast)), ("unpackInt4x16", "int64_t i16vec4", core(Bitcast)),
+        ("packUint4x16", "u16vec4 uint64_t", core(Bitcast)), ("unpackUint4x16", "uint64_t u16vec4", core(Bitcast)),
         ("pack16", "i8vec2 int16_t", core(Bitcast)), ("pack16", "u8vec2 uint16_t", core(Bitcast)),
         ("pack32", "i8vec4 int", core(Bitcast)), ("pack32", "u8vec4 uint", core(Bitcast)),
         ("pack32", "i16vec2 int", core(Bitcast)), ("pack32", "u16vec2 uint", core(Bitcast)),
@@ -153,10 +161,13 @@ pub const FUNCTIONS: &[(&str, &str, Action)] = {
         ("uaddCarry", "u u &u u", Pair([IAddCarry; 4], [3, 2])), ("usubBorrow", "u u &u u", Pair([ISubBorrow; 4], [3, 2])),
         ("umulExtended", "u u &u &u void", Pair([UMulExtended; 4], [3, 2])),
         ("imulExtended", "i i &i &i void", Pair([SMulExtended; 4], [3, 2])),
-        ("bitfieldExtract", "I uint uint I", Core([Nop, BitFieldSExtract, BitFieldUExtract, Nop])),
+        // As in glslang, a narrow integer becomes an `int` unless the offset and the count are as narrow.
+        ("bitfieldExtract", "I k k I", EXTRACT), ("bitfieldExtract", "i uint uint i", core(BitFieldSExtract)),
+        ("bitfieldExtract", "I uint uint I", EXTRACT),
+        ("bitfieldInsert", "I I k k I", core(BitFieldInsert)), ("bitfieldInsert", "i i uint uint i", core(BitFieldInsert)),
         ("bitfieldInsert", "I I uint uint I", core(BitFieldInsert)), ("bitfieldReverse", "I I", core(BitReverse)),
-        ("bitCount", "I i", core(BitCount)), ("findLSB", "I i", glsl(FindILsb)),
-        ("findMSB", "I i", Extended([FindSMsb, FindSMsb, FindUMsb])),
+        ("bitCount", "I j", core(BitCount)), ("findLSB", "I j", glsl(FindILsb)),
+        ("findMSB", "I j", Extended([FindSMsb, FindSMsb, FindUMsb])),
 
         ("dFdx", "F F", core(DPdx)), ("dFdxFine", "F F", core(DPdxFine)), ("dFdxCoarse", "F F", core(DPdxCoarse)),
         ("dFdy", "F F", core(DPdy)), ("dFdyFine", "F F", core(DPdyFine)), ("dFdyCoarse", "F F", core(DPdyCoarse)),
@@ -187,6 +198,8 @@ pub const FUNCTIONS: &[(&str, &str, Action)] = {
         ("allInvocations", "bool bool", subgroup(GroupNonUniformAll)), ("allInvocationsARB", "bool bool", subgroup(GroupNonUniformAll)),
         ("allInvocationsEqual", "bool bool", subgroup(GroupNonUniformAllEqual)),
         ("allInvocationsEqualARB", "bool bool", subgroup(GroupNonUniformAllEqual)),
+        ("ballotARB", "bool uint64_t", NarrowBallot), ("readInvocationARB", "N uint N", subgroup(GroupNonUniformBroadcast)),
+        ("readFirstInvocationARB", "N N", subgroup(GroupNonUniformBroadcastFirst)),
         ("subgroupQuadAll", "bool bool", core(GroupNonUniformQuadAllKHR)), ("subgroupQuadAny", "bool bool", core(GroupNonUniformQuadAnyKHR)),
         ("subgroupElect", "bool", subgroup(GroupNonUniformElect)), ("subgroupAll", "bool bool", subgroup(GroupNonUniformAll)),
         ("subgroupAny", "bool bool", subgroup(GroupNonUniformAny)), ("subgroupAllEqual", "A bool", subgroup(GroupNonUniformAllEqual)),

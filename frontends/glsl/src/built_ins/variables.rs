@@ -115,6 +115,19 @@ const VARIABLES: &[Row] = {
     ]
 };
 
+/// Those of earlier extensions, whose masks are one integer.
+const OLDER_NAMES: [(&str, &str); 9] = [
+    ("gl_SubGroupSizeARB", "gl_SubgroupSize"),
+    ("gl_SubGroupInvocationARB", "gl_SubgroupInvocationID"),
+    ("gl_SubGroupEqMaskARB", "gl_SubgroupEqMask"),
+    ("gl_SubGroupGeMaskARB", "gl_SubgroupGeMask"),
+    ("gl_SubGroupGtMaskARB", "gl_SubgroupGtMask"),
+    ("gl_SubGroupLeMaskARB", "gl_SubgroupLeMask"),
+    ("gl_SubGroupLtMaskARB", "gl_SubgroupLtMask"),
+    ("gl_BaryCoordNV", "gl_BaryCoordEXT"),
+    ("gl_BaryCoordNoPerspNV", "gl_BaryCoordNoPerspEXT"),
+];
+
 const OF_VERTICES: &[&str] = &["gl_Position", "gl_PointSize", "gl_ClipDistance", "gl_CullDistance"];
 const OF_PRIMITIVES: &[&str] =
     &["gl_PrimitiveID", "gl_Layer", "gl_ViewportIndex", "gl_CullPrimitiveEXT", "gl_PrimitiveShadingRateEXT"];
@@ -231,6 +244,10 @@ impl<'a> Parser<'a> {
                 )?;
                 let (ty, columns) = (super::spelled("mat3x4"), self.value(&columns)?);
                 return Ok(Expr::value(ty.clone(), self.emit(span, spirv::Op::Transpose, &ty, &[columns]), span));
+            }
+            _ if let Some(&(_, newer)) = OLDER_NAMES.iter().find(|row| row.0 == name) => {
+                let variable = self.built_in_variable(newer, span)?;
+                return if newer.ends_with("Mask") { self.narrow_mask(variable) } else { Ok(variable) };
             }
             ("gl_in", Hull | Domain | Geometry) => {
                 (StorageClass::Input, self.built_in_block(OF_VERTICES), Qualifiers::default())

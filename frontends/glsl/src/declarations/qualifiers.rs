@@ -49,7 +49,7 @@ const CLASSES: [(&str, StorageClass); 12] = {
     ]
 };
 
-const DECORATIONS: [(&str, Decoration); 19] = {
+const DECORATIONS: [(&str, Decoration); 20] = {
     use Decoration::*;
     [
         ("flat", Flat),
@@ -71,6 +71,7 @@ const DECORATIONS: [(&str, Decoration); 19] = {
         ("writeonly", NonReadable),
         ("perprimitiveEXT", PerPrimitiveEXT),
         ("pervertexEXT", PerVertexKHR),
+        ("pervertexNV", PerVertexKHR),
         ("nonuniformEXT", NonUniform),
     ]
 };

@@ -54,7 +54,6 @@ pub(super) fn plain(op: Op) -> Option<(Ir, Reading)> {
         BitwiseXor => (Ir::Xor, Alike),
         IEqual => (Ir::Equal, Alike),
         INotEqual => (Ir::NotEqual, Alike),
-        BitReverse => (Ir::ReverseBits, Alike),
         BitCount => (Ir::CountBits, Unsigned),
         UDiv => (Ir::Div, Unsigned),
         UMod => (Ir::Rem, Unsigned),
@@ -117,7 +116,7 @@ impl Reader<'_> {
         match inst.op {
             SConvert | ConvertSToF => self.integer(first, true),
             UConvert | ConvertUToF => self.integer(first, false),
-            FConvert => self.value(first),
+            FConvert => self.convert_float(inst),
             ConvertFToS | ConvertFToU => {
                 let scalar = self.module.number(inst.id(0)?)?.shape.scalar;
                 let scalar = if inst.op == ConvertFToS { scalar.signed() } else { scalar.unsigned() };
@@ -132,6 +131,11 @@ impl Reader<'_> {
                 let (x, y) = (self.integer(first, true)?, self.integer(inst.id(3)?, true)?);
                 let rest = self.b.signed_remainder(x, y)?;
                 if inst.op == SRem { Ok(rest) } else { with_sign_of(&mut self.b, rest, y) }
+            }
+            BitReverse => {
+                let reversed = self.integer(first, false).and_then(|x| self.b.reverse_bits(x))?;
+                // A byte lies at the low end of a word.
+                if self.number_of(first)?.is_byte { self.b.shr(reversed, 24u32) } else { Ok(reversed) }
             }
             BitFieldSExtract | BitFieldUExtract => {
                 let x = self.integer(first, inst.op == BitFieldSExtract)?;

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use dixel_ir::{Builder, Building, PackedFormat, Result, Scalar, Type, Value, bail, op::Op as Ir};
 use spirv::GlslStd450Op::{self, *};
 
-use super::arithmetic::Reading;
+use super::{arithmetic::Reading, doubles};
 use crate::{binary::Inst, interface::Interpolant, pointers::Home, reader::Reader};
 
 const FIRST_OPERAND: usize = 4;
@@ -81,6 +81,7 @@ impl Reader<'_> {
             (_, Some((op, reading))) => self.apply(inst, FIRST_OPERAND, op, reading)?,
             (ModfStruct | FrexpStruct | Modf | Frexp, _) => return self.split(inst, op),
             (InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset, _) => self.interpolate(inst, op)?,
+            (Ldexp, _) => self.ldexp(inst)?,
             (FindILsb | FindUMsb | FindSMsb, _) => {
                 let x = self.integer(inst.id(FIRST_OPERAND)?, op == FindSMsb)?;
                 self.b.bit_position(x, if op == FindILsb { Builder::first_bit_low } else { Builder::first_bit_high })?
@@ -112,6 +113,15 @@ impl Reader<'_> {
         self.ty(inst.id(0)?).and_then(|ty| self.b.construct(ty, &[first, second]))
     }
 
+    fn ldexp(&mut self, inst: Inst) -> Result<Value> {
+        let (x, mut exponent) = (self.operand(inst, FIRST_OPERAND)?, self.integer(inst.id(FIRST_OPERAND + 1)?, true)?);
+        // However far below the least it is, it must not wrap.
+        if self.b.shape(exponent)?.scalar == Scalar::I64 {
+            exponent = self.b.like(exponent, i32::MIN).and_then(|least| self.b.max(exponent, least))?;
+        }
+        self.b.ldexp(x, exponent)
+    }
+
     fn interpolate(&mut self, inst: Inst, op: GlslStd450Op) -> Result<Value> {
         let pointer = self.pointer(inst.id(FIRST_OPERAND)?)?;
         let Home::Port(variable) = self.home(&pointer)? else { bail!("only an input is interpolated") };
@@ -138,7 +148,6 @@ fn formula(b: &mut Builder, op: GlslStd450Op, [x, y, z]: [Value; 3]) -> Result<V
         Degrees => b.scaled(x, 180.0 / PI),
         Fma if is_double => b.fma(x, y, z),
         Fma => b.mad(x, y, z),
-        Ldexp => b.cast(y, Scalar::I32).and_then(|exponent| b.ldexp(x, exponent)),
         FaceForward => b.face_forward(x, y, z),
         PackSnorm4x8 | PackSnorm2x16 => b.pack(x, PackedFormat::Snorm),
         PackUnorm4x8 | PackUnorm2x16 => b.pack(x, PackedFormat::Unorm),
@@ -150,8 +159,9 @@ fn formula(b: &mut Builder, op: GlslStd450Op, [x, y, z]: [Value; 3]) -> Result<V
         UnpackUnorm2x16 => unpacked(b, 2, Scalar::U32),
         UnpackHalf2x16 => b.unpack(x, 2, Scalar::U32).and_then(|parts| b.from_half_bits(parts)),
         UnpackDouble2x32 => b.bitcast(Type::U32.vector(2), x),
+        _ if is_double && let Some(value) = doubles::with_root(b, op, [x, y, z]) => value,
         _ => {
-            // As from DXC, a double's root or power has the precision and range of a float.
+            // SPIR-V has the others only for floats. As from DXC, a double gets the precision and range of one.
             let scalar = if is_double { Scalar::F32 } else { b.shape(x)?.scalar };
             let operands = [b.cast(x, scalar)?, b.cast(y, scalar)?, b.cast(z, scalar)?];
             let Some(value) = narrow(b.builder(), op, operands) else { bail!(Unsupported, "{op:?} is not supported") };

@@ -1,6 +1,6 @@
 //! Sampling, reading, writing and asking about images.
 
-use dixel_ir::{Result, Sampling, Scalar, Type, Value, bail};
+use dixel_ir::{Result, Sampling, Scalar, Type, Value, bail, ensure};
 use spirv::{
     BuiltIn, Dim, ImageOperands,
     Op::{self, *},
@@ -171,11 +171,7 @@ impl Reader<'_> {
         let (channel, reference) =
             if compares { (0, Some(self.operand(inst, 4)?)) } else { (self.module.integer(inst.id(4)?)?, None) };
         let extras = self.extras(inst, 5)?;
-        dixel_ir::ensure!(
-            extras.bias.or(extras.level).is_none(),
-            Unsupported,
-            "Direct3D gathers only from the first level"
-        );
+        ensure!(extras.bias.or(extras.level).is_none(), Unsupported, "Direct3D gathers only from the first level");
         let Some(offsets) = extras.offsets else {
             return self
                 .b
@@ -207,17 +203,24 @@ impl Reader<'_> {
         self.b.add(coordinates, offset)
     }
 
+    fn texel_level(&mut self, texture: &Texture, level: Option<Value>) -> Result<Option<Value>> {
+        let level = level.map(|level| self.b.cast(level, Scalar::U32)).transpose()?;
+        let is_first = level.is_none_or(|level| level.0.as_u32() == Some(0));
+        ensure!(is_first || !texture.image.is_storage, Unsupported, "a storage image has only one level");
+        Ok(level.filter(|_| has_levels(texture.image)))
+    }
+
     fn fetch(&mut self, inst: Inst, texture: &Texture) -> Result<Value> {
         let Extras { level, offset, sample, .. } = self.extras(inst, 4)?;
         let coordinates = self.texel_coordinates(inst.id(3)?, texture, offset)?;
-        let level =
-            level.filter(|_| has_levels(texture.image)).map(|level| self.b.cast(level, Scalar::U32)).transpose()?;
+        let level = self.texel_level(texture, level)?;
         self.b.texel_load(texture.handle, coordinates, level, sample, None)
     }
 
     pub(super) fn write_image(&mut self, inst: Inst) -> Result<()> {
         self.note_side_effect()?;
-        let (texture, Extras { offset, sample, .. }) = (self.open_texture(inst.id(0)?)?, self.extras(inst, 3)?);
+        let (texture, Extras { level, offset, sample, .. }) = (self.open_texture(inst.id(0)?)?, self.extras(inst, 3)?);
+        self.texel_level(&texture, level)?;
         let coordinates = self.texel_coordinates(inst.id(1)?, &texture, offset)?;
         let texel = self.operand(inst, 2).and_then(|texel| self.b.cast(texel, texture.image.texel))?;
         let texel = self.resized(texel, texel_length(texture.image))?;

@@ -3,6 +3,8 @@
 mod arithmetic;
 mod atomics;
 mod composites;
+mod doubles;
+mod floats;
 mod glsl;
 mod images;
 mod rays;
@@ -11,6 +13,7 @@ mod wide;
 
 use dixel_ir::{Building, Result, Type, Value, bail};
 use dixel_spec::triple::Stage;
+pub use floats::allows_fast_math;
 use spirv::{Decoration, MemorySemantics, Op, Scope};
 pub use subgroups::lanes_below;
 
@@ -53,9 +56,7 @@ impl Reader<'_> {
                 return self.foreign(inst);
             }
             _ if self.module.result_of(inst).is_none() => return self.effect(inst),
-            _ if self.module.has(inst.id(1)?, Decoration::NoContraction) => {
-                Term::Value(self.precisely(|it| it.compute(inst))?)
-            }
+            _ if self.module.is_precise(inst.id(1)?) => Term::Value(self.precisely(|it| it.compute(inst))?),
             _ => Term::Value(self.compute(inst)?),
         };
         self.define(inst, term)

@@ -62,6 +62,9 @@ impl Qualifiers {
                 Decoration::PerPrimitiveEXT => own.is_per_primitive = true,
                 Decoration::PerVertexKHR => own.is_per_vertex = true,
                 Decoration::Invariant => own.is_invariant = true,
+                Decoration::OverrideCoverageNV | Decoration::PassthroughNV | Decoration::ViewportRelativeNV => {
+                    bail!(Unsupported, "the decoration {decoration:?} is not supported")
+                }
                 _ => {}
             }
         }

@@ -81,7 +81,10 @@ impl Parser<'_> {
                     (self.writer.new_array(element.id, *length), rules.outer_alignment(element.alignment));
                 let stride = aligned(element.size, alignment);
                 self.writer.decorate(id, None, Decoration::ArrayStride, stride);
-                Laid { id, size: stride.saturating_mul(length.unwrap_or(0)), alignment, ..element }
+                // As in glslang, the scalar layout lets a member start in the padding of the last element before it.
+                let spare = if rules.packing == Packing::Scalar { stride - element.size } else { 0 };
+                let size = stride.saturating_mul(length.unwrap_or(0)).saturating_sub(spare);
+                Laid { id, size, alignment, ..element }
             }
             Ty::Struct(declared) => self.lay_out_members(declared, rules, span)?,
             _ => dixel_preprocessor::fail!(span, "a block cannot hold a `{ty}`"),

@@ -12,6 +12,7 @@ use spirv::{BuiltIn, Decoration, Dim, ImageFormat, StorageClass};
 use crate::{
     aliases::{BindPoint, Need},
     binary::Id,
+    limits,
     pointers::{Index, Path, Pointer},
     reader::{Reader, Term},
     types::{Image, Ty},
@@ -55,11 +56,21 @@ impl Resources {
 impl Reader<'_> {
     pub fn load_descriptor(&mut self, variable: Id, pointer: Pointer) -> Result<Term> {
         let descriptor = Descriptor { variable, indices: pointer.path, is_non_uniform: pointer.is_non_uniform };
-        Ok(match self.module.ty(pointer.pointee)? {
+        self.descriptor_term(descriptor, pointer.pointee)
+    }
+
+    /// An element of an array that has been loaded whole, as DXC does to pass one on.
+    pub fn descriptor_within(&mut self, array: DescriptorId, ty: Id, indices: &[u32]) -> Result<Term> {
+        let mut descriptor = self.descriptor_at(array);
+        descriptor.indices.extend(indices.iter().copied().map(Index::Constant));
+        ensure!(descriptor.indices.len() <= limits::NESTING as usize, "there are more indices than arrays");
+        self.descriptor_term(descriptor, ty)
+    }
+
+    fn descriptor_term(&mut self, descriptor: Descriptor, ty: Id) -> Result<Term> {
+        Ok(match self.module.ty(ty)? {
             Ty::SampledImage(_) => Term::SampledImage([self.keep_descriptor(descriptor); 2]),
-            _ if self.module.declared(pointer.pointee)?.is_symbolic => {
-                Term::Descriptor(self.keep_descriptor(descriptor))
-            }
+            _ if self.module.declared(ty)?.is_symbolic => Term::Descriptor(self.keep_descriptor(descriptor)),
             _ => bail!(Unsupported, "Vulkan has no uniforms outside blocks"),
         })
     }

@@ -40,6 +40,10 @@ impl Reader<'_> {
             Op::Variable => self.local_variable(inst)?,
             Op::Line => return self.line(inst),
             Op::CopyObject | Op::ExpectKHR | Op::Image => self.copy(inst)?,
+            Op::CompositeExtract if let Term::Descriptor(array) = self.local(inst.id(2)?)?.term => {
+                let element = self.descriptor_within(array, inst.id(0)?, inst.rest(3))?;
+                self.marked(inst, element)?
+            }
             Op::SampledImage => {
                 let pair = [self.descriptor_id(inst.id(2)?)?, self.descriptor_id(inst.id(3)?)?];
                 self.marked(inst, Term::SampledImage(pair))?

@@ -86,6 +86,23 @@ fn a_flag_that_moves_a_register_is_checked() {
 }
 
 #[test]
+fn reflection_leaves_out_only_what_is_too_narrow_for_the_target() {
+    let shader = "#version 450
+        struct Light { float power; uint8_t kind; f16vec2 cone; float16_t spare[4]; };
+        layout(binding = 0, scalar) uniform Scene { Light sun; float16_t haze; float16_t fog; Light lamps[2]; };
+        void main() { gl_Position = vec4(sun.power + lamps[gl_VertexIndex].power); }";
+    let offsets = |options: &Options| {
+        let reflection = compile("a.vert", shader, options).unwrap().reflection().unwrap();
+        let variables = &reflection.constant_buffers[0].variables;
+        ["sun", "fog", "lamps._1.power", "lamps._1.kind", "lamps._1.cone"]
+            .map(|name| variables.iter().find(|it| it.name == name).map(|it| it.offset))
+    };
+    assert_eq!(offsets(&options("vs_6_2")), [Some(0), None, Some(44), None, None]);
+    let native = Options::new(options("vs_6_2").target().with_native_16bit_types().unwrap()).with_validation();
+    assert_eq!(offsets(&native), [Some(0), Some(20), Some(44), None, Some(50)]);
+}
+
+#[test]
 fn linked_varyings_line_up() {
     let place = |entries: &[SignatureEntry]| {
         entries.iter().find(|it| it.semantic == "LOC" && it.index == 1).map(|it| (it.register, it.mask)).unwrap()

@@ -15,22 +15,38 @@ impl Module<'_> {
     pub fn member_name(&self, ty: Id, member: u32) -> String {
         self.name(ty, Some(member)).unwrap_or_else(|| format!("_{member}"))
     }
+}
 
-    /// Direct3D has no way to tell of bytes, so members that hold them are left out.
+struct Describer<'a> {
+    module: &'a Module<'a>,
+    /// Direct3D has no way to tell of narrower numbers, so they are left out.
+    least_bits: u32,
+}
+
+impl Describer<'_> {
+    fn has_any_told(&self, ty: Id) -> bool {
+        match self.module.ty(self.module.innermost(ty)) {
+            Ok(Ty::Number(number, _)) => number.bits() >= self.least_bits,
+            Ok(Ty::Struct(members)) => members.is_empty() || members.iter().any(|&member| self.has_any_told(member)),
+            _ => true,
+        }
+    }
+
     fn members(&self, ty: Id) -> Result<Vec<Member>> {
-        let mut members = Vec::new();
-        for index in 0..self.part_count(ty)?.unwrap_or(0) {
-            let step = self.step(ty, Matrices::default(), Some(index))?;
-            if !self.declared(step.ty)?.has_bytes {
-                push(&mut members, &self.member_name(ty, index), step.bytes, self.layout(step.ty, step.matrices)?);
+        let (module, mut members) = (self.module, Vec::new());
+        for index in 0..module.part_count(ty)?.unwrap_or(0) {
+            let step = module.step(ty, Matrices::default(), Some(index))?;
+            if self.has_any_told(step.ty) {
+                push(&mut members, &module.member_name(ty, index), step.bytes, self.layout(step.ty, step.matrices)?);
             }
         }
         Ok(members)
     }
 
     fn layout(&self, ty: Id, matrices: Matrices) -> Result<Layout> {
-        let struct_name = || self.name(ty, None).unwrap_or_else(|| format!("Type{}", ty.0));
-        let (element, count, stride) = match *self.ty(ty)? {
+        let module = self.module;
+        let struct_name = || module.name(ty, None).unwrap_or_else(|| format!("Type{}", ty.0));
+        let (element, count, stride) = match *module.ty(ty)? {
             Ty::Struct(_) => return Ok(Layout::structure(&struct_name(), self.members(ty)?)),
             Ty::Number(number, _) => {
                 let (shape, scalar) = (number.shape, number.shape.scalar.ty());
@@ -48,9 +64,9 @@ impl Module<'_> {
             }
             _ => {
                 let (Step { bytes, ty: element, matrices }, count) =
-                    (self.step(ty, matrices, None)?, self.part_count(ty)?);
+                    (module.step(ty, matrices, None)?, module.part_count(ty)?);
                 let (layout, count) = (self.layout(element, matrices)?, count.unwrap_or(1));
-                if Some(bytes) == self.extent(element, matrices)?.checked_next_multiple_of(ROW_BYTES) || bytes == 0 {
+                if Some(bytes) == extent(&layout).checked_next_multiple_of(ROW_BYTES) || bytes == 0 {
                     return Ok(layout.array(count));
                 }
                 (layout, count, bytes)
@@ -81,7 +97,7 @@ fn push(members: &mut Vec<Member>, name: &str, offset: u32, layout: Layout) {
         Shape::Matrix { scalar, rows, columns, .. } => (vector(scalar, rows), columns),
         Shape::Array(ref element, length) => (Layout::clone(element), length),
     };
-    let stride = rows::aligned(part.size_in_rows(&|scalar| scalar.bits() / 8), ROW_BYTES);
+    let stride = rows::aligned(extent(&part), ROW_BYTES);
     // Too many are refused when the buffer is described.
     for index in 0..count.min(LAYOUT_PARTS) {
         if members.len() > LAYOUT_PARTS as usize {
@@ -91,6 +107,10 @@ fn push(members: &mut Vec<Member>, name: &str, offset: u32, layout: Layout) {
     }
 }
 
+fn extent(layout: &Layout) -> u32 {
+    layout.size_in_rows(&|scalar| scalar.bits() / 8)
+}
+
 fn vector(scalar: Type, length: u32) -> Layout {
     if length == 1 { Layout::scalar(scalar) } else { Layout::vector(scalar, length) }
 }
@@ -98,10 +118,12 @@ fn vector(scalar: Type, length: u32) -> Layout {
 impl Reader<'_> {
     /// A block with no name of its own is as HLSL's `cbuffer`, and any other as its `ConstantBuffer<T>`.
     pub fn describe(&mut self, buffer: Value, block: Id, is_anonymous: bool) -> Result<()> {
+        let least_bits = if self.target.has_native_16bit_types() { 16 } else { 32 };
+        let describer = Describer { module: self.module, least_bits };
         match is_anonymous {
             _ if !self.target.reflects() => Ok(()),
-            true => self.b.describe_block(buffer, self.module.members(block)?),
-            false => self.b.describe(buffer, self.module.layout(block, Matrices::default())?),
+            true => self.b.describe_block(buffer, describer.members(block)?),
+            false => self.b.describe(buffer, describer.layout(block, Matrices::default())?),
         }
     }
 }

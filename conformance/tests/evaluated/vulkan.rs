@@ -75,6 +75,16 @@ fn a_staged_mesh_is_that_of_a_shader_which_sets_its_counts_once() {
             assert_eq!(compare(&staged, &direct, RUNS).verdict, Verdict::Same, "{counts} {flag:?}");
         }
     }
+    let by_corner = "SetMeshOutputsEXT(count, count);
+        for (uint i = own; i < count; i += 4) {
+            vertex(i); tag[i] = 3 * i;
+            gl_PrimitiveTriangleIndicesEXT[i].y = i;
+            for (uint corner = 0; corner < 3; corner += 2) gl_PrimitiveTriangleIndicesEXT[i][corner] = corner / 2;
+        }";
+    assert_eq!(
+        compare(&compile("a.mesh", by_corner, None), &compile("b.mesh", once, None), RUNS).verdict,
+        Verdict::Same
+    );
     let other = compile("c.mesh", &format!("if (own == 0) SetMeshOutputsEXT(count, count / 2); {backwards}"), None);
     assert!(matches!(compare(&other, &compile("b.mesh", once, None), RUNS).verdict, Verdict::Different(_)));
 }

@@ -191,8 +191,7 @@ impl Reader<'_> {
                     Ok(())
                 }
                 (BuiltIn::PrimitiveLineIndicesEXT | BuiltIn::PrimitiveTriangleIndicesEXT, Some(primitive)) => {
-                    ensure!(path.is_empty(), Unsupported, "a primitive's indices must be written all at once");
-                    self.write_indices(primitive, value)
+                    self.write_indices(primitive, ty, path, value)
                 }
                 _ => bail!(Unsupported, "Direct3D has no output for the built-in {built_in:?}"),
             },

@@ -1,16 +1,17 @@
-//! Mesh shaders that set their counts in more ways than Direct3D allows.
+//! Mesh shaders that set their counts or indices in more ways than Direct3D allows.
 //!
-//! DXIL has one call for that, and every path to a write of an output must pass it. Vulkan lets each branch have its own,
-//! or one invocation make it. Such a shader is *staged*: it builds its mesh in workgroup memory, and the whole group copies
-//! that out at the end.
+//! DXIL has one call for the counts, and every path to a write of an output must pass it. Vulkan lets each branch have its
+//! own, or one invocation make it. It also lets a primitive's indices be written one by one. Such a shader is *staged*: it
+//! builds its mesh in workgroup memory, and the whole group copies that out at the end.
 
-use dixel_ir::{Building, Crew, Result, Scalar, Type, Value};
+use dixel_ir::{Building, Crew, Result, Scalar, Type, Value, ensure};
 use dixel_spec::{pipeline::MeshTopology, semantic::Direction};
-use spirv::{Op, StorageClass};
+use spirv::{BuiltIn, Decoration, Op, StorageClass};
 
 use crate::{
     binary::{Id, Inst},
     module::{Entry, Module},
+    pointers::Index,
     reader::Reader,
 };
 
@@ -25,11 +26,23 @@ pub struct Staging {
 }
 
 impl<'a> Module<'a> {
+    fn picks_one_index(&self, inst: Inst) -> bool {
+        let (Op::AccessChain | Op::InBoundsAccessChain, &[base, _primitive, _corner]) = (inst.op, inst.rest(2)) else {
+            return false;
+        };
+        let built_in = self.decoration(Id(base), None, Decoration::BuiltIn).and_then(BuiltIn::from_u32);
+        matches!(built_in, Some(BuiltIn::PrimitiveLineIndicesEXT | BuiltIn::PrimitiveTriangleIndicesEXT))
+    }
+
     fn needs_staging(&self, entry: &Entry) -> Result<bool> {
-        let mut sites = Vec::new();
+        let (mut sites, mut parts_indices) = (Vec::new(), false);
         self.for_each_reached(entry.function, |function, position| {
             sites.extend((self.insts[position].op == Op::SetMeshOutputsEXT).then_some((function, position)));
+            parts_indices |= self.picks_one_index(self.insts[position]);
         })?;
+        if parts_indices {
+            return Ok(true);
+        }
         let [(function, site)] = sites[..] else { return Ok(sites.len() > 1) };
         let body = self.function(function)?;
         let (before, after) = (&self.insts[body.start..site], &self.insts[site..body.end]);
@@ -98,13 +111,18 @@ impl Reader<'_> {
         self.b.store(counts, both)
     }
 
-    pub(super) fn write_indices(&mut self, primitive: Value, corners: Value) -> Result<()> {
-        let corners = self.b.cast(corners, Scalar::U32)?;
+    /// `path` leads from a primitive's indices to one of them, or is empty.
+    pub(super) fn write_indices(&mut self, primitive: Value, ty: Id, path: &[Index], value: Value) -> Result<()> {
+        let value = self.b.cast(value, Scalar::U32)?;
         let Some(Staging { indices, .. }) = self.shader.interface.staging else {
-            return self.b.write_indices(primitive, corners);
+            ensure!(path.is_empty(), Unsupported, "a pointer to a primitive's indices must be written all at once");
+            return self.b.write_indices(primitive, value);
         };
-        let place = self.staged_element(indices, primitive, Direction::Primitive)?;
-        self.b.store(place, corners)
+        let mut place = self.staged_element(indices, primitive, Direction::Primitive)?;
+        for &corner in path {
+            place = self.index_into(ty, corner).and_then(|corner| self.b.access(place, corner))?;
+        }
+        self.b.store(place, value)
     }
 
     pub fn write_staged_mesh(&mut self) -> Result<()> {

@@ -3,7 +3,8 @@
 //! A signature is the parameters and then the result. Its first generic word gives the class of one generic type:
 //! `F` floats, `I` integers, `N` numbers, `B` `bool`, `A` any, and `M` matrices. After that, any of those stands for the type;
 //! `s` for its scalar; `S` for either, spread to the type; `b`, `i`, `u`, `f` and others for its shape of another scalar; `j`
-//! for its shape of `int`, or of a signed integer as narrow as it; `k` for the scalar of that; `t` for its transpose. Other words are names of types. `&` marks what is passed as a pointer.
+//! for its shape of `int`, or of a signed integer as narrow as it; `k` for the scalar of that; `t` for its transpose.
+//! Other words are names of types. `&` marks what is passed as a pointer.
 
 use dixel_preprocessor::operator::Binary;
 use spirv::{GlslStd450Op as Glsl, GroupOperation, Op};

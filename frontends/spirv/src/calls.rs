@@ -207,16 +207,16 @@ impl Reader<'_> {
             let inst = self.module.insts[position];
             self.at_declaration(position)?;
             for index in argument.computed_indices() {
-                *index = Index::Parameter(next(&self.b)?);
+                *index = Index::Parameter(next(self.b)?);
             }
             let term = match argument {
                 Argument::Value => {
-                    let value = next(&self.b)?;
+                    let value = next(self.b)?;
                     self.show(inst.id(1)?, inst.id(0)?, value, Some(number))?;
                     Term::Value(value)
                 }
                 Argument::Local => {
-                    let (address, pointee) = (next(&self.b)?, self.pointee(inst.id(0)?)?);
+                    let (address, pointee) = (next(self.b)?, self.pointee(inst.id(0)?)?);
                     self.show(inst.id(1)?, pointee, address, Some(number))?;
                     self.pointer_term(Pointer::to(Root::Local(address), pointee))
                 }

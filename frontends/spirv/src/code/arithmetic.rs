@@ -130,7 +130,7 @@ impl Reader<'_> {
             SRem | SMod => {
                 let (x, y) = (self.integer(first, true)?, self.integer(inst.id(3)?, true)?);
                 let rest = self.b.signed_remainder(x, y)?;
-                if inst.op == SRem { Ok(rest) } else { with_sign_of(&mut self.b, rest, y) }
+                if inst.op == SRem { Ok(rest) } else { with_sign_of(self.b, rest, y) }
             }
             BitReverse => {
                 let reversed = self.integer(first, false).and_then(|x| self.b.reverse_bits(x))?;
@@ -159,7 +159,7 @@ impl Reader<'_> {
             | FUnordGreaterThan
             | FUnordGreaterThanEqual => {
                 let (x, y) = (self.value(first)?, self.operand(inst, 3)?);
-                of_two_floats(&mut self.b, inst.op, x, y)
+                of_two_floats(self.b, inst.op, x, y)
             }
             IsNan => self.value(first).and_then(|x| self.b.is_any_nan(x)),
             IsInf => self.value(first).and_then(|x| self.b.is_any_inf(x)),

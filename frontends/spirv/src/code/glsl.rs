@@ -91,7 +91,7 @@ impl Reader<'_> {
                 for (operand, id) in operands.iter_mut().zip(inst.ids(FIRST_OPERAND)).skip(1) {
                     *operand = self.value(id)?;
                 }
-                formula(&mut self.b, op, operands)?
+                formula(self.b, op, operands)?
             }
         };
         self.fitted(value, self.module.number(result)?)

@@ -26,7 +26,7 @@ impl Reader<'_> {
         }
         let product = self.fitted(product, Number { shape: Numeric { scalar, ..stated.shape }, ..stated })?;
         let total = self.integer(inst.id(4)?, is_signed)?;
-        saturating_add(&mut self.b, total, product, stated.bits())
+        saturating_add(self.b, total, product, stated.bits())
     }
 
     /// The operations whose results are a struct of the low and the high part.

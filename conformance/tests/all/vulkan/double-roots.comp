@@ -6,7 +6,7 @@ layout(binding = 1) buffer Results { double results[13]; };
 void main() {
     dvec3 far = dvec3(3, 4, 12) * sqrt(large) / 16;
     results = double[](
-        sqrt(two), inversesqrt(two), sqrt(large), inversesqrt(small), sqrt(nine),
+        sqrt(two), inversesqrt(two), sqrt(dvec2(two, large)).y, inversesqrt(dvec3(small, two, nine)).x, sqrt(nine),
         sqrt(zero), sqrt(negative), sqrt(infinite), length(far), normalize(far).y, distance(two, nine),
         refract(normalize(dvec2(nine, -12)), dvec2(0, 1), 1 / two).y, refract(dvec2(1, zero), dvec2(0, 1), two).x);
 }

@@ -7,7 +7,7 @@ void main() {
     uint8_t byte = uint8_t(results[0]);
     int8_t count = bitCount(byte);
     results = int[](
-        int(bitfieldReverse(byte)), int(bitfieldReverse(int8_t(byte))), int(count), int(sign(byte)),
+        int(bitfieldReverse(byte)), int(bitfieldReverse(i8vec2(1, byte)).y), int(count), int(sign(u8vec3(0, 0, byte)).z),
         int(sign(uint16_t(byte - byte))), int(bitfieldExtract(byte, int8_t(5), int8_t(3))), bitfieldExtract(byte, 5, 3),
         int(halfBitsToUint16(uint16BitsToHalf(uint16_t(byte) << 7) * float16_t(2))));
 }

@@ -134,8 +134,11 @@ impl Reader<'_> {
             }
             BitReverse => {
                 let reversed = self.integer(first, false).and_then(|x| self.b.reverse_bits(x))?;
+                if !self.number_of(first)?.is_byte {
+                    return Ok(reversed);
+                }
                 // A byte lies at the low end of a word.
-                if self.number_of(first)?.is_byte { self.b.shr(reversed, 24u32) } else { Ok(reversed) }
+                self.b.like(reversed, 24).and_then(|spare| self.b.shr(reversed, spare))
             }
             BitFieldSExtract | BitFieldUExtract => {
                 let x = self.integer(first, inst.op == BitFieldSExtract)?;

@@ -25,7 +25,9 @@ fn roots(b: &mut Builder, x: Value) -> Result<Roots> {
     b.precisely(|b| {
         // An even power of two comes out first, since a float's root is the first guess.
         let [fraction, exponent] = b.frexp(x)?;
-        let (half, odd) = (b.shr(exponent, 1u32)?, b.and(exponent, 1)?);
+        let one = b.like(exponent, 1)?;
+        let half = b.cast(one, Scalar::U32).and_then(|count| b.shr(exponent, count))?;
+        let odd = b.and(exponent, one)?;
         let reduced = b.ldexp(fraction, odd).and_then(|reduced| newton(b, reduced))?;
         let plain = b.ldexp(reduced.plain, half)?;
         let inverse = b.neg(half).and_then(|negated| b.ldexp(reduced.inverse, negated))?;

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use dixel_ir::{Code, Error, Result, bail, ensure};
+use smallvec::SmallVec;
 use spirv::Op;
 
 use crate::limits;
@@ -132,16 +133,9 @@ impl<'a> Inst<'a> {
 
 /// The string that some words start with, and how many of them it takes.
 pub fn text(words: &[u32]) -> (String, usize) {
-    let mut bytes = Vec::with_capacity(4 * words.len().min(16));
-    for word in words.iter().map(|word| word.to_le_bytes()) {
-        bytes.extend_from_slice(&word);
-        if let Some(end) = word.iter().position(|&byte| byte == 0) {
-            bytes.truncate(bytes.len() - word.len() + end);
-            break;
-        }
-    }
-    let count = bytes.len() / 4 + 1;
-    (String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()), count)
+    let bytes = words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0);
+    let bytes = SmallVec::<[u8; 64]>::from_iter(bytes);
+    (String::from_utf8_lossy(&bytes).into_owned(), bytes.len() / 4 + 1)
 }
 
 #[cold]

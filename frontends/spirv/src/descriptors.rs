@@ -234,7 +234,6 @@ impl Reader<'_> {
             _ => self.register_by_name(id, ty.class()).or(by_binding).unwrap_or(Binding::new(set, binding)),
         };
         let element = module.innermost(variable.pointee);
-        let is_anonymous = !module.is_named(id) && count == 1;
         let name = module.resource_name(id).unwrap_or_else(|| format!("set{set}_binding{binding}"));
         let is_half = ty.class() == ResourceClass::Sampler && matches!(module.ty(element)?, Ty::SampledImage(_));
         let name = if is_half { name + "_sampler" } else { name };
@@ -242,6 +241,7 @@ impl Reader<'_> {
         if self.is_for_vulkan() {
             self.pass_on_descriptor(resource, id)?;
         } else if ty.class() == ResourceClass::Cbv {
+            let is_anonymous = count == 1 && module.name(id, None).is_none();
             self.describe(resource, element, is_anonymous)?;
         }
         Ok(resource)

@@ -289,11 +289,6 @@ impl<'a> Module<'a> {
         Some(tidy(name)).filter(|name| !name.is_empty())
     }
 
-    pub fn is_named(&self, id: Id) -> bool {
-        let first_word = self.annotations.operands(id, None, None).and_then(<[u32]>::first);
-        first_word.is_some_and(|word| word.to_le_bytes()[0] != 0)
-    }
-
     pub fn choose(&self, name: Option<&str>, stage: Stage) -> Result<&[Entry<'a>]> {
         if stage == Stage::Library && name.is_none() && !self.entries.is_empty() {
             return Ok(&self.entries);
@@ -306,8 +301,7 @@ impl<'a> Module<'a> {
 }
 
 fn tidy(name: String) -> String {
-    let is_plain = name.bytes().all(|byte| matches!(byte, b' '..=b'~'));
-    if is_plain { name } else { name.replace(char::is_control, "_") }
+    if name.contains(char::is_control) { name.replace(char::is_control, "_") } else { name }
 }
 
 pub fn stage_of(model: ExecutionModel) -> Result<Stage> {

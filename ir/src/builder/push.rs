@@ -142,35 +142,28 @@ impl Builder {
         if let Some(function) = self.contents.functions.last_mut() {
             (function.insts.end, function.inlined_length) = (function.insts.end + 1, inlined_length);
         }
-        if matches!(inst.op, Op::Store | Op::Copy) {
-            self.note_write(self.contents.operands[inst.first_operand as usize]);
-        } else if inst.op.lends_for_writing() {
-            self.note_lending(&inst);
+        if matches!(inst.op, Op::Store | Op::Copy) || inst.op.lends_for_writing() {
+            self.note_written_globals(&inst);
         }
         self.own(Operand::Inst(id))
     }
 
-    fn note_write(&mut self, pointer: Operand) {
-        if let Operand::Global(global) = self.contents.root(pointer)
-            && let Some(function) = self.contents.functions.last_mut()
-        {
-            insert_sorted(&mut function.writes.globals, global);
-        }
-    }
-
-    /// Other code may write through the pointers among the operands, and a callee to the globals that it knows.
-    fn note_lending(&mut self, inst: &Inst) {
-        for position in 0..inst.operand_count as usize {
-            let operand = self.contents.operands(inst)[position];
-            if self.contents.types.pointee(self.contents.type_of(operand)).is_some() {
-                self.note_write(operand);
+    fn note_written_globals(&mut self, inst: &Inst) {
+        let Some(function) = self.contents.functions.last_mut() else { return };
+        let mut writes = std::mem::take(&mut function.writes);
+        let contents = &self.contents;
+        for pointer in contents.written_pointers(inst) {
+            if let Operand::Global(global) = contents.root(pointer) {
+                insert_sorted(&mut writes.globals, global);
             }
         }
-        if let &[Operand::Function(callee), ..] = self.contents.operands(inst)
-            && !self.contents.function(callee).writes.is_empty()
-            && let Some(function) = self.contents.functions.last_mut()
+        if let &[Operand::Function(callee), ..] = contents.operands(inst)
+            && !contents.function(callee).writes.is_empty()
         {
-            insert_sorted(&mut function.writes.callees, callee);
+            insert_sorted(&mut writes.callees, callee);
+        }
+        if let Some(function) = self.contents.functions.last_mut() {
+            function.writes = writes;
         }
     }
 }

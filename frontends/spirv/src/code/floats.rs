@@ -27,19 +27,26 @@ impl Module<'_> {
 }
 
 impl Reader<'_> {
+    /// Leaves the usual conversion to its caller.
     pub(super) fn convert_float(&mut self, inst: Inst) -> Result<Value> {
-        let (x, scalar) = (self.operand(inst, 2)?, self.module.number(inst.id(0)?)?.shape.scalar);
+        let x = self.operand(inst, 2)?;
         let mode = self.module.decoration(inst.id(1)?, None, Decoration::FPRoundingMode);
-        match mode.and_then(FPRoundingMode::from_u32) {
-            None | Some(FPRoundingMode::RTE) => self.b.cast(x, scalar),
-            Some(direction) => self.b.precisely(|b| rounded(b, x, scalar, direction)),
-        }
+        let Some(direction) = mode.and_then(FPRoundingMode::from_u32).filter(|&it| it != FPRoundingMode::RTE) else {
+            return Ok(x);
+        };
+        let scalar = self.module.number(inst.id(0)?)?.shape.scalar;
+        self.b.precisely(|b| rounded(b, x, scalar, direction))
     }
 }
 
 /// Converts as usual, and takes the neighbour if that went the wrong way. A float's bits count up with its magnitude.
 fn rounded(b: &mut Builder, x: Value, scalar: Scalar, direction: FPRoundingMode) -> Result<Value> {
     let (wide, nearest) = (b.shape(x)?, b.cast(x, scalar)?);
+    let word = match scalar {
+        Scalar::F16 => Scalar::U16,
+        Scalar::F32 => Scalar::U32,
+        _ => return Ok(nearest),
+    };
     let (back, zero) = (b.cast(nearest, wide.scalar)?, b.like(x, 0)?);
     let (exact, found) = (b.abs(x)?, b.abs(back)?);
     let grows = match direction {
@@ -48,11 +55,6 @@ fn rounded(b: &mut Builder, x: Value, scalar: Scalar, direction: FPRoundingMode)
         _ => b.cast(zero, Scalar::Bool)?,
     };
     let (is_short, is_long, shrinks) = (b.less(found, exact)?, b.greater(found, exact)?, b.not(grows)?);
-    let word = match scalar {
-        Scalar::F16 => Scalar::U16,
-        Scalar::F32 => Scalar::U32,
-        _ => return Ok(nearest),
-    };
     let up = b.and(is_short, grows).and_then(|steps| b.cast(steps, word))?;
     let down = b.and(is_long, shrinks).and_then(|steps| b.cast(steps, word))?;
     let bits = b.bitcast(wide.of(word), nearest)?;

@@ -28,9 +28,9 @@ fn roots(b: &mut Builder, x: Value) -> Result<Roots> {
         let one = b.like(exponent, 1)?;
         let half = b.cast(one, Scalar::U32).and_then(|count| b.shr(exponent, count))?;
         let odd = b.and(exponent, one)?;
-        let reduced = b.ldexp(fraction, odd).and_then(|reduced| newton(b, reduced))?;
-        let plain = b.ldexp(reduced.plain, half)?;
-        let inverse = b.neg(half).and_then(|negated| b.ldexp(reduced.inverse, negated))?;
+        let reduced = times_power(b, fraction, odd).and_then(|reduced| newton(b, reduced))?;
+        let plain = times_power(b, reduced.plain, half)?;
+        let inverse = b.neg(half).and_then(|negated| times_power(b, reduced.inverse, negated))?;
 
         // Zeros, infinities and NaNs come out as a float's do.
         let (least, greatest) = (b.like(x, f64::MIN_POSITIVE)?, b.like(x, f64::MAX)?);
@@ -43,6 +43,11 @@ fn roots(b: &mut Builder, x: Value) -> Result<Roots> {
             inverse: b.select(is_ordinary, inverse, rough_inverse)?,
         })
     })
+}
+
+/// Half of a double's exponent needs none of the care that `ldexp` takes of the greatest.
+fn times_power(b: &mut Builder, x: Value, exponent: Value) -> Result<Value> {
+    b.power_of_two(exponent, Scalar::F64).and_then(|power| b.mul(x, power))
 }
 
 /// For a number near one. Each step doubles the digits that are right.
@@ -65,16 +70,12 @@ fn corrected(b: &mut Builder, estimate: Value, lack: Value, inverse: Value) -> R
     b.add(estimate, step)
 }
 
-fn dot(b: &mut Builder, x: Value, y: Value) -> Result<Value> {
-    if b.shape(x)?.scalars() == 1 { b.mul(x, y) } else { b.dot(x, y) }
-}
-
 fn lengths(b: &mut Builder, x: Value) -> Result<Roots> {
-    dot(b, x, x).and_then(|square| roots(b, square))
+    b.dot(x, x).and_then(|square| roots(b, square))
 }
 
 fn refract(b: &mut Builder, incident: Value, normal: Value, eta: Value) -> Result<Value> {
-    let (eta, cosine) = (b.cast(eta, Scalar::F64)?, dot(b, normal, incident)?);
+    let (eta, cosine) = (b.cast(eta, Scalar::F64)?, b.dot(normal, incident)?);
     let (zero, one) = (b.like(eta, 0)?, b.like(eta, 1)?);
     let sine_squared = b.mul(cosine, cosine).and_then(|square| b.sub(one, square))?;
     let bent_sine_squared = b.mul(eta, eta).and_then(|square| b.mul(square, sine_squared))?;

@@ -102,7 +102,7 @@ impl Builder {
     }
 
     /// `exponent` is no greater than the type's greatest.
-    fn power_of_two(&mut self, exponent: Value, float: Scalar) -> Result<Value> {
+    pub fn power_of_two(&mut self, exponent: Value, float: Scalar) -> Result<Value> {
         if float != Scalar::F64 {
             return self.cast(exponent, float).and_then(|exponent| self.exp2(exponent));
         }

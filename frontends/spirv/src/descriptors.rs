@@ -228,11 +228,12 @@ impl Reader<'_> {
         let [set, binding] =
             [Decoration::DescriptorSet, Decoration::Binding].map(|it| module.decoration(id, None, it).unwrap_or(0));
         let by_binding = self.options.registers.get(&(set, binding, ty.class())).copied();
-        let register = match variable.class {
+        let unless_named = match variable.class {
             StorageClass::PushConstant => self.options.push_constants.unwrap_or(PUSH_CONSTANTS),
             StorageClass::ShaderRecordBufferKHR => SHADER_RECORD,
-            _ => self.register_by_name(id, ty.class()).or(by_binding).unwrap_or(Binding::new(set, binding)),
+            _ => by_binding.unwrap_or(Binding::new(set, binding)),
         };
+        let register = self.register_by_name(id, ty.class()).unwrap_or(unless_named);
         let element = module.innermost(variable.pointee);
         let name = module.resource_name(id).unwrap_or_else(|| format!("set{set}_binding{binding}"));
         let is_half = ty.class() == ResourceClass::Sampler && matches!(module.ty(element)?, Ty::SampledImage(_));

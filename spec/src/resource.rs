@@ -26,6 +26,11 @@ impl ResourceClass {
             Self::Sampler => 's',
         }
     }
+
+    #[doc(hidden)]
+    pub fn of_register_letter(letter: char) -> Option<Self> {
+        Self::AS_LISTED.into_iter().find(|class| class.register_letter() == letter)
+    }
 }
 
 coded_enum! {

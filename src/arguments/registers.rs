@@ -36,7 +36,7 @@ fn register(text: &str) -> Result<(ResourceClass, Binding)> {
 
 /// By the letter that a register's name starts with.
 pub fn class_of(register: &str) -> Result<ResourceClass> {
-    let class = ResourceClass::AS_LISTED.into_iter().find(|class| register.starts_with(class.register_letter()));
+    let class = register.chars().next().and_then(ResourceClass::of_register_letter);
     class.ok_or_else(|| Error::new(format_args!("`{register}` is no register such as `t0`")))
 }
 

@@ -96,8 +96,7 @@ impl Parser<'_> {
         let (mut applies, mut is_constant) = (true, false);
         self.separated(sym::CLOSE_PAREN, |this| {
             let (prefix, number, span) = this.numbered_name()?;
-            let classes = [ResourceClass::Srv, ResourceClass::Uav, ResourceClass::Cbv, ResourceClass::Sampler];
-            match classes.into_iter().find(|class| prefix.chars().eq([class.register_letter()])) {
+            match prefix.parse().ok().and_then(ResourceClass::of_register_letter) {
                 _ if prefix == "space" => register.space = Some(number),
                 None if prefix.len() > 1 && prefix.get(1..2) == Some("s") => {
                     applies = this.check.target.stage().profile_prefix() == prefix.get(..2);

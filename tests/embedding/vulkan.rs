@@ -62,6 +62,42 @@ fn a_name_parts_a_variable_from_the_others_at_its_binding() {
 }
 
 #[test]
+fn a_name_moves_a_block_that_has_no_binding() {
+    let to = Binding::new(7, 8);
+    let moved = |profile, name| options(profile).with_register_by_name(name, ResourceClass::Cbv, to);
+    let pushed = compile("a.frag", FRAGMENT, &moved("ps_6_0", "push").with_push_constants(Binding::new(5, 6)));
+    assert_eq!(pushed.unwrap().reflection().unwrap().resource("push").unwrap().binding, to);
+    let miss = "#version 460
+        layout(shaderRecordEXT) buffer Record { vec4 sky; } record;
+        layout(location = 0) rayPayloadInEXT vec4 colour;
+        void main() { colour = record.sky; }";
+    let recorded = compile("a.rmiss", miss, &moved("lib_6_3", "record"));
+    assert_eq!(recorded.unwrap().reflection().unwrap().resource("record").unwrap().binding, to);
+}
+
+#[test]
+fn an_array_that_covers_a_later_binding_says_what_to_do() {
+    for (length, extent) in [("4", "`maps` takes 4 registers"), ("", "`maps` takes the rest of its space")] {
+        let shader = format!(
+            "#version 450
+            layout(binding = 0) uniform sampler2D maps[{length}];
+            layout(binding = 1) uniform sampler2D noise;
+            void main() {{ gl_Position = texture(maps[gl_VertexIndex], texture(noise, vec2(0)).xy); }}"
+        );
+        let message = compile("a.vert", shader, &options("vs_6_0")).unwrap_err().to_string();
+        assert!(message.contains(extent) && message.contains("`--register`"), "{message}");
+    }
+}
+
+#[test]
+fn a_type_with_too_many_members_is_refused_at_its_line() {
+    let doubling = String::from_iter((0..20).map(|at| format!("struct S{} {{ S{at} a, b; }};\n", at + 1)));
+    let shader = format!("#version 450\nstruct S0 {{ float x; }};\n{doubling} S20 large; void main() {{}}");
+    let error = compile("a.vert", shader, &options("vs_6_0")).unwrap_err();
+    assert_eq!((error.code(), error.diagnostics()[0].line()), (dixel::Code::Limit, Some(17)), "{error}");
+}
+
+#[test]
 fn a_flag_that_moves_a_register_is_checked() {
     let run = |flag: &str| {
         Compiler::new()

@@ -6,7 +6,7 @@ use dixel_container::psv;
 use dixel_ir::{Code, Error, Map, ResourceData, ResourceId, Result, Set, heap_sort};
 use dixel_spec::{
     ops::{DxOp, Operand},
-    resource::{ResourceClass, ResourceKind},
+    resource::{Binding, ResourceClass, ResourceKind},
     triple::ShaderModel,
 };
 
@@ -94,10 +94,22 @@ fn check_overlaps(program: &Program, resources: &[UsedResource]) -> Result<()> {
     for &[(.., earlier), (.., later)] in by_register.array_windows() {
         let (earlier, later) = (&resources[earlier].record, &resources[later]);
         if earlier.class == later.record.class && earlier.binding.overlaps(later.record.binding) {
-            return Err(later.blame(program, format_args!("overlaps `{}`", earlier.name)));
+            return Err(overlap(program, earlier, later));
         }
     }
     Ok(())
+}
+
+/// An array has one binding in Vulkan, so its overlap here comes as a surprise.
+#[cold]
+fn overlap(program: &Program, earlier: &psv::Resource, later: &UsedResource) -> Error {
+    let error = later.blame(program, format_args!("overlaps `{}`", earlier.name));
+    let Some(array) = [earlier, &later.record].into_iter().find(|it| it.binding.count() > 1) else { return error };
+    let error = match array.binding.count() {
+        Binding::UNBOUNDED => error.with_note(format_args!("`{}` takes the rest of its space", array.name)),
+        count => error.with_note(format_args!("`{}` takes {count} registers", array.name)),
+    };
+    error.with_note("in GLSL and SPIR-V, `--register` moves a resource")
 }
 
 fn check_layout(program: &Program, &UsedResource { source, ty, record, .. }: &UsedResource) -> Result<()> {

@@ -182,6 +182,7 @@ pub struct Struct {
     pub members: Vec<Member>,
     pub scalars: u32,
     pub depth: u32,
+    pub nested_types: u32,
 }
 
 impl PartialEq for Struct {
@@ -268,6 +269,15 @@ impl Ty {
             Self::Array(element, _) => element.depth() + 1,
             Self::Struct(declared) => declared.depth,
             _ => 0,
+        }
+    }
+
+    /// How many types it holds once its structs are written out, with itself.
+    pub fn nested_types(&self) -> u32 {
+        match self {
+            Self::Array(element, _) => element.nested_types().saturating_add(1),
+            Self::Struct(declared) => declared.nested_types,
+            _ => 1,
         }
     }
 

@@ -166,6 +166,10 @@ impl Error {
         self.0.code
     }
 
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
     pub fn place(&self) -> Span {
         self.0.labels.first().map_or(Span::Nowhere, |&(span, _)| span)
     }

@@ -105,13 +105,19 @@ impl<'a> Parser<'a> {
         }
         require!(!lengths.contains(&Some(0)), self.since(start), "an array cannot be empty");
         self.check_depth(ty.depth().saturating_add(lengths.len() as u32), start)?;
-        Ok(lengths.into_iter().rev().fold(ty, Ty::array))
+        self.within_member_limit(lengths.into_iter().rev().fold(ty, Ty::array), start)
     }
 
     fn check_depth(&self, depth: u32, span: Span) -> Result<()> {
         let most = dixel_spirv::limits::NESTING;
         require!(depth <= most, span, Limit, "types nest at most {most} deep");
         Ok(())
+    }
+
+    fn within_member_limit(&self, ty: Ty, span: Span) -> Result<Ty> {
+        let most = dixel_ir::limits::LAYOUT_PARTS;
+        require!(ty.nested_types() <= most, span, Limit, "a type has at most {most} members in all");
+        Ok(ty)
     }
 
     /// From `{` to `}`. `outer` are a block's qualifiers.
@@ -130,13 +136,16 @@ impl<'a> Parser<'a> {
         }
         require!((1..=MAX_PARTS).contains(&members.len()), start, "a struct or block has 1 to {MAX_PARTS} members");
         let ty = self.new_struct(name, members);
-        self.check_depth(ty.depth(), start).map(|()| ty)
+        self.check_depth(ty.depth(), start)?;
+        self.within_member_limit(ty, start)
     }
 
     pub fn new_struct(&mut self, name: &str, members: Vec<Member>) -> Ty {
         let scalars = members.iter().fold(0, |sum: u32, member| sum.saturating_add(member.ty.scalars()));
         let depth = members.iter().map(|member| member.ty.depth()).max().unwrap_or(0) + 1;
-        Ty::Struct(Struct { number: self.writer.id(), name: name.to_owned(), members, scalars, depth }.into())
+        let nested_types = members.iter().fold(1, |sum: u32, member| sum.saturating_add(member.ty.nested_types()));
+        let number = self.writer.id();
+        Ty::Struct(Struct { number, name: name.to_owned(), members, scalars, depth, nested_types }.into())
     }
 
     fn variable(&mut self, qualifiers: &Qualifiers, ty: &Ty) -> Result<()> {

@@ -145,6 +145,7 @@ impl From<dixel_ir::Error> for Diagnostic {
     fn from(error: dixel_ir::Error) -> Self {
         let mut diagnostic = Self::new(&error);
         diagnostic.0.code = error.stated_code();
+        diagnostic.0.notes = error.notes().to_vec();
         match error.place() {
             dixel_ir::Span::Tokens { first, last } => diagnostic.at(Span { first, last }),
             _ => diagnostic,

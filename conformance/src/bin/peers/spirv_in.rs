@@ -11,6 +11,8 @@ use crate::{
 };
 
 pub const ROW: &str = "spirv/mesa";
+/// Mesa writes no reflection. In this row dixel does not either.
+const BARE_ROW: &str = "spirv-bare/mesa";
 
 /// The newest that Mesa knows.
 const MODEL: &str = "6_7";
@@ -43,12 +45,15 @@ pub fn race(race: &mut Race) {
     let (cases, mut counts) = (cases(), Vec::new());
     for (file, stage) in &cases {
         let target: Target = format!("{stage}_{MODEL}").parse().unwrap();
-        let (bytes, options) = (std::fs::read(file).unwrap(), Options::new(target));
-        let mut compile = || race.compiler.compile_source(Source::memory("case.spv", &bytes), &options);
+        let bare = target.without_reflection();
+        let (bytes, [whole, bare]) = (std::fs::read(file).unwrap(), [target, bare].map(Options::new));
+        let mut compile = |options| race.compiler.compile_source(Source::memory("case.spv", &bytes), options);
         let mesa = outside::mesa(&race.scratch.write("case.spv", &bytes), &first_entry_point(&bytes), target);
-        let (Ok(compiled), Some((peer, theirs))) = (compile(), mesa) else { continue };
-        let ours = time(compile);
-        race.note(ROW, &file.display().to_string(), ours, peer);
+        let (Ok(compiled), Some((peer, theirs))) = (compile(&whole), mesa) else { continue };
+        let times = [&whole, &bare].map(|options| time(|| compile(options).unwrap()));
+        for (row, ours) in [ROW, BARE_ROW].into_iter().zip(times) {
+            race.note(row, &file.display().to_string(), ours, peer);
+        }
         counts.push([&compiled.output, &theirs].map(|container| instruction_count(container)));
     }
     if cases.is_empty() {
@@ -58,4 +63,5 @@ pub fn race(race: &mut Race) {
     let size = geometric_mean(counts.iter().map(|&[ours, theirs]| ours as f64 / theirs as f64));
     let [ours, theirs] = [0, 1].map(|side| counts.iter().map(|both| both[side]).sum::<usize>());
     println!("    of {} tried; instructions: {ours}, and {theirs} from Mesa; {size:.2} of Mesa's a case", cases.len());
+    timing::report_row(&race.timings, BARE_ROW);
 }

@@ -12,6 +12,7 @@ mod declarations;
 mod expressions;
 mod extensions;
 mod layout;
+mod open_arrays;
 mod parser;
 mod statements;
 mod types;
@@ -32,6 +33,7 @@ use dixel_preprocessor::{
 };
 use dixel_spec::triple::{Stage, Target};
 use dixel_spirv::{Neighbour, Tokens};
+use open_arrays::OpenArrays;
 use parser::Parser;
 
 /// One run over one shader. It keeps the texts that were read, so that errors can show them.
@@ -133,10 +135,21 @@ impl Unit {
         lines.iter().try_for_each(|line| extensions::check(line, sources, &self.options, &mut self.reports))?;
         let has_invariant_outputs = lines.iter().any(|line| extensions::is_invariant_all(line, sources));
         let (written, reports) = stack::with_enough(|stack| {
-            let mut reports = self.reports.clone();
-            let mut parser = Parser::new(&self.sources, self.stage, overrides, &mut reports, stack);
-            parser.shader.has_invariant_outputs = has_invariant_outputs;
-            let written = parser.shader();
+            let pass = |open_arrays: &mut OpenArrays| {
+                let mut reports = self.reports.clone();
+                let mut parser = Parser::new(&self.sources, self.stage, overrides, open_arrays, &mut reports, stack);
+                parser.shader.has_invariant_outputs = has_invariant_outputs;
+                (parser.shader(), reports)
+            };
+            let mut open_arrays = OpenArrays::default();
+            let (mut written, mut reports) = pass(&mut open_arrays);
+            // A statement with an error may hide an index.
+            if written.is_ok()
+                && reports.error_count() == 0
+                && let Some(mut corrected) = open_arrays.corrected()
+            {
+                (written, reports) = pass(&mut corrected);
+            }
             let is_too_deep = written.as_ref().is_err_and(|error| error.code() == Code::Limit);
             Attempt { outcome: (written, reports), is_too_deep }
         });

@@ -17,6 +17,7 @@ use crate::{
     declarations::{Functions, Shader},
     expressions::Expr,
     layout::Layouts,
+    open_arrays::OpenArrays,
     statements::Body,
     types::Ty,
     writer::{Code, Id, Writer},
@@ -56,6 +57,7 @@ pub struct Parser<'a> {
     pub shader: Shader<'a>,
     pub functions: Functions<'a>,
     pub layouts: Layouts,
+    pub open_arrays: &'a mut OpenArrays,
     /// By name, the innermost last.
     bindings: FxHashMap<&'a str, Vec<Binding>>,
     /// The names that each open scope has declared.
@@ -70,6 +72,7 @@ impl<'a> Parser<'a> {
         sources: &'a Sources,
         stage: Stage,
         overrides: &'a [(String, f64)],
+        open_arrays: &'a mut OpenArrays,
         reports: &'a mut Reports,
         stack: Stack,
     ) -> Self {
@@ -86,6 +89,7 @@ impl<'a> Parser<'a> {
             shader: Shader::new(overrides),
             functions: Functions::default(),
             layouts: Layouts::default(),
+            open_arrays,
             bindings: FxHashMap::default(),
             scopes: vec![Vec::new()],
             built_in_types: FxHashMap::default(),
@@ -104,10 +108,6 @@ impl<'a> Parser<'a> {
 
     pub fn text(&self, ahead: usize) -> &'a str {
         &self.sources.symbols[self.token(ahead).symbol]
-    }
-
-    pub fn all_texts(&self) -> Vec<&'a str> {
-        self.sources.tokens.iter().map(|token| &self.sources.symbols[token.symbol]).collect()
     }
 
     pub fn here(&self) -> Span {
@@ -253,6 +253,11 @@ impl<'a> Parser<'a> {
 
     pub fn look_up(&self, name: &str) -> Option<&Entity> {
         self.bindings.get(name)?.last().map(|binding| &binding.entity)
+    }
+
+    pub fn look_up_in_scope(&self, name: &str) -> Option<&Entity> {
+        let binding = self.bindings.get(name)?.last()?;
+        (binding.depth == self.scopes.len()).then_some(&binding.entity)
     }
 
     /// The type that a token names.

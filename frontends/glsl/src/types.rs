@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use spirv::{Dim, ImageFormat};
 
+use crate::{declarations::Qualifiers, open_arrays::OpenArray};
+
 /// In the order of their rank in conversions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Base {
@@ -171,7 +173,8 @@ impl Image {
 pub struct Member {
     pub name: String,
     pub ty: Ty,
-    pub qualifiers: crate::declarations::Qualifiers,
+    pub qualifiers: Qualifiers,
+    pub open_array: Option<OpenArray>,
 }
 
 /// Two are the same type only if they are one declaration.

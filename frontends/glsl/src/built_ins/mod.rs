@@ -212,7 +212,12 @@ impl Parser<'_> {
 
     /// The two members of an instruction's result.
     fn split(&mut self, op: Op, types: [&Ty; 2], operands: &[Id], span: Span) -> Result<[Expr; 2]> {
-        let members = types.map(|ty| Member { name: String::new(), ty: ty.clone(), qualifiers: Default::default() });
+        let members = types.map(|ty| Member {
+            name: String::new(),
+            ty: ty.clone(),
+            qualifiers: Default::default(),
+            open_array: None,
+        });
         let ty = self.new_struct("Pair", members.into());
         let both = Expr::value(ty.clone(), self.emit(span, op, &ty, operands), span);
         Ok([self.part(both.clone(), 0, span)?, self.part(both, 1, span)?])

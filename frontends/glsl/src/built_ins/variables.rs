@@ -11,6 +11,7 @@ use crate::{
     constants::Atom,
     declarations::Qualifiers,
     expressions::{Expr, Form},
+    open_arrays::OpenArray,
     parser::Parser,
     types::{Base, Member, Ty},
 };
@@ -231,6 +232,7 @@ impl<'a> Parser<'a> {
         {
             return Ok(Expr { span, ..known });
         }
+        let mut open_array = None;
         let (class, ty, qualifiers) = match (name, self.stage) {
             ("gl_WorkGroupSize", Compute | Mesh | Amplification) => {
                 return Ok(extent(Base::Uint, self.shader.local_size, span));
@@ -274,10 +276,14 @@ impl<'a> Parser<'a> {
                     "a {} shader has no `{name}`",
                     self.stage
                 );
+                open_array = member.open_array;
                 (if is_written { StorageClass::Output } else { StorageClass::Input }, member.ty, member.qualifiers)
             }
         };
-        let variable = self.interface_variable(Some(name), class, ty, &qualifiers, span)?;
+        let mut variable = self.interface_variable(Some(name), class, ty, &qualifiers, span)?;
+        if let Form::Place(place) = &mut variable.form {
+            place.open_array = open_array;
+        }
         Ok(self.shader.built_ins.entry(name).or_insert(variable).clone())
     }
 
@@ -289,21 +295,14 @@ impl<'a> Parser<'a> {
     fn built_in_member(&self, name: &str) -> Option<Member> {
         let &(_, built_in, ty, ..) = VARIABLES.iter().find(|row| row.0 == without_vendor(name))?;
         let stated = self.shader.redeclared.get(name);
-        let ty = match ty.strip_suffix("[]") {
-            Some(element) => super::spelled(element)
-                .array(stated.and_then(|it| it.length).or_else(|| Some(self.implied_length(name)))),
+        let mut ty = match ty.strip_suffix("[]") {
+            Some(element) => super::spelled(element).array(stated.and_then(|it| it.length)),
             None => super::spelled(ty),
         };
+        let open_array = self.open_arrays.complete(&mut ty, OpenArray::BuiltIn(built_in));
         let mut decorations = vec![(Decoration::BuiltIn, built_in as u32)];
         decorations.extend(stated.filter(|it| it.is_invariant).map(|_| (Decoration::Invariant, 0)));
-        Some(Member { name: name.to_owned(), ty, qualifiers: Qualifiers { decorations, ..Qualifiers::default() } })
-    }
-
-    /// An array that is not declared again is as long as its greatest literal index asks.
-    fn implied_length(&self, name: &str) -> u32 {
-        let index = |words: &[&str]| {
-            if words[..2] == [name, "["] { words[2].trim_end_matches(['u', 'U']).parse::<u8>().ok() } else { None }
-        };
-        self.all_texts().windows(3).filter_map(index).max().map_or(1, |greatest| u32::from(greatest) + 1)
+        let qualifiers = Qualifiers { decorations, ..Qualifiers::default() };
+        Some(Member { name: name.to_owned(), ty, qualifiers, open_array })
     }
 }

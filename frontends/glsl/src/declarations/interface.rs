@@ -12,6 +12,7 @@ use super::Qualifiers;
 use crate::{
     expressions::{Expr, Form, Place},
     layout::{Packing, Rules},
+    open_arrays::OpenArray,
     parser::{Entity, Parser},
     types::Ty,
     writer::Id,
@@ -66,12 +67,13 @@ impl<'a> Parser<'a> {
         let class = if class == Uniform && ty.is_opaque() { UniformConstant } else { class };
         require!(class != Function, span, "only a parameter is `inout`");
         require!(class == UniformConstant || !ty.is_opaque(), span, "a `{ty}` must be `uniform`");
-        let ty = match (&ty, class) {
-            (Ty::Array(element, None), Input | Output) => {
-                Ty::Array(element.clone(), Some(self.vertex_count(class, qualifiers)))
-            }
-            _ => with_format(&ty, qualifiers.format.unwrap_or(ImageFormat::Unknown)),
-        };
+        let mut ty = with_format(&ty, qualifiers.format.unwrap_or(ImageFormat::Unknown));
+        if let Ty::Array(_, length @ None) = &mut ty {
+            *length = self.vertex_count(class, qualifiers);
+        }
+        let is_descriptor = matches!(class, Uniform | UniformConstant | StorageBuffer);
+        let array = if is_descriptor { OpenArray::Descriptors(span.first) } else { OpenArray::Values(span.first) };
+        let open_array = self.open_arrays.complete(&mut ty, array);
         let laid = match class {
             Uniform | StorageBuffer | PushConstant | ShaderRecordBufferKHR => {
                 self.buffer_type(&ty, class, qualifiers, span)?
@@ -100,7 +102,8 @@ impl<'a> Parser<'a> {
             TaskPayloadWorkgroupEXT => self.stage == Stage::Amplification,
             _ => !qualifiers.has(Decoration::NonWritable),
         };
-        let place = Place { is_writable, is_non_uniform: qualifiers.has(Decoration::NonUniform), ..Place::to(id) };
+        let is_non_uniform = qualifiers.has(Decoration::NonUniform);
+        let place = Place { is_writable, is_non_uniform, open_array, ..Place::to(id) };
         Ok(Expr { ty, form: Form::Place(place), span })
     }
 

@@ -17,6 +17,7 @@ use spirv::{Decoration, StorageClass};
 
 use crate::{
     expressions::{Expr, Form, Place},
+    open_arrays::OpenArray,
     parser::{Entity, Parser},
     types::{Member, Struct, Ty},
 };
@@ -128,10 +129,15 @@ impl<'a> Parser<'a> {
             let (mut qualifiers, ty) = (self.qualifiers()?, self.nested(Self::type_specifier)?);
             qualifiers.align = qualifiers.align.or(outer.align);
             members.extend(self.list(sym::SEMICOLON, |it| {
-                let ((name, span), ty) = (it.name()?, it.dimensions(ty.clone())?);
+                let ((name, span), mut ty) = (it.name()?, it.dimensions(ty.clone())?);
                 require!(names.insert(name), span, "there is a member `{name}` already");
                 require!(!ty.is_opaque() && ty != Ty::Void, span, "a member cannot be a `{ty}`");
-                Ok(Member { name: name.to_owned(), ty, qualifiers: qualifiers.clone() })
+                // The end of a buffer is open at run time, and a built-in keeps its own length.
+                let is_implied =
+                    outer.class.is_some_and(|class| class != StorageClass::StorageBuffer) && !name.starts_with("gl_");
+                let open_array =
+                    is_implied.then(|| it.open_arrays.complete(&mut ty, OpenArray::Values(span.first))).flatten();
+                Ok(Member { name: name.to_owned(), ty, qualifiers: qualifiers.clone(), open_array })
             })?);
         }
         require!((1..=MAX_PARTS).contains(&members.len()), start, "a struct or block has 1 to {MAX_PARTS} members");
@@ -163,9 +169,13 @@ impl<'a> Parser<'a> {
             return self.declare(name, Entity::Value(variable), span);
         }
         let value = self.eat(sym::ASSIGN).then(|| self.initializer(&ty)).transpose()?;
-        let ty = value.as_ref().map_or(ty, |value| value.ty.clone());
+        let is_plain = value.is_none() && !qualifiers.is_const && !qualifiers.is_precise;
+        if is_plain && self.state_length(name, &ty, span)? {
+            return Ok(());
+        }
+        let mut ty = value.as_ref().map_or(ty, |value| value.ty.clone());
+        let open_array = self.open_arrays.complete(&mut ty, OpenArray::Values(span.first));
         require!(!ty.is_opaque() || *ty.innermost() == Ty::RayQuery, span, "a `{ty}` must be `uniform`");
-        require!(!matches!(ty, Ty::Array(_, None)), span, "the length of `{name}` must be stated");
         require!(value.is_some() || !qualifiers.is_const, span, "a constant needs a value");
         let variable = match value {
             Some(value @ Expr { form: Form::Constant(_), .. }) if qualifiers.is_const => {
@@ -176,7 +186,7 @@ impl<'a> Parser<'a> {
             }
             value => {
                 let id = self.storage(name, &ty, span);
-                let place = Place { is_precise: qualifiers.is_precise, ..Place::to(id) };
+                let place = Place { is_precise: qualifiers.is_precise, open_array, ..Place::to(id) };
                 let mut variable = Expr { ty, form: Form::Place(place), span };
                 value.map_or(Ok(()), |value| self.store(&variable, &value, span))?;
                 variable.qualify(qualifiers.is_const, qualifiers.has(Decoration::NonUniform));

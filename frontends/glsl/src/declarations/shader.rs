@@ -156,21 +156,25 @@ impl Parser<'_> {
         Ok(Expr { form: Form::Constant([value].into()), ..default })
     }
 
-    /// The length of an array of inputs or outputs that does not state it.
-    pub fn vertex_count(&self, class: StorageClass, qualifiers: &Qualifiers) -> u32 {
+    /// The length of an array that has an element for each vertex or primitive. `None` for any other variable.
+    pub fn vertex_count(&self, class: StorageClass, qualifiers: &Qualifiers) -> Option<u32> {
         use ExecutionMode::*;
         let primitives =
             [(InputPoints, 1), (InputLines, 2), (Triangles, 3), (InputLinesAdjacency, 4), (InputTrianglesAdjacency, 6)];
         let count = if qualifiers.has(Decoration::PerPrimitiveEXT) { OutputPrimitivesEXT } else { OutputVertices };
-        let stated = match (self.stage, class) {
-            (Stage::Pixel, _) => Some(3),
-            (Stage::Geometry, _) => {
-                primitives.into_iter().find_map(|(mode, count)| self.shader.mode(mode).map(|_| count))
+        let length = match (self.stage, class) {
+            _ if qualifiers.has(Decoration::Patch) => return None,
+            (Stage::Pixel, StorageClass::Input) if qualifiers.has(Decoration::PerVertexKHR) => 3,
+            (Stage::Geometry, StorageClass::Input) => {
+                let stated = primitives.into_iter().find(|&(mode, _)| self.shader.mode(mode).is_some());
+                stated.map_or(MAX_PATCH_VERTICES, |(_, count)| count)
             }
-            (_, StorageClass::Output) => self.shader.mode(count),
-            _ => None,
+            (Stage::Hull | Stage::Domain, StorageClass::Input) => MAX_PATCH_VERTICES,
+            (Stage::Hull, StorageClass::Output) => self.shader.mode(count).unwrap_or(MAX_PATCH_VERTICES),
+            (Stage::Mesh, StorageClass::Output) => self.shader.mode(count).unwrap_or(MAX_MESH_OUTPUTS),
+            _ => return None,
         };
-        stated.unwrap_or(if self.stage == Stage::Mesh { MAX_MESH_OUTPUTS } else { MAX_PATCH_VERTICES }).max(1)
+        Some(length.max(1))
     }
 }
 

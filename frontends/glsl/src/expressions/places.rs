@@ -9,6 +9,7 @@ use spirv::{Decoration, Op, StorageClass};
 
 use super::{Expr, Form};
 use crate::{
+    open_arrays::OpenArray,
     parser::Parser,
     types::{Base, Num, Ty},
     writer::Id,
@@ -25,6 +26,8 @@ pub struct Place {
     pub is_writable: bool,
     pub is_precise: bool,
     pub is_non_uniform: bool,
+    /// Set if the path leads to an array whose length is left to its indices.
+    pub open_array: Option<OpenArray>,
 }
 
 impl Place {
@@ -37,6 +40,7 @@ impl Place {
             is_writable: true,
             is_precise: false,
             is_non_uniform: false,
+            open_array: None,
         }
     }
 }
@@ -150,6 +154,7 @@ impl Parser<'_> {
                 let index = place.swizzle.take().map_or(index, |(_, components)| components[index as usize]);
                 place.path.push(self.writer.word(index));
                 place.member = index;
+                place.open_array = member.and_then(|all| all[index as usize].open_array);
                 place.is_writable &=
                     member.is_none_or(|all| !all[index as usize].qualifiers.has(Decoration::NonWritable));
                 Form::Place(place)
@@ -164,8 +169,12 @@ impl Parser<'_> {
         let is_integer = index.ty.num().is_some_and(|num| num.scalars() == 1 && num.base.is_integer());
         require!(is_integer, index.span, "an index must be an integer, not `{}`", index.ty);
         if let Some([constant]) = index.atoms() {
-            let (constant, count) = (constant.integer(), whole.ty.part_count().unwrap_or(u32::MAX));
+            let (constant, open_array) = (constant.integer(), whole.open_array());
+            let count = whole.ty.part_count().filter(|_| open_array.is_none()).unwrap_or(u32::MAX);
             require!((0..count.into()).contains(&constant), index.span, "a `{}` has no element {constant}", whole.ty);
+            if let Some(array) = open_array {
+                self.open_arrays.note_constant_index(array, constant as u32);
+            }
             return self.part(whole, constant as u32, span);
         }
         let (ty, mut index) = (whole.ty.part(0), self.value(&index)?);
@@ -181,6 +190,9 @@ impl Parser<'_> {
             let atoms: Vec<_> = components.iter().map(|&it| crate::constants::Atom::Integer(it.into())).collect();
             let table = self.writer.constant(&Base::Uint.vector(atoms.len() as u32).into(), &atoms);
             index = self.emit(span, Op::VectorExtractDynamic, &Base::Uint.into(), &[table, index]);
+        }
+        if let Some(array) = place.open_array.take() {
+            self.open_arrays.note_variable_index(array, span)?;
         }
         place.path.push(index);
         Ok(Expr { ty, form: Form::Place(place), span })
@@ -230,6 +242,7 @@ impl Parser<'_> {
     }
 
     pub fn length(&mut self, whole: Expr, span: Span) -> Result<Expr> {
+        require!(whole.open_array().is_none(), span, "this array has not been declared with its length");
         match (&whole.ty, &whole.form, whole.ty.part_count()) {
             (Ty::Array(..) | Ty::Num(_), _, Some(count)) => Ok(Expr::integer(Base::Int, count, span)),
             (Ty::Array(..), Form::Place(place), None) if let [block @ .., _] = &place.path[..] => {

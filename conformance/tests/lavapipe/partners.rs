@@ -1,4 +1,4 @@
-//! The other stage of a draw, written to fit the shader that is judged.
+//! The first and last stages of a draw, written to fit those that are judged.
 
 use std::fmt::Write;
 
@@ -27,15 +27,20 @@ fn type_of(varying: &Value) -> String {
 
 fn declare(varyings: &[Value], direction: &str) -> String {
     let mut source = "#version 460\n".to_owned();
+    if varyings.iter().any(|varying| varying["is_per_primitive"] == true) {
+        source += "#extension GL_EXT_mesh_shader : require\n";
+    }
     for varying in varyings {
         let flat = if varying["is_flat"] == true || !is_float(varying) { "flat " } else { "" };
+        let rate = if varying["is_per_primitive"] == true { "perprimitiveEXT " } else { "" };
         let location = &varying["location"];
-        writeln!(source, "layout(location = {location}) {flat}{direction} {} v{location};", type_of(varying)).unwrap();
+        writeln!(source, "layout(location = {location}) {rate}{flat}{direction} {} v{location};", type_of(varying))
+            .unwrap();
     }
     source
 }
 
-/// Passes on a position, and an attribute of four floats for each of a fragment shader's inputs.
+/// Passes on a position, and an attribute of four floats for each of the next stage's inputs.
 pub fn vertex(inputs: &[Value]) -> String {
     let (mut source, mut body) = (declare(inputs, "out"), String::new());
     for (index, input) in (1..).zip(inputs) {
@@ -49,12 +54,12 @@ pub fn vertex(inputs: &[Value]) -> String {
         )
 }
 
-/// Writes the position and each of a vertex shader's outputs to a target. Those that are too many are added in.
+/// Writes the position, the side that is seen, and each output of the stage before to a target. Those that are too many are added in.
 pub fn fragment(outputs: &[Value]) -> String {
     let count = TARGETS.min(outputs.len() + 1);
     let mut source = declare(outputs, "in");
     let mut sums = vec!["vec4(0)".to_owned(); count];
-    sums[0] = "gl_FragCoord".into();
+    sums[0] = "gl_FragCoord + float(gl_FrontFacing)".into();
     for (index, output) in (1..).zip(outputs) {
         let padding = ", 1".repeat(4 - number(&output["channels"]));
         write!(sums[index % count], " + vec4(v{}{padding})", output["location"]).unwrap();

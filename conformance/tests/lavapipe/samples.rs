@@ -1,4 +1,4 @@
-//! Compute, vertex and fragment shaders that people wrote, on made-up inputs.
+//! Shaders that people wrote, on made-up inputs.
 
 use std::{
     collections::BTreeMap,
@@ -7,27 +7,24 @@ use std::{
 };
 
 use dixel_conformance::{
-    Scratch, corpus,
+    Scratch, dxref,
     dxrun::{self, Failure},
-    in_parallel, in_repository,
+    in_parallel,
     job::{Job, Outcome},
-    khronos, ours,
+    ours,
 };
 use fastrand::Rng;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::{
+    cases::{self, Case, Shader},
     partners,
-    seeding::{self, SIDE, Seeding, list, number, text},
+    seeding::{self, Seeding, list, number},
+    work,
 };
 
 /// Inputs are made up again while nothing is written, as when every triangle is off the screen.
 const ATTEMPTS: u64 = 12;
-
-const VERTICES: usize = 24;
-
-/// What render targets start with.
-const BLANK: u32 = 77;
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {
@@ -44,58 +41,61 @@ fn is_close(direct: f64, translated: f64) -> bool {
     !direct.is_finite() || (direct - translated).abs() <= tolerance
 }
 
-/// The shader that is judged, after or before a partner if it draws.
-fn stages(scratch: &Scratch, name: &str, job: &Job, needs: &Value) -> Vec<(PathBuf, Job)> {
-    let partner = |stage: &str, profile: &str, source: String| {
-        let module = khronos::glslang(&scratch.write(&format!("{name}.{stage}"), source), "vulkan1.0");
-        (module.clone(), Job::new(&module, ["-T", profile]))
-    };
-    let judged = (scratch.write(&format!("{name}.spv"), fs::read(job.source()).unwrap()), job.clone());
-    let mut stages = match &job.arguments[2][..2] {
-        "vs" => vec![judged, partner("frag", "ps_6_8", partners::fragment(list(&needs["outputs"])))],
-        "ps" => vec![partner("vert", "vs_6_8", partners::vertex(list(&needs["inputs"]))), judged],
-        _ => return vec![judged],
-    };
-    let later = stages[1].0.display().to_string();
-    stages[0].1.arguments.extend(["--link-to".into(), later]);
-    stages
-}
-
-fn add_draw(job: &mut Value, seeding: &mut Seeding, inputs: &[Value], outputs: &[Value]) {
-    let attribute = |input: &Value| {
-        let data = seeding.numbers(text(&input["type"]), VERTICES * number(&input["channels"]));
-        json!({"semantic": "LOC", "index": input["location"], "type": input["type"], "channels": input["channels"], "data": data})
-    };
-    job["draw"] =
-        json!({"vertices": VERTICES, "instances": 2, "attributes": Vec::from_iter(inputs.iter().map(attribute))});
-    let target = |register: String, scalar: &Value, channels: usize, fill| {
-        let count = SIDE * SIDE * channels;
-        json!({"register": register, "type": scalar, "channels": channels, "size": [SIDE, SIDE], "count": count, "fill": fill})
-    };
-    let resources = job["resources"].as_array_mut().unwrap();
-    for location in 0..=outputs.iter().map(|it| number(&it["location"])).max().unwrap_or(0) {
-        let output = outputs.iter().find(|it| it["location"] == location);
-        // No target has three channels, and a channel that the shader lacks is undefined.
-        let channels = output.map_or(1, |it| [1, 2, 2, 4][number(&it["channels"]) - 1]);
-        resources.push(target(format!("o{location}"), output.map_or(&json!("f32"), |it| &it["type"]), channels, BLANK));
-    }
-    resources.push(target("z0".into(), &json!("depth32"), 1, 1));
-}
-
 fn not_run(message: &str) -> Verdict {
     Verdict::NotRun(message.lines().next().unwrap_or_default().into())
 }
 
-/// `compile` stands for dixel.
-fn judge(scratch: &Scratch, name: &str, job: &Job, compile: fn(&Job) -> Outcome) -> Result<Verdict, Verdict> {
-    let stages = stages(scratch, name, job, &dxrun::needs(&job.source()).map_err(|why| not_run(&why))?);
-    let needs = Vec::from_iter(stages.iter().map(|(module, _)| dxrun::needs(module).unwrap()));
+fn needs(shader: &Shader) -> Result<Value, Verdict> {
+    dxrun::needs(&shader.module).map_err(|why| not_run(&why))
+}
+
+/// A case's shaders, with partners for the stages that its draw lacks.
+fn completed(scratch: &Scratch, name: &str, case: &Case) -> Result<Vec<Shader>, Verdict> {
+    let partner = |stage, source: String| Shader::from_glsl(&scratch.write(&format!("{name}.{stage}"), source));
+    let (first, last, mut shaders) = (&case.shaders[0], &case.shaders[case.shaders.len() - 1], case.shaders.clone());
+    if first.prefix() == "ds" || matches!(last.prefix(), "hs" | "as") {
+        return Err(not_run("it lacks the other of its two stages"));
+    }
+    if matches!(first.prefix(), "hs" | "gs" | "ps") {
+        shaders.insert(0, partner("vert", partners::vertex(list(&needs(first)?["inputs"]))));
+    }
+    if matches!(last.prefix(), "vs" | "ds" | "gs" | "ms") {
+        shaders.push(partner("frag", partners::fragment(list(&needs(last)?["outputs"]))));
+    }
+    Ok(shaders)
+}
+
+/// Each stage of a draw is linked to the next, and an evaluation shader to its control shader too.
+fn linked(shaders: &[Shader], position: usize, needs: &[Value]) -> Job {
+    let own = &shaders[position];
+    let next = shaders.get(position + 1).filter(|_| own.prefix() != "li");
+    let neighbours = next.into_iter().chain((own.prefix() == "ds").then(|| &shaders[position - 1]));
+    let links = neighbours.flat_map(|it| ["--link-to".into(), it.job.source().display().to_string()]);
+    let patch_size = work::patch_size(needs).filter(|_| own.prefix() == "hs");
+    own.job.clone().with(links).with(patch_size.into_iter().flat_map(|size| ["--patch-size".into(), size.to_string()]))
+}
+
+/// `compile` stands for dixel. What it makes is added to `containers`.
+fn judge(
+    scratch: &Scratch,
+    case: &Case,
+    compile: fn(&Job) -> Outcome,
+    containers: &mut Vec<PathBuf>,
+) -> Result<Verdict, Verdict> {
+    let name = format!("case-{}", case.label.replace(['/', ' '], "-"));
+    let shaders = completed(scratch, &name, case)?;
+    let needs = shaders.iter().map(needs).collect::<Result<Vec<_>, _>>()?;
+    let has = |stage| needs.iter().any(|it| it["stage"] == stage);
+    if has("RAYGEN_KHR") && !has("CLOSEST_HIT_KHR") {
+        return Err(not_run("it lacks its closest-hit shader, so a hit leaves the payload undefined"));
+    }
     let resources = Vec::from_iter(needs.iter().flat_map(|needs| list(&needs["resources"])).cloned());
-    let modules = Vec::from_iter(stages.iter().map(|(module, _)| module.as_path()));
-    let mut containers = Vec::new();
-    for (index, (_, job)) in stages.iter().enumerate() {
-        match compile(job) {
-            Outcome::Compiled(container) => containers.push(scratch.write(&format!("{name}.{index}.dxil"), container)),
+    let mut modules = Vec::new();
+    for (position, shader) in shaders.iter().enumerate() {
+        // The runner writes its job beside a shader.
+        modules.push(scratch.write(&format!("{name}.{position}.spv"), fs::read(&shader.module).unwrap()));
+        match compile(&linked(&shaders, position, &needs)) {
+            Outcome::Compiled(it) => containers.push(scratch.write(&format!("{name}.{position}.dxil"), it)),
             failure => return Ok(Verdict::Different(failure.to_string())),
         }
     }
@@ -107,16 +107,11 @@ fn judge(scratch: &Scratch, name: &str, job: &Job, compile: fn(&Job) -> Outcome)
         // Integers count loops and index arrays.
         let mut seeding = Seeding { rng: Rng::with_seed(attempt), float, integer: |rng| rng.u32(..3) };
         let mut job = seeding.job(&resources);
-        match &needs[..] {
-            [vertex, fragment] => add_draw(&mut job, &mut seeding, list(&vertex["inputs"]), list(&fragment["outputs"])),
-            _ => job["dispatch"] = json!([1, 1, 1]),
-        }
-        // A dispatch has one group, and a draw starts at zero.
-        let fill = u32::from(needs.len() == 1);
-        let draw_parameters = json!({"register": "b1", "space": 255, "type": "u32", "count": 4, "fill": fill});
-        job["resources"].as_array_mut().unwrap().push(draw_parameters);
-        let run =
-            |shaders: &[&Path]| dxrun::run_or_explain(shaders, &job).map(|it| seeding::read(&job, &resources, it));
+        work::add(&mut job, &mut seeding, &needs);
+        let run = |shaders: &[PathBuf]| {
+            let shaders = Vec::from_iter(shaders.iter().map(PathBuf::as_path));
+            dxrun::run_or_explain(&shaders, &job).map(|it| seeding::read(&job, &resources, it))
+        };
         let direct = run(&modules).map_err(|(failure, why)| match failure {
             Failure::NotRun => not_run(&why),
             _ => not_run("lavapipe crashes or hangs"),
@@ -124,7 +119,7 @@ fn judge(scratch: &Scratch, name: &str, job: &Job, compile: fn(&Job) -> Outcome)
         if direct == seeding::read(&job, &resources, untouched(&job)) {
             continue;
         }
-        let translated = run(&Vec::from_iter(containers.iter().map(PathBuf::as_path)));
+        let translated = run(containers);
         let translated = translated.map_err(|(failure, why)| Verdict::Different(format!("{failure:?}: {why}")))?;
         let differing = Vec::from_iter(direct.iter().zip(&translated).filter(|&(&a, &b)| !is_close(a, b)));
         return Ok(match differing.first() {
@@ -144,38 +139,24 @@ fn untouched(job: &Value) -> Vec<Vec<Value>> {
     seeding::writable(job).map(contents).collect()
 }
 
-/// The project's own, made by glslang.
-fn own(scratch: &Scratch) -> Vec<(String, Job)> {
-    let files = fs::read_dir(in_repository("conformance/tests/lavapipe/shaders")).unwrap().map(|it| it.unwrap().path());
-    let job = |file: PathBuf| {
-        let name = file.file_name().unwrap().to_str().unwrap().to_owned();
-        let profile = match file.extension().unwrap().to_str() {
-            Some("vert") => "vs_6_8",
-            Some("frag") => "ps_6_8",
-            _ => "cs_6_8",
-        };
-        let module = khronos::glslang(&scratch.write(&name, fs::read(&file).unwrap()), "vulkan1.1");
-        (name, Job::new(&module, ["-T", profile]))
-    };
-    files.map(job).collect()
+/// Also gives the containers.
+fn verdict(scratch: &Scratch, case: &Case, compile: fn(&Job) -> Outcome) -> (Verdict, Vec<PathBuf>) {
+    let mut containers = Vec::new();
+    (judge(scratch, case, compile, &mut containers).unwrap_or_else(|verdict| verdict), containers)
 }
 
-/// `known` lists the cases that may differ.
-fn judge_all(scratch: &str, compile: fn(&Job) -> Outcome, known: &str) {
+/// `known` lists the cases that may differ. Gives the containers of the project's own cases.
+fn judge_all(scratch: &str, compile: fn(&Job) -> Outcome, known: &str) -> Vec<PathBuf> {
     let scratch = Scratch::new(scratch);
-    let mut cases = own(&scratch);
+    let mut cases = cases::own(&scratch);
     let own_count = cases.len();
-    let given = corpus::given().unwrap_or_default().into_iter().filter(|case| case.has_extension("spv"));
-    let only = std::env::var("DIXEL_ONLY").unwrap_or_default();
-    let given = given.filter(|case| only.split(',').any(|part| case.label().contains(part)));
-    cases.extend(given.map(|case| (case.file.strip_prefix(&case.folder).unwrap().display().to_string(), case.job())));
-    let verdicts = in_parallel(&cases, |(label, job)| {
-        judge(&scratch, &format!("case-{}", label.replace('/', "-")), job, compile).unwrap_or_else(|verdict| verdict)
-    });
+    cases.extend(cases::given());
+    let (verdicts, containers): (Vec<_>, Vec<_>) =
+        in_parallel(&cases, |case| verdict(&scratch, case, compile)).into_iter().unzip();
 
     let (mut counts, mut surprises) = (BTreeMap::<String, usize>::new(), Vec::new());
-    for (index, ((label, _), verdict)) in cases.iter().zip(&verdicts).enumerate() {
-        let is_listed = known.lines().any(|line| line == label);
+    for (index, (Case { label, .. }, verdict)) in cases.iter().zip(&verdicts).enumerate() {
+        let is_listed = known.lines().chain(include_str!("refused.txt").lines()).any(|line| line == label);
         let is_different = matches!(verdict, Verdict::Different(_));
         let kind = if is_different { "Different".into() } else { format!("{verdict:?}") };
         *counts.entry(kind).or_default() += 1;
@@ -185,11 +166,12 @@ fn judge_all(scratch: &str, compile: fn(&Job) -> Outcome, known: &str) {
     }
     counts.iter().for_each(|(kind, count)| println!("{count} {kind}"));
     assert!(surprises.is_empty(), "{}", surprises.join("\n"));
+    containers[..own_count].concat()
 }
 
 #[test]
 fn shaders_give_what_lavapipe_does() {
-    judge_all("lavapipe-samples", ours::compile, include_str!("known.txt"));
+    dxref::assert_valid(&judge_all("lavapipe-samples", ours::compile, include_str!("known.txt")));
 }
 
 #[test]
@@ -199,11 +181,37 @@ fn shaders_give_the_same_when_written_as_spirv_again() {
 }
 
 #[test]
-fn a_wrong_draw_is_noticed() {
-    let scratch = Scratch::new("lavapipe-flipped");
-    let (name, job) = own(&scratch).into_iter().find(|(name, _)| name.ends_with(".vert")).unwrap();
-    let flipped =
-        |job: &Job| ours::compile(&job.clone().with(job.arguments[2].starts_with("vs").then_some("--flip-y")));
-    let verdict = judge(&scratch, &format!("case-{name}"), &job, flipped);
-    assert!(matches!(&verdict, Ok(Verdict::Different(why)) if why.contains("values")), "{verdict:?}");
+fn a_fault_in_any_stage_is_noticed() {
+    let faults = [
+        ("skinned.vert", "skinned.vert", "gl_Position =", "gl_Position = vec4(1, -1, 1, 1) *"),
+        ("quads", "a.tesc", "gl_PatchVerticesIn", "4"),
+        ("quads", "a.tese", ", cw", ", ccw"),
+        ("triangles", "a.tese", "fractional_odd", "equal"),
+        ("isolines", "a.tesc", "gl_TessLevelOuter[0]", "gl_TessLevelOuter[2]"),
+        ("adjacency", "a.geom", "gl_PrimitiveIDIn", "0"),
+        ("meshlets", "a.task", "gl_WorkGroupID.x", "0"),
+        ("meshlets", "a.mesh", "gl_ClipDistance[0] = ", "gl_ClipDistance[0] = -"),
+        ("staged-lines.mesh", "staged-lines.mesh", "[end]", "[1 - end]"),
+        ("rays", "a.rint", "gl_RayTminEXT", "1"),
+        ("rays", "a.rahit", "ignoreIntersectionEXT", "return"),
+        ("rays", "a.rchit", "gl_ObjectToWorldEXT", "gl_WorldToObjectEXT"),
+        ("rays", "b.rmiss", "gl_RayTmaxEXT", "1"),
+        ("rays", "a.rcall", "record.bias", "0"),
+        ("query.comp", "query.comp", "rayQueryConfirmIntersectionEXT", "rayQueryTerminateEXT"),
+    ];
+    let unnoticed = in_parallel(&faults, |&(case, file, right, wrong)| {
+        let scratch = Scratch::new(&format!("lavapipe-planted-{case}-{file}"));
+        let plant = |module: &Path| {
+            let text = cases::text_of(module);
+            if text.to_str().unwrap().ends_with(file) {
+                fs::write(&text, fs::read_to_string(&text).unwrap().replace(right, wrong)).unwrap();
+            }
+            text
+        };
+        match verdict(&scratch, &Case::own(&scratch, case).variant("planted", plant), ours::compile).0 {
+            Verdict::Different(why) if why.contains("values") => None,
+            other => Some(format!("{case}, {file}: {other:?}")),
+        }
+    });
+    assert!(unnoticed.iter().all(Option::is_none), "{unnoticed:#?}");
 }

@@ -60,10 +60,10 @@ impl Seeding {
         json!({"type": needs["type"], "channels": needs["channels"], "size": size, "data": data})
     }
 
-    /// A job with neither a dispatch nor a draw yet.
+    /// A job with no work yet.
     pub fn job(&mut self, needs: &[Value]) -> Value {
         let (mut resources, mut samplers) = (Vec::<Value>::new(), Vec::new());
-        for needs in needs {
+        for needs in needs.iter().filter(|needs| needs["is_scene"] != true) {
             let (class, first) = text(&needs["register"]).split_at(1);
             let (first, space) = (first.parse::<u64>().unwrap(), &needs["space"]);
             for index in first..first + needs["count"].as_u64().unwrap_or(OPEN_COUNT) {

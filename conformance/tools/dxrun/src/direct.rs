@@ -2,7 +2,7 @@
 
 use std::ffi::CString;
 
-use ash::vk::{self, DescriptorType as Type};
+use ash::vk::{self, DescriptorType as Type, ShaderStageFlags as Stage};
 use spirv::{Decoration, Dim, ExecutionModel, Op, StorageClass};
 
 use crate::{
@@ -16,13 +16,24 @@ use crate::{
 /// HLSL's classes of registers would collide, so they are told apart by shifts of these many bindings.
 const SHIFT: u32 = 1000;
 
-pub fn stage(module: &Module) -> Result<(vk::ShaderStageFlags, CString)> {
+pub fn stage(module: &Module) -> Result<(Stage, CString)> {
     let entry = module.all(Op::EntryPoint).next().ok_or("the module has no entry point")?;
     let stage = match ExecutionModel::from_u32(entry.operands[0]) {
-        Some(ExecutionModel::Vertex) => vk::ShaderStageFlags::VERTEX,
-        Some(ExecutionModel::Fragment) => vk::ShaderStageFlags::FRAGMENT,
-        Some(ExecutionModel::GLCompute) => vk::ShaderStageFlags::COMPUTE,
-        _ => return Err("only vertex, fragment and compute shaders run".into()),
+        Some(ExecutionModel::Vertex) => Stage::VERTEX,
+        Some(ExecutionModel::TessellationControl) => Stage::TESSELLATION_CONTROL,
+        Some(ExecutionModel::TessellationEvaluation) => Stage::TESSELLATION_EVALUATION,
+        Some(ExecutionModel::Geometry) => Stage::GEOMETRY,
+        Some(ExecutionModel::TaskEXT) => Stage::TASK_EXT,
+        Some(ExecutionModel::MeshEXT) => Stage::MESH_EXT,
+        Some(ExecutionModel::Fragment) => Stage::FRAGMENT,
+        Some(ExecutionModel::GLCompute) => Stage::COMPUTE,
+        Some(ExecutionModel::RayGenerationKHR) => Stage::RAYGEN_KHR,
+        Some(ExecutionModel::IntersectionKHR) => Stage::INTERSECTION_KHR,
+        Some(ExecutionModel::AnyHitKHR) => Stage::ANY_HIT_KHR,
+        Some(ExecutionModel::ClosestHitKHR) => Stage::CLOSEST_HIT_KHR,
+        Some(ExecutionModel::MissKHR) => Stage::MISS_KHR,
+        Some(ExecutionModel::CallableKHR) => Stage::CALLABLE_KHR,
+        other => return Err(format!("the stage {other:?} does not run").into()),
     };
     Ok((stage, CString::new(text(&entry.operands[2..]))?))
 }
@@ -82,7 +93,8 @@ pub fn slot(module: &Module, variable: &Variable) -> Result<Slot> {
             unviewed(if is_read_only { 't' } else { 'u' }, Type::STORAGE_BUFFER)
         }
         (Op::TypeStruct, _) => unviewed('b', Type::UNIFORM_BUFFER),
-        _ => return Err("acceleration structures are not supported".into()),
+        (Op::TypeAccelerationStructureKHR, _) => unviewed('t', Type::ACCELERATION_STRUCTURE_KHR),
+        (op, _) => return Err(format!("{op:?} is no resource").into()),
     };
     let number = |decoration| module.decoration(variable.id, decoration).unwrap_or(0);
     let (binding, set) = (number(Decoration::Binding), number(Decoration::DescriptorSet));
@@ -116,7 +128,7 @@ pub fn load(words: &[u32], interface: &mut Interface) -> Result<Shader> {
         interface.slots.push(slot(&module, &variable)?);
     }
     interface.has_push_constants |= module.variables().any(|it| it.class == StorageClass::PushConstant);
-    if stage == vk::ShaderStageFlags::VERTEX {
+    if stage == Stage::VERTEX {
         let (inputs, mentioned) = (varyings::of(&module, StorageClass::Input)?, module.mentioned());
         interface.inputs.extend(
             inputs.iter().filter(|input| mentioned.contains(&input.variable)).map(|input| vertex_input(&module, input)),

@@ -1,14 +1,14 @@
 //! What a job must give a SPIR-V module, for a caller that makes one up.
 
-use ash::vk::{DescriptorType as Type, ImageViewType as View};
+use ash::vk::{DescriptorType as Type, ImageViewType as View, ShaderStageFlags as Stage};
 use serde_json::{Value, json};
-use spirv::{Capability, Decoration, ImageFormat, Op, StorageClass};
+use spirv::{Capability, Decoration, ExecutionMode, ImageFormat, Op, StorageClass};
 
 use crate::{
     Result, direct,
     job::Scalar,
     module::{Id, Module, Variable},
-    run::PUSH_CONSTANTS,
+    run::{PUSH_CONSTANTS, SHADER_RECORD},
     varyings,
 };
 
@@ -16,12 +16,11 @@ use crate::{
 const OPEN_LENGTH: u32 = 1024;
 
 /// They need state of a pipeline that jobs cannot describe.
-const UNSUPPORTED: [Capability; 6] = [
+const UNSUPPORTED: [Capability; 5] = [
     Capability::MultiView,
     Capability::FragmentBarycentricKHR,
     Capability::FragmentShadingRateKHR,
     Capability::SparseResidency,
-    Capability::RayQueryKHR,
     Capability::ShaderViewportIndexLayerEXT,
 ];
 
@@ -88,6 +87,7 @@ fn resource(module: &Module, variable: &Variable) -> Result<Value> {
     let (slot, ty) = (direct::slot(module, variable)?, direct::element(module, variable)?);
     let mut needs = json!({"register": slot.first.to_string(), "space": slot.space, "count": slot.count});
     match module.ty(ty) {
+        (Op::TypeAccelerationStructureKHR, _) => needs["is_scene"] = json!(true),
         (Op::TypeStruct, _) => needs["words"] = json!(words(module, ty)?),
         (Op::TypeImage, image) => {
             let comparisons = [Op::ImageSampleDrefImplicitLod, Op::ImageSampleDrefExplicitLod, Op::ImageDrefGather];
@@ -110,19 +110,48 @@ fn resource(module: &Module, variable: &Variable) -> Result<Value> {
     Ok(needs)
 }
 
+/// What a geometry shader reads, as a job names it.
+fn topology(module: &Module) -> Option<&'static str> {
+    module.all(Op::ExecutionMode).find_map(|it| match ExecutionMode::from_u32(it.operands[1])? {
+        ExecutionMode::InputPoints => Some("points"),
+        ExecutionMode::InputLines => Some("lines"),
+        ExecutionMode::InputLinesAdjacency => Some("lines_adjacency"),
+        ExecutionMode::Triangles => Some("triangles"),
+        ExecutionMode::InputTrianglesAdjacency => Some("triangles_adjacency"),
+        _ => None,
+    })
+}
+
+fn output_vertices(module: &Module) -> Option<u32> {
+    let stated = module.all(Op::ExecutionMode).find(|it| it.operands[1] == ExecutionMode::OutputVertices as u32);
+    stated.map(|it| it.operands[2])
+}
+
 pub fn of(module: &Module) -> Result<Value> {
-    direct::stage(module)?;
+    let (stage, _) = direct::stage(module)?;
     let mut capabilities = module.all(Op::Capability).filter_map(|it| Capability::from_u32(it.operands[0]));
     if let Some(capability) = capabilities.find(|capability| UNSUPPORTED.contains(capability)) {
         return Err(format!("{capability:?} is not supported").into());
     }
     let mut resources = direct::resources(module).iter().map(|it| resource(module, it)).collect::<Result<Vec<_>>>()?;
-    for variable in module.variables().filter(|it| it.class == StorageClass::PushConstant) {
-        let ((register, space), words) = (PUSH_CONSTANTS, words(module, variable.ty)?);
+    for variable in module.variables() {
+        let (register, space) = match variable.class {
+            StorageClass::PushConstant => PUSH_CONSTANTS,
+            StorageClass::ShaderRecordBufferKHR => SHADER_RECORD,
+            _ => continue,
+        };
+        let words = words(module, variable.ty)?;
         resources.push(json!({"register": register.to_string(), "space": space, "count": 1, "words": words}));
     }
     let [inputs, outputs] = [StorageClass::Input, StorageClass::Output].map(|class| varyings::of(module, class));
     let mentioned = module.mentioned();
     let written = Vec::from_iter(outputs?.into_iter().filter(|output| mentioned.contains(&output.variable)));
-    Ok(json!({"resources": resources, "inputs": inputs?, "outputs": written}))
+    Ok(json!({
+        "stage": format!("{stage:?}"),
+        "topology": topology(module).filter(|_| stage == Stage::GEOMETRY),
+        "output_vertices": output_vertices(module),
+        "resources": resources,
+        "inputs": inputs?,
+        "outputs": written,
+    }))
 }

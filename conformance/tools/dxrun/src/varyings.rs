@@ -1,10 +1,11 @@
 //! A module's inputs and outputs, one for each location.
 
+use ash::vk::ShaderStageFlags as Stage;
 use serde::Serialize;
 use spirv::{Decoration, Op, StorageClass};
 
 use crate::{
-    Result,
+    Result, direct,
     job::Scalar,
     module::{Id, Module},
 };
@@ -18,6 +19,7 @@ pub struct Varying {
     scalar: Scalar,
     channels: u32,
     is_flat: bool,
+    is_per_primitive: bool,
 }
 
 pub fn scalar(module: &Module, ty: Id) -> Result<Scalar> {
@@ -49,6 +51,7 @@ fn flatten(module: &Module, ty: Id, next: &mut Varying, rows: &mut Vec<Varying>)
                 if decoration(Decoration::BuiltIn).is_none() {
                     next.location = decoration(Decoration::Location).unwrap_or(next.location);
                     next.is_flat = is_flat || decoration(Decoration::Flat).is_some();
+                    next.is_per_primitive |= decoration(Decoration::PerPrimitiveEXT).is_some();
                     flatten(module, member_type, next, rows)?;
                 }
             }
@@ -62,15 +65,30 @@ fn flatten(module: &Module, ty: Id, next: &mut Varying, rows: &mut Vec<Varying>)
     Ok(())
 }
 
+/// Whether its variables are arrays with an element for each vertex or primitive, unless they are of a patch.
+fn is_arrayed(stage: Stage, class: StorageClass) -> bool {
+    match class {
+        _ if stage == Stage::TESSELLATION_CONTROL => true,
+        StorageClass::Input => matches!(stage, Stage::TESSELLATION_EVALUATION | Stage::GEOMETRY),
+        _ => stage == Stage::MESH_EXT,
+    }
+}
+
 pub fn of(module: &Module, class: StorageClass) -> Result<Vec<Varying>> {
-    let mut rows = Vec::new();
+    let (mut rows, is_arrayed) = (Vec::new(), is_arrayed(direct::stage(module)?.0, class));
     for variable in module.variables().filter(|it| it.class == class) {
         let decoration = |decoration| module.decoration(variable.id, decoration);
-        if decoration(Decoration::BuiltIn).is_none() {
-            let (location, is_flat) =
-                (decoration(Decoration::Location).unwrap_or(0), decoration(Decoration::Flat).is_some());
-            let mut next = Varying { variable: variable.id, location, scalar: Scalar::F32, channels: 1, is_flat };
-            flatten(module, variable.ty, &mut next, &mut rows)?;
+        if decoration(Decoration::BuiltIn).is_none() && decoration(Decoration::Patch).is_none() {
+            let mut next = Varying {
+                variable: variable.id,
+                location: decoration(Decoration::Location).unwrap_or(0),
+                scalar: Scalar::F32,
+                channels: 1,
+                is_flat: decoration(Decoration::Flat).is_some(),
+                is_per_primitive: decoration(Decoration::PerPrimitiveEXT).is_some(),
+            };
+            let element = module.array(variable.ty)?.filter(|_| is_arrayed).map(|(element, _)| element);
+            flatten(module, element.unwrap_or(variable.ty), &mut next, &mut rows)?;
         }
     }
     Ok(rows)

@@ -186,6 +186,7 @@ fn a_fault_in_any_stage_is_noticed() {
         ("skinned.vert", "skinned.vert", "gl_Position =", "gl_Position = vec4(1, -1, 1, 1) *"),
         ("quads", "a.tesc", "gl_PatchVerticesIn", "4"),
         ("quads", "a.tese", ", cw", ", ccw"),
+        ("barriers", "a.tesc", "edge(own);\n    barrier();", "edge(own);"),
         ("triangles", "a.tese", "fractional_odd", "equal"),
         ("isolines", "a.tesc", "gl_TessLevelOuter[0]", "gl_TessLevelOuter[2]"),
         ("adjacency", "a.geom", "gl_PrimitiveIDIn", "0"),

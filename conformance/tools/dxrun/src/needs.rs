@@ -15,12 +15,13 @@ use crate::{
 /// The elements of a runtime array: one for each invocation of the largest group.
 const OPEN_LENGTH: u32 = 1024;
 
-/// They need state of a pipeline that jobs cannot describe.
-const UNSUPPORTED: [Capability; 5] = [
+/// They need state of a pipeline that jobs cannot describe, or an extension that lavapipe lacks.
+const UNSUPPORTED: [Capability; 6] = [
     Capability::MultiView,
     Capability::FragmentBarycentricKHR,
     Capability::FragmentShadingRateKHR,
     Capability::SparseResidency,
+    Capability::RayTracingNV,
     Capability::ShaderViewportIndexLayerEXT,
 ];
 

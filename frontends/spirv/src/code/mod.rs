@@ -143,7 +143,6 @@ impl Reader<'_> {
             DemoteToHelperInvocation => self.b.discard_if(true),
             ImageWrite => self.write_image(inst),
             AtomicStore => self.atomic_store(inst),
-            ControlBarrier if self.shader.stage == Stage::Hull => self.pass_barrier(),
             ControlBarrier => {
                 let waits = self.module.integer(inst.id(0)?)? == Scope::Workgroup as u32;
                 self.barrier(waits, self.module.integer(inst.id(2)?)?)

@@ -10,6 +10,7 @@ use std::ops::Range;
 
 pub use blocks::{Blocks, Homes};
 use dixel_ir::{Building, Hint, Result, Value, bail, ensure};
+use dixel_spec::triple::Stage;
 use spirv::{LoopControl, Op, SelectionControl};
 use switches::Switch;
 
@@ -98,6 +99,9 @@ impl Walk<'_, '_> {
                 }
                 // It recurses, so it stays out of the large frames of the rest.
                 Op::FunctionCall => reader.call(inst).and_then(|value| reader.define(inst, Term::Value(value)))?,
+                Op::ControlBarrier if reader.shader.stage == Stage::Hull => {
+                    reader.pass_barrier(self.constructs.iter().any(|it| matches!(it, Construct::Loop { .. })))?
+                }
                 _ => reader.instruction(inst)?,
             }
         }

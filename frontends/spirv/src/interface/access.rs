@@ -123,7 +123,7 @@ impl Reader<'_> {
                 self.note_control_output(is_of_patch, false)?;
             }
             // Before a barrier, an invocation can only have seen its own control point.
-            if is_of_patch || !phase.is_after_barrier || phase.invocation.is_none() {
+            if is_of_patch || !phase.is_after_barrier || phase.patch_loop.is_none() {
                 return row.map_or(Ok(shadow), |row| self.b.access(shadow, row)).and_then(|place| self.b.load(place));
             }
         }

@@ -27,6 +27,7 @@ use crate::{
     binary::Id,
     pointers::{Index, is_float},
     reader::Reader,
+    tessellation::Interval,
 };
 
 /// The order of system values in a signature.
@@ -123,11 +124,14 @@ pub struct Interface {
     /// The built-ins that the shader's code mentions.
     used: Vec<BuiltIn>,
     staging: Option<mesh::Staging>,
+    /// The shadows of a patch's slots after its first interval.
+    later_shadows: FxHashMap<(usize, Interval), Option<Value>>,
 }
 
 impl Interface {
     pub fn clear(&mut self) {
-        let Self { slots, trees, input_vertices, used, staging } = self;
+        let Self { slots, trees, input_vertices, used, staging, later_shadows } = self;
+        later_shadows.clear();
         slots.clear();
         trees.clear();
         used.clear();
@@ -194,7 +198,14 @@ impl Reader<'_> {
 
     /// A mesh shader writes its outputs at once, or else to shadows that the whole group shares.
     fn shadow(&mut self, slot: usize) -> Result<Option<Value>> {
-        let (stage, Slot { element, shadow, .. }) = (self.shader.stage, &mut self.shader.interface.slots[slot]);
+        self.shadow_in(slot, self.shader.phase.interval)
+    }
+
+    fn shadow_in(&mut self, slot: usize, interval: Interval) -> Result<Option<Value>> {
+        let (stage, Interface { slots, later_shadows, .. }) = (self.shader.stage, &mut self.shader.interface);
+        let Slot { element, shadow, .. } = &mut slots[slot];
+        let is_later = interval != Interval::FIRST && element.direction == Direction::PatchConstant;
+        let shadow = if is_later { later_shadows.entry((slot, interval)).or_default() } else { shadow };
         let is_read = element.direction == Direction::Input
             || (stage, element.direction) == (Stage::Domain, Direction::PatchConstant);
         if shadow.is_none() && !is_read && stage != Stage::Mesh {
@@ -209,6 +220,15 @@ impl Reader<'_> {
             let is_of_patch = self.shader.interface.slots[slot].element.direction == Direction::PatchConstant;
             if let Some(shadow) = self.shadow(slot)?.filter(|_| is_of_patch == of_patch) {
                 self.b.clear(shadow, None)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn copy_patch(&mut self, from: Interval, to: Interval) -> Result<()> {
+        for slot in self.shader.interface.in_order(Stage::Hull, |it| it.direction == Direction::PatchConstant) {
+            if let Some((source, target)) = self.shadow_in(slot, from)?.zip(self.shadow_in(slot, to)?) {
+                self.b.copy(target, source)?;
             }
         }
         Ok(())

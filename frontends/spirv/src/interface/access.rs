@@ -1,10 +1,10 @@
 //! Reading and writing through a pointer to an input or output.
 
 use dixel_ir::{Building, Result, Value, bail, ensure};
-use dixel_spec::{semantic::Direction, triple::Stage};
+use dixel_spec::triple::Stage;
 use spirv::BuiltIn;
 
-use super::{Leaf, Port, Tree};
+use super::{Leaf, POINT_SIZE, Port, Tree};
 use crate::{
     binary::Id,
     pointers::{Index, Pointer},
@@ -136,10 +136,6 @@ impl Reader<'_> {
         }
     }
 
-    fn is_of_patch(&self, slot: usize) -> bool {
-        self.shader.interface.slots[slot].element.direction == Direction::PatchConstant
-    }
-
     pub fn write_port(&mut self, variable: Id, pointer: &Pointer, value: Value) -> Result<()> {
         let tree = self.tree(variable)?;
         ensure!(tree.is_output, "an input cannot be written");
@@ -209,6 +205,9 @@ impl Reader<'_> {
     ) -> Result<()> {
         if self.shader.stage == Stage::Hull {
             self.note_control_output(self.is_of_patch(slot), true)?;
+        }
+        if self.shader.interface.slots[slot].element.name == POINT_SIZE {
+            self.drop_point_size(value);
         }
         let super::Slot { ref element, is_dropped, .. } = self.shader.interface.slots[slot];
         let (shape, direction, is_position) = (element.row, element.direction, element.name == "SV_Position");

@@ -9,7 +9,7 @@ use dixel_spec::{
 use smallvec::SmallVec;
 use spirv::{BuiltIn, Decoration, Op, StorageClass};
 
-use super::{Element, Leaf, Port, Tree};
+use super::{Element, Leaf, POINT_SIZE, Port, Tree};
 use crate::{
     annotations::Annotation,
     binary::Id,
@@ -150,7 +150,10 @@ impl Reader<'_> {
                     };
                     Port::Parts(members.iter().zip(0..).map(member).collect::<Result<_>>()?)
                 }
-                _ if qualifiers.built_in.is_some() => self.built_in(qualifiers, ty, self.uses(id, 0, None))?,
+                _ if qualifiers.built_in.is_some() => {
+                    let is_used = variable.initializer.is_some() || self.uses(id, 0, None);
+                    self.built_in(qualifiers, ty, is_used)?
+                }
                 _ => self.located(&mut qualifiers, ty)?,
             };
             self.shader.interface.trees.insert(id, Tree { port, is_arrayed, is_output, is_patch: qualifiers.is_patch });
@@ -255,13 +258,19 @@ impl Reader<'_> {
             (Layer | ViewportIndex | PrimitiveId | CullPrimitiveEXT | PrimitiveShadingRateKHR, true) if !is_used => {
                 return Ok(Port::Leaf(Leaf::Nothing));
             }
+            // These would replace what the rasteriser gives.
+            (FragDepth | FragStencilRefEXT | SampleMask, true) if !is_used => return Ok(Port::Leaf(Leaf::Nothing)),
+            (PointSize, true) if !self.is_arrayed(qualifiers) => return Ok(self.dropped(qualifiers, POINT_SIZE, float)),
             (Layer, _) => ("SV_RenderTargetArrayIndex", word),
             (ViewportIndex, _) => ("SV_ViewportArrayIndex", word),
             (PrimitiveId, true) => ("SV_PrimitiveID", word),
             (PrimitiveShadingRateKHR | ShadingRateKHR, _) => ("SV_ShadingRate", word),
             (CullPrimitiveEXT, true) => ("SV_CullPrimitive", vector(Scalar::Bool, 1)),
-            (FragDepth, true) if modes.keeps_depth => return Ok(Port::Leaf(Leaf::Nothing)),
+            (FragDepth, true) if modes.keeps_depth || modes.tests_early => {
+                return Ok(self.dropped(qualifiers, "depth", float));
+            }
             (FragDepth, true) => (modes.conservative_depth.unwrap_or("SV_Depth"), float),
+            (FragStencilRefEXT, true) if modes.tests_early => return Ok(self.dropped(qualifiers, "stencil", word)),
             (FragStencilRefEXT, true) => ("SV_StencilRef", word),
             (SampleMask, true) => {
                 let slot = self.shader.interface.add(qualifiers.element("SV_Coverage", 0, word));
@@ -274,6 +283,14 @@ impl Reader<'_> {
         };
         let slot = self.shader.interface.add(qualifiers.element(name, 0, row));
         Ok(Port::Leaf(Leaf::Slot { slot, row: None, first: 0 }))
+    }
+
+    /// An output that has no effect, but that the shader can read back.
+    fn dropped(&mut self, qualifiers: Qualifiers, name: &'static str, row: Numeric) -> Port {
+        let interface = &mut self.shader.interface;
+        let slot = interface.add(qualifiers.element(name, 0, row));
+        interface.slots[slot].is_dropped = true;
+        Port::Leaf(Leaf::Slot { slot, row: None, first: 0 })
     }
 
     fn passed_on(&mut self, qualifiers: Qualifiers, built_in: BuiltIn, ty: Id) -> Result<Port> {
@@ -335,10 +352,12 @@ impl Reader<'_> {
         let known = interface.slots.iter().position(|slot| slot.element.is_named_as(&element));
         let slot =
             (count > 0).then(|| known.unwrap_or_else(|| interface.add(Element { rows: Some(count), ..element })));
-        let leaf = |row| {
-            slot.filter(|_| row < count).map_or(Leaf::Nothing, |slot| Leaf::Slot { slot, row: Some(row), first: 0 })
+        let part = |row| match slot.filter(|_| row < count) {
+            Some(slot) => Port::Leaf(Leaf::Slot { slot, row: Some(row), first: 0 }),
+            None if qualifiers.is_output => self.dropped(qualifiers, "spare_factor", vector(Scalar::F32, 1)),
+            None => Port::Leaf(Leaf::Nothing),
         };
-        Ok(Port::Parts((0..declared).map(|row| Port::Leaf(leaf(row))).collect()))
+        Ok(Port::Parts((0..declared).map(part).collect()))
     }
 
     /// Both of Direct3D's tessellation stages must declare the factors.

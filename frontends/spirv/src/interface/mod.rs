@@ -44,6 +44,9 @@ const SYSTEM_ORDER: [&str; 10] = [
     "SV_SampleIndex",
 ];
 
+/// The name of the element that keeps a point size for the shader's own use.
+const POINT_SIZE: &str = "point_size";
+
 #[derive(Clone, Debug)]
 pub struct Element {
     pub direction: Direction,
@@ -85,7 +88,7 @@ struct Slot {
     linked_position: Option<usize>,
     /// What the linked stage has of each row, which may be fewer components.
     signature_row: Option<Numeric>,
-    /// An output that the next stage does not read has only its shadow.
+    /// An output that nothing after the shader reads has only its shadow.
     is_dropped: bool,
 }
 
@@ -95,7 +98,7 @@ enum Leaf {
     Slot { slot: usize, row: Option<u32>, first: u32 },
     /// An input that is an operation in Direct3D, or an output that it treats apart.
     Special(BuiltIn),
-    /// A tessellation factor that the domain does not have, or a built-in that the shader does not use.
+    /// An input for a tessellation factor that the domain does not have, or a built-in that the shader does not use.
     Nothing,
 }
 
@@ -215,10 +218,13 @@ impl Reader<'_> {
         Ok(*shadow)
     }
 
+    fn is_of_patch(&self, slot: usize) -> bool {
+        self.shader.interface.slots[slot].element.direction == Direction::PatchConstant
+    }
+
     fn clear_shadows(&mut self, of_patch: bool) -> Result<()> {
         for slot in 0..self.shader.interface.slots.len() {
-            let is_of_patch = self.shader.interface.slots[slot].element.direction == Direction::PatchConstant;
-            if let Some(shadow) = self.shadow(slot)?.filter(|_| is_of_patch == of_patch) {
+            if let Some(shadow) = self.shadow(slot)?.filter(|_| self.is_of_patch(slot) == of_patch) {
                 self.b.clear(shadow, None)?;
             }
         }
@@ -226,8 +232,10 @@ impl Reader<'_> {
     }
 
     pub fn copy_patch(&mut self, from: Interval, to: Interval) -> Result<()> {
-        for slot in self.shader.interface.in_order(Stage::Hull, |it| it.direction == Direction::PatchConstant) {
-            if let Some((source, target)) = self.shadow_in(slot, from)?.zip(self.shadow_in(slot, to)?) {
+        for slot in 0..self.shader.interface.slots.len() {
+            if self.is_of_patch(slot)
+                && let Some((source, target)) = self.shadow_in(slot, from)?.zip(self.shadow_in(slot, to)?)
+            {
                 self.b.copy(target, source)?;
             }
         }

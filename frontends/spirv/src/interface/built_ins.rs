@@ -29,7 +29,7 @@ impl Reader<'_> {
         if let Some(slot) = self.input_slot(built_in) {
             return self.read_slot(slot, None, None, None).and_then(|given| self.adjusted(built_in, given));
         }
-        let (stage, b) = (self.shader.stage, &mut self.b);
+        let (stage, is_for_vulkan, b) = (self.shader.stage, self.is_for_vulkan(), &mut self.b);
         match built_in {
             PointSize => Ok(1f32.into()),
             BaseVertex if self.target.shader_model() >= ShaderModel::V6_8 => b.start_vertex(),
@@ -42,6 +42,11 @@ impl Reader<'_> {
             // Direct3D runs a command list on one device.
             DeviceIndex => Ok(0u32.into()),
             ViewIndex => b.view_id(),
+            // Direct3D gives each sample the coverage of the whole pixel.
+            SampleMask if self.shader.interface.is_per_sample && !is_for_vulkan => {
+                let (covered, sample) = (b.coverage()?, self.built_in_value(SampleId)?);
+                self.b.shl(1u32, sample).and_then(|own| self.b.and(covered, own))
+            }
             SampleMask => b.coverage(),
             FullyCoveredEXT => b.inner_coverage().and_then(|bits| b.not_equal(bits, 0u32)),
             HelperInvocation if self.target.shader_model() >= ShaderModel::V6_6 => b.is_helper_lane(),

@@ -9,7 +9,7 @@ use dixel_spec::{
 use smallvec::SmallVec;
 use spirv::{BuiltIn, Decoration, Op, StorageClass};
 
-use super::{Element, Leaf, POINT_SIZE, Port, Tree};
+use super::{Element, Interface, Leaf, POINT_SIZE, Port, Tree};
 use crate::{
     annotations::Annotation,
     binary::Id,
@@ -159,8 +159,23 @@ impl Reader<'_> {
             self.shader.interface.trees.insert(id, Tree { port, is_arrayed, is_output, is_patch: qualifiers.is_patch });
         }
         self.add_missing_factors()?;
+        self.move_position_to_sample();
         self.b.set_place(place);
         Ok(())
+    }
+
+    fn note_rate(&mut self, qualifiers: Qualifiers) {
+        let names_sample = matches!(qualifiers.built_in, Some(BuiltIn::SampleId | BuiltIn::SamplePosition));
+        let is_read_by_fragment = self.shader.stage == Stage::Pixel && !qualifiers.is_output;
+        self.shader.interface.is_per_sample |= is_read_by_fragment && (qualifiers.is_per_sample || names_sample);
+    }
+
+    /// Vulkan gives a shader that runs for each sample that sample's position. Direct3D does so only if asked.
+    fn move_position_to_sample(&mut self) {
+        let Interface { slots, is_per_sample: true, .. } = &mut self.shader.interface else { return };
+        if let Some(position) = slots.iter_mut().find(|slot| slot.element.name == "SV_Position") {
+            position.element.interpolation = Some(Interpolation::LinearSample);
+        }
     }
 
     fn is_arrayed(&self, qualifiers: Qualifiers) -> bool {
@@ -206,6 +221,7 @@ impl Reader<'_> {
             }
         };
         self.ty(ty)?;
+        self.note_rate(*qualifiers);
         ensure!(number.bits() < 64, Unsupported, "Direct3D has no inputs or outputs of 64 bits");
         let Some(location) = qualifiers.location else { bail!("an input or output has no location") };
         ensure!(location < limits::LOCATIONS, Limit, "a location must be below {}", limits::LOCATIONS);
@@ -243,6 +259,7 @@ impl Reader<'_> {
         use BuiltIn::*;
         let Some(built_in) = qualifiers.built_in else { bail!("a block has both built-ins and other members") };
         let (stage, modes) = (self.shader.stage, self.shader.modes);
+        self.note_rate(qualifiers);
         self.shader.interface.used.extend(Some(built_in).filter(|_| is_used));
         qualifiers.is_per_primitive =
             stage == Stage::Mesh && !matches!(built_in, Position | PointSize | ClipDistance | CullDistance);

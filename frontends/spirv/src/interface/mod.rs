@@ -126,6 +126,8 @@ pub struct Interface {
     pub input_vertices: Option<u32>,
     /// The built-ins that the shader's code mentions.
     used: Vec<BuiltIn>,
+    /// Whether it is a fragment shader that runs for each sample.
+    is_per_sample: bool,
     staging: Option<mesh::Staging>,
     /// The shadows of a patch's slots after its first interval.
     later_shadows: FxHashMap<(usize, Interval), Option<Value>>,
@@ -133,12 +135,12 @@ pub struct Interface {
 
 impl Interface {
     pub fn clear(&mut self) {
-        let Self { slots, trees, input_vertices, used, staging, later_shadows } = self;
-        later_shadows.clear();
+        let Self { slots, trees, input_vertices, used, is_per_sample, staging, later_shadows } = self;
         slots.clear();
         trees.clear();
         used.clear();
-        (*input_vertices, *staging) = (None, None);
+        later_shadows.clear();
+        (*input_vertices, *is_per_sample, *staging) = Default::default();
     }
 
     pub fn uses(&self, built_in: BuiltIn) -> bool {

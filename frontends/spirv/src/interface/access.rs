@@ -127,6 +127,8 @@ impl Reader<'_> {
                 return row.map_or(Ok(shadow), |row| self.b.access(shadow, row)).and_then(|place| self.b.load(place));
             }
         }
+        let super::Slot { element, is_dropped, .. } = &self.shader.interface.slots[slot];
+        ensure!(!is_dropped, Signature, "the control shader does not write {}", element.name);
         let varying = self.varying(slot)?;
         match at {
             None => self.b.read_at(varying, row, vertex),

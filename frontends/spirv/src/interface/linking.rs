@@ -4,7 +4,11 @@
 //! reads. A domain shader is the exception, since its inputs must be all that the hull shader writes.
 
 use dixel_ir::{Contents, Module, Result, ensure, vulkan::Port};
-use dixel_spec::{semantic::Direction, triple::Stage};
+use dixel_spec::{
+    Coded,
+    semantic::{Direction, SemanticKind},
+    triple::Stage,
+};
 
 use super::Element;
 use crate::{modes::Tessellation, module::Entry, reader::Reader};
@@ -25,9 +29,14 @@ impl Neighbour {
         let entry = contents.entry_points.first()?;
         let element = |varying: &dixel_ir::Varying| {
             let data = &contents.varyings[varying.index()];
+            // Semantics ignore case.
+            let name = match data.kind {
+                SemanticKind::Arbitrary => data.name.to_ascii_uppercase().into(),
+                kind => kind.name().into(),
+            };
             Element {
                 direction: data.direction,
-                name: data.name.clone().into(),
+                name,
                 index: data.index,
                 row: data.row,
                 rows: data.rows.map(u32::from),
@@ -51,6 +60,30 @@ impl Neighbour {
 fn rank(stage: Stage) -> Option<usize> {
     use Stage::*;
     [Vertex, Hull, Domain, Geometry, Mesh, Pixel].iter().position(|&it| it == stage)
+}
+
+/// Whether a stage that lacks a system value must still declare it for the next. The device makes the others.
+fn is_owed(stage: Stage, name: &str) -> bool {
+    match name {
+        // A mesh has no one place at which to write it.
+        _ if stage == Stage::Mesh => false,
+        "SV_PrimitiveID" => stage == Stage::Geometry,
+        "SV_Position"
+        | "SV_ClipDistance"
+        | "SV_CullDistance"
+        | "SV_RenderTargetArrayIndex"
+        | "SV_ViewportArrayIndex" => true,
+        _ => false,
+    }
+}
+
+/// A neighbour in HLSL may have elements that are no location.
+fn check_is_linkable(element: &Element) -> Result<()> {
+    let Element { name, index, rows, .. } = element;
+    let is_location = name == "LOC" && rows.is_none_or(|rows| rows == 1);
+    let rule = "a location is one scalar or vector, whose semantic is `LOC` and its number";
+    ensure!(is_location || element.is_system_value(), Signature, "the linked shader has `{name}{index}`, but {rule}");
+    Ok(())
 }
 
 impl Reader<'_> {
@@ -90,17 +123,24 @@ impl Reader<'_> {
             element.stream == 0 && (element.direction == direction || element.direction == Direction::Primitive)
         };
         for (position, wanted) in theirs.enumerate() {
+            check_is_linkable(wanted)?;
             let slot =
                 match interface.slots.iter().position(|it| is_ours(&it.element) && it.element.is_named_as(wanted)) {
                     Some(slot) => slot,
-                    // The device makes the system values that a stage does not give.
-                    None if wanted.is_system_value() && direction == Direction::Output => continue,
+                    None if wanted.is_system_value() && direction == Direction::Output => {
+                        if !is_owed(stage, &wanted.name) {
+                            continue;
+                        }
+                        interface.add(Element { direction, interpolation: None, ..wanted.clone() })
+                    }
                     None => interface.add(Element { direction, ..wanted.clone() }),
                 };
             let own = &mut interface.slots[slot];
             own.linked_position = Some(position);
+            own.is_dropped = false;
+            let (index, row) = (wanted.index, own.element.row);
+            own.element.row.rows = row.rows.max(wanted.row.rows);
             if !wanted.is_system_value() {
-                let (index, row) = (wanted.index, own.element.row);
                 ensure!(
                     row.scalar == wanted.row.scalar,
                     Signature,
@@ -108,18 +148,14 @@ impl Reader<'_> {
                 );
                 own.element.interpolation = wanted.interpolation;
                 own.signature_row = Some(wanted.row);
-                own.element.row.rows = row.rows.max(wanted.row.rows);
             }
         }
-        for slot in interface.slots.iter_mut().filter(|it| is_ours(&it.element) && !it.element.is_system_value()) {
-            let is_read = slot.linked_position.is_some();
-            ensure!(
-                is_read || stage != Stage::Domain || direction == Direction::Output,
-                Signature,
-                "the control shader does not write location {}",
-                slot.element.index
-            );
-            slot.is_dropped = !is_read;
+        for slot in interface.slots.iter_mut().filter(|it| is_ours(&it.element) && it.linked_position.is_none()) {
+            let (is_system_value, location) = (slot.element.is_system_value(), slot.element.index);
+            let may_be_alone = is_system_value || direction == Direction::Output;
+            ensure!(may_be_alone, Signature, "the control shader does not write location {location}");
+            // The device reads the system values among the outputs, and always has the factors.
+            slot.is_dropped = !is_system_value || direction == Direction::Input;
         }
         Ok(())
     }

@@ -11,7 +11,7 @@ use spirv::{Op, StorageClass};
 
 use crate::{
     attributes::Hints,
-    expressions::Expr,
+    expressions::{Expr, Form, Place},
     parser::Parser,
     types::{Base, Ty},
     writer::{Code, Id},
@@ -21,6 +21,7 @@ use crate::{
 #[derive(Default)]
 pub struct Body {
     pub result: Option<Ty>,
+    pub has_precise_result: bool,
     pub variables: Code,
     pub blocks: Vec<dixel_ir::Span>,
     break_to: Option<Id>,
@@ -234,6 +235,17 @@ impl Parser<'_> {
         Ok(targets)
     }
 
+    /// Only a store can make a value precise, so such a result goes through a variable.
+    fn returned(&mut self, value: &Expr, span: Span) -> Result<Id> {
+        if !self.body.has_precise_result {
+            return self.value(value);
+        }
+        let place = Place { is_precise: true, ..Place::to(self.local_variable(span, &value.ty)) };
+        let variable = Expr { ty: value.ty.clone(), form: Form::Place(place), span };
+        self.store(&variable, value, span)?;
+        self.value(&variable)
+    }
+
     fn jump(&mut self) -> Result<()> {
         let (keyword, span, result) = (self.text(0), self.advance(), self.body.result.clone().unwrap_or(Ty::Void));
         let (op, operand, stage) = match (keyword, self.body.break_to, self.body.continue_to) {
@@ -249,7 +261,7 @@ impl Parser<'_> {
                 if result == Ty::Void {
                     (Op::Return, None, None)
                 } else {
-                    (Op::ReturnValue, Some(self.value(&value)?), None)
+                    (Op::ReturnValue, Some(self.returned(&value, span)?), None)
                 }
             }
             ("demote", ..) => (Op::DemoteToHelperInvocation, None, Some(Stage::Pixel)),

@@ -60,6 +60,8 @@ impl Parameter<'_> {
 pub struct Function<'a> {
     id: Id,
     result: Ty,
+    /// Of the result.
+    qualifiers: Qualifiers,
     parameters: Vec<Parameter<'a>>,
     span: Span,
 }
@@ -79,7 +81,7 @@ impl<'a> Functions<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub(super) fn function(&mut self, result: Ty) -> Result<()> {
+    pub(super) fn function(&mut self, result: Ty, qualifiers: Qualifiers) -> Result<()> {
         let (name, span) = self.name()?;
         self.expect(sym::OPEN_PAREN)?;
         if self.peek() == sym::VOID && self.token(1).symbol == sym::CLOSE_PAREN {
@@ -98,6 +100,7 @@ impl<'a> Parser<'a> {
         let function = Rc::new(Function {
             id: earlier.as_ref().map_or_else(|| self.writer.id(), |it| it.id),
             result,
+            qualifiers,
             parameters,
             span,
         });
@@ -146,6 +149,7 @@ impl<'a> Parser<'a> {
         self.expect(sym::OPEN_BRACE)?;
         let outer = std::mem::take(&mut self.body);
         self.body.result = Some(function.result.clone());
+        self.body.has_precise_result = function.qualifiers.is_precise;
         self.begin_function(name, function.id, &function.result, function.span);
         let outcome = self.captured(|it| {
             it.scoped(|it| {
@@ -186,7 +190,8 @@ impl<'a> Parser<'a> {
         self.writer.functions.declare(*span, Op::FunctionParameter, &[passed, id]);
         let (Some(name), value) = (name, Expr::value(ty.clone(), id, *span)) else { return Ok(()) };
         if ty.is_opaque() && !is_pointer {
-            return self.declare(name, Entity::Value(value), *span);
+            let id = if qualifiers.has(Decoration::NonUniform) { self.non_uniform(ty, id, *span) } else { id };
+            return self.declare(name, Entity::Value(Expr::value(ty.clone(), id, *span)), *span);
         }
         let holder = if is_pointer { id } else { self.local_variable(*span, ty) };
         let mut variable = Expr {
@@ -280,7 +285,10 @@ impl<'a> Parser<'a> {
         if !self.functions.defined.contains_key(&function.id) {
             self.functions.called.push((function.id, name, span));
         }
-        let result = self.emit(span, Op::FunctionCall, &function.result, &operands);
+        let mut result = self.emit(span, Op::FunctionCall, &function.result, &operands);
+        if function.qualifiers.has(Decoration::NonUniform) && function.result != Ty::Void {
+            result = self.non_uniform(&function.result, result, span);
+        }
         written.iter().try_for_each(|(target, copy)| self.store(target, copy, span))?;
         Ok(Expr::value(function.result.clone(), result, span))
     }

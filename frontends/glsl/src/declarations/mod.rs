@@ -61,7 +61,7 @@ impl<'a> Parser<'a> {
         }
         let ty = self.type_specifier()?;
         if self.token(1).symbol == sym::OPEN_PAREN {
-            return self.function(ty);
+            return self.function(ty, qualifiers);
         }
         self.list(sym::SEMICOLON, |it| it.variable(&qualifiers, &ty)).map(drop)
     }

@@ -154,9 +154,10 @@ impl Parser<'_> {
                 let index = place.swizzle.take().map_or(index, |(_, components)| components[index as usize]);
                 place.path.push(self.writer.word(index));
                 place.member = index;
-                place.open_array = member.and_then(|all| all[index as usize].open_array);
-                place.is_writable &=
-                    member.is_none_or(|all| !all[index as usize].qualifiers.has(Decoration::NonWritable));
+                let own = member.map(|all| &all[index as usize]);
+                place.open_array = own.and_then(|own| own.open_array);
+                place.is_writable &= own.is_none_or(|own| !own.qualifiers.has(Decoration::NonWritable));
+                place.is_precise |= own.is_some_and(|own| own.qualifiers.is_precise);
                 Form::Place(place)
             }
         };

@@ -22,7 +22,7 @@ use std::{path::Path, sync::Arc};
 
 use dixel_ir::{
     Code, Contents, Error, Module, Result, Span,
-    stack::{self, Attempt},
+    stack::{self, Attempt, Stack},
 };
 use dixel_preprocessor::{
     Options,
@@ -33,7 +33,7 @@ use dixel_preprocessor::{
 };
 use dixel_spec::triple::{Stage, Target};
 use dixel_spirv::{Neighbour, Tokens};
-use open_arrays::OpenArrays;
+use open_arrays::{MAX_PASSES, OpenArrays};
 use parser::Parser;
 
 /// One run over one shader. It keeps the texts that were read, so that errors can show them.
@@ -135,21 +135,7 @@ impl Unit {
         lines.iter().try_for_each(|line| extensions::check(line, sources, &self.options, &mut self.reports))?;
         let has_invariant_outputs = lines.iter().any(|line| extensions::is_invariant_all(line, sources));
         let (written, reports) = stack::with_enough(|stack| {
-            let pass = |open_arrays: &mut OpenArrays| {
-                let mut reports = self.reports.clone();
-                let mut parser = Parser::new(&self.sources, self.stage, overrides, open_arrays, &mut reports, stack);
-                parser.shader.has_invariant_outputs = has_invariant_outputs;
-                (parser.shader(), reports)
-            };
-            let mut open_arrays = OpenArrays::default();
-            let (mut written, mut reports) = pass(&mut open_arrays);
-            // A statement with an error may hide an index.
-            if written.is_ok()
-                && reports.error_count() == 0
-                && let Some(mut corrected) = open_arrays.corrected()
-            {
-                (written, reports) = pass(&mut corrected);
-            }
+            let (written, reports) = self.read_in_passes(overrides, has_invariant_outputs, stack);
             let is_too_deep = written.as_ref().is_err_and(|error| error.code() == Code::Limit);
             Attempt { outcome: (written, reports), is_too_deep }
         });
@@ -160,5 +146,29 @@ impl Unit {
         } else {
             Ok(written)
         }
+    }
+
+    /// Gives what the first pass makes that has assumed the right lengths, with its reports.
+    fn read_in_passes(
+        &self,
+        overrides: &[(String, f64)],
+        has_invariant_outputs: bool,
+        stack: Stack,
+    ) -> (report::Result<(Vec<u32>, Tokens)>, Reports) {
+        let mut open_arrays = OpenArrays::default();
+        for _ in 0..MAX_PASSES {
+            let mut reports = self.reports.clone();
+            let mut parser = Parser::new(&self.sources, self.stage, overrides, &mut open_arrays, &mut reports, stack);
+            parser.shader.has_invariant_outputs = has_invariant_outputs;
+            let written = parser.shader();
+            match open_arrays.corrected() {
+                Some(corrected) if written.is_ok() => open_arrays = corrected,
+                _ => return (written, reports),
+            }
+        }
+        (
+            Err(Diagnostic::new("the lengths of the arrays with `[]` depend on themselves; state them")),
+            self.reports.clone(),
+        )
     }
 }

@@ -1,7 +1,7 @@
-//! Arrays that are declared with `[]`, and are as long as their greatest index asks.
+//! Arrays that are declared with `[]`. They are as long as their greatest index asks, or as a layout says.
 //!
-//! That index comes after the declaration. So a pass assumes lengths and notes what is needed, and if the two differ the
-//! shader is read once more.
+//! Either may come after the declaration. So a pass assumes lengths and notes what is needed, and if the two differ the
+//! shader is read again.
 
 use dixel_preprocessor::{
     report::{Result, require},
@@ -16,13 +16,26 @@ use crate::{
     types::Ty,
 };
 
-/// Names an array in the same way in both passes. The numbers are positions of the declared names among the tokens.
+/// One finds the layouts, one the indices that errors about those had hidden, and the last has both.
+pub const MAX_PASSES: usize = 3;
+
+/// What an array of inputs or outputs has an element for, where a layout gives their count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Counted {
+    InputVertices,
+    OutputVertices,
+    OutputPrimitives,
+}
+
+/// Names an array in the same way in every pass. The numbers are positions of the declared names among the tokens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum OpenArray {
     Values(u32),
     /// These have no length at all if an index is a variable.
     Descriptors(u32),
     BuiltIn(BuiltIn),
+    /// All those that come before their layout.
+    Early(Counted),
 }
 
 #[derive(Default)]
@@ -32,7 +45,7 @@ impl Lengths {
     fn of(&self, array: OpenArray) -> Option<u32> {
         match (self.0.get(&array), array) {
             (Some(&length), _) => length,
-            (None, OpenArray::Descriptors(_)) => None,
+            (None, OpenArray::Descriptors(_) | OpenArray::Early(_)) => None,
             (None, _) => Some(1),
         }
     }
@@ -50,7 +63,7 @@ pub struct OpenArrays {
 }
 
 impl OpenArrays {
-    /// For a second pass, if this one has assumed a wrong length.
+    /// For another pass, if this one has assumed a wrong length.
     pub fn corrected(self) -> Option<Self> {
         let is_wrong = self.needed.0.iter().any(|(&array, &length)| self.assumed.of(array) != length);
         is_wrong.then(|| Self { assumed: self.needed, needed: Lengths::default() })
@@ -61,6 +74,20 @@ impl OpenArrays {
         let Ty::Array(_, length @ None) = ty else { return None };
         *length = self.assumed.of(array);
         Some(array)
+    }
+
+    /// The count that a later layout gives, if an earlier pass has seen one.
+    pub fn expected_count(&mut self, counted: Counted) -> Option<u32> {
+        self.needed.0.insert(OpenArray::Early(counted), None);
+        self.assumed.of(OpenArray::Early(counted))
+    }
+
+    pub fn note_counts(&mut self, stated: impl Fn(Counted) -> Option<u32>) {
+        for (&array, length) in &mut self.needed.0 {
+            if let OpenArray::Early(counted) = array {
+                *length = stated(counted);
+            }
+        }
     }
 
     pub fn note_constant_index(&mut self, array: OpenArray, index: u32) {

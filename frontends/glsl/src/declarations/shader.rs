@@ -16,6 +16,7 @@ use crate::{
     constants::Atom,
     expressions::{Expr, Form},
     layout::{Packing, Rules},
+    open_arrays::Counted,
     parser::Parser,
     types::{Base, Ty},
     writer::{Id, text},
@@ -88,6 +89,17 @@ impl<'a> Shader<'a> {
         self.modes.iter().find(|&&(mode, _)| mode == wanted).map(|&(_, operand)| operand)
     }
 
+    fn count(&self, counted: Counted) -> Option<u32> {
+        use ExecutionMode::*;
+        let primitives =
+            [(InputPoints, 1), (InputLines, 2), (Triangles, 3), (InputLinesAdjacency, 4), (InputTrianglesAdjacency, 6)];
+        match counted {
+            Counted::InputVertices => primitives.into_iter().find_map(|(mode, count)| self.mode(mode).and(Some(count))),
+            Counted::OutputVertices => self.mode(OutputVertices),
+            Counted::OutputPrimitives => self.mode(OutputPrimitivesEXT),
+        }
+    }
+
     /// The value that is given for a specialisation constant.
     fn given(&mut self, id: u32, name: &str) -> Option<f64> {
         let own = self.overrides.iter().filter(|(key, _)| key == name || *key == id.to_string());
@@ -104,6 +116,7 @@ impl Parser<'_> {
                 self.recovering(|it| it.function_attributes().and_then(|()| it.declaration()))?;
             }
         }
+        self.open_arrays.note_counts(|counted| self.shader.count(counted));
         if let Some((name, _)) =
             self.shader.overrides.iter().find(|(name, _)| !self.shader.used_overrides.contains(&&**name))
         {
@@ -157,24 +170,21 @@ impl Parser<'_> {
     }
 
     /// The length of an array that has an element for each vertex or primitive. `None` for any other variable.
-    pub fn vertex_count(&self, class: StorageClass, qualifiers: &Qualifiers) -> Option<u32> {
-        use ExecutionMode::*;
-        let primitives =
-            [(InputPoints, 1), (InputLines, 2), (Triangles, 3), (InputLinesAdjacency, 4), (InputTrianglesAdjacency, 6)];
-        let count = if qualifiers.has(Decoration::PerPrimitiveEXT) { OutputPrimitivesEXT } else { OutputVertices };
-        let length = match (self.stage, class) {
+    pub fn vertex_count(&mut self, class: StorageClass, qualifiers: &Qualifiers) -> Option<u32> {
+        let counted = match (self.stage, class) {
             _ if qualifiers.has(Decoration::Patch) => return None,
-            (Stage::Pixel, StorageClass::Input) if qualifiers.has(Decoration::PerVertexKHR) => 3,
-            (Stage::Geometry, StorageClass::Input) => {
-                let stated = primitives.into_iter().find(|&(mode, _)| self.shader.mode(mode).is_some());
-                stated.map_or(MAX_PATCH_VERTICES, |(_, count)| count)
+            (Stage::Pixel, StorageClass::Input) if qualifiers.has(Decoration::PerVertexKHR) => return Some(3),
+            (Stage::Hull | Stage::Domain, StorageClass::Input) => return Some(MAX_PATCH_VERTICES),
+            (Stage::Geometry, StorageClass::Input) => Counted::InputVertices,
+            (Stage::Mesh, StorageClass::Output) if qualifiers.has(Decoration::PerPrimitiveEXT) => {
+                Counted::OutputPrimitives
             }
-            (Stage::Hull | Stage::Domain, StorageClass::Input) => MAX_PATCH_VERTICES,
-            (Stage::Hull, StorageClass::Output) => self.shader.mode(count).unwrap_or(MAX_PATCH_VERTICES),
-            (Stage::Mesh, StorageClass::Output) => self.shader.mode(count).unwrap_or(MAX_MESH_OUTPUTS),
+            (Stage::Hull | Stage::Mesh, StorageClass::Output) => Counted::OutputVertices,
             _ => return None,
         };
-        Some(length.max(1))
+        let stated = self.shader.count(counted).or_else(|| self.open_arrays.expected_count(counted));
+        let most = if self.stage == Stage::Mesh { MAX_MESH_OUTPUTS } else { MAX_PATCH_VERTICES };
+        Some(stated.unwrap_or(most).max(1))
     }
 }
 

@@ -255,12 +255,12 @@ static TABLE: &[Flag] = &[
 
     done!(Macros "D" Valued "NAME[=VALUE]" "Defines a macro, as 1 by default"
         |it, value| it.options().defines.extend(definition(value)?)),
+    done!(Macros "P Po" "Only preprocesses, to the shader's name with .i" |it| it.switches.preprocesses = true),
+    done!(Macros "Fi" Valued "FILE" "Names the output of -P" |it, path| it.output(Output::Preprocessed, path)),
 
     done!(Hlsl "HV" Valued "YEAR" "The language: 2015, 2016, 2017, 2018, 2021 (the default) or 202x"
         |it, value| it.version = Some(parsed(value)?)),
     done!(Hlsl "std=hlsl" Prefix "YEAR" "The same" |it, value| it.version = Some(parsed(value)?)),
-    done!(Hlsl "P Po" "Only preprocesses, to the shader's name with .i" |it| it.switches.preprocesses = true),
-    done!(Hlsl "Fi" Valued "FILE" "Names the output of -P" |it, path| it.output(Output::Preprocessed, path)),
     done!(Hlsl "Zpr" "Stores matrices by row" |it| it.hlsl().row_major = true),
     done!(Hlsl "Gis" "Makes all arithmetic precise" |it| it.hlsl().ieee_strict = true),
     done!(Hlsl "Gec" "Allows older HLSL, such as writing to uniforms; implies -HV 2016"

@@ -20,7 +20,7 @@ pub enum Product {
     Ir,
     /// Nothing: only the files that the shader reads are found.
     Dependencies,
-    /// The text of HLSL after preprocessing.
+    /// The text of HLSL or GLSL after preprocessing.
     Preprocessed,
 }
 

@@ -132,6 +132,20 @@ fn the_version_and_profile_reach_the_preprocessor() {
 }
 
 #[test]
+fn preprocessed_glsl_has_its_stage_and_compiles_alike() {
+    let shader = "#version 450
+        #extension GL_EXT_control_flow_attributes : require
+        #if GL_COMPUTE_SHADER && GL_FRAGMENT_PRECISION_HIGH && !defined GL_FRAGMENT_SHADER
+        layout(local_size_x = X) in;
+        #endif
+        void main() {}";
+    let folder = Folder::with("a.comp", shader);
+    folder.run("a.comp -P -DX=5 -Fi b.comp").succeeded();
+    assert!(folder.text("b.comp").starts_with("#version 450\n#extension GL_EXT_control_flow_attributes"));
+    assert_eq!(threads(&folder.compile("b.comp -T cs_6_0")), [5, 1, 1]);
+}
+
+#[test]
 fn refusals_have_their_status_and_cause() {
     let folder = Folder::with("a.wgsl", WGSL);
     folder.write("a.hlsl", HLSL);

@@ -6,6 +6,7 @@ use dixel_preprocessor::{
     source::Sources,
     token::Token,
 };
+use dixel_spec::triple::Stage;
 
 /// By their vendors.
 const EXTENSIONS: [(&str, &str); 7] = [
@@ -56,11 +57,34 @@ fn all() -> impl Iterator<Item = String> {
     EXTENSIONS.iter().flat_map(|(vendor, names)| names.split(' ').map(move |name| format!("GL_{vendor}_{name}")))
 }
 
-pub fn macros() -> String {
-    static TEXT: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| {
-        all().fold("#define VULKAN 100\n".to_owned(), |text, name| text + "#define " + &name + " 1\n")
+/// glslang defines one of these, so that a file can hold several stages.
+const STAGE_MACROS: [(Stage, &str); 14] = [
+    (Stage::Vertex, "VERTEX_SHADER"),
+    (Stage::Hull, "TESSELLATION_CONTROL_SHADER"),
+    (Stage::Domain, "TESSELLATION_EVALUATION_SHADER"),
+    (Stage::Geometry, "GEOMETRY_SHADER"),
+    (Stage::Pixel, "FRAGMENT_SHADER"),
+    (Stage::Compute, "COMPUTE_SHADER"),
+    (Stage::Amplification, "TASK_SHADER_EXT"),
+    (Stage::Mesh, "MESH_SHADER_EXT"),
+    (Stage::RayGeneration, "RAY_GENERATION_SHADER_EXT"),
+    (Stage::Intersection, "INTERSECTION_SHADER_EXT"),
+    (Stage::AnyHit, "ANY_HIT_SHADER_EXT"),
+    (Stage::ClosestHit, "CLOSEST_HIT_SHADER_EXT"),
+    (Stage::Miss, "MISS_SHADER_EXT"),
+    (Stage::Callable, "CALLABLE_SHADER_EXT"),
+];
+
+/// The definitions that come before a shader's text.
+pub fn macros(stage: Stage) -> String {
+    static COMMON: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| {
+        let first = "#define VULKAN 100\n#define GL_FRAGMENT_PRECISION_HIGH 1\n".to_owned();
+        all().fold(first, |text, name| text + "#define " + &name + " 1\n")
     });
-    TEXT.clone()
+    match STAGE_MACROS.iter().find(|(own, _)| *own == stage) {
+        Some((_, name)) => format!("{}#define GL_{name} 1\n", *COMMON),
+        None => COMMON.clone(),
+    }
 }
 
 /// Whether a line makes every output invariant.

@@ -116,8 +116,9 @@ impl Unit {
         self.name = path.display().to_string();
         let mut sources = Sources::default();
         let mut preprocessor = Preprocessor::new(&self.options, &mut sources, &mut self.reports, &mut self.files, open);
-        let outcome =
-            preprocessor.run(Dialect::Glsl, extensions::macros(), path, bytes).map(|()| then(&mut preprocessor));
+        let outcome = preprocessor
+            .run(Dialect::Glsl, extensions::macros(self.stage), path, bytes)
+            .map(|()| then(&mut preprocessor));
         sources.files.clone_from(&self.files.opened);
         self.sources = sources.into();
         outcome.map_err(|error| error.or_code(Code::Preprocessor))

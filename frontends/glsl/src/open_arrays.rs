@@ -8,7 +8,7 @@ use dixel_preprocessor::{
     token::Span,
 };
 use rustc_hash::FxHashMap;
-use spirv::BuiltIn;
+use spirv::{BuiltIn, StorageClass};
 
 use crate::{
     expressions::{Expr, Form},
@@ -33,7 +33,7 @@ pub enum OpenArray {
     Values(u32),
     /// These have no length at all if an index is a variable.
     Descriptors(u32),
-    BuiltIn(BuiltIn),
+    BuiltIn(BuiltIn, StorageClass),
     /// All those that come before their layout.
     Early(Counted),
 }

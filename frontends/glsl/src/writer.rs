@@ -28,10 +28,6 @@ pub struct Code {
 }
 
 impl Code {
-    pub fn is_empty(&self) -> bool {
-        self.words.is_empty()
-    }
-
     pub fn append(&mut self, later: Self) {
         self.words.extend(later.words);
         self.place = None;

@@ -204,14 +204,14 @@ fn without_vendor(name: &str) -> &str {
     name.strip_suffix("EXT").or(name.strip_suffix("ARB")).unwrap_or(name)
 }
 
+fn row_of(name: &str) -> Option<&'static Row> {
+    VARIABLES.iter().find(|row| row.0 == without_vendor(name))
+}
+
 impl<'a> Parser<'a> {
     pub fn redeclare(&mut self, name: &str, ty: &Ty, qualifiers: &Qualifiers, span: Span) -> Result<()> {
-        require!(
-            VARIABLES.iter().any(|row| row.0 == without_vendor(name)),
-            span,
-            "names that start with `gl_` are reserved"
-        );
-        let own = self.shader.redeclared.entry(name.to_owned()).or_default();
+        require!(row_of(name).is_some(), span, "names that start with `gl_` are reserved");
+        let own = self.shader.redeclared.entry((name.to_owned(), qualifiers.class)).or_default();
         own.length = own.length.or(if let Ty::Array(_, length) = ty { *length } else { None });
         own.is_invariant |= qualifiers.has(Decoration::Invariant) || qualifiers.is_precise;
         self.declaring = None;
@@ -252,20 +252,18 @@ impl<'a> Parser<'a> {
                 return if newer.ends_with("Mask") { self.narrow_mask(variable) } else { Ok(variable) };
             }
             ("gl_in", Hull | Domain | Geometry) => {
-                (StorageClass::Input, self.built_in_block(OF_VERTICES), Qualifiers::default())
+                (StorageClass::Input, self.built_in_block(OF_VERTICES, StorageClass::Input), Qualifiers::default())
             }
             ("gl_out", Hull) | ("gl_MeshVerticesEXT", Mesh) => {
-                (StorageClass::Output, self.built_in_block(OF_VERTICES), Qualifiers::default())
+                (StorageClass::Output, self.built_in_block(OF_VERTICES, StorageClass::Output), Qualifiers::default())
             }
             ("gl_MeshPrimitivesEXT", Mesh) => {
                 let qualifiers =
                     Qualifiers { decorations: vec![(Decoration::PerPrimitiveEXT, 0)], ..Qualifiers::default() };
-                (StorageClass::Output, self.built_in_block(OF_PRIMITIVES), qualifiers)
+                (StorageClass::Output, self.built_in_block(OF_PRIMITIVES, StorageClass::Output), qualifiers)
             }
             _ => {
-                let (Some(&(.., readers, writers)), Some(member)) =
-                    (VARIABLES.iter().find(|row| row.0 == plain), self.built_in_member(name))
-                else {
+                let Some(row @ &(.., readers, writers)) = row_of(name) else {
                     return self.undeclared("variable", name, span, VARIABLES.iter().map(|row| row.0));
                 };
                 let is_written = writers.contains(&self.stage);
@@ -276,8 +274,10 @@ impl<'a> Parser<'a> {
                     "a {} shader has no `{name}`",
                     self.stage
                 );
+                let class = if is_written { StorageClass::Output } else { StorageClass::Input };
+                let member = self.built_in_member(name, row, class);
                 open_array = member.open_array;
-                (if is_written { StorageClass::Output } else { StorageClass::Input }, member.ty, member.qualifiers)
+                (class, member.ty, member.qualifiers)
             }
         };
         let mut variable = self.interface_variable(Some(name), class, ty, &qualifiers, span)?;
@@ -287,22 +287,22 @@ impl<'a> Parser<'a> {
         Ok(self.shader.built_ins.entry(name).or_insert(variable).clone())
     }
 
-    fn built_in_block(&mut self, names: &[&str]) -> Ty {
-        let members = names.iter().filter_map(|name| self.built_in_member(name)).collect();
+    fn built_in_block(&mut self, names: &[&str], class: StorageClass) -> Ty {
+        let members = names.iter().filter_map(|name| Some(self.built_in_member(name, row_of(name)?, class))).collect();
         self.new_struct("gl_PerVertex", members).array(None)
     }
 
-    fn built_in_member(&self, name: &str) -> Option<Member> {
-        let &(_, built_in, ty, ..) = VARIABLES.iter().find(|row| row.0 == without_vendor(name))?;
-        let stated = self.shader.redeclared.get(name);
+    fn built_in_member(&self, name: &str, &(_, built_in, ty, ..): &Row, class: StorageClass) -> Member {
+        let stated =
+            [Some(class), None].into_iter().find_map(|class| self.shader.redeclared.get(&(name.to_owned(), class)));
         let mut ty = match ty.strip_suffix("[]") {
             Some(element) => super::spelled(element).array(stated.and_then(|it| it.length)),
             None => super::spelled(ty),
         };
-        let open_array = self.open_arrays.complete(&mut ty, OpenArray::BuiltIn(built_in));
+        let open_array = self.open_arrays.complete(&mut ty, OpenArray::BuiltIn(built_in, class));
         let mut decorations = vec![(Decoration::BuiltIn, built_in as u32)];
         decorations.extend(stated.filter(|it| it.is_invariant).map(|_| (Decoration::Invariant, 0)));
         let qualifiers = Qualifiers { decorations, ..Qualifiers::default() };
-        Some(Member { name: name.to_owned(), ty, qualifiers, open_array })
+        Member { name: name.to_owned(), ty, qualifiers, open_array }
     }
 }

@@ -14,9 +14,8 @@ use super::Qualifiers;
 use crate::{
     expressions::{Argument, Expr, Form, Place},
     parser::{Entity, Parser},
-    statements::Body,
     types::{Base, Ty},
-    writer::Id,
+    writer::{Code, Id},
 };
 
 const MAX_OVERLOADS: usize = 1024;
@@ -66,8 +65,18 @@ pub struct Function<'a> {
     span: Span,
 }
 
+/// `main` is written last, since it starts by giving all the globals their values.
+struct Main {
+    id: Id,
+    span: Span,
+    variables: Code,
+    code: Code,
+    end: Span,
+}
+
 #[derive(Default)]
 pub struct Functions<'a> {
+    main: Option<Main>,
     overloads: FxHashMap<&'a str, Vec<Rc<Function<'a>>>>,
     defined: FxHashMap<Id, Span>,
     /// Those that were called before they were defined.
@@ -150,7 +159,10 @@ impl<'a> Parser<'a> {
         let outer = std::mem::take(&mut self.body);
         self.body.result = Some(function.result.clone());
         self.body.has_precise_result = function.qualifiers.is_precise;
-        self.begin_function(name, function.id, &function.result, function.span);
+        let is_main = name == "main" && function.parameters.is_empty() && function.result == Ty::Void;
+        if !is_main {
+            self.begin_function(name, function.id, &function.result, function.span);
+        }
         let outcome = self.captured(|it| {
             it.scoped(|it| {
                 function.parameters.iter().try_for_each(|parameter| it.receive(parameter))?;
@@ -162,7 +174,12 @@ impl<'a> Parser<'a> {
         // The outermost scope is the function itself.
         body.blocks.pop();
         self.shader.tokens.blocks.insert(function.id, std::mem::take(&mut body.blocks));
-        self.end_function(body, code, end);
+        if is_main {
+            self.functions.main =
+                Some(Main { id: function.id, span: function.span, variables: body.variables, code, end });
+        } else {
+            self.end_function(body.variables, code, end);
+        }
         Ok(())
     }
 
@@ -172,10 +189,10 @@ impl<'a> Parser<'a> {
         self.writer.functions.declare(span, Op::Function, &[result, id, 0, 0]);
     }
 
-    fn end_function(&mut self, body: Body, code: crate::writer::Code, end: Span) {
+    fn end_function(&mut self, variables: Code, code: Code, end: Span) {
         let ([first], functions) = (self.labels(), &mut self.writer.functions);
         functions.put(Op::Label, &[first]);
-        functions.append(body.variables);
+        functions.append(variables);
         functions.append(code);
         // A function with a result may run off its end, and then gives anything.
         functions.at(end).put(Op::Return, &[]);
@@ -206,28 +223,22 @@ impl<'a> Parser<'a> {
         self.declare(name, Entity::Value(variable), *span)
     }
 
-    /// A function that gives the globals their values, and calls `main`.
     pub(super) fn entry_function(&mut self) -> Result<Id> {
         if let Some(&(_, name, span)) =
             self.functions.called.iter().find(|(id, ..)| !self.functions.defined.contains_key(id))
         {
             fail!(span, "`{name}` is declared, but never defined");
         }
-        let is_entry = |it: &&Rc<Function>| it.parameters.is_empty() && it.result == Ty::Void;
-        let main = self.functions.overloads.get("main").and_then(|all| all.iter().find(is_entry));
-        let Some((main, &span)) = main.and_then(|main| Some((main.id, self.functions.defined.get(&main.id)?))) else {
+        let Some(main) = self.functions.main.take() else {
             let error = Diagnostic::new("the shader has no `void main()`").or_code(dixel_ir::Code::EntryPoint);
             return Err(if self.reports.error_count() > 0 { Diagnostic::repeated() } else { error });
         };
-        if self.code.is_empty() {
-            return Ok(main);
-        }
-        let id = self.writer.id();
-        self.emit(span, Op::FunctionCall, &Ty::Void, &[main]);
-        self.begin_function("main", id, &Ty::Void, span);
-        let (body, code) = (std::mem::take(&mut self.body), std::mem::take(&mut self.code));
-        self.end_function(body, code, span);
-        Ok(id)
+        let (mut variables, mut code) = (std::mem::take(&mut self.body.variables), std::mem::take(&mut self.code));
+        variables.append(main.variables);
+        code.append(main.code);
+        self.begin_function("main", main.id, &Ty::Void, main.span);
+        self.end_function(variables, code, main.end);
+        Ok(main.id)
     }
 
     /// The overload that no other fits better, and whether it fits exactly.

@@ -38,10 +38,10 @@ impl<'a> Parser<'a> {
         self.expect(sym::SEMICOLON)?;
         let Ty::Struct(declared) = &block else { unreachable!("members make a struct") };
         if block_name.starts_with("gl_") {
-            return declared
-                .members
-                .iter()
-                .try_for_each(|member| self.redeclare(&member.name, &member.ty, &member.qualifiers, span));
+            return declared.members.iter().try_for_each(|member| {
+                let qualifiers = Qualifiers { class: Some(class), ..member.qualifiers.clone() };
+                self.redeclare(&member.name, &member.ty, &qualifiers, span)
+            });
         }
         let variable = self.interface_variable(instance.map(|(name, _)| name), class, ty, &qualifiers, span)?;
         if let Some((name, span)) = instance {

@@ -37,7 +37,8 @@ pub struct Shader<'a> {
     pub has_invariant_outputs: bool,
     pub interface: Vec<Id>,
     pub built_ins: FxHashMap<&'a str, Expr>,
-    pub redeclared: FxHashMap<String, Redeclared>,
+    /// A stage may have an input and an output of one name.
+    pub redeclared: FxHashMap<(String, Option<StorageClass>), Redeclared>,
     pub tokens: Tokens,
 }
 

@@ -4,7 +4,8 @@ layout(vertices = 3) out;
 layout(location = 0) patch out float edges[3];
 layout(location = 3) patch out float turned[3];
 layout(location = 6) patch out float sums[3];
-float edge(int corner) { return edges[corner % 3]; }
+int corners = 3;
+float edge(int corner) { return edges[corner % corners]; }
 void main() {
     int own = gl_InvocationID;
     gl_out[gl_InvocationID].gl_Position = gl_in[own].gl_Position;

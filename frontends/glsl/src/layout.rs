@@ -38,6 +38,9 @@ pub struct Laid {
 
 pub type Layouts = FxHashMap<(Ty, Rules), Laid>;
 
+/// By the position of a struct's end among the tokens, and the member's place in it.
+pub type MemberSizes = FxHashMap<(u32, usize, Rules), u32>;
+
 impl Rules {
     /// That of an array or struct whose parts have this alignment.
     fn outer_alignment(self, alignment: u32) -> u32 {
@@ -96,7 +99,7 @@ impl Parser<'_> {
     fn lay_out_members(&mut self, declared: &Struct, rules: Rules, span: Span) -> Result<Laid> {
         let (mut placed, mut end, mut alignment) = (Vec::new(), 0, rules.outer_alignment(1));
         let mut ranges = Vec::new();
-        for member in &declared.members {
+        for (index, member) in declared.members.iter().enumerate() {
             let (stated, name) = (&member.qualifiers, &member.name);
             let own = Rules { is_row_major: stated.is_row_major.unwrap_or(rules.is_row_major), ..rules };
             let laid = self.lay_out(&member.ty, own, span)?;
@@ -104,7 +107,8 @@ impl Parser<'_> {
             let is_aligned = stated.offset.is_none() || start % laid.alignment == 0;
             require!(is_aligned, span, "the offset of `{name}` must be a multiple of {}", laid.alignment);
             let offset = aligned(start, laid.alignment.max(stated.align.unwrap_or(1)));
-            end = offset.saturating_add(laid.size);
+            let size = *self.member_sizes.entry((declared.end, index, rules)).or_insert(laid.size);
+            end = offset.saturating_add(size);
             alignment = alignment.max(laid.alignment);
             placed.push((laid, offset, own.is_row_major));
             ranges.push((offset, end, name));

@@ -14,6 +14,7 @@ mod extensions;
 mod layout;
 mod open_arrays;
 mod parser;
+mod passes;
 mod statements;
 mod types;
 mod writer;
@@ -22,7 +23,7 @@ use std::{path::Path, sync::Arc};
 
 use dixel_ir::{
     Code, Contents, Error, Module, Result, Span,
-    stack::{self, Attempt, Stack},
+    stack::{self, Attempt},
 };
 use dixel_preprocessor::{
     Options,
@@ -33,8 +34,7 @@ use dixel_preprocessor::{
 };
 use dixel_spec::triple::{Stage, Target};
 use dixel_spirv::{Neighbour, Tokens};
-use open_arrays::{MAX_PASSES, OpenArrays};
-use parser::Parser;
+use passes::{Pass, Passes};
 
 /// One run over one shader. It keeps the texts that were read, so that errors can show them.
 pub struct Unit {
@@ -136,7 +136,8 @@ impl Unit {
         lines.iter().try_for_each(|line| extensions::check(line, sources, &self.options, &mut self.reports))?;
         let has_invariant_outputs = lines.iter().any(|line| extensions::is_invariant_all(line, sources));
         let (written, reports) = stack::with_enough(|stack| {
-            let (written, reports) = self.read_in_passes(overrides, has_invariant_outputs, stack);
+            let passes = Passes { sources, stage: self.stage, reports: &self.reports, has_invariant_outputs, stack };
+            let Pass { written, reports, .. } = passes.read(overrides);
             let is_too_deep = written.as_ref().is_err_and(|error| error.code() == Code::Limit);
             Attempt { outcome: (written, reports), is_too_deep }
         });
@@ -147,29 +148,5 @@ impl Unit {
         } else {
             Ok(written)
         }
-    }
-
-    /// Gives what the first pass makes that has assumed the right lengths, with its reports.
-    fn read_in_passes(
-        &self,
-        overrides: &[(String, f64)],
-        has_invariant_outputs: bool,
-        stack: Stack,
-    ) -> (report::Result<(Vec<u32>, Tokens)>, Reports) {
-        let mut open_arrays = OpenArrays::default();
-        for _ in 0..MAX_PASSES {
-            let mut reports = self.reports.clone();
-            let mut parser = Parser::new(&self.sources, self.stage, overrides, &mut open_arrays, &mut reports, stack);
-            parser.shader.has_invariant_outputs = has_invariant_outputs;
-            let written = parser.shader();
-            match open_arrays.corrected() {
-                Some(corrected) if written.is_ok() => open_arrays = corrected,
-                _ => return (written, reports),
-            }
-        }
-        (
-            Err(Diagnostic::new("the lengths of the arrays with `[]` depend on themselves; state them")),
-            self.reports.clone(),
-        )
     }
 }

@@ -16,9 +16,6 @@ use crate::{
     types::Ty,
 };
 
-/// One finds the layouts, one the indices that errors about those had hidden, and the last has both.
-pub const MAX_PASSES: usize = 3;
-
 /// What an array of inputs or outputs has an element for, where a layout gives their count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Counted {

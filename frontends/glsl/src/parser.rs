@@ -16,8 +16,9 @@ use spirv::Op;
 use crate::{
     declarations::{Functions, Shader},
     expressions::Expr,
-    layout::Layouts,
+    layout::{Layouts, MemberSizes},
     open_arrays::OpenArrays,
+    passes::Hindsight,
     statements::Body,
     types::Ty,
     writer::{Code, Id, Writer},
@@ -58,6 +59,7 @@ pub struct Parser<'a> {
     pub functions: Functions<'a>,
     pub layouts: Layouts,
     pub open_arrays: &'a mut OpenArrays,
+    pub member_sizes: &'a mut MemberSizes,
     /// By name, the innermost last.
     bindings: FxHashMap<&'a str, Vec<Binding>>,
     /// The names that each open scope has declared.
@@ -72,7 +74,7 @@ impl<'a> Parser<'a> {
         sources: &'a Sources,
         stage: Stage,
         overrides: &'a [(String, f64)],
-        open_arrays: &'a mut OpenArrays,
+        Hindsight { open_arrays, member_sizes }: &'a mut Hindsight,
         reports: &'a mut Reports,
         stack: Stack,
     ) -> Self {
@@ -90,6 +92,7 @@ impl<'a> Parser<'a> {
             functions: Functions::default(),
             layouts: Layouts::default(),
             open_arrays,
+            member_sizes,
             bindings: FxHashMap::default(),
             scopes: vec![Vec::new()],
             built_in_types: FxHashMap::default(),

@@ -181,6 +181,8 @@ pub struct Member {
 #[derive(Debug)]
 pub struct Struct {
     pub number: u32,
+    /// The position of its last token, which is the same in every pass.
+    pub end: u32,
     pub name: String,
     pub members: Vec<Member>,
     pub scalars: u32,

@@ -150,8 +150,8 @@ impl<'a> Parser<'a> {
         let scalars = members.iter().fold(0, |sum: u32, member| sum.saturating_add(member.ty.scalars()));
         let depth = members.iter().map(|member| member.ty.depth()).max().unwrap_or(0) + 1;
         let nested_types = members.iter().fold(1, |sum: u32, member| sum.saturating_add(member.ty.nested_types()));
-        let number = self.writer.id();
-        Ty::Struct(Struct { number, name: name.to_owned(), members, scalars, depth, nested_types }.into())
+        let (number, end) = (self.writer.id(), self.last().last);
+        Ty::Struct(Struct { number, end, name: name.to_owned(), members, scalars, depth, nested_types }.into())
     }
 
     fn variable(&mut self, qualifiers: &Qualifiers, ty: &Ty) -> Result<()> {

@@ -113,6 +113,15 @@ impl<'a> Parser<'a> {
         &self.sources.symbols[self.token(ahead).symbol]
     }
 
+    pub fn texts(&self, span: Span) -> impl Iterator<Item = &'a str> {
+        self.sources
+            .tokens
+            .get(span.range())
+            .unwrap_or_default()
+            .iter()
+            .map(|token| &self.sources.symbols[token.symbol])
+    }
+
     pub fn here(&self) -> Span {
         Span::at(self.position)
     }

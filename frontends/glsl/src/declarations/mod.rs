@@ -130,6 +130,7 @@ impl<'a> Parser<'a> {
             qualifiers.align = qualifiers.align.or(outer.align);
             members.extend(self.list(sym::SEMICOLON, |it| {
                 let ((name, span), mut ty) = (it.name()?, it.dimensions(ty.clone())?);
+                it.note_dependence(name, it.since(span));
                 require!(names.insert(name), span, "there is a member `{name}` already");
                 require!(!ty.is_opaque() && ty != Ty::Void, span, "a member cannot be a `{ty}`");
                 // The end of a buffer is open at run time, and a built-in keeps its own length.
@@ -158,6 +159,7 @@ impl<'a> Parser<'a> {
         let (name, span) = self.name()?;
         self.declaring = Some((name, span));
         let ty = self.dimensions(ty.clone())?;
+        self.note_dependence(name, self.since(span));
         require!(*ty.innermost() != Ty::Void, span, "a variable cannot be `void`");
         if name.starts_with("gl_") {
             return self.redeclare(name, &ty, qualifiers, span);

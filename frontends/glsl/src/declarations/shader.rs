@@ -7,7 +7,7 @@ use dixel_preprocessor::{
 };
 use dixel_spec::triple::Stage;
 use dixel_spirv::Tokens;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 
 use super::Qualifiers;
@@ -29,6 +29,8 @@ pub struct Shader<'a> {
     overrides: &'a [(String, f64)],
     /// The names of those that have been used.
     used_overrides: Vec<&'a str>,
+    /// The names of the constants and arrays that specialisation can change. Scopes are not told apart.
+    specialisable: FxHashSet<&'a str>,
     modes: Vec<(ExecutionMode, u32)>,
     pub local_size: [u32; 3],
     /// For uniform buffers, and for the rest.
@@ -49,6 +51,7 @@ impl<'a> Shader<'a> {
         Self {
             overrides,
             used_overrides,
+            specialisable: FxHashSet::default(),
             modes,
             local_size: [1; 3],
             rules,
@@ -110,7 +113,7 @@ impl<'a> Shader<'a> {
     }
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     pub fn shader(mut self) -> Result<(Vec<u32>, Tokens)> {
         while !self.is_at_end() {
             if !self.eat(sym::SEMICOLON) {
@@ -144,6 +147,7 @@ impl Parser<'_> {
         let (stands_alone, shader) = (self.peek() == sym::SEMICOLON, &mut self.shader);
         shader.modes.extend(&qualifiers.modes);
         for (axis, [size, id]) in qualifiers.local_size.into_iter().enumerate() {
+            shader.specialisable.extend(id.map(|_| "gl_WorkGroupSize"));
             let given = id.and_then(|id| shader.given(id, "")).map(|value| value as u32);
             shader.local_size[axis] = given.or(size).unwrap_or(shader.local_size[axis]);
         }
@@ -156,8 +160,23 @@ impl Parser<'_> {
         }
     }
 
-    pub fn specialized(&mut self, name: &str, qualifiers: &Qualifiers, default: Expr) -> Result<Expr> {
+    /// Whether these tokens name anything that specialisation can change.
+    pub fn is_specialisable(&self, span: Span) -> bool {
+        let names = &self.shader.specialisable;
+        !names.is_empty() && self.texts(span).any(|text| names.contains(text))
+    }
+
+    /// `definition` is a constant's value or an array's lengths.
+    pub fn note_dependence(&mut self, name: &'a str, definition: Span) {
+        if self.is_specialisable(definition) {
+            self.shader.specialisable.insert(name);
+        }
+    }
+
+    pub fn specialized(&mut self, name: &'a str, qualifiers: &Qualifiers, default: Expr) -> Result<Expr> {
+        self.note_dependence(name, default.span);
         let Some(id) = qualifiers.constant_id else { return Ok(default) };
+        self.shader.specialisable.insert(name);
         let span: Span = default.span;
         let Ty::Num(crate::types::Num { base, rows: 1, .. }) = default.ty else {
             fail!(span, "a specialisation constant is a scalar")

@@ -172,11 +172,14 @@ impl Parser<'_> {
         if let Some([constant]) = index.atoms() {
             let (constant, open_array) = (constant.integer(), whole.open_array());
             let count = whole.ty.part_count().filter(|_| open_array.is_none()).unwrap_or(u32::MAX);
-            require!((0..count.into()).contains(&constant), index.span, "a `{}` has no element {constant}", whole.ty);
-            if let Some(array) = open_array {
-                self.open_arrays.note_constant_index(array, constant as u32);
+            if (0..count.into()).contains(&constant) {
+                if let Some(array) = open_array {
+                    self.open_arrays.note_constant_index(array, constant as u32);
+                }
+                return self.part(whole, constant as u32, span);
             }
-            return self.part(whole, constant as u32, span);
+            // Specialisation may put an index out of range in code that it also switches off.
+            require!(self.is_specialisable(span), index.span, "a `{}` has no element {constant}", whole.ty);
         }
         let (ty, mut index) = (whole.ty.part(0), self.value(&index)?);
         let mut place = match whole.form {

@@ -168,6 +168,7 @@ pub struct Contents {
     /// Registers that no automatic binding may take.
     pub reserved_registers: Vec<(ResourceClass, Binding)>,
     pub keeps_names: bool,
+    pub has_aliased_resources: bool,
     pub denormals: Option<Denormals>,
     #[cfg(feature = "spirv-out")]
     pub(crate) vulkan: Option<Box<crate::vulkan::Interface>>,
@@ -211,6 +212,7 @@ impl Contents {
             payloads,
             reserved_registers,
             keeps_names,
+            has_aliased_resources,
             denormals,
             #[cfg(feature = "spirv-out")]
             vulkan,
@@ -231,7 +233,7 @@ impl Contents {
         subobjects.clear();
         payloads.clear();
         reserved_registers.clear();
-        (*maker, *source, *keeps_names, *denormals) = Default::default();
+        (*maker, *source, *keeps_names, *has_aliased_resources, *denormals) = Default::default();
         #[cfg(feature = "spirv-out")]
         vulkan.take();
     }

@@ -266,6 +266,9 @@ impl Descriptors {
         if data.coherent || data.ordered {
             b.decorate(pointer.id, Decoration::Coherent, &[]);
         }
+        if job.ir.has_aliased_resources && (data.writable || class == StorageClass::StorageBuffer) {
+            b.decorate(pointer.id, Decoration::Aliased, &[]);
+        }
         if descriptor.is_never_written && data.writable {
             b.decorate(pointer.id, Decoration::NonWritable, &[]);
         }

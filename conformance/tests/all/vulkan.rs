@@ -6,7 +6,7 @@ use std::{
 };
 
 use dixel_conformance::{
-    Scratch, dxrun, in_parallel, in_repository,
+    Scratch, dxref, dxrun, in_parallel, in_repository,
     job::{Job, Outcome},
     khronos, ours,
 };
@@ -96,6 +96,27 @@ fn float_controls_decide_what_is_fast() {
     ] {
         let container = compile_with(&scratch, "OpCapability FloatControls2", control, "").unwrap();
         assert_eq!(dixel::validation::disassemble(&container).unwrap().contains("fmul fast"), is_fast, "{control}");
+    }
+}
+
+#[test]
+fn an_aliased_image_withholds_the_promise_that_none_overlap() {
+    let scratch = Scratch::new("vulkan-aliased");
+    let compile = |file: &Path, flags: &str| ours::compile(&Job::new(file, flags.split(' '))).unwrap();
+    for (decoration, is_aliased) in [("", false), ("OpDecorate %image Aliased", true)] {
+        compile_with(&scratch, "", decoration, "").unwrap();
+        let module = scratch.path("case.spv");
+        let text = scratch.write("case.dix", compile(&module, "-T ps_6_7 -fcgl"));
+        for file in [&module, &text] {
+            let [plain, told] =
+                ["", " -res-may-alias"].map(|it| compile(file, &format!("-T ps_6_7 -all-resources-bound{it}")));
+            assert_eq!(plain == told, is_aliased);
+            // With no other flag the promise must be made, and one image cannot break it.
+            dxref::assert_valid(&[scratch.write("alone.dxil", compile(file, "-T ps_6_7"))]);
+        }
+        let rewritten = scratch.write("rewritten.spv", compile(&module, "-T ps_6_7 -spirv"));
+        khronos::run("spirv-val", [&rewritten]).unwrap();
+        assert_eq!(khronos::run("spirv-dis", [&rewritten]).unwrap().contains("Aliased"), is_aliased);
     }
 }
 

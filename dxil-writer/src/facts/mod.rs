@@ -103,6 +103,7 @@ impl<'a> Facts<'a> {
         let groupshared_bytes = groupshared_bytes(program, module)?;
         let mut facts = Self { flags: ShaderFlags::empty(), resources, functions, entries, groupshared_bytes, imports };
         facts.settle_flags(program);
+        facts.settle_aliasing(program)?;
         Ok(facts)
     }
 
@@ -142,6 +143,21 @@ impl<'a> Facts<'a> {
         flags.set(ShaderFlags::ALL_RESOURCES_BOUND, target.has_all_resources_bound());
         flags.set(ShaderFlags::UNOPTIMIZED, !target.optimizes());
         self.flags = flags;
+    }
+
+    /// The validator takes a shader with no flags at all to promise that its UAVs do not overlap.
+    fn settle_aliasing(&mut self, program: &Program) -> Result<()> {
+        let has_flags = !self.flags.is_empty() || self.entries.iter().any(|it| it.entry.early_depth_stencil);
+        let withholds = program.target.shader_model() >= ShaderModel::V6_7 && !program.target.rules_out_aliasing();
+        if !withholds || has_flags || program.is_library() {
+            return Ok(());
+        }
+        let uavs = self.resources.iter().filter(|resource| resource.record.class == ResourceClass::Uav);
+        let count = uavs.fold(0, |count: u32, uav| count.saturating_add(uav.record.binding.count()));
+        let message = "from model 6.7, UAVs can overlap only in a shader with some other flag";
+        ensure!(count <= 1, Target, "{message}; ask for 6.6, or add `-all-resources-bound`");
+        self.flags.set(ShaderFlags::RESOURCES_MAY_NOT_ALIAS, count == 1);
+        Ok(())
     }
 }
 

@@ -181,6 +181,9 @@ impl Reader<'_> {
         let (whole, need) = match self.resources.declared.get(&key) {
             Some(&known) => known,
             None => {
+                if module.has(descriptor.variable, Decoration::Aliased) {
+                    self.b.alias_resources();
+                }
                 let need = need(self)?;
                 let resource = self.share_or_declare(descriptor.variable, need)?;
                 *self.resources.declared.entry(key).or_insert((resource, need))

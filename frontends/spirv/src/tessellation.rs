@@ -156,7 +156,7 @@ impl Reader<'_> {
         }
         let Interval(ended) = phase.interval;
         phase.interval = Interval(ended + 1);
-        let is_done = self.b.load(pass).and_then(|pass| self.b.equal(pass, ended))?;
+        let is_done = self.b.load(pass).and_then(|pass| self.b.less_equal(pass, ended))?;
         self.when(is_done, Self::return_nothing)
     }
 

@@ -159,6 +159,12 @@ impl Builder {
         self.contents.denormals = Some(denormals);
     }
 
+    /// Says that two resources may be one memory, whatever the target would promise.
+    #[doc(hidden)]
+    pub fn alias_resources(&mut self) {
+        self.contents.has_aliased_resources = true;
+    }
+
     /// Keeps the names of resources in the output, for Direct3D's reflection interface.
     pub fn keep_names(&mut self) {
         self.contents.keeps_names = true;

@@ -94,6 +94,9 @@ impl<'a> Printer<'a> {
         if let Some(denormals) = self.contents.denormals {
             writeln!(f, "denormals {}", Denormals::NAMES[denormals as usize].1)?;
         }
+        if self.contents.has_aliased_resources {
+            writeln!(f, "alias_resources")?;
+        }
         if self.contents.keeps_names {
             writeln!(f, "keep_names")?;
         }

@@ -44,7 +44,7 @@ impl FromStr for Module {
     }
 }
 
-const DECLARATIONS: [&str; 20] = [
+const DECLARATIONS: [&str; 21] = [
     "struct",
     "constant",
     "initialize",
@@ -55,6 +55,7 @@ const DECLARATIONS: [&str; 20] = [
     "qualify",
     "describe",
     "keep_names",
+    "alias_resources",
     "reserve",
     "denormals",
     "form",
@@ -232,6 +233,10 @@ impl<'a> Reader<'a> {
             }
             "keep_names" => {
                 self.builder.keep_names();
+                Ok(())
+            }
+            "alias_resources" => {
+                self.builder.alias_resources();
                 Ok(())
             }
             "reserve" => {

@@ -131,6 +131,7 @@ impl Inclusion<'_> {
             }
         }
         ours.keeps_names |= theirs.keeps_names;
+        ours.has_aliased_resources |= theirs.has_aliased_resources;
         ours.denormals = ours.denormals.or(theirs.denormals);
         images
     }

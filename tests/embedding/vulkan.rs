@@ -194,6 +194,29 @@ fn a_linked_stage_has_the_built_ins_that_the_next_one_declares() {
 }
 
 #[test]
+fn a_mesh_shader_has_the_payload_of_its_task_shader() {
+    let task = |payload| format!("#version 460\n{payload} void main() {{ EmitMeshTasksEXT(1, 1, 1); }}");
+    let mesh = |payload| {
+        format!("#version 460\n{payload} layout(triangles, max_vertices = 3, max_primitives = 1) out; void main() {{}}")
+    };
+    let linked = |own, theirs| {
+        compile("a.mesh", mesh(own), &options("ms_6_5").with_link_to_memory("a.task", task(theirs))).unwrap()
+    };
+    // The size ends the record of either stage's state, which starts with the node of its threads.
+    let bytes = |compiled: Compiled| {
+        let listing = dixel::validation::disassemble(&compiled.output).unwrap();
+        let state = regex::Regex::new(r"= !\{![0-9]+(?:, i32 [0-9]+)*, i32 ([0-9]+)\}").unwrap();
+        state.captures(&listing).unwrap()[1].parse::<u32>().unwrap()
+    };
+    let declared = "taskPayloadSharedEXT vec3 unread;";
+    for (payload, size) in [("", 4), (declared, 12)] {
+        let sent = compile("a.task", task(payload), &options("as_6_5")).unwrap();
+        assert_eq!([sent, linked(payload, payload)].map(bytes), [size; 2]);
+    }
+    assert!(linked("", declared).warnings.contains("payload"));
+}
+
+#[test]
 fn precise_holds_for_a_built_in() {
     let is_fast = |declaration: &str| {
         let control = format!(

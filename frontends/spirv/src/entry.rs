@@ -205,6 +205,9 @@ impl Reader<'_> {
         self.b.set_place(place);
         self.translate_main(entry.function)?;
         self.b.begin_function(name, &types, Type::VOID)?;
+        if entry.stage == Stage::Mesh {
+            self.declare_mesh_payload(entry)?;
+        }
         self.initialize_globals()?;
         for (position, &record) in received.iter().enumerate() {
             self.b.copy(record, self.b.parameter(position)?)?;
@@ -316,19 +319,26 @@ impl Reader<'_> {
         Ok(*self.shader.globals.entry(id).or_insert(address))
     }
 
+    pub fn variable_of_class(&self, entry: &Entry, class: StorageClass) -> Option<Id> {
+        let is_of_class = |&id: &Id| self.module.variable(id).is_ok_and(|variable| variable.class == class);
+        self.shader.mentioned.iter().copied().chain(entry.interface()).find(is_of_class)
+    }
+
     /// The shader's record of a class. Direct3D needs one even where it has none.
     fn record_of_class(&mut self, entry: &Entry, class: StorageClass) -> Result<Value> {
-        let is_of_class = |&id: &Id| self.module.variable(id).is_ok_and(|variable| variable.class == class);
-        let found = self.shader.mentioned.iter().copied().chain(entry.interface()).find(is_of_class);
-        match found {
+        match self.variable_of_class(entry, class) {
             Some(id) => self.record(id),
             None => self.empty_record(class),
         }
     }
 
-    pub fn empty_record(&mut self, class: StorageClass) -> Result<Value> {
+    pub fn empty_record_type(&mut self, class: StorageClass) -> Result<Type> {
         let contents = if class == StorageClass::HitAttributeKHR { Type::F32.vector(2) } else { Type::U32 };
-        let ty = self.b.struct_type("Unused", &[contents])?;
+        self.b.struct_type("Unused", &[contents])
+    }
+
+    pub fn empty_record(&mut self, class: StorageClass) -> Result<Value> {
+        let ty = self.empty_record_type(class)?;
         self.b.pointer_type(ty, Space::Local)?;
         self.b.private_variable("unused", ty)
     }

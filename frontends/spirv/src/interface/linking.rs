@@ -9,6 +9,7 @@ use dixel_spec::{
     semantic::{Direction, SemanticKind},
     triple::Stage,
 };
+use spirv::StorageClass::TaskPayloadWorkgroupEXT;
 
 use super::Element;
 use crate::{modes::Tessellation, module::Entry, reader::Reader};
@@ -18,6 +19,7 @@ use crate::{modes::Tessellation, module::Entry, reader::Reader};
 pub struct Neighbour {
     pub(crate) stage: Stage,
     pub(crate) tessellation: Tessellation,
+    has_task_payload: bool,
     /// In the order of its signatures.
     elements: Vec<Element>,
 }
@@ -45,8 +47,13 @@ impl Neighbour {
                 port: Port::default(),
             }
         };
-        let elements = entry.varyings.iter().map(element).collect();
-        Some(Self { stage: entry.pipeline.stage(), tessellation: Tessellation::default(), elements })
+        let (stage, elements) = (entry.pipeline.stage(), entry.varyings.iter().map(element).collect());
+        Some(Self {
+            stage,
+            tessellation: Tessellation::default(),
+            has_task_payload: stage == Stage::Amplification,
+            elements,
+        })
     }
 
     /// The locations that it reads, if it is a pixel shader.
@@ -92,7 +99,24 @@ impl Reader<'_> {
         let (stage, interface) = (entry.stage, &self.shader.interface);
         let elements =
             interface.in_order(stage, |_| true).into_iter().map(|slot| interface.slots[slot].element.clone()).collect();
-        Ok(Neighbour { stage, tessellation: self.shader.modes.tessellation, elements })
+        let has_task_payload = self.variable_of_class(entry, TaskPayloadWorkgroupEXT).is_some();
+        Ok(Neighbour { stage, tessellation: self.shader.modes.tessellation, has_task_payload, elements })
+    }
+
+    /// Direct3D compares the sizes of the two stages' payloads, whether or not the mesh shader reads its own.
+    pub fn declare_mesh_payload(&mut self, entry: &Entry) -> Result<()> {
+        if let Some(id) = self.variable_of_class(entry, TaskPayloadWorkgroupEXT) {
+            return self.record(id).map(drop);
+        }
+        let task = self.options.neighbours.iter().find(|it| it.stage == Stage::Amplification);
+        match task.filter(|_| !self.is_for_vulkan()) {
+            Some(Neighbour { has_task_payload: true, .. }) => {
+                self.warn("the task shader's payload is left out here, but Direct3D wants both stages to declare it");
+            }
+            Some(_) => _ = self.empty_record_type(TaskPayloadWorkgroupEXT).and_then(|ty| self.b.mesh_payload(ty))?,
+            None => {}
+        }
+        Ok(())
     }
 
     pub fn link(&mut self) -> Result<()> {

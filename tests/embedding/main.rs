@@ -5,6 +5,7 @@ mod debugging;
 mod driver;
 mod headers;
 mod including;
+mod linking;
 mod permutations;
 mod root_signatures;
 mod vulkan;

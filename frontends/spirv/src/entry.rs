@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use dixel_ir::{Crew, EntryPoint, Function, Pipeline, Result, Space, Type, Value, bail, ensure};
+use dixel_ir::{Crew, EntryPoint, Function, Pipeline, Result, Type, Value, ensure};
 use dixel_spec::triple::Stage;
 use rustc_hash::FxHashMap;
 use spirv::StorageClass;
@@ -37,7 +37,7 @@ pub struct Shader {
     pub order: Order,
     /// Whether a geometry shader has an instruction that emits a vertex.
     pub emits: bool,
-    globals: FxHashMap<Id, Value>,
+    pub globals: FxHashMap<Id, Value>,
     pub ending: Option<Value>,
     /// The mesh groups that a task shader has asked for.
     groups: Option<Value>,
@@ -297,50 +297,6 @@ impl Reader<'_> {
         };
         self.b.set_place(place);
         Ok(*self.shader.globals.entry(id).or_insert(address))
-    }
-
-    /// A pointer to a variable that other shaders see. Direct3D needs a struct, so any other type gets one around it.
-    pub fn record(&mut self, id: Id) -> Result<Value> {
-        use StorageClass::*;
-        if let Some(&known) = self.shader.globals.get(&id) {
-            return Ok(known);
-        }
-        let variable = self.module.variable(id)?;
-        let (name, ty) = (self.module.name(id, None).unwrap_or_else(|| "payload".into()), self.ty(variable.pointee)?);
-        let ty = if self.b.member_types(ty).is_some() { ty } else { self.b.struct_type("Payload", &[ty])? };
-        let address = match variable.class {
-            TaskPayloadWorkgroupEXT if self.shader.stage == Stage::Mesh => return self.b.mesh_payload(ty),
-            TaskPayloadWorkgroupEXT => self.b.shared_variable(&name, ty)?,
-            RayPayloadKHR | IncomingRayPayloadKHR | HitAttributeKHR | CallableDataKHR | IncomingCallableDataKHR => {
-                self.b.private_variable(&name, ty)?
-            }
-            class => bail!(Unsupported, "the storage class {class:?} is not supported"),
-        };
-        Ok(*self.shader.globals.entry(id).or_insert(address))
-    }
-
-    pub fn variable_of_class(&self, entry: &Entry, class: StorageClass) -> Option<Id> {
-        let is_of_class = |&id: &Id| self.module.variable(id).is_ok_and(|variable| variable.class == class);
-        self.shader.mentioned.iter().copied().chain(entry.interface()).find(is_of_class)
-    }
-
-    /// The shader's record of a class. Direct3D needs one even where it has none.
-    fn record_of_class(&mut self, entry: &Entry, class: StorageClass) -> Result<Value> {
-        match self.variable_of_class(entry, class) {
-            Some(id) => self.record(id),
-            None => self.empty_record(class),
-        }
-    }
-
-    pub fn empty_record_type(&mut self, class: StorageClass) -> Result<Type> {
-        let contents = if class == StorageClass::HitAttributeKHR { Type::F32.vector(2) } else { Type::U32 };
-        self.b.struct_type("Unused", &[contents])
-    }
-
-    pub fn empty_record(&mut self, class: StorageClass) -> Result<Value> {
-        let ty = self.empty_record_type(class)?;
-        self.b.pointer_type(ty, Space::Local)?;
-        self.b.private_variable("unused", ty)
     }
 
     pub fn groups(&mut self) -> Result<Value> {

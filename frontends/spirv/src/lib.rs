@@ -27,6 +27,7 @@ mod options;
 mod pointers;
 mod reach;
 mod reader;
+mod records;
 mod reflection;
 mod tessellation;
 mod types;

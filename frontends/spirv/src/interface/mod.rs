@@ -9,11 +9,13 @@ mod built_ins;
 mod layout;
 mod linking;
 mod mesh;
+mod qualifiers;
+mod system_values;
 
 use std::{borrow::Cow, sync::Arc};
 
 pub use access::Interpolant;
-use dixel_ir::{Numeric, Result, Semantic, Value, Varying, ensure, vulkan};
+use dixel_ir::{Numeric, Result, Scalar, Semantic, Value, Varying, ensure, vulkan};
 use dixel_spec::{
     semantic::{Direction, Interpolation},
     triple::Stage,
@@ -46,6 +48,10 @@ const SYSTEM_ORDER: [&str; 10] = [
 
 /// The name of the element that keeps a point size for the shader's own use.
 const POINT_SIZE: &str = "point_size";
+
+fn vector(scalar: Scalar, length: u32) -> Numeric {
+    Numeric { scalar, rows: length as u16, columns: 0 }
+}
 
 #[derive(Clone, Debug)]
 pub struct Element {

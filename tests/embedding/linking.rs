@@ -80,4 +80,8 @@ fn a_mesh_shader_has_the_payload_of_its_task_shader() {
         assert_eq!([sent, linked(payload, payload)].map(bytes), [size; 2]);
     }
     assert!(linked("", declared).warnings.contains("payload"));
+
+    let counting = mesh("").replace("{}", "{ SetMeshOutputsEXT(gl_NumWorkGroups.x, 0); }");
+    let error = compile("a.mesh", counting, &options("ms_6_5").with_link_to_memory("a.task", task(""))).unwrap_err();
+    assert!(error.to_string().contains("how many groups"), "{error}");
 }

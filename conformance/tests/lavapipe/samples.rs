@@ -65,11 +65,12 @@ fn completed(scratch: &Scratch, name: &str, case: &Case) -> Result<Vec<Shader>, 
     Ok(shaders)
 }
 
-/// Each stage of a draw is linked to the next, and an evaluation shader to its control shader too.
+/// Each stage of a draw is linked to the next, and an evaluation or mesh shader to the one before it too.
 fn linked(shaders: &[Shader], position: usize, needs: &[Value]) -> Job {
     let own = &shaders[position];
     let next = shaders.get(position + 1).filter(|_| own.prefix() != "li");
-    let neighbours = next.into_iter().chain((own.prefix() == "ds").then(|| &shaders[position - 1]));
+    let previous = shaders[..position].last().filter(|_| matches!(own.prefix(), "ds" | "ms"));
+    let neighbours = next.into_iter().chain(previous);
     let links = neighbours.flat_map(|it| ["--link-to".into(), it.job.source().display().to_string()]);
     let patch_size = work::patch_size(needs).filter(|_| own.prefix() == "hs");
     own.job.clone().with(links).with(patch_size.into_iter().flat_map(|size| ["--patch-size".into(), size.to_string()]))

@@ -1,6 +1,6 @@
 //! The built-in inputs that Direct3D has an operation for, or gives in another form.
 
-use dixel_ir::{Builder, Result, Scalar, Type, Value, bail};
+use dixel_ir::{Builder, Result, Scalar, Type, Value, bail, ensure};
 use dixel_spec::triple::{ShaderModel, Stage};
 use spirv::BuiltIn::{self, *};
 
@@ -29,6 +29,9 @@ impl Reader<'_> {
         if let Some(slot) = self.input_slot(built_in) {
             return self.read_slot(slot, None, None, None).and_then(|given| self.adjusted(built_in, given));
         }
+        let message =
+            "Direct3D does not tell a mesh shader how many groups its task has launched; put that in the payload";
+        ensure!(built_in != NumWorkgroups || self.linked_task().is_none(), Unsupported, "{message}");
         let (stage, is_for_vulkan, b) = (self.shader.stage, self.is_for_vulkan(), &mut self.b);
         match built_in {
             PointSize => Ok(1f32.into()),

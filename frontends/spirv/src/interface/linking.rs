@@ -103,13 +103,18 @@ impl Reader<'_> {
         Ok(Neighbour { stage, tessellation: self.shader.modes.tessellation, has_task_payload, elements })
     }
 
+    /// The task shader that launches this mesh shader in Direct3D.
+    pub(super) fn linked_task(&self) -> Option<&Neighbour> {
+        let is_launched = self.shader.stage == Stage::Mesh && !self.is_for_vulkan();
+        self.options.neighbours.iter().find(|it| is_launched && it.stage == Stage::Amplification)
+    }
+
     /// Direct3D compares the sizes of the two stages' payloads, whether or not the mesh shader reads its own.
     pub fn declare_mesh_payload(&mut self, entry: &Entry) -> Result<()> {
         if let Some(id) = self.variable_of_class(entry, TaskPayloadWorkgroupEXT) {
             return self.record(id).map(drop);
         }
-        let task = self.options.neighbours.iter().find(|it| it.stage == Stage::Amplification);
-        match task.filter(|_| !self.is_for_vulkan()) {
+        match self.linked_task() {
             Some(Neighbour { has_task_payload: true, .. }) => {
                 self.warn("the task shader's payload is left out here, but Direct3D wants both stages to declare it");
             }

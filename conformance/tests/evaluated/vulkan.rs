@@ -22,7 +22,8 @@ fn twins() -> Vec<[Job; 2]> {
         Vec::from_iter(own.map(|file| [&file, &file.with_extension("spv")].map(|it| Job::new(it, ["-T", "cs_6_0"]))));
 
     let cases = corpus::given().unwrap_or_default();
-    for text in cases.iter().filter(|case| !STALE.iter().any(|stale| case.file.ends_with(stale))) {
+    // HLSL may have a module beside it too, but keeps its own semantics.
+    for text in cases.iter().filter(|case| !case.is_hlsl() && !STALE.iter().any(|stale| case.file.ends_with(stale))) {
         let module = text.file.with_added_extension("spv");
         twins.extend(cases.iter().find(|case| case.file == module).map(|module| [text.job(), module.job()]));
     }

@@ -36,7 +36,7 @@ pub enum OpenArray {
 }
 
 #[derive(Default)]
-pub struct Lengths(FxHashMap<OpenArray, Option<u32>>);
+struct Lengths(FxHashMap<OpenArray, Option<u32>>);
 
 impl Lengths {
     fn of(&self, array: OpenArray) -> Option<u32> {

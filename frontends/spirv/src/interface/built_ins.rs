@@ -29,9 +29,6 @@ impl Reader<'_> {
         if let Some(slot) = self.input_slot(built_in) {
             return self.read_slot(slot, None, None, None).and_then(|given| self.adjusted(built_in, given));
         }
-        let message =
-            "Direct3D does not tell a mesh shader how many groups its task has launched; put that in the payload";
-        ensure!(built_in != NumWorkgroups || self.linked_task().is_none(), Unsupported, "{message}");
         let (stage, is_for_vulkan, b) = (self.shader.stage, self.is_for_vulkan(), &mut self.b);
         match built_in {
             PointSize => Ok(1f32.into()),
@@ -41,7 +38,14 @@ impl Reader<'_> {
             BaseInstance => self.draw_constants(Type::U32, 4),
             DrawIndex if stage == Stage::Vertex => self.draw_constants(Type::U32, 8),
             DrawIndex if matches!(stage, Stage::Mesh | Stage::Amplification) => self.draw_constants(Type::U32, 12),
-            NumWorkgroups => self.draw_constants(Type::U32.vector(3), 0),
+            NumWorkgroups => {
+                ensure!(
+                    self.linked_task().is_none(),
+                    Unsupported,
+                    "Direct3D does not tell a mesh shader how many groups its task has launched; put that in the payload"
+                );
+                self.draw_constants(Type::U32.vector(3), 0)
+            }
             // Direct3D runs a command list on one device.
             DeviceIndex => Ok(0u32.into()),
             ViewIndex => b.view_id(),

@@ -153,17 +153,14 @@ impl Reader<'_> {
         };
         for (position, wanted) in theirs.enumerate() {
             check_is_linkable(wanted)?;
-            let slot =
-                match interface.slots.iter().position(|it| is_ours(&it.element) && it.element.is_named_as(wanted)) {
-                    Some(slot) => slot,
-                    None if wanted.is_system_value() && direction == Direction::Output => {
-                        if !is_owed(stage, &wanted.name) {
-                            continue;
-                        }
-                        interface.add(Element { direction, interpolation: None, ..wanted.clone() })
-                    }
-                    None => interface.add(Element { direction, ..wanted.clone() }),
-                };
+            let declared = interface.slots.iter().position(|it| is_ours(&it.element) && it.element.is_named_as(wanted));
+            let is_system_output = wanted.is_system_value() && direction == Direction::Output;
+            let slot = match declared {
+                Some(slot) => slot,
+                None if is_system_output && !is_owed(stage, &wanted.name) => continue,
+                None if is_system_output => interface.add(Element { direction, interpolation: None, ..wanted.clone() }),
+                None => interface.add(Element { direction, ..wanted.clone() }),
+            };
             let own = &mut interface.slots[slot];
             own.linked_position = Some(position);
             own.is_dropped = false;

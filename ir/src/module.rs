@@ -24,6 +24,12 @@ use crate::{
 pub struct Module(pub(crate) Contents);
 
 impl Module {
+    /// A module with nothing in it.
+    #[doc(hidden)]
+    pub fn empty() -> Self {
+        Self(Contents::default())
+    }
+
     /// The name and stage of each entry point.
     pub fn entry_points(&self) -> impl Iterator<Item = (&str, Stage)> {
         self.0.entry_points.iter().map(|entry| (&*self.0.function(entry.function).name, entry.pipeline.stage()))
@@ -43,7 +49,7 @@ impl Module {
     pub fn specialize(&mut self, name: &str, value: impl Into<Value>) -> Result<()> {
         let constant = self.0.constant_named(name)?;
         let scalar = constant.value.scalar;
-        match value.into().0 {
+        match value.into().operand() {
             Operand::Literal(literal) if literal.scalar == scalar => constant.value = literal,
             _ => bail!(Usage, "the constant `{name}` needs a literal of type {}", scalar.name()),
         }
@@ -308,7 +314,7 @@ impl Contents {
     }
 
     /// What an instruction adds to its function's inlined length.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn weight(&self, op: Op, ty: Type, operands: &[Operand]) -> u32 {
         match (op, operands) {
             (Op::Call, &[Operand::Function(callee), ..]) => 1 + self.function(callee).inlined_length,

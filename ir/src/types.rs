@@ -59,7 +59,13 @@ impl Scalar {
     }
 
     pub const fn ty(self) -> Type {
-        Numeric { scalar: self, rows: 1, columns: 0 }.ty()
+        Type(self as u32)
+    }
+
+    /// The scalar whose number is in the lowest four bits.
+    #[inline]
+    pub(crate) const fn of_low_bits(bits: u8) -> Self {
+        SCALARS[bits as usize & 15]
     }
 }
 
@@ -202,7 +208,7 @@ impl Type {
         }
         let rows = ((self.0 >> ROWS_SHIFT) % limits::VECTOR_LENGTH) as u16 + 1;
         let columns = (self.0 >> COLUMNS_SHIFT) as u8;
-        Some(Numeric { scalar: SCALARS[self.0 as usize & 15], rows, columns })
+        Some(Numeric { scalar: Scalar::of_low_bits(self.0 as u8), rows, columns })
     }
 }
 

@@ -2,12 +2,13 @@
 
 use std::{
     fmt,
+    num::NonZeroU64,
     sync::atomic::{AtomicU32, Ordering},
 };
 
 use half::f16;
 
-use crate::{Placement, Scalar, Type};
+use crate::{Placement, Scalar};
 
 id! {
     InstId;
@@ -89,8 +90,8 @@ impl Literal {
         }
     }
 
-    pub fn bits(self) -> u64 {
-        u64::from(self.words[1]) << 32 | u64::from(self.words[0])
+    pub const fn bits(self) -> u64 {
+        (self.words[1] as u64) << 32 | self.words[0] as u64
     }
 }
 
@@ -141,7 +142,7 @@ impl Operand {
     /// The value of a 32-bit integer literal.
     pub fn as_u32(self) -> Option<u32> {
         match self {
-            Self::Literal(literal) if matches!(literal.scalar.ty(), Type::U32 | Type::I32) => Some(literal.words[0]),
+            Self::Literal(literal) if matches!(literal.scalar, Scalar::U32 | Scalar::I32) => Some(literal.words[0]),
             _ => None,
         }
     }
@@ -166,21 +167,109 @@ impl Default for Maker {
 /// An instruction's result, a constant, a global variable or a resource.
 ///
 /// Rust's numbers and `bool` convert into constants of the same type. An integer without a suffix is an `i32`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Value(#[doc(hidden)] pub Operand, pub(crate) Maker);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Value(Words);
+
+/// Two whole words travel in registers. An [`Operand`] would be written field by field and then copied whole, which
+/// stalls the processor each time a front end hands a value on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Words {
+    /// The maker, above the [`kind`].
+    head: NonZeroU64,
+    /// An id, or a literal's bits.
+    payload: u64,
+}
+
+/// The variants of [`Operand`] as numbers. A literal adds its scalar, which takes the lowest four bits.
+mod kind {
+    pub const ABSENT: u8 = 1;
+    pub const INST: u8 = 2;
+    pub const CONSTANT: u8 = 3;
+    pub const GLOBAL: u8 = 4;
+    pub const RESOURCE: u8 = 5;
+    pub const FUNCTION: u8 = 6;
+    pub const VARYING: u8 = 7;
+    pub const PLACEMENT: u8 = 8;
+    pub const LITERAL: u8 = 16;
+}
+
+impl fmt::Debug for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Value").field(&self.operand()).field(&self.maker()).finish()
+    }
+}
 
 impl Value {
     pub(crate) const ABSENT: Self = Self::unowned(Operand::Absent);
 
+    #[inline(always)]
+    pub(crate) const fn new(operand: Operand, maker: Maker) -> Self {
+        let (kind, payload) = match operand {
+            Operand::Absent => (kind::ABSENT, 0),
+            Operand::Inst(id) => (kind::INST, id.0 as u64),
+            Operand::Constant(id) => (kind::CONSTANT, id.0 as u64),
+            Operand::Global(id) => (kind::GLOBAL, id.0 as u64),
+            Operand::Resource(id) => (kind::RESOURCE, id.0 as u64),
+            Operand::Function(id) => (kind::FUNCTION, id.0 as u64),
+            Operand::Varying(id) => (kind::VARYING, id.0 as u64),
+            Operand::Placement(id) => (kind::PLACEMENT, id.0 as u64),
+            Operand::Literal(literal) => (kind::LITERAL + literal.scalar as u8, literal.bits()),
+        };
+        let head = NonZeroU64::new((maker.0 as u64) << 32 | kind as u64).expect("no kind is zero");
+        Self(Words { head, payload })
+    }
+
     /// A value that any builder takes for its own.
     #[doc(hidden)]
+    #[inline(always)]
     pub const fn unowned(operand: Operand) -> Self {
-        Self(operand, Maker::ANY)
+        Self::new(operand, Maker::ANY)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn operand(self) -> Operand {
+        let id = self.0.payload as u32;
+        match self.0.head.get() as u8 {
+            kind::ABSENT => Operand::Absent,
+            kind::INST => Operand::Inst(InstId(id)),
+            kind::CONSTANT => Operand::Constant(ConstantId(id)),
+            kind::GLOBAL => Operand::Global(GlobalId(id)),
+            kind::RESOURCE => Operand::Resource(ResourceId(id)),
+            kind::FUNCTION => Operand::Function(Function(id)),
+            kind::VARYING => Operand::Varying(Varying(id)),
+            kind::PLACEMENT => Operand::Placement(Placement(id)),
+            kind => Operand::Literal(Literal {
+                scalar: Scalar::of_low_bits(kind),
+                words: [id, (self.0.payload >> 32) as u32],
+            }),
+        }
+    }
+
+    /// The instruction whose result it is, if that maker has made it.
+    #[inline]
+    pub(crate) fn as_inst_of(self, maker: Maker) -> Option<InstId> {
+        let inst = InstId(self.0.payload as u32);
+        (self.0.head == Self::new(Operand::Inst(inst), maker).0.head).then_some(inst)
+    }
+
+    /// The value of a 32-bit integer literal.
+    #[doc(hidden)]
+    #[inline]
+    pub fn as_u32(self) -> Option<u32> {
+        let is_word =
+            [Scalar::I32, Scalar::U32].map(|it| kind::LITERAL + it as u8).contains(&(self.0.head.get() as u8));
+        is_word.then_some(self.0.payload as u32)
+    }
+
+    #[inline]
+    fn maker(self) -> Maker {
+        Maker((self.0.head.get() >> 32) as u32)
     }
 
     #[inline]
     pub(crate) fn suits(self, maker: Maker) -> bool {
-        self.1 == maker || self.1 == Maker::ANY
+        self.maker() == maker || self.maker() == Maker::ANY
     }
 
     /// The `f16` constant nearest to `value`.
@@ -217,4 +306,27 @@ constants! {
     u64 => U64, u64::from;
     f32 => F32, |value| value.to_bits().into();
     f64 => F64, f64::to_bits;
+}
+
+#[test]
+fn a_value_gives_back_its_operand() {
+    const ID: u32 = u32::MAX - 1;
+    let literals = Scalar::ALL.map(|scalar| Operand::Literal(Literal::from_bits(scalar, 0x8765_4321_fedc_ba99)));
+    let others = [
+        Operand::Absent,
+        Operand::Inst(InstId(ID)),
+        Operand::Constant(ConstantId(ID)),
+        Operand::Global(GlobalId(ID)),
+        Operand::Resource(ResourceId(ID)),
+        Operand::Function(Function(ID)),
+        Operand::Varying(Varying(ID)),
+        Operand::Placement(Placement(ID)),
+    ];
+    let (maker, other_maker) = (Maker(u32::MAX), Maker(1));
+    for operand in literals.into_iter().chain(others) {
+        let value = Value::new(operand, maker);
+        assert_eq!((value.operand(), value.maker(), value.as_u32()), (operand, maker, operand.as_u32()));
+        assert_eq!(value.as_inst_of(maker).is_some(), matches!(operand, Operand::Inst(_)));
+        assert_eq!(value.as_inst_of(other_maker), None);
+    }
 }

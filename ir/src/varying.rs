@@ -20,17 +20,6 @@ impl Semantic {
         Self { text: text.to_owned(), interpolation: None, stream: 0, normalization: None, row_indices: Vec::new() }
     }
 
-    #[doc(hidden)]
-    pub fn numbered(name: &str, index: u32) -> Self {
-        let mut text = String::with_capacity(name.len() + 2);
-        text.push_str(name);
-        match char::from_digit(index, 10) {
-            Some(digit) => text.push(digit),
-            None => text += &index.to_string(),
-        }
-        Self { text, ..Self::new("") }
-    }
-
     /// Sets the interpolation. The default is perspective for floats, and flat for the rest.
     pub fn with_interpolation(self, interpolation: Interpolation) -> Self {
         Self { interpolation: Some(interpolation), ..self }

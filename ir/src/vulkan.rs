@@ -204,7 +204,7 @@ impl Interface {
 
     /// `resource` is a declared one.
     pub fn describe(&mut self, resource: Value, descriptor: Descriptor) {
-        if let Operand::Resource(id) = resource.0 {
+        if let Operand::Resource(id) = resource.operand() {
             self.descriptors.insert(id, descriptor);
         }
     }

@@ -1,5 +1,7 @@
 //! Variables that have one binding. A register holds one resource, so they must share it.
 
+use std::borrow::Cow;
+
 use dixel_ir::{ResourceType, Result};
 use dixel_spec::resource::{Binding, ResourceClass};
 use smallvec::SmallVec;
@@ -51,7 +53,7 @@ impl Module<'_> {
     }
 
     /// The variable's own, or else its block's.
-    pub fn resource_name(&self, variable: Id) -> Option<String> {
+    pub fn resource_name(&self, variable: Id) -> Option<Cow<'_, str>> {
         self.name(variable, None).or_else(|| self.name(self.innermost(self.variable(variable).ok()?.pointee), None))
     }
 
@@ -71,7 +73,7 @@ impl Reader<'_> {
         if registers.is_empty() {
             return None;
         }
-        registers.get(&(self.module.resource_name(variable)?, class)).copied()
+        registers.get(&(self.module.resource_name(variable)?.into_owned(), class)).copied()
     }
 
     /// The bind point at which a variable may share a resource. Vulkan needs no sharing, and no other descriptor is also an

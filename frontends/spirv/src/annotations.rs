@@ -15,6 +15,14 @@ pub struct Annotation<'a> {
     pub operands: &'a [u32],
 }
 
+impl Annotation<'_> {
+    /// The first operand, or zero if it has none.
+    #[inline]
+    pub fn number(self) -> u32 {
+        self.operands.first().copied().unwrap_or(0)
+    }
+}
+
 /// The position of an annotation, which leads on to the earlier ones of its target.
 type Link = Option<u32>;
 
@@ -37,6 +45,7 @@ impl<'a> Annotations<'a> {
     }
 
     /// Of two with one decoration the first counts, so no list grows longer than there are decorations.
+    #[inline]
     pub fn add(&mut self, id: Id, member: Option<u32>, annotation: Annotation<'a>) {
         let last = match member {
             Some(member) => self.of_members.entry((id, member)).or_default(),

@@ -1,9 +1,8 @@
 //! The words of a module, and its instructions.
 
-use std::sync::LazyLock;
+use std::{borrow::Cow, sync::LazyLock};
 
 use dixel_ir::{Code, Error, Result, bail, ensure};
-use smallvec::SmallVec;
 use spirv::Op;
 
 use crate::limits;
@@ -61,22 +60,26 @@ pub fn bound(words: &[u32]) -> Result<u32> {
     Ok(bound)
 }
 
-/// The instructions after the header. Nothing that follows an error means anything.
-#[inline]
-pub fn instructions(words: &[u32]) -> impl Iterator<Item = Result<Inst<'_>>> {
-    let (core_ops, mut next) = (&*CORE_OPS, HEADER_WORDS);
-    std::iter::from_fn(move || {
-        let (offset, first) = (next, *words.get(next)?);
-        let code = first & 0xffff;
-        next += (first >> 16) as usize;
+/// Appends the instructions after the header, up to the first that is malformed.
+pub fn split<'a>(words: &'a [u32], insts: &mut Vec<Inst<'a>>) -> Result<()> {
+    let (core_ops, mut offset) = (&*CORE_OPS, HEADER_WORDS);
+    while let Some(&first) = words.get(offset) {
+        let (code, next) = (first & 0xffff, offset + (first >> 16) as usize);
         let Some(operands) = words.get(offset + 1..next) else {
-            return Some(Err(malformed(format_args!("has an instruction of a wrong length"), offset)));
+            return Err(malformed(format_args!("has an instruction of a wrong length"), offset));
         };
-        Some(match core_ops.get(code as usize).copied().unwrap_or_else(|| Op::from_u32(code)) {
-            Some(op) => Ok(Inst { op, operands, offset: offset as u32 }),
-            None => Err(malformed(format_args!("has the unknown opcode {code}"), offset)),
-        })
-    })
+        let Some(op) = core_ops.get(code as usize).copied().unwrap_or_else(|| Op::from_u32(code)) else {
+            return Err(unknown_opcode(code, offset));
+        };
+        insts.push(Inst { op, operands, offset: offset as u32 });
+        offset = next;
+    }
+    Ok(())
+}
+
+#[cold]
+fn unknown_opcode(code: u32, offset: usize) -> Error {
+    malformed(format_args!("has the unknown opcode {code}"), offset)
 }
 
 #[cold]
@@ -119,7 +122,7 @@ impl<'a> Inst<'a> {
     }
 
     /// A string, and the position of the operand after it.
-    pub fn text(self, first: usize) -> (String, usize) {
+    pub fn text(self, first: usize) -> (Cow<'a, str>, usize) {
         let (text, words) = text(self.rest(first));
         (text, first + words)
     }
@@ -132,10 +135,18 @@ impl<'a> Inst<'a> {
 }
 
 /// The string that some words start with, and how many of them it takes.
-pub fn text(words: &[u32]) -> (String, usize) {
-    let bytes = words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0);
-    let bytes = SmallVec::<[u8; 64]>::from_iter(bytes);
-    (String::from_utf8_lossy(&bytes).into_owned(), bytes.len() / 4 + 1)
+pub fn text(words: &[u32]) -> (Cow<'_, str>, usize) {
+    if cfg!(target_endian = "big") {
+        let bytes = Vec::from_iter(words.iter().flat_map(|word| word.to_le_bytes()));
+        let (text, words) = text_in_bytes(&bytes);
+        return (text.into_owned().into(), words);
+    }
+    text_in_bytes(bytemuck::cast_slice(words))
+}
+
+fn text_in_bytes(bytes: &[u8]) -> (Cow<'_, str>, usize) {
+    let length = bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len());
+    (String::from_utf8_lossy(&bytes[..length]), length / 4 + 1)
 }
 
 #[cold]

@@ -42,22 +42,29 @@ pub struct Place {
 impl Module<'_> {
     pub fn step(&self, ty: Id, matrices: Matrices, member: Option<u32>) -> Result<Step> {
         let part = self.part(ty, member)?;
-        let stated = |member, decoration| match self.decoration(ty, member, decoration) {
+        let stated = |bytes: Option<u32>, decoration: Decoration| match bytes {
             Some(bytes) => Ok(bytes),
             None => bail!("a type in a buffer lacks its {decoration:?}"),
         };
         let (bytes, matrices) = match *self.ty(ty)? {
             Ty::Struct(_) => {
-                let stride = self.decoration(ty, member, Decoration::MatrixStride).unwrap_or(0);
-                let is_row_major = self.decoration(ty, member, Decoration::RowMajor).is_some();
-                (stated(member, Decoration::Offset)?, Matrices { stride, is_row_major })
+                let (mut offset, mut matrices) = (None, Matrices::default());
+                for annotation in self.annotations.of(ty, member) {
+                    match annotation.decoration {
+                        Some(Decoration::Offset) => offset = Some(annotation.number()),
+                        Some(Decoration::MatrixStride) => matrices.stride = annotation.number(),
+                        Some(Decoration::RowMajor) => matrices.is_row_major = true,
+                        _ => {}
+                    }
+                }
+                (stated(offset, Decoration::Offset)?, matrices)
             }
             Ty::Number(number, _) if number.shape.is_matrix() != matrices.is_row_major => {
                 ensure!(matrices.stride != 0, "a matrix in a buffer lacks its MatrixStride");
                 (matrices.stride, matrices)
             }
             Ty::Number(number, _) => (number.bits() / 8, matrices),
-            _ => (stated(None, Decoration::ArrayStride)?, matrices),
+            _ => (stated(self.decoration(ty, None, Decoration::ArrayStride), Decoration::ArrayStride)?, matrices),
         };
         // Compilers put the decorations for matrices on other members too.
         let holds_matrix = matches!(self.ty(self.innermost(part))?, Ty::Number(number, _) if number.shape.is_matrix());
@@ -131,8 +138,8 @@ impl Reader<'_> {
     fn part_of(&mut self, mut place: Place, index: Index) -> Result<Place> {
         let is_clamped = place.is_constant_buffer && matches!(index, Index::Constant(_));
         let index = if is_clamped { self.index_into(place.ty, index)? } else { self.index(index)? };
-        let Step { bytes, ty, matrices } = self.module.step(place.ty, place.matrices, index.0.as_u32())?;
-        match (self.module.ty(place.ty)?, index.0.as_u32()) {
+        let Step { bytes, ty, matrices } = self.module.step(place.ty, place.matrices, index.as_u32())?;
+        match (self.module.ty(place.ty)?, index.as_u32()) {
             (Ty::Struct(_), _) => place.constant = place.constant.wrapping_add(bytes),
             (_, Some(index)) => place.constant = place.constant.wrapping_add(bytes.wrapping_mul(index)),
             _ if place.is_constant_buffer && bytes % ROW_BYTES == 0 => {
@@ -186,7 +193,7 @@ impl Reader<'_> {
     /// The offset of the word that a byte is in, and the bit at which it starts there.
     fn word_around(&mut self, place: &Place) -> Result<[Value; 2]> {
         let offset = self.offset(place)?;
-        if let Some(offset) = offset.0.as_u32() {
+        if let Some(offset) = offset.as_u32() {
             return Ok([offset & !3, 8 * (offset & 3)].map(Value::from));
         }
         let within = self.b.and(offset, 3u32)?;

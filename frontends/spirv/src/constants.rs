@@ -93,7 +93,8 @@ impl Module<'_> {
         };
         let mut is_open = matches!(inst.op, Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse);
         if is_open && !overrides.is_empty() {
-            let names = [self.decoration(id, None, Decoration::SpecId).map(|it| it.to_string()), self.name(id, None)];
+            let names =
+                [self.decoration(id, None, Decoration::SpecId).map(|it| it.to_string().into()), self.name(id, None)];
             for (name, value) in overrides.iter().filter(|(name, _)| names.iter().flatten().any(|it| it == name)) {
                 let number = self.number(ty)?;
                 let literal = Literal::holding(number.shape.scalar, *value);

@@ -63,7 +63,8 @@ impl Reader<'_> {
         let module = self.module;
         let instruction =
             |id| if let Definition::Other(at) = module.definition(id) { Some(module.insts[at as usize]) } else { None };
-        let string = |id: Option<Id>| id.and_then(instruction).map(|inst| inst.text(1).0).unwrap_or_default();
+        let string =
+            |id: Option<Id>| id.and_then(instruction).map(|inst| inst.text(1).0.into_owned()).unwrap_or_default();
         if let Some(inst @ Inst { op: Op::ExtInst, operands: &[_, _, set, DEBUG_SOURCE, ..], .. }) = instruction(source)
             && matches!(module.definition(Id(set)), Definition::Set(Set::DebugInfo))
         {
@@ -81,7 +82,7 @@ impl Reader<'_> {
         let Some(name) = self.options.describes_source.then(|| self.module.name(id, None)).flatten() else {
             return Ok(());
         };
-        let variable = SourceVariable { name, ty: self.source_type(ty)?, span: self.b.place() };
+        let variable = SourceVariable { name: name.into_owned(), ty: self.source_type(ty)?, span: self.b.place() };
         self.b.show(holder, variable, parameter)
     }
 
@@ -107,10 +108,11 @@ impl Reader<'_> {
             }
             Ty::Array(element, Some(length)) => SourceType::Array(self.source_type(element)?, length),
             Ty::Struct(ref members) if !members.is_empty() => {
-                let member =
-                    |(&member, index)| Ok(SourceMember::new(module.member_name(id, index), self.source_type(member)?));
+                let member = |(&member, index)| {
+                    Ok(SourceMember::new(module.member_name(id, index).into_owned(), self.source_type(member)?))
+                };
                 let members = members.iter().zip(0..).map(member).collect::<Result<_>>()?;
-                SourceType::Struct(module.name(id, None).unwrap_or_default(), members)
+                SourceType::Struct(module.name(id, None).unwrap_or_default().into_owned(), members)
             }
             _ => SourceType::Opaque(self.b.scalar_count(ty)),
         });

@@ -238,9 +238,9 @@ impl Reader<'_> {
         };
         let register = self.register_by_name(id, ty.class()).unwrap_or(unless_named);
         let element = module.innermost(variable.pointee);
-        let name = module.resource_name(id).unwrap_or_else(|| format!("set{set}_binding{binding}"));
+        let name = module.resource_name(id).unwrap_or_else(|| format!("set{set}_binding{binding}").into());
         let is_half = ty.class() == ResourceClass::Sampler && matches!(module.ty(element)?, Ty::SampledImage(_));
-        let name = if is_half { name + "_sampler" } else { name };
+        let name = if is_half { [&name, "_sampler"].concat().into() } else { name };
         let resource = self.b.resource(&name, ty, register.array(count))?;
         if self.is_for_vulkan() {
             self.pass_on_descriptor(resource, id)?;

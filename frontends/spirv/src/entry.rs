@@ -123,7 +123,7 @@ impl Reader<'_> {
                 mentioned.push(id);
             }
         })?;
-        mentioned.sort_unstable_by_key(|&id| module.variable(id).map_or(0, |variable| variable.position));
+        mentioned.sort_unstable_by_key(|&id| module.variable_number(id).ok());
         mentioned.dedup();
         *modes = module.modes(entry)?;
         let partners = self.options.neighbours.iter().filter(|it| matches!(it.stage, Stage::Hull | Stage::Domain));

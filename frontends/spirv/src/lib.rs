@@ -57,14 +57,17 @@ pub struct Warning {
 #[derive(Default)]
 pub struct Buffers {
     words: Vec<u32>,
-    module: module::Tables<'static>,
+    module: module::Module<'static>,
     reader: reader::Tables,
+    /// Where the next module goes. It is large, so it travels in a box.
+    place: Option<Box<Module>>,
 }
 
 impl Buffers {
     /// Adds the memory of a translated module that is no longer needed.
-    pub fn take_back(&mut self, spent: Module) {
-        self.reader.builder.reuse(spent);
+    pub fn take_back(&mut self, mut spent: Box<Module>) {
+        self.reader.builder.exchange(&mut spent);
+        self.place = Some(spent);
     }
 }
 
@@ -80,7 +83,7 @@ pub fn translate_file(
     target: Target,
     options: &Options,
     buffers: &mut Buffers,
-) -> Result<(Module, Vec<Warning>)> {
+) -> Result<(Box<Module>, Vec<Warning>)> {
     let mut words = take(&mut buffers.words);
     let translated = binary::read_words(bytes, &mut words).and_then(|()| translate(&words, target, options, buffers));
     buffers.words = words;
@@ -93,26 +96,31 @@ pub fn translate(
     target: Target,
     options: &Options,
     buffers: &mut Buffers,
-) -> Result<(Module, Vec<Warning>)> {
+) -> Result<(Box<Module>, Vec<Warning>)> {
     stack::with_enough(|stack| {
         let mut is_too_deep = false;
-        let outcome = module::Module::read(words, options, take(&mut buffers.module)).and_then(|module| {
+        let mut attempt = || {
+            let mut module = take(&mut buffers.module);
+            module.read(words, options)?;
             let mut reader = Reader::new(&module, target, options, stack, &mut buffers.reader);
             let chosen = module.choose(options.entry_point, target.stage())?;
             let outcome = chosen.iter().try_for_each(|entry| reader.entry_point(entry));
             is_too_deep = reader.is_at_deepest_call();
             outcome.map_err(|error| reader.explain(error))?;
-            let translated = reader.finish();
-            buffers.module = module.into_tables();
-            translated
-        });
+            let mut translated = buffers.place.take().unwrap_or_else(|| Module::empty().into());
+            let warnings = reader.finish(&mut translated)?;
+            buffers.module = module.emptied();
+            Ok((translated, warnings))
+        };
+        let outcome = attempt();
         Attempt { outcome, is_too_deep }
     })
 }
 
 /// What the stage of a module that lies beside `stage` in a pipeline says of their boundary.
 pub fn neighbour(words: &[u32], target: Target, options: &Options) -> Result<Neighbour> {
-    let module = module::Module::read(words, options, Default::default())?;
+    let mut module = module::Module::default();
+    module.read(words, options)?;
     let Some(entry) = adjacent(target.stage()).iter().find_map(|&it| module.entries.iter().find(|own| own.stage == it))
     else {
         let message = format_args!("it has no shader that comes right before or after a {} shader", target.stage());

@@ -1,8 +1,8 @@
 //! A module's declarations, by their ids.
 
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
-use dixel_ir::{Code, Result, bail, emptied, ensure};
+use dixel_ir::{Code, Error, Result, bail, emptied, ensure};
 use dixel_spec::triple::Stage;
 use spirv::{BuiltIn, Capability, Decoration, ExecutionModel, Op, StorageClass};
 
@@ -28,6 +28,7 @@ pub enum Set {
 
 #[derive(Clone, Copy)]
 pub struct Variable {
+    pub id: Id,
     pub class: StorageClass,
     pub pointee: Id,
     pub initializer: Option<Id>,
@@ -39,10 +40,10 @@ pub struct Variable {
 pub enum Definition {
     #[default]
     None,
-    /// These two are positions in the module's tables.
+    /// These three are positions in the module's tables.
     Type(u32),
     Constant(u32),
-    Variable(Variable),
+    Variable(u32),
     /// The positions of its `OpFunction` and `OpFunctionEnd`.
     Function(u32, u32),
     /// How many labels come before it.
@@ -55,7 +56,7 @@ pub enum Definition {
 pub struct Entry<'a> {
     pub stage: Stage,
     pub function: Id,
-    pub name: String,
+    pub name: Cow<'a, str>,
     interface: &'a [u32],
 }
 
@@ -66,13 +67,14 @@ impl Entry<'_> {
     }
 }
 
+#[derive(Default)]
 pub struct Module<'a> {
     pub insts: Vec<Inst<'a>>,
     pub definitions: Vec<Definition>,
     pub types: Vec<Declared>,
     /// Each with its type.
     pub constants: Vec<(Id, Constant)>,
-    pub variables: Vec<Id>,
+    pub variables: Vec<Variable>,
     pub entries: Vec<Entry<'a>>,
     pub capabilities: Few<Capability>,
     /// The positions of the instructions that give entry points their modes.
@@ -87,61 +89,39 @@ pub struct Module<'a> {
     labels: u32,
 }
 
-/// Empty tables for a [`Module`].
-#[derive(Default)]
-pub struct Tables<'a> {
-    insts: Vec<Inst<'a>>,
-    definitions: Vec<Definition>,
-    types: Vec<Declared>,
-    constants: Vec<(Id, Constant)>,
-    variables: Vec<Id>,
-    entries: Vec<Entry<'a>>,
-    annotations: Annotations<'a>,
-}
-
 impl<'a> Module<'a> {
-    pub fn read(words: &'a [u32], options: &Options, tables: Tables<'a>) -> Result<Self> {
-        let Tables { insts, mut definitions, types, constants, variables, entries, mut annotations } = tables;
+    /// Fills a module that is empty.
+    pub fn read(&mut self, words: &'a [u32], options: &Options) -> Result<()> {
         let bound = binary::bound(words)?;
-        definitions.resize(bound as usize, Definition::None);
-        annotations.set_bound(bound);
-        let mut module = Self {
-            first_function: 0,
-            has_open_constants: false,
-            insts,
-            definitions,
-            types,
-            constants,
-            variables,
-            entries,
-            capabilities: Few::new(),
-            mode_settings: Few::new(),
-            workgroup_sizes: Few::new(),
-            annotations,
-            labels: 0,
-        };
+        self.definitions.resize(bound as usize, Definition::None);
+        self.annotations.set_bound(bound);
+        let mut insts = std::mem::take(&mut self.insts);
+        let split = binary::split(words, &mut insts);
+        self.first_function = insts.iter().position(|inst| inst.op == Op::Function).unwrap_or(insts.len());
+        let (declarations, code) = insts.split_at(self.first_function);
+        let blame = |inst: &Inst, error: Error| inst.blame(error.or_code(Code::Language));
+
         let mut unused: Vec<_> = options.overrides.iter().map(|(name, _)| name.as_str()).collect();
-        let mut function = None;
-        for (inst, position) in binary::instructions(words).zip(0..) {
-            let inst = inst?;
-            module.insts.push(inst);
-            let outcome = if module.first_function == position as usize && inst.op != Op::Function {
-                module.first_function += 1;
-                module.declare(inst, position, options, &mut unused)
-            } else {
-                module.index_code(inst, position, &mut function)
-            };
-            outcome.map_err(|error| inst.blame(error.or_code(Code::Language)))?;
+        for (inst, position) in declarations.iter().zip(0..) {
+            self.declare(*inst, position, options, &mut unused).map_err(|error| blame(inst, error))?;
         }
+        let mut function = None;
+        for (inst, position) in code.iter().zip(declarations.len() as u32..) {
+            self.index_code(*inst, position, &mut function).map_err(|error| blame(inst, error))?;
+        }
+        self.insts = insts;
+        // An earlier fault is reported first.
+        split?;
         ensure!(function.is_none(), Syntax, "this SPIR-V ends inside a function");
         if let Some(name) = unused.first() {
             bail!(Usage, "the shader has no specialisation constant `{name}`");
         }
-        Ok(module)
+        Ok(())
     }
 
-    pub fn into_tables(self) -> Tables<'static> {
-        Tables {
+    /// An empty module in the memory of this one.
+    pub fn emptied(self) -> Module<'static> {
+        Module {
             insts: emptied(self.insts),
             definitions: emptied(self.definitions),
             types: emptied(self.types),
@@ -149,6 +129,7 @@ impl<'a> Module<'a> {
             variables: emptied(self.variables),
             entries: emptied(self.entries),
             annotations: self.annotations.emptied(),
+            ..Module::default()
         }
     }
 
@@ -200,9 +181,9 @@ impl<'a> Module<'a> {
                 let &Ty::Pointer(class, pointee) = self.ty(inst.id(0)?)? else {
                     bail!("a variable's type is no pointer")
                 };
-                let variable = Variable { class, pointee, initializer: inst.ids(3).next(), position };
-                self.define(inst.id(1)?, Definition::Variable(variable))?;
-                self.variables.push(inst.id(1)?);
+                let variable = Variable { id: inst.id(1)?, class, pointee, initializer: inst.ids(3).next(), position };
+                self.define(variable.id, Definition::Variable(self.variables.len() as u32))?;
+                self.variables.push(variable);
             }
             Op::String => self.define(inst.id(0)?, Definition::Other(position))?,
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR | Op::UntypedVariableKHR => {
@@ -234,6 +215,7 @@ impl<'a> Module<'a> {
         Ok(())
     }
 
+    #[inline]
     pub fn define(&mut self, id: Id, definition: Definition) -> Result<()> {
         match self.definitions.get_mut(id.index()) {
             Some(slot @ Definition::None) => *slot = definition,
@@ -248,13 +230,27 @@ impl<'a> Module<'a> {
         self.definitions.get(id.index()).copied().unwrap_or_default()
     }
 
-    pub fn variable(&self, id: Id) -> Result<Variable> {
+    #[inline]
+    pub fn variable(&self, id: Id) -> Result<&Variable> {
+        self.variable_number(id).map(|number| &self.variables[number])
+    }
+
+    /// How many global variables are declared before this one.
+    #[inline]
+    pub fn variable_number(&self, id: Id) -> Result<usize> {
         match self.definition(id) {
-            Definition::Variable(variable) => Ok(variable),
+            Definition::Variable(number) => Ok(number as usize),
+            _ => Err(self.no_variable(id)),
+        }
+    }
+
+    #[cold]
+    fn no_variable(&self, id: Id) -> Error {
+        match self.definition(id) {
             Definition::Other(position) if self.insts[position as usize].op == Op::UntypedVariableKHR => {
-                bail!(Unsupported, "a variable must have a type")
+                Error::of(Code::Unsupported, "a variable must have a type")
             }
-            _ => bail!("{id} is no global variable"),
+            _ => Error::new(format_args!("{id} is no global variable")),
         }
     }
 
@@ -284,7 +280,7 @@ impl<'a> Module<'a> {
     }
 
     /// A name that DXIL can hold, if it has one.
-    pub fn name(&self, id: Id, member: Option<u32>) -> Option<String> {
+    pub fn name(&self, id: Id, member: Option<u32>) -> Option<Cow<'a, str>> {
         let name = binary::text(self.annotations.operands(id, member, None)?).0;
         Some(tidy(name)).filter(|name| !name.is_empty())
     }
@@ -293,15 +289,16 @@ impl<'a> Module<'a> {
         if stage == Stage::Library && name.is_none() && !self.entries.is_empty() {
             return Ok(&self.entries);
         }
-        let all: Few<_> = self.entries.iter().map(|entry| (entry.name.as_str(), entry.stage)).collect();
+        let all: Few<_> = self.entries.iter().map(|entry| (&*entry.name, entry.stage)).collect();
         let position =
             dixel_ir::find_entry_point(&all, name, stage).map_err(|error| error.or_code(Code::EntryPoint))?;
         Ok(&self.entries[position..=position])
     }
 }
 
-fn tidy(name: String) -> String {
-    if name.contains(char::is_control) { name.replace(char::is_control, "_") } else { name }
+fn tidy(name: Cow<str>) -> Cow<str> {
+    let is_plain = name.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    if is_plain { name } else { name.replace(char::is_control, "_").into() }
 }
 
 pub fn stage_of(model: ExecutionModel) -> Result<Stage> {

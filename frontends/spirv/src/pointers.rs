@@ -61,7 +61,7 @@ pub enum Home {
 impl Reader<'_> {
     pub fn pointer(&mut self, id: Id) -> Result<Pointer> {
         match (self.module.definition(id), self.local(id)?.term) {
-            (Definition::Variable(variable), _) => Ok(Pointer::to(Root::Global(id), variable.pointee)),
+            (Definition::Variable(_), _) => Ok(Pointer::to(Root::Global(id), self.module.variable(id)?.pointee)),
             (_, Term::Pointer(kept)) => Ok(self.pointer_at(kept).clone()),
             _ => bail!(Unsupported, "a pointer must lead to one variable, which is known before the shader runs"),
         }
@@ -113,7 +113,7 @@ impl Reader<'_> {
     /// An index into a type, which the IR will take even if it is a constant that lies outside.
     pub fn index_into(&mut self, ty: Id, index: Index) -> Result<Value> {
         let (value, count) = (self.index(index)?, self.module.part_count(ty)?);
-        match (value.0.as_u32(), count) {
+        match (value.as_u32(), count) {
             (Some(constant), Some(count)) => Ok(constant.min(count.saturating_sub(1)).into()),
             (None, Some(count)) if self.options.clamps_indices => self.b.min(value, count.saturating_sub(1)),
             _ => Ok(value),
@@ -130,21 +130,23 @@ impl Reader<'_> {
         for &index in &pointer.path {
             let index = self.index_into(ty, index)?;
             address = self.b.access(address, index)?;
-            ty = self.module.part(ty, index.0.as_u32())?;
+            ty = self.module.part(ty, index.as_u32())?;
         }
         Ok(address)
     }
 
-    pub fn load(&mut self, inst: Inst) -> Result<Term> {
+    pub fn load(&mut self, inst: Inst) -> Result<()> {
         // Most loads are of a whole variable of the function.
         if let Some(address) = self.whole_local(inst.id(2)?) {
-            return self.b.load(address).map(Term::Value);
+            return self.b.load(address).and_then(|value| self.define_value(inst, value));
         }
         let mut pointer = self.pointer(inst.id(2)?)?;
         pointer.is_non_uniform |= self.module.has(inst.id(1)?, Decoration::NonUniform);
         match self.home(&pointer)? {
-            Home::Descriptor(variable) => self.load_descriptor(variable, pointer),
-            _ => self.read(&pointer).map(Term::Value),
+            Home::Descriptor(variable) => {
+                self.load_descriptor(variable, pointer).and_then(|term| self.define(inst, term))
+            }
+            _ => self.read(&pointer).and_then(|value| self.define_value(inst, value)),
         }
     }
 
@@ -215,5 +217,5 @@ impl Reader<'_> {
 
 /// Whether a value is this constant float.
 pub fn is_float(value: Value, number: f32) -> bool {
-    matches!(value.0, Operand::Literal(it) if it.scalar == Scalar::F32 && it.bits() == number.to_bits().into())
+    matches!(value.operand(), Operand::Literal(it) if it.scalar == Scalar::F32 && it.bits() == number.to_bits().into())
 }

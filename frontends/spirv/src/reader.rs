@@ -131,11 +131,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn finish(self) -> Result<(dixel_ir::Module, Vec<Warning>)> {
+    pub fn finish(self, place: &mut dixel_ir::Module) -> Result<Vec<Warning>> {
         if self.is_for_vulkan() {
             self.b.set_vulkan_interface(self.vulkan);
         }
-        Ok((self.b.take_module()?, self.warnings))
+        self.b.finish_into(place).map(|()| self.warnings)
     }
 
     pub fn warn(&mut self, message: &'static str) {
@@ -169,17 +169,30 @@ impl<'a> Reader<'a> {
     }
 
     /// Gives the result of an instruction its meaning.
-    #[inline]
     pub fn define(&mut self, inst: Inst, term: Term) -> Result<()> {
-        let (visit, ty, id) = (self.visit, inst.id(0)?, inst.id(1)?);
-        let local = self.local(id)?;
-        *local = Local { term, ty, visit, carrier: local.carrier };
-        match (term, local.carrier) {
-            (Term::Value(value), Some(carrier)) => self.b.store(carrier, value)?,
-            (Term::Value(_), None) => {}
-            _ => self.symbolic_ids.push(id),
+        if let Term::Value(value) = term {
+            return self.define_value(inst, value);
         }
+        self.result(inst)?.term = term;
+        self.symbolic_ids.push(inst.id(1)?);
         Ok(())
+    }
+
+    #[inline]
+    pub fn define_value(&mut self, inst: Inst, value: Value) -> Result<()> {
+        let local = self.result(inst)?;
+        local.term = Term::Value(value);
+        local.carrier.map_or(Ok(()), |carrier| self.b.store(carrier, value))
+    }
+
+    /// Notes the type of an instruction's result, and where it is made.
+    #[inline(always)]
+    fn result(&mut self, inst: Inst) -> Result<&mut Local> {
+        let (visit, ty) = (self.visit, inst.id(0)?);
+        let local = self.local(inst.id(1)?)?;
+        local.ty = ty;
+        local.visit = visit;
+        Ok(local)
     }
 
     /// Drops the pointers and descriptors that `translate` makes, since a function may be translated many times.
@@ -201,6 +214,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    #[inline(never)]
     fn other_value(&mut self, id: Id) -> Result<Value> {
         let module = self.module;
         if let Definition::Constant(index) = module.definition(id) {
@@ -215,7 +229,7 @@ impl<'a> Reader<'a> {
     pub fn type_of(&self, id: Id) -> Result<Id> {
         match (self.module.definition(id), self.locals.get(id.index())) {
             (Definition::Constant(index), _) => Ok(self.module.constants[index as usize].0),
-            (Definition::Variable(variable), _) => self.module.insts[variable.position as usize].id(0),
+            (Definition::Variable(_), _) => self.module.insts[self.module.variable(id)?.position as usize].id(0),
             (_, Some(local)) if !matches!(local.term, Term::None) => Ok(local.ty),
             _ => bail!("{id} is used before it is defined"),
         }
@@ -230,6 +244,7 @@ impl<'a> Reader<'a> {
         self.value(inst.id(position)?)
     }
 
+    #[inline]
     pub fn operands(&mut self, inst: Inst, first: usize) -> Result<Few<Value>> {
         let mut values = Few::new();
         for id in inst.ids(first) {

@@ -1,5 +1,7 @@
 //! What reflection says of a uniform buffer.
 
+use std::borrow::Cow;
+
 use dixel_ir::{Layout, Member, Result, Shape, Type, Value, limits::LAYOUT_PARTS};
 use dixel_spec::rows::{self, ROW_BYTES};
 
@@ -12,8 +14,8 @@ use crate::{
 };
 
 impl Module<'_> {
-    pub fn member_name(&self, ty: Id, member: u32) -> String {
-        self.name(ty, Some(member)).unwrap_or_else(|| format!("_{member}"))
+    pub fn member_name(&self, ty: Id, member: u32) -> Cow<'_, str> {
+        self.name(ty, Some(member)).unwrap_or_else(|| format!("_{member}").into())
     }
 }
 
@@ -33,8 +35,9 @@ impl Describer<'_> {
     }
 
     fn members(&self, ty: Id) -> Result<Vec<Member>> {
-        let (module, mut members) = (self.module, Vec::new());
-        for index in 0..module.part_count(ty)?.unwrap_or(0) {
+        let (module, count) = (self.module, self.module.part_count(ty)?.unwrap_or(0));
+        let mut members = Vec::with_capacity(count as usize);
+        for index in 0..count {
             let step = module.step(ty, Matrices::default(), Some(index))?;
             if self.has_any_told(step.ty) {
                 push(&mut members, &module.member_name(ty, index), step.bytes, self.layout(step.ty, step.matrices)?);
@@ -45,7 +48,7 @@ impl Describer<'_> {
 
     fn layout(&self, ty: Id, matrices: Matrices) -> Result<Layout> {
         let module = self.module;
-        let struct_name = || module.name(ty, None).unwrap_or_else(|| format!("Type{}", ty.0));
+        let struct_name = || module.name(ty, None).unwrap_or_else(|| format!("Type{}", ty.0).into());
         let (element, count, stride) = match *module.ty(ty)? {
             Ty::Struct(_) => return Ok(Layout::structure(&struct_name(), self.members(ty)?)),
             Ty::Number(number, _) => {

@@ -212,7 +212,7 @@ impl Module<'_> {
 }
 
 impl Reader<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn ty(&mut self, id: Id) -> Result<Type> {
         match *self.module.ty(id)? {
             Ty::Number(Number { shape, .. }, _) if shape.scalar.bits() != 16 => Ok(shape.ty()),
@@ -230,6 +230,7 @@ impl Reader<'_> {
         self.b.construct(own, parts)
     }
 
+    #[inline(never)]
     fn other_type(&mut self, id: Id) -> Result<Type> {
         if let Some(&known) = self.types.get(&id) {
             return Ok(known);

@@ -50,14 +50,14 @@ impl Builder {
     pub fn show(&mut self, holder: Value, variable: SourceVariable, parameter: Option<u16>) -> Result<()> {
         let ty = self.placed(self.shown_type(holder))?;
         debug_assert_eq!(self.contents.types.scalars(ty), variable.ty.scalars(), "{variable:?}");
-        if let (Operand::Global(id), None) = (holder.0, parameter) {
+        if let (Operand::Global(id), None) = (holder.operand(), parameter) {
             self.contents.globals[id.index()].source = Some(variable.into());
             return Ok(());
         }
-        let start = self.start_of(holder.0);
+        let start = self.start_of(holder.operand());
         let locals = &mut self.source_function()?.locals;
         let position = locals.partition_point(|local| local.start <= start);
-        locals.insert(position, SourceLocal { variable, parameter, holder: holder.0, start });
+        locals.insert(position, SourceLocal { variable, parameter, holder: holder.operand(), start });
         Ok(())
     }
 
@@ -84,7 +84,7 @@ impl Builder {
 
     fn shown_type(&self, value: Value) -> Result<Type> {
         let Some(ty) = self.type_of(value) else { bail!("the value belongs to another module") };
-        if let Operand::Inst(made) = value.0 {
+        if let Operand::Inst(made) = value.operand() {
             ensure!(self.regions.sees(made), "the value was made in a region or function that has ended");
         }
         match self.contents.types.pointee(ty) {

@@ -1,7 +1,5 @@
 use super::{Builder, optional};
-use crate::{
-    Error, Function, FunctionData, FunctionForm, Inst, InstId, Operand, Result, Type, Value, module::Writes, op::Op,
-};
+use crate::{Error, Function, FunctionData, FunctionForm, Inst, InstId, Operand, Result, Type, Value, op::Op};
 
 /// How a region should be compiled. None changes what it computes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +50,7 @@ impl Builder {
         }
         let start = self.contents.insts.len();
         self.contents.functions.push(FunctionData {
-            name: name.to_owned(),
+            name: self.spares.name(name),
             parameters: parameters.to_vec(),
             result,
             symbol: None,
@@ -60,7 +58,7 @@ impl Builder {
             is_outlined: false,
             insts: start..start,
             inlined_length: 0,
-            writes: Writes::default(),
+            writes: self.spares.writes(),
             span: self.span,
             source: None,
         });

@@ -12,7 +12,7 @@ impl Builder {
     /// Names the function that gives a private variable its first value, before any code that leads to the variable.
     #[doc(hidden)]
     pub fn set_initializer(&mut self, variable: Value, function: Function) -> Result<()> {
-        let (Operand::Global(id), true) = (variable.0, self.has(variable)) else {
+        let (Operand::Global(id), true) = (variable.operand(), self.has(variable)) else {
             return Err(Error::new("expected a variable that this module declares").at(self.span));
         };
         self.check_outside_function()?;

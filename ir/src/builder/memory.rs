@@ -19,12 +19,16 @@ impl Builder {
 
     /// Reads through a pointer.
     pub fn load(&mut self, pointer: Value) -> Result<Value> {
-        self.push(Op::Load, Type::VOID, &[pointer])
+        self.push_inline(Op::Load, Type::VOID, &[pointer])
     }
 
     /// Writes through a pointer.
     pub fn store(&mut self, pointer: Value, value: impl Into<Value>) -> Result<()> {
-        self.effect(Op::Store, &[pointer, value.into()])
+        self.store_value(pointer, value.into())
+    }
+
+    fn store_value(&mut self, pointer: Value, value: Value) -> Result<()> {
+        self.push_inline(Op::Store, Type::VOID, &[pointer, value]).map(drop)
     }
 
     /// Writes what one pointer points to through another, as a load and a store would. A long copy becomes a loop.

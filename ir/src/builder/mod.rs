@@ -12,6 +12,7 @@ mod memory;
 mod nodes;
 mod push;
 mod resources;
+mod spares;
 mod stages;
 mod suspend;
 
@@ -41,6 +42,7 @@ pub struct Builder {
     regions: Regions,
     published: Published,
     included: include::Included,
+    spares: spares::Spares,
     /// What is left to do when the module is finished.
     last_step: Option<fn(&mut Self) -> Result<()>>,
     precise: bool,
@@ -87,7 +89,10 @@ impl Builder {
 
     /// The type of a value that this builder made, or `None` for one that it did not.
     pub fn type_of(&self, value: Value) -> Option<Type> {
-        self.has(value).then(|| self.contents.type_of(value.0))
+        match value.as_inst_of(self.contents.maker) {
+            Some(inst) => self.contents.insts.get(inst.index()).map(|inst| inst.ty),
+            None => self.has(value).then(|| self.contents.type_of(value.operand())),
+        }
     }
 
     /// A type as `.dix` text spells it, such as `array($Light, 4)`.
@@ -104,7 +109,7 @@ impl Builder {
     pub fn constant(&mut self, name: &str, default: impl Into<Value>) -> Result<Value> {
         self.check_name(name)?;
         let fault = |cause| Err(Error::new(format_args!("the constant `{name}` {cause}")).at(self.span));
-        let Operand::Literal(value) = default.into().0 else { return fault("needs a literal") };
+        let Operand::Literal(value) = default.into().operand() else { return fault("needs a literal") };
         if self.contents.constants.iter().any(|constant| constant.name == name) {
             return fault("is declared twice");
         }
@@ -137,7 +142,7 @@ impl Builder {
         self.placed(verify::binding(&name, binding))?;
         let ty = self.handle_type(ty)?;
         self.contents.resources.push(Resource {
-            name: name.to_owned(),
+            name: self.spares.name(name),
             ty,
             binding,
             description: None,
@@ -188,6 +193,16 @@ impl Builder {
         Ok(Varying::at(self.contents.varyings.len() - 1))
     }
 
+    #[doc(hidden)]
+    pub fn numbered_semantic(&mut self, name: &str, index: u32) -> Semantic {
+        let mut text = self.spares.name(name);
+        match char::from_digit(index, 10) {
+            Some(digit) => text.push(digit),
+            None => text += &index.to_string(),
+        }
+        Semantic { text, ..Semantic::new("") }
+    }
+
     /// Makes a function a shader.
     pub fn entry_point(&mut self, entry_point: EntryPoint) -> Result<()> {
         self.placed(verify::entry_point(&self.contents, &self.published, &entry_point))?;
@@ -231,23 +246,26 @@ impl Builder {
         self.last_step.map_or(Ok(()), |step| step(self))
     }
 
-    /// As [`Self::finish`], but the builder keeps its memory. It must be [restarted](Self::restart) before it goes on.
+    /// As [`Self::finish`], but the builder keeps its memory, and takes over that of the module which `place` held.
+    /// It must be [restarted](Self::restart) before it goes on.
     #[doc(hidden)]
-    pub fn take_module(&mut self) -> Result<Module> {
+    pub fn finish_into(&mut self, place: &mut Module) -> Result<()> {
         self.conclude()?;
-        Ok(Module(std::mem::take(&mut self.contents)))
+        self.exchange(place);
+        Ok(())
     }
 
-    /// Takes over the memory of a module that is no longer needed. The builder must be restarted before it goes on.
+    /// Trades its memory for a module's that is no longer needed. It must be restarted before it goes on.
     #[doc(hidden)]
-    pub fn reuse(&mut self, Module(spent): Module) {
-        self.contents = spent;
+    pub fn exchange(&mut self, Module(spent): &mut Module) {
+        std::mem::swap(&mut self.contents, spent);
     }
 
     /// Starts on an empty module.
     #[doc(hidden)]
     pub fn restart(&mut self) {
-        let Self { contents, regions, published, included, last_step, precise, span } = self;
+        let Self { contents, regions, published, included, spares, last_step, precise, span } = self;
+        spares.salvage(contents);
         contents.clear();
         regions.clear();
         published.clear();
@@ -288,12 +306,12 @@ impl Builder {
 
     #[inline]
     fn own(&self, operand: Operand) -> Value {
-        Value(operand, self.contents.maker)
+        Value::new(operand, self.contents.maker)
     }
 
     #[inline]
     fn has(&self, value: Value) -> bool {
-        value.suits(self.contents.maker) && verify::is_declared(&self.contents, value.0)
+        value.suits(self.contents.maker) && verify::is_declared(&self.contents, value.operand())
     }
 
     fn intern(&mut self, data: TypeData) -> Result<Type> {
@@ -323,7 +341,7 @@ impl Builder {
     }
 
     fn declared_resource(&self, resource: Value) -> Result<ResourceId> {
-        match resource.0 {
+        match resource.operand() {
             Operand::Resource(id) if self.has(resource) => Ok(id),
             _ => Err(Error::new("expected a resource that this module declares").at(self.span)),
         }
@@ -333,7 +351,7 @@ impl Builder {
         self.check_name(name)?;
         let ty = self.pointer_type(ty, space)?;
         self.contents.globals.push(Global {
-            name: name.to_owned(),
+            name: self.spares.name(name),
             ty,
             initializer: None,
             span: self.span,

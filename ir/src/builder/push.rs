@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::{
-    Inst, InstId, Operand, Result, Type, Value, bail, ensure, limits,
+    Code, Error, Inst, InstId, Operand, Result, Type, Value, ensure, limits,
     op::{Op, Pattern},
     verify::{self},
 };
@@ -14,21 +14,30 @@ impl Builder {
 
     /// Verifies and appends an instruction. `given` is the result's type for an operation that takes one.
     #[doc(hidden)]
+    #[inline(never)]
     pub fn push(&mut self, op: Op, given: Type, operands: &[Value]) -> Result<Value> {
-        self.push_all(op, given, operands.iter().copied())
+        self.push_inline(op, given, operands)
     }
 
-    #[inline]
-    pub(super) fn push_all(
-        &mut self,
-        op: Op,
-        given: Type,
-        operands: impl Iterator<Item = Value> + Clone,
-    ) -> Result<Value> {
-        let (first_operand, maker) = (self.contents.operands.len(), self.contents.maker);
-        let are_ours = operands.clone().all(|value| value.suits(maker));
-        self.contents.operands.extend(operands.map(|value| value.0));
-        self.push_stored(op, given, first_operand, are_ours)
+    /// As [`Self::push`], for the commonest operations. With a constant `op`, little is left of the verifier.
+    #[inline(always)]
+    pub(super) fn push_inline(&mut self, op: Op, given: Type, operands: &[Value]) -> Result<Value> {
+        let first_operand = self.contents.operands.len() as u32;
+        let inst =
+            |ty, precise| Inst { op, precise, hint: None, ty, first_operand, operand_count: operands.len() as u32 };
+        match self.verify(inst(given, false), operands) {
+            Ok((ty, length)) => Ok(self.append(inst(ty, self.precise), length)),
+            Err(error) => Err(self.refuse(error, op, first_operand)),
+        }
+    }
+
+    pub(super) fn push_all(&mut self, op: Op, given: Type, operands: impl IntoIterator<Item = Value>) -> Result<Value> {
+        let mut list = std::mem::take(&mut self.spares.operands);
+        list.extend(operands);
+        let outcome = self.push(op, given, &list);
+        list.clear();
+        self.spares.operands = list;
+        outcome
     }
 
     /// As [`Self::push`] for a plain operation, where a scalar beside vectors or matrices stands for each component.
@@ -75,62 +84,61 @@ impl Builder {
         })
     }
 
-    fn push_stored(&mut self, op: Op, given: Type, first_operand: usize, are_ours: bool) -> Result<Value> {
-        let (precise, operand_count) = (self.precise, (self.contents.operands.len() - first_operand) as u32);
-        // It is built twice, since patching its type in memory would stall the processor.
-        let inst = |ty| Inst { op, precise, hint: None, ty, first_operand: first_operand as u32, operand_count };
-        match self.verify(inst(given), are_ours) {
-            Ok((ty, length)) => Ok(self.append(inst(ty), length)),
-            Err(error) => {
-                self.contents.operands.truncate(first_operand);
-                let error = error.reworded(|message| format!("`{}`: {message}", op.name())).at(self.span);
-                let next = InstId::at(self.contents.insts.len());
-                Err(if self.regions.is_empty() { error } else { self.contents.locate(error, next) })
-            }
-        }
+    /// Takes back the operands of a faulty instruction, and says where it is.
+    #[cold]
+    fn refuse(&mut self, error: Error, op: Op, first_operand: u32) -> Error {
+        self.contents.operands.truncate(first_operand as usize);
+        let error = error.reworded(|message| format!("`{}`: {message}", op.name())).at(self.span);
+        let next = InstId::at(self.contents.insts.len());
+        if self.regions.is_empty() { error } else { self.contents.locate(error, next) }
     }
 
-    /// Gives the result's type, and the function's new length.
+    /// Stores the operands. Gives the result's type, and the function's new length.
     #[inline(always)]
-    fn verify(&mut self, inst: Inst, are_ours: bool) -> Result<(Type, u32)> {
-        ensure!(!self.regions.is_empty(), "instructions belong inside a function");
-        ensure!(
-            inst.operand_count as usize <= limits::OPERANDS,
-            Limit,
-            "it has more than {} operands",
-            limits::OPERANDS
-        );
-        ensure!(are_ours, "an operand belongs to another module");
+    fn verify(&mut self, inst: Inst, operands: &[Value]) -> Result<(Type, u32)> {
+        let has_room = operands.len() <= limits::OPERANDS && self.contents.insts.len() < limits::INSTRUCTIONS;
+        if self.regions.is_empty() || !has_room {
+            return Err(self.lack_of_room(operands.len()));
+        }
         let mut has_resources = false;
-        for &operand in self.contents.operands(&inst) {
-            match operand {
-                Operand::Inst(used) if self.regions.sees(used) => {}
-                Operand::Literal(_) | Operand::Absent => {}
-                _ => {
-                    verify::rare_operand(&self.contents, operand)?;
-                    has_resources |= matches!(operand, Operand::Resource(_));
-                }
+        for &value in operands {
+            match value.as_inst_of(self.contents.maker) {
+                Some(used) if self.regions.sees(used) => self.contents.operands.push(Operand::Inst(used)),
+                _ => has_resources |= self.store_other_operand(value)?,
             }
         }
         let ty = verify::inst(&mut self.contents, &inst, has_resources)?;
         let operands = self.contents.operands(&inst);
-        let Some(function) = self.contents.functions.last() else { bail!("instructions belong inside a function") };
-        ensure!(
-            self.contents.insts.len() < limits::INSTRUCTIONS,
-            Limit,
-            "a module has at most {} instructions",
-            limits::INSTRUCTIONS
-        );
+        let Some(function) = self.contents.functions.last() else { unreachable!("an open region is in a function") };
         let length = function.inlined_length + self.contents.weight(inst.op, ty, operands);
-        ensure!(
-            length < limits::INLINED_SCALARS,
-            Limit,
-            "`{}` has over {} scalar operations once its calls are inlined",
-            function.name,
-            limits::INLINED_SCALARS
-        );
+        if length >= limits::INLINED_SCALARS {
+            return Err(too_long(&function.name));
+        }
         self.regions.step(inst.op, operands, function.result)?;
         Ok((ty, length))
+    }
+
+    #[cold]
+    fn lack_of_room(&self, operands: usize) -> Error {
+        if self.regions.is_empty() {
+            Error::new("instructions belong inside a function")
+        } else if operands > limits::OPERANDS {
+            Error::of(Code::Limit, format_args!("it has more than {} operands", limits::OPERANDS))
+        } else {
+            Error::of(Code::Limit, format_args!("a module has at most {} instructions", limits::INSTRUCTIONS))
+        }
+    }
+
+    /// Checks and stores any operand. Tells whether it is a resource.
+    #[inline(never)]
+    fn store_other_operand(&mut self, value: Value) -> Result<bool> {
+        ensure!(value.suits(self.contents.maker), "an operand belongs to another module");
+        let operand = value.operand();
+        let is_hidden = matches!(operand, Operand::Inst(used) if !self.regions.sees(used));
+        ensure!(verify::is_declared(&self.contents, operand), "an operand belongs to another module");
+        ensure!(!is_hidden, "an operand was made in a region or function that has ended");
+        self.contents.operands.push(operand);
+        Ok(matches!(operand, Operand::Resource(_)))
     }
 
     #[inline(always)]
@@ -140,32 +148,45 @@ impl Builder {
         self.contents.insts.push(inst);
         self.contents.spans.push(self.span);
         if let Some(function) = self.contents.functions.last_mut() {
-            (function.insts.end, function.inlined_length) = (function.insts.end + 1, inlined_length);
+            function.insts.end += 1;
+            function.inlined_length = inlined_length;
         }
-        if matches!(inst.op, Op::Store | Op::Copy) || inst.op.lends_for_writing() {
-            self.note_written_globals(&inst);
+        if matches!(inst.op, Op::Store | Op::Copy) {
+            self.note_written(self.contents.operands[inst.first_operand as usize]);
+        } else if inst.op.lends_for_writing() {
+            self.note_lent(id);
         }
         self.own(Operand::Inst(id))
     }
 
-    fn note_written_globals(&mut self, inst: &Inst) {
-        let Some(function) = self.contents.functions.last_mut() else { return };
-        let mut writes = std::mem::take(&mut function.writes);
-        let contents = &self.contents;
-        for pointer in contents.written_pointers(inst) {
-            if let Operand::Global(global) = contents.root(pointer) {
-                insert_sorted(&mut writes.globals, global);
-            }
-        }
-        if let &[Operand::Function(callee), ..] = contents.operands(inst)
-            && !contents.function(callee).writes.is_empty()
+    #[inline]
+    fn note_written(&mut self, pointer: Operand) {
+        if let Operand::Global(global) = self.contents.root(pointer)
+            && let Some(function) = self.contents.functions.last_mut()
         {
-            insert_sorted(&mut writes.callees, callee);
-        }
-        if let Some(function) = self.contents.functions.last_mut() {
-            function.writes = writes;
+            insert_sorted(&mut function.writes.globals, global);
         }
     }
+
+    fn note_lent(&mut self, borrower: InstId) {
+        let inst = self.contents.insts[borrower.index()];
+        for position in 0..inst.operand_count as usize {
+            match self.contents.operands(&inst)[position] {
+                Operand::Function(callee) if !self.contents.function(callee).writes.is_empty() => {
+                    if let Some(function) = self.contents.functions.last_mut() {
+                        insert_sorted(&mut function.writes.callees, callee);
+                    }
+                }
+                operand => self.note_written(operand),
+            }
+        }
+    }
+}
+
+#[cold]
+fn too_long(function: &str) -> Error {
+    let most = limits::INLINED_SCALARS;
+    Error::of(Code::Limit, format_args!("`{function}` has over {most} scalar operations once its calls are inlined"))
 }
 
 fn insert_sorted<T: Ord>(set: &mut Vec<T>, item: T) {

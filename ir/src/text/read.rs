@@ -223,7 +223,7 @@ impl<'a> Reader<'a> {
                 self.tokens.expect("=")?;
                 let default = self.tokens.advance()?;
                 let constant = self.builder.constant(&name.contents(), self.value(default)?)?;
-                define(&mut self.symbols, name, constant.0)
+                define(&mut self.symbols, name, constant.operand())
             }
             "initialize" => {
                 let variable = self.name('@')?;
@@ -314,14 +314,14 @@ impl<'a> Reader<'a> {
                 })?;
                 Operand::Placement(self.builder.placement(ty, data)?)
             }
-            ("private", _) => self.builder.private_variable(&name.contents(), ty)?.0,
-            ("shared", _) => self.builder.shared_variable(&name.contents(), ty)?.0,
+            ("private", _) => self.builder.private_variable(&name.contents(), ty)?.operand(),
+            ("shared", _) => self.builder.shared_variable(&name.contents(), ty)?.operand(),
             _ => {
                 let resource = self.builder.contents.types.resource(ty);
                 let resource =
                     resource.ok_or_else(|| name.error("a resource needs a resource type, such as `raw_buffer`"))?;
                 let binding = self.definition(Some("binding"), |_, term| root_signature::read_binding(term))?;
-                self.builder.resource(&name.contents(), ResourceType(resource), binding)?.0
+                self.builder.resource(&name.contents(), ResourceType(resource), binding)?.operand()
             }
         };
         define(&mut self.symbols, name, meaning)
@@ -373,7 +373,7 @@ impl<'a> Reader<'a> {
         let value = self.builder.push(op, stated.unwrap_or(Type::VOID), &operands)?;
         hint.map_or(Ok(()), |hint| self.builder.hint(hint))?;
         let (contents, Some(name)) = (&self.builder.contents, name) else { return Ok(()) };
-        let actual = contents.type_of(value.0);
+        let actual = contents.type_of(value.operand());
         if actual == Type::VOID || stated.is_some_and(|stated| stated != actual) {
             return Err(name.error(format_args!("`{}` gives {} here", word.text, contents.types.display(actual))));
         }

@@ -44,13 +44,6 @@ pub(crate) fn is_declared(contents: &Contents, operand: Operand) -> bool {
     }
 }
 
-/// Checks an operand that is neither a literal nor a result in scope.
-pub(crate) fn rare_operand(contents: &Contents, operand: Operand) -> Result<()> {
-    ensure!(is_declared(contents, operand), "an operand belongs to another module");
-    ensure!(!matches!(operand, Operand::Inst(_)), "an operand was made in a region or function that has ended");
-    Ok(())
-}
-
 /// Checks an instruction's operands, and gives its result's type.
 #[inline(always)]
 pub(crate) fn inst(contents: &mut Contents, inst: &Inst, has_resources: bool) -> Result<Type> {

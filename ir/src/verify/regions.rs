@@ -63,6 +63,7 @@ impl Regions {
     }
 
     /// Records the scope of the instruction being appended.
+    #[inline]
     pub fn define(&mut self) {
         self.scope_of_inst.push(self.stack.last().map_or(Scope(0), |region| region.scope));
     }
@@ -127,7 +128,7 @@ impl Regions {
     }
 
     /// Follows one instruction. Nothing changes if it is out of place.
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, op: Op, operands: &[Operand], result: Type) -> Result<()> {
         let is_plain = !op.is_flow() && !matches!(op, Op::IgnoreHit | Op::AcceptHit);
         if is_plain && self.stack.last().is_some_and(|region| region.part != Op::Switch) {

@@ -6,6 +6,7 @@ use super::Check;
 use crate::{Numeric, Operand, Result, Scalar, Space, Type, VaryingData, bail, ensure, op::Op};
 
 impl Check<'_> {
+    #[inline(always)]
     pub(super) fn structure(&self) -> Result<Type> {
         let types = &self.contents.types;
         match self.op {

@@ -36,7 +36,7 @@ pub struct Uniform {
 impl Converter<'_> {
     /// An index as a `u32`, whichever sign it has.
     pub(super) fn unsigned(&mut self, index: Value) -> Result<Value> {
-        match index.0.as_u32() {
+        match index.as_u32() {
             Some(known) => Ok(known.into()),
             None if self.b.type_of(index) == Some(Type::U32) => Ok(index),
             None => self.b.convert(Type::U32, index),
@@ -46,12 +46,12 @@ impl Converter<'_> {
     /// `outer + index * scale`, as a `u32`.
     pub(super) fn stepped(&mut self, outer: Option<Value>, index: Value, scale: u32) -> Result<Value> {
         let index = self.unsigned(index)?;
-        let scaled = match index.0.as_u32() {
+        let scaled = match index.as_u32() {
             Some(known) => known.wrapping_mul(scale).into(),
             None if scale == 1 => index,
             None => self.b.mul(index, scale)?,
         };
-        match outer.map(|outer| (outer, outer.0.as_u32().zip(scaled.0.as_u32()))) {
+        match outer.map(|outer| (outer, outer.as_u32().zip(scaled.as_u32()))) {
             Some((_, Some((outer, scaled)))) => Ok(outer.wrapping_add(scaled).into()),
             Some((outer, None)) => self.b.add(outer, scaled),
             None => Ok(scaled),
@@ -96,7 +96,7 @@ impl Converter<'_> {
         let is_by_columns = matrix.is_some_and(|matrix| !self.layouts.is_row_major(matrix));
         if address.rules == Rules::Rows {
             self.warn_of_stride(whole);
-            let is_computed = index.0.as_u32().is_none();
+            let is_computed = index.as_u32().is_none();
             // DXC's stride depends on whether its optimiser has found the index to be constant.
             let has_wide_rows = matrix.is_some_and(|it| it.scalar.bytes() == 8 && self.layouts.vectors(it).1 > 1);
             ensure!(

@@ -326,7 +326,7 @@ impl Converter<'_> {
                 let whole = self.place(source)?;
                 let mut position = early.map_or_else(|| self.value(index), Ok)?;
                 self.at(span);
-                if position.0.as_u32().zip(self.types.length(whole.ty)).is_some_and(|(known, length)| known >= length) {
+                if position.as_u32().zip(self.types.length(whole.ty)).is_some_and(|(known, length)| known >= length) {
                     position = self.unchecked(position)?;
                 }
                 // An array that was passed to a parameter keeps the orientation of its own matrices.

@@ -81,7 +81,7 @@ impl Converter<'_> {
             (Action::Op(op), _) => self.op(op, operands),
             (Action::Accumulate(op), &[a, b, sum]) => self.op(op, &[sum, a, b]),
             (Action::Transposed(op), _) => self.op(op, operands).and_then(|matrix| self.b.transpose(matrix)),
-            (Action::NonUniform, &[index]) if index.0.as_u32().is_some() => Ok(index),
+            (Action::NonUniform, &[index]) if index.as_u32().is_some() => Ok(index),
             (Action::NonUniform, &[index]) => self.b.non_uniform(index),
             (Action::IsMapped, &[status]) => self.b.convert(Type::BOOL, status),
             (Action::IsHelperLane, _) => match self.helper_flag {
@@ -148,7 +148,7 @@ impl Converter<'_> {
     }
 
     fn barrier(&mut self, subject: ExprId, semantics: ExprId) -> Result<()> {
-        let Some(semantics) = self.values(&[semantics])?[0].0.as_u32() else {
+        let Some(semantics) = self.values(&[semantics])?[0].as_u32() else {
             bail!("a barrier's flags must be constants")
         };
         if self.types.family(self.program[subject].ty).is_some() {
@@ -159,7 +159,7 @@ impl Converter<'_> {
             let records = self.values(&[subject])?[0];
             return self.b.record_barrier(records, semantics);
         }
-        match self.values(&[subject])?[0].0.as_u32() {
+        match self.values(&[subject])?[0].as_u32() {
             Some(memory) => self.b.memory_barrier(memory, semantics),
             None => bail!("a barrier's flags must be constants"),
         }
@@ -172,7 +172,7 @@ impl Converter<'_> {
             matches!(self.program[payload].kind, crate::tree::ExprKind::Global(_) | crate::tree::ExprKind::Local(_));
         match is_variable.then(|| self.place(payload)).transpose()?.map(|place| place.home) {
             Some(Home::Pointer(shared, Space::Shared) | Home::Payload(shared, Space::Shared))
-                if matches!(shared.0, Operand::Global(_)) =>
+                if matches!(shared.operand(), Operand::Global(_)) =>
             {
                 self.op(Op::DispatchMesh, &[groups, shared])
             }

@@ -64,7 +64,7 @@ impl Converter<'_> {
 
     /// The quotient and the remainder.
     fn divided(&mut self, value: Value, divisor: u32) -> Result<[Value; 2]> {
-        Ok(match value.0.as_u32() {
+        Ok(match value.as_u32() {
             Some(known) => [(known / divisor).into(), (known % divisor).into()],
             None => [self.b.div(value, divisor)?, self.b.rem(value, divisor)?],
         })

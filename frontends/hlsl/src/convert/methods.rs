@@ -157,7 +157,7 @@ impl Converter<'_> {
         if buffer.kind == ResourceKind::StructuredBuffer {
             return self.resource_element(buffer.handle, buffer.ty, address, None);
         }
-        let is_unaligned = address.0.as_u32().is_some_and(|known| known % 4 != 0);
+        let is_unaligned = address.as_u32().is_some_and(|known| known % 4 != 0);
         let address = if is_unaligned { self.unchecked(address)? } else { address };
         self.in_buffer(ty, buffer.handle, address, None, self.resource_of(buffer.ty)?.1.is_writable())
     }

@@ -201,7 +201,7 @@ impl Converter<'_> {
                 return self.part((**inner).clone(), Step::Swizzle(composed.unwrap_or(picked)), ty);
             }
             (Home::Part(inner, Step::Swizzle(outer)), Step::Index(index))
-                if let Some(&position) = index.0.as_u32().and_then(|index| outer.get(index as usize)) =>
+                if let Some(&position) = index.as_u32().and_then(|index| outer.get(index as usize)) =>
             {
                 return self.component((**inner).clone(), position.into());
             }

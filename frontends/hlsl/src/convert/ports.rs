@@ -69,7 +69,7 @@ impl Converter<'_> {
         if array.awaits_vertex {
             return Ok(Cursor { vertex: Some(index), awaits_vertex: false, ..array.clone() });
         }
-        if let (Port::Targets(targets), Some(known)) = (&*array.port, index.0.as_u32()) {
+        if let (Port::Targets(targets), Some(known)) = (&*array.port, index.as_u32()) {
             return Ok(Cursor { port: targets[known as usize].clone(), ..array.clone() });
         }
         let length = self.types.length(ty).unwrap_or(1);

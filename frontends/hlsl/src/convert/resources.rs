@@ -146,8 +146,8 @@ impl Converter<'_> {
     }
 
     pub(super) fn bundle_element(&mut self, bundle: &Bundle, index: Value, ty: Ty) -> Result<Place> {
-        let is_computed = bundle.is_computed || index.0.as_u32().is_none();
-        let known = index.0.as_u32().unwrap_or(0);
+        let is_computed = bundle.is_computed || index.as_u32().is_none();
+        let known = index.as_u32().unwrap_or(0);
         let skipped = sum(bundle.skipped, self.registers_in(ty).map(|each| each.saturating_mul(known)));
         let rows_each = self.array_stride(ty, Rules::Rows) / ROW_BYTES;
         let mut numbers = bundle.numbers;

@@ -34,7 +34,7 @@ fn run_time_parts(places: &mut [Place]) -> impl Iterator<Item = &mut Value> {
     for place in places {
         place.list_values(&mut values);
     }
-    values.into_iter().filter(|value| matches!(value.0, Operand::Inst(_)))
+    values.into_iter().filter(|value| matches!(value.operand(), Operand::Inst(_)))
 }
 
 impl Converter<'_> {

@@ -121,7 +121,7 @@ impl Converter<'_> {
             return self.load(whole);
         }
         let is_known =
-            !matches!(step, Step::Index(index) if index.0.as_u32().is_none()) && !matches!(step, Step::Bits(_));
+            !matches!(step, Step::Index(index) if index.as_u32().is_none()) && !matches!(step, Step::Bits(_));
         ensure!(Self::has_lanes(whole), "the indices of a primitive are written all at once");
         ensure!(is_known, "a part of an output's vector or matrix can be written only by a constant index");
         self.undefined(whole.ty)

@@ -127,7 +127,7 @@ impl Converter<'_> {
     /// A value whose numbers are all one scalar. Its resources are undefined, and its other objects new.
     pub(super) fn filled(&mut self, scalar: Value, from: Ty, to: Ty) -> Result<Value> {
         let (census, data) = (self.types.census(to), self.ty(to)?);
-        let is_zero = matches!(scalar.0, dixel_ir::Operand::Literal(literal) if literal.bits() == 0);
+        let is_zero = matches!(scalar.operand(), dixel_ir::Operand::Literal(literal) if literal.bits() == 0);
         match to {
             _ if is_zero && !census.has_objects => self.b.zero(data),
             _ if !census.has_numbers && !census.is_constructed() => self.undefined(to),

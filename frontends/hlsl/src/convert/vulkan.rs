@@ -283,7 +283,9 @@ impl Converter<'_> {
                 };
                 let default = self.value(default)?;
                 let constant = self.b.constant(&global.name, default)?;
-                let Operand::Constant(constant_id) = constant.0 else { unreachable!("a constant has been declared") };
+                let Operand::Constant(constant_id) = constant.operand() else {
+                    unreachable!("a constant has been declared")
+                };
                 self.vulkan.interface.constant_ids.push((constant_id, number));
                 Ok(Some(Home::Value(constant)))
             }

@@ -205,7 +205,7 @@ impl Reader<'_> {
 
     fn texel_level(&mut self, texture: &Texture, level: Option<Value>) -> Result<Option<Value>> {
         let level = level.map(|level| self.b.cast(level, Scalar::U32)).transpose()?;
-        let is_first = level.is_none_or(|level| level.0.as_u32() == Some(0));
+        let is_first = level.is_none_or(|level| level.as_u32() == Some(0));
         ensure!(is_first || !texture.image.is_storage, Unsupported, "a storage image has only one level");
         Ok(level.filter(|_| has_levels(texture.image)))
     }

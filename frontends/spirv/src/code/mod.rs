@@ -31,7 +31,7 @@ impl Reader<'_> {
     /// Any but a phi, a call or a terminator.
     pub fn instruction(&mut self, inst: Inst) -> Result<()> {
         let term = match inst.op {
-            Op::Load => self.load(inst)?,
+            Op::Load => return self.load(inst),
             Op::Store if self.module.has(inst.id(0)?, Decoration::NoContraction) => {
                 return self.precisely(|it| it.store(inst));
             }
@@ -60,8 +60,11 @@ impl Reader<'_> {
                 return self.foreign(inst);
             }
             _ if self.module.result_of(inst).is_none() => return self.effect(inst),
-            _ if self.module.is_precise(inst.id(1)?) => Term::Value(self.precisely(|it| it.compute(inst))?),
-            _ => Term::Value(self.compute(inst)?),
+            _ => {
+                let is_precise = self.module.is_precise(inst.id(1)?);
+                let value = if is_precise { self.precisely(|it| it.compute(inst)) } else { self.compute(inst) };
+                return self.define_value(inst, value?);
+            }
         };
         self.define(inst, term)
     }

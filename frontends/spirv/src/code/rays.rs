@@ -116,7 +116,7 @@ impl Reader<'_> {
             let Root::Global(variable) = self.pointer(id)?.root else { bail!("a payload is a global variable") };
             return self.record(variable);
         };
-        let is_there = |&&id: &&Id| module.decoration(id, None, Decoration::Location).unwrap_or(0) == location;
+        let is_there = |&id: &Id| module.decoration(id, None, Decoration::Location).unwrap_or(0) == location;
         let is_of = |id: Id, class| module.variable(id).is_ok_and(|variable| variable.class == class);
         let incoming = if class == StorageClass::RayPayloadKHR {
             StorageClass::IncomingRayPayloadKHR
@@ -125,8 +125,8 @@ impl Reader<'_> {
         };
         let found = [class, incoming]
             .into_iter()
-            .find_map(|class| module.variables.iter().filter(is_there).find(|&&id| is_of(id, class)));
-        let Some(&variable) = found else { bail!("there is no payload at location {location}") };
+            .find_map(|class| module.variables.iter().map(|it| it.id).filter(is_there).find(|&id| is_of(id, class)));
+        let Some(variable) = found else { bail!("there is no payload at location {location}") };
         self.record(variable)
     }
 }

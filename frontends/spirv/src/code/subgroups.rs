@@ -91,7 +91,7 @@ impl Reader<'_> {
             GroupNonUniformQuadAnyKHR => return b.quad_any(x),
             GroupNonUniformQuadSwap => {
                 let swaps = [Builder::quad_across_x, Builder::quad_across_y, Builder::quad_across_diagonal];
-                let Some(&swap) = other.0.as_u32().and_then(|it| swaps.get(it as usize)) else {
+                let Some(&swap) = other.as_u32().and_then(|it| swaps.get(it as usize)) else {
                     bail!("a quad has three directions")
                 };
                 return b.as_number(x, swap);

@@ -17,7 +17,7 @@ use switches::Switch;
 use crate::{
     binary::{Id, Inst},
     limits,
-    reader::{Reader, Term},
+    reader::Reader,
 };
 
 enum Construct {
@@ -95,10 +95,10 @@ impl Walk<'_, '_> {
                     let Some(&arrival) = self.blocks.arrivals.get(&inst.id(1)?) else {
                         bail!("the first block has a phi")
                     };
-                    reader.b.load(arrival).and_then(|value| reader.define(inst, Term::Value(value)))?;
+                    reader.b.load(arrival).and_then(|value| reader.define_value(inst, value))?;
                 }
                 // It recurses, so it stays out of the large frames of the rest.
-                Op::FunctionCall => reader.call(inst).and_then(|value| reader.define(inst, Term::Value(value)))?,
+                Op::FunctionCall => reader.call(inst).and_then(|value| reader.define_value(inst, value))?,
                 Op::ControlBarrier if reader.shader.stage == Stage::Hull => {
                     reader.pass_barrier(self.constructs.iter().any(|it| matches!(it, Construct::Loop { .. })))?
                 }

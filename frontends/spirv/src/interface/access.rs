@@ -58,7 +58,7 @@ impl Reader<'_> {
         vertex: Value,
         at: Option<Interpolant>,
     ) -> Result<Value> {
-        if self.shader.stage != Stage::Pixel || vertex.0.as_u32().is_some() {
+        if self.shader.stage != Stage::Pixel || vertex.as_u32().is_some() {
             return self.read_part(port, ty, path, Some(vertex), at);
         }
         let first = self.read_part(port, ty, path, Some(0u32.into()), at)?;
@@ -104,7 +104,7 @@ impl Reader<'_> {
         for &index in path {
             let index = self.index_into(ty, index)?;
             value = self.b.extract(value, index)?;
-            ty = module.part(ty, index.0.as_u32())?;
+            ty = module.part(ty, index.as_u32())?;
         }
         Ok(value)
     }

@@ -27,6 +27,7 @@ use spirv::BuiltIn;
 
 use crate::{
     binary::Id,
+    module::Variable,
     pointers::{Index, is_float},
     reader::Reader,
     tessellation::Interval,
@@ -192,7 +193,7 @@ impl Reader<'_> {
         if let Some(known) = *varying {
             return Ok(known);
         }
-        let semantic = Semantic::numbered(&element.name, element.index).with_stream(element.stream);
+        let semantic = self.b.numbered_semantic(&element.name, element.index).with_stream(element.stream);
         let semantic = element.interpolation.into_iter().fold(semantic, Semantic::with_interpolation);
         let row = signature_row.unwrap_or(element.row).ty();
         let ty = element.rows.map_or(Ok(row), |rows| self.b.array_type(row, rows))?;
@@ -203,8 +204,9 @@ impl Reader<'_> {
         Ok(varying)
     }
 
-    pub fn varyings(&mut self) -> Result<Vec<Varying>> {
-        self.shader.interface.in_order(self.shader.stage, |_| true).into_iter().map(|slot| self.varying(slot)).collect()
+    pub fn varyings(&mut self) -> Result<SmallVec<[Varying; 16]>> {
+        let slots = self.shader.interface.in_order(self.shader.stage, |_| true);
+        slots.iter().map(|&slot| self.varying(slot)).collect()
     }
 
     /// A mesh shader writes its outputs at once, or else to shadows that the whole group shares.
@@ -261,8 +263,8 @@ impl Reader<'_> {
     }
 
     fn apply_initializers(&mut self, of_patch: bool) -> Result<()> {
-        for &id in &self.module.variables {
-            let Some(initializer) = self.module.variable(id)?.initializer else { continue };
+        for &Variable { id, initializer, .. } in &self.module.variables {
+            let Some(initializer) = initializer else { continue };
             let tree = self.shader.interface.trees.get(&id).filter(|tree| tree.is_output && tree.is_patch == of_patch);
             let Some(&Tree { is_arrayed, .. }) = tree else { continue };
             ensure!(self.shader.stage != Stage::Mesh, Unsupported, "a mesh shader's output cannot have an initialiser");

@@ -8,7 +8,7 @@ use dixel_spec::{
 use spirv::{BuiltIn, Decoration};
 
 use super::Element;
-use crate::{annotations::Annotation, binary::Id, module::Module};
+use crate::{binary::Id, module::Module};
 
 /// What the decorations so far say of a variable's part.
 #[derive(Clone, Copy, Default)]
@@ -33,8 +33,8 @@ pub struct Qualifiers {
 impl Qualifiers {
     pub fn with(self, module: &Module, id: Id, member: Option<u32>) -> Result<Self> {
         let mut own = Self { built_in: None, component: 0, ..self };
-        for Annotation { decoration, operands } in module.annotations.of(id, member) {
-            let (Some(decoration), number) = (decoration, operands.first().copied().unwrap_or(0)) else { continue };
+        for annotation in module.annotations.of(id, member) {
+            let (Some(decoration), number) = (annotation.decoration, annotation.number()) else { continue };
             match decoration {
                 Decoration::BuiltIn => {
                     let Some(built_in) = BuiltIn::from_u32(number) else { bail!("there is no built-in {number}") };

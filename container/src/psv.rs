@@ -78,15 +78,26 @@ pub struct Dependencies {
     pub patch_to_outputs: DependencyTable,
 }
 
-/// The words of `set` that cover its first `scalars` bits.
-pub fn set_words(set: ScalarSet, scalars: u32) -> impl Iterator<Item = u32> {
-    (0..scalars.div_ceil(32)).map(move |word| (set >> (32 * word)) as u32)
+/// Appends the words of `set` that cover its first `scalars` bits.
+fn push_set(words: &mut Vec<u32>, mut set: ScalarSet, scalars: u32) {
+    for _ in 0..scalars.div_ceil(32) {
+        words.push(set as u32);
+        set >>= 32;
+    }
 }
 
 impl DependencyTable {
-    /// The table's words, for signatures of these many scalars.
-    pub fn words(&self, sources: u32, sinks: u32) -> impl Iterator<Item = u32> {
-        (0..sources as usize).flat_map(move |source| set_words(self.of_source.get(source).map_or(0, |set| *set), sinks))
+    /// Appends the words of what the view affects, in a signature of this many scalars.
+    pub fn push_of_view_id(&self, words: &mut Vec<u32>, sinks: u32) {
+        push_set(words, self.of_view_id, sinks);
+    }
+
+    /// Appends the table's words, for signatures of these many scalars.
+    #[inline(never)]
+    pub fn push_of_sources(&self, words: &mut Vec<u32>, sources: u32, sinks: u32) {
+        for source in (0..sources as usize).take_while(|_| sinks > 0) {
+            push_set(words, self.of_source.get(source).copied().unwrap_or(0), sinks);
+        }
     }
 }
 
@@ -222,14 +233,15 @@ impl PipelineState<'_> {
         let has_third = matches!(self.stage, StageState::Hull { .. } | StageState::Mesh { .. });
         let last = has_third.then_some((&self.dependencies.inputs_to_patch_or_primitive, third));
         let tables = self.dependencies.inputs_to_outputs.iter().zip(streams).chain(last);
-        let mut put = |word| out.words(&[word]);
+        let mut words = Vec::with_capacity(4 * (inputs + third) as usize);
         if self.uses_view_id {
-            tables.clone().flat_map(|(table, sinks)| set_words(table.of_view_id, sinks)).for_each(&mut put);
+            tables.clone().for_each(|(table, sinks)| table.push_of_view_id(&mut words, sinks));
         }
-        tables.flat_map(|(table, sinks)| table.words(inputs, sinks)).for_each(&mut put);
+        tables.for_each(|(table, sinks)| table.push_of_sources(&mut words, inputs, sinks));
         if let StageState::Domain { .. } = self.stage {
-            self.dependencies.patch_to_outputs.words(third, scalars(self.outputs, 0)).for_each(put);
+            self.dependencies.patch_to_outputs.push_of_sources(&mut words, third, scalars(self.outputs, 0));
         }
+        out.words(&words);
     }
 }
 

@@ -109,6 +109,7 @@ impl Request {
 
     fn place(self, rows: &mut [Row], first_column: usize) -> Option<(usize, usize)> {
         let tops = 0..(rows.len() + 1).saturating_sub(self.rows);
+        let tops = tops.filter(|&top| rows[top].columns.contains(&None));
         let mut places = tops.flat_map(|top| (first_column..=4 - self.columns).map(move |left| (top, left)));
         let (top, left) = places.find(|&(top, left)| {
             (0..self.rows).all(|row| self.fits(&rows[top + row], self.links(row), left..left + self.columns))

@@ -68,9 +68,9 @@ impl Program<'_> {
 pub fn select<'a>(ir: &'a Contents, name: Option<&str>, target: Target) -> Result<Vec<Unit<'a>>> {
     let is_library = target.stage() == Stage::Library;
     let entries = if is_library && name.is_none() {
-        ir.entry_points.iter().collect()
+        &ir.entry_points
     } else {
-        vec![find_entry(ir, name, target.stage())?]
+        std::slice::from_ref(find_entry(ir, name, target.stage())?)
     };
     let mut units = Vec::with_capacity(2 * entries.len());
     for entry in entries {
@@ -111,11 +111,12 @@ pub fn select<'a>(ir: &'a Contents, name: Option<&str>, target: Target) -> Resul
 pub fn check_symbols(ir: &Contents, units: &[Unit]) -> Result<()> {
     let mut taken = Set::default();
     let imports = ir.functions.iter().filter(|function| function.is_imported());
+    let is_alone = units.len() + imports.clone().count() == 1;
     for FunctionData { name, symbol, span, .. } in units.iter().map(|unit| ir.function(unit.function)).chain(imports) {
         let name = symbol.as_ref().unwrap_or(name);
         let problem = if symbol.is_none() && name.contains(['.', '@']) {
             "it cannot hold `.` or `@`"
-        } else if taken.insert(name) {
+        } else if is_alone || taken.insert(name) {
             continue;
         } else {
             "it cannot stand for two functions"

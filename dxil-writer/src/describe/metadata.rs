@@ -1,10 +1,7 @@
 //! The module's named metadata.
 
 use arrayvec::ArrayVec;
-use dixel_container::{
-    psv::{STREAMS, set_words},
-    signature::Element,
-};
+use dixel_container::{psv::STREAMS, signature::Element};
 use dixel_spec::{
     Coded,
     flags::ShaderFlags,
@@ -180,12 +177,14 @@ fn view_id_state(entry: &EntryFacts, flags: ShaderFlags, target: Target, module:
     words.push(inputs);
     for (table, sinks) in tables {
         words.push(sinks);
-        words.extend(set_words(table.of_view_id, sinks).filter(|_| flags.contains(ShaderFlags::VIEW_ID)));
-        words.extend(table.words(inputs, sinks));
+        if flags.contains(ShaderFlags::VIEW_ID) {
+            table.push_of_view_id(&mut words, sinks);
+        }
+        table.push_of_sources(&mut words, inputs, sinks);
     }
     if target.stage() == Stage::Domain {
         words.push(third);
-        words.extend(all.patch_to_outputs.words(third, scalars(Which::Outputs, 0)));
+        all.patch_to_outputs.push_of_sources(&mut words, third, scalars(Which::Outputs, 0));
     }
     let (ty, words) = (
         module.types.array(Ty::I32, words.len() as u32),

@@ -4,7 +4,7 @@ use dixel_ir::{Code, Contents, Error, Result};
 use dixel_spec::{ops::DxOp, semantic::SemanticKind, triple::Stage};
 
 use crate::{
-    low::{Module, Val},
+    low::{Module, Op, Val},
     program::Unit,
     signature::Which,
 };
@@ -50,15 +50,18 @@ pub fn set_masks(ir: &Contents, unit: &mut Unit, phases: &[Val], module: &Module
     if signatures.is_empty() {
         return Ok(());
     }
-    let calls = phases.iter().flat_map(|&phase| module.calls(phase));
-    for access in calls.filter_map(|(call, op)| Access::of(module, call, op)) {
-        let element = &mut signatures[access.which][access.element];
-        // Reading an output back is no use of it.
-        if access.is_write || access.which != Which::Outputs {
-            element.used |= 1 << access.column;
-        }
-        if access.row.is_none() {
-            element.dynamically_indexed |= 1 << access.column;
+    for &phase in phases {
+        for &value in module.body(phase) {
+            let Op::Call(op) = module[value].op else { continue };
+            let Some(access) = Access::of(module, value, op) else { continue };
+            let element = &mut signatures[access.which][access.element];
+            // Reading an output back is no use of it.
+            if access.is_write || access.which != Which::Outputs {
+                element.used |= 1 << access.column;
+            }
+            if access.row.is_none() {
+                element.dynamically_indexed |= 1 << access.column;
+            }
         }
     }
 

@@ -188,7 +188,8 @@ impl Builder {
 
     #[inline]
     pub(super) fn fold_call(&mut self, op: DxOp, arguments: &[Val]) -> Option<Val> {
-        let all_known = !arguments.is_empty() && arguments.iter().all(|&argument| self[argument].op == Op::Number);
+        // Reads and writes of signatures start with constants, and end with something else.
+        let all_known = !arguments.is_empty() && arguments.iter().rev().all(|&it| self[it].op == Op::Number);
         if !all_known {
             self.simplify_call(op, arguments)
         } else if self[arguments[0]].ty.is_float() {
@@ -203,7 +204,7 @@ impl Builder {
         match (op, arguments) {
             (DxOp::UMin, &[x, most]) => (self.as_bits(most)? >= self.upper_bound(x)).then_some(x),
             (DxOp::FMad, &[a, b, sum]) if self.precision == Precision::Relaxed => {
-                let is = |value, number| self.as_float(value) == Some(number);
+                let is = |value: Val, number| self[value].op == Op::Number && self.as_float(value) == Some(number);
                 match (a, b) {
                     _ if is(a, 0.0) || is(b, 0.0) => Some(sum),
                     _ if is(sum, 0.0) => Some(self.mul(a, b)),

@@ -89,13 +89,17 @@ impl Module {
         self.metadata.add(MdNode::String(text))
     }
 
+    #[inline]
     pub fn md_value(&mut self, value: Val) -> Md {
-        self.metadata.values.get(value).copied().unwrap_or_else(|| {
-            self.keep(value);
-            let node = self.metadata.add(MdNode::Value(value));
-            self.metadata.values.insert(value, node);
-            node
-        })
+        self.metadata.values.get(value).copied().unwrap_or_else(|| self.add_md_value(value))
+    }
+
+    #[inline(never)]
+    fn add_md_value(&mut self, value: Val) -> Md {
+        self.keep(value);
+        let node = self.metadata.add(MdNode::Value(value));
+        self.metadata.values.insert(value, node);
+        node
     }
 
     #[inline]

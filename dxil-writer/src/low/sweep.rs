@@ -67,16 +67,20 @@ impl Module {
     }
 
     /// Makes a value, and all that it needs, reach the output.
+    #[inline]
     pub fn keep(&mut self, value: Val) {
-        self.cover_new_values();
-        if self[value].op == Op::Number {
-            self.live[value.index()] = true;
-        } else {
-            let mut pending = std::mem::take(&mut self.pending);
-            pending.push(value);
-            self.keep_all(&mut pending);
-            self.pending = pending;
+        match self.live.get_mut(value.index()) {
+            Some(is_live) if matches!(self.insts[value.index()].op, Op::Number | Op::Undef) => *is_live = true,
+            _ => self.keep_with_needs(value),
         }
+    }
+
+    #[inline(never)]
+    fn keep_with_needs(&mut self, value: Val) {
+        let mut pending = std::mem::take(&mut self.pending);
+        pending.push(value);
+        self.keep_all(&mut pending);
+        self.pending = pending;
     }
 
     /// Metadata makes many numbers and keeps each at once, so there is room to spare for them.

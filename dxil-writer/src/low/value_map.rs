@@ -33,9 +33,14 @@ impl<T> ValueMap<T> {
     #[inline]
     pub fn insert(&mut self, key: Val, item: T) {
         if self.places.len() <= key.index() {
-            self.places.resize(key.index() + 1, 0);
+            self.grow(key);
         }
         self.places[key.index()] = self.entries.len() as u32;
         self.entries.push((key, item));
+    }
+
+    #[cold]
+    fn grow(&mut self, key: Val) {
+        self.places.resize(key.index() + 1, 0);
     }
 }

@@ -1,5 +1,7 @@
 //! The symbols of functions.
 
+use std::borrow::Cow;
+
 use dixel_ir::{Contents, Scalar, Type, TypeData};
 use dixel_spec::{
     mangling::{self, Keyword, Parameter},
@@ -14,17 +16,17 @@ fn marked(symbol: &str) -> String {
 }
 
 /// Functions that are called by name have the symbol that DXC would give the same HLSL, so that they link.
-pub fn symbol(ir: &Contents, target: Target, unit: &Unit) -> String {
+pub fn symbol<'a>(ir: &'a Contents, target: Target, unit: &Unit) -> Cow<'a, str> {
     let data = ir.function(unit.function);
     if let Some(stated) = &data.symbol {
-        return marked(stated);
+        return marked(stated).into();
     }
     if unit.role == Role::Entry && unit.stage() != Stage::Library && !Stages::RAY_TRACING.contains(unit.stage()) {
-        return data.name.clone();
+        return data.name.as_str().into();
     }
     let mangler = Mangler { ir, target };
     let parameters: Vec<_> = data.parameters.iter().map(|&ty| mangler.mangled_parameter(ty)).collect();
-    marked(&mangling::symbol(&[&data.name], &mangler.mangled_type(data.result), &parameters))
+    marked(&mangling::symbol(&[&data.name], &mangler.mangled_type(data.result), &parameters)).into()
 }
 
 struct Mangler<'a> {

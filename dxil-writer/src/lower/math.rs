@@ -16,8 +16,8 @@ use crate::low::{Builder, Ty, Val};
 
 /// One component of `op`, whose first operand is a `scalar`. Only as many `operands` are read as it takes.
 #[inline(always)]
-pub fn component(b: &mut Builder, op: Op, scalar: Scalar, result: Scalar, operands: [Val; 4]) -> Val {
-    let [x, y, z, _] = operands;
+pub fn component(b: &mut Builder, op: Op, scalar: Scalar, result: Scalar, operands: &[Val; 4]) -> Val {
+    let [x, y, z, _] = *operands;
     match op {
         Op::Add => b.add(x, y),
         Op::Sub => b.sub(x, y),
@@ -235,7 +235,7 @@ fn classify_half(b: &mut Builder, op: Op, x: Val) -> Val {
     const LEAST_NORMAL: u32 = 0x400;
     if b.has_min_precision {
         let wide = convert(b, x, Scalar::F16, Scalar::F32);
-        return component(b, op, Scalar::F32, Scalar::Bool, [wide, Val::NONE, Val::NONE, Val::NONE]);
+        return component(b, op, Scalar::F32, Scalar::Bool, &[wide, Val::NONE, Val::NONE, Val::NONE]);
     }
     let bits = b.cast(CastOp::Bitcast, x, Ty::I16);
     let magnitude = b.binary_with(And, bits, i16::MAX);

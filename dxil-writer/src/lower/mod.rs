@@ -237,7 +237,7 @@ impl Lowerer<'_> {
         for (scalar, &operand) in scalars.iter_mut().zip(operands) {
             *scalar = self.value(self.program.scalars_of(operand)[component as usize]);
         }
-        math::component(self.b, op, numeric(operands[0].ty()).scalar, numeric(ty).scalar, scalars)
+        math::component(self.b, op, numeric(operands[0].ty()).scalar, numeric(ty).scalar, &scalars)
     }
 
     /// Lowers any other operation, and gives its results. They stay in the pool until the next.
@@ -248,12 +248,12 @@ impl Lowerer<'_> {
             self.call_function(ty, operands)?;
             return Ok(Run::between(0, self.s.pool.len()));
         }
-        let mut runs = [Run::default(); MAX_OPERANDS];
-        for (run, &operand) in runs.iter_mut().zip(operands) {
+        let mut step = Step { position, op, ty, operands, runs: Default::default() };
+        for (run, &operand) in step.runs.iter_mut().zip(operands) {
             *run = self.run(operand);
         }
         let start = self.s.pool.len();
-        self.compute(&Step { position, op, ty, operands, runs })?;
+        self.compute(&step)?;
         Ok(Run::between(start, self.s.pool.len()))
     }
 

@@ -118,7 +118,7 @@ impl Lowerer<'_> {
             };
         }
         widening.first?;
-        let result = math::component(self.b, op, numeric(operands[0].ty()).scalar, ty.scalar, components);
+        let result = math::component(self.b, op, numeric(operands[0].ty()).scalar, ty.scalar, &components);
         widening.widen(self.b, result)
     }
 }

@@ -37,6 +37,17 @@ pub enum View {
     Wide,
 }
 
+impl View {
+    /// The other view of the same memory.
+    fn twin(self) -> Option<Self> {
+        match self {
+            Self::Contents => Some(Self::Wide),
+            Self::Wide => Some(Self::Contents),
+            Self::Counter => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Variable {
     pub pointer: Pointer,
@@ -72,6 +83,10 @@ impl Owner {
 }
 
 impl<'a> Job<'a> {
+    fn has_aliased_resources(self) -> bool {
+        self.ir.has_aliased_resources || self.target.has_aliased_resources()
+    }
+
     pub fn descriptor(self, owner: Owner) -> &'a Descriptor {
         owner.resource().and_then(|id| self.interface.descriptors.get(&id)).unwrap_or(&UNDESCRIBED)
     }
@@ -266,8 +281,10 @@ impl Descriptors {
         if data.coherent || data.ordered {
             b.decorate(pointer.id, Decoration::Coherent, &[]);
         }
-        if job.ir.has_aliased_resources && (data.writable || class == StorageClass::StorageBuffer) {
+        if job.has_aliased_resources() && (data.writable || class == StorageClass::StorageBuffer) {
             b.decorate(pointer.id, Decoration::Aliased, &[]);
+        } else if let Some(twin) = view.twin().and_then(|twin| self.variables.get(&(owner, twin))) {
+            [twin.pointer, pointer].iter().for_each(|it| b.decorate(it.id, Decoration::Aliased, &[]));
         }
         if descriptor.is_never_written && data.writable {
             b.decorate(pointer.id, Decoration::NonWritable, &[]);

@@ -114,9 +114,31 @@ fn an_aliased_image_withholds_the_promise_that_none_overlap() {
             // With no other flag the promise must be made, and one image cannot break it.
             dxref::assert_valid(&[scratch.write("alone.dxil", compile(file, "-T ps_6_7"))]);
         }
-        let rewritten = scratch.write("rewritten.spv", compile(&module, "-T ps_6_7 -spirv"));
-        khronos::run("spirv-val", [&rewritten]).unwrap();
-        assert_eq!(khronos::run("spirv-dis", [&rewritten]).unwrap().contains("Aliased"), is_aliased);
+        assert_eq!(aliased_variables(&scratch, compile(&module, "-T ps_6_7 -spirv")), usize::from(is_aliased));
+        assert_eq!(aliased_variables(&scratch, compile(&module, "-T ps_6_7 -spirv -res-may-alias")), 1);
+    }
+}
+
+/// The module must be valid.
+fn aliased_variables(scratch: &Scratch, module: Vec<u8>) -> usize {
+    let module = scratch.write("written.spv", module);
+    khronos::run("spirv-val", [&module]).unwrap();
+    khronos::run("spirv-dis", [&module]).unwrap().matches("Aliased").count()
+}
+
+#[test]
+fn a_buffer_that_is_declared_again_for_wide_atomics_is_aliased() {
+    let scratch = Scratch::new("vulkan-wide");
+    let (narrow, wide) = ("words.Store(0, 1);", "words.InterlockedAdd64(0, 1);");
+    for (body, flag, count) in [
+        (narrow.to_owned(), "-O3", 0),
+        (format!("{narrow} {wide}"), "-O3", 2),
+        (format!("{wide} {narrow}"), "-O3", 2),
+        (format!("{wide} {narrow}"), "-res-may-alias", 2),
+    ] {
+        let text = format!("RWByteAddressBuffer words; [numthreads(1, 1, 1)] void main() {{ {body} }}");
+        let job = Job::new(&scratch.write("case.hlsl", text), ["-T", "cs_6_6", "-spirv", flag]);
+        assert_eq!(aliased_variables(&scratch, ours::compile(&job).unwrap()), count, "{body} {flag}");
     }
 }
 

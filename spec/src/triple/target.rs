@@ -130,6 +130,11 @@ impl Target {
         self.all_resources_bound
     }
 
+    #[doc(hidden)]
+    pub fn has_aliased_resources(self) -> bool {
+        self.aliased_resources
+    }
+
     /// Whether the container promises that writable resources do not overlap.
     #[doc(hidden)]
     pub fn rules_out_aliasing(self) -> bool {

@@ -185,6 +185,11 @@ fn shaders_give_the_same_when_written_as_spirv_again() {
 fn a_fault_in_any_stage_is_noticed() {
     let faults = [
         ("skinned.vert", "skinned.vert", "gl_Position =", "gl_Position = vec4(1, -1, 1, 1) *"),
+        ("views", "a.vert", "[gl_ViewIndex]", "[0]"),
+        ("views", "a.frag", "gl_ViewIndex", "0"),
+        ("per-sample.frag", "per-sample.frag", "sample in", "in"),
+        ("coverage.frag", "coverage.frag", "centroid in", "in"),
+        ("attachments.frag", "attachments.frag", "material, 1", "material, 0"),
         ("quads", "a.tesc", "gl_PatchVerticesIn", "4"),
         ("quads", "a.tese", ", cw", ", ccw"),
         ("barriers", "a.tesc", "edge(own);\n    barrier();", "edge(own);"),

@@ -55,9 +55,10 @@ impl Seeding {
             "2d" => &[SIDE, SIDE],
             _ => &[SIDE / 2, SIDE / 2, 6],
         };
-        let data = self.numbers(text(&needs["type"]), number(&needs["channels"]) * size.iter().product::<usize>());
+        let per_texel = number(&needs["channels"]) * number(&needs["samples"]);
+        let data = self.numbers(text(&needs["type"]), per_texel * size.iter().product::<usize>());
         let size = (needs["shape"] != "buffer").then_some(size);
-        json!({"type": needs["type"], "channels": needs["channels"], "size": size, "data": data})
+        json!({"type": needs["type"], "channels": needs["channels"], "size": size, "samples": needs["samples"], "data": data})
     }
 
     /// A job with no work yet.

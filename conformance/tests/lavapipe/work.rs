@@ -7,6 +7,8 @@ use crate::seeding::{SIDE, Seeding, list, number, text};
 
 const VERTICES: usize = 24;
 
+const VIEWS: usize = 2;
+
 /// What render targets start with.
 const BLANK: u32 = 77;
 
@@ -25,6 +27,10 @@ pub fn patch_size(stages: &[Value]) -> Option<usize> {
     Some(number(&stages[control]["output_vertices"]) + 1)
 }
 
+fn views(stages: &[Value]) -> usize {
+    if stages.iter().any(|stage| stage["has_views"] == true) { VIEWS } else { 1 }
+}
+
 fn draw(seeding: &mut Seeding, stages: &[Value], groups: [u32; 3]) -> Value {
     if stages[0]["stage"] != "VERTEX" {
         return json!({"groups": groups});
@@ -41,10 +47,12 @@ fn draw(seeding: &mut Seeding, stages: &[Value], groups: [u32; 3]) -> Value {
     json!({"vertices": VERTICES, "instances": 2, "topology": topology, "attributes": attributes})
 }
 
-fn targets(outputs: &[Value]) -> Vec<Value> {
+fn targets(fragment: &Value, views: usize) -> Vec<Value> {
+    let (outputs, samples) = (list(&fragment["outputs"]), number(&fragment["samples"]));
+    let size = if views > 1 { vec![SIDE, SIDE, views] } else { vec![SIDE, SIDE] };
     let target = |register: String, scalar: &Value, channels: usize, fill| {
-        let count = SIDE * SIDE * channels;
-        json!({"register": register, "type": scalar, "channels": channels, "size": [SIDE, SIDE], "count": count, "fill": fill})
+        let count = SIDE * SIDE * views * samples * channels;
+        json!({"register": register, "type": scalar, "channels": channels, "size": size, "samples": samples, "count": count, "fill": fill})
     };
     let colour = |location: usize| {
         let output = outputs.iter().find(|it| it["location"] == location);
@@ -114,7 +122,8 @@ pub fn add(job: &mut Value, seeding: &mut Seeding, stages: &[Value]) {
         job["dispatch"] = json!(groups);
     } else {
         job["draw"] = draw(seeding, stages, groups);
-        resources.extend(targets(list(&last["outputs"])));
+        job["draw"]["views"] = json!(views(stages));
+        resources.extend(targets(last, views(stages)));
     }
     job["resources"].as_array_mut().unwrap().extend(resources);
     if stages.iter().flat_map(|stage| list(&stage["resources"])).any(|it| it["is_scene"] == true) {

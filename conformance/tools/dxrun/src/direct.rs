@@ -53,20 +53,21 @@ pub fn element(module: &Module, variable: &Variable) -> Result<Id> {
 
 fn image(operands: &[u32], is_combined: bool) -> Result<(char, Type, vk::ImageViewType)> {
     use vk::ImageViewType as View;
-    let &[_, dim, _, arrayed, multisampled, sampled, ..] = operands else { return Err("an image is cut short".into()) };
+    let &[_, dim, _, arrayed, _, sampled, ..] = operands else { return Err("an image is cut short".into()) };
     let (class, texture, texels) = match sampled {
         2 => ('u', Type::STORAGE_IMAGE, Type::STORAGE_TEXEL_BUFFER),
         _ if is_combined => ('t', Type::COMBINED_IMAGE_SAMPLER, Type::UNIFORM_TEXEL_BUFFER),
         _ => ('t', Type::SAMPLED_IMAGE, Type::UNIFORM_TEXEL_BUFFER),
     };
     let views = match Dim::from_u32(dim) {
-        _ if multisampled != 0 => return Err("multisampling is not supported".into()),
         Some(Dim::DimBuffer) => return Ok((class, texels, View::TYPE_1D)),
         Some(Dim::Dim1D) => [View::TYPE_1D, View::TYPE_1D_ARRAY],
         Some(Dim::Dim2D) => [View::TYPE_2D, View::TYPE_2D_ARRAY],
         Some(Dim::Dim3D) => [View::TYPE_3D; 2],
         Some(Dim::DimCube) => [View::CUBE, View::CUBE_ARRAY],
-        _ => return Err("input attachments are not supported".into()),
+        // lavapipe reads the descriptor at the fragment's place, and never asks whether the pass has it.
+        Some(Dim::DimSubpassData) => return Ok(('t', Type::INPUT_ATTACHMENT, View::TYPE_2D)),
+        other => return Err(format!("an image of the kind {other:?} is not supported").into()),
     };
     Ok((class, texture, views[usize::from(arrayed != 0)]))
 }
@@ -103,7 +104,8 @@ pub fn slot(module: &Module, variable: &Variable) -> Result<Slot> {
         Some(&class) => (Register { class, index: binding % SHIFT }, set),
         None => (Register { class, index: binding }, set),
     };
-    Ok(Slot { first, space, count, descriptor, view, is_counter: false })
+    let is_multisampled = matches!(module.ty(ty), (Op::TypeImage, [_, _, _, _, 1, ..]));
+    Ok(Slot { first, space, count, descriptor, view, is_multisampled, is_counter: false })
 }
 
 /// DXC names an input after its semantic.

@@ -37,14 +37,23 @@ impl Run<'_> {
 
         let targets: Vec<_> = (0..).map_while(|index| self.find(Register { class: 'o', index }, 0)).collect();
         let depth = self.find(Register { class: 'z', index: 0 }, 0);
-        let Some(&[width, height]) = targets.first().and_then(|t| t.resource.size.as_deref()) else {
-            return Err("a draw needs a render target o0 with a `size` of two numbers".into());
-        };
-        let attach = |b: &Bound| -> Result<_> {
-            if b.resource.size != targets[0].resource.size {
-                return Err(format!("{} and o0 differ in size", b.resource.label()).into());
+        let (width, height, view_type, view_mask) = match targets.first().and_then(|t| t.resource.size.as_deref()) {
+            Some(&[width, height]) if draw.views == 1 => (width, height, vk::ImageViewType::TYPE_2D, 0),
+            Some(&[width, height, layers @ 2..=4]) if draw.views == layers => {
+                (width, height, vk::ImageViewType::TYPE_2D_ARRAY, (1 << layers) - 1)
             }
-            let view = b.image_view(self.device, vk::ImageViewType::TYPE_2D)?;
+            _ => {
+                return Err(
+                    "a draw needs a target o0 with a `size` of two numbers, or of three for 2 to 4 `views`".into()
+                );
+            }
+        };
+        let first = targets[0].resource;
+        let attach = |b: &Bound| -> Result<_> {
+            if (&b.resource.size, b.resource.samples) != (&first.size, first.samples) {
+                return Err(format!("{} and o0 differ in size or samples", b.resource.label()).into());
+            }
+            let view = b.image_view(self.device, view_type)?;
             Ok(vk::RenderingAttachmentInfo::default().image_view(view).image_layout(vk::ImageLayout::GENERAL))
         };
         let colors = targets.iter().map(|t| attach(t)).collect::<Result<Vec<_>>>()?;
@@ -52,6 +61,7 @@ impl Run<'_> {
         let formats = targets.iter().map(|t| device::format(t.resource.scalar, t.resource.channels));
         let formats = formats.collect::<Result<Vec<_>>>()?;
         let mut rendering = vk::PipelineRenderingCreateInfo::default()
+            .view_mask(view_mask)
             .color_attachment_formats(&formats)
             .depth_attachment_format(depth.map_or(vk::Format::UNDEFINED, |_| vk::Format::D32_SFLOAT));
 
@@ -76,8 +86,8 @@ impl Run<'_> {
         let tessellation = vk::PipelineTessellationStateCreateInfo::default().patch_control_points(patch_size);
         let front = if draw.front_ccw { vk::FrontFace::COUNTER_CLOCKWISE } else { vk::FrontFace::CLOCKWISE };
         let raster = vk::PipelineRasterizationStateCreateInfo::default().front_face(front).line_width(1.0);
-        let samples =
-            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
+        let samples = vk::PipelineMultisampleStateCreateInfo::default()
+            .rasterization_samples(vk::SampleCountFlags::from_raw(first.samples));
         let depth_test = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(depth.is_some())
             .depth_write_enable(depth.is_some())
@@ -100,7 +110,11 @@ impl Run<'_> {
             .depth_stencil_state(&depth_test)
             .color_blend_state(&blend)
             .push_next(&mut rendering);
-        let pass = vk::RenderingInfo::default().render_area(area[0]).layer_count(1).color_attachments(&colors);
+        let pass = vk::RenderingInfo::default()
+            .render_area(area[0])
+            .layer_count(1)
+            .view_mask(view_mask)
+            .color_attachments(&colors);
         self.device.barrier(&[]);
         unsafe {
             let pipelines = device.create_graphics_pipelines(Default::default(), &[info], None).map_err(|e| e.1)?;

@@ -2,22 +2,21 @@
 
 use ash::vk::{DescriptorType as Type, ImageViewType as View, ShaderStageFlags as Stage};
 use serde_json::{Value, json};
-use spirv::{Capability, Decoration, ExecutionMode, ImageFormat, Op, StorageClass};
+use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ImageFormat, Op, StorageClass};
 
 use crate::{
     Result, direct,
     job::Scalar,
     module::{Id, Module, Variable},
     run::{PUSH_CONSTANTS, SHADER_RECORD},
-    varyings,
+    samples, varyings,
 };
 
 /// The elements of a runtime array: one for each invocation of the largest group.
 const OPEN_LENGTH: u32 = 1024;
 
 /// They need state of a pipeline that jobs cannot describe, or an extension that lavapipe lacks.
-const UNSUPPORTED: [Capability; 6] = [
-    Capability::MultiView,
+const UNSUPPORTED: [Capability; 5] = [
     Capability::FragmentBarycentricKHR,
     Capability::FragmentShadingRateKHR,
     Capability::SparseResidency,
@@ -96,6 +95,7 @@ fn resource(module: &Module, variable: &Variable) -> Result<Value> {
             let (scalar, channels) = texel(module, image, compares)?;
             needs["type"] = json!(scalar);
             needs["channels"] = json!(channels);
+            needs["samples"] = json!(if slot.is_multisampled { samples::COUNT } else { 1 });
             needs["is_combined"] = json!(slot.descriptor == Type::COMBINED_IMAGE_SAMPLER);
             needs["shape"] = json!(match (slot.descriptor, slot.view) {
                 (Type::UNIFORM_TEXEL_BUFFER | Type::STORAGE_TEXEL_BUFFER, _) => "buffer",
@@ -128,6 +128,24 @@ fn output_vertices(module: &Module) -> Option<u32> {
     stated.map(|it| it.operands[2])
 }
 
+fn has_built_in(module: &Module, built_ins: &[BuiltIn]) -> bool {
+    let is_one = |number| built_ins.iter().any(|&built_in| built_in as u32 == number);
+    module.variables().any(|it| module.decoration(it.id, Decoration::BuiltIn).is_some_and(is_one))
+}
+
+/// Whether a shader can tell the samples of a pixel apart.
+fn heeds_samples(module: &Module) -> bool {
+    let is_for_samples = |capability| {
+        matches!(
+            Capability::from_u32(capability),
+            Some(Capability::SampleRateShading | Capability::InterpolationFunction)
+        )
+    };
+    module.all(Op::Capability).any(|it| is_for_samples(it.operands[0]))
+        || has_built_in(module, &[BuiltIn::SampleMask])
+        || module.variables().any(|it| module.decoration(it.id, Decoration::Centroid).is_some())
+}
+
 pub fn of(module: &Module) -> Result<Value> {
     let (stage, _) = direct::stage(module)?;
     let mut capabilities = module.all(Op::Capability).filter_map(|it| Capability::from_u32(it.operands[0]));
@@ -151,6 +169,8 @@ pub fn of(module: &Module) -> Result<Value> {
         "stage": format!("{stage:?}"),
         "topology": topology(module).filter(|_| stage == Stage::GEOMETRY),
         "output_vertices": output_vertices(module),
+        "samples": if stage == Stage::FRAGMENT && heeds_samples(module) { samples::COUNT } else { 1 },
+        "has_views": has_built_in(module, &[BuiltIn::ViewIndex]),
         "resources": resources,
         "inputs": inputs?,
         "outputs": written,

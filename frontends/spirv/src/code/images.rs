@@ -194,6 +194,9 @@ impl Reader<'_> {
         let coordinates = self.leading(all, texture.coordinates)?;
         let offset = match (texture.image.dim, offset) {
             (Dim::DimSubpassData, _) if !self.is_for_vulkan() => {
+                if self.shader.interface.uses(BuiltIn::ViewIndex) {
+                    self.warn("an input attachment has no layers in Direct3D, so every view reads the same");
+                }
                 self.built_in_value(BuiltIn::FragCoord).and_then(|pixel| self.leading(pixel, 2))?
             }
             (_, Some(offset)) => offset,

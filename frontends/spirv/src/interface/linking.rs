@@ -93,6 +93,18 @@ fn check_is_linkable(element: &Element) -> Result<()> {
     Ok(())
 }
 
+/// How full each of the two registers is that clip and cull distances share.
+#[derive(Default)]
+struct DistanceRows([u16; 2]);
+
+impl DistanceRows {
+    /// The register and column that a signature gives the next element.
+    fn place(&mut self, element: &Element) -> Option<(usize, u16)> {
+        let (row, filled) = self.0.iter_mut().enumerate().find(|(_, filled)| **filled + element.row.rows <= 4)?;
+        Some((row, std::mem::replace(filled, *filled + element.row.rows)))
+    }
+}
+
 impl Reader<'_> {
     pub fn describe_boundary(&mut self, entry: &Entry) -> Result<Neighbour> {
         self.open(entry)?;
@@ -151,6 +163,7 @@ impl Reader<'_> {
         let is_ours = |element: &Element| {
             element.stream == 0 && (element.direction == direction || element.direction == Direction::Primitive)
         };
+        let (mut our_distances, mut their_distances) = (DistanceRows::default(), DistanceRows::default());
         for (position, wanted) in theirs.enumerate() {
             check_is_linkable(wanted)?;
             let declared = interface.slots.iter().position(|it| is_ours(&it.element) && it.element.is_named_as(wanted));
@@ -166,6 +179,15 @@ impl Reader<'_> {
             own.is_dropped = false;
             let (index, row) = (wanted.index, own.element.row);
             own.element.row.rows = row.rows.max(wanted.row.rows);
+            // A mesh links by semantic.
+            if matches!(&*wanted.name, "SV_ClipDistance" | "SV_CullDistance") && stage != Stage::Mesh {
+                ensure!(
+                    our_distances.place(&own.element) == their_distances.place(wanted),
+                    Signature,
+                    "the linked shader has fewer distances before {}, which moves it; declare as many in both stages",
+                    wanted.name
+                );
+            }
             if !wanted.is_system_value() {
                 ensure!(
                     row.scalar == wanted.row.scalar,

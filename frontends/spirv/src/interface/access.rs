@@ -1,7 +1,7 @@
 //! Reading and writing through a pointer to an input or output.
 
 use dixel_ir::{Building, Result, Value, bail, ensure};
-use dixel_spec::triple::Stage;
+use dixel_spec::{semantic::Interpolation, triple::Stage};
 use spirv::BuiltIn;
 
 use super::{Leaf, POINT_SIZE, Port, Tree};
@@ -129,6 +129,8 @@ impl Reader<'_> {
         }
         let super::Slot { element, is_dropped, .. } = &self.shader.interface.slots[slot];
         ensure!(!is_dropped, Signature, "the control shader does not write {}", element.name);
+        // A flat input is the same all over its primitive, and DXIL cannot interpolate one.
+        let at = at.filter(|_| element.interpolation != Some(Interpolation::Flat));
         let varying = self.varying(slot)?;
         match at {
             None => self.b.read_at(varying, row, vertex),

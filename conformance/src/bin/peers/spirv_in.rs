@@ -54,6 +54,9 @@ pub fn race(race: &mut Race) {
         for (row, ours) in [ROW, BARE_ROW].into_iter().zip(times) {
             race.note(row, &file.display().to_string(), ours, peer);
         }
+        let module = race.compiler.translate(Source::memory("case.spv", &bytes), &whole).unwrap().into_module();
+        race.steps.add("all but reading", time(|| race.compiler.compile(&module, None, target).unwrap()));
+        race.back_end_steps(&module, target);
         counts.push([&compiled.output, &theirs].map(|container| instruction_count(container)));
     }
     if cases.is_empty() {
@@ -64,4 +67,6 @@ pub fn race(race: &mut Race) {
     let [ours, theirs] = [0, 1].map(|side| counts.iter().map(|both| both[side]).sum::<usize>());
     println!("    of {} tried; instructions: {ours}, and {theirs} from Mesa; {size:.2} of Mesa's a case", cases.len());
     timing::report_row(&race.timings, BARE_ROW);
+    println!("From SPIR-V:");
+    std::mem::take(&mut race.steps).report();
 }

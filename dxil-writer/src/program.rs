@@ -111,12 +111,11 @@ pub fn select<'a>(ir: &'a Contents, name: Option<&str>, target: Target) -> Resul
 pub fn check_symbols(ir: &Contents, units: &[Unit]) -> Result<()> {
     let mut taken = Set::default();
     let imports = ir.functions.iter().filter(|function| function.is_imported());
-    let is_alone = units.len() + imports.clone().count() == 1;
     for FunctionData { name, symbol, span, .. } in units.iter().map(|unit| ir.function(unit.function)).chain(imports) {
         let name = symbol.as_ref().unwrap_or(name);
         let problem = if symbol.is_none() && name.contains(['.', '@']) {
             "it cannot hold `.` or `@`"
-        } else if is_alone || taken.insert(name) {
+        } else if taken.insert(name) {
             continue;
         } else {
             "it cannot stand for two functions"

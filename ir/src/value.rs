@@ -257,9 +257,7 @@ impl Value {
     #[doc(hidden)]
     #[inline]
     pub fn as_u32(self) -> Option<u32> {
-        let is_word =
-            [Scalar::I32, Scalar::U32].map(|it| kind::LITERAL + it as u8).contains(&(self.0.head.get() as u8));
-        is_word.then_some(self.0.payload as u32)
+        self.operand().as_u32()
     }
 
     #[inline]

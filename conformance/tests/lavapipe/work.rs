@@ -121,9 +121,10 @@ pub fn add(job: &mut Value, seeding: &mut Seeding, stages: &[Value]) {
     } else if last["stage"] == "COMPUTE" {
         job["dispatch"] = json!(groups);
     } else {
+        let views = views(stages);
         job["draw"] = draw(seeding, stages, groups);
-        job["draw"]["views"] = json!(views(stages));
-        resources.extend(targets(last, views(stages)));
+        job["draw"]["views"] = json!(views);
+        resources.extend(targets(last, views));
     }
     job["resources"].as_array_mut().unwrap().extend(resources);
     if stages.iter().flat_map(|stage| list(&stage["resources"])).any(|it| it["is_scene"] == true) {

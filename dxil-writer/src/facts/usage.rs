@@ -4,7 +4,7 @@ use dixel_ir::{Code, Contents, Error, Result};
 use dixel_spec::{ops::DxOp, semantic::SemanticKind, triple::Stage};
 
 use crate::{
-    low::{Module, Op, Val},
+    low::{Module, Val},
     program::Unit,
     signature::Which,
 };
@@ -51,9 +51,8 @@ pub fn set_masks(ir: &Contents, unit: &mut Unit, phases: &[Val], module: &Module
         return Ok(());
     }
     for &phase in phases {
-        for &value in module.body(phase) {
-            let Op::Call(op) = module[value].op else { continue };
-            let Some(access) = Access::of(module, value, op) else { continue };
+        for (call, op) in module.calls(phase) {
+            let Some(access) = Access::of(module, call, op) else { continue };
             let element = &mut signatures[access.which][access.element];
             // Reading an output back is no use of it.
             if access.is_write || access.which != Which::Outputs {

@@ -204,7 +204,7 @@ impl Builder {
         match (op, arguments) {
             (DxOp::UMin, &[x, most]) => (self.as_bits(most)? >= self.upper_bound(x)).then_some(x),
             (DxOp::FMad, &[a, b, sum]) if self.precision == Precision::Relaxed => {
-                let is = |value: Val, number| self[value].op == Op::Number && self.as_float(value) == Some(number);
+                let is = |value, number| self.as_float(value) == Some(number);
                 match (a, b) {
                     _ if is(a, 0.0) || is(b, 0.0) => Some(sum),
                     _ if is(sum, 0.0) => Some(self.mul(a, b)),

@@ -75,8 +75,8 @@ impl<'a> Annotations<'a> {
     }
 
     #[inline]
-    pub fn operands(&self, id: Id, member: Option<u32>, decoration: Option<Decoration>) -> Option<&'a [u32]> {
-        self.of(id, member).find(|it| it.decoration == decoration).map(|it| it.operands)
+    pub fn find(&self, id: Id, member: Option<u32>, decoration: Option<Decoration>) -> Option<Annotation<'a>> {
+        self.of(id, member).find(|it| it.decoration == decoration)
     }
 }
 

@@ -267,7 +267,7 @@ impl<'a> Module<'a> {
     /// The first operand of a decoration, or zero if it has none.
     #[inline]
     pub fn decoration(&self, id: Id, member: Option<u32>, decoration: Decoration) -> Option<u32> {
-        self.annotations.operands(id, member, Some(decoration)).map(|operands| operands.first().copied().unwrap_or(0))
+        self.annotations.find(id, member, Some(decoration)).map(Annotation::number)
     }
 
     #[inline]
@@ -281,7 +281,7 @@ impl<'a> Module<'a> {
 
     /// A name that DXIL can hold, if it has one.
     pub fn name(&self, id: Id, member: Option<u32>) -> Option<Cow<'a, str>> {
-        let name = binary::text(self.annotations.operands(id, member, None)?).0;
+        let name = binary::text(self.annotations.find(id, member, None)?.operands).0;
         Some(tidy(name)).filter(|name| !name.is_empty())
     }
 
@@ -297,8 +297,7 @@ impl<'a> Module<'a> {
 }
 
 fn tidy(name: Cow<str>) -> Cow<str> {
-    let is_plain = name.bytes().all(|byte| matches!(byte, b' '..=b'~'));
-    if is_plain { name } else { name.replace(char::is_control, "_").into() }
+    if name.contains(char::is_control) { name.replace(char::is_control, "_").into() } else { name }
 }
 
 pub fn stage_of(model: ExecutionModel) -> Result<Stage> {

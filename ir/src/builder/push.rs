@@ -132,10 +132,9 @@ impl Builder {
     /// Checks and stores any operand. Tells whether it is a resource.
     #[inline(never)]
     fn store_other_operand(&mut self, value: Value) -> Result<bool> {
-        ensure!(value.suits(self.contents.maker), "an operand belongs to another module");
+        ensure!(self.has(value), "an operand belongs to another module");
         let operand = value.operand();
         let is_hidden = matches!(operand, Operand::Inst(used) if !self.regions.sees(used));
-        ensure!(verify::is_declared(&self.contents, operand), "an operand belongs to another module");
         ensure!(!is_hidden, "an operand was made in a region or function that has ended");
         self.contents.operands.push(operand);
         Ok(matches!(operand, Operand::Resource(_)))
@@ -151,34 +150,29 @@ impl Builder {
             function.insts.end += 1;
             function.inlined_length = inlined_length;
         }
-        if matches!(inst.op, Op::Store | Op::Copy) {
-            self.note_written(self.contents.operands[inst.first_operand as usize]);
-        } else if inst.op.lends_for_writing() {
-            self.note_lent(id);
+        if matches!(inst.op, Op::Store | Op::Copy) || inst.op.lends_for_writing() {
+            self.note_written_globals(id);
         }
         self.own(Operand::Inst(id))
     }
 
-    #[inline]
-    fn note_written(&mut self, pointer: Operand) {
-        if let Operand::Global(global) = self.contents.root(pointer)
-            && let Some(function) = self.contents.functions.last_mut()
-        {
-            insert_sorted(&mut function.writes.globals, global);
-        }
-    }
-
-    fn note_lent(&mut self, borrower: InstId) {
-        let inst = self.contents.insts[borrower.index()];
-        for position in 0..inst.operand_count as usize {
-            match self.contents.operands(&inst)[position] {
-                Operand::Function(callee) if !self.contents.function(callee).writes.is_empty() => {
-                    if let Some(function) = self.contents.functions.last_mut() {
-                        insert_sorted(&mut function.writes.callees, callee);
-                    }
-                }
-                operand => self.note_written(operand),
+    fn note_written_globals(&mut self, writer: InstId) {
+        let Some(function) = self.contents.functions.last_mut() else { return };
+        let mut writes = std::mem::take(&mut function.writes);
+        let contents = &self.contents;
+        let inst = &contents.insts[writer.index()];
+        for pointer in contents.written_pointers(inst) {
+            if let Operand::Global(global) = contents.root(pointer) {
+                insert_sorted(&mut writes.globals, global);
             }
+        }
+        if let &[Operand::Function(callee), ..] = contents.operands(inst)
+            && !contents.function(callee).writes.is_empty()
+        {
+            insert_sorted(&mut writes.callees, callee);
+        }
+        if let Some(function) = self.contents.functions.last_mut() {
+            function.writes = writes;
         }
     }
 }

@@ -128,9 +128,8 @@ fn output_vertices(module: &Module) -> Option<u32> {
     stated.map(|it| it.operands[2])
 }
 
-fn has_built_in(module: &Module, built_ins: &[BuiltIn]) -> bool {
-    let is_one = |number| built_ins.iter().any(|&built_in| built_in as u32 == number);
-    module.variables().any(|it| module.decoration(it.id, Decoration::BuiltIn).is_some_and(is_one))
+fn has_built_in(module: &Module, built_in: BuiltIn) -> bool {
+    module.variables().any(|it| module.decoration(it.id, Decoration::BuiltIn) == Some(built_in as u32))
 }
 
 /// Whether a shader can tell the samples of a pixel apart.
@@ -142,7 +141,7 @@ fn heeds_samples(module: &Module) -> bool {
         )
     };
     module.all(Op::Capability).any(|it| is_for_samples(it.operands[0]))
-        || has_built_in(module, &[BuiltIn::SampleMask])
+        || has_built_in(module, BuiltIn::SampleMask)
         || module.variables().any(|it| module.decoration(it.id, Decoration::Centroid).is_some())
 }
 
@@ -170,7 +169,7 @@ pub fn of(module: &Module) -> Result<Value> {
         "topology": topology(module).filter(|_| stage == Stage::GEOMETRY),
         "output_vertices": output_vertices(module),
         "samples": if stage == Stage::FRAGMENT && heeds_samples(module) { samples::COUNT } else { 1 },
-        "has_views": has_built_in(module, &[BuiltIn::ViewIndex]),
+        "has_views": has_built_in(module, BuiltIn::ViewIndex),
         "resources": resources,
         "inputs": inputs?,
         "outputs": written,

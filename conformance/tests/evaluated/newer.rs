@@ -1,13 +1,14 @@
-//! Work graphs, sampler feedback and model 6.9, which no other judge can run. DXC compiles both sides.
+//! Work graphs, sampler feedback and model 6.9, which no other judge can run.
 
 use dixel_conformance::{
     Scratch,
     dxc::{self, Version},
     job::Job,
+    ours,
 };
 use dixel_evaluator::{RUNS, Verdict, compare};
 
-/// Compiles `source` with `X` as each of two spellings.
+/// Has DXC compile `source` with `X` as each of two spellings.
 fn verdict(scratch: &Scratch, source: &str, spellings: [&str; 2]) -> Verdict {
     let [ours, reference] = spellings.map(|spelling| {
         let file = scratch.write("shader.hlsl", format!("#define X {spelling}\n{source}"));
@@ -87,5 +88,22 @@ fn a_vector_is_the_same_as_its_scalars() {
     ] {
         let found = verdict(&scratch, &rays("X;"), spellings.each_ref().map(String::as_str));
         assert_eq!(found, Verdict::Same, "{spellings:?}");
+    }
+}
+
+#[test]
+fn what_a_hit_object_writes_outlasts_a_loop() {
+    let scratch = Scratch::new("evaluated-hit-loops");
+    let payload = "struct [raypayload] P { float x : read(caller, miss) : write(caller, miss); };";
+    for step in [
+        "HitObject::TraceRay(scene, 0, 1, 0, 1, 0, ray, p)",
+        "HitObject::Invoke(HitObject::MakeMiss(0, k, ray), p)",
+        "HitObject::MakeMiss(0, k, ray).GetAttributes(a)",
+    ] {
+        let looped = format!("[loop] for (uint k = 0; k <= (b.Load(32) & 3); k++) {step};");
+        let body = format!("P p = {{ 1 }}; A a = {{ 2, 3 }}; {looped} f[2] = p.x; f[3] = a.y;");
+        let job = Job::new(&scratch.write("shader.hlsl", format!("{payload} {}", rays(&body))), ["-T", "lib_6_9"]);
+        let [own, reference] = [ours::compile(&job).unwrap(), dxc::compile(Version::V1_9, &job).unwrap()];
+        assert_eq!(compare(&own, &reference, RUNS).verdict, Verdict::Same, "{step}");
     }
 }

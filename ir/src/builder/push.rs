@@ -150,7 +150,7 @@ impl Builder {
             function.insts.end += 1;
             function.inlined_length = inlined_length;
         }
-        if matches!(inst.op, Op::Store | Op::Copy) || inst.op.lends_for_writing() {
+        if inst.op.writes_through_pointers() {
             self.note_written_globals(id);
         }
         self.own(Operand::Inst(id))

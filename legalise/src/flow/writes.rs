@@ -112,7 +112,7 @@ impl Walker<'_> {
         for (position, _) in self.rest_of_region() {
             let inst = &ir.insts[position];
             self.kept.work += 1;
-            if !matches!(inst.op, Op::Store | Op::Copy | Op::Call | Op::TraceRay | Op::CallShader) {
+            if !inst.op.writes_through_pointers() {
                 continue;
             }
             if let &[ir::Operand::Function(callee), ..] = ir.operands(inst) {

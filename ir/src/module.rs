@@ -129,23 +129,8 @@ pub struct FunctionData {
     pub insts: Range<usize>,
     /// Its length once every call is inlined, with each scalar that an instruction makes or stores counted.
     pub inlined_length: u32,
-    pub(crate) writes: Writes,
     pub span: Span,
     pub source: Option<Box<SourceFunction>>,
-}
-
-/// What a function may write. Its callees' globals are not copied in, which would be quadratic in a chain of calls.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Writes {
-    pub globals: Vec<GlobalId>,
-    /// Those that may write a global.
-    pub callees: Vec<Function>,
-}
-
-impl Writes {
-    pub fn is_empty(&self) -> bool {
-        self.globals.is_empty() && self.callees.is_empty()
-    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -370,15 +355,18 @@ impl Contents {
         globals
     }
 
-    /// The globals that a function or its callees may write. One that several of them write comes several times.
-    pub fn written_globals(&self, function: Function) -> impl Iterator<Item = GlobalId> {
-        // Callees precede their callers. So by taking the latest first, all calls of one function wait side by side.
-        let mut waiting = BinaryHeap::new();
-        let functions = std::iter::successors(Some(function), move |&caller| {
-            waiting.extend(&self.function(caller).writes.callees);
-            std::iter::from_fn(|| waiting.pop()).find(|&next| next != caller)
-        });
-        functions.flat_map(|function| self.function(function).writes.globals.iter().copied())
+    /// The globals that a function's own instructions may write, each once and in order.
+    pub fn written_globals(&self, function: Function) -> Vec<GlobalId> {
+        let mut globals = Vec::new();
+        for pointer in self.insts[self.function(function).insts.clone()].iter().flat_map(|it| self.written_pointers(it))
+        {
+            if let Operand::Global(global) = self.root(pointer) {
+                globals.push(global);
+            }
+        }
+        crate::heap_sort(&mut globals);
+        globals.dedup();
+        globals
     }
 
     /// Points an error at an instruction: in the source if there is one, and otherwise as the text form numbers it.

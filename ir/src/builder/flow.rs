@@ -58,7 +58,6 @@ impl Builder {
             is_outlined: false,
             insts: start..start,
             inlined_length: 0,
-            writes: self.spares.writes(),
             span: self.span,
             source: None,
         });

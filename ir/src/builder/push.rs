@@ -68,7 +68,7 @@ impl Builder {
         })
     }
 
-    /// Takes back the instructions of a step that fails. None of them may be a marker, or write a global.
+    /// Takes back the instructions of a step that fails. None of them may be a marker.
     pub(super) fn all_or_nothing<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let (insts, operands) = (self.contents.insts.len(), self.contents.operands.len());
         let length = self.contents.functions.last().map(|function| function.inlined_length);
@@ -150,30 +150,7 @@ impl Builder {
             function.insts.end += 1;
             function.inlined_length = inlined_length;
         }
-        if inst.op.writes_through_pointers() {
-            self.note_written_globals(id);
-        }
         self.own(Operand::Inst(id))
-    }
-
-    fn note_written_globals(&mut self, writer: InstId) {
-        let Some(function) = self.contents.functions.last_mut() else { return };
-        let mut writes = std::mem::take(&mut function.writes);
-        let contents = &self.contents;
-        let inst = &contents.insts[writer.index()];
-        for pointer in contents.written_pointers(inst) {
-            if let Operand::Global(global) = contents.root(pointer) {
-                insert_sorted(&mut writes.globals, global);
-            }
-        }
-        if let &[Operand::Function(callee), ..] = contents.operands(inst)
-            && !contents.function(callee).writes.is_empty()
-        {
-            insert_sorted(&mut writes.callees, callee);
-        }
-        if let Some(function) = self.contents.functions.last_mut() {
-            function.writes = writes;
-        }
     }
 }
 
@@ -181,10 +158,4 @@ impl Builder {
 fn too_long(function: &str) -> Error {
     let most = limits::INLINED_SCALARS;
     Error::of(Code::Limit, format_args!("`{function}` has over {most} scalar operations once its calls are inlined"))
-}
-
-fn insert_sorted<T: Ord>(set: &mut Vec<T>, item: T) {
-    if let Err(position) = set.binary_search(&item) {
-        set.insert(position, item);
-    }
 }

@@ -3,6 +3,7 @@
 mod calls;
 mod choices;
 mod exits;
+mod globals;
 mod joins;
 mod loops;
 mod redundant_phis;

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use dixel_ir::{self as ir, Contents, Function, Run, heap_sort, op::Op};
 
+use super::globals::WrittenGlobals;
 use crate::walk::Walker;
 
 /// With more written parts than this, a function counts as writing all that its parameters point to.
@@ -19,12 +20,13 @@ struct Part<Root> {
     leaves: Range<u32>,
 }
 
-/// What functions write through their parameters, which are named by position.
+/// What functions write through their parameters, which are named by position, and to globals.
 #[derive(Default)]
 pub struct Writes {
     /// By function, as far as any has been asked for.
     of_function: Vec<Run>,
     parts: Vec<Part<usize>>,
+    globals: WrittenGlobals,
     pending: Vec<Part<ir::Operand>>,
 }
 
@@ -32,6 +34,7 @@ impl Writes {
     pub fn clear(&mut self) {
         self.of_function.clear();
         self.parts.clear();
+        self.globals.clear();
     }
 
     /// Functions call only earlier ones, so going in order needs no recursion.
@@ -117,9 +120,8 @@ impl Walker<'_> {
             }
             if let &[ir::Operand::Function(callee), ..] = ir.operands(inst) {
                 self.kept.writes.summarise_up_to(ir, callee);
-                for global in ir.written_globals(callee).map(ir::Operand::Global) {
-                    self.list_written_leaves(self.pointer(global), 0..ir.types.leaves(self.pointee(global)));
-                }
+                let Writes { globals, pending, .. } = &mut self.kept.writes;
+                pending.extend(globals.of(ir, callee).map(|global| part_behind(ir, ir::Operand::Global(global))));
             }
             self.kept.writes.list_parts(ir, inst);
             while let Some(Part { root, leaves }) = self.kept.writes.pending.pop() {

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, ops::Range};
 use super::Inclusion;
 use crate::{
     Code, Contents, Error, Function, FunctionData, GlobalId, Inst, InstId, Operand, Result, SourceFunction,
-    SourceLocal, SourceVariable, ensure, limits, module::Writes, op::Op,
+    SourceLocal, SourceVariable, ensure, limits, op::Op,
 };
 
 /// The functions and variables of the other module that are to be taken, in their order.
@@ -74,12 +74,6 @@ impl Inclusion<'_> {
         let end = start + original.insts.len();
         ensure!(end <= limits::INSTRUCTIONS, Limit, "a module has at most {} instructions", limits::INSTRUCTIONS);
         self.copy_code(original.insts.clone())?;
-        let mut writes = Writes {
-            globals: original.writes.globals.iter().map(|&global| self.global(global)).collect(),
-            callees: original.writes.callees.iter().map(|&callee| self.function(callee)).collect(),
-        };
-        writes.globals.sort_unstable();
-        writes.callees.sort_unstable();
         let copy = FunctionData {
             name: original.name.clone(),
             parameters: original.parameters.iter().map(|&ty| self.ty(ty)).collect::<Result<_>>()?,
@@ -89,7 +83,6 @@ impl Inclusion<'_> {
             is_outlined: false,
             insts: start..end,
             inlined_length: original.inlined_length,
-            writes,
             span: self.span(original.span),
             source: original.source.as_ref().map(|source| self.source_function(source, original.insts.start, start)),
         };

@@ -229,9 +229,11 @@ impl Value {
     #[doc(hidden)]
     #[inline]
     pub fn operand(self) -> Operand {
+        if let Some(literal) = self.as_literal() {
+            return Operand::Literal(literal);
+        }
         let id = self.0.payload as u32;
         match self.0.head.get() as u8 {
-            kind::ABSENT => Operand::Absent,
             kind::INST => Operand::Inst(InstId(id)),
             kind::CONSTANT => Operand::Constant(ConstantId(id)),
             kind::GLOBAL => Operand::Global(GlobalId(id)),
@@ -239,10 +241,7 @@ impl Value {
             kind::FUNCTION => Operand::Function(Function(id)),
             kind::VARYING => Operand::Varying(Varying(id)),
             kind::PLACEMENT => Operand::Placement(Placement(id)),
-            kind => Operand::Literal(Literal {
-                scalar: Scalar::of_low_bits(kind),
-                words: [id, (self.0.payload >> 32) as u32],
-            }),
+            _ => Operand::Absent,
         }
     }
 
@@ -253,11 +252,18 @@ impl Value {
         (self.0.head == Self::new(Operand::Inst(inst), maker).0.head).then_some(inst)
     }
 
+    #[inline]
+    pub(crate) fn as_literal(self) -> Option<Literal> {
+        let (kind, bits) = (self.0.head.get() as u8, self.0.payload);
+        (kind >= kind::LITERAL)
+            .then(|| Literal { scalar: Scalar::of_low_bits(kind), words: [bits as u32, (bits >> 32) as u32] })
+    }
+
     /// The value of a 32-bit integer literal.
     #[doc(hidden)]
     #[inline]
     pub fn as_u32(self) -> Option<u32> {
-        self.operand().as_u32()
+        Operand::Literal(self.as_literal()?).as_u32()
     }
 
     #[inline]

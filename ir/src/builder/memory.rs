@@ -49,7 +49,11 @@ impl Builder {
 
     /// A member, element, column or component.
     pub fn extract(&mut self, composite: Value, index: impl Into<Value>) -> Result<Value> {
-        self.push(Op::Extract, Type::VOID, &[composite, index.into()])
+        self.extract_value(composite, index.into())
+    }
+
+    fn extract_value(&mut self, composite: Value, index: Value) -> Result<Value> {
+        self.push_inline(Op::Extract, Type::VOID, &[composite, index])
     }
 
     /// A copy of `composite` with one member, element, column or component replaced.

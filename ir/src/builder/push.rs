@@ -102,9 +102,12 @@ impl Builder {
         }
         let mut has_resources = false;
         for &value in operands {
-            match value.as_inst_of(self.contents.maker) {
-                Some(used) if self.regions.sees(used) => self.contents.operands.push(Operand::Inst(used)),
-                _ => has_resources |= self.store_other_operand(value)?,
+            if let Some(used) = value.as_inst_of(self.contents.maker).filter(|&used| self.regions.sees(used)) {
+                self.contents.operands.push(Operand::Inst(used));
+            } else if let Some(literal) = value.as_literal() {
+                self.contents.operands.push(Operand::Literal(literal));
+            } else {
+                has_resources |= self.store_other_operand(value)?;
             }
         }
         let ty = verify::inst(&mut self.contents, &inst, has_resources)?;

@@ -27,7 +27,7 @@ pub(crate) use regions::{OpenRegions, Regions};
 pub use root_signature::check as check_root_signature;
 
 use crate::{
-    Contents, Error, Inst, Numeric, Operand, ResourceData, Result, Scalar, Space, Type, TypeData, bail, ensure,
+    Contents, Error, Inst, Numeric, Operand, ResourceData, Result, Space, Type, TypeData, bail, ensure,
     op::{Op, Pattern, Signature},
 };
 
@@ -84,8 +84,9 @@ impl Check<'_> {
     #[inline(always)]
     fn ty(&self, index: usize) -> Type {
         match self.operands[index] {
-            // The usual case is worth having inline.
+            // The usual cases are worth having inline.
             Operand::Inst(inst) => self.contents.insts[inst.index()].ty,
+            Operand::Literal(literal) => literal.scalar.ty(),
             other => self.contents.type_of(other),
         }
     }
@@ -129,6 +130,7 @@ impl Check<'_> {
         if self.ty(index) == ty { Ok(()) } else { self.mismatch(index, self.display(ty)) }
     }
 
+    #[inline(always)]
     fn numeric(&self, index: usize) -> Result<Numeric> {
         self.ty(index).numeric().map_or_else(|| self.mismatch(index, "a scalar, vector or matrix"), Ok)
     }
@@ -168,6 +170,7 @@ impl Check<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn pointer(&self, index: usize) -> Result<(Type, Space)> {
         self.contents.types.pointee(self.ty(index)).map_or_else(|| self.mismatch(index, "a pointer"), Ok)
     }
@@ -184,20 +187,23 @@ impl Check<'_> {
 
     fn signature(&self, signature: &Signature) -> Result<Type> {
         let patterns = self.op.patterns();
-        let mut generic = Numeric { scalar: Scalar::U32, rows: 1, columns: 0 };
+        let mut generic = Type::U32;
         if let Some(index) = patterns.iter().position(|&pattern| pattern == Pattern::Generic) {
-            let numeric = self.ty(index).numeric().filter(|&numeric| signature.generic.contains(numeric));
-            generic = numeric.map_or_else(|| self.mismatch(index, signature.generic.describe()), Ok)?;
+            generic = self.ty(index);
+            if !generic.numeric().is_some_and(|numeric| signature.generic.contains(numeric)) {
+                return self.mismatch(index, signature.generic.describe());
+            }
         }
         let resolve = |pattern| match pattern {
-            Pattern::Generic => generic.ty(),
-            Pattern::Element => generic.scalar.ty(),
-            Pattern::Shaped(scalar) => generic.of(scalar),
+            Pattern::Generic => generic,
+            Pattern::Element => generic.scalar().unwrap_or(generic),
+            Pattern::Shaped(scalar) => generic.numeric().map_or(generic, |shape| shape.of(scalar)),
             Pattern::Exact(ty) => ty,
             Pattern::Index | Pattern::Below(_) | Pattern::Scene => Type::U32,
         };
         for (index, &pattern) in patterns.iter().enumerate() {
             match pattern {
+                Pattern::Generic if self.ty(index) == generic => {}
                 Pattern::Index => self.index(index)?,
                 Pattern::Below(bound) => drop(self.below(index, bound)?),
                 Pattern::Scene => self.scene(index)?,

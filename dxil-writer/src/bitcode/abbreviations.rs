@@ -2,7 +2,7 @@
 
 use dixel_spec::bitcode::{Block, abbreviation::FIRST_DEFINED, constant, info, inst, symbol};
 
-use super::stream::{Encoding::*, Stream};
+use super::stream::{Definition, Encoding, Encoding::*, Stream};
 
 pub const SYMBOL_8_BIT: u32 = FIRST_DEFINED;
 pub const SYMBOL_CHAR6: u32 = FIRST_DEFINED + 2;
@@ -20,31 +20,36 @@ pub const RETURN_VALUE: u32 = FIRST_DEFINED + 5;
 pub const UNREACHABLE: u32 = FIRST_DEFINED + 6;
 pub const GEP: u32 = FIRST_DEFINED + 7;
 
+#[inline(never)]
+fn define(stream: &mut Stream, operands: &[Encoding]) {
+    stream.define(Definition::of(operands));
+}
+
 pub fn write_block_info(stream: &mut Stream, type_width: u32) {
     let block = stream.enter(Block::Info, 2);
     let (ty, value) = (Fixed(type_width), Vbr(6));
 
     stream.rare_record(info::SET_BLOCK, &[Block::Symbols as u32]);
-    stream.define(&[Fixed(3), Vbr(8), Array, Fixed(8)]);
-    stream.define(&[Literal(symbol::VALUE), Vbr(8), Array, Fixed(7)]);
-    stream.define(&[Literal(symbol::VALUE), Vbr(8), Array, Char6]);
-    stream.define(&[Literal(symbol::BLOCK), Vbr(8), Array, Char6]);
+    define(stream, &[Fixed(3), Vbr(8), Array, Fixed(8)]);
+    define(stream, &[Literal(symbol::VALUE), Vbr(8), Array, Fixed(7)]);
+    define(stream, &[Literal(symbol::VALUE), Vbr(8), Array, Char6]);
+    define(stream, &[Literal(symbol::BLOCK), Vbr(8), Array, Char6]);
 
     stream.rare_record(info::SET_BLOCK, &[Block::Constants as u32]);
-    stream.define(&[Literal(constant::SET_TYPE), ty]);
-    stream.define(&[Literal(constant::INTEGER), Vbr(8)]);
-    stream.define(&[Literal(constant::CAST), Fixed(4), ty, Vbr(8)]);
-    stream.define(&[Literal(constant::NULL)]);
+    define(stream, &[Literal(constant::SET_TYPE), ty]);
+    define(stream, &[Literal(constant::INTEGER), Vbr(8)]);
+    define(stream, &[Literal(constant::CAST), Fixed(4), ty, Vbr(8)]);
+    define(stream, &[Literal(constant::NULL)]);
 
     stream.rare_record(info::SET_BLOCK, &[Block::Function as u32]);
-    stream.define(&[Literal(inst::LOAD), value, ty, Vbr(4), Fixed(1)]);
-    stream.define(&[Literal(inst::BINARY), value, value, Fixed(4)]);
-    stream.define(&[Literal(inst::BINARY), value, value, Fixed(4), Fixed(7)]);
-    stream.define(&[Literal(inst::CAST), value, ty, Fixed(4)]);
-    stream.define(&[Literal(inst::RETURN)]);
-    stream.define(&[Literal(inst::RETURN), value]);
-    stream.define(&[Literal(inst::UNREACHABLE)]);
-    stream.define(&[Literal(inst::GEP), Fixed(1), ty, Array, value]);
+    define(stream, &[Literal(inst::LOAD), value, ty, Vbr(4), Fixed(1)]);
+    define(stream, &[Literal(inst::BINARY), value, value, Fixed(4)]);
+    define(stream, &[Literal(inst::BINARY), value, value, Fixed(4), Fixed(7)]);
+    define(stream, &[Literal(inst::CAST), value, ty, Fixed(4)]);
+    define(stream, &[Literal(inst::RETURN)]);
+    define(stream, &[Literal(inst::RETURN), value]);
+    define(stream, &[Literal(inst::UNREACHABLE)]);
+    define(stream, &[Literal(inst::GEP), Fixed(1), ty, Array, value]);
     stream.leave(block);
 }
 

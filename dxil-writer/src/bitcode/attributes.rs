@@ -1,4 +1,4 @@
-//! The attributes of functions. Every module has the common lists, and then those that only it needs.
+//! The attributes of functions. A module that needs any has the common lists, and then those that only it needs.
 
 use arrayvec::ArrayVec;
 use dixel_ir::Denormals;
@@ -65,27 +65,34 @@ impl Rare {
     }
 }
 
-/// The lists of one module that follow the common ones.
-pub struct Lists(ArrayVec<Rare, 5>);
+/// The lists of one module.
+pub struct Lists {
+    /// As in LLVM, a module that needs no list has no blocks for them. A reflection part seldom needs one.
+    pub are_needed: bool,
+    rare: ArrayVec<Rare, 5>,
+}
 
 impl Lists {
     pub fn of(module: &Module) -> Self {
-        let mut lists = ArrayVec::new();
-        for rare in live_functions(module).map(|function| Rare::of(module, function)) {
-            if rare != Rare::default() && !lists.contains(&rare) {
-                lists.push(rare);
+        let mut lists = Self { are_needed: false, rare: ArrayVec::new() };
+        for function in live_functions(module) {
+            let rare = Rare::of(module, function);
+            if rare != Rare::default() && !lists.rare.contains(&rare) {
+                lists.rare.push(rare);
             }
+            lists.are_needed |= function.attribute.is_some() || rare != Rare::default();
         }
-        Self(lists)
+        lists
     }
 
     pub fn are_all_common(&self) -> bool {
-        self.0.is_empty()
+        self.rare.is_empty()
     }
 
     /// Zero for a function that has no attributes.
     pub fn number(&self, module: &Module, function: &Function) -> u32 {
-        let rare = self.0.iter().position(|&rare| rare == Rare::of(module, function)).map(|index| COMMON.len() + index);
+        let rare =
+            self.rare.iter().position(|&rare| rare == Rare::of(module, function)).map(|index| COMMON.len() + index);
         let common = || COMMON.iter().position(|&(known, _)| Some(known) == function.attribute);
         rare.or_else(common).map_or(0, |index| index as u32 + 1)
     }
@@ -98,12 +105,12 @@ impl Lists {
             let fields = [id, OF_FUNCTION, NUMBERED, first, NUMBERED, second];
             stream.rare_record(attribute::GROUP, &fields[..if extra.is_some() { 6 } else { 4 }]);
         }
-        for (rare, id) in self.0.iter().zip(COMMON.len() as u32 + 1..) {
+        for (rare, id) in self.rare.iter().zip(COMMON.len() as u32 + 1..) {
             stream.rare_record(attribute::GROUP, &rare.group(id));
         }
         stream.leave(block);
         let block = stream.enter(Block::AttributeLists, 3);
-        (1..=COMMON.len() + self.0.len()).for_each(|id| stream.rare_record(attribute::LIST, &[id as u32]));
+        (1..=COMMON.len() + self.rare.len()).for_each(|id| stream.rare_record(attribute::LIST, &[id as u32]));
         stream.leave(block);
     }
 }

@@ -25,8 +25,16 @@ pub struct Writer {
     /// By type: where its constants start.
     constant_starts: Vec<u32>,
     call_prefixes: Vec<[Field; 2]>,
-    /// The records that most modules share: the first ones by the width of a type's id, and the triple by layout.
+    recordings: Recordings,
+}
+
+/// The records that most modules share.
+#[derive(Default)]
+struct Recordings {
+    /// By the width of a type's id.
     openings: [Recording; 32],
+    common_attributes: Recording,
+    /// By data layout.
     triples: [Recording; 2],
     /// The table of types that was written last.
     types: Recording,
@@ -66,7 +74,7 @@ fn size_bound(module: &Module) -> usize {
 
 impl Writer {
     pub fn write(&mut self, module: &Module, target: Target) -> &[u8] {
-        self.types.erase();
+        self.recordings.types.erase();
         self.write_with_last_types(module, target)
     }
 
@@ -79,7 +87,7 @@ impl Writer {
             // Zeroed pages cost nothing until they are touched, unlike those that `resize` fills.
             self.buffer = vec![0; bound];
         }
-        let Self { buffer, numbers, constants, constant_starts, call_prefixes, openings, triples, types } = self;
+        let Self { buffer, numbers, constants, constant_starts, call_prefixes, recordings } = self;
         if numbers.len() < module.value_count() {
             numbers.resize(module.value_count(), 0);
         }
@@ -106,13 +114,7 @@ impl Writer {
             first_local,
             type_width,
         }
-        .write(
-            &mut stream,
-            target,
-            &mut openings[type_width as usize - 1],
-            types,
-            &mut triples[usize::from(target.has_native_16bit_types())],
-        );
+        .write(&mut stream, target, recordings);
         let length = stream.len();
         &buffer[..length]
     }
@@ -128,29 +130,22 @@ impl Numbered<'_> {
         self.module.alignment(ty).ilog2() + 1
     }
 
-    fn write(
-        &mut self,
-        stream: &mut Stream,
-        target: Target,
-        opening: &mut Recording,
-        types: &mut Recording,
-        triple: &mut Recording,
-    ) {
+    fn write(&mut self, stream: &mut Stream, target: Target, recordings: &mut Recordings) {
+        let Recordings { openings, common_attributes, triples, types } = recordings;
         stream.put(Field::fixed(u32::from_le_bytes(MAGIC), 32));
         let block = stream.enter(Block::Module, 3);
-        let lists = attributes::Lists::of(self.module);
-        let write_opening = |stream: &mut Stream| {
+        stream.recorded(&mut openings[self.type_width as usize - 1], |stream| {
             stream.rare_record(module::VERSION, &[1]);
             abbreviations::write_block_info(stream, self.type_width);
+        });
+        let lists = attributes::Lists::of(self.module);
+        if !lists.are_all_common() {
             lists.write(stream);
-        };
-        if lists.are_all_common() {
-            stream.recorded(opening, write_opening);
-        } else {
-            write_opening(stream);
+        } else if lists.are_needed {
+            stream.recorded(common_attributes, |stream| lists.write(stream));
         }
         stream.recorded(types, |stream| self.write_types(stream));
-        stream.recorded(triple, |stream| {
+        stream.recorded(&mut triples[usize::from(target.has_native_16bit_types())], |stream| {
             stream.text_record(module::TRIPLE, MODULE_TRIPLE);
             stream.text_record(module::DATA_LAYOUT, target.data_layout());
         });

@@ -96,6 +96,32 @@ pub enum Encoding {
     Char6,
 }
 
+/// What defines an abbreviation. Most are constants.
+#[derive(Clone, Copy)]
+pub struct Definition(Field);
+
+impl Definition {
+    /// Literals are below 128, and there are at most five operands.
+    pub const fn of(mut operands: &[Encoding]) -> Self {
+        /// In chunks of five bits.
+        const fn width(bits: u32) -> Field {
+            if bits < 16 { Field::fixed(bits, 5) } else { Field::fixed(bits & 15 | 16 | (bits >> 4) << 5, 10) }
+        }
+        let mut all = Field::fixed(operands.len() as u32, 5);
+        while let [first, rest @ ..] = operands {
+            all = all.then(match *first {
+                Encoding::Literal(value) => Field::fixed(1, 1).then(Field::fixed(value, 8)),
+                Encoding::Fixed(bits) => Field::fixed(1 << 1, 4).then(width(bits)),
+                Encoding::Vbr(bits) => Field::fixed(2 << 1, 4).then(width(bits)),
+                Encoding::Array => Field::fixed(3 << 1, 4),
+                Encoding::Char6 => Field::fixed(4 << 1, 4),
+            });
+            operands = rest;
+        }
+        Self(all)
+    }
+}
+
 pub struct OpenBlock {
     outer_id_width: u32,
     length_at: usize,
@@ -262,28 +288,9 @@ impl<'a> Stream<'a> {
         self.numbers(text.as_bytes(), u32::from);
     }
 
-    /// The call gets a copy of the stream, so that this one can stay in registers.
     #[inline(always)]
-    pub fn define(&mut self, operands: &[Encoding]) {
-        self.locally(|copy| copy.put_definition(operands));
-    }
-
-    #[inline(never)]
-    fn put_definition(&mut self, operands: &[Encoding]) {
-        self.put(self.id(abbreviation::DEFINE).then(Field::fixed(operands.len() as u32, 5)));
-        for operand in operands {
-            let (tag, argument) = match *operand {
-                Encoding::Literal(value) => (Field::fixed(1, 1), Some((value, 8))),
-                Encoding::Fixed(width) => (Field::fixed(1 << 1, 4), Some((width, 5))),
-                Encoding::Vbr(width) => (Field::fixed(2 << 1, 4), Some((width, 5))),
-                Encoding::Array => (Field::fixed(3 << 1, 4), None),
-                Encoding::Char6 => (Field::fixed(4 << 1, 4), None),
-            };
-            self.put(tag);
-            if let Some((value, width)) = argument {
-                self.vbr(value.into(), width);
-            }
-        }
+    pub fn define(&mut self, Definition(operands): Definition) {
+        self.put(self.id(abbreviation::DEFINE).then(operands));
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use super::{
     Numbered,
     abbreviations::{self, CHAR6, is_char6},
     attributes, live_functions, live_globals,
-    stream::{Encoding::*, Field, Stream},
+    stream::{Definition, Encoding::*, Field, Stream},
 };
 use crate::low::{Mark, MdNode, Module, Op, Ty, TypeData, Val};
 
@@ -50,8 +50,8 @@ impl Numbered<'_> {
         const NAME_8_BIT: u32 = FIRST_DEFINED;
         const NAME_CHAR6: u32 = FIRST_DEFINED + 1;
         let block = stream.enter(Block::Types, 4);
-        stream.define(&[Literal(types::STRUCT_NAME), Array, Fixed(8)]);
-        stream.define(&[Literal(types::STRUCT_NAME), Array, Char6]);
+        stream.define(const { Definition::of(&[Literal(types::STRUCT_NAME), Array, Fixed(8)]) });
+        stream.define(const { Definition::of(&[Literal(types::STRUCT_NAME), Array, Char6]) });
         stream.rare_record(types::COUNT, &[self.module.types.len() as u32 + 1]);
         stream.rare_record(types::VOID, &[]);
         [Ty::I1, Ty::I8, Ty::I16, Ty::I32, Ty::I64]
@@ -168,8 +168,8 @@ impl Numbered<'_> {
         const NAME: u32 = FIRST_DEFINED + 1;
         let all = &self.module.metadata;
         let block = stream.enter(Block::Metadata, 3);
-        stream.define(&[Literal(metadata::STRING), Array, Fixed(8)]);
-        stream.define(&[Literal(metadata::NAME), Array, Fixed(8)]);
+        stream.define(const { Definition::of(&[Literal(metadata::STRING), Array, Fixed(8)]) });
+        stream.define(const { Definition::of(&[Literal(metadata::NAME), Array, Fixed(8)]) });
         stream.locally(|stream| {
             for &node in &all.nodes {
                 match node {

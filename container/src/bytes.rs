@@ -13,6 +13,7 @@ pub struct ContainerError(pub(crate) String);
 pub(crate) type Result<T> = std::result::Result<T, ContainerError>;
 
 pub(crate) trait Append {
+    fn word(&mut self, word: u32);
     fn words(&mut self, words: &[u32]);
     fn patch_word(&mut self, at: usize, word: u32);
     fn zero_terminated(&mut self, text: &str);
@@ -21,6 +22,11 @@ pub(crate) trait Append {
 }
 
 impl Append for Vec<u8> {
+    #[inline(never)]
+    fn word(&mut self, word: u32) {
+        self.extend_from_slice(&word.to_le_bytes());
+    }
+
     #[inline(never)]
     fn words(&mut self, words: &[u32]) {
         self.extend(words.iter().flat_map(|word| word.to_le_bytes()));

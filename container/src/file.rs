@@ -87,7 +87,7 @@ impl Assembler {
         out.extend_from_slice(MAGIC);
         out.resize(DIGEST.end, 0);
         out.words(&[VERSION, size as u32, self.starts.len() as u32]);
-        self.starts.drain(..).for_each(|start| out.words(&[(first_part + start) as u32]));
+        self.starts.drain(..).for_each(|start| out.word((first_part + start) as u32));
         out.append(&mut self.parts);
         out
     }

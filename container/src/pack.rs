@@ -91,7 +91,7 @@ impl<'a> PackWriter<'a> {
 
         let mut out = Vec::with_capacity(size);
         out.words(&[u32::from_le_bytes(*MAGIC), VERSION, self.0.len() as u32]);
-        out.words(&[crc32fast::hash(&out)]);
+        out.word(crc32fast::hash(&out));
         let mut key_offset = keys_start;
         for (key, place) in self.0.keys().zip(places) {
             let start = out.len();

@@ -57,6 +57,6 @@ impl<'a> Program<'a> {
 
 pub fn write_hash(out: &mut Vec<u8>, hash: [u8; 16]) {
     const OF_BITCODE_ALONE: u32 = 0;
-    out.words(&[OF_BITCODE_ALONE]);
+    out.word(OF_BITCODE_ALONE);
     out.extend(hash);
 }

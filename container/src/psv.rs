@@ -109,7 +109,7 @@ impl PipelineState<'_> {
         let (mut strings, indices, elements) = self.element_tables(target);
 
         let info_start = out.len() + 4;
-        out.words(&[0]);
+        out.word(0);
         out.words(&self.stage_words());
         let (min_lanes, max_lanes) = self.wave_lanes.unwrap_or((0, u32::MAX));
         out.words(&[min_lanes, max_lanes]);
@@ -120,15 +120,15 @@ impl PipelineState<'_> {
             out.words(&self.threads);
         }
         if has_entry_name {
-            out.words(&[strings.len() as u32]);
+            out.word(strings.len() as u32);
             strings.zero_terminated(self.entry_name);
         }
         out.patch_word(info_start - 4, (out.len() - info_start) as u32);
 
         let record_words = if has_kinds { 6 } else { 4 };
-        out.words(&[self.resources.len() as u32]);
+        out.word(self.resources.len() as u32);
         if !self.resources.is_empty() {
-            out.words(&[4 * record_words as u32]);
+            out.word(4 * record_words as u32);
             self.resources.iter().for_each(|resource| out.words(&resource_record(resource)[..record_words]));
         }
         if !has_signatures {
@@ -136,12 +136,12 @@ impl PipelineState<'_> {
         }
 
         strings.pad_since(0);
-        out.words(&[strings.len() as u32]);
+        out.word(strings.len() as u32);
         out.extend(strings);
-        out.words(&[indices.len() as u32]);
+        out.word(indices.len() as u32);
         out.words(&indices);
         if !elements.is_empty() {
-            out.words(&[size_of_val(&elements[0]) as u32]);
+            out.word(size_of_val(&elements[0]) as u32);
             out.words(elements.as_flattened());
         }
         self.write_dependencies(out);

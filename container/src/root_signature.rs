@@ -25,12 +25,12 @@ pub fn write(out: &mut Vec<u8>, signature: &RootSignature) {
     let here = |out: &Vec<u8>| (out.len() - start) as u32;
     let put_flags = |out: &mut Vec<u8>, flags: DescriptorFlags| {
         if signature.version != RootSignatureVersion::V1_0 {
-            out.words(&[flags.bits()]);
+            out.word(flags.bits());
         }
     };
     let (parameters, samplers) = (&signature.parameters, &signature.samplers);
     out.words(&[signature.version.code(), parameters.len() as u32, HEADER_SIZE, samplers.len() as u32, 0]);
-    out.words(&[signature.flags.bits()]);
+    out.word(signature.flags.bits());
     let headers = out.len();
     out.resize(headers + PARAMETER_SIZE * parameters.len(), 0);
 
@@ -43,7 +43,7 @@ pub fn write(out: &mut Vec<u8>, signature: &RootSignature) {
                     let binding = range.binding;
                     out.words(&[range.class.code(), binding.count(), binding.register(), binding.space()]);
                     put_flags(out, range.flags);
-                    out.words(&[range.offset.unwrap_or(APPEND)]);
+                    out.word(range.offset.unwrap_or(APPEND));
                 }
                 TABLE
             }
@@ -65,7 +65,7 @@ pub fn write(out: &mut Vec<u8>, signature: &RootSignature) {
 
     out.patch_word(start + 16, here(out));
     for sampler in samplers {
-        out.words(&[sampler.filter.code() | sampler.reduction.code() << REDUCTION_SHIFT]);
+        out.word(sampler.filter.code() | sampler.reduction.code() << REDUCTION_SHIFT);
         out.words(&sampler.address.map(Coded::code));
         out.words(&[sampler.mip_bias.to_bits(), sampler.max_anisotropy, sampler.comparison.code()]);
         out.words(&[sampler.border.code(), sampler.min_level.to_bits(), sampler.max_level.to_bits()]);

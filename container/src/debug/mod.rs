@@ -16,7 +16,7 @@ pub const NAME_BYTES: usize = u16::MAX as usize;
 /// ILDN: the name of the PDB.
 pub fn write_name(out: &mut Vec<u8>, name: &str) {
     let start = out.len();
-    out.words(&[(name.len() as u32) << 16]);
+    out.word((name.len() as u32) << 16);
     out.zero_terminated(name);
     out.pad_since(start);
 }

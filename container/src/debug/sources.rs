@@ -19,7 +19,7 @@ const MOST_BYTES: u32 = 256 << 20;
 /// Appends a size that counts itself, what `write` appends, and padding to whole words.
 fn sized(out: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
     let start = out.len();
-    out.words(&[0]);
+    out.word(0);
     write(out);
     out.pad_since(start);
     let size = out.len() - start;
@@ -42,7 +42,7 @@ pub fn write_sources(out: &mut Vec<u8>, files: &[(&str, &str)], arguments: &[(St
     arguments.iter().flat_map(|(name, value)| [name, value]).for_each(|text| pairs.zero_terminated(text));
     let (count, packed) = (files.len() as u32, compress_to_vec_zlib(&contents, COMPRESSION));
     sized(out, |out| {
-        out.words(&[3 << 16]);
+        out.word(3 << 16);
         sized(out, |out| {
             out.words(&[NAMES << 16, 0, count]);
             out.extend(u16::try_from(names.len()).unwrap_or(u16::MAX).to_le_bytes());

@@ -105,7 +105,7 @@ impl Pools {
 
     fn array(&mut self, items: &[u32]) -> u32 {
         let mut array = Vec::new();
-        array.words(&[items.len() as u32]);
+        array.word(items.len() as u32);
         array.words(items);
         self.indices.add(array) / 4
     }

@@ -32,15 +32,6 @@ pub fn tagged(module: &mut Module, properties: &[(u32, Md)]) -> Md {
     module.md_close(list)
 }
 
-/// A list of those that are not zero.
-fn tagged_numbers(module: &mut Module, numbers: &[(u32, u8)]) -> Md {
-    let list = module.md_open();
-    for &(tag, number) in numbers.iter().filter(|&&(_, number)| number != 0) {
-        module.md_push_i32s([tag, number.into()]);
-    }
-    module.md_close(list)
-}
-
 fn flags_property(module: &mut Module, flags: ShaderFlags) -> Option<(u32, Md)> {
     (!flags.is_empty()).then(|| (tag::FLAGS, module.md_number(Ty::I64, flags.bits())))
 }
@@ -94,7 +85,7 @@ fn element(element: &Element, id: u32, target: Target, module: &mut Module) -> M
         module.md_number(Ty::I8, element.columns),
         module.md_i32(element.start.map_or(u32::MAX, |start| start.row.into())),
         module.md_number(Ty::I8, element.start.map_or(u8::MAX, |start| start.column)),
-        tagged_numbers(module, &extras),
+        module.md_i32s(extras.into_iter().filter(|&(_, it)| it != 0).flat_map(|(tag, it)| [tag, it.into()])),
     ];
     module.md_tuple(&fields)
 }

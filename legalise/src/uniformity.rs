@@ -56,6 +56,10 @@ impl Uniformity {
         values.iter().any(|&value| self.has(program, value))
     }
 
+    fn is_marked(&self, program: &Program, operand: Operand) -> bool {
+        self.has_any(program, program.scalars_of(operand))
+    }
+
     /// Tells whether the mark is new.
     fn mark(&mut self, value: Value) -> bool {
         value.number().is_some_and(|number| !std::mem::replace(&mut self.values[number], true))
@@ -95,34 +99,35 @@ impl Uniformity {
 
     fn spread_through(&mut self, program: &Program, operation: &Operation) {
         let operands = program.operands_of(operation);
-        let is_marked = |operand: Operand| self.has_any(program, program.scalars_of(operand));
-        let count = operation.ty.numeric().map_or(0, |numeric| numeric.scalars());
-        let marked_results = match (operation.op, operands) {
-            (Op::NonUniform, _) => u16::MAX,
+        let results = 0..operation.ty.numeric().map_or(0, |numeric| numeric.scalars());
+        let marks_all = match (operation.op, operands) {
+            (Op::NonUniform, _) => true,
             (Op::Store, &[Operand::Place(place), value]) => {
                 let (memory, has_marked_address) = self.locate(program, place);
-                if has_marked_address || is_marked(value) {
+                if has_marked_address || self.is_marked(program, value) {
                     self.needs_another_pass |= !std::mem::replace(&mut self.memories[memory], true);
                 }
-                0
+                false
             }
             (Op::Load, &[Operand::Place(place)]) => {
                 let (memory, has_marked_address) = self.locate(program, place);
-                if has_marked_address || self.memories[memory] { u16::MAX } else { 0 }
+                has_marked_address || self.memories[memory]
             }
             (op, _) if op.nature() == Nature::Componentwise => {
-                let has_marked_input = |&component: &u32| operands.iter().any(|it| is_marked(it.component(component)));
-                (0..count).filter(has_marked_input).map(|component| 1 << component).sum()
+                for component in results {
+                    if operands.iter().any(|operand| self.is_marked(program, operand.component(component))) {
+                        self.mark(operation.result.plus(component));
+                    }
+                }
+                return;
             }
-            (op, _)
-                if (op.nature() == Nature::Combining || op == Op::Read) && operands.iter().copied().any(is_marked) =>
-            {
-                u16::MAX
+            (op, _) if op.nature() == Nature::Combining || op == Op::Read => {
+                operands.iter().any(|&operand| self.is_marked(program, operand))
             }
-            _ => 0,
+            _ => false,
         };
-        for component in (0..count).filter(|component| marked_results >> component & 1 != 0) {
-            self.mark(operation.result.plus(component));
+        if marks_all {
+            results.for_each(|component| _ = self.mark(operation.result.plus(component)));
         }
     }
 

@@ -1,6 +1,6 @@
 //! Making the stages of a pipeline from GLSL fit each other.
 
-use dixel::{Compiled, Options, reflection::SignatureEntry};
+use dixel::{Compiled, Options, Result, reflection::SignatureEntry};
 
 use crate::vulkan::{FRAGMENT, VERTEX, compile, options};
 
@@ -57,6 +57,36 @@ fn a_linked_stage_has_the_built_ins_that_the_next_one_declares() {
     let reading = evaluation.replace("gl_in.length()", "gl_in[0].gl_Position");
     let error = linked(("a.tese", "ds_6_0", &reading), ("a.tesc", "hs_6_0", control)).unwrap_err();
     assert!(error.to_string().contains("the control shader does not write SV_Position"), "{error}");
+}
+
+#[test]
+fn linked_distances_lie_in_the_same_place_or_are_refused() {
+    let linked = |written: u32, read: u32| -> Result<_> {
+        let vertex = format!(
+            "#version 450
+            out float gl_ClipDistance[{written}]; out float gl_CullDistance[2];
+            void main() {{ gl_Position = vec4(1); gl_ClipDistance[0] = 1; gl_CullDistance[0] = 2; }}"
+        );
+        let fragment = format!(
+            "#version 450
+            in float gl_ClipDistance[{read}]; in float gl_CullDistance[2]; layout(location = 0) out float sum;
+            void main() {{ sum = gl_ClipDistance[0] + gl_CullDistance[0]; }}"
+        );
+        let inputs = compile("a.frag", &fragment, &options("ps_6_0"))?.reflection()?.inputs;
+        let linked = options("vs_6_0").with_link_to_memory("a.frag", fragment);
+        let outputs = compile("a.vert", vertex, &linked)?.reflection()?.outputs;
+        Ok([outputs, inputs].map(|signature| {
+            let culling = signature.into_iter().find(|it| it.semantic == "SV_CullDistance").unwrap();
+            (culling.register, culling.mask)
+        }))
+    };
+    for (written, read) in [(2, 2), (1, 2), (4, 3), (2, 5)] {
+        let [output, input] = linked(written, read).unwrap();
+        assert_eq!(output, input, "{written} and {read}");
+    }
+    for (written, read) in [(2, 1), (3, 2)] {
+        assert!(linked(written, read).unwrap_err().to_string().contains("fewer distances before SV_CullDistance"));
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ use dixel_spec::{
     resource::{Binding, ResourceClass},
     root_signature::RootSignature,
     subobject::Subobject,
-    triple::Stage,
+    triple::{Stage, Target},
 };
 use md5::{Digest, Md5};
 
@@ -159,7 +159,7 @@ pub struct Contents {
     /// Registers that no automatic binding may take.
     pub reserved_registers: Vec<(ResourceClass, Binding)>,
     pub keeps_names: bool,
-    pub has_aliased_resources: bool,
+    pub(crate) has_aliased_resources: bool,
     pub denormals: Option<Denormals>,
     #[cfg(feature = "spirv-out")]
     pub(crate) vulkan: Option<Box<crate::vulkan::Interface>>,
@@ -236,6 +236,11 @@ impl Contents {
         return self.vulkan.as_deref();
         #[cfg(not(feature = "spirv-out"))]
         None
+    }
+
+    /// The target, less any promise that this module breaks.
+    pub fn settle(&self, target: Target) -> Target {
+        if self.has_aliased_resources { target.with_aliased_resources() } else { target }
     }
 
     /// The module, with the source that its spans refer to.

@@ -83,10 +83,6 @@ impl Owner {
 }
 
 impl<'a> Job<'a> {
-    fn has_aliased_resources(self) -> bool {
-        self.ir.has_aliased_resources || self.target.has_aliased_resources()
-    }
-
     pub fn descriptor(self, owner: Owner) -> &'a Descriptor {
         owner.resource().and_then(|id| self.interface.descriptors.get(&id)).unwrap_or(&UNDESCRIBED)
     }
@@ -281,7 +277,7 @@ impl Descriptors {
         if data.coherent || data.ordered {
             b.decorate(pointer.id, Decoration::Coherent, &[]);
         }
-        if job.has_aliased_resources() && (data.writable || class == StorageClass::StorageBuffer) {
+        if job.target.has_aliased_resources() && (data.writable || class == StorageClass::StorageBuffer) {
             b.decorate(pointer.id, Decoration::Aliased, &[]);
         } else if let Some(twin) = view.twin().and_then(|twin| self.variables.get(&(owner, twin))) {
             [twin.pointer, pointer].iter().for_each(|it| b.decorate(it.id, Decoration::Aliased, &[]));

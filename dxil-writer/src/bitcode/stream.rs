@@ -87,7 +87,7 @@ impl Recording {
 }
 
 /// An operand of an abbreviation.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Encoding {
     Literal(u32),
     Fixed(u32),
@@ -101,7 +101,7 @@ pub enum Encoding {
 pub struct Definition(Field);
 
 impl Definition {
-    /// Literals are below 128, and there are at most five operands.
+    /// Literals must be below 128, and the whole must fit in one write.
     pub const fn of(mut operands: &[Encoding]) -> Self {
         /// In chunks of five bits.
         const fn width(bits: u32) -> Field {

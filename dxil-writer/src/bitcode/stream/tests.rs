@@ -12,6 +12,7 @@ enum Step {
     Fused(u32, u32),
     Characters(Vec<u8>, u32),
     Record(u32, Vec<u32>),
+    Define(Vec<Encoding>),
     Block(u32, Vec<Step>),
 }
 
@@ -36,6 +37,20 @@ impl Plain {
         self.0.resize(self.0.len().next_multiple_of(32), false);
     }
 
+    fn encoding(&mut self, encoding: Encoding) {
+        self.0.push(matches!(encoding, Encoding::Literal(_)));
+        match encoding {
+            Encoding::Literal(value) => self.vbr(value.into(), 8),
+            Encoding::Fixed(_) => self.fixed(1, 3),
+            Encoding::Vbr(_) => self.fixed(2, 3),
+            Encoding::Array => self.fixed(3, 3),
+            Encoding::Char6 => self.fixed(4, 3),
+        }
+        if let Encoding::Fixed(width) | Encoding::Vbr(width) = encoding {
+            self.vbr(width.into(), 5);
+        }
+    }
+
     fn step(&mut self, step: &Step, id_width: u32) {
         match *step {
             Step::Fixed(value, width) => self.fixed(value.into(), width),
@@ -48,6 +63,11 @@ impl Plain {
             Step::Record(code, ref operands) => {
                 self.fixed(3, id_width);
                 [code, operands.len() as u32].iter().chain(operands).for_each(|&value| self.vbr(value.into(), 6));
+            }
+            Step::Define(ref operands) => {
+                self.fixed(2, id_width);
+                self.vbr(operands.len() as u64, 5);
+                operands.iter().for_each(|&operand| self.encoding(operand));
             }
             Step::Block(inner_width, ref steps) => {
                 self.fixed(1, id_width);
@@ -73,6 +93,7 @@ fn fast(stream: &mut Stream, step: &Step) {
         Step::Characters(ref text, 8) => stream.bytes(text),
         Step::Characters(ref text, width) => stream.characters(text, width, |byte| byte & u8::MAX >> (8 - width)),
         Step::Record(code, ref operands) => stream.record(code, operands),
+        Step::Define(ref operands) => stream.define(Definition::of(operands)),
         Step::Block(id_width, ref steps) => {
             let block = stream.enter(Block::Function, id_width);
             steps.iter().for_each(|step| fast(stream, step));
@@ -84,7 +105,15 @@ fn fast(stream: &mut Stream, step: &Step) {
 fn steps() -> impl Strategy<Value = Step> {
     // Shifted, so that every length is as likely as any other.
     let word = || (any::<u32>(), 0..32u32).prop_map(|(value, shift)| value >> shift);
+    let encoding = prop_oneof![
+        (0..128u32).prop_map(Encoding::Literal),
+        (1..=32u32).prop_map(Encoding::Fixed),
+        (2..=32u32).prop_map(Encoding::Vbr),
+        Just(Encoding::Array),
+        Just(Encoding::Char6),
+    ];
     let leaf = prop_oneof![
+        prop::collection::vec(encoding, 1..=3).prop_map(Step::Define),
         (any::<u32>(), 0..=32u32).prop_map(|(value, width)| Step::Fixed(value, width)),
         (any::<u64>(), 0..64u32, 2..=32u32).prop_map(|(value, shift, width)| Step::Vbr(value >> shift, width)),
         (0..1024u32, word()).prop_map(|(small, any)| Step::Fused(small, any)),

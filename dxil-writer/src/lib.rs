@@ -85,7 +85,7 @@ impl Backend {
         entry: Option<&str>,
         target: Target,
     ) -> Result<(Program<'a>, Facts<'a>)> {
-        let target = ir.settle(target);
+        let target = ir.adjust_target(target);
         let mut units = program::select(ir, entry, target)?;
         let functions =
             lower::lower(ir, target, &mut units, &mut self.legaliser, &mut self.builder, &mut self.scratch)?;

@@ -239,7 +239,7 @@ impl Contents {
     }
 
     /// The target, less any promise that this module breaks.
-    pub fn settle(&self, target: Target) -> Target {
+    pub fn adjust_target(&self, target: Target) -> Target {
         if self.has_aliased_resources { target.with_aliased_resources() } else { target }
     }
 

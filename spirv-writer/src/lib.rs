@@ -78,7 +78,7 @@ impl Backend {
         let ir = Contents::of(module);
         let unstated = Interface::default();
         let version = target.vulkan().unwrap_or(VulkanVersion::V1_0);
-        let job = Job { ir, interface: ir.vulkan().unwrap_or(&unstated), target: ir.settle(target), options };
+        let job = Job { ir, interface: ir.vulkan().unwrap_or(&unstated), target: ir.adjust_target(target), options };
 
         let Self { legaliser, plan, builder: b } = self;
         b.begin_module(version, target.has_native_16bit_types());

@@ -57,26 +57,36 @@ impl Contents {
         let outlined = (0..self.functions.len()).map(Function::at).filter(|&id| self.function(id).is_outlined);
         let mut lasting = self.mentioned_globals(self.exports.iter().copied().chain(outlined));
         lasting.retain(|id| matches!(self.types.pointee(self.globals[id.index()].ty), Some((_, Space::Local))));
-        let mut writers = vec![Vec::new(); self.globals.len()];
-        for function in (0..self.functions.len()).map(Function::at).filter(|_| !lasting.is_empty()) {
-            self.written_globals(function).into_iter().for_each(|id| writers[id.index()].push(function));
+        if !lasting.is_empty() {
+            let may_change = self.changing_globals();
+            lasting.iter().try_for_each(|&id| self.check_lasting(id, may_change[id.index()]))?;
         }
-        lasting.iter().try_for_each(|&id| self.check_lasting(id, &writers[id.index()]))?;
         Ok(lasting)
+    }
+
+    /// By global: whether several functions write it, or one that has parameters.
+    fn changing_globals(&self) -> Vec<bool> {
+        let (mut is_written, mut may_change) = (vec![false; self.globals.len()], vec![false; self.globals.len()]);
+        for function in (0..self.functions.len()).map(Function::at) {
+            for &id in &self.written_globals(function) {
+                may_change[id.index()] = is_written[id.index()] || !self.function(function).parameters.is_empty();
+                is_written[id.index()] = true;
+            }
+        }
+        may_change
     }
 
     /// Memory cannot hold which resource a variable means. Every function can work that out anew if just one, with no
     /// parameters, ever says it.
-    fn check_lasting(&self, id: GlobalId, writers: &[Function]) -> Result<()> {
+    fn check_lasting(&self, id: GlobalId, may_change: bool) -> Result<()> {
         let global = &self.globals[id.index()];
         let Some((ty, _)) = self.types.pointee(global.ty).filter(|&(ty, _)| self.types.is_opaque(ty)) else {
             return Ok(());
         };
         let mut holds_objects = false;
         self.types.for_each_leaf(ty, 1, &mut |piece, _| holds_objects |= matches!(piece, Piece::Object(_)));
-        let is_fixed = writers.len() <= 1 && writers.iter().all(|&writer| self.function(writer).parameters.is_empty());
         ensure!(
-            is_fixed && !holds_objects,
+            !may_change && !holds_objects,
             "`{}` holds a resource or object that may change, so it cannot last between calls of a library's functions",
             global.name
         );

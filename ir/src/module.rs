@@ -363,10 +363,11 @@ impl Contents {
     /// The globals that a function's own instructions may write, each once and in order.
     pub fn written_globals(&self, function: Function) -> Vec<GlobalId> {
         let mut globals = Vec::new();
-        for pointer in self.insts[self.function(function).insts.clone()].iter().flat_map(|it| self.written_pointers(it))
-        {
-            if let Operand::Global(global) = self.root(pointer) {
-                globals.push(global);
+        for inst in &self.insts[self.function(function).insts.clone()] {
+            for pointer in self.written_pointers(inst) {
+                if let Operand::Global(global) = self.root(pointer) {
+                    globals.push(global);
+                }
             }
         }
         crate::heap_sort(&mut globals);

@@ -208,7 +208,6 @@ impl Module {
         self.as_bits(value).map(|bits| (bits << unused) as i64 >> unused)
     }
 
-    #[inline]
     pub fn as_float(&self, value: Val) -> Option<f64> {
         let bits = self.as_bits(value)?;
         match self[value].ty {

@@ -121,7 +121,9 @@ impl Walker<'_> {
             if let &[ir::Operand::Function(callee), ..] = ir.operands(inst) {
                 self.kept.writes.summarise_up_to(ir, callee);
                 let Writes { globals, pending, .. } = &mut self.kept.writes;
-                pending.extend(globals.of(ir, callee).map(|global| part_behind(ir, ir::Operand::Global(global))));
+                for global in globals.of(ir, callee) {
+                    pending.push(part_behind(ir, ir::Operand::Global(global)));
+                }
             }
             self.kept.writes.list_parts(ir, inst);
             while let Some(Part { root, leaves }) = self.kept.writes.pending.pop() {

@@ -1,6 +1,7 @@
 //! HLSL, through the library.
 
 mod diagnostics;
+mod libraries;
 mod limits;
 mod places;
 mod preprocessor;

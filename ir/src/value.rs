@@ -263,7 +263,7 @@ impl Value {
     #[doc(hidden)]
     #[inline]
     pub fn as_u32(self) -> Option<u32> {
-        Operand::Literal(self.as_literal()?).as_u32()
+        self.operand().as_u32()
     }
 
     #[inline]

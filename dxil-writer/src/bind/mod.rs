@@ -43,9 +43,8 @@ pub fn bind<'a>(
     let counted_heap_handles = resources::find_counters(program, functions, &mut resources, b)?;
 
     let mut expander = handles::Expander::new(program, &mut resources, counted_heap_handles);
-    let has_handles = b.live_views().next().is_some();
     views.clear();
-    for &function in functions.iter().filter(|_| has_handles) {
+    for &function in functions {
         b.expand_handles(function, |b, handle| {
             let view = b.view(handle).unwrap_or_else(|| unreachable!("a handle has a view"));
             views.insert(handle, view);

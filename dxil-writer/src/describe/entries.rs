@@ -74,6 +74,7 @@ fn element(element: &Element, id: u32, target: Target, module: &mut Module) -> M
     let used =
         if target.follows(ValidatorVersion::V1_5) && target.stage() != Stage::Library { element.used } else { 0 };
     let extras = [(STREAM, element.stream), (DYNAMIC_MASK, element.dynamically_indexed), (USAGE_MASK, used)];
+    let extras = extras.into_iter().filter(|&(_, value)| value != 0).flat_map(|(tag, value)| [tag, value.into()]);
     let fields = [
         module.md_i32(id),
         module.md_string(element.name),
@@ -85,7 +86,7 @@ fn element(element: &Element, id: u32, target: Target, module: &mut Module) -> M
         module.md_number(Ty::I8, element.columns),
         module.md_i32(element.start.map_or(u32::MAX, |start| start.row.into())),
         module.md_number(Ty::I8, element.start.map_or(u8::MAX, |start| start.column)),
-        module.md_i32s(extras.into_iter().filter(|&(_, it)| it != 0).flat_map(|(tag, it)| [tag, it.into()])),
+        module.md_i32s(extras),
     ];
     module.md_tuple(&fields)
 }

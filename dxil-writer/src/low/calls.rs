@@ -87,12 +87,7 @@ impl Builder {
         let known = self.callees.latest[op as usize].filter(|callee| callee.overload == overload);
         let Callee { function, opcode, result, .. } = known.unwrap_or_else(|| self.callee(op, overload));
         let [start, _] = self.store_operands(&[function, opcode]);
-        // They are too few to be worth a call of `memcpy`.
-        let mut newest = function;
-        for &argument in arguments {
-            self.operands.push(argument);
-            newest = newest.max(argument);
-        }
+        self.store_operands(arguments);
         let payload = [start, (FIRST_ARGUMENT + arguments.len()) as u32];
         let is_precise = match self.precision {
             Precision::Relaxed => false,
@@ -101,7 +96,7 @@ impl Builder {
         };
         let mark = if is_precise { self.precise_mark(arguments) } else { Mark::None };
         if is_pure {
-            self.share(Op::Call(op), mark, result, payload, newest)
+            self.share(Op::Call(op), mark, result, payload, arguments.iter().copied().fold(function, Val::max))
         } else {
             self.append(Op::Call(op), mark, result, payload)
         }

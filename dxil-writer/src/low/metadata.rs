@@ -69,10 +69,11 @@ impl Metadata {
         Run::between(self.operands.len() - operands.len(), self.operands.len())
     }
 
-    /// A tuple of the operands from `first` on, or null in place of an empty one.
-    fn add_list(&mut self, first: usize) -> Md {
-        let operands = Run::between(first, self.operands.len());
-        if operands.len == 0 { Md::NULL } else { self.add(MdNode::Record(code::NODE, operands)) }
+    fn store_list(&mut self, OpenList(start): OpenList) -> Run {
+        let first = self.operands.len();
+        self.operands.extend_from_slice(&self.pending[start..]);
+        self.pending.truncate(start);
+        Run::between(first, self.operands.len())
     }
 }
 
@@ -149,12 +150,9 @@ impl Module {
     }
 
     /// A tuple of what has been pushed since `list` was opened, or null in place of an empty one.
-    pub fn md_close(&mut self, OpenList(start): OpenList) -> Md {
-        let Metadata { operands, pending, .. } = &mut self.metadata;
-        let first = operands.len();
-        operands.extend_from_slice(&pending[start..]);
-        pending.truncate(start);
-        self.metadata.add_list(first)
+    pub fn md_close(&mut self, list: OpenList) -> Md {
+        let operands = self.metadata.store_list(list);
+        if operands.len == 0 { Md::NULL } else { self.metadata.add(MdNode::Record(code::NODE, operands)) }
     }
 
     /// A tuple of a node for each item, or null if there is none.
@@ -167,14 +165,8 @@ impl Module {
         self.md_close(list)
     }
 
-    /// A tuple of numbers, or null if there is none. They hold no lists, so they go straight among the operands.
     pub fn md_i32s(&mut self, values: impl IntoIterator<Item = u32>) -> Md {
-        let first = self.metadata.operands.len();
-        for value in values {
-            let node = self.md_i32(value);
-            self.metadata.operands.push(node);
-        }
-        self.metadata.add_list(first)
+        self.md_list(values, Self::md_i32)
     }
 
     pub fn md_named(&mut self, name: &'static str, operands: &[Md]) {

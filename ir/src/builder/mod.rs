@@ -89,10 +89,7 @@ impl Builder {
 
     /// The type of a value that this builder made, or `None` for one that it did not.
     pub fn type_of(&self, value: Value) -> Option<Type> {
-        match value.as_inst_of(self.contents.maker) {
-            Some(inst) => self.contents.insts.get(inst.index()).map(|inst| inst.ty),
-            None => self.has(value).then(|| self.contents.type_of(value.operand())),
-        }
+        self.has(value).then(|| self.contents.type_of(value.operand()))
     }
 
     /// A type as `.dix` text spells it, such as `array($Light, 4)`.

@@ -186,12 +186,6 @@ impl Op {
         matches!(self, Call | TraceRay | CallShader | TraceHit | InvokeHit | HitAttributes)
     }
 
-    /// Whether [`Contents::written_pointers`](crate::Contents::written_pointers) may find any.
-    #[inline]
-    pub fn writes_through_pointers(self) -> bool {
-        matches!(self, Self::Store | Self::Copy) || self.lends_for_writing()
-    }
-
     pub fn opens_region(self) -> bool {
         matches!(self, Self::If | Self::Loop | Self::Switch)
     }

@@ -84,9 +84,8 @@ impl Check<'_> {
     #[inline(always)]
     fn ty(&self, index: usize) -> Type {
         match self.operands[index] {
-            // The usual cases are worth having inline.
+            // The usual case is worth having inline.
             Operand::Inst(inst) => self.contents.insts[inst.index()].ty,
-            Operand::Literal(literal) => literal.scalar.ty(),
             other => self.contents.type_of(other),
         }
     }
@@ -203,7 +202,6 @@ impl Check<'_> {
         };
         for (index, &pattern) in patterns.iter().enumerate() {
             match pattern {
-                Pattern::Generic if self.ty(index) == generic => {}
                 Pattern::Index => self.index(index)?,
                 Pattern::Below(bound) => drop(self.below(index, bound)?),
                 Pattern::Scene => self.scene(index)?,

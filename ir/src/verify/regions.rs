@@ -23,9 +23,7 @@ struct Region {
 #[derive(Debug, Default)]
 pub(crate) struct Regions {
     stack: Vec<Region>,
-    /// By instruction, up to the last marker. Later ones are all in the innermost scope.
     scope_of_inst: Vec<Scope>,
-    inst_count: usize,
     is_open: Vec<bool>,
     reachable: bool,
 }
@@ -51,7 +49,6 @@ impl Regions {
     pub fn clear(&mut self) {
         self.stack.clear();
         self.scope_of_inst.clear();
-        self.inst_count = 0;
         self.is_open.clear();
     }
 
@@ -62,51 +59,38 @@ impl Regions {
 
     #[inline]
     pub fn sees(&self, inst: InstId) -> bool {
-        match self.scope_of_inst.get(inst.index()) {
-            Some(scope) => self.is_open[scope.0 as usize],
-            None => inst.index() < self.inst_count,
-        }
+        self.scope_of_inst.get(inst.index()).is_some_and(|scope| self.is_open[scope.0 as usize])
     }
 
-    /// Counts the instruction being appended.
+    /// Records the scope of the instruction being appended.
     #[inline]
     pub fn define(&mut self) {
-        self.inst_count += 1;
-    }
-
-    /// Records the scope of the latest instructions, before it changes.
-    fn settle(&mut self) {
-        self.scope_of_inst.resize(self.inst_count, self.stack.last().map_or(Scope(0), |region| region.scope));
+        self.scope_of_inst.push(self.stack.last().map_or(Scope(0), |region| region.scope));
     }
 
     /// Records instructions that come as whole functions, so that none of their values is ever seen.
     pub fn define_ended(&mut self, count: usize) {
-        self.settle();
         self.is_open.push(false);
-        self.inst_count += count;
-        self.scope_of_inst.resize(self.inst_count, Scope(self.is_open.len() as u32 - 1));
+        let scope = Scope(self.is_open.len() as u32 - 1);
+        self.scope_of_inst.resize(self.scope_of_inst.len() + count, scope);
     }
 
     pub fn forget_from(&mut self, inst: usize) {
         self.scope_of_inst.truncate(inst);
-        self.inst_count = inst;
     }
 
     pub fn open_function(&mut self) {
-        self.settle();
         self.reachable = true;
         self.open(Op::Parameter);
     }
 
     /// Hides the current function's values from the functions that are built next.
     pub fn suspend(&mut self) -> OpenRegions {
-        self.settle();
         self.set_open(false);
         OpenRegions { stack: std::mem::take(&mut self.stack), reachable: self.reachable }
     }
 
     pub fn resume(&mut self, open: OpenRegions) {
-        self.settle();
         self.stack = open.stack;
         self.reachable = open.reachable;
         self.set_open(true);
@@ -154,7 +138,6 @@ impl Regions {
     }
 
     fn follow(&mut self, op: Op, operands: &[Operand], result: Type) -> Result<()> {
-        self.settle();
         let depth = self.stack.len() - 1;
         let region = &mut self.stack[depth];
         let may_start_switch = matches!(op, Op::Case | Op::Default | Op::End);

@@ -184,9 +184,7 @@ impl Check<'_> {
             let mut scalars = 0;
             for index in 0..count {
                 let part = self.numeric(index)?;
-                if part.scalar != whole.scalar {
-                    return self.mismatch(index, self.display(part.of(whole.scalar)));
-                }
+                self.exact(index, part.of(whole.scalar))?;
                 scalars += part.scalars();
             }
             ensure!(

@@ -115,9 +115,6 @@ impl Walker<'_> {
         for (position, _) in self.rest_of_region() {
             let inst = &ir.insts[position];
             self.kept.work += 1;
-            if !inst.op.writes_through_pointers() {
-                continue;
-            }
             if let &[ir::Operand::Function(callee), ..] = ir.operands(inst) {
                 self.kept.writes.summarise_up_to(ir, callee);
                 let Writes { globals, pending, .. } = &mut self.kept.writes;

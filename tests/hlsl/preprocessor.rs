@@ -26,6 +26,7 @@ fn macros_expand_as_in_c() {
         ("#define S(x) #x\nS(a\"b\\n\"  'c')", r#""a\"b\\n\" 'c'""#),
         ("#define V(a, ...) a(__VA_ARGS__)\nV(f) V(f, 1, (2, 3))", "f() f(1, (2, 3))"),
         ("#define V(a, ...) f(a, ## __VA_ARGS__)\nV(1) V(1, 2)", "f(1) f(1, 2)"),
+        ("1 /* a *\\\n\\ \r\n/ 2 /* b *\n/ 3 *\\\n\n/ */ 4", "1 2 4"),
         ("#define LONG 1 \\\n + 2 /* two\nlines */ + 3 // gone\nLO\\\nNG", "1 + 2 + 3"),
         ("#define A 1\n#undef A\nA", "A"),
         ("__LINE__\n#line 40 \"b.h\"\n__LINE__ __FILE__", "1 40 \"b.h\""),

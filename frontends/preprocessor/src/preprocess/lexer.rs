@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use dixel_ir::SourceFile;
 
-use super::spelling::{Start, measure, quoted_length, run_length, splice_length, start_of, starts_name, word_length};
+use super::spelling::{
+    Start, before_splices, measure, quoted_length, run_length, splice_length, start_of, starts_name, word_length,
+};
 use super::window::{Piece, Window};
 use crate::{
     limits,
@@ -83,7 +85,7 @@ impl Lexer {
 
     fn skip_block_comment(&mut self) {
         let inside = &self.rest()[2..];
-        match memchr::memchr_iter(b'/', inside).find(|&slash| slash > 0 && inside[slash - 1] == b'*') {
+        match memchr::memchr_iter(b'/', inside).find(|&slash| before_splices(&inside[..slash]).ends_with(b"*")) {
             Some(slash) => self.at += slash + 3,
             None => (self.open_comment, self.at) = (Some(self.position()), self.text.contents.len()),
         }

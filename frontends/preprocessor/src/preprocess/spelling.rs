@@ -85,6 +85,17 @@ pub fn splice_length(bytes: &[u8]) -> Option<usize> {
     }
 }
 
+/// The text without the splices that it ends in.
+pub fn before_splices(mut bytes: &[u8]) -> &[u8] {
+    while let [.., b'\r' | b'\n'] = bytes
+        && let Some(start) = bytes.trim_ascii_end().len().checked_sub(1)
+        && splice_length(&bytes[start..]) == Some(bytes.len() - start)
+    {
+        bytes = &bytes[..start];
+    }
+    bytes
+}
+
 /// As [`word_length`], with the letters and digits of other scripts.
 fn name_length(text: &str) -> usize {
     text.find(|next: char| !next.is_alphanumeric() && next != '_' && next != '$').unwrap_or(text.len())

@@ -40,8 +40,6 @@ pub struct Cursor {
     pub last_write: Option<Position>,
     /// About how many scalar instructions the program so far will become.
     pub cost: usize,
-    /// How often a constant condition has passed over a way out of a loop.
-    pub passed_exits: u32,
     /// How many texels have been loaded, sampled or stored.
     pub texel_accesses: u32,
 }

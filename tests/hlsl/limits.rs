@@ -105,3 +105,24 @@ fn unrolling() {
     let endless = "[unroll] for (int i = 0; i < 1000000000; i++) [unroll] for (int j = 0; j < 1000; j++) v = sin(v);";
     on_a_small_stack(shader("", endless)).unwrap();
 }
+
+#[test]
+fn hints_do_not_take_a_shader_past_its_limit() {
+    let large = "[unroll] for (int i = 0; i < 400; i++) [unroll] for (int j = 0; j < 400; j++) v = sin(v);";
+    on_a_small_stack(shader("", &format!("float u = v; {} v = u;", format!("{{ {large} }}").repeat(20)))).unwrap();
+}
+
+/// Had the ways out of what they hold been taken for theirs, their trials would have left no room for the last loop's.
+#[test]
+fn a_loop_with_a_computed_count_is_given_up_at_once() {
+    let last = "[unroll] for (int k = 0; k < 600; k++) v = cos(v);";
+    let work = "v = sin(v);".repeat(200);
+    for inside in ["for (int j = 0; j < 2; j++) v *= v;", "v = either(v, false);", "switch (0) { case 1: v++; break; }"]
+    {
+        let computed = format!("{{ [unroll] for (uint i = 0; i < count; i++) {{ {inside} {work} }} }}");
+        let before = "uint count; float either(float x, bool stops) { if (stops) return 0; return x * x; }";
+        let output = try_source("-T ps_6_0", &shader(before, &(computed.repeat(8) + last))).unwrap().output;
+        let cosines = dixel::validation::disassemble(&output).unwrap().matches("@dx.op.unary.f32(i32 12,").count();
+        assert_eq!(cosines, 600, "{inside}");
+    }
+}

@@ -100,17 +100,28 @@ impl<'a> Walker<'a> {
     }
 
     pub fn skip_to_marker(&mut self) {
-        let mut has_passed_exit = false;
+        let (mut has_break, mut has_return) = (false, false);
+        // How deep the place is in a skipped loop or switch, whose `break`s are its own.
+        let mut inner_depth = 0usize;
         let start = self.now.cursor.next;
         for (position, is_direct) in self.rest_of_region() {
             let op = self.ir.insts[position].op;
-            if is_direct && (op == Op::End || op.divides_region()) {
-                self.now.cursor.next = position;
-                break;
+            match op {
+                _ if is_direct && (op == Op::End || op.divides_region()) => {
+                    self.now.cursor.next = position;
+                    break;
+                }
+                Op::Break => has_break |= inner_depth == 0,
+                Op::Return => has_return = true,
+                Op::Loop | Op::Switch => inner_depth += 1,
+                Op::If if inner_depth > 0 => inner_depth += 1,
+                Op::End => inner_depth = inner_depth.saturating_sub(1),
+                _ => {}
             }
-            has_passed_exit |= matches!(op, Op::Break | Op::Return);
         }
-        self.now.cursor.passed_exits += u32::from(has_passed_exit);
+        if has_break || has_return {
+            self.note_passed_exit(has_return);
+        }
         self.kept.work += self.now.cursor.next - start;
     }
 

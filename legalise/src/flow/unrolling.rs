@@ -61,7 +61,8 @@ impl Policy {
         repeats_texel_accesses: true,
     };
 
-    /// For a loop with the hint `unroll`, in Vulkan. One that grows long keeps its hint, for the driver to follow.
+    /// For a loop with the hint `unroll`, in Vulkan or in a shader that is already large. In Vulkan, one that grows long
+    /// keeps its hint, for the driver to follow.
     const MODEST: Self = Self { cost: 1024, rewarded_cost: 1024, lengthy_cost: 1024, failures: 2, ..Self::FULL };
 }
 
@@ -74,8 +75,9 @@ pub struct Unrolling {
     /// The cursor's cost at which it is given up.
     limit: usize,
     iterations: u32,
-    /// The cursor's counts at the start of the iteration.
-    passed_exits: u32,
+    /// Whether a constant condition has passed over a way out of this loop, in this iteration.
+    has_passed_exit: bool,
+    /// The cursor's count at the start of the iteration.
     texel_accesses: u32,
 }
 
@@ -95,6 +97,8 @@ impl Walker<'_> {
     pub(super) fn policy_for(&self, id: InstId) -> Option<&'static Policy> {
         match self.ir.insts[id.index()].hint {
             Some(Hint::Unroll) if self.is_for_vulkan() => Some(&Policy::MODEST),
+            // A hint must not take the shader past its limit, by trials that succeed or by those that fail.
+            Some(Hint::Unroll) if !self.has_room(limits::OPERATIONS / 2) => Some(&Policy::MODEST),
             Some(Hint::Unroll) => Some(&Policy::FULL),
             None if self.options.unrolls_short_loops => Some(&Policy::SHORT),
             _ => None,
@@ -106,8 +110,9 @@ impl Walker<'_> {
         if self.kept.failed_unrollings.get(&start.id).is_some_and(|&failures| failures >= policy.failures) {
             return self.begin_rolled(start, Carried::Written);
         }
-        let Cursor { cost, passed_exits, texel_accesses, .. } = self.now.cursor;
-        let unrolling = Unrolling { policy, limit: cost + policy.cost, iterations: 1, passed_exits, texel_accesses };
+        let Cursor { cost, texel_accesses, .. } = self.now.cursor;
+        let unrolling =
+            Unrolling { policy, limit: cost + policy.cost, iterations: 1, has_passed_exit: false, texel_accesses };
         let exit = self.open_join(None);
         self.open_loop(start, Form::Unrolled(unrolling), exit);
         self.trials.limit = self.trials.limit.min(unrolling.limit);
@@ -115,9 +120,8 @@ impl Walker<'_> {
 
     /// At the end of an iteration, starts the next one, or the loop anew.
     pub(super) fn unroll_further(&mut self, unrolling: Unrolling) {
-        let Cursor { cost, passed_exits, texel_accesses, .. } = self.now.cursor;
-        let Unrolling { policy, iterations, .. } = unrolling;
-        let constants_may_end_it = passed_exits != unrolling.passed_exits;
+        let Cursor { cost, texel_accesses, .. } = self.now.cursor;
+        let Unrolling { policy, iterations, has_passed_exit: constants_may_end_it, .. } = unrolling;
         let repeats_texel_accesses = iterations > 1 && texel_accesses != unrolling.texel_accesses;
         let spent = cost - self.current_loop().start.before.cursor.cost;
         if iterations > policy.iterations
@@ -129,8 +133,12 @@ impl Walker<'_> {
         }
         let iteration = self.new_iteration();
         let current = self.current_loop_mut();
-        current.form =
-            Form::Unrolled(Unrolling { iterations: iterations + 1, passed_exits, texel_accesses, ..unrolling });
+        current.form = Form::Unrolled(Unrolling {
+            iterations: iterations + 1,
+            has_passed_exit: false,
+            texel_accesses,
+            ..unrolling
+        });
         current.iteration = iteration;
         self.now.cursor.next = self.current_loop().start.id.index() + 1;
     }
@@ -152,6 +160,25 @@ impl Walker<'_> {
         let loops = &self.now.regions.loops;
         self.trials.limit = loops.iter().filter_map(limit_of).min().unwrap_or(usize::MAX);
         self.kept.work += loops.len();
+    }
+
+    /// Notes that a `break` or a `return` has been skipped. It tells nothing of the loops that it would not have left.
+    pub(super) fn note_passed_exit(&mut self, is_return: bool) {
+        let regions = &mut self.now.regions;
+        let mut loops = regions.loops.iter_mut().rev();
+        for frame in regions.frames.iter().rev() {
+            self.kept.work += 1;
+            if let Frame::Loop = frame
+                && let Some(Loop { form: Form::Unrolled(unrolling), .. }) = loops.next()
+            {
+                unrolling.has_passed_exit = true;
+            }
+            match frame {
+                Frame::Call => break,
+                Frame::Loop | Frame::Switch(_) if !is_return => break,
+                _ => {}
+            }
+        }
     }
 
     /// Notes a jump out of the frames from `depth` on.

@@ -4,8 +4,18 @@ use crate::{Builder, Building, Result, Scalar, Type, Value};
 
 #[doc(hidden)]
 impl Builder {
-    /// `asinh` for an addend of 1, and `acosh` for -1.
-    pub fn inverse_hyperbolic(&mut self, x: Value, addend: i32) -> Result<Value> {
+    /// Goes by the magnitude, since a large negative number would cancel the root that it is added to.
+    pub fn asinh(&mut self, x: Value) -> Result<Value> {
+        let magnitude = self.abs(x).and_then(|magnitude| self.inverse_hyperbolic(magnitude, 1))?;
+        let (negated, zero) = (self.neg(magnitude)?, self.like(x, 0)?);
+        self.less(x, zero).and_then(|is_negative| self.select(is_negative, negated, magnitude))
+    }
+
+    pub fn acosh(&mut self, x: Value) -> Result<Value> {
+        self.inverse_hyperbolic(x, -1)
+    }
+
+    fn inverse_hyperbolic(&mut self, x: Value, addend: i32) -> Result<Value> {
         let (squared, addend) = (self.mul(x, x)?, self.like(x, addend)?);
         let sum = self.add(squared, addend)?;
         let root = self.sqrt(sum)?;

@@ -20,6 +20,8 @@ impl<'a> Parser<'a> {
     pub fn statement_attributes(&mut self) -> Result<Hints> {
         let mut hints = Hints::default();
         for (name, span) in self.attributes()? {
+            let is_for_selection = matches!(name, "flatten" | "dont_flatten" | "branch");
+            let keywords: &[_] = if is_for_selection { &["if", "switch"] } else { &["for", "while", "do"] };
             match name {
                 "unroll" => hints.repetition = LoopControl::UNROLL.bits(),
                 "dont_unroll" | "loop" => hints.repetition = LoopControl::DONT_UNROLL.bits(),
@@ -29,6 +31,9 @@ impl<'a> Parser<'a> {
                 "dependency_infinite" | "dependency_length" => {}
                 "min_iterations" | "max_iterations" | "iteration_multiple" => {}
                 _ => fail!(span, Unsupported, "dixel has no attribute `{name}` for a statement"),
+            }
+            if !keywords.contains(&self.text(0)) {
+                self.warn_of_ignored(span);
             }
         }
         Ok(hints)

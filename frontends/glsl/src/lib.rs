@@ -135,8 +135,9 @@ impl Unit {
         let sources = Arc::get_mut(&mut self.sources).expect("new sources are not shared yet");
         lines.iter().try_for_each(|line| extensions::check(line, sources, &self.options, &mut self.reports))?;
         let has_invariant_outputs = lines.iter().any(|line| extensions::is_invariant_all(line, sources));
+        let Self { ref options, stage, ref reports, .. } = *self;
         let (written, reports) = stack::with_enough(|stack| {
-            let passes = Passes { sources, stage: self.stage, reports: &self.reports, has_invariant_outputs, stack };
+            let passes = Passes { sources, options, stage, reports, has_invariant_outputs, stack };
             let Pass { written, reports, .. } = passes.read(overrides);
             let is_too_deep = written.as_ref().is_err_and(|error| error.code() == Code::Limit);
             Attempt { outcome: (written, reports), is_too_deep }

@@ -2,9 +2,9 @@
 
 use dixel_ir::{Code as Fault, stack::Stack};
 use dixel_preprocessor::{
-    limits,
+    Options, limits,
     nearest::nearest,
-    report::{Diagnostic, Reports, Result, fail},
+    report::{Diagnostic, Reports, Result, Warning, fail},
     source::Sources,
     symbol::{Symbol, sym},
     token::{Kind, Span, Token},
@@ -18,7 +18,7 @@ use crate::{
     expressions::Expr,
     layout::{Layouts, MemberSizes},
     open_arrays::OpenArrays,
-    passes::Hindsight,
+    passes::{ConstantIds, Hindsight, Passes},
     statements::Body,
     types::Ty,
     writer::{Code, Id, Writer},
@@ -46,6 +46,7 @@ struct Binding {
 
 pub struct Parser<'a> {
     sources: &'a Sources,
+    options: &'a Options,
     position: usize,
     nesting: u32,
     stack: Stack,
@@ -60,6 +61,7 @@ pub struct Parser<'a> {
     pub layouts: Layouts,
     pub open_arrays: &'a mut OpenArrays,
     pub member_sizes: &'a mut MemberSizes,
+    pub constant_ids: &'a mut ConstantIds,
     /// By name, the innermost last.
     bindings: FxHashMap<&'a str, Vec<Binding>>,
     /// The names that each open scope has declared.
@@ -71,15 +73,14 @@ pub struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(
-        sources: &'a Sources,
-        stage: Stage,
+        &Passes { sources, options, stage, has_invariant_outputs, stack, .. }: &Passes<'a>,
         overrides: &'a [(String, f64)],
-        Hindsight { open_arrays, member_sizes }: &'a mut Hindsight,
+        Hindsight { open_arrays, member_sizes, constant_ids }: &'a mut Hindsight,
         reports: &'a mut Reports,
-        stack: Stack,
     ) -> Self {
         Self {
             sources,
+            options,
             position: 0,
             nesting: 0,
             stack,
@@ -88,11 +89,12 @@ impl<'a> Parser<'a> {
             writer: Writer::new(),
             code: Code::default(),
             body: Body::default(),
-            shader: Shader::new(overrides),
+            shader: Shader::new(overrides, has_invariant_outputs),
             functions: Functions::default(),
             layouts: Layouts::default(),
             open_arrays,
             member_sizes,
+            constant_ids,
             bindings: FxHashMap::default(),
             scopes: vec![Vec::new()],
             built_in_types: FxHashMap::default(),
@@ -168,6 +170,16 @@ impl<'a> Parser<'a> {
     pub fn unexpected(&self, wanted: impl std::fmt::Display) -> Diagnostic {
         let found = if self.is_at_end() { "the end of the file".to_owned() } else { format!("`{}`", self.text(0)) };
         Diagnostic::new(format_args!("expected {wanted}, not {found}")).or_code(Fault::Syntax).at(self.here())
+    }
+
+    pub fn warn(&mut self, warning: Warning, span: Span, message: impl std::fmt::Display) {
+        self.reports.warn(self.options, warning, span, message);
+    }
+
+    /// `word` is the name of a qualifier or an attribute.
+    pub fn warn_of_ignored(&mut self, word: Span) {
+        let name = String::from_iter(self.texts(word));
+        self.warn(Warning::IgnoredAttributes, word, format_args!("`{name}` has no meaning here, and is ignored"));
     }
 
     pub fn name(&mut self) -> Result<(&'a str, Span)> {

@@ -2,11 +2,13 @@
 
 use dixel_ir::stack::Stack;
 use dixel_preprocessor::{
+    Options,
     report::{Diagnostic, Reports, Result},
     source::Sources,
 };
 use dixel_spec::triple::Stage;
 use dixel_spirv::Tokens;
+use rustc_hash::FxHashMap;
 
 use crate::{layout::MemberSizes, open_arrays::OpenArrays, parser::Parser};
 
@@ -18,10 +20,15 @@ const MAX_PASSES: usize = 3;
 pub struct Hindsight {
     pub open_arrays: OpenArrays,
     pub member_sizes: MemberSizes,
+    pub constant_ids: ConstantIds,
 }
+
+/// By the name of a specialisation constant.
+pub type ConstantIds = FxHashMap<String, u32>;
 
 pub struct Passes<'a> {
     pub sources: &'a Sources,
+    pub options: &'a Options,
     pub stage: Stage,
     /// Those of the preprocessor.
     pub reports: &'a Reports,
@@ -32,31 +39,35 @@ pub struct Passes<'a> {
 pub struct Pass {
     pub written: Result<(Vec<u32>, Tokens)>,
     pub reports: Reports,
-    member_sizes: MemberSizes,
+    hindsight: Hindsight,
 }
 
 impl Passes<'_> {
-    /// Specialising the length of an array does not move what follows it in a block, so the defaults are read first.
+    /// The defaults are read first. Specialising the length of an array does not move what follows it in a block, and a
+    /// constant's name stands for all that have its id, even those before it.
     pub fn read(&self, overrides: &[(String, f64)]) -> Pass {
         let by_default = self.settle(&[], &MemberSizes::default());
-        if overrides.is_empty() { by_default } else { self.settle(overrides, &by_default.member_sizes) }
+        if overrides.is_empty() {
+            return by_default;
+        }
+        let Hindsight { member_sizes, constant_ids, .. } = &by_default.hindsight;
+        let by_id = |(key, value): &(String, f64)| (constant_ids.get(key).map_or(key.clone(), u32::to_string), *value);
+        self.settle(&Vec::from_iter(overrides.iter().map(by_id)), member_sizes)
     }
 
     /// Gives the first pass that has assumed the right lengths for the open arrays.
     fn settle(&self, overrides: &[(String, f64)], member_sizes: &MemberSizes) -> Pass {
         let mut open_arrays = OpenArrays::default();
         for _ in 0..MAX_PASSES {
-            let mut hindsight = Hindsight { open_arrays, member_sizes: member_sizes.clone() };
+            let mut hindsight = Hindsight { open_arrays, member_sizes: member_sizes.clone(), ..Hindsight::default() };
             let mut reports = self.reports.clone();
-            let mut parser = Parser::new(self.sources, self.stage, overrides, &mut hindsight, &mut reports, self.stack);
-            parser.shader.has_invariant_outputs = self.has_invariant_outputs;
-            let written = parser.shader();
-            match hindsight.open_arrays.corrected() {
+            let written = Parser::new(self, overrides, &mut hindsight, &mut reports).shader();
+            match std::mem::take(&mut hindsight.open_arrays).corrected() {
                 Some(corrected) if written.is_ok() => open_arrays = corrected,
-                _ => return Pass { written, reports, member_sizes: hindsight.member_sizes },
+                _ => return Pass { written, reports, hindsight },
             }
         }
         let written = Err(Diagnostic::new("the lengths of the arrays with `[]` depend on themselves; state them"));
-        Pass { written, reports: self.reports.clone(), member_sizes: MemberSizes::default() }
+        Pass { written, reports: self.reports.clone(), hindsight: Hindsight::default() }
     }
 }

@@ -22,6 +22,7 @@ use crate::{
 pub struct Body {
     pub result: Option<Ty>,
     pub has_precise_result: bool,
+    pub has_return: bool,
     pub variables: Code,
     pub blocks: Vec<dixel_ir::Span>,
     break_to: Option<Id>,
@@ -248,6 +249,7 @@ impl Parser<'_> {
 
     fn jump(&mut self) -> Result<()> {
         let (keyword, span, result) = (self.text(0), self.advance(), self.body.result.clone().unwrap_or(Ty::Void));
+        self.body.has_return |= keyword == "return";
         let (op, operand, stage) = match (keyword, self.body.break_to, self.body.continue_to) {
             ("break", Some(target), _) | ("continue", _, Some(target)) => (Op::Branch, Some(target), None),
             ("break", ..) => fail!(span, "this `break` is in no loop or `switch`"),

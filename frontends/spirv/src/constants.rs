@@ -7,7 +7,9 @@ use spirv::{Decoration, Op};
 
 use crate::{
     binary::{Id, Inst},
+    code::LEAST_NORMAL_HALF,
     module::{Definition, Module},
+    overrides::Overrides,
     reader::{Few, Reader},
     types::{Number, Ty},
 };
@@ -69,12 +71,7 @@ impl Module<'_> {
         self.constant(id).map(|(_, constant)| std::array::from_fn(|index| constant.part(index as u32).bits() as u32))
     }
 
-    pub(super) fn declare_constant(
-        &mut self,
-        inst: Inst,
-        overrides: &[(String, f64)],
-        unused: &mut Vec<&str>,
-    ) -> Result<()> {
+    pub(super) fn declare_constant(&mut self, inst: Inst, overrides: &mut Overrides) -> Result<()> {
         let (ty, id) = (inst.id(0)?, inst.id(1)?);
         let is_number = matches!(self.ty(ty)?, Ty::Number(_, None));
         let mut constant = match inst.op {
@@ -92,17 +89,16 @@ impl Module<'_> {
             _ => Constant::Null,
         };
         let mut is_open = matches!(inst.op, Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse);
-        if is_open && !overrides.is_empty() {
-            let names =
-                [self.decoration(id, None, Decoration::SpecId).map(|it| it.to_string().into()), self.name(id, None)];
-            for (name, value) in overrides.iter().filter(|(name, _)| names.iter().flatten().any(|it| it == name)) {
-                let number = self.number(ty)?;
-                let literal = Literal::holding(number.shape.scalar, *value);
-                let Some(literal) = literal else { bail!(Usage, "the constant `{name}` cannot hold {value}") };
-                constant = scalar(literal.bits(), number);
-                unused.retain(|it| it != name);
-                is_open = false;
-            }
+        if is_open
+            && !overrides.is_empty()
+            && let Some((key, value)) =
+                overrides.take(self.decoration(id, None, Decoration::SpecId), self.name(id, None).as_deref())
+        {
+            let number = self.number(ty)?;
+            let literal = Literal::holding(number.shape.scalar, value);
+            let Some(literal) = literal else { bail!(Usage, "the constant `{key}` cannot hold {value}") };
+            constant = scalar(literal.bits(), number);
+            is_open = false;
         }
         self.has_open_constants |= is_open;
         self.constants.push((ty, constant));
@@ -168,6 +164,7 @@ fn evaluate(op: Op, [a, b, c]: [Bits; 3], result: Scalar) -> Result<u64> {
         Op::UConvert => a.0,
         Op::SConvert => x as u64,
         Op::FConvert => Literal::nearest(result, a.float()).bits(),
+        Op::QuantizeToF16 if a.float().abs() < LEAST_NORMAL_HALF => 0,
         Op::QuantizeToF16 => Literal::nearest(result, Literal::rounded(a.float(), 16)).bits(),
         Op::SNegate => a.0.wrapping_neg(),
         Op::Not => !a.0,

@@ -24,6 +24,7 @@ pub mod limits;
 mod modes;
 mod module;
 mod options;
+mod overrides;
 mod pointers;
 mod reach;
 mod reader;

@@ -11,9 +11,14 @@ use crate::{
     annotations::{Annotation, Annotations},
     binary::{self, Id, Inst},
     constants::Constant,
+    overrides::Overrides,
     reader::Few,
     types::{Declared, Ty},
 };
+
+const BUILT_IN: u32 = Decoration::BuiltIn as u32;
+const SPEC_ID: u32 = Decoration::SpecId as u32;
+const WORKGROUP_SIZE: u32 = BuiltIn::WorkgroupSize as u32;
 
 /// The instructions that an `OpExtInst` picks from.
 #[derive(Clone, Copy, PartialEq)]
@@ -101,9 +106,9 @@ impl<'a> Module<'a> {
         let (declarations, code) = insts.split_at(self.first_function);
         let blame = |inst: &Inst, error: Error| inst.blame(error.or_code(Code::Language));
 
-        let mut unused: Vec<_> = options.overrides.iter().map(|(name, _)| name.as_str()).collect();
+        let mut overrides = Overrides::new(options.overrides);
         for (inst, position) in declarations.iter().zip(0..) {
-            self.declare(*inst, position, options, &mut unused).map_err(|error| blame(inst, error))?;
+            self.declare(*inst, position, &mut overrides).map_err(|error| blame(inst, error))?;
         }
         let mut function = None;
         for (inst, position) in code.iter().zip(declarations.len() as u32..) {
@@ -113,10 +118,7 @@ impl<'a> Module<'a> {
         // An earlier fault is reported first.
         split?;
         ensure!(function.is_none(), Syntax, "this SPIR-V ends inside a function");
-        if let Some(name) = unused.first() {
-            bail!(Usage, "the shader has no specialisation constant `{name}`");
-        }
-        Ok(())
+        overrides.check_all_used()
     }
 
     /// An empty module in the memory of this one.
@@ -134,7 +136,7 @@ impl<'a> Module<'a> {
     }
 
     #[inline(always)]
-    fn declare(&mut self, inst: Inst<'a>, position: u32, options: &Options, unused: &mut Vec<&str>) -> Result<()> {
+    fn declare(&mut self, inst: Inst<'a>, position: u32, overrides: &mut Overrides) -> Result<()> {
         match inst.op {
             Op::Capability => self.capabilities.extend(Capability::from_u32(inst.word(0)?)),
             Op::ExecutionMode | Op::ExecutionModeId => self.mode_settings.push(position),
@@ -156,10 +158,13 @@ impl<'a> Module<'a> {
             Op::Name => self.annotate(inst.id(0)?, None, None, inst.rest(1)),
             Op::MemberName => self.annotate(inst.id(0)?, Some(inst.word(1)?), None, inst.rest(2)),
             Op::Decorate | Op::DecorateId => {
-                if inst.rest(1) == [Decoration::BuiltIn as u32, BuiltIn::WorkgroupSize as u32] {
-                    self.workgroup_sizes.push(inst.id(0)?);
+                let target = inst.id(0)?;
+                match *inst.rest(1) {
+                    [BUILT_IN, WORKGROUP_SIZE] => self.workgroup_sizes.push(target),
+                    [SPEC_ID, id] if let Some(name) = self.name(target, None) => overrides.note_id(&name, id),
+                    _ => {}
                 }
-                self.annotate(inst.id(0)?, None, Some(inst.choice(1, Decoration::from_u32)?), inst.rest(2));
+                self.annotate(target, None, Some(inst.choice(1, Decoration::from_u32)?), inst.rest(2));
             }
             Op::MemberDecorate => {
                 self.annotate(
@@ -190,7 +195,7 @@ impl<'a> Module<'a> {
                 self.define(inst.id(1)?, Definition::Other(position))?;
             }
             op if op.is_type() || op == Op::TypeForwardPointer => self.declare_type(inst)?,
-            op if op.is_constant() || op == Op::Undef => self.declare_constant(inst, options.overrides, unused)?,
+            op if op.is_constant() || op == Op::Undef => self.declare_constant(inst, overrides)?,
             // The rest says nothing that Direct3D needs.
             _ => {}
         }

@@ -2,6 +2,8 @@
 
 mod atomics;
 mod dots;
+mod folding;
+mod named_constants;
 mod table;
 mod textures;
 mod variables;
@@ -298,5 +300,5 @@ impl Parser<'_> {
 
 fn folded(name: &str, values: &[Expr], result: &Ty) -> Option<std::rc::Rc<[constants::Atom]>> {
     let (all, num) = (values.iter().map(Expr::atoms).collect::<Option<Vec<_>>>()?, result.num()?);
-    Some(constants::call(name, &all)?.into_iter().map(|atom| atom.to(num.base)).collect())
+    Some(folding::call(name, &all)?.into_iter().map(|atom| atom.to(num.base)).collect())
 }

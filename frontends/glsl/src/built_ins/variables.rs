@@ -1,14 +1,14 @@
-//! The variables and constants whose names start with `gl_`. Each is declared when it is first named.
+//! The variables whose names start with `gl_`. Each is declared when it is first named.
 
 use dixel_preprocessor::{
-    report::{Result, require},
+    report::{Result, fail, require},
     token::Span,
 };
 use dixel_spec::triple::Stage::{self, *};
 use spirv::{BuiltIn, Decoration, StorageClass};
 
+use super::named_constants;
 use crate::{
-    constants::Atom,
     declarations::Qualifiers,
     expressions::{Expr, Form},
     open_arrays::OpenArray,
@@ -133,71 +133,11 @@ const OF_VERTICES: &[&str] = &["gl_Position", "gl_PointSize", "gl_ClipDistance",
 const OF_PRIMITIVES: &[&str] =
     &["gl_PrimitiveID", "gl_Layer", "gl_ViewportIndex", "gl_CullPrimitiveEXT", "gl_PrimitiveShadingRateEXT"];
 
-const UNSIGNED: [(&str, u32); 20] = [
-    ("gl_RayFlagsNone", 0),
-    ("gl_RayFlagsOpaque", 1),
-    ("gl_RayFlagsNoOpaque", 2),
-    ("gl_RayFlagsTerminateOnFirstHit", 4),
-    ("gl_RayFlagsSkipClosestHitShader", 8),
-    ("gl_RayFlagsCullBackFacingTriangles", 16),
-    ("gl_RayFlagsCullFrontFacingTriangles", 32),
-    ("gl_RayFlagsCullOpaque", 64),
-    ("gl_RayFlagsCullNoOpaque", 128),
-    ("gl_RayFlagsSkipTriangles", 256),
-    ("gl_RayFlagsSkipAABB", 512),
-    ("gl_HitKindFrontFacingTriangle", 254),
-    ("gl_HitKindBackFacingTriangle", 255),
-    ("gl_RayQueryCandidateIntersection", 0),
-    ("gl_RayQueryCommittedIntersection", 1),
-    ("gl_RayQueryCommittedIntersectionNone", 0),
-    ("gl_RayQueryCommittedIntersectionTriangle", 1),
-    ("gl_RayQueryCommittedIntersectionGenerated", 2),
-    ("gl_RayQueryCandidateIntersectionTriangle", 0),
-    ("gl_RayQueryCandidateIntersectionAABB", 1),
-];
-
-/// The limits are Direct3D's.
-const SIGNED: [(&str, u32); 29] = [
-    ("gl_ScopeDevice", 1),
-    ("gl_ScopeWorkgroup", 2),
-    ("gl_ScopeSubgroup", 3),
-    ("gl_ScopeInvocation", 4),
-    ("gl_ScopeQueueFamily", 5),
-    ("gl_ScopeShaderCall", 6),
-    ("gl_SemanticsRelaxed", 0),
-    ("gl_SemanticsAcquire", 0x2),
-    ("gl_SemanticsRelease", 0x4),
-    ("gl_SemanticsAcquireRelease", 0x8),
-    ("gl_SemanticsMakeAvailable", 0x2000),
-    ("gl_SemanticsMakeVisible", 0x4000),
-    ("gl_SemanticsVolatile", 0x8000),
-    ("gl_StorageSemanticsNone", 0),
-    ("gl_StorageSemanticsBuffer", 0x40),
-    ("gl_StorageSemanticsShared", 0x100),
-    ("gl_StorageSemanticsImage", 0x800),
-    ("gl_StorageSemanticsOutput", 0x1000),
-    ("gl_ShadingRateFlag2VerticalPixels", 1),
-    ("gl_ShadingRateFlag4VerticalPixels", 2),
-    ("gl_ShadingRateFlag2HorizontalPixels", 4),
-    ("gl_ShadingRateFlag4HorizontalPixels", 8),
-    ("gl_MaxPatchVertices", 32),
-    ("gl_MaxTessGenLevel", 64),
-    ("gl_MaxClipDistances", 8),
-    ("gl_MaxCullDistances", 8),
-    ("gl_MaxCombinedClipAndCullDistances", 8),
-    ("gl_MaxDrawBuffers", 8),
-    ("gl_MaxVertexAttribs", 32),
-];
-
 /// What a shader's own declaration says of a built-in.
 #[derive(Default)]
 pub struct Redeclared {
     length: Option<u32>,
     is_invariant: bool,
-}
-
-fn extent(base: Base, axes: [u32; 3], span: Span) -> Expr {
-    Expr { ty: base.vector(3).into(), form: Form::Constant(axes.map(|axis| Atom::Integer(axis.into())).into()), span }
 }
 
 fn without_vendor(name: &str) -> &str {
@@ -210,7 +150,9 @@ fn row_of(name: &str) -> Option<&'static Row> {
 
 impl<'a> Parser<'a> {
     pub fn redeclare(&mut self, name: &str, ty: &Ty, qualifiers: &Qualifiers, span: Span) -> Result<()> {
-        require!(row_of(name).is_some(), span, "names that start with `gl_` are reserved");
+        let Some(&(_, _, own_type, ..)) = row_of(name) else { fail!(span, "names that start with `gl_` are reserved") };
+        let own_type = super::spelled(own_type);
+        require!(ty.innermost() == own_type.innermost(), span, "`{name}` is a `{own_type}`, not a `{ty}`");
         let own = self.shader.redeclared.entry((name.to_owned(), qualifiers.class)).or_default();
         own.length = own.length.or(if let Ty::Array(_, length) = ty { *length } else { None });
         own.is_invariant |= qualifiers.has(Decoration::Invariant) || qualifiers.is_precise;
@@ -219,26 +161,16 @@ impl<'a> Parser<'a> {
     }
 
     pub fn built_in_variable(&mut self, name: &'a str, span: Span) -> Result<Expr> {
-        let plain = without_vendor(name);
-        let constant = |table: &[(&str, u32)], base| {
-            table.iter().find(|row| row.0 == plain).map(|row| Expr::integer(base, row.1, span))
-        };
-        if let Some(known) = self
-            .shader
-            .built_ins
-            .get(name)
-            .cloned()
-            .or_else(|| constant(&UNSIGNED, Base::Uint).or(constant(&SIGNED, Base::Int)))
-        {
+        let declared = self.shader.built_ins.get(name).cloned();
+        if let Some(known) = declared.or_else(|| named_constants::find(without_vendor(name), span)) {
             return Ok(Expr { span, ..known });
         }
         let mut open_array = None;
         let (class, ty, qualifiers) = match (name, self.stage) {
             ("gl_WorkGroupSize", Compute | Mesh | Amplification) => {
-                return Ok(extent(Base::Uint, self.shader.local_size, span));
+                self.shader.local_size.first_read.get_or_insert(span);
+                return Ok(named_constants::extent(Base::Uint, self.shader.local_size.extent(), span));
             }
-            ("gl_MaxComputeWorkGroupCount", _) => return Ok(extent(Base::Int, [65_535; 3], span)),
-            ("gl_MaxComputeWorkGroupSize", _) => return Ok(extent(Base::Int, [1024, 1024, 64], span)),
             ("gl_ObjectToWorld3x4EXT" | "gl_WorldToObject3x4EXT", _) => {
                 let columns = self.built_in_variable(
                     if name.contains("ToWorld") { "gl_ObjectToWorld" } else { "gl_WorldToObject" },

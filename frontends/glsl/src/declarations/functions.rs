@@ -10,7 +10,7 @@ use dixel_preprocessor::{
 use rustc_hash::FxHashMap;
 use spirv::{Decoration, Op, StorageClass};
 
-use super::Qualifiers;
+use super::{Qualifiers, Site};
 use crate::{
     expressions::{Argument, Expr, Form, Place},
     parser::{Entity, Parser},
@@ -139,7 +139,8 @@ impl<'a> Parser<'a> {
     }
 
     fn parameter(&mut self) -> Result<Parameter<'a>> {
-        let (qualifiers, ty, span) = (self.qualifiers()?, self.type_specifier()?, self.here());
+        let (written, ty, span) = (self.written_qualifiers()?, self.type_specifier()?, self.here());
+        let qualifiers = self.qualifiers(written, Site::Parameter(&ty));
         let name = (self.token(0).kind == Kind::Name).then(|| self.name()).transpose()?.map(|(name, _)| name);
         let ty = self.dimensions(ty)?;
         let is_plain = matches!(
@@ -171,6 +172,10 @@ impl<'a> Parser<'a> {
         });
         let mut body = std::mem::replace(&mut self.body, outer);
         let (end, code) = outcome?;
+        if !body.has_return && function.result != Ty::Void {
+            let error = Diagnostic::new(format_args!("`{name}` never returns its `{}`", function.result));
+            self.reports.recover(error.at(function.span))?;
+        }
         // The outermost scope is the function itself.
         body.blocks.pop();
         self.shader.tokens.blocks.insert(function.id, std::mem::take(&mut body.blocks));

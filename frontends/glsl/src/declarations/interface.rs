@@ -1,7 +1,8 @@
 //! Variables and blocks that the pipeline provides.
 
+use dixel_ir::Code;
 use dixel_preprocessor::{
-    report::{Result, fail, require},
+    report::{Diagnostic, Result, fail, require},
     symbol::sym,
     token::Span,
 };
@@ -27,15 +28,20 @@ fn with_format(ty: &Ty, format: ImageFormat) -> Ty {
 }
 
 impl<'a> Parser<'a> {
+    /// Up to its `;`.
     pub(super) fn block(&mut self, qualifiers: Qualifiers) -> Result<()> {
         let (block_name, span) = self.name()?;
         let Some(class) = qualifiers.class.filter(|_| self.is_global()) else {
             fail!(span, "a block is global, and `uniform`, `buffer`, `in` or `out`")
         };
+        // All such blocks would have to start at the same byte.
+        if class == StorageClass::Workgroup {
+            let error = Diagnostic::new("Direct3D has no `shared` memory with a layout").or_code(Code::Unsupported);
+            self.reports.recover(error.at(span))?;
+        }
         let block = self.members(block_name, &qualifiers)?;
         let instance = (self.peek() != sym::SEMICOLON).then(|| self.name()).transpose()?;
         let ty = self.dimensions(block.clone())?;
-        self.expect(sym::SEMICOLON)?;
         let Ty::Struct(declared) = &block else { unreachable!("members make a struct") };
         if block_name.starts_with("gl_") {
             return declared.members.iter().try_for_each(|member| {
@@ -132,7 +138,9 @@ impl<'a> Parser<'a> {
         for (name, span) in self.list(sym::SEMICOLON, Self::name)? {
             let mut variable = self.named(name, span)?;
             let Form::Place(place) = &mut variable.form else { fail!(span, "`{name}` is no variable") };
-            self.writer.decorate(place.root, None, Decoration::Invariant, 0);
+            if qualifiers.is_precise || qualifiers.has(Decoration::Invariant) {
+                self.writer.decorate(place.root, None, Decoration::Invariant, 0);
+            }
             place.is_precise |= qualifiers.is_precise;
             match self.shader.built_ins.get_mut(name) {
                 Some(built_in) => *built_in = variable,

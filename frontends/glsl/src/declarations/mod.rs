@@ -2,8 +2,11 @@
 
 mod functions;
 mod interface;
+mod local_size;
+mod placement;
 mod qualifiers;
 mod shader;
+mod spellings;
 
 use dixel_preprocessor::{
     report::{Result, fail, require},
@@ -11,6 +14,7 @@ use dixel_preprocessor::{
     token::{Kind, Span},
 };
 pub use functions::Functions;
+use placement::Site;
 pub use qualifiers::Qualifiers;
 pub use shader::Shader;
 use spirv::{Decoration, StorageClass};
@@ -46,29 +50,44 @@ impl<'a> Parser<'a> {
     pub fn declaration(&mut self) -> Result<()> {
         if self.text(0) == "precision" {
             self.advance();
-            self.qualifiers()?;
+            self.written_qualifiers()?;
             self.type_specifier()?;
             return self.expect(sym::SEMICOLON).map(drop);
         }
-        let (start, qualifiers) = (self.here(), self.qualifiers()?);
-        self.note_modes(&qualifiers);
+        let (start, written) = (self.here(), self.written_qualifiers()?);
         let is_name = self.token(0).kind == Kind::Name && self.peek() != sym::STRUCT && self.type_at(0).is_none();
         match self.token(1).symbol {
-            _ if self.eat(sym::SEMICOLON) => return Ok(()),
-            sym::OPEN_BRACE if is_name => return self.block(qualifiers),
-            sym::SEMICOLON | sym::COMMA if is_name && start != self.here() => return self.requalify(&qualifiers),
+            _ if self.peek() == sym::SEMICOLON => {
+                let qualifiers = self.qualifiers(written, Site::Defaults);
+                self.note_defaults(&qualifiers, self.since(start))?;
+                return self.expect(sym::SEMICOLON).map(drop);
+            }
+            sym::OPEN_BRACE if is_name => {
+                let qualifiers = self.qualifiers(written, Site::Block);
+                self.block(qualifiers)?;
+                return self.expect(sym::SEMICOLON).map(drop);
+            }
+            sym::SEMICOLON | sym::COMMA if is_name && start != self.here() => {
+                let qualifiers = self.qualifiers(written, Site::Requalified);
+                return self.requalify(&qualifiers);
+            }
             _ => {}
         }
         let ty = self.type_specifier()?;
         if self.token(1).symbol == sym::OPEN_PAREN {
+            let qualifiers = self.qualifiers(written, Site::Result);
             return self.function(ty, qualifiers);
         }
+        let site = if self.text(0).starts_with("gl_") { Site::BuiltIn } else { Site::Variable(&ty) };
+        let qualifiers = self.qualifiers(written, site);
+        self.note_modes(&qualifiers, self.since(start))?;
         self.list(sym::SEMICOLON, |it| it.variable(&qualifiers, &ty)).map(drop)
     }
 
     /// Declares one variable with its value, and gives it.
     pub fn initialized_variable(&mut self) -> Result<Expr> {
-        let (qualifiers, ty) = (self.qualifiers()?, self.type_specifier()?);
+        let (written, ty) = (self.written_qualifiers()?, self.type_specifier()?);
+        let qualifiers = self.qualifiers(written, Site::Variable(&ty));
         let (name, span) = (self.text(0), self.here());
         require!(self.token(1).symbol == sym::ASSIGN, span, Syntax, "a variable that is declared here needs a value");
         self.variable(&qualifiers, &ty)?;
@@ -126,7 +145,8 @@ impl<'a> Parser<'a> {
         let (start, mut members, mut names) =
             (self.expect(sym::OPEN_BRACE)?, Vec::new(), rustc_hash::FxHashSet::default());
         while !self.eat(sym::CLOSE_BRACE) {
-            let (mut qualifiers, ty) = (self.qualifiers()?, self.nested(Self::type_specifier)?);
+            let (written, ty) = (self.written_qualifiers()?, self.nested(Self::type_specifier)?);
+            let mut qualifiers = self.qualifiers(written, Site::Member(outer.class));
             qualifiers.align = qualifiers.align.or(outer.align);
             members.extend(self.list(sym::SEMICOLON, |it| {
                 let ((name, span), mut ty) = (it.name()?, it.dimensions(ty.clone())?);

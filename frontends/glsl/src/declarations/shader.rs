@@ -1,7 +1,7 @@
 //! The shader as a whole: its modes, its specialisation constants and its entry point.
 
 use dixel_preprocessor::{
-    report::{Diagnostic, Result, fail},
+    report::{Diagnostic, Result, fail, require},
     symbol::sym,
     token::Span,
 };
@@ -10,7 +10,7 @@ use dixel_spirv::Tokens;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 
-use super::Qualifiers;
+use super::{Qualifiers, local_size::LocalSize};
 use crate::{
     built_ins::Redeclared,
     constants::Atom,
@@ -27,12 +27,12 @@ const MAX_MESH_OUTPUTS: u32 = 256;
 
 pub struct Shader<'a> {
     overrides: &'a [(String, f64)],
-    /// The names of those that have been used.
+    /// The keys of those that have been used.
     used_overrides: Vec<&'a str>,
     /// The names of the constants and arrays that specialisation can change. Scopes are not told apart.
     specialisable: FxHashSet<&'a str>,
     modes: Vec<(ExecutionMode, u32)>,
-    pub local_size: [u32; 3],
+    pub local_size: LocalSize,
     /// For uniform buffers, and for the rest.
     rules: [Rules; 2],
     pub stream: Option<u32>,
@@ -45,7 +45,7 @@ pub struct Shader<'a> {
 }
 
 impl<'a> Shader<'a> {
-    pub fn new(overrides: &'a [(String, f64)]) -> Self {
+    pub fn new(overrides: &'a [(String, f64)], has_invariant_outputs: bool) -> Self {
         let rules = [Packing::Std140, Packing::Std430].map(|packing| Rules { packing, is_row_major: false });
         let (used_overrides, modes, stream, interface, built_ins, redeclared, tokens) = Default::default();
         Self {
@@ -53,10 +53,10 @@ impl<'a> Shader<'a> {
             used_overrides,
             specialisable: FxHashSet::default(),
             modes,
-            local_size: [1; 3],
+            local_size: LocalSize::default(),
             rules,
             stream,
-            has_invariant_outputs: false,
+            has_invariant_outputs,
             interface,
             built_ins,
             redeclared,
@@ -74,11 +74,9 @@ impl<'a> Shader<'a> {
 
     fn add_tessellation_defaults(&mut self) {
         use ExecutionMode::*;
-        for choices in
-            [&[SpacingEqual, SpacingFractionalEven, SpacingFractionalOdd][..], &[VertexOrderCcw, VertexOrderCw]]
-        {
-            if choices.iter().all(|&mode| self.mode(mode).is_none()) {
-                self.add_mode(choices[0]);
+        for default in [SpacingEqual, VertexOrderCcw] {
+            if self.modes.iter().all(|&(mode, _)| subject_of(mode) != default) {
+                self.add_mode(default);
             }
         }
     }
@@ -104,9 +102,10 @@ impl<'a> Shader<'a> {
         }
     }
 
-    /// The value that is given for a specialisation constant.
-    fn given(&mut self, id: u32, name: &str) -> Option<f64> {
-        let own = self.overrides.iter().filter(|(key, _)| key == name || *key == id.to_string());
+    /// Notes that `name` depends on a specialisation constant, and gives the value of any override of that.
+    pub(super) fn specialize(&mut self, name: &'a str, id: u32) -> Option<f64> {
+        self.specialisable.insert(name);
+        let own = self.overrides.iter().filter(|(key, _)| *key == id.to_string());
         let given = own.inspect(|(key, _)| self.used_overrides.push(key)).last();
         self.tokens.has_open_constants |= given.is_none();
         given.map(|&(_, value)| value)
@@ -134,30 +133,37 @@ impl<'a> Parser<'a> {
         let (shader, annotations) = (self.shader, &mut self.writer.annotations);
         let interface = &shader.interface[..shader.interface.len().min(super::MAX_PARTS)];
         annotations.put(Op::EntryPoint, &[&[model as u32, entry], &*text("main"), interface].concat());
-        annotations
-            .put(Op::ExecutionMode, &[&[entry, ExecutionMode::LocalSize as u32][..], &shader.local_size].concat());
+        annotations.put(
+            Op::ExecutionMode,
+            &[&[entry, ExecutionMode::LocalSize as u32][..], &shader.local_size.extent()].concat(),
+        );
         for (mode, operand) in shader.modes {
             annotations.put(Op::ExecutionMode, &[entry, mode as u32, operand]);
         }
         Ok((self.writer.finish(), shader.tokens))
     }
 
-    /// Takes in what qualifiers say of more than one declaration.
-    pub fn note_modes(&mut self, qualifiers: &Qualifiers) {
-        let (stands_alone, shader) = (self.peek() == sym::SEMICOLON, &mut self.shader);
-        shader.modes.extend(&qualifiers.modes);
-        for (axis, [size, id]) in qualifiers.local_size.into_iter().enumerate() {
-            shader.specialisable.extend(id.map(|_| "gl_WorkGroupSize"));
-            let given = id.and_then(|id| shader.given(id, "")).map(|value| value as u32);
-            shader.local_size[axis] = given.or(size).unwrap_or(shader.local_size[axis]);
+    /// Takes in qualifiers that stand alone.
+    pub fn note_defaults(&mut self, qualifiers: &Qualifiers, span: Span) -> Result<()> {
+        let shader = &mut self.shader;
+        let rules = &mut shader.rules[usize::from(qualifiers.class != Some(StorageClass::Uniform))];
+        rules.packing = qualifiers.packing.unwrap_or(rules.packing);
+        rules.is_row_major = qualifiers.is_row_major.unwrap_or(rules.is_row_major);
+        let stream = qualifiers.decorations.iter().find(|it| it.0 == Decoration::Stream);
+        shader.stream = stream.map(|it| it.1).or(shader.stream);
+        self.note_local_size(qualifiers, span)?;
+        self.note_modes(qualifiers, span)
+    }
+
+    pub fn note_modes(&mut self, qualifiers: &Qualifiers, span: Span) -> Result<()> {
+        for &stated in &qualifiers.modes {
+            let subject = subject_of(stated.0);
+            match self.shader.modes.iter().find(|&&earlier| subject_of(earlier.0) == subject) {
+                Some(&earlier) => require!(earlier == stated, span, "this contradicts an earlier layout"),
+                None => self.shader.modes.push(stated),
+            }
         }
-        if stands_alone {
-            let rules = &mut shader.rules[usize::from(qualifiers.class != Some(StorageClass::Uniform))];
-            rules.packing = qualifiers.packing.unwrap_or(rules.packing);
-            rules.is_row_major = qualifiers.is_row_major.unwrap_or(rules.is_row_major);
-            shader.stream =
-                qualifiers.decorations.iter().find(|it| it.0 == Decoration::Stream).map(|it| it.1).or(shader.stream);
-        }
+        Ok(())
     }
 
     /// Whether these tokens name anything that specialisation can change.
@@ -176,12 +182,12 @@ impl<'a> Parser<'a> {
     pub fn specialized(&mut self, name: &'a str, qualifiers: &Qualifiers, default: Expr) -> Result<Expr> {
         self.note_dependence(name, default.span);
         let Some(id) = qualifiers.constant_id else { return Ok(default) };
-        self.shader.specialisable.insert(name);
+        self.constant_ids.insert(name.to_owned(), id);
         let span: Span = default.span;
         let Ty::Num(crate::types::Num { base, rows: 1, .. }) = default.ty else {
             fail!(span, "a specialisation constant is a scalar")
         };
-        let Some(given) = self.shader.given(id, name) else { return Ok(default) };
+        let Some(given) = self.shader.specialize(name, id) else { return Ok(default) };
         let value = Atom::Float(given).to(base);
         if !base.is_float() && value.float() != given || (base == Base::Float && value.float().is_infinite()) {
             fail!(span, Usage, "the constant `{name}` cannot hold {given}");
@@ -206,6 +212,21 @@ impl<'a> Parser<'a> {
         let most = if self.stage == Stage::Mesh { MAX_MESH_OUTPUTS } else { MAX_PATCH_VERTICES };
         Some(stated.unwrap_or(most).max(1))
     }
+}
+
+/// Modes that exclude each other have the same subject, which is the first of them.
+fn subject_of(mode: ExecutionMode) -> ExecutionMode {
+    use ExecutionMode::*;
+    const ALTERNATIVES: [&[ExecutionMode]; 7] = [
+        &[InputPoints, InputLines, InputLinesAdjacency, Triangles, InputTrianglesAdjacency, Quads, Isolines],
+        &[OutputPoints, OutputLineStrip, OutputTriangleStrip, OutputLinesEXT, OutputTrianglesEXT],
+        &[SpacingEqual, SpacingFractionalEven, SpacingFractionalOdd],
+        &[VertexOrderCcw, VertexOrderCw],
+        &[DepthReplacing, DepthGreater, DepthLess, DepthUnchanged],
+        &[DerivativeGroupQuadsKHR, DerivativeGroupLinearKHR],
+        &[PixelInterlockOrderedEXT, PixelInterlockUnorderedEXT, SampleInterlockOrderedEXT, SampleInterlockUnorderedEXT],
+    ];
+    ALTERNATIVES.iter().find(|modes| modes.contains(&mode)).map_or(mode, |modes| modes[0])
 }
 
 fn model_of(stage: Stage) -> Result<ExecutionModel> {

@@ -5,6 +5,8 @@ use spirv::Op::{self, *};
 
 use crate::{binary::Inst, reader::Reader, types::Number};
 
+pub const LEAST_NORMAL_HALF: f64 = 1.0 / 16384.0;
+
 /// How an operation reads its operands.
 #[derive(Clone, Copy)]
 pub(super) enum Reading {
@@ -169,9 +171,7 @@ impl Reader<'_> {
             Fwidth | FwidthCoarse | FwidthFine => {
                 self.value(first).and_then(|x| self.b.derivative_width(x, inst.op == FwidthFine))
             }
-            QuantizeToF16 => {
-                self.value(first).and_then(|x| self.b.to_half_bits(x)).and_then(|bits| self.b.from_half_bits(bits))
-            }
+            QuantizeToF16 => self.value(first).and_then(|x| quantize_to_half(self.b, x)),
             op => bail!(Unsupported, "Op{op:?} is not supported"),
         }
     }
@@ -200,6 +200,18 @@ fn with_sign_of(b: &mut Builder, rest: Value, divisor: Value) -> Result<Value> {
     let (differs, is_left) = (b.less(signs, zero)?, b.not_equal(rest, zero)?);
     let (moves, moved) = (b.and(differs, is_left)?, b.add(rest, divisor)?);
     b.select(moves, moved, rest)
+}
+
+/// Direct3D's conversion keeps denormals, and stops at the greatest half. SPIR-V's gives zero and infinity.
+fn quantize_to_half(b: &mut Builder, x: Value) -> Result<Value> {
+    const PAST_GREATEST_HALF: f64 = 65536.0;
+    b.precisely(|b| {
+        let (magnitude, converted) = (b.abs(x)?, b.to_half_bits(x).and_then(|bits| b.from_half_bits(bits))?);
+        let is_tiny = b.like(x, LEAST_NORMAL_HALF).and_then(|least| b.less(magnitude, least))?;
+        let is_huge = b.like(x, PAST_GREATEST_HALF).and_then(|limit| b.greater_equal(magnitude, limit))?;
+        let (zero, infinity) = (b.like(x, 0)?, b.scaled(x, f64::INFINITY)?);
+        b.select(is_huge, infinity, converted).and_then(|rest| b.select(is_tiny, zero, rest))
+    })
 }
 
 fn of_two_floats(b: &mut Builder, op: Op, x: Value, y: Value) -> Result<Value> {

@@ -11,6 +11,7 @@ mod rays;
 mod subgroups;
 mod wide;
 
+pub use arithmetic::LEAST_NORMAL_HALF;
 use dixel_ir::{Building, Result, Type, Value, bail};
 use dixel_spec::triple::Stage;
 pub use floats::allows_fast_math;

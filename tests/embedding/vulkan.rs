@@ -222,3 +222,40 @@ fn deep_nesting_needs_no_large_stack_from_the_caller() {
         assert_eq!(refused.unwrap_err().code(), dixel::Code::Limit);
     }
 }
+
+/// The listing of a compute shader with a buffer `cells`, and a uniform array `rows`.
+fn compute_listing(text: &str) -> String {
+    let start = "#version 450
+        layout(binding = 0) buffer Cells { uint cells[]; };
+        layout(binding = 1) uniform Rows { uvec4 rows[128]; };";
+    let compiled = compile("a.comp", format!("{start} {text}"), &options("cs_6_0")).unwrap();
+    dixel::validation::disassemble(&compiled.output).unwrap()
+}
+
+#[test]
+fn a_long_array_is_not_copied_to_be_indexed() {
+    let table = |length: u32| {
+        let numbers = Vec::from_iter((0..length).map(|index| (index * index).to_string()));
+        format!("uint table[{length}] = {{ {} }};", numbers.join(", "))
+    };
+    let lookup = "cells[0] = table[cells[0]];";
+    for text in [
+        format!("const {} void main() {{ {} }}", table(5000), lookup.repeat(500)),
+        format!("{} void main() {{ {lookup} }}", table(5000)),
+        format!("void main() {{ for (uint i = 0; i < cells[1]; i++) {{ {} {lookup} }} }}", table(5000)),
+        "uint pick(uvec4 copy[128]) { return copy[cells[0]].x; } void main() { cells[0] = pick(rows); }".into(),
+    ] {
+        assert!(!compute_listing(&text).contains("alloca"), "{text:.100}");
+    }
+}
+
+/// Had their guards been taken for constant ends, their trials would have left no room for the last loop's.
+#[test]
+fn a_guarded_loop_with_a_computed_count_is_given_up_at_once() {
+    let work = "x = sin(x);".repeat(200);
+    let guarded = format!("[[unroll]] for (uint i = 0; i < cells[1]; i += cells[2]) {{ {work} }}").repeat(8);
+    let last = "[[unroll]] for (int i = 0; i < 600; i++) x = cos(x);";
+    let listing =
+        compute_listing(&format!("void main() {{ float x = cells[0]; {guarded} {last} cells[0] = uint(x); }}"));
+    assert_eq!(listing.matches("@dx.op.unary.f32(i32 12,").count(), 600);
+}

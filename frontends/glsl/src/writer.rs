@@ -61,6 +61,8 @@ pub struct Writer {
     types: FxHashMap<Ty, Id>,
     pointers: FxHashMap<(StorageClass, Id), Id>,
     scalars: FxHashMap<(Base, u64), Id>,
+    /// By the type and the parts. The reader knows a table by its id.
+    composites: FxHashMap<(Id, Vec<Id>), Id>,
 }
 
 pub fn text(text: &str) -> Vec<u32> {
@@ -72,11 +74,12 @@ pub fn text(text: &str) -> Vec<u32> {
 
 impl Writer {
     pub fn new() -> Self {
-        let (mut annotations, globals, functions, types, pointers, scalars): (Code, _, _, _, _, _) = Default::default();
+        let (mut annotations, globals, functions, types, pointers, scalars, composites): (Code, _, _, _, _, _, _) =
+            Default::default();
         for (id, name) in [(GLSL, "GLSL.std.450"), (PRINTING, "NonSemantic.DebugPrintf")] {
             annotations.put(Op::ExtInstImport, &[vec![id], text(name)].concat());
         }
-        Self { next_id: PRINTING + 1, annotations, globals, functions, types, pointers, scalars }
+        Self { next_id: PRINTING + 1, annotations, globals, functions, types, pointers, scalars, composites }
     }
 
     pub fn finish(self) -> Vec<u32> {
@@ -210,13 +213,19 @@ impl Writer {
         let Some(count) = ty.part_count() else {
             return self.scalar(ty.num().map_or(Base::Uint, |num| num.base), scalars[0]);
         };
-        let mut operands = vec![self.ty(ty), self.id()];
+        let (own_type, mut parts) = (self.ty(ty), Vec::new());
         for part in (0..count).map(|index| ty.part(index)) {
             let (own, rest) = scalars.split_at(part.scalars() as usize);
-            operands.push(self.constant(&part, own));
+            parts.push(self.constant(&part, own));
             scalars = rest;
         }
-        self.globals.put(Op::ConstantComposite, &operands);
-        operands[1]
+        let key = (own_type, parts);
+        if let Some(&known) = self.composites.get(&key) {
+            return known;
+        }
+        let id = self.id();
+        self.globals.put(Op::ConstantComposite, &[&[own_type, id], &key.1[..]].concat());
+        self.composites.insert(key, id);
+        id
     }
 }

@@ -11,6 +11,7 @@ use crate::{
     module::{Definition, Module},
     overrides::Overrides,
     reader::{Few, Reader},
+    tables,
     types::{Number, Ty},
 };
 
@@ -73,7 +74,9 @@ impl Module<'_> {
 
     pub(super) fn declare_constant(&mut self, inst: Inst, overrides: &mut Overrides) -> Result<()> {
         let (ty, id) = (inst.id(0)?, inst.id(1)?);
-        let is_number = matches!(self.ty(ty)?, Ty::Number(_, None));
+        let declared = self.declared(ty)?;
+        let is_number = matches!(declared.ty, Ty::Number(_, None));
+        self.has_tables |= declared.scalars >= tables::LEAST_SCALARS;
         let mut constant = match inst.op {
             Op::ConstantTrue | Op::SpecConstantTrue if is_number => Constant::Scalar(1),
             Op::Constant | Op::SpecConstant if is_number => {

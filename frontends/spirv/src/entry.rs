@@ -15,6 +15,7 @@ use crate::{
     modes::Modes,
     module::Entry,
     reader::{Few, Reader},
+    tables::ConstantTables,
     tessellation::{Order, Phase},
     types::Ty,
 };
@@ -30,6 +31,7 @@ pub struct Shader {
     pub mentions: Vec<usize>,
     /// Those of them that state a binding.
     pub bind_points: BindPoints,
+    pub tables: ConstantTables,
     pub callees: FxHashMap<Version, Callee>,
     pub callers: Few<Id>,
     pub frame: Frame,
@@ -37,6 +39,7 @@ pub struct Shader {
     pub order: Order,
     /// Whether a geometry shader has an instruction that emits a vertex.
     pub emits: bool,
+    /// By a variable, or by the constant of a table.
     pub globals: FxHashMap<Id, Value>,
     pub ending: Option<Value>,
     /// The mesh groups that a task shader has asked for.
@@ -52,6 +55,7 @@ impl Default for Shader {
             mentioned: Vec::new(),
             mentions: Vec::new(),
             bind_points: BindPoints::default(),
+            tables: ConstantTables::default(),
             callees: FxHashMap::default(),
             callers: Few::new(),
             frame: Frame::OUTSIDE,
@@ -75,6 +79,7 @@ impl Shader {
             mentioned,
             mentions,
             bind_points,
+            tables,
             callees,
             callers,
             frame,
@@ -86,7 +91,7 @@ impl Shader {
             groups,
         } = self;
         (*stage, *frame) = (new_stage, Frame::OUTSIDE);
-        (*modes, *bind_points, *phase, *order, *emits, *ending, *groups) = Default::default();
+        (*modes, *bind_points, *tables, *phase, *order, *emits, *ending, *groups) = Default::default();
         interface.clear();
         mentioned.clear();
         mentions.clear();
@@ -116,7 +121,7 @@ impl Reader<'_> {
         let module = self.module;
         self.shader.restart(entry.stage);
         self.at_declaration(module.function(entry.function)?.start)?;
-        let Shader { modes, mentioned, mentions, bind_points, .. } = self.shader;
+        let Shader { modes, mentioned, mentions, bind_points, tables, .. } = self.shader;
         module.for_each_reached(entry.function, |_, position| {
             for id in module.mentioned_by(module.insts[position]) {
                 mentions.push(position);
@@ -129,6 +134,7 @@ impl Reader<'_> {
         let partners = self.options.neighbours.iter().filter(|it| matches!(it.stage, Stage::Hull | Stage::Domain));
         modes.tessellation = partners.fold(modes.tessellation, |own, other| own.or(other.tessellation));
         *bind_points = BindPoints::of(module, mentioned);
+        *tables = ConstantTables::of(module, entry.function, mentioned)?;
         self.lay_out(entry)
     }
 
@@ -208,6 +214,7 @@ impl Reader<'_> {
         if entry.stage == Stage::Mesh {
             self.declare_mesh_payload(entry)?;
         }
+        self.fill_tables()?;
         self.initialize_globals()?;
         for (position, &record) in received.iter().enumerate() {
             self.b.copy(record, self.b.parameter(position)?)?;
@@ -240,6 +247,7 @@ impl Reader<'_> {
             let variable = self.module.variable(id)?;
             let is_zeroed = self.options.zeroes_workgroup_memory || variable.initializer.is_some();
             match variable.class {
+                _ if self.shader.tables.held_by(id).is_some() => {}
                 StorageClass::Private | StorageClass::RayPayloadKHR | StorageClass::CallableDataKHR => {
                     let address = self.global(id)?;
                     self.initialize(address, variable.pointee, variable.initializer)?;
@@ -282,6 +290,9 @@ impl Reader<'_> {
         }
         if let Some(&known) = self.shader.globals.get(&id) {
             return Ok(known);
+        }
+        if let Some(table) = self.shader.tables.held_by(id) {
+            return self.table(table, id);
         }
         let is_aliased =
             self.module.has(variable.pointee, spirv::Decoration::Block) && variable.class == StorageClass::Workgroup;

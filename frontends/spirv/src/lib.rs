@@ -30,6 +30,7 @@ mod reach;
 mod reader;
 mod records;
 mod reflection;
+mod tables;
 mod tessellation;
 mod types;
 mod vulkan;

@@ -90,6 +90,8 @@ pub struct Module<'a> {
     pub first_function: usize,
     /// Whether a specialisation constant has been left at its default.
     pub has_open_constants: bool,
+    /// Whether a constant is large enough to be a table.
+    pub has_tables: bool,
     pub annotations: Annotations<'a>,
     labels: u32,
 }

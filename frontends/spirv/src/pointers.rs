@@ -177,6 +177,9 @@ impl Reader<'_> {
     }
 
     pub fn store(&mut self, inst: Inst) -> Result<()> {
+        if self.shader.tables.held_by(inst.id(0)?).is_some() {
+            return Ok(());
+        }
         let value = match inst.op {
             Op::CopyMemory => self.pointer(inst.id(1)?).and_then(|source| self.read(&source))?,
             _ => self.operand(inst, 1)?,
@@ -190,6 +193,10 @@ impl Reader<'_> {
     /// A variable of a function. It starts as zero, unless it says otherwise.
     pub fn local_variable(&mut self, inst: Inst) -> Result<Term> {
         let &Ty::Pointer(_, pointee) = self.module.ty(inst.id(0)?)? else { bail!("a variable's type is no pointer") };
+        if let Some(table) = self.shader.tables.held_by(inst.id(1)?) {
+            let address = self.table(table, inst.id(1)?)?;
+            return Ok(self.pointer_term(Pointer::to(Root::Local(address), pointee)));
+        }
         let address = self.ty(pointee).and_then(|ty| self.b.variable(ty))?;
         self.show(inst.id(1)?, pointee, address, None)?;
         self.b.set_place(self.shader.frame.place);

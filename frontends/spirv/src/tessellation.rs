@@ -68,6 +68,7 @@ impl Reader<'_> {
         self.shader.phase = Phase::default();
         self.b.set_place(place);
         self.b.begin_function(name, &[], Type::VOID)?;
+        self.fill_tables()?;
         self.initialize_patch()?;
         self.initialize_globals()?;
         self.call_main(entry.function)?;
@@ -95,6 +96,7 @@ impl Reader<'_> {
 
         self.b.begin_function(&format!("{name}_patch"), &[], Type::VOID)?;
         self.shader.phase = start;
+        self.fill_tables()?;
         for current in 0..=last.0 {
             self.b.store(pass, current)?;
             for earlier in (0..current).rev() {

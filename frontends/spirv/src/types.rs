@@ -57,6 +57,7 @@ pub struct Declared {
     depth: u32,
     /// How many types it holds once its structs are written out.
     parts: u32,
+    pub scalars: u32,
     pub has_bytes: bool,
     /// Whether it is or holds a struct with no members.
     pub has_empty_struct: bool,
@@ -82,11 +83,14 @@ impl Module<'_> {
         let is_symbolic = !matches!(ty, Ty::Void | Ty::Number(..) | Ty::Array(..) | Ty::Struct(_) | Ty::RayQuery);
         let has_bytes = matches!(ty, Ty::Number(Number { is_byte: true, .. }, _));
         let has_empty_struct = matches!(ty, Ty::Struct(_)) && inner.is_empty();
-        let mut own = Declared { ty: Ty::Void, depth: 0, parts: 1, has_bytes, has_empty_struct, is_symbolic };
+        let scalars = if let Ty::Number(number, _) = ty { number.shape.scalars() } else { 0 };
+        let copies = if let Ty::Array(_, length) = ty { length.unwrap_or(0) } else { 1 };
+        let mut own = Declared { ty: Ty::Void, depth: 0, parts: 1, scalars, has_bytes, has_empty_struct, is_symbolic };
         for &part in inner {
             let part = self.declared(part)?;
             own.depth = own.depth.max(part.depth + 1);
             own.parts = own.parts.saturating_add(part.parts);
+            own.scalars = own.scalars.saturating_add(part.scalars.saturating_mul(copies));
             own.has_bytes |= part.has_bytes;
             own.has_empty_struct |= part.has_empty_struct;
             own.is_symbolic |= part.is_symbolic;

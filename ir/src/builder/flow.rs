@@ -13,11 +13,19 @@ pub enum Hint {
     Unroll,
     /// Keep a loop as one.
     Loop,
+    /// This `if` only keeps a loop from running for ever, so it is no sign that constants will end that.
+    #[doc(hidden)]
+    Guard,
 }
 
 impl Hint {
-    pub(crate) const NAMES: [(Self, &str); 4] =
-        [(Self::Branch, "branch"), (Self::Flatten, "flatten"), (Self::Unroll, "unroll"), (Self::Loop, "loop")];
+    pub(crate) const NAMES: [(Self, &str); 5] = [
+        (Self::Branch, "branch"),
+        (Self::Flatten, "flatten"),
+        (Self::Unroll, "unroll"),
+        (Self::Loop, "loop"),
+        (Self::Guard, "guard"),
+    ];
 }
 
 /// Functions and control flow.
@@ -133,6 +141,7 @@ impl Builder {
     pub fn hint(&mut self, hint: Hint) -> Result<()> {
         let (fitting, wanted): (&[Op], _) = match hint {
             Hint::Branch | Hint::Flatten => (&[Op::If, Op::Switch], "an `if` or `switch`"),
+            Hint::Guard => (&[Op::If], "an `if`"),
             Hint::Unroll | Hint::Loop => (&[Op::Loop], "a `loop`"),
         };
         let Some(opener) = self.contents.insts.last_mut().filter(|inst| fitting.contains(&inst.op)) else {

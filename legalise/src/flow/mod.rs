@@ -12,7 +12,7 @@ mod writes;
 
 use calls::Call;
 use choices::{Entry, Switch};
-use dixel_ir::{self as ir, Result, op::Op};
+use dixel_ir::{self as ir, Hint, Result, op::Op};
 use loops::Loop;
 pub use unrolling::Trials;
 pub use writes::Writes;
@@ -119,7 +119,8 @@ impl<'a> Walker<'a> {
                 _ => {}
             }
         }
-        if has_break || has_return {
+        let is_guard = self.ir.insts[self.source.index()].hint == Some(Hint::Guard);
+        if (has_break || has_return) && !is_guard {
             self.note_passed_exit(has_return);
         }
         self.kept.work += self.now.cursor.next - start;

@@ -12,6 +12,7 @@ mod subgroups;
 mod wide;
 
 pub use arithmetic::LEAST_NORMAL_HALF;
+pub use atomics::is_one as is_atomic;
 use dixel_ir::{Building, Result, Type, Value, bail};
 use dixel_spec::triple::Stage;
 pub use floats::allows_fast_math;

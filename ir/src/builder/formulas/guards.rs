@@ -2,8 +2,8 @@
 
 use crate::{Builder, Building, Hint, Result, Type, Value, bail};
 
-/// A variable of more scalars is zeroed by a loop.
-const MAX_UNROLLED_SCALARS: u32 = 256;
+/// A variable of more scalars is zeroed by a loop. That puts it in memory, even if it then only holds a copy.
+const MAX_ZEROED_AT_ONCE: u32 = 4096;
 
 /// The invocations that share the zeroing of a variable.
 #[derive(Clone, Copy)]
@@ -22,7 +22,12 @@ impl Builder {
         hint.map_or(Ok(()), |hint| self.hint(hint))?;
         let (low, high) = (self.load(low_word)?, self.load(high_word)?);
         let is_spent = self.or(low, high).and_then(|bits| self.equal(bits, 0u32))?;
-        self.when(is_spent, |it| it.break_())?;
+        self.when(is_spent, |it| {
+            if hint == Some(Hint::Unroll) {
+                it.hint(Hint::Guard)?;
+            }
+            it.break_()
+        })?;
         let borrow = self.equal(low, 0u32).and_then(|wraps| self.convert(Type::U32, wraps))?;
         self.sub(high, borrow).and_then(|high| self.store(high_word, high))?;
         self.sub(low, 1u32).and_then(|low| self.store(low_word, low))
@@ -38,7 +43,7 @@ impl Builder {
     /// Zeroes a variable, alone or with a crew that takes an element each.
     pub fn clear(&mut self, pointer: Value, crew: Option<Crew>) -> Result<()> {
         let (ty, types) = (self.pointee_of(pointer)?, &self.contents.types);
-        let is_split = ty.numeric().is_none() && (crew.is_some() || types.scalars(ty) > MAX_UNROLLED_SCALARS);
+        let is_split = ty.numeric().is_none() && (crew.is_some() || types.scalars(ty) > MAX_ZEROED_AT_ONCE);
         match (types.elements(ty), types.members(ty).map(<[_]>::len), crew) {
             (Some((element, length)), ..) if is_split => {
                 let has_longer_rows =

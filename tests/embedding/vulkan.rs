@@ -259,3 +259,17 @@ fn a_guarded_loop_with_a_computed_count_is_given_up_at_once() {
         compute_listing(&format!("void main() {{ float x = cells[0]; {guarded} {last} cells[0] = uint(x); }}"));
     assert_eq!(listing.matches("@dx.op.unary.f32(i32 12,").count(), 600);
 }
+
+#[test]
+fn an_array_is_not_copied_to_be_changed_by_a_function() {
+    let listing = compute_listing(
+        "void push(inout uint stack[64], inout int depth, uint node) { stack[depth++] = node; }
+        void main() {
+            uint stack[64];
+            int depth = 0;
+            for (uint i = 0; i < cells[1]; i++) push(stack, depth, cells[i]);
+            cells[0] = stack[cells[2]];
+        }",
+    );
+    assert_eq!(listing.matches("alloca").count(), 1);
+}

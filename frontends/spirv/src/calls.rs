@@ -6,6 +6,7 @@ use spirv::Op;
 use crate::{
     binary::{Id, Inst},
     descriptors::Descriptor,
+    lending::Loan,
     limits,
     module::Definition,
     pointers::{Index, Pointer, Root},
@@ -68,8 +69,14 @@ impl Frame {
 
 impl Reader<'_> {
     pub fn call(&mut self, inst: Inst) -> Result<Value> {
-        let (mut arguments, mut values) = (Vec::new(), Vec::new());
+        let (mut arguments, mut values, mut loans) = (Vec::new(), Vec::new(), Vec::new());
         for id in inst.ids(3) {
+            if let Some(loan) = self.loan(inst, id) {
+                arguments.push(Argument::Local);
+                values.push(loan.original);
+                loans.push(loan);
+                continue;
+            }
             let mut argument = self.argument(id, &mut values)?;
             for index in argument.computed_indices() {
                 values.push(self.index(std::mem::replace(index, PASSED))?);
@@ -78,6 +85,10 @@ impl Reader<'_> {
         }
         let callee = self.callee(Version { function: inst.id(2)?, arguments, phase: self.shader.phase })?;
         let result = self.b.call(callee.function, &values)?;
+        for Loan { original, copy, return_store } in loans {
+            self.b.load(original).and_then(|value| self.b.store(copy, value))?;
+            self.shader.needless_stores.push(return_store);
+        }
         if callee.may_end {
             let ending = self.ending().and_then(|ending| self.b.load(ending))?;
             let has_ended = self.b.not_equal(ending, 0u32)?;

@@ -32,6 +32,8 @@ pub struct Shader {
     /// Those of them that state a binding.
     pub bind_points: BindPoints,
     pub tables: ConstantTables,
+    /// The offsets of the stores ahead that would end a [loan](crate::lending).
+    pub needless_stores: Few<u32>,
     pub callees: FxHashMap<Version, Callee>,
     pub callers: Few<Id>,
     pub frame: Frame,
@@ -56,6 +58,7 @@ impl Default for Shader {
             mentions: Vec::new(),
             bind_points: BindPoints::default(),
             tables: ConstantTables::default(),
+            needless_stores: Few::new(),
             callees: FxHashMap::default(),
             callers: Few::new(),
             frame: Frame::OUTSIDE,
@@ -80,6 +83,7 @@ impl Shader {
             mentions,
             bind_points,
             tables,
+            needless_stores,
             callees,
             callers,
             frame,
@@ -95,6 +99,7 @@ impl Shader {
         interface.clear();
         mentioned.clear();
         mentions.clear();
+        needless_stores.clear();
         callees.clear();
         callers.clear();
         globals.clear();

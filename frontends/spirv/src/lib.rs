@@ -20,6 +20,7 @@ mod ending;
 mod entry;
 mod flow;
 mod interface;
+mod lending;
 pub mod limits;
 mod modes;
 mod module;

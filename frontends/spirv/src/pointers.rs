@@ -150,7 +150,7 @@ impl Reader<'_> {
         }
     }
 
-    fn whole_local(&self, id: Id) -> Option<Value> {
+    pub fn whole_local(&self, id: Id) -> Option<Value> {
         let Term::Pointer(kept) = self.locals.get(id.index())?.term else { return None };
         let pointer = self.pointer_at(kept);
         if let (Root::Local(address), true) = (pointer.root, pointer.path.is_empty()) { Some(address) } else { None }
@@ -178,6 +178,10 @@ impl Reader<'_> {
 
     pub fn store(&mut self, inst: Inst) -> Result<()> {
         if self.shader.tables.held_by(inst.id(0)?).is_some() {
+            return Ok(());
+        }
+        if let Some(position) = self.shader.needless_stores.iter().position(|&offset| offset == inst.offset) {
+            self.shader.needless_stores.swap_remove(position);
             return Ok(());
         }
         let value = match inst.op {

@@ -68,7 +68,7 @@ impl Module<'_> {
     }
 }
 
-fn is_terminator(op: Op) -> bool {
+pub fn is_terminator(op: Op) -> bool {
     use Op::*;
     matches!(
         op,

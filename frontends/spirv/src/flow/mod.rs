@@ -8,7 +8,7 @@ mod switches;
 
 use std::ops::Range;
 
-pub use blocks::{Blocks, Homes};
+pub use blocks::{Blocks, Homes, is_terminator};
 use dixel_ir::{Building, Hint, Result, Value, bail, ensure};
 use dixel_spec::triple::Stage;
 use spirv::{LoopControl, Op, SelectionControl};

@@ -76,13 +76,18 @@ pub fn binary(op: Binary, a: Atom, b: Atom) -> Option<Atom> {
     })
 }
 
-fn dot(x: impl IntoIterator<Item = Atom>, y: &[Atom]) -> f64 {
-    x.into_iter().zip(y).map(|(x, y)| x.float() * y.float()).sum()
+pub fn floats(atoms: &[Atom]) -> Vec<f64> {
+    atoms.iter().map(|atom| atom.float()).collect()
+}
+
+pub fn dot<'x>(x: impl IntoIterator<Item = &'x f64>, y: &[f64]) -> f64 {
+    x.into_iter().zip(y).map(|(x, y)| x * y).sum()
 }
 
 /// The columns of a product. The left side has this many rows, so a vector there has one.
 pub fn product(left: &[Atom], rows: usize, right: &[Atom]) -> Vec<Atom> {
-    let row = |index| left.iter().copied().skip(index).step_by(rows);
+    let (left, right) = (floats(left), floats(right));
+    let row = |index| left.iter().skip(index).step_by(rows);
     let columns = right.chunks(left.len() / rows);
     columns.flat_map(|column| (0..rows).map(move |index| Atom::Float(dot(row(index), column)))).collect()
 }

@@ -10,6 +10,7 @@ use dixel_preprocessor::{
     token::{Kind, Span, Token},
 };
 use dixel_spec::triple::Stage;
+use dixel_spirv::Overrides;
 use rustc_hash::FxHashMap;
 use spirv::Op;
 
@@ -74,7 +75,7 @@ pub struct Parser<'a> {
 impl<'a> Parser<'a> {
     pub fn new(
         &Passes { sources, options, stage, has_invariant_outputs, stack, .. }: &Passes<'a>,
-        overrides: &'a [(String, f64)],
+        overrides: Overrides<'a>,
         Hindsight { open_arrays, member_sizes, constant_ids }: &'a mut Hindsight,
         reports: &'a mut Reports,
     ) -> Self {

@@ -7,7 +7,7 @@ use dixel_preprocessor::{
     source::Sources,
 };
 use dixel_spec::triple::Stage;
-use dixel_spirv::Tokens;
+use dixel_spirv::{Overrides, Tokens};
 use rustc_hash::FxHashMap;
 
 use crate::{layout::MemberSizes, open_arrays::OpenArrays, parser::Parser};
@@ -46,22 +46,23 @@ impl Passes<'_> {
     /// The defaults are read first. Specialising the length of an array does not move what follows it in a block, and a
     /// constant's name stands for all that have its id, even those before it.
     pub fn read(&self, overrides: &[(String, f64)]) -> Pass {
-        let by_default = self.settle(&[], &MemberSizes::default());
+        let by_default = self.settle(&Overrides::default(), &MemberSizes::default());
         if overrides.is_empty() {
             return by_default;
         }
         let Hindsight { member_sizes, constant_ids, .. } = &by_default.hindsight;
-        let by_id = |(key, value): &(String, f64)| (constant_ids.get(key).map_or(key.clone(), u32::to_string), *value);
-        self.settle(&Vec::from_iter(overrides.iter().map(by_id)), member_sizes)
+        let mut overrides = Overrides::new(overrides);
+        constant_ids.iter().for_each(|(name, &id)| overrides.note_id(name, id));
+        self.settle(&overrides, member_sizes)
     }
 
     /// Gives the first pass that has assumed the right lengths for the open arrays.
-    fn settle(&self, overrides: &[(String, f64)], member_sizes: &MemberSizes) -> Pass {
+    fn settle(&self, overrides: &Overrides, member_sizes: &MemberSizes) -> Pass {
         let mut open_arrays = OpenArrays::default();
         for _ in 0..MAX_PASSES {
             let mut hindsight = Hindsight { open_arrays, member_sizes: member_sizes.clone(), ..Hindsight::default() };
             let mut reports = self.reports.clone();
-            let written = Parser::new(self, overrides, &mut hindsight, &mut reports).shader();
+            let written = Parser::new(self, overrides.clone(), &mut hindsight, &mut reports).shader();
             match std::mem::take(&mut hindsight.open_arrays).corrected() {
                 Some(corrected) if written.is_ok() => open_arrays = corrected,
                 _ => return Pass { written, reports, hindsight },

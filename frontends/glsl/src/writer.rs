@@ -53,6 +53,7 @@ impl Code {
     }
 }
 
+#[derive(Default)]
 pub struct Writer {
     next_id: Id,
     pub annotations: Code,
@@ -74,12 +75,11 @@ pub fn text(text: &str) -> Vec<u32> {
 
 impl Writer {
     pub fn new() -> Self {
-        let (mut annotations, globals, functions, types, pointers, scalars, composites): (Code, _, _, _, _, _, _) =
-            Default::default();
+        let mut annotations = Code::default();
         for (id, name) in [(GLSL, "GLSL.std.450"), (PRINTING, "NonSemantic.DebugPrintf")] {
             annotations.put(Op::ExtInstImport, &[vec![id], text(name)].concat());
         }
-        Self { next_id: PRINTING + 1, annotations, globals, functions, types, pointers, scalars, composites }
+        Self { next_id: PRINTING + 1, annotations, ..Self::default() }
     }
 
     pub fn finish(self) -> Vec<u32> {

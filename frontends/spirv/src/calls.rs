@@ -68,10 +68,12 @@ impl Frame {
 }
 
 impl Reader<'_> {
-    pub fn call(&mut self, inst: Inst) -> Result<Value> {
+    /// The call is at `position` in the code of its `block`.
+    pub fn call(&mut self, block: &[Inst], position: usize) -> Result<Value> {
+        let inst = block[position];
         let (mut arguments, mut values, mut loans) = (Vec::new(), Vec::new(), Vec::new());
         for id in inst.ids(3) {
-            if let Some(loan) = self.loan(inst, id) {
+            if let Some(loan) = self.loan(block, position, id) {
                 arguments.push(Argument::Local);
                 values.push(loan.original);
                 loans.push(loan);
@@ -203,7 +205,7 @@ impl Reader<'_> {
         Ok(Callee { function: self.b.end_function()?, may_end: self.shader.frame.may_end })
     }
 
-    fn pointee(&self, ty: Id) -> Result<Id> {
+    pub fn pointee(&self, ty: Id) -> Result<Id> {
         if let &Ty::Pointer(_, pointee) = self.module.ty(ty)? {
             Ok(pointee)
         } else {

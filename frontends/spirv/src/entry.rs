@@ -126,7 +126,7 @@ impl Reader<'_> {
         let module = self.module;
         self.shader.restart(entry.stage);
         self.at_declaration(module.function(entry.function)?.start)?;
-        let Shader { modes, mentioned, mentions, bind_points, tables, .. } = self.shader;
+        let Shader { modes, mentioned, mentions, bind_points, .. } = self.shader;
         module.for_each_reached(entry.function, |_, position| {
             for id in module.mentioned_by(module.insts[position]) {
                 mentions.push(position);
@@ -139,12 +139,12 @@ impl Reader<'_> {
         let partners = self.options.neighbours.iter().filter(|it| matches!(it.stage, Stage::Hull | Stage::Domain));
         modes.tessellation = partners.fold(modes.tessellation, |own, other| own.or(other.tessellation));
         *bind_points = BindPoints::of(module, mentioned);
-        *tables = ConstantTables::of(module, entry.function, mentioned)?;
         self.lay_out(entry)
     }
 
     pub fn entry_point(&mut self, entry: &Entry) -> Result<()> {
         self.open(entry)?;
+        self.shader.tables = ConstantTables::of(self.module, entry.function, &self.shader.mentioned)?;
         let (modes, place) = (self.shader.modes, self.b.place());
         self.link()?;
         if entry.stage == Stage::Mesh {

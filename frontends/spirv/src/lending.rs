@@ -16,7 +16,6 @@ use spirv::{Decoration, Op};
 
 use crate::{
     binary::{Id, Inst},
-    flow::is_terminator,
     pointers::Root,
     reader::{Reader, Term},
     types::Ty,
@@ -34,25 +33,22 @@ pub struct Loan {
     pub return_store: u32,
 }
 
-/// The instructions that run along with a call, from the nearest on.
-fn beside<'i, 'a: 'i>(insts: impl Iterator<Item = &'i Inst<'a>>) -> impl Iterator<Item = Inst<'a>> {
-    let is_straight = |inst: &Inst| !matches!(inst.op, Op::Label | Op::FunctionCall) && !is_terminator(inst.op);
-    insts.copied().filter(|inst| inst.op != Op::Line).take_while(is_straight).take(MAX_SEARCHED)
+/// Those of a call's block up to the next call, from the nearest on.
+fn beside<'i, 'a: 'i>(insts: impl Iterator<Item = &'i Inst<'a>>) -> Vec<Inst<'a>> {
+    let code = insts.copied().filter(|inst| inst.op != Op::Line);
+    code.take_while(|inst| inst.op != Op::FunctionCall).take(MAX_SEARCHED).collect()
 }
 
 impl Reader<'_> {
-    /// `copy` is an argument of `call`.
-    pub fn loan(&self, call: Inst, copy: Id) -> Option<Loan> {
+    /// `copy` is an argument of the call at `position` in `block`.
+    pub fn loan(&self, block: &[Inst], position: usize, copy: Id) -> Option<Loan> {
         let copy_address = self.whole_local(copy)?;
-        let Ty::Pointer(_, pointee) = *self.module.ty(self.type_of(copy).ok()?).ok()? else { return None };
+        let pointee = self.type_of(copy).and_then(|ty| self.pointee(ty)).ok()?;
         let declared = self.module.declared(pointee).ok()?;
         if declared.scalars < LEAST_SCALARS || matches!(declared.ty, Ty::Number(..)) {
             return None;
         }
-        let insts = &self.module.insts;
-        let position = insts.partition_point(|inst| inst.offset < call.offset);
-        let (earlier, later) = (beside(insts[..position].iter().rev()), beside(insts[position + 1..].iter()));
-        let (earlier, later) = (Vec::from_iter(earlier), Vec::from_iter(later));
+        let (earlier, later) = (beside(block[..position].iter().rev()), beside(block[position + 1..].iter()));
 
         let filled = earlier.iter().position(|inst| stored_to(*inst, copy).is_some())?;
         let before = stored_to(earlier[filled], copy)?;
@@ -66,7 +62,7 @@ impl Reader<'_> {
         let is_read_back = |inst: &Inst| inst.op == Op::Load && inst.rest(1).starts_with(&[after.0, copy.0]);
 
         // The five instructions mention the original twice and the copy three times. No other may.
-        let window = || earlier[..=first].iter().chain([&call]).chain(&later[..=last]);
+        let window = || earlier[..=first].iter().chain([&block[position]]).chain(&later[..=last]);
         let mentions =
             |address| window().flat_map(|inst| inst.ids(0)).filter(|&id| self.leads_into(id, address)).count();
         let is_private = mentions(original_address) == 2 && mentions(copy_address) == 3;

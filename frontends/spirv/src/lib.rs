@@ -46,6 +46,7 @@ use dixel_spec::triple::{Stage, Target};
 pub use interface::Neighbour;
 pub use module::stage_of;
 pub use options::{Options, Tokens};
+pub use overrides::Overrides;
 use reader::Reader;
 
 /// Something that Direct3D has no use for has been left out.

@@ -163,7 +163,12 @@ impl<'a> Module<'a> {
                 let target = inst.id(0)?;
                 match *inst.rest(1) {
                     [BUILT_IN, WORKGROUP_SIZE] => self.workgroup_sizes.push(target),
-                    [SPEC_ID, id] if let Some(name) = self.name(target, None) => overrides.note_id(&name, id),
+                    [SPEC_ID, id]
+                        if !overrides.is_empty()
+                            && let Some(name) = self.name(target, None) =>
+                    {
+                        overrides.note_id(&name, id)
+                    }
                     _ => {}
                 }
                 self.annotate(target, None, Some(inst.choice(1, Decoration::from_u32)?), inst.rest(2));

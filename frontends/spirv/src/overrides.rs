@@ -2,6 +2,7 @@
 
 use dixel_ir::{Result, bail};
 
+#[derive(Clone)]
 struct Override<'a> {
     /// An id or a name.
     key: &'a str,
@@ -11,12 +12,13 @@ struct Override<'a> {
     is_used: bool,
 }
 
+#[derive(Clone, Default)]
 pub struct Overrides<'a>(Vec<Override<'a>>);
 
 impl<'a> Overrides<'a> {
     pub fn new(given: &'a [(String, f64)]) -> Self {
-        let unused =
-            |(key, value): &'a (String, f64)| Override { key, value: *value, id: key.parse().ok(), is_used: false };
+        let id_in = |key: &str| key.parse().ok().filter(|id: &u32| id.to_string() == key);
+        let unused = |(key, value): &'a (String, f64)| Override { key, value: *value, id: id_in(key), is_used: false };
         Self(given.iter().map(unused).collect())
     }
 

@@ -50,9 +50,9 @@ impl Writes {
 
     /// `value` is what is stored, if that is known.
     fn write(&mut self, module: &Module, pointer: Id, value: Option<Id>) {
-        let Some(contents) = self.roots.get(&pointer).and_then(|root| self.contents.get_mut(root)) else { return };
-        let is_whole = self.roots[&pointer] == pointer;
-        let given = value.filter(|&id| is_whole && module.is_table(id)).map_or(Contents::Other, Contents::Table);
+        let Some(&root) = self.roots.get(&pointer) else { return };
+        let contents = self.contents.entry(root).or_insert(Contents::Nothing);
+        let given = value.filter(|&id| root == pointer && module.is_table(id)).map_or(Contents::Other, Contents::Table);
         *contents = if *contents == Contents::Nothing || *contents == given { given } else { Contents::Other };
     }
 

@@ -40,6 +40,18 @@ impl Walker<'_> {
         })
     }
 
+    /// Notes that a `break` or a `return` has been skipped. It tells nothing of the loops that it would not have left.
+    pub(super) fn note_passed_exit(&mut self, is_return: bool) {
+        let (searched_to, outermost_loop) = match self.breakables().next() {
+            Some(innermost) if !is_return => (innermost.depth, innermost.loop_depth),
+            _ => (self.current_call().depth, self.breakables().filter_map(|open| open.loop_depth).last()),
+        };
+        self.kept.work += self.now.regions.frames.len() - searched_to;
+        if let Some(depth) = outermost_loop {
+            self.note_constant_end(depth);
+        }
+    }
+
     /// Jumps, and skips the code that follows.
     pub(super) fn leave_to(&mut self, join: JoinId) {
         self.jump(join);

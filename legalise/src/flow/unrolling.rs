@@ -162,21 +162,11 @@ impl Walker<'_> {
         self.kept.work += loops.len();
     }
 
-    /// Notes that a `break` or a `return` has been skipped. It tells nothing of the loops that it would not have left.
-    pub(super) fn note_passed_exit(&mut self, is_return: bool) {
-        let regions = &mut self.now.regions;
-        let mut loops = regions.loops.iter_mut().rev();
-        for frame in regions.frames.iter().rev() {
-            self.kept.work += 1;
-            if let Frame::Loop = frame
-                && let Some(Loop { form: Form::Unrolled(unrolling), .. }) = loops.next()
-            {
+    /// Notes that a constant condition has passed over a way out of the loops from `depth` on.
+    pub(super) fn note_constant_end(&mut self, depth: usize) {
+        for open in &mut self.now.regions.loops[depth..] {
+            if let Form::Unrolled(unrolling) = &mut open.form {
                 unrolling.has_passed_exit = true;
-            }
-            match frame {
-                Frame::Call => break,
-                Frame::Loop | Frame::Switch(_) if !is_return => break,
-                _ => {}
             }
         }
     }

@@ -1,20 +1,15 @@
 //! The built-in functions that a constant expression may call, such as the length of an array. Any other is folded
 //! later, as code.
 
-use crate::constants::Atom;
+use crate::constants::{Atom, dot, floats};
 
 /// The scalars of the result, before they are brought into its type.
 pub fn call(name: &str, arguments: &[&[Atom]]) -> Option<Vec<Atom>> {
-    let floats = Vec::from_iter(arguments.iter().map(|atoms| Vec::from_iter(atoms.iter().map(|atom| atom.float()))));
-    if let Some(result) = of_vectors(name, &floats) {
+    if let Some(result) = of_vectors(name, &Vec::from_iter(arguments.iter().map(|atoms| floats(atoms)))) {
         return Some(result.into_iter().map(Atom::Float).collect());
     }
     let components = |index| arguments.iter().map(|it| it.get(index).copied()).collect::<Option<Vec<_>>>();
     (0..arguments.first()?.len()).map(|index| of_components(name, &components(index)?)).collect()
-}
-
-fn dot(x: &[f64], y: &[f64]) -> f64 {
-    x.iter().zip(y).map(|(x, y)| x * y).sum()
 }
 
 fn length(x: &[f64]) -> f64 {
@@ -74,7 +69,7 @@ fn of_components(name: &str, arguments: &[Atom]) -> Option<Atom> {
         ("intBitsToFloat" | "uintBitsToFloat", &[Integer(bits)]) if !f32::from_bits(bits as u32).is_nan() => {
             Float(f32::from_bits(bits as u32).into())
         }
-        _ => Float(of_floats(name, &Vec::from_iter(arguments.iter().map(|atom| atom.float())))?),
+        _ => Float(of_floats(name, &floats(arguments))?),
     })
 }
 

@@ -6,7 +6,7 @@ use dixel_preprocessor::{
     token::Span,
 };
 use dixel_spec::triple::Stage;
-use dixel_spirv::Tokens;
+use dixel_spirv::{Overrides, Tokens};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 
@@ -26,9 +26,7 @@ const MAX_PATCH_VERTICES: u32 = 32;
 const MAX_MESH_OUTPUTS: u32 = 256;
 
 pub struct Shader<'a> {
-    overrides: &'a [(String, f64)],
-    /// The keys of those that have been used.
-    used_overrides: Vec<&'a str>,
+    overrides: Overrides<'a>,
     /// The names of the constants and arrays that specialisation can change. Scopes are not told apart.
     specialisable: FxHashSet<&'a str>,
     modes: Vec<(ExecutionMode, u32)>,
@@ -45,12 +43,11 @@ pub struct Shader<'a> {
 }
 
 impl<'a> Shader<'a> {
-    pub fn new(overrides: &'a [(String, f64)], has_invariant_outputs: bool) -> Self {
+    pub fn new(overrides: Overrides<'a>, has_invariant_outputs: bool) -> Self {
         let rules = [Packing::Std140, Packing::Std430].map(|packing| Rules { packing, is_row_major: false });
-        let (used_overrides, modes, stream, interface, built_ins, redeclared, tokens) = Default::default();
+        let (modes, stream, interface, built_ins, redeclared, tokens) = Default::default();
         Self {
             overrides,
-            used_overrides,
             specialisable: FxHashSet::default(),
             modes,
             local_size: LocalSize::default(),
@@ -105,10 +102,9 @@ impl<'a> Shader<'a> {
     /// Notes that `name` depends on a specialisation constant, and gives the value of any override of that.
     pub(super) fn specialize(&mut self, name: &'a str, id: u32) -> Option<f64> {
         self.specialisable.insert(name);
-        let own = self.overrides.iter().filter(|(key, _)| *key == id.to_string());
-        let given = own.inspect(|(key, _)| self.used_overrides.push(key)).last();
+        let given = self.overrides.take(Some(id), None);
         self.tokens.has_open_constants |= given.is_none();
-        given.map(|&(_, value)| value)
+        given.map(|(_, value)| value)
     }
 }
 
@@ -120,12 +116,7 @@ impl<'a> Parser<'a> {
             }
         }
         self.open_arrays.note_counts(|counted| self.shader.count(counted));
-        if let Some((name, _)) =
-            self.shader.overrides.iter().find(|(name, _)| !self.shader.used_overrides.contains(&&**name))
-        {
-            return Err(Diagnostic::new(format_args!("the shader has no specialisation constant `{name}`"))
-                .or_code(dixel_ir::Code::Usage));
-        }
+        self.shader.overrides.check_all_used()?;
         let (model, entry) = (model_of(self.stage)?, self.entry_function()?);
         if self.stage == Stage::Domain {
             self.shader.add_tessellation_defaults();

@@ -68,7 +68,7 @@ impl Module<'_> {
     }
 }
 
-pub fn is_terminator(op: Op) -> bool {
+fn is_terminator(op: Op) -> bool {
     use Op::*;
     matches!(
         op,

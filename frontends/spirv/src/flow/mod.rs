@@ -8,7 +8,7 @@ mod switches;
 
 use std::ops::Range;
 
-pub use blocks::{Blocks, Homes, is_terminator};
+pub use blocks::{Blocks, Homes};
 use dixel_ir::{Building, Hint, Result, Value, bail, ensure};
 use dixel_spec::triple::Stage;
 use spirv::{LoopControl, Op, SelectionControl};
@@ -88,7 +88,8 @@ impl Walk<'_, '_> {
             self.begin_loop(label, merge)?;
         }
         let reader = &mut *self.reader;
-        for &inst in &reader.module.insts[code] {
+        let code = &reader.module.insts[code];
+        for (position, &inst) in code.iter().enumerate() {
             reader.current = Some(inst);
             match inst.op {
                 Op::Phi => {
@@ -98,7 +99,7 @@ impl Walk<'_, '_> {
                     reader.b.load(arrival).and_then(|value| reader.define_value(inst, value))?;
                 }
                 // It recurses, so it stays out of the large frames of the rest.
-                Op::FunctionCall => reader.call(inst).and_then(|value| reader.define_value(inst, value))?,
+                Op::FunctionCall => reader.call(code, position).and_then(|value| reader.define_value(inst, value))?,
                 Op::ControlBarrier if reader.shader.stage == Stage::Hull => {
                     reader.pass_barrier(self.constructs.iter().any(|it| matches!(it, Construct::Loop { .. })))?
                 }

@@ -212,6 +212,8 @@ pub enum Kind {
     /// The end of the innermost loop's body.
     Repeat {
         hint: Option<Hint>,
+        /// Whether a counter is sure to end the loop.
+        is_counted: bool,
     },
     Jump(Edge),
     Merge(JoinId),
@@ -415,6 +417,12 @@ impl Program {
         let incoming = self.add_values(incoming);
         self.phis.push(Phi { result, join, incoming });
         result
+    }
+
+    /// Gives a phi of a loop's header its value for the next round.
+    pub(crate) fn set_repeated(&mut self, phi: PhiId, value: Value) {
+        let from_latch = self[phi].incoming.start as usize + 1;
+        self.values[from_latch] = value;
     }
 
     /// The run of the values that have been pushed since there were `start`.

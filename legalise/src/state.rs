@@ -9,7 +9,7 @@ use dixel_ir::{Contents, InstId, Map, Run, Type};
 use crate::{
     Operand, Position, Program, Value,
     debug::{Trace, TraceMark},
-    flow::{Regions, RegionsMark, Writes},
+    flow::{Regions, RegionsMark, Termination, Writes},
     memory::{Dimension, Homes, Pointer, Variables, VariablesMark},
     ssa::{Incoming, Slot, Ssa, SsaMark},
     uniformity::Uniformity,
@@ -91,6 +91,7 @@ pub struct Scratch {
     pub candidates: Vec<Value>,
     pub dimensions: Vec<Dimension>,
     pub incoming: Incoming,
+    pub termination: Termination,
     pub operands: Vec<Operand>,
     /// Each pointer that a call is given a copy for, with that copy and its type.
     pub lent: Vec<(Pointer, Pointer, Type)>,
@@ -105,7 +106,7 @@ pub struct Checkpoint {
     program: ProgramMark,
     ssa: SsaMark,
     variables: VariablesMark,
-    regions: RegionsMark,
+    pub regions: RegionsMark,
     pub wanted_constants: usize,
     precise_values: usize,
     trace: TraceMark,

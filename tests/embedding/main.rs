@@ -6,6 +6,7 @@ mod driver;
 mod headers;
 mod including;
 mod linking;
+mod loops;
 mod permutations;
 mod root_signatures;
 mod vulkan;

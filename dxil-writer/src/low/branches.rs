@@ -19,6 +19,11 @@ pub(super) struct SweptBlock {
 }
 
 impl Module {
+    /// Notes that the loop with this header is sure to end.
+    pub fn note_counted_loop(&mut self, header: Val) {
+        self.insts[header.index()].payload[1] = 1;
+    }
+
     /// Numbers a label as the next of `blocks`. Its block ends before the next label.
     pub(super) fn note_block(&mut self, body: &[Val], start: usize, blocks: &mut Vec<SweptBlock>) {
         if let Some(previous) = blocks.last_mut() {
@@ -92,14 +97,12 @@ impl Module {
     /// The way out is a target of the header or of the latch, so going to the furthest target never leads back.
     fn dead_loop_exit(&self, body: &[Val], blocks: &[SweptBlock], latch: usize) -> Option<(usize, Val)> {
         let (header, header_label) = self.targets(blocks[latch].terminator).find(|&(target, _)| target <= latch)?;
+        let is_counted = self[header_label].payload[1] != 0;
         let is_needed = |&value: &Val| self.is_live(value) && self[value].op != Op::Label;
-        if body[blocks[header].start..].iter().any(is_needed) {
+        if !is_counted || body[blocks[header].start..].iter().any(is_needed) {
             return None;
         }
-        let latch_label = body[blocks[latch].start];
         let test = if self.operands(blocks[latch].terminator).len() > 1 { latch } else { header };
-        let branch = blocks[test].terminator;
-        let (exit, exit_label) = self.targets(branch).find(|&(target, _)| target > latch)?;
-        self.counts_to_exit(header_label, latch_label, branch, exit_label).then_some((exit, exit_label))
+        self.targets(blocks[test].terminator).find(|&(target, _)| target > latch)
     }
 }

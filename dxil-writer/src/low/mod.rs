@@ -14,7 +14,6 @@ mod declarations;
 mod fold;
 mod handles;
 mod instructions;
-mod loops;
 mod metadata;
 mod reciprocals;
 mod stops;
@@ -77,7 +76,7 @@ pub enum Op {
     /// The payload indexes the views. Only handles use it, so it never reaches the output.
     View,
     Argument,
-    /// From the sweep on, the payload is its block's position in the function.
+    /// The payload is its block's position in the function, from the sweep on, and whether it heads a counted loop.
     Label,
     /// Stands for its operand, until the sweep removes it.
     Alias,

@@ -4,7 +4,6 @@
 
 mod atomics;
 mod buffers;
-mod counting;
 mod debug;
 mod entry;
 mod expressions;

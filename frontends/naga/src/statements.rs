@@ -4,7 +4,6 @@ use dixel_ir::{Building, Result, Scalar, Value, bail};
 use naga::{AtomicFunction, Barrier, Block, Expression, Handle, Statement, SwitchCase, SwitchValue};
 
 use crate::{
-    counting::Loop,
     rays::NO_PIPELINES,
     translator::{Term, Translator},
 };
@@ -52,12 +51,7 @@ impl Translator<'_> {
     }
 
     fn repeat(&mut self, body: &Block, continuing: &Block, break_if: Option<Handle<Expression>>) -> Result<()> {
-        let shape = Loop { module: self.module, function: self.function, body, continuing };
-        if self.options.force_loop_bounding && !shape.counts_to_an_end() {
-            self.b.begin_bounded_loop(None)
-        } else {
-            self.b.begin_loop()
-        }?;
+        if self.options.force_loop_bounding { self.b.begin_bounded_loop() } else { self.b.begin_loop() }?;
         self.block(body)?;
         self.b.begin_continuing()?;
         self.block(continuing)?;

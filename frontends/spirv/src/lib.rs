@@ -13,7 +13,6 @@ mod buffers;
 mod calls;
 mod code;
 mod constants;
-mod counting;
 mod debug;
 mod descriptors;
 mod ending;

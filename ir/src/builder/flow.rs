@@ -13,19 +13,11 @@ pub enum Hint {
     Unroll,
     /// Keep a loop as one.
     Loop,
-    /// This `if` only keeps a loop from running for ever, so it is no sign that constants will end that.
-    #[doc(hidden)]
-    Guard,
 }
 
 impl Hint {
-    pub(crate) const NAMES: [(Self, &str); 5] = [
-        (Self::Branch, "branch"),
-        (Self::Flatten, "flatten"),
-        (Self::Unroll, "unroll"),
-        (Self::Loop, "loop"),
-        (Self::Guard, "guard"),
-    ];
+    pub(crate) const NAMES: [(Self, &str); 4] =
+        [(Self::Branch, "branch"), (Self::Flatten, "flatten"), (Self::Unroll, "unroll"), (Self::Loop, "loop")];
 }
 
 /// Functions and control flow.
@@ -114,7 +106,13 @@ impl Builder {
 
     /// Starts code that repeats until it breaks or returns.
     pub fn begin_loop(&mut self) -> Result<()> {
-        self.effect(Op::Loop, &[])
+        self.effect(Op::Loop, &[Value::ABSENT])
+    }
+
+    /// Starts a loop that also ends after about 2⁶⁴ rounds, so that no driver may take it to be endless.
+    #[doc(hidden)]
+    pub fn begin_bounded_loop(&mut self) -> Result<()> {
+        self.effect(Op::Loop, &[true.into()])
     }
 
     /// Starts the end of a loop's body, where `continue_` leads. It sees the values made before the first `continue_`.
@@ -141,7 +139,6 @@ impl Builder {
     pub fn hint(&mut self, hint: Hint) -> Result<()> {
         let (fitting, wanted): (&[Op], _) = match hint {
             Hint::Branch | Hint::Flatten => (&[Op::If, Op::Switch], "an `if` or `switch`"),
-            Hint::Guard => (&[Op::If], "an `if`"),
             Hint::Unroll | Hint::Loop => (&[Op::Loop], "a `loop`"),
         };
         let Some(opener) = self.contents.insts.last_mut().filter(|inst| fitting.contains(&inst.op)) else {

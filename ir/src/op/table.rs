@@ -156,7 +156,7 @@ ops! {
         Parameter "parameter" ();
         If "if" (condition);
         Else "else" ();
-        Loop "loop" ();
+        Loop "loop" () [bounded];
         Continuing "continuing" ();
         Switch "switch" (selector);
         Case "case" (values);

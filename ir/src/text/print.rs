@@ -164,8 +164,9 @@ impl<'a> Printer<'a> {
         write!(f, "{}{}", if is_precise { "precise " } else { "" }, inst.op.name())?;
         let operands =
             self.contents.operands(inst).iter().enumerate().filter(|&(_, &operand)| operand != Operand::Absent);
+        let mut separator = " ";
         for (index, operand) in operands {
-            f.write_str(if index == 0 { " " } else { ", " })?;
+            f.write_str(std::mem::replace(&mut separator, ", "))?;
             if index >= info.required() && !inst.op.is_variadic() && inst.op != Op::Return {
                 write!(f, "{}: ", inst.op.operand_names()[index])?;
             }
@@ -176,7 +177,7 @@ impl<'a> Printer<'a> {
             }
         }
         if let Some(hint) = inst.hint {
-            write!(f, "{} hint: {}", if inst.op == Op::Loop { "" } else { "," }, Hint::NAMES[hint as usize].1)?;
+            write!(f, "{separator}hint: {}", Hint::NAMES[hint as usize].1)?;
         }
         Ok(())
     }

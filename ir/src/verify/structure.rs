@@ -3,7 +3,7 @@
 use dixel_spec::semantic::Direction;
 
 use super::Check;
-use crate::{Numeric, Operand, Result, Scalar, Space, Type, VaryingData, bail, ensure, op::Op};
+use crate::{Numeric, Operand, Result, Scalar, Space, Type, Value, VaryingData, bail, ensure, op::Op};
 
 impl Check<'_> {
     #[inline(always)]
@@ -11,7 +11,11 @@ impl Check<'_> {
         let types = &self.contents.types;
         match self.op {
             Op::Parameter => bail!("parameters come with their function"),
-            Op::Else | Op::Loop | Op::Continuing | Op::Default | Op::End | Op::Break | Op::Continue => {}
+            Op::Else | Op::Continuing | Op::Default | Op::End | Op::Break | Op::Continue => {}
+            Op::Loop => ensure!(
+                [Operand::Absent, Value::from(true).operand()].contains(&self.operands[0]),
+                "`bounded` is `true` or left out"
+            ),
             Op::If => self.exact(0, Type::BOOL)?,
             Op::Switch => self.index(0)?,
             Op::Case => {

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use dixel_ir::{Hint, InstId, Result, Run, op::Op};
+use dixel_ir::{InstId, Result, Run, op::Op};
 
-use super::{Frame, unrolling::Unrolling};
+use super::{Frame, guards::Guard, unrolling::Unrolling};
 use crate::{
-    ArrayId, JoinId, Kind, Position, Value,
+    ArrayId, JoinId, Kind, PhiId, Position, Value,
     ssa::Scope,
     state::{Checkpoint, Rewindable},
     walk::Walker,
@@ -30,7 +30,7 @@ pub struct Start {
 
 #[derive(Clone, Copy)]
 pub enum Form {
-    Rolled { header: JoinId, carried: Carried },
+    Rolled { header: JoinId, carried: Carried, guard: Option<Guard> },
     Unrolled(Unrolling),
 }
 
@@ -89,7 +89,7 @@ impl Walker<'_> {
         self.source = start.id;
         let exit = self.open_join(None);
         let header = self.open_join(None);
-        let first_array = self.now.program.written_arrays.len();
+        let (first_phi, first_array) = (self.now.program.phis.len(), self.now.program.written_arrays.len());
         if carried == Carried::Changing {
             let changing = std::mem::take(&mut self.kept.scratch.slots);
             self.list_what_loop_writes();
@@ -105,11 +105,11 @@ impl Walker<'_> {
                 regions.carried.push(slot);
             }
         }
-        let phi_count = self.kept.scratch.slots.iter().map(|&(_, count)| count).sum();
-        self.append_loop(header, exit, phi_count, first_array);
-        self.open_loop(start, Form::Rolled { header, carried }, exit);
+        let guard = self.is_bounded(start.id).then(|| self.prepare_guard(header));
+        self.append_loop(header, exit, first_phi, first_array);
+        self.open_loop(start, Form::Rolled { header, carried, guard }, exit);
         if self.traces() {
-            let carried = self.carried_slots(header);
+            let carried = self.carried_slots();
             let Rewindable { program, ssa, regions, trace, .. } = self.now;
             for &slot in &regions.carried[carried] {
                 trace.merge(program.next_position(), slot, ssa.get(slot));
@@ -117,21 +117,22 @@ impl Walker<'_> {
         }
     }
 
-    /// The header gets the last phis, and the loop the written arrays from `first_array` on.
-    fn append_loop(&mut self, header: JoinId, exit: JoinId, phi_count: u32, first_array: usize) {
+    /// The header gets the phis from `first_phi` on, and the loop the written arrays from `first_array` on.
+    fn append_loop(&mut self, header: JoinId, exit: JoinId, first_phi: usize, first_array: usize) {
         let program = &mut self.now.program;
-        program[header].phis = Run::between(program.phis.len() - phi_count as usize, program.phis.len());
+        let phis = Run::between(first_phi, program.phis.len());
+        program[header].phis = phis;
         program[header].edge_count = 2;
         let writes = Run::between(first_array, program.written_arrays.len());
         // What the loop writes further on has been written, when it comes back here.
         for index in writes.range() {
             self.note_store(self.now.program.written_arrays[index]);
         }
-        self.now.cursor.last_write = Some(self.append(Kind::Loop { header, exit, writes }, 2 + phi_count));
+        self.now.cursor.last_write = Some(self.append(Kind::Loop { header, exit, writes }, 2 + phis.len));
     }
 
-    fn append_repeat(&mut self, header: JoinId, hint: Option<Hint>) {
-        self.now.program[header].closed_at = self.append(Kind::Repeat { hint }, 0);
+    fn append_repeat(&mut self, header: JoinId, repeat: Kind) {
+        self.now.program[header].closed_at = self.append(repeat, 0);
         self.now.cursor.is_open = false;
     }
 
@@ -140,11 +141,11 @@ impl Walker<'_> {
         let exit = self.open_join(None);
         let header = self.open_join(None);
         let program = &mut self.now.program;
+        let (first_phi, first_array) = (program.phis.len(), program.written_arrays.len());
         let index = program.add_phi(header, &[Value::ZERO; 2]);
         program.written_arrays.push(array);
-        let first_array = program.written_arrays.len() - 1;
         let last_write = self.now.cursor.last_write;
-        self.append_loop(header, exit, 1, first_array);
+        self.append_loop(header, exit, first_phi, first_array);
         self.now.cursor.last_write = last_write;
 
         body(self, index);
@@ -154,10 +155,8 @@ impl Walker<'_> {
             walker.leave_to(exit);
             Ok(())
         })?;
-        let program = &mut self.now.program;
-        let from_latch = program.phis_of(header)[0].incoming.start as usize + 1;
-        program.values[from_latch] = next;
-        self.append_repeat(header, None);
+        self.now.program.set_repeated(PhiId::at(first_phi), next);
+        self.append_repeat(header, Kind::Repeat { hint: None, is_counted: true });
         self.merge(exit)
     }
 
@@ -178,12 +177,12 @@ impl Walker<'_> {
 
     pub(super) fn end_iteration(&mut self) -> Result<()> {
         match self.current_loop().form {
-            Form::Rolled { header, carried } => {
-                self.close_rolled(header);
+            Form::Rolled { header, carried, guard } => {
+                self.close_rolled(header, guard)?;
                 if self.retry_for_constants(header, carried) {
                     return Ok(());
                 }
-                let outer = self.carried_slots(header).start;
+                let outer = self.carried_slots().start;
                 self.now.regions.carried.truncate(outer);
             }
             Form::Unrolled(unrolling) if self.now.cursor.is_open => {
@@ -195,28 +194,33 @@ impl Walker<'_> {
         self.end_loop()
     }
 
-    /// The slots that the header has phis for.
-    fn carried_slots(&self, header: JoinId) -> Range<usize> {
-        let end = self.now.regions.carried.len();
-        end - self.now.program[header].phis.len as usize..end
+    /// The slots that the current loop has phis for. Those phis are the first of its header's.
+    pub(super) fn carried_slots(&self) -> Range<usize> {
+        self.current_loop().start.before.regions.carried..self.now.regions.carried.len()
     }
 
-    fn close_rolled(&mut self, header: JoinId) {
-        let carried = self.carried_slots(header);
+    fn close_rolled(&mut self, header: JoinId, guard: Option<Guard>) -> Result<()> {
+        let (carried, mut is_counted) = (self.carried_slots(), false);
         let Rewindable { program, ssa, regions, cursor, .. } = self.now;
         if cursor.is_open {
             for (phi, &slot) in program[header].phis.range().zip(&regions.carried[carried]) {
-                let from_latch = program.phis[phi].incoming.start as usize + 1;
-                program.values[from_latch] = ssa.get(slot);
+                program.set_repeated(PhiId::at(phi), ssa.get(slot));
+            }
+            is_counted = self.kept.scratch.termination.is_sure(&self.ir.types, program, header);
+            self.kept.work += program.insts.len() - program[header].opened_at.index();
+            if let (false, Some(guard)) = (is_counted, guard) {
+                self.append_guard(header, guard)?;
             }
         }
-        self.append_repeat(header, self.ir.insts[self.current_loop().start.id.index()].hint);
+        let hint = self.ir.insts[self.current_loop().start.id.index()].hint;
+        self.append_repeat(header, Kind::Repeat { hint, is_counted });
         self.remove_redundant_phis(header);
+        Ok(())
     }
 
     /// Lists the slots whose phis a closed loop has needed. Tells whether that leaves any out.
     pub(super) fn list_changing_slots(&mut self, header: JoinId) -> bool {
-        let (program, carried) = (&self.now.program, &self.now.regions.carried[self.carried_slots(header)]);
+        let (program, carried) = (&self.now.program, &self.now.regions.carried[self.carried_slots()]);
         let changing = &mut self.kept.scratch.slots;
         changing.clear();
         for (phi, &slot) in program.phis_of(header).iter().zip(carried) {

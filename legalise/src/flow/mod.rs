@@ -4,16 +4,19 @@ mod calls;
 mod choices;
 mod exits;
 mod globals;
+mod guards;
 mod joins;
 mod loops;
 mod redundant_phis;
+mod termination;
 mod unrolling;
 mod writes;
 
 use calls::Call;
 use choices::{Entry, Switch};
-use dixel_ir::{self as ir, Hint, Result, op::Op};
+use dixel_ir::{self as ir, Result, op::Op};
 use loops::Loop;
+pub use termination::Termination;
 pub use unrolling::Trials;
 pub use writes::Writes;
 
@@ -119,8 +122,7 @@ impl<'a> Walker<'a> {
                 _ => {}
             }
         }
-        let is_guard = self.ir.insts[self.source.index()].hint == Some(Hint::Guard);
-        if (has_break || has_return) && !is_guard {
+        if has_break || has_return {
             self.note_passed_exit(has_return);
         }
         self.kept.work += self.now.cursor.next - start;

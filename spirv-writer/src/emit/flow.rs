@@ -215,7 +215,7 @@ impl Emitter<'_, '_> {
             self.phi(join, group, &[first, before, first, continuing]);
             back_values.push(self.b.slot(2));
         }
-        let Kind::Repeat { hint } = self.program[construct.repeat].kind else { unreachable!("a loop has an end") };
+        let Kind::Repeat { hint, .. } = self.program[construct.repeat].kind else { unreachable!("a loop has an end") };
         let merge = self.label(exit);
         self.begin_body(merge, continuing, hint);
         self.b.open_scope();

@@ -1,4 +1,4 @@
-// A loop that may be endless counts down.
+// A loop that may be endless counts its rounds down.
 // dxc: -T cs_6_0
 // has: phi i32 \[ -1,
 @group(0) @binding(0) var<storage, read_write> o: array<u32>;

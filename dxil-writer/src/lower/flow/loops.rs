@@ -53,12 +53,15 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn repeat(&mut self, hint: Option<Hint>) -> Result<()> {
+    pub(super) fn repeat(&mut self, hint: Option<Hint>, is_counted: bool) -> Result<()> {
         let Some(OpenLoop { header, exit, is_reached: true, furthest_target }) = self.s.flow.loops.pop() else {
             return Ok(());
         };
         self.note_exit(furthest_target);
         let label = self.label_of(header);
+        if is_counted {
+            self.b.note_counted_loop(label);
+        }
         let latch = self.s.flow.is_open.then(|| self.branch(label));
         ensure!(
             latch.is_none() || furthest_target <= Some(exit),

@@ -75,7 +75,7 @@ impl Lowerer<'_> {
                 self.switch(exit, cases, default, hint)
             }
             Kind::Loop { header, exit, writes } => self.begin_loop(header, exit, writes),
-            Kind::Repeat { hint } => self.repeat(hint)?,
+            Kind::Repeat { hint, is_counted } => self.repeat(hint, is_counted)?,
             Kind::Jump(edge) => self.jump(edge),
             Kind::Merge(join) => match self.s.flow.choices.pop_if(|choice| choice.join == join) {
                 Some(choice) => self.end_if(choice, position),

@@ -130,12 +130,8 @@ impl Walk<'_, '_> {
         let control = LoopControl::from_bits_truncate(merge.word(2)?);
         let hint = [(LoopControl::UNROLL, Hint::Unroll), (LoopControl::DONT_UNROLL, Hint::Loop)];
         let hint = hint.into_iter().find(|&(bit, _)| control.contains(bit)).map(|(_, hint)| hint);
-        if reader.options.bounds_loops && !reader.module.counts_to_an_end(&self.blocks, header, merge) {
-            reader.b.begin_bounded_loop(hint)?;
-        } else {
-            reader.b.begin_loop()?;
-            hint.map_or(Ok(()), |hint| reader.b.hint(hint))?;
-        }
+        if reader.options.bounds_loops { reader.b.begin_bounded_loop() } else { reader.b.begin_loop() }?;
+        hint.map_or(Ok(()), |hint| reader.b.hint(hint))?;
         self.constructs.push(Construct::Loop { header, merge: merge.id(0)?, continuing, is_continuing: false });
         Ok(())
     }

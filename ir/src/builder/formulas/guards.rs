@@ -1,6 +1,6 @@
-//! Loops that cannot hang, variables that start as zero, and atomic updates that DXIL lacks.
+//! Variables that start as zero, and atomic updates that DXIL lacks.
 
-use crate::{Builder, Building, Hint, Result, Type, Value, bail};
+use crate::{Builder, Building, Result, Type, Value, bail};
 
 /// A variable of more scalars is zeroed by a loop. That puts it in memory, even if it then only holds a copy.
 const MAX_ZEROED_AT_ONCE: u32 = 4096;
@@ -14,25 +14,6 @@ pub struct Crew {
 
 #[doc(hidden)]
 impl Builder {
-    /// Starts a loop that ends after 2⁶⁴ rounds. It counts down through 64 bits, since counting up from zero hangs some drivers.
-    pub fn begin_bounded_loop(&mut self, hint: Option<Hint>) -> Result<()> {
-        let (low_word, high_word) =
-            (self.variable_with(Type::U32, u32::MAX)?, self.variable_with(Type::U32, u32::MAX)?);
-        self.begin_loop()?;
-        hint.map_or(Ok(()), |hint| self.hint(hint))?;
-        let (low, high) = (self.load(low_word)?, self.load(high_word)?);
-        let is_spent = self.or(low, high).and_then(|bits| self.equal(bits, 0u32))?;
-        self.when(is_spent, |it| {
-            if hint == Some(Hint::Unroll) {
-                it.hint(Hint::Guard)?;
-            }
-            it.break_()
-        })?;
-        let borrow = self.equal(low, 0u32).and_then(|wraps| self.convert(Type::U32, wraps))?;
-        self.sub(high, borrow).and_then(|high| self.store(high_word, high))?;
-        self.sub(low, 1u32).and_then(|low| self.store(low_word, low))
-    }
-
     fn pointee_of(&self, pointer: Value) -> Result<Type> {
         match self.type_of(pointer).and_then(|ty| self.contents.types.pointee(ty)) {
             Some((pointee, _)) => Ok(pointee),

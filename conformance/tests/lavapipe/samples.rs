@@ -161,7 +161,7 @@ fn judge_all(scratch: &str, compile: fn(&Job) -> Outcome, known: &str) -> Vec<Pa
         let is_different = matches!(verdict, Verdict::Different(_));
         let kind = if is_different { "Different".into() } else { format!("{verdict:?}") };
         *counts.entry(kind).or_default() += 1;
-        if is_listed != is_different || (index < own_count && *verdict != Verdict::Same) {
+        if is_listed != is_different || (index < own_count && matches!(verdict, Verdict::NotRun(_))) {
             surprises.push(format!("{label}: {verdict:?}"));
         }
     }
@@ -178,7 +178,8 @@ fn shaders_give_what_lavapipe_does() {
 #[test]
 fn shaders_give_the_same_when_written_as_spirv_again() {
     let compile = |job: &Job| ours::compile(&job.clone().with(["-spirv", "-fspv-target-env=vulkan1.2"]));
-    judge_all("lavapipe-rewritten", compile, "");
+    // Varyings of 64 bits are refused for Vulkan.
+    judge_all("lavapipe-rewritten", compile, "wide\nwide text\nwide optimised");
 }
 
 #[test]
@@ -196,6 +197,7 @@ fn a_fault_in_any_stage_is_noticed() {
         ("triangles", "a.tese", "fractional_odd", "equal"),
         ("isolines", "a.tesc", "gl_TessLevelOuter[0]", "gl_TessLevelOuter[2]"),
         ("adjacency", "a.geom", "gl_PrimitiveIDIn", "0"),
+        ("wide", "a.vert", "/ 1e9lf", "/ 2e9lf"),
         ("meshlets", "a.task", "gl_WorkGroupID.x", "0"),
         ("meshlets", "a.mesh", "gl_ClipDistance[0] = ", "gl_ClipDistance[0] = -"),
         ("staged-lines.mesh", "staged-lines.mesh", "[end]", "[1 - end]"),

@@ -1,6 +1,6 @@
 //! Reading and writing through a pointer to an input or output.
 
-use dixel_ir::{Building, Result, Value, bail, ensure};
+use dixel_ir::{Building, Result, Type, Value, bail, ensure};
 use dixel_spec::{semantic::Interpolation, triple::Stage};
 use spirv::BuiltIn;
 
@@ -97,6 +97,11 @@ impl Reader<'_> {
                     if is_whole { whole } else { self.b.swizzle(whole, &components[..number.shape.rows.into()])? };
                 self.fitted(own, number)?
             }
+            (&Port::Leaf(Leaf::Words { slot, first }), _) => {
+                let whole = self.read_slot(slot, None, vertex, at)?;
+                let (words, own) = (self.b.swizzle(whole, &[first, first + 1])?, self.ty(ty)?);
+                self.b.bitcast(own, words)?
+            }
             (&Port::Leaf(Leaf::Special(built_in)), _) => self.read_built_in(built_in, ty)?,
             (Port::Leaf(Leaf::Nothing), _) => self.ty(ty).and_then(|ty| self.b.zero(ty))?,
         };
@@ -184,6 +189,10 @@ impl Reader<'_> {
                     let (is_it, path) = (self.b.equal(index, each)?, [&[Index::Constant(each)], rest].concat());
                     self.when(is_it, |it| it.write_part(port, ty, &path, vertex, value))
                 })
+            }
+            (&Port::Leaf(Leaf::Words { slot, first }), _) => {
+                let words = self.b.bitcast(Type::U32.vector(2), value)?;
+                self.write_slot(slot, None, first, vertex, words)
             }
             (&Port::Leaf(Leaf::Special(built_in)), _) => match (built_in, vertex) {
                 (BuiltIn::PointSize, _) => {

@@ -1,6 +1,6 @@
 //! Giving each input and output its elements.
 
-use dixel_ir::{Result, bail, ensure};
+use dixel_ir::{Numeric, Result, Scalar, bail, ensure};
 use dixel_spec::triple::Stage;
 use smallvec::SmallVec;
 use spirv::{Decoration, Op, StorageClass};
@@ -84,14 +84,35 @@ impl Reader<'_> {
         };
         self.ty(ty)?;
         self.note_rate(*qualifiers);
-        ensure!(number.bits() < 64, Unsupported, "Direct3D has no inputs or outputs of 64 bits");
         let Some(location) = qualifiers.location else { bail!("an input or output has no location") };
         ensure!(location < limits::LOCATIONS, Limit, "a location must be below {}", limits::LOCATIONS);
+        if number.bits() == 64 {
+            return self.in_words(qualifiers, location, number.shape.scalars());
+        }
         qualifiers.location = Some(location + 1);
-        let (scalar, first) = (number.shape.scalar, qualifiers.component);
-        let end = first.saturating_add(number.shape.scalars());
-        ensure!(end <= 4, "an input or output runs past the components of its location");
+        let slot = self.claim(qualifiers, location, qualifiers.component, number.shape)?;
+        Ok(Port::Leaf(Leaf::Slot { slot, row: None, first: qualifiers.component }))
+    }
 
+    /// A signature has no numbers of 64 bits, so each is two words. These lie where Vulkan has its halves.
+    fn in_words(&mut self, qualifiers: &mut Qualifiers, location: u32, count: u32) -> Result<Port> {
+        ensure!(!self.is_for_vulkan(), Unsupported, "dixel writes no inputs or outputs of 64 bits for Vulkan");
+        ensure!(self.shader.stage != Stage::Pixel || !qualifiers.is_output, "a fragment's output cannot have 64 bits");
+        let start = qualifiers.component;
+        ensure!(start == 0 || (start, count) == (2, 1), "64-bit numbers start at component 0, or one alone at 2");
+        qualifiers.location = Some(location + count.div_ceil(2));
+        let mut leaf = |index: u32| {
+            let first = start + 2 * (index % 2);
+            let slot = self.claim(qualifiers, location + index / 2, first, vector(Scalar::U32, 2))?;
+            Ok(Port::Leaf(Leaf::Words { slot, first }))
+        };
+        if count == 1 { leaf(0) } else { (0..count).map(leaf).collect::<Result<_>>().map(Port::Parts) }
+    }
+
+    /// Takes the components of a location from `first` on, and gives its slot.
+    fn claim(&mut self, qualifiers: &Qualifiers, location: u32, first: u32, shape: Numeric) -> Result<usize> {
+        let (scalar, end) = (shape.scalar, first.saturating_add(shape.scalars()));
+        ensure!(end <= 4, "an input or output runs past the components of its location");
         let mut element = match (self.shader.stage, qualifiers.is_output) {
             (Stage::Pixel, true) => {
                 qualifiers.element("SV_Target", location.saturating_add(qualifiers.index), vector(scalar, end))
@@ -114,6 +135,6 @@ impl Reader<'_> {
         *taken |= components;
         ensure!(row.scalar.is_float() == scalar.is_float(), "location {location} has both floats and integers");
         row.rows = row.rows.max(end as u16);
-        Ok(Port::Leaf(Leaf::Slot { slot, row: None, first }))
+        Ok(slot)
     }
 }

@@ -103,6 +103,8 @@ struct Slot {
 enum Leaf {
     /// Some components of one row of an element.
     Slot { slot: usize, row: Option<u32>, first: u32 },
+    /// Two components of an element, which hold a number of 64 bits.
+    Words { slot: usize, first: u32 },
     /// An input that is an operation in Direct3D, or an output that it treats apart.
     Special(BuiltIn),
     /// An input for a tessellation factor that the domain does not have, or a built-in that the shader does not use.

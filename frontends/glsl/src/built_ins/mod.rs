@@ -73,6 +73,17 @@ pub enum Resolved {
     Dot(dots::Call),
 }
 
+impl Resolved {
+    /// Whether it takes arguments of these types without converting any.
+    pub fn is_exact(&self, types: &[Ty]) -> bool {
+        let base = |ty: &Ty| ty.num().map(|num| num.base);
+        match self {
+            Self::Plain(plain) => plain.parameters.iter().zip(types).all(|((own, _), given)| base(own) == base(given)),
+            Self::Texture(_) | Self::Dot(_) => true,
+        }
+    }
+}
+
 pub fn resolve(name: &str, types: &[Ty]) -> Option<Resolved> {
     match FORMS.get(name) {
         Some(forms) => forms.iter().find_map(|&(signature, action)| fit(signature, action, types)).map(Resolved::Plain),
@@ -101,7 +112,7 @@ fn shaped(word: &str) -> Option<Base> {
 
 /// The generic type that the arguments ask for.
 fn generic(words: &[(&str, bool)], types: &[Ty]) -> Option<Num> {
-    let is_whole = |word: &str| matches!(word, "F" | "I" | "N" | "B" | "A" | "M");
+    let is_whole = |word: &str| matches!(word, "F" | "I" | "N" | "Z" | "B" | "A" | "M");
     let Some((&(class, _), first)) =
         words.iter().zip(types).find(|((word, _), _)| is_whole(word) || shaped(word).is_some())
     else {
@@ -113,6 +124,9 @@ fn generic(words: &[(&str, bool)], types: &[Ty]) -> Option<Num> {
         .try_fold(shape.base, |base, (_, ty)| if is_pointer { Some(base) } else { base.common(ty.num()?.base) })?;
     let base = match class {
         "F" | "M" if !base.is_float() => base.common(Base::Float)?,
+        "Z" if !base.is_float() && !base.is_signed() => {
+            [Base::Int, Base::Float, Base::Double].into_iter().find(|&signed| base.converts_to(signed))?
+        }
         "I" if !base.is_integer() => return None,
         "N" | "B" if (base == Base::Bool) != (class == "B") => return None,
         _ => base,
@@ -132,7 +146,7 @@ fn fit(signature: &str, action: Action, types: &[Ty]) -> Option<Plain> {
         _ => Base::Int,
     };
     let ty = |word: &str| match word {
-        "F" | "I" | "N" | "B" | "A" | "M" | "S" => Ty::Num(generic),
+        "F" | "I" | "N" | "Z" | "B" | "A" | "M" | "S" => Ty::Num(generic),
         "s" => generic.base.into(),
         "j" => generic.of(count).into(),
         "k" => count.into(),
@@ -248,15 +262,7 @@ impl Parser<'_> {
             Action::Core(ops) => (by_kind(base, ops), given),
             Action::Extended(ops) => {
                 let op = ops[if base.is_float() { 0 } else { 2 - usize::from(base.is_signed()) }];
-                // An unsigned number's magnitude is the greater of it and itself, and its sign the lesser of it and one.
-                let second = match (op, values) {
-                    (GlslStd450Op::UMax, [_]) => Some(given[0]),
-                    (GlslStd450Op::UMin, [only]) => {
-                        Some(self.writer.constant(&only.ty, &[constants::Atom::Integer(1); 4]))
-                    }
-                    _ => None,
-                };
-                (Op::ExtInst, [&[GLSL, op as u32], &given[..], second.as_slice()].concat())
+                (Op::ExtInst, [&[GLSL, op as u32], &given[..]].concat())
             }
             Action::Subgroup(ops, reach) => {
                 (by_kind(base, ops), [&[subgroup], reach.map(|it| it as u32).as_slice(), &given].concat())

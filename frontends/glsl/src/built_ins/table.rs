@@ -1,9 +1,10 @@
 //! The built-in functions, but for those of textures and images.
 //!
 //! A signature is the parameters and then the result. Its first generic word gives the class of one generic type:
-//! `F` floats, `I` integers, `N` numbers, `B` `bool`, `A` any, and `M` matrices. After that, any of those stands for the type;
-//! `s` for its scalar; `S` for either, spread to the type; `b`, `i`, `u`, `f` and others for its shape of another scalar; `j`
-//! for its shape of `int`, or of a signed integer as narrow as it; `k` for the scalar of that; `t` for its transpose.
+//! `F` floats, `I` integers, `N` numbers, `Z` numbers with a sign, `B` `bool`, `A` any, and `M` matrices. After that, any of
+//! those stands for the type; `s` for its scalar; `S` for either, spread to the type; `b`, `i`, `u`, `f` and others for its
+//! shape of another scalar; `j` for its shape of `int`, or of a signed integer as narrow as it; `k` for the scalar of that;
+//! `t` for its transpose.
 //! Other words are names of types. `&` marks what is passed as a pointer.
 
 use dixel_preprocessor::operator::Binary;
@@ -106,7 +107,7 @@ pub const FUNCTIONS: &[(&str, &str, Action)] = {
         ("pow", "F F F", glsl(Pow)), ("exp", "F F", glsl(Exp)), ("log", "F F", glsl(Log)),
         ("exp2", "F F", glsl(Exp2)), ("log2", "F F", glsl(Log2)), ("sqrt", "F F", glsl(Sqrt)),
         ("inversesqrt", "F F", glsl(InverseSqrt)),
-        ("abs", "N N", Extended([FAbs, SAbs, UMax])), ("sign", "N N", Extended([FSign, SSign, UMin])),
+        ("abs", "Z Z", Extended([FAbs, SAbs, SAbs])), ("sign", "Z Z", Extended([FSign, SSign, SSign])),
         ("floor", "F F", glsl(Floor)), ("ceil", "F F", glsl(Ceil)), ("trunc", "F F", glsl(Trunc)),
         ("round", "F F", glsl(Round)), ("roundEven", "F F", glsl(RoundEven)), ("fract", "F F", glsl(Fract)),
         ("mod", "F S F", core(FMod)), ("modf", "F &F F", glsl(Modf)),

@@ -246,14 +246,18 @@ impl<'a> Parser<'a> {
         Ok(main.id)
     }
 
-    /// The overload that no other fits better, and whether it fits exactly.
-    pub fn overload(&self, name: &str, arguments: &[Argument], span: Span) -> Result<Option<(Rc<Function<'a>>, bool)>> {
+    /// The overload that no other fits better.
+    pub fn overload(
+        &self,
+        name: &str,
+        arguments: &[Argument],
+        must_be_exact: bool,
+        span: Span,
+    ) -> Result<Option<Rc<Function<'a>>>> {
         let costs = |function: &Rc<Function<'a>>| {
-            let each = function
-                .parameters
-                .iter()
-                .zip(arguments)
-                .map(|(parameter, argument)| parameter.cost(&argument.expr.ty));
+            let each = function.parameters.iter().zip(arguments).map(|(parameter, argument)| {
+                parameter.cost(&argument.expr.ty).filter(|&cost| cost == 0 || !must_be_exact)
+            });
             Some((
                 function.clone(),
                 each.collect::<Option<Vec<_>>>().filter(|_| function.parameters.len() == arguments.len())?,
@@ -264,7 +268,7 @@ impl<'a> Parser<'a> {
             |own: &[u32]| fitting.iter().all(|(_, other)| own.iter().zip(other).all(|(own, other)| own <= other));
         match Vec::from_iter(fitting.iter().filter(|(_, own)| is_best(own)))[..] {
             [] if fitting.is_empty() => Ok(None),
-            [(function, costs)] => Ok(Some((function.clone(), costs.iter().all(|&cost| cost == 0)))),
+            [(function, _)] => Ok(Some(function.clone())),
             _ => Err(self.with_overloads(
                 Diagnostic::new(format_args!("more than one `{name}` fits this call equally well")).at(span),
                 name,

@@ -245,9 +245,11 @@ impl<'a> Parser<'a> {
         let (arguments, span) = (self.arguments()?, self.since(start));
         let types = Vec::from_iter(arguments.iter().map(|argument| argument.expr.ty.clone()));
         let built_in = crate::built_ins::resolve(name, &types);
-        match (self.overload(name, &arguments, span)?, built_in) {
-            (Some((function, true)), _) | (Some((function, _)), None) => self.call(name, &function, arguments, span),
-            (_, Some(built_in)) => self.call_built_in(name, built_in, arguments, span),
+        // As in glslang, a built-in comes before the shader's own overloads only if it fits exactly and none of those does.
+        let is_exact = built_in.as_ref().is_some_and(|it| it.is_exact(&types));
+        match (self.overload(name, &arguments, is_exact, span)?, built_in) {
+            (Some(function), _) => self.call(name, &function, arguments, span),
+            (None, Some(built_in)) => self.call_built_in(name, built_in, arguments, span),
             _ if crate::built_ins::names().any(|it| it == name) || self.functions.names().any(|it| it == name) => {
                 let types = Vec::from_iter(types.iter().map(Ty::to_string)).join(", ");
                 Err(self.with_overloads(

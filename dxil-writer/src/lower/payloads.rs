@@ -15,8 +15,11 @@ impl Lowerer<'_> {
         match step.op {
             Op::EmitVertex | Op::EndStrip => {
                 let stream = self.b.as_u32(self.at(step.runs[0], 0)).unwrap_or(0);
-                let has_outputs = self.unit.signatures[Which::Outputs].iter().any(|it| u32::from(it.stream) == stream);
-                ensure!(stream == 0 || has_outputs, Signature, "no output is in stream {stream}");
+                let outputs = &self.unit.signatures[Which::Outputs];
+                // A shader without any output has the first stream.
+                let exists =
+                    outputs.iter().any(|it| u32::from(it.stream) == stream) || (stream == 0 && outputs.is_empty());
+                ensure!(exists, Signature, "no output is in stream {stream}");
                 let stream = self.b.i8(stream);
                 self.b.call(
                     if step.op == Op::EmitVertex { DxOp::EmitStream } else { DxOp::CutStream },

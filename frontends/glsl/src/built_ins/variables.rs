@@ -138,6 +138,7 @@ const OF_PRIMITIVES: &[&str] =
 pub struct Redeclared {
     length: Option<u32>,
     is_invariant: bool,
+    stream: Option<u32>,
 }
 
 fn without_vendor(name: &str) -> &str {
@@ -156,6 +157,7 @@ impl<'a> Parser<'a> {
         let own = self.shader.redeclared.entry((name.to_owned(), qualifiers.class)).or_default();
         own.length = own.length.or(if let Ty::Array(_, length) = ty { *length } else { None });
         own.is_invariant |= qualifiers.has(Decoration::Invariant) || qualifiers.is_precise;
+        own.stream = own.stream.or(qualifiers.operand(Decoration::Stream));
         self.declaring = None;
         Ok(())
     }
@@ -234,6 +236,7 @@ impl<'a> Parser<'a> {
         let open_array = self.open_arrays.complete(&mut ty, OpenArray::BuiltIn(built_in, class));
         let mut decorations = vec![(Decoration::BuiltIn, built_in as u32)];
         decorations.extend(stated.filter(|it| it.is_invariant).map(|_| (Decoration::Invariant, 0)));
+        decorations.extend(stated.and_then(|it| it.stream).map(|stream| (Decoration::Stream, stream)));
         let qualifiers = Qualifiers { decorations, ..Qualifiers::default() };
         Member { name: name.to_owned(), ty, qualifiers, open_array }
     }

@@ -45,8 +45,8 @@ impl<'a> Parser<'a> {
         let Ty::Struct(declared) = &block else { unreachable!("members make a struct") };
         if block_name.starts_with("gl_") {
             return declared.members.iter().try_for_each(|member| {
-                let qualifiers = Qualifiers { class: Some(class), ..member.qualifiers.clone() };
-                self.redeclare(&member.name, &member.ty, &qualifiers, span)
+                let own = Qualifiers { class: Some(class), ..member.qualifiers.clone() };
+                [&own, &qualifiers].into_iter().try_for_each(|it| self.redeclare(&member.name, &member.ty, it, span))
             });
         }
         let variable = self.interface_variable(instance.map(|(name, _)| name), class, ty, &qualifiers, span)?;
@@ -94,9 +94,6 @@ impl<'a> Parser<'a> {
             .for_each(|&(decoration, operand)| self.writer.decorate(id, None, decoration, operand));
         if qualifiers.is_precise || (class == Output && self.shader.has_invariant_outputs) {
             self.writer.decorate(id, None, Decoration::Invariant, 0);
-        }
-        if let Some(stream) = self.shader.stream.filter(|_| class == Output) {
-            self.writer.decorate(id, None, Decoration::Stream, stream);
         }
         // As for the lone output of a fragment shader in ES, a location that is not stated is the first.
         if matches!(class, Input | Output) && !qualifiers.has(Decoration::BuiltIn) {

@@ -131,7 +131,11 @@ fn of_output(mode: ExecutionMode, stage: Stage) -> ExecutionMode {
 
 impl Qualifiers {
     pub fn has(&self, decoration: Decoration) -> bool {
-        self.decorations.iter().any(|&(it, _)| it == decoration)
+        self.operand(decoration).is_some()
+    }
+
+    pub fn operand(&self, decoration: Decoration) -> Option<u32> {
+        self.decorations.iter().find(|&&(it, _)| it == decoration).map(|&(_, operand)| operand)
     }
 
     fn add(&mut self, qualifier: Qualifier) {
@@ -176,7 +180,7 @@ impl Parser<'_> {
         Ok(written)
     }
 
-    /// Warns of those that have no meaning at `site`, and leaves them out.
+    /// Warns of those that have no meaning at `site`, and leaves them out. An output gets the default stream.
     pub(super) fn qualifiers(&mut self, Written { class, all }: Written, site: Site) -> Qualifiers {
         let placement = Placement { site, class, stage: self.stage };
         let mut qualifiers = Qualifiers { class, ..Qualifiers::default() };
@@ -186,6 +190,10 @@ impl Parser<'_> {
             } else {
                 self.warn_of_ignored(span);
             }
+        }
+        let is_output = class == Some(StorageClass::Output) && !matches!(site, Site::Member(_) | Site::Parameter(_));
+        if is_output && !qualifiers.has(Decoration::Stream) {
+            qualifiers.decorations.extend(self.shader.stream.map(|stream| (Decoration::Stream, stream)));
         }
         qualifiers
     }

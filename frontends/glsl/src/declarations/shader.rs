@@ -31,7 +31,7 @@ pub struct Shader<'a> {
     specialisable: FxHashSet<&'a str>,
     modes: Vec<(ExecutionMode, u32)>,
     pub local_size: LocalSize,
-    /// For uniform buffers, and for the rest.
+    /// For `uniform` blocks, and for `buffer` ones.
     rules: [Rules; 2],
     pub stream: Option<u32>,
     pub has_invariant_outputs: bool,
@@ -61,8 +61,11 @@ impl<'a> Shader<'a> {
         }
     }
 
+    /// Push constants and shader records follow the default order of matrices, but not the default packing.
     pub fn default_rules(&self, class: StorageClass) -> Rules {
-        self.rules[usize::from(class != StorageClass::Uniform)]
+        let rules = self.rules[keyword_of(class)];
+        let has_own_packing = matches!(class, StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR);
+        if has_own_packing { Rules { packing: Packing::Std430, ..rules } } else { rules }
     }
 
     pub fn add_mode(&mut self, mode: ExecutionMode) {
@@ -137,11 +140,12 @@ impl<'a> Parser<'a> {
     /// Takes in qualifiers that stand alone.
     pub fn note_defaults(&mut self, qualifiers: &Qualifiers, span: Span) -> Result<()> {
         let shader = &mut self.shader;
-        let rules = &mut shader.rules[usize::from(qualifiers.class != Some(StorageClass::Uniform))];
-        rules.packing = qualifiers.packing.unwrap_or(rules.packing);
-        rules.is_row_major = qualifiers.is_row_major.unwrap_or(rules.is_row_major);
-        let stream = qualifiers.decorations.iter().find(|it| it.0 == Decoration::Stream);
-        shader.stream = stream.map(|it| it.1).or(shader.stream);
+        if let Some(class) = qualifiers.class {
+            let rules = &mut shader.rules[keyword_of(class)];
+            rules.packing = qualifiers.packing.unwrap_or(rules.packing);
+            rules.is_row_major = qualifiers.is_row_major.unwrap_or(rules.is_row_major);
+        }
+        shader.stream = qualifiers.operand(Decoration::Stream).or(shader.stream);
         self.note_local_size(qualifiers, span)?;
         self.note_modes(qualifiers, span)
     }
@@ -203,6 +207,11 @@ impl<'a> Parser<'a> {
         let most = if self.stage == Stage::Mesh { MAX_MESH_OUTPUTS } else { MAX_PATCH_VERTICES };
         Some(stated.unwrap_or(most).max(1))
     }
+}
+
+/// Zero for the blocks that are declared `uniform`, and one for `buffer`.
+fn keyword_of(class: StorageClass) -> usize {
+    usize::from(!matches!(class, StorageClass::Uniform | StorageClass::PushConstant))
 }
 
 /// Modes that exclude each other have the same subject, which is the first of them.

@@ -363,6 +363,10 @@ impl Program {
         self.scalars(phi.incoming)[edge as usize]
     }
 
+    pub(crate) fn phi_of(&self, value: Value) -> Option<&Phi> {
+        if let Definition::Phi(phi) = self.definition(value)? { Some(&self[phi]) } else { None }
+    }
+
     /// The operation that a value is a result of, and which of the results it is.
     #[inline]
     pub fn producer(&self, value: Value) -> Option<(Position, &Operation, u32)> {
@@ -373,8 +377,7 @@ impl Program {
 
     /// The values between which a phi or select chooses. `None` for any other value, or one from before `start`.
     pub fn choices(&self, value: Value, start: Position) -> Option<[&[Value]; 2]> {
-        if let Definition::Phi(phi) = self.definition(value)? {
-            let Phi { join, incoming, .. } = self[phi];
+        if let Some(&Phi { join, incoming, .. }) = self.phi_of(value) {
             return (self[join].opened_at >= start).then(|| [self.scalars(incoming), &[]]);
         }
         let (position, operation, component) = self.producer(value)?;

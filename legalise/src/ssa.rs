@@ -227,6 +227,17 @@ impl Ssa {
         Edge { join, number: edge_count }
     }
 
+    /// Gives the slots the values that the last edge to `join` has brought, where those are still available.
+    pub fn repeat_last_edge(&mut self, join: JoinId, is_available: impl Fn(Value) -> bool) {
+        let Some(edge) = self.joins[join.index()].last_edge else { return };
+        for index in self.edges[edge as usize].changes.range() {
+            let Change { slot, value } = self.changes[index];
+            if is_available(value) {
+                self.set(slot, value);
+            }
+        }
+    }
+
     #[inline]
     fn list_change(&mut self, slot: Slot, scope: Scope) {
         if slot < scope.slot_limit && self.sightings[slot.index()].tick != self.tick {

@@ -1,16 +1,21 @@
 //! Which loops of GLSL, SPIR-V and WGSL get a guard against running for ever.
 
-use dixel::Options;
+use dixel::{Options, Target};
 
-use crate::vulkan::{compile, options};
+use crate::vulkan::compile;
+
+fn listing(name: &str, shader: &str) -> String {
+    let target = "cs_6_2".parse::<Target>().and_then(Target::with_native_16bit_types).unwrap();
+    let compiled = compile(name, shader, &Options::new(target).with_validation()).unwrap();
+    dixel::validation::disassemble(&compiled.output).unwrap()
+}
 
 /// How many loops have the guard, whose two words start with all their bits set.
-fn guards(name: &str, contents: impl AsRef<[u8]>, options: &Options) -> usize {
-    let listing = dixel::validation::disassemble(&compile(name, contents, options).unwrap().output).unwrap();
+fn guards(listing: &str) -> usize {
     listing.matches("phi i32 [ -1,").count() / 2
 }
 
-fn glsl_guards(statements: &str) -> usize {
+fn glsl_listing(statements: &str) -> String {
     let shader = format!(
         "#version 450
         layout(binding = 0) buffer Data {{ int first, n; uint unsigned_n; float x; int o[]; }};
@@ -18,11 +23,7 @@ fn glsl_guards(statements: &str) -> usize {
         bool next(inout int i, int end) {{ if (i >= end) return false; i++; return true; }}
         void main() {{ int i = first, end = n; {statements} }}"
     );
-    guards(
-        "a.comp",
-        shader,
-        &Options::new("cs_6_2".parse::<dixel::Target>().unwrap().with_native_16bit_types().unwrap()),
-    )
+    listing("a.comp", &shader)
 }
 
 #[test]
@@ -47,7 +48,7 @@ fn a_loop_that_counts_to_an_end_has_no_guard() {
         "for (ivec2 v = ivec2(i); v.y < n; v += ivec2(2, 1)) o[v.x] = 1;",
         "for (; i < n; i++) for (int j = i; j > 0; j--) o[j] = i;",
     ] {
-        assert_eq!(glsl_guards(statements), 0, "{statements}");
+        assert_eq!(guards(&glsl_listing(statements)), 0, "{statements}");
     }
 }
 
@@ -73,7 +74,7 @@ fn a_loop_that_may_never_end_has_a_guard() {
         "for (; end < n; i++) o[i] = 1;",
         "for (float f = 0; f < x; f++) o[0]++;",
     ] {
-        assert_eq!(glsl_guards(statements), 1, "{statements}");
+        assert_eq!(guards(&glsl_listing(statements)), 1, "{statements}");
     }
 }
 
@@ -93,10 +94,16 @@ fn a_guard_is_left_out_exactly_if_every_start_comes_to_an_end() {
                 let always_ends = (least..least + 12).all(ends);
                 let statements =
                     format!("for ({ty} k = {ty}(i); k {operator} {ty}({bound}); k += {ty}({step})) o[0]++;");
-                assert_eq!(glsl_guards(&statements) == 0, always_ends, "{statements}");
+                assert_eq!(guards(&glsl_listing(&statements)) == 0, always_ends, "{statements}");
             }
         }
     }
+}
+
+#[test]
+fn a_guard_adds_no_phi_but_its_own() {
+    let listing = glsl_listing("int found; for (;; i += end) { found = o[i]; if (found > 0) break; } n = found + i;");
+    assert_eq!((guards(&listing), listing.matches(" = phi ").count()), (1, 3), "{listing}");
 }
 
 #[test]
@@ -106,5 +113,5 @@ fn wgsl_has_the_same_guards() {
             for (var k = o[0]; k > 0; k--) { o[k] = k; }
             for (var k = 0u; k <= o[1]; k++) { o[k] = k; }
         }";
-    assert_eq!(guards("a.wgsl", shader, &options("cs_6_0")), 1);
+    assert_eq!(guards(&listing("a.wgsl", shader)), 1);
 }

@@ -41,18 +41,12 @@ impl Walker<'_> {
 
         let is_spent = self.on_indices(Op::Equal, next_high, Value::ZERO);
         self.leave_if(is_spent, |walker| {
-            walker.undo_round(header);
-            walker.leave_to(walker.current_loop().exit);
+            // Any values will do here. Those that another way out brings need no phi, if they are the header's.
+            let exit = walker.current_loop().exit;
+            let Rewindable { program, ssa, .. } = walker.now;
+            ssa.repeat_last_edge(exit, |value| program.phi_of(value).is_some_and(|phi| phi.join == header));
+            walker.leave_to(exit);
             Ok(())
         })
-    }
-
-    /// Most loops are left with the values that a round starts with. Bringing the same spares their exit its phis.
-    fn undo_round(&mut self, header: JoinId) {
-        let carried = self.carried_slots();
-        let Rewindable { program, ssa, regions, .. } = self.now;
-        for (phi, &slot) in program.phis_of(header).iter().zip(&regions.carried[carried]) {
-            ssa.set(slot, phi.result);
-        }
     }
 }

@@ -195,7 +195,7 @@ impl Walker<'_> {
     }
 
     /// The slots that the current loop has phis for. Those phis are the first of its header's.
-    pub(super) fn carried_slots(&self) -> Range<usize> {
+    fn carried_slots(&self) -> Range<usize> {
         self.current_loop().start.before.regions.carried..self.now.regions.carried.len()
     }
 

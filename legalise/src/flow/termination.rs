@@ -19,7 +19,7 @@ use dixel_ir::{
     op::{Nature, Op},
 };
 
-use crate::{Case, Edge, Inst, JoinId, Kind, Operand, Operation, Phi, Program, Value, ValueData, value::Definition};
+use crate::{Case, Edge, Inst, JoinId, Kind, Operand, Operation, Phi, Program, Value, ValueData};
 
 /// The most sums and phis between a counter and what is made of it. It keeps the search linear in the body's length.
 const MAX_CHAIN: usize = 16;
@@ -244,11 +244,7 @@ impl Round<'_> {
     /// Whether `value` is a counter that comes to one of any `length` values in a row.
     fn hits_run(&self, value: Value, scalar: Scalar, length: u64) -> bool {
         let (counter, _) = self.as_sum(value);
-        let Some(Definition::Phi(phi)) = self.program.definition(counter) else { return false };
-        let phi = &self.program[phi];
-        if phi.join != self.header {
-            return false;
-        }
+        let Some(phi) = self.program.phi_of(counter).filter(|phi| phi.join == self.header) else { return false };
         let (base, step) = self.as_sum(self.program.incoming(phi, 1));
         let step = step & greatest_rank(scalar);
         base == counter && step != 0 && length >= 1 << step.trailing_zeros()
@@ -276,8 +272,7 @@ impl Round<'_> {
     /// What a value is in the rounds that come to the end, past the phis that have only one choice in those.
     fn followed(&self, value: Value) -> Value {
         let sources = std::iter::successors(Some(self.program.resolve(value)), |&value| {
-            let Definition::Phi(phi) = self.program.definition(value)? else { return None };
-            let phi = &self.program[phi];
+            let phi = self.program.phi_of(value)?;
             Some(self.program.resolve(self.program.incoming(phi, self.passage(phi.join).only_edge?)))
         });
         sources.take(MAX_CHAIN).last().unwrap_or(value)

@@ -97,6 +97,10 @@ impl Builder {
 
     pub(super) fn fold_compare(&mut self, predicate: Predicate, a: Val, b: Val) -> Option<Val> {
         use Predicate::*;
+        if self[a].ty == Ty::I1 && matches!(predicate, Eq | Ne) && self.as_bits(a).or(self.as_bits(b)).is_some() {
+            let differs = self.binary(BinaryOp::Xor, a, b);
+            return Some(if predicate == Ne { differs } else { self.not(differs) });
+        }
         let y = self.as_bits(b)?;
         if (predicate, y, self[a].op) == (Ne, 0, Op::Cast(CastOp::ZExt)) && self[self.operands(a)[0]].ty == Ty::I1 {
             return Some(self.operands(a)[0]);

@@ -10,7 +10,7 @@ use crate::{
     binary::{Id, Inst},
     descriptors::{Descriptor, kind_of, texel_length},
     reader::{Reader, Term},
-    types,
+    types::{self, Ty},
 };
 
 pub fn is_one(op: Op) -> bool {
@@ -236,7 +236,10 @@ impl Reader<'_> {
             ImageQueryLevels => self.b.level_count(handle),
             ImageQuerySamples => self.b.sample_count(handle),
             ImageQueryLod => {
-                let sampler = self.sampler_of(inst.id(2)?).and_then(|it| self.sampler(&it, image.is_depth, true))?;
+                // A separate texture is of depths only where it is combined with a shadow sampler.
+                let combined = self.module.ty(self.type_of(inst.id(2)?)?)?;
+                let compares = matches!(combined, Ty::SampledImage(types::Image { is_depth: true, .. }));
+                let sampler = self.sampler_of(inst.id(2)?).and_then(|it| self.sampler(&it, compares, true))?;
                 let coordinates =
                     self.operand(inst, 3).and_then(|all| self.leading(all, kind_of(image)?.dimensions()))?;
                 let [clamped, free] =

@@ -1,6 +1,6 @@
 //! The expressions of `#if`.
 
-use super::Preprocessor;
+use super::{Dialect, Preprocessor};
 use crate::{
     limits,
     literal::{self, Number},
@@ -108,7 +108,8 @@ impl Preprocessor<'_, '_> {
             }
             (_, sym::DEFINED) => self.defined(),
             (_, sym::HAS_INCLUDE) => self.has_include(token),
-            (Kind::Name, name) => Ok((name == sym::TRUE).into()),
+            // In GLSL, as in C, `true` is a name like any other.
+            (Kind::Name, name) => Ok((name == sym::TRUE && self.dialect != Dialect::Glsl).into()),
             (Kind::Character | Kind::Number, _) => match literal::number(self.text(token)) {
                 Ok(Number::Integer { value, is_unsigned, .. }) => {
                     Ok(Integer { bits: value as i64, is_unsigned: is_unsigned || (value as i64) < 0 })

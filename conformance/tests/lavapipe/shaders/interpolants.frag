@@ -11,5 +11,5 @@ void main() {
     int i = int(gl_FragCoord.x) & 1;
     o0 = vec4(interpolateAtSample(v.a, i), interpolateAtOffset(v.b, vec2(0.25)), interpolateAtSample(v.c[i][i], 2));
     o1 = vec4(interpolateAtOffset(v.m[i], vec2(0.25, 0)), interpolateAtCentroid(s[i].p));
-    o2 = vec4(interpolateAtSample(w, 3), interpolateAtOffset(z, vec2(-0.25)), interpolateAtOffset(s[1].q, vec2(0.125 * i)));
+    o2 = vec4(interpolateAtSample(w.yx, 3), interpolateAtOffset(z, vec2(-0.25)), interpolateAtOffset(s[1].q, vec2(0.125 * i)));
 }

@@ -215,6 +215,14 @@ impl Parser<'_> {
                 let [first, second] = self.split(Op::ExtInst, [&plain.result, &values[1].ty], &operands, span)?;
                 self.store(&values[1], &second, span).map(|()| first)
             }
+            (Action::Interpolate(_), _)
+                if let Form::Place(place) = &mut values[0].form
+                    && let Some((vector, components)) = place.swizzle.take() =>
+            {
+                // No pointer leads to a swizzle, so that is applied to the result.
+                let whole = self.instruction(&Plain { result: vector.into(), ..plain }, &values, span)?;
+                self.swizzle(Expr::value(vector, whole, span), &components, span)
+            }
             _ => self.instruction(&plain, &values, span).map(|id| Expr::value(plain.result, id, span)),
         }
     }
@@ -264,6 +272,7 @@ impl Parser<'_> {
                 let op = ops[if base.is_float() { 0 } else { 2 - usize::from(base.is_signed()) }];
                 (Op::ExtInst, [&[GLSL, op as u32], &given[..]].concat())
             }
+            Action::Interpolate(op) => (Op::ExtInst, [&[GLSL, op as u32], &given[..]].concat()),
             Action::Subgroup(ops, reach) => {
                 (by_kind(base, ops), [&[subgroup], reach.map(|it| it as u32).as_slice(), &given].concat())
             }

@@ -15,6 +15,8 @@ pub enum Action {
     /// For floats, signed integers, unsigned ones and `bool`.
     Core([Op; 4]),
     Extended([Glsl; 3]),
+    /// Its first argument is an input, or some components of one.
+    Interpolate(Glsl),
     Operator(Binary),
     /// With its scope, and perhaps how far it reaches.
     Subgroup([Op; 4], Option<GroupOperation>),
@@ -174,8 +176,8 @@ pub const FUNCTIONS: &[(&str, &str, Action)] = {
         ("dFdx", "F F", core(DPdx)), ("dFdxFine", "F F", core(DPdxFine)), ("dFdxCoarse", "F F", core(DPdxCoarse)),
         ("dFdy", "F F", core(DPdy)), ("dFdyFine", "F F", core(DPdyFine)), ("dFdyCoarse", "F F", core(DPdyCoarse)),
         ("fwidth", "F F", core(Fwidth)), ("fwidthFine", "F F", core(FwidthFine)), ("fwidthCoarse", "F F", core(FwidthCoarse)),
-        ("interpolateAtCentroid", "&F F", glsl(InterpolateAtCentroid)), ("interpolateAtSample", "&F uint F", glsl(InterpolateAtSample)),
-        ("interpolateAtOffset", "&F vec2 F", glsl(InterpolateAtOffset)),
+        ("interpolateAtCentroid", "&F F", Interpolate(InterpolateAtCentroid)), ("interpolateAtSample", "&F uint F", Interpolate(InterpolateAtSample)),
+        ("interpolateAtOffset", "&F vec2 F", Interpolate(InterpolateAtOffset)),
         ("helperInvocationEXT", "bool", core(IsHelperInvocationEXT)), ("nonuniformEXT", "any any", NonUniform),
         ("assumeEXT", "bool void", core(AssumeTrueKHR)), ("expectEXT", "A A A", core(ExpectKHR)),
         ("beginInvocationInterlockARB", "void", core(BeginInvocationInterlockEXT)),

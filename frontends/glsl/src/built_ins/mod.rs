@@ -280,8 +280,10 @@ impl Parser<'_> {
                 (Op::GroupNonUniformQuadSwap, vec![subgroup, given[0], self.writer.word(direction)])
             }
             Action::Atomic(ops) => {
-                self.check_writable(&values[0])?;
                 let op = by_kind(base, ops);
+                if op != Op::AtomicLoad {
+                    self.check_writable(&values[0])?;
+                }
                 let count = 1 + atomics::value_count(op);
                 return self.atomic(op, &plain.result, &given[..count], &values[count..], span);
             }

@@ -1,6 +1,6 @@
 //! Atomic operations on workgroup memory, buffers and texels.
 
-use dixel_ir::{Builder, Result, Scalar, Value};
+use dixel_ir::{Builder, Result, Scalar, Value, ensure};
 use spirv::{
     MemorySemantics,
     Op::{self, *},
@@ -25,6 +25,12 @@ impl Reader<'_> {
         let pointer = self.pointer(id)?;
         match (self.home(&pointer)?, pointer.texel) {
             (Home::Buffer(variable), _) => {
+                let is_writable = self.buffer_type(variable)?.data().writable;
+                ensure!(
+                    is_writable,
+                    Unsupported,
+                    "Direct3D has no atomic operations on a read-only buffer, not even loads"
+                );
                 let place = self.locate(variable, &pointer)?;
                 Ok((self.atomic_in_buffer(&place, wanted.ty())?, wanted))
             }

@@ -95,7 +95,7 @@ impl Walker<'_> {
     fn fold_scalar(&mut self, op: Op, ty: Type, operands: &[Operand]) -> Option<Value> {
         let program = &mut self.now.program;
         let (from, to) = (operands[0].ty().numeric()?.scalar, ty.numeric()?.scalar);
-        let [first, last] = [operands[0], operands[operands.len() - 1]].map(|it| program.scalars_of(it)[0]);
+        let [first, last] = [operands[0], operands[operands.len() - 1]].map(|it| program.scalar_of(it));
         match (program.as_bits(first), program.as_bits(last)) {
             (Some(_), _) if op == Op::NonUniform => return Some(first),
             (Some(x), Some(y)) => {

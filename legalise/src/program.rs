@@ -321,6 +321,14 @@ impl Program {
         self.as_bits(value).map(|bits| bits as u32)
     }
 
+    /// The bits of a constant integer or truth value. An unset one is none, since a writer may pick any.
+    pub(crate) fn as_integer(&self, value: Value) -> Option<u64> {
+        match self.data(self.resolve(value)) {
+            ValueData::Number(literal) if !literal.scalar.is_float() => Some(literal.bits()),
+            _ => None,
+        }
+    }
+
     #[inline]
     pub fn scalars(&self, run: Run) -> &[Value] {
         &self.values[run.range()]
@@ -330,6 +338,15 @@ impl Program {
     #[inline]
     pub fn scalars_of(&self, operand: Operand) -> &[Value] {
         if let Operand::Value { scalars, .. } = operand { self.scalars(scalars) } else { &[] }
+    }
+
+    pub(crate) fn scalar_of(&self, operand: Operand) -> Value {
+        self.scalars_of(operand)[0]
+    }
+
+    /// Those since a join was opened.
+    pub(crate) fn insts_from(&self, join: JoinId) -> &[Inst] {
+        &self.insts[self[join].opened_at.index()..]
     }
 
     #[inline]

@@ -9,7 +9,7 @@ use dixel_ir::{Contents, InstId, Map, Run, Type};
 use crate::{
     Operand, Position, Program, Value,
     debug::{Trace, TraceMark},
-    flow::{Regions, RegionsMark, Termination, Writes},
+    flow::{Regions, RegionsMark, RoundTables, Writes},
     memory::{Dimension, Homes, Pointer, Variables, VariablesMark},
     ssa::{Incoming, Slot, Ssa, SsaMark},
     uniformity::Uniformity,
@@ -91,7 +91,7 @@ pub struct Scratch {
     pub candidates: Vec<Value>,
     pub dimensions: Vec<Dimension>,
     pub incoming: Incoming,
-    pub termination: Termination,
+    pub round: RoundTables,
     pub operands: Vec<Operand>,
     /// Each pointer that a call is given a copy for, with that copy and its type.
     pub lent: Vec<(Pointer, Pointer, Type)>,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use dixel_ir::{InstId, Result, Run, op::Op};
 
-use super::{Frame, guards::Guard, unrolling::Unrolling};
+use super::{Frame, guards::Guard, termination, unrolling::Unrolling};
 use crate::{
     ArrayId, JoinId, Kind, PhiId, Position, Value,
     ssa::Scope,
@@ -206,8 +206,8 @@ impl Walker<'_> {
             for (phi, &slot) in program[header].phis.range().zip(&regions.carried[carried]) {
                 program.set_repeated(PhiId::at(phi), ssa.get(slot));
             }
-            is_counted = self.kept.scratch.termination.is_sure(&self.ir.types, program, header);
-            self.kept.work += program.insts.len() - program[header].opened_at.index();
+            is_counted = termination::is_counted(&self.ir.types, program, header, &mut self.kept.scratch.round);
+            self.kept.work += program.insts_from(header).len();
             if let (false, Some(guard)) = (is_counted, guard) {
                 self.append_guard(header, guard)?;
             }

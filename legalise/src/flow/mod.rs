@@ -8,6 +8,7 @@ mod guards;
 mod joins;
 mod loops;
 mod redundant_phis;
+mod rounds;
 mod termination;
 mod unrolling;
 mod writes;
@@ -16,7 +17,7 @@ use calls::Call;
 use choices::{Entry, Switch};
 use dixel_ir::{self as ir, Result, op::Op};
 use loops::Loop;
-pub use termination::Termination;
+pub use rounds::RoundTables;
 pub use unrolling::Trials;
 pub use writes::Writes;
 

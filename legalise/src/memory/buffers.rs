@@ -213,7 +213,7 @@ impl Walker<'_> {
         let program = &mut self.now.program;
         let start = program.values.len();
         program.values.extend(base.element);
-        program.values.push(program.scalars_of(offset)[0]);
+        program.values.push(program.scalar_of(offset));
         Place::Resource { resource: base.buffer, coordinates: program.values_since(start) }
     }
 }

@@ -196,7 +196,7 @@ impl Walker<'_> {
                 if ty.writable && (ty.coherent || others_may_have_written) {
                     return None;
                 }
-                let (bytes, offset) = self.split_constant(program.scalars_of(offset)[0]);
+                let (bytes, offset) = self.split_constant(program.scalar_of(offset));
                 let offset = offset.wrapping_add(component * self.bytes_of(scalar));
                 let element = program.scalars_of(element).first().copied();
                 if !ty.kind.has_rows() {

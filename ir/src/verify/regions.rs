@@ -146,6 +146,8 @@ impl Regions {
             Op::If | Op::Loop | Op::Switch => {
                 ensure!(depth < limits::REGIONS, Limit, "regions nest at most {} deep", limits::REGIONS);
                 self.open(op);
+                // A bounded loop can be left without a `break`.
+                self.stack[depth + 1].exits = self.reachable && op == Op::Loop && operands[0] != Operand::Absent;
                 self.reachable &= op != Op::Switch;
             }
             Op::Else => {

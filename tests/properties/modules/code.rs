@@ -102,6 +102,7 @@ impl Generator {
         let kind = self.pick(&[Op::If, Op::If, Op::Loop, Op::Switch]);
         match kind {
             Op::If => self.b.begin_if(condition)?,
+            Op::Loop if self.rng.bool() => self.b.begin_bounded_loop()?,
             Op::Loop => self.b.begin_loop()?,
             _ => self.b.begin_switch(selector)?,
         }

@@ -227,6 +227,10 @@ impl Ssa {
         Edge { join, number: edge_count }
     }
 
+    pub fn is_unchanged_since_last_edge(&self) -> bool {
+        self.log.last().zip(self.edges.last()).is_none_or(|(write, edge)| write.tick < edge.tick)
+    }
+
     /// Gives the slots the values that the last edge to `join` has brought, where those are still available.
     pub fn repeat_last_edge(&mut self, join: JoinId, is_available: impl Fn(Value) -> bool) {
         let Some(edge) = self.joins[join.index()].last_edge else { return };

@@ -143,7 +143,9 @@ impl Walker<'_> {
     pub(super) fn go_on_returning(&mut self) -> Result<()> {
         let flag = self.current_call().is_returning;
         self.leave_if(self.now.ssa.get(flag), Self::leave_function)?;
-        self.now.ssa.set(flag, Value::FALSE);
+        if self.now.cursor.is_open {
+            self.now.ssa.set(flag, Value::FALSE);
+        }
         Ok(())
     }
 }

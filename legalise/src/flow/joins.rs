@@ -44,6 +44,7 @@ impl Walker<'_> {
         let insts = &mut self.now.program.insts;
         if edge_count == 1 && insts.pop_if(|last| matches!(last.kind, Kind::Jump(edge) if edge.join == join)).is_some()
         {
+            debug_assert!(self.now.ssa.is_unchanged_since_last_edge(), "a slot was set where control cannot get");
             self.now.cursor.is_open = true;
             return Ok(());
         }

@@ -4,7 +4,7 @@ use dixel_ir::{Literal, Result, Type, Value, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::Op;
 
-use super::{Construct, Walk};
+use super::{Construct, Walk, blocks::Block};
 use crate::binary::{Id, Inst};
 
 struct Case {
@@ -102,12 +102,12 @@ impl Walk<'_, '_> {
     }
 
     fn successors(&self, label: Id) -> Result<Vec<Id>> {
-        let terminator = self.blocks.get(label)?.terminator;
-        Ok(match terminator.op {
-            Op::Branch => terminator.ids(0).collect(),
-            Op::BranchConditional => terminator.ids(1).take(2).collect(),
-            // All that leaves an inner switch for a case of this one goes through its merge.
-            Op::Switch => self.blocks.get(label)?.merge.into_iter().flat_map(|merge| merge.ids(0).next()).collect(),
+        let &Block { merge, terminator, .. } = self.blocks.get(label)?;
+        Ok(match (merge, terminator.op) {
+            // All that leaves an inner loop or switch for a case of this one goes through its merge.
+            (Some(merge @ Inst { op: Op::LoopMerge, .. }), _) | (Some(merge), Op::Switch) => vec![merge.id(0)?],
+            (_, Op::Branch) => terminator.ids(0).collect(),
+            (_, Op::BranchConditional) => terminator.ids(1).take(2).collect(),
             _ => Vec::new(),
         })
     }

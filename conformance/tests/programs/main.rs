@@ -1,6 +1,7 @@
 //! Generated HLSL, whose values are held against DXC's.
 
 mod declarations;
+mod exits;
 mod expr;
 mod expressions;
 mod facts;

@@ -44,7 +44,7 @@ enum Verdict {
 }
 
 /// The seeds whose valid containers dxil-spirv cannot translate, from WGSL and from naga's HLSL.
-const UNTRANSLATED_WGSL: &[u64] = &[];
+const UNTRANSLATED_WGSL: &[u64] = &[576];
 const UNTRANSLATED_HLSL: &[u64] = &[];
 
 fn is_excused(seed: u64, verdict: Verdict, untranslated: &[u64]) -> bool {

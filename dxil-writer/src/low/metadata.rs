@@ -118,6 +118,8 @@ impl Module {
         node
     }
 
+    /// It has so many callers that inlining it would add kilobytes.
+    #[inline(never)]
     pub fn md_i32(&mut self, value: u32) -> Md {
         self.md_number(Ty::I32, value)
     }

@@ -38,7 +38,7 @@ pub struct Backend {
     builder: low::Builder,
     scratch: lower::Scratch,
     views: bind::Views,
-    flow: facts::FlowScratch,
+    facts: facts::Scratch,
     #[cfg(debug_assertions)]
     verifier: low::Verifier,
     writer: Writer,
@@ -99,8 +99,8 @@ impl Backend {
         let resources = bind::bind(&program, &functions, &mut self.builder, &mut self.views)?;
         let code =
             Code { module: &self.builder, functions: &functions, imports: &self.scratch.imports, views: &self.views };
-        let facts = Facts::collect(&program, units, &code, resources, &mut self.flow)?;
-        describe::metadata(&program, &facts, &mut self.builder);
+        let facts = Facts::collect(&program, units, &code, resources, &mut self.facts)?;
+        let start = describe::metadata(&program, &facts, &mut self.builder);
         #[cfg(debug_assertions)]
         if let Err(fault) = self.verifier.verify(&self.builder) {
             panic!("lowering made unsound code: {fault}");
@@ -109,7 +109,7 @@ impl Backend {
         describe::parts(&program, &facts, &self.builder, &mut self.assembler);
         if program.keeps_names() {
             let (module, handles) = (&mut self.builder, &self.scratch.handles);
-            describe::reflection_part(&program, &facts, module, handles, &mut self.writer, &mut self.assembler);
+            describe::reflection_part(&program, &facts, start, module, handles, &mut self.writer, &mut self.assembler);
         }
         Ok((program, facts))
     }

@@ -31,6 +31,14 @@ pub struct Expander<'a, 'ir> {
     counted_heap_handles: Set<Val>,
     annotates: bool,
     symbols: Symbols,
+    structs: Structs,
+}
+
+/// The structs that every handle's calls take, once they have been made.
+#[derive(Default)]
+struct Structs {
+    binding: Option<Ty>,
+    properties: Option<Ty>,
 }
 
 /// Which resource of an array or heap a handle is for.
@@ -51,14 +59,22 @@ impl<'a, 'ir> Expander<'a, 'ir> {
             places[resource.source.index()] = place;
         }
         let annotates = program.target.shader_model() >= ShaderModel::V6_6;
-        Self { program, resources, places, counted_heap_handles, annotates, symbols: Symbols::default() }
+        Self {
+            program,
+            resources,
+            places,
+            counted_heap_handles,
+            annotates,
+            symbols: Symbols::default(),
+            structs: Structs::default(),
+        }
     }
 
     pub fn expand(&mut self, b: &mut Builder, handle: Val, view: View) {
         let element = Element { index: b.operands(handle)[1], is_non_uniform: b[handle].mark == Mark::NonUniform };
         let Some(source) = view.resource else {
             let bare = from_heap(b, view.ty, element);
-            annotate(b, bare, view.ty, self.counted_heap_handles.contains(&handle));
+            annotate(b, &mut self.structs, bare, view.ty, self.counted_heap_handles.contains(&handle));
             return;
         };
         let resource = &mut self.resources[self.places[source.index()]];
@@ -73,12 +89,12 @@ impl<'a, 'ir> Expander<'a, 'ir> {
             }
             call(b, DxOp::CreateHandleForLib, b[loaded].ty, &[loaded])
         } else if self.annotates {
-            from_binding(b, &resource.record, element)
+            from_binding(b, &mut self.structs, &resource.record, element)
         } else {
             from_id(b, &resource.record, element)
         };
         if self.annotates {
-            annotate(b, bare, view.ty, resource.record.has_counter);
+            annotate(b, &mut self.structs, bare, view.ty, resource.record.has_counter);
         }
     }
 }
@@ -106,12 +122,12 @@ fn from_id(b: &mut Builder, record: &psv::Resource, element: Element) -> Val {
     call(b, DxOp::CreateHandle, Ty::VOID, &arguments)
 }
 
-fn from_binding(b: &mut Builder, record: &psv::Resource, element: Element) -> Val {
+fn from_binding(b: &mut Builder, structs: &mut Structs, record: &psv::Resource, element: Element) -> Val {
     let binding = record.binding;
     let register = register(b, binding, element.index);
     let fields =
         [b.i32(binding.register()), b.i32(binding.last_register()), b.i32(binding.space()), b.i8(record.class.code())];
-    let ty = b.dxil_type(Type::Binding, Ty::VOID);
+    let ty = *structs.binding.get_or_insert_with(|| b.dxil_type(Type::Binding, Ty::VOID));
     let arguments = [b.aggregate(ty, &fields), register, b.i1(element.is_non_uniform)];
     call(b, DxOp::CreateHandleFromBinding, Ty::VOID, &arguments)
 }
@@ -144,12 +160,12 @@ fn load_symbol(b: &mut Builder, symbol: Val, binding: Binding, lengths: Option<&
 /// Finishes a handle that another library has lent.
 pub fn adopt(b: &mut Builder, lent: Val, ty: ResourceData) -> Val {
     let bare = call(b, DxOp::CreateHandleForLib, b[lent].ty, &[lent]);
-    annotate(b, bare, ty, false)
+    annotate(b, &mut Structs::default(), bare, ty, false)
 }
 
-fn annotate(b: &mut Builder, bare: Val, ty: ResourceData, has_counter: bool) -> Val {
+fn annotate(b: &mut Builder, structs: &mut Structs, bare: Val, ty: ResourceData, has_counter: bool) -> Val {
     let words = properties(ty, has_counter).map(|word| b.i32(word));
-    let structure = b.dxil_type(Type::Properties, Ty::VOID);
+    let structure = *structs.properties.get_or_insert_with(|| b.dxil_type(Type::Properties, Ty::VOID));
     let arguments = [bare, b.aggregate(structure, &words)];
     call(b, DxOp::AnnotateHandle, Ty::VOID, &arguments)
 }

@@ -1,8 +1,8 @@
-//! The abbreviations that DXC defines, with the ids that their order gives them.
+//! The abbreviations of the block info, which are DXC's, with the ids that their order gives them.
 
 use dixel_spec::bitcode::{Block, abbreviation::FIRST_DEFINED, constant, info, inst, symbol};
 
-use super::stream::{Definition, Encoding, Encoding::*, Stream};
+use super::stream::{Encoding::*, Field, Stream};
 
 pub const SYMBOL_8_BIT: u32 = FIRST_DEFINED;
 pub const SYMBOL_CHAR6: u32 = FIRST_DEFINED + 2;
@@ -19,44 +19,41 @@ pub const RETURN_VOID: u32 = FIRST_DEFINED + 4;
 pub const RETURN_VALUE: u32 = FIRST_DEFINED + 5;
 pub const UNREACHABLE: u32 = FIRST_DEFINED + 6;
 pub const GEP: u32 = FIRST_DEFINED + 7;
-
-#[inline(never)]
-fn define(stream: &mut Stream, operands: &[Encoding]) {
-    stream.define(Definition::of(operands));
-}
+/// The first that a function's block defines for itself.
+pub const FIRST_OF_FUNCTION: u32 = FIRST_DEFINED + 8;
 
 pub fn write_block_info(stream: &mut Stream, type_width: u32) {
     let block = stream.enter(Block::Info, 2);
     let (ty, value) = (Fixed(type_width), Vbr(6));
 
     stream.rare_record(info::SET_BLOCK, &[Block::Symbols as u32]);
-    define(stream, &[Fixed(3), Vbr(8), Array, Fixed(8)]);
-    define(stream, &[Literal(symbol::VALUE), Vbr(8), Array, Fixed(7)]);
-    define(stream, &[Literal(symbol::VALUE), Vbr(8), Array, Char6]);
-    define(stream, &[Literal(symbol::BLOCK), Vbr(8), Array, Char6]);
+    stream.define_rarely(&[Fixed(3), Vbr(8), Array, Fixed(8)]);
+    stream.define_rarely(&[Literal(symbol::VALUE), Vbr(8), Array, Fixed(7)]);
+    stream.define_rarely(&[Literal(symbol::VALUE), Vbr(8), Array, Char6]);
+    stream.define_rarely(&[Literal(symbol::BLOCK), Vbr(8), Array, Char6]);
 
     stream.rare_record(info::SET_BLOCK, &[Block::Constants as u32]);
-    define(stream, &[Literal(constant::SET_TYPE), ty]);
-    define(stream, &[Literal(constant::INTEGER), Vbr(8)]);
-    define(stream, &[Literal(constant::CAST), Fixed(4), ty, Vbr(8)]);
-    define(stream, &[Literal(constant::NULL)]);
+    stream.define_rarely(&[Literal(constant::SET_TYPE), ty]);
+    stream.define_rarely(&[Literal(constant::INTEGER), Vbr(8)]);
+    stream.define_rarely(&[Literal(constant::CAST), Fixed(4), ty, Vbr(8)]);
+    stream.define_rarely(&[Literal(constant::NULL)]);
 
     stream.rare_record(info::SET_BLOCK, &[Block::Function as u32]);
-    define(stream, &[Literal(inst::LOAD), value, ty, Vbr(4), Fixed(1)]);
-    define(stream, &[Literal(inst::BINARY), value, value, Fixed(4)]);
-    define(stream, &[Literal(inst::BINARY), value, value, Fixed(4), Fixed(7)]);
-    define(stream, &[Literal(inst::CAST), value, ty, Fixed(4)]);
-    define(stream, &[Literal(inst::RETURN)]);
-    define(stream, &[Literal(inst::RETURN), value]);
-    define(stream, &[Literal(inst::UNREACHABLE)]);
-    define(stream, &[Literal(inst::GEP), Fixed(1), ty, Array, value]);
+    stream.define_rarely(&[Literal(inst::LOAD), value, ty, Vbr(4), Fixed(1)]);
+    stream.define_rarely(&[Literal(inst::BINARY), value, value, Fixed(4)]);
+    stream.define_rarely(&[Literal(inst::BINARY), value, value, Fixed(4), Fixed(7)]);
+    stream.define_rarely(&[Literal(inst::CAST), value, ty, Fixed(4)]);
+    stream.define_rarely(&[Literal(inst::RETURN)]);
+    stream.define_rarely(&[Literal(inst::RETURN), value]);
+    stream.define_rarely(&[Literal(inst::UNREACHABLE)]);
+    stream.define_rarely(&[Literal(inst::GEP), Fixed(1), ty, Array, value]);
     stream.leave(block);
 }
 
-pub const NOT_CHAR6: u8 = u8::MAX;
+const NOT_CHAR6: u8 = u8::MAX;
 
 /// Each byte's code in the six-bit alphabet.
-pub static CHAR6: [u8; 256] = {
+static CHAR6: [u8; 256] = {
     let alphabet = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
     let (mut codes, mut code) = ([NOT_CHAR6; 256], 0);
     while code < alphabet.len() {
@@ -66,6 +63,15 @@ pub static CHAR6: [u8; 256] = {
     codes
 };
 
-pub fn is_char6(text: &str) -> bool {
-    text.bytes().fold(0, |all, byte| all | CHAR6[usize::from(byte)]) != NOT_CHAR6
+/// A record that ends with a name. It starts with `char6` if that alphabet spells the name, and else with `bytes`.
+#[inline(never)]
+pub fn write_name(stream: &mut Stream, name: &str, char6: Field, bytes: Field) {
+    let code = |byte: u8| CHAR6[usize::from(byte)];
+    stream.locally(|stream| {
+        if name.bytes().fold(0, |all, byte| all | code(byte)) == NOT_CHAR6 {
+            stream.bytes(bytes, name.as_bytes());
+        } else {
+            stream.characters(char6, name.as_bytes(), code);
+        }
+    });
 }

@@ -1,4 +1,4 @@
-//! The attributes of functions. A module that needs any has the common lists, and then those that only it needs.
+//! The attributes of functions. A module has the common lists that it needs, and then the rare ones.
 
 use arrayvec::ArrayVec;
 use dixel_ir::Denormals;
@@ -10,7 +10,7 @@ use dixel_spec::{
 use super::{live_functions, stream::Stream};
 use crate::low::{Function, Module};
 
-/// What each attribute adds to `nounwind`. Its list's number is one more than its position.
+/// What each attribute adds to `nounwind`.
 const COMMON: [(Attribute, Option<u32>); 5] = [
     (Attribute::Writes, None),
     (Attribute::ReadNone, Some(attribute::READ_NONE)),
@@ -65,52 +65,65 @@ impl Rare {
     }
 }
 
-/// The lists of one module.
+fn common_position(function: &Function) -> Option<usize> {
+    COMMON.iter().position(|&(known, _)| Some(known) == function.attribute)
+}
+
+/// The lists of one module, numbered from 1.
 pub struct Lists {
-    /// As in LLVM, a module that needs no list has no blocks for them. A reflection part seldom needs one.
-    pub are_needed: bool,
+    /// A bit for each of [`COMMON`] that is needed.
+    common: usize,
     rare: ArrayVec<Rare, 5>,
 }
 
 impl Lists {
     pub fn of(module: &Module) -> Self {
-        let mut lists = Self { are_needed: false, rare: ArrayVec::new() };
+        let mut lists = Self { common: 0, rare: ArrayVec::new() };
         for function in live_functions(module) {
             let rare = Rare::of(module, function);
-            if rare != Rare::default() && !lists.rare.contains(&rare) {
+            if rare == Rare::default() {
+                lists.common |= common_position(function).map_or(0, |position| 1 << position);
+            } else if !lists.rare.contains(&rare) {
                 lists.rare.push(rare);
             }
-            lists.are_needed |= function.attribute.is_some() || rare != Rare::default();
         }
         lists
     }
 
-    pub fn are_all_common(&self) -> bool {
-        self.rare.is_empty()
+    /// The set of common lists, unless there are others. As in LLVM, a module that needs none has no blocks for them.
+    pub fn only_common(&self) -> Option<usize> {
+        self.rare.is_empty().then_some(self.common)
+    }
+
+    /// How many of the first `count` common lists are needed.
+    fn common_among(&self, count: usize) -> u32 {
+        (self.common & !(usize::MAX << count)).count_ones()
     }
 
     /// Zero for a function that has no attributes.
     pub fn number(&self, module: &Module, function: &Function) -> u32 {
-        let rare =
-            self.rare.iter().position(|&rare| rare == Rare::of(module, function)).map(|index| COMMON.len() + index);
-        let common = || COMMON.iter().position(|&(known, _)| Some(known) == function.attribute);
-        rare.or_else(common).map_or(0, |index| index as u32 + 1)
+        match self.rare.iter().position(|&rare| rare == Rare::of(module, function)) {
+            Some(position) => self.common_among(COMMON.len()) + position as u32 + 1,
+            None => common_position(function).map_or(0, |position| self.common_among(position + 1)),
+        }
     }
 
     pub fn write(&self, stream: &mut Stream) {
         let block = stream.enter(Block::AttributeGroups, 3);
-        for (&(_, extra), id) in COMMON.iter().zip(1..) {
+        let needed = COMMON.iter().enumerate().filter(|(position, _)| self.common >> position & 1 != 0);
+        for ((_, &(_, extra)), id) in needed.zip(1..) {
             let other = extra.unwrap_or(u32::MAX);
             let (first, second) = (other.min(attribute::NO_UNWIND), other.max(attribute::NO_UNWIND));
             let fields = [id, OF_FUNCTION, NUMBERED, first, NUMBERED, second];
             stream.rare_record(attribute::GROUP, &fields[..if extra.is_some() { 6 } else { 4 }]);
         }
-        for (rare, id) in self.rare.iter().zip(COMMON.len() as u32 + 1..) {
+        let common = self.common_among(COMMON.len());
+        for (rare, id) in self.rare.iter().zip(common + 1..) {
             stream.rare_record(attribute::GROUP, &rare.group(id));
         }
         stream.leave(block);
         let block = stream.enter(Block::AttributeLists, 3);
-        (1..=COMMON.len() + self.rare.len()).for_each(|id| stream.rare_record(attribute::LIST, &[id as u32]));
+        (1..=common + self.rare.len() as u32).for_each(|id| stream.rare_record(attribute::LIST, &[id]));
         stream.leave(block);
     }
 }

@@ -7,9 +7,8 @@ use dixel_spec::{
 
 use super::{
     Numbered,
-    function::ID_WIDTH,
+    metadata::{FIRST_SPARE_KIND, attachment_kind, write_kind},
     stream::Stream,
-    tables::{FIRST_SPARE_KIND, attachment_kind, write_kind},
 };
 use crate::low::{DebugCall, DescribedCode, Location, Module, Op, Subject};
 
@@ -41,9 +40,7 @@ impl Numbered<'_> {
 
     fn write_described_function(&mut self, stream: &mut Stream, code: &DescribedCode) {
         let (module, body) = (self.module, self.module.body(code.function));
-        let blocks = self.number_locals(module.function(code.function));
-        let block = stream.enter(Block::Function, ID_WIDTH);
-        stream.record(inst::DECLARE_BLOCKS, &[blocks]);
+        let block = self.enter_function(stream, module.function(code.function));
         if !code.locals.is_empty() {
             let block = stream.enter(Block::Metadata, 3);
             code.locals.iter().for_each(|&it| stream.record(metadata::VALUE, &[module[it].ty.0, self.number(it)]));
@@ -78,9 +75,9 @@ impl Numbered<'_> {
             Subject::Constant(node) => node.0,
             Subject::Local(position) => self.module.metadata.nodes.len() as u32 + position,
         };
-        let [head, convention] = self.call_prefixes[self.module[call.intrinsic.function].position()];
-        stream.put(head);
-        stream.put(convention);
+        let (attributes, ty) = (0, self.module.function(call.intrinsic.function).ty);
+        stream.begin_record(inst::CALL, 7 + usize::from(call.intrinsic.offset.is_some()));
+        stream.numbers(&[attributes, inst::CALL_EXPLICIT_TYPE, ty.0], |field| field);
         let distance = |number: u32| here.wrapping_sub(number);
         stream.numbers(&[self.number(call.intrinsic.function), subject], distance);
         call.intrinsic.offset.into_iter().for_each(|offset| stream.vbr6(distance(self.number(offset))));

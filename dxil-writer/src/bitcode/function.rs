@@ -5,28 +5,23 @@ use dixel_spec::bitcode::{BinaryOp, Block, abbreviation, inst, metadata};
 
 use super::{
     Numbered, abbreviations,
-    stream::{Field, Stream},
-    tables::attachment_kind,
+    metadata::attachment_kind,
+    stream::{Encoding::*, Field, OpenBlock, Stream, width_for},
 };
 use crate::low::{Function, Inst, Mark, Module, Op, Ty, TypeData, Val};
 
-pub const ID_WIDTH: u32 = 4;
+const ID_WIDTH: u32 = 4;
 
 const fn id(abbreviation: u32) -> Field {
     Field::fixed(abbreviation, ID_WIDTH)
 }
 
-/// The start of a record with no abbreviation.
-const fn head(code: u32, count: u32) -> Field {
-    id(abbreviation::NONE).then(Field::small(code)).then(Field::small(count))
-}
+/// DXC has no abbreviations for these two, and they are most of a shader's bytes.
+const CALL: u32 = abbreviations::FIRST_OF_FUNCTION;
+const EXTRACT_VALUE: u32 = abbreviations::FIRST_OF_FUNCTION + 1;
 
-/// What a call's record has before the callee: its head and attributes, then its convention and function type.
-pub fn call_prefix(module: &Module, function: &Function) -> [Field; 2] {
-    let operands =
-        if let Some(TypeData::Function(signature)) = module.types.get(function.ty) { signature.len } else { 0 };
-    let head = id(abbreviation::NONE).then(Field::small(inst::CALL)).then(Field::vbr6(operands + 3));
-    [head.then(Field::small(0)), Field::vbr6(inst::CALL_EXPLICIT_TYPE).then(Field::vbr6(function.ty.0))]
+const fn head(code: u32, count: u32) -> Field {
+    Field::head(ID_WIDTH, code, count)
 }
 
 /// Whether an element pointer may say `inbounds`, after which a driver need not guard against an index past the end.
@@ -46,9 +41,9 @@ fn write_binary(stream: &mut Stream, op: BinaryOp, mark: Mark, distances: [u32; 
 }
 
 impl Numbered<'_> {
-    /// Numbers the arguments, results and blocks of a function, and gives the count of blocks.
+    /// Numbers the arguments, results and blocks of a function, and starts its block.
     #[inline(always)]
-    pub(super) fn number_locals(&mut self, function: &Function) -> u32 {
+    pub(super) fn enter_function(&mut self, stream: &mut Stream, function: &Function) -> OpenBlock {
         let body = self.module.body(function.value);
         // As locals, the tables stay in registers; and with one length, one bounds check serves two of them.
         let (insts, _) = self.module.tables();
@@ -65,15 +60,22 @@ impl Numbered<'_> {
                 blocks += 1;
             }
         }
-        blocks
+        self.distance_width = width_for(results as usize);
+
+        let block = stream.enter(Block::Function, ID_WIDTH);
+        let (attributes, convention) = (Literal(0), Literal(inst::CALL_EXPLICIT_TYPE));
+        let (ty, distance) = (Fixed(self.type_width), Fixed(self.distance_width));
+        stream.define(&[Literal(inst::CALL), attributes, convention, ty, Array, distance]);
+        stream.define(&[Literal(inst::EXTRACT_VALUE), Vbr(6), Vbr(4)]);
+        stream.put_both(head(inst::DECLARE_BLOCKS, 1), Field::vbr6(blocks));
+        block
     }
 
     pub(super) fn write_function(&mut self, stream: &mut Stream, function: &Function) {
-        let (blocks, body) = (self.number_locals(function), self.module.body(function.value));
+        let block = self.enter_function(stream, function);
+        let body = self.module.body(function.value);
         let (insts, pool) = self.module.tables();
         let numbers = &self.numbers[..insts.len()];
-        let block = stream.enter(Block::Function, ID_WIDTH);
-        stream.rare_record(inst::DECLARE_BLOCKS, &[blocks]);
         stream.locally(
             #[inline(always)]
             |stream| {
@@ -111,14 +113,10 @@ impl Numbered<'_> {
                 write_binary(stream, op, inst.mark, [distance(a), distance(b)]);
             }
             Op::Call(_) | Op::CallImport => {
-                let [head, convention] = self.call_prefixes[module[operands[0]].position()];
-                stream.put(head);
-                stream.put(convention);
-                stream.numbers(operands, distance);
+                let before = id(CALL).then(fixed_type(module.function(operands[0]).ty));
+                stream.array(before, operands, self.distance_width, distance);
             }
-            Op::ExtractValue(index) => {
-                stream.put(head(inst::EXTRACT_VALUE, 2).then(at(0)).then(Field::fixed(index.into(), 6)))
-            }
+            Op::ExtractValue(index) => stream.put(id(EXTRACT_VALUE).then(at(0)).then(Field::vbr(index.into(), 4))),
             Op::Cast(op) => {
                 stream.put_both(
                     id(abbreviations::CAST).then(at(0)),

@@ -2,17 +2,20 @@
 
 mod abbreviations;
 mod attributes;
+mod constants;
 #[cfg(feature = "debug-info")]
 mod debug;
+mod declarations;
 mod function;
+mod metadata;
 mod stream;
-mod tables;
+mod types;
 
 use dixel_spec::{
     bitcode::{Block, MAGIC, module},
-    triple::{MODULE_TRIPLE, Target},
+    triple::Target,
 };
-use stream::{Field, Recording, Stream};
+use stream::{Field, Recording, Stream, width_for};
 
 use crate::low::{Function, Global, Md, Module, Ty, Val};
 
@@ -21,10 +24,7 @@ use crate::low::{Function, Global, Md, Module, Ty, Val};
 pub struct Writer {
     buffer: Vec<u8>,
     numbers: Vec<u32>,
-    constants: Vec<Val>,
-    /// By type: where its constants start.
-    constant_starts: Vec<u32>,
-    call_prefixes: Vec<[Field; 2]>,
+    constants: constants::Order,
     recordings: Recordings,
 }
 
@@ -33,7 +33,8 @@ pub struct Writer {
 struct Recordings {
     /// By the width of a type's id.
     openings: [Recording; 32],
-    common_attributes: Recording,
+    /// By the set of common lists.
+    common_attributes: [Recording; 32],
     /// By data layout.
     triples: [Recording; 2],
     /// The table of types that was written last.
@@ -46,12 +47,13 @@ struct Numbered<'a> {
     /// By value. A label's number counts blocks instead.
     numbers: &'a mut [u32],
     constants: &'a [Val],
-    /// By function: what a call of it holds before the callee.
-    call_prefixes: &'a [[Field; 2]],
     /// Those that are yet to be written.
     attachments: &'a [Md],
     first_local: u32,
+    /// The bits of any type's id.
     type_width: u32,
+    /// The bits of any distance between two values of the function that is being written.
+    distance_width: u32,
 }
 
 fn live_globals(module: &Module) -> impl Iterator<Item = &Global> {
@@ -87,14 +89,11 @@ impl Writer {
             // Zeroed pages cost nothing until they are touched, unlike those that `resize` fills.
             self.buffer = vec![0; bound];
         }
-        let Self { buffer, numbers, constants, constant_starts, call_prefixes, recordings } = self;
+        let Self { buffer, numbers, constants, recordings } = self;
         if numbers.len() < module.value_count() {
             numbers.resize(module.value_count(), 0);
         }
-        tables::order_constants(module, constant_starts, constants);
-        call_prefixes.clear();
-        call_prefixes.extend(module.functions.iter().map(|function| function::call_prefix(module, function)));
-
+        let constants = constants.of(module);
         let globals = live_globals(module).map(|global| global.value);
         let mut first_local = 0;
         for value in
@@ -103,16 +102,16 @@ impl Writer {
             numbers[value.index()] = first_local;
             first_local += 1;
         }
-        let type_width = module.types.len().ilog2() + 1;
+        let type_width = width_for(module.types.len());
         let mut stream = Stream::new(buffer);
         Numbered {
             module,
             numbers,
             constants,
-            call_prefixes,
             attachments: &module.metadata.attachments,
             first_local,
             type_width,
+            distance_width: 0,
         }
         .write(&mut stream, target, recordings);
         let length = stream.len();
@@ -139,15 +138,14 @@ impl Numbered<'_> {
             abbreviations::write_block_info(stream, self.type_width);
         });
         let lists = attributes::Lists::of(self.module);
-        if !lists.are_all_common() {
-            lists.write(stream);
-        } else if lists.are_needed {
-            stream.recorded(common_attributes, |stream| lists.write(stream));
+        match lists.only_common() {
+            Some(0) => {}
+            Some(set) => stream.recorded(&mut common_attributes[set], |stream| lists.write(stream)),
+            None => lists.write(stream),
         }
         stream.recorded(types, |stream| self.write_types(stream));
         stream.recorded(&mut triples[usize::from(target.has_native_16bit_types())], |stream| {
-            stream.text_record(module::TRIPLE, MODULE_TRIPLE);
-            stream.text_record(module::DATA_LAYOUT, target.data_layout());
+            declarations::write_triple(stream, target);
         });
         stream.locally(|stream| self.write_declarations(stream, &lists));
         stream.locally(|stream| self.write_constants(stream));
@@ -161,7 +159,7 @@ impl Numbered<'_> {
         if !self.module.described.is_empty() {
             return self.write_described_code(stream);
         }
-        stream.locally(|stream| self.write_symbols(stream));
+        self.write_symbols(stream);
         for function in self.module.functions.iter().filter(|function| function.is_defined()) {
             self.write_function(stream, function);
         }

@@ -59,6 +59,23 @@ impl Field {
         Self { bits: bits | 0x8_2082_0820 & ((1 << more) - 1), width: more + 6 }
     }
 
+    /// A number in chunks of `width` bits. With five or more, any number fits a write.
+    #[inline(always)]
+    pub fn vbr(mut value: u32, width: u32) -> Self {
+        let (more, mut chunks) = (1 << (width - 1), Self::default());
+        while value >= more {
+            chunks = chunks.then(Self::fixed(value & (more - 1) | more, width));
+            value >>= width - 1;
+        }
+        chunks.then(Self::fixed(value, width))
+    }
+
+    /// The start of a record with no abbreviation, which is free where all are constants below 1024.
+    #[inline(always)]
+    pub const fn head(id_width: u32, code: u32, count: u32) -> Self {
+        Self::fixed(abbreviation::NONE, id_width).then(Self::small(code)).then(Self::small(count))
+    }
+
     /// A number below 1024 in chunks of six bits, which is free where the number is a constant.
     #[inline(always)]
     pub const fn small(value: u32) -> Self {
@@ -96,30 +113,24 @@ pub enum Encoding {
     Char6,
 }
 
-/// What defines an abbreviation. Most are constants.
-#[derive(Clone, Copy)]
-pub struct Definition(Field);
-
-impl Definition {
-    /// Literals must be below 128, and the whole must fit in one write.
-    pub const fn of(mut operands: &[Encoding]) -> Self {
-        /// In chunks of five bits.
-        const fn width(bits: u32) -> Field {
-            if bits < 16 { Field::fixed(bits, 5) } else { Field::fixed(bits & 15 | 16 | (bits >> 4) << 5, 10) }
+impl Encoding {
+    /// As the definition of an abbreviation holds it.
+    #[inline(always)]
+    fn field(self) -> Field {
+        let with_width = |kind: u32, width| Field::fixed(kind << 1, 4).then(Field::vbr(width, 5));
+        match self {
+            Self::Literal(value) => Field::fixed(1, 1).then(Field::vbr(value, 8)),
+            Self::Fixed(width) => with_width(1, width),
+            Self::Vbr(width) => with_width(2, width),
+            Self::Array => Field::fixed(3 << 1, 4),
+            Self::Char6 => Field::fixed(4 << 1, 4),
         }
-        let mut all = Field::fixed(operands.len() as u32, 5);
-        while let [first, rest @ ..] = operands {
-            all = all.then(match *first {
-                Encoding::Literal(value) => Field::fixed(1, 1).then(Field::fixed(value, 8)),
-                Encoding::Fixed(bits) => Field::fixed(1 << 1, 4).then(width(bits)),
-                Encoding::Vbr(bits) => Field::fixed(2 << 1, 4).then(width(bits)),
-                Encoding::Array => Field::fixed(3 << 1, 4),
-                Encoding::Char6 => Field::fixed(4 << 1, 4),
-            });
-            operands = rest;
-        }
-        Self(all)
     }
+}
+
+/// The bits that every number up to `greatest` fits in.
+pub fn width_for(greatest: usize) -> u32 {
+    (greatest | 1).ilog2() + 1
 }
 
 pub struct OpenBlock {
@@ -184,8 +195,9 @@ impl<'a> Stream<'a> {
         self.put(Field::vbr6(value));
     }
 
-    #[inline(always)]
-    pub fn vbr(&mut self, mut value: u64, width: u32) {
+    /// A number of any length, in chunks of `width` bits.
+    #[inline(never)]
+    pub fn long_vbr(&mut self, mut value: u64, width: u32) {
         let more = 1 << (width - 1);
         while value >= more {
             self.put(Field { bits: value & (more - 1) | more, width });
@@ -194,23 +206,49 @@ impl<'a> Stream<'a> {
         self.put(Field { bits: value, width });
     }
 
-    /// An array of characters, each `width` bits of `code`.
+    /// Joins a field to those that wait for one write. If it does not fit, they are written and it waits alone.
     #[inline(always)]
-    pub fn characters(&mut self, text: &[u8], width: u32, code: impl Fn(u8) -> u8) {
-        self.vbr6(text.len() as u32);
-        let pack = |bytes: &[u8]| {
-            bytes.iter().fold(Field::default(), |all, &byte| all.then(Field::fixed(code(byte).into(), width)))
+    fn gather(&mut self, waiting: Field, next: Field) -> Field {
+        if waiting.width <= Field::MAX_WIDTH - next.width {
+            return waiting.then(next);
+        }
+        self.put(waiting);
+        next
+    }
+
+    /// A field, and then an array of numbers of `width` bits each.
+    #[inline(always)]
+    pub fn array<T: Copy>(&mut self, before: Field, items: &[T], width: u32, number: impl Fn(T) -> u32) {
+        let mut waiting = self.gather(before, Field::vbr6(items.len() as u32));
+        for &item in items {
+            waiting = self.gather(waiting, Field::fixed(number(item), width));
+        }
+        self.put(waiting);
+    }
+
+    /// As [`Self::array`], for characters whose `code` takes six bits.
+    #[inline(always)]
+    pub fn characters(&mut self, before: Field, text: &[u8], code: impl Fn(u8) -> u8) {
+        self.put_both(before, Field::vbr6(text.len() as u32));
+        let pack = |bytes: &[u8]| Field {
+            bits: bytes.iter().rfold(0, |all, &byte| all << 6 | u64::from(code(byte))),
+            width: 6 * bytes.len() as u32,
         };
-        let (whole, rest) = text.as_chunks::<7>();
+        let (whole, rest) = text.as_chunks::<8>();
         whole.iter().for_each(|chunk| self.put(pack(chunk)));
         self.put(pack(rest));
     }
 
-    /// An array of bytes, which may be a whole source.
+    /// As [`Self::array`], for bytes. They may be a whole source.
     #[inline(always)]
-    pub fn bytes(&mut self, text: &[u8]) {
-        self.vbr6(text.len() as u32);
+    pub fn bytes(&mut self, before: Field, text: &[u8]) {
         let (words, rest) = text.as_chunks::<8>();
+        let head = self.gather(before, Field::vbr6(text.len() as u32));
+        let Some(&last) = text.last_chunk() else {
+            let bits = rest.iter().rfold(0, |all, &byte| all << 8 | u64::from(byte));
+            return self.put_both(head, Field { bits, width: 8 * rest.len() as u32 });
+        };
+        self.put(head);
         let (start, width) = (self.len(), self.position % 8);
         let mut carried = u64::from(self.buffer[start]);
         for (place, &word) in self.buffer[start..][..8 * words.len()].as_chunks_mut().0.iter_mut().zip(words) {
@@ -220,7 +258,9 @@ impl<'a> Stream<'a> {
         }
         self.position += 64 * words.len();
         self.buffer[self.len()] = carried as u8;
-        self.put(rest.iter().fold(Field::default(), |all, &byte| all.then(Field::fixed(byte.into(), 8))));
+        // The rest is the top of the last eight bytes.
+        let width = 8 * rest.len() as u32;
+        self.put(Field { bits: u64::from_le_bytes(last) >> 1 >> (63 - width), width });
     }
 
     #[inline(always)]
@@ -250,13 +290,8 @@ impl<'a> Stream<'a> {
     /// Two fields, in one write if they fit.
     #[inline(always)]
     pub fn put_both(&mut self, first: Field, second: Field) {
-        if first.width + second.width > Field::MAX_WIDTH {
-            std::hint::cold_path();
-            self.put(first);
-            self.put(second);
-        } else {
-            self.put(first.then(second));
-        }
+        let waiting = self.gather(first, second);
+        self.put(waiting);
     }
 
     /// Numbers in chunks of six bits, two to a write unless they are long.
@@ -283,14 +318,20 @@ impl<'a> Stream<'a> {
         self.record(code, operands);
     }
 
-    pub fn text_record(&mut self, code: u32, text: &str) {
-        self.begin_record(code, text.len());
-        self.numbers(text.as_bytes(), u32::from);
+    /// Defines the block's next abbreviation. Most operands are constants, so most of this folds.
+    #[inline(always)]
+    pub fn define(&mut self, operands: &[Encoding]) {
+        let mut waiting = self.id(abbreviation::DEFINE).then(Field::vbr(operands.len() as u32, 5));
+        for operand in operands {
+            waiting = self.gather(waiting, operand.field());
+        }
+        self.put(waiting);
     }
 
-    #[inline(always)]
-    pub fn define(&mut self, Definition(operands): Definition) {
-        self.put(self.id(abbreviation::DEFINE).then(operands));
+    /// As [`Self::define`], where less code matters more than speed.
+    #[inline(never)]
+    pub fn define_rarely(&mut self, operands: &[Encoding]) {
+        self.define(operands);
     }
 
     #[inline(always)]

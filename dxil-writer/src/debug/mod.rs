@@ -109,7 +109,7 @@ impl Backend {
     /// The data of an ILDB part. With no files it has the empty lists that DXC's readers expect.
     fn debug_program(&mut self, target: Target, files: &[Arc<SourceFile>], arguments: &[(String, String)]) -> Vec<u8> {
         let mut out = Vec::new();
-        let before = self.builder.metadata.mark();
+        let before = self.builder.metadata.extent();
         add_sources(&mut self.builder, files, arguments);
         program::write(&mut out, target, self.writer.write(&self.builder, target));
         self.builder.metadata.rewind(before);

@@ -9,10 +9,18 @@ pub fn count(module: &Module) -> Counts {
     for global in module.globals.iter().filter(|global| module.is_live(global.value)) {
         add_array(module, global.value, &mut counts);
     }
-    for &value in module.functions.iter().flat_map(|function| module.body(function.value)) {
+    for function in module.functions.iter().filter(|function| function.is_defined()) {
+        count_body(module, module.body(function.value), &mut counts);
+    }
+    counts
+}
+
+fn count_body(module: &Module, body: &[Val], counts: &mut Counts) {
+    let mut labels = 0;
+    for &value in body {
         let inst = &module[value];
         match inst.op {
-            Op::Label => continue,
+            Op::Label => labels += 1,
             Op::Binary(op) => counts.add(Counter::of_binary(op, holds_floats(module, inst.ty)), 1),
             Op::Cast(op) => counts.add_each(Counter::of_cast(op as u32)),
             Op::Compare(_) if holds_floats(module, module[module.operands(value)[0]].ty) => {
@@ -22,7 +30,7 @@ pub fn count(module: &Module) -> Counts {
             Op::Call(op) => counts.add_each(Counter::of_operation(op.info().opcode)),
             Op::Atomic(_) | Op::CompareExchange => counts.add(Counter::Atomics, 1),
             Op::Branch if module.operands(value).len() > 1 => counts.add(Counter::Branches, 1),
-            Op::Alloca => add_array(module, value, &mut counts),
+            Op::Alloca => add_array(module, value, counts),
             Op::Load | Op::Store => {
                 if let Some(memory) = array_memory(module, variable_behind(module, module.operands(value)[0])) {
                     counts.add(memory.accesses(), 1);
@@ -30,13 +38,12 @@ pub fn count(module: &Module) -> Counts {
             }
             _ => {}
         }
-        counts.add(Counter::Instructions, 1);
     }
-    counts
+    counts.add(Counter::Instructions, body.len() as u32 - labels);
 }
 
 fn holds_floats(module: &Module, ty: Ty) -> bool {
-    matches!(module.types.get(ty), Some(TypeData::Vector(element, _)) if element.is_float()) || ty.is_float()
+    ty.is_float() || matches!(module.types.get(ty), Some(TypeData::Vector(element, _)) if element.is_float())
 }
 
 fn variable_behind(module: &Module, mut pointer: Val) -> Val {

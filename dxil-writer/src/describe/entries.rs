@@ -36,48 +36,96 @@ fn flags_property(module: &mut Module, flags: ShaderFlags) -> Option<(u32, Md)> 
     (!flags.is_empty()).then(|| (tag::FLAGS, module.md_number(Ty::I64, flags.bits())))
 }
 
+/// An entry point's node. Its resources are added later, since only reflection has their names.
+pub struct Record {
+    function: Md,
+    name: Md,
+    signatures: Md,
+    holds_resources: bool,
+    properties: Md,
+}
+
 /// A library starts with a record of its own, which holds the resources and flags.
-pub fn all(program: &Program, facts: &Facts, module: &mut Module, resources: Md) -> Vec<Md> {
+pub fn records(program: &Program, facts: &Facts, module: &mut Module) -> Vec<Record> {
     let mut records = Vec::with_capacity(facts.entries.len() + 1);
     if program.is_library() {
         let space = program.target.binding_space().map(|space| (tag::BINDING_SPACE, module.md_i32s([space])));
         let properties: Properties = flags_property(module, facts.flags).into_iter().chain(space).collect();
-        let fields = [Md::NULL, module.md_string(""), Md::NULL, resources, tagged(module, &properties)];
-        records.push(module.md_tuple(&fields));
+        records.push(Record {
+            function: Md::NULL,
+            name: module.md_string(""),
+            signatures: Md::NULL,
+            holds_resources: true,
+            properties: tagged(module, &properties),
+        });
     }
     for entry in &facts.entries {
         let function = facts.functions[entry.unit].value;
         let properties = properties(program, facts, entry, module);
-        let fields = [
-            module.md_value(function),
-            module.md_symbol(function),
-            signatures(entry, program.target, module),
-            if program.is_library() { Md::NULL } else { resources },
-            tagged(module, &properties),
-        ];
-        records.push(module.md_tuple(&fields));
+        records.push(Record {
+            function: module.md_value(function),
+            name: module.md_symbol(function),
+            signatures: signatures(entry, program.target, module),
+            holds_resources: !program.is_library(),
+            properties: tagged(module, &properties),
+        });
     }
     records
+}
+
+pub fn finish(records: &[Record], module: &mut Module, resources: Md) {
+    let list = module.md_open();
+    for record in records {
+        let resources = if record.holds_resources { resources } else { Md::NULL };
+        let node = module.md_tuple(&[record.function, record.name, record.signatures, resources, record.properties]);
+        module.md_push([node]);
+    }
+    module.md_close_named("dx.entryPoints", list);
+}
+
+/// The node that was made last for a key. Neighbouring elements mostly have one name and the same extras.
+struct Latest<K>(Option<(K, Md)>);
+
+impl<K: Copy + PartialEq> Latest<K> {
+    fn get_or_make(&mut self, key: K, make: impl FnOnce() -> Md) -> Md {
+        match self.0 {
+            Some((known, node)) if known == key => node,
+            _ => self.0.insert((key, make())).1,
+        }
+    }
 }
 
 fn signatures(entry: &EntryFacts, target: Target, module: &mut Module) -> Md {
     if entry.signatures.is_empty() {
         return Md::NULL;
     }
+    let has_usage = target.follows(ValidatorVersion::V1_5) && target.stage() != Stage::Library;
+    let (mut names, mut all_extras) = (Latest(None), Latest(None));
     let lists = [Which::Inputs, Which::Outputs, Which::Third].map(|which| {
-        module.md_list(entry.signatures[which].iter().zip(0..), |module, (it, id)| element(it, id, target, module))
+        module.md_list(entry.signatures[which].iter().zip(0..), |module, (it, id)| {
+            let masks = [it.stream, it.dynamically_indexed, if has_usage { it.used } else { 0 }];
+            let name = names.get_or_make(it.name, || module.md_string(it.name));
+            let extras = all_extras.get_or_make(masks, || extras(masks, module));
+            element(it, id, name, extras, module)
+        })
     });
     module.md_tuple(&lists)
 }
 
-fn element(element: &Element, id: u32, target: Target, module: &mut Module) -> Md {
-    let used =
-        if target.follows(ValidatorVersion::V1_5) && target.stage() != Stage::Library { element.used } else { 0 };
-    let extras = [(STREAM, element.stream), (DYNAMIC_MASK, element.dynamically_indexed), (USAGE_MASK, used)];
-    let extras = extras.into_iter().filter(|&(_, value)| value != 0).flat_map(|(tag, value)| [tag, value.into()]);
+fn extras(values: [u8; 3], module: &mut Module) -> Md {
+    let list = module.md_open();
+    for (tag, value) in [STREAM, DYNAMIC_MASK, USAGE_MASK].into_iter().zip(values) {
+        if value != 0 {
+            module.md_push_i32s([tag, value.into()]);
+        }
+    }
+    module.md_close(list)
+}
+
+fn element(element: &Element, id: u32, name: Md, extras: Md, module: &mut Module) -> Md {
     let fields = [
         module.md_i32(id),
-        module.md_string(element.name),
+        name,
         module.md_number(Ty::I8, element.component.code()),
         module.md_number(Ty::I8, element.kind.code()),
         module.md_i32s(element.indices()),
@@ -86,7 +134,7 @@ fn element(element: &Element, id: u32, target: Target, module: &mut Module) -> M
         module.md_number(Ty::I8, element.columns),
         module.md_i32(element.start.map_or(u32::MAX, |start| start.row.into())),
         module.md_number(Ty::I8, element.start.map_or(u8::MAX, |start| start.column)),
-        module.md_i32s(extras),
+        extras,
     ];
     module.md_tuple(&fields)
 }

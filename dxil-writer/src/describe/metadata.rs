@@ -15,43 +15,55 @@ use crate::{
     IDENTITY,
     bind::UsedResource,
     facts::{EntryFacts, Facts},
-    low::{AddressSpace, Mark, Md, Module, Ty},
+    low::{AddressSpace, Extent, Mark, Md, Module, Ty},
     program::Program,
     resource_types::texel_component,
     signature::Which,
 };
 
-pub fn metadata(program: &Program, facts: &Facts, module: &mut Module) {
-    let resources = versions_and_resources(program, facts, module, program.is_library());
+/// What the metadata of a program and of its reflection both start with: the versions, and most of the entry points.
+pub struct Start {
+    pub extent: Extent,
+    records: Vec<entries::Record>,
+}
+
+impl Start {
+    pub fn write(program: &Program, facts: &Facts, module: &mut Module) -> Self {
+        versions(program.target, module);
+        let records = entries::records(program, facts, module);
+        Self { extent: module.metadata.extent(), records }
+    }
+
+    pub fn finish_entry_points(&self, module: &mut Module, resources: Md) {
+        entries::finish(&self.records, module, resources);
+    }
+}
+
+pub fn metadata(program: &Program, facts: &Facts, module: &mut Module) -> Start {
+    let start = Start::write(program, facts, module);
+    let resources = resources(facts, module, program.is_library());
     annotations::write(program, facts, module);
-    entries_and_attachments(program, facts, module, resources);
+    view_id_state(program, facts, module);
+    start.finish_entry_points(module, resources);
+    attachments(facts, module);
+    start
 }
 
 /// Takes the place of [`metadata`] in the debug module, which as from DXC has all that reflection needs.
 #[cfg(feature = "debug-info")]
 pub fn debug_metadata(program: &Program, facts: &Facts, module: &mut Module, handles: &crate::lower::Handles) {
     module.metadata.clear();
-    let resources = versions_and_resources(program, facts, module, true);
+    let start = Start::write(program, facts, module);
+    let resources = resources(facts, module, true);
     let reads = super::reflection::live_reads(module, handles);
     annotations::write_for_reflection(program, facts, module, &reads);
     annotations::write_payloads(program, module);
-    entries_and_attachments(program, facts, module, resources);
-}
-
-fn entries_and_attachments(program: &Program, facts: &Facts, module: &mut Module, resources: Md) {
-    let target = program.target;
-    if !program.is_library() && target.follows(ValidatorVersion::V1_1) && has_registers(&facts.entries[0]) {
-        let state = view_id_state(&facts.entries[0], facts.flags, target, module);
-        module.md_named("dx.viewIdState", &[state]);
-    }
-    let entry_points = entries::all(program, facts, module, resources);
-    module.md_named("dx.entryPoints", &entry_points);
+    view_id_state(program, facts, module);
+    start.finish_entry_points(module, resources);
     attachments(facts, module);
 }
 
-/// Writes what the metadata of a program and of its reflection both start with, and gives the lists of resources.
-pub fn versions_and_resources(program: &Program, facts: &Facts, module: &mut Module, has_names: bool) -> Md {
-    let target = program.target;
+fn versions(target: Target, module: &mut Module) {
     let (dxil, validator, model) = (target.dxil_version(), target.validator_version(), target.shader_model());
     let identity = [module.md_string(IDENTITY)];
     let profile = module.md_string(target.stage().profile_prefix().unwrap_or_default());
@@ -63,12 +75,6 @@ pub fn versions_and_resources(program: &Program, facts: &Facts, module: &mut Mod
         ("dx.shaderModel", module.md_tuple(&model)),
     ];
     nodes.into_iter().for_each(|(name, node)| module.md_named(name, &[node]));
-
-    let resources = resources(facts, module, has_names);
-    if resources != Md::NULL {
-        module.md_named("dx.resources", &[resources]);
-    }
-    resources
 }
 
 fn attachments(facts: &Facts, module: &mut Module) {
@@ -94,7 +100,8 @@ fn attachments(facts: &Facts, module: &mut Module) {
     }
 }
 
-fn resources(facts: &Facts, module: &mut Module, has_names: bool) -> Md {
+/// Gives the lists of resources.
+pub fn resources(facts: &Facts, module: &mut Module, has_names: bool) -> Md {
     if facts.resources.is_empty() {
         return Md::NULL;
     }
@@ -102,7 +109,9 @@ fn resources(facts: &Facts, module: &mut Module, has_names: bool) -> Md {
         let of_class = facts.resources.iter().filter(|resource| resource.record.class == class);
         module.md_list(of_class, |module, used| resource(used, module, has_names))
     });
-    module.md_tuple(&lists)
+    let lists = module.md_tuple(&lists);
+    module.md_named("dx.resources", &[lists]);
+    lists
 }
 
 fn resource(used: &UsedResource, module: &mut Module, has_name: bool) -> Md {
@@ -152,7 +161,12 @@ fn has_registers(entry: &EntryFacts) -> bool {
 }
 
 /// The dependency tables again, sized by the last scalar in use rather than by whole rows.
-fn view_id_state(entry: &EntryFacts, flags: ShaderFlags, target: Target, module: &mut Module) -> Md {
+fn view_id_state(program: &Program, facts: &Facts, module: &mut Module) {
+    let (target, flags) = (program.target, facts.flags);
+    if program.is_library() || !target.follows(ValidatorVersion::V1_1) || !has_registers(&facts.entries[0]) {
+        return;
+    }
+    let entry = &facts.entries[0];
     let end = |element: &Element| {
         element.start.map(|start| 4 * (start.row + element.rows - 1) + start.column + element.columns)
     };
@@ -192,5 +206,6 @@ fn view_id_state(entry: &EntryFacts, flags: ShaderFlags, target: Target, module:
     );
     let state = module.aggregate(ty, &words);
     let state = module.md_value(state);
-    module.md_tuple(&[state])
+    let state = module.md_tuple(&[state]);
+    module.md_named("dx.viewIdState", &[state]);
 }

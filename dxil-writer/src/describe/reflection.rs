@@ -4,13 +4,23 @@ use dixel_container::{Assembler, PartName, program};
 use dixel_ir::{ResourceId, heap_sort};
 use dixel_spec::triple::{Target, ValidatorVersion};
 
-use super::{annotations, counters, entries, metadata::versions_and_resources};
-use crate::{bitcode::Writer, facts::Facts, low::Module, lower::Handles, program::Program};
+use super::{
+    annotations, counters,
+    metadata::{self, Start},
+};
+use crate::{
+    bitcode::Writer,
+    facts::Facts,
+    low::{Extent, Module},
+    lower::Handles,
+    program::Program,
+};
 
 /// Leaves the module as it was, so the program is the same with and without this part.
 pub fn reflection_part(
     program: &Program,
     facts: &Facts,
+    start: Start,
     module: &mut Module,
     handles: &Handles,
     writer: &mut Writer,
@@ -18,12 +28,14 @@ pub fn reflection_part(
 ) {
     let counts = counters::count(module);
     let reads = live_reads(module, handles);
-    let program = &Program { ir: program.ir, target: with_usage_in_metadata(program.target) };
-    module.as_declarations(|module| {
-        let resources = versions_and_resources(program, facts, module, true);
+    let target = with_usage_in_metadata(program.target);
+    let shared = (target == program.target).then_some(start);
+    let program = &Program { ir: program.ir, target };
+    module.as_declarations(shared.as_ref().map_or(Extent::default(), |start| start.extent), |module| {
+        let start = shared.unwrap_or_else(|| Start::write(program, facts, module));
+        let resources = metadata::resources(facts, module, true);
         annotations::write_for_reflection(program, facts, module, &reads);
-        let entry_points = entries::all(program, facts, module, resources);
-        module.md_named("dx.entryPoints", &entry_points);
+        start.finish_entry_points(module, resources);
         counters::write(&counts, module);
         let bitcode = writer.write(module, program.target);
         assembler.part(PartName::STATISTICS, |out| program::write(out, program.target, bitcode));

@@ -6,7 +6,7 @@ use std::ops::Range;
 use dixel_container::psv::{Dependencies, DependencyTable, STREAMS, ScalarSet};
 use dixel_spec::ops::DxOp;
 
-use super::usage::Access;
+use super::usage::{Access, Outline};
 use crate::{
     low::{Builder, Module, Op, Val, ValueMap},
     signature::{Signatures, Which},
@@ -69,7 +69,13 @@ fn scalars(signatures: &Signatures, access: &Access) -> ScalarSet {
 }
 
 /// `phases` end with the entry function.
-pub fn trace(module: &Builder, phases: &[Val], signatures: &Signatures, scratch: &mut FlowScratch) -> Dependencies {
+pub fn trace(
+    module: &Builder,
+    phases: &[Val],
+    outlines: &[Outline],
+    signatures: &Signatures,
+    scratch: &mut Scratch,
+) -> Dependencies {
     let mut all = Dependencies::default();
     let uses = |op| module.has_called(op);
     let sources = [
@@ -80,8 +86,11 @@ pub fn trace(module: &Builder, phases: &[Val], signatures: &Signatures, scratch:
     for source in sources.into_iter().flatten() {
         scratch.sinks.resize_with(STREAMS as usize + 1, Sinks::default);
         scratch.sinks.iter_mut().for_each(Sinks::clear);
-        for &phase in phases.iter().rev() {
-            Flow::new(module, phase, scratch).run(signatures, source);
+        for (&phase, outline) in phases.iter().zip(outlines).rev() {
+            let mut flow = Flow::new(module, phase, outline, scratch);
+            flow.start_at_reads(&outline.accesses, signatures, source);
+            flow.run(source);
+            flow.end_at_writes(&outline.accesses, signatures);
         }
         let sinks = &scratch.sinks;
         if source == Source::Signature(Which::Third) {
@@ -123,7 +132,7 @@ struct BlockFlow {
 
 /// Buffers that outlive one compilation.
 #[derive(Default)]
-pub struct FlowScratch {
+pub struct Scratch {
     block_of_label: ValueMap<usize>,
     blocks: Vec<BlockFlow>,
     depends_on: Vec<ScalarSet>,
@@ -142,15 +151,15 @@ struct Flow<'a> {
 }
 
 impl<'a> Flow<'a> {
-    fn new(module: &'a Module, function: Val, scratch: &'a mut FlowScratch) -> Self {
-        let FlowScratch { block_of_label, blocks, depends_on, sinks } = scratch;
+    fn new(module: &'a Module, function: Val, outline: &Outline, scratch: &'a mut Scratch) -> Self {
+        let Scratch { block_of_label, blocks, depends_on, sinks } = scratch;
         let body = module.body(function);
         depends_on.clear();
         depends_on.resize(module.value_count(), 0);
         block_of_label.clear();
         blocks.clear();
-        for (start, &label) in body.iter().enumerate().filter(|&(_, &value)| module[value].op == Op::Label) {
-            block_of_label.insert(label, blocks.len());
+        for &start in &outline.labels {
+            block_of_label.insert(body[start], blocks.len());
             blocks.push(BlockFlow { start, ..BlockFlow::default() });
         }
         let mut end = body.len();
@@ -182,97 +191,135 @@ impl<'a> Flow<'a> {
         }
     }
 
-    fn run(&mut self, signatures: &Signatures, source: Source) {
-        let mut again = Some(0);
-        for pass in 0..=MAX_PASSES {
+    fn start_at_reads(&mut self, accesses: &[Access], signatures: &Signatures, source: Source) {
+        for read in accesses.iter().filter(|access| !access.is_write) {
+            let touched = scalars(signatures, read);
+            self.depends_on[read.call.index()] = match read.which {
+                // Only the patch-constant function reads outputs, and the entry function has been traced before it.
+                Which::Outputs => bits(touched).fold(0, |all, output| all | self.sinks[0].sources[output]),
+                which if source == Source::Signature(which) => touched,
+                _ => 0,
+            };
+        }
+    }
+
+    fn end_at_writes(&mut self, accesses: &[Access], signatures: &Signatures) {
+        for write in accesses.iter().filter(|access| access.is_write) {
+            let table =
+                if write.which == Which::Third { STREAMS } else { signatures[write.which][write.element].stream };
+            let sources = self.depends_on[write.call.index()] | self.blocks[write.block].control;
+            self.sinks[usize::from(table)].add(scalars(signatures, write), sources);
+        }
+    }
+
+    fn run(&mut self, source: Source) {
+        // What the reads gave is new to the first pass.
+        let mut again = self.pass(0, source).looks_back_to;
+        for pass in 1..=MAX_PASSES {
             let Some(mut start) = again else { return };
             if pass == MAX_PASSES {
                 let everything = self.depends_on.iter().fold(0, |all, set| all | set);
                 self.blocks.iter_mut().for_each(|block| block.control = everything);
                 start = 0;
             }
-            again = self.pass(start, signatures, source);
+            let Pass { gains, looks_back_to, .. } = self.pass(start, source);
+            again = looks_back_to.filter(|_| gains != 0);
         }
     }
 
-    /// Goes over the body from a label on. If that changes what earlier instructions need, it gives the first's place.
-    fn pass(&mut self, start: usize, signatures: &Signatures, source: Source) -> Option<usize> {
-        let (module, labels, mut block) = (self.module, self.block_of_label, 0);
-        let block_of = |label| labels.get(label).copied().unwrap_or_else(|| unreachable!("a live label has a block"));
-        // Not a flag: rustc 1.95 optimises `has_grown |= is_new` here to `has_grown = true`.
-        let mut all_gains: ScalarSet = 0;
-        let mut looks_back_to = usize::MAX;
-        let mut grow = |set: &mut ScalarSet, more: ScalarSet| {
-            let gains = more & !*set;
-            *set |= gains;
-            all_gains |= gains;
-            gains != 0
-        };
+    /// Goes over the body from a label on.
+    #[inline(never)]
+    fn pass(&mut self, start: usize, source: Source) -> Pass {
+        let (insts, pool) = self.module.tables();
+        let mut pass = Pass::default();
         for &value in &self.body[start..] {
-            let (inst, operands) = (&module[value], module.operands(value));
-            let of_all = |values: &[Val]| values.iter().fold(0, |all, &value| all | self.depends_on[value.index()]);
-            // Most instructions only combine their operands.
-            if let (Op::Binary(_) | Op::Cast(_) | Op::Compare(_) | Op::ExtractValue(_), &[first, ref rest @ ..]) =
-                (inst.op, operands)
-            {
-                let last = rest.last().copied().unwrap_or(first);
-                self.depends_on[value.index()] = self.depends_on[first.index()] | self.depends_on[last.index()];
-                continue;
+            // With one length, one bounds check serves both tables.
+            let depends_on = &mut self.depends_on[..insts.len()];
+            let inst = &insts[value.index()];
+            let operands = &pool[inst.operand_range()];
+            match (inst.op, operands) {
+                (Op::Binary(_) | Op::Compare(_), &[a, b]) => {
+                    depends_on[value.index()] = depends_on[a.index()] | depends_on[b.index()];
+                }
+                (Op::Cast(_) | Op::ExtractValue(_), &[only]) => depends_on[value.index()] = depends_on[only.index()],
+                (Op::Call(DxOp::ViewID), _) => depends_on[value.index()] = (source == Source::View).into(),
+                (Op::Call(_), [_callee, _opcode, arguments @ ..]) => {
+                    depends_on[value.index()] |= of_all(depends_on, arguments);
+                }
+                _ => self.follow(value, &mut pass),
             }
-            let mut set = match inst.op {
-                Op::Label => {
-                    block = block_of(value);
-                    continue;
-                }
-                Op::Phi => operands.chunks(2).fold(0, |all, pair| {
-                    let from = &self.blocks[block_of(pair[1])];
-                    all | of_all(&pair[..1]) | from.control | from.condition
-                }),
-                Op::Branch => of_all(operands.get(2..).unwrap_or_default()),
-                Op::Switch => of_all(&operands[..1]),
-                Op::Call(op) if op != DxOp::ViewID && Access::kind(op).is_none() => {
-                    self.depends_on[value.index()] = of_all(&operands[2..]);
-                    continue;
-                }
-                Op::Call(_) => of_all(&operands[2..]),
-                _ => of_all(operands),
-            };
-            match inst.op {
-                Op::Branch | Op::Switch => {
-                    if let Some((first, _)) = self.blocks[block].targets.filter(|&(first, _)| first <= block) {
-                        looks_back_to = looks_back_to.min(self.blocks[first].start);
-                    }
-                    // What controls a branch controls all that the branch does.
-                    if grow(&mut self.blocks[block].condition, set) && set & !self.blocks[block].control != 0 {
-                        self.controlled_by(block).for_each(|controlled| self.blocks[controlled].control |= set);
-                    }
-                }
-                Op::Store | Op::Atomic(_) | Op::CompareExchange => {
-                    let inner = |&pointer: &Val| {
-                        matches!(module[pointer].op, Op::Gep | Op::Cast(_)).then(|| module.operands(pointer)[0])
-                    };
-                    let variable = std::iter::successors(Some(operands[0]), inner).last().unwrap_or(value);
-                    grow(&mut self.depends_on[variable.index()], set | self.blocks[block].control);
-                    looks_back_to = 0;
-                }
-                Op::Call(DxOp::ViewID) => set = (source == Source::View).into(),
-                Op::Call(op) => {
-                    match Access::of(module, value, op).map(|access| (scalars(signatures, &access), access)) {
-                        Some((touched, Access { which, element, is_write: true, .. })) => {
-                            let table = if which == Which::Third { STREAMS } else { signatures[which][element].stream };
-                            self.sinks[usize::from(table)].add(touched, set | self.blocks[block].control);
-                        }
-                        Some((touched, Access { which: Which::Outputs, .. })) => {
-                            set = bits(touched).fold(set, |all, output| all | self.sinks[0].sources[output])
-                        }
-                        Some((touched, access)) if source == Source::Signature(access.which) => set |= touched,
-                        _ => {}
-                    }
-                }
-                _ => {}
-            }
-            grow(&mut self.depends_on[value.index()], set);
         }
-        (all_gains != 0 && looks_back_to != usize::MAX).then_some(looks_back_to)
+        pass
+    }
+
+    /// An instruction that may have to do with control flow or memory.
+    #[inline(never)]
+    fn follow(&mut self, value: Val, pass: &mut Pass) {
+        let (module, labels, block) = (self.module, self.block_of_label, pass.block);
+        let block_of = |label| labels.get(label).copied().unwrap_or_else(|| unreachable!("a live label has a block"));
+        let op = module[value].op;
+        if op == Op::Label {
+            pass.block = block_of(value);
+            return;
+        }
+        let operands = module.operands(value);
+        let set = match op {
+            Op::Phi => operands.chunks(2).fold(0, |all, pair| {
+                let from = &self.blocks[block_of(pair[1])];
+                all | self.depends_on[pair[0].index()] | from.control | from.condition
+            }),
+            Op::Branch => of_all(self.depends_on, operands.get(2..).unwrap_or_default()),
+            Op::Switch => self.depends_on[operands[0].index()],
+            _ => of_all(self.depends_on, operands),
+        };
+        match op {
+            Op::Branch | Op::Switch => {
+                if let Some((first, _)) = self.blocks[block].targets.filter(|&(first, _)| first <= block) {
+                    pass.look_back_to(self.blocks[first].start);
+                }
+                // What controls a branch controls all that the branch does.
+                if pass.grow(&mut self.blocks[block].condition, set) && set & !self.blocks[block].control != 0 {
+                    self.controlled_by(block).for_each(|controlled| self.blocks[controlled].control |= set);
+                }
+            }
+            Op::Store | Op::Atomic(_) | Op::CompareExchange => {
+                let inner = |&pointer: &Val| {
+                    matches!(module[pointer].op, Op::Gep | Op::Cast(_)).then(|| module.operands(pointer)[0])
+                };
+                let variable = std::iter::successors(Some(operands[0]), inner).last().unwrap_or(value);
+                pass.grow(&mut self.depends_on[variable.index()], set | self.blocks[block].control);
+                pass.look_back_to(0);
+            }
+            _ => {}
+        }
+        pass.grow(&mut self.depends_on[value.index()], set);
+    }
+}
+
+fn of_all(depends_on: &[ScalarSet], values: &[Val]) -> ScalarSet {
+    values.iter().fold(0, |all, &value| all | depends_on[value.index()])
+}
+
+/// What one pass over a body has met so far.
+#[derive(Default)]
+struct Pass {
+    block: usize,
+    /// Not a flag: rustc 1.95 optimises `has_grown |= is_new` here to `has_grown = true`.
+    gains: ScalarSet,
+    /// The first place whose instructions may need what later ones have gained.
+    looks_back_to: Option<usize>,
+}
+
+impl Pass {
+    /// Whether the set has gained anything.
+    fn grow(&mut self, set: &mut ScalarSet, more: ScalarSet) -> bool {
+        let gains = more & !*set;
+        *set |= gains;
+        self.gains |= gains;
+        gains != 0
+    }
+
+    fn look_back_to(&mut self, place: usize) {
+        self.looks_back_to = Some(self.looks_back_to.map_or(place, |known| known.min(place)));
     }
 }

@@ -77,7 +77,12 @@ impl<'a> FunctionFacts<'a> {
         let mut is_judged = [false; DxOp::ALL.len()];
         for &value in module.body(value) {
             let inst = &module[value];
-            if is_plain && !matches!(inst.op, Op::Call(_) | Op::CallImport | Op::Unknown) && !inst.mark.is_attached() {
+            let is_telling = match inst.op {
+                Op::Call(op) => !(ignores_arguments(op) && std::mem::replace(&mut is_judged[op as usize], true)),
+                Op::CallImport | Op::Unknown => true,
+                _ => false,
+            };
+            if is_plain && !is_telling && !inst.mark.is_attached() {
                 continue;
             }
             let flags = if is_plain { Flags::empty() } else { type_flags(module, value) };
@@ -96,7 +101,7 @@ impl<'a> FunctionFacts<'a> {
                 _ => {}
             }
             if let Op::Call(op) = inst.op
-                && !(ignores_arguments(op) && std::mem::replace(&mut is_judged[op as usize], true))
+                && is_telling
             {
                 facts.note_call(program, module, views, value, op);
                 facts.note_compatibility(module, value, op, target);

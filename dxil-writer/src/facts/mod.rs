@@ -8,7 +8,6 @@ mod function;
 mod legality;
 mod usage;
 
-pub use dependencies::FlowScratch;
 use dixel_container::psv::Dependencies;
 use dixel_ir::{EntryPoint, Function, Result, ensure};
 use dixel_spec::{
@@ -27,6 +26,14 @@ use crate::{
     program::{Program, Role, Unit},
     signature::Signatures,
 };
+
+/// Buffers that outlive one compilation.
+#[derive(Default)]
+pub struct Scratch {
+    /// By phase. Only a hull shader has two.
+    outlines: [usage::Outline; 2],
+    flow: dependencies::Scratch,
+}
 
 /// The finished code, swept and bound.
 pub struct Code<'a> {
@@ -66,7 +73,7 @@ impl<'a> Facts<'a> {
         units: Vec<Unit<'a>>,
         code: &Code,
         mut resources: Vec<UsedResource<'a>>,
-        flow: &mut FlowScratch,
+        scratch: &mut Scratch,
     ) -> Result<Self> {
         let module = code.module;
         let mut functions = Vec::with_capacity(units.len());
@@ -88,14 +95,16 @@ impl<'a> Facts<'a> {
         for (index, mut unit) in units.into_iter().enumerate() {
             let (Role::Entry, Some(entry)) = (unit.role, unit.entry) else { continue };
             let phases = &code.functions[index - usize::from(unit.stage() == Stage::Hull)..=index];
-            usage::set_masks(program.ir, &mut unit, phases, module)?;
+            let mut dependencies = Dependencies::default();
+            if !unit.signatures.is_empty() {
+                let outlines = &mut scratch.outlines[..phases.len()];
+                outlines.iter_mut().zip(phases).for_each(|(outline, &phase)| outline.draw(module, phase));
+                usage::set_masks(program.ir, &mut unit, outlines)?;
+                if !program.is_library() {
+                    dependencies = dependencies::trace(module, phases, outlines, &unit.signatures, &mut scratch.flow);
+                }
+            }
             let Unit { signatures, node, .. } = unit;
-            let has_tables = !program.is_library() && !signatures.is_empty();
-            let dependencies = if has_tables {
-                dependencies::trace(module, phases, &signatures, flow)
-            } else {
-                Dependencies::default()
-            };
             entries.push(EntryFacts { entry, unit: index, signatures, dependencies, node });
         }
 

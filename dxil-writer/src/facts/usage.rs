@@ -4,13 +4,16 @@ use dixel_ir::{Code, Contents, Error, Result};
 use dixel_spec::{ops::DxOp, semantic::SemanticKind, triple::Stage};
 
 use crate::{
-    low::{Module, Val},
+    low::{Module, Op, Val},
     program::Unit,
     signature::Which,
 };
 
 /// A call's use of one column of a signature element.
 pub struct Access {
+    pub call: Val,
+    /// The position of the call's block.
+    pub block: usize,
     pub which: Which,
     pub element: usize,
     /// `None` if it is computed.
@@ -22,7 +25,7 @@ pub struct Access {
 impl Access {
     /// The signature that an operation reaches, and whether it writes there.
     #[inline]
-    pub fn kind(op: DxOp) -> Option<(Which, bool)> {
+    fn kind(op: DxOp) -> Option<(Which, bool)> {
         use DxOp::*;
         Some(match op {
             // As in DXC, an input that is only interpolated anew or read at a vertex does not count as read.
@@ -35,25 +38,43 @@ impl Access {
         })
     }
 
-    #[inline(always)]
-    pub fn of(module: &Module, call: Val, op: DxOp) -> Option<Self> {
+    fn of(module: &Module, call: Val, op: DxOp, block: usize) -> Option<Self> {
         let (which, is_write) = Self::kind(op)?;
         let &[element, row, column, ..] = module.all_arguments(call) else { return None };
         let (element, row, column) = (module.as_u32(element)? as usize, module.as_u32(row), module.as_u32(column)?);
-        Some(Self { which, element, row, column, is_write })
+        Some(Self { call, block, which, element, row, column, is_write })
     }
 }
 
-/// Gives a unit's signatures the masks of what `phases` use. A system value that is an output must be written whole.
-pub fn set_masks(ir: &Contents, unit: &mut Unit, phases: &[Val], module: &Module) -> Result<()> {
-    let signatures = &mut unit.signatures;
-    if signatures.is_empty() {
-        return Ok(());
+/// A function's blocks and accesses, in order.
+#[derive(Default)]
+pub struct Outline {
+    /// The place of each label in the body.
+    pub labels: Vec<usize>,
+    pub accesses: Vec<Access>,
+}
+
+impl Outline {
+    pub fn draw(&mut self, module: &Module, function: Val) {
+        self.labels.clear();
+        self.accesses.clear();
+        for (place, &value) in module.body(function).iter().enumerate() {
+            match module[value].op {
+                Op::Label => self.labels.push(place),
+                Op::Call(op) if let Some(access) = Access::of(module, value, op, self.labels.len() - 1) => {
+                    self.accesses.push(access);
+                }
+                _ => {}
+            }
+        }
     }
-    for &phase in phases {
-        for (call, op) in module.calls(phase) {
-            let Some(access) = Access::of(module, call, op) else { continue };
-            let element = &mut signatures[access.which][access.element];
+}
+
+/// Gives a unit's signatures the masks of what its phases use. A system value that is an output must be written whole.
+pub fn set_masks(ir: &Contents, unit: &mut Unit, phases: &[Outline]) -> Result<()> {
+    for phase in phases {
+        for access in &phase.accesses {
+            let element = &mut unit.signatures[access.which][access.element];
             // Reading an output back is no use of it.
             if access.is_write || access.which != Which::Outputs {
                 element.used |= 1 << access.column;

@@ -7,7 +7,7 @@ use half::f16;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use super::{Module, Op, Ty, Val};
+use super::{Inst, Module, Op, Ty, Val};
 
 /// Each type's numbers below this have places of their own among the recent ones, and so need no hashing.
 const SMALL: usize = 64;
@@ -75,6 +75,15 @@ fn own_place(ty: Ty, bits: u64) -> Option<usize> {
 fn recent_place(ty: Ty, bits: u64) -> usize {
     let mixed = || (bits as u32 ^ (bits as u32).wrapping_mul(0x9e37_79b9) >> 23).wrapping_add(ty.0 * 97);
     own_place(ty, bits).unwrap_or_else(|| mixed() as usize % SHARED_PLACES)
+}
+
+impl Inst {
+    /// An integer's bits, with its sign extended.
+    #[inline]
+    pub fn signed(&self) -> i64 {
+        let unused = 64 - self.ty.bits();
+        (self.bits() << unused) as i64 >> unused
+    }
 }
 
 impl Module {
@@ -204,8 +213,8 @@ impl Module {
     }
 
     pub fn as_signed(&self, value: Val) -> Option<i64> {
-        let unused = 64 - self[value].ty.bits();
-        self.as_bits(value).map(|bits| (bits << unused) as i64 >> unused)
+        let inst = &self[value];
+        (inst.op == Op::Number).then(|| inst.signed())
     }
 
     pub fn as_float(&self, value: Val) -> Option<f64> {

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::{Metadata, Module, Run};
+use super::{Extent, Metadata, Module, Run};
 
 /// What the module lacks meanwhile. At other times these are spare buffers.
 #[derive(Default)]
@@ -13,21 +13,23 @@ pub struct SetAside {
 }
 
 impl Module {
-    /// Lends the module to `work` with no bodies, no metadata and no live value, and then puts those back.
-    pub fn as_declarations(&mut self, work: impl FnOnce(&mut Self)) {
+    /// Lends the module to `work` with no bodies and only the start of its metadata, and then puts the rest back. No
+    /// value is live but those in that metadata.
+    pub fn as_declarations(&mut self, shared: Extent, work: impl FnOnce(&mut Self)) {
         self.set_aside.live.clear();
-        self.set_aside.metadata.clear();
         self.set_aside.bodies.clear();
         self.set_aside.bodies.resize(self.functions.len(), Run::default());
         self.swap_code();
+        let whole = mem::replace(&mut self.metadata, mem::take(&mut self.set_aside.metadata));
+        self.copy_metadata(&whole, shared);
         work(self);
+        self.set_aside.metadata = mem::replace(&mut self.metadata, whole);
         self.swap_code();
     }
 
     #[inline(never)]
     fn swap_code(&mut self) {
         mem::swap(&mut self.live, &mut self.set_aside.live);
-        mem::swap(&mut self.metadata, &mut self.set_aside.metadata);
         for (function, body) in self.functions.iter_mut().zip(&mut self.set_aside.bodies) {
             mem::swap(&mut function.body, body);
         }

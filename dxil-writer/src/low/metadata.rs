@@ -16,13 +16,22 @@ impl Md {
 pub enum MdNode {
     String(Text),
     Value(Val),
-    /// A tuple or a node of debug information, with its record's code.
+    Tuple(Run),
+    /// A distinct tuple or a node of debug information, with its record's code.
     Record(u32, Run),
 }
 
 /// A list whose operands are being pushed. Lists nest, so they end in the opposite order.
 #[must_use]
 pub struct OpenList(usize);
+
+/// How much metadata there was at some time.
+#[derive(Clone, Copy, Default)]
+pub struct Extent {
+    nodes: usize,
+    operands: usize,
+    named: usize,
+}
 
 #[derive(Default)]
 pub struct Metadata {
@@ -48,6 +57,10 @@ impl Metadata {
         self.attachments.clear();
         self.values.clear();
         (self.small_words, self.small_bytes) = Default::default();
+    }
+
+    pub fn extent(&self) -> Extent {
+        Extent { nodes: self.nodes.len(), operands: self.operands.len(), named: self.named.len() }
     }
 
     #[inline]
@@ -78,6 +91,22 @@ impl Metadata {
 }
 
 impl Module {
+    /// Replaces the metadata with the start of some other, and keeps the values that this holds.
+    pub(super) fn copy_metadata(&mut self, other: &Metadata, extent: Extent) {
+        let own = &mut self.metadata;
+        own.clear();
+        own.nodes.extend_from_slice(&other.nodes[..extent.nodes]);
+        own.operands.extend_from_slice(&other.operands[..extent.operands]);
+        own.named.extend_from_slice(&other.named[..extent.named]);
+        own.texts.copy_from(&other.texts);
+        for (node, id) in other.nodes[..extent.nodes].iter().zip(0..) {
+            if let MdNode::Value(value) = *node {
+                self.keep(value);
+                self.metadata.values.insert(value, Md(id));
+            }
+        }
+    }
+
     pub fn md_string(&mut self, text: &str) -> Md {
         let text = self.metadata.texts.join(&[text]);
         self.metadata.add(MdNode::String(text))
@@ -126,7 +155,7 @@ impl Module {
 
     pub fn md_tuple(&mut self, operands: &[Md]) -> Md {
         let operands = self.metadata.store(operands);
-        self.metadata.add(MdNode::Record(code::NODE, operands))
+        self.metadata.add(MdNode::Tuple(operands))
     }
 
     /// A distinct tuple that starts with itself, as hints do.
@@ -154,7 +183,7 @@ impl Module {
     /// A tuple of what has been pushed since `list` was opened, or null in place of an empty one.
     pub fn md_close(&mut self, list: OpenList) -> Md {
         let operands = self.metadata.store_list(list);
-        if operands.len == 0 { Md::NULL } else { self.metadata.add(MdNode::Record(code::NODE, operands)) }
+        if operands.len == 0 { Md::NULL } else { self.metadata.add(MdNode::Tuple(operands)) }
     }
 
     /// A tuple of a node for each item, or null if there is none.
@@ -175,6 +204,12 @@ impl Module {
         let operands = self.metadata.store(operands);
         self.metadata.named.push((name, operands));
     }
+
+    /// Names what has been pushed since `list` was opened.
+    pub fn md_close_named(&mut self, name: &'static str, list: OpenList) {
+        let operands = self.metadata.store_list(list);
+        self.metadata.named.push((name, operands));
+    }
 }
 
 #[cfg(feature = "debug-info")]
@@ -188,14 +223,10 @@ impl Module {
 
 #[cfg(feature = "debug-info")]
 impl Metadata {
-    /// How many nodes and names there are.
-    pub fn mark(&self) -> [usize; 2] {
-        [self.nodes.len(), self.named.len()]
-    }
-
     /// No value may have been given a node since.
-    pub fn rewind(&mut self, [nodes, named]: [usize; 2]) {
+    pub fn rewind(&mut self, Extent { nodes, operands, named }: Extent) {
         self.nodes.truncate(nodes);
+        self.operands.truncate(operands);
         self.named.truncate(named);
     }
 }

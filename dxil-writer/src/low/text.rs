@@ -44,6 +44,16 @@ impl Texts {
         Text(Run::between(start, self.0.len()))
     }
 
+    /// Costs less than indexing, which checks that no character is cut.
+    #[inline]
+    pub fn bytes_of(&self, text: Text) -> &[u8] {
+        &self.0.as_bytes()[text.0.range()]
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        self.0.clone_from(&other.0);
+    }
+
     /// Drops `text`, which must be the last.
     pub fn pop(&mut self, text: Text) {
         self.0.truncate(text.0.start as usize);

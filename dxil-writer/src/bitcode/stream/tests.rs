@@ -11,6 +11,7 @@ enum Step {
     Vbr(u64, u32),
     Fused(u32, u32),
     Characters(Vec<u8>, u32),
+    Array(Vec<u32>, u32),
     Record(u32, Vec<u32>),
     Define(Vec<Encoding>),
     Block(u32, Vec<Step>),
@@ -60,6 +61,10 @@ impl Plain {
                 self.vbr(text.len() as u64, 6);
                 text.iter().for_each(|&byte| self.fixed(byte.into(), width));
             }
+            Step::Array(ref items, width) => {
+                self.vbr(items.len() as u64, 6);
+                items.iter().for_each(|&item| self.fixed(item.into(), width));
+            }
             Step::Record(code, ref operands) => {
                 self.fixed(3, id_width);
                 [code, operands.len() as u32].iter().chain(operands).for_each(|&value| self.vbr(value.into(), 6));
@@ -88,12 +93,18 @@ impl Plain {
 fn fast(stream: &mut Stream, step: &Step) {
     match *step {
         Step::Fixed(value, width) => stream.put(Field::fixed((u64::from(value) % (1 << width)) as u32, width)),
-        Step::Vbr(value, width) => stream.vbr(value, width),
+        Step::Vbr(value, width) => match u32::try_from(value) {
+            Ok(short) if (5..=8).contains(&width) => stream.put(Field::vbr(short, width)),
+            _ => stream.long_vbr(value, width),
+        },
         Step::Fused(small, any) => stream.locally(|stream| stream.put(Field::vbr6(small).then(Field::vbr6(any)))),
-        Step::Characters(ref text, 8) => stream.bytes(text),
-        Step::Characters(ref text, width) => stream.characters(text, width, |byte| byte & u8::MAX >> (8 - width)),
+        Step::Characters(ref text, 8) => stream.bytes(Field::default(), text),
+        Step::Characters(ref text, _) => stream.characters(Field::default(), text, |byte| byte % 64),
+        Step::Array(ref items, width) => {
+            stream.array(Field::default(), items, width, |item| item & u32::MAX >> (32 - width));
+        }
         Step::Record(code, ref operands) => stream.record(code, operands),
-        Step::Define(ref operands) => stream.define(Definition::of(operands)),
+        Step::Define(ref operands) => stream.define(operands),
         Step::Block(id_width, ref steps) => {
             let block = stream.enter(Block::Function, id_width);
             steps.iter().for_each(|step| fast(stream, step));
@@ -106,18 +117,20 @@ fn steps() -> impl Strategy<Value = Step> {
     // Shifted, so that every length is as likely as any other.
     let word = || (any::<u32>(), 0..32u32).prop_map(|(value, shift)| value >> shift);
     let encoding = prop_oneof![
-        (0..128u32).prop_map(Encoding::Literal),
+        word().prop_map(Encoding::Literal),
         (1..=32u32).prop_map(Encoding::Fixed),
         (2..=32u32).prop_map(Encoding::Vbr),
         Just(Encoding::Array),
         Just(Encoding::Char6),
     ];
     let leaf = prop_oneof![
-        prop::collection::vec(encoding, 1..=3).prop_map(Step::Define),
+        prop::collection::vec(encoding, 1..=20).prop_map(Step::Define),
         (any::<u32>(), 0..=32u32).prop_map(|(value, width)| Step::Fixed(value, width)),
         (any::<u64>(), 0..64u32, 2..=32u32).prop_map(|(value, shift, width)| Step::Vbr(value >> shift, width)),
         (0..1024u32, word()).prop_map(|(small, any)| Step::Fused(small, any)),
-        (prop::collection::vec(any::<u8>(), 0..40), 6..=8u32).prop_map(|(text, width)| Step::Characters(text, width)),
+        (prop::collection::vec(any::<u8>(), 0..40), prop_oneof![Just(6), Just(8)])
+            .prop_map(|(text, width)| Step::Characters(text, width)),
+        (prop::collection::vec(any::<u32>(), 0..40), 1..=32u32).prop_map(|(items, width)| Step::Array(items, width)),
         (0..64u32, prop::collection::vec(word(), 0..40)).prop_map(|(code, operands)| Step::Record(code, operands)),
     ];
     let block =

@@ -1,36 +1,49 @@
 //! Putting composites together and taking them apart. With constant indices this only moves scalars about.
 
-use dixel_ir::{self as ir, Literal, Numeric, Piece, Result, Run, Scalar, Type, op::Op};
+use dixel_ir::{self as ir, Literal, Numeric, Piece, Result, Run, Scalar, Type, Types, op::Op};
 
 use crate::{Operand, Value, walk::Walker};
 
 impl Walker<'_> {
-    /// Where the scalars of a member or element start within a composite.
+    /// Where the `count` scalars of a member or element start among the `total` of a composite.
     #[inline]
-    fn offset_of(&self, composite: Type, index: u32) -> u32 {
+    fn offset_of(&self, composite: Type, total: u32, index: u32, count: u32) -> u32 {
         let types = &self.ir.types;
-        match types.elements(composite) {
-            // What a constant index past the end reaches is unspecified, so the last element will do.
-            Some((element, length)) => index.min(length - 1) * types.scalars(element),
-            None => types.member_start(composite, index).0,
+        if composite.numeric().is_none() && types.members(composite).is_some() {
+            return types.member_start(composite, index).0;
         }
+        // What a constant index past the end reaches is unspecified, so the last element will do.
+        index.saturating_mul(count).min(total - count)
     }
 
     #[inline]
     pub fn extract(&mut self, ty: Type, operands: &[ir::Operand]) -> Result<Run> {
-        let whole = self.scalars(operands[0]);
-        let index = self.scalar(operands[1]);
-        let Some(known) = self.now.program.as_u32(index) else { return self.extract_computed(whole, index, ty) };
-        Ok(whole.part(self.offset_of(self.ir.type_of(operands[0]), known), self.ir.types.scalars(ty)))
+        let (composite, whole) = (self.type_of(operands[0]), self.scalars(operands[0]));
+        let index = match operands[1].as_u32() {
+            Some(literal) => literal,
+            None => {
+                let index = self.scalar(operands[1]);
+                let Some(known) = self.now.program.as_u32(index) else {
+                    return self.extract_computed(whole, index, ty);
+                };
+                known
+            }
+        };
+        let count = self.ir.types.scalars(ty);
+        Ok(whole.part(self.offset_of(composite, whole.len, index, count), count))
     }
 
     pub fn construct(&mut self, ty: Type, parts: &[ir::Operand]) -> Run {
         let start = self.now.program.values.len();
         for &part in parts {
-            // The scalars of a literal or a declared resource are pushed by asking for them.
+            if let ir::Operand::Literal(literal) = part {
+                self.literal(literal);
+                continue;
+            }
+            // The scalars of any other constant, or of a declared resource, are pushed by asking for them.
             let scalars = self.scalars(part);
             match (part, scalars.len) {
-                (ir::Operand::Inst(_), 1) => self.now.program.values.push(self.now.program.scalars(scalars)[0]),
+                (ir::Operand::Inst(_), 1) => _ = self.now.program.add_value(self.at(scalars, 0)),
                 (ir::Operand::Inst(_), _) => self.now.program.values.extend_from_within(scalars.range()),
                 _ => {}
             }
@@ -54,7 +67,7 @@ impl Walker<'_> {
     pub fn zero(&mut self, ty: Type) -> Run {
         let program = &mut self.now.program;
         let start = program.values.len();
-        self.ir.types.for_each_piece(ty, &mut |piece| {
+        for_each_piece(&self.ir.types, ty, |piece| {
             let part = piece.numeric();
             let zero = match piece {
                 Piece::Object(_) => Value::unset_piece(piece),
@@ -82,7 +95,7 @@ impl Walker<'_> {
         let index = self.scalar(operands[1]);
         let element = self.scalars(operands[2]);
         if let Some(known) = self.now.program.as_u32(index) {
-            let offset = self.offset_of(ty, known) as usize;
+            let offset = self.offset_of(ty, whole.len, known, element.len) as usize;
             let program = &mut self.now.program;
             let start = program.values.len();
             program.values.extend_from_within(whole.range());
@@ -150,6 +163,16 @@ impl Walker<'_> {
         let is_hit = self.on_indices(Op::Equal, index, Value::count(position));
         let [is_hit, if_hit, if_missed] = [is_hit, if_hit, if_missed].map(|value| self.now.program.add_value(value));
         self.select_part(Numeric { scalar, rows: 1, columns: 0 }, is_hit, if_hit, if_missed)[0]
+    }
+}
+
+/// As [`Types::for_each_piece`], with a long vector in one piece.
+#[inline]
+pub fn for_each_piece(types: &Types, ty: Type, mut visit: impl FnMut(Piece)) {
+    match ty.numeric() {
+        Some(numeric) => visit(Piece::Numbers(numeric)),
+        None if ty == Type::VOID => {}
+        None => types.for_each_piece(ty, &mut visit),
     }
 }
 

@@ -12,7 +12,7 @@ use dixel_ir::{
     op::{Nature, Op},
 };
 
-use crate::{Operand, Program, Value, program::scalar_type, walk::Walker};
+use crate::{Operand, Program, Value, operations::cost_of_arithmetic, program::scalar_type, walk::Walker};
 
 /// The writer's own arithmetic.
 pub trait Formulas {
@@ -37,22 +37,14 @@ const MAX_OPERANDS: usize = 4;
 
 impl Walker<'_> {
     /// A quick test, which most operations fail.
-    #[inline]
-    pub fn may_fold(&self, op: Op, operands: Run) -> bool {
+    #[inline(always)]
+    pub fn may_fold(&self, op: Op, ty: Type, operands: Run) -> bool {
         let program = &self.now.program;
-        let has_constant = |&operand| program.scalars_of(operand).iter().any(|value| value.is_constant());
-        // Only 0, 1 and all ones make an identity, and the last of those is at least 16 bits wide.
-        let is_special = |bits| bits <= 1 || bits >= u16::MAX.into();
-        let may_be_identity =
-            |&operand| program.scalars_of(operand).iter().any(|&value| program.as_bits(value).is_some_and(is_special));
-        match &program.operands[operands.range()] {
-            [left, right] if has_identities(op, left.ty()) => match (has_constant(left), has_constant(right)) {
-                (true, false) => may_be_identity(left),
-                (false, true) => may_be_identity(right),
-                (are_both_constant, _) => are_both_constant,
-            },
-            operands => operands.iter().all(has_constant),
+        let operands = &program.operands[operands.range()];
+        if has_identities(op, ty) {
+            return may_fold_integers(program, operands);
         }
+        operands.iter().all(|&operand| has_constant(program, operand))
     }
 
     /// Appends an arithmetic operation only if some result of it is not known. Its operands are the last.
@@ -66,11 +58,7 @@ impl Walker<'_> {
         known.resize(count as usize, None);
         if op.nature() == Nature::Componentwise {
             for (component, known) in (0..).zip(&mut known) {
-                let mut scalars = [Operand::Absent; MAX_OPERANDS];
-                for (scalar, operand) in scalars.iter_mut().zip(own) {
-                    *scalar = operand.component(component);
-                }
-                *known = self.fold_scalar(op, scalar_type(ty), &scalars[..own.len()]);
+                *known = self.fold_scalar(op, ty, own, component);
             }
         } else if matches!(op, Op::All | Op::Any) {
             known[0] = reduce(op == Op::Any, self.now.program.scalars_of(own[0]));
@@ -79,7 +67,8 @@ impl Walker<'_> {
         }
 
         let unknown = known.iter().filter(|component| component.is_none()).count() as u32;
-        let result = (unknown > 0).then(|| self.append_operation(op, ty, operands, count, unknown));
+        let result =
+            (unknown > 0).then(|| self.append_operation(op, ty, operands, count, cost_of_arithmetic(op, unknown)));
         let program = &mut self.now.program;
         if result.is_none() {
             program.operands.truncate(operands.start as usize);
@@ -92,10 +81,10 @@ impl Walker<'_> {
         program.values_since(start)
     }
 
-    fn fold_scalar(&mut self, op: Op, ty: Type, operands: &[Operand]) -> Option<Value> {
+    fn fold_scalar(&mut self, op: Op, ty: Type, operands: &[Operand], component: u32) -> Option<Value> {
         let program = &mut self.now.program;
         let (from, to) = (operands[0].ty().numeric()?.scalar, ty.numeric()?.scalar);
-        let [first, last] = [operands[0], operands[operands.len() - 1]].map(|it| program.scalar_of(it));
+        let [first, last] = [operands[0], operands[operands.len() - 1]].map(|it| program.component_of(it, component));
         match (program.as_bits(first), program.as_bits(last)) {
             (Some(_), _) if op == Op::NonUniform => return Some(first),
             (Some(x), Some(y)) => {
@@ -110,8 +99,11 @@ impl Walker<'_> {
             }
             _ => return None,
         }
-        let mut known = [None];
-        self.ask_writer(op, ty, operands, &mut known);
+        let (mut scalars, mut known) = ([Operand::Absent; MAX_OPERANDS], [None]);
+        for (scalar, operand) in scalars.iter_mut().zip(operands) {
+            *scalar = operand.component(component);
+        }
+        self.ask_writer(op, scalar_type(ty), &scalars[..operands.len()], &mut known);
         known[0]
     }
 
@@ -125,6 +117,25 @@ impl Walker<'_> {
                 *known = Some(program.constants.number(Literal::from_bits(numeric.scalar, bits)));
             }
         }
+    }
+}
+
+#[inline]
+fn has_constant(program: &Program, operand: Operand) -> bool {
+    program.scalars_of(operand).iter().any(|value| value.is_constant())
+}
+
+#[inline(never)]
+fn may_fold_integers(program: &Program, operands: &[Operand]) -> bool {
+    // Only 0, 1 and all ones make an identity, and the last of those is at least 16 bits wide.
+    let is_special = |bits| bits <= 1 || bits >= u16::MAX.into();
+    let may_be_identity =
+        |operand| program.scalars_of(operand).iter().any(|&value| program.as_bits(value).is_some_and(is_special));
+    let (left, right) = (operands[0], operands[1]);
+    match (has_constant(program, left), has_constant(program, right)) {
+        (true, false) => may_be_identity(left),
+        (false, true) => may_be_identity(right),
+        (are_both_constant, _) => are_both_constant,
     }
 }
 

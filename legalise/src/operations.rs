@@ -102,12 +102,15 @@ impl Walker<'_> {
     fn complete(&mut self, op: Op, ty: Type, first: usize) -> Run {
         let operands = Run::between(first, self.now.program.operands.len());
         let count = self.ir.types.scalars(ty);
-        if !op.nature().is_arithmetic() {
+        let cost = if !op.nature().is_arithmetic() {
             self.note_operation(op, operands);
-        } else if self.may_fold(op, operands) {
+            self.cost_of_access(op, count, operands)
+        } else if self.may_fold(op, ty, operands) {
             return self.fold(op, ty, operands);
-        }
-        let result = self.append_operation(op, ty, operands, count, count);
+        } else {
+            cost_of_arithmetic(op, count)
+        };
+        let result = self.append_operation(op, ty, operands, count, cost);
         let program = &mut self.now.program;
         let start = program.values.len();
         for component in 0..count {
@@ -116,22 +119,19 @@ impl Walker<'_> {
         program.values_since(start)
     }
 
-    /// Gives the first result. Only `unknown` of the `count` will be used, since the others have been folded.
+    /// Gives the first of its `count` results.
     #[inline(always)]
-    pub fn append_operation(&mut self, op: Op, ty: Type, operands: Run, count: u32, unknown: u32) -> Value {
+    pub fn append_operation(&mut self, op: Op, ty: Type, operands: Run, count: u32, cost: u32) -> Value {
         self.now.cursor.has_non_uniform_values |= op == Op::NonUniform;
         let result = self.now.program.add_results(count);
         let operation = Operation { op, ty, operands, result, is_precise: self.is_precise, precise_results: 0 };
-        self.append(Kind::Operation(operation), self.cost(op, unknown, operands));
+        self.append(Kind::Operation(operation), cost);
         result
     }
 
-    /// About how many scalar instructions an operation with `count` results becomes.
-    #[inline]
-    fn cost(&self, op: Op, count: u32, operands: Run) -> u32 {
+    /// As [`cost_of_arithmetic`], for any other operation.
+    fn cost_of_access(&self, op: Op, count: u32, operands: Run) -> u32 {
         match op {
-            Op::MatrixMultiply => 4 * count,
-            Op::Lerp | Op::Pow => 3 * count,
             Op::BufferLoad | Op::TexelLoad | Op::Sample | Op::Gather => count + 1,
             Op::Store | Op::Write => {
                 let program = &self.now.program;
@@ -176,5 +176,15 @@ impl Walker<'_> {
     fn want_constants(&mut self, operand: Operand) {
         let computed = self.now.program.scalars_of(operand).iter().filter(|value| !value.is_constant());
         self.now.wanted_constants.extend(computed);
+    }
+}
+
+/// About how many scalar instructions an operation becomes, if `count` of its results are used.
+#[inline]
+pub fn cost_of_arithmetic(op: Op, count: u32) -> u32 {
+    match op {
+        Op::MatrixMultiply => 4 * count,
+        Op::Lerp | Op::Pow => 3 * count,
+        _ => count,
     }
 }

@@ -309,6 +309,15 @@ impl Program {
     /// The bits of a constant. An unset one counts as zero.
     #[inline]
     pub(crate) fn as_bits(&self, value: Value) -> Option<u64> {
+        match value.small_word() {
+            Some(word) => Some(word.into()),
+            None if value.is_constant() => self.bits_of_constant(value),
+            None => None,
+        }
+    }
+
+    #[inline(never)]
+    fn bits_of_constant(&self, value: Value) -> Option<u64> {
         match self.data(value) {
             ValueData::Number(literal) => Some(literal.bits()),
             ValueData::Unset(_) => Some(0),
@@ -340,8 +349,16 @@ impl Program {
         if let Operand::Value { scalars, .. } = operand { self.scalars(scalars) } else { &[] }
     }
 
+    /// One scalar of an operand that is a value.
+    #[inline]
+    pub fn component_of(&self, operand: Operand, index: u32) -> Value {
+        let Operand::Value { scalars, .. } = operand else { unreachable!("the verifier demands a value") };
+        debug_assert!(index < scalars.len);
+        self.values[(scalars.start + index) as usize]
+    }
+
     pub(crate) fn scalar_of(&self, operand: Operand) -> Value {
-        self.scalars_of(operand)[0]
+        self.component_of(operand, 0)
     }
 
     /// Those since a join was opened.

@@ -48,6 +48,11 @@ impl Walker<'_> {
     }
 
     pub fn use_resource(&mut self, resource: ir::Operand) -> Resource {
+        if let ir::Operand::Resource(id) = resource {
+            let (ty, origin) =
+                (self.ir.resources[id.index()].ty, self.now.program.constants.origin(Origin::Declared(id)));
+            return Resource { ty, origin, index: Value::ZERO, is_non_uniform: false };
+        }
         let scalars = self.scalars(resource);
         self.use_scalars_as(self.ir.type_of(resource), scalars)
     }

@@ -166,6 +166,18 @@ impl Ssa {
         }
     }
 
+    #[inline]
+    pub fn set_all(&mut self, first: Slot, values: &[Value]) {
+        let mut slot = first;
+        for (held, &value) in self.values[first.index()..].iter_mut().zip(values) {
+            let old = std::mem::replace(held, value);
+            if old != value {
+                self.log.push(Write { slot, old, tick: self.tick });
+            }
+            slot = slot.plus(1);
+        }
+    }
+
     pub fn scope(&self) -> Scope {
         Scope { log_length: self.log.len(), slot_limit: Slot(self.values.len() as u32) }
     }

@@ -7,16 +7,20 @@ use rustc_hash::FxHashMap;
 
 use crate::{PhiId, Position};
 
-/// One scalar. The top two bits say what the rest is, so that the commonest constants need no table.
+/// One scalar. The top three bits say what the rest is, so that the commonest constants need no table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Value(u32);
 
-const PAYLOAD_BITS: u32 = 30;
+const PAYLOAD_BITS: u32 = 29;
 const PAYLOAD: u32 = (1 << PAYLOAD_BITS) - 1;
 const COMPUTED: u32 = 0;
 const SMALL_WORD: u32 = 1;
-const INTERNED: u32 = 2;
-const UNSET: u32 = 3;
+/// An `f32` whose lowest bits, which there is no room for, are zero.
+const ROUND_FLOAT: u32 = 2;
+const DECLARED_RESOURCE: u32 = 3;
+const INTERNED: u32 = 4;
+const UNSET: u32 = 5;
+const CLASS_BITS: u32 = u32::BITS - PAYLOAD_BITS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ValueData {
@@ -103,6 +107,12 @@ impl Value {
         (!self.is_constant()).then_some(self.0 as usize)
     }
 
+    /// The number, if it is a small 32-bit integer.
+    #[inline]
+    pub(crate) fn small_word(self) -> Option<u32> {
+        (self.0 >> PAYLOAD_BITS == SMALL_WORD).then_some(self.0 & PAYLOAD)
+    }
+
     /// A later result of the same instruction.
     #[inline]
     pub fn plus(self, components: u32) -> Self {
@@ -135,10 +145,13 @@ impl Constants {
         self.all.extend([0, 1].map(|bit| ValueData::Number(Literal::from_bits(Scalar::Bool, bit))));
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn number(&mut self, literal: Literal) -> Value {
         match (signless(literal.scalar), literal.bits()) {
             (Scalar::U32, bits) if bits <= PAYLOAD.into() => Value::new(SMALL_WORD, bits as u32),
+            (Scalar::F32, bits) if bits.trailing_zeros() >= CLASS_BITS => {
+                Value::new(ROUND_FLOAT, bits as u32 >> CLASS_BITS)
+            }
             (Scalar::Bool, bit) => Value::new(INTERNED, bit as u32),
             (scalar, bits) => {
                 self.intern((scalar as u32, bits), || ValueData::Number(Literal::from_bits(scalar, bits)))
@@ -150,14 +163,15 @@ impl Constants {
         self.number(Literal::from_bits(Scalar::U32, number.into()))
     }
 
+    #[inline]
     pub fn origin(&mut self, origin: Origin) -> Value {
-        const DECLARED: u32 = Scalar::ALL.len() as u32;
+        const HEAP: u32 = Scalar::ALL.len() as u32;
         let key = match origin {
-            Origin::Declared(id) => (DECLARED, id.index() as u64),
+            Origin::Declared(id) => return Value::new(DECLARED_RESOURCE, id.index() as u32),
             Origin::Heap { is_coherent, is_reorder_coherent } => {
-                (DECLARED + 1, u64::from(is_coherent) << 1 | u64::from(is_reorder_coherent))
+                (HEAP, u64::from(is_coherent) << 1 | u64::from(is_reorder_coherent))
             }
-            Origin::Linked(loaded) => (DECLARED + 2, loaded.0.into()),
+            Origin::Linked(loaded) => (HEAP + 1, loaded.0.into()),
         };
         self.intern(key, || ValueData::Origin(origin))
     }
@@ -176,6 +190,8 @@ impl Constants {
         match value.0 >> PAYLOAD_BITS {
             COMPUTED => ValueData::Computed(payload),
             SMALL_WORD => ValueData::Number(Literal::from_bits(Scalar::U32, payload.into())),
+            ROUND_FLOAT => ValueData::Number(Literal::from_bits(Scalar::F32, (payload << CLASS_BITS).into())),
+            DECLARED_RESOURCE => ValueData::Origin(Origin::Declared(ResourceId::at(payload as usize))),
             INTERNED => self.all[payload as usize],
             _ => match Scalar::ALL.get(payload as usize) {
                 Some(&scalar) => ValueData::Unset(scalar),
@@ -199,6 +215,18 @@ mod tests {
             assert_eq!(constants.data(value), ValueData::Number(unsigned));
             assert_eq!(constants.number(Literal::from_bits(Scalar::I32, bits)), value);
             assert_ne!(constants.number(Literal::from_bits(Scalar::F32, bits)), value);
+        }
+    }
+
+    #[test]
+    fn a_float_keeps_its_bits_whether_or_not_it_is_interned() {
+        let mut constants = Constants::default();
+        constants.clear();
+        for bits in [0, 1, 4, 8, 0x3f80_0000, 0x3f80_0007, 0x8000_0000, 0xffff_fff8, 0xffff_ffff] {
+            let float = Literal::from_bits(Scalar::F32, bits);
+            let value = constants.number(float);
+            assert_eq!(constants.data(value), ValueData::Number(float));
+            assert_eq!(constants.number(float), value);
         }
     }
 }

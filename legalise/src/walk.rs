@@ -58,15 +58,11 @@ impl<'a> Walker<'a> {
             if self.now.cursor.is_skipping {
                 self.skip_to_marker();
             }
-            let id = InstId::at(self.now.cursor.next);
-            let inst = &self.ir.insts[id.index()];
-            self.now.cursor.next += 1;
-            self.source = id;
-            self.is_precise = inst.precise || self.now.cursor.is_in_precise_call;
+            let inst = self.point_at(self.now.cursor.next);
             if is_observed {
                 self.before_inst(inst);
             }
-            self.inst(inst).map_err(|error| self.ir.locate(error, id))?;
+            self.straight_code(inst, is_observed)?;
             if is_observed {
                 self.after_inst(inst);
             }
@@ -74,11 +70,36 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
+    /// Makes this the instruction that is being walked.
+    #[inline]
+    fn point_at(&mut self, position: usize) -> &'a ir::Inst {
+        let inst = &self.ir.insts[position];
+        self.source = InstId::at(position);
+        self.is_precise = inst.precise | self.now.cursor.is_in_precise_call;
+        self.now.cursor.next = position + 1;
+        inst
+    }
+
+    /// Walks `inst`, and unless `is_single` those that follow, until one may have changed where the walk goes next.
     #[inline(always)]
-    fn inst(&mut self, inst: &ir::Inst) -> Result<()> {
-        let operands = self.ir.operands(inst);
+    fn straight_code(&mut self, mut inst: &'a ir::Inst, is_single: bool) -> Result<()> {
+        let ir = self.ir;
+        loop {
+            let (id, operands) = (self.source, ir.operands(inst));
+            if inst.op.is_flow() {
+                return self.flow(inst, operands).map_err(|error| ir.locate(error, id));
+            }
+            self.inst(inst, operands).map_err(|error| ir.locate(error, id))?;
+            if is_single || self.now.cursor.is_skipping || self.is_past_limit_of_trials() {
+                return Ok(());
+            }
+            inst = self.point_at(id.index() + 1);
+        }
+    }
+
+    #[inline(always)]
+    fn inst(&mut self, inst: &ir::Inst, operands: &[ir::Operand]) -> Result<()> {
         let scalars = match inst.op {
-            op if op.is_flow() => return self.flow(inst, operands),
             Op::Variable | Op::Access | Op::BufferPointer | Op::AtomicPointer | Op::MeshPayload | Op::Record => {
                 let pointer = self.make_pointer(inst, operands);
                 self.kept.meanings[self.source.index()] = Meaning::Pointer(pointer);
@@ -86,7 +107,7 @@ impl<'a> Walker<'a> {
             }
             Op::Store => {
                 let value = self.scalars(operands[1]);
-                return self.store(self.pointer(operands[0]), self.ir.type_of(operands[1]), value);
+                return self.store(self.pointer(operands[0]), self.type_of(operands[1]), value);
             }
             Op::Copy => {
                 return self.copy(self.pointer(operands[0]), self.pointer(operands[1]), self.pointee(operands[0]));
@@ -164,21 +185,35 @@ impl<'a> Walker<'a> {
         }
     }
 
+    #[inline(always)]
+    pub fn type_of(&self, operand: ir::Operand) -> Type {
+        if let ir::Operand::Inst(id) = operand { self.ir.insts[id.index()].ty } else { self.ir.type_of(operand) }
+    }
+
     /// The scalars of an operand; none for one that is no value.
     #[inline(always)]
     pub fn scalars(&mut self, operand: ir::Operand) -> Run {
         match operand {
             ir::Operand::Inst(id) if let Meaning::Scalars(run) = self.kept.meanings[id.index()] => run,
+            _ => self.constant_scalars(operand),
+        }
+    }
+
+    /// Pushes the scalars of a constant or a declared resource.
+    #[inline(never)]
+    fn constant_scalars(&mut self, operand: ir::Operand) -> Run {
+        match operand {
             ir::Operand::Literal(literal) => self.literal(literal),
-            ir::Operand::Constant(id) if let Some(value) = self.specialisation_constant(id) => {
+            ir::Operand::Constant(_) => {
+                let value = self.scalar(operand);
                 self.now.program.add_value(value)
             }
-            ir::Operand::Constant(id) => self.literal(self.ir.constants[id.index()].value),
             ir::Operand::Resource(id) => self.resource(Origin::Declared(id), Value::ZERO),
             _ => Run::default(),
         }
     }
 
+    #[inline]
     pub fn literal(&mut self, literal: ir::Literal) -> Run {
         let value = self.now.program.constants.number(literal);
         self.now.program.add_value(value)
@@ -207,7 +242,7 @@ impl<'a> Walker<'a> {
     /// The type that a pointer points to.
     #[inline]
     pub fn pointee(&self, pointer: ir::Operand) -> Type {
-        self.ir.types.pointee(self.ir.type_of(pointer)).map_or(Type::VOID, |(pointee, _)| pointee)
+        self.ir.types.pointee(self.type_of(pointer)).map_or(Type::VOID, |(pointee, _)| pointee)
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use dixel_ir::{self as ir, Function, InstId, Result, Run, Type, op::Op};
 
 use super::Frame;
-use crate::{JoinId, Operand, Value, ssa::Slot, state::Meaning, walk::Walker};
+use crate::{JoinId, Operand, Value, composites::for_each_piece, ssa::Slot, state::Meaning, walk::Walker};
 
 #[derive(Clone, Copy)]
 pub struct Call {
@@ -39,7 +39,7 @@ impl Walker<'_> {
     pub fn enter(&mut self, function: Function, site: Option<InstId>) {
         let data = self.ir.function(function);
         let is_returning = self.now.ssa.add_slots(1, Value::FALSE);
-        self.ir.types.for_each_piece(data.result, &mut |piece| {
+        for_each_piece(&self.ir.types, data.result, |piece| {
             self.now.ssa.add_slots(piece.numeric().scalars(), Value::unset_piece(piece));
         });
         let call = Call {
@@ -70,10 +70,7 @@ impl Walker<'_> {
             self.want_precise(scalars);
         }
         let result = self.current_call().result;
-        for index in 0..scalars.len {
-            let value = self.at(scalars, index);
-            self.now.ssa.set(result.plus(index), value);
-        }
+        self.now.ssa.set_all(result, self.now.program.scalars(scalars));
         self.leave_function()
     }
 

@@ -129,6 +129,7 @@ impl<'a> Walker<'a> {
         self.kept.work += self.now.cursor.next - start;
     }
 
+    #[inline(never)]
     pub fn flow(&mut self, inst: &ir::Inst, operands: &[ir::Operand]) -> Result<()> {
         self.check_room(0)?;
         match inst.op {

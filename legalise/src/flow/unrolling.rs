@@ -194,11 +194,16 @@ impl Walker<'_> {
         self.kept.work += regions.frames.len() - depth;
     }
 
+    #[inline]
+    pub fn is_past_limit_of_trials(&self) -> bool {
+        self.now.cursor.cost >= self.trials.limit
+    }
+
     /// Between instructions, gives up the outermost trial that is doomed or past its limit.
     #[inline]
     pub fn review_trials(&mut self) {
         let cost = self.now.cursor.cost;
-        if cost < self.trials.limit && self.trials.doomed.is_none() {
+        if !self.is_past_limit_of_trials() && self.trials.doomed.is_none() {
             return;
         }
         let too_long = self.now.regions.loops.iter().position(|it| limit_of(it).is_some_and(|limit| limit <= cost));

@@ -57,7 +57,7 @@ impl Writes {
     /// `false` if there are too many parts.
     fn summarise_body(&mut self, ir: &Contents, function: &ir::FunctionData) -> bool {
         let start = self.parts.len();
-        for inst in &ir.insts[function.insts.clone()] {
+        for inst in ir.insts[function.insts.clone()].iter().filter(|inst| may_write(inst.op)) {
             self.list_parts(ir, inst);
             for Part { root, leaves } in self.pending.drain(..) {
                 let ir::Operand::Inst(root) = root else { continue };
@@ -89,6 +89,11 @@ impl Writes {
     }
 }
 
+/// Whether an operation may write through a pointer.
+fn may_write(op: Op) -> bool {
+    matches!(op, Op::Store | Op::Copy) || op.lends_for_writing()
+}
+
 fn part_behind(ir: &Contents, mut pointer: ir::Operand) -> Part<ir::Operand> {
     let pointee = |pointer| ir.types.pointee(ir.type_of(pointer)).map_or(ir::Type::VOID, |(pointee, _)| pointee);
     let count = ir.types.leaves(pointee(pointer));
@@ -115,6 +120,9 @@ impl Walker<'_> {
         for (position, _) in self.rest_of_region() {
             let inst = &ir.insts[position];
             self.kept.work += 1;
+            if !may_write(inst.op) {
+                continue;
+            }
             if let &[ir::Operand::Function(callee), ..] = ir.operands(inst) {
                 self.kept.writes.summarise_up_to(ir, callee);
                 let Writes { globals, pending, .. } = &mut self.kept.writes;

@@ -3,7 +3,7 @@
 //! A pointer into a buffer is a computed [`Base`], a constant number of bytes from it, and the placement of what lies
 //! there. So a member or a constant index costs no instruction, and one function serves buffers of every layout.
 
-use dixel_ir::{self as ir, Numeric, Placement, PlacementData, Result, Run, Scalar, Type, ensure, op::Op};
+use dixel_ir::{self as ir, Numeric, Placement, PlacementData, Placements, Result, Run, Scalar, Type, bail, op::Op};
 
 use super::Pointer;
 use crate::{Operand, Place, Resource, Value, walk::Walker};
@@ -40,6 +40,54 @@ struct Stretch {
 impl Stretch {
     fn components(self) -> impl Iterator<Item = usize> {
         (0..self.length).map(move |index| (self.first + index * self.step) as usize)
+    }
+}
+
+/// Cuts a vector or matrix into stretches.
+struct Stretches<'a> {
+    placements: &'a Placements,
+    scalar_bytes: u32,
+}
+
+impl Stretches<'_> {
+    /// Visits the stretches of a `ty` that starts with the value's scalar `first`.
+    fn visit(
+        &self,
+        ty: Numeric,
+        placement: Option<Placement>,
+        offset: u32,
+        first: u32,
+        visit: &mut dyn FnMut(Stretch),
+    ) {
+        let Some(placement) = placement else { return visit(Stretch { offset, length: ty.scalars(), first, step: 1 }) };
+        let &PlacementData::Elements { stride, each } = &self.placements[placement] else { return };
+        let (rows, columns) = (u32::from(ty.rows), u32::from(ty.columns));
+        let row_stride = match each.map(|column| &self.placements[column]) {
+            Some(&PlacementData::Elements { stride, each: None }) => Some(stride),
+            _ => (rows == 1 && each.is_none()).then_some(0),
+        };
+        if let Some(row_stride) = row_stride.filter(|_| ty.is_matrix() && stride == self.scalar_bytes) {
+            for row in 0..rows {
+                visit(Stretch {
+                    offset: offset.wrapping_add(row.wrapping_mul(row_stride)),
+                    length: columns,
+                    first: row,
+                    step: rows,
+                });
+            }
+            return;
+        }
+        let (element, count) =
+            if ty.is_matrix() { (Numeric { columns: 0, ..ty }, columns) } else { (Numeric { rows: 1, ..ty }, rows) };
+        for index in 0..count {
+            self.visit(
+                element,
+                each,
+                offset.wrapping_add(index.wrapping_mul(stride)),
+                first + index * element.scalars(),
+                visit,
+            );
+        }
     }
 }
 
@@ -106,53 +154,9 @@ impl Walker<'_> {
         }
     }
 
-    /// Visits the stretches of a `ty` that starts with the value's scalar `first`.
-    fn for_each_stretch(
-        &self,
-        ty: Numeric,
-        placement: Option<Placement>,
-        offset: u32,
-        first: u32,
-        visit: &mut dyn FnMut(Stretch),
-    ) {
-        let Some(placement) = placement else { return visit(Stretch { offset, length: ty.scalars(), first, step: 1 }) };
-        let &PlacementData::Elements { stride, each } = &self.ir.placements[placement] else { return };
-        let (rows, columns) = (u32::from(ty.rows), u32::from(ty.columns));
-        let row_stride = match each.map(|column| &self.ir.placements[column]) {
-            Some(&PlacementData::Elements { stride, each: None }) => Some(stride),
-            _ => (rows == 1 && each.is_none()).then_some(0),
-        };
-        if let Some(row_stride) = row_stride.filter(|_| ty.is_matrix() && stride == self.bytes_of(ty.scalar)) {
-            for row in 0..rows {
-                visit(Stretch {
-                    offset: offset.wrapping_add(row.wrapping_mul(row_stride)),
-                    length: columns,
-                    first: row,
-                    step: rows,
-                });
-            }
-            return;
-        }
-        let (element, count) =
-            if ty.is_matrix() { (Numeric { columns: 0, ..ty }, columns) } else { (Numeric { rows: 1, ..ty }, rows) };
-        for index in 0..count {
-            self.for_each_stretch(
-                element,
-                each,
-                offset.wrapping_add(index.wrapping_mul(stride)),
-                first + index * element.scalars(),
-                visit,
-            );
-        }
-    }
-
-    fn stretches(&self, address: Address, ty: Numeric) -> impl Iterator<Item = Stretch> + use<> {
-        let (mut all, mut count) = ([Stretch { offset: 0, length: 0, first: 0, step: 0 }; 16], 0);
-        self.for_each_stretch(ty, address.placement, address.offset, 0, &mut |stretch| {
-            all[count] = stretch;
-            count += 1;
-        });
-        all.into_iter().take(count)
+    fn for_each_stretch(&mut self, address: Address, ty: Numeric, mut visit: impl FnMut(&mut Self, Stretch)) {
+        let stretches = Stretches { placements: &self.ir.placements, scalar_bytes: self.bytes_of(ty.scalar) };
+        stretches.visit(ty, address.placement, address.offset, 0, &mut |stretch| visit(self, stretch));
     }
 
     /// The buffer, the offset and the element, as operations on buffers take them.
@@ -164,7 +168,7 @@ impl Walker<'_> {
     }
 
     /// DXC's strides for a 64-bit matrix can lead past the end of its constant buffer, where nothing can be read.
-    pub(super) fn check_wide_load(&self, address: Address, ty: Numeric) -> Result<()> {
+    pub(super) fn check_wide_load(&mut self, address: Address, ty: Numeric) -> Result<()> {
         let base = self.base(address);
         let is_constant = base.element.is_none() && base.bytes == Value::ZERO;
         let buffer = self
@@ -173,37 +177,40 @@ impl Walker<'_> {
             .resource(base.buffer.ty)
             .filter(|buffer| is_constant && buffer.kind.has_rows() && !self.is_for_vulkan());
         let Some(size) = buffer.map(|buffer| buffer.bytes) else { return Ok(()) };
-        for Stretch { offset, length, .. } in self.stretches(address, ty) {
-            let end = offset.saturating_add(length * self.bytes_of(ty.scalar));
-            ensure!(end <= size, Resource, "the value at offset {offset} ends past the {size} bytes of its buffer");
-        }
-        Ok(())
+        let mut past_end = None;
+        self.for_each_stretch(address, ty, |walker, Stretch { offset, length, .. }| {
+            if offset.saturating_add(length * walker.bytes_of(ty.scalar)) > size {
+                past_end.get_or_insert(offset);
+            }
+        });
+        let Some(offset) = past_end else { return Ok(()) };
+        bail!(Resource, "the value at offset {offset} ends past the {size} bytes of its buffer")
     }
 
     pub(super) fn load_from_buffer(&mut self, address: Address, ty: Numeric, results: &mut Vec<Value>) {
         let start = results.len();
         results.resize(start + ty.scalars() as usize, Value::unset(ty.scalar));
-        for stretch in self.stretches(address, ty) {
-            let operands = self.address_operands(self.base(address), stretch.offset);
-            let loaded = self.emit(Op::BufferLoad, ty.scalar.ty().long_vector(stretch.length), &operands);
-            for (component, &value) in stretch.components().zip(self.now.program.scalars(loaded)) {
+        self.for_each_stretch(address, ty, |walker, stretch| {
+            let operands = walker.address_operands(walker.base(address), stretch.offset);
+            let loaded = walker.emit(Op::BufferLoad, ty.scalar.ty().long_vector(stretch.length), &operands);
+            for (component, &value) in stretch.components().zip(walker.now.program.scalars(loaded)) {
                 results[start + component] = value;
             }
-        }
+        });
     }
 
     pub(super) fn store_to_buffer(&mut self, address: Address, ty: Numeric, values: Run) {
-        for stretch in self.stretches(address, ty) {
-            let [buffer, offset, element] = self.address_operands(self.base(address), stretch.offset);
-            let program = &mut self.now.program;
+        self.for_each_stretch(address, ty, |walker, stretch| {
+            let [buffer, offset, element] = walker.address_operands(walker.base(address), stretch.offset);
+            let program = &mut walker.now.program;
             let start = program.values.len();
             for component in stretch.components() {
                 program.values.push(program.scalars(values)[component]);
             }
             let stored =
                 Operand::Value { ty: ty.scalar.ty().long_vector(stretch.length), scalars: program.values_since(start) };
-            self.emit(Op::BufferStore, Type::VOID, &[buffer, offset, stored, element]);
-        }
+            walker.emit(Op::BufferStore, Type::VOID, &[buffer, offset, stored, element]);
+        });
     }
 
     /// Where an atomic operation goes.

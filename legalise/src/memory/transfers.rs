@@ -48,17 +48,27 @@ impl Walker<'_> {
         }
     }
 
-    #[inline]
+    /// The first slot of the numbers that a pointer leads to, if those lie at a known place and nothing is precise.
+    #[inline(always)]
+    fn plain_slots(&self, pointer: Pointer, count: u32) -> Option<Slot> {
+        let Pointer::Split { leaf, offset: Offset { term: None, constant, .. } } = pointer else { return None };
+        let Leaf { home: Home::Slots(first), is_precise: false, .. } = *self.now.variables.leaf(leaf) else {
+            return None;
+        };
+        Some(first.plus(constant * count))
+    }
+
+    #[inline(always)]
     pub fn load(&mut self, pointer: Pointer, ty: Type) -> Result<Run> {
-        if let (Some(numeric), Pointer::Split { leaf, offset: offset @ Offset { term: None, .. } }) =
-            (ty.numeric(), pointer)
-            && let Leaf { home: Home::Slots(first), is_precise: false, .. } = *self.now.variables.leaf(leaf)
+        if let Some(count) = ty.numeric().map(Numeric::scalars)
+            && let Some(first) = self.plain_slots(pointer, count)
         {
-            return Ok(self.read_slots(first.plus(offset.constant * numeric.scalars()), numeric.scalars()));
+            return Ok(self.read_slots(first, count));
         }
         self.load_by_parts(pointer, ty)
     }
 
+    #[inline(never)]
     fn load_by_parts(&mut self, pointer: Pointer, ty: Type) -> Result<Run> {
         self.check_room(OPERATIONS_PER_SCALAR * self.ir.types.scalars(ty) as usize)?;
         if let Pointer::Whole { .. } = pointer {
@@ -101,8 +111,20 @@ impl Walker<'_> {
         results.extend_from_slice(self.now.program.scalars(loaded));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn store(&mut self, pointer: Pointer, ty: Type, value: Run) -> Result<()> {
+        if ty.numeric().is_some()
+            && !self.is_precise
+            && let Some(first) = self.plain_slots(pointer, value.len)
+        {
+            self.now.ssa.set_all(first, self.now.program.scalars(value));
+            return Ok(());
+        }
+        self.store_by_parts(pointer, ty, value)
+    }
+
+    #[inline(never)]
+    fn store_by_parts(&mut self, pointer: Pointer, ty: Type, value: Run) -> Result<()> {
         // A precise store makes a variable precise, and a place in a buffer is no variable.
         if self.is_precise && !matches!(pointer, Pointer::Buffer(_)) {
             self.want_precise(value);
@@ -129,16 +151,13 @@ impl Walker<'_> {
         Ok(())
     }
 
-    #[inline]
     pub(super) fn store_part(&mut self, pointer: Pointer, ty: Numeric, values: Run) {
         let Pointer::Split { leaf, offset } = pointer else { return self.store_to_memory(pointer, ty, values) };
         let data = &mut self.now.variables.leaves[leaf.0 as usize];
         data.is_precise |= self.is_precise;
         match (data.home, offset.element(0, values.len)) {
             (Home::Slots(first), Offset { term: None, constant, .. }) => {
-                for (slot, &value) in (constant..).zip(self.now.program.scalars(values)) {
-                    self.now.ssa.set(first.plus(slot), value);
-                }
+                self.now.ssa.set_all(first.plus(constant), self.now.program.scalars(values));
             }
             (Home::Slots(first), offset) => self.store_computed(leaf, first, offset, values),
             (Home::Memory(array), _) => {

@@ -1,33 +1,19 @@
-//! Appending to blocks, with common subexpression elimination (CSE).
-//!
-//! A pure instruction is not appended if an equal one dominates it. Most are the first to use their newest operand, and
-//! so cannot have an equal. Each value notes that first user, and only later ones go into a hash table:
-//!
-//! ```text
-//! %3 = add %1, %2       %2 has no user yet, so this is new
-//! %4 = mul %1, %2       differs from the user of %2, so it is looked up in the table, and added
-//!      add %1, %2       equals the user of %2, so it is %3
-//! ```
+//! Appending to blocks. A pure instruction is not appended if an equal one dominates it.
 //!
 //! Invariant: `dominators` holds the blocks that dominate the current one, by depth. So dominance is one comparison.
 
-use std::{
-    hash::{Hash, Hasher},
-    ops::{Deref, DerefMut},
+use std::ops::{Deref, DerefMut};
+
+use dixel_ir::InstId;
+
+use super::{
+    Inst, Mark, Module, Op, Run, Ty, Val,
+    calls::Callees,
+    cse::{Available, Digest, Expressions},
 };
-
-use dixel_ir::{InstId, widened};
-use hashbrown::HashTable;
-use rustc_hash::FxHasher;
-
-use super::{Inst, Mark, Module, Op, Run, Ty, Val, calls::Callees};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Block(u32);
-
-impl Block {
-    pub(super) const FIRST: Self = Self(0);
-}
 
 /// How freely the instructions that are being built may be simplified.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,13 +36,6 @@ struct BlockData {
     depth: u32,
 }
 
-#[derive(Clone, Copy)]
-struct Available {
-    value: Val,
-    block: Block,
-    hash: u32,
-}
-
 pub struct Builder {
     module: Module,
     /// Instructions that go to the start of the current function, whenever they are made.
@@ -65,8 +44,7 @@ pub struct Builder {
     blocks: Vec<BlockData>,
     /// The path through the dominator tree from the entry to the current block.
     dominators: Vec<Block>,
-    /// The pure instructions that are not the first user of their newest operand.
-    available: HashTable<Available>,
+    expressions: Expressions,
     pub(super) callees: Callees,
     pub origin: InstId,
     pub precision: Precision,
@@ -86,7 +64,7 @@ impl Default for Builder {
             body: Vec::new(),
             blocks: Vec::new(),
             dominators: Vec::new(),
-            available: HashTable::new(),
+            expressions: Expressions::default(),
             callees: Callees::default(),
             origin: InstId::at(0),
             precision: Precision::Relaxed,
@@ -119,13 +97,14 @@ impl Builder {
         self.module.clear();
         self.blocks.clear();
         self.callees.clear();
+        self.expressions.begin_module();
     }
 
     pub fn begin_function(&mut self) {
         self.mesh_payload = None;
         self.prologue.clear();
         self.body.clear();
-        self.available.clear();
+        self.expressions.begin_function();
         let (label, entry) = (self.new_label(), Block(self.blocks.len() as u32));
         self.blocks.push(BlockData { label, dominator: entry, depth: 0 });
         self.dominators.clear();
@@ -230,74 +209,67 @@ impl Builder {
     }
 
     /// Appends an instruction that is never shared.
-    #[inline]
+    #[inline(never)]
     pub fn effect(&mut self, op: Op, ty: Ty, operands: &[Val]) -> Val {
         let payload = self.module.store_operands(operands);
         self.append(op, Mark::None, ty, payload)
     }
 
-    #[inline]
-    pub(super) fn append(&mut self, op: Op, mark: Mark, ty: Ty, payload: [u32; 2]) -> Val {
+    #[inline(always)]
+    fn append(&mut self, op: Op, mark: Mark, ty: Ty, payload: [u32; 2]) -> Val {
         let value = self.module.add(op, mark, ty, payload, self.origin);
         self.body.push(value);
         value
     }
 
     /// Appends an instruction that depends on its operands alone, unless an equal one dominates.
-    #[inline]
-    pub fn pure<const N: usize>(&mut self, op: Op, mark: Mark, ty: Ty, operands: &[Val; N]) -> Val {
-        let (payload, newest) = (self.module.store_operands(operands), operands.iter().copied().fold(Val(0), Val::max));
-        self.share(op, mark, ty, payload, newest)
+    #[inline(never)]
+    pub fn pure(&mut self, op: Op, mark: Mark, ty: Ty, operands: &[Val]) -> Val {
+        self.share(op, mark, ty, operands)
     }
 
-    /// As [`Self::pure`], for operands that were the last to be stored.
-    #[inline]
-    pub(super) fn share(&mut self, op: Op, mark: Mark, ty: Ty, payload: [u32; 2], newest: Val) -> Val {
-        let (block, next) = (self.current(), Val(self.module.insts.len() as u32));
-        let note = &mut self.module.notes[newest.index()];
-        if note.user == Val::NONE {
-            (note.user, note.user_block) = (next, block);
-        } else if let Some(known) = self.look_up(Inst { op, mark, ty, payload }, newest) {
-            self.module.operands.truncate(payload[0] as usize);
-            // It now stands for both, so it is precise if either is.
-            if mark != Mark::Fast && matches!(self.module[known].mark, Mark::Fast | Mark::None) {
-                self.module.set_mark(known, mark);
+    /// [`Self::pure`] in line, for the commonest instructions.
+    #[inline(always)]
+    pub(super) fn share(&mut self, op: Op, mark: Mark, ty: Ty, operands: &[Val]) -> Val {
+        let payload = self.module.store_operands(operands);
+        self.finish(op, mark, ty, payload, Some(Digest::new(op, operands[0], &operands[1..])))
+    }
+
+    /// Appends the instruction whose operands were the last to be stored. It has a digest if it is pure.
+    #[inline(always)]
+    pub(super) fn finish(&mut self, op: Op, mark: Mark, ty: Ty, payload: [u32; 2], digest: Option<Digest>) -> Val {
+        if let Some(digest) = digest {
+            let next = self.next_available();
+            if !self.expressions.list(&mut self.module.notes[digest.newest.index()].users, digest, next)
+                && let Some(known) = self.reuse(&Inst { op, mark, ty, payload }, digest)
+            {
+                return known;
             }
-            return known;
         }
         self.append(op, mark, ty, payload)
     }
 
+    #[inline]
+    fn next_available(&self) -> Available {
+        Available { value: Val(self.module.insts.len() as u32), block: self.current() }
+    }
+
     /// An equal instruction that dominates. If there is none, the next value takes its place.
-    fn look_up(&mut self, wanted: Inst, newest: Val) -> Option<Val> {
-        let (block, next) = (self.current(), Val(self.module.insts.len() as u32));
-        let Self { module: Module { insts, operands, notes, .. }, available, blocks, dominators, .. } = self;
-        let own = &operands[wanted.operand_range()];
-        let is_equal = |known: Val| {
-            let inst = &insts[known.index()];
-            (inst.op, inst.ty) == (wanted.op, wanted.ty)
-                && (inst.mark == Mark::NonUniform) == (wanted.mark == Mark::NonUniform)
-                && operands[inst.operand_range()].iter().eq(own)
-        };
-        let note = &mut notes[newest.index()];
-        let (value, its_block) = if is_equal(note.user) {
-            (&mut note.user, &mut note.user_block)
-        } else {
-            let mut hasher = FxHasher::default();
-            (wanted.op, wanted.ty).hash(&mut hasher);
-            own.iter().for_each(|operand| operand.hash(&mut hasher));
-            let fresh = Available { value: next, block, hash: hasher.finish() as u32 };
-            let is_wanted = |known: &Available| known.hash == fresh.hash && is_equal(known.value);
-            let known = available
-                .entry(widened(fresh.hash), is_wanted, |known| widened(known.hash))
-                .or_insert(fresh)
-                .into_mut();
-            (&mut known.value, &mut known.block)
-        };
-        if *value != next && dominators.get(blocks[its_block.0 as usize].depth as usize) == Some(its_block) {
-            return Some(*value);
+    #[inline(never)]
+    fn reuse(&mut self, wanted: &Inst, digest: Digest) -> Option<Val> {
+        let next = self.next_available();
+        let Self { module, expressions, blocks, dominators, .. } = self;
+        let entry = expressions.entry(module.notes[digest.newest.index()].users, digest, wanted, next, module.tables());
+        let Available { value, block } = *entry;
+        if value == next.value || dominators.get(blocks[block.0 as usize].depth as usize) != Some(&block) {
+            *entry = next;
+            return None;
         }
-        (*value, *its_block) = (next, block);
-        None
+        module.operands.truncate(wanted.payload[0] as usize);
+        // It now stands for both, so it is precise if either is.
+        if wanted.mark != Mark::Fast && !module[value].mark.is_attached() {
+            module.set_mark(value, wanted.mark);
+        }
+        Some(value)
     }
 }

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use dixel_ir::{Map, Object};
 use dixel_spec::ops::{Attribute, Class, DxOp, Lanes, Operand, Type};
 
-use super::{Builder, Mark, Module, Op, Precision, Ty, TypeData, Val};
+use super::{Builder, Mark, Module, Op, Precision, Ty, TypeData, Val, cse::Digest};
 
 /// A call's operands start with the callee and the opcode.
 const FIRST_ARGUMENT: usize = 2;
@@ -81,11 +81,15 @@ impl Builder {
 
     /// As [`Self::call`], where the caller knows whether equal calls give equal results.
     pub fn call_shared_if(&mut self, is_pure: bool, op: DxOp, overload: Ty, arguments: &[Val]) -> Val {
-        if let Some(folded) = self.fold_call(op, arguments) {
+        if self.may_fold_call(op, arguments)
+            && let Some(folded) = self.fold_call(op, arguments)
+        {
             return folded;
         }
-        let known = self.callees.latest[op as usize].filter(|callee| callee.overload == overload);
-        let Callee { function, opcode, result, .. } = known.unwrap_or_else(|| self.callee(op, overload));
+        let Callee { function, opcode, result, .. } = match self.callees.latest[op as usize] {
+            Some(callee) if callee.overload == overload => callee,
+            _ => self.callee(op, overload),
+        };
         let [start, _] = self.store_operands(&[function, opcode]);
         self.store_operands(arguments);
         let payload = [start, (FIRST_ARGUMENT + arguments.len()) as u32];
@@ -95,11 +99,8 @@ impl Builder {
             Precision::Stated => overload.is_float() && result != Ty::VOID,
         };
         let mark = if is_precise { self.precise_mark(arguments) } else { Mark::None };
-        if is_pure {
-            self.share(Op::Call(op), mark, result, payload, arguments.iter().copied().fold(function, Val::max))
-        } else {
-            self.append(Op::Call(op), mark, result, payload)
-        }
+        let digest = is_pure.then(|| Digest::new(Op::Call(op), function, arguments));
+        self.finish(Op::Call(op), mark, result, payload, digest)
     }
 
     /// Whether an operation has been called, even if only by dead code.
@@ -144,18 +145,26 @@ impl Builder {
     }
 
     /// One of the types that operations take or give.
+    #[inline]
     pub fn dxil_type(&mut self, ty: Type, overload: Ty) -> Ty {
+        match ty {
+            Type::Void => Ty::VOID,
+            Type::I1 => Ty::I1,
+            Type::I8 => Ty::I8,
+            Type::I16 => Ty::I16,
+            Type::I32 => Ty::I32,
+            Type::I64 => Ty::I64,
+            Type::F16 => Ty::F16,
+            Type::F32 => Ty::F32,
+            Type::F64 => Ty::F64,
+            Type::Overload | Type::Struct | Type::Pointer | Type::RecordPointer => overload,
+            _ => self.derived_dxil_type(ty, overload),
+        }
+    }
+
+    #[inline(never)]
+    fn derived_dxil_type(&mut self, ty: Type, overload: Ty) -> Ty {
         let (family, suffix, members): (_, _, &[Ty]) = match ty {
-            Type::Void => return Ty::VOID,
-            Type::I1 => return Ty::I1,
-            Type::I8 => return Ty::I8,
-            Type::I16 => return Ty::I16,
-            Type::I32 => return Ty::I32,
-            Type::I64 => return Ty::I64,
-            Type::F16 => return Ty::F16,
-            Type::F32 => return Ty::F32,
-            Type::F64 => return Ty::F64,
-            Type::Overload | Type::Struct | Type::Pointer | Type::RecordPointer => return overload,
             Type::Element => return self.types.element(overload, 0),
             Type::Loaded => {
                 let suffix = self.types.suffix(overload).into_owned();
@@ -183,6 +192,7 @@ impl Builder {
             Type::TwoI32 => ("twoi32", "", &[Ty::I32; 2]),
             Type::FourI32 => ("fouri32", "", &[Ty::I32; 4]),
             Type::FourOverloads => ("four", overload.primitive_name(), &[overload; 4]),
+            _ => unreachable!("the type is a primitive or the overload"),
         };
         self.types.structure(&["dx.types.", family, suffix], members)
     }

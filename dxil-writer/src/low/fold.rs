@@ -17,7 +17,7 @@ impl Builder {
         Some((x, self.as_bits(constant)?))
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn fold_binary(&mut self, op: BinaryOp, a: Val, b: Val) -> Option<Val> {
         use BinaryOp::*;
         let ty = self[a].ty;
@@ -190,10 +190,20 @@ impl Builder {
         }
     }
 
+    /// A quick test, which most calls fail.
     #[inline]
+    pub(super) fn may_fold_call(&self, op: DxOp, arguments: &[Val]) -> bool {
+        let is_known = |&argument: &Val| self[argument].op == Op::Number;
+        match (op, arguments) {
+            (DxOp::FMad | DxOp::UMin, _) => arguments.iter().any(is_known),
+            (_, [first, .., last]) => is_known(last) && is_known(first),
+            (_, _) => arguments.first().is_some_and(is_known),
+        }
+    }
+
+    #[inline(never)]
     pub(super) fn fold_call(&mut self, op: DxOp, arguments: &[Val]) -> Option<Val> {
-        // Reads and writes of signatures start with constants, and end with something else.
-        let all_known = !arguments.is_empty() && arguments.iter().rev().all(|&it| self[it].op == Op::Number);
+        let all_known = arguments.iter().all(|&argument| self[argument].op == Op::Number);
         if !all_known {
             self.simplify_call(op, arguments)
         } else if self[arguments[0]].ty.is_float() {

@@ -53,8 +53,9 @@ impl Module {
 
     /// Makes a load of a constant row past the end of its buffer, which the validator refuses, load the first row.
     pub(super) fn legalise_row(&mut self, load: Val) {
-        if let Some(row) = self.constant_argument(load, Operand::Row)
-            && let Some(buffer) = self.view(self.argument(load, Operand::Resource))
+        if let &[buffer, row] = self.all_arguments(load)
+            && let Some(row @ 1..) = self.as_u32(row)
+            && let Some(buffer) = self.view(buffer)
             && row >= buffer.ty.bytes.div_ceil(16)
         {
             self.replace_operand(load, self.operand_positions(load, Operand::Row).start, Ty::I32, 0);

@@ -12,10 +12,19 @@ impl Builder {
     pub fn binary(&mut self, op: BinaryOp, a: Val, b: Val) -> Val {
         let commutes = matches!(op, BinaryOp::Add | BinaryOp::Mul | BinaryOp::And | BinaryOp::Or | BinaryOp::Xor);
         // A constant goes on the right, and otherwise the newer operand, so that equal results look equal.
-        let rank = |value: Val| (self[value].op == Op::Number, value);
-        let (a, b) = if commutes && rank(a) > rank(b) { (b, a) } else { (a, b) };
-        let ty = self[a].ty;
-        self.fold_binary(op, a, b).unwrap_or_else(|| self.pure(Op::Binary(op), self.arithmetic_mark(ty), ty, &[a, b]))
+        let (left, right) = (&self[a], &self[b]);
+        let (ty, is_left_known, is_right_known) = (left.ty, left.op == Op::Number, right.op == Op::Number);
+        let ordered = |is_swapped: bool| if commutes && is_swapped { [b, a] } else { [a, b] };
+        let operands = if is_left_known || is_right_known || a == b {
+            let [a, b] = ordered(is_left_known && (!is_right_known || a > b));
+            if let Some(folded) = self.fold_binary(op, a, b) {
+                return folded;
+            }
+            [a, b]
+        } else {
+            ordered(a > b)
+        };
+        self.share(Op::Binary(op), self.arithmetic_mark(ty), ty, &operands)
     }
 
     /// A binary operation with a constant of the type of `a`.
@@ -74,9 +83,10 @@ impl Builder {
             .unwrap_or_else(|| self.pure(Op::Select, Mark::None, self[if_true].ty, &[if_true, if_false, condition]))
     }
 
+    #[inline(never)]
     pub fn extract(&mut self, aggregate: Val, index: u32) -> Val {
         let ty = self.types.element(self[aggregate].ty, index);
-        self.pure(Op::ExtractValue(index as u8), Mark::None, ty, &[aggregate])
+        self.share(Op::ExtractValue(index as u8), Mark::None, ty, &[aggregate])
     }
 
     pub fn alloca(&mut self, ty: Ty) -> Val {
@@ -92,9 +102,10 @@ impl Builder {
         let (whole, space) = self.types.pointee(self[base].ty);
         let part = path.iter().fold(whole, |ty, &index| self.types.element(ty, self.as_u32(index).unwrap_or(0)));
         let (ty, zero) = (self.types.pointer(part, space), self.i32(0));
-        let [start, _] = self.store_operands(&[base, zero]);
-        self.store_operands(path);
-        self.share(Op::Gep, mark, ty, [start, path.len() as u32 + 2], path.iter().copied().fold(base, Val::max))
+        match *path {
+            [index] => self.pure(Op::Gep, mark, ty, &[base, zero, index]),
+            _ => self.pure(Op::Gep, mark, ty, &[&[base, zero], path].concat()),
+        }
     }
 
     pub fn load(&mut self, pointer: Val) -> Val {

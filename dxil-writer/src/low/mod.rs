@@ -8,6 +8,7 @@ mod branches;
 mod build;
 mod calls;
 mod constants;
+mod cse;
 #[cfg(feature = "debug-info")]
 mod debug;
 mod declarations;
@@ -224,9 +225,7 @@ impl Function {
 struct Note {
     /// The instruction of the public IR that it was made for.
     origin: InstId,
-    /// For CSE without hashing: the first pure instruction whose newest operand is this value, and its block.
-    user: Val,
-    user_block: Block,
+    users: cse::Users,
 }
 
 #[derive(Default)]
@@ -241,6 +240,8 @@ pub struct Module {
     pub denormals: Option<Denormals>,
     /// Whether each value reaches the output. Known from the sweep on.
     live: Vec<bool>,
+    /// Whether a float division is among those.
+    divides_floats: bool,
     /// The sweep's list of values to visit.
     pending: Vec<Val>,
     swept_blocks: Vec<branches::SweptBlock>,
@@ -280,6 +281,7 @@ impl Module {
         self.notes.clear();
         self.primitives_seen = 0;
         self.live.clear();
+        self.divides_floats = false;
         self.variables.clear();
         self.stops.clear();
         self.constants.clear();
@@ -352,7 +354,7 @@ impl Module {
     fn add(&mut self, op: Op, mark: Mark, ty: Ty, payload: [u32; 2], origin: InstId) -> Val {
         self.primitives_seen |= 1 << ty.0.min(31);
         self.insts.push(Inst { op, mark, ty, payload });
-        self.notes.push(Note { origin, user: Val::NONE, user_block: Block::FIRST });
+        self.notes.push(Note { origin, users: cse::Users::default() });
         Val(self.insts.len() as u32 - 1)
     }
 

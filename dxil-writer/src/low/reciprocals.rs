@@ -7,6 +7,9 @@ use super::{Mark, Module, Op, Ty, Val};
 impl Module {
     /// Rewrites the divisions of a swept function. Until then, CSE may make one precise.
     pub fn multiply_by_reciprocals(&mut self, function: Val) {
+        if !self.divides_floats {
+            return;
+        }
         let mut rest = self.function(function).body.range();
         let is_division = |module: &Self, value: Val| module[value].op == Op::Binary(BinaryOp::Div);
         while let Some(skipped) = self.code[rest.clone()].iter().position(|&value| is_division(self, value)) {

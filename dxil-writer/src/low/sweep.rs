@@ -1,5 +1,7 @@
 //! Removing dead code and aliases, and legalising what folding has made invalid.
 
+use std::cell::Cell;
+
 use dixel_spec::{
     bitcode::BinaryOp,
     ops::{Attribute, DxOp},
@@ -56,10 +58,11 @@ impl Module {
         self.skip_dead_blocks(body, &blocks);
         self.variables.end_function();
 
-        let mut kept = 0;
-        for index in 0..body.len() {
+        let live = &self.live[..];
+        let mut kept = body.iter().take_while(|value| live[value.index()]).count();
+        for index in kept..body.len() {
             body[kept] = body[index];
-            kept += usize::from(self.live[body[index].index()]);
+            kept += usize::from(live[body[index].index()]);
         }
         self.pending = pending;
         self.swept_blocks = blocks;
@@ -93,37 +96,36 @@ impl Module {
 
     pub(super) fn keep_all(&mut self, pending: &mut Vec<Val>) {
         self.cover_new_values();
-        while let Some(value) = pending.pop() {
-            self.live[value.index()] = true;
-            let inst = self[value];
-            if matches!(inst.op, Op::Global | Op::Alloca) {
-                pending.extend(self.variables.stores_to(value));
+        while let Some(value) = self.keep_plain(pending) {
+            match self[value].op {
+                Op::Alloca => pending.extend(self.variables.stores_to(value)),
+                Op::Global => {
+                    pending.extend(self.variables.stores_to(value));
+                    pending.extend(self.globals[self[value].position()].initializer);
+                }
+                _ => self.legalise(value),
             }
-            if inst.op == Op::Global {
-                pending.extend(self.globals[inst.position()].initializer);
-            }
-            if !inst.has_operands() {
-                continue;
-            }
-            self.keep_operands(&inst, pending);
-            self.legalise(value);
         }
     }
 
-    /// Replaces those that are aliases. Any that becomes live and has needs of its own becomes pending.
-    #[inline]
-    fn keep_operands(&mut self, inst: &Inst, pending: &mut Vec<Val>) {
-        // As locals, the tables stay in registers.
-        let (insts, operands) = (&self.insts[..], &mut self.operands[..]);
-        let live = &mut self.live[..insts.len()];
-        for slot in inst.operand_range() {
-            let mut operand = operands[slot];
-            while insts[operand.index()].op == Op::Alias {
-                operand = operands[insts[operand.index()].operand_range().start];
-                operands[slot] = operand;
+    /// Keeps pending values and their operands, until it has kept one that needs more than that.
+    #[inline(never)]
+    fn keep_plain(&mut self, pending: &mut Vec<Val>) -> Option<Val> {
+        let live = &mut self.live[..self.insts.len()];
+        loop {
+            let value = pending.pop()?;
+            let inst = &self.insts[value.index()];
+            live[value.index()] = true;
+            if inst.has_operands() {
+                keep_operands(inst, &self.insts, &mut self.operands, live, pending);
             }
-            if !std::mem::replace(&mut live[operand.index()], true) && insts[operand.index()].op != Op::Number {
-                pending.push(operand);
+            if let Op::Alloca
+            | Op::Global
+            | Op::Gep
+            | Op::Binary(BinaryOp::UDiv | BinaryOp::Div | BinaryOp::URem | BinaryOp::Rem)
+            | Op::Call(DxOp::CBufferLoadLegacy) = inst.op
+            {
+                return Some(value);
             }
         }
     }
@@ -132,9 +134,8 @@ impl Module {
     /// Their results are unspecified, so any other constant will do.
     fn legalise(&mut self, value: Val) {
         match self[value].op {
-            Op::Binary(BinaryOp::UDiv | BinaryOp::Div | BinaryOp::URem | BinaryOp::Rem)
-                if !self[value].ty.is_float() && self.as_bits(self.operands(value)[1]) == Some(0) =>
-            {
+            Op::Binary(_) if self[value].ty.is_float() => self.divides_floats = true,
+            Op::Binary(_) if self.as_bits(self.operands(value)[1]) == Some(0) => {
                 self.replace_operand(value, 1, self[value].ty, 1);
             }
             Op::Call(DxOp::CBufferLoadLegacy) => self.legalise_row(value),
@@ -158,5 +159,25 @@ impl Module {
         let constant = self.number(ty, bits);
         self.keep(constant);
         self.set_operand(value, index, constant);
+    }
+}
+
+/// Replaces those that are aliases. Any that becomes live and may have needs of its own becomes pending.
+#[inline]
+fn keep_operands(inst: &Inst, insts: &[Inst], pool: &mut [Val], live: &mut [bool], pending: &mut Vec<Val>) {
+    let pool = Cell::from_mut(pool).as_slice_of_cells();
+    for slot in &pool[inst.operand_range()] {
+        while !live[slot.get().index()] {
+            let (operand, inst) = (slot.get(), &insts[slot.get().index()]);
+            if inst.op == Op::Alias {
+                slot.set(pool[inst.operand_range().start].get());
+                continue;
+            }
+            live[operand.index()] = true;
+            if inst.op != Op::Number {
+                pending.push(operand);
+            }
+            break;
+        }
     }
 }

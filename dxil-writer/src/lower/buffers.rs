@@ -60,12 +60,15 @@ impl Lowerer<'_> {
                 continue;
             }
             let wanted = Numeric { scalar: stored, rows: part.len as u16, columns: 0 };
-            let (values, call) = match buffer.kind {
-                kind if kind.has_rows() => (self.load_constants(kind, address, wanted), None),
-                _ => self.load_from_buffer(buffer, address, wanted),
-            };
-            self.push_each(part.len, |lowerer, index| convert(lowerer.b, values[index as usize], stored, ty.scalar));
-            last_call = call;
+            let start = self.s.pool.len();
+            if buffer.kind.has_rows() {
+                self.load_constants(buffer.kind, address, wanted);
+            } else {
+                last_call = self.load_from_buffer(buffer, address, wanted);
+            }
+            if stored != ty.scalar {
+                self.s.pool[start..].iter_mut().for_each(|value| *value = convert(self.b, *value, stored, ty.scalar));
+            }
         }
         self.s.statuses.extend(last_call.map(|call| (step.position, call)));
     }
@@ -98,34 +101,47 @@ impl Lowerer<'_> {
     }
 
     /// A texture buffer gives words, so each of these is cut from one.
-    fn load_halves(&mut self, address: Address, ty: Numeric) -> Arguments {
+    #[cold]
+    fn load_halves(&mut self, address: Address, ty: Numeric) {
         let word = Numeric { scalar: Scalar::U32, rows: 1, columns: 0 };
-        let load = |index| {
+        for index in 0..ty.scalars() {
             let offset = self.b.binary_with(BinaryOp::Add, address.offset, 2 * index);
             let aligned = self.b.binary_with(BinaryOp::And, offset, -4);
-            let words = self.load_from_rows(true, Address { offset: aligned, ..address }, word);
-            self.note_reads(address, &words);
+            let start = self.s.pool.len();
+            self.load_from_rows(true, Address { offset: aligned, ..address }, word);
+            self.note_reads(address, start);
             let skipped = self.b.binary_with(BinaryOp::And, offset, 2);
             let shift = self.b.binary_with(BinaryOp::Shl, skipped, 3);
-            let shifted = self.b.binary(BinaryOp::LShr, words[0], shift);
+            let shifted = self.b.binary(BinaryOp::LShr, self.s.pool[start], shift);
             let half = self.b.resize(shifted, Ty::I16, false);
-            self.b.cast(CastOp::Bitcast, half, Ty::of(ty.scalar))
-        };
-        (0..ty.scalars()).map(load).collect()
+            self.s.pool[start] = self.b.cast(CastOp::Bitcast, half, Ty::of(ty.scalar));
+        }
     }
 
-    fn load_constants(&mut self, kind: ResourceKind, address: Address, ty: Numeric) -> Arguments {
+    /// Pushes a value of a constant or texture buffer.
+    fn load_constants(&mut self, kind: ResourceKind, address: Address, ty: Numeric) {
         let (is_texture, wanted) = (kind == ResourceKind::TextureBuffer, Ty::of(ty.scalar));
         if is_texture && wanted.bits() == 16 {
             return self.load_halves(address, ty);
         }
-        let pieces = self.load_from_rows(is_texture, address, ty);
-        self.note_reads(address, &pieces);
-        reinterpret(self.b, &pieces, wanted)
+        let start = self.s.pool.len();
+        self.load_from_rows(is_texture, address, ty);
+        self.note_reads(address, start);
+        self.reinterpret_from(start, wanted);
     }
 
-    /// The scalars of a constant buffer, or the words of a texture buffer, that a value is made of.
-    fn load_from_rows(&mut self, is_texture: bool, address: Address, ty: Numeric) -> Arguments {
+    /// Makes numbers of type `to` of the pieces that have been pushed from `start` on.
+    #[inline]
+    fn reinterpret_from(&mut self, start: usize, to: Ty) {
+        if self.b[self.s.pool[start]].ty != to {
+            let values = reinterpret(self.b, &self.s.pool[start..], to);
+            self.s.pool.truncate(start);
+            self.s.pool.extend_from_slice(&values);
+        }
+    }
+
+    /// Pushes the scalars of a constant buffer, or the words of a texture buffer, that a value is made of.
+    fn load_from_rows(&mut self, is_texture: bool, address: Address, ty: Numeric) {
         let wanted = Ty::of(ty.scalar);
         let carrier = if is_texture { Ty::I32 } else { wanted };
         let (Address { handle, element, offset }, size) = (address, carrier.bits() / 8);
@@ -138,16 +154,19 @@ impl Lowerer<'_> {
                 b.call(DxOp::CBufferLoadLegacy, carrier, &[handle, row])
             }
         };
-        let mut latest = None;
-        let load = |index| {
-            let b = &mut *self.b;
-            if let Some(at) = b.as_u32(offset).map(|start| start.wrapping_add(index * size)) {
-                let loaded = latest.filter(|_| at % ROW_BYTES >= size).unwrap_or_else(|| {
+        let count = ty.scalars() * wanted.bits() / carrier.bits();
+        if let Some(start) = self.b.as_u32(offset) {
+            let mut loaded = Val::NONE;
+            return self.push_each(count, |Lowerer { b, .. }, index| {
+                let at = start.wrapping_add(index * size);
+                if index == 0 || at % ROW_BYTES < size {
                     let row = b.i32(at / ROW_BYTES);
-                    load_row(b, row)
-                });
-                return b.extract(*latest.insert(loaded), at % ROW_BYTES / size);
-            }
+                    loaded = load_row(b, row);
+                }
+                b.extract(loaded, (at % ROW_BYTES) >> size.ilog2())
+            });
+        }
+        self.push_each(count, |Lowerer { b, .. }, index| {
             let offset = b.binary_with(BinaryOp::Add, offset, index * size);
             let row = b.binary_with(BinaryOp::LShr, offset, ROW_BYTES.ilog2());
             let (loaded, column) = (load_row(b, row), b.binary_with(BinaryOp::And, offset, ROW_BYTES - 1));
@@ -156,12 +175,12 @@ impl Lowerer<'_> {
                 let (is_hit, value) = (b.compare_with(Predicate::Eq, column, other), b.extract(loaded, other));
                 b.select(is_hit, value, picked)
             })
-        };
-        (0..ty.scalars() * wanted.bits() / carrier.bits()).map(load).collect()
+        });
     }
 
-    /// Reflection tells which variables are used, so it needs the constant part of each address.
-    fn note_reads(&mut self, Address { handle, element, offset }: Address, values: &[Val]) {
+    /// Reflection tells which variables are used, so it needs the constant part of each address. The values are
+    /// those that have been pushed from `first` on.
+    fn note_reads(&mut self, Address { handle, element, offset }: Address, first: usize) {
         if !self.ir.keeps_names {
             return;
         }
@@ -170,8 +189,9 @@ impl Lowerer<'_> {
             self.b.as_bits(value).or(added).map_or(0, |known| (known as i32).max(0) as u32)
         };
         let start = known(offset).saturating_add(element.map_or(0, known).saturating_mul(ROW_BYTES));
-        let resource = self.b.view(handle).and_then(|view| view.resource);
-        self.s.handles.reads.extend(values.iter().filter_map(|&value| Some((value, resource?, start))));
+        if let Some(resource) = self.b.view(handle).and_then(|view| view.resource) {
+            self.s.handles.reads.extend(self.s.pool[first..].iter().map(|&value| (value, resource, start)));
+        }
     }
 
     /// The handle and two coordinates of the four values that start `skipped` bytes on.
@@ -191,12 +211,12 @@ impl Lowerer<'_> {
         self.b.i32(if is_natural { size } else { size.min(4) })
     }
 
-    /// Gives the values, and the call that tells whether they were mapped.
-    fn load_from_buffer(&mut self, buffer: ResourceData, address: Address, ty: Numeric) -> (Arguments, Option<Val>) {
+    /// Pushes the values, and gives the call that tells whether they were mapped.
+    fn load_from_buffer(&mut self, buffer: ResourceData, address: Address, ty: Numeric) -> Option<Val> {
         let carrier = self.carrier(buffer, ty.scalar);
         let (count, size) = (ty.scalars() * ty.scalar.bits() / carrier.bits(), carrier.bits() / 8);
         let alignment = self.alignment(buffer, address, ty.scalar);
-        let (mut pieces, mut last_call) = (Arguments::new(), None);
+        let (start, mut last_call) = (self.s.pool.len(), None);
         for first in (0..count).step_by(4) {
             let (length, [handle, major, minor]) = ((count - first).min(4), self.coordinates(address, first * size));
             let arguments = [handle, major, minor, self.b.i8((1 << length) - 1), alignment];
@@ -206,10 +226,11 @@ impl Lowerer<'_> {
                 (DxOp::BufferLoad, 3)
             };
             let call = self.b.call_shared_if(!buffer.writable, op, carrier, &arguments[..used]);
-            pieces.extend((0..length).map(|index| self.b.extract(call, index)));
+            self.push_members(call, length);
             last_call = Some(call);
         }
-        (reinterpret(self.b, &pieces, Ty::of(ty.scalar)), last_call)
+        self.reinterpret_from(start, Ty::of(ty.scalar));
+        last_call
     }
 
     fn store_to_buffer(&mut self, buffer: ResourceData, address: Address, scalar: Scalar, value: Run) {

@@ -7,7 +7,7 @@ use dixel_ir::{
     op::{Lowering, Op},
 };
 use dixel_spec::{
-    bitcode::{BinaryOp::*, CastOp, Predicate, Predicate::*},
+    bitcode::{BinaryOp, BinaryOp::*, CastOp, Predicate, Predicate::*},
     ops::DxOp,
 };
 
@@ -15,13 +15,11 @@ use super::{convert::convert, plain::by_kind};
 use crate::low::{Builder, Ty, Val};
 
 /// One component of `op`, whose first operand is a `scalar`. Only as many `operands` are read as it takes.
-#[inline(always)]
+#[inline(never)]
 pub fn component(b: &mut Builder, op: Op, scalar: Scalar, result: Scalar, operands: &[Val; 4]) -> Val {
     let [x, y, z, _] = *operands;
     match op {
-        Op::Add => b.add(x, y),
-        Op::Sub => b.sub(x, y),
-        Op::Mul => b.mul(x, y),
+        Op::Add | Op::Sub | Op::Mul => b.binary(arithmetic(op), x, y),
         Op::Select => b.select(x, y, z),
         Op::Convert => convert(b, x, scalar, result),
         Op::IsNan | Op::IsInf | Op::IsFinite | Op::IsNormal if scalar == Scalar::F16 && !b.classifies_halves => {
@@ -39,6 +37,16 @@ pub fn component(b: &mut Builder, op: Op, scalar: Scalar, result: Scalar, operan
             }
             _ => expand(b, op, scalar, x, y, z),
         },
+    }
+}
+
+/// The instruction for `add`, `sub` or `mul`, which is the same for every kind of number.
+#[inline]
+pub fn arithmetic(op: Op) -> BinaryOp {
+    match op {
+        Op::Add => Add,
+        Op::Sub => Sub,
+        _ => Mul,
     }
 }
 

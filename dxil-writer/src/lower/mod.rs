@@ -199,43 +199,52 @@ impl Lowerer<'_> {
     fn operation(&mut self, position: Position, operation: &Operation) -> Result<()> {
         let &Operation { op, ty, result, is_precise, precise_results, .. } = operation;
         let operands = self.program.operands_of(operation);
-        let precision = |is_depended_on| match (is_precise, is_depended_on) {
-            (true, _) => Precision::Stated,
-            (false, true) => Precision::Inherited,
-            (false, false) => Precision::Relaxed,
-        };
+        self.b.precision = precision(is_precise, precise_results != 0);
         if op.nature() != Nature::Componentwise {
-            self.b.precision = precision(precise_results != 0);
             let results = self.step(position, op, ty, operands)?;
-            for component in 0..results.len {
-                self.define(result.plus(component), self.at(results, component));
+            let Scratch { values, pool, .. } = self.s;
+            for (value, &lowered) in values[number(result)..].iter_mut().zip(&pool[results.range()]) {
+                *value = lowered;
             }
             return Ok(());
         }
-        if self.keeps_whole(numeric(ty)) {
-            self.b.precision = precision(precise_results != 0);
-            if let Some(vector) = self.whole_operation(op, numeric(ty), operands) {
-                for component in 0..numeric(ty).scalars() {
-                    let scalar = self.component(vector, component);
-                    self.define(result.plus(component), scalar);
-                }
-                return Ok(());
-            }
+        let count = numeric(ty).scalars();
+        if count > 4 && self.keeps_whole(numeric(ty)) && self.long_operation(operation).is_some() {
+            return Ok(());
         }
-        for component in 0..numeric(ty).scalars() {
-            self.b.precision = precision(precise_results & Operation::result_bit(component) != 0);
-            let lowered = self.componentwise(op, ty, operands, component);
-            self.define(result.plus(component), lowered);
+        for component in 0..count {
+            if precise_results != 0 {
+                self.b.precision = precision(is_precise, precise_results & Operation::result_bit(component) != 0);
+            }
+            self.s.values[number(result) + component as usize] = self.componentwise(op, ty, operands, component);
         }
         Ok(())
+    }
+
+    /// A componentwise operation on long vectors, if they are still whole.
+    #[cold]
+    fn long_operation(&mut self, operation: &Operation) -> Option<()> {
+        let ty = numeric(operation.ty);
+        let vector = self.whole_operation(operation.op, ty, self.program.operands_of(operation))?;
+        for component in 0..ty.scalars() {
+            let scalar = self.component(vector, component);
+            self.define(operation.result.plus(component), scalar);
+        }
+        Some(())
     }
 
     /// One result of a componentwise operation.
     #[inline(always)]
     fn componentwise(&mut self, op: Op, ty: Type, operands: &[Operand], component: u32) -> Val {
+        let program = self.program;
+        let mut scalar = |operand: &Operand| self.value(program.component_of(*operand, component));
+        if let (Op::Add | Op::Sub | Op::Mul, [left, right]) = (op, operands) {
+            let (left, right) = (scalar(left), scalar(right));
+            return self.b.binary(math::arithmetic(op), left, right);
+        }
         let mut scalars = [Val::NONE; 4];
-        for (scalar, &operand) in scalars.iter_mut().zip(operands) {
-            *scalar = self.value(self.program.scalars_of(operand)[component as usize]);
+        for (lowered, operand) in scalars.iter_mut().zip(operands) {
+            *lowered = scalar(operand);
         }
         math::component(self.b, op, numeric(operands[0].ty()).scalar, numeric(ty).scalar, &scalars)
     }
@@ -249,8 +258,10 @@ impl Lowerer<'_> {
             return Ok(Run::between(0, self.s.pool.len()));
         }
         let mut step = Step { position, op, ty, operands, runs: Default::default() };
-        for (run, &operand) in step.runs.iter_mut().zip(operands) {
-            *run = self.run(operand);
+        for (run, operand) in step.runs.iter_mut().zip(operands) {
+            if !matches!(operand, Operand::Absent) {
+                *run = self.run(*operand);
+            }
         }
         let start = self.s.pool.len();
         self.compute(&step)?;
@@ -288,8 +299,7 @@ impl Lowerer<'_> {
 
     #[inline]
     fn define(&mut self, value: Value, lowered: Val) {
-        let Some(number) = value.number() else { unreachable!("a result is computed") };
-        self.s.values[number] = lowered;
+        self.s.values[number(value)] = lowered;
     }
 
     #[inline(always)]
@@ -300,8 +310,10 @@ impl Lowerer<'_> {
         }
     }
 
+    #[inline(never)]
     fn constant(&mut self, value: Value) -> Val {
         match self.program.data(value) {
+            ValueData::Number(literal) if literal.scalar == Scalar::U32 => self.b.number(Ty::I32, literal.bits()),
             ValueData::Number(literal) => self.b.number(Ty::of(literal.scalar), literal.bits()),
             ValueData::Unset(scalar) => self.b.unset(Ty::of(scalar)),
             ValueData::NoObject(object) => {
@@ -317,18 +329,14 @@ impl Lowerer<'_> {
     #[inline(always)]
     fn run(&mut self, operand: Operand) -> Run {
         let start = self.s.pool.len();
-        match operand {
-            Operand::Value { scalars, .. } => {
-                for &value in self.program.scalars(scalars) {
-                    let lowered = self.value(value);
-                    self.push(lowered);
-                }
+        if let Operand::Value { scalars, .. } = operand {
+            for &value in self.program.scalars(scalars) {
+                let lowered = self.value(value);
+                self.push(lowered);
             }
-            Operand::Resource(resource) => {
-                let handle = self.handle(resource);
-                self.push(handle);
-            }
-            _ => {}
+        } else if let Operand::Resource(resource) = operand {
+            let handle = self.handle(resource);
+            self.push(handle);
         }
         Run::between(start, self.s.pool.len())
     }
@@ -369,6 +377,19 @@ impl Lowerer<'_> {
     }
 }
 
+#[inline]
+fn number(result: Value) -> usize {
+    result.number().unwrap_or_else(|| unreachable!("a result is computed"))
+}
+
+fn precision(is_stated: bool, is_depended_on: bool) -> Precision {
+    match (is_stated, is_depended_on) {
+        (true, _) => Precision::Stated,
+        (false, true) => Precision::Inherited,
+        (false, false) => Precision::Relaxed,
+    }
+}
+
 /// A type that the verifier has found numeric.
 #[inline]
 fn numeric(ty: Type) -> Numeric {
@@ -377,7 +398,7 @@ fn numeric(ty: Type) -> Numeric {
 
 /// A run in parts of at most four, which is as many as an operation of DXIL moves.
 fn in_fours(run: Run) -> impl Iterator<Item = Run> {
-    (0..run.len).step_by(4).map(move |first| run.part(first, (run.len - first).min(4)))
+    (0..run.len.div_ceil(4)).map(move |part| run.part(4 * part, (run.len - 4 * part).min(4)))
 }
 
 /// An operation with the scalars of its operands.

@@ -94,25 +94,32 @@ impl Lowerer<'_> {
         let row = self.first(step.runs[row_at]).unwrap_or_else(|| self.b.i32(0));
         let row = self.clamped_if_known(row, varying.rows.map_or(1, u32::from));
         let (element, scalar) = (self.b.i32(element), varying.row.scalar);
-        let mut arguments = Arguments::new();
-        for column in 0..varying.row.scalars() {
-            if step.op == Op::Write && self.b.is_unset(self.at(step.runs[1], column)) {
-                continue;
+        let (overload, given) = (Ty::stored(scalar), step.runs[1]);
+        if matches!(op, DxOp::SampleIndex | DxOp::PrimitiveID) {
+            self.push_each(varying.row.scalars(), |lowerer, _| {
+                let result = lowerer.b.call(op, overload, &[]);
+                lowerer.unstored(result, scalar)
+            });
+        } else if step.op == Op::Write {
+            for column in 0..varying.row.scalars() {
+                let value = self.at(given, column);
+                if !self.b.is_unset(value) {
+                    let arguments = [element, row, self.b.i8(column), self.stored(value), vertex.unwrap_or(Val::NONE)];
+                    self.b.call(op, overload, &arguments[..4 + usize::from(vertex.is_some())]);
+                }
             }
-            arguments.clear();
-            if !matches!(op, DxOp::SampleIndex | DxOp::PrimitiveID) {
-                arguments.extend([element, row, self.b.i8(column)]);
-            }
-            match step.op {
-                Op::Write => arguments.push(self.stored(self.at(step.runs[1], column))),
-                Op::ReadAtSample | Op::ReadAtOffset => arguments.extend(self.scalars(step.runs[1]).iter().copied()),
-                _ => {}
+        } else {
+            let mut arguments = Arguments::new();
+            arguments.extend([element, row, Val::NONE]);
+            if matches!(step.op, Op::ReadAtSample | Op::ReadAtOffset) {
+                arguments.extend(self.scalars(given).iter().copied());
             }
             arguments.extend(vertex);
-            let result = self.b.call(op, Ty::stored(scalar), &arguments);
-            if step.op != Op::Write {
-                self.push_each(1, |lowerer, _| lowerer.unstored(result, scalar));
-            }
+            self.push_each(varying.row.scalars(), |lowerer, column| {
+                arguments[2] = lowerer.b.i8(column);
+                let result = lowerer.b.call(op, overload, &arguments);
+                lowerer.unstored(result, scalar)
+            });
         }
         Ok(())
     }

@@ -67,6 +67,7 @@ impl Flow {
 }
 
 impl Lowerer<'_> {
+    #[inline(never)]
     pub(super) fn flow(&mut self, position: Position, kind: &Kind) -> Result<()> {
         match *kind {
             Kind::If { join, hint } => self.begin_if(join, hint),

@@ -44,7 +44,8 @@ pub fn bind<'a>(
 
     let mut expander = handles::Expander::new(program, &mut resources, counted_heap_handles);
     views.clear();
-    for &function in functions {
+    let has_handles = b.live_views().next().is_some();
+    for &function in functions.iter().filter(|_| has_handles) {
         b.expand_handles(function, |b, handle| {
             let view = b.view(handle).unwrap_or_else(|| unreachable!("a handle has a view"));
             views.insert(handle, view);

@@ -7,8 +7,8 @@ use dixel_spec::{
     ops::Attribute,
 };
 
-use super::{live_functions, stream::Stream};
-use crate::low::{Function, Module};
+use super::stream::Stream;
+use crate::low::{Function, Module, Val};
 
 /// What each attribute adds to `nounwind`.
 const COMMON: [(Attribute, Option<u32>); 5] = [
@@ -77,9 +77,9 @@ pub struct Lists {
 }
 
 impl Lists {
-    pub fn of(module: &Module) -> Self {
+    pub fn of(module: &Module, functions: &[Val]) -> Self {
         let mut lists = Self { common: 0, rare: ArrayVec::new() };
-        for function in live_functions(module) {
+        for function in functions.iter().map(|&function| module.function(function)) {
             let rare = Rare::of(module, function);
             if rare == Rare::default() {
                 lists.common |= common_position(function).map_or(0, |position| 1 << position);

@@ -6,45 +6,12 @@ use super::{
     Numbered, abbreviations,
     stream::{Field, Stream},
 };
-use crate::low::{Inst, Module, Op, Ty, TypeData, Val};
+use crate::low::{Inst, Op, Ty, TypeData};
 
 const ID_WIDTH: u32 = 4;
 
 const fn id(abbreviation: u32) -> Field {
     Field::fixed(abbreviation, ID_WIDTH)
-}
-
-/// Puts constants in order. It holds its buffers between modules.
-#[derive(Default)]
-pub struct Order {
-    /// By type: its first constant.
-    firsts: Vec<Val>,
-    /// By value: the next constant of its type.
-    nexts: Vec<Val>,
-    ordered: Vec<Val>,
-}
-
-impl Order {
-    /// The live constants by type, which puts elements before their aggregates and saves records.
-    pub fn of(&mut self, module: &Module) -> &[Val] {
-        let Self { firsts, nexts, ordered } = self;
-        firsts.clear();
-        firsts.resize(module.types.len(), Val::NONE);
-        if nexts.len() < module.value_count() {
-            nexts.resize(module.value_count(), Val::NONE);
-        }
-        for &constant in module.constants().iter().rev().filter(|&&constant| module.is_live(constant)) {
-            nexts[constant.index()] = std::mem::replace(&mut firsts[module[constant].ty.0 as usize], constant);
-        }
-        ordered.clear();
-        for mut constant in firsts.iter().copied() {
-            while let Some(&next) = nexts.get(constant.index()) {
-                ordered.push(constant);
-                constant = next;
-            }
-        }
-        ordered
-    }
 }
 
 /// Bits in chunks of six.
@@ -82,7 +49,7 @@ impl Numbered<'_> {
     pub(super) fn write_constants(&self, stream: &mut Stream) {
         let block = stream.enter(Block::Constants, ID_WIDTH);
         let mut current = Ty::VOID;
-        for &value in self.constants {
+        for &value in self.order.constants {
             let inst = &self.module[value];
             if std::mem::replace(&mut current, inst.ty) != inst.ty {
                 stream.put(id(abbreviations::SET_TYPE).then(Field::fixed(inst.ty.0, self.type_width)));

@@ -8,10 +8,10 @@ use dixel_spec::{
 use super::{
     Numbered,
     abbreviations::{self, write_name},
-    attributes, live_functions, live_globals,
+    attributes,
     stream::{Encoding::*, Field, Stream},
 };
-use crate::low::{Text, Val};
+use crate::low::{Function, Global, Text, Val};
 
 const TEXT: u32 = FIRST_DEFINED;
 const FUNCTION: u32 = FIRST_DEFINED + 1;
@@ -34,9 +34,17 @@ pub fn write_triple(stream: &mut Stream, target: Target) {
 }
 
 impl Numbered<'_> {
+    fn globals(&self) -> impl Iterator<Item = &Global> {
+        self.order.globals.iter().map(|&global| &self.module.globals[self.module[global].position()])
+    }
+
+    fn functions(&self) -> impl Iterator<Item = &Function> {
+        self.order.functions.iter().map(|&function| self.module.function(function))
+    }
+
     pub(super) fn write_declarations(&self, stream: &mut Stream, lists: &attributes::Lists) {
         const EXPLICIT_TYPE: u32 = 2;
-        for global in live_globals(self.module) {
+        for global in self.globals() {
             let (ty, space) = self.module.types.pointee(self.module[global.value].ty);
             let traits = (space as u32) << 2 | EXPLICIT_TYPE | u32::from(global.is_constant);
             let (initializer, linkage) = global
@@ -45,7 +53,7 @@ impl Numbered<'_> {
             let section = 0;
             stream.rare_record(module::GLOBAL, &[ty.0, traits, initializer, linkage, self.alignment(ty), section]);
         }
-        for function in live_functions(self.module) {
+        for function in self.functions() {
             // The reflection part has no bodies, and LLVM allows no internal declaration.
             let is_internal = function.is_internal && function.is_defined();
             let linkage = if is_internal { module::LINKAGE_INTERNAL } else { module::LINKAGE_EXTERNAL };
@@ -58,8 +66,8 @@ impl Numbered<'_> {
 
     pub(super) fn write_symbols(&self, stream: &mut Stream) {
         let block = stream.enter(Block::Symbols, 4);
-        live_globals(self.module).for_each(|global| self.write_symbol(stream, global.value, global.name));
-        live_functions(self.module).for_each(|function| self.write_symbol(stream, function.value, function.name));
+        self.globals().for_each(|global| self.write_symbol(stream, global.value, global.name));
+        self.functions().for_each(|function| self.write_symbol(stream, function.value, function.name));
         stream.leave(block);
     }
 

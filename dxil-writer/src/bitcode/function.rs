@@ -48,8 +48,9 @@ impl Numbered<'_> {
         // As locals, the tables stay in registers; and with one length, one bounds check serves two of them.
         let (insts, _) = self.module.tables();
         let numbers = &mut self.numbers[..insts.len()];
-        function.arguments().zip(self.first_local..).for_each(|(value, number)| numbers[value.index()] = number);
-        let (mut results, mut blocks) = (self.first_local + function.arguments().len() as u32, 0);
+        let first_local = self.order.all.len() as u32;
+        function.arguments().zip(first_local..).for_each(|(value, number)| numbers[value.index()] = number);
+        let (mut results, mut blocks) = (first_local + function.arguments().len() as u32, 0);
         for &value in body {
             let inst = &insts[value.index()];
             numbers[value.index()] = results;

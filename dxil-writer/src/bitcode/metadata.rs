@@ -51,7 +51,7 @@ impl Numbered<'_> {
 
     fn write_nodes(&self, stream: &mut Stream) {
         let all = &self.module.metadata;
-        let (node_width, value_width) = (width_for(all.nodes.len()), width_for(self.first_local as usize));
+        let (node_width, value_width) = (width_for(all.nodes.len()), width_for(self.order.all.len()));
         let block = stream.enter(Block::Metadata, ID_WIDTH);
         stream.define(&[Literal(metadata::STRING), Array, Fixed(8)]);
         stream.define(&[Literal(metadata::NAME), Array, Fixed(8)]);

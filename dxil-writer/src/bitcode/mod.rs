@@ -8,6 +8,7 @@ mod debug;
 mod declarations;
 mod function;
 mod metadata;
+mod order;
 mod stream;
 mod types;
 
@@ -15,16 +16,17 @@ use dixel_spec::{
     bitcode::{Block, MAGIC, module},
     triple::Target,
 };
+use order::{Order, Sorter};
 use stream::{Field, Recording, Stream, width_for};
 
-use crate::low::{Function, Global, Md, Module, Ty, Val};
+use crate::low::{Md, Module, Ty, Val};
 
 /// Holds its buffers between modules.
 #[derive(Default)]
 pub struct Writer {
     buffer: Vec<u8>,
     numbers: Vec<u32>,
-    constants: constants::Order,
+    sorter: Sorter,
     recordings: Recordings,
 }
 
@@ -46,24 +48,13 @@ struct Numbered<'a> {
     module: &'a Module,
     /// By value. A label's number counts blocks instead.
     numbers: &'a mut [u32],
-    constants: &'a [Val],
+    order: Order<'a>,
     /// Those that are yet to be written.
     attachments: &'a [Md],
-    first_local: u32,
     /// The bits of any type's id.
     type_width: u32,
     /// The bits of any distance between two values of the function that is being written.
     distance_width: u32,
-}
-
-fn live_globals(module: &Module) -> impl Iterator<Item = &Global> {
-    module.globals.iter().filter(|global| module.is_live(global.value))
-}
-
-/// Definitions come first, as in DXC's output.
-fn live_functions(module: &Module) -> impl Iterator<Item = &Function> {
-    let defined = module.functions.iter().filter(|function| function.is_defined());
-    defined.chain(module.functions.iter().filter(|function| !function.is_defined() && module.is_live(function.value)))
 }
 
 /// More bytes than the module can take: no number needs over 8, and no record has over 4 besides its operands.
@@ -89,31 +80,16 @@ impl Writer {
             // Zeroed pages cost nothing until they are touched, unlike those that `resize` fills.
             self.buffer = vec![0; bound];
         }
-        let Self { buffer, numbers, constants, recordings } = self;
+        let Self { buffer, numbers, sorter, recordings } = self;
         if numbers.len() < module.value_count() {
             numbers.resize(module.value_count(), 0);
         }
-        let constants = constants.of(module);
-        let globals = live_globals(module).map(|global| global.value);
-        let mut first_local = 0;
-        for value in
-            globals.chain(live_functions(module).map(|function| function.value)).chain(constants.iter().copied())
-        {
-            numbers[value.index()] = first_local;
-            first_local += 1;
-        }
+        let order = sorter.sort(module);
+        order.all.iter().zip(0..).for_each(|(value, number)| numbers[value.index()] = number);
         let type_width = width_for(module.types.len());
         let mut stream = Stream::new(buffer);
-        Numbered {
-            module,
-            numbers,
-            constants,
-            attachments: &module.metadata.attachments,
-            first_local,
-            type_width,
-            distance_width: 0,
-        }
-        .write(&mut stream, target, recordings);
+        Numbered { module, numbers, order, attachments: &module.metadata.attachments, type_width, distance_width: 0 }
+            .write(&mut stream, target, recordings);
         let length = stream.len();
         &buffer[..length]
     }
@@ -137,7 +113,7 @@ impl Numbered<'_> {
             stream.rare_record(module::VERSION, &[1]);
             abbreviations::write_block_info(stream, self.type_width);
         });
-        let lists = attributes::Lists::of(self.module);
+        let lists = attributes::Lists::of(self.module, self.order.functions);
         match lists.only_common() {
             Some(0) => {}
             Some(set) => stream.recorded(&mut common_attributes[set], |stream| lists.write(stream)),
@@ -160,8 +136,8 @@ impl Numbered<'_> {
             return self.write_described_code(stream);
         }
         self.write_symbols(stream);
-        for function in self.module.functions.iter().filter(|function| function.is_defined()) {
-            self.write_function(stream, function);
+        for &function in self.order.definitions {
+            self.write_function(stream, self.module.function(function));
         }
     }
 }

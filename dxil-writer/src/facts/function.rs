@@ -333,5 +333,5 @@ fn signature_flags(unit: &Unit, target: Target) -> Flags {
 fn ignores_arguments(op: DxOp) -> bool {
     use Class::*;
     matches!(op.info().class, Unary | Binary | Tertiary | Dot2 | Dot3 | Dot4)
-        || matches!(op, DxOp::LoadInput | DxOp::StoreOutput | DxOp::CBufferLoadLegacy)
+        || matches!(op, DxOp::LoadInput | DxOp::StoreOutput | DxOp::CBufferLoadLegacy | DxOp::CreateHandleFromBinding)
 }

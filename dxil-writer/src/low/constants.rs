@@ -103,27 +103,35 @@ impl Module {
         let recent = self.constants.recent[recent_place(ty, bits)];
         match self.insts.get(recent.index()) {
             Some(known) if (known.ty, known.bits()) == (ty, bits) => recent,
-            _ => self.intern_number(ty, bits & ty.mask()),
+            _ => self.intern_number(ty, bits),
         }
     }
 
     #[inline(never)]
     fn intern_number(&mut self, ty: Ty, bits: u64) -> Val {
+        let bits = bits & ty.mask();
+        let Some(place) = own_place(ty, bits) else { return self.intern_large_number(ty, bits) };
+        if self.constants.recent[place] == Val::NONE {
+            self.constants.recent[place] = self.add_number(ty, bits);
+        }
+        self.constants.recent[place]
+    }
+
+    #[inline(never)]
+    fn intern_large_number(&mut self, ty: Ty, bits: u64) -> Val {
         let fresh = Number { bits, ty, value: Val(self.insts.len() as u32) };
-        let Constants { recent, numbers, .. } = &mut self.constants;
-        let value = match own_place(ty, bits) {
-            Some(place) if recent[place] == Val::NONE => fresh.value,
-            Some(place) => recent[place],
-            None => {
-                let entry = numbers.entry(fresh.hash(), |known| (known.ty, known.bits) == (ty, bits), Number::hash);
-                entry.or_insert(fresh).get().value
-            }
-        };
+        let is_same = |known: &Number| (known.ty, known.bits) == (ty, bits);
+        let value = self.constants.numbers.entry(fresh.hash(), is_same, Number::hash).or_insert(fresh).get().value;
         if value == fresh.value {
-            self.add_constant(Op::Number, ty, [bits as u32, (bits >> 32) as u32]);
+            self.add_number(ty, bits);
         }
         self.constants.recent[recent_place(ty, bits)] = value;
         value
+    }
+
+    #[inline]
+    fn add_number(&mut self, ty: Ty, bits: u64) -> Val {
+        self.add_constant(Op::Number, ty, [bits as u32, (bits >> 32) as u32])
     }
 
     pub fn i1(&mut self, value: bool) -> Val {

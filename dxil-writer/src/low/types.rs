@@ -1,10 +1,10 @@
 //! LLVM 3.7 types. A type's id is its position in the bitcode's table.
 
-use std::{borrow::Cow, hash::BuildHasher};
+use std::{borrow::Cow, hash::Hasher};
 
-use dixel_ir::{Object, Scalar};
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use dixel_ir::{Object, Scalar, widened};
+use hashbrown::{HashTable, hash_table::Entry};
+use rustc_hash::FxHasher;
 
 use super::{Run, Text, Texts, spelled};
 
@@ -87,13 +87,6 @@ pub enum TypeData {
     Metadata,
 }
 
-/// What makes two types one.
-#[derive(PartialEq, Hash)]
-enum Key<'a> {
-    Plain(u8, Ty, u32),
-    List(Option<&'a str>, &'a [Ty]),
-}
-
 #[derive(Default)]
 struct Table {
     derived: Vec<TypeData>,
@@ -102,30 +95,54 @@ struct Table {
 }
 
 impl Table {
-    fn key(&self, data: TypeData) -> Key<'_> {
-        match data {
-            TypeData::Pointer(pointee, space) => Key::Plain(0, pointee, space as u32),
-            TypeData::Array(element, length) => Key::Plain(1, element, length),
-            TypeData::Vector(element, length) => Key::Plain(2, element, length),
-            TypeData::Struct { asked, members, .. } => {
-                Key::List(Some(&self.names[asked]), &self.lists[members.range()])
-            }
-            TypeData::Function(signature) => Key::List(None, &self.lists[signature.range()]),
-            #[cfg(feature = "debug-info")]
-            TypeData::Metadata => Key::Plain(3, Ty::VOID, 0),
-        }
+    fn hash_name(&self, name: Text) -> FxHasher {
+        let mut hasher = FxHasher::default();
+        hasher.write(self.names.bytes_of(name));
+        hasher
     }
 
-    fn key_of(&self, ty: Ty) -> Key<'_> {
-        self.key(self.derived[ty.0 as usize - Ty::PRIMITIVES])
+    fn hash(&self, data: TypeData) -> u32 {
+        let (mut hasher, parts) = match data {
+            TypeData::Struct { asked, members, .. } => (self.hash_name(asked), &self.lists[members.range()]),
+            TypeData::Function(signature) => (FxHasher::default(), &self.lists[signature.range()]),
+            TypeData::Array(ref element, length) | TypeData::Vector(ref element, length) => {
+                (FxHasher::with_seed((length as usize).rotate_left(16)), std::slice::from_ref(element))
+            }
+            _ => return 0,
+        };
+        parts.iter().for_each(|part| hasher.write_u32(part.0 + 1));
+        hasher.finish() as u32
     }
+
+    /// Whether a type is the one that `data` describes.
+    fn is(&self, ty: Ty, data: TypeData) -> bool {
+        let are_same = |a: Run, b: Run| self.lists[a.range()] == self.lists[b.range()];
+        match (self.derived[ty.0 as usize - Ty::PRIMITIVES], data) {
+            (TypeData::Array(a, m), TypeData::Array(b, n)) | (TypeData::Vector(a, m), TypeData::Vector(b, n)) => {
+                (a, m) == (b, n)
+            }
+            (TypeData::Struct { asked, members, .. }, TypeData::Struct { asked: other, members: others, .. }) => {
+                self.names.bytes_of(asked) == self.names.bytes_of(other) && are_same(members, others)
+            }
+            (TypeData::Function(a), TypeData::Function(b)) => are_same(a, b),
+            #[cfg(feature = "debug-info")]
+            (TypeData::Metadata, TypeData::Metadata) => true,
+            _ => false,
+        }
+    }
+}
+
+/// The entry of a table whose items carry their hashes.
+#[inline]
+fn entry<T>(table: &mut HashTable<(u32, T)>, hash: u32, is_wanted: impl Fn(&T) -> bool) -> Entry<'_, (u32, T)> {
+    table.entry(widened(hash), |(known, item)| *known == hash && is_wanted(item), |&(known, _)| widened(known))
 }
 
 #[derive(Default)]
 pub struct Types {
     table: Table,
-    ids: HashTable<Ty>,
-    struct_names: HashTable<Text>,
+    ids: HashTable<(u32, Ty)>,
+    struct_names: HashTable<(u32, Text)>,
     /// By pointee, and then by address space. They are not among the `ids`.
     pointers: Vec<[Option<Ty>; 3]>,
     handle: Option<Ty>,
@@ -175,10 +192,8 @@ impl Types {
     /// The type, and whether it is new.
     fn intern(&mut self, data: TypeData) -> (Ty, bool) {
         let (next, table) = (Ty(self.len() as u32), &self.table);
-        let key = table.key(data);
-        let rehash = |&ty: &Ty| FxBuildHasher.hash_one(table.key_of(ty));
-        let ty =
-            *self.ids.entry(FxBuildHasher.hash_one(&key), |&ty| table.key_of(ty) == key, rehash).or_insert(next).get();
+        let hash = table.hash(data);
+        let (_, ty) = *entry(&mut self.ids, hash, |&ty| table.is(ty, data)).or_insert((hash, next)).get();
         if ty == next {
             self.table.derived.push(data);
         }
@@ -257,19 +272,29 @@ impl Types {
     pub fn structure_from(&mut self, start: usize, name: &[&str]) -> Ty {
         let asked = self.table.names.join(name);
         let (ty, is_new) = self.intern_pending(start, |members| TypeData::Struct { name: asked, asked, members });
-        let Table { derived, names, .. } = &mut self.table;
-        match derived.last_mut() {
-            // Operations are named after their struct, so a reader must have no reason to rename one.
-            Some(TypeData::Struct { name, .. }) if is_new && !names[asked].is_empty() => {
-                let hash = |names: &Texts, name| FxBuildHasher.hash_one(&names[name]);
-                while self.struct_names.find(hash(names, *name), |&other| names[other] == names[*name]).is_some() {
-                    *name = names.extended(*name, format_args!(".{}", ty.0));
-                }
-                self.struct_names.insert_unique(hash(names, *name), *name, |&other| hash(names, other));
+        if is_new && !self.table.names.bytes_of(asked).is_empty() {
+            let unique = self.take_name(asked, ty);
+            if let Some(TypeData::Struct { name, .. }) = self.table.derived.last_mut() {
+                *name = unique;
             }
-            _ => names.pop(asked),
+        } else {
+            self.table.names.pop(asked);
         }
         ty
+    }
+
+    /// A name that no other struct has. Operations are named after their struct, so a reader must have no reason to
+    /// rename one.
+    fn take_name(&mut self, mut name: Text, ty: Ty) -> Text {
+        loop {
+            let (hash, names) = (self.table.hash_name(name).finish() as u32, &self.table.names);
+            let is_same = |&other: &Text| names.bytes_of(other) == names.bytes_of(name);
+            if let Entry::Vacant(place) = entry(&mut self.struct_names, hash, is_same) {
+                place.insert((hash, name));
+                return name;
+            }
+            name = self.table.names.extended(name, format_args!(".{}", ty.0));
+        }
     }
 
     pub fn handle(&mut self) -> Ty {

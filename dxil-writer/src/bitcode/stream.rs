@@ -70,6 +70,21 @@ impl Field {
         chunks.then(Self::fixed(value, width))
     }
 
+    /// The length of a record or an array. Nearly all take one chunk, so a branch costs less than the table.
+    #[inline(always)]
+    fn count(count: usize) -> Self {
+        if count >= 32 {
+            std::hint::cold_path();
+            return Self::long_count(count);
+        }
+        Self::fixed(count as u32, 6)
+    }
+
+    #[inline(never)]
+    fn long_count(count: usize) -> Self {
+        Self::vbr6(count as u32)
+    }
+
     /// The start of a record with no abbreviation, which is free where all are constants below 1024.
     #[inline(always)]
     pub const fn head(id_width: u32, code: u32, count: u32) -> Self {
@@ -219,7 +234,7 @@ impl<'a> Stream<'a> {
     /// A field, and then an array of numbers of `width` bits each.
     #[inline(always)]
     pub fn array<T: Copy>(&mut self, before: Field, items: &[T], width: u32, number: impl Fn(T) -> u32) {
-        let mut waiting = self.gather(before, Field::vbr6(items.len() as u32));
+        let mut waiting = self.gather(before, Field::count(items.len()));
         for &item in items {
             waiting = self.gather(waiting, Field::fixed(number(item), width));
         }
@@ -229,7 +244,7 @@ impl<'a> Stream<'a> {
     /// As [`Self::array`], for characters whose `code` takes six bits.
     #[inline(always)]
     pub fn characters(&mut self, before: Field, text: &[u8], code: impl Fn(u8) -> u8) {
-        self.put_both(before, Field::vbr6(text.len() as u32));
+        self.put_both(before, Field::count(text.len()));
         let pack = |bytes: &[u8]| Field {
             bits: bytes.iter().rfold(0, |all, &byte| all << 6 | u64::from(code(byte))),
             width: 6 * bytes.len() as u32,
@@ -243,7 +258,7 @@ impl<'a> Stream<'a> {
     #[inline(always)]
     pub fn bytes(&mut self, before: Field, text: &[u8]) {
         let (words, rest) = text.as_chunks::<8>();
-        let head = self.gather(before, Field::vbr6(text.len() as u32));
+        let head = self.gather(before, Field::count(text.len()));
         let Some(&last) = text.last_chunk() else {
             let bits = rest.iter().rfold(0, |all, &byte| all << 8 | u64::from(byte));
             return self.put_both(head, Field { bits, width: 8 * rest.len() as u32 });
@@ -271,7 +286,7 @@ impl<'a> Stream<'a> {
     /// Starts a record with no abbreviation. `count` numbers must follow, in chunks of six bits.
     #[inline(always)]
     pub fn begin_record(&mut self, code: u32, count: usize) {
-        self.put(self.id(abbreviation::NONE).then(Field::small(code)).then(Field::vbr6(count as u32)));
+        self.put(self.id(abbreviation::NONE).then(Field::small(code)).then(Field::count(count)));
     }
 
     /// Two numbers in chunks of six bits, between fields of at most 20 bits together and 14 each.

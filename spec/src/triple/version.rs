@@ -5,24 +5,34 @@ use super::{Fault, TargetError};
 macro_rules! version {
     ($(#[$meta:meta])* $name:ident { $($constant:ident = $major:literal $minor:literal)* }) => {
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub struct $name {
-            major: u8,
-            minor: u8,
+            /// The major above the minor, so that versions compare in one step.
+            numbers: u16,
         }
 
         impl $name {
             $(#[doc = concat!("Version ", $major, ".", $minor, ".")]
-            pub const $constant: Self = Self { major: $major, minor: $minor };)*
+            pub const $constant: Self = Self::of($major, $minor);)*
+
+            const fn of(major: u8, minor: u8) -> Self {
+                Self { numbers: u16::from_be_bytes([major, minor]) }
+            }
 
             /// The number before the dot.
             pub const fn major(self) -> u8 {
-                self.major
+                self.numbers.to_be_bytes()[0]
             }
 
             /// The number after the dot.
             pub const fn minor(self) -> u8 {
-                self.minor
+                self.numbers.to_be_bytes()[1]
+            }
+        }
+
+        impl fmt::Debug for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_struct(stringify!($name)).field("major", &self.major()).field("minor", &self.minor()).finish()
             }
         }
     };
@@ -45,13 +55,13 @@ version! {
 
 impl ShaderModel {
     /// `6.x`: a library for offline linking, which is neither validated nor signed.
-    pub const OFFLINE_LIBRARY: Self = Self { major: 6, minor: 15 };
+    pub const OFFLINE_LIBRARY: Self = Self::of(6, 15);
     pub(super) const LATEST: Self = Self::V6_9;
-    pub(super) const V4_0: Self = Self { major: 4, minor: 0 };
+    pub(super) const V4_0: Self = Self::of(4, 0);
 
     /// The model with these numbers, unless it is a 6.N past the latest.
     pub fn new(major: u8, minor: u8) -> Option<Self> {
-        let model = Self { major, minor };
+        let model = Self::of(major, minor);
         (major != 6 || model <= Self::LATEST || model == Self::OFFLINE_LIBRARY).then_some(model)
     }
 
@@ -59,29 +69,29 @@ impl ShaderModel {
     pub fn dxil_version(self) -> DxilVersion {
         match self {
             Self::OFFLINE_LIBRARY => DxilVersion::V1_8,
-            Self { major: 6, minor } => DxilVersion { major: 1, minor },
+            _ if self.major() == 6 => DxilVersion::of(1, self.minor()),
             _ => DxilVersion::V1_0,
         }
     }
 }
 
 impl DxilVersion {
-    pub(super) const LATEST: Self = Self { major: 1, minor: ShaderModel::LATEST.minor };
+    pub(super) const LATEST: Self = Self::of(1, ShaderModel::LATEST.minor());
 
     pub(super) fn parse(text: &str) -> Option<Self> {
         let (major, minor) = numbers(text, '.')?;
-        Some(Self { major, minor }).filter(|version| (Self::V1_0..=Self::LATEST).contains(version))
+        Some(Self::of(major, minor)).filter(|version| (Self::V1_0..=Self::LATEST).contains(version))
     }
 
     /// The oldest validator that knows this version.
     pub(super) fn first_validator(self) -> ValidatorVersion {
-        ValidatorVersion { major: self.major, minor: self.minor }
+        ValidatorVersion { numbers: self.numbers }
     }
 }
 
 impl ValidatorVersion {
     /// Version 0.0, which marks a container as not validated.
-    pub const NONE: Self = Self { major: 0, minor: 0 };
+    pub const NONE: Self = Self::of(0, 0);
     pub(super) const LATEST: Self = Self::V1_9;
 }
 
@@ -92,8 +102,10 @@ impl FromStr for ValidatorVersion {
         if !text.split_once('.').is_some_and(|(major, minor)| is_digits(major) && is_digits(minor)) {
             return Err(Fault::ValidatorForm(text.into()).into());
         }
-        match numbers(text, '.').map(|(major, minor)| Self { major, minor }) {
-            Some(Self { major: 0, minor: 1.. }) => Err(Fault::ValidatorZero(text.into()).into()),
+        match numbers(text, '.').map(|(major, minor)| Self::of(major, minor)) {
+            Some(version) if version.major() == 0 && version != Self::NONE => {
+                Err(Fault::ValidatorZero(text.into()).into())
+            }
             Some(version) if version <= Self::LATEST => Ok(version),
             _ => Err(Fault::ValidatorRange(text.into()).into()),
         }
@@ -114,19 +126,19 @@ impl fmt::Display for ShaderModel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::OFFLINE_LIBRARY => f.write_str("6.x"),
-            Self { major, minor } => write!(f, "{major}.{minor}"),
+            _ => write!(f, "{}.{}", self.major(), self.minor()),
         }
     }
 }
 
 impl fmt::Display for DxilVersion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.major, self.minor)
+        write!(f, "{}.{}", self.major(), self.minor())
     }
 }
 
 impl fmt::Display for ValidatorVersion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}", self.major, self.minor)
+        write!(f, "{}.{}", self.major(), self.minor())
     }
 }

@@ -6,6 +6,8 @@ pub const NESTING: usize = 255;
 pub const REGIONS: usize = 1000;
 /// Scalars in one type.
 pub const TYPE_SCALARS: u32 = 1 << 20;
+/// Arrays, structs, pointers and other types of a module that are no numbers.
+pub const TYPES: usize = 1 << 27;
 /// Components of a vector.
 pub const VECTOR_LENGTH: u32 = 1024;
 /// Operands of one instruction.

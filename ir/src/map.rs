@@ -15,9 +15,9 @@ pub struct Map<K, V> {
     slots: Slots,
 }
 
-/// The hash and the position of each entry.
+/// The hash and the position of each entry of a list that is kept elsewhere.
 #[derive(Clone, Debug, Default)]
-struct Slots(HashTable<(u32, u32)>);
+pub(crate) struct Slots(HashTable<(u32, u32)>);
 
 /// Spares most maps two rounds of growing.
 const FIRST_ROOM: usize = 14;
@@ -29,8 +29,16 @@ pub fn widened(hash: u32) -> u64 {
 }
 
 impl Slots {
+    /// The position of a key's entry, or else the key's hash.
+    #[inline]
+    pub fn find<Q: Hash + ?Sized>(&self, key: &Q, is_at: impl Fn(usize) -> bool) -> Result<usize, u32> {
+        let hash = FxBuildHasher.hash_one(key) as u32;
+        let slot = self.0.find(widened(hash), |&(_, position)| is_at(position as usize));
+        slot.map(|&(_, position)| position as usize).ok_or(hash)
+    }
+
     #[inline(never)]
-    fn push(&mut self, hash: u32) {
+    pub fn push(&mut self, hash: u32) {
         let position = self.0.len() as u32;
         let rehash = |&(hash, _): &(u32, u32)| widened(hash);
         if position == 0 {
@@ -40,8 +48,13 @@ impl Slots {
     }
 
     #[inline(never)]
-    fn clear(&mut self) {
+    pub fn clear(&mut self) {
         self.0.clear();
+    }
+
+    #[inline(never)]
+    pub fn truncate(&mut self, len: usize) {
+        self.0.retain(|&mut (_, position)| (position as usize) < len);
     }
 }
 
@@ -72,10 +85,7 @@ impl<K: Hash + Eq, V> Map<K, V> {
     where
         K: Borrow<Q>,
     {
-        let hash = FxBuildHasher.hash_one(key) as u32;
-        let has_key = |position: u32| self.entries.get(position as usize).is_some_and(|entry| entry.0.borrow() == key);
-        let slot = self.slots.0.find(widened(hash), |&(_, position)| has_key(position));
-        slot.map(|&(_, position)| position as usize).ok_or(hash)
+        self.slots.find(key, |position| self.entries.get(position).is_some_and(|entry| entry.0.borrow() == key))
     }
 
     pub fn get<Q: Hash + Eq + ?Sized>(&self, key: &Q) -> Option<&V>

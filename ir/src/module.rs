@@ -305,12 +305,14 @@ impl Contents {
 
     /// What an instruction adds to its function's inlined length.
     #[inline(always)]
-    pub(crate) fn weight(&self, op: Op, ty: Type, operands: &[Operand]) -> u32 {
-        match (op, operands) {
-            (Op::Call, &[Operand::Function(callee), ..]) => 1 + self.function(callee).inlined_length,
-            (Op::Store, &[_, value]) => self.types.scalars(self.type_of(value)),
-            (Op::MatrixMultiply, _) => 4 * self.types.scalars(ty),
-            (Op::Extract, _) => 1,
+    pub(crate) fn weight(&self, op: Op, ty: Type, operands: &[Value]) -> u32 {
+        match op {
+            Op::Call if let Operand::Function(callee) = operands[0].operand() => {
+                1 + self.function(callee).inlined_length
+            }
+            Op::Store => self.types.scalars(operands[1].ty()),
+            Op::MatrixMultiply => 4 * self.types.scalars(ty),
+            Op::Extract => 1,
             _ => self.types.scalars(ty).max(1),
         }
     }

@@ -4,7 +4,7 @@
 //! each other, needs no placement. A matrix's elements are its columns. So in a matrix that is stored by rows of 16
 //! bytes, they are one scalar apart, and their own elements are 16 bytes apart.
 
-use crate::{Map, Result, Type, Types, bail, ensure};
+use crate::{Result, Type, Types, bail, ensure, map::Slots};
 
 id! {
     /// How the values of one type lie in a buffer.
@@ -31,7 +31,7 @@ struct Entry {
 #[derive(Clone, Debug, Default)]
 pub struct Placements {
     entries: Vec<Entry>,
-    ids: Map<(Type, PlacementData), Placement>,
+    interned: Slots,
 }
 
 impl std::ops::Index<Placement> for Placements {
@@ -54,13 +54,13 @@ impl Placements {
 
     pub(crate) fn clear(&mut self) {
         self.entries.clear();
-        self.ids.clear();
+        self.interned.clear();
     }
 
     /// Forgets the placements that were made since there were `len`.
     pub(crate) fn truncate(&mut self, len: usize) {
         self.entries.truncate(len);
-        self.ids.retain(|_, placement| placement.index() < len);
+        self.interned.truncate(len);
     }
 
     pub(crate) fn type_of(&self, placement: Placement) -> Type {
@@ -90,12 +90,13 @@ impl Placements {
     }
 
     pub(crate) fn intern(&mut self, types: &Types, ty: Type, data: PlacementData) -> Result<Placement> {
-        let key = (ty, data);
-        if let Some(&known) = self.ids.get(&key) {
-            return Ok(known);
-        }
+        let is_at = |position: usize| self.entries[position].ty == ty && self.entries[position].data == data;
+        let hash = match self.interned.find(&(ty, &data), is_at) {
+            Ok(position) => return Ok(Placement::at(position)),
+            Err(hash) => hash,
+        };
         types.check_data(ty)?;
-        let alignment = match (&key.1, types.elements(ty), types.members(ty)) {
+        let alignment = match (&data, types.elements(ty), types.members(ty)) {
             (PlacementData::Nowhere, ..) => 1,
             (&PlacementData::Elements { stride, each }, Some((element, _)), _) => {
                 self.check(types, element, each, stride)?
@@ -110,8 +111,8 @@ impl Placements {
             _ => bail!("the placement has other parts than {}", types.display(ty)),
         };
         let placement = Placement::at(self.entries.len());
-        self.entries.push(Entry { ty, data: key.1.clone(), alignment });
-        self.ids.insert(key, placement);
+        self.entries.push(Entry { ty, data, alignment });
+        self.interned.push(hash);
         Ok(placement)
     }
 }

@@ -1,7 +1,8 @@
 //! The types that are interned: arrays, structs, pointers, and the handles of resources and nodes.
 
 use crate::{
-    Map, NodeData, NodeRole, Numeric, ResourceData, Result, Scalar, Space, StructForm, Type, bail, ensure, limits,
+    Error, Map, NodeData, NodeRole, Numeric, ResourceData, Result, Scalar, Space, StructForm, Type, ensure, limits,
+    map::Slots,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -70,10 +71,14 @@ struct Entry {
 #[derive(Clone, Debug)]
 pub struct Types {
     entries: Vec<Entry>,
-    ids: Map<TypeData, Type>,
+    /// Of the entries after the fixed ones.
+    interned: Slots,
     /// Those that have been stated.
     pub struct_forms: Map<Type, StructForm>,
 }
+
+/// How many entries every module starts with.
+const FIXED: usize = (Type::FIRST_INTERNED - Type::FIRST_OTHER) as usize;
 
 impl Default for Types {
     fn default() -> Self {
@@ -82,7 +87,7 @@ impl Default for Types {
         // Room for a small shader's types.
         let mut entries = Vec::with_capacity(12);
         entries.extend([fixed(TypeData::Void, 0), fixed(TypeData::RayQuery, 1), fixed(TypeData::HitObject, 1)]);
-        Self { entries, ids: Map::default(), struct_forms: Map::default() }
+        Self { entries, interned: Slots::default(), struct_forms: Map::default() }
     }
 }
 
@@ -100,14 +105,7 @@ impl Types {
 
     #[inline]
     pub(crate) fn check(&self, ty: Type) -> Result<()> {
-        if ty.0 < Type::FIRST_OTHER + self.entries.len() as u32 {
-            return Ok(());
-        }
-        ensure!(
-            ty != Type::MALFORMED,
-            "vectors and matrices are made of a scalar type, and 1 to 4 long, or up to 1024 for a long vector"
-        );
-        bail!("the type belongs to another module")
+        if ty.0 < Type::FIRST_OTHER + self.entries.len() as u32 { Ok(()) } else { Err(unknown(ty)) }
     }
 
     /// Checks that a variable can hold values of `ty`.
@@ -130,9 +128,15 @@ impl Types {
     }
 
     pub(crate) fn intern(&mut self, data: TypeData) -> Result<Type> {
-        if let Some(&known) = self.ids.get(&data) {
-            return Ok(known);
+        match self.interned.find(&data, |position| self.entries[FIXED + position].data == data) {
+            Ok(position) => Ok(Type(Type::FIRST_INTERNED + position as u32)),
+            Err(hash) => self.add(data, hash),
         }
+    }
+
+    #[inline(never)]
+    fn add(&mut self, data: TypeData, hash: u32) -> Result<Type> {
+        ensure!(self.entries.len() < limits::TYPES, Limit, "a module has too many types");
         let (parts, copies): (&[Type], u32) = match data {
             TypeData::Array(ref element, length) => (std::slice::from_ref(element), length),
             TypeData::Struct(_, ref members) => (members, 1),
@@ -151,26 +155,26 @@ impl Types {
         let ty = Type(Type::FIRST_OTHER + self.entries.len() as u32);
         let leaves = if is_aggregate { parts.iter().map(|&part| self.leaves(part)).sum() } else { scalars as u32 };
         let is_opaque = !is_aggregate || parts.iter().any(|&part| self.is_opaque(part));
-        let starts = parts.iter().scan((0, 0), |next: &mut (u32, u32), &part| {
-            Some(std::mem::replace(next, (next.0 + self.scalars(part), next.1 + self.leaves(part))))
-        });
-        let starts = starts.filter(|_| matches!(data, TypeData::Struct(..))).collect();
-        self.entries.push(Entry {
-            data: data.clone(),
-            scalars: scalars as u32,
-            leaves,
-            depth: inner + 1,
-            is_opaque,
-            starts,
-        });
-        self.ids.insert(data, ty);
+        let starts = if let TypeData::Struct(_, members) = &data { self.starts(members) } else { Box::default() };
+        self.entries.push(Entry { data, scalars: scalars as u32, leaves, depth: inner + 1, is_opaque, starts });
+        self.interned.push(hash);
         Ok(ty)
+    }
+
+    fn starts(&self, members: &[Type]) -> Box<[(u32, u32)]> {
+        let mut next = (0, 0);
+        let start = |&member: &Type| {
+            let own = next;
+            next = (own.0 + self.scalars(member), own.1 + self.leaves(member));
+            own
+        };
+        members.iter().map(start).collect()
     }
 
     /// Leaves only the types that every module has.
     pub(crate) fn clear(&mut self) {
-        self.entries.truncate((Type::FIRST_INTERNED - Type::FIRST_OTHER) as usize);
-        self.ids.clear();
+        self.entries.truncate(FIXED);
+        self.interned.clear();
         self.struct_forms.clear();
     }
 
@@ -181,9 +185,8 @@ impl Types {
     /// Forgets the types that were made since there were `len`.
     pub(crate) fn truncate(&mut self, len: usize) {
         self.entries.truncate(len);
-        let is_kept = |ty: Type| ty.0 < Type::FIRST_OTHER + len as u32;
-        self.ids.retain(|_, &ty| is_kept(ty));
-        self.struct_forms.retain(|&ty, _| is_kept(ty));
+        self.interned.truncate(len - FIXED);
+        self.struct_forms.retain(|ty, _| ty.0 < Type::FIRST_OTHER + len as u32);
     }
 
     /// How many scalars a value splits into. A resource counts as two, and any other object or pointer as one.
@@ -314,9 +317,7 @@ impl Types {
     }
 
     pub(crate) fn structs(&self) -> impl Iterator<Item = (Type, &str, &[Type])> {
-        let interned = (Type::FIRST_INTERNED..)
-            .map(Type)
-            .zip(&self.entries[(Type::FIRST_INTERNED - Type::FIRST_OTHER) as usize..]);
+        let interned = (Type::FIRST_INTERNED..).map(Type).zip(&self.entries[FIXED..]);
         interned.filter_map(|(ty, entry)| match &entry.data {
             TypeData::Struct(name, members) => Some((ty, &**name, &**members)),
             _ => None,
@@ -343,4 +344,14 @@ impl Types {
             Some(TypeData::Handle(resource)) => resource.to_string(),
         }
     }
+}
+
+#[cold]
+fn unknown(ty: Type) -> Error {
+    Error::new(match ty {
+        Type::MALFORMED => {
+            "vectors and matrices are made of a scalar type, and 1 to 4 long, or up to 1024 for a long vector"
+        }
+        _ => "the type belongs to another module",
+    })
 }

@@ -8,7 +8,7 @@ use std::{
 
 use half::f16;
 
-use crate::{Placement, Scalar};
+use crate::{Placement, Scalar, Type, verify::Scope};
 
 id! {
     InstId;
@@ -128,7 +128,6 @@ pub enum Operand {
     /// An optional operand that was left out.
     Absent,
     Inst(InstId),
-    Literal(Literal),
     /// A scalar whose value can be set until the module is compiled.
     Constant(ConstantId),
     Global(GlobalId),
@@ -136,6 +135,7 @@ pub enum Operand {
     Function(Function),
     Varying(Varying),
     Placement(Placement),
+    Literal(Literal),
 }
 
 impl Operand {
@@ -171,17 +171,19 @@ impl Default for Maker {
 pub struct Value(Words);
 
 /// Two whole words travel in registers. An [`Operand`] would be written field by field and then copied whole, which
-/// stalls the processor each time a front end hands a value on.
+/// stalls the processor each time a front end hands a value on. They also hold all that the verifier asks of an operand.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Words {
-    /// The maker, above the [`kind`].
+    /// The maker, above the type, above the [`kind`].
     head: NonZeroU64,
-    /// An id, or a literal's bits.
+    /// A literal's bits, or else an id. An instruction's scope lies above its id.
     payload: u64,
 }
 
-/// The variants of [`Operand`] as numbers. A literal adds its scalar, which takes the lowest four bits.
+/// The variants of [`Operand`] as numbers.
 mod kind {
+    pub const BITS: u32 = 4;
+
     pub const ABSENT: u8 = 1;
     pub const INST: u8 = 2;
     pub const CONSTANT: u8 = 3;
@@ -190,8 +192,10 @@ mod kind {
     pub const FUNCTION: u8 = 6;
     pub const VARYING: u8 = 7;
     pub const PLACEMENT: u8 = 8;
-    pub const LITERAL: u8 = 16;
+    pub const LITERAL: u8 = 9;
 }
+
+const _: () = assert!(Type::FIRST_OTHER as usize + crate::limits::TYPES <= 1 << (u32::BITS - kind::BITS));
 
 impl fmt::Debug for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -203,7 +207,7 @@ impl Value {
     pub(crate) const ABSENT: Self = Self::unowned(Operand::Absent);
 
     #[inline(always)]
-    pub(crate) const fn new(operand: Operand, maker: Maker) -> Self {
+    pub(crate) const fn new(operand: Operand, ty: Type, maker: Maker) -> Self {
         let (kind, payload) = match operand {
             Operand::Absent => (kind::ABSENT, 0),
             Operand::Inst(id) => (kind::INST, id.0 as u64),
@@ -213,27 +217,32 @@ impl Value {
             Operand::Function(id) => (kind::FUNCTION, id.0 as u64),
             Operand::Varying(id) => (kind::VARYING, id.0 as u64),
             Operand::Placement(id) => (kind::PLACEMENT, id.0 as u64),
-            Operand::Literal(literal) => (kind::LITERAL + literal.scalar as u8, literal.bits()),
+            Operand::Literal(literal) => (kind::LITERAL, literal.bits()),
         };
-        let head = NonZeroU64::new((maker.0 as u64) << 32 | kind as u64).expect("no kind is zero");
-        Self(Words { head, payload })
+        let head = (maker.0 as u64) << 32 | (ty.0 << kind::BITS | kind as u32) as u64;
+        Self(Words { head: NonZeroU64::new(head).expect("no kind is zero"), payload })
     }
 
-    /// A value that any builder takes for its own.
+    /// The result of an instruction.
+    #[inline(always)]
+    pub(crate) fn of_inst(id: InstId, ty: Type, scope: Scope, maker: Maker) -> Self {
+        let Self(Words { head, payload }) = Self::new(Operand::Inst(id), ty, maker);
+        Self(Words { head, payload: u64::from(scope.0) << 32 | payload })
+    }
+
+    /// A value that no builder has made. Any takes it for its own, unless only its maker would know its type.
     #[doc(hidden)]
     #[inline(always)]
     pub const fn unowned(operand: Operand) -> Self {
-        Self::new(operand, Maker::ANY)
+        let ty = if let Operand::Literal(literal) = operand { literal.scalar.ty() } else { Type::VOID };
+        Self::new(operand, ty, Maker::ANY)
     }
 
     #[doc(hidden)]
     #[inline]
     pub fn operand(self) -> Operand {
-        if let Some(literal) = self.as_literal() {
-            return Operand::Literal(literal);
-        }
         let id = self.0.payload as u32;
-        match self.0.head.get() as u8 {
+        match self.kind() {
             kind::INST => Operand::Inst(InstId(id)),
             kind::CONSTANT => Operand::Constant(ConstantId(id)),
             kind::GLOBAL => Operand::Global(GlobalId(id)),
@@ -241,39 +250,53 @@ impl Value {
             kind::FUNCTION => Operand::Function(Function(id)),
             kind::VARYING => Operand::Varying(Varying(id)),
             kind::PLACEMENT => Operand::Placement(Placement(id)),
+            kind::LITERAL => {
+                let words = [id, (self.0.payload >> 32) as u32];
+                Operand::Literal(Literal { scalar: Scalar::of_low_bits(self.ty().0 as u8), words })
+            }
             _ => Operand::Absent,
         }
     }
 
-    /// The instruction whose result it is, if that maker has made it.
     #[inline]
-    pub(crate) fn as_inst_of(self, maker: Maker) -> Option<InstId> {
-        let inst = InstId(self.0.payload as u32);
-        (self.0.head == Self::new(Operand::Inst(inst), maker).0.head).then_some(inst)
+    fn kind(self) -> u8 {
+        self.0.head.get() as u8 % (1 << kind::BITS)
+    }
+
+    /// Its type in its maker's module. Void for an operand that is no value.
+    #[inline]
+    pub(crate) fn ty(self) -> Type {
+        Type(self.0.head.get() as u32 >> kind::BITS)
+    }
+
+    /// Where it can be used, if it is the result of an instruction.
+    #[inline]
+    pub(crate) fn scope(self) -> Option<Scope> {
+        (self.kind() == kind::INST).then_some(Scope((self.0.payload >> 32) as u32))
     }
 
     #[inline]
-    pub(crate) fn as_literal(self) -> Option<Literal> {
-        let (kind, bits) = (self.0.head.get() as u8, self.0.payload);
-        (kind >= kind::LITERAL)
-            .then(|| Literal { scalar: Scalar::of_low_bits(kind), words: [bits as u32, (bits >> 32) as u32] })
+    pub(crate) fn maker(self) -> Maker {
+        Maker((self.0.head.get() >> 32) as u32)
+    }
+
+    /// Whether it means the same in every module.
+    #[inline]
+    pub(crate) fn is_universal(self) -> bool {
+        matches!(self.kind(), kind::LITERAL | kind::ABSENT)
+    }
+
+    #[inline]
+    pub(crate) fn is_resource(self) -> bool {
+        self.kind() == kind::RESOURCE
     }
 
     /// The value of a 32-bit integer literal.
     #[doc(hidden)]
     #[inline]
     pub fn as_u32(self) -> Option<u32> {
-        self.operand().as_u32()
-    }
-
-    #[inline]
-    fn maker(self) -> Maker {
-        Maker((self.0.head.get() >> 32) as u32)
-    }
-
-    #[inline]
-    pub(crate) fn suits(self, maker: Maker) -> bool {
-        self.maker() == maker || self.maker() == Maker::ANY
+        let is_word = self.kind() == kind::LITERAL && matches!(self.ty(), Type::U32 | Type::I32);
+        is_word.then_some(self.0.payload as u32)
     }
 
     /// The `f16` constant nearest to `value`.
@@ -326,11 +349,15 @@ fn a_value_gives_back_its_operand() {
         Operand::Varying(Varying(ID)),
         Operand::Placement(Placement(ID)),
     ];
-    let (maker, other_maker) = (Maker(u32::MAX), Maker(1));
+    let maker = Maker(u32::MAX);
+    let last_type = Type(Type::FIRST_OTHER + crate::limits::TYPES as u32 - 1);
     for operand in literals.into_iter().chain(others) {
-        let value = Value::new(operand, maker);
-        assert_eq!((value.operand(), value.maker(), value.as_u32()), (operand, maker, operand.as_u32()));
-        assert_eq!(value.as_inst_of(maker).is_some(), matches!(operand, Operand::Inst(_)));
-        assert_eq!(value.as_inst_of(other_maker), None);
+        let ty = if let Operand::Literal(literal) = operand { literal.scalar.ty() } else { last_type };
+        let value = Value::new(operand, ty, maker);
+        assert_eq!((value.operand(), value.ty(), value.maker()), (operand, ty, maker));
+        assert_eq!(value.as_u32(), operand.as_u32());
+        assert_eq!(value.scope().is_some(), matches!(operand, Operand::Inst(_)));
     }
+    let result = Value::of_inst(InstId(ID), last_type, Scope(ID - 1), maker);
+    assert_eq!((result.operand(), result.scope()), (Operand::Inst(InstId(ID)), Some(Scope(ID - 1))));
 }

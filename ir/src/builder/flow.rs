@@ -30,11 +30,11 @@ impl Builder {
         let function = self.declare_function(name, parameters, result)?;
         self.regions.open_function();
         for &ty in parameters {
-            self.append(
-                Inst { op: Op::Parameter, precise: false, hint: None, ty, first_operand: 0, operand_count: 0 },
-                0,
-            );
+            let inst = Inst { op: Op::Parameter, precise: false, hint: None, ty, first_operand: 0, operand_count: 0 };
+            self.contents.insts.push(inst);
+            self.contents.spans.push(self.span);
         }
+        self.contents.functions[function.index()].insts.end += parameters.len();
         Ok(function)
     }
 
@@ -72,7 +72,8 @@ impl Builder {
             .last()
             .filter(|function| index < function.parameters.len().min(function.insts.len()));
         let function = function.ok_or_else(|| Error::new(format!("there is no parameter {index}")).at(self.span))?;
-        Ok(self.own(Operand::Inst(InstId::at(function.insts.start + index))))
+        let id = InstId::at(function.insts.start + index);
+        Ok(Value::of_inst(id, function.parameters[index], self.regions.outermost_scope(), self.contents.maker))
     }
 
     /// The types of a function's parameters and of its result, or `None` if this builder has no such function.

@@ -88,8 +88,9 @@ impl Builder {
     }
 
     /// The type of a value that this builder made, or `None` for one that it did not.
+    #[inline]
     pub fn type_of(&self, value: Value) -> Option<Type> {
-        self.has(value).then(|| self.contents.type_of(value.operand()))
+        self.has(value).then(|| value.ty())
     }
 
     /// A type as `.dix` text spells it, such as `array($Light, 4)`.
@@ -275,7 +276,6 @@ impl Builder {
         self.contents.insts.reserve(instructions);
         self.contents.spans.reserve(instructions);
         self.contents.operands.reserve(2 * instructions);
-        self.regions.reserve(instructions);
     }
 
     /// As [`Self::set_span`], for a span of any kind.
@@ -301,14 +301,25 @@ impl Builder {
         result.map_err(|error| error.at(self.span))
     }
 
-    #[inline]
-    fn own(&self, operand: Operand) -> Value {
-        Value::new(operand, self.contents.maker)
+    /// The value for one of the module's declarations.
+    pub(crate) fn own(&self, declaration: Operand) -> Value {
+        Value::new(declaration, self.contents.type_of(declaration), self.contents.maker)
     }
 
     #[inline]
     fn has(&self, value: Value) -> bool {
-        value.suits(self.contents.maker) && verify::is_declared(&self.contents, value.operand())
+        value.maker() == self.contents.maker || value.is_universal() || self.has_plain_id(value)
+    }
+
+    /// The ids of functions, varyings and placements do not say who made them.
+    #[inline(never)]
+    fn has_plain_id(&self, value: Value) -> bool {
+        match value.operand() {
+            Operand::Function(id) => id.index() < self.contents.functions.len(),
+            Operand::Varying(id) => id.index() < self.contents.varyings.len(),
+            Operand::Placement(id) => self.contents.placements.has(id),
+            _ => false,
+        }
     }
 
     fn intern(&mut self, data: TypeData) -> Result<Type> {

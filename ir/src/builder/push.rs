@@ -2,9 +2,9 @@
 
 use super::Builder;
 use crate::{
-    Code, Error, Inst, InstId, Operand, Result, Type, Value, ensure, limits,
+    Code, Error, Inst, InstId, Result, Type, Value, limits,
     op::{Op, Pattern},
-    verify::{self},
+    verify::{self, Scope},
 };
 
 impl Builder {
@@ -22,13 +22,13 @@ impl Builder {
     /// As [`Self::push`], for the commonest operations. With a constant `op`, little is left of the verifier.
     #[inline(always)]
     pub(super) fn push_inline(&mut self, op: Op, given: Type, operands: &[Value]) -> Result<Value> {
-        let first_operand = self.contents.operands.len() as u32;
-        let inst =
-            |ty, precise| Inst { op, precise, hint: None, ty, first_operand, operand_count: operands.len() as u32 };
-        match self.verify(inst(given, false), operands) {
-            Ok((ty, length)) => Ok(self.append(inst(ty, self.precise), length)),
-            Err(error) => Err(self.refuse(error, op, first_operand)),
-        }
+        let (ty, scope) = self.admit(op, given, operands).map_err(|error| self.explain(error, op))?;
+        let (id, first_operand) = (InstId::at(self.contents.insts.len()), self.contents.operands.len() as u32);
+        let operand_count = operands.len() as u32;
+        self.contents.insts.push(Inst { op, precise: self.precise, hint: None, ty, first_operand, operand_count });
+        self.contents.operands.extend(operands.iter().map(|value| value.operand()));
+        self.contents.spans.push(self.span);
+        Ok(Value::of_inst(id, ty, scope, self.contents.maker))
     }
 
     pub(super) fn push_all(&mut self, op: Op, given: Type, operands: impl IntoIterator<Item = Value>) -> Result<Value> {
@@ -43,7 +43,7 @@ impl Builder {
     /// As [`Self::push`] for a plain operation, where a scalar beside vectors or matrices stands for each component.
     #[inline]
     pub(crate) fn push_broadcasting(&mut self, op: Op, operands: &[Value]) -> Result<Value> {
-        let is_mixed = operands.windows(2).any(|pair| self.type_of(pair[0]) != self.type_of(pair[1]));
+        let is_mixed = operands.windows(2).any(|pair| pair[0].ty() != pair[1].ty());
         let broadcast = is_mixed.then(|| self.broadcast(op, operands)).flatten();
         broadcast.unwrap_or_else(|| self.push(op, Type::VOID, operands))
     }
@@ -80,45 +80,44 @@ impl Builder {
             self.contents.insts.truncate(insts);
             self.contents.spans.truncate(insts);
             self.contents.operands.truncate(operands);
-            self.regions.forget_from(insts);
         })
     }
 
-    /// Takes back the operands of a faulty instruction, and says where it is.
+    /// Says where a faulty instruction is.
     #[cold]
-    fn refuse(&mut self, error: Error, op: Op, first_operand: u32) -> Error {
-        self.contents.operands.truncate(first_operand as usize);
+    fn explain(&self, error: Error, op: Op) -> Error {
         let error = error.reworded(|message| format!("`{}`: {message}", op.name())).at(self.span);
         let next = InstId::at(self.contents.insts.len());
         if self.regions.is_empty() { error } else { self.contents.locate(error, next) }
     }
 
-    /// Stores the operands. Gives the result's type, and the function's new length.
+    /// Verifies an instruction, and counts it to its function. Gives the type and the scope of its result.
     #[inline(always)]
-    fn verify(&mut self, inst: Inst, operands: &[Value]) -> Result<(Type, u32)> {
+    fn admit(&mut self, op: Op, given: Type, operands: &[Value]) -> Result<(Type, Scope)> {
         let has_room = operands.len() <= limits::OPERANDS && self.contents.insts.len() < limits::INSTRUCTIONS;
         if self.regions.is_empty() || !has_room {
             return Err(self.lack_of_room(operands.len()));
         }
         let mut has_resources = false;
         for &value in operands {
-            if let Some(used) = value.as_inst_of(self.contents.maker).filter(|&used| self.regions.sees(used)) {
-                self.contents.operands.push(Operand::Inst(used));
-            } else if let Some(literal) = value.as_literal() {
-                self.contents.operands.push(Operand::Literal(literal));
-            } else {
-                has_resources |= self.store_other_operand(value)?;
+            if !self.has(value) || !self.regions.sees(value) {
+                return Err(self.out_of_reach(value));
             }
+            has_resources |= value.is_resource();
         }
-        let ty = verify::inst(&mut self.contents, &inst, has_resources)?;
-        let operands = self.contents.operands(&inst);
-        let Some(function) = self.contents.functions.last() else { unreachable!("an open region is in a function") };
-        let length = function.inlined_length + self.contents.weight(inst.op, ty, operands);
+        let ty = verify::inst(&mut self.contents, op, given, operands, has_resources)?;
+        let weight = self.contents.weight(op, ty, operands);
+        let Some(function) = self.contents.functions.last_mut() else {
+            unreachable!("an open region is in a function")
+        };
+        let length = function.inlined_length + weight;
         if length >= limits::INLINED_SCALARS {
             return Err(too_long(&function.name));
         }
-        self.regions.step(inst.op, operands, function.result)?;
-        Ok((ty, length))
+        let scope = self.regions.step(op, operands, function.result)?;
+        function.insts.end += 1;
+        function.inlined_length = length;
+        Ok((ty, scope))
     }
 
     #[cold]
@@ -132,28 +131,12 @@ impl Builder {
         }
     }
 
-    /// Checks and stores any operand. Tells whether it is a resource.
-    #[inline(never)]
-    fn store_other_operand(&mut self, value: Value) -> Result<bool> {
-        ensure!(self.has(value), "an operand belongs to another module");
-        let operand = value.operand();
-        let is_hidden = matches!(operand, Operand::Inst(used) if !self.regions.sees(used));
-        ensure!(!is_hidden, "an operand was made in a region or function that has ended");
-        self.contents.operands.push(operand);
-        Ok(matches!(operand, Operand::Resource(_)))
-    }
-
-    #[inline(always)]
-    pub(super) fn append(&mut self, inst: Inst, inlined_length: u32) -> Value {
-        let id = InstId::at(self.contents.insts.len());
-        self.regions.define();
-        self.contents.insts.push(inst);
-        self.contents.spans.push(self.span);
-        if let Some(function) = self.contents.functions.last_mut() {
-            function.insts.end += 1;
-            function.inlined_length = inlined_length;
-        }
-        self.own(Operand::Inst(id))
+    #[cold]
+    fn out_of_reach(&self, operand: Value) -> Error {
+        Error::new(match self.has(operand) {
+            true => "an operand was made in a region or function that has ended",
+            false => "an operand belongs to another module",
+        })
     }
 }
 

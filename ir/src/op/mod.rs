@@ -49,6 +49,20 @@ pub enum Pattern {
     Scene,
 }
 
+impl Pattern {
+    /// The one type that it stands for. That is `u32` if it admits several.
+    #[inline]
+    pub(crate) fn resolve(self, generic: Type) -> Type {
+        match self {
+            Self::Generic => generic,
+            Self::Element => generic.scalar().unwrap_or(generic),
+            Self::Shaped(scalar) => generic.numeric().map_or(generic, |shape| shape.of(scalar)),
+            Self::Exact(ty) => ty,
+            Self::Index | Self::Below(_) | Self::Scene => Type::U32,
+        }
+    }
+}
+
 /// The types that a generic type may be.
 #[derive(Clone, Copy)]
 pub struct Class {

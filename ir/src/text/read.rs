@@ -216,7 +216,7 @@ impl<'a> Reader<'a> {
                 let name = self.name('@')?;
                 let (buffer, description) =
                     (look_up(&self.symbols, name)?, self.definition(None, |_, term| layout::read(term))?);
-                self.builder.set_description(Value::unowned(buffer), description)
+                self.builder.set_description(self.builder.own(buffer), description)
             }
             "constant" => {
                 let name = self.name('@')?;
@@ -421,7 +421,7 @@ impl<'a> Reader<'a> {
         match token.kind {
             Kind::Number => token.literal().map(Value::from),
             Kind::Name if token.text.starts_with('%') => look_up(&self.locals, token),
-            Kind::Name => look_up(&self.symbols, token).map(Value::unowned),
+            Kind::Name => look_up(&self.symbols, token).map(|symbol| self.builder.own(symbol)),
             _ => token.text.parse::<bool>().map(Value::from).map_err(|_| token.unexpected("a value")),
         }
     }

@@ -6,10 +6,10 @@ use dixel_spec::{
     subobject::{HitGroupKind, Subobject},
 };
 
-use super::{is_declared, nodes, root_signature};
+use super::{nodes, root_signature};
 use crate::{
-    Contents, Description, EntryPoint, Function, FunctionData, GlobalId, Map, Node, Operand, Pipeline, ResourceId,
-    Result, Set, Space, Type, WaveSize, ensure,
+    Contents, Description, EntryPoint, Function, FunctionData, GlobalId, Map, Node, Pipeline, ResourceId, Result, Set,
+    Space, Type, WaveSize, ensure,
 };
 
 /// Names reach the output as C strings.
@@ -60,7 +60,7 @@ pub(crate) fn initializer(contents: &Contents, variable: GlobalId, id: Function)
 }
 
 pub(super) fn function(contents: &Contents, function: Function) -> Result<&FunctionData> {
-    ensure!(is_declared(contents, Operand::Function(function)), "the function belongs to another module");
+    ensure!(function.index() < contents.functions.len(), "the function belongs to another module");
     let function = contents.function(function);
     ensure!(!function.is_imported(), "`{}` is imported, so it has no body here", function.name);
     Ok(function)
@@ -165,7 +165,7 @@ pub(crate) fn entry_point(contents: &Contents, published: &Published, entry: &En
     if let Pipeline::Node { launch, threads } = entry.pipeline {
         nodes::node(types, parameters, launch, threads, entry.node.as_deref().unwrap_or(&Node::new()))?;
     }
-    let is_known = entry.varyings.iter().all(|&varying| is_declared(contents, Operand::Varying(varying)));
+    let is_known = entry.varyings.iter().all(|varying| varying.index() < contents.varyings.len());
     ensure!(is_known, "a varying of `{name}` belongs to another module");
     ensure!(!entry.early_depth_stencil || entry.pipeline == Pipeline::Pixel, "only a pixel shader tests depth early");
     ensure!(!entry.helper_lanes_in_waves || entry.pipeline == Pipeline::Pixel, "only a pixel shader has helper lanes");

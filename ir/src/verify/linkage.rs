@@ -1,9 +1,8 @@
 //! Checks of what passes between libraries.
 
-use super::{Published, declarations::function, is_declared};
+use super::{Published, declarations::function};
 use crate::{
-    Contents, Form, Function, FunctionData, FunctionForm, Operand, Result, Space, StructForm, Type, TypeData, Types,
-    ensure,
+    Contents, Form, Function, FunctionData, FunctionForm, Result, Space, StructForm, Type, TypeData, Types, ensure,
 };
 
 pub(crate) fn export(contents: &Contents, published: &Published, id: Function, symbol: Option<&str>) -> Result<()> {
@@ -66,7 +65,7 @@ fn forms(types: &Types, all: &[Type], forms: &[Form]) -> Result<()> {
 }
 
 pub(crate) fn function_form(contents: &Contents, id: Function, stated: &FunctionForm) -> Result<()> {
-    ensure!(is_declared(contents, Operand::Function(id)), "the function belongs to another module");
+    ensure!(id.index() < contents.functions.len(), "the function belongs to another module");
     let function = contents.function(id);
     form(&contents.types, function.result, stated.result)?;
     forms(&contents.types, &function.parameters, &stated.parameters)

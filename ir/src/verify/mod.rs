@@ -23,40 +23,33 @@ pub(crate) use declarations::{
 use dixel_spec::resource::ResourceKind;
 pub(crate) use linkage::{export, function_form, linkable, outlined, struct_form};
 pub(crate) use nodes::node_type;
-pub(crate) use regions::{OpenRegions, Regions};
+pub(crate) use regions::{OpenRegions, Regions, Scope};
 pub use root_signature::check as check_root_signature;
 
 use crate::{
-    Contents, Error, Inst, Numeric, Operand, ResourceData, Result, Space, Type, TypeData, bail, ensure,
+    Contents, Error, Numeric, Operand, ResourceData, Result, Space, Type, TypeData, Value, ensure,
     op::{Op, Pattern, Signature},
 };
 
-pub(crate) fn is_declared(contents: &Contents, operand: Operand) -> bool {
-    match operand {
-        Operand::Absent | Operand::Literal(_) => true,
-        Operand::Inst(id) => id.index() < contents.insts.len(),
-        Operand::Constant(id) => id.index() < contents.constants.len(),
-        Operand::Global(id) => id.index() < contents.globals.len(),
-        Operand::Resource(id) => id.index() < contents.resources.len(),
-        Operand::Function(id) => id.index() < contents.functions.len(),
-        Operand::Varying(id) => id.index() < contents.varyings.len(),
-        Operand::Placement(id) => contents.placements.has(id),
-    }
-}
-
 /// Checks an instruction's operands, and gives its result's type.
 #[inline(always)]
-pub(crate) fn inst(contents: &mut Contents, inst: &Inst, has_resources: bool) -> Result<Type> {
-    let (info, operands) = (inst.op.info(), contents.operands(inst));
-    let (required, given) = (info.required(), operands.len());
-    let counted = if inst.op.is_variadic() { given + 1 >= required } else { given == required + info.optional() };
-    ensure!(counted, "it takes {required} operands ({}), not {given}", inst.op.operand_names().join(", "));
-    contents.types.check(inst.ty)?;
-    let check = Check { contents, op: inst.op, operands, given: inst.ty };
+pub(crate) fn inst(
+    contents: &mut Contents,
+    op: Op,
+    given: Type,
+    operands: &[Value],
+    has_resources: bool,
+) -> Result<Type> {
+    let (info, count) = (op.info(), operands.len());
+    if count != info.required() + info.optional() && !(op.is_variadic() && count + 1 >= info.required()) {
+        return Err(wrong_count(op, count));
+    }
+    contents.types.check(given)?;
+    let check = Check { contents, op, operands, given };
     if has_resources {
         check.single_resources()?;
     }
-    match (&info.signature, inst.op) {
+    match (&info.signature, op) {
         (Some(signature), _) => check.signature(signature),
         (None, Op::Access) => {
             let (pointee, space) = check.pointer(0)?;
@@ -67,11 +60,17 @@ pub(crate) fn inst(contents: &mut Contents, inst: &Inst, has_resources: bool) ->
     }
 }
 
+#[cold]
+fn wrong_count(op: Op, count: usize) -> Error {
+    let (required, names) = (op.info().required(), op.operand_names().join(", "));
+    Error::new(format_args!("it takes {required} operands ({names}), not {count}"))
+}
+
 /// One instruction under test. Operands are named by position.
 struct Check<'a> {
     contents: &'a Contents,
     op: Op,
-    operands: &'a [Operand],
+    operands: &'a [Value],
     given: Type,
 }
 
@@ -83,17 +82,18 @@ impl Check<'_> {
 
     #[inline(always)]
     fn ty(&self, index: usize) -> Type {
-        match self.operands[index] {
-            // The usual case is worth having inline.
-            Operand::Inst(inst) => self.contents.insts[inst.index()].ty,
-            other => self.contents.type_of(other),
-        }
+        self.operands[index].ty()
+    }
+
+    #[inline(always)]
+    fn operand(&self, index: usize) -> Operand {
+        self.operands[index].operand()
     }
 
     /// An array of resources is an operand only where an element is taken of it.
     fn single_resources(&self) -> Result<()> {
-        for (index, &operand) in self.operands.iter().enumerate() {
-            let Operand::Resource(id) = operand else { continue };
+        for (index, value) in self.operands.iter().enumerate() {
+            let Operand::Resource(id) = value.operand() else { continue };
             let is_array = self.contents.resources[id.index()].binding.count() != 1;
             let is_indexed = index == 0 && matches!(self.op, Op::Element | Op::NonUniformElement);
             ensure!(is_indexed || !is_array, "{} is an array of resources; take an `element` of it", self.name(index));
@@ -102,7 +102,7 @@ impl Check<'_> {
     }
 
     fn has(&self, index: usize) -> bool {
-        self.operands[index] != Operand::Absent
+        !matches!(self.operand(index), Operand::Absent)
     }
 
     fn display(&self, ty: Type) -> String {
@@ -124,9 +124,14 @@ impl Check<'_> {
         }
     }
 
+    #[cold]
+    fn wrong_type(&self, index: usize, wanted: Type) -> Error {
+        self.mismatch_error(index, &self.display(wanted))
+    }
+
     #[inline]
     fn exact(&self, index: usize, ty: Type) -> Result<()> {
-        if self.ty(index) == ty { Ok(()) } else { self.mismatch(index, self.display(ty)) }
+        if self.ty(index) == ty { Ok(()) } else { Err(self.wrong_type(index, ty)) }
     }
 
     #[inline(always)]
@@ -146,11 +151,17 @@ impl Check<'_> {
         self.integers(index, 1)
     }
 
+    #[inline]
     fn below(&self, index: usize, bound: u32) -> Result<u32> {
+        self.operands[index].as_u32().filter(|&value| value < bound).ok_or_else(|| self.not_below(index, bound))
+    }
+
+    #[cold]
+    fn not_below(&self, index: usize, bound: u32) -> Error {
+        let name = self.name(index);
         match self.operands[index].as_u32() {
-            Some(value) if value < bound => Ok(value),
-            Some(value) => bail!("{} must be below {bound}, not {}", self.name(index), value as i32),
-            None => bail!("{} must be a constant i32 or u32", self.name(index)),
+            Some(value) => Error::new(format_args!("{name} must be below {bound}, not {}", value as i32)),
+            None => Error::new(format_args!("{name} must be a constant i32 or u32")),
         }
     }
 
@@ -193,21 +204,21 @@ impl Check<'_> {
                 return self.mismatch(index, signature.generic.describe());
             }
         }
-        let resolve = |pattern| match pattern {
-            Pattern::Generic => generic,
-            Pattern::Element => generic.scalar().unwrap_or(generic),
-            Pattern::Shaped(scalar) => generic.numeric().map_or(generic, |shape| shape.of(scalar)),
-            Pattern::Exact(ty) => ty,
-            Pattern::Index | Pattern::Below(_) | Pattern::Scene => Type::U32,
-        };
-        for (index, &pattern) in patterns.iter().enumerate() {
-            match pattern {
-                Pattern::Index => self.index(index)?,
-                Pattern::Below(bound) => drop(self.below(index, bound)?),
-                Pattern::Scene => self.scene(index)?,
-                _ => self.exact(index, resolve(pattern))?,
+        for (index, (&pattern, value)) in patterns.iter().zip(self.operands).enumerate() {
+            if pattern != Pattern::Generic || value.ty() != generic {
+                self.pattern(index, pattern, generic)?;
             }
         }
-        Ok(resolve(signature.result))
+        Ok(signature.result.resolve(generic))
+    }
+
+    #[inline(never)]
+    fn pattern(&self, index: usize, pattern: Pattern, generic: Type) -> Result<()> {
+        match pattern {
+            Pattern::Index => self.index(index),
+            Pattern::Below(bound) => self.below(index, bound).map(drop),
+            Pattern::Scene => self.scene(index),
+            _ => self.exact(index, pattern.resolve(generic)),
+        }
     }
 }

@@ -1,9 +1,14 @@
 //! Nesting, scope and reachability.
 
-use crate::{InstId, Operand, Result, Set, Type, bail, ensure, limits, op::Op};
+use crate::{Result, Set, Type, Value, bail, ensure, limits, op::Op};
 
-#[derive(Clone, Copy, Debug)]
-struct Scope(u32);
+/// A stretch of a region. Its values can be used for as long as it is open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Scope(pub u32);
+
+impl Scope {
+    const NEVER_OPEN: Self = Self(u32::MAX);
+}
 
 #[derive(Debug)]
 struct Region {
@@ -23,7 +28,7 @@ struct Region {
 #[derive(Debug, Default)]
 pub(crate) struct Regions {
     stack: Vec<Region>,
-    scope_of_inst: Vec<Scope>,
+    /// By scope.
     is_open: Vec<bool>,
     reachable: bool,
 }
@@ -48,35 +53,17 @@ impl Regions {
 
     pub fn clear(&mut self) {
         self.stack.clear();
-        self.scope_of_inst.clear();
         self.is_open.clear();
     }
 
-    pub fn reserve(&mut self, instructions: usize) {
-        self.scope_of_inst.reserve(instructions);
-        self.is_open.reserve(instructions / 8);
-    }
-
     #[inline]
-    pub fn sees(&self, inst: InstId) -> bool {
-        self.scope_of_inst.get(inst.index()).is_some_and(|scope| self.is_open[scope.0 as usize])
+    pub fn sees(&self, value: Value) -> bool {
+        value.scope().is_none_or(|scope| self.is_open.get(scope.0 as usize) == Some(&true))
     }
 
-    /// Records the scope of the instruction being appended.
-    #[inline]
-    pub fn define(&mut self) {
-        self.scope_of_inst.push(self.stack.last().map_or(Scope(0), |region| region.scope));
-    }
-
-    /// Records instructions that come as whole functions, so that none of their values is ever seen.
-    pub fn define_ended(&mut self, count: usize) {
-        self.is_open.push(false);
-        let scope = Scope(self.is_open.len() as u32 - 1);
-        self.scope_of_inst.resize(self.scope_of_inst.len() + count, scope);
-    }
-
-    pub fn forget_from(&mut self, inst: usize) {
-        self.scope_of_inst.truncate(inst);
+    /// The scope of the current function's parameters.
+    pub fn outermost_scope(&self) -> Scope {
+        self.stack.first().map_or(Scope::NEVER_OPEN, |region| region.scope)
     }
 
     pub fn open_function(&mut self) {
@@ -127,17 +114,17 @@ impl Regions {
         self.stack[depth].scope = self.new_scope();
     }
 
-    /// Follows one instruction. Nothing changes if it is out of place.
+    /// Follows one instruction, and gives the scope of its result. Nothing changes if it is out of place.
     #[inline(always)]
-    pub fn step(&mut self, op: Op, operands: &[Operand], result: Type) -> Result<()> {
+    pub fn step(&mut self, op: Op, operands: &[Value], result: Type) -> Result<Scope> {
         let is_plain = !op.is_flow() && !matches!(op, Op::IgnoreHit | Op::AcceptHit);
-        if is_plain && self.stack.last().is_some_and(|region| region.part != Op::Switch) {
-            return Ok(());
+        match self.stack.last() {
+            Some(region) if is_plain && region.part != Op::Switch => Ok(region.scope),
+            _ => self.follow(op, operands, result),
         }
-        self.follow(op, operands, result)
     }
 
-    fn follow(&mut self, op: Op, operands: &[Operand], result: Type) -> Result<()> {
+    fn follow(&mut self, op: Op, operands: &[Value], result: Type) -> Result<Scope> {
         let depth = self.stack.len() - 1;
         let region = &mut self.stack[depth];
         let may_start_switch = matches!(op, Op::Case | Op::Default | Op::End);
@@ -147,7 +134,7 @@ impl Regions {
                 ensure!(depth < limits::REGIONS, Limit, "regions nest at most {} deep", limits::REGIONS);
                 self.open(op);
                 // A bounded loop can be left without a `break`.
-                self.stack[depth + 1].exits = self.reachable && op == Op::Loop && operands[0] != Operand::Absent;
+                self.stack[depth + 1].exits = self.reachable && op == Op::Loop && operands[0] != Value::ABSENT;
                 self.reachable &= op != Op::Switch;
             }
             Op::Else => {
@@ -185,7 +172,7 @@ impl Regions {
             Op::End => self.end(result)?,
             _ => {}
         }
-        Ok(())
+        Ok(self.stack.last().map_or(Scope::NEVER_OPEN, |region| region.scope))
     }
 
     fn continue_(&mut self) -> Result<()> {

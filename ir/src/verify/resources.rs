@@ -18,7 +18,7 @@ impl Check<'_> {
         let multisampled = |resource: ResourceData| resource.kind.is_multisampled();
         Ok(match self.op {
             Op::Element | Op::NonUniformElement => {
-                let Operand::Resource(id) = self.operands[0] else { return self.mismatch(0, "a declared resource") };
+                let Operand::Resource(id) = self.operand(0) else { return self.mismatch(0, "a declared resource") };
                 self.bounded_index(1, self.contents.resources[id.index()].binding.count())?;
                 self.ty(0)
             }
@@ -52,12 +52,12 @@ impl Check<'_> {
                 let texture = self.resource(0, "a texture with levels", is_mipmapped)?;
                 self.resource(1, "a sampler", |sampler| sampler.kind == Sampler)?;
                 self.exact(2, Type::F32.vector(texture.kind.dimensions()))?;
-                ensure!(matches!(self.operands[3], Operand::Literal(_)), "`clamped` must be a constant");
+                ensure!(matches!(self.operand(3), Operand::Literal(_)), "`clamped` must be a constant");
                 self.exact(3, Type::BOOL).map(|()| Type::F32)?
             }
             Op::WriteFeedback => self.write_feedback().map(|()| Type::VOID)?,
             Op::IsMapped => {
-                ensure!(self.has_status(self.operands[0]), "`loaded` must come straight from a texture or buffer");
+                ensure!(self.has_status(self.operand(0)), "`loaded` must come straight from a texture or buffer");
                 Type::BOOL
             }
             Op::Size => {
@@ -128,7 +128,7 @@ impl Check<'_> {
         } else {
             self.absent(2)?;
         }
-        let placement = match self.operands[3] {
+        let placement = match self.operand(3) {
             Operand::Absent => None,
             Operand::Placement(placement) => Some(placement),
             _ => return self.mismatch(3, "a placement"),

@@ -12,14 +12,13 @@ impl Check<'_> {
         match self.op {
             Op::Parameter => bail!("parameters come with their function"),
             Op::Else | Op::Continuing | Op::Default | Op::End | Op::Break | Op::Continue => {}
-            Op::Loop => ensure!(
-                [Operand::Absent, Value::from(true).operand()].contains(&self.operands[0]),
-                "`bounded` is `true` or left out"
-            ),
+            Op::Loop => {
+                ensure!([Value::ABSENT, true.into()].contains(&self.operands[0]), "`bounded` is `true` or left out")
+            }
             Op::If => self.exact(0, Type::BOOL)?,
             Op::Switch => self.index(0)?,
             Op::Case => {
-                let is_constant = |operand: &Operand| operand.as_u32().is_some();
+                let is_constant = |value: &Value| value.as_u32().is_some();
                 ensure!(
                     !self.operands.is_empty() && self.operands.iter().all(is_constant),
                     "it takes constant integers"
@@ -87,7 +86,7 @@ impl Check<'_> {
             }
             Op::DispatchMesh => {
                 self.exact(0, Type::U32.vector(3))?;
-                let is_global = matches!(self.operands[1], Operand::Global(_));
+                let is_global = matches!(self.operand(1), Operand::Global(_));
                 let space = if is_global { self.pointer(1)?.1 } else { Space::Local };
                 self.struct_pointer(1, space)?;
             }
@@ -153,21 +152,20 @@ impl Check<'_> {
     /// The type that the operand at `index` picks from a composite.
     pub(super) fn element(&self, composite: Type, index: usize) -> Result<Type> {
         let types = &self.contents.types;
-        if let Some(members) = types.members(composite) {
-            return Ok(members[self.below(index, members.len() as u32)? as usize]);
+        if let Some((element, length)) = types.elements(composite) {
+            return self.bounded_index(index, length).map(|()| element);
         }
-        let Some((element, length)) = types.elements(composite) else {
-            bail!("{} has no elements", self.display(composite))
-        };
-        self.bounded_index(index, length).map(|()| element)
+        let Some(members) = types.members(composite) else { bail!("{} has no elements", self.display(composite)) };
+        Ok(members[self.below(index, members.len() as u32)? as usize])
     }
 
+    #[inline]
     pub(super) fn bounded_index(&self, index: usize, length: u32) -> Result<()> {
         if self.operands[index].as_u32().is_some() { self.below(index, length).map(drop) } else { self.index(index) }
     }
 
     fn call(&self) -> Result<Type> {
-        let Operand::Function(id) = self.operands[0] else { return self.mismatch(0, "a function") };
+        let Operand::Function(id) = self.operand(0) else { return self.mismatch(0, "a function") };
         let callee = self.contents.function(id);
         ensure!(
             id.index() + 1 < self.contents.functions.len(),
@@ -188,7 +186,9 @@ impl Check<'_> {
             let mut scalars = 0;
             for index in 0..count {
                 let part = self.numeric(index)?;
-                self.exact(index, part.of(whole.scalar))?;
+                if part.scalar != whole.scalar {
+                    return Err(self.wrong_type(index, part.of(whole.scalar)));
+                }
                 scalars += part.scalars();
             }
             ensure!(
@@ -239,7 +239,7 @@ impl Check<'_> {
     }
 
     fn varying(&self) -> Result<Type> {
-        let Operand::Varying(id) = self.operands[0] else { return self.mismatch(0, "a stage input or output") };
+        let Operand::Varying(id) = self.operand(0) else { return self.mismatch(0, "a stage input or output") };
         let VaryingData { direction, row, rows, .. } = self.contents.varyings[id.index()];
         let row_index = self.op.info().required();
         match rows {

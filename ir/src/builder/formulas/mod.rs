@@ -61,6 +61,7 @@ impl Building for Builder {
 #[doc(hidden)]
 impl Builder {
     /// The shape of a scalar, vector or matrix.
+    #[inline]
     pub fn shape(&self, value: Value) -> Result<Numeric> {
         match self.type_of(value).and_then(Type::numeric) {
             Some(numeric) => Ok(numeric),

@@ -65,7 +65,6 @@ impl Builder {
             Ok(function) => {
                 self.included.insert(theirs.maker, inclusion.commit());
                 self.expect_initializers();
-                self.regions.define_ended(self.contents.insts.len() - before.insts);
                 Ok(function)
             }
             Err(error) => {

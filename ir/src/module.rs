@@ -145,7 +145,7 @@ pub struct Contents {
     pub functions: Vec<FunctionData>,
     pub insts: Vec<Inst>,
     pub(crate) operands: Vec<Operand>,
-    /// By instruction.
+    /// By instruction. Those at the end that are from nowhere may be left out.
     pub(crate) spans: Vec<Span>,
     /// What the module's own spans refer to, if its maker said.
     pub(crate) source: Option<Arc<dyn SourceMap>>,
@@ -250,6 +250,23 @@ impl Contents {
 
     pub fn span(&self, inst: InstId) -> Span {
         self.spans.get(inst.index()).copied().unwrap_or_default()
+    }
+
+    /// For an instruction that comes after all that have a span.
+    #[inline]
+    pub(crate) fn set_span(&mut self, inst: InstId, span: Span) {
+        if span != Span::Nowhere {
+            if self.spans.len() < inst.index() {
+                self.fill_spans(inst.index());
+            }
+            self.spans.push(span);
+        }
+    }
+
+    /// Lists the spans of this many instructions.
+    #[inline(never)]
+    pub(crate) fn fill_spans(&mut self, count: usize) {
+        self.spans.resize(count, Span::Nowhere);
     }
 
     /// The file and position of one of this module's spans.

@@ -241,20 +241,25 @@ impl Value {
     #[doc(hidden)]
     #[inline]
     pub fn operand(self) -> Operand {
+        let words = [self.0.payload as u32, (self.0.payload >> 32) as u32];
+        match self.kind() {
+            kind::INST => Operand::Inst(InstId(words[0])),
+            kind::LITERAL => Operand::Literal(Literal { scalar: Scalar::of_low_bits(self.ty().0 as u8), words }),
+            kind::ABSENT => Operand::Absent,
+            _ => self.declaration(),
+        }
+    }
+
+    #[inline(never)]
+    fn declaration(self) -> Operand {
         let id = self.0.payload as u32;
         match self.kind() {
-            kind::INST => Operand::Inst(InstId(id)),
             kind::CONSTANT => Operand::Constant(ConstantId(id)),
             kind::GLOBAL => Operand::Global(GlobalId(id)),
             kind::RESOURCE => Operand::Resource(ResourceId(id)),
             kind::FUNCTION => Operand::Function(Function(id)),
             kind::VARYING => Operand::Varying(Varying(id)),
-            kind::PLACEMENT => Operand::Placement(Placement(id)),
-            kind::LITERAL => {
-                let words = [id, (self.0.payload >> 32) as u32];
-                Operand::Literal(Literal { scalar: Scalar::of_low_bits(self.ty().0 as u8), words })
-            }
-            _ => Operand::Absent,
+            _ => Operand::Placement(Placement(id)),
         }
     }
 
@@ -287,8 +292,8 @@ impl Value {
     }
 
     #[inline]
-    pub(crate) fn is_resource(self) -> bool {
-        self.kind() == kind::RESOURCE
+    pub(crate) fn is_absent(self) -> bool {
+        self.kind() == kind::ABSENT
     }
 
     /// The value of a 32-bit integer literal.

@@ -45,7 +45,7 @@ impl<'a> Annotations<'a> {
     }
 
     /// Of two with one decoration the first counts, so no list grows longer than there are decorations.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, id: Id, member: Option<u32>, annotation: Annotation<'a>) {
         let last = match member {
             Some(member) => self.of_members.entry((id, member)).or_default(),

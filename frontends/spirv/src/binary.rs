@@ -44,6 +44,28 @@ pub fn read_words(bytes: &[u8], words: &mut Vec<u32>) -> Result<()> {
     Ok(())
 }
 
+/// Operands that are all ids.
+#[derive(Clone, Copy)]
+pub struct Ids<'a>(pub &'a [u32]);
+
+impl<'a> Ids<'a> {
+    pub fn len(self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn get(self, index: u32) -> Option<Id> {
+        self.0.get(index as usize).copied().map(Id)
+    }
+
+    pub fn iter(self) -> impl ExactSizeIterator<Item = Id> + Clone + 'a {
+        self.0.iter().copied().map(Id)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Inst<'a> {
     pub op: Op,
@@ -60,30 +82,41 @@ pub fn bound(words: &[u32]) -> Result<u32> {
     Ok(bound)
 }
 
-/// Appends the instructions after the header, up to the first that is malformed.
-pub fn split<'a>(words: &'a [u32], insts: &mut Vec<Inst<'a>>) -> Result<()> {
-    let (core_ops, mut offset) = (&*CORE_OPS, HEADER_WORDS);
-    while let Some(&first) = words.get(offset) {
-        let (code, next) = (first & 0xffff, offset + (first >> 16) as usize);
-        let Some(operands) = words.get(offset + 1..next) else {
+/// The instructions after the header.
+pub struct Stream<'a> {
+    rest: &'a [u32],
+    offset: u32,
+    core_ops: &'static [Option<Op>; 512],
+}
+
+impl<'a> Stream<'a> {
+    pub fn new(words: &'a [u32]) -> Self {
+        Self { rest: words.get(HEADER_WORDS..).unwrap_or_default(), offset: HEADER_WORDS as u32, core_ops: &CORE_OPS }
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self) -> Result<Option<Inst<'a>>> {
+        let Some(&first) = self.rest.first() else { return Ok(None) };
+        let (code, length, offset) = (first & 0xffff, first >> 16, self.offset);
+        let Some(([_, operands @ ..], rest)) = self.rest.split_at_checked(length as usize) else {
             return Err(malformed(format_args!("has an instruction of a wrong length"), offset));
         };
-        let Some(op) = core_ops.get(code as usize).copied().unwrap_or_else(|| Op::from_u32(code)) else {
+        let Some(op) = self.core_ops.get(code as usize).copied().unwrap_or_else(|| Op::from_u32(code)) else {
             return Err(unknown_opcode(code, offset));
         };
-        insts.push(Inst { op, operands, offset: offset as u32 });
-        offset = next;
+        self.rest = rest;
+        self.offset += length;
+        Ok(Some(Inst { op, operands, offset }))
     }
-    Ok(())
 }
 
 #[cold]
-fn unknown_opcode(code: u32, offset: usize) -> Error {
+fn unknown_opcode(code: u32, offset: u32) -> Error {
     malformed(format_args!("has the unknown opcode {code}"), offset)
 }
 
 #[cold]
-fn malformed(cause: std::fmt::Arguments, offset: usize) -> Error {
+fn malformed(cause: std::fmt::Arguments, offset: u32) -> Error {
     Error::of(Code::Syntax, format_args!("this SPIR-V {cause} at byte {}", 4 * offset))
 }
 
@@ -109,7 +142,7 @@ impl<'a> Inst<'a> {
     }
 
     pub fn ids(self, first: usize) -> impl Iterator<Item = Id> + Clone + 'a {
-        self.rest(first).iter().map(|&word| Id(word))
+        Ids(self.rest(first)).iter()
     }
 
     /// One of the specification's enumerations.
@@ -146,7 +179,8 @@ pub fn text(words: &[u32]) -> (Cow<'_, str>, usize) {
 
 fn text_in_bytes(bytes: &[u8]) -> (Cow<'_, str>, usize) {
     let length = bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len());
-    (String::from_utf8_lossy(&bytes[..length]), length / 4 + 1)
+    let text = str::from_utf8(&bytes[..length]).map_or_else(|_| String::from_utf8_lossy(&bytes[..length]), Cow::from);
+    (text, length / 4 + 1)
 }
 
 #[cold]

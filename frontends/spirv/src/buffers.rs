@@ -40,13 +40,18 @@ pub struct Place {
 }
 
 impl Module<'_> {
+    #[inline]
     pub fn step(&self, ty: Id, matrices: Matrices, member: Option<u32>) -> Result<Step> {
+        let Ty::Number(number, Some(part)) = *self.ty(ty)? else { return self.step_in_aggregate(ty, matrices, member) };
+        let is_strided = number.shape.is_matrix() != matrices.is_row_major;
+        ensure!(!is_strided || matrices.stride != 0, "a matrix in a buffer lacks its MatrixStride");
+        Ok(Step { bytes: if is_strided { matrices.stride } else { number.bits() / 8 }, ty: part, matrices })
+    }
+
+    #[inline(never)]
+    fn step_in_aggregate(&self, ty: Id, matrices: Matrices, member: Option<u32>) -> Result<Step> {
         let part = self.part(ty, member)?;
-        let stated = |bytes: Option<u32>, decoration: Decoration| match bytes {
-            Some(bytes) => Ok(bytes),
-            None => bail!("a type in a buffer lacks its {decoration:?}"),
-        };
-        let (bytes, matrices) = match *self.ty(ty)? {
+        let (bytes, decoration, matrices) = match self.ty(ty)? {
             Ty::Struct(_) => {
                 let (mut offset, mut matrices) = (None, Matrices::default());
                 for annotation in self.annotations.of(ty, member) {
@@ -57,19 +62,14 @@ impl Module<'_> {
                         _ => {}
                     }
                 }
-                (stated(offset, Decoration::Offset)?, matrices)
+                (offset, Decoration::Offset, matrices)
             }
-            Ty::Number(number, _) if number.shape.is_matrix() != matrices.is_row_major => {
-                ensure!(matrices.stride != 0, "a matrix in a buffer lacks its MatrixStride");
-                (matrices.stride, matrices)
-            }
-            Ty::Number(number, _) => (number.bits() / 8, matrices),
-            _ => (stated(self.decoration(ty, None, Decoration::ArrayStride), Decoration::ArrayStride)?, matrices),
+            _ => (self.decoration(ty, None, Decoration::ArrayStride), Decoration::ArrayStride, matrices),
         };
+        let Some(bytes) = bytes else { bail!("a type in a buffer lacks its {decoration:?}") };
         // Compilers put the decorations for matrices on other members too.
         let holds_matrix = matches!(self.ty(self.innermost(part))?, Ty::Number(number, _) if number.shape.is_matrix());
-        let is_column = matches!(self.ty(ty)?, Ty::Number(..));
-        Ok(Step { bytes, ty: part, matrices: if holds_matrix || is_column { matrices } else { Matrices::default() } })
+        Ok(Step { bytes, ty: part, matrices: if holds_matrix { matrices } else { Matrices::default() } })
     }
 
     /// The bytes from the start of a type to the end of its last scalar.
@@ -163,7 +163,7 @@ impl Reader<'_> {
         let data = match *module.ty(ty)? {
             Ty::Number(_, None) => return Ok(None),
             Ty::Number(number, _) if !number.shape.is_matrix() && !matrices.is_row_major => return Ok(None),
-            Ty::Struct(ref members) => {
+            Ty::Struct(members) => {
                 let member = |index| {
                     let step = module.step(ty, matrices, Some(index))?;
                     Ok((step.bytes, self.placement(step.ty, step.matrices)?))
@@ -243,7 +243,7 @@ impl Reader<'_> {
         self.offset(place).and_then(|offset| self.b.atomic_pointer(ty, place.buffer, offset, None))
     }
 
-    pub fn array_length(&mut self, inst: Inst) -> Result<Value> {
+    pub fn array_length(&mut self, inst: &Inst) -> Result<Value> {
         let mut pointer = self.pointer(inst.id(2)?)?;
         let crate::pointers::Home::Buffer(variable) = self.home(&pointer)? else {
             bail!("only a buffer has an open array")

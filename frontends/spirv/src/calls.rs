@@ -70,7 +70,7 @@ impl Frame {
 impl Reader<'_> {
     /// The call is at `position` in the code of its `block`.
     pub fn call(&mut self, block: &[Inst], position: usize) -> Result<Value> {
-        let inst = block[position];
+        let inst = &block[position];
         let (mut arguments, mut values, mut loans) = (Vec::new(), Vec::new(), Vec::new());
         for id in inst.ids(3) {
             if let Some(loan) = self.loan(block, position, id) {
@@ -174,8 +174,8 @@ impl Reader<'_> {
     fn function(&mut self, Version { function: id, mut arguments, .. }: Version) -> Result<Callee> {
         let module = self.module;
         let body = module.function(id)?;
-        self.at_declaration(body.start)?;
-        let header = body.clone().take_while(|&at| module.insts[at].op != Op::Label);
+        self.at_declaration(body.insts.start)?;
+        let header = body.insts.clone().take_while(|&at| module.insts[at].op != Op::Label);
         let parameters: Vec<_> = header.filter(|&at| module.insts[at].op == Op::FunctionParameter).collect();
         ensure!(parameters.len() == arguments.len(), "a function is called with the wrong number of arguments");
         let mut types = Vec::new();
@@ -191,14 +191,14 @@ impl Reader<'_> {
         }
         // glslang puts the types of the parameters after a name.
         let name = module.name(id, None).unwrap_or_default();
-        let name = name.split('(').next().filter(|name| !name.is_empty()).unwrap_or("function");
-        let (result, place) = (self.ty(module.insts[body.start].id(0)?)?, self.b.place());
+        let name = name.split(['(']).next().filter(|name| !name.is_empty()).unwrap_or("function");
+        let (result, place) = (self.ty(module.insts[body.insts.start].id(0)?)?, self.b.place());
         self.b.begin_function(name, &types, result)?;
         self.shader.frame = Frame { result, place, may_end: false };
         self.show_function(id, name)?;
         // The first function, which is often the only one, has no earlier version.
         if self.steps > 0 {
-            self.forget(body.clone());
+            self.forget(body.insts.clone());
         }
         self.bind(&parameters, arguments)?;
         self.body(body)?;
@@ -217,7 +217,7 @@ impl Reader<'_> {
         let mut positions = 0..;
         let mut next = |b: &Builder| b.parameter(positions.next().unwrap_or_default());
         for ((&position, mut argument), number) in parameters.iter().zip(arguments).zip(0..) {
-            let inst = self.module.insts[position];
+            let inst = &self.module.insts[position];
             self.at_declaration(position)?;
             for index in argument.computed_indices() {
                 *index = Index::Parameter(next(self.b)?);

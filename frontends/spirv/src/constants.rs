@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dixel_ir::{Literal, Result, Scalar, Value, bail, ensure};
+use dixel_ir::{Literal, Result, Scalar, Type, Value, bail, ensure};
 use spirv::{Decoration, Op};
 
 use crate::{
@@ -72,7 +72,7 @@ impl Module<'_> {
         self.constant(id).map(|(_, constant)| std::array::from_fn(|index| constant.part(index as u32).bits() as u32))
     }
 
-    pub(super) fn declare_constant(&mut self, inst: Inst, overrides: &mut Overrides) -> Result<()> {
+    pub(super) fn declare_constant(&mut self, inst: &Inst, overrides: &mut Overrides) -> Result<()> {
         let (ty, id) = (inst.id(0)?, inst.id(1)?);
         let declared = self.declared(ty)?;
         let is_number = matches!(declared.ty, Ty::Number(_, None));
@@ -210,21 +210,25 @@ fn evaluate(op: Op, [a, b, c]: [Bits; 3], result: Scalar) -> Result<u64> {
 }
 
 impl Reader<'_> {
-    /// A composite is built where it is used, since the IR has only scalar constants.
+    #[inline]
     pub fn constant(&mut self, ty: Id, constant: &Constant) -> Result<Value> {
         let own = self.ty(ty)?;
-        match (self.module.ty(ty)?, constant) {
-            (&Ty::Number(number, None), _) => {
-                let bits = Bits(constant.bits(), number);
-                let scalar = number.shape.scalar;
-                Ok(Literal::from_bits(scalar, if scalar.is_signed() { bits.signed() as u64 } else { bits.0 }).into())
-            }
-            (_, Constant::Composite(parts)) if !parts.is_empty() => {
-                let part = |(part, index)| self.constant(self.module.part(ty, Some(index))?, part);
-                let parts = parts.iter().zip(0..).map(part).collect::<Result<Few<_>>>()?;
-                self.b.construct(own, &parts)
-            }
-            _ => self.b.zero(own),
+        let Ty::Number(number, None) = *self.module.ty(ty)? else { return self.composite_constant(ty, own, constant) };
+        let (bits, scalar) = (Bits(constant.bits(), number), number.shape.scalar);
+        Ok(Literal::from_bits(scalar, if scalar.is_signed() { bits.signed() as u64 } else { bits.0 }).into())
+    }
+
+    /// A composite is built where it is used, since the IR has only scalar constants.
+    #[inline(never)]
+    fn composite_constant(&mut self, ty: Id, own: Type, constant: &Constant) -> Result<Value> {
+        let parts = if let Constant::Composite(parts) = constant { &parts[..] } else { &[] };
+        if parts.is_empty() {
+            return self.b.zero(own);
         }
+        let mut values = Few::new();
+        for (part, index) in parts.iter().zip(0..) {
+            values.push(self.constant(self.module.part(ty, Some(index))?, part)?);
+        }
+        self.b.construct(own, &values)
     }
 }

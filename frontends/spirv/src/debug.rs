@@ -26,7 +26,7 @@ pub struct Places {
 
 impl Reader<'_> {
     /// Follows an `OpLine`.
-    pub fn line(&mut self, inst: Inst) -> Result<()> {
+    pub fn line(&mut self, inst: &Inst) -> Result<()> {
         let (line, column) = (inst.word(1)?, inst.word(2)?);
         if self.options.tokens.is_some() {
             self.b.set_place(Span::Tokens { first: line, last: column });
@@ -35,13 +35,13 @@ impl Reader<'_> {
         self.go_to(inst.id(0)?, line, column)
     }
 
-    pub fn debug_line(&mut self, inst: Inst) -> Result<()> {
+    pub fn debug_line(&mut self, inst: &Inst) -> Result<()> {
         self.go_to(inst.id(4)?, self.module.integer(inst.id(5)?)?, self.module.integer(inst.id(7)?)?)
     }
 
     /// Takes the place of a declaration from the `OpLine` before it.
     pub fn at_declaration(&mut self, position: usize) -> Result<()> {
-        match position.checked_sub(1).map(|before| self.module.insts[before]) {
+        match position.checked_sub(1).map(|before| &self.module.insts[before]) {
             Some(line @ Inst { op: Op::Line, .. }) => self.line(line),
             _ => Ok(()),
         }
@@ -107,8 +107,8 @@ impl Reader<'_> {
                 SourceType::Alias(self.b.type_name(ty), parts.into())
             }
             Ty::Array(element, Some(length)) => SourceType::Array(self.source_type(element)?, length),
-            Ty::Struct(ref members) if !members.is_empty() => {
-                let member = |(&member, index)| {
+            Ty::Struct(members) if !members.is_empty() => {
+                let member = |(member, index)| {
                     Ok(SourceMember::new(module.member_name(id, index).into_owned(), self.source_type(member)?))
                 };
                 let members = members.iter().zip(0..).map(member).collect::<Result<_>>()?;

@@ -14,6 +14,7 @@ use crate::{
     interface::Interface,
     modes::Modes,
     module::Entry,
+    outline::Mention,
     reader::{Few, Reader},
     tables::ConstantTables,
     tessellation::{Order, Phase},
@@ -27,8 +28,8 @@ pub struct Shader {
     pub interface: Interface,
     /// The global variables that its functions mention, in the order of their declarations.
     pub mentioned: Vec<Id>,
-    /// The positions of the instructions that mention them.
-    pub mentions: Vec<usize>,
+    /// Sorted by their variables.
+    pub mentions: Vec<Mention>,
     /// Those of them that state a binding.
     pub bind_points: BindPoints,
     pub tables: ConstantTables,
@@ -125,16 +126,12 @@ impl Reader<'_> {
     pub fn open(&mut self, entry: &Entry) -> Result<()> {
         let module = self.module;
         self.shader.restart(entry.stage);
-        self.at_declaration(module.function(entry.function)?.start)?;
+        self.at_declaration(module.function(entry.function)?.insts.start)?;
         let Shader { modes, mentioned, mentions, bind_points, .. } = self.shader;
-        module.for_each_reached(entry.function, |_, position| {
-            for id in module.mentioned_by(module.insts[position]) {
-                mentions.push(position);
-                mentioned.push(id);
-            }
-        })?;
-        mentioned.sort_unstable_by_key(|&id| module.variable_number(id).ok());
-        mentioned.dedup();
+        module.for_each_reached(entry.function, |_, body| mentions.extend_from_slice(body.mentions))?;
+        mentions.sort_unstable_by_key(|mention| mention.variable);
+        let of_each_variable = mentions.chunk_by(|one, next| one.variable == next.variable);
+        mentioned.extend(of_each_variable.map(|own| module.variables[own[0].variable as usize].id));
         *modes = module.modes(entry)?;
         let partners = self.options.neighbours.iter().filter(|it| matches!(it.stage, Stage::Hull | Stage::Domain));
         modes.tessellation = partners.fold(modes.tessellation, |own, other| own.or(other.tessellation));

@@ -50,15 +50,15 @@ impl Reader<'_> {
         }
         let (earlier, later) = (beside(block[..position].iter().rev()), beside(block[position + 1..].iter()));
 
-        let filled = earlier.iter().position(|inst| stored_to(*inst, copy).is_some())?;
-        let before = stored_to(earlier[filled], copy)?;
+        let filled = earlier.iter().position(|inst| stored_to(inst, copy).is_some())?;
+        let before = stored_to(&earlier[filled], copy)?;
         let first = earlier.iter().position(|inst| inst.op == Op::Load && inst.ids(1).next() == Some(before))?;
         let original = earlier[first].ids(2).next()?;
         // The callee may also get a parameter that is the same variable.
         let original_address =
             self.whole_local(original).filter(|_| !self.module.has(original, Decoration::Aliased))?;
-        let last = later.iter().position(|inst| stored_to(*inst, original).is_some())?;
-        let after = stored_to(later[last], original)?;
+        let last = later.iter().position(|inst| stored_to(inst, original).is_some())?;
+        let after = stored_to(&later[last], original)?;
         let is_read_back = |inst: &Inst| inst.op == Op::Load && inst.rest(1).starts_with(&[after.0, copy.0]);
 
         // The five instructions mention the original twice and the copy three times. No other may.
@@ -77,7 +77,7 @@ impl Reader<'_> {
 }
 
 /// The value, if this is a store through `pointer`.
-fn stored_to(inst: Inst, pointer: Id) -> Option<Id> {
+fn stored_to(inst: &Inst, pointer: Id) -> Option<Id> {
     match *inst.operands {
         [target, value, ..] if inst.op == Op::Store && Id(target) == pointer => Some(Id(value)),
         _ => None,

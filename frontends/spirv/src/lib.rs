@@ -1,6 +1,6 @@
 //! SPIR-V to dixel's IR.
 //!
-//! [`module`] indexes the declarations, and finds each function's blocks. [`reader`] then translates what an entry point
+//! [`module`] indexes the declarations, and [`outline`] the functions. [`reader`] then translates what an entry point
 //! reaches: [`flow`] turns blocks into regions, and [`code`] turns instructions into operations. Pointers and descriptors
 //! stay symbolic until they are used, since Direct3D has a different thing behind each storage class.
 //!
@@ -24,6 +24,7 @@ pub mod limits;
 mod modes;
 mod module;
 mod options;
+mod outline;
 mod overrides;
 mod pointers;
 mod reach;

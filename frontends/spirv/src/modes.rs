@@ -56,7 +56,7 @@ pub struct Modes {
 impl Module<'_> {
     pub fn modes(&self, entry: &Entry) -> Result<Modes> {
         let mut modes = Modes::default();
-        let settings = self.mode_settings.iter().map(|&position| self.insts[position as usize]);
+        let settings = self.mode_settings.iter().map(|&position| &self.insts[position as usize]);
         for inst in settings.filter(|inst| inst.ids(0).next() == Some(entry.function)) {
             self.read_mode(inst, &mut modes)?;
         }
@@ -69,7 +69,7 @@ impl Module<'_> {
         Ok(modes)
     }
 
-    fn read_mode(&self, inst: Inst, modes: &mut Modes) -> Result<()> {
+    fn read_mode(&self, inst: &Inst, modes: &mut Modes) -> Result<()> {
         use ExecutionMode::*;
         let (mode, tessellation) = (inst.choice(1, ExecutionMode::from_u32)?, &mut modes.tessellation);
         match mode {

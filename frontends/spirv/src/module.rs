@@ -1,6 +1,6 @@
 //! A module's declarations, by their ids.
 
-use std::{borrow::Cow, ops::Range};
+use std::borrow::Cow;
 
 use dixel_ir::{Code, Error, Result, bail, emptied, ensure};
 use dixel_spec::triple::Stage;
@@ -9,8 +9,9 @@ use spirv::{BuiltIn, Capability, Decoration, ExecutionModel, Op, StorageClass};
 use crate::{
     Options,
     annotations::{Annotation, Annotations},
-    binary::{self, Id, Inst},
+    binary::{self, Id, Ids, Inst, Stream},
     constants::Constant,
+    outline::Outline,
     overrides::Overrides,
     reader::Few,
     types::{Declared, Ty},
@@ -45,12 +46,11 @@ pub struct Variable {
 pub enum Definition {
     #[default]
     None,
-    /// These three are positions in the module's tables.
+    /// These four are positions in the module's tables.
     Type(u32),
     Constant(u32),
     Variable(u32),
-    /// The positions of its `OpFunction` and `OpFunctionEnd`.
-    Function(u32, u32),
+    Function(u32),
     /// How many labels come before it.
     Label(u32),
     /// The position of its instruction.
@@ -62,21 +62,15 @@ pub struct Entry<'a> {
     pub stage: Stage,
     pub function: Id,
     pub name: Cow<'a, str>,
-    interface: &'a [u32],
-}
-
-impl Entry<'_> {
     /// The global variables that it declares.
-    pub fn interface(&self) -> impl ExactSizeIterator<Item = Id> {
-        self.interface.iter().copied().map(Id)
-    }
+    pub interface: Ids<'a>,
 }
 
 #[derive(Default)]
 pub struct Module<'a> {
     pub insts: Vec<Inst<'a>>,
     pub definitions: Vec<Definition>,
-    pub types: Vec<Declared>,
+    pub types: Vec<Declared<'a>>,
     /// Each with its type.
     pub constants: Vec<(Id, Constant)>,
     pub variables: Vec<Variable>,
@@ -93,7 +87,7 @@ pub struct Module<'a> {
     /// Whether a constant is large enough to be a table.
     pub has_tables: bool,
     pub annotations: Annotations<'a>,
-    labels: u32,
+    pub outline: Outline,
 }
 
 impl<'a> Module<'a> {
@@ -102,25 +96,28 @@ impl<'a> Module<'a> {
         let bound = binary::bound(words)?;
         self.definitions.resize(bound as usize, Definition::None);
         self.annotations.set_bound(bound);
-        let mut insts = std::mem::take(&mut self.insts);
-        let split = binary::split(words, &mut insts);
-        self.first_function = insts.iter().position(|inst| inst.op == Op::Function).unwrap_or(insts.len());
-        let (declarations, code) = insts.split_at(self.first_function);
-        let blame = |inst: &Inst, error: Error| inst.blame(error.or_code(Code::Language));
-
+        let mut stream = Stream::new(words);
         let mut overrides = Overrides::new(options.overrides);
-        for (inst, position) in declarations.iter().zip(0..) {
-            self.declare(*inst, position, &mut overrides).map_err(|error| blame(inst, error))?;
+        let mut next = stream.next()?;
+        while let Some(inst) = next.filter(|inst| inst.op != Op::Function) {
+            let position = self.append(inst);
+            self.declare(&inst, position, &mut overrides).map_err(|error| blame(inst, error))?;
+            next = stream.next()?;
         }
-        let mut function = None;
-        for (inst, position) in code.iter().zip(declarations.len() as u32..) {
-            self.index_code(*inst, position, &mut function).map_err(|error| blame(inst, error))?;
+        self.first_function = self.insts.len();
+        while let Some(inst) = next {
+            let position = self.append(inst);
+            self.outline(&inst, position).map_err(|error| blame(inst, error))?;
+            next = stream.next()?;
         }
-        self.insts = insts;
-        // An earlier fault is reported first.
-        split?;
-        ensure!(function.is_none(), Syntax, "this SPIR-V ends inside a function");
+        ensure!(!self.outline.is_in_function(), Syntax, "this SPIR-V ends inside a function");
         overrides.check_all_used()
+    }
+
+    #[inline(always)]
+    fn append(&mut self, inst: Inst<'a>) -> u32 {
+        self.insts.push(inst);
+        self.insts.len() as u32 - 1
     }
 
     /// An empty module in the memory of this one.
@@ -133,12 +130,13 @@ impl<'a> Module<'a> {
             variables: emptied(self.variables),
             entries: emptied(self.entries),
             annotations: self.annotations.emptied(),
+            outline: self.outline.emptied(),
             ..Module::default()
         }
     }
 
     #[inline(always)]
-    fn declare(&mut self, inst: Inst<'a>, position: u32, overrides: &mut Overrides) -> Result<()> {
+    fn declare(&mut self, inst: &Inst<'a>, position: u32, overrides: &mut Overrides) -> Result<()> {
         match inst.op {
             Op::Capability => self.capabilities.extend(Capability::from_u32(inst.word(0)?)),
             Op::ExecutionMode | Op::ExecutionModeId => self.mode_settings.push(position),
@@ -155,7 +153,7 @@ impl<'a> Module<'a> {
             Op::EntryPoint => {
                 let (stage, function) = (stage_of(inst.choice(0, ExecutionModel::from_u32)?)?, inst.id(1)?);
                 let (name, next) = inst.text(2);
-                self.entries.push(Entry { stage, function, name, interface: inst.rest(next) });
+                self.entries.push(Entry { stage, function, name, interface: Ids(inst.rest(next)) });
             }
             Op::Name => self.annotate(inst.id(0)?, None, None, inst.rest(1)),
             Op::MemberName => self.annotate(inst.id(0)?, Some(inst.word(1)?), None, inst.rest(2)),
@@ -209,24 +207,6 @@ impl<'a> Module<'a> {
         Ok(())
     }
 
-    #[inline(always)]
-    fn index_code(&mut self, inst: Inst, position: u32, function: &mut Option<(Id, u32)>) -> Result<()> {
-        match (inst.op, *function) {
-            (Op::Function, None) => *function = Some((inst.id(1)?, position)),
-            (Op::Function, Some(_)) => bail!("a function starts inside another"),
-            (Op::FunctionEnd, Some((id, start))) => {
-                *function = None;
-                self.define(id, Definition::Function(start, position))?;
-            }
-            (Op::Label, _) => {
-                self.define(inst.id(0)?, Definition::Label(self.labels))?;
-                self.labels += 1;
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
     #[inline]
     pub fn define(&mut self, id: Id, definition: Definition) -> Result<()> {
         match self.definitions.get_mut(id.index()) {
@@ -266,12 +246,7 @@ impl<'a> Module<'a> {
         }
     }
 
-    /// The positions of its instructions, from `OpFunction` to before `OpFunctionEnd`.
-    pub fn function(&self, id: Id) -> Result<Range<usize>> {
-        let Definition::Function(start, end) = self.definition(id) else { bail!("{id} is no function") };
-        Ok(start as usize..end as usize)
-    }
-
+    #[inline(always)]
     fn annotate(&mut self, id: Id, member: Option<u32>, decoration: Option<Decoration>, operands: &'a [u32]) {
         self.annotations.add(id, member, Annotation { decoration, operands });
     }
@@ -308,8 +283,14 @@ impl<'a> Module<'a> {
     }
 }
 
+#[cold]
+fn blame(inst: Inst, error: Error) -> Error {
+    inst.blame(error.or_code(Code::Language))
+}
+
 fn tidy(name: Cow<str>) -> Cow<str> {
-    if name.contains(char::is_control) { name.replace(char::is_control, "_").into() } else { name }
+    let is_plain = name.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    if !is_plain && name.contains(char::is_control) { name.replace(char::is_control, "_").into() } else { name }
 }
 
 pub fn stage_of(model: ExecutionModel) -> Result<Stage> {

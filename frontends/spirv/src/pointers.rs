@@ -59,6 +59,7 @@ pub enum Home {
 }
 
 impl Reader<'_> {
+    #[inline]
     pub fn pointer(&mut self, id: Id) -> Result<Pointer> {
         match (self.module.definition(id), self.local(id)?.term) {
             (Definition::Variable(_), _) => Ok(Pointer::to(Root::Global(id), self.module.variable(id)?.pointee)),
@@ -70,6 +71,12 @@ impl Reader<'_> {
     pub fn pointer_term(&mut self, pointer: Pointer) -> Term {
         self.pointers.push(pointer);
         Term::Pointer(PointerId(self.pointers.len() as u32 - 1))
+    }
+
+    #[inline]
+    fn define_pointer(&mut self, inst: &Inst, pointer: Pointer) -> Result<()> {
+        let term = self.pointer_term(pointer);
+        self.define(inst, term)
     }
 
     pub fn pointer_at(&self, id: PointerId) -> &Pointer {
@@ -87,7 +94,8 @@ impl Reader<'_> {
         })
     }
 
-    pub fn access_chain(&mut self, inst: Inst) -> Result<Term> {
+    #[inline(never)]
+    pub fn access_chain(&mut self, inst: &Inst) -> Result<()> {
         let mut pointer = self.pointer(inst.id(2)?)?;
         for id in inst.ids(3) {
             let constant =
@@ -98,7 +106,7 @@ impl Reader<'_> {
             pointer.is_non_uniform |= self.module.has(id, Decoration::NonUniform);
         }
         pointer.is_non_uniform |= self.module.has(inst.id(1)?, Decoration::NonUniform);
-        Ok(self.pointer_term(pointer))
+        self.define_pointer(inst, pointer)
     }
 
     /// As a `u32`.
@@ -135,7 +143,8 @@ impl Reader<'_> {
         Ok(address)
     }
 
-    pub fn load(&mut self, inst: Inst) -> Result<()> {
+    #[inline(never)]
+    pub fn load(&mut self, inst: &Inst) -> Result<()> {
         // Most loads are of a whole variable of the function.
         if let Some(address) = self.whole_local(inst.id(2)?) {
             return self.b.load(address).and_then(|value| self.define_value(inst, value));
@@ -176,7 +185,8 @@ impl Reader<'_> {
         }
     }
 
-    pub fn store(&mut self, inst: Inst) -> Result<()> {
+    #[inline(never)]
+    pub fn store(&mut self, inst: &Inst) -> Result<()> {
         if self.shader.tables.held_by(inst.id(0)?).is_some() {
             return Ok(());
         }
@@ -195,17 +205,18 @@ impl Reader<'_> {
     }
 
     /// A variable of a function. It starts as zero, unless it says otherwise.
-    pub fn local_variable(&mut self, inst: Inst) -> Result<Term> {
+    #[inline(never)]
+    pub fn local_variable(&mut self, inst: &Inst) -> Result<()> {
         let &Ty::Pointer(_, pointee) = self.module.ty(inst.id(0)?)? else { bail!("a variable's type is no pointer") };
         if let Some(table) = self.shader.tables.held_by(inst.id(1)?) {
             let address = self.table(table, inst.id(1)?)?;
-            return Ok(self.pointer_term(Pointer::to(Root::Local(address), pointee)));
+            return self.define_pointer(inst, Pointer::to(Root::Local(address), pointee));
         }
         let address = self.ty(pointee).and_then(|ty| self.b.variable(ty))?;
         self.show(inst.id(1)?, pointee, address, None)?;
         self.b.set_place(self.shader.frame.place);
         self.initialize(address, pointee, inst.ids(3).next())?;
-        Ok(self.pointer_term(Pointer::to(Root::Local(address), pointee)))
+        self.define_pointer(inst, Pointer::to(Root::Local(address), pointee))
     }
 
     pub fn initialize(&mut self, address: Value, ty: Id, initializer: Option<Id>) -> Result<()> {

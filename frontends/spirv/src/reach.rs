@@ -5,32 +5,34 @@ use rustc_hash::FxHashSet;
 use spirv::Op;
 
 use crate::{
-    binary::{Id, Inst},
+    binary::{Id, Ids, Inst},
     module::Module,
+    outline::Body,
     reader::Few,
 };
 
-impl<'a> Module<'a> {
-    /// Calls `visit` for each instruction of a function and of all that it leads to, with its function and its position.
+impl Module<'_> {
+    /// Calls `visit` for a function, and for all that it leads to.
     #[inline]
-    pub fn for_each_reached(&self, function: Id, mut visit: impl FnMut(Id, usize)) -> Result<()> {
+    pub fn for_each_reached(&self, function: Id, mut visit: impl FnMut(Id, Body)) -> Result<()> {
         let (mut reached, mut waiting) = (FxHashSet::default(), Few::from_slice(&[function]));
         while let Some(function) = waiting.pop() {
-            for position in self.function(function)? {
-                let inst = self.insts[position];
+            let body = self.function(function)?;
+            for &position in body.landmarks {
+                let inst = &self.insts[position as usize];
                 if inst.op == Op::FunctionCall {
                     waiting.extend(Some(inst.id(2)?).filter(|&callee| reached.insert(callee)));
                 }
-                visit(function, position);
             }
+            visit(function, body);
         }
         Ok(())
     }
 
-    /// The global variables that an instruction has a pointer to.
-    #[inline]
-    pub fn mentioned_by(&self, inst: Inst<'a>) -> impl Iterator<Item = Id> {
-        let pointers = match inst.op {
+    /// The operands of an instruction that may be pointers to global variables.
+    #[inline(always)]
+    pub fn possible_pointers<'i>(&self, inst: &Inst<'i>) -> Ids<'i> {
+        Ids(match inst.op {
             Op::Store
             | Op::CopyMemory
             | Op::AtomicStore
@@ -42,7 +44,6 @@ impl<'a> Module<'a> {
             Op::CompositeExtract | Op::VectorShuffle | Op::Line => &[],
             _ if matches!(inst.operands, &[first, ..] if self.is_variable(Id(first))) => &inst.operands[..1],
             _ => inst.rest(2).get(..1).unwrap_or_default(),
-        };
-        pointers.iter().map(|&id| Id(id)).filter(|&id| self.is_variable(id))
+        })
     }
 }

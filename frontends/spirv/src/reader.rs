@@ -62,7 +62,7 @@ pub struct Reader<'a> {
     pub steps: usize,
     pub stack: Stack,
     /// The instruction that is being translated.
-    pub current: Option<Inst<'a>>,
+    pub current: Option<&'a Inst<'a>>,
     pub vulkan: vulkan::Interface,
     warnings: Vec<Warning>,
 }
@@ -169,7 +169,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Gives the result of an instruction its meaning.
-    pub fn define(&mut self, inst: Inst, term: Term) -> Result<()> {
+    pub fn define(&mut self, inst: &Inst, term: Term) -> Result<()> {
         if let Term::Value(value) = term {
             return self.define_value(inst, value);
         }
@@ -178,8 +178,8 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    #[inline]
-    pub fn define_value(&mut self, inst: Inst, value: Value) -> Result<()> {
+    #[inline(always)]
+    pub fn define_value(&mut self, inst: &Inst, value: Value) -> Result<()> {
         let local = self.result(inst)?;
         local.term = Term::Value(value);
         local.carrier.map_or(Ok(()), |carrier| self.b.store(carrier, value))
@@ -187,7 +187,7 @@ impl<'a> Reader<'a> {
 
     /// Notes the type of an instruction's result, and where it is made.
     #[inline(always)]
-    fn result(&mut self, inst: Inst) -> Result<&mut Local> {
+    fn result(&mut self, inst: &Inst) -> Result<&mut Local> {
         let (visit, ty) = (self.visit, inst.id(0)?);
         let local = self.local(inst.id(1)?)?;
         local.ty = ty;
@@ -240,12 +240,12 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    pub fn operand(&mut self, inst: Inst, position: usize) -> Result<Value> {
+    pub fn operand(&mut self, inst: &Inst, position: usize) -> Result<Value> {
         self.value(inst.id(position)?)
     }
 
     #[inline]
-    pub fn operands(&mut self, inst: Inst, first: usize) -> Result<Few<Value>> {
+    pub fn operands(&mut self, inst: &Inst, first: usize) -> Result<Few<Value>> {
         let mut values = Few::new();
         for id in inst.ids(first) {
             values.push(self.value(id)?);

@@ -29,7 +29,7 @@ impl Reader<'_> {
 
     pub fn variable_of_class(&self, entry: &Entry, class: StorageClass) -> Option<Id> {
         let is_of_class = |&id: &Id| self.module.variable(id).is_ok_and(|variable| variable.class == class);
-        self.shader.mentioned.iter().copied().chain(entry.interface()).find(is_of_class)
+        self.shader.mentioned.iter().copied().chain(entry.interface.iter()).find(is_of_class)
     }
 
     /// The shader's record of a class. Direct3D needs one even where it has none.

@@ -29,7 +29,7 @@ impl Describer<'_> {
     fn has_any_told(&self, ty: Id) -> bool {
         match self.module.ty(self.module.innermost(ty)) {
             Ok(Ty::Number(number, _)) => number.bits() >= self.least_bits,
-            Ok(Ty::Struct(members)) => members.is_empty() || members.iter().any(|&member| self.has_any_told(member)),
+            Ok(Ty::Struct(members)) => members.is_empty() || members.iter().any(|member| self.has_any_told(member)),
             _ => true,
         }
     }

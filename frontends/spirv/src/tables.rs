@@ -56,7 +56,7 @@ impl Writes {
         *contents = if *contents == Contents::Nothing || *contents == given { given } else { Contents::Other };
     }
 
-    fn note(&mut self, module: &Module, inst: Inst) {
+    fn note(&mut self, module: &Module, inst: &Inst) {
         let written = match (inst.op, inst.operands) {
             (Op::Variable, &[_, id, ..]) => return self.declare(module, Id(id), inst.ids(3).next()),
             (Op::Store, &[pointer, value, ..]) => return self.write(module, Id(pointer), Some(Id(value))),
@@ -100,7 +100,9 @@ impl ConstantTables {
                 writes.declare(module, id, variable.initializer);
             }
         }
-        module.for_each_reached(function, |_, position| writes.note(module, module.insts[position]))?;
+        module.for_each_reached(function, |_, body| {
+            module.insts[body.insts].iter().for_each(|inst| writes.note(module, inst));
+        })?;
         let copy =
             |(variable, contents)| if let Contents::Table(table) = contents { Some((variable, table)) } else { None };
         Ok(Self { copies: writes.contents.into_iter().filter_map(copy).collect() })

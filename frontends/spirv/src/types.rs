@@ -4,7 +4,7 @@ use dixel_ir::{Numeric, Result, Scalar, Type, Value, bail, ensure};
 use spirv::{Dim, ImageFormat, Op, StorageClass};
 
 use crate::{
-    binary::{Id, Inst},
+    binary::{Id, Ids, Inst},
     limits,
     module::{Definition, Module},
     reader::Reader,
@@ -35,13 +35,14 @@ pub struct Image {
     pub format: ImageFormat,
 }
 
-pub enum Ty {
+#[derive(Clone, Copy)]
+pub enum Ty<'a> {
     Void,
     /// With its component or column, unless it is a scalar.
     Number(Number, Option<Id>),
     /// With its length, unless that is known only at run time.
     Array(Id, Option<u32>),
-    Struct(Vec<Id>),
+    Struct(Ids<'a>),
     Pointer(StorageClass, Id),
     Image(Image),
     Sampler,
@@ -52,8 +53,12 @@ pub enum Ty {
     Unsupported(Op),
 }
 
-pub struct Declared {
-    pub ty: Ty,
+pub struct Declared<'a> {
+    pub ty: Ty<'a>,
+    /// The IR's type, for a number that every target has.
+    plain: Option<Type>,
+    /// What it is made of if it is an array, however nested. Otherwise it is itself.
+    innermost: Id,
     depth: u32,
     /// How many types it holds once its structs are written out.
     parts: u32,
@@ -65,8 +70,44 @@ pub struct Declared {
     pub is_symbolic: bool,
 }
 
-impl Module<'_> {
-    pub(super) fn declare_type(&mut self, inst: Inst) -> Result<()> {
+impl<'a> Declared<'a> {
+    /// A type without what it holds.
+    #[inline(always)]
+    fn new(id: Id, ty: Ty<'a>) -> Self {
+        let empty = Self {
+            ty,
+            plain: None,
+            innermost: id,
+            depth: 0,
+            parts: 1,
+            scalars: 0,
+            has_bytes: false,
+            has_empty_struct: false,
+            is_symbolic: false,
+        };
+        match ty {
+            Ty::Number(Number { shape, is_byte }, _) => {
+                let plain = (shape.scalar.bits() != 16).then(|| shape.ty());
+                Self { plain, scalars: shape.scalars(), has_bytes: is_byte, ..empty }
+            }
+            Ty::Struct(members) => Self { has_empty_struct: members.is_empty(), ..empty },
+            Ty::Void | Ty::Array(..) | Ty::RayQuery => empty,
+            _ => Self { is_symbolic: true, ..empty },
+        }
+    }
+
+    fn hold(&mut self, part: &Self, copies: u32) {
+        self.depth = self.depth.max(part.depth + 1);
+        self.parts = self.parts.saturating_add(part.parts);
+        self.scalars = self.scalars.saturating_add(part.scalars.saturating_mul(copies));
+        self.has_bytes |= part.has_bytes;
+        self.has_empty_struct |= part.has_empty_struct;
+        self.is_symbolic |= part.is_symbolic;
+    }
+}
+
+impl<'a> Module<'a> {
+    pub(super) fn declare_type(&mut self, inst: &Inst<'a>) -> Result<()> {
         let id = inst.id(0)?;
         // A pointer that was announced is one to a buffer's address, and stays unsupported.
         if matches!(self.definition(id), Definition::Type(_))
@@ -74,35 +115,28 @@ impl Module<'_> {
         {
             return Ok(());
         }
-        let ty = self.read_type(inst)?;
-        let inner = match &ty {
-            Ty::Array(element, _) => std::slice::from_ref(element),
-            Ty::Struct(members) => members,
-            _ => &[],
-        };
-        let is_symbolic = !matches!(ty, Ty::Void | Ty::Number(..) | Ty::Array(..) | Ty::Struct(_) | Ty::RayQuery);
-        let has_bytes = matches!(ty, Ty::Number(Number { is_byte: true, .. }, _));
-        let has_empty_struct = matches!(ty, Ty::Struct(_)) && inner.is_empty();
-        let scalars = if let Ty::Number(number, _) = ty { number.shape.scalars() } else { 0 };
-        let copies = if let Ty::Array(_, length) = ty { length.unwrap_or(0) } else { 1 };
-        let mut own = Declared { ty: Ty::Void, depth: 0, parts: 1, scalars, has_bytes, has_empty_struct, is_symbolic };
-        for &part in inner {
-            let part = self.declared(part)?;
-            own.depth = own.depth.max(part.depth + 1);
-            own.parts = own.parts.saturating_add(part.parts);
-            own.scalars = own.scalars.saturating_add(part.scalars.saturating_mul(copies));
-            own.has_bytes |= part.has_bytes;
-            own.has_empty_struct |= part.has_empty_struct;
-            own.is_symbolic |= part.is_symbolic;
+        let mut own = Declared::new(id, self.read_type(inst)?);
+        match own.ty {
+            Ty::Array(element, length) => {
+                let element = self.declared(element)?;
+                own.innermost = element.innermost;
+                own.hold(element, length.unwrap_or(0));
+            }
+            Ty::Struct(members) => {
+                for member in members.iter() {
+                    own.hold(self.declared(member)?, 1);
+                }
+            }
+            _ => {}
         }
         ensure!(own.depth <= limits::NESTING, Limit, "types nest at most {} deep", limits::NESTING);
         let most = dixel_ir::limits::LAYOUT_PARTS;
         ensure!(own.parts <= most, Limit, "a type has at most {most} members in all");
-        self.types.push(Declared { ty, ..own });
+        self.types.push(own);
         self.define(id, Definition::Type(self.types.len() as u32 - 1))
     }
 
-    fn read_type(&self, inst: Inst) -> Result<Ty> {
+    fn read_type(&self, inst: &Inst<'a>) -> Result<Ty<'a>> {
         let scalar =
             |scalar, is_byte| Ty::Number(Number { shape: Numeric { scalar, rows: 1, columns: 0 }, is_byte }, None);
         Ok(match inst.op {
@@ -142,7 +176,7 @@ impl Module<'_> {
             }
             Op::TypeArray => Ty::Array(inst.id(1)?, Some(self.integer(inst.id(2)?)?)),
             Op::TypeRuntimeArray => Ty::Array(inst.id(1)?, None),
-            Op::TypeStruct => Ty::Struct(inst.ids(1).collect()),
+            Op::TypeStruct => Ty::Struct(Ids(inst.rest(1))),
             Op::TypePointer => Ty::Pointer(inst.choice(1, StorageClass::from_u32)?, inst.id(2)?),
             Op::TypeImage => Ty::Image(Image {
                 texel: self.number(inst.id(1)?)?.shape.scalar,
@@ -165,13 +199,13 @@ impl Module<'_> {
     }
 
     #[inline]
-    pub fn declared(&self, id: Id) -> Result<&Declared> {
+    pub fn declared(&self, id: Id) -> Result<&Declared<'a>> {
         let Definition::Type(index) = self.definition(id) else { bail!("{id} is no type") };
         Ok(&self.types[index as usize])
     }
 
     #[inline]
-    pub fn ty(&self, id: Id) -> Result<&Ty> {
+    pub fn ty(&self, id: Id) -> Result<&Ty<'a>> {
         self.declared(id).map(|declared| &declared.ty)
     }
 
@@ -185,43 +219,40 @@ impl Module<'_> {
     }
 
     /// How many components, columns, elements or members a type has, if that is known.
+    #[inline]
     pub fn part_count(&self, ty: Id) -> Result<Option<u32>> {
         Ok(match *self.ty(ty)? {
             Ty::Number(Number { shape, .. }, Some(_)) => {
                 Some(if shape.is_matrix() { shape.columns.into() } else { shape.rows.into() })
             }
             Ty::Array(_, length) => length,
-            Ty::Struct(ref members) => Some(members.len() as u32),
+            Ty::Struct(members) => Some(members.len() as u32),
             _ => None,
         })
     }
 
     /// The type of a part. A struct needs the index.
+    #[inline]
     pub fn part(&self, ty: Id, index: Option<u32>) -> Result<Id> {
         match (self.ty(ty)?, index) {
             (&(Ty::Number(_, Some(part)) | Ty::Array(part, _)), _) => Ok(part),
-            (Ty::Struct(members), Some(index)) if (index as usize) < members.len() => Ok(members[index as usize]),
+            (Ty::Struct(members), Some(index)) if let Some(member) = members.get(index) => Ok(member),
             (Ty::Unsupported(op), _) => bail!(Unsupported, "dixel has nothing for this Op{op:?}"),
             _ => bail!("a type has no such part"),
         }
     }
 
     /// What an array, however nested, is made of.
-    pub fn innermost(&self, mut ty: Id) -> Id {
-        while let Ok(&Ty::Array(element, _)) = self.ty(ty) {
-            ty = element;
-        }
-        ty
+    #[inline]
+    pub fn innermost(&self, ty: Id) -> Id {
+        if let Definition::Type(index) = self.definition(ty) { self.types[index as usize].innermost } else { ty }
     }
 }
 
 impl Reader<'_> {
     #[inline(always)]
     pub fn ty(&mut self, id: Id) -> Result<Type> {
-        match *self.module.ty(id)? {
-            Ty::Number(Number { shape, .. }, _) if shape.scalar.bits() != 16 => Ok(shape.ty()),
-            _ => self.other_type(id),
-        }
+        self.module.declared(id)?.plain.map_or_else(|| self.other_type(id), Ok)
     }
 
     /// A value of a type, from its parts.
@@ -249,8 +280,8 @@ impl Reader<'_> {
             Ty::Array(element, Some(length)) => {
                 self.ty(element).and_then(|element| self.b.array_type(element, length))?
             }
-            Ty::Struct(ref members) => {
-                let mut members = members.iter().map(|&member| self.ty(member)).collect::<Result<Vec<_>>>()?;
+            Ty::Struct(members) => {
+                let mut members = members.iter().map(|member| self.ty(member)).collect::<Result<Vec<_>>>()?;
                 // The IR has no empty type.
                 members.extend(members.is_empty().then_some(Type::U32));
                 self.b.struct_type(self.module.name(id, None).as_deref().unwrap_or("Anonymous"), &members)?

@@ -84,7 +84,7 @@ impl Builder {
 
     fn shown_type(&self, value: Value) -> Result<Type> {
         let Some(ty) = self.type_of(value) else { bail!("the value belongs to another module") };
-        ensure!(self.regions.sees(value), "the value was made in a region or function that has ended");
+        ensure!(self.sees(value), "the value was made in a region or function that has ended");
         match self.contents.types.pointee(ty) {
             Some((pointee, Space::Local)) => Ok(pointee),
             Some(_) => bail!("of pointers, only a local one can be named"),

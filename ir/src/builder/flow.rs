@@ -31,8 +31,8 @@ impl Builder {
         self.regions.open_function();
         for &ty in parameters {
             let inst = Inst { op: Op::Parameter, precise: false, hint: None, ty, first_operand: 0, operand_count: 0 };
+            self.contents.set_span(InstId::at(self.contents.insts.len()), self.span);
             self.contents.insts.push(inst);
-            self.contents.spans.push(self.span);
         }
         self.contents.functions[function.index()].insts.end += parameters.len();
         Ok(function)

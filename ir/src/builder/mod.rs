@@ -274,7 +274,6 @@ impl Builder {
     #[doc(hidden)]
     pub fn reserve(&mut self, instructions: usize) {
         self.contents.insts.reserve(instructions);
-        self.contents.spans.reserve(instructions);
         self.contents.operands.reserve(2 * instructions);
     }
 
@@ -309,6 +308,10 @@ impl Builder {
     #[inline]
     fn has(&self, value: Value) -> bool {
         value.maker() == self.contents.maker || value.is_universal() || self.has_plain_id(value)
+    }
+
+    fn sees(&self, value: Value) -> bool {
+        value.scope().is_none_or(|scope| self.regions.is_open(scope))
     }
 
     /// The ids of functions, varyings and placements do not say who made them.

@@ -2,7 +2,7 @@
 
 use super::Builder;
 use crate::{
-    Code, Error, Inst, InstId, Result, Type, Value, limits,
+    Code, Error, Inst, InstId, Operand, Result, Type, Value, ensure, limits,
     op::{Op, Pattern},
     verify::{self, Scope},
 };
@@ -27,7 +27,7 @@ impl Builder {
         let operand_count = operands.len() as u32;
         self.contents.insts.push(Inst { op, precise: self.precise, hint: None, ty, first_operand, operand_count });
         self.contents.operands.extend(operands.iter().map(|value| value.operand()));
-        self.contents.spans.push(self.span);
+        self.contents.set_span(id, self.span);
         Ok(Value::of_inst(id, ty, scope, self.contents.maker))
     }
 
@@ -100,10 +100,10 @@ impl Builder {
         }
         let mut has_resources = false;
         for &value in operands {
-            if !self.has(value) || !self.regions.sees(value) {
-                return Err(self.out_of_reach(value));
+            let is_seen = |scope| value.maker() == self.contents.maker && self.regions.is_open(scope);
+            if !value.scope().is_some_and(is_seen) && !value.is_universal() {
+                has_resources |= self.check_other_operand(value)?;
             }
-            has_resources |= value.is_resource();
         }
         let ty = verify::inst(&mut self.contents, op, given, operands, has_resources)?;
         let weight = self.contents.weight(op, ty, operands);
@@ -131,12 +131,12 @@ impl Builder {
         }
     }
 
-    #[cold]
-    fn out_of_reach(&self, operand: Value) -> Error {
-        Error::new(match self.has(operand) {
-            true => "an operand was made in a region or function that has ended",
-            false => "an operand belongs to another module",
-        })
+    /// Checks any operand. Tells whether it is a resource.
+    #[inline(never)]
+    fn check_other_operand(&self, value: Value) -> Result<bool> {
+        ensure!(self.has(value), "an operand belongs to another module");
+        ensure!(self.sees(value), "an operand was made in a region or function that has ended");
+        Ok(matches!(value.operand(), Operand::Resource(_)))
     }
 }
 

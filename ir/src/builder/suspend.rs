@@ -11,7 +11,7 @@
 //! None of its values can be used by then, so renumbering them is safe.
 
 use super::Builder;
-use crate::{Contents, Function, FunctionData, InstId, Operand, Result, bail, ensure, verify::OpenRegions};
+use crate::{Contents, Function, FunctionData, InstId, Operand, Result, Span, bail, ensure, verify::OpenRegions};
 
 /// A half-built function.
 #[must_use]
@@ -72,6 +72,7 @@ fn gather_last_function(Contents { functions, insts, spans, operands, .. }: &mut
     order.append(&mut own);
 
     permute(insts, start, &order);
+    spans.resize(insts.len(), Span::Nowhere);
     permute(spans, start, &order);
     let mut renumbered = vec![InstId::at(0); order.len()];
     for (new, &old) in (start..).zip(&order) {

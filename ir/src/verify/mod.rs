@@ -102,7 +102,7 @@ impl Check<'_> {
     }
 
     fn has(&self, index: usize) -> bool {
-        !matches!(self.operand(index), Operand::Absent)
+        !self.operands[index].is_absent()
     }
 
     fn display(&self, ty: Type) -> String {

@@ -31,6 +31,8 @@ pub(crate) struct Regions {
     /// By scope.
     is_open: Vec<bool>,
     reachable: bool,
+    /// The innermost region's scope, if an instruction other than a marker may come next.
+    current: Option<Scope>,
 }
 
 impl Region {
@@ -54,11 +56,12 @@ impl Regions {
     pub fn clear(&mut self) {
         self.stack.clear();
         self.is_open.clear();
+        self.current = None;
     }
 
     #[inline]
-    pub fn sees(&self, value: Value) -> bool {
-        value.scope().is_none_or(|scope| self.is_open.get(scope.0 as usize) == Some(&true))
+    pub fn is_open(&self, scope: Scope) -> bool {
+        self.is_open.get(scope.0 as usize) == Some(&true)
     }
 
     /// The scope of the current function's parameters.
@@ -69,11 +72,13 @@ impl Regions {
     pub fn open_function(&mut self) {
         self.reachable = true;
         self.open(Op::Parameter);
+        self.update_current();
     }
 
     /// Hides the current function's values from the functions that are built next.
     pub fn suspend(&mut self) -> OpenRegions {
         self.set_open(false);
+        self.current = None;
         OpenRegions { stack: std::mem::take(&mut self.stack), reachable: self.reachable }
     }
 
@@ -81,6 +86,11 @@ impl Regions {
         self.stack = open.stack;
         self.reachable = open.reachable;
         self.set_open(true);
+        self.update_current();
+    }
+
+    fn update_current(&mut self) {
+        self.current = self.stack.last().filter(|region| region.part != Op::Switch).map(|region| region.scope);
     }
 
     fn set_open(&mut self, is_open: bool) {
@@ -118,12 +128,13 @@ impl Regions {
     #[inline(always)]
     pub fn step(&mut self, op: Op, operands: &[Value], result: Type) -> Result<Scope> {
         let is_plain = !op.is_flow() && !matches!(op, Op::IgnoreHit | Op::AcceptHit);
-        match self.stack.last() {
-            Some(region) if is_plain && region.part != Op::Switch => Ok(region.scope),
+        match self.current {
+            Some(scope) if is_plain => Ok(scope),
             _ => self.follow(op, operands, result),
         }
     }
 
+    #[inline(never)]
     fn follow(&mut self, op: Op, operands: &[Value], result: Type) -> Result<Scope> {
         let depth = self.stack.len() - 1;
         let region = &mut self.stack[depth];
@@ -134,7 +145,7 @@ impl Regions {
                 ensure!(depth < limits::REGIONS, Limit, "regions nest at most {} deep", limits::REGIONS);
                 self.open(op);
                 // A bounded loop can be left without a `break`.
-                self.stack[depth + 1].exits = self.reachable && op == Op::Loop && operands[0] != Value::ABSENT;
+                self.stack[depth + 1].exits = self.reachable && op == Op::Loop && !operands[0].is_absent();
                 self.reachable &= op != Op::Switch;
             }
             Op::Else => {
@@ -172,7 +183,8 @@ impl Regions {
             Op::End => self.end(result)?,
             _ => {}
         }
-        Ok(self.stack.last().map_or(Scope::NEVER_OPEN, |region| region.scope))
+        self.update_current();
+        Ok(self.current.unwrap_or(Scope::NEVER_OPEN))
     }
 
     fn continue_(&mut self) -> Result<()> {

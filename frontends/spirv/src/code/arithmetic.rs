@@ -3,7 +3,11 @@
 use dixel_ir::{Builder, Building, Numeric, Result, Scalar, Type, Value, bail, op::Op as Ir};
 use spirv::Op::{self, *};
 
-use crate::{binary::Inst, reader::Reader, types::Number};
+use crate::{
+    binary::{Id, Inst},
+    reader::Reader,
+    types::Number,
+};
 
 pub const LEAST_NORMAL_HALF: f64 = 1.0 / 16384.0;
 
@@ -74,26 +78,32 @@ pub(super) fn plain(op: Op) -> Option<(Ir, Reading)> {
 
 impl Reader<'_> {
     /// Applies an operation to the operands from `first` on, of which there are at most three.
-    pub(super) fn apply(&mut self, inst: Inst, first: usize, op: Ir, reading: Reading) -> Result<Value> {
-        let is_signed = match reading {
-            Reading::AsTyped => None,
-            Reading::Signed => Some(true),
-            Reading::Unsigned => Some(false),
-            Reading::Alike => Some(self.number_of(inst.id(first)?)?.shape.scalar.is_signed()),
-        };
-        let (mut operands, mut count) = ([Value::from(0); 3], 0);
-        for (operand, id) in operands.iter_mut().zip(inst.ids(first)) {
-            *operand = match is_signed {
-                Some(is_signed) => self.integer(id, is_signed)?,
-                None => self.value(id)?,
-            };
-            count += 1;
+    #[inline]
+    pub(super) fn apply(&mut self, inst: &Inst, first: usize, op: Ir, reading: Reading) -> Result<Value> {
+        match reading {
+            Reading::AsTyped => self.apply_to(inst.rest(first), op, Self::value),
+            Reading::Signed | Reading::Unsigned | Reading::Alike => {
+                let is_signed = match reading {
+                    Reading::Alike => self.number_of(inst.id(first)?)?.shape.scalar.is_signed(),
+                    _ => matches!(reading, Reading::Signed),
+                };
+                self.apply_to(inst.rest(first), op, |it, id| it.integer(id, is_signed))
+            }
         }
-        self.b.push(op, Type::VOID, &operands[..count])
+    }
+
+    #[inline(always)]
+    fn apply_to(&mut self, ids: &[u32], op: Ir, read: impl Fn(&mut Self, Id) -> Result<Value>) -> Result<Value> {
+        let mut operands = [Value::from(0); 3];
+        let operands = &mut operands[..ids.len().min(3)];
+        for (operand, &id) in operands.iter_mut().zip(ids) {
+            *operand = read(self, Id(id))?;
+        }
+        self.b.push(op, Type::VOID, operands)
     }
 
     #[inline]
-    pub(super) fn one_operation(&mut self, inst: Inst, op: Ir, reading: Reading) -> Result<Value> {
+    pub(super) fn one_operation(&mut self, inst: &Inst, op: Ir, reading: Reading) -> Result<Value> {
         let value = self.apply(inst, 2, op, reading)?;
         if matches!(reading, Reading::AsTyped) {
             Ok(value)
@@ -103,7 +113,7 @@ impl Reader<'_> {
     }
 
     /// Any that is not [`plain`].
-    pub(super) fn arithmetic(&mut self, inst: Inst) -> Result<Value> {
+    pub(super) fn arithmetic(&mut self, inst: &Inst) -> Result<Value> {
         if matches!(inst.op, IAddCarry | ISubBorrow | UMulExtended | SMulExtended) {
             return self.extended(inst);
         }
@@ -113,7 +123,7 @@ impl Reader<'_> {
     }
 
     /// Gives a value that is yet to be converted to the result's type.
-    fn formula(&mut self, inst: Inst) -> Result<Value> {
+    fn formula(&mut self, inst: &Inst) -> Result<Value> {
         let Ok(first) = inst.id(2) else { bail!(Unsupported, "Op{:?} is not supported without operands", inst.op) };
         match inst.op {
             SConvert | ConvertSToF => self.integer(first, true),
@@ -176,7 +186,7 @@ impl Reader<'_> {
         }
     }
 
-    fn bitcast(&mut self, wanted: Number, id: crate::binary::Id) -> Result<Value> {
+    fn bitcast(&mut self, wanted: Number, id: Id) -> Result<Value> {
         let (own, value) = (self.number_of(id)?, self.value(id)?);
         if own.is_byte == wanted.is_byte {
             return if own.is_byte { Ok(value) } else { self.b.bitcast(wanted.shape.ty(), value) };

@@ -60,11 +60,11 @@ impl Reader<'_> {
         Ok(outcome)
     }
 
-    pub(super) fn atomic(&mut self, inst: Inst) -> Result<Value> {
+    pub(super) fn atomic(&mut self, inst: &Inst) -> Result<Value> {
         self.ordered(inst.id(4)?, |it| it.relaxed_atomic(inst))
     }
 
-    fn relaxed_atomic(&mut self, inst: Inst) -> Result<Value> {
+    fn relaxed_atomic(&mut self, inst: &Inst) -> Result<Value> {
         let (op, own) = (inst.op, self.module.number(inst.id(0)?)?.shape.scalar);
         let scalar = match op {
             AtomicSMin | AtomicSMax => own.signed(),
@@ -108,7 +108,7 @@ impl Reader<'_> {
         self.b.cast(old, own)
     }
 
-    pub(super) fn atomic_store(&mut self, inst: Inst) -> Result<()> {
+    pub(super) fn atomic_store(&mut self, inst: &Inst) -> Result<()> {
         let value = self.operand(inst, 3)?;
         let (place, _) = self.atomic_place(inst.id(0)?, self.b.shape(value)?.scalar)?;
         self.ordered(inst.id(2)?, |it| it.b.atomic_exchange(place, value).map(drop))

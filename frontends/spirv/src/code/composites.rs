@@ -13,14 +13,19 @@ use crate::{
 const UNDEFINED: u32 = u32::MAX;
 
 impl Reader<'_> {
-    pub(super) fn composite(&mut self, inst: Inst) -> Result<Value> {
+    #[inline]
+    pub(super) fn extract(&mut self, inst: &Inst) -> Result<Value> {
+        let whole = self.operand(inst, 2)?;
+        inst.rest(3).iter().try_fold(whole, |whole, &index| self.b.extract(whole, index))
+    }
+
+    pub(super) fn composite(&mut self, inst: &Inst) -> Result<Value> {
         if inst.op == Op::CompositeConstruct {
             let parts = self.operands(inst, 2)?;
             return self.construct(inst.id(0)?, &parts);
         }
         let (first, result) = (self.operand(inst, 2)?, inst.id(0)?);
         match inst.op {
-            Op::CompositeExtract => inst.rest(3).iter().try_fold(first, |whole, &index| self.b.extract(whole, index)),
             Op::CompositeInsert => {
                 ensure!(inst.operands.len() <= crate::limits::NESTING as usize + 6, "a value has no such part");
                 self.operand(inst, 3).and_then(|whole| self.inserted(whole, inst.rest(4), first))
@@ -58,7 +63,7 @@ impl Reader<'_> {
         self.b.insert(whole, path[0], changed)
     }
 
-    fn shuffle(&mut self, inst: Inst, first: Value) -> Result<Value> {
+    fn shuffle(&mut self, inst: &Inst, first: Value) -> Result<Value> {
         let length = self.b.shape(first)?.scalars();
         let indices: Few<_> = inst.rest(4).iter().map(|&index| if index == UNDEFINED { 0 } else { index }).collect();
         if indices.iter().all(|&index| index < length) {

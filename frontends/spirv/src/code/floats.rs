@@ -28,7 +28,7 @@ impl Module<'_> {
 
 impl Reader<'_> {
     /// Leaves the usual conversion to its caller.
-    pub(super) fn convert_float(&mut self, inst: Inst) -> Result<Value> {
+    pub(super) fn convert_float(&mut self, inst: &Inst) -> Result<Value> {
         let x = self.operand(inst, 2)?;
         let mode = self.module.decoration(inst.id(1)?, None, Decoration::FPRoundingMode);
         let Some(direction) = mode.and_then(FPRoundingMode::from_u32).filter(|&it| it != FPRoundingMode::RTE) else {

@@ -75,7 +75,7 @@ fn narrow(b: &mut Builder, op: GlslStd450Op, [x, y, z]: [Value; 3]) -> Option<Re
 }
 
 impl Reader<'_> {
-    pub(super) fn glsl(&mut self, inst: Inst) -> Result<Value> {
+    pub(super) fn glsl(&mut self, inst: &Inst) -> Result<Value> {
         let (op, result) = (inst.choice(3, GlslStd450Op::from_u32)?, inst.id(0)?);
         let value = match (op, plain(op)) {
             (_, Some((op, reading))) => self.apply(inst, FIRST_OPERAND, op, reading)?,
@@ -98,7 +98,7 @@ impl Reader<'_> {
     }
 
     /// The second result goes through a pointer, or into a struct with the first.
-    fn split(&mut self, inst: Inst, op: GlslStd450Op) -> Result<Value> {
+    fn split(&mut self, inst: &Inst, op: GlslStd450Op) -> Result<Value> {
         let x = self.operand(inst, FIRST_OPERAND)?;
         let [first, second] = match op {
             Modf | ModfStruct => self.b.trunc(x).and_then(|whole| Ok([self.b.sub(x, whole)?, whole]))?,
@@ -113,7 +113,7 @@ impl Reader<'_> {
         self.ty(inst.id(0)?).and_then(|ty| self.b.construct(ty, &[first, second]))
     }
 
-    fn ldexp(&mut self, inst: Inst) -> Result<Value> {
+    fn ldexp(&mut self, inst: &Inst) -> Result<Value> {
         let (x, mut exponent) = (self.operand(inst, FIRST_OPERAND)?, self.integer(inst.id(FIRST_OPERAND + 1)?, true)?);
         // However far below the least it is, it must not wrap.
         if self.b.shape(exponent)?.scalar == Scalar::I64 {
@@ -122,7 +122,7 @@ impl Reader<'_> {
         self.b.ldexp(x, exponent)
     }
 
-    fn interpolate(&mut self, inst: Inst, op: GlslStd450Op) -> Result<Value> {
+    fn interpolate(&mut self, inst: &Inst, op: GlslStd450Op) -> Result<Value> {
         let pointer = self.pointer(inst.id(FIRST_OPERAND)?)?;
         let Home::Port(variable) = self.home(&pointer)? else { bail!("only an input is interpolated") };
         let at = match op {

@@ -63,7 +63,7 @@ impl Reader<'_> {
         }
     }
 
-    fn extras(&mut self, inst: Inst, position: usize) -> Result<Extras> {
+    fn extras(&mut self, inst: &Inst, position: usize) -> Result<Extras> {
         let mask = ImageOperands::from_bits_retain(inst.word_or_zero(position));
         let mut positions = position + 1..;
         let mut next = |it: &mut Self| it.operand(inst, positions.next().unwrap_or_default());
@@ -85,7 +85,7 @@ impl Reader<'_> {
         Ok(extras)
     }
 
-    pub(super) fn image(&mut self, inst: Inst) -> Result<Value> {
+    pub(super) fn image(&mut self, inst: &Inst) -> Result<Value> {
         if inst.op == ImageSparseTexelsResident {
             return self.word(inst.id(2)?).and_then(|code| self.b.not_equal(code, 0u32));
         }
@@ -126,7 +126,7 @@ impl Reader<'_> {
         self.b.cast(value, Scalar::F32)
     }
 
-    fn sample(&mut self, inst: Inst, texture: &Texture) -> Result<Value> {
+    fn sample(&mut self, inst: &Inst, texture: &Texture) -> Result<Value> {
         // The eight opcodes count up in these three bits, and the sparse ones likewise.
         let first = if inst.op as u32 >= ImageSparseSampleImplicitLod as u32 {
             ImageSparseSampleImplicitLod
@@ -161,7 +161,7 @@ impl Reader<'_> {
     }
 
     /// Gives the texels, and the last operation that read any.
-    fn gather(&mut self, inst: Inst, texture: &Texture) -> Result<[Value; 2]> {
+    fn gather(&mut self, inst: &Inst, texture: &Texture) -> Result<[Value; 2]> {
         let compares = matches!(inst.op, ImageDrefGather | ImageSparseDrefGather);
         let sampler = self.sampler_of(inst.id(2)?).and_then(|it| self.sampler(&it, compares, false))?;
         let coordinates = self
@@ -213,14 +213,14 @@ impl Reader<'_> {
         Ok(level.filter(|_| has_levels(texture.image)))
     }
 
-    fn fetch(&mut self, inst: Inst, texture: &Texture) -> Result<Value> {
+    fn fetch(&mut self, inst: &Inst, texture: &Texture) -> Result<Value> {
         let Extras { level, offset, sample, .. } = self.extras(inst, 4)?;
         let coordinates = self.texel_coordinates(inst.id(3)?, texture, offset)?;
         let level = self.texel_level(texture, level)?;
         self.b.texel_load(texture.handle, coordinates, level, sample, None)
     }
 
-    pub(super) fn write_image(&mut self, inst: Inst) -> Result<()> {
+    pub(super) fn write_image(&mut self, inst: &Inst) -> Result<()> {
         self.note_side_effect()?;
         let (texture, Extras { level, offset, sample, .. }) = (self.open_texture(inst.id(0)?)?, self.extras(inst, 3)?);
         self.texel_level(&texture, level)?;
@@ -230,7 +230,7 @@ impl Reader<'_> {
         self.b.texel_store(texture.handle, coordinates, texel, sample)
     }
 
-    fn query(&mut self, inst: Inst, texture: &Texture) -> Result<Value> {
+    fn query(&mut self, inst: &Inst, texture: &Texture) -> Result<Value> {
         let &Texture { image, handle, .. } = texture;
         match inst.op {
             ImageQueryLevels => self.b.level_count(handle),

@@ -20,7 +20,7 @@ use spirv::{Decoration, MemorySemantics, Op, Scope};
 pub use subgroups::lanes_below;
 
 use crate::{
-    binary::Inst,
+    binary::{Id, Inst},
     debug::DEBUG_LINE,
     descriptors::Descriptor,
     ending::Ending,
@@ -31,52 +31,70 @@ use crate::{
 
 impl Reader<'_> {
     /// Any but a phi, a call or a terminator.
-    pub fn instruction(&mut self, inst: Inst) -> Result<()> {
-        let term = match inst.op {
-            Op::Load => return self.load(inst),
-            Op::Store if self.module.has(inst.id(0)?, Decoration::NoContraction) => {
-                return self.precisely(|it| it.store(inst));
+    ///
+    /// This is part of the walk, whose frame each call repeats. So what needs much of the stack is not inlined here.
+    #[inline(always)]
+    pub fn instruction(&mut self, inst: &Inst) -> Result<()> {
+        match inst.op {
+            Op::Load => self.load(inst),
+            Op::Store if self.module.has(inst.id(0)?, Decoration::NoContraction) => self.precisely(|it| it.store(inst)),
+            Op::Store | Op::CopyMemory => self.store(inst),
+            Op::AccessChain | Op::InBoundsAccessChain => self.access_chain(inst),
+            Op::Variable => self.local_variable(inst),
+            Op::Line => self.line(inst),
+            Op::CopyObject | Op::ExpectKHR | Op::Image | Op::SampledImage | Op::ImageTexelPointer => self.derive(inst),
+            Op::CompositeExtract if matches!(self.local(inst.id(2)?)?.term, Term::Descriptor(_)) => self.derive(inst),
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR
+                if !matches!(self.module.definition(inst.id(2)?), Definition::Set(Set::Glsl)) =>
+            {
+                self.foreign(inst)
             }
-            Op::Store | Op::CopyMemory => return self.store(inst),
-            Op::AccessChain | Op::InBoundsAccessChain => self.access_chain(inst)?,
-            Op::Variable => self.local_variable(inst)?,
-            Op::Line => return self.line(inst),
-            Op::CopyObject | Op::ExpectKHR | Op::Image => self.copy(inst)?,
-            Op::CompositeExtract if let Term::Descriptor(array) = self.local(inst.id(2)?)?.term => {
-                let element = self.descriptor_within(array, inst.id(0)?, inst.rest(3))?;
-                self.marked(inst, element)?
+            _ => {
+                let Some((_, result)) = self.module.result_of(inst) else { return self.effect(inst) };
+                let is_precise = self.module.is_precise(result);
+                let value = if is_precise { self.precisely(|it| it.compute(inst)) } else { self.compute(inst) };
+                self.define_value(inst, value?)
+            }
+        }
+    }
+
+    /// An instruction whose result may be a pointer or a descriptor that is made of others.
+    #[inline(never)]
+    fn derive(&mut self, inst: &Inst) -> Result<()> {
+        let term = match inst.op {
+            Op::CompositeExtract => {
+                let array = self.descriptor_id(inst.id(2)?)?;
+                self.descriptor_within(array, inst.id(0)?, inst.rest(3))?
             }
             Op::SampledImage => {
-                let pair = [self.descriptor_id(inst.id(2)?)?, self.descriptor_id(inst.id(3)?)?];
-                self.marked(inst, Term::SampledImage(pair))?
+                Term::SampledImage([self.descriptor_id(inst.id(2)?)?, self.descriptor_id(inst.id(3)?)?])
             }
             Op::ImageTexelPointer => {
                 let mut pointer = self.pointer(inst.id(2)?)?;
                 pointer.texel = Some(Index::Computed(inst.id(3)?));
-                let term = self.pointer_term(pointer);
-                self.marked(inst, term)?
+                self.pointer_term(pointer)
             }
-            Op::ExtInst | Op::ExtInstWithForwardRefsKHR
-                if !matches!(self.module.definition(inst.id(2)?), Definition::Set(Set::Glsl)) =>
-            {
-                return self.foreign(inst);
-            }
-            _ if self.module.result_of(inst).is_none() => return self.effect(inst),
-            _ => {
-                let is_precise = self.module.is_precise(inst.id(1)?);
-                let value = if is_precise { self.precisely(|it| it.compute(inst)) } else { self.compute(inst) };
-                return self.define_value(inst, value?);
-            }
+            Op::Image => Term::Descriptor(self.descriptor_id(inst.id(2)?)?),
+            _ => self.copy(inst.id(2)?)?,
         };
-        self.define(inst, term)
+        self.marked(inst, term).and_then(|term| self.define(inst, term))
     }
 
-    fn compute(&mut self, inst: Inst) -> Result<Value> {
+    #[inline(always)]
+    fn compute(&mut self, inst: &Inst) -> Result<Value> {
+        match inst.op {
+            Op::CompositeExtract => self.extract(inst),
+            op if let Some((own, reading)) = arithmetic::plain(op) => self.one_operation(inst, own, reading),
+            _ => self.compute_other(inst),
+        }
+    }
+
+    #[inline(never)]
+    fn compute_other(&mut self, inst: &Inst) -> Result<Value> {
         use Op::*;
         match inst.op {
             Undef => self.ty(inst.id(0)?).and_then(|ty| self.b.zero(ty)),
-            CompositeExtract
-            | CompositeInsert
+            CompositeInsert
             | CompositeConstruct
             | CompositeConstructReplicateEXT
             | VectorShuffle
@@ -87,7 +105,6 @@ impl Reader<'_> {
             ExtInst => self.glsl(inst),
             ArrayLength => self.array_length(inst),
             IsHelperInvocationEXT => self.b.is_helper_lane(),
-            op if let Some((own, reading)) = arithmetic::plain(op) => self.one_operation(inst, own, reading),
             op if images::is_one(op) => self.image(inst),
             op if atomics::is_one(op) => self.atomic(inst),
             op if subgroups::is_one(op) => self.subgroup(inst),
@@ -96,20 +113,17 @@ impl Reader<'_> {
         }
     }
 
-    fn copy(&mut self, inst: Inst) -> Result<Term> {
-        let source = inst.id(2)?;
+    fn copy(&mut self, source: Id) -> Result<Term> {
         let own = self.local(source)?.term;
-        let term = match own {
-            _ if inst.op == Op::Image => Term::Descriptor(self.descriptor_id(source)?),
+        Ok(match own {
             _ if self.module.is_variable(source) => self.pointer(source).map(|it| self.pointer_term(it))?,
             Term::None | Term::Value(_) => Term::Value(self.value(source)?),
             symbolic => symbolic,
-        };
-        self.marked(inst, term)
+        })
     }
 
     /// The term, as non-uniform if the instruction's result is decorated so.
-    fn marked(&mut self, inst: Inst, term: Term) -> Result<Term> {
+    fn marked(&mut self, inst: &Inst, term: Term) -> Result<Term> {
         if !self.module.has(inst.id(1)?, Decoration::NonUniform) {
             return Ok(term);
         }
@@ -124,7 +138,8 @@ impl Reader<'_> {
     }
 
     /// An instruction of another set than GLSL's.
-    fn foreign(&mut self, inst: Inst) -> Result<()> {
+    #[inline(never)]
+    fn foreign(&mut self, inst: &Inst) -> Result<()> {
         match self.module.definition(inst.id(2)?) {
             Definition::Set(Set::DebugInfo) if inst.word(3)? == DEBUG_LINE => return self.debug_line(inst),
             Definition::Set(Set::DebugInfo | Set::NonSemantic) => {}
@@ -134,7 +149,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn effect(&mut self, inst: Inst) -> Result<()> {
+    #[inline(never)]
+    fn effect(&mut self, inst: &Inst) -> Result<()> {
         use Op::*;
         match inst.op {
             // Merges are the walk's, and the order of a pixel's accesses is that of its resources.
@@ -188,7 +204,7 @@ impl Reader<'_> {
     }
 
     /// A terminator that leaves the function.
-    pub fn leave(&mut self, inst: Inst) -> Result<()> {
+    pub fn leave(&mut self, inst: &Inst) -> Result<()> {
         match inst.op {
             Op::ReturnValue => self.operand(inst, 0).and_then(|value| self.b.return_(Some(value))),
             Op::Kill | Op::TerminateInvocation => self.kill(),

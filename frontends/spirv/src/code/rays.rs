@@ -62,7 +62,7 @@ impl Reader<'_> {
         self.pointer(id).and_then(|pointer| self.read(&pointer))
     }
 
-    pub(super) fn ray_value(&mut self, inst: Inst) -> Result<Value> {
+    pub(super) fn ray_value(&mut self, inst: &Inst) -> Result<Value> {
         let Some(operations) = property(inst.op) else {
             let (distance, kind) = (self.operand(inst, 2)?, self.word(inst.id(3)?)?);
             let is_attributes =
@@ -80,7 +80,7 @@ impl Reader<'_> {
         self.fitted(value, self.module.number(inst.id(0)?)?)
     }
 
-    pub(super) fn ray_effect(&mut self, inst: Inst) -> Result<()> {
+    pub(super) fn ray_effect(&mut self, inst: &Inst) -> Result<()> {
         let values = |it: &mut Self, positions: std::ops::Range<usize>| {
             positions.map(|at| it.operand(inst, at)).collect::<Result<Vec<_>>>()
         };

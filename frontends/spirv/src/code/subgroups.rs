@@ -53,12 +53,12 @@ fn kept_below(b: &mut Builder, ballot: Value, end: Value) -> Result<Value> {
 }
 
 impl Reader<'_> {
-    pub(super) fn subgroup(&mut self, inst: Inst) -> Result<Value> {
+    pub(super) fn subgroup(&mut self, inst: &Inst) -> Result<Value> {
         let value = self.wave_operation(inst)?;
         self.fitted(value, self.module.number(inst.id(0)?)?)
     }
 
-    fn wave_operation(&mut self, inst: Inst) -> Result<Value> {
+    fn wave_operation(&mut self, inst: &Inst) -> Result<Value> {
         let has_scope =
             older(inst.op).is_none() && !matches!(inst.op, GroupNonUniformQuadAllKHR | GroupNonUniformQuadAnyKHR);
         let (op, first) = (older(inst.op).unwrap_or(inst.op), 2 + usize::from(has_scope));
@@ -113,7 +113,7 @@ impl Reader<'_> {
         b.wave_read_lane(x, lane)
     }
 
-    fn count_lanes(&mut self, inst: Inst) -> Result<Value> {
+    fn count_lanes(&mut self, inst: &Inst) -> Result<Value> {
         let (reach, ballot) = (inst.choice(3, GroupOperation::from_u32)?, self.operand(inst, 4)?);
         let b = &mut self.b;
         let end = match reach {
@@ -125,7 +125,7 @@ impl Reader<'_> {
     }
 
     /// A reduction or a scan.
-    fn combine(&mut self, inst: Inst) -> Result<Value> {
+    fn combine(&mut self, inst: &Inst) -> Result<Value> {
         let (reach, id) = (inst.choice(3, GroupOperation::from_u32)?, inst.id(4)?);
         let x = match inst.op {
             GroupNonUniformSMin | GroupNonUniformSMax => self.integer(id, true)?,

@@ -6,7 +6,7 @@ use spirv::Op::*;
 use crate::{binary::Inst, reader::Reader, types::Number};
 
 impl Reader<'_> {
-    pub(super) fn integer_dot(&mut self, inst: Inst) -> Result<Value> {
+    pub(super) fn integer_dot(&mut self, inst: &Inst) -> Result<Value> {
         let accumulates = matches!(inst.op, SDotAccSat | UDotAccSat | SUDotAccSat);
         let is_signed = !matches!(inst.op, UDot | UDotAccSat);
         let is_packed = inst.operands.len() > 4 + usize::from(accumulates);
@@ -30,7 +30,7 @@ impl Reader<'_> {
     }
 
     /// The operations whose results are a struct of the low and the high part.
-    pub(super) fn extended(&mut self, inst: Inst) -> Result<Value> {
+    pub(super) fn extended(&mut self, inst: &Inst) -> Result<Value> {
         let (number, is_signed) = (self.number_of(inst.id(2)?)?, inst.op == SMulExtended);
         let (x, y) = (self.integer(inst.id(2)?, is_signed)?, self.integer(inst.id(3)?, is_signed)?);
         let low = match inst.op {

@@ -9,6 +9,7 @@ use spirv::Op;
 use crate::{
     binary::{Id, Inst},
     module::{Definition, Module},
+    outline::{Body, is_terminator},
     reader::{Reader, Term},
 };
 
@@ -16,8 +17,8 @@ pub struct Block<'a> {
     label: Id,
     /// The positions of its instructions, but for the label, the merge and the terminator.
     pub code: Range<usize>,
-    pub merge: Option<Inst<'a>>,
-    pub terminator: Inst<'a>,
+    pub merge: Option<&'a Inst<'a>>,
+    pub terminator: &'a Inst<'a>,
     /// The phis of other blocks that it gives values, each with its value.
     pub outgoing: Vec<(Id, Id)>,
     /// The step at which it was last translated.
@@ -62,34 +63,16 @@ impl<'a> Blocks<'a> {
 impl Module<'_> {
     /// The type and the id of an instruction's result. No other instruction starts with a type.
     #[inline]
-    pub fn result_of(&self, inst: Inst) -> Option<(Id, Id)> {
+    pub fn result_of(&self, inst: &Inst) -> Option<(Id, Id)> {
         let [ty, id, ..] = *inst.operands else { return None };
         matches!(self.definition(Id(ty)), Definition::Type(_)).then_some((Id(ty), Id(id)))
     }
 }
 
-fn is_terminator(op: Op) -> bool {
-    use Op::*;
-    matches!(
-        op,
-        Branch
-            | BranchConditional
-            | Switch
-            | Return
-            | ReturnValue
-            | Kill
-            | Unreachable
-            | TerminateInvocation
-            | IgnoreIntersectionKHR
-            | TerminateRayKHR
-            | EmitMeshTasksEXT
-    )
-}
-
 impl<'a> Reader<'a> {
     /// Takes back what an earlier version of a function has made of its ids.
     pub fn forget(&mut self, body: Range<usize>) {
-        let results = self.module.insts[body].iter().filter_map(|&inst| self.module.result_of(inst));
+        let results = self.module.insts[body].iter().filter_map(|inst| self.module.result_of(inst));
         for (_, id) in results {
             if let Some(local) = self.locals.get_mut(id.index()) {
                 (local.term, local.carrier) = (Term::None, None);
@@ -97,10 +80,13 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn find_blocks(&mut self, body: Range<usize>) -> Result<Blocks<'a>> {
-        let mut blocks = Blocks { module: self.module, all: Vec::new(), arrivals: FxHashMap::default() };
+    pub fn find_blocks(&mut self, body: Body) -> Result<Blocks<'a>> {
+        // Each block has a label and a terminator.
+        let all = Vec::with_capacity(body.landmarks.len() / 2);
+        let mut blocks = Blocks { module: self.module, all, arrivals: FxHashMap::default() };
         let (mut open, mut merge) = (None, None);
-        for (position, &inst) in body.clone().zip(&self.module.insts[body.clone()]) {
+        for position in body.landmarks.iter().map(|&position| position as usize) {
+            let inst = &self.module.insts[position];
             match (inst.op, open) {
                 (Op::Label, None) => open = Some((inst.id(0)?, position + 1)),
                 (Op::Label, Some((label, _))) => bail!("block {label} has no end"),
@@ -117,7 +103,7 @@ impl<'a> Reader<'a> {
         ensure!(open.is_none(), "a function's last block has no end");
         ensure!(!blocks.all.is_empty(), Unsupported, "a function has no body");
         if blocks.all.len() > 1 {
-            self.carry(&mut blocks, body)?;
+            self.carry(&mut blocks, body.insts)?;
         }
         Ok(blocks)
     }
@@ -131,7 +117,7 @@ impl<'a> Reader<'a> {
         self.homes.resize(self.locals.len(), None);
         // What the first block makes is seen everywhere.
         for block in &blocks.all[1..] {
-            for (position, &inst) in block.code.clone().zip(&module.insts[block.code.clone()]) {
+            for (position, inst) in block.code.clone().zip(&module.insts[block.code.clone()]) {
                 if let Some(home) = module.result_of(inst).and_then(|(_, id)| self.homes.get_mut(id.index())) {
                     *home = Some((block.label, position as u32));
                 }
@@ -164,7 +150,7 @@ impl<'a> Reader<'a> {
             let Some((_, position)) = self.homes.get_mut(id.index()).and_then(|home| home.take_if(is_own)) else {
                 continue;
             };
-            let inst = module.insts[position as usize];
+            let inst = &module.insts[position as usize];
             // A pointer or a descriptor is followed where it is used, and needs its indices there.
             if module.declared(inst.id(0)?)?.is_symbolic {
                 crossing.extend(inst.ids(2));

@@ -17,6 +17,7 @@ use switches::Switch;
 use crate::{
     binary::{Id, Inst},
     limits,
+    outline::Body,
     reader::Reader,
 };
 
@@ -56,7 +57,7 @@ struct Walk<'r, 'a> {
 }
 
 impl Reader<'_> {
-    pub fn body(&mut self, body: Range<usize>) -> Result<()> {
+    pub fn body(&mut self, body: Body) -> Result<()> {
         let blocks = self.find_blocks(body)?;
         let mut next = blocks.first();
         let mut walk = Walk { reader: self, blocks, constructs: Vec::new() };
@@ -89,7 +90,7 @@ impl Walk<'_, '_> {
         }
         let reader = &mut *self.reader;
         let code = &reader.module.insts[code];
-        for (position, &inst) in code.iter().enumerate() {
+        for (position, inst) in code.iter().enumerate() {
             reader.current = Some(inst);
             match inst.op {
                 Op::Phi => {
@@ -125,7 +126,7 @@ impl Walk<'_, '_> {
         self.constructs.iter().any(|it| matches!(it, Construct::If { first_arm, .. } if first_arm.contains(&step)))
     }
 
-    fn begin_loop(&mut self, header: Id, merge: Inst) -> Result<()> {
+    fn begin_loop(&mut self, header: Id, merge: &Inst) -> Result<()> {
         let (reader, continuing) = (&mut *self.reader, merge.id(1)?);
         let control = LoopControl::from_bits_truncate(merge.word(2)?);
         let hint = [(LoopControl::UNROLL, Hint::Unroll), (LoopControl::DONT_UNROLL, Hint::Loop)];
@@ -185,7 +186,7 @@ impl Walk<'_, '_> {
         Ok(None)
     }
 
-    fn branch(&mut self, inst: Inst, selection: Option<Inst>) -> Result<Option<Id>> {
+    fn branch(&mut self, inst: &Inst, selection: Option<&Inst>) -> Result<Option<Id>> {
         let (condition, targets) = (self.reader.operand(inst, 0)?, [inst.id(1)?, inst.id(2)?]);
         let merge = selection.map(|selection| selection.id(0)).transpose()?;
         if targets[0] == targets[1] && merge.is_none() {
@@ -217,7 +218,7 @@ impl Walk<'_, '_> {
         self.when(condition, |walk| walk.take(edge).map(drop))
     }
 
-    fn hint(&mut self, selection: Option<Inst>) -> Result<()> {
+    fn hint(&mut self, selection: Option<&Inst>) -> Result<()> {
         match selection.map(|it| it.word(1)).transpose()?.map(SelectionControl::from_bits_truncate) {
             Some(SelectionControl::FLATTEN) => self.reader.b.hint(Hint::Flatten),
             Some(SelectionControl::DONT_FLATTEN) => self.reader.b.hint(Hint::Branch),

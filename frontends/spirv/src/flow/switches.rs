@@ -30,7 +30,7 @@ impl Switch {
 }
 
 impl Walk<'_, '_> {
-    pub(super) fn begin_switch(&mut self, inst: Inst, selection: Option<Inst>) -> Result<Option<Id>> {
+    pub(super) fn begin_switch(&mut self, inst: &Inst, selection: Option<&Inst>) -> Result<Option<Id>> {
         let Some(merge) = selection.map(|it| it.id(0)).transpose()? else { bail!("a switch has no merge") };
         let (selector, pairs) = self.selector(inst)?;
         let mut cases = vec![Case { label: inst.id(1)?, values: Vec::new(), is_default: true }];
@@ -49,7 +49,7 @@ impl Walk<'_, '_> {
     }
 
     /// A selector of 32 bits, and its value for each label.
-    fn selector(&mut self, inst: Inst) -> Result<(Value, Vec<(u32, Id)>)> {
+    fn selector(&mut self, inst: &Inst) -> Result<(Value, Vec<(u32, Id)>)> {
         let reader = &mut *self.reader;
         let (value, bits) = (reader.integer(inst.id(0)?, false)?, reader.number_of(inst.id(0)?)?.bits());
         if bits < 64 {

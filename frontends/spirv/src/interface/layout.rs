@@ -11,7 +11,7 @@ use crate::{binary::Id, limits, module::Entry, reader::Reader, types::Ty};
 impl Reader<'_> {
     pub fn lay_out(&mut self, entry: &Entry) -> Result<()> {
         let (module, place) = (self.module, self.b.place());
-        for id in entry.interface().chain(SmallVec::<[Id; 16]>::from_slice(&self.shader.mentioned)) {
+        for id in entry.interface.iter().chain(SmallVec::<[Id; 16]>::from_slice(&self.shader.mentioned)) {
             let variable = module.variable(id)?;
             if !matches!(variable.class, StorageClass::Input | StorageClass::Output)
                 || self.shader.interface.trees.contains_key(&id)
@@ -31,7 +31,7 @@ impl Reader<'_> {
             }
             let port = match module.ty(ty)? {
                 Ty::Struct(members) if module.decoration(ty, Some(0), Decoration::BuiltIn).is_some() => {
-                    let member = |(&member, index)| {
+                    let member = |(member, index)| {
                         let is_used = self.uses(id, usize::from(is_arrayed), Some(index));
                         self.built_in(qualifiers.with(module, ty, Some(index))?, member, is_used)
                     };
@@ -59,7 +59,7 @@ impl Reader<'_> {
             }
             _ => inst.operands.contains(&variable.0),
         };
-        self.shader.mentions.iter().any(|&position| may_touch(&self.module.insts[position]))
+        self.shader.mentions.iter().any(|mention| may_touch(&self.module.insts[mention.position as usize]))
     }
 
     /// Lays out a type from the location of `qualifiers` on, and moves that past it.

@@ -26,7 +26,7 @@ pub struct Staging {
 }
 
 impl<'a> Module<'a> {
-    fn picks_one_index(&self, inst: Inst) -> bool {
+    fn picks_one_index(&self, inst: &Inst) -> bool {
         let (Op::AccessChain | Op::InBoundsAccessChain, &[base, _primitive, _corner]) = (inst.op, inst.rest(2)) else {
             return false;
         };
@@ -36,19 +36,22 @@ impl<'a> Module<'a> {
 
     fn needs_staging(&self, entry: &Entry) -> Result<bool> {
         let (mut sites, mut parts_indices) = (Vec::new(), false);
-        self.for_each_reached(entry.function, |function, position| {
-            sites.extend((self.insts[position].op == Op::SetMeshOutputsEXT).then_some((function, position)));
-            parts_indices |= self.picks_one_index(self.insts[position]);
+        self.for_each_reached(entry.function, |function, body| {
+            for position in body.insts {
+                sites.extend((self.insts[position].op == Op::SetMeshOutputsEXT).then_some((function, position)));
+                parts_indices |= self.picks_one_index(&self.insts[position]);
+            }
         })?;
         if parts_indices {
             return Ok(true);
         }
         let [(function, site)] = sites[..] else { return Ok(sites.len() > 1) };
-        let body = self.function(function)?;
+        let body = self.function(function)?.insts;
         let (before, after) = (&self.insts[body.start..site], &self.insts[site..body.end]);
         let Some(merge) = innermost_merge(before) else { return Ok(false) };
         let is_output = |id| self.variable(id).is_ok_and(|variable| variable.class == StorageClass::Output);
-        let may_write = |&inst: &Inst<'a>| inst.op == Op::FunctionCall || self.mentioned_by(inst).any(is_output);
+        let may_write =
+            |inst: &Inst<'a>| inst.op == Op::FunctionCall || self.possible_pointers(inst).iter().any(is_output);
         Ok(after.iter().skip_while(|inst| (inst.op, inst.ids(0).next()) != (Op::Label, Some(merge))).any(may_write))
     }
 }

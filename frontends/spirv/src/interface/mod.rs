@@ -79,7 +79,7 @@ impl Element {
     }
 
     fn is_named_as(&self, other: &Self) -> bool {
-        self.name == other.name && self.index == other.index
+        self.index == other.index && self.name == other.name
     }
 }
 

@@ -129,7 +129,8 @@ impl Inclusion<'_> {
     fn copy_code(&mut self, range: Range<usize>) -> Result<()> {
         let (theirs, start) = (self.theirs, self.ours.insts.len());
         let images = &self.images;
-        self.ours.spans.extend(theirs.spans[range.clone()].iter().map(|&span| images.span(span)));
+        self.ours.fill_spans(start);
+        self.ours.spans.extend(range.clone().map(|inst| images.span(theirs.span(InstId::at(inst)))));
         self.ours.insts.extend_from_slice(&theirs.insts[range.clone()]);
         for (inst, position) in theirs.insts[range.clone()].iter().zip(start..) {
             let placed = |error: Error, ours: &Contents| error.at(ours.spans[position]);

@@ -1,0 +1,124 @@
+//! What is noted of the functions as they are read, so that only translating them needs to visit every instruction.
+
+use std::ops::Range;
+
+use dixel_ir::{Result, bail, emptied};
+use spirv::Op;
+
+use crate::{
+    binary::{Id, Inst},
+    module::{Definition, Module},
+};
+
+/// A pointer to a global variable, among the operands of an instruction.
+#[derive(Clone, Copy)]
+pub struct Mention {
+    pub position: u32,
+    /// How many variables are declared before it.
+    pub variable: u32,
+}
+
+/// A place in the module's instructions, and in each list of the outline.
+#[derive(Clone, Copy)]
+struct Mark {
+    inst: u32,
+    landmark: u32,
+    mention: u32,
+}
+
+#[derive(Default)]
+pub struct Outline {
+    functions: Vec<Range<Mark>>,
+    /// The positions of the labels, merges, terminators and calls.
+    landmarks: Vec<u32>,
+    mentions: Vec<Mention>,
+    /// The function that is being read.
+    open: Option<(Id, Mark)>,
+    labels: u32,
+}
+
+/// A function's part of the outline.
+pub struct Body<'a> {
+    /// The positions of its instructions, from `OpFunction` to before `OpFunctionEnd`.
+    pub insts: Range<usize>,
+    pub landmarks: &'a [u32],
+    pub mentions: &'a [Mention],
+}
+
+impl Outline {
+    pub fn emptied(self) -> Self {
+        Self {
+            functions: emptied(self.functions),
+            landmarks: emptied(self.landmarks),
+            mentions: emptied(self.mentions),
+            ..Self::default()
+        }
+    }
+
+    pub fn is_in_function(&self) -> bool {
+        self.open.is_some()
+    }
+
+    fn mark(&self, position: u32) -> Mark {
+        Mark { inst: position, landmark: self.landmarks.len() as u32, mention: self.mentions.len() as u32 }
+    }
+}
+
+#[inline]
+pub fn is_terminator(op: Op) -> bool {
+    use Op::*;
+    matches!(
+        op,
+        Branch
+            | BranchConditional
+            | Switch
+            | Return
+            | ReturnValue
+            | Kill
+            | Unreachable
+            | TerminateInvocation
+            | IgnoreIntersectionKHR
+            | TerminateRayKHR
+            | EmitMeshTasksEXT
+    )
+}
+
+impl Module<'_> {
+    /// Adds an instruction that comes after the declarations.
+    #[inline(always)]
+    pub fn outline(&mut self, inst: &Inst, position: u32) -> Result<()> {
+        match inst.op {
+            Op::Function if self.outline.is_in_function() => bail!("a function starts inside another"),
+            Op::Function => self.outline.open = Some((inst.id(1)?, self.outline.mark(position))),
+            Op::FunctionEnd => {
+                let Some((id, start)) = self.outline.open.take() else { return Ok(()) };
+                self.define(id, Definition::Function(self.outline.functions.len() as u32))?;
+                self.outline.functions.push(start..self.outline.mark(position));
+            }
+            Op::Label => {
+                self.define(inst.id(0)?, Definition::Label(self.outline.labels))?;
+                self.outline.labels += 1;
+                self.outline.landmarks.push(position);
+            }
+            Op::SelectionMerge | Op::LoopMerge | Op::FunctionCall => self.outline.landmarks.push(position),
+            op if is_terminator(op) => self.outline.landmarks.push(position),
+            _ => {}
+        }
+        for id in self.possible_pointers(inst).iter() {
+            if let Definition::Variable(variable) = self.definition(id) {
+                self.outline.mentions.push(Mention { position, variable });
+            }
+        }
+        Ok(())
+    }
+
+    pub fn function(&self, id: Id) -> Result<Body<'_>> {
+        let Definition::Function(index) = self.definition(id) else { bail!("{id} is no function") };
+        let Range { start, end } = self.outline.functions[index as usize];
+        Ok(Body {
+            insts: start.inst as usize..end.inst as usize,
+            landmarks: &self.outline.landmarks[start.landmark as usize..end.landmark as usize],
+            mentions: &self.outline.mentions[start.mention as usize..end.mention as usize],
+        })
+    }
+}

@@ -241,25 +241,19 @@ impl Value {
     #[doc(hidden)]
     #[inline]
     pub fn operand(self) -> Operand {
-        let words = [self.0.payload as u32, (self.0.payload >> 32) as u32];
-        match self.kind() {
-            kind::INST => Operand::Inst(InstId(words[0])),
-            kind::LITERAL => Operand::Literal(Literal { scalar: Scalar::of_low_bits(self.ty().0 as u8), words }),
-            kind::ABSENT => Operand::Absent,
-            _ => self.declaration(),
+        if let Some(literal) = self.as_literal() {
+            return Operand::Literal(literal);
         }
-    }
-
-    #[inline(never)]
-    fn declaration(self) -> Operand {
         let id = self.0.payload as u32;
         match self.kind() {
+            kind::INST => Operand::Inst(InstId(id)),
             kind::CONSTANT => Operand::Constant(ConstantId(id)),
             kind::GLOBAL => Operand::Global(GlobalId(id)),
             kind::RESOURCE => Operand::Resource(ResourceId(id)),
             kind::FUNCTION => Operand::Function(Function(id)),
             kind::VARYING => Operand::Varying(Varying(id)),
-            _ => Operand::Placement(Placement(id)),
+            kind::PLACEMENT => Operand::Placement(Placement(id)),
+            _ => Operand::Absent,
         }
     }
 
@@ -274,10 +268,16 @@ impl Value {
         Type(self.0.head.get() as u32 >> kind::BITS)
     }
 
-    /// Where it can be used, if it is the result of an instruction.
+    /// The instruction whose result it is, and where it can be used.
     #[inline]
-    pub(crate) fn scope(self) -> Option<Scope> {
-        (self.kind() == kind::INST).then_some(Scope((self.0.payload >> 32) as u32))
+    pub(crate) fn as_inst(self) -> Option<(InstId, Scope)> {
+        (self.kind() == kind::INST).then_some((InstId(self.0.payload as u32), Scope((self.0.payload >> 32) as u32)))
+    }
+
+    #[inline]
+    pub(crate) fn as_literal(self) -> Option<Literal> {
+        let words = [self.0.payload as u32, (self.0.payload >> 32) as u32];
+        (self.kind() == kind::LITERAL).then(|| Literal { scalar: Scalar::of_low_bits(self.ty().0 as u8), words })
     }
 
     #[inline]
@@ -361,8 +361,8 @@ fn a_value_gives_back_its_operand() {
         let value = Value::new(operand, ty, maker);
         assert_eq!((value.operand(), value.ty(), value.maker()), (operand, ty, maker));
         assert_eq!(value.as_u32(), operand.as_u32());
-        assert_eq!(value.scope().is_some(), matches!(operand, Operand::Inst(_)));
+        assert_eq!(value.as_inst().is_some(), matches!(operand, Operand::Inst(_)));
     }
     let result = Value::of_inst(InstId(ID), last_type, Scope(ID - 1), maker);
-    assert_eq!((result.operand(), result.scope()), (Operand::Inst(InstId(ID)), Some(Scope(ID - 1))));
+    assert_eq!((result.operand(), result.as_inst()), (Operand::Inst(InstId(ID)), Some((InstId(ID), Scope(ID - 1)))));
 }

@@ -70,10 +70,9 @@ pub struct VaryingData {
 impl VaryingData {
     pub(crate) fn new(types: &Types, direction: Direction, semantic: Semantic, ty: Type, span: Span) -> Result<Self> {
         let Semantic { mut text, interpolation, stream, normalization, row_indices } = semantic;
-        let name = text.trim_end_matches(|c: char| c.is_ascii_digit());
+        let (name, digits) = text.split_at(text.len() - text.bytes().rev().take_while(u8::is_ascii_digit).count());
         let is_word = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         ensure!(is_word, "a semantic is made of letters, digits and `_`, unlike {text:?}");
-        let digits = &text[name.len()..];
         let Ok(index) = (if digits.is_empty() { Ok(0) } else { digits.parse::<u16>() }) else {
             bail!("the index of semantic {text} is over {}", u16::MAX)
         };

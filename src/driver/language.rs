@@ -1,6 +1,6 @@
 //! The languages of shaders, and telling which a file is in.
 
-use std::{fmt, path::Path, str::FromStr};
+use std::{borrow::Cow, fmt, path::Path, str::FromStr};
 
 use crate::{Code, Error, Stage};
 
@@ -25,7 +25,7 @@ pub enum Language {
 impl Language {
     /// By a file's extension. `None` for `.glsl`, `.vert` and their like, which engines use for both GLSL and HLSL.
     pub(crate) fn of(path: &Path) -> Option<Self> {
-        match extension(path).as_str() {
+        match &*extension(path) {
             "dix" => Some(Self::Dix),
             "wgsl" => Some(Self::Wgsl),
             "spv" => Some(Self::Spirv),
@@ -35,14 +35,16 @@ impl Language {
     }
 }
 
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+/// In lower case.
+fn extension(path: &Path) -> Cow<'_, str> {
+    let text = path.extension().and_then(|it| it.to_str()).unwrap_or_default();
+    if text.bytes().any(|byte| byte.is_ascii_uppercase()) { text.to_ascii_lowercase().into() } else { text.into() }
 }
 
 /// The stage that an extension of GLSL's names, as in `a.vert` or `a.vert.glsl`.
 pub(super) fn stage_of(path: &Path) -> Option<Stage> {
     let name = if extension(path) == "glsl" { Path::new(path.file_stem()?) } else { path };
-    match extension(name).as_str() {
+    match &*extension(name) {
         "vert" => Some(Stage::Vertex),
         "frag" => Some(Stage::Pixel),
         "comp" => Some(Stage::Compute),

@@ -189,11 +189,8 @@ impl<'a> Run<'a> {
     }
 
     fn read(&mut self, source: &mut Source) -> Result<Made, Vec<Diagnostic>> {
-        let path = source.path.clone();
-        let about_file =
-            |error: Error| vec![Diagnostic::new(Severity::Error, error.code(), &error).in_file(path.display())];
-        let bytes = source.bytes().map_err(about_file)?;
-        let stated = self.options.language.or_else(|| Language::of(&path));
+        let bytes = source.bytes().map_err(|error| about_file(&error, &source.path))?;
+        let stated = self.options.language.or_else(|| Language::of(&source.path));
         let language = stated.unwrap_or_else(|| self.glsl_or_hlsl(source, &bytes));
         #[cfg(feature = "spirv")]
         if language == Language::Spirv {
@@ -203,6 +200,7 @@ impl<'a> Run<'a> {
         if language == Language::Glsl {
             return self.glsl(source, &bytes);
         }
+        let path = source.path.clone();
         #[cfg(feature = "hlsl")]
         if language == Language::Hlsl {
             return self.hlsl(source, &bytes).map_err(|mut diagnostics| {
@@ -213,7 +211,7 @@ impl<'a> Run<'a> {
                 diagnostics
             });
         }
-        let file = SourceFile::new(&path, decode(language, &bytes).map_err(about_file)?);
+        let file = SourceFile::new(&path, decode(language, &bytes).map_err(|error| about_file(&error, &path))?);
         self.opened.push(path.clone());
         let read_locations = self.locations_read_next(source)?;
         if self.goal == Goal::Output(Product::Dependencies) {
@@ -330,6 +328,10 @@ impl<'a> Run<'a> {
     fn ask_dxv(&mut self, _folder: &Path, _container: &[u8]) -> Result<()> {
         bail!(Unsupported, "--dxv-path needs the cargo feature `validator` of dixel")
     }
+}
+
+fn about_file(error: &Error, path: &Path) -> Vec<Diagnostic> {
+    vec![Diagnostic::new(Severity::Error, error.code(), error).in_file(path.display())]
 }
 
 fn missing_feature(language: Language) -> Error {

@@ -32,7 +32,7 @@ impl Run<'_> {
     pub(super) fn spirv(&mut self, source: &mut Source, bytes: &[u8]) -> Result<Made, Vec<Diagnostic>> {
         self.opened.push(source.path.clone());
         let neighbours = self.neighbours(source)?;
-        let file = source.path.to_string_lossy();
+        let file = || source.path.to_string_lossy();
         let mut make = || {
             if self.goal == Goal::Output(Product::Dependencies) {
                 return Ok(Made::nothing());
@@ -43,14 +43,14 @@ impl Run<'_> {
                 dixel_spirv::translate_file(bytes, self.options.target, &options, &mut self.compiler.spirv_reader)?;
             for warning in warnings.into_iter().filter(|_| !self.options.is_quiet()) {
                 let diagnostic = Diagnostic::new(Severity::Warning, Code::LeftOut, warning.message);
-                self.diagnostics.push(diagnostic.in_file(&file).at(warning.location));
+                self.diagnostics.push(diagnostic.in_file(file()).at(warning.location));
             }
             let Goal::Output(product) = self.goal else { return self.finish(*module, None) };
             let made = self.output(product, &module, None);
             self.compiler.spirv_reader.take_back(module);
             made
         };
-        make().map_err(|error| in_file(&error, &file))
+        make().map_err(|error| in_file(&error, &file()))
     }
 
     fn refuse_plain_functions(&self) -> Result<()> {

@@ -82,32 +82,30 @@ pub fn bound(words: &[u32]) -> Result<u32> {
     Ok(bound)
 }
 
-/// The instructions after the header.
-pub struct Stream<'a> {
-    rest: &'a [u32],
-    offset: u32,
-    core_ops: &'static [Option<Op>; 512],
-}
-
-impl<'a> Stream<'a> {
-    pub fn new(words: &'a [u32]) -> Self {
-        Self { rest: words.get(HEADER_WORDS..).unwrap_or_default(), offset: HEADER_WORDS as u32, core_ops: &CORE_OPS }
-    }
-
-    #[inline(always)]
-    pub fn next(&mut self) -> Result<Option<Inst<'a>>> {
-        let Some(&first) = self.rest.first() else { return Ok(None) };
-        let (code, length, offset) = (first & 0xffff, first >> 16, self.offset);
-        let Some(([_, operands @ ..], rest)) = self.rest.split_at_checked(length as usize) else {
+/// Appends the instructions after the header, up to the first that is malformed.
+#[inline(never)]
+pub fn split<'a>(words: &'a [u32], insts: &mut Vec<Inst<'a>>) -> Result<()> {
+    let (core_ops, mut offset) = (&*CORE_OPS, HEADER_WORDS as u32);
+    let mut rest = words.get(HEADER_WORDS..).unwrap_or_default();
+    while let Some(&first) = rest.first() {
+        let (code, length) = (first & 0xffff, first >> 16);
+        let Some(([_, operands @ ..], later)) = rest.split_at_checked(length as usize) else {
             return Err(malformed(format_args!("has an instruction of a wrong length"), offset));
         };
-        let Some(op) = self.core_ops.get(code as usize).copied().unwrap_or_else(|| Op::from_u32(code)) else {
+        let Some(op) = core_ops.get(code as usize).copied().unwrap_or_else(|| extension_op(code)) else {
             return Err(unknown_opcode(code, offset));
         };
-        self.rest = rest;
-        self.offset += length;
-        Ok(Some(Inst { op, operands, offset }))
+        insts.push(Inst { op, operands, offset });
+        rest = later;
+        offset += length;
     }
+    Ok(())
+}
+
+#[cold]
+#[inline(never)]
+fn extension_op(code: u32) -> Option<Op> {
+    Op::from_u32(code)
 }
 
 #[cold]
@@ -175,6 +173,15 @@ pub fn text(words: &[u32]) -> (Cow<'_, str>, usize) {
         return (text.into_owned().into(), words);
     }
     text_in_bytes(bytemuck::cast_slice(words))
+}
+
+/// That string, if it is all printable ASCII.
+#[inline]
+pub fn plain_text(words: &[u32]) -> Option<&str> {
+    let bytes: &[u8] = bytemuck::cast_slice(words);
+    let length = bytes.iter().position(|byte| !matches!(byte, b' '..=b'~'))?;
+    let is_whole = bytes[length] == 0 && cfg!(target_endian = "little");
+    str::from_utf8(&bytes[..length]).ok().filter(|_| is_whole)
 }
 
 fn text_in_bytes(bytes: &[u8]) -> (Cow<'_, str>, usize) {

@@ -72,6 +72,7 @@ impl Module<'_> {
         self.constant(id).map(|(_, constant)| std::array::from_fn(|index| constant.part(index as u32).bits() as u32))
     }
 
+    #[inline(never)]
     pub(super) fn declare_constant(&mut self, inst: &Inst, overrides: &mut Overrides) -> Result<()> {
         let (ty, id) = (inst.id(0)?, inst.id(1)?);
         let declared = self.declared(ty)?;
@@ -108,6 +109,7 @@ impl Module<'_> {
         self.define(id, Definition::Constant(self.constants.len() as u32 - 1))
     }
 
+    #[inline(never)]
     fn composite(&self, ty: Id, parts: impl Iterator<Item = Id>) -> Result<Constant> {
         let parts = parts.map(|id| Ok(self.constant(id)?.1.clone())).collect::<Result<Arc<[_]>>>()?;
         let is_refused_later = matches!(self.ty(ty)?, Ty::Unsupported(_));
@@ -118,6 +120,7 @@ impl Module<'_> {
         Ok(if is_refused_later { Constant::Null } else { Constant::Composite(parts) })
     }
 
+    #[inline(never)]
     fn operate(&self, op: Op, ty: Id, operands: &[u32]) -> Result<Constant> {
         let operand = |position: usize| self.constant(Id(operands.get(position).copied().unwrap_or(0)));
         let rest = |first: usize| operands.get(first..).unwrap_or_default();

@@ -9,7 +9,7 @@ use spirv::{BuiltIn, Capability, Decoration, ExecutionModel, Op, StorageClass};
 use crate::{
     Options,
     annotations::{Annotation, Annotations},
-    binary::{self, Id, Ids, Inst, Stream},
+    binary::{self, Id, Ids, Inst},
     constants::Constant,
     outline::Outline,
     overrides::Overrides,
@@ -96,28 +96,16 @@ impl<'a> Module<'a> {
         let bound = binary::bound(words)?;
         self.definitions.resize(bound as usize, Definition::None);
         self.annotations.set_bound(bound);
-        let mut stream = Stream::new(words);
+        let mut insts = std::mem::take(&mut self.insts);
+        let split = binary::split(words, &mut insts);
         let mut overrides = Overrides::new(options.overrides);
-        let mut next = stream.next()?;
-        while let Some(inst) = next.filter(|inst| inst.op != Op::Function) {
-            let position = self.append(inst);
-            self.declare(&inst, position, &mut overrides).map_err(|error| blame(inst, error))?;
-            next = stream.next()?;
-        }
-        self.first_function = self.insts.len();
-        while let Some(inst) = next {
-            let position = self.append(inst);
-            self.outline(&inst, position).map_err(|error| blame(inst, error))?;
-            next = stream.next()?;
-        }
+        self.first_function = self.declare_all(&insts, &mut overrides)?;
+        self.outline_functions(&insts)?;
+        self.insts = insts;
+        // An earlier fault is reported first.
+        split?;
         ensure!(!self.outline.is_in_function(), Syntax, "this SPIR-V ends inside a function");
         overrides.check_all_used()
-    }
-
-    #[inline(always)]
-    fn append(&mut self, inst: Inst<'a>) -> u32 {
-        self.insts.push(inst);
-        self.insts.len() as u32 - 1
     }
 
     /// An empty module in the memory of this one.
@@ -133,6 +121,18 @@ impl<'a> Module<'a> {
             outline: self.outline.emptied(),
             ..Module::default()
         }
+    }
+
+    /// Reads the instructions before the first function, and gives their number.
+    #[inline(never)]
+    fn declare_all(&mut self, insts: &[Inst<'a>], overrides: &mut Overrides) -> Result<usize> {
+        for (position, inst) in insts.iter().enumerate() {
+            if inst.op == Op::Function {
+                return Ok(position);
+            }
+            self.declare(inst, position as u32, overrides).map_err(|error| blame(inst, error))?;
+        }
+        Ok(insts.len())
     }
 
     #[inline(always)]
@@ -268,8 +268,9 @@ impl<'a> Module<'a> {
 
     /// A name that DXIL can hold, if it has one.
     pub fn name(&self, id: Id, member: Option<u32>) -> Option<Cow<'a, str>> {
-        let name = binary::text(self.annotations.find(id, member, None)?.operands).0;
-        Some(tidy(name)).filter(|name| !name.is_empty())
+        let words = self.annotations.find(id, member, None)?.operands;
+        let name = binary::plain_text(words).map_or_else(|| tidy(binary::text(words).0), Cow::from);
+        Some(name).filter(|name| !name.is_empty())
     }
 
     pub fn choose(&self, name: Option<&str>, stage: Stage) -> Result<&[Entry<'a>]> {
@@ -284,13 +285,13 @@ impl<'a> Module<'a> {
 }
 
 #[cold]
-fn blame(inst: Inst, error: Error) -> Error {
+pub fn blame(inst: &Inst, error: Error) -> Error {
     inst.blame(error.or_code(Code::Language))
 }
 
+#[cold]
 fn tidy(name: Cow<str>) -> Cow<str> {
-    let is_plain = name.bytes().all(|byte| matches!(byte, b' '..=b'~'));
-    if !is_plain && name.contains(char::is_control) { name.replace(char::is_control, "_").into() } else { name }
+    if name.contains(char::is_control) { name.replace(char::is_control, "_").into() } else { name }
 }
 
 pub fn stage_of(model: ExecutionModel) -> Result<Stage> {

@@ -7,7 +7,7 @@ use spirv::Op;
 
 use crate::{
     binary::{Id, Inst},
-    module::{Definition, Module},
+    module::{Definition, Module, blame},
 };
 
 /// A pointer to a global variable, among the operands of an instruction.
@@ -64,6 +64,12 @@ impl Outline {
     }
 }
 
+/// Whether it is among the operations on composites or numbers, which are half of most functions.
+fn takes_only_values(op: Op) -> bool {
+    let is_within = |first: Op, last: Op| (first as u32..=last as u32).contains(&(op as u32));
+    is_within(Op::VectorExtractDynamic, Op::CompositeInsert) || is_within(Op::SNegate, Op::FwidthCoarse)
+}
+
 #[inline]
 pub fn is_terminator(op: Op) -> bool {
     use Op::*;
@@ -84,9 +90,18 @@ pub fn is_terminator(op: Op) -> bool {
 }
 
 impl Module<'_> {
-    /// Adds an instruction that comes after the declarations.
+    #[inline(never)]
+    pub fn outline_functions(&mut self, insts: &[Inst]) -> Result<()> {
+        for (inst, position) in insts[self.first_function..].iter().zip(self.first_function as u32..) {
+            if !takes_only_values(inst.op) {
+                self.outline(inst, position).map_err(|error| blame(inst, error))?;
+            }
+        }
+        Ok(())
+    }
+
     #[inline(always)]
-    pub fn outline(&mut self, inst: &Inst, position: u32) -> Result<()> {
+    fn outline(&mut self, inst: &Inst, position: u32) -> Result<()> {
         match inst.op {
             Op::Function if self.outline.is_in_function() => bail!("a function starts inside another"),
             Op::Function => self.outline.open = Some((inst.id(1)?, self.outline.mark(position))),

@@ -165,7 +165,7 @@ impl<'a> Reader<'a> {
 
     #[inline]
     pub fn local(&mut self, id: Id) -> Result<&mut Local> {
-        self.locals.get_mut(id.index()).ok_or_else(|| Error::new(format_args!("{id} is past the module's bound")))
+        self.locals.get_mut(id.index()).ok_or_else(|| past_bound(id))
     }
 
     /// Gives the result of an instruction its meaning.
@@ -173,23 +173,30 @@ impl<'a> Reader<'a> {
         if let Term::Value(value) = term {
             return self.define_value(inst, value);
         }
-        self.result(inst)?.term = term;
-        self.symbolic_ids.push(inst.id(1)?);
+        let (ty, id) = (inst.id(0)?, inst.id(1)?);
+        self.result(id, ty)?.term = term;
+        self.symbolic_ids.push(id);
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn define_value(&mut self, inst: &Inst, value: Value) -> Result<()> {
-        let local = self.result(inst)?;
+        let (ty, id) = (inst.id(0)?, inst.id(1)?);
+        self.assign(id, ty, value)
+    }
+
+    #[inline(always)]
+    pub fn assign(&mut self, id: Id, ty: Id, value: Value) -> Result<()> {
+        let local = self.result(id, ty)?;
         local.term = Term::Value(value);
         local.carrier.map_or(Ok(()), |carrier| self.b.store(carrier, value))
     }
 
     /// Notes the type of an instruction's result, and where it is made.
     #[inline(always)]
-    fn result(&mut self, inst: &Inst) -> Result<&mut Local> {
-        let (visit, ty) = (self.visit, inst.id(0)?);
-        let local = self.local(inst.id(1)?)?;
+    fn result(&mut self, id: Id, ty: Id) -> Result<&mut Local> {
+        let visit = self.visit;
+        let local = self.local(id)?;
         local.ty = ty;
         local.visit = visit;
         Ok(local)
@@ -205,7 +212,7 @@ impl<'a> Reader<'a> {
         outcome
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, id: Id) -> Result<Value> {
         match self.locals.get(id.index()) {
             Some(&Local { carrier: Some(carrier), visit, .. }) if visit != self.visit => self.b.load(carrier),
@@ -278,6 +285,11 @@ impl<'a> Reader<'a> {
         let spare = self.b.filled(dixel_ir::Numeric { scalar: Scalar::U32, ..number.shape }, 24)?;
         self.b.shl(value, spare).and_then(|raised| self.b.shr(raised, spare))
     }
+}
+
+#[cold]
+fn past_bound(id: Id) -> Error {
+    Error::new(format_args!("{id} is past the module's bound"))
 }
 
 /// Whether dixel has what a capability stands for. Any other is an error only where it is used.

@@ -1,6 +1,6 @@
 //! SPIR-V's types, and the IR's for them.
 
-use dixel_ir::{Numeric, Result, Scalar, Type, Value, bail, ensure};
+use dixel_ir::{Code, Error, Numeric, Result, Scalar, Type, Value, bail, ensure};
 use spirv::{Dim, ImageFormat, Op, StorageClass};
 
 use crate::{
@@ -107,6 +107,7 @@ impl<'a> Declared<'a> {
 }
 
 impl<'a> Module<'a> {
+    #[inline(never)]
     pub(super) fn declare_type(&mut self, inst: &Inst<'a>) -> Result<()> {
         let id = inst.id(0)?;
         // A pointer that was announced is one to a buffer's address, and stays unsupported.
@@ -200,7 +201,7 @@ impl<'a> Module<'a> {
 
     #[inline]
     pub fn declared(&self, id: Id) -> Result<&Declared<'a>> {
-        let Definition::Type(index) = self.definition(id) else { bail!("{id} is no type") };
+        let Definition::Type(index) = self.definition(id) else { return Err(no_type(id)) };
         Ok(&self.types[index as usize])
     }
 
@@ -232,13 +233,12 @@ impl<'a> Module<'a> {
     }
 
     /// The type of a part. A struct needs the index.
-    #[inline]
+    #[inline(always)]
     pub fn part(&self, ty: Id, index: Option<u32>) -> Result<Id> {
         match (self.ty(ty)?, index) {
             (&(Ty::Number(_, Some(part)) | Ty::Array(part, _)), _) => Ok(part),
             (Ty::Struct(members), Some(index)) if let Some(member) = members.get(index) => Ok(member),
-            (Ty::Unsupported(op), _) => bail!(Unsupported, "dixel has nothing for this Op{op:?}"),
-            _ => bail!("a type has no such part"),
+            (ty, _) => Err(no_part(ty)),
         }
     }
 
@@ -247,6 +247,19 @@ impl<'a> Module<'a> {
     pub fn innermost(&self, ty: Id) -> Id {
         if let Definition::Type(index) = self.definition(ty) { self.types[index as usize].innermost } else { ty }
     }
+}
+
+#[cold]
+fn no_part(ty: &Ty) -> Error {
+    match ty {
+        Ty::Unsupported(op) => Error::of(Code::Unsupported, format_args!("dixel has nothing for this Op{op:?}")),
+        _ => Error::new("a type has no such part"),
+    }
+}
+
+#[cold]
+fn no_type(id: Id) -> Error {
+    Error::new(format_args!("{id} is no type"))
 }
 
 impl Reader<'_> {

@@ -19,7 +19,7 @@ mod suspend;
 pub use debug::File;
 use dixel_spec::{
     resource::{Binding, ResourceClass},
-    semantic::Direction,
+    semantic::{Direction, Interpolation},
     subobject::Subobject,
 };
 pub use flow::Hint;
@@ -192,13 +192,20 @@ impl Builder {
     }
 
     #[doc(hidden)]
-    pub fn numbered_semantic(&mut self, name: &str, index: u32) -> Semantic {
+    #[inline]
+    pub fn numbered_semantic(
+        &mut self,
+        name: &str,
+        index: u32,
+        interpolation: Option<Interpolation>,
+        stream: u8,
+    ) -> Semantic {
         let mut text = self.spares.name(name);
         match char::from_digit(index, 10) {
             Some(digit) => text.push(digit),
             None => text += &index.to_string(),
         }
-        Semantic { text, ..Semantic::new("") }
+        Semantic { text, interpolation, stream, normalization: None, row_indices: Vec::new() }
     }
 
     /// Makes a function a shader.
@@ -311,7 +318,7 @@ impl Builder {
     }
 
     fn sees(&self, value: Value) -> bool {
-        value.scope().is_none_or(|scope| self.regions.is_open(scope))
+        value.as_inst().is_none_or(|(_, scope)| self.regions.is_open(scope))
     }
 
     /// The ids of functions, varyings and placements do not say who made them.

@@ -22,11 +22,11 @@ impl Builder {
     /// As [`Self::push`], for the commonest operations. With a constant `op`, little is left of the verifier.
     #[inline(always)]
     pub(super) fn push_inline(&mut self, op: Op, given: Type, operands: &[Value]) -> Result<Value> {
-        let (ty, scope) = self.admit(op, given, operands).map_err(|error| self.explain(error, op))?;
-        let (id, first_operand) = (InstId::at(self.contents.insts.len()), self.contents.operands.len() as u32);
+        let first_operand = self.contents.operands.len() as u32;
+        let (ty, scope) = self.admit(op, given, operands).map_err(|error| self.refuse(error, op, first_operand))?;
+        let id = InstId::at(self.contents.insts.len());
         let operand_count = operands.len() as u32;
         self.contents.insts.push(Inst { op, precise: self.precise, hint: None, ty, first_operand, operand_count });
-        self.contents.operands.extend(operands.iter().map(|value| value.operand()));
         self.contents.set_span(id, self.span);
         Ok(Value::of_inst(id, ty, scope, self.contents.maker))
     }
@@ -83,15 +83,16 @@ impl Builder {
         })
     }
 
-    /// Says where a faulty instruction is.
+    /// Takes back the operands of a faulty instruction, and says where it is.
     #[cold]
-    fn explain(&self, error: Error, op: Op) -> Error {
+    fn refuse(&mut self, error: Error, op: Op, first_operand: u32) -> Error {
+        self.contents.operands.truncate(first_operand as usize);
         let error = error.reworded(|message| format!("`{}`: {message}", op.name())).at(self.span);
         let next = InstId::at(self.contents.insts.len());
         if self.regions.is_empty() { error } else { self.contents.locate(error, next) }
     }
 
-    /// Verifies an instruction, and counts it to its function. Gives the type and the scope of its result.
+    /// Verifies an instruction, stores its operands, and counts it to its function. Gives its result's type and scope.
     #[inline(always)]
     fn admit(&mut self, op: Op, given: Type, operands: &[Value]) -> Result<(Type, Scope)> {
         let has_room = operands.len() <= limits::OPERANDS && self.contents.insts.len() < limits::INSTRUCTIONS;
@@ -100,9 +101,17 @@ impl Builder {
         }
         let mut has_resources = false;
         for &value in operands {
-            let is_seen = |scope| value.maker() == self.contents.maker && self.regions.is_open(scope);
-            if !value.scope().is_some_and(is_seen) && !value.is_universal() {
-                has_resources |= self.check_other_operand(value)?;
+            if let Some((used, scope)) = value.as_inst()
+                && value.maker() == self.contents.maker
+                && self.regions.is_open(scope)
+            {
+                self.contents.operands.push(Operand::Inst(used));
+            } else if let Some(literal) = value.as_literal() {
+                self.contents.operands.push(Operand::Literal(literal));
+            } else if value.is_absent() {
+                self.contents.operands.push(Operand::Absent);
+            } else {
+                has_resources |= self.store_other_operand(value)?;
             }
         }
         let ty = verify::inst(&mut self.contents, op, given, operands, has_resources)?;
@@ -131,12 +140,14 @@ impl Builder {
         }
     }
 
-    /// Checks any operand. Tells whether it is a resource.
+    /// Checks and stores any operand. Tells whether it is a resource.
     #[inline(never)]
-    fn check_other_operand(&self, value: Value) -> Result<bool> {
+    fn store_other_operand(&mut self, value: Value) -> Result<bool> {
         ensure!(self.has(value), "an operand belongs to another module");
         ensure!(self.sees(value), "an operand was made in a region or function that has ended");
-        Ok(matches!(value.operand(), Operand::Resource(_)))
+        let operand = value.operand();
+        self.contents.operands.push(operand);
+        Ok(matches!(operand, Operand::Resource(_)))
     }
 }
 

@@ -31,6 +31,19 @@ impl OpInfo {
 pub struct Signature {
     pub result: Pattern,
     pub generic: Class,
+    /// A bit for each operand of the generic type.
+    generic_operands: u32,
+}
+
+impl Signature {
+    /// The position of the operand that decides the generic type.
+    pub(crate) fn first_generic(&self) -> Option<usize> {
+        (self.generic_operands != 0).then(|| self.generic_operands.trailing_zeros() as usize)
+    }
+
+    pub(crate) fn is_generic(&self, operand: usize) -> bool {
+        self.generic_operands >> operand & 1 != 0
+    }
 }
 
 /// The type of an operand or result, in terms of the operation's generic type.

@@ -97,7 +97,12 @@ macro_rules! ops {
 }
 
 const fn plain(operands: &[Pattern], result: Pattern, generic: Class, lowering: super::Lowering) -> OpInfo {
-    let signature = Some(Signature { result, generic });
+    let (mut generic_operands, mut rest) = (0, operands);
+    while let [earlier @ .., last] = rest {
+        generic_operands = generic_operands << 1 | matches!(last, Pattern::Generic) as u32;
+        rest = earlier;
+    }
+    let signature = Some(Signature { result, generic, generic_operands });
     OpInfo { required: operands.len() as u8, optional: 0, signature, lowering }
 }
 

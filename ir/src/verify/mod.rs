@@ -175,9 +175,14 @@ impl Check<'_> {
         if needed { self.index(index) } else { self.absent(index) }
     }
 
+    #[inline]
     fn absent(&self, index: usize) -> Result<()> {
-        ensure!(!self.has(index), "{} has no meaning here", self.name(index));
-        Ok(())
+        if self.has(index) { Err(self.meaningless(index)) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn meaningless(&self, index: usize) -> Error {
+        Error::new(format_args!("{} has no meaning here", self.name(index)))
     }
 
     #[inline(always)]
@@ -196,29 +201,28 @@ impl Check<'_> {
     }
 
     fn signature(&self, signature: &Signature) -> Result<Type> {
-        let patterns = self.op.patterns();
         let mut generic = Type::U32;
-        if let Some(index) = patterns.iter().position(|&pattern| pattern == Pattern::Generic) {
+        if let Some(index) = signature.first_generic() {
             generic = self.ty(index);
             if !generic.numeric().is_some_and(|numeric| signature.generic.contains(numeric)) {
                 return self.mismatch(index, signature.generic.describe());
             }
         }
-        for (index, (&pattern, value)) in patterns.iter().zip(self.operands).enumerate() {
-            if pattern != Pattern::Generic || value.ty() != generic {
-                self.pattern(index, pattern, generic)?;
+        for (index, value) in self.operands.iter().enumerate() {
+            if !signature.is_generic(index) || value.ty() != generic {
+                self.pattern(index, generic)?;
             }
         }
         Ok(signature.result.resolve(generic))
     }
 
     #[inline(never)]
-    fn pattern(&self, index: usize, pattern: Pattern, generic: Type) -> Result<()> {
-        match pattern {
+    fn pattern(&self, index: usize, generic: Type) -> Result<()> {
+        match self.op.patterns()[index] {
             Pattern::Index => self.index(index),
             Pattern::Below(bound) => self.below(index, bound).map(drop),
             Pattern::Scene => self.scene(index),
-            _ => self.exact(index, pattern.resolve(generic)),
+            pattern => self.exact(index, pattern.resolve(generic)),
         }
     }
 }

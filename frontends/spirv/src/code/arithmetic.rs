@@ -22,7 +22,7 @@ pub(super) enum Reading {
 }
 
 /// The opcodes that are one operation of the IR.
-#[inline]
+#[inline(always)]
 pub(super) fn plain(op: Op) -> Option<(Ir, Reading)> {
     use Reading::*;
     Some(match op {
@@ -78,31 +78,35 @@ pub(super) fn plain(op: Op) -> Option<(Ir, Reading)> {
 
 impl Reader<'_> {
     /// Applies an operation to the operands from `first` on, of which there are at most three.
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply(&mut self, inst: &Inst, first: usize, op: Ir, reading: Reading) -> Result<Value> {
         match reading {
             Reading::AsTyped => self.apply_to(inst.rest(first), op, Self::value),
-            Reading::Signed | Reading::Unsigned | Reading::Alike => {
-                let is_signed = match reading {
-                    Reading::Alike => self.number_of(inst.id(first)?)?.shape.scalar.is_signed(),
-                    _ => matches!(reading, Reading::Signed),
-                };
-                self.apply_to(inst.rest(first), op, |it, id| it.integer(id, is_signed))
-            }
+            _ => self.apply_to_integers(inst, first, op, reading),
         }
+    }
+
+    #[inline(never)]
+    fn apply_to_integers(&mut self, inst: &Inst, first: usize, op: Ir, reading: Reading) -> Result<Value> {
+        let is_signed = match reading {
+            Reading::Alike => self.number_of(inst.id(first)?)?.shape.scalar.is_signed(),
+            _ => matches!(reading, Reading::Signed),
+        };
+        self.apply_to(inst.rest(first), op, |it, id| it.integer(id, is_signed))
     }
 
     #[inline(always)]
     fn apply_to(&mut self, ids: &[u32], op: Ir, read: impl Fn(&mut Self, Id) -> Result<Value>) -> Result<Value> {
-        let mut operands = [Value::from(0); 3];
-        let operands = &mut operands[..ids.len().min(3)];
-        for (operand, &id) in operands.iter_mut().zip(ids) {
-            *operand = read(self, Id(id))?;
-        }
+        let operands: &[Value] = match *ids {
+            [] => &[],
+            [x] => &[read(self, Id(x))?],
+            [x, y] => &[read(self, Id(x))?, read(self, Id(y))?],
+            [x, y, z, ..] => &[read(self, Id(x))?, read(self, Id(y))?, read(self, Id(z))?],
+        };
         self.b.push(op, Type::VOID, operands)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn one_operation(&mut self, inst: &Inst, op: Ir, reading: Reading) -> Result<Value> {
         let value = self.apply(inst, 2, op, reading)?;
         if matches!(reading, Reading::AsTyped) {

@@ -13,7 +13,7 @@ use crate::{
 const UNDEFINED: u32 = u32::MAX;
 
 impl Reader<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn extract(&mut self, inst: &Inst) -> Result<Value> {
         let whole = self.operand(inst, 2)?;
         inst.rest(3).iter().try_fold(whole, |whole, &index| self.b.extract(whole, index))

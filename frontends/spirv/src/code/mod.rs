@@ -49,13 +49,22 @@ impl Reader<'_> {
             {
                 self.foreign(inst)
             }
-            _ => {
-                let Some((_, result)) = self.module.result_of(inst) else { return self.effect(inst) };
-                let is_precise = self.module.is_precise(result);
-                let value = if is_precise { self.precisely(|it| it.compute(inst)) } else { self.compute(inst) };
-                self.define_value(inst, value?)
-            }
+            _ => match self.module.result_of(inst) {
+                Some((ty, id)) => self.define_computed(inst, ty, id),
+                None => self.effect(inst),
+            },
         }
+    }
+
+    #[inline(never)]
+    fn define_computed(&mut self, inst: &Inst, ty: Id, id: Id) -> Result<()> {
+        let value = if self.module.is_precise(id) { self.compute_precisely(inst) } else { self.compute(inst) };
+        self.assign(id, ty, value?)
+    }
+
+    #[inline(never)]
+    fn compute_precisely(&mut self, inst: &Inst) -> Result<Value> {
+        self.precisely(|it| it.compute(inst))
     }
 
     /// An instruction whose result may be a pointer or a descriptor that is made of others.

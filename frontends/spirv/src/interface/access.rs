@@ -21,8 +21,9 @@ pub enum Interpolant {
 }
 
 impl Reader<'_> {
+    #[inline]
     fn tree(&self, variable: Id) -> Result<Tree> {
-        let Some(tree) = self.shader.interface.trees.get(&variable) else {
+        let Some(tree) = &self.shader.interface.trees[self.module.variable_number(variable)?] else {
             bail!("{variable} is not in the entry point's interface")
         };
         Ok(tree.clone())

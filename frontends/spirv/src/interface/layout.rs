@@ -11,10 +11,12 @@ use crate::{binary::Id, limits, module::Entry, reader::Reader, types::Ty};
 impl Reader<'_> {
     pub fn lay_out(&mut self, entry: &Entry) -> Result<()> {
         let (module, place) = (self.module, self.b.place());
+        self.shader.interface.trees.resize(module.variables.len(), None);
         for id in entry.interface.iter().chain(SmallVec::<[Id; 16]>::from_slice(&self.shader.mentioned)) {
-            let variable = module.variable(id)?;
+            let number = module.variable_number(id)?;
+            let variable = &module.variables[number];
             if !matches!(variable.class, StorageClass::Input | StorageClass::Output)
-                || self.shader.interface.trees.contains_key(&id)
+                || self.shader.interface.trees[number].is_some()
             {
                 continue;
             }
@@ -43,7 +45,8 @@ impl Reader<'_> {
                 }
                 _ => self.located(&mut qualifiers, ty)?,
             };
-            self.shader.interface.trees.insert(id, Tree { port, is_arrayed, is_output, is_patch: qualifiers.is_patch });
+            self.shader.interface.trees[number] =
+                Some(Tree { port, is_arrayed, is_output, is_patch: qualifiers.is_patch });
         }
         self.add_missing_factors()?;
         self.move_position_to_sample();

@@ -15,7 +15,7 @@ mod system_values;
 use std::{borrow::Cow, sync::Arc};
 
 pub use access::Interpolant;
-use dixel_ir::{Numeric, Result, Scalar, Semantic, Value, Varying, ensure, vulkan};
+use dixel_ir::{Numeric, Result, Scalar, Value, Varying, ensure, vulkan};
 use dixel_spec::{
     semantic::{Direction, Interpolation},
     triple::Stage,
@@ -26,7 +26,6 @@ use smallvec::SmallVec;
 use spirv::BuiltIn;
 
 use crate::{
-    binary::Id,
     module::Variable,
     pointers::{Index, is_float},
     reader::Reader,
@@ -130,7 +129,8 @@ struct Tree {
 #[derive(Default)]
 pub struct Interface {
     slots: Vec<Slot>,
-    trees: FxHashMap<Id, Tree>,
+    /// By the number of a global variable.
+    trees: Vec<Option<Tree>>,
     /// The length of the arrays of inputs.
     pub input_vertices: Option<u32>,
     /// The built-ins that the shader's code mentions.
@@ -189,16 +189,18 @@ impl Interface {
 }
 
 impl Reader<'_> {
+    #[inline]
     fn varying(&mut self, slot: usize) -> Result<Varying> {
+        self.shader.interface.slots[slot].varying.map_or_else(|| self.declare_varying(slot), Ok)
+    }
+
+    #[inline(never)]
+    fn declare_varying(&mut self, slot: usize) -> Result<Varying> {
         let is_for_vulkan = self.is_for_vulkan();
         let Slot { element, varying, signature_row, .. } = &mut self.shader.interface.slots[slot];
-        if let Some(known) = *varying {
-            return Ok(known);
-        }
-        let semantic = self.b.numbered_semantic(&element.name, element.index).with_stream(element.stream);
-        let semantic = element.interpolation.into_iter().fold(semantic, Semantic::with_interpolation);
         let row = signature_row.unwrap_or(element.row).ty();
         let ty = element.rows.map_or(Ok(row), |rows| self.b.array_type(row, rows))?;
+        let semantic = self.b.numbered_semantic(&element.name, element.index, element.interpolation, element.stream);
         let varying = *varying.insert(self.b.varying(element.direction, semantic, ty)?);
         if is_for_vulkan {
             self.vulkan.ports.insert(varying, element.port.clone());
@@ -208,21 +210,29 @@ impl Reader<'_> {
 
     pub fn varyings(&mut self) -> Result<SmallVec<[Varying; 16]>> {
         let slots = self.shader.interface.in_order(self.shader.stage, |_| true);
-        slots.iter().map(|&slot| self.varying(slot)).collect()
+        let mut varyings = SmallVec::new();
+        for &slot in &slots {
+            varyings.push(self.varying(slot)?);
+        }
+        Ok(varyings)
     }
 
     /// A mesh shader writes its outputs at once, or else to shadows that the whole group shares.
+    #[inline]
     fn shadow(&mut self, slot: usize) -> Result<Option<Value>> {
+        if self.shader.interface.slots[slot].element.direction == Direction::Input {
+            return Ok(None);
+        }
         self.shadow_in(slot, self.shader.phase.interval)
     }
 
+    /// For a slot that is no input.
     fn shadow_in(&mut self, slot: usize, interval: Interval) -> Result<Option<Value>> {
         let (stage, Interface { slots, later_shadows, .. }) = (self.shader.stage, &mut self.shader.interface);
         let Slot { element, shadow, .. } = &mut slots[slot];
         let is_later = interval != Interval::FIRST && element.direction == Direction::PatchConstant;
         let shadow = if is_later { later_shadows.entry((slot, interval)).or_default() } else { shadow };
-        let is_read = element.direction == Direction::Input
-            || (stage, element.direction) == (Stage::Domain, Direction::PatchConstant);
+        let is_read = (stage, element.direction) == (Stage::Domain, Direction::PatchConstant);
         if shadow.is_none() && !is_read && stage != Stage::Mesh {
             let ty = element.rows.map_or(Ok(element.row.ty()), |rows| self.b.array_type(element.row.ty(), rows))?;
             *shadow = Some(self.b.private_variable(&element.name, ty)?);
@@ -265,9 +275,10 @@ impl Reader<'_> {
     }
 
     fn apply_initializers(&mut self, of_patch: bool) -> Result<()> {
-        for &Variable { id, initializer, .. } in &self.module.variables {
+        for (number, &Variable { id, initializer, .. }) in self.module.variables.iter().enumerate() {
             let Some(initializer) = initializer else { continue };
-            let tree = self.shader.interface.trees.get(&id).filter(|tree| tree.is_output && tree.is_patch == of_patch);
+            let tree =
+                self.shader.interface.trees[number].as_ref().filter(|tree| tree.is_output && tree.is_patch == of_patch);
             let Some(&Tree { is_arrayed, .. }) = tree else { continue };
             ensure!(self.shader.stage != Stage::Mesh, Unsupported, "a mesh shader's output cannot have an initialiser");
             let (mut pointer, mut value) = (self.pointer(id)?, self.value(initializer)?);

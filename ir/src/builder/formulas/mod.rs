@@ -88,6 +88,7 @@ impl Builder {
     }
 
     /// Converts each component, if it is not a `scalar` already.
+    #[inline]
     pub fn cast(&mut self, value: Value, scalar: Scalar) -> Result<Value> {
         match self.shape(value)? {
             own if own.scalar == scalar => Ok(value),

@@ -109,8 +109,14 @@ impl Value {
 
     /// The number, if it is a small 32-bit integer.
     #[inline]
-    pub(crate) fn small_word(self) -> Option<u32> {
+    pub fn small_word(self) -> Option<u32> {
         (self.0 >> PAYLOAD_BITS == SMALL_WORD).then_some(self.0 & PAYLOAD)
+    }
+
+    /// The bits, if it is an `f32` with few digits.
+    #[inline]
+    pub fn round_float(self) -> Option<u32> {
+        (self.0 >> PAYLOAD_BITS == ROUND_FLOAT).then_some(self.0 << CLASS_BITS)
     }
 
     /// A later result of the same instruction.

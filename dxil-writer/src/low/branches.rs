@@ -18,19 +18,27 @@ pub(super) struct SweptBlock {
     has_live_phi: bool,
 }
 
+impl SweptBlock {
+    pub fn at(start: usize) -> Self {
+        Self { start, terminator: Val::NONE, leads_to: 0, has_live_phi: false }
+    }
+}
+
 impl Module {
     /// Notes that the loop with this header is sure to end.
     pub fn note_counted_loop(&mut self, header: Val) {
         self.insts[header.index()].payload[1] = 1;
     }
 
-    /// Numbers a label as the next of `blocks`. Its block ends before the next label.
-    pub(super) fn note_block(&mut self, body: &[Val], start: usize, blocks: &mut Vec<SweptBlock>) {
-        if let Some(previous) = blocks.last_mut() {
-            previous.terminator = body[start - 1];
+    /// Puts blocks that were listed last first in order, and numbers their labels.
+    pub(super) fn number_blocks(&mut self, body: &[Val], blocks: &mut [SweptBlock]) {
+        blocks.reverse();
+        let mut end = body.len();
+        for (number, block) in blocks.iter_mut().enumerate().rev() {
+            self.insts[body[block.start].index()].payload[0] = number as u32;
+            block.terminator = body[end - 1];
+            end = block.start;
         }
-        self.insts[body[start].index()].payload[0] = blocks.len() as u32;
-        blocks.push(SweptBlock { start, terminator: body[body.len() - 1], leads_to: 0, has_live_phi: false });
     }
 
     /// The blocks that a terminator may go to, each with its label.

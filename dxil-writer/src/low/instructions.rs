@@ -113,6 +113,7 @@ impl Builder {
     }
 
     pub fn store(&mut self, pointer: Val, value: Val) -> Val {
+        self.has_stores = true;
         self.effect(Op::Store, Ty::VOID, &[pointer, value])
     }
 }

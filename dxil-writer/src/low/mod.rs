@@ -235,6 +235,9 @@ pub struct Module {
     operands: Vec<Val>,
     notes: Vec<Note>,
     primitives_seen: u32,
+    /// Most modules have neither, and are spared looking for them.
+    has_stores: bool,
+    has_aliases: bool,
     /// Whether the 16-bit types are minimum-precision ones.
     pub has_min_precision: bool,
     pub denormals: Option<Denormals>,
@@ -280,6 +283,8 @@ impl Module {
         self.operands.clear();
         self.notes.clear();
         self.primitives_seen = 0;
+        self.has_stores = false;
+        self.has_aliases = false;
         self.live.clear();
         self.divides_floats = false;
         self.variables.clear();
@@ -456,11 +461,12 @@ impl Module {
     pub fn alias(&mut self, value: Val, original: Val) {
         self.set_operand(value, 0, original);
         self.insts[value.index()].op = Op::Alias;
+        self.has_aliases = true;
     }
 
     #[inline]
     pub fn resolve(&self, mut value: Val) -> Val {
-        while self[value].op == Op::Alias {
+        while self.has_aliases && self[value].op == Op::Alias {
             value = self.operands(value)[0];
         }
         value

@@ -1,4 +1,7 @@
 //! Removing dead code and aliases, and legalising what folding has made invalid.
+//!
+//! Most operands stand before their users, so one pass backwards finds most of what is live. It leaves the rest to a
+//! worklist: what goes around a loop, through a variable, or into a branch.
 
 use std::cell::Cell;
 
@@ -7,18 +10,9 @@ use dixel_spec::{
     ops::{Attribute, DxOp},
 };
 
-use super::{Function, Inst, Module, Op, Ty, TypeData, Val};
+use super::{Function, Inst, Module, Op, Ty, TypeData, Val, branches::SweptBlock};
 
 impl Module {
-    fn is_root(&self, value: Val) -> bool {
-        match self[value].op {
-            Op::Return | Op::Unreachable => true,
-            Op::Store | Op::Atomic(_) | Op::CompareExchange | Op::CallImport => true,
-            Op::Call(op) => !matches!(op.info().attribute, Attribute::ReadNone | Attribute::ReadOnly),
-            _ => false,
-        }
-    }
-
     pub fn sweep(&mut self) {
         let mut code = std::mem::take(&mut self.code);
         let is_only_function = self.functions.iter().filter(|function| function.is_defined()).count() == 1;
@@ -37,19 +31,11 @@ impl Module {
         let mut pending = std::mem::take(&mut self.pending);
         let mut blocks = std::mem::take(&mut self.swept_blocks);
         pending.push(function);
-        blocks.clear();
-        for (position, &value) in body.iter().enumerate() {
-            let op = self[value].op;
-            match op {
-                Op::Label => self.note_block(body, position, &mut blocks),
-                Op::Store if self.defer_store(value, is_only_function) => {}
-                _ if self.is_root(value) => pending.push(value),
-                _ => {}
-            }
+        if self.has_stores {
+            self.defer_stores(body, is_only_function);
         }
-        if !self.has_stops() {
-            self.promote_constant_arrays(body);
-        }
+        self.keep_effects(body, &mut blocks, &mut pending);
+        self.number_blocks(body, &mut blocks);
         self.keep_control_flow(body, &mut blocks, &mut pending);
         if self.has_stops() {
             self.list_harmless(self.function(function).stage, body, &blocks, &mut pending);
@@ -67,6 +53,33 @@ impl Module {
         self.pending = pending;
         self.swept_blocks = blocks;
         kept
+    }
+
+    /// Keeps the effects of a function and the earlier instructions that they need. Any with other needs becomes pending.
+    /// On the way it lists the blocks, last first.
+    #[inline(never)]
+    fn keep_effects(&mut self, body: &[Val], blocks: &mut Vec<SweptBlock>, pending: &mut Vec<Val>) {
+        self.cover_new_values();
+        blocks.clear();
+        let (insts, pool) = (&self.insts[..], &self.operands[..]);
+        let live = &mut self.live[..insts.len()];
+        for (position, &value) in body.iter().enumerate().rev() {
+            let inst = &insts[value.index()];
+            if inst.op == Op::Label {
+                blocks.push(SweptBlock::at(position));
+            } else if live[value.index()] || is_effect(inst.op) {
+                live[value.index()] = true;
+                let is_kept = |&operand: &Val| {
+                    if !live[operand.index()] && operand < value && !is_indirect(insts[operand.index()].op) {
+                        live[operand.index()] = true;
+                    }
+                    live[operand.index()]
+                };
+                if !pool[inst.operand_range()].iter().all(is_kept) || needs_attention(inst.op) {
+                    pending.push(value);
+                }
+            }
+        }
     }
 
     /// Makes a value, and all that it needs, reach the output.
@@ -87,7 +100,7 @@ impl Module {
     }
 
     /// Metadata makes many numbers and keeps each at once, so there is room to spare for them.
-    fn cover_new_values(&mut self) {
+    pub(super) fn cover_new_values(&mut self) {
         const SPARE: usize = 64;
         if self.live.len() < self.insts.len() {
             self.live.resize(self.insts.len() + SPARE, false);
@@ -119,12 +132,7 @@ impl Module {
             if inst.has_operands() {
                 keep_operands(inst, &self.insts, &mut self.operands, live, pending);
             }
-            if let Op::Alloca
-            | Op::Global
-            | Op::Gep
-            | Op::Binary(BinaryOp::UDiv | BinaryOp::Div | BinaryOp::URem | BinaryOp::Rem)
-            | Op::Call(DxOp::CBufferLoadLegacy) = inst.op
-            {
+            if needs_attention(inst.op) {
                 return Some(value);
             }
         }
@@ -160,6 +168,32 @@ impl Module {
         self.keep(constant);
         self.set_operand(value, index, constant);
     }
+}
+
+/// Whether it is live even if nothing uses it. For a store, that depends on its variable.
+#[inline]
+fn is_effect(op: Op) -> bool {
+    match op {
+        Op::Return | Op::Unreachable | Op::Atomic(_) | Op::CompareExchange | Op::CallImport => true,
+        Op::Call(op) => !matches!(op.info().attribute, Attribute::ReadNone | Attribute::ReadOnly),
+        _ => false,
+    }
+}
+
+/// Whether it leads to other values without being an instruction.
+#[inline]
+fn is_indirect(op: Op) -> bool {
+    matches!(op, Op::Aggregate | Op::ConstantCast | Op::ConstantGep | Op::Global | Op::Alias)
+}
+
+/// Whether it is a variable, or may have to be legalised.
+#[inline]
+fn needs_attention(op: Op) -> bool {
+    use BinaryOp::*;
+    matches!(
+        op,
+        Op::Alloca | Op::Global | Op::Gep | Op::Binary(UDiv | Div | URem | Rem) | Op::Call(DxOp::CBufferLoadLegacy)
+    )
 }
 
 /// Replaces those that are aliases. Any that becomes live and may have needs of its own becomes pending.

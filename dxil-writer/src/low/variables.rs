@@ -65,8 +65,21 @@ impl Module {
         pointer
     }
 
+    /// Keeps the stores that others may see. The rest wait for their variables, unless those are tables.
+    pub(super) fn defer_stores(&mut self, body: &[Val], is_only_function: bool) {
+        self.cover_new_values();
+        for &value in body {
+            if self[value].op == Op::Store && !self.defer_store(value, is_only_function) {
+                self.live[value.index()] = true;
+            }
+        }
+        if !self.has_stops() {
+            self.promote_constant_arrays(body);
+        }
+    }
+
     /// Puts a store into its variable's list. `false` if another function or shader may read what it writes.
-    pub(super) fn defer_store(&mut self, store: Val, is_only_function: bool) -> bool {
+    fn defer_store(&mut self, store: Val, is_only_function: bool) -> bool {
         let variable = self.base_of(self.operands(store)[0]);
         let is_private = match self[variable].op {
             Op::Alloca => true,
@@ -83,8 +96,8 @@ impl Module {
         is_private
     }
 
-    /// Turns local arrays into tables where it can. Every store of `body` must have been deferred, and nothing kept.
-    pub(super) fn promote_constant_arrays(&mut self, body: &[Val]) {
+    /// Turns local arrays into tables where it can. Every store of `body` must have been deferred, and no variable kept.
+    fn promote_constant_arrays(&mut self, body: &[Val]) {
         // Variables come straight after the entry's label.
         let count = body[1..].iter().take_while(|&&value| self[value].op == Op::Alloca).count();
         if count == 0 {

@@ -145,6 +145,7 @@ struct Lowerer<'a> {
 }
 
 impl Lowerer<'_> {
+    #[inline(never)]
     fn body(&mut self, traced: &dixel_legalise::Trace) -> Result<()> {
         self.s.values.resize(self.s.values.len().max(self.program.computed_count()), Val::NONE);
         self.s.statuses.clear();
@@ -208,7 +209,7 @@ impl Lowerer<'_> {
             }
             return Ok(());
         }
-        let count = numeric(ty).scalars();
+        let count = self.ir.types.scalars(ty);
         if count > 4 && self.keeps_whole(numeric(ty)) && self.long_operation(operation).is_some() {
             return Ok(());
         }
@@ -312,8 +313,18 @@ impl Lowerer<'_> {
 
     #[inline(never)]
     fn constant(&mut self, value: Value) -> Val {
+        if let Some(word) = value.small_word() {
+            self.b.i32(word)
+        } else if let Some(bits) = value.round_float() {
+            self.b.number(Ty::F32, bits.into())
+        } else {
+            self.rare_constant(value)
+        }
+    }
+
+    #[inline(never)]
+    fn rare_constant(&mut self, value: Value) -> Val {
         match self.program.data(value) {
-            ValueData::Number(literal) if literal.scalar == Scalar::U32 => self.b.number(Ty::I32, literal.bits()),
             ValueData::Number(literal) => self.b.number(Ty::of(literal.scalar), literal.bits()),
             ValueData::Unset(scalar) => self.b.unset(Ty::of(scalar)),
             ValueData::NoObject(object) => {

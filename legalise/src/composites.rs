@@ -18,7 +18,7 @@ impl Walker<'_> {
 
     #[inline]
     pub fn extract(&mut self, ty: Type, operands: &[ir::Operand]) -> Result<Run> {
-        let (composite, whole) = (self.type_of(operands[0]), self.scalars(operands[0]));
+        let (composite, whole) = self.typed_scalars(operands[0]);
         let index = match operands[1].as_u32() {
             Some(literal) => literal,
             None => {

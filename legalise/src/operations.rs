@@ -14,7 +14,7 @@ impl Walker<'_> {
         for &operand in operands {
             // The common cases are built where they go, which spares the processor a stall.
             if let ir::Operand::Inst(id) = operand
-                && let (ty, Meaning::Scalars(scalars)) = (self.ir.insts[id.index()].ty, self.kept.meanings[id.index()])
+                && let Meaning::Scalars(ty, scalars) = self.kept.meanings[id.index()]
                 && ty.numeric().is_some()
             {
                 self.now.program.operands.push(Operand::Value { ty, scalars });
@@ -45,8 +45,10 @@ impl Walker<'_> {
             ir::Operand::Inst(id) => {
                 let ty = self.ir.insts[id.index()].ty;
                 match self.kept.meanings[id.index()] {
-                    Meaning::Scalars(scalars) if self.ir.types.resource(ty).is_none() => Operand::Value { ty, scalars },
-                    Meaning::Scalars(_) => Operand::Resource(self.use_resource(operand)),
+                    Meaning::Scalars(_, scalars) if self.ir.types.resource(ty).is_none() => {
+                        Operand::Value { ty, scalars }
+                    }
+                    Meaning::Scalars(..) => Operand::Resource(self.use_resource(operand)),
                     Meaning::Pointer(pointer) => Operand::Place(self.place(pointer, 1)),
                 }
             }

@@ -18,7 +18,7 @@ use crate::{
 /// What an instruction of the IR has evaluated to.
 #[derive(Clone, Copy)]
 pub enum Meaning {
-    Scalars(Run),
+    Scalars(Type, Run),
     Pointer(Pointer),
 }
 
@@ -220,7 +220,7 @@ impl Program {
 impl Monotone {
     pub fn begin_module(&mut self, ir: &Contents) {
         if self.meanings.len() < ir.insts.len() {
-            self.meanings.resize(ir.insts.len(), Meaning::Scalars(Run::default()));
+            self.meanings.resize(ir.insts.len(), Meaning::Scalars(Type::VOID, Run::default()));
         }
         self.homes.begin_module(ir);
         self.last_stores.clear();

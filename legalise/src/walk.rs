@@ -58,43 +58,52 @@ impl<'a> Walker<'a> {
             if self.now.cursor.is_skipping {
                 self.skip_to_marker();
             }
-            let inst = self.point_at(self.now.cursor.next);
             if is_observed {
-                self.before_inst(inst);
-            }
-            self.straight_code(inst, is_observed)?;
-            if is_observed {
-                self.after_inst(inst);
+                self.observed_inst()?;
+            } else {
+                self.straight_code(self.trials.limit)?;
             }
         }
         Ok(())
     }
 
-    /// Makes this the instruction that is being walked.
-    #[inline]
-    fn point_at(&mut self, position: usize) -> &'a ir::Inst {
+    #[cold]
+    fn observed_inst(&mut self) -> Result<()> {
+        let position = self.now.cursor.next;
         let inst = &self.ir.insts[position];
-        self.source = InstId::at(position);
-        self.is_precise = inst.precise | self.now.cursor.is_in_precise_call;
-        self.now.cursor.next = position + 1;
-        inst
+        self.point_at(position, inst);
+        self.before_inst(inst);
+        self.straight_code(0)?;
+        self.after_inst(inst);
+        Ok(())
     }
 
-    /// Walks `inst`, and unless `is_single` those that follow, until one may have changed where the walk goes next.
-    #[inline(always)]
-    fn straight_code(&mut self, mut inst: &'a ir::Inst, is_single: bool) -> Result<()> {
-        let ir = self.ir;
-        loop {
-            let (id, operands) = (self.source, ir.operands(inst));
+    /// Makes this the instruction that is being walked.
+    #[inline]
+    fn point_at(&mut self, position: usize, inst: &ir::Inst) {
+        self.source = InstId::at(position);
+        self.is_precise = inst.precise | self.now.cursor.is_in_precise_call;
+    }
+
+    /// Walks the next instruction and those after it, until one may have changed where the walk goes on, or the cost of
+    /// the program has reached `limit`.
+    #[inline(never)]
+    fn straight_code(&mut self, limit: usize) -> Result<()> {
+        let (ir, start) = (self.ir, self.now.cursor.next);
+        for (inst, position) in ir.insts[start..].iter().zip(start..) {
+            let locate = |error| ir.locate(error, InstId::at(position));
+            self.point_at(position, inst);
             if inst.op.is_flow() {
-                return self.flow(inst, operands).map_err(|error| ir.locate(error, id));
+                self.now.cursor.next = position + 1;
+                return self.flow(inst, ir.operands(inst)).map_err(locate);
             }
-            self.inst(inst, operands).map_err(|error| ir.locate(error, id))?;
-            if is_single || self.now.cursor.is_skipping || self.is_past_limit_of_trials() {
+            self.inst(inst, ir.operands(inst)).map_err(locate)?;
+            if self.now.cursor.is_skipping || self.now.cursor.cost >= limit {
+                self.now.cursor.next = position + 1;
                 return Ok(());
             }
-            inst = self.point_at(id.index() + 1);
         }
+        unreachable!("a function ends with a marker")
     }
 
     #[inline(always)]
@@ -106,8 +115,8 @@ impl<'a> Walker<'a> {
                 return Ok(());
             }
             Op::Store => {
-                let value = self.scalars(operands[1]);
-                return self.store(self.pointer(operands[0]), self.type_of(operands[1]), value);
+                let (ty, value) = self.typed_scalars(operands[1]);
+                return self.store(self.pointer(operands[0]), ty, value);
             }
             Op::Copy => {
                 return self.copy(self.pointer(operands[0]), self.pointer(operands[1]), self.pointee(operands[0]));
@@ -140,7 +149,7 @@ impl<'a> Walker<'a> {
             op if op.is_atomic() => self.atomic(inst.op, inst.ty, operands),
             _ => self.operation(inst.op, inst.ty, operands),
         };
-        self.kept.meanings[self.source.index()] = Meaning::Scalars(scalars);
+        self.kept.meanings[self.source.index()] = Meaning::Scalars(inst.ty, scalars);
         Ok(())
     }
 
@@ -181,20 +190,23 @@ impl<'a> Walker<'a> {
         match operand {
             ir::Operand::Inst(id) => self.kept.meanings[id.index()],
             ir::Operand::Global(_) => Meaning::Pointer(self.pointer(operand)),
-            _ => Meaning::Scalars(self.scalars(operand)),
+            _ => Meaning::Scalars(self.ir.type_of(operand), self.scalars(operand)),
         }
     }
 
     #[inline(always)]
-    pub fn type_of(&self, operand: ir::Operand) -> Type {
-        if let ir::Operand::Inst(id) = operand { self.ir.insts[id.index()].ty } else { self.ir.type_of(operand) }
+    pub fn typed_scalars(&mut self, operand: ir::Operand) -> (Type, Run) {
+        match operand {
+            ir::Operand::Inst(id) if let Meaning::Scalars(ty, run) = self.kept.meanings[id.index()] => (ty, run),
+            _ => (self.ir.type_of(operand), self.constant_scalars(operand)),
+        }
     }
 
     /// The scalars of an operand; none for one that is no value.
     #[inline(always)]
     pub fn scalars(&mut self, operand: ir::Operand) -> Run {
         match operand {
-            ir::Operand::Inst(id) if let Meaning::Scalars(run) = self.kept.meanings[id.index()] => run,
+            ir::Operand::Inst(id) if let Meaning::Scalars(_, run) = self.kept.meanings[id.index()] => run,
             _ => self.constant_scalars(operand),
         }
     }
@@ -222,7 +234,7 @@ impl<'a> Walker<'a> {
     #[inline]
     pub fn scalar(&mut self, operand: ir::Operand) -> Value {
         match operand {
-            ir::Operand::Inst(id) if let Meaning::Scalars(run) = self.kept.meanings[id.index()] => self.at(run, 0),
+            ir::Operand::Inst(id) if let Meaning::Scalars(_, run) = self.kept.meanings[id.index()] => self.at(run, 0),
             ir::Operand::Literal(literal) => self.now.program.constants.number(literal),
             ir::Operand::Constant(id) if let Some(value) = self.specialisation_constant(id) => value,
             ir::Operand::Constant(id) => self.now.program.constants.number(self.ir.constants[id.index()].value),
@@ -242,7 +254,7 @@ impl<'a> Walker<'a> {
     /// The type that a pointer points to.
     #[inline]
     pub fn pointee(&self, pointer: ir::Operand) -> Type {
-        self.ir.types.pointee(self.type_of(pointer)).map_or(Type::VOID, |(pointee, _)| pointee)
+        self.ir.types.pointee(self.ir.type_of(pointer)).map_or(Type::VOID, |(pointee, _)| pointee)
     }
 
     #[inline]

@@ -186,7 +186,7 @@ impl<'a> Walker<'a> {
             ir::Operand::Global(_) => self.pointer(holder),
             ir::Operand::Inst(made) => match self.kept.meanings[made.index()] {
                 Meaning::Pointer(pointer) => pointer,
-                Meaning::Scalars(run) => {
+                Meaning::Scalars(_, run) => {
                     let events = (0..).zip(self.now.program.scalars(run)).map(|(scalar, &it)| assigned(scalar, it));
                     return self.now.trace.events.extend(events);
                 }

@@ -25,7 +25,7 @@ impl Walker<'_> {
         let callee = self.ir.function(function);
         if callee.is_imported() || (callee.is_outlined && self.options.is_library) {
             let result = self.lend_pointers(Op::Call, inst.ty, operands)?;
-            self.kept.meanings[self.source.index()] = Meaning::Scalars(result);
+            self.kept.meanings[self.source.index()] = Meaning::Scalars(inst.ty, result);
             return Ok(());
         }
         for (parameter, &argument) in callee.insts.clone().zip(&operands[1..]) {
@@ -86,7 +86,7 @@ impl Walker<'_> {
         let result = self.read_slots(call.result, self.ir.types.scalars(call.result_type));
         match call.site {
             Some(site) => {
-                self.kept.meanings[site.index()] = Meaning::Scalars(result);
+                self.kept.meanings[site.index()] = Meaning::Scalars(call.result_type, result);
                 self.now.cursor.next = site.index() + 1;
             }
             None => self.end_function(call.result_type, result),

@@ -84,7 +84,7 @@ pub struct Unrolling {
 /// A summary of the open trials. It is worked out anew from the stack of loops whenever that changes.
 #[derive(Clone, Copy)]
 pub struct Trials {
-    limit: usize,
+    pub limit: usize,
     /// The loop that has been left in a way that its policy forbids.
     doomed: Option<usize>,
 }
@@ -194,16 +194,11 @@ impl Walker<'_> {
         self.kept.work += regions.frames.len() - depth;
     }
 
-    #[inline]
-    pub fn is_past_limit_of_trials(&self) -> bool {
-        self.now.cursor.cost >= self.trials.limit
-    }
-
     /// Between instructions, gives up the outermost trial that is doomed or past its limit.
     #[inline]
     pub fn review_trials(&mut self) {
         let cost = self.now.cursor.cost;
-        if !self.is_past_limit_of_trials() && self.trials.doomed.is_none() {
+        if cost < self.trials.limit && self.trials.doomed.is_none() {
             return;
         }
         let too_long = self.now.regions.loops.iter().position(|it| limit_of(it).is_some_and(|limit| limit <= cost));

@@ -12,7 +12,7 @@ impl Walker<'_> {
             return Meaning::Pointer(self.new_whole(Whole::Parameter { position, ty, form }));
         }
         let position = self.scalar_operand(Type::U32, Value::count(position));
-        Meaning::Scalars(self.emit(Op::Parameter, ty, &[position]))
+        Meaning::Scalars(ty, self.emit(Op::Parameter, ty, &[position]))
     }
 
     /// An operation that hands pointers to other code. That needs wholes, so anything else is copied to one and back.

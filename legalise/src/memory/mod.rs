@@ -229,13 +229,21 @@ impl Walker<'_> {
     fn declare(&mut self, variable: ir::Operand, ty: Type, shared: Option<GlobalId>) -> Pointer {
         let first = LeafId(self.now.variables.leaves.len() as u32);
         let mut name = LeafName { variable, number: 0 };
-        self.ir.types.for_each_leaf(ty, 1, &mut |piece, copies| {
-            let length = copies * piece.numeric().scalars();
-            let home = self.home_for(name, piece, length, shared);
-            self.now.variables.leaves.push(Leaf { name, piece, length, home, is_precise: false });
-            name.number += 1;
-        });
+        match ty.numeric() {
+            Some(numeric) if !numeric.is_long() => {
+                self.add_leaf(name, Piece::Numbers(numeric), numeric.scalars(), shared)
+            }
+            _ => self.ir.types.for_each_leaf(ty, 1, &mut |piece, copies| {
+                self.add_leaf(name, piece, copies * piece.numeric().scalars(), shared);
+                name.number += 1;
+            }),
+        }
         Pointer::Split { leaf: first, offset: Offset::ZERO }
+    }
+
+    fn add_leaf(&mut self, name: LeafName, piece: Piece, length: u32, shared: Option<GlobalId>) {
+        let home = self.home_for(name, piece, length, shared);
+        self.now.variables.leaves.push(Leaf { name, piece, length, home, is_precise: false });
     }
 
     #[inline]

@@ -132,6 +132,7 @@ impl Walker<'_> {
     }
 
     /// As [`cost_of_arithmetic`], for any other operation.
+    #[inline(always)]
     fn cost_of_access(&self, op: Op, count: u32, operands: Run) -> u32 {
         match op {
             Op::BufferLoad | Op::TexelLoad | Op::Sample | Op::Gather => count + 1,

@@ -90,17 +90,27 @@ impl Builder {
             Some(callee) if callee.overload == overload => callee,
             _ => self.callee(op, overload),
         };
-        let [start, _] = self.store_operands(&[function, opcode]);
-        self.store_operands(arguments);
-        let payload = [start, (FIRST_ARGUMENT + arguments.len()) as u32];
+        // With a known length, the commonest calls need neither a loop nor `memcpy`.
+        let (payload, digest) = match *arguments {
+            [x, y] => self.store_call(op, [function, opcode], &[x, y]),
+            [x, y, z] => self.store_call(op, [function, opcode], &[x, y, z]),
+            [x, y, z, w] => self.store_call(op, [function, opcode], &[x, y, z, w]),
+            _ => self.store_call(op, [function, opcode], arguments),
+        };
         let is_precise = match self.precision {
             Precision::Relaxed => false,
             Precision::Inherited => result.is_float(),
             Precision::Stated => overload.is_float() && result != Ty::VOID,
         };
         let mark = if is_precise { self.precise_mark(arguments) } else { Mark::None };
-        let digest = is_pure.then(|| Digest::new(Op::Call(op), function, arguments));
-        self.finish(Op::Call(op), mark, result, payload, digest)
+        self.finish(Op::Call(op), mark, result, payload, is_pure.then_some(digest))
+    }
+
+    #[inline(always)]
+    fn store_call(&mut self, op: DxOp, callee: [Val; FIRST_ARGUMENT], arguments: &[Val]) -> ([u32; 2], Digest) {
+        let [start, _] = self.store_operands(&callee);
+        self.store_operands(arguments);
+        ([start, (FIRST_ARGUMENT + arguments.len()) as u32], Digest::new(Op::Call(op), callee[0], arguments))
     }
 
     /// Whether an operation has been called, even if only by dead code.

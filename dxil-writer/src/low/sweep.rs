@@ -3,8 +3,6 @@
 //! Most operands stand before their users, so one pass backwards finds most of what is live. It leaves the rest to a
 //! worklist: what goes around a loop, through a variable, or into a branch.
 
-use std::cell::Cell;
-
 use dixel_spec::{
     bitcode::BinaryOp,
     ops::{Attribute, DxOp},
@@ -69,13 +67,18 @@ impl Module {
                 blocks.push(SweptBlock::at(position));
             } else if live[value.index()] || is_effect(inst.op) {
                 live[value.index()] = true;
-                let is_kept = |&operand: &Val| {
-                    if !live[operand.index()] && operand < value && !is_indirect(insts[operand.index()].op) {
-                        live[operand.index()] = true;
+                for &operand in &pool[inst.operand_range()] {
+                    if live[operand.index()] {
+                        continue;
                     }
-                    live[operand.index()]
-                };
-                if !pool[inst.operand_range()].iter().all(is_kept) || needs_attention(inst.op) {
+                    // An older instruction stands earlier, so this pass has yet to reach it.
+                    if operand >= value || is_indirect(insts[operand.index()].op) {
+                        pending.push(value);
+                        break;
+                    }
+                    live[operand.index()] = true;
+                }
+                if inst.op == Op::Alloca || may_be_invalid(inst.op) {
                     pending.push(value);
                 }
             }
@@ -86,7 +89,9 @@ impl Module {
     #[inline]
     pub fn keep(&mut self, value: Val) {
         match self.live.get_mut(value.index()) {
-            Some(is_live) if matches!(self.insts[value.index()].op, Op::Number | Op::Undef) => *is_live = true,
+            Some(is_live) if matches!(self.insts[value.index()].op, Op::Number | Op::Undef | Op::Function) => {
+                *is_live = true
+            }
             _ => self.keep_with_needs(value),
         }
     }
@@ -109,37 +114,48 @@ impl Module {
 
     pub(super) fn keep_all(&mut self, pending: &mut Vec<Val>) {
         self.cover_new_values();
-        while let Some(value) = self.keep_plain(pending) {
-            match self[value].op {
+        while let Some(value) = pending.pop() {
+            let inst = self[value];
+            self.live[value.index()] = true;
+            if inst.has_operands() {
+                self.keep_operands(&inst, pending);
+            }
+            match inst.op {
                 Op::Alloca => pending.extend(self.variables.stores_to(value)),
                 Op::Global => {
                     pending.extend(self.variables.stores_to(value));
-                    pending.extend(self.globals[self[value].position()].initializer);
+                    pending.extend(self.globals[inst.position()].initializer);
                 }
-                _ => self.legalise(value),
+                op if may_be_invalid(op) => self.legalise(value),
+                _ => {}
             }
         }
     }
 
-    /// Keeps pending values and their operands, until it has kept one that needs more than that.
-    #[inline(never)]
-    fn keep_plain(&mut self, pending: &mut Vec<Val>) -> Option<Val> {
-        let live = &mut self.live[..self.insts.len()];
-        loop {
-            let value = pending.pop()?;
-            let inst = &self.insts[value.index()];
-            live[value.index()] = true;
-            if inst.has_operands() {
-                keep_operands(inst, &self.insts, &mut self.operands, live, pending);
+    /// Replaces those that are aliases. Any that becomes live and has needs of its own becomes pending.
+    #[inline]
+    fn keep_operands(&mut self, inst: &Inst, pending: &mut Vec<Val>) {
+        // As locals, the tables stay in registers.
+        let (insts, operands) = (&self.insts[..], &mut self.operands[..]);
+        let live = &mut self.live[..insts.len()];
+        for slot in inst.operand_range() {
+            let mut operand = operands[slot];
+            if live[operand.index()] {
+                continue;
             }
-            if needs_attention(inst.op) {
-                return Some(value);
+            while insts[operand.index()].op == Op::Alias {
+                operand = operands[insts[operand.index()].operand_range().start];
+                operands[slot] = operand;
+            }
+            if !std::mem::replace(&mut live[operand.index()], true) && insts[operand.index()].op != Op::Number {
+                pending.push(operand);
             }
         }
     }
 
     /// The validator refuses a constant zero divisor and a constant index past the end, even where they never run.
     /// Their results are unspecified, so any other constant will do.
+    #[inline(never)]
     fn legalise(&mut self, value: Val) {
         match self[value].op {
             Op::Binary(_) if self[value].ty.is_float() => self.divides_floats = true,
@@ -186,32 +202,9 @@ fn is_indirect(op: Op) -> bool {
     matches!(op, Op::Aggregate | Op::ConstantCast | Op::ConstantGep | Op::Global | Op::Alias)
 }
 
-/// Whether it is a variable, or may have to be legalised.
+/// Whether some constant operands would make it so.
 #[inline]
-fn needs_attention(op: Op) -> bool {
+fn may_be_invalid(op: Op) -> bool {
     use BinaryOp::*;
-    matches!(
-        op,
-        Op::Alloca | Op::Global | Op::Gep | Op::Binary(UDiv | Div | URem | Rem) | Op::Call(DxOp::CBufferLoadLegacy)
-    )
-}
-
-/// Replaces those that are aliases. Any that becomes live and may have needs of its own becomes pending.
-#[inline]
-fn keep_operands(inst: &Inst, insts: &[Inst], pool: &mut [Val], live: &mut [bool], pending: &mut Vec<Val>) {
-    let pool = Cell::from_mut(pool).as_slice_of_cells();
-    for slot in &pool[inst.operand_range()] {
-        while !live[slot.get().index()] {
-            let (operand, inst) = (slot.get(), &insts[slot.get().index()]);
-            if inst.op == Op::Alias {
-                slot.set(pool[inst.operand_range().start].get());
-                continue;
-            }
-            live[operand.index()] = true;
-            if inst.op != Op::Number {
-                pending.push(operand);
-            }
-            break;
-        }
-    }
+    matches!(op, Op::Gep | Op::Binary(UDiv | Div | URem | Rem) | Op::Call(DxOp::CBufferLoadLegacy))
 }

@@ -251,7 +251,7 @@ impl Lowerer<'_> {
     }
 
     /// Lowers any other operation, and gives its results. They stay in the pool until the next.
-    #[inline]
+    #[inline(never)]
     fn step(&mut self, position: Position, op: Op, ty: Type, operands: &[Operand]) -> Result<Run> {
         self.s.pool.clear();
         if op == Op::Call {
@@ -270,6 +270,7 @@ impl Lowerer<'_> {
     }
 
     /// Pushes the scalars of an operation's result.
+    #[inline(always)]
     fn compute(&mut self, step: &Step) -> Result<()> {
         use Op::*;
         match step.op {

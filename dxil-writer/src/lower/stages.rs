@@ -91,8 +91,10 @@ impl Lowerer<'_> {
             varying.interpolation != Some(Interpolation::Flat) && varying.kind != SemanticKind::Position;
         ensure!(is_interpolated || !is_evaluated, Signature, "{} cannot be interpolated anew", varying.semantic());
 
-        let row = self.first(step.runs[row_at]).unwrap_or_else(|| self.b.i32(0));
-        let row = self.clamped_if_known(row, varying.rows.map_or(1, u32::from));
+        let row = match self.first(step.runs[row_at]) {
+            Some(row) => self.clamped_if_known(row, varying.rows.map_or(1, u32::from)),
+            None => self.b.i32(0),
+        };
         let (element, scalar) = (self.b.i32(element), varying.row.scalar);
         let (overload, given) = (Ty::stored(scalar), step.runs[1]);
         if matches!(op, DxOp::SampleIndex | DxOp::PrimitiveID) {

@@ -30,6 +30,7 @@ const ATTEMPTS: u64 = 12;
 enum Verdict {
     Same,
     Different(String),
+    Refused(String),
     /// With why.
     NotRun(String),
 }
@@ -97,6 +98,7 @@ fn judge(
         modules.push(scratch.write(&format!("{name}.{position}.spv"), fs::read(&shader.module).unwrap()));
         match compile(&linked(&shaders, position, &needs)) {
             Outcome::Compiled(it) => containers.push(scratch.write(&format!("{name}.{position}.dxil"), it)),
+            Outcome::Refused(messages) => return Ok(Verdict::Refused(messages)),
             failure => return Ok(Verdict::Different(failure.to_string())),
         }
     }
@@ -146,8 +148,8 @@ fn verdict(scratch: &Scratch, case: &Case, compile: fn(&Job) -> Outcome) -> (Ver
     (judge(scratch, case, compile, &mut containers).unwrap_or_else(|verdict| verdict), containers)
 }
 
-/// `known` lists the cases that may differ. Gives the containers of the project's own cases.
-fn judge_all(scratch: &str, compile: fn(&Job) -> Outcome, known: &str) -> Vec<PathBuf> {
+/// `known` lists the cases that differ, and `refused` those that only this `compile` refuses. Gives the containers of the project's own cases.
+fn judge_all(scratch: &str, compile: fn(&Job) -> Outcome, known: &str, refused: &str) -> Vec<PathBuf> {
     let scratch = Scratch::new(scratch);
     let mut cases = cases::own(&scratch);
     let own_count = cases.len();
@@ -157,11 +159,16 @@ fn judge_all(scratch: &str, compile: fn(&Job) -> Outcome, known: &str) -> Vec<Pa
 
     let (mut counts, mut surprises) = (BTreeMap::<String, usize>::new(), Vec::new());
     for (index, (Case { label, .. }, verdict)) in cases.iter().zip(&verdicts).enumerate() {
-        let is_listed = known.lines().chain(include_str!("refused.txt").lines()).any(|line| line == label);
-        let is_different = matches!(verdict, Verdict::Different(_));
-        let kind = if is_different { "Different".into() } else { format!("{verdict:?}") };
+        let is_in = |list: &str| list.lines().any(|line| line == label);
+        let (is_known, is_refused) = (is_in(known), is_in(refused) || is_in(include_str!("refused.txt")));
+        let (kind, is_expected) = match verdict {
+            Verdict::Different(_) => ("Different".into(), is_known),
+            Verdict::Refused(_) => ("Refused".into(), is_refused),
+            Verdict::NotRun(_) if index < own_count => (format!("{verdict:?}"), false),
+            Verdict::Same | Verdict::NotRun(_) => (format!("{verdict:?}"), !is_known && !is_refused),
+        };
         *counts.entry(kind).or_default() += 1;
-        if is_listed != is_different || (index < own_count && matches!(verdict, Verdict::NotRun(_))) {
+        if !is_expected {
             surprises.push(format!("{label}: {verdict:?}"));
         }
     }
@@ -172,14 +179,14 @@ fn judge_all(scratch: &str, compile: fn(&Job) -> Outcome, known: &str) -> Vec<Pa
 
 #[test]
 fn shaders_give_what_lavapipe_does() {
-    dxref::assert_valid(&judge_all("lavapipe-samples", ours::compile, include_str!("known.txt")));
+    dxref::assert_valid(&judge_all("lavapipe-samples", ours::compile, include_str!("known.txt"), ""));
 }
 
 #[test]
 fn shaders_give_the_same_when_written_as_spirv_again() {
     let compile = |job: &Job| ours::compile(&job.clone().with(["-spirv", "-fspv-target-env=vulkan1.2"]));
     // Varyings of 64 bits are refused for Vulkan.
-    judge_all("lavapipe-rewritten", compile, "wide\nwide text\nwide optimised");
+    judge_all("lavapipe-rewritten", compile, "", "wide\nwide text\nwide optimised");
 }
 
 #[test]

@@ -110,9 +110,13 @@ fn shaped(word: &str) -> Option<Base> {
     words.into_iter().find(|it| it.0 == word).map(|it| it.1)
 }
 
+/// Whether a word of a signature stands for the generic type itself.
+fn is_whole(word: &str) -> bool {
+    matches!(word, "F" | "I" | "N" | "Z" | "B" | "A" | "M")
+}
+
 /// The generic type that the arguments ask for.
 fn generic(words: &[(&str, bool)], types: &[Ty]) -> Option<Num> {
-    let is_whole = |word: &str| matches!(word, "F" | "I" | "N" | "Z" | "B" | "A" | "M");
     let Some((&(class, _), first)) =
         words.iter().zip(types).find(|((word, _), _)| is_whole(word) || shaped(word).is_some())
     else {
@@ -146,7 +150,7 @@ fn fit(signature: &str, action: Action, types: &[Ty]) -> Option<Plain> {
         _ => Base::Int,
     };
     let ty = |word: &str| match word {
-        "F" | "I" | "N" | "Z" | "B" | "A" | "M" | "S" => Ty::Num(generic),
+        _ if is_whole(word) || word == "S" => Ty::Num(generic),
         "s" => generic.base.into(),
         "j" => generic.of(count).into(),
         "k" => count.into(),

@@ -1,6 +1,8 @@
 //! The order of a module's live globals, functions and constants, which gives them their numbers.
 
-use crate::low::{Module, Val};
+use dixel_ir::heap_sort;
+
+use crate::low::{Module, Ty, Val};
 
 #[derive(Clone, Copy)]
 pub struct Order<'a> {
@@ -16,10 +18,7 @@ pub struct Order<'a> {
 /// Holds its buffers between modules.
 #[derive(Default)]
 pub struct Sorter {
-    /// By type: its first constant.
-    firsts: Vec<Val>,
-    /// By value: the next constant of its type.
-    nexts: Vec<Val>,
+    derived_constants: Vec<(Ty, Val)>,
     all: Vec<Val>,
 }
 
@@ -45,25 +44,14 @@ impl Sorter {
     }
 
     fn append_constants(&mut self, module: &Module) {
-        self.firsts.clear();
-        self.firsts.resize(module.types.len(), Val::NONE);
-        if self.nexts.len() < module.value_count() {
-            self.nexts.resize(module.value_count(), Val::NONE);
+        let [primitives @ .., others] = module.constants();
+        for of_type in primitives {
+            self.all.extend(of_type.iter().copied().filter(|&constant| module.is_live(constant)));
         }
-        // As locals, the tables stay in registers; and with one length, one bounds check serves two of them.
-        let (insts, _) = module.tables();
-        let (firsts, nexts) = (&mut self.firsts[..], &mut self.nexts[..insts.len()]);
-        for &constant in module.constants().iter().rev() {
-            if module.is_live(constant) {
-                let first = &mut firsts[insts[constant.index()].ty.0 as usize];
-                nexts[constant.index()] = std::mem::replace(first, constant);
-            }
-        }
-        for mut constant in firsts.iter().copied() {
-            while let Some(&next) = nexts.get(constant.index()) {
-                self.all.push(constant);
-                constant = next;
-            }
-        }
+        let live = others.iter().filter(|&&constant| module.is_live(constant));
+        self.derived_constants.clear();
+        self.derived_constants.extend(live.map(|&constant| (module[constant].ty, constant)));
+        heap_sort(&mut self.derived_constants);
+        self.all.extend(self.derived_constants.iter().map(|&(_, constant)| constant));
     }
 }

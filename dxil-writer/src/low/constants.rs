@@ -32,7 +32,8 @@ impl Number {
 }
 
 pub(super) struct Constants {
-    pub all: Vec<Val>,
+    /// Those of each primitive type, and then all others.
+    lists: [Vec<Val>; Ty::PRIMITIVES + 1],
     recent: Box<[Val; RECENT]>,
     numbers: HashTable<Number>,
     /// By type.
@@ -44,7 +45,7 @@ pub(super) struct Constants {
 impl Default for Constants {
     fn default() -> Self {
         Self {
-            all: Vec::new(),
+            lists: Default::default(),
             recent: Box::new([Val::NONE; RECENT]),
             numbers: HashTable::new(),
             undefs: Vec::new(),
@@ -56,7 +57,7 @@ impl Default for Constants {
 
 impl Constants {
     pub fn clear(&mut self) {
-        self.all.clear();
+        self.lists.iter_mut().for_each(Vec::clear);
         self.recent.fill(Val::NONE);
         self.numbers.clear();
         self.undefs.clear();
@@ -87,13 +88,14 @@ impl Inst {
 }
 
 impl Module {
-    pub fn constants(&self) -> &[Val] {
-        &self.constants.all
+    /// A list for each primitive type, and a last one for all other types. Each is in the order of making.
+    pub fn constants(&self) -> &[Vec<Val>; Ty::PRIMITIVES + 1] {
+        &self.constants.lists
     }
 
     fn add_constant(&mut self, op: Op, ty: Ty, payload: [u32; 2]) -> Val {
         let value = self.add_leaf(op, ty, payload);
-        self.constants.all.push(value);
+        self.constants.lists[Ty::PRIMITIVES.min(ty.0 as usize)].push(value);
         value
     }
 

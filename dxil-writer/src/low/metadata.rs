@@ -77,6 +77,10 @@ impl Metadata {
         Md(self.nodes.len() as u32 - 1)
     }
 
+    fn tuple_or_null(&mut self, operands: Run) -> Md {
+        if operands.len == 0 { Md::NULL } else { self.add(MdNode::Tuple(operands)) }
+    }
+
     fn store(&mut self, operands: &[Md]) -> Run {
         self.operands.extend_from_slice(operands);
         Run::between(self.operands.len() - operands.len(), self.operands.len())
@@ -183,7 +187,7 @@ impl Module {
     /// A tuple of what has been pushed since `list` was opened, or null in place of an empty one.
     pub fn md_close(&mut self, list: OpenList) -> Md {
         let operands = self.metadata.store_list(list);
-        if operands.len == 0 { Md::NULL } else { self.metadata.add(MdNode::Tuple(operands)) }
+        self.metadata.tuple_or_null(operands)
     }
 
     /// A tuple of a node for each item, or null if there is none.
@@ -197,7 +201,14 @@ impl Module {
     }
 
     pub fn md_i32s(&mut self, values: impl IntoIterator<Item = u32>) -> Md {
-        self.md_list(values, Self::md_i32)
+        // A number has no operands, so these can go straight to their place.
+        let start = self.metadata.operands.len();
+        for value in values {
+            let node = self.md_i32(value);
+            self.metadata.operands.push(node);
+        }
+        let operands = Run::between(start, self.metadata.operands.len());
+        self.metadata.tuple_or_null(operands)
     }
 
     pub fn md_named(&mut self, name: &'static str, operands: &[Md]) {

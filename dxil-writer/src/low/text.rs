@@ -9,7 +9,7 @@ use arrayvec::ArrayString;
 
 use super::Run;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Text(Run);
 
 #[derive(Default)]

@@ -1,10 +1,13 @@
 //! LLVM 3.7 types. A type's id is its position in the bitcode's table.
 
-use std::{borrow::Cow, hash::Hasher};
+use std::{
+    borrow::Cow,
+    hash::{BuildHasher, Hasher},
+};
 
 use dixel_ir::{Object, Scalar, widened};
 use hashbrown::{HashTable, hash_table::Entry};
-use rustc_hash::FxHasher;
+use rustc_hash::{FxBuildHasher, FxHasher};
 
 use super::{Run, Text, Texts, spelled};
 
@@ -43,7 +46,8 @@ impl Ty {
     }
 
     pub fn primitive_name(self) -> &'static str {
-        ["", "i1", "i8", "i16", "i32", "i64", "f16", "f32", "f64"][self.0 as usize]
+        static NAMES: [&str; Ty::PRIMITIVES] = ["", "i1", "i8", "i16", "i32", "i64", "f16", "f32", "f64"];
+        NAMES[self.0 as usize]
     }
 
     pub fn is_float(self) -> bool {
@@ -69,7 +73,7 @@ pub enum AddressSpace {
     Record = dixel_spec::node::RECORD_ADDRESS_SPACE as isize,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TypeData {
     Pointer(Ty, AddressSpace),
     Array(Ty, u32),
@@ -95,41 +99,17 @@ struct Table {
 }
 
 impl Table {
-    fn hash_name(&self, name: Text) -> FxHasher {
-        let mut hasher = FxHasher::default();
-        hasher.write(self.names.bytes_of(name));
-        hasher
+    fn hash_name(&self, name: Text) -> u32 {
+        FxBuildHasher.hash_one(self.names.bytes_of(name)) as u32
     }
+}
 
-    fn hash(&self, data: TypeData) -> u32 {
-        let (mut hasher, parts) = match data {
-            TypeData::Struct { asked, members, .. } => (self.hash_name(asked), &self.lists[members.range()]),
-            TypeData::Function(signature) => (FxHasher::default(), &self.lists[signature.range()]),
-            TypeData::Array(ref element, length) | TypeData::Vector(ref element, length) => {
-                (FxHasher::with_seed((length as usize).rotate_left(16)), std::slice::from_ref(element))
-            }
-            _ => return 0,
-        };
-        parts.iter().for_each(|part| hasher.write_u32(part.0 + 1));
-        hasher.finish() as u32
-    }
-
-    /// Whether a type is the one that `data` describes.
-    fn is(&self, ty: Ty, data: TypeData) -> bool {
-        let are_same = |a: Run, b: Run| self.lists[a.range()] == self.lists[b.range()];
-        match (self.derived[ty.0 as usize - Ty::PRIMITIVES], data) {
-            (TypeData::Array(a, m), TypeData::Array(b, n)) | (TypeData::Vector(a, m), TypeData::Vector(b, n)) => {
-                (a, m) == (b, n)
-            }
-            (TypeData::Struct { asked, members, .. }, TypeData::Struct { asked: other, members: others, .. }) => {
-                self.names.bytes_of(asked) == self.names.bytes_of(other) && are_same(members, others)
-            }
-            (TypeData::Function(a), TypeData::Function(b)) => are_same(a, b),
-            #[cfg(feature = "debug-info")]
-            (TypeData::Metadata, TypeData::Metadata) => true,
-            _ => false,
-        }
-    }
+/// `seed` stands for whatever else there is to a type than its parts.
+fn hash_parts(seed: u32, parts: &[Ty]) -> u32 {
+    let mut hasher = FxHasher::default();
+    hasher.write_u32(seed);
+    parts.iter().for_each(|part| hasher.write_u32(part.0 + 1));
+    hasher.finish() as u32
 }
 
 /// The entry of a table whose items carry their hashes.
@@ -189,15 +169,23 @@ impl Types {
         &self.table.names[name]
     }
 
-    /// The type, and whether it is new.
-    fn intern(&mut self, data: TypeData) -> (Ty, bool) {
+    /// The type that `is_wanted` accepts, or else the id of the next, which the caller must then add.
+    #[inline(never)]
+    fn look_up(&mut self, hash: u32, is_wanted: &dyn Fn(&Table, TypeData) -> bool) -> Result<Ty, Ty> {
         let (next, table) = (Ty(self.len() as u32), &self.table);
-        let hash = table.hash(data);
-        let (_, ty) = *entry(&mut self.ids, hash, |&ty| table.is(ty, data)).or_insert((hash, next)).get();
-        if ty == next {
-            self.table.derived.push(data);
+        match entry(&mut self.ids, hash, |ty| is_wanted(table, table.derived[ty.0 as usize - Ty::PRIMITIVES])) {
+            Entry::Occupied(known) => Ok(known.get().1),
+            Entry::Vacant(place) => Err(place.insert((hash, next)).get().1),
         }
-        (ty, ty == next)
+    }
+
+    /// Interns a type that has no list of parts.
+    #[inline]
+    fn intern(&mut self, hash: u32, data: TypeData) -> Ty {
+        self.look_up(hash, &|_, known| known == data).unwrap_or_else(|new| {
+            self.table.derived.push(data);
+            new
+        })
     }
 
     #[inline]
@@ -222,12 +210,12 @@ impl Types {
     }
 
     pub fn array(&mut self, element: Ty, length: u32) -> Ty {
-        self.intern(TypeData::Array(element, length)).0
+        self.intern(hash_parts(length, &[element]), TypeData::Array(element, length))
     }
 
     #[cfg(feature = "debug-info")]
     pub fn metadata(&mut self) -> Ty {
-        self.intern(TypeData::Metadata).0
+        self.intern(0, TypeData::Metadata)
     }
 
     /// A vector, or `element` itself for a length of one.
@@ -236,29 +224,44 @@ impl Types {
     }
 
     pub fn true_vector(&mut self, element: Ty, length: u32) -> Ty {
-        self.intern(TypeData::Vector(element, length)).0
+        self.intern(hash_parts(!length, &[element]), TypeData::Vector(element, length))
     }
 
-    /// Interns a type made of the pending ones from `start` on.
-    fn intern_pending(&mut self, start: usize, data: impl FnOnce(Run) -> TypeData) -> (Ty, bool) {
-        let first = self.table.lists.len();
-        self.table.lists.extend_from_slice(&self.pending[start..]);
-        self.pending.truncate(start);
-        let (ty, is_new) = self.intern(data(Run::between(first, self.table.lists.len())));
-        if !is_new {
-            self.table.lists.truncate(first);
-        }
-        (ty, is_new)
+    fn add_list(&mut self, parts: &[Ty]) -> Run {
+        let start = self.table.lists.len();
+        self.table.lists.extend_from_slice(parts);
+        Run::between(start, self.table.lists.len())
     }
 
     pub fn function(&mut self, signature: &[Ty]) -> Ty {
-        self.pending.extend(signature);
-        self.intern_pending(self.pending.len() - signature.len(), TypeData::Function).0
+        let is_same = |table: &Table, known| matches!(known, TypeData::Function(parts) if table.lists[parts.range()] == *signature);
+        self.look_up(hash_parts(0, signature), &is_same).unwrap_or_else(|new| {
+            let signature = self.add_list(signature);
+            self.table.derived.push(TypeData::Function(signature));
+            new
+        })
     }
 
+    /// Its name comes in parts.
     pub fn structure(&mut self, name: &[&str], members: &[Ty]) -> Ty {
-        self.pending.extend(members);
-        self.structure_from(self.pending.len() - members.len(), name)
+        let wanted = self.table.names.join(name);
+        let name_hash = self.table.hash_name(wanted);
+        let is_same = |table: &Table, known| {
+            matches!(known, TypeData::Struct { asked, members: parts, .. }
+                if table.names.bytes_of(asked) == table.names.bytes_of(wanted) && table.lists[parts.range()] == *members)
+        };
+        match self.look_up(hash_parts(name_hash, members), &is_same) {
+            Ok(known) => {
+                self.table.names.pop(wanted);
+                known
+            }
+            Err(new) => {
+                let name = self.take_name(wanted, name_hash, new);
+                let members = self.add_list(members);
+                self.table.derived.push(TypeData::Struct { name, asked: wanted, members });
+                new
+            }
+        }
     }
 
     /// DXC's class for a matrix.
@@ -268,33 +271,29 @@ impl Types {
         self.structure(&["class.matrix.", scalar_name, ".", &spelled(&rows), ".", &spelled(&columns)], &[all])
     }
 
-    /// The struct of the pending members from `start` on. Its name comes in parts.
+    /// The struct of the pending members from `start` on.
     pub fn structure_from(&mut self, start: usize, name: &[&str]) -> Ty {
-        let asked = self.table.names.join(name);
-        let (ty, is_new) = self.intern_pending(start, |members| TypeData::Struct { name: asked, asked, members });
-        if is_new && !self.table.names.bytes_of(asked).is_empty() {
-            let unique = self.take_name(asked, ty);
-            if let Some(TypeData::Struct { name, .. }) = self.table.derived.last_mut() {
-                *name = unique;
-            }
-        } else {
-            self.table.names.pop(asked);
-        }
+        let pending = std::mem::take(&mut self.pending);
+        let ty = self.structure(name, &pending[start..]);
+        self.pending = pending;
+        self.pending.truncate(start);
         ty
     }
 
-    /// A name that no other struct has. Operations are named after their struct, so a reader must have no reason to
-    /// rename one.
-    fn take_name(&mut self, mut name: Text, ty: Ty) -> Text {
-        loop {
-            let (hash, names) = (self.table.hash_name(name).finish() as u32, &self.table.names);
+    /// A name that no other struct has, unless it is empty. Operations are named after their struct, so a reader must
+    /// have no reason to rename one.
+    fn take_name(&mut self, mut name: Text, mut hash: u32, ty: Ty) -> Text {
+        while !self.table.names.bytes_of(name).is_empty() {
+            let names = &self.table.names;
             let is_same = |&other: &Text| names.bytes_of(other) == names.bytes_of(name);
             if let Entry::Vacant(place) = entry(&mut self.struct_names, hash, is_same) {
                 place.insert((hash, name));
-                return name;
+                break;
             }
             name = self.table.names.extended(name, format_args!(".{}", ty.0));
+            hash = self.table.hash_name(name);
         }
+        name
     }
 
     pub fn handle(&mut self) -> Ty {

@@ -394,7 +394,8 @@ impl Program {
     /// What a phi is when its join is reached by the edge of this number.
     #[inline]
     pub fn incoming(&self, phi: &Phi, edge: u32) -> Value {
-        self.scalars(phi.incoming)[edge as usize]
+        debug_assert!(edge < phi.incoming.len);
+        self.values[(phi.incoming.start + edge) as usize]
     }
 
     pub(crate) fn phi_of(&self, value: Value) -> Option<&Phi> {

@@ -25,15 +25,33 @@ pub(super) struct Callees {
     latest: Vec<Option<Callee>>,
     /// Those that `latest` has an entry for.
     called: Vec<DxOp>,
-    /// Operations of one class share a declaration.
-    by_class: Map<(Class, Ty), (Val, Ty)>,
+    /// Those that another overload has taken the place of.
+    displaced: Map<(Class, Ty), Callee>,
 }
 
 impl Callees {
     pub fn clear(&mut self) {
         self.latest.resize(DxOp::ALL.len(), None);
         self.called.drain(..).for_each(|op| self.latest[op as usize] = None);
-        self.by_class.clear();
+        self.displaced.clear();
+    }
+
+    /// Operations of one class share a declaration.
+    fn find(&self, class: Class, overload: Ty) -> Option<Callee> {
+        if !self.displaced.is_empty()
+            && let Some(&callee) = self.displaced.get(&(class, overload))
+        {
+            return Some(callee);
+        }
+        let of_class = self.called.iter().filter(|op| op.info().class == class);
+        of_class.filter_map(|&op| self.latest[op as usize]).find(|callee| callee.overload == overload)
+    }
+
+    fn set_latest(&mut self, op: DxOp, callee: Callee) {
+        match self.latest[op as usize].replace(callee) {
+            Some(last) => _ = self.displaced.insert((op.info().class, last.overload), last),
+            None => self.called.push(op),
+        }
     }
 }
 
@@ -125,12 +143,12 @@ impl Builder {
 
     #[inline(never)]
     fn callee(&mut self, op: DxOp, overload: Ty) -> Callee {
-        let known = self.callees.by_class.get(&(op.info().class, overload)).copied();
-        let (function, result) = known.unwrap_or_else(|| self.declare(op, overload));
+        let (function, result) = match self.callees.find(op.info().class, overload) {
+            Some(known) => (known.function, known.result),
+            None => self.declare(op, overload),
+        };
         let callee = Callee { function, opcode: self.i32(op.info().opcode), overload, result };
-        if self.callees.latest[op as usize].replace(callee).is_none() {
-            self.callees.called.push(op);
-        }
+        self.callees.set_latest(op, callee);
         callee
     }
 
@@ -149,9 +167,7 @@ impl Builder {
         let Module { types, symbols, .. } = &mut **self;
         let suffix = &*types.suffix(overload);
         let name = symbols.join(&["dx.op.", class.name(), if suffix.is_empty() { "" } else { "." }, suffix]);
-        let function = self.add_function(name, &signature, Some(op.info().attribute));
-        self.callees.by_class.insert((class, overload), (function, result));
-        (function, result)
+        (self.add_function(name, &signature, Some(op.info().attribute)), result)
     }
 
     /// One of the types that operations take or give.

@@ -212,6 +212,7 @@ impl Lowerer<'_> {
     }
 
     /// Pushes the values, and gives the call that tells whether they were mapped.
+    #[inline(never)]
     fn load_from_buffer(&mut self, buffer: ResourceData, address: Address, ty: Numeric) -> Option<Val> {
         let carrier = self.carrier(buffer, ty.scalar);
         let (count, size) = (ty.scalars() * ty.scalar.bits() / carrier.bits(), carrier.bits() / 8);
@@ -233,6 +234,7 @@ impl Lowerer<'_> {
         last_call
     }
 
+    #[inline(never)]
     fn store_to_buffer(&mut self, buffer: ResourceData, address: Address, scalar: Scalar, value: Run) {
         let stored = in_buffer(scalar, self.target);
         let values: Arguments =

@@ -237,15 +237,19 @@ impl Lowerer<'_> {
     /// One result of a componentwise operation.
     #[inline(always)]
     fn componentwise(&mut self, op: Op, ty: Type, operands: &[Operand], component: u32) -> Val {
-        let program = self.program;
-        let mut scalar = |operand: &Operand| self.value(program.component_of(*operand, component));
-        if let (Op::Add | Op::Sub | Op::Mul, [left, right]) = (op, operands) {
-            let (left, right) = (scalar(left), scalar(right));
-            return self.b.binary(math::arithmetic(op), left, right);
-        }
+        let (Op::Add | Op::Sub | Op::Mul, &[left, right]) = (op, operands) else {
+            return self.other_componentwise(op, ty, operands, component);
+        };
+        let left = self.value(self.program.component_of(left, component));
+        let right = self.value(self.program.component_of(right, component));
+        self.b.binary(math::arithmetic(op), left, right)
+    }
+
+    #[inline(never)]
+    fn other_componentwise(&mut self, op: Op, ty: Type, operands: &[Operand], component: u32) -> Val {
         let mut scalars = [Val::NONE; 4];
-        for (lowered, operand) in scalars.iter_mut().zip(operands) {
-            *lowered = scalar(operand);
+        for (scalar, &operand) in scalars.iter_mut().zip(operands) {
+            *scalar = self.value(self.program.component_of(operand, component));
         }
         math::component(self.b, op, numeric(operands[0].ty()).scalar, numeric(ty).scalar, &scalars)
     }

@@ -26,9 +26,6 @@ pub enum Precision {
     Stated,
 }
 
-#[must_use]
-pub struct Hoisting(usize);
-
 struct BlockData {
     label: Val,
     dominator: Block,
@@ -41,6 +38,7 @@ pub struct Builder {
     /// Instructions that go to the start of the current function, whenever they are made.
     prologue: Vec<Val>,
     pub body: Vec<Val>,
+    pub(super) has_handles_in_body: bool,
     blocks: Vec<BlockData>,
     /// The path through the dominator tree from the entry to the current block.
     dominators: Vec<Block>,
@@ -62,6 +60,7 @@ impl Default for Builder {
             module: Module::default(),
             prologue: Vec::new(),
             body: Vec::new(),
+            has_handles_in_body: false,
             blocks: Vec::new(),
             dominators: Vec::new(),
             expressions: Expressions::default(),
@@ -104,6 +103,7 @@ impl Builder {
         self.mesh_payload = None;
         self.prologue.clear();
         self.body.clear();
+        self.has_handles_in_body = false;
         self.expressions.begin_function();
         let (label, entry) = (self.new_label(), Block(self.blocks.len() as u32));
         self.blocks.push(BlockData { label, dominator: entry, depth: 0 });
@@ -121,6 +121,7 @@ impl Builder {
         let function = &mut functions[insts[function.index()].position()];
         function.mesh_payload = self.mesh_payload;
         function.body = Run::between(start, code.len());
+        function.handles_end = if self.has_handles_in_body { function.body.len } else { self.prologue.len() as u32 };
     }
 
     pub fn new_label(&mut self) -> Val {
@@ -182,21 +183,13 @@ impl Builder {
         a
     }
 
-    /// Until [`Self::end_hoisting`], instructions go to the start of the function. They must use no others.
-    pub fn begin_hoisting(&mut self) -> Hoisting {
+    /// What `build` makes goes to the start of the function. It must use no other instructions.
+    pub fn hoisted(&mut self, build: impl FnOnce(&mut Self) -> Val) -> Val {
+        let start = self.body.len();
         self.dominators.push(self.dominators[0]);
-        Hoisting(self.body.len())
-    }
-
-    pub fn end_hoisting(&mut self, Hoisting(start): Hoisting) {
+        let value = build(self);
         self.dominators.pop();
         self.prologue.extend(self.body.drain(start..));
-    }
-
-    pub fn hoisted(&mut self, build: impl FnOnce(&mut Self) -> Val) -> Val {
-        let start = self.begin_hoisting();
-        let value = build(self);
-        self.end_hoisting(start);
         value
     }
 }

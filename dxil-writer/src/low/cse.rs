@@ -127,3 +127,45 @@ fn is_equal(known: Val, wanted: &Inst, (insts, operands): (&[Inst], &[Val])) -> 
         && (inst.mark == Mark::NonUniform) == (wanted.mark == Mark::NonUniform)
         && operands[inst.operand_range()].iter().eq(&operands[wanted.operand_range()])
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::low::{Builder, Ty, Val};
+
+    /// A function's 100 older values, and its newest. Their differences have too few keys to go round.
+    fn begin() -> (Builder, Vec<Val>, Val) {
+        let mut b = Builder::default();
+        b.clear();
+        let name = b.symbols.join(&["many"]);
+        let function = b.add_function(name, &[Ty::I32; 102], None);
+        let mut older: Vec<_> = b.function(function).arguments().collect();
+        let newest = older.pop().unwrap();
+        b.begin_function();
+        (b, older, newest)
+    }
+
+    fn differences(b: &mut Builder, older: &[Val], newest: Val) -> Vec<Val> {
+        older.iter().map(|&value| b.sub(newest, value)).collect()
+    }
+
+    #[test]
+    fn instructions_with_one_digest_are_shared_only_if_they_are_equal() {
+        let (mut b, older, newest) = begin();
+        let first = differences(&mut b, &older, newest);
+        assert_eq!(differences(&mut b, &older, newest), first);
+        assert_eq!((b.body.len(), &b.body), (older.len(), &first));
+    }
+
+    #[test]
+    fn an_instruction_that_does_not_dominate_gives_up_its_place() {
+        let (mut b, older, newest) = begin();
+        let entry = b.current();
+        let [left, right] = [(); 2].map(|()| {
+            let label = b.new_label();
+            b.begin_block(label, entry);
+            differences(&mut b, &older, newest)
+        });
+        assert!(right.iter().all(|value| !left.contains(value)));
+        assert_eq!(differences(&mut b, &older, newest), right);
+    }
+}

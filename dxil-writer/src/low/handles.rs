@@ -3,7 +3,7 @@
 use dixel_ir::{Map, ResourceData, ResourceId};
 use dixel_spec::ops::Operand;
 
-use super::{Builder, Mark, Module, Op, Run, Ty, Val};
+use super::{Builder, Function, Mark, Module, Op, Run, Ty, Val};
 
 /// What a handle reaches, and as what.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,8 +66,18 @@ impl Module {
 impl Builder {
     /// The handle of an element of a resource array or of a heap. A single resource has the one element 0.
     pub fn handle(&mut self, view: View, index: Val, is_non_uniform: bool) -> Val {
+        self.has_handles_in_body = true;
+        self.marked_handle(view, index, if is_non_uniform { Mark::NonUniform } else { Mark::None })
+    }
+
+    /// The handle of a known element, at the start of the function.
+    pub fn hoisted_handle(&mut self, view: View, index: u32) -> Val {
+        let index = self.i32(index);
+        self.hoisted(|builder| builder.marked_handle(view, index, Mark::None))
+    }
+
+    fn marked_handle(&mut self, view: View, index: Val, mark: Mark) -> Val {
         let view = self.intern_view(view);
-        let mark = if is_non_uniform { Mark::NonUniform } else { Mark::None };
         let ty = self.types.handle();
         self.pure(Op::Handle, mark, ty, &[view, index])
     }
@@ -79,7 +89,9 @@ impl Builder {
     pub fn expand_handles(&mut self, function: Val, mut expand: impl FnMut(&mut Self, Val)) {
         self.begin_function();
         let root = self.current();
-        let mut rest = self.function(function).body.range();
+        let Function { body, handles_end, .. } = *self.function(function);
+        let searched = handles_end.min(body.len);
+        let mut rest = body.part(0, searched).range();
         let is_plain = |b: &Self, value: Val| !matches!(b[value].op, Op::Label | Op::Handle);
         loop {
             let plain = self.code[rest.clone()].iter().take_while(|&&value| is_plain(self, value)).count();
@@ -94,6 +106,7 @@ impl Builder {
                 self.move_last_instruction(value);
             }
         }
+        self.repeat_code(body.part(searched, body.len - searched));
         let body = std::mem::take(&mut self.body);
         let start = self.code.len();
         self.code.extend_from_slice(&body);

@@ -208,6 +208,8 @@ pub struct Function {
     arguments: Run,
     /// A run of [`Module::code`]; empty for a declaration.
     body: Run,
+    /// No handle stands further on in the body. Most are in its prologue.
+    handles_end: u32,
 }
 
 impl Function {
@@ -432,6 +434,7 @@ impl Module {
             mesh_payload: None,
             arguments,
             body: Run::default(),
+            handles_end: 0,
         });
         value
     }

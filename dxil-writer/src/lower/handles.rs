@@ -53,7 +53,7 @@ impl Lowerer<'_> {
             Some(Origin::Declared(id)) => match (known, self.ir.resources[id.index()].binding.count() - 1) {
                 (_, 0) => self.known_element(id, 0),
                 (Some(known), last) => self.known_element(id, known.min(last)),
-                (None, _) => self.create_handle(id, index, is_non_uniform),
+                (None, _) => self.b.handle(self.view_of(id), index, is_non_uniform),
             },
             Some(Origin::Heap { is_coherent, is_reorder_coherent }) => {
                 let mut ty = self.resource_type(resource.ty);
@@ -81,9 +81,8 @@ impl Lowerer<'_> {
     pub(super) fn lend_handle(&mut self, resource: Resource) -> Val {
         match self.program.origin(resource) {
             Some(Origin::Declared(id)) => {
-                let ty = self.resource_type(self.ir.resources[id.index()].ty);
                 let index = self.value(resource.index);
-                self.b.handle(View { resource: Some(id), ty, is_lent: true }, index, resource.is_non_uniform)
+                self.b.handle(View { is_lent: true, ..self.view_of(id) }, index, resource.is_non_uniform)
             }
             Some(Origin::Linked(loaded)) => self.lent_handle(loaded),
             _ => self.handle(resource),
@@ -115,10 +114,7 @@ impl Lowerer<'_> {
         if let Some(handle) = known {
             return handle;
         }
-        let constant = self.b.i32(index);
-        let start = self.b.begin_hoisting();
-        let handle = self.create_handle(id, constant, false);
-        self.b.end_hoisting(start);
+        let handle = self.b.hoisted_handle(self.view_of(id), index);
         let handles = &mut self.s.handles;
         if index == 0 {
             handles.first_elements[id.index()] = Some(handle);
@@ -129,8 +125,7 @@ impl Lowerer<'_> {
         handle
     }
 
-    fn create_handle(&mut self, id: ResourceId, index: Val, is_non_uniform: bool) -> Val {
-        let ty = self.resource_type(self.ir.resources[id.index()].ty);
-        self.b.handle(View { resource: Some(id), ty, is_lent: false }, index, is_non_uniform)
+    fn view_of(&self, id: ResourceId) -> View {
+        View { resource: Some(id), ty: self.resource_type(self.ir.resources[id.index()].ty), is_lent: false }
     }
 }

@@ -67,6 +67,7 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
+    /// Walks one instruction, with its stops and its trace.
     #[cold]
     fn observed_inst(&mut self) -> Result<()> {
         let position = self.now.cursor.next;
@@ -85,8 +86,8 @@ impl<'a> Walker<'a> {
         self.is_precise = inst.precise | self.now.cursor.is_in_precise_call;
     }
 
-    /// Walks the next instruction and those after it, until one may have changed where the walk goes on, or the cost of
-    /// the program has reached `limit`.
+    /// Walks at least one instruction. It stops after one that may have changed where the walk goes on, or has taken
+    /// the program's cost to `limit`.
     #[inline(never)]
     fn straight_code(&mut self, limit: usize) -> Result<()> {
         let (ir, start) = (self.ir, self.now.cursor.next);

@@ -43,8 +43,9 @@ impl Module {
         self.variables.end_function();
 
         let live = &self.live[..];
-        let mut kept = body.iter().take_while(|value| live[value.index()]).count();
-        for index in kept..body.len() {
+        let first_dead = body.iter().take_while(|value| live[value.index()]).count();
+        let mut kept = first_dead;
+        for index in first_dead..body.len() {
             body[kept] = body[index];
             kept += usize::from(live[body[index].index()]);
         }
@@ -53,8 +54,8 @@ impl Module {
         kept
     }
 
-    /// Keeps the effects of a function and the earlier instructions that they need. Any with other needs becomes pending.
-    /// On the way it lists the blocks, last first.
+    /// Keeps the effects of a function and the earlier instructions that they need. Any with other needs becomes
+    /// pending. On the way it lists the blocks, last first.
     #[inline(never)]
     fn keep_effects(&mut self, body: &[Val], blocks: &mut Vec<SweptBlock>, pending: &mut Vec<Val>) {
         self.cover_new_values();
@@ -202,7 +203,7 @@ fn is_indirect(op: Op) -> bool {
     matches!(op, Op::Aggregate | Op::ConstantCast | Op::ConstantGep | Op::Global | Op::Alias)
 }
 
-/// Whether some constant operands would make it so.
+/// Whether the validator refuses it with some constant operands.
 #[inline]
 fn may_be_invalid(op: Op) -> bool {
     use BinaryOp::*;

@@ -254,12 +254,12 @@ impl Contents {
 
     /// For an instruction that comes after all that have a span.
     #[inline]
-    pub(crate) fn set_span(&mut self, inst: InstId, span: Span) {
-        if span != Span::Nowhere {
+    pub(crate) fn set_span(&mut self, inst: InstId, span: &Span) {
+        if !matches!(span, Span::Nowhere) {
             if self.spans.len() < inst.index() {
                 self.fill_spans(inst.index());
             }
-            self.spans.push(span);
+            self.spans.push(*span);
         }
     }
 

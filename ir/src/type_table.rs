@@ -128,37 +128,53 @@ impl Types {
     }
 
     pub(crate) fn intern(&mut self, data: TypeData) -> Result<Type> {
-        match self.interned.find(&data, |position| self.entries[FIXED + position].data == data) {
+        match self.interned.find(&data, |position| self.is_at(FIXED + position, &data)) {
             Ok(position) => Ok(Type(Type::FIRST_INTERNED + position as u32)),
             Err(hash) => self.add(data, hash),
         }
     }
 
+    /// Inlined, it would load every field of every kind of type before the search.
+    #[inline(never)]
+    fn is_at(&self, position: usize, data: &TypeData) -> bool {
+        self.entries[position].data == *data
+    }
+
     #[inline(never)]
     fn add(&mut self, data: TypeData, hash: u32) -> Result<Type> {
-        ensure!(self.entries.len() < limits::TYPES, Limit, "a module has too many types");
+        ensure!(self.entries.len() < limits::TYPES, Limit, "a module has at most {} types", limits::TYPES);
+        let entry = match data {
+            TypeData::Array(..) | TypeData::Struct(..) => self.aggregate(data)?,
+            _ => {
+                let scalars = if let TypeData::Handle(_) = data { 2 } else { 1 };
+                Entry { data, scalars, leaves: scalars, depth: 1, is_opaque: true, starts: Box::default() }
+            }
+        };
+        let ty = Type(Type::FIRST_OTHER + self.entries.len() as u32);
+        self.entries.push(entry);
+        self.interned.push(hash);
+        Ok(ty)
+    }
+
+    #[inline(never)]
+    fn aggregate(&self, data: TypeData) -> Result<Entry> {
         let (parts, copies): (&[Type], u32) = match data {
             TypeData::Array(ref element, length) => (std::slice::from_ref(element), length),
             TypeData::Struct(_, ref members) => (members, 1),
             _ => (&[], 1),
         };
         parts.iter().try_for_each(|&part| self.check_data(part))?;
-        let is_aggregate = matches!(data, TypeData::Array(..) | TypeData::Struct(..));
         let scalars = parts.iter().map(|&part| u64::from(self.scalars(part))).sum::<u64>();
-        let is_resource = matches!(data, TypeData::Handle(_));
-        let scalars = if is_aggregate { scalars.saturating_mul(copies.into()) } else { 1 + u64::from(is_resource) };
+        let scalars = scalars.saturating_mul(copies.into());
         ensure!(scalars > 0, "an array or struct cannot be empty");
         ensure!(scalars <= limits::TYPE_SCALARS.into(), Limit, "a type holds at most {} scalars", limits::TYPE_SCALARS);
         let inner = parts.iter().filter_map(|&part| Some(self.entry(part)?.depth)).max().unwrap_or(0);
         ensure!(usize::from(inner) < limits::NESTING, Limit, "types nest at most {} deep", limits::NESTING);
 
-        let ty = Type(Type::FIRST_OTHER + self.entries.len() as u32);
-        let leaves = if is_aggregate { parts.iter().map(|&part| self.leaves(part)).sum() } else { scalars as u32 };
-        let is_opaque = !is_aggregate || parts.iter().any(|&part| self.is_opaque(part));
+        let leaves = parts.iter().map(|&part| self.leaves(part)).sum();
+        let is_opaque = parts.iter().any(|&part| self.is_opaque(part));
         let starts = if let TypeData::Struct(_, members) = &data { self.starts(members) } else { Box::default() };
-        self.entries.push(Entry { data, scalars: scalars as u32, leaves, depth: inner + 1, is_opaque, starts });
-        self.interned.push(hash);
-        Ok(ty)
+        Ok(Entry { data, scalars: scalars as u32, leaves, depth: inner + 1, is_opaque, starts })
     }
 
     fn starts(&self, members: &[Type]) -> Box<[(u32, u32)]> {

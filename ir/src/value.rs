@@ -285,12 +285,6 @@ impl Value {
         Maker((self.0.head.get() >> 32) as u32)
     }
 
-    /// Whether it means the same in every module.
-    #[inline]
-    pub(crate) fn is_universal(self) -> bool {
-        matches!(self.kind(), kind::LITERAL | kind::ABSENT)
-    }
-
     #[inline]
     pub(crate) fn is_absent(self) -> bool {
         self.kind() == kind::ABSENT

@@ -60,9 +60,28 @@ fn things_of_another_builder_are_refused() -> Result<()> {
 }
 
 #[test]
+fn a_parameter_is_hidden_once_its_function_has_ended() -> Result<()> {
+    let mut b = Builder::new();
+    b.begin_function("first", &[Type::F32], Type::VOID)?;
+    b.begin_if(true)?;
+    let inside = b.parameter(0)?;
+    b.end()?;
+    b.neg(inside)?;
+    b.end()?;
+    let after = b.parameter(0)?;
+    b.begin_function("second", &[Type::F32], Type::VOID)?;
+    for parameter in [inside, after] {
+        assert_eq!(b.type_of(parameter), Some(Type::F32));
+        assert_refused(b.neg(parameter), "region or function that has ended");
+    }
+    Ok(())
+}
+
+#[test]
 fn spans_come_back_in_errors() -> Result<()> {
     let mut b = Builder::new();
     let main = b.begin_function("main", &[], Type::VOID)?;
+    b.add(1, 2)?;
     b.set_span(4..11);
     b.discard_if(true)?;
     b.end()?;

@@ -202,6 +202,20 @@ fn a_compiler_reads_spirv_alike_whatever_it_read_before() {
 }
 
 #[test]
+fn spirv_is_read_at_any_address_and_in_either_byte_order() {
+    let written = Compiler::new().compile_file(["a.vert", "-T", "vs_6_0", "-spirv"], |_| Ok(Vec::from(VERTEX)));
+    let (little, options) = (written.unwrap().output, options("vs_6_0"));
+    let big = Vec::from_iter(little.chunks(4).flat_map(|word| word.iter().rev().copied()));
+    let wanted = compile("a.spv", &little, &options).unwrap().output;
+    for bytes in [little, big] {
+        for shift in 0..4 {
+            let shifted = [&vec![0; shift][..], &bytes].concat();
+            assert!(compile("a.spv", &shifted[shift..], &options).unwrap().output == wanted);
+        }
+    }
+}
+
+#[test]
 fn deep_nesting_needs_no_large_stack_from_the_caller() {
     let shader = |functions: String, value: String| {
         let head = "#version 450\nlayout(local_size_x = 1) in; layout(binding = 0) buffer B { int x; };";

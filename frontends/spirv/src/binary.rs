@@ -28,20 +28,23 @@ impl std::fmt::Display for Id {
     }
 }
 
-/// Replaces `words` with those of a file, which may have either byte order.
-pub fn read_words(bytes: &[u8], words: &mut Vec<u32>) -> Result<()> {
+/// The words of a file, which may have either byte order. They go to `copy` unless they can be read where they are.
+pub fn read_words<'a>(bytes: &'a [u8], copy: &'a mut Vec<u32>) -> Result<&'a [u32]> {
     ensure!(bytes.len() <= limits::BYTES, Limit, "it is longer than the limit of {} bytes", limits::BYTES);
     let (whole, rest) = bytes.as_chunks::<4>();
     let is_swapped = whole.first() == Some(&spirv::MAGIC_NUMBER.to_be_bytes());
     let is_spirv = is_swapped || whole.first() == Some(&spirv::MAGIC_NUMBER.to_le_bytes());
     ensure!(is_spirv, Syntax, "it is not SPIR-V, since it does not start with the magic number");
     ensure!(rest.is_empty(), Syntax, "this SPIR-V ends inside a word");
-    words.clear();
-    words.extend(whole.iter().copied().map(u32::from_le_bytes));
-    if is_swapped {
-        words.iter_mut().for_each(|word| *word = word.swap_bytes());
+    if let Ok(words @ [spirv::MAGIC_NUMBER, ..]) = bytemuck::try_cast_slice(bytes) {
+        return Ok(words);
     }
-    Ok(())
+    copy.clear();
+    copy.extend(whole.iter().copied().map(u32::from_le_bytes));
+    if is_swapped {
+        copy.iter_mut().for_each(|word| *word = word.swap_bytes());
+    }
+    Ok(copy)
 }
 
 /// Operands that are all ids.

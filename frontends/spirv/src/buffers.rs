@@ -8,7 +8,7 @@ use crate::{
     binary::{Id, Inst},
     descriptors::Descriptor,
     module::Module,
-    pointers::{Index, Pointer},
+    pointers::{Index, Path, Pointer},
     reader::Reader,
     types::{Number, Ty},
 };
@@ -120,8 +120,11 @@ impl Reader<'_> {
         let Some((indices, path)) = pointer.path.split_at_checked(depth) else {
             bail!(Unsupported, "an array of buffers cannot be read or written as a whole")
         };
-        let buffer =
-            self.buffer(&Descriptor { variable, indices: indices.into(), is_non_uniform: pointer.is_non_uniform })?;
+        let buffer = self.buffer(&Descriptor {
+            variable,
+            indices: Path::from_slice(indices),
+            is_non_uniform: pointer.is_non_uniform,
+        })?;
         let is_constant_buffer = !self.is_storage_buffer(variable)?;
         let whole = Place {
             buffer,

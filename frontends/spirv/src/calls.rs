@@ -1,6 +1,7 @@
 //! Functions. One that takes descriptors, or pointers that the IR has none for, gets a version for each set of them.
 
 use dixel_ir::{Builder, Building, Function, Result, Space, Span, Type, Value, bail, ensure};
+use dixel_spec::triple::Stage;
 use spirv::Op;
 
 use crate::{
@@ -141,6 +142,11 @@ impl Reader<'_> {
         self.shader.callers.len() == 1
     }
 
+    /// Whether no invocation ends without coming here. A hull shader's function is translated for each of its phases.
+    pub fn always_runs(&self) -> bool {
+        self.is_in_main() && self.shader.stage != Stage::Hull && self.b.is_on_every_path()
+    }
+
     pub fn is_at_deepest_call(&self) -> bool {
         self.shader.callers.len() == limits::call_depth(self.stack)
     }
@@ -191,7 +197,7 @@ impl Reader<'_> {
         }
         // glslang puts the types of the parameters after a name.
         let name = module.name(id, None).unwrap_or_default();
-        let name = name.split(['(']).next().filter(|name| !name.is_empty()).unwrap_or("function");
+        let name = name.split('(').next().filter(|name| !name.is_empty()).unwrap_or("function");
         let (result, place) = (self.ty(module.insts[body.insts.start].id(0)?)?, self.b.place());
         self.b.begin_function(name, &types, result)?;
         self.shader.frame = Frame { result, place, may_end: false };

@@ -61,7 +61,7 @@ pub struct Warning {
 #[derive(Default)]
 pub struct Buffers {
     words: Vec<u32>,
-    module: module::Module<'static>,
+    module: Option<module::Module<'static>>,
     reader: reader::Tables,
     /// Where the next module goes. It is large, so it travels in a box.
     place: Option<Box<Module>>,
@@ -77,8 +77,7 @@ impl Buffers {
 
 /// The words of a file, in either byte order.
 pub fn words(bytes: &[u8]) -> Result<Vec<u32>> {
-    let mut words = Vec::new();
-    binary::read_words(bytes, &mut words).map(|()| words)
+    binary::read_words(bytes, &mut Vec::new()).map(<[u32]>::to_vec)
 }
 
 /// As [`translate`], from the bytes of a file.
@@ -88,9 +87,9 @@ pub fn translate_file(
     options: &Options,
     buffers: &mut Buffers,
 ) -> Result<(Box<Module>, Vec<Warning>)> {
-    let mut words = take(&mut buffers.words);
-    let translated = binary::read_words(bytes, &mut words).and_then(|()| translate(&words, target, options, buffers));
-    buffers.words = words;
+    let mut copy = take(&mut buffers.words);
+    let translated = binary::read_words(bytes, &mut copy).and_then(|words| translate(words, target, options, buffers));
+    buffers.words = copy;
     translated
 }
 
@@ -104,7 +103,7 @@ pub fn translate(
     stack::with_enough(|stack| {
         let mut is_too_deep = false;
         let mut attempt = || {
-            let mut module = take(&mut buffers.module);
+            let mut module = buffers.module.take().unwrap_or_default();
             module.read(words, options)?;
             let mut reader = Reader::new(&module, target, options, stack, &mut buffers.reader);
             let chosen = module.choose(options.entry_point, target.stage())?;
@@ -113,7 +112,7 @@ pub fn translate(
             outcome.map_err(|error| reader.explain(error))?;
             let mut translated = buffers.place.take().unwrap_or_else(|| Module::empty().into());
             let warnings = reader.finish(&mut translated)?;
-            buffers.module = module.emptied();
+            buffers.module = Some(module.emptied());
             Ok((translated, warnings))
         };
         let outcome = attempt();

@@ -27,7 +27,7 @@ pub enum Root {
     Global(Id),
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, Hash)]
 pub struct Pointer {
     pub root: Root,
     /// The type of what the root points to.
@@ -50,6 +50,14 @@ impl Pointer {
     }
 }
 
+impl Clone for Pointer {
+    /// A `SmallVec` would clone its items one by one.
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { path: Path::from_slice(&self.path), ..*self }
+    }
+}
+
 /// What stands behind a pointer in Direct3D.
 pub enum Home {
     Memory,
@@ -59,7 +67,7 @@ pub enum Home {
 }
 
 impl Reader<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn pointer(&mut self, id: Id) -> Result<Pointer> {
         match (self.module.definition(id), self.local(id)?.term) {
             (Definition::Variable(_), _) => Ok(Pointer::to(Root::Global(id), self.module.variable(id)?.pointee)),

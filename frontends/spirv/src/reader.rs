@@ -1,6 +1,6 @@
 //! The state of one translation, and what each id stands for in it.
 
-use dixel_ir::{Builder, Building, Code, Error, Result, Scalar, Type, Value, bail, stack::Stack, vulkan};
+use dixel_ir::{Builder, Building, Code, Error, Numeric, Result, Scalar, Type, Value, bail, stack::Stack, vulkan};
 use dixel_spec::triple::Target;
 use rustc_hash::FxHashMap;
 use spirv::Capability;
@@ -138,6 +138,11 @@ impl<'a> Reader<'a> {
         self.b.finish_into(place).map(|()| self.warnings)
     }
 
+    /// Whether a debugger will step through the code, and so see even what has no effect.
+    pub fn is_debugged(&self) -> bool {
+        self.options.describes_source || !self.target.optimizes()
+    }
+
     pub fn warn(&mut self, message: &'static str) {
         if self.warnings.iter().all(|warning| warning.message != message) {
             self.warnings.push(Warning { message, span: self.b.place(), location: self.b.location() });
@@ -268,7 +273,7 @@ impl<'a> Reader<'a> {
         if own == wanted {
             return Ok(value);
         }
-        self.fitted(value, Number { shape: dixel_ir::Numeric { scalar: wanted, ..number.shape }, ..number })
+        self.fitted(value, Number { shape: Numeric { scalar: wanted, ..number.shape }, ..number })
     }
 
     /// An index, a count or the like.
@@ -282,7 +287,7 @@ impl<'a> Reader<'a> {
         if !number.is_byte {
             return Ok(value);
         }
-        let spare = self.b.filled(dixel_ir::Numeric { scalar: Scalar::U32, ..number.shape }, 24)?;
+        let spare = self.b.filled(Numeric { scalar: Scalar::U32, ..number.shape }, 24)?;
         self.b.shl(value, spare).and_then(|raised| self.b.shr(raised, spare))
     }
 }

@@ -31,7 +31,7 @@ impl Builder {
         self.regions.open_function();
         for &ty in parameters {
             let inst = Inst { op: Op::Parameter, precise: false, hint: None, ty, first_operand: 0, operand_count: 0 };
-            self.contents.set_span(InstId::at(self.contents.insts.len()), self.span);
+            self.contents.set_span(InstId::at(self.contents.insts.len()), &self.span);
             self.contents.insts.push(inst);
         }
         self.contents.functions[function.index()].insts.end += parameters.len();
@@ -88,6 +88,12 @@ impl Builder {
             Type::VOID,
             [Value::unowned(Operand::Function(function))].into_iter().chain(arguments.iter().copied()),
         )
+    }
+
+    /// Whether the current function cannot end without coming to the next instruction.
+    #[doc(hidden)]
+    pub fn is_on_every_path(&self) -> bool {
+        self.regions.is_on_every_path()
     }
 
     /// Leaves the current function.

@@ -314,7 +314,7 @@ impl Builder {
 
     #[inline]
     fn has(&self, value: Value) -> bool {
-        value.maker() == self.contents.maker || value.is_universal() || self.has_plain_id(value)
+        value.maker() == self.contents.maker || value.as_literal().is_some() || self.has_unowned(value)
     }
 
     fn sees(&self, value: Value) -> bool {
@@ -323,8 +323,9 @@ impl Builder {
 
     /// The ids of functions, varyings and placements do not say who made them.
     #[inline(never)]
-    fn has_plain_id(&self, value: Value) -> bool {
+    fn has_unowned(&self, value: Value) -> bool {
         match value.operand() {
+            Operand::Absent => true,
             Operand::Function(id) => id.index() < self.contents.functions.len(),
             Operand::Varying(id) => id.index() < self.contents.varyings.len(),
             Operand::Placement(id) => self.contents.placements.has(id),

@@ -19,6 +19,13 @@ impl Builder {
         self.push_inline(op, given, operands)
     }
 
+    /// As [`Self::push`] with two operands, as most arithmetic has. A plain operation leaves out most of the verifier.
+    #[doc(hidden)]
+    #[inline(never)]
+    pub fn push_binary(&mut self, op: Op, operands: &[Value; 2]) -> Result<Value> {
+        if op.is_plain() { self.push_inline(op, Type::VOID, operands) } else { self.push(op, Type::VOID, operands) }
+    }
+
     /// As [`Self::push`], for the commonest operations. With a constant `op`, little is left of the verifier.
     #[inline(always)]
     pub(super) fn push_inline(&mut self, op: Op, given: Type, operands: &[Value]) -> Result<Value> {
@@ -27,7 +34,7 @@ impl Builder {
         let id = InstId::at(self.contents.insts.len());
         let operand_count = operands.len() as u32;
         self.contents.insts.push(Inst { op, precise: self.precise, hint: None, ty, first_operand, operand_count });
-        self.contents.set_span(id, self.span);
+        self.contents.set_span(id, &self.span);
         Ok(Value::of_inst(id, ty, scope, self.contents.maker))
     }
 

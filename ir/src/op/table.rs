@@ -51,6 +51,12 @@ macro_rules! ops {
                 LISTS.get(self as usize)
             }
 
+            /// Whether it has a [`Signature`].
+            #[inline]
+            pub(crate) fn is_plain(self) -> bool {
+                self as usize >= [$(Self::$special),*].len()
+            }
+
             /// The operands' types, for an operation that has a [`Signature`].
             #[inline]
             pub fn patterns(self) -> &'static [Pattern] {

@@ -49,14 +49,14 @@ pub(crate) fn inst(
     if has_resources {
         check.single_resources()?;
     }
-    match (&info.signature, op) {
-        (Some(signature), _) => check.signature(signature),
-        (None, Op::Access) => {
+    match op {
+        _ if op.is_plain() => check.signature(info.signature.as_ref().expect("a plain operation has one")),
+        Op::Access => {
             let (pointee, space) = check.pointer(0)?;
             let element = check.element(pointee, 1)?;
             contents.types.intern(TypeData::Pointer(element, space))
         }
-        (None, _) => check.structure(),
+        _ => check.structure(),
     }
 }
 
@@ -200,6 +200,7 @@ impl Check<'_> {
         self.resource(index, "an acceleration structure", is_scene).map(drop)
     }
 
+    #[inline(always)]
     fn signature(&self, signature: &Signature) -> Result<Type> {
         let mut generic = Type::U32;
         if let Some(index) = signature.first_generic() {

@@ -64,6 +64,11 @@ impl Regions {
         self.is_open.get(scope.0 as usize) == Some(&true)
     }
 
+    /// Whether the current function cannot end without coming here.
+    pub fn is_on_every_path(&self) -> bool {
+        matches!(&self.stack[..], [function] if !function.exits)
+    }
+
     /// The scope of the current function's parameters.
     pub fn outermost_scope(&self) -> Scope {
         self.stack.first().map_or(Scope::NEVER_OPEN, |region| region.scope)
@@ -127,9 +132,9 @@ impl Regions {
     /// Follows one instruction, and gives the scope of its result. Nothing changes if it is out of place.
     #[inline(always)]
     pub fn step(&mut self, op: Op, operands: &[Value], result: Type) -> Result<Scope> {
-        let is_plain = !op.is_flow() && !matches!(op, Op::IgnoreHit | Op::AcceptHit);
+        let is_straight = !op.is_flow() && !matches!(op, Op::IgnoreHit | Op::AcceptHit);
         match self.current {
-            Some(scope) if is_plain => Ok(scope),
+            Some(scope) if is_straight => Ok(scope),
             _ => self.follow(op, operands, result),
         }
     }
@@ -179,7 +184,7 @@ impl Regions {
                 target.exits |= std::mem::take(&mut self.reachable);
             }
             Op::Continue => self.continue_()?,
-            Op::Return | Op::IgnoreHit | Op::AcceptHit => self.reachable = false,
+            Op::Return | Op::IgnoreHit | Op::AcceptHit => self.stack[0].exits |= std::mem::take(&mut self.reachable),
             Op::End => self.end(result)?,
             _ => {}
         }

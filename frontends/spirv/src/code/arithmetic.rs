@@ -100,7 +100,10 @@ impl Reader<'_> {
         let operands: &[Value] = match *ids {
             [] => &[],
             [x] => &[read(self, Id(x))?],
-            [x, y] => &[read(self, Id(x))?, read(self, Id(y))?],
+            [x, y] => {
+                let operands = [read(self, Id(x))?, read(self, Id(y))?];
+                return self.b.push_binary(op, &operands);
+            }
             [x, y, z, ..] => &[read(self, Id(x))?, read(self, Id(y))?, read(self, Id(z))?],
         };
         self.b.push(op, Type::VOID, operands)

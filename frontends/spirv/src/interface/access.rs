@@ -229,6 +229,7 @@ impl Reader<'_> {
         if staged_index.is_some() && self.shader.interface.slots[slot].shadow.is_none() {
             self.shader.interface.slots[slot].shadow = Some(self.staged_array("staged", shape.ty(), direction)?);
         }
+        let is_first_use = self.shader.interface.slots[slot].shadow.is_none();
         let (value, shadow) = (self.b.cast(value, shape.scalar)?, self.shadow(slot)?);
         // A mesh's components that are never stored here are not written.
         let place = match (shadow, row) {
@@ -240,6 +241,9 @@ impl Reader<'_> {
         let count = self.b.shape(value)?.scalars();
         if count == shape.scalars() {
             self.b.store(place, value)?;
+            if is_first_use && shadow == Some(place) && self.always_runs() && !self.is_debugged() {
+                self.shader.interface.slots[slot].is_set_first = true;
+            }
         }
         for index in (0..count).filter(|_| count != shape.scalars()) {
             let (target, component) =

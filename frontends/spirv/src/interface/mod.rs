@@ -90,6 +90,8 @@ struct Slot {
     varying: Option<Varying>,
     /// The variable that holds an output until it is written, since it may be read or changed before that.
     shadow: Option<Value>,
+    /// Whether the shader always sets the whole shadow before it does anything else with it.
+    is_set_first: bool,
     /// Where it stands in the signature of the stage that this one is linked to.
     linked_position: Option<usize>,
     /// What the linked stage has of each row, which may be fewer components.
@@ -163,6 +165,7 @@ impl Interface {
             taken: 0,
             varying: None,
             shadow: None,
+            is_set_first: false,
             linked_position: None,
             signature_row: None,
             is_dropped: false,
@@ -246,7 +249,10 @@ impl Reader<'_> {
 
     fn clear_shadows(&mut self, of_patch: bool) -> Result<()> {
         for slot in 0..self.shader.interface.slots.len() {
-            if let Some(shadow) = self.shadow(slot)?.filter(|_| self.is_of_patch(slot) == of_patch) {
+            if let Some(shadow) = self.shadow(slot)?
+                && self.is_of_patch(slot) == of_patch
+                && !self.shader.interface.slots[slot].is_set_first
+            {
                 self.b.clear(shadow, None)?;
             }
         }

@@ -31,35 +31,42 @@ pub struct Qualifiers {
 }
 
 impl Qualifiers {
+    #[inline]
     pub fn with(self, module: &Module, id: Id, member: Option<u32>) -> Result<Self> {
         let mut own = Self { built_in: None, component: 0, ..self };
+        own.add(module, id, member)?;
+        Ok(own)
+    }
+
+    #[inline(never)]
+    fn add(&mut self, module: &Module, id: Id, member: Option<u32>) -> Result<()> {
         for annotation in module.annotations.of(id, member) {
             let (Some(decoration), number) = (annotation.decoration, annotation.number()) else { continue };
             match decoration {
                 Decoration::BuiltIn => {
                     let Some(built_in) = BuiltIn::from_u32(number) else { bail!("there is no built-in {number}") };
-                    own.built_in = Some(built_in);
-                    own.is_patch |= matches!(built_in, BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner);
+                    self.built_in = Some(built_in);
+                    self.is_patch |= matches!(built_in, BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner);
                 }
-                Decoration::Location => own.location = Some(number),
-                Decoration::Component => own.component = number,
-                Decoration::Index => own.index = number,
-                Decoration::Stream => own.stream = number.min(u8::MAX.into()) as u8,
-                Decoration::Flat => own.is_flat = true,
-                Decoration::NoPerspective => own.is_linear = true,
-                Decoration::Centroid => own.is_centroid = true,
-                Decoration::Sample => own.is_per_sample = true,
-                Decoration::Patch => own.is_patch = true,
-                Decoration::PerPrimitiveEXT => own.is_per_primitive = true,
-                Decoration::PerVertexKHR => own.is_per_vertex = true,
-                Decoration::Invariant => own.is_invariant = true,
+                Decoration::Location => self.location = Some(number),
+                Decoration::Component => self.component = number,
+                Decoration::Index => self.index = number,
+                Decoration::Stream => self.stream = number.min(u8::MAX.into()) as u8,
+                Decoration::Flat => self.is_flat = true,
+                Decoration::NoPerspective => self.is_linear = true,
+                Decoration::Centroid => self.is_centroid = true,
+                Decoration::Sample => self.is_per_sample = true,
+                Decoration::Patch => self.is_patch = true,
+                Decoration::PerPrimitiveEXT => self.is_per_primitive = true,
+                Decoration::PerVertexKHR => self.is_per_vertex = true,
+                Decoration::Invariant => self.is_invariant = true,
                 Decoration::OverrideCoverageNV | Decoration::PassthroughNV | Decoration::ViewportRelativeNV => {
                     bail!(Unsupported, "the decoration {decoration:?} is not supported")
                 }
                 _ => {}
             }
         }
-        Ok(own)
+        Ok(())
     }
 
     pub fn interpolation(self, scalar: Scalar) -> Interpolation {

@@ -1,6 +1,6 @@
 //! Two or four numbers in one `u32`.
 
-use crate::{Builder, Numeric, Result, Scalar, Value};
+use crate::{Builder, Numeric, Result, Scalar, Value, ensure};
 
 #[derive(Clone, Copy)]
 pub enum PackedFormat {
@@ -20,6 +20,7 @@ fn greatest(shape: Numeric, signed: bool) -> f64 {
 impl Builder {
     pub fn pack(&mut self, x: Value, format: PackedFormat) -> Result<Value> {
         let shape = self.shape(x)?;
+        ensure!(matches!(shape.scalars(), 2 | 4), "two or four numbers are packed, not {shape}");
         let parts = match format {
             PackedFormat::Snorm | PackedFormat::Unorm => {
                 let signed = matches!(format, PackedFormat::Snorm);
@@ -62,4 +63,14 @@ impl Builder {
         let ratio = self.div(floats, range)?;
         if shape.scalar.is_signed() { self.like(ratio, -1).and_then(|least| self.max(ratio, least)) } else { Ok(ratio) }
     }
+}
+
+#[test]
+fn a_scalar_is_not_packed() -> Result<()> {
+    let mut b = Builder::new();
+    b.begin_function("main", &[], crate::Type::VOID)?;
+    for format in [PackedFormat::Snorm, PackedFormat::Unorm, PackedFormat::Half] {
+        assert!(b.pack(1f32.into(), format).is_err_and(|error| error.to_string().contains("not f32")));
+    }
+    Ok(())
 }

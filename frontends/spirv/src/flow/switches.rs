@@ -5,11 +5,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::Op;
 
 use super::{Construct, Walk, blocks::Block};
-use crate::binary::{Id, Inst};
+use crate::{
+    binary::{Id, Inst},
+    reader::Few,
+};
 
 struct Case {
     label: Id,
-    values: Vec<u32>,
+    values: Few<u32>,
     is_default: bool,
 }
 
@@ -33,11 +36,11 @@ impl Walk<'_, '_> {
     pub(super) fn begin_switch(&mut self, inst: &Inst, selection: Option<&Inst>) -> Result<Option<Id>> {
         let Some(merge) = selection.map(|it| it.id(0)).transpose()? else { bail!("a switch has no merge") };
         let (selector, pairs) = self.selector(inst)?;
-        let mut cases = vec![Case { label: inst.id(1)?, values: Vec::new(), is_default: true }];
+        let mut cases = vec![Case { label: inst.id(1)?, values: Few::new(), is_default: true }];
         let mut positions = FxHashMap::from_iter([(inst.id(1)?, 0)]);
         for (value, label) in pairs {
             let position = *positions.entry(label).or_insert(cases.len());
-            cases.extend((position == cases.len()).then(|| Case { label, values: Vec::new(), is_default: false }));
+            cases.extend((position == cases.len()).then(|| Case { label, values: Few::new(), is_default: false }));
             cases[position].values.push(value);
         }
         let cases = self.in_order_of_falls(cases, &positions, merge)?;
@@ -81,7 +84,7 @@ impl Walk<'_, '_> {
         }
         let (mut falls, mut is_fallen_into) = (vec![None; cases.len()], vec![false; cases.len()]);
         for (position, case) in cases.iter().enumerate().filter(|(_, case)| case.label != merge) {
-            let mut waiting = vec![case.label];
+            let mut waiting = Few::from_slice(&[case.label]);
             while let Some(label) = waiting.pop() {
                 match positions.get(&label).filter(|_| label != merge) {
                     Some(&other) if other != position => (falls[position], is_fallen_into[other]) = (Some(other), true),
@@ -101,14 +104,16 @@ impl Walk<'_, '_> {
         Ok(ordered)
     }
 
-    fn successors(&self, label: Id) -> Result<Vec<Id>> {
+    fn successors(&self, label: Id) -> Result<Few<Id>> {
         let &Block { merge, terminator, .. } = self.blocks.get(label)?;
         Ok(match (merge, terminator.op) {
             // All that leaves an inner loop or switch for a case of this one goes through its merge.
-            (Some(merge @ Inst { op: Op::LoopMerge, .. }), _) | (Some(merge), Op::Switch) => vec![merge.id(0)?],
+            (Some(merge @ Inst { op: Op::LoopMerge, .. }), _) | (Some(merge), Op::Switch) => {
+                Few::from_slice(&[merge.id(0)?])
+            }
             (_, Op::Branch) => terminator.ids(0).collect(),
             (_, Op::BranchConditional) => terminator.ids(1).take(2).collect(),
-            _ => Vec::new(),
+            _ => Few::new(),
         })
     }
 

@@ -171,7 +171,9 @@ impl Default for Maker {
 pub struct Value(Words);
 
 /// Two whole words travel in registers. An [`Operand`] would be written field by field and then copied whole, which
-/// stalls the processor each time a front end hands a value on. They also hold all that the verifier asks of an operand.
+/// stalls the processor each time a front end hands a value on.
+///
+/// They also hold the type and the scope, so that the verifier need not look an operand up.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Words {
     /// The maker, above the type, above the [`kind`].
@@ -230,7 +232,7 @@ impl Value {
         Self(Words { head, payload: u64::from(scope.0) << 32 | payload })
     }
 
-    /// A value that no builder has made. Any takes it for its own, unless only its maker would know its type.
+    /// A value that no builder has made. A builder takes it only if it is a literal or has no type.
     #[doc(hidden)]
     #[inline(always)]
     pub const fn unowned(operand: Operand) -> Self {

@@ -325,7 +325,7 @@ impl Builder {
     #[inline(never)]
     fn has_unowned(&self, value: Value) -> bool {
         match value.operand() {
-            Operand::Absent => true,
+            Operand::Absent | Operand::Literal(_) => true,
             Operand::Function(id) => id.index() < self.contents.functions.len(),
             Operand::Varying(id) => id.index() < self.contents.varyings.len(),
             Operand::Placement(id) => self.contents.placements.has(id),

@@ -19,7 +19,7 @@ impl Builder {
         self.push_inline(op, given, operands)
     }
 
-    /// As [`Self::push`] with two operands, as most arithmetic has. A plain operation leaves out most of the verifier.
+    /// As [`Self::push`], for two operands. Most arithmetic has that many, and needs little of the verifier.
     #[doc(hidden)]
     #[inline(never)]
     pub fn push_binary(&mut self, op: Op, operands: &[Value; 2]) -> Result<Value> {

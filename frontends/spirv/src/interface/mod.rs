@@ -90,7 +90,7 @@ struct Slot {
     varying: Option<Varying>,
     /// The variable that holds an output until it is written, since it may be read or changed before that.
     shadow: Option<Value>,
-    /// Whether the shader always sets the whole shadow before it does anything else with it.
+    /// Whether the shader always sets the whole shadow before any other use, so that it needs no clearing.
     is_set_first: bool,
     /// Where it stands in the signature of the stage that this one is linked to.
     linked_position: Option<usize>,

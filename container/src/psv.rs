@@ -15,6 +15,7 @@ use crate::{
 };
 
 pub const STREAMS: u8 = 4;
+const ELEMENT_SIZE: u32 = 16;
 const THREADS_OFFSET: u32 = 36;
 const ENTRY_NAME_OFFSET: u32 = 48;
 
@@ -78,27 +79,56 @@ pub struct Dependencies {
     pub patch_to_outputs: DependencyTable,
 }
 
-/// Appends the words of `set` that cover its first `scalars` bits.
-fn push_set(words: &mut Vec<u32>, mut set: ScalarSet, scalars: u32) {
+/// Gives `push` the words of `set` that cover its first `scalars` bits.
+fn push_set(mut set: ScalarSet, scalars: u32, push: &mut impl FnMut(u32)) {
     for _ in 0..scalars.div_ceil(32) {
-        words.push(set as u32);
+        push(set as u32);
         set >>= 32;
     }
 }
 
 impl DependencyTable {
-    /// Appends the words of what the view affects, in a signature of this many scalars.
-    pub fn push_of_view_id(&self, words: &mut Vec<u32>, sinks: u32) {
-        push_set(words, self.of_view_id, sinks);
+    /// Gives `push` the words of what the view affects, in a signature of this many scalars.
+    pub fn push_of_view_id(&self, sinks: u32, push: &mut impl FnMut(u32)) {
+        push_set(self.of_view_id, sinks, push);
     }
 
-    /// Appends the table's words, for signatures of these many scalars.
+    /// Gives `push` the table's words, for signatures of these many scalars.
     #[inline(never)]
-    pub fn push_of_sources(&self, words: &mut Vec<u32>, sources: u32, sinks: u32) {
+    pub fn push_of_sources(&self, sources: u32, sinks: u32, push: &mut impl FnMut(u32)) {
         for source in (0..sources as usize).take_while(|_| sinks > 0) {
-            push_set(words, self.of_source.get(source).copied().unwrap_or(0), sinks);
+            push_set(self.of_source.get(source).copied().unwrap_or(0), sinks, push);
         }
     }
+}
+
+/// How many rows each signature takes up.
+#[derive(Clone, Copy)]
+struct Rows {
+    inputs: u8,
+    outputs: [u8; STREAMS as usize],
+    patch_or_primitive: u8,
+}
+
+/// The name that an element has in the string table. A system value is known by its kind.
+fn listed_name<'a>(element: &Element<'a>) -> Option<&'a str> {
+    (element.kind == SemanticKind::Arbitrary).then_some(element.name)
+}
+
+/// Where an element's semantic indices stand in a row in a table of them.
+fn find_indices(table: &[u8], element: &Element) -> Option<usize> {
+    let (table, run) = (table.as_chunks().0, element.indices());
+    table.windows(run.len()).position(|window| window.iter().zip(run.clone()).all(|(&it, own)| it == own.to_le_bytes()))
+}
+
+fn element_record(element: &Element, name: u32, first_index: u32, target: Target) -> [u32; 4] {
+    const ALLOCATED: u8 = 0x40;
+    let (row, column) = element.start.map_or((0, 0), |start| (start.row, ALLOCATED | start.column << 4));
+    let shape = [element.rows, row, element.columns | column, element.kind as u8];
+    let interpolation = element.interpolation.map_or(0, |mode| mode as u8);
+    let indexing = element.dynamically_indexed | element.stream << 4;
+    let traits = [register_type(element.component, target) as u8, interpolation, indexing, 0];
+    [name, first_index, u32::from_le_bytes(shape), u32::from_le_bytes(traits)]
 }
 
 impl PipelineState<'_> {
@@ -106,7 +136,11 @@ impl PipelineState<'_> {
         let has_signatures = target.follows(ValidatorVersion::V1_1);
         let has_kinds = target.follows(ValidatorVersion::V1_6);
         let has_entry_name = target.follows(ValidatorVersion::V1_8);
-        let (mut strings, indices, elements) = self.element_tables(target);
+        let rows = Rows {
+            inputs: rows_used(self.inputs)[0],
+            outputs: rows_used(self.outputs),
+            patch_or_primitive: rows_used(self.patch_or_primitive)[0],
+        };
 
         let info_start = out.len() + 4;
         out.word(0);
@@ -114,14 +148,14 @@ impl PipelineState<'_> {
         let (min_lanes, max_lanes) = self.wave_lanes.unwrap_or((0, u32::MAX));
         out.words(&[min_lanes, max_lanes]);
         if has_signatures {
-            self.write_signature_counts(out, target.stage());
+            self.write_signature_counts(out, rows, target.stage());
         }
         if has_kinds {
             out.words(&self.threads);
         }
         if has_entry_name {
-            out.word(strings.len() as u32);
-            strings.zero_terminated(self.entry_name);
+            // It follows the empty string and the names of the elements.
+            out.word(self.elements().filter_map(listed_name).fold(1, |end, name| end + name.len() as u32 + 1));
         }
         out.patch_word(info_start - 4, (out.len() - info_start) as u32);
 
@@ -131,20 +165,15 @@ impl PipelineState<'_> {
             out.word(4 * record_words as u32);
             self.resources.iter().for_each(|resource| out.words(&resource_record(resource)[..record_words]));
         }
-        if !has_signatures {
-            return;
+        if has_signatures {
+            self.write_strings(out, has_entry_name);
+            self.write_elements(out, target);
+            self.write_dependencies(out, rows);
         }
+    }
 
-        strings.pad_since(0);
-        out.word(strings.len() as u32);
-        out.extend(strings);
-        out.word(indices.len() as u32);
-        out.words(&indices);
-        if !elements.is_empty() {
-            out.word(size_of_val(&elements[0]) as u32);
-            out.words(elements.as_flattened());
-        }
-        self.write_dependencies(out);
+    fn elements(&self) -> impl Iterator<Item = &Element<'_>> {
+        self.inputs.iter().chain(self.outputs).chain(self.patch_or_primitive)
     }
 
     pub(crate) fn writes_position(&self) -> bool {
@@ -182,66 +211,69 @@ impl PipelineState<'_> {
         }
     }
 
-    fn write_signature_counts(&self, out: &mut Vec<u8>, stage: Stage) {
+    fn write_signature_counts(&self, out: &mut Vec<u8>, rows: Rows, stage: Stage) {
         out.extend([stage as u8, self.uses_view_id.into()]);
-        let third_rows = rows_used(self.patch_or_primitive, 0);
+        let third_rows = rows.patch_or_primitive;
         out.extend(match self.stage {
             StageState::Geometry { max_vertices, .. } => (max_vertices as u16).to_le_bytes(),
             StageState::Mesh { topology, .. } => [third_rows, topology as u8],
             _ => [third_rows, 0],
         });
         out.extend([self.inputs, self.outputs, self.patch_or_primitive].map(|elements| elements.len() as u8));
-        out.push(rows_used(self.inputs, 0));
-        out.extend((0..STREAMS).map(|stream| rows_used(self.outputs, stream)));
+        out.push(rows.inputs);
+        out.extend(rows.outputs);
     }
 
-    /// The string table, the table of semantic indices, and the element records that point into both.
-    fn element_tables(&self, target: Target) -> (Vec<u8>, Vec<u32>, Vec<[u32; 4]>) {
-        let all = [self.inputs, self.outputs, self.patch_or_primitive].into_iter().flatten();
-        let total = |size: fn(&Element) -> usize| all.clone().map(size).sum::<usize>();
-        let mut strings = Vec::with_capacity(total(|element| element.name.len() + 1) + self.entry_name.len() + 8);
-        let (mut indices, mut records) =
-            (Vec::with_capacity(total(|element| element.rows.into())), Vec::with_capacity(total(|_| 1)));
-        strings.push(0);
-        records.extend(all.map(|element| {
-            let mut name = 0;
-            if element.kind == SemanticKind::Arbitrary {
-                name = strings.len() as u32;
-                strings.zero_terminated(element.name);
-            }
-            let run = element.indices();
-            let found = indices.windows(run.len()).position(|window: &[u32]| window.iter().copied().eq(run.clone()));
-            let first_index = found.unwrap_or(indices.len()) as u32;
-            if found.is_none() {
-                indices.extend(run);
-            }
-            const ALLOCATED: u8 = 0x40;
-            let (row, column) = element.start.map_or((0, 0), |start| (start.row, ALLOCATED | start.column << 4));
-            let shape = [element.rows, row, element.columns | column, element.kind as u8];
-            let interpolation = element.interpolation.map_or(0, |mode| mode as u8);
-            let indexing = element.dynamically_indexed | element.stream << 4;
-            let traits = [register_type(element.component, target) as u8, interpolation, indexing, 0];
-            [name, first_index, u32::from_le_bytes(shape), u32::from_le_bytes(traits)]
-        }));
-        (strings, indices, records)
+    fn write_strings(&self, out: &mut Vec<u8>, has_entry_name: bool) {
+        out.word(0);
+        let start = out.len();
+        out.push(0);
+        self.elements().filter_map(listed_name).for_each(|name| out.zero_terminated(name));
+        if has_entry_name {
+            out.zero_terminated(self.entry_name);
+        }
+        out.pad_since(start);
+        out.patch_word(start - 4, (out.len() - start) as u32);
     }
 
-    fn write_dependencies(&self, out: &mut Vec<u8>) {
-        let scalars = |elements, stream| 4 * u32::from(rows_used(elements, stream));
-        let (inputs, third) = (scalars(self.inputs, 0), scalars(self.patch_or_primitive, 0));
-        let streams = (0..STREAMS).map(|stream| scalars(self.outputs, stream));
+    /// The table of semantic indices, and then the records, which point into it and into the strings.
+    fn write_elements(&self, out: &mut Vec<u8>, target: Target) {
+        out.word(0);
+        let start = out.len();
+        for element in self.elements() {
+            if find_indices(&out[start..], element).is_none() {
+                element.indices().for_each(|index| out.word(index));
+            }
+        }
+        let table = start..out.len();
+        if table.is_empty() {
+            return;
+        }
+        out.patch_word(start - 4, table.len() as u32 / 4);
+        out.word(ELEMENT_SIZE);
+        let mut next_name = 1;
+        for element in self.elements() {
+            let name = listed_name(element).map_or(0, |_| next_name);
+            next_name += listed_name(element).map_or(0, |name| name.len() as u32 + 1);
+            let first_index = find_indices(&out[table.clone()], element).unwrap_or_default() as u32;
+            out.words(&element_record(element, name, first_index, target));
+        }
+    }
+
+    fn write_dependencies(&self, out: &mut Vec<u8>, rows: Rows) {
+        let scalars = |rows: u8| 4 * u32::from(rows);
+        let (inputs, outputs, third) = (scalars(rows.inputs), rows.outputs.map(scalars), scalars(rows.patch_or_primitive));
         let has_third = matches!(self.stage, StageState::Hull { .. } | StageState::Mesh { .. });
         let last = has_third.then_some((&self.dependencies.inputs_to_patch_or_primitive, third));
-        let tables = self.dependencies.inputs_to_outputs.iter().zip(streams).chain(last);
-        let mut words = Vec::with_capacity(4 * (inputs + third) as usize);
+        let tables = self.dependencies.inputs_to_outputs.iter().zip(outputs).chain(last).filter(|&(_, sinks)| sinks > 0);
+        let push = &mut |word: u32| out.extend(word.to_le_bytes());
         if self.uses_view_id {
-            tables.clone().for_each(|(table, sinks)| table.push_of_view_id(&mut words, sinks));
+            tables.clone().for_each(|(table, sinks)| table.push_of_view_id(sinks, push));
         }
-        tables.for_each(|(table, sinks)| table.push_of_sources(&mut words, inputs, sinks));
+        tables.for_each(|(table, sinks)| table.push_of_sources(inputs, sinks, push));
         if let StageState::Domain { .. } = self.stage {
-            self.dependencies.patch_to_outputs.push_of_sources(&mut words, third, scalars(self.outputs, 0));
+            self.dependencies.patch_to_outputs.push_of_sources(third, outputs[0], push);
         }
-        out.words(&words);
     }
 }
 

@@ -10,6 +10,7 @@ use dixel_spec::{
 
 use crate::{
     bytes::{Append, Reader, Result},
+    psv::STREAMS,
     reflection::SignatureEntry,
 };
 
@@ -55,10 +56,14 @@ pub struct Start {
     pub column: u8,
 }
 
-/// The rows that one stream's elements take up.
-pub fn rows_used(elements: &[Element], stream: u8) -> u8 {
-    let in_stream = elements.iter().filter(|element| element.stream == stream);
-    in_stream.filter_map(|element| Some(element.start?.row + element.rows)).max().unwrap_or(0)
+/// The rows that each stream's elements take up.
+pub fn rows_used(elements: &[Element]) -> [u8; STREAMS as usize] {
+    let mut ends = [0; _];
+    for element in elements {
+        let end = &mut ends[usize::from(element.stream)];
+        *end = element.start.map_or(0, |start| start.row + element.rows).max(*end);
+    }
+    ends
 }
 
 /// The types of Direct3D's `D3D_REGISTER_COMPONENT_TYPE`, from 1 up.
@@ -135,17 +140,17 @@ pub fn write(
     let start = out.len();
     let row_count: u32 = elements.iter().map(|element| u32::from(element.rows)).sum();
     let is_compact = target.follows(ValidatorVersion::V1_7);
-    let mut names: Vec<(&str, u32)> = Vec::with_capacity(elements.len());
-    let mut next_name = HEADER_SIZE + ROW_SIZE * row_count;
-    let mut rows = Vec::with_capacity(row_count as usize);
-    let order = |&[stream, name, _, _, _, register, ..]: &[u32; 8]| (stream, register, name);
+    out.words(&[row_count, HEADER_SIZE]);
+    let rows_start = out.len();
+    let names_start = rows_start + (ROW_SIZE * row_count) as usize;
+    out.resize(names_start, 0);
+    let mut rows_end = rows_start;
     for element in elements {
         let may_share = is_compact || element.kind != SemanticKind::Arbitrary;
-        let shared = names.iter().find(|(name, _)| may_share && *name == element.name).map(|&(_, offset)| offset);
-        let name = shared.unwrap_or(next_name);
+        let shared = find_name(&out[names_start..], element.name).filter(|_| may_share);
+        let name = (shared.map_or(out.len(), |offset| names_start + offset) - start) as u32;
         if shared.is_none() {
-            names.push((element.name, name));
-            next_name += element.name.len() as u32 + 1;
+            out.zero_terminated(element.name);
         }
         for row in 0..element.rows {
             let words = [
@@ -158,17 +163,35 @@ pub fn write(
                 masks(element, access, target),
                 minimum_precision(element.component, target),
             ];
-            // Rows are few, and a stable sort would add much code to a program.
-            rows.insert(rows.partition_point(|earlier| order(earlier) <= order(&words)), words);
+            rows_end += ROW_SIZE as usize;
+            insert_row(&mut out[rows_start..rows_end], words);
         }
     }
-
-    out.words(&[row_count, HEADER_SIZE]);
-    out.words(rows.as_flattened());
-    names.iter().for_each(|(name, _)| out.zero_terminated(name));
     if is_compact {
         out.pad_since(start);
     }
+}
+
+/// The offset of a name among some that each end with a zero.
+fn find_name(names: &[u8], name: &str) -> Option<usize> {
+    let mut rest = names;
+    while !matches!(rest.strip_prefix(name.as_bytes()), Some([0, ..])) {
+        rest = &rest[rest.iter().position(|&byte| byte == 0)? + 1..];
+    }
+    Some(names.len() - rest.len())
+}
+
+/// Puts a row among the sorted ones before the last, which is spare.
+fn insert_row(rows: &mut [u8], words: [u32; 8]) {
+    let order = |[stream, name, _, _, _, register, ..]: [u32; 8]| (stream, register, name);
+    let read = |row: &[u8; ROW_SIZE as usize]| std::array::from_fn(|word| u32::from_le_bytes(row.as_chunks().0[word]));
+    let rows = rows.as_chunks_mut().0;
+    let mut place = rows.len() - 1;
+    while place > 0 && order(read(&rows[place - 1])) > order(words) {
+        rows[place] = rows[place - 1];
+        place -= 1;
+    }
+    rows[place].copy_from_slice(words.map(u32::to_le_bytes).as_flattened());
 }
 
 /// The columns that an element has, then those that are always read or never written.

@@ -233,7 +233,7 @@ impl<'a> Signatures<'a> {
                         + scalars(Which::Third) * max_primitives.next_multiple_of(32));
                 ensure!(bytes <= 32768, Signature, "a mesh shader's outputs take at most 32768 bytes, not {bytes}");
                 let rows =
-                    [Which::Outputs, Which::Third].map(|which| dixel_container::signature::rows_used(&self[which], 0));
+                    [Which::Outputs, Which::Third].map(|which| dixel_container::signature::rows_used(&self[which])[0]);
                 ensure!(
                     rows[0] + rows[1] <= 32,
                     Signature,

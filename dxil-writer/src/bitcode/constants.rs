@@ -57,6 +57,7 @@ impl Numbered<'_> {
             match inst.op {
                 Op::Number => write_number(stream, inst),
                 Op::Undef => stream.put(Field::head(ID_WIDTH, constant::UNDEF, 0)),
+                Op::Words => stream.locally(|stream| stream.rare_record(constant::DATA, self.module.words_of(inst))),
                 _ => stream.locally(|stream| self.write_composite(stream, inst)),
             }
         }

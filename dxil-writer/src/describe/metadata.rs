@@ -187,24 +187,21 @@ fn view_id_state(program: &Program, facts: &Facts, module: &mut Module) {
     if matches!(target.stage(), Stage::Hull | Stage::Mesh) {
         tables.push((&all.inputs_to_patch_or_primitive, third));
     }
-    let mut words = Vec::with_capacity(8 + 4 * (inputs as usize + third as usize + 1) * tables.len());
-    words.push(inputs);
-    for (table, sinks) in tables {
-        words.push(sinks);
-        if flags.contains(ShaderFlags::VIEW_ID) {
-            table.push_of_view_id(&mut words, sinks);
+    let state = module.word_array(|words| {
+        let push = &mut |word| words.push(word);
+        push(inputs);
+        for (table, sinks) in tables {
+            push(sinks);
+            if flags.contains(ShaderFlags::VIEW_ID) {
+                table.push_of_view_id(sinks, push);
+            }
+            table.push_of_sources(inputs, sinks, push);
         }
-        table.push_of_sources(&mut words, inputs, sinks);
-    }
-    if target.stage() == Stage::Domain {
-        words.push(third);
-        all.patch_to_outputs.push_of_sources(&mut words, third, scalars(Which::Outputs, 0));
-    }
-    let (ty, words) = (
-        module.types.array(Ty::I32, words.len() as u32),
-        words.into_iter().map(|word| module.i32(word)).collect::<Vec<_>>(),
-    );
-    let state = module.aggregate(ty, &words);
+        if target.stage() == Stage::Domain {
+            push(third);
+            all.patch_to_outputs.push_of_sources(third, scalars(Which::Outputs, 0), push);
+        }
+    });
     let state = module.md_value(state);
     let state = module.md_tuple(&[state]);
     module.md_named("dx.viewIdState", &[state]);

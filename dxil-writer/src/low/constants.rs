@@ -7,7 +7,7 @@ use half::f16;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use super::{Inst, Module, Op, Ty, Val};
+use super::{Inst, Module, Op, Run, Ty, Val};
 
 /// Each type's numbers below this have places of their own among the recent ones, and so need no hashing.
 const SMALL: usize = 64;
@@ -40,6 +40,7 @@ pub(super) struct Constants {
     undefs: Vec<Option<Val>>,
     unset: [Option<Val>; Ty::PRIMITIVES],
     aggregates: HashTable<Val>,
+    pub words: Vec<u32>,
 }
 
 impl Default for Constants {
@@ -51,6 +52,7 @@ impl Default for Constants {
             undefs: Vec::new(),
             unset: Default::default(),
             aggregates: HashTable::new(),
+            words: Vec::new(),
         }
     }
 }
@@ -63,6 +65,7 @@ impl Constants {
         self.undefs.clear();
         self.unset = Default::default();
         self.aggregates.clear();
+        self.words.clear();
     }
 }
 
@@ -196,6 +199,20 @@ impl Module {
             self.add_constant(Op::Aggregate, ty, payload);
         }
         value
+    }
+
+    /// An array of the words that `fill` appends. It is for metadata, so no code reads it and equal ones stay apart.
+    pub fn word_array(&mut self, fill: impl FnOnce(&mut Vec<u32>)) -> Val {
+        let start = self.constants.words.len();
+        fill(&mut self.constants.words);
+        let Run { start, len } = Run::between(start, self.constants.words.len());
+        let ty = self.types.array(Ty::I32, len);
+        self.add_constant(Op::Words, ty, [start, len])
+    }
+
+    /// The elements of an [`Op::Words`].
+    pub fn words_of(&self, inst: &Inst) -> &[u32] {
+        &self.constants.words[inst.operand_range()]
     }
 
     /// A pointer to an element of a global array, with an index for each of its dimensions.

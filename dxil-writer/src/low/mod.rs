@@ -66,6 +66,8 @@ pub enum Op {
     Number,
     /// A constant array or struct of its operands.
     Aggregate,
+    /// A constant array of `i32`s that are no values themselves. The payload is a run of the module's words.
+    Words,
     /// A constant pointer cast of its operand.
     ConstantCast,
     /// A constant pointer into a global, with the operands of a `Gep`.
@@ -178,7 +180,7 @@ impl Inst {
     }
 
     pub fn has_operands(&self) -> bool {
-        !matches!(self.op, Op::Number | Op::Global | Op::Function | Op::View | Op::Label)
+        !matches!(self.op, Op::Number | Op::Words | Op::Global | Op::Function | Op::View | Op::Label)
     }
 }
 
@@ -320,7 +322,7 @@ impl Module {
     }
 
     pub fn operand_count(&self) -> usize {
-        self.operands.len()
+        self.operands.len() + self.constants.words.len()
     }
 
     #[inline]

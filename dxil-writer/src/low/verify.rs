@@ -169,7 +169,7 @@ impl<'a> FunctionVerifier<'a> {
         use Op::*;
         require(self.module.is_live(operand), "an operand has been swept away")?;
         match self.module[operand].op {
-            Undef | Number | Aggregate | ConstantCast | ConstantGep | Global | Function | Label => Ok(None),
+            Undef | Number | Aggregate | Words | ConstantCast | ConstantGep | Global | Function | Label => Ok(None),
             _ => self.place(operand).map(Some),
         }
     }

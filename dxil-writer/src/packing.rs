@@ -107,15 +107,29 @@ impl Request {
             && row.columns[columns.end..].iter().flatten().all(|&rank| rank >= self.rank())
     }
 
+    /// The first place where it fits: a row and a column.
+    fn find_room(self, rows: &[Row], first_column: usize) -> Option<(usize, usize)> {
+        for (top, window) in rows.windows(self.rows).enumerate() {
+            if window.iter().all(|row| row.format.is_none()) {
+                return Some((top, first_column)).filter(|_| first_column + self.columns <= 4);
+            }
+            if window[0].columns.iter().filter(|column| column.is_none()).count() < self.columns {
+                continue;
+            }
+            for left in first_column..5 - self.columns {
+                if window.iter().zip(0..).all(|(row, index)| self.fits(row, self.links(index), left..left + self.columns)) {
+                    return Some((top, left));
+                }
+            }
+        }
+        None
+    }
+
     fn place(self, rows: &mut [Row], first_column: usize) -> Option<(usize, usize)> {
-        let tops = 0..(rows.len() + 1).saturating_sub(self.rows);
-        let tops = tops.filter(|&top| rows[top].columns.contains(&None));
-        let mut places = tops.flat_map(|top| (first_column..=4 - self.columns).map(move |left| (top, left)));
-        let (top, left) = places.find(|&(top, left)| {
-            (0..self.rows).all(|row| self.fits(&rows[top + row], self.links(row), left..left + self.columns))
-        })?;
+        let (top, left) = self.find_room(rows, first_column)?;
+        let columns = left..left + self.columns;
         for (index, row) in rows[top..][..self.rows].iter_mut().enumerate() {
-            row.columns[left..][..self.columns].fill(Some(self.rank()));
+            row.columns = std::array::from_fn(|at| if columns.contains(&at) { Some(self.rank()) } else { row.columns[at] });
             row.format = Some(self.format);
             row.links |= self.links(index);
             row.links_are_final |= matches!(self.packing, Packing::System | Packing::Generated | Packing::TessFactor);

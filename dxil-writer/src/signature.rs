@@ -73,11 +73,9 @@ fn check_placed(varying: &VaryingData, element: &Element, packing: Packing) -> R
 
 impl<'a> Signatures<'a> {
     pub fn new(ir: &'a Contents, entry: &EntryPoint, target: Target) -> Result<Self> {
-        let room = |which| {
-            let members = entry.varyings.iter().filter(|id| place(ir.varyings[id.index()].direction) == which);
-            Vec::with_capacity(members.count())
-        };
-        let mut signatures = Self { elements: [0, 1, 2].map(room), ids: Vec::with_capacity(entry.varyings.len()) };
+        let mut counts = [0; 3];
+        entry.varyings.iter().for_each(|id| counts[place(ir.varyings[id.index()].direction)] += 1);
+        let mut signatures = Self { elements: counts.map(Vec::with_capacity), ids: Vec::with_capacity(entry.varyings.len()) };
         // One for each signature, and more for the streams after the first.
         let mut registers: [Option<Registers>; 6] = Default::default();
         let mut postponed = Vec::new();
@@ -169,8 +167,8 @@ impl<'a> Signatures<'a> {
         };
         let signature = &mut self.elements[place(direction)];
         let clashes = |other: &Element| {
-            let is_namesake = other.stream == stream && other.name.eq_ignore_ascii_case(element.name);
-            is_namesake && other.indices().any(|index| element.indices().any(|own| own == index))
+            let shares_index = other.indices().any(|index| element.indices().any(|own| own == index));
+            shares_index && other.stream == stream && other.name.eq_ignore_ascii_case(element.name)
         };
         ensure!(
             !signature.iter().any(clashes),

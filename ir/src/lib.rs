@@ -61,7 +61,7 @@ pub use entry::{Denormals, EntryPoint, Pipeline, WaveSize, find_entry_point};
 pub use error::{Code, Diagnostic, Error, Result, Severity};
 pub use layout::{Description, Field, Layout, Member, Shape};
 pub use linkage::{Form, FunctionForm, StructForm};
-pub use map::{Map, Set, widened};
+pub use map::{Map, Set, Slots, widened};
 pub use module::{Constant, Contents, FunctionData, Global, Inst, Module, Resource};
 pub use node::{Node, NodeData, NodePort, NodeRole, NodeType};
 pub use packing::Packing;

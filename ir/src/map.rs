@@ -15,12 +15,17 @@ pub struct Map<K, V> {
     slots: Slots,
 }
 
-/// The hash and the position of each entry of a list that is kept elsewhere.
+/// Finds the entries of a list that is kept elsewhere, by their hashes.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Slots(HashTable<(u32, u32)>);
+pub struct Slots {
+    /// By position.
+    hashes: Vec<u32>,
+    /// The positions of all entries, once there are more than [`FEW`].
+    table: HashTable<u32>,
+}
 
-/// Spares most maps two rounds of growing.
-const FIRST_ROOM: usize = 14;
+/// Looking through this many hashes costs less than keeping a table.
+const FEW: usize = 24;
 
 /// The table takes some bits of a hash from each end.
 #[inline]
@@ -33,28 +38,44 @@ impl Slots {
     #[inline]
     pub fn find<Q: Hash + ?Sized>(&self, key: &Q, is_at: impl Fn(usize) -> bool) -> Result<usize, u32> {
         let hash = FxBuildHasher.hash_one(key) as u32;
-        let slot = self.0.find(widened(hash), |&(_, position)| is_at(position as usize));
-        slot.map(|&(_, position)| position as usize).ok_or(hash)
+        self.find_hashed(hash, &is_at).ok_or(hash)
     }
 
     #[inline(never)]
-    pub fn push(&mut self, hash: u32) {
-        let position = self.0.len() as u32;
-        let rehash = |&(hash, _): &(u32, u32)| widened(hash);
-        if position == 0 {
-            self.0.reserve(FIRST_ROOM, rehash);
+    pub fn find_hashed(&self, hash: u32, is_at: &dyn Fn(usize) -> bool) -> Option<usize> {
+        if self.hashes.len() <= FEW {
+            return (0..self.hashes.len()).find(|&position| self.hashes[position] == hash && is_at(position));
         }
-        self.0.insert_unique(widened(hash), (hash, position), rehash);
+        self.table.find(widened(hash), |&position| is_at(position as usize)).map(|&position| position as usize)
+    }
+
+    /// Adds the hash of the list's next entry.
+    #[inline]
+    pub fn push(&mut self, hash: u32) {
+        self.hashes.push(hash);
+        if self.hashes.len() > FEW {
+            self.fill_table();
+        }
+    }
+
+    #[inline(never)]
+    fn fill_table(&mut self) {
+        let hash_at = |&position: &u32| widened(self.hashes[position as usize]);
+        for position in self.table.len() as u32..self.hashes.len() as u32 {
+            self.table.insert_unique(hash_at(&position), position, hash_at);
+        }
     }
 
     #[inline(never)]
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.hashes.clear();
+        self.table.clear();
     }
 
     #[inline(never)]
     pub fn truncate(&mut self, len: usize) {
-        self.0.retain(|&mut (_, position)| (position as usize) < len);
+        self.hashes.truncate(len);
+        self.table.retain(|&mut position| (position as usize) < len);
     }
 }
 
@@ -200,7 +221,22 @@ impl<K: Hash + Eq> FromIterator<K> for Set<K> {
 
 #[cfg(test)]
 mod tests {
-    use super::Map;
+    use super::*;
+
+    #[test]
+    fn slots_find_what_is_left_after_a_cut() {
+        for kept in [0, 1, FEW, FEW + 1, 3 * FEW] {
+            let mut slots = Slots::default();
+            (0..4 * FEW as u32).for_each(|hash| slots.push(hash));
+            slots.truncate(kept);
+            for added in 0..2 * FEW {
+                let find = |hash: usize| slots.find_hashed(hash as u32, &|at| slots.hashes[at] == hash as u32);
+                assert!((0..4 * FEW).all(|hash| find(hash) == (hash < kept).then_some(hash)));
+                assert!((0..added).all(|index| find(1000 + index) == Some(kept + index)));
+                slots.push(1000 + added as u32);
+            }
+        }
+    }
 
     #[test]
     fn keeps_the_last_value_of_each_key_in_the_order_of_the_first() {

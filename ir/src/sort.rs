@@ -17,9 +17,12 @@ pub fn heap_sort<T: Ord>(items: &mut [T]) {
 
 #[inline(never)]
 fn sift_down<T: Ord>(heap: &mut [T], mut parent: usize) {
-    while let Some(child) = (2 * parent + 1..heap.len()).take(2).max_by_key(|&child| &heap[child])
-        && heap[parent] < heap[child]
-    {
+    while 2 * parent + 1 < heap.len() {
+        let left = 2 * parent + 1;
+        let child = left + usize::from(heap.get(left + 1).is_some_and(|right| heap[left] < *right));
+        if heap[parent] >= heap[child] {
+            return;
+        }
         heap.swap(parent, child);
         parent = child;
     }

@@ -68,10 +68,8 @@ static CHAR6: [u8; 256] = {
 pub fn write_name(stream: &mut Stream, name: &str, char6: Field, bytes: Field) {
     let code = |byte: u8| CHAR6[usize::from(byte)];
     stream.locally(|stream| {
-        if name.bytes().fold(0, |all, byte| all | code(byte)) == NOT_CHAR6 {
+        if !stream.characters(char6, name.as_bytes(), code) {
             stream.bytes(bytes, name.as_bytes());
-        } else {
-            stream.characters(char6, name.as_bytes(), code);
         }
     });
 }

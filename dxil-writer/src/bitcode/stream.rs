@@ -113,17 +113,26 @@ impl<'a> Stream<'a> {
         self.put(waiting);
     }
 
-    /// As [`Self::array`], for characters whose `code` takes six bits.
+    /// As [`Self::array`], for characters whose `code` takes six bits. If one takes more, this writes nothing and says so.
     #[inline(always)]
-    pub fn characters(&mut self, before: Field, text: &[u8], code: impl Fn(u8) -> u8) {
+    pub fn characters(&mut self, before: Field, text: &[u8], code: impl Fn(u8) -> u8) -> bool {
+        let (start, first_byte) = (self.position, self.buffer[self.len()]);
         self.put_both(before, Field::count(text.len()));
-        let pack = |bytes: &[u8]| Field {
-            bits: bytes.iter().rfold(0, |all, &byte| all << 6 | u64::from(code(byte))),
-            width: 6 * bytes.len() as u32,
+        let mut all_codes = 0;
+        let mut pack = |bytes: &[u8]| {
+            let codes = bytes.iter().map(|&byte| code(byte)).inspect(|code| all_codes |= code);
+            let (bits, width) = (codes.rfold(0, |all, code| all << 6 | u64::from(code)), 6 * bytes.len() as u32);
+            Field { bits: bits & !(u64::MAX << width), width }
         };
         let (whole, rest) = text.as_chunks::<8>();
         whole.iter().for_each(|chunk| self.put(pack(chunk)));
         self.put(pack(rest));
+        let fits = all_codes < 64;
+        if !fits {
+            self.position = start;
+            self.buffer[self.len()] = first_byte;
+        }
+        fits
     }
 
     /// As [`Self::array`], for bytes. They may be a whole source.

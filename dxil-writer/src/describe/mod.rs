@@ -1,7 +1,6 @@
 //! Writing the facts down: in the module's metadata, and in the container's parts.
 
 mod annotations;
-mod counters;
 mod entries;
 mod metadata;
 mod nodes;

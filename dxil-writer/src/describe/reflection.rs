@@ -1,17 +1,17 @@
 //! STAT: a second program with no code. It has the names, layouts and counts that only reflection wants.
 
-use dixel_container::{Assembler, PartName, program};
+use dixel_container::{Assembler, PartName, program, reflection::counters::Counts};
 use dixel_ir::{ResourceId, heap_sort};
 use dixel_spec::triple::{Target, ValidatorVersion};
 
 use super::{
-    annotations, counters,
+    annotations,
     metadata::{self, Start},
 };
 use crate::{
     bitcode::Writer,
     facts::Facts,
-    low::{Extent, Module},
+    low::{Extent, Md, Module},
     lower::Handles,
     program::Program,
 };
@@ -26,7 +26,6 @@ pub fn reflection_part(
     writer: &mut Writer,
     assembler: &mut Assembler,
 ) {
-    let counts = counters::count(module);
     let reads = live_reads(module, handles);
     let target = with_usage_in_metadata(program.target);
     let shared = (target == program.target).then_some(start);
@@ -36,10 +35,22 @@ pub fn reflection_part(
         let resources = metadata::resources(facts, module, true);
         annotations::write_for_reflection(program, facts, module, &reads);
         start.finish_entry_points(module, resources);
-        counters::write(&counts, module);
+        write_counters(&facts.counts, module);
         let bitcode = writer.write(module, program.target);
         assembler.part(PartName::STATISTICS, |out| program::write(out, program.target, bitcode));
     });
+}
+
+fn write_counters(counts: &Counts, module: &mut Module) {
+    let list = module.md_open();
+    for (name, count) in counts.named().filter(|&(_, count)| count > 0) {
+        let pair = [module.md_string(name), module.md_i32(count)];
+        module.md_push(pair);
+    }
+    let list = module.md_close(list);
+    if list != Md::NULL {
+        module.md_named("dx.counters", &[list]);
+    }
 }
 
 /// The places that the code reads in constant buffers, sorted.

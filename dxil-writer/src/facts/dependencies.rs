@@ -6,7 +6,7 @@ use std::ops::Range;
 use dixel_container::psv::{Dependencies, DependencyTable, STREAMS, ScalarSet};
 use dixel_spec::ops::DxOp;
 
-use super::usage::{Access, Outline};
+use super::{outline::Outline, usage::Access};
 use crate::{
     low::{Builder, Module, Op, Val, ValueMap},
     signature::{Signatures, Which},
@@ -68,15 +68,15 @@ fn scalars(signatures: &Signatures, access: &Access) -> ScalarSet {
     }
 }
 
-/// `phases` end with the entry function.
+/// Fills tables that are empty. `phases` end with the entry function.
 pub fn trace(
     module: &Builder,
     phases: &[Val],
     outlines: &[Outline],
     signatures: &Signatures,
+    all: &mut Dependencies,
     scratch: &mut Scratch,
-) -> Dependencies {
-    let mut all = Dependencies::default();
+) {
     let uses = |op| module.has_called(op);
     let sources = [
         Some(Source::Signature(Which::Inputs)),
@@ -100,7 +100,6 @@ pub fn trace(
             tables.zip(sinks).for_each(|(table, sinks)| record(table, sinks, source));
         }
     }
-    all
 }
 
 fn record(table: &mut DependencyTable, sinks: &Sinks, source: Source) {

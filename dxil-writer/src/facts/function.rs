@@ -4,13 +4,13 @@
 use dixel_ir::{Error, Function, FunctionData, ResourceId, Result, heap_sort};
 use dixel_spec::{
     flags::ShaderFlags as Flags,
-    ops::{Class, DxOp, Lanes, Operand},
+    ops::{DxOp, Lanes, Operand},
     resource::ResourceKind,
     semantic::SemanticKind,
     triple::{ShaderModel, Stage, Stages, Target, ValidatorVersion},
 };
 
-use super::{barriers, legality};
+use super::{Code, barriers, legality, outline::Outline};
 use crate::{
     bind::Views,
     low::{AddressSpace, Module, Op, Ty, Val, View},
@@ -28,6 +28,7 @@ pub struct FunctionFacts<'a> {
     pub allowed_stages: Stages,
     /// The lowest model that a linker could make of it.
     pub first_model: ShaderModel,
+    /// In a library, those that it uses.
     pub resources: Vec<ResourceId>,
     pub with_atomic_int64: Vec<ResourceId>,
     pub updates_counters: bool,
@@ -49,7 +50,8 @@ fn traced(program: &Program, view: View) -> Option<ResourceId> {
 }
 
 impl<'a> FunctionFacts<'a> {
-    pub fn collect(program: &Program<'a>, unit: &Unit, value: Val, module: &Module, views: &Views) -> Result<Self> {
+    pub fn collect(program: &Program<'a>, unit: &Unit, value: Val, outline: &Outline, code: &Code) -> Result<Self> {
+        let Code { module, views, .. } = *code;
         let (target, function) = (program.target, module.function(value));
         let bytes = |ty| module.types.size(ty, target.has_native_16bit_types());
         let size = |pointer: Val| bytes(module.types.pointee(module[pointer].ty).0);
@@ -63,7 +65,7 @@ impl<'a> FunctionFacts<'a> {
             flags: if target.has_native_16bit_types() { Flags::NATIVE_LOW_PRECISION } else { Flags::empty() },
             allowed_stages: Stages::ALL,
             first_model: ShaderModel::V6_0,
-            resources: Vec::with_capacity(if program.is_library() { 0 } else { views.len() }),
+            resources: Vec::new(),
             with_atomic_int64: Vec::new(),
             updates_counters: false,
             payload_bytes: function.mesh_payload.map_or_else(|| parameter_size(0), bytes),
@@ -73,25 +75,12 @@ impl<'a> FunctionFacts<'a> {
             imports: Vec::new(),
             shared: Vec::new(),
         };
-        let is_plain = !has_telling_types(module);
-        let mut is_judged = [false; DxOp::ALL.len()];
-        for &value in module.body(value) {
+        if has_telling_types(module) {
+            facts.note_types(program, unit, module)?;
+        }
+        for &value in &outline.notable {
             let inst = &module[value];
-            let is_telling = match inst.op {
-                Op::Call(op) => !(ignores_arguments(op) && std::mem::replace(&mut is_judged[op as usize], true)),
-                Op::CallImport | Op::Unknown => true,
-                _ => false,
-            };
-            if is_plain && !is_telling && !inst.mark.is_attached() {
-                continue;
-            }
-            let flags = if is_plain { Flags::empty() } else { type_flags(module, value) };
-            facts.flags |= flags;
             facts.has_attachments |= inst.mark.is_attached();
-            if flags.contains(Flags::REQUIRES_GROUP) && program.is_library() {
-                facts.shared.extend(module.operands(value).iter().filter(|&&it| is_groupshared_global(module, it)));
-            }
-            let mut verdict = legality::check_memory(unit, flags);
             match inst.op {
                 Op::CallImport => facts.imports.push(module.operands(value)[0]),
                 Op::Unknown => {
@@ -100,26 +89,37 @@ impl<'a> FunctionFacts<'a> {
                 }
                 _ => {}
             }
-            if let Op::Call(op) = inst.op
-                && is_telling
-            {
+            if let Op::Call(op) = inst.op {
                 facts.note_call(program, module, views, value, op);
                 facts.note_compatibility(module, value, op, target);
+                let blame = |error| legality::blame(program.ir, error, module.origin(value));
                 match op {
                     DxOp::GetMeshPayload if function.mesh_payload != Some(module.types.pointee(inst.ty).0) => {
-                        verdict = Err(Error::new("has another type than it had before"))
+                        return Err(blame(Error::new("has another type than it had before")));
                     }
                     DxOp::DispatchMesh => facts.payload_bytes = size(module.argument(value, Operand::Payload)),
                     _ => {}
                 }
-                verdict = verdict.and_then(|()| legality::check_call(program, unit, module, views, value, op));
+                legality::check_call(program, unit, module, views, value, op).map_err(blame)?;
             }
-            verdict.map_err(|error| legality::blame(program.ir, error, module.origin(value)))?;
         }
         heap_sort(&mut facts.resources);
         facts.resources.dedup();
         legality::check_payloads(&facts).map_err(|error| error.at(program.ir.function(unit.function).span))?;
         Ok(facts)
+    }
+
+    #[inline(never)]
+    fn note_types(&mut self, program: &Program, unit: &Unit, module: &Module) -> Result<()> {
+        for &value in module.body(self.value) {
+            let flags = type_flags(module, value);
+            self.flags |= flags;
+            if flags.contains(Flags::REQUIRES_GROUP) && program.is_library() {
+                self.shared.extend(module.operands(value).iter().filter(|&&it| is_groupshared_global(module, it)));
+            }
+            legality::check_memory(unit, flags).map_err(|error| legality::blame(program.ir, error, module.origin(value)))?;
+        }
+        Ok(())
     }
 
     /// Takes over what an outlined function needs, as validators from 1.8 on do.
@@ -185,7 +185,7 @@ impl<'a> FunctionFacts<'a> {
                     add(heap, handle.resource.is_none());
                     add(Flags::RESOURCES_MAY_NOT_ALIAS, handle.ty.writable && target.rules_out_aliasing());
                     add(Flags::WRITABLE_MSAA, handle.ty.writable && handle.ty.kind.is_multisampled() && is_recent);
-                    self.resources.extend(handle.resource);
+                    self.resources.extend(handle.resource.filter(|_| program.is_library()));
                 }
             }
             _ => {}
@@ -327,11 +327,4 @@ fn signature_flags(unit: &Unit, target: Target) -> Flags {
         .into_iter()
         .flat_map(|which| unit.signatures[which].iter().map(move |element| of(which, element.kind)))
         .collect()
-}
-
-/// Whether all calls of an operation need the same, so that the first speaks for the rest. Most calls are of these.
-fn ignores_arguments(op: DxOp) -> bool {
-    use Class::*;
-    matches!(op.info().class, Unary | Binary | Tertiary | Dot2 | Dot3 | Dot4)
-        || matches!(op, DxOp::LoadInput | DxOp::StoreOutput | DxOp::CBufferLoadLegacy | DxOp::CreateHandleFromBinding)
 }

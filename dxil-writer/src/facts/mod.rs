@@ -2,13 +2,15 @@
 
 mod barriers;
 mod calls;
+mod counters;
 mod coverage;
 mod dependencies;
 mod function;
 mod legality;
+mod outline;
 mod usage;
 
-use dixel_container::psv::Dependencies;
+use dixel_container::{psv::Dependencies, reflection::counters::Counts};
 use dixel_ir::{EntryPoint, Function, Result, ensure};
 use dixel_spec::{
     flags::ShaderFlags,
@@ -30,8 +32,8 @@ use crate::{
 /// Buffers that outlive one compilation.
 #[derive(Default)]
 pub struct Scratch {
-    /// By phase. Only a hull shader has two.
-    outlines: [usage::Outline; 2],
+    /// By unit.
+    outlines: Vec<outline::Outline>,
     flow: dependencies::Scratch,
 }
 
@@ -53,6 +55,7 @@ pub struct Facts<'a> {
     pub functions: Vec<FunctionFacts<'a>>,
     pub entries: Vec<EntryFacts<'a>>,
     pub groupshared_bytes: u32,
+    pub counts: Counts,
     /// The imported functions that are called, with their declarations.
     pub imports: Vec<(Function, Val)>,
 }
@@ -70,15 +73,19 @@ pub struct EntryFacts<'a> {
 impl<'a> Facts<'a> {
     pub fn collect(
         program: &Program<'a>,
-        units: Vec<Unit<'a>>,
+        mut units: Vec<Unit<'a>>,
         code: &Code,
         mut resources: Vec<UsedResource<'a>>,
         scratch: &mut Scratch,
     ) -> Result<Self> {
         let module = code.module;
         let mut functions = Vec::with_capacity(units.len());
-        for (unit, &value) in units.iter().zip(code.functions) {
-            functions.push(FunctionFacts::collect(program, unit, value, module, code.views)?);
+        let mut counts = Counts::default();
+        counters::count_globals(module, &mut counts);
+        scratch.outlines.resize_with(scratch.outlines.len().max(units.len()), Default::default);
+        for ((unit, &value), outline) in units.iter().zip(code.functions).zip(&mut scratch.outlines) {
+            outline.draw(module, value, &mut counts);
+            functions.push(FunctionFacts::collect(program, unit, value, outline, code)?);
         }
         calls::absorb_callees(program, &units, &mut functions, module)?;
         functions.iter_mut().zip(&units).for_each(|(function, unit)| function.finish(unit, program.target));
@@ -92,25 +99,22 @@ impl<'a> Facts<'a> {
         }
 
         let mut entries = Vec::with_capacity(units.iter().filter(|unit| unit.role == Role::Entry).count());
-        for (index, mut unit) in units.into_iter().enumerate() {
+        for (index, unit) in units.iter_mut().enumerate() {
             let (Role::Entry, Some(entry)) = (unit.role, unit.entry) else { continue };
-            let phases = &code.functions[index - usize::from(unit.stage() == Stage::Hull)..=index];
-            let mut dependencies = Dependencies::default();
-            if !unit.signatures.is_empty() {
-                let outlines = &mut scratch.outlines[..phases.len()];
-                outlines.iter_mut().zip(phases).for_each(|(outline, &phase)| outline.draw(module, phase));
-                usage::set_masks(program.ir, &mut unit, outlines)?;
-                if !program.is_library() {
-                    dependencies = dependencies::trace(module, phases, outlines, &unit.signatures, &mut scratch.flow);
-                }
+            let phases = index - usize::from(unit.stage() == Stage::Hull)..index + 1;
+            let (phases, outlines) = (&code.functions[phases.clone()], &scratch.outlines[phases]);
+            usage::set_masks(program.ir, unit, outlines)?;
+            let (signatures, node) = (std::mem::take(&mut unit.signatures), unit.node.take());
+            let EntryFacts { signatures, dependencies, .. } =
+                entries.push_mut(EntryFacts { entry, unit: index, signatures, dependencies: Dependencies::default(), node });
+            if !signatures.is_empty() && !program.is_library() {
+                dependencies::trace(module, phases, outlines, signatures, dependencies, &mut scratch.flow);
             }
-            let Unit { signatures, node, .. } = unit;
-            entries.push(EntryFacts { entry, unit: index, signatures, dependencies, node });
         }
 
         let imports = code.imports.iter().copied().filter(|&(_, callee)| module.is_live(callee)).collect();
         let groupshared_bytes = groupshared_bytes(program, module)?;
-        let mut facts = Self { flags: ShaderFlags::empty(), resources, functions, entries, groupshared_bytes, imports };
+        let mut facts = Self { flags: ShaderFlags::empty(), resources, functions, entries, groupshared_bytes, counts, imports };
         facts.settle_flags(program);
         facts.settle_aliasing(program)?;
         Ok(facts)

@@ -3,8 +3,9 @@
 use dixel_ir::{Code, Contents, Error, Result};
 use dixel_spec::{ops::DxOp, semantic::SemanticKind, triple::Stage};
 
+use super::outline::Outline;
 use crate::{
-    low::{Module, Op, Val},
+    low::{Module, Val},
     program::Unit,
     signature::Which,
 };
@@ -38,35 +39,12 @@ impl Access {
         })
     }
 
-    fn of(module: &Module, call: Val, op: DxOp, block: usize) -> Option<Self> {
+    #[inline]
+    pub fn of(module: &Module, call: Val, op: DxOp, block: usize) -> Option<Self> {
         let (which, is_write) = Self::kind(op)?;
         let &[element, row, column, ..] = module.all_arguments(call) else { return None };
         let (element, row, column) = (module.as_u32(element)? as usize, module.as_u32(row), module.as_u32(column)?);
         Some(Self { call, block, which, element, row, column, is_write })
-    }
-}
-
-/// A function's blocks and accesses, in order.
-#[derive(Default)]
-pub struct Outline {
-    /// The place of each label in the body.
-    pub labels: Vec<usize>,
-    pub accesses: Vec<Access>,
-}
-
-impl Outline {
-    pub fn draw(&mut self, module: &Module, function: Val) {
-        self.labels.clear();
-        self.accesses.clear();
-        for (place, &value) in module.body(function).iter().enumerate() {
-            match module[value].op {
-                Op::Label => self.labels.push(place),
-                Op::Call(op) if let Some(access) = Access::of(module, value, op, self.labels.len() - 1) => {
-                    self.accesses.push(access);
-                }
-                _ => {}
-            }
-        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use dixel_ir::{Literal, Scalar};
+use dixel_ir::{Literal, Scalar, Slots};
 use half::f16;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
@@ -39,7 +39,8 @@ pub(super) struct Constants {
     /// By type.
     undefs: Vec<Option<Val>>,
     unset: [Option<Val>; Ty::PRIMITIVES],
-    aggregates: HashTable<Val>,
+    aggregates: Vec<Val>,
+    aggregate_slots: Slots,
     pub words: Vec<u32>,
 }
 
@@ -51,7 +52,8 @@ impl Default for Constants {
             numbers: HashTable::new(),
             undefs: Vec::new(),
             unset: Default::default(),
-            aggregates: HashTable::new(),
+            aggregates: Vec::new(),
+            aggregate_slots: Slots::default(),
             words: Vec::new(),
         }
     }
@@ -65,6 +67,7 @@ impl Constants {
         self.undefs.clear();
         self.unset = Default::default();
         self.aggregates.clear();
+        self.aggregate_slots.clear();
         self.words.clear();
     }
 }
@@ -185,19 +188,16 @@ impl Module {
     }
 
     pub fn aggregate(&mut self, ty: Ty, elements: &[Val]) -> Val {
-        let Self { insts, operands, constants, .. } = self;
-        let key = |known: &Val| (insts[known.index()].ty, &operands[insts[known.index()].operand_range()]);
-        let (hash, next) = (FxBuildHasher.hash_one((ty, elements)), Val(insts.len() as u32));
-        let entry = constants.aggregates.entry(
-            hash,
-            |known| key(known) == (ty, elements),
-            |known| FxBuildHasher.hash_one(key(known)),
-        );
-        let value = *entry.or_insert(next).get();
-        if value == next {
-            let payload = self.store_operands(elements);
-            self.add_constant(Op::Aggregate, ty, payload);
-        }
+        let Constants { aggregates, aggregate_slots, .. } = &self.constants;
+        let is_at = |position: usize| (self[aggregates[position]].ty, self.operands(aggregates[position])) == (ty, elements);
+        let hash = match aggregate_slots.find(&(ty, elements), is_at) {
+            Ok(position) => return aggregates[position],
+            Err(hash) => hash,
+        };
+        let payload = self.store_operands(elements);
+        let value = self.add_constant(Op::Aggregate, ty, payload);
+        self.constants.aggregates.push(value);
+        self.constants.aggregate_slots.push(hash);
         value
     }
 

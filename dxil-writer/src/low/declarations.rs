@@ -9,7 +9,7 @@ use super::{Extent, Metadata, Module, Run};
 pub struct SetAside {
     live: Vec<bool>,
     bodies: Vec<Run>,
-    metadata: Metadata,
+    spare: Option<Box<Metadata>>,
 }
 
 impl Module {
@@ -20,11 +20,18 @@ impl Module {
         self.set_aside.bodies.clear();
         self.set_aside.bodies.resize(self.functions.len(), Run::default());
         self.swap_code();
-        let whole = mem::replace(&mut self.metadata, mem::take(&mut self.set_aside.metadata));
+        let whole = mem::take(&mut self.set_aside.spare).unwrap_or_default();
+        let whole = self.swap_metadata(whole);
         self.copy_metadata(&whole, shared);
         work(self);
-        self.set_aside.metadata = mem::replace(&mut self.metadata, whole);
+        self.set_aside.spare = Some(self.swap_metadata(whole));
         self.swap_code();
+    }
+
+    #[inline(never)]
+    fn swap_metadata(&mut self, mut other: Box<Metadata>) -> Box<Metadata> {
+        mem::swap(&mut self.metadata, &mut other);
+        other
     }
 
     #[inline(never)]

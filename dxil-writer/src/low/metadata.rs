@@ -43,9 +43,30 @@ pub struct Metadata {
     pub attachments: Vec<Md>,
     pending: Vec<Md>,
     values: ValueMap<Md>,
-    /// The nodes of the least `i32`s and `i8`s, which most numbers are.
-    small_words: [Option<Md>; 32],
-    small_bytes: [Option<Md>; 16],
+    small: SmallNumbers,
+}
+
+/// The nodes of the least `i32`s and then of the least `i8`s, which most numbers are. Null where there is none yet.
+struct SmallNumbers([Md; SMALL_WORDS + SMALL_BYTES]);
+
+const SMALL_WORDS: usize = 32;
+const SMALL_BYTES: usize = 16;
+
+impl Default for SmallNumbers {
+    fn default() -> Self {
+        Self([Md::NULL; _])
+    }
+}
+
+impl SmallNumbers {
+    #[inline]
+    fn place(&mut self, ty: Ty, bits: u64) -> Option<&mut Md> {
+        match ty {
+            Ty::I32 => self.0[..SMALL_WORDS].get_mut(bits as u32 as usize),
+            Ty::I8 => self.0[SMALL_WORDS..].get_mut(bits as u8 as usize),
+            _ => None,
+        }
+    }
 }
 
 impl Metadata {
@@ -56,20 +77,11 @@ impl Metadata {
         self.named.clear();
         self.attachments.clear();
         self.values.clear();
-        (self.small_words, self.small_bytes) = Default::default();
+        self.small = SmallNumbers::default();
     }
 
     pub fn extent(&self) -> Extent {
         Extent { nodes: self.nodes.len(), operands: self.operands.len(), named: self.named.len() }
-    }
-
-    #[inline]
-    fn small(&mut self, ty: Ty, bits: u64) -> Option<&mut Option<Md>> {
-        match ty {
-            Ty::I32 => self.small_words.get_mut(bits as u32 as usize),
-            Ty::I8 => self.small_bytes.get_mut(bits as u8 as usize),
-            _ => None,
-        }
     }
 
     fn add(&mut self, node: MdNode) -> Md {
@@ -103,6 +115,7 @@ impl Module {
         own.operands.extend_from_slice(&other.operands[..extent.operands]);
         own.named.extend_from_slice(&other.named[..extent.named]);
         own.texts.copy_from(&other.texts);
+        own.small.0 = other.small.0.map(|node| if node.0 < extent.nodes as u32 { node } else { Md::NULL });
         for (node, id) in other.nodes[..extent.nodes].iter().zip(0..) {
             if let MdNode::Value(value) = *node {
                 self.keep(value);
@@ -138,15 +151,18 @@ impl Module {
     #[inline]
     pub fn md_number(&mut self, ty: Ty, bits: impl Into<u64>) -> Md {
         let bits = bits.into();
-        self.metadata.small(ty, bits).and_then(|known| *known).unwrap_or_else(|| self.look_up_number(ty, bits))
+        match self.metadata.small.place(ty, bits) {
+            Some(&mut known) if known != Md::NULL => known,
+            _ => self.look_up_number(ty, bits),
+        }
     }
 
     #[inline(never)]
     fn look_up_number(&mut self, ty: Ty, bits: u64) -> Md {
         let value = self.number(ty, bits);
         let node = self.md_value(value);
-        if let Some(known) = self.metadata.small(ty, bits) {
-            *known = Some(node);
+        if let Some(known) = self.metadata.small.place(ty, bits) {
+            *known = node;
         }
         node
     }

@@ -5,8 +5,7 @@ use std::{
     hash::{BuildHasher, Hasher},
 };
 
-use dixel_ir::{Object, Scalar, widened};
-use hashbrown::{HashTable, hash_table::Entry};
+use dixel_ir::{Object, Scalar, Slots};
 use rustc_hash::{FxBuildHasher, FxHasher};
 
 use super::{Run, Text, Texts, spelled};
@@ -112,17 +111,13 @@ fn hash_parts(seed: u32, parts: &[Ty]) -> u32 {
     hasher.finish() as u32
 }
 
-/// The entry of a table whose items carry their hashes.
-#[inline]
-fn entry<T>(table: &mut HashTable<(u32, T)>, hash: u32, is_wanted: impl Fn(&T) -> bool) -> Entry<'_, (u32, T)> {
-    table.entry(widened(hash), |(known, item)| *known == hash && is_wanted(item), |&(known, _)| widened(known))
-}
-
 #[derive(Default)]
 pub struct Types {
     table: Table,
-    ids: HashTable<(u32, Ty)>,
-    struct_names: HashTable<(u32, Text)>,
+    ids: Vec<Ty>,
+    id_slots: Slots,
+    struct_names: Vec<Text>,
+    name_slots: Slots,
     /// By pointee, and then by address space. They are not among the `ids`.
     pointers: Vec<[Option<Ty>; 3]>,
     handle: Option<Ty>,
@@ -137,7 +132,9 @@ impl Types {
         self.table.lists.clear();
         self.table.names.clear();
         self.ids.clear();
+        self.id_slots.clear();
         self.struct_names.clear();
+        self.name_slots.clear();
         self.pointers.clear();
         (self.handle, self.has_groupshared_pointers) = Default::default();
     }
@@ -170,19 +167,24 @@ impl Types {
     }
 
     /// The type that `is_wanted` accepts, or else the id of the next, which the caller must then add.
-    #[inline(never)]
-    fn look_up(&mut self, hash: u32, is_wanted: &dyn Fn(&Table, TypeData) -> bool) -> Result<Ty, Ty> {
-        let (next, table) = (Ty(self.len() as u32), &self.table);
-        match entry(&mut self.ids, hash, |ty| is_wanted(table, table.derived[ty.0 as usize - Ty::PRIMITIVES])) {
-            Entry::Occupied(known) => Ok(known.get().1),
-            Entry::Vacant(place) => Err(place.insert((hash, next)).get().1),
-        }
+    #[inline]
+    fn look_up(&mut self, hash: u32, is_wanted: impl Fn(&Table, TypeData) -> bool) -> Result<Ty, Ty> {
+        let (table, ids) = (&self.table, &self.ids);
+        let is_at = |position: usize| is_wanted(table, table.derived[ids[position].0 as usize - Ty::PRIMITIVES]);
+        self.id_slots.find_hashed(hash, &is_at).map(|position| self.ids[position]).ok_or_else(|| self.add_id(hash))
+    }
+
+    fn add_id(&mut self, hash: u32) -> Ty {
+        let next = Ty(self.len() as u32);
+        self.ids.push(next);
+        self.id_slots.push(hash);
+        next
     }
 
     /// Interns a type that has no list of parts.
-    #[inline]
+    #[inline(never)]
     fn intern(&mut self, hash: u32, data: TypeData) -> Ty {
-        self.look_up(hash, &|_, known| known == data).unwrap_or_else(|new| {
+        self.look_up(hash, |_, known| known == data).unwrap_or_else(|new| {
             self.table.derived.push(data);
             new
         })
@@ -235,7 +237,7 @@ impl Types {
 
     pub fn function(&mut self, signature: &[Ty]) -> Ty {
         let is_same = |table: &Table, known| matches!(known, TypeData::Function(parts) if table.lists[parts.range()] == *signature);
-        self.look_up(hash_parts(0, signature), &is_same).unwrap_or_else(|new| {
+        self.look_up(hash_parts(0, signature), is_same).unwrap_or_else(|new| {
             let signature = self.add_list(signature);
             self.table.derived.push(TypeData::Function(signature));
             new
@@ -250,7 +252,7 @@ impl Types {
             matches!(known, TypeData::Struct { asked, members: parts, .. }
                 if table.names.bytes_of(asked) == table.names.bytes_of(wanted) && table.lists[parts.range()] == *members)
         };
-        match self.look_up(hash_parts(name_hash, members), &is_same) {
+        match self.look_up(hash_parts(name_hash, members), is_same) {
             Ok(known) => {
                 self.table.names.pop(wanted);
                 known
@@ -285,9 +287,10 @@ impl Types {
     fn take_name(&mut self, mut name: Text, mut hash: u32, ty: Ty) -> Text {
         while !self.table.names.bytes_of(name).is_empty() {
             let names = &self.table.names;
-            let is_same = |&other: &Text| names.bytes_of(other) == names.bytes_of(name);
-            if let Entry::Vacant(place) = entry(&mut self.struct_names, hash, is_same) {
-                place.insert((hash, name));
+            let is_at = |position: usize| names.bytes_of(self.struct_names[position]) == names.bytes_of(name);
+            if self.name_slots.find_hashed(hash, &is_at).is_none() {
+                self.struct_names.push(name);
+                self.name_slots.push(hash);
                 break;
             }
             name = self.table.names.extended(name, format_args!(".{}", ty.0));

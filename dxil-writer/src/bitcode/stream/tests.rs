@@ -98,8 +98,11 @@ fn fast(stream: &mut Stream, step: &Step) {
             _ => stream.long_vbr(value, width),
         },
         Step::Fused(small, any) => stream.locally(|stream| stream.put(Field::vbr6(small).then(Field::vbr6(any)))),
-        Step::Characters(ref text, 8) => stream.bytes(Field::default(), text),
-        Step::Characters(ref text, _) => stream.characters(Field::default(), text, |byte| byte % 64),
+        Step::Characters(ref text, 8) => {
+            assert!(!stream.characters(Field::fixed(7, 3), &[text, &[64][..]].concat(), |byte| byte));
+            stream.bytes(Field::default(), text);
+        }
+        Step::Characters(ref text, _) => assert!(stream.characters(Field::default(), text, |byte| byte % 64)),
         Step::Array(ref items, width) => {
             stream.array(Field::default(), items, width, |item| item & u32::MAX >> (32 - width));
         }

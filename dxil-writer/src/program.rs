@@ -129,7 +129,7 @@ pub fn check_symbols(ir: &Contents, units: &[Unit]) -> Result<()> {
 fn find_entry<'a>(ir: &'a Contents, name: Option<&str>, stage: Stage) -> Result<&'a EntryPoint> {
     let entries =
         ir.entry_points.iter().map(|entry| (ir.function(entry.function).name.as_str(), entry.pipeline.stage()));
-    Ok(&ir.entry_points[dixel_ir::find_entry_point(&entries.collect::<Vec<_>>(), name, stage)?])
+    Ok(&ir.entry_points[dixel_ir::find_entry_point(entries, name, stage)?])
 }
 
 pub fn input_primitive(entry: &EntryPoint, input: GeometryInput) -> InputPrimitive {

@@ -7,7 +7,7 @@ use dixel_spec::{
     triple::Stage,
 };
 
-use crate::{Function, Node, Result, Varying, bail};
+use crate::{Function, Node, Result, Varying, Error};
 
 /// A stage, with the state that it declares.
 ///
@@ -239,19 +239,28 @@ impl EntryPoint {
 }
 
 /// The position of the one entry point that has this name, if given, and this stage, unless it is a library's.
-pub fn find_entry_point(entries: &[(&str, Stage)], name: Option<&str>, stage: Stage) -> Result<usize> {
-    let fits = |&(own_name, own_stage): &(&str, Stage)| {
+pub fn find_entry_point<'a>(
+    entries: impl Iterator<Item = (&'a str, Stage)> + Clone,
+    name: Option<&str>,
+    stage: Stage,
+) -> Result<usize> {
+    let fits = |(own_name, own_stage): (&str, Stage)| {
         (stage == Stage::Library || own_stage == stage) && name.is_none_or(|name| name == own_name)
     };
-    let mut fitting = (0..entries.len()).filter(|&index| fits(&entries[index]));
-    let all = || {
-        let each: Vec<_> = entries.iter().map(|(name, stage)| format!("`{name}` ({stage})")).collect();
-        if each.is_empty() { "none".to_owned() } else { each.join(", ") }
-    };
-    match (fitting.next(), fitting.next(), name) {
-        (Some(index), None, _) => Ok(index),
-        (Some(_), ..) => bail!("name one of the {stage} entry points; the module has {}", all()),
-        (None, _, Some(name)) => bail!("there is no {stage} entry point `{name}`; the module has {}", all()),
-        (None, _, None) => bail!("there is no {stage} entry point; the module has {}", all()),
+    let mut fitting = entries.clone().enumerate().filter(|&(_, entry)| fits(entry));
+    match (fitting.next(), fitting.next()) {
+        (Some((index, _)), None) => Ok(index),
+        (first, _) => Err(no_entry_point(&entries.collect::<Vec<_>>(), name, stage, first.is_some())),
+    }
+}
+
+#[cold]
+fn no_entry_point(entries: &[(&str, Stage)], name: Option<&str>, stage: Stage, has_several: bool) -> Error {
+    let each: Vec<_> = entries.iter().map(|(name, stage)| format!("`{name}` ({stage})")).collect();
+    let all = if each.is_empty() { "none".to_owned() } else { each.join(", ") };
+    match name {
+        _ if has_several => Error::new(format_args!("name one of the {stage} entry points; the module has {all}")),
+        Some(name) => Error::new(format_args!("there is no {stage} entry point `{name}`; the module has {all}")),
+        None => Error::new(format_args!("there is no {stage} entry point; the module has {all}")),
     }
 }

@@ -20,6 +20,8 @@ pub struct Map<K, V> {
 pub struct Slots {
     /// By position.
     hashes: Vec<u32>,
+    /// A bit for each hash there has been, which tells most new keys at once.
+    filter: u64,
     /// The positions of all entries, once there are more than [`FEW`].
     table: HashTable<u32>,
 }
@@ -33,6 +35,11 @@ pub fn widened(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
+#[inline]
+fn filter_bit(hash: u32) -> u64 {
+    1 << (hash >> 26)
+}
+
 impl Slots {
     /// The position of a key's entry, or else the key's hash.
     #[inline]
@@ -41,18 +48,24 @@ impl Slots {
         self.find_hashed(hash, &is_at).ok_or(hash)
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn find_hashed(&self, hash: u32, is_at: &dyn Fn(usize) -> bool) -> Option<usize> {
+        if self.filter & filter_bit(hash) == 0 { None } else { self.search(hash, is_at) }
+    }
+
+    #[inline(never)]
+    fn search(&self, hash: u32, is_at: &dyn Fn(usize) -> bool) -> Option<usize> {
         if self.hashes.len() <= FEW {
-            return (0..self.hashes.len()).find(|&position| self.hashes[position] == hash && is_at(position));
+            return (0..self.hashes.len()).rfind(|&position| self.hashes[position] == hash && is_at(position));
         }
         self.table.find(widened(hash), |&position| is_at(position as usize)).map(|&position| position as usize)
     }
 
     /// Adds the hash of the list's next entry.
-    #[inline]
+    #[inline(never)]
     pub fn push(&mut self, hash: u32) {
         self.hashes.push(hash);
+        self.filter |= filter_bit(hash);
         if self.hashes.len() > FEW {
             self.fill_table();
         }
@@ -69,6 +82,7 @@ impl Slots {
     #[inline(never)]
     pub fn clear(&mut self) {
         self.hashes.clear();
+        self.filter = 0;
         self.table.clear();
     }
 

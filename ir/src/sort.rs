@@ -2,8 +2,7 @@
 
 /// Sorts in place. `sort_unstable` is faster on long lists, but adds up to 10 kB to a program for each type of item.
 pub fn heap_sort<T: Ord>(items: &mut [T]) {
-    // The slice's own test is unrolled.
-    if items.iter().is_sorted() {
+    if insert_each(items) {
         return;
     }
     for parent in (0..items.len() / 2).rev() {
@@ -13,6 +12,23 @@ pub fn heap_sort<T: Ord>(items: &mut [T]) {
         items.swap(0, last);
         sift_down(&mut items[..last], 0);
     }
+}
+
+/// Sorts a list that is short or nearly in order, as most are. It gives up on any other, and says so.
+fn insert_each<T: Ord>(items: &mut [T]) -> bool {
+    let mut moves_left = 128;
+    for end in 1..items.len() {
+        let mut place = end;
+        while place > 0 && items[place - 1] > items[place] {
+            if moves_left == 0 {
+                return false;
+            }
+            moves_left -= 1;
+            items.swap(place - 1, place);
+            place -= 1;
+        }
+    }
+    true
 }
 
 #[inline(never)]

@@ -130,6 +130,6 @@ fn choose_entries<'a>(module: &'a Module, name: Option<&str>, stage: Stage) -> R
         ensure!(!ir.entry_points.is_empty(), EntryPoint, "a module for Vulkan needs an entry point");
         return Ok(&ir.entry_points);
     }
-    let position = find_entry_point(&Vec::from_iter(module.entry_points()), name, stage);
+    let position = find_entry_point(Vec::from_iter(module.entry_points()).into_iter(), name, stage);
     Ok(std::slice::from_ref(&ir.entry_points[position.map_err(|error| error.or_code(dixel_ir::Code::EntryPoint))?]))
 }

@@ -48,10 +48,11 @@ impl Callees {
     }
 
     fn set_latest(&mut self, op: DxOp, callee: Callee) {
-        match self.latest[op as usize].replace(callee) {
+        match self.latest[op as usize] {
             Some(last) => _ = self.displaced.insert((op.info().class, last.overload), last),
             None => self.called.push(op),
         }
+        self.latest[op as usize] = Some(callee);
     }
 }
 

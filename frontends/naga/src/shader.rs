@@ -184,6 +184,6 @@ pub(crate) fn find_entry(module: &naga::Module, name: Option<&str>, wanted: Stag
     if wanted == Stage::Library {
         bail!(Unsupported, "a naga module is compiled one entry point at a time, not as a library");
     }
-    let entries: Vec<_> = module.entry_points.iter().map(|entry| (entry.name.as_str(), stage(entry.stage))).collect();
-    dixel_ir::find_entry_point(&entries, name, wanted).map_err(|error| error.or_code(Code::EntryPoint))
+    let entries = module.entry_points.iter().map(|entry| (entry.name.as_str(), stage(entry.stage)));
+    dixel_ir::find_entry_point(entries, name, wanted).map_err(|error| error.or_code(Code::EntryPoint))
 }

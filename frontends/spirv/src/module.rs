@@ -277,9 +277,9 @@ impl<'a> Module<'a> {
         if stage == Stage::Library && name.is_none() && !self.entries.is_empty() {
             return Ok(&self.entries);
         }
-        let all: Few<_> = self.entries.iter().map(|entry| (&*entry.name, entry.stage)).collect();
+        let all = self.entries.iter().map(|entry| (&*entry.name, entry.stage));
         let position =
-            dixel_ir::find_entry_point(&all, name, stage).map_err(|error| error.or_code(Code::EntryPoint))?;
+            dixel_ir::find_entry_point(all, name, stage).map_err(|error| error.or_code(Code::EntryPoint))?;
         Ok(&self.entries[position..=position])
     }
 }

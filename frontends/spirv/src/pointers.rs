@@ -208,6 +208,7 @@ impl Reader<'_> {
         };
         match self.whole_local(inst.id(0)?) {
             Some(address) => self.b.store(address, value),
+            None if self.write_at_only_store(inst.id(0)?, value)? => Ok(()),
             None => self.pointer(inst.id(0)?).and_then(|pointer| self.write(&pointer, value)),
         }
     }

@@ -256,15 +256,6 @@ impl<'a> Reader<'a> {
         self.value(inst.id(position)?)
     }
 
-    #[inline]
-    pub fn operands(&mut self, inst: &Inst, first: usize) -> Result<Few<Value>> {
-        let mut values = Few::new();
-        for id in inst.ids(first) {
-            values.push(self.value(id)?);
-        }
-        Ok(values)
-    }
-
     /// An integer, read as having a sign or as having none, whatever its type says.
     pub fn integer(&mut self, id: Id, is_signed: bool) -> Result<Value> {
         let (value, number) = (self.value(id)?, self.number_of(id)?);

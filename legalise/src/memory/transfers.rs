@@ -74,6 +74,9 @@ impl Walker<'_> {
         if let Pointer::Whole { .. } = pointer {
             return Ok(self.collected(|walker, results| walker.load_from_whole(pointer, ty, results)));
         }
+        if let Some(numeric) = ty.numeric().filter(|it| !it.is_long() && it.scalar.bits() != 64) {
+            return Ok(self.collected(|walker, results| walker.load_part(pointer, numeric, results)));
+        }
         let mut outcome = Ok(());
         let loaded = self.collected(|walker, results| {
             walker.for_each_part(pointer, ty, &mut |walker, part, ty| {

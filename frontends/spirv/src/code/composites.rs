@@ -21,7 +21,10 @@ impl Reader<'_> {
 
     pub(super) fn composite(&mut self, inst: &Inst) -> Result<Value> {
         if inst.op == Op::CompositeConstruct {
-            let parts = self.operands(inst, 2)?;
+            let mut parts = Few::new();
+            for id in inst.ids(2) {
+                parts.push(self.value(id)?);
+            }
             return self.construct(inst.id(0)?, &parts);
         }
         let (first, result) = (self.operand(inst, 2)?, inst.id(0)?);

@@ -4,9 +4,11 @@ use dixel_ir::{Building, Result, Type, Value, bail, ensure};
 use dixel_spec::{semantic::Interpolation, triple::Stage};
 use spirv::BuiltIn;
 
-use super::{Leaf, POINT_SIZE, Port, Tree};
+use super::{Leaf, POINT_SIZE, Port, Slot, Tree};
 use crate::{
     binary::Id,
+    entry::Shader,
+    module::Definition,
     pointers::{Index, Pointer},
     reader::Reader,
 };
@@ -133,7 +135,7 @@ impl Reader<'_> {
                 return row.map_or(Ok(shadow), |row| self.b.access(shadow, row)).and_then(|place| self.b.load(place));
             }
         }
-        let super::Slot { element, is_dropped, .. } = &self.shader.interface.slots[slot];
+        let Slot { element, is_dropped, .. } = &self.shader.interface.slots[slot];
         ensure!(!is_dropped, Signature, "the control shader does not write {}", element.name);
         // A flat input is the same all over its primitive, and DXIL cannot interpolate one.
         let at = at.filter(|_| element.interpolation != Some(Interpolation::Flat));
@@ -144,6 +146,28 @@ impl Reader<'_> {
             Some(Interpolant::Sample(sample)) => self.b.read_at_sample(varying, sample, row),
             Some(Interpolant::Offset(offset)) => self.b.read_at_offset(varying, offset, row),
         }
+    }
+
+    /// Writes an output at once if this store is all that the shader does with it. Tells whether it has.
+    pub fn write_at_only_store(&mut self, variable: Id, value: Value) -> Result<bool> {
+        let Definition::Variable(number) = self.module.definition(variable) else { return Ok(false) };
+        let Shader { stage, interface, mentions, .. } = &*self.shader;
+        let Some(Tree { port: Port::Leaf(Leaf::Slot { slot, row: None, first: 0 }), is_output: true, .. }) =
+            interface.trees[number as usize]
+        else {
+            return Ok(false);
+        };
+        let Slot { ref element, is_dropped, .. } = interface.slots[slot];
+        let is_whole = !is_dropped && element.rows.is_none() && self.b.type_of(value) == Some(element.row.ty());
+        let first = mentions.partition_point(|mention| mention.variable < number);
+        let is_only_use = mentions.get(first + 1).is_none_or(|next| next.variable != number)
+            && self.module.variables[number as usize].initializer.is_none();
+        let writes_once = matches!(stage, Stage::Vertex | Stage::Domain | Stage::Pixel);
+        if !(is_whole && is_only_use && writes_once && self.always_runs()) || self.is_debugged() {
+            return Ok(false);
+        }
+        self.shader.interface.slots[slot].is_written = true;
+        self.write_row(slot, value, None, None).map(|()| true)
     }
 
     pub fn write_port(&mut self, variable: Id, pointer: &Pointer, value: Value) -> Result<()> {
@@ -223,7 +247,7 @@ impl Reader<'_> {
         if self.shader.interface.slots[slot].element.name == POINT_SIZE {
             self.drop_point_size(value);
         }
-        let super::Slot { ref element, is_dropped, .. } = self.shader.interface.slots[slot];
+        let Slot { ref element, is_dropped, .. } = self.shader.interface.slots[slot];
         let (shape, direction, is_position) = (element.row, element.direction, element.name == "SV_Position");
         let staged_index = vertex.filter(|_| self.shader.interface.staging.is_some() && !is_dropped);
         if staged_index.is_some() && self.shader.interface.slots[slot].shadow.is_none() {

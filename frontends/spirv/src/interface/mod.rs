@@ -92,6 +92,8 @@ struct Slot {
     shadow: Option<Value>,
     /// Whether the shader always sets the whole shadow before any other use, so that it needs no clearing.
     is_set_first: bool,
+    /// Whether its one store has gone straight to the output, so that it has no shadow.
+    is_written: bool,
     /// Where it stands in the signature of the stage that this one is linked to.
     linked_position: Option<usize>,
     /// What the linked stage has of each row, which may be fewer components.
@@ -166,6 +168,7 @@ impl Interface {
             varying: None,
             shadow: None,
             is_set_first: false,
+            is_written: false,
             linked_position: None,
             signature_row: None,
             is_dropped: false,
@@ -223,7 +226,8 @@ impl Reader<'_> {
     /// A mesh shader writes its outputs at once, or else to shadows that the whole group shares.
     #[inline]
     fn shadow(&mut self, slot: usize) -> Result<Option<Value>> {
-        if self.shader.interface.slots[slot].element.direction == Direction::Input {
+        let Slot { element, is_written, .. } = &self.shader.interface.slots[slot];
+        if element.direction == Direction::Input || *is_written {
             return Ok(None);
         }
         self.shadow_in(slot, self.shader.phase.interval)

@@ -51,7 +51,7 @@ impl Compiler {
     #[inline]
     pub fn compile(&mut self, module: &Module, entry_point: Option<&str>, target: Target) -> Result<Vec<u8>> {
         #[cfg(feature = "spirv-out")]
-        if let Some(words) = self.write_spirv(module, entry_point, target, &Default::default()) {
+        if let Some(words) = self.write_spirv(module, entry_point, target, Default::default) {
             return words;
         }
         let container = self.backend.compile(module, entry_point, target);
@@ -65,11 +65,11 @@ impl Compiler {
         module: &Module,
         entry_point: Option<&str>,
         target: Target,
-        options: &dixel_spirv_writer::Options,
+        options: impl FnOnce() -> dixel_spirv_writer::Options,
     ) -> Option<Result<Vec<u8>>> {
         let ir = Contents::of(module);
         let written = match (target.vulkan(), ir.vulkan()) {
-            (Some(_), _) => self.spirv.compile(module, entry_point, target, options),
+            (Some(_), _) => self.spirv.compile(module, entry_point, target, &options()),
             (None, Some(_)) => {
                 Err(crate::Error::of(Code::Target, "this module was translated for Vulkan, so it gives no DXIL"))
             }

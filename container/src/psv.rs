@@ -262,10 +262,12 @@ impl PipelineState<'_> {
 
     fn write_dependencies(&self, out: &mut Vec<u8>, rows: Rows) {
         let scalars = |rows: u8| 4 * u32::from(rows);
-        let (inputs, outputs, third) = (scalars(rows.inputs), rows.outputs.map(scalars), scalars(rows.patch_or_primitive));
+        let (inputs, outputs, third) =
+            (scalars(rows.inputs), rows.outputs.map(scalars), scalars(rows.patch_or_primitive));
         let has_third = matches!(self.stage, StageState::Hull { .. } | StageState::Mesh { .. });
         let last = has_third.then_some((&self.dependencies.inputs_to_patch_or_primitive, third));
-        let tables = self.dependencies.inputs_to_outputs.iter().zip(outputs).chain(last).filter(|&(_, sinks)| sinks > 0);
+        let tables =
+            self.dependencies.inputs_to_outputs.iter().zip(outputs).chain(last).filter(|&(_, sinks)| sinks > 0);
         let push = &mut |word: u32| out.extend(word.to_le_bytes());
         if self.uses_view_id {
             tables.clone().for_each(|(table, sinks)| table.push_of_view_id(sinks, push));

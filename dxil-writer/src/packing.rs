@@ -117,7 +117,11 @@ impl Request {
                 continue;
             }
             for left in first_column..5 - self.columns {
-                if window.iter().zip(0..).all(|(row, index)| self.fits(row, self.links(index), left..left + self.columns)) {
+                if window
+                    .iter()
+                    .zip(0..)
+                    .all(|(row, index)| self.fits(row, self.links(index), left..left + self.columns))
+                {
                     return Some((top, left));
                 }
             }
@@ -129,7 +133,8 @@ impl Request {
         let (top, left) = self.find_room(rows, first_column)?;
         let columns = left..left + self.columns;
         for (index, row) in rows[top..][..self.rows].iter_mut().enumerate() {
-            row.columns = std::array::from_fn(|at| if columns.contains(&at) { Some(self.rank()) } else { row.columns[at] });
+            row.columns =
+                std::array::from_fn(|at| if columns.contains(&at) { Some(self.rank()) } else { row.columns[at] });
             row.format = Some(self.format);
             row.links |= self.links(index);
             row.links_are_final |= matches!(self.packing, Packing::System | Packing::Generated | Packing::TessFactor);

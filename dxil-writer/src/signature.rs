@@ -75,7 +75,8 @@ impl<'a> Signatures<'a> {
     pub fn new(ir: &'a Contents, entry: &EntryPoint, target: Target) -> Result<Self> {
         let mut counts = [0; 3];
         entry.varyings.iter().for_each(|id| counts[place(ir.varyings[id.index()].direction)] += 1);
-        let mut signatures = Self { elements: counts.map(Vec::with_capacity), ids: Vec::with_capacity(entry.varyings.len()) };
+        let mut signatures =
+            Self { elements: counts.map(Vec::with_capacity), ids: Vec::with_capacity(entry.varyings.len()) };
         // One for each signature, and more for the streams after the first.
         let mut registers: [Option<Registers>; 6] = Default::default();
         let mut postponed = Vec::new();

@@ -7,7 +7,7 @@ use dixel_spec::{
     triple::Stage,
 };
 
-use crate::{Function, Node, Result, Varying, Error};
+use crate::{Error, Function, Node, Result, Varying};
 
 /// A stage, with the state that it declares.
 ///

@@ -278,7 +278,7 @@ impl<'a> Run<'a> {
     fn container(&mut self, module: &Module, entry_point: Option<&str>) -> Result<Made> {
         #[cfg(feature = "spirv-out")]
         if let Some(written) =
-            self.compiler.write_spirv(module, entry_point, self.options.target, &self.options.for_spirv())
+            self.compiler.write_spirv(module, entry_point, self.options.target, || self.options.for_spirv())
         {
             return Ok(Made::Output { output: written?, unstripped: None });
         }

@@ -83,15 +83,24 @@ pub fn finish(records: &[Record], module: &mut Module, resources: Md) {
     module.md_close_named("dx.entryPoints", list);
 }
 
-/// The node that was made last for a key. Neighbouring elements mostly have one name and the same extras.
-struct Latest<K>(Option<(K, Md)>);
+/// The nodes that have been made for the first few keys. Most elements have their name, indices and extras in common
+/// with others.
+struct Shared<K>(ArrayVec<(K, Md), 8>);
 
-impl<K: Copy + PartialEq> Latest<K> {
+impl<K: Copy + PartialEq> Shared<K> {
+    fn new() -> Self {
+        Self(ArrayVec::new())
+    }
+
     fn get_or_make(&mut self, key: K, make: impl FnOnce() -> Md) -> Md {
-        match self.0 {
-            Some((known, node)) if known == key => node,
-            _ => self.0.insert((key, make())).1,
+        if let Some(&(_, node)) = self.0.iter().find(|&&(known, _)| known == key) {
+            return node;
         }
+        let node = make();
+        if !self.0.is_full() {
+            self.0.push((key, node));
+        }
+        node
     }
 }
 
@@ -100,13 +109,17 @@ fn signatures(entry: &EntryFacts, target: Target, module: &mut Module) -> Md {
         return Md::NULL;
     }
     let has_usage = target.follows(ValidatorVersion::V1_5) && target.stage() != Stage::Library;
-    let (mut names, mut all_extras) = (Latest(None), Latest(None));
+    let (mut names, mut single_indices, mut all_extras) = (Shared::new(), Shared::new(), Shared::new());
     let lists = [Which::Inputs, Which::Outputs, Which::Third].map(|which| {
         module.md_list(entry.signatures[which].iter().zip(0..), |module, (it, id)| {
             let masks = [it.stream, it.dynamically_indexed, if has_usage { it.used } else { 0 }];
             let name = names.get_or_make(it.name, || module.md_string(it.name));
             let extras = all_extras.get_or_make(masks, || extras(masks, module));
-            element(it, id, name, extras, module)
+            let indices = match it.rows {
+                1 => single_indices.get_or_make(it.index, || module.md_i32s([it.index])),
+                _ => module.md_i32s(it.indices()),
+            };
+            element(it, id, [name, indices, extras], module)
         })
     });
     module.md_tuple(&lists)
@@ -122,13 +135,13 @@ fn extras(values: [u8; 3], module: &mut Module) -> Md {
     module.md_close(list)
 }
 
-fn element(element: &Element, id: u32, name: Md, extras: Md, module: &mut Module) -> Md {
+fn element(element: &Element, id: u32, [name, indices, extras]: [Md; 3], module: &mut Module) -> Md {
     let fields = [
         module.md_i32(id),
         name,
         module.md_number(Ty::I8, element.component.code()),
         module.md_number(Ty::I8, element.kind.code()),
-        module.md_i32s(element.indices()),
+        indices,
         module.md_number(Ty::I8, element.interpolation.map_or(0, Coded::code)),
         module.md_i32(element.rows.into()),
         module.md_number(Ty::I8, element.columns),

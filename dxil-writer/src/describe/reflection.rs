@@ -66,6 +66,7 @@ pub fn live_reads(module: &Module, handles: &Handles) -> Vec<(ResourceId, u32)> 
 }
 
 /// Under an older validator, reflection would search the missing code for what is used.
+#[inline]
 fn with_usage_in_metadata(target: Target) -> Target {
     if target.follows(ValidatorVersion::V1_5) {
         return target;

@@ -117,7 +117,8 @@ impl<'a> FunctionFacts<'a> {
             if flags.contains(Flags::REQUIRES_GROUP) && program.is_library() {
                 self.shared.extend(module.operands(value).iter().filter(|&&it| is_groupshared_global(module, it)));
             }
-            legality::check_memory(unit, flags).map_err(|error| legality::blame(program.ir, error, module.origin(value)))?;
+            legality::check_memory(unit, flags)
+                .map_err(|error| legality::blame(program.ir, error, module.origin(value)))?;
         }
         Ok(())
     }

@@ -105,8 +105,13 @@ impl<'a> Facts<'a> {
             let (phases, outlines) = (&code.functions[phases.clone()], &scratch.outlines[phases]);
             usage::set_masks(program.ir, unit, outlines)?;
             let (signatures, node) = (std::mem::take(&mut unit.signatures), unit.node.take());
-            let EntryFacts { signatures, dependencies, .. } =
-                entries.push_mut(EntryFacts { entry, unit: index, signatures, dependencies: Dependencies::default(), node });
+            let EntryFacts { signatures, dependencies, .. } = entries.push_mut(EntryFacts {
+                entry,
+                unit: index,
+                signatures,
+                dependencies: Dependencies::default(),
+                node,
+            });
             if !signatures.is_empty() && !program.is_library() {
                 dependencies::trace(module, phases, outlines, signatures, dependencies, &mut scratch.flow);
             }
@@ -114,7 +119,8 @@ impl<'a> Facts<'a> {
 
         let imports = code.imports.iter().copied().filter(|&(_, callee)| module.is_live(callee)).collect();
         let groupshared_bytes = groupshared_bytes(program, module)?;
-        let mut facts = Self { flags: ShaderFlags::empty(), resources, functions, entries, groupshared_bytes, counts, imports };
+        let mut facts =
+            Self { flags: ShaderFlags::empty(), resources, functions, entries, groupshared_bytes, counts, imports };
         facts.settle_flags(program);
         facts.settle_aliasing(program)?;
         Ok(facts)

@@ -189,7 +189,8 @@ impl Module {
 
     pub fn aggregate(&mut self, ty: Ty, elements: &[Val]) -> Val {
         let Constants { aggregates, aggregate_slots, .. } = &self.constants;
-        let is_at = |position: usize| (self[aggregates[position]].ty, self.operands(aggregates[position])) == (ty, elements);
+        let is_at =
+            |position: usize| (self[aggregates[position]].ty, self.operands(aggregates[position])) == (ty, elements);
         let hash = match aggregate_slots.find(&(ty, elements), is_at) {
             Ok(position) => return aggregates[position],
             Err(hash) => hash,

@@ -238,7 +238,8 @@ pub struct Module {
     insts: Vec<Inst>,
     operands: Vec<Val>,
     notes: Vec<Note>,
-    primitives_seen: u32,
+    /// Whether a value has been made of each primitive type, and then of any other.
+    types_seen: [bool; Ty::PRIMITIVES + 1],
     /// Most modules have neither, and are spared looking for them.
     has_stores: bool,
     has_aliases: bool,
@@ -286,7 +287,7 @@ impl Module {
         self.insts.clear();
         self.operands.clear();
         self.notes.clear();
-        self.primitives_seen = 0;
+        self.types_seen = Default::default();
         self.has_stores = false;
         self.has_aliases = false;
         self.live.clear();
@@ -313,7 +314,7 @@ impl Module {
 
     /// Whether a value of a primitive type has been made.
     pub fn has_value_of(&self, ty: Ty) -> bool {
-        self.primitives_seen >> ty.0 & 1 != 0
+        self.types_seen[ty.0 as usize]
     }
 
     /// Every value, and the pool that [`Inst::operand_range`] indexes.
@@ -361,7 +362,7 @@ impl Module {
 
     #[inline]
     fn add(&mut self, op: Op, mark: Mark, ty: Ty, payload: [u32; 2], origin: InstId) -> Val {
-        self.primitives_seen |= 1 << ty.0.min(31);
+        self.types_seen[Ty::PRIMITIVES.min(ty.0 as usize)] = true;
         self.insts.push(Inst { op, mark, ty, payload });
         self.notes.push(Note { origin, users: cse::Users::default() });
         Val(self.insts.len() as u32 - 1)

@@ -107,8 +107,9 @@ impl Reader<'_> {
     }
 
     /// Translates a shader's function while no other is open, which spares moving its caller's code past it.
-    pub fn translate_main(&mut self, function: Id) -> Result<()> {
-        self.translate(Version { function, arguments: Vec::new(), phase: self.shader.phase }).map(drop)
+    pub fn translate_main(&mut self, function: Id, name: Option<&str>) -> Result<Function> {
+        let version = Version { function, arguments: Vec::new(), phase: self.shader.phase };
+        self.translate(version, name).map(|callee| callee.function)
     }
 
     /// Leaves the function where its result no longer matters.
@@ -156,11 +157,12 @@ impl Reader<'_> {
             return Ok(known);
         }
         let suspended = self.b.suspend()?;
-        let callee = self.translate(version)?;
+        let callee = self.translate(version, None)?;
         self.b.resume(suspended).map(|()| callee)
     }
 
-    fn translate(&mut self, version: Version) -> Result<Callee> {
+    /// With no `name`, the function has the one that the module gives it.
+    fn translate(&mut self, version: Version, name: Option<&str>) -> Result<Callee> {
         ensure!(
             !self.shader.callers.contains(&version.function),
             "a function calls itself, and shaders have no recursion"
@@ -169,7 +171,7 @@ impl Reader<'_> {
         let (frame, place) = (self.shader.frame, self.b.place());
         let (visit, current) = (self.visit, self.current);
         self.shader.callers.push(version.function);
-        let callee = self.in_own_frame(|it| it.function(version.clone()))?;
+        let callee = self.in_own_frame(|it| it.function(version.clone(), name))?;
         self.shader.callers.pop();
         (self.shader.frame, self.visit, self.current) = (frame, visit, current);
         self.b.set_place(place);
@@ -177,7 +179,7 @@ impl Reader<'_> {
         Ok(callee)
     }
 
-    fn function(&mut self, Version { function: id, mut arguments, .. }: Version) -> Result<Callee> {
+    fn function(&mut self, Version { function: id, mut arguments, .. }: Version, name: Option<&str>) -> Result<Callee> {
         let module = self.module;
         let body = module.function(id)?;
         self.at_declaration(body.insts.start)?;
@@ -196,8 +198,8 @@ impl Reader<'_> {
             }
         }
         // glslang puts the types of the parameters after a name.
-        let name = module.name(id, None).unwrap_or_default();
-        let name = name.split('(').next().filter(|name| !name.is_empty()).unwrap_or("function");
+        let stated = name.is_none().then(|| module.name(id, None)).flatten().unwrap_or_default();
+        let name = name.or_else(|| stated.split('(').next().filter(|name| !name.is_empty())).unwrap_or("function");
         let (result, place) = (self.ty(module.insts[body.insts.start].id(0)?)?, self.b.place());
         self.b.begin_function(name, &types, result)?;
         self.shader.frame = Frame { result, place, may_end: false };

@@ -211,7 +211,10 @@ impl Reader<'_> {
         let received = classes.iter().map(|&class| self.record_of_class(entry, class)).collect::<Result<Vec<_>>>()?;
         let types: Vec<_> = received.iter().filter_map(|&record| self.b.type_of(record)).collect();
         self.b.set_place(place);
-        self.translate_main(entry.function)?;
+        let main = self.translate_main(entry.function, Some(name).filter(|_| !self.is_debugged()))?;
+        if !self.needs_wrapper(entry)? {
+            return Ok(main);
+        }
         self.b.begin_function(name, &types, Type::VOID)?;
         if entry.stage == Stage::Mesh {
             self.declare_mesh_payload(entry)?;
@@ -240,6 +243,26 @@ impl Reader<'_> {
             _ => {}
         }
         self.b.end_function()
+    }
+
+    /// Whether the shader's own function, once translated, has left anything to be done before or after it.
+    fn needs_wrapper(&self, entry: &Entry) -> Result<bool> {
+        let Shader { mentioned, interface, globals, ending, .. } = &*self.shader;
+        let is_prepared = |&id: &Id| {
+            use StorageClass::*;
+            !self.module.variable(id).is_ok_and(|it| {
+                matches!(it.class, Input | Output | Uniform | UniformConstant | StorageBuffer | PushConstant)
+            })
+        };
+        let result = self.module.insts[self.module.function(entry.function)?.insts.start].id(0)?;
+        Ok(!matches!(entry.stage, Stage::Vertex | Stage::Domain | Stage::Pixel | Stage::Compute)
+            || interface.has_shadows()
+            || !globals.is_empty()
+            || ending.is_some()
+            || mentioned.iter().any(is_prepared)
+            || !matches!(self.module.ty(result)?, Ty::Void)
+            || self.module.has_tables
+            || self.is_debugged())
     }
 
     pub fn initialize_globals(&mut self) -> Result<()> {

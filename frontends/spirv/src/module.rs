@@ -278,8 +278,7 @@ impl<'a> Module<'a> {
             return Ok(&self.entries);
         }
         let all = self.entries.iter().map(|entry| (&*entry.name, entry.stage));
-        let position =
-            dixel_ir::find_entry_point(all, name, stage).map_err(|error| error.or_code(Code::EntryPoint))?;
+        let position = dixel_ir::find_entry_point(all, name, stage).map_err(|error| error.or_code(Code::EntryPoint))?;
         Ok(&self.entries[position..=position])
     }
 }

@@ -91,7 +91,7 @@ impl Reader<'_> {
         let invocation = self.b.private_variable("invocation", Type::U32)?;
         let start = Phase { patch_loop: Some(PatchLoop { pass, invocation }), ..Phase::default() };
         self.shader.phase = start;
-        self.translate_main(entry.function)?;
+        self.translate_main(entry.function, None)?;
         let last = self.shader.order.last_with_patch.unwrap_or(Interval::FIRST);
 
         self.b.begin_function(&format!("{name}_patch"), &[], Type::VOID)?;

@@ -160,6 +160,11 @@ impl Interface {
         self.used.contains(&built_in)
     }
 
+    /// Whether any output is kept in a variable until the shader ends.
+    pub fn has_shadows(&self) -> bool {
+        self.slots.iter().any(|slot| slot.element.direction != Direction::Input && !slot.is_written)
+    }
+
     fn add(&mut self, element: Element) -> usize {
         self.slots.push(Slot {
             system_rank: element.system_rank(),

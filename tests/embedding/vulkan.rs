@@ -188,6 +188,38 @@ fn what_is_not_spirv_is_an_error() {
 }
 
 #[test]
+fn a_literal_is_no_use_of_the_variable_with_that_id() {
+    let inst = |opcode: u32, operands: &[u32]| [&[(operands.len() as u32 + 1) << 16 | opcode], operands].concat();
+    let [void, signature, float, output_pointer, local_pointer, main, label, local] =
+        std::array::from_fn(|at| 20 + at as u32);
+    // The function's control is 1, and the class of its variable is 7.
+    for depth in [1, 7] {
+        let words = [
+            vec![0x0723_0203, 0x1_0000, 0, 30, 0],
+            inst(17, &[1]),                               // OpCapability Shader
+            inst(14, &[0, 1]),                            // OpMemoryModel Logical GLSL450
+            inst(15, &[4, main, u32::from(b'm'), depth]), // OpEntryPoint Fragment
+            inst(16, &[main, 7]),                         // OpExecutionMode OriginUpperLeft
+            inst(71, &[depth, 11, 22]),                   // OpDecorate BuiltIn FragDepth
+            inst(19, &[void]),                            // OpTypeVoid
+            inst(33, &[signature, void]),                 // OpTypeFunction
+            inst(22, &[float, 32]),                       // OpTypeFloat
+            inst(32, &[output_pointer, 3, float]),        // OpTypePointer Output
+            inst(32, &[local_pointer, 7, float]),         // OpTypePointer Function
+            inst(59, &[output_pointer, depth, 3]),        // OpVariable Output
+            inst(54, &[void, main, 1, signature]),        // OpFunction Inline
+            inst(248, &[label]),                          // OpLabel
+            inst(59, &[local_pointer, local, 7]),         // OpVariable Function
+            inst(253, &[]),                               // OpReturn
+            inst(56, &[]),                                // OpFunctionEnd
+        ];
+        let bytes = Vec::from_iter(words.iter().flatten().flat_map(|word| word.to_le_bytes()));
+        let reflection = compile("a.spv", bytes, &options("ps_6_0")).unwrap().reflection().unwrap();
+        assert!(reflection.outputs.is_empty(), "%{depth} replaces the rasteriser's depth");
+    }
+}
+
+#[test]
 fn a_compiler_reads_spirv_alike_whatever_it_read_before() {
     let module = |name, text, profile| {
         let arguments = [name, "-T", profile, "-spirv"];

@@ -33,15 +33,12 @@ impl Module<'_> {
     #[inline(always)]
     pub fn possible_pointers<'i>(&self, inst: &Inst<'i>) -> Ids<'i> {
         Ids(match inst.op {
-            Op::Store
-            | Op::CopyMemory
-            | Op::AtomicStore
-            | Op::EmitMeshTasksEXT
-            | Op::TraceRayKHR
-            | Op::ExecuteCallableKHR => inst.operands,
-            Op::FunctionCall => inst.rest(3),
+            Op::Store | Op::CopyMemory => inst.operands.get(..2).unwrap_or_default(),
+            Op::AtomicStore | Op::EmitMeshTasksEXT | Op::TraceRayKHR | Op::ExecuteCallableKHR => inst.operands,
+            Op::FunctionCall | Op::Variable => inst.rest(3),
             Op::ExtInst => inst.rest(4),
-            Op::CompositeExtract | Op::VectorShuffle | Op::Line => &[],
+            // These have a literal where others have a pointer, and it may equal a variable's id.
+            Op::Function | Op::LoopMerge | Op::Switch | Op::Line => &[],
             _ if matches!(inst.operands, &[first, ..] if self.is_variable(Id(first))) => &inst.operands[..1],
             _ => inst.rest(2).get(..1).unwrap_or_default(),
         })

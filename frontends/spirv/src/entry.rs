@@ -29,7 +29,7 @@ pub struct Shader {
     /// The global variables that its functions mention, in the order of their declarations.
     pub mentioned: Vec<Id>,
     /// Sorted by their variables.
-    pub mentions: Vec<Mention>,
+    mentions: Vec<Mention>,
     /// Those of them that state a binding.
     pub bind_points: BindPoints,
     pub tables: ConstantTables,
@@ -104,6 +104,13 @@ impl Shader {
         callees.clear();
         callers.clear();
         globals.clear();
+    }
+
+    /// `variable` is how many variables are declared before it.
+    pub fn mentions_of(&self, variable: usize) -> &[Mention] {
+        let start = self.mentions.partition_point(|mention| (mention.variable as usize) < variable);
+        let count = self.mentions[start..].iter().take_while(|mention| mention.variable as usize == variable).count();
+        &self.mentions[start..][..count]
     }
 
     pub fn invocations(&self) -> u32 {

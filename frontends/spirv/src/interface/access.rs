@@ -151,7 +151,7 @@ impl Reader<'_> {
     /// Writes an output at once if this store is all that the shader does with it. Tells whether it has.
     pub fn write_at_only_store(&mut self, variable: Id, value: Value) -> Result<bool> {
         let Definition::Variable(number) = self.module.definition(variable) else { return Ok(false) };
-        let Shader { stage, interface, mentions, .. } = &*self.shader;
+        let Shader { stage, interface, .. } = &*self.shader;
         let Some(Tree { port: Port::Leaf(Leaf::Slot { slot, row: None, first: 0 }), is_output: true, .. }) =
             interface.trees[number as usize]
         else {
@@ -159,8 +159,7 @@ impl Reader<'_> {
         };
         let Slot { ref element, is_dropped, .. } = interface.slots[slot];
         let is_whole = !is_dropped && element.rows.is_none() && self.b.type_of(value) == Some(element.row.ty());
-        let first = mentions.partition_point(|mention| mention.variable < number);
-        let is_only_use = mentions.get(first + 1).is_none_or(|next| next.variable != number)
+        let is_only_use = self.shader.mentions_of(number as usize).len() == 1
             && self.module.variables[number as usize].initializer.is_none();
         let writes_once = matches!(stage, Stage::Vertex | Stage::Domain | Stage::Pixel);
         if !(is_whole && is_only_use && writes_once && self.always_runs()) || self.is_debugged() {

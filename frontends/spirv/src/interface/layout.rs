@@ -34,13 +34,13 @@ impl Reader<'_> {
             let port = match module.ty(ty)? {
                 Ty::Struct(members) if module.decoration(ty, Some(0), Decoration::BuiltIn).is_some() => {
                     let member = |(member, index)| {
-                        let is_used = self.uses(id, usize::from(is_arrayed), Some(index));
+                        let is_used = self.uses(number, usize::from(is_arrayed), Some(index));
                         self.built_in(qualifiers.with(module, ty, Some(index))?, member, is_used)
                     };
                     Port::Parts(members.iter().zip(0..).map(member).collect::<Result<_>>()?)
                 }
                 _ if qualifiers.built_in.is_some() => {
-                    let is_used = variable.initializer.is_some() || self.uses(id, 0, None);
+                    let is_used = variable.initializer.is_some() || self.uses(number, 0, None);
                     self.built_in(qualifiers, ty, is_used)?
                 }
                 _ => self.located(&mut qualifiers, ty)?,
@@ -54,15 +54,15 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Whether the code may touch a variable, or the member that the index at `depth` picks.
-    fn uses(&self, variable: Id, depth: usize, member: Option<u32>) -> bool {
+    /// Whether the code may touch the variable with this number, or the member that the index at `depth` picks.
+    fn uses(&self, variable: usize, depth: usize, member: Option<u32>) -> bool {
         let may_touch = |inst: &crate::binary::Inst| match (inst.op, inst.ids(3 + depth).next(), member) {
             (Op::AccessChain | Op::InBoundsAccessChain, Some(index), Some(member)) => {
-                inst.ids(2).next() == Some(variable) && self.module.integer(index).is_ok_and(|index| index == member)
+                self.module.integer(index).is_ok_and(|index| index == member)
             }
-            _ => inst.operands.contains(&variable.0),
+            _ => true,
         };
-        self.shader.mentions.iter().any(|mention| may_touch(&self.module.insts[mention.position as usize]))
+        self.shader.mentions_of(variable).iter().any(|mention| may_touch(&self.module.insts[mention.position as usize]))
     }
 
     /// Lays out a type from the location of `qualifiers` on, and moves that past it.

@@ -70,7 +70,7 @@ pub fn select<'a>(ir: &'a Contents, name: Option<&str>, target: Target) -> Resul
     let entries = if is_library && name.is_none() {
         &ir.entry_points
     } else {
-        std::slice::from_ref(find_entry(ir, name, target.stage())?)
+        std::slice::from_ref(ir.entry_point(name, target.stage())?)
     };
     let mut units = Vec::with_capacity(2 * entries.len());
     for entry in entries {
@@ -124,12 +124,6 @@ pub fn check_symbols(ir: &Contents, units: &[Unit]) -> Result<()> {
         return Err(Error::new(format_args!("`{name}` becomes a symbol, so {problem}")).at(*span));
     }
     Ok(())
-}
-
-fn find_entry<'a>(ir: &'a Contents, name: Option<&str>, stage: Stage) -> Result<&'a EntryPoint> {
-    let entries =
-        ir.entry_points.iter().map(|entry| (ir.function(entry.function).name.as_str(), entry.pipeline.stage()));
-    Ok(&ir.entry_points[dixel_ir::find_entry_point(entries, name, stage)?])
 }
 
 pub fn input_primitive(entry: &EntryPoint, input: GeometryInput) -> InputPrimitive {

@@ -14,7 +14,7 @@ use md5::{Digest, Md5};
 use crate::{
     Denormals, Description, EntryPoint, Error, Function, FunctionForm, GlobalId, Hint, InstId, Literal, Location,
     Operand, Placements, Point, Result, SourceFile, SourceFunction, SourceMap, SourceVariable, Span, Type, Types,
-    Value, VaryingData, bail, ensure, op::Op, value::Maker, verify,
+    Value, VaryingData, bail, ensure, find_entry_point, op::Op, value::Maker, verify,
 };
 
 /// A verified program in dixel's IR.
@@ -32,7 +32,7 @@ impl Module {
 
     /// The name and stage of each entry point.
     pub fn entry_points(&self) -> impl Iterator<Item = (&str, Stage)> {
-        self.0.entry_points.iter().map(|entry| (&*self.0.function(entry.function).name, entry.pipeline.stage()))
+        self.0.names_and_stages()
     }
 
     /// A digest of all that decides the module's containers, for the key of a cache. Places in the source do not count.
@@ -318,6 +318,15 @@ impl Contents {
             Operand::Resource(resource) => self.resources[resource.index()].ty,
             Operand::Absent | Operand::Function(_) | Operand::Varying(_) | Operand::Placement(_) => Type::VOID,
         }
+    }
+
+    fn names_and_stages(&self) -> impl Iterator<Item = (&str, Stage)> + Clone {
+        self.entry_points.iter().map(|entry| (&*self.function(entry.function).name, entry.pipeline.stage()))
+    }
+
+    /// See [`find_entry_point`].
+    pub fn entry_point(&self, name: Option<&str>, stage: Stage) -> Result<&EntryPoint> {
+        Ok(&self.entry_points[find_entry_point(self.names_and_stages(), name, stage)?])
     }
 
     /// What an instruction adds to its function's inlined length.

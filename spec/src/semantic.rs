@@ -89,9 +89,8 @@ impl SemanticKind {
         if !name.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("SV_")) {
             return Some(Self::Arbitrary);
         }
-        let named = |is_same: fn(&str, &str) -> bool| Self::ALL.iter().copied().find(|kind| is_same(kind.name(), name));
         // Most sources spell them as the table does.
-        named(|known, name| known == name).or_else(|| named(str::eq_ignore_ascii_case))
+        Self::from_name(name).or_else(|| Self::ALL.iter().copied().find(|kind| kind.name().eq_ignore_ascii_case(name)))
     }
 
     pub fn is_depth(self) -> bool {

@@ -20,7 +20,7 @@ mod options;
 mod plan;
 mod ports;
 
-use dixel_ir::{ConstantId, Contents, EntryPoint, Map, Module, Result, ensure, find_entry_point, vulkan::Interface};
+use dixel_ir::{ConstantId, Contents, EntryPoint, Map, Module, Result, ensure, vulkan::Interface};
 use dixel_legalise::Legaliser;
 use dixel_spec::triple::{Stage, Target, VulkanVersion};
 pub use options::{BindingPoint, Options, Shift};
@@ -130,6 +130,5 @@ fn choose_entries<'a>(module: &'a Module, name: Option<&str>, stage: Stage) -> R
         ensure!(!ir.entry_points.is_empty(), EntryPoint, "a module for Vulkan needs an entry point");
         return Ok(&ir.entry_points);
     }
-    let position = find_entry_point(Vec::from_iter(module.entry_points()).into_iter(), name, stage);
-    Ok(std::slice::from_ref(&ir.entry_points[position.map_err(|error| error.or_code(dixel_ir::Code::EntryPoint))?]))
+    ir.entry_point(name, stage).map(std::slice::from_ref).map_err(|error| error.or_code(dixel_ir::Code::EntryPoint))
 }

@@ -20,8 +20,8 @@ impl Module {
         self.set_aside.bodies.clear();
         self.set_aside.bodies.resize(self.functions.len(), Run::default());
         self.swap_code();
-        let whole = mem::take(&mut self.set_aside.spare).unwrap_or_default();
-        let whole = self.swap_metadata(whole);
+        let spare = self.set_aside.spare.take().unwrap_or_default();
+        let whole = self.swap_metadata(spare);
         self.copy_metadata(&whole, shared);
         work(self);
         self.set_aside.spare = Some(self.swap_metadata(whole));

@@ -1,4 +1,5 @@
 //! The function that Direct3D calls: it prepares the globals, calls the shader, and does what the shader left to it.
+//! Where there is none of that to do, it is the shader's own function.
 
 use std::borrow::Cow;
 
@@ -254,22 +255,18 @@ impl Reader<'_> {
 
     /// Whether the shader's own function, once translated, has left anything to be done before or after it.
     fn needs_wrapper(&self, entry: &Entry) -> Result<bool> {
-        let Shader { mentioned, interface, globals, ending, .. } = &*self.shader;
-        let is_prepared = |&id: &Id| {
+        let Shader { mentioned, interface, ending, .. } = &*self.shader;
+        let is_given = |&id: &Id| {
             use StorageClass::*;
-            !self.module.variable(id).is_ok_and(|it| {
-                matches!(it.class, Input | Output | Uniform | UniformConstant | StorageBuffer | PushConstant)
-            })
+            let is_outside =
+                |class| matches!(class, Input | Output | Uniform | UniformConstant | StorageBuffer | PushConstant);
+            self.module.variable(id).is_ok_and(|variable| is_outside(variable.class))
         };
+        let has_variables = self.module.has_tables || ending.is_some() || !mentioned.iter().all(is_given);
         let result = self.module.insts[self.module.function(entry.function)?.insts.start].id(0)?;
-        Ok(!matches!(entry.stage, Stage::Vertex | Stage::Domain | Stage::Pixel | Stage::Compute)
-            || interface.has_shadows()
-            || !globals.is_empty()
-            || ending.is_some()
-            || mentioned.iter().any(is_prepared)
-            || !matches!(self.module.ty(result)?, Ty::Void)
-            || self.module.has_tables
-            || self.is_debugged())
+        let is_plain = matches!(entry.stage, Stage::Vertex | Stage::Domain | Stage::Pixel | Stage::Compute)
+            && matches!(self.module.ty(result)?, Ty::Void);
+        Ok(!is_plain || has_variables || interface.has_shadows() || self.is_debugged())
     }
 
     pub fn initialize_globals(&mut self) -> Result<()> {

@@ -148,8 +148,9 @@ fn verdict(scratch: &Scratch, case: &Case, compile: fn(&Job) -> Outcome) -> (Ver
     (judge(scratch, case, compile, &mut containers).unwrap_or_else(|verdict| verdict), containers)
 }
 
-/// `known` lists the cases that differ, and `refused` those that only this `compile` refuses. Gives the containers of the project's own cases.
-fn judge_all(scratch: &str, compile: fn(&Job) -> Outcome, known: &str, refused: &str) -> Vec<PathBuf> {
+/// `known` lists the cases that differ, and `refused` those that only this `compile` refuses. Gives the containers of
+/// the project's own cases.
+fn judge_all(scratch: &str, compile: fn(&Job) -> Outcome, known: &str, refused: &[&str]) -> Vec<PathBuf> {
     let scratch = Scratch::new(scratch);
     let mut cases = cases::own(&scratch);
     let own_count = cases.len();
@@ -160,7 +161,8 @@ fn judge_all(scratch: &str, compile: fn(&Job) -> Outcome, known: &str, refused: 
     let (mut counts, mut surprises) = (BTreeMap::<String, usize>::new(), Vec::new());
     for (index, (Case { label, .. }, verdict)) in cases.iter().zip(&verdicts).enumerate() {
         let is_in = |list: &str| list.lines().any(|line| line == label);
-        let (is_known, is_refused) = (is_in(known), is_in(refused) || is_in(include_str!("refused.txt")));
+        let (is_known, is_refused) =
+            (is_in(known), refused.contains(&label.as_str()) || is_in(include_str!("refused.txt")));
         let (kind, is_expected) = match verdict {
             Verdict::Different(_) => ("Different".into(), is_known),
             Verdict::Refused(_) => ("Refused".into(), is_refused),
@@ -179,14 +181,15 @@ fn judge_all(scratch: &str, compile: fn(&Job) -> Outcome, known: &str, refused: 
 
 #[test]
 fn shaders_give_what_lavapipe_does() {
-    dxref::assert_valid(&judge_all("lavapipe-samples", ours::compile, include_str!("known.txt"), ""));
+    dxref::assert_valid(&judge_all("lavapipe-samples", ours::compile, include_str!("known.txt"), &[]));
 }
 
 #[test]
 fn shaders_give_the_same_when_written_as_spirv_again() {
     let compile = |job: &Job| ours::compile(&job.clone().with(["-spirv", "-fspv-target-env=vulkan1.2"]));
-    // Varyings of 64 bits are refused for Vulkan.
-    judge_all("lavapipe-rewritten", compile, "", "wide\nwide text\nwide optimised");
+    // The first three have varyings of 64 bits. The last reads an attachment beside its pixel, which `spirv-val` refuses too.
+    let refused = ["wide", "wide text", "wide optimised", "rust/inputattachments/attachmentread.frag.spv"];
+    judge_all("lavapipe-rewritten", compile, "", &refused);
 }
 
 #[test]

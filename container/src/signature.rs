@@ -147,7 +147,7 @@ pub fn write(
     let mut rows_end = rows_start;
     for element in elements {
         let may_share = is_compact || element.kind != SemanticKind::Arbitrary;
-        let shared = find_name(&out[names_start..], element.name).filter(|_| may_share);
+        let shared = if may_share { find_name(&out[names_start..], element.name) } else { None };
         let name = (shared.map_or(out.len(), |offset| names_start + offset) - start) as u32;
         if shared.is_none() {
             out.zero_terminated(element.name);

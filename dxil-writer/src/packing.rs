@@ -111,19 +111,16 @@ impl Request {
     fn find_room(self, rows: &[Row], first_column: usize) -> Option<(usize, usize)> {
         for (top, window) in rows.windows(self.rows).enumerate() {
             if window.iter().all(|row| row.format.is_none()) {
-                return Some((top, first_column)).filter(|_| first_column + self.columns <= 4);
+                return (first_column + self.columns <= 4).then_some((top, first_column));
             }
             if window[0].columns.iter().filter(|column| column.is_none()).count() < self.columns {
                 continue;
             }
-            for left in first_column..5 - self.columns {
-                if window
-                    .iter()
-                    .zip(0..)
-                    .all(|(row, index)| self.fits(row, self.links(index), left..left + self.columns))
-                {
-                    return Some((top, left));
-                }
+            let fits_at = |left: usize| {
+                window.iter().zip(0..).all(|(row, index)| self.fits(row, self.links(index), left..left + self.columns))
+            };
+            if let Some(left) = (first_column..=4 - self.columns).find(|&left| fits_at(left)) {
+                return Some((top, left));
             }
         }
         None

@@ -217,8 +217,9 @@ impl PipelineState<'_> {
         for element in self.elements() {
             let name = listed_name(element).map_or(0, |_| next_name);
             next_name += listed_name(element).map_or(0, |name| name.len() as u32 + 1);
-            let first_index = find_indices(&out[table.clone()], element).unwrap_or_default() as u32;
-            out.words(&element_record(element, name, first_index, target));
+            let first_index = find_indices(&out[table.clone()], element);
+            let first_index = first_index.unwrap_or_else(|| unreachable!("the table has every element's indices"));
+            out.words(&element_record(element, name, first_index as u32, target));
         }
     }
 
@@ -228,8 +229,7 @@ impl PipelineState<'_> {
             (scalars(rows.inputs), rows.outputs.map(scalars), scalars(rows.patch_or_primitive));
         let has_third = matches!(self.stage, StageState::Hull { .. } | StageState::Mesh { .. });
         let last = has_third.then_some((&self.dependencies.inputs_to_patch_or_primitive, third));
-        let tables =
-            self.dependencies.inputs_to_outputs.iter().zip(outputs).chain(last).filter(|&(_, sinks)| sinks > 0);
+        let tables = self.dependencies.inputs_to_outputs.iter().zip(outputs).chain(last);
         let push = &mut |word: u32| out.extend(word.to_le_bytes());
         if self.uses_view_id {
             tables.clone().for_each(|(table, sinks)| table.push_of_view_id(sinks, push));

@@ -117,10 +117,9 @@ impl Counts {
         self.0[counter as usize] = self[counter].saturating_add(amount);
     }
 
-    /// Counts one instruction. No module has enough of those to overflow.
     #[inline]
     pub fn add_each(&mut self, counters: &[Counter]) {
-        counters.iter().for_each(|&counter| self.0[counter as usize] += 1);
+        counters.iter().for_each(|&counter| self.add(counter, 1));
     }
 
     pub fn named(&self) -> impl Iterator<Item = (&'static str, u32)> {

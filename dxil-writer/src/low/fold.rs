@@ -195,7 +195,6 @@ impl Builder {
     pub(super) fn may_fold_call(&self, op: DxOp, arguments: &[Val]) -> bool {
         let is_known = |&argument: &Val| self[argument].op == Op::Number;
         match (op, arguments) {
-            (DxOp::LoadInput | DxOp::StoreOutput | DxOp::CBufferLoadLegacy, _) => false,
             (DxOp::FMad, [a, b, sum]) => is_known(a) || is_known(b) || is_known(sum),
             (DxOp::UMin, [_, most]) => is_known(most),
             (_, [first, .., last]) => is_known(last) && is_known(first),

@@ -198,7 +198,7 @@ impl Reader<'_> {
             }
         }
         // glslang puts the types of the parameters after a name.
-        let stated = name.is_none().then(|| module.name(id, None)).flatten().unwrap_or_default();
+        let stated = module.name(id, None).unwrap_or_default();
         let name = name.or_else(|| stated.split('(').next().filter(|name| !name.is_empty())).unwrap_or("function");
         let (result, place) = (self.ty(module.insts[body.insts.start].id(0)?)?, self.b.place());
         self.b.begin_function(name, &types, result)?;

@@ -15,6 +15,8 @@ pub(crate) type Result<T> = std::result::Result<T, ContainerError>;
 pub(crate) trait Append {
     fn word(&mut self, word: u32);
     fn words(&mut self, words: &[u32]);
+    /// As [`Self::words`], with no call of `memcpy`. It is for what every shader has.
+    fn fields<const N: usize>(&mut self, words: [u32; N]);
     fn patch_word(&mut self, at: usize, word: u32);
     fn zero_terminated(&mut self, text: &str);
     /// Pads what was appended since `start` to whole words.
@@ -30,6 +32,11 @@ impl Append for Vec<u8> {
     #[inline(never)]
     fn words(&mut self, words: &[u32]) {
         self.extend(words.iter().flat_map(|word| word.to_le_bytes()));
+    }
+
+    #[inline(never)]
+    fn fields<const N: usize>(&mut self, words: [u32; N]) {
+        self.extend_from_slice(words.map(u32::to_le_bytes).as_flattened());
     }
 
     fn patch_word(&mut self, at: usize, word: u32) {

@@ -67,7 +67,7 @@ impl Assembler {
     pub fn part(&mut self, name: PartName, write: impl FnOnce(&mut Vec<u8>)) {
         let start = self.parts.len();
         self.starts.push(start);
-        self.parts.words(&[u32::from_le_bytes(name.0), 0]);
+        self.parts.fields([u32::from_le_bytes(name.0), 0]);
         write(&mut self.parts);
         let size = self.parts.len() - start - 8;
         self.parts.patch_word(start + 4, size as u32);
@@ -86,7 +86,7 @@ impl Assembler {
         let mut out = Vec::with_capacity(size);
         out.extend_from_slice(MAGIC);
         out.resize(DIGEST.end, 0);
-        out.words(&[VERSION, size as u32, self.starts.len() as u32]);
+        out.fields([VERSION, size as u32, self.starts.len() as u32]);
         self.starts.drain(..).for_each(|start| out.word((first_part + start) as u32));
         out.append(&mut self.parts);
         out

@@ -25,7 +25,7 @@ pub(crate) fn split_version_word(reader: &Reader, word: u32) -> Result<(Stage, S
 
 pub fn write(out: &mut Vec<u8>, target: Target, bitcode: &[u8]) {
     let (dxil, size) = (target.dxil_version(), bitcode.len() as u32);
-    out.words(&[
+    out.fields([
         version_word(target.stage(), target.shader_model()),
         (HEADER_SIZE + size) / 4,
         u32::from_le_bytes(PartName::PROGRAM.0),

@@ -140,7 +140,7 @@ pub fn write(
     let start = out.len();
     let row_count: u32 = elements.iter().map(|element| u32::from(element.rows)).sum();
     let is_compact = target.follows(ValidatorVersion::V1_7);
-    out.words(&[row_count, HEADER_SIZE]);
+    out.fields([row_count, HEADER_SIZE]);
     let rows_start = out.len();
     let names_start = rows_start + (ROW_SIZE * row_count) as usize;
     out.resize(names_start, 0);

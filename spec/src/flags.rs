@@ -62,6 +62,10 @@ impl ShaderFlags {
     pub const FUNCTION_ONLY: Self = Self::USES_DERIVATIVES.union(Self::REQUIRES_GROUP);
 
     pub fn features(self) -> Features {
+        // Most shaders have no flag.
+        if self.is_empty() {
+            return Features::default();
+        }
         let set = FEATURES.iter().filter(|(flag, ..)| self.contains(*flag));
         let mut bits = set.fold(0, |bits, (_, bit, _)| bits | 1 << bit);
         if self.contains(Self::LOW_PRECISION) {

@@ -106,14 +106,14 @@ impl PipelineState<'_> {
 
         let info_start = out.len() + 4;
         out.word(0);
-        out.words(&self.stage_words());
+        out.fields(self.stage_words());
         let (min_lanes, max_lanes) = self.wave_lanes.unwrap_or((0, u32::MAX));
-        out.words(&[min_lanes, max_lanes]);
+        out.fields([min_lanes, max_lanes]);
         if has_signatures {
             self.write_signature_counts(out, rows, target.stage());
         }
         if has_kinds {
-            out.words(&self.threads);
+            out.fields(self.threads);
         }
         if has_entry_name {
             // It follows the empty string and the names of the elements.
@@ -219,7 +219,7 @@ impl PipelineState<'_> {
             next_name += listed_name(element).map_or(0, |name| name.len() as u32 + 1);
             let first_index = find_indices(&out[table.clone()], element);
             let first_index = first_index.unwrap_or_else(|| unreachable!("the table has every element's indices"));
-            out.words(&element_record(element, name, first_index as u32, target));
+            out.fields(element_record(element, name, first_index as u32, target));
         }
     }
 

@@ -3,7 +3,11 @@
 
 use std::ops::Range;
 
-use dixel_container::psv::{Dependencies, DependencyTable, STREAMS, ScalarSet};
+use arrayvec::ArrayVec;
+use dixel_container::{
+    psv::{Dependencies, DependencyTable, ScalarSet},
+    signature::rows_used,
+};
 use dixel_spec::ops::DxOp;
 
 use super::{outline::Outline, usage::Access};
@@ -14,39 +18,19 @@ use crate::{
 
 /// Passes over a function after which every output is taken to depend on everything.
 const MAX_PASSES: u32 = 16;
-const SCALARS: usize = ScalarSet::BITS as usize;
 
+/// A bit for each scalar of a [`Source`].
+type Sources = u64;
+
+/// What is traced at one time.
 #[derive(Clone, Copy, PartialEq)]
 enum Source {
-    Signature(Which),
+    /// As many of a signature's scalars as fit a word, from this one on.
+    Signature(Which, u32),
     View,
 }
 
-/// The scalars of one stream's outputs, or of the third signature.
-struct Sinks {
-    written: ScalarSet,
-    /// By scalar, what it depends on. Only those that are written have anything.
-    sources: [ScalarSet; SCALARS],
-}
-
-impl Default for Sinks {
-    fn default() -> Self {
-        Self { written: 0, sources: [0; SCALARS] }
-    }
-}
-
-impl Sinks {
-    fn clear(&mut self) {
-        bits(std::mem::take(&mut self.written)).for_each(|sink| self.sources[sink] = 0);
-    }
-
-    fn add(&mut self, touched: ScalarSet, sources: ScalarSet) {
-        self.written |= touched;
-        bits(touched).for_each(|sink| self.sources[sink] |= sources);
-    }
-}
-
-fn bits(mut set: ScalarSet) -> impl Iterator<Item = usize> {
+fn bits(mut set: Sources) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
         set &= set - 1;
@@ -77,43 +61,47 @@ pub fn trace(
     all: &mut Dependencies,
     scratch: &mut Scratch,
 ) {
-    let uses = |op| module.has_called(op);
-    let sources = [
-        Some(Source::Signature(Which::Inputs)),
-        uses(DxOp::LoadPatchConstant).then_some(Source::Signature(Which::Third)),
-        uses(DxOp::ViewID).then_some(Source::View),
-    ];
-    for source in sources.into_iter().flatten() {
-        scratch.sinks.resize_with(STREAMS as usize + 1, Sinks::default);
-        scratch.sinks.iter_mut().for_each(Sinks::clear);
+    let mut sources = ArrayVec::<_, 5>::new();
+    for (which, read) in [(Which::Inputs, DxOp::LoadInput), (Which::Third, DxOp::LoadPatchConstant)] {
+        if module.has_called(read) {
+            let end = 4 * u32::from(rows_used(&signatures[which])[0]);
+            (0..end.div_ceil(Sources::BITS))
+                .for_each(|word| sources.push(Source::Signature(which, word * Sources::BITS)));
+        }
+    }
+    if module.has_called(DxOp::ViewID) {
+        sources.push(Source::View);
+    }
+    for &source in &sources {
         for (&phase, outline) in phases.iter().zip(outlines).rev() {
             let mut flow = Flow::new(module, phase, outline, scratch);
-            flow.start_at_reads(&outline.accesses, signatures, source);
+            flow.start_at_reads(&outline.accesses, signatures, source, all);
             flow.run(source);
-            flow.end_at_writes(&outline.accesses, signatures);
-        }
-        let sinks = &scratch.sinks;
-        if source == Source::Signature(Which::Third) {
-            record(&mut all.patch_to_outputs, &sinks[0], source);
-        } else {
-            let tables = all.inputs_to_outputs.iter_mut().chain([&mut all.inputs_to_patch_or_primitive]);
-            tables.zip(sinks).for_each(|(table, sinks)| record(table, sinks, source));
+            flow.end_at_writes(&outline.accesses, signatures, source, all);
         }
     }
 }
 
-fn record(table: &mut DependencyTable, sinks: &Sinks, source: Source) {
-    if sinks.written == 0 {
-        return;
+impl Source {
+    /// Notes that `sinks` depend on these of its scalars.
+    fn record(self, table: &mut DependencyTable, scalars: Sources, sinks: ScalarSet) {
+        let Self::Signature(_, first) = self else {
+            table.of_view_id |= if scalars == 0 { 0 } else { sinks };
+            return;
+        };
+        let end = first + Sources::BITS - scalars.leading_zeros();
+        if table.of_source.len() < end as usize {
+            table.of_source.resize(end.next_multiple_of(16) as usize, 0);
+        }
+        bits(scalars).for_each(|scalar| table.of_source[first as usize + scalar] |= sinks);
     }
-    let dependent = || bits(sinks.written).filter(|&sink| sinks.sources[sink] != 0);
-    if source == Source::View {
-        return dependent().for_each(|sink| table.of_view_id |= 1 << sink);
-    }
-    let all_sources = dependent().fold(0, |all, sink| all | sinks.sources[sink]);
-    table.of_source.resize(SCALARS - all_sources.leading_zeros() as usize, 0);
-    for sink in dependent() {
-        bits(sinks.sources[sink]).for_each(|source| table.of_source[source] |= 1 << sink);
+
+    /// Those of its scalars that any of `sinks` depends on.
+    #[cold]
+    fn recorded(self, table: &DependencyTable, sinks: ScalarSet) -> Sources {
+        let Self::Signature(_, first) = self else { return (table.of_view_id & sinks != 0).into() };
+        let own = table.of_source.iter().skip(first as usize).zip(0..Sources::BITS);
+        own.fold(0, |all, (affected, scalar)| all | Sources::from(affected & sinks != 0) << scalar)
     }
 }
 
@@ -124,9 +112,9 @@ struct BlockFlow {
     /// The first and the last block that it branches to.
     targets: Option<(usize, usize)>,
     /// What decides whether it runs.
-    control: ScalarSet,
+    control: Sources,
     /// What decides where it goes.
-    condition: ScalarSet,
+    condition: Sources,
 }
 
 /// Buffers that outlive one compilation.
@@ -134,9 +122,7 @@ struct BlockFlow {
 pub struct Scratch {
     block_of_label: ValueMap<usize>,
     blocks: Vec<BlockFlow>,
-    depends_on: Vec<ScalarSet>,
-    /// For each stream, and then for the third signature.
-    sinks: Vec<Sinks>,
+    depends_on: Vec<Sources>,
 }
 
 struct Flow<'a> {
@@ -145,13 +131,12 @@ struct Flow<'a> {
     block_of_label: &'a ValueMap<usize>,
     blocks: &'a mut [BlockFlow],
     /// By value. A variable in memory has what was ever stored to it.
-    depends_on: &'a mut [ScalarSet],
-    sinks: &'a mut [Sinks],
+    depends_on: &'a mut [Sources],
 }
 
 impl<'a> Flow<'a> {
     fn new(module: &'a Module, function: Val, outline: &Outline, scratch: &'a mut Scratch) -> Self {
-        let Scratch { block_of_label, blocks, depends_on, sinks } = scratch;
+        let Scratch { block_of_label, blocks, depends_on } = scratch;
         let body = module.body(function);
         depends_on.clear();
         depends_on.resize(module.value_count(), 0);
@@ -167,7 +152,7 @@ impl<'a> Flow<'a> {
             block.targets = targets.clone().min().copied().zip(targets.max().copied());
             end = block.start;
         }
-        Self { module, body, block_of_label, blocks, depends_on, sinks }
+        Self { module, body, block_of_label, blocks, depends_on }
     }
 
     /// The blocks between a branch and the place where all its paths have met again. Control flow is structured, so
@@ -190,24 +175,28 @@ impl<'a> Flow<'a> {
         }
     }
 
-    fn start_at_reads(&mut self, accesses: &[Access], signatures: &Signatures, source: Source) {
+    fn start_at_reads(&mut self, accesses: &[Access], signatures: &Signatures, source: Source, all: &Dependencies) {
         for read in accesses.iter().filter(|access| !access.is_write) {
             let touched = scalars(signatures, read);
-            self.depends_on[read.call.index()] = match read.which {
+            self.depends_on[read.call.index()] = match (read.which, source) {
                 // Only the patch-constant function reads outputs, and the entry function has been traced before it.
-                Which::Outputs => bits(touched).fold(0, |all, output| all | self.sinks[0].sources[output]),
-                which if source == Source::Signature(which) => touched,
+                (Which::Outputs, _) => source.recorded(&all.inputs_to_outputs[0], touched),
+                (which, Source::Signature(traced, first)) if which == traced => (touched >> first) as Sources,
                 _ => 0,
             };
         }
     }
 
-    fn end_at_writes(&mut self, accesses: &[Access], signatures: &Signatures) {
+    fn end_at_writes(&self, accesses: &[Access], signatures: &Signatures, source: Source, all: &mut Dependencies) {
         for write in accesses.iter().filter(|access| access.is_write) {
-            let table =
-                if write.which == Which::Third { STREAMS } else { signatures[write.which][write.element].stream };
+            let table = match (source, write.which) {
+                (Source::Signature(Which::Third, _), Which::Third) => continue,
+                (Source::Signature(Which::Third, _), _) => &mut all.patch_to_outputs,
+                (_, Which::Third) => &mut all.inputs_to_patch_or_primitive,
+                (_, which) => &mut all.inputs_to_outputs[usize::from(signatures[which][write.element].stream)],
+            };
             let sources = self.depends_on[write.call.index()] | self.blocks[write.block].control;
-            self.sinks[usize::from(table)].add(scalars(signatures, write), sources);
+            source.record(table, sources, scalars(signatures, write));
         }
     }
 
@@ -295,7 +284,7 @@ impl<'a> Flow<'a> {
     }
 }
 
-fn of_all(depends_on: &[ScalarSet], values: &[Val]) -> ScalarSet {
+fn of_all(depends_on: &[Sources], values: &[Val]) -> Sources {
     values.iter().fold(0, |all, &value| all | depends_on[value.index()])
 }
 
@@ -304,14 +293,14 @@ fn of_all(depends_on: &[ScalarSet], values: &[Val]) -> ScalarSet {
 struct Pass {
     block: usize,
     /// Not a flag: rustc 1.95 optimises `has_grown |= is_new` here to `has_grown = true`.
-    gains: ScalarSet,
+    gains: Sources,
     /// The first place whose instructions may need what later ones have gained.
     looks_back_to: Option<usize>,
 }
 
 impl Pass {
     /// Whether the set has gained anything.
-    fn grow(&mut self, set: &mut ScalarSet, more: ScalarSet) -> bool {
+    fn grow(&mut self, set: &mut Sources, more: Sources) -> bool {
         let gains = more & !*set;
         *set |= gains;
         self.gains |= gains;

@@ -1,6 +1,7 @@
 //! How many instructions of each sort the finished code has, for reflection's `dx.counters`.
 
 use dixel_container::reflection::counters::{Counter, Counts, Memory};
+use dixel_spec::ops::DxOp;
 
 use crate::low::{AddressSpace, Inst, Module, Op, Ty, TypeData, Val};
 
@@ -10,15 +11,18 @@ pub fn count_globals(module: &Module, counts: &mut Counts) {
     }
 }
 
-/// Counts an instruction to its sorts, if it has any.
+/// Counts an instruction to its sorts, if it has any and is no call.
 #[inline(always)]
 pub fn count(module: &Module, value: Val, inst: &Inst, counts: &mut Counts) {
     match inst.op {
         Op::Binary(op) => counts.add_each(&[Counter::of_binary(op, holds_floats(module, inst.ty))]),
-        Op::Call(op) => counts.add_each(Counter::of_operation(op.info().opcode)),
-        Op::ExtractValue(_) => {}
+        Op::Call(_) | Op::ExtractValue(_) | Op::Label | Op::Return => {}
         _ => count_other(module, value, counts),
     }
+}
+
+pub fn count_calls(op: DxOp, calls: u32, counts: &mut Counts) {
+    Counter::of_operation(op.info().opcode).iter().for_each(|&counter| counts.add(counter, calls));
 }
 
 #[inline(never)]

@@ -10,7 +10,10 @@ use dixel_spec::{
     triple::{ShaderModel, Stage, Stages, Target, ValidatorVersion},
 };
 
-use super::{Code, barriers, legality, outline::Outline};
+use super::{
+    Code, barriers, legality,
+    outline::{Outline, ignores_arguments},
+};
 use crate::{
     bind::Views,
     low::{AddressSpace, Module, Op, Ty, Val, View},
@@ -47,6 +50,15 @@ pub struct FunctionFacts<'a> {
 /// The resource that the validator traces a handle back to. It finds none for an element of a library's array.
 fn traced(program: &Program, view: View) -> Option<ResourceId> {
     view.resource.filter(|id| !program.is_library() || program.ir.resources[id.index()].binding.count() == 1)
+}
+
+/// Whether no call of an operation can give a shader a flag or an error.
+#[inline]
+fn is_harmless(op: DxOp, unit: &Unit, target: Target) -> bool {
+    let info = op.info();
+    let is_basic = ignores_arguments(op) && info.lanes == Lanes::Solo && op != DxOp::Msad;
+    let is_available = info.stages.contains(unit.stage()) && info.first_model == ShaderModel::V6_0;
+    is_basic && is_available && target.stage() != Stage::Library
 }
 
 impl<'a> FunctionFacts<'a> {
@@ -89,7 +101,9 @@ impl<'a> FunctionFacts<'a> {
                 }
                 _ => {}
             }
-            if let Op::Call(op) = inst.op {
+            if let Op::Call(op) = inst.op
+                && !is_harmless(op, unit, target)
+            {
                 facts.note_call(program, module, views, value, op);
                 facts.note_compatibility(module, value, op, target);
                 let blame = |error| legality::blame(program.ir, error, module.origin(value));
@@ -247,7 +261,9 @@ impl<'a> FunctionFacts<'a> {
         if !is_recent {
             self.flags -= Flags::FUNCTION_ONLY;
         }
-        self.first_model = self.first_model.max(model_of_flags(self.flags, is_recent));
+        if target.stage() == Stage::Library {
+            self.first_model = self.first_model.max(model_of_flags(self.flags, is_recent));
+        }
     }
 }
 

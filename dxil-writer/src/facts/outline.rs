@@ -14,6 +14,8 @@ pub struct Outline {
     pub accesses: Vec<Access>,
     /// What may ask something of the device or the stage whatever its types, or has an attachment.
     pub notable: Vec<Val>,
+    /// By operation, how often it is called. All are zero between functions.
+    calls: Vec<u32>,
 }
 
 impl Outline {
@@ -24,7 +26,7 @@ impl Outline {
         self.accesses.clear();
         self.notable.clear();
         let (body, (insts, _)) = (module.body(function), module.tables());
-        let mut is_called = [false; DxOp::ALL.len()];
+        self.calls.resize(DxOp::ALL.len(), 0);
         for (place, &value) in body.iter().enumerate() {
             let inst = &insts[value.index()];
             counters::count(module, value, inst, counts);
@@ -33,7 +35,8 @@ impl Outline {
                     if let Some(access) = Access::of(module, value, op, self.labels.len() - 1) {
                         self.accesses.push(access);
                     }
-                    !(std::mem::replace(&mut is_called[op as usize], true) && ignores_arguments(op))
+                    self.calls[op as usize] += 1;
+                    self.calls[op as usize] == 1 || !ignores_arguments(op)
                 }
                 Op::Label => {
                     self.labels.push(place);
@@ -45,13 +48,18 @@ impl Outline {
                 self.notable.push(value);
             }
         }
+        for &value in &self.notable {
+            if let Op::Call(op) = insts[value.index()].op {
+                counters::count_calls(op, std::mem::take(&mut self.calls[op as usize]), counts);
+            }
+        }
         counts.add(Counter::Instructions, (body.len() - self.labels.len()) as u32);
     }
 }
 
 /// Whether all calls of an operation need the same, so that the first speaks for the rest. Most calls are of these.
 #[inline]
-fn ignores_arguments(op: DxOp) -> bool {
+pub fn ignores_arguments(op: DxOp) -> bool {
     use Class::*;
     matches!(op.info().class, Unary | Binary | Tertiary | Dot2 | Dot3 | Dot4)
         || matches!(op, DxOp::LoadInput | DxOp::StoreOutput | DxOp::CBufferLoadLegacy | DxOp::CreateHandleFromBinding)

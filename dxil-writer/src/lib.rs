@@ -37,6 +37,8 @@ pub struct Backend {
     legaliser: Legaliser,
     builder: low::Builder,
     scratch: lower::Scratch,
+    /// By unit.
+    functions: Vec<low::Val>,
     views: bind::Views,
     facts: facts::Scratch,
     #[cfg(debug_assertions)]
@@ -54,10 +56,10 @@ fn is_signed(target: Target) -> bool {
 impl Backend {
     /// `entry` names the entry point, if the module has several for the target's stage.
     pub fn compile(&mut self, module: &Module, entry: Option<&str>, target: Target) -> Result<Vec<u8>> {
-        let program = self.analyse(Contents::of(module), entry, target)?.0;
+        let (program, facts) = self.analyse(Contents::of(module), entry, target)?;
+        self.facts.take_back(facts);
         let target = program.target;
-        // The reflection part is the last to make types, and has them all.
-        let write = if program.keeps_names() { Writer::write_with_last_types } else { Writer::write };
+        let write = if program.keeps_names() { Writer::write_again } else { Writer::write };
         let bitcode = write(&mut self.writer, &self.builder, target);
         if target.follows(ValidatorVersion::V1_5) {
             if is_signed(target) {
@@ -86,32 +88,41 @@ impl Backend {
         target: Target,
     ) -> Result<(Program<'a>, Facts<'a>)> {
         let target = ir.adjust_target(target);
-        let mut units = program::select(ir, entry, target)?;
-        let functions =
-            lower::lower(ir, target, &mut units, &mut self.legaliser, &mut self.builder, &mut self.scratch)?;
+        let mut units = self.facts.spare_units();
+        program::select(ir, entry, target, &mut units)?;
+        let functions = &mut self.functions;
+        lower::lower(ir, target, &mut units, &mut self.legaliser, &mut self.builder, &mut self.scratch, functions)?;
         program::check_symbols(ir, &units)?;
         self.builder.sweep();
         if target.optimizes() {
             functions.iter().for_each(|&function| self.builder.multiply_by_reciprocals(function));
         }
-        let program = Program { ir, target: facts::settle_target(target, &units, &functions, &self.builder) };
+        let program = Program { ir, target: facts::settle_target(target, &units, functions, &self.builder) };
         self.lowered_values = self.builder.value_count();
-        let resources = bind::bind(&program, &functions, &mut self.builder, &mut self.views)?;
-        let code =
-            Code { module: &self.builder, functions: &functions, imports: &self.scratch.imports, views: &self.views };
+        let resources = bind::bind(&program, functions, &mut self.builder, &mut self.views)?;
+        let code = Code { module: &self.builder, functions, imports: &self.scratch.imports, views: &self.views };
         let facts = Facts::collect(&program, units, &code, resources, &mut self.facts)?;
-        let start = describe::metadata(&program, &facts, &mut self.builder);
+        self.describe(&program, &facts);
         #[cfg(debug_assertions)]
         if let Err(fault) = self.verifier.verify(&self.builder) {
             panic!("lowering made unsound code: {fault}");
         }
-        self.assembler.clear();
-        describe::parts(&program, &facts, &self.builder, &mut self.assembler);
-        if program.keeps_names() {
-            let (module, handles) = (&mut self.builder, &self.scratch.handles);
-            describe::reflection_part(&program, &facts, start, module, handles, &mut self.writer, &mut self.assembler);
-        }
         Ok((program, facts))
+    }
+
+    /// Writes the module's metadata, and the parts that come before the program.
+    fn describe(&mut self, program: &Program, facts: &Facts) {
+        let Self { builder: module, scratch, writer, assembler, .. } = self;
+        assembler.clear();
+        describe::parts(program, facts, module, assembler);
+        // It makes a type, which reflection must have for the program to share its table.
+        let view_state = describe::view_state(program, facts, module);
+        let start = if program.keeps_names() {
+            describe::reflection_part(program, facts, module, &scratch.handles, writer, assembler)
+        } else {
+            None
+        };
+        describe::metadata(program, facts, start, view_state, module);
     }
 
     /// The bitcode of the module that was lowered last.

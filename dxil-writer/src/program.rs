@@ -63,16 +63,15 @@ impl Program<'_> {
     }
 }
 
-/// The functions to emit. A hull shader's patch-constant function comes just before it. Lowering adds the
+/// Lists the functions to emit. A hull shader's patch-constant function comes just before it. Lowering adds the
 /// outlined functions that they turn out to call.
-pub fn select<'a>(ir: &'a Contents, name: Option<&str>, target: Target) -> Result<Vec<Unit<'a>>> {
+pub fn select<'a>(ir: &'a Contents, name: Option<&str>, target: Target, units: &mut Vec<Unit<'a>>) -> Result<()> {
     let is_library = target.stage() == Stage::Library;
     let entries = if is_library && name.is_none() {
         &ir.entry_points
     } else {
         std::slice::from_ref(ir.entry_point(name, target.stage())?)
     };
-    let mut units = Vec::with_capacity(2 * entries.len());
     for entry in entries {
         check_entry(ir, entry, target).map_err(|error| error.at(ir.function(entry.function).span))?;
         let signatures = Signatures::new(ir, entry, target)?;
@@ -104,7 +103,7 @@ pub fn select<'a>(ir: &'a Contents, name: Option<&str>, target: Target) -> Resul
         Target,
         "a mode for denormals needs shader model 6.2, not {model}"
     );
-    Ok(units)
+    Ok(())
 }
 
 /// The symbols that the writer and DXIL make up all have a dot, and mangling gives `@` a meaning.

@@ -113,6 +113,11 @@ impl<'a> Signatures<'a> {
         self.ids.iter().find(|&&(known, _)| known == varying).map(|&(_, id)| id)
     }
 
+    /// In the order of [`Which`].
+    pub fn iter(&self) -> impl Iterator<Item = &[Element<'a>]> {
+        self.elements.iter().map(Vec::as_slice)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.ids.is_empty()
     }

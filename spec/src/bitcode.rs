@@ -196,3 +196,14 @@ pub enum AtomicOp {
     UMax = 9,
     UMin = 10,
 }
+
+/// Each byte's code in the six-bit alphabet, or [`u8::MAX`] if it has none.
+pub static CHAR6: [u8; 256] = {
+    let alphabet = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+    let (mut codes, mut code) = ([u8::MAX; 256], 0);
+    while code < alphabet.len() {
+        codes[alphabet[code] as usize] = code as u8;
+        code += 1;
+    }
+    codes
+};

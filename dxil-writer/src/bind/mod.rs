@@ -37,15 +37,17 @@ pub fn bind<'a>(
     b: &mut Builder,
     views: &mut Views,
 ) -> Result<Vec<UsedResource<'a>>> {
+    views.clear();
+    if b.live_views().next().is_none() {
+        return Ok(Vec::new());
+    }
     let mut resources = resources::number(program, b);
     registers::assign(program, &mut resources)?;
     resources::check(program, &resources)?;
     let counted_heap_handles = resources::find_counters(program, functions, &mut resources, b)?;
 
     let mut expander = handles::Expander::new(program, &mut resources, counted_heap_handles);
-    views.clear();
-    let has_handles = b.live_views().next().is_some();
-    for &function in functions.iter().filter(|_| has_handles) {
+    for &function in functions {
         b.expand_handles(function, |b, handle| {
             let view = b.view(handle).unwrap_or_else(|| unreachable!("a handle has a view"));
             views.insert(handle, view);

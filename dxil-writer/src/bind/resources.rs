@@ -77,7 +77,7 @@ pub fn number<'a>(program: &Program<'a>, module: &Module) -> Vec<UsedResource<'a
 
 pub fn check(program: &Program, resources: &[UsedResource]) -> Result<()> {
     // A library that is yet to be linked may lose one of two that overlap.
-    if program.target.shader_model() != ShaderModel::OFFLINE_LIBRARY {
+    if resources.len() > 1 && program.target.shader_model() != ShaderModel::OFFLINE_LIBRARY {
         check_overlaps(program, resources)?;
     }
     resources.iter().try_for_each(|resource| check_layout(program, resource))

@@ -1,8 +1,8 @@
 //! The abbreviations of the block info, which are DXC's, with the ids that their order gives them.
 
-use dixel_spec::bitcode::{Block, abbreviation::FIRST_DEFINED, constant, info, inst, symbol};
+use dixel_spec::bitcode::{Block, CHAR6, abbreviation::FIRST_DEFINED, constant, info, inst, symbol};
 
-use super::stream::{Encoding::*, Field, Stream};
+use super::stream::{Encoding, Encoding::*, Field, Stream};
 
 pub const SYMBOL_8_BIT: u32 = FIRST_DEFINED;
 pub const SYMBOL_CHAR6: u32 = FIRST_DEFINED + 2;
@@ -13,7 +13,6 @@ pub const NULL: u32 = FIRST_DEFINED + 3;
 
 pub const LOAD: u32 = FIRST_DEFINED;
 pub const BINARY: u32 = FIRST_DEFINED + 1;
-pub const BINARY_WITH_FLAGS: u32 = FIRST_DEFINED + 2;
 pub const CAST: u32 = FIRST_DEFINED + 3;
 pub const RETURN_VOID: u32 = FIRST_DEFINED + 4;
 pub const RETURN_VALUE: u32 = FIRST_DEFINED + 5;
@@ -22,9 +21,9 @@ pub const GEP: u32 = FIRST_DEFINED + 7;
 /// The first that a function's block defines for itself.
 pub const FIRST_OF_FUNCTION: u32 = FIRST_DEFINED + 8;
 
-pub fn write_block_info(stream: &mut Stream, type_width: u32) {
+pub fn write_block_info(stream: &mut Stream, type_width: u32, has_code: bool) {
     let block = stream.enter(Block::Info, 2);
-    let (ty, value) = (Fixed(type_width), Vbr(6));
+    let ty = Fixed(type_width);
 
     stream.rare_record(info::SET_BLOCK, &[Block::Symbols as u32]);
     stream.define_rarely(&[Fixed(3), Vbr(8), Array, Fixed(8)]);
@@ -38,6 +37,14 @@ pub fn write_block_info(stream: &mut Stream, type_width: u32) {
     stream.define_rarely(&[Literal(constant::CAST), Fixed(4), ty, Vbr(8)]);
     stream.define_rarely(&[Literal(constant::NULL)]);
 
+    if has_code {
+        define_instructions(stream, ty);
+    }
+    stream.leave(block);
+}
+
+fn define_instructions(stream: &mut Stream, ty: Encoding) {
+    let value = Vbr(6);
     stream.rare_record(info::SET_BLOCK, &[Block::Function as u32]);
     stream.define_rarely(&[Literal(inst::LOAD), value, ty, Vbr(4), Fixed(1)]);
     stream.define_rarely(&[Literal(inst::BINARY), value, value, Fixed(4)]);
@@ -47,21 +54,7 @@ pub fn write_block_info(stream: &mut Stream, type_width: u32) {
     stream.define_rarely(&[Literal(inst::RETURN), value]);
     stream.define_rarely(&[Literal(inst::UNREACHABLE)]);
     stream.define_rarely(&[Literal(inst::GEP), Fixed(1), ty, Array, value]);
-    stream.leave(block);
 }
-
-const NOT_CHAR6: u8 = u8::MAX;
-
-/// Each byte's code in the six-bit alphabet.
-static CHAR6: [u8; 256] = {
-    let alphabet = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
-    let (mut codes, mut code) = ([NOT_CHAR6; 256], 0);
-    while code < alphabet.len() {
-        codes[alphabet[code] as usize] = code as u8;
-        code += 1;
-    }
-    codes
-};
 
 /// A record that ends with a name. It starts with `char6` if that alphabet spells the name, and else with `bytes`.
 #[inline(never)]

@@ -6,7 +6,7 @@ use super::{
     Numbered, abbreviations,
     stream::{Field, Stream},
 };
-use crate::low::{Inst, Op, Ty, TypeData};
+use crate::low::{Inst, Op, Ty, TypeData, Width};
 
 const ID_WIDTH: u32 = 4;
 
@@ -31,13 +31,17 @@ fn write_long(stream: &mut Stream, before: Field, bits: u64, width: u32) {
 
 #[inline(always)]
 fn write_number(stream: &mut Stream, number: &Inst) {
-    if number.bits() == 0 {
-        return stream.put(id(abbreviations::NULL));
-    }
-    if number.ty.is_float() {
+    if number.ty.is_float() && number.bits() != 0 {
         return write_bits(stream, Field::head(ID_WIDTH, constant::FLOAT, 1), number.bits());
     }
-    let signed = number.signed();
+    write_integer(stream, number.signed());
+}
+
+#[inline(always)]
+fn write_integer(stream: &mut Stream, signed: i64) {
+    if signed == 0 {
+        return stream.put(id(abbreviations::NULL));
+    }
     let sign_last = signed.unsigned_abs() << 1 | u64::from(signed < 0);
     match u32::try_from(sign_last) {
         Ok(word) => stream.put(id(abbreviations::INTEGER).then(Field::vbr(word, 8))),
@@ -48,11 +52,18 @@ fn write_number(stream: &mut Stream, number: &Inst) {
 impl Numbered<'_> {
     pub(super) fn write_constants(&self, stream: &mut Stream) {
         let block = stream.enter(Block::Constants, ID_WIDTH);
+        let set_type = |ty: Ty| id(abbreviations::SET_TYPE).then(Field::fixed(ty.0, self.type_width));
+        for (width, integers) in Width::ALL.into_iter().zip(&self.module.metadata.integers) {
+            if !integers.all.is_empty() {
+                stream.put(set_type(width.ty()));
+                integers.all.iter().for_each(|&integer| write_integer(stream, integer.into()));
+            }
+        }
         let mut current = Ty::VOID;
         for &value in self.order.constants {
             let inst = &self.module[value];
             if std::mem::replace(&mut current, inst.ty) != inst.ty {
-                stream.put(id(abbreviations::SET_TYPE).then(Field::fixed(inst.ty.0, self.type_width)));
+                stream.put(set_type(inst.ty));
             }
             match inst.op {
                 Op::Number => write_number(stream, inst),

@@ -16,9 +16,10 @@ const fn id(abbreviation: u32) -> Field {
     Field::fixed(abbreviation, ID_WIDTH)
 }
 
-/// DXC has no abbreviations for these two, and they are most of a shader's bytes.
+/// These are most of a shader's bytes. DXC has a longer abbreviation for the last, and none for the others.
 const CALL: u32 = abbreviations::FIRST_OF_FUNCTION;
 const EXTRACT_VALUE: u32 = abbreviations::FIRST_OF_FUNCTION + 1;
+const FAST_BINARY: u32 = abbreviations::FIRST_OF_FUNCTION + 2;
 
 const fn head(code: u32, count: u32) -> Field {
     Field::head(ID_WIDTH, code, count)
@@ -34,7 +35,7 @@ fn is_in_bounds(module: &Module, gep: &Inst) -> bool {
 #[inline(always)]
 fn write_binary(stream: &mut Stream, op: BinaryOp, mark: Mark, distances: [u32; 2]) {
     if mark == Mark::Fast {
-        stream.pair(id(abbreviations::BINARY_WITH_FLAGS), distances, Field::fixed(op as u32 | inst::FAST << 4, 11));
+        stream.pair(id(FAST_BINARY), distances, Field::fixed(op as u32, 3));
     } else {
         stream.pair(id(abbreviations::BINARY), distances, Field::fixed(op as u32, 4));
     }
@@ -48,7 +49,7 @@ impl Numbered<'_> {
         // As locals, the tables stay in registers; and with one length, one bounds check serves two of them.
         let (insts, _) = self.module.tables();
         let numbers = &mut self.numbers[..insts.len()];
-        let first_local = self.order.all.len() as u32;
+        let first_local = self.order.len() as u32;
         function.arguments().zip(first_local..).for_each(|(value, number)| numbers[value.index()] = number);
         let (mut results, mut blocks) = (first_local + function.arguments().len() as u32, 0);
         for &value in body {
@@ -67,7 +68,8 @@ impl Numbered<'_> {
         let (attributes, convention) = (Literal(0), Literal(inst::CALL_EXPLICIT_TYPE));
         let (ty, distance) = (Fixed(self.type_width), Fixed(self.distance_width));
         stream.define(&[Literal(inst::CALL), attributes, convention, ty, Array, distance]);
-        stream.define(&[Literal(inst::EXTRACT_VALUE), Vbr(6), Vbr(4)]);
+        stream.define(&[Literal(inst::EXTRACT_VALUE), Vbr(4), Vbr(3)]);
+        stream.define(&[Literal(inst::BINARY), Vbr(6), Vbr(6), Fixed(3), Literal(inst::FAST)]);
         stream.put_both(head(inst::DECLARE_BLOCKS, 1), Field::vbr6(blocks));
         block
     }
@@ -117,7 +119,12 @@ impl Numbered<'_> {
                 let before = id(CALL).then(fixed_type(module.function(operands[0]).ty));
                 stream.array(before, operands, self.distance_width, distance);
             }
-            Op::ExtractValue(index) => stream.put(id(EXTRACT_VALUE).then(at(0)).then(Field::vbr(index.into(), 4))),
+            Op::ExtractValue(index) => {
+                stream.put_both(
+                    id(EXTRACT_VALUE).then(Field::vbr(distance(operands[0]), 4)),
+                    Field::vbr(index.into(), 3),
+                );
+            }
             Op::Cast(op) => {
                 stream.put_both(
                     id(abbreviations::CAST).then(at(0)),

@@ -6,7 +6,7 @@ use super::{
     Numbered,
     stream::{Encoding::*, Field, Stream, width_for},
 };
-use crate::low::{Mark, Md, MdNode};
+use crate::low::{Mark, Md, MdName, MdNode, Ty, Width};
 
 const ID_WIDTH: u32 = 3;
 
@@ -36,6 +36,14 @@ pub fn write_kind(stream: &mut Stream, kind: u32, name: &str) {
     stream.numbers(name.as_bytes(), u32::from);
 }
 
+#[inline(always)]
+fn write_name(stream: &mut Stream, &MdName { length, codes }: &MdName) {
+    stream.put(NAME.then(Field::fixed(length, 6)));
+    for (codes, first) in codes.into_iter().zip([0, 8, 16]).take_while(|&(_, first)| first < length) {
+        stream.put(Field::wide(codes, 6 * (length - first).min(8)));
+    }
+}
+
 impl Numbered<'_> {
     #[inline(never)]
     pub(super) fn write_metadata(&self, stream: &mut Stream) {
@@ -51,19 +59,26 @@ impl Numbered<'_> {
 
     fn write_nodes(&self, stream: &mut Stream) {
         let all = &self.module.metadata;
-        let (node_width, value_width) = (width_for(all.nodes.len()), width_for(self.order.all.len()));
+        let (node_width, value_width) = (width_for(all.nodes.len()), width_for(self.order.len()));
         let block = stream.enter(Block::Metadata, ID_WIDTH);
         stream.define(&[Literal(metadata::STRING), Array, Fixed(8)]);
-        stream.define(&[Literal(metadata::NAME), Array, Fixed(8)]);
+        stream.define(&[Literal(metadata::NAME), Array, Char6]);
         stream.define(&[Literal(metadata::VALUE), Fixed(self.type_width), Fixed(value_width)]);
         stream.define(&[Literal(metadata::NODE), Array, Fixed(node_width)]);
         let plus_one = |operand: Md| operand.0.wrapping_add(1);
+        let of_type = |ty: Ty| VALUE.then(Field::fixed(ty.0, self.type_width));
+        let first_word = self.order.integers.start;
+        let mut next_integers = [first_word, first_word + all.integers[Width::Word as usize].all.len() as u32];
         for &node in &all.nodes {
             match node {
+                MdNode::Integer(width, _) => {
+                    let next = &mut next_integers[width as usize];
+                    stream.put_both(of_type(width.ty()), Field::fixed(*next, value_width));
+                    *next += 1;
+                }
                 MdNode::String(text) => stream.bytes(STRING, all.texts.bytes_of(text)),
                 MdNode::Value(value) => {
-                    let ty = Field::fixed(self.module[value].ty.0, self.type_width);
-                    stream.put_both(VALUE.then(ty), Field::fixed(self.number(value), value_width));
+                    stream.put_both(of_type(self.module[value].ty), Field::fixed(self.number(value), value_width));
                 }
                 MdNode::Tuple(operands) => stream.array(TUPLE, &all.operands[operands.range()], node_width, plus_one),
                 MdNode::Record(code, operands) => {
@@ -73,9 +88,14 @@ impl Numbered<'_> {
             }
         }
         for (name, operands) in &all.named {
-            stream.bytes(NAME, name.as_bytes());
-            stream.begin_record(metadata::NAMED_NODE, operands.len as usize);
-            all.operands[operands.range()].iter().for_each(|operand| stream.vbr6(operand.0));
+            write_name(stream, name);
+            let nodes = &all.operands[operands.range()];
+            if let [only] = nodes {
+                stream.put(Field::head(ID_WIDTH, metadata::NAMED_NODE, 1).then(Field::vbr6(only.0)));
+            } else {
+                stream.begin_record(metadata::NAMED_NODE, nodes.len());
+                nodes.iter().for_each(|node| stream.vbr6(node.0));
+            }
         }
         stream.leave(block);
     }

@@ -33,14 +33,15 @@ pub struct Writer {
 /// The records that most modules share.
 #[derive(Default)]
 struct Recordings {
-    /// By the width of a type's id.
-    openings: [Recording; 32],
+    /// By whether there is code, and then by the width of a type's id.
+    openings: [[Recording; 32]; 2],
     /// By the set of common lists.
     common_attributes: [Recording; 32],
     /// By data layout.
     triples: [Recording; 2],
-    /// The table of types that was written last.
+    /// The table of types that was written last, and its length.
     types: Recording,
+    type_count: usize,
 }
 
 /// A module whose globals, functions and constants have their numbers.
@@ -60,7 +61,7 @@ struct Numbered<'a> {
 /// More bytes than the module can take: no number needs over 8, and no record has over 4 besides its operands.
 fn size_bound(module: &Module) -> usize {
     let (metadata, symbols) = (&module.metadata, module.globals.len() + module.functions.len());
-    let records = module.value_count() + metadata.nodes.len() + module.types.len();
+    let records = module.value_count() + metadata.nodes.len() + metadata.integer_count() + module.types.len();
     let numbers = module.operand_count() + metadata.operands.len() + module.types.operand_count();
     4096 + 32 * records + 8 * numbers + metadata.texts.bytes() + module.symbols.bytes() + 128 * symbols
 }
@@ -68,11 +69,14 @@ fn size_bound(module: &Module) -> usize {
 impl Writer {
     pub fn write(&mut self, module: &Module, target: Target) -> &[u8] {
         self.recordings.types.erase();
-        self.write_with_last_types(module, target)
+        self.write_again(module, target)
     }
 
-    /// As [`Self::write`], for a module that has gained no type since it was written last.
-    pub fn write_with_last_types(&mut self, module: &Module, target: Target) -> &[u8] {
+    /// As [`Self::write`], for the module that was written last. It may have grown since.
+    pub fn write_again(&mut self, module: &Module, target: Target) -> &[u8] {
+        if std::mem::replace(&mut self.recordings.type_count, module.types.len()) != module.types.len() {
+            self.recordings.types.erase();
+        }
         let bound = size_bound(module);
         #[cfg(feature = "debug-info")]
         let bound = bound + debug::size_bound(module);
@@ -85,7 +89,7 @@ impl Writer {
             numbers.resize(module.value_count(), 0);
         }
         let order = sorter.sort(module);
-        order.all.iter().zip(0..).for_each(|(value, number)| numbers[value.index()] = number);
+        order.number(numbers);
         let type_width = width_for(module.types.len());
         let mut stream = Stream::new(buffer);
         Numbered { module, numbers, order, attachments: &module.metadata.attachments, type_width, distance_width: 0 }
@@ -106,12 +110,13 @@ impl Numbered<'_> {
     }
 
     fn write(&mut self, stream: &mut Stream, target: Target, recordings: &mut Recordings) {
-        let Recordings { openings, common_attributes, triples, types } = recordings;
+        let Recordings { openings, common_attributes, triples, types, .. } = recordings;
         stream.put(Field::fixed(u32::from_le_bytes(MAGIC), 32));
         let block = stream.enter(Block::Module, 3);
-        stream.recorded(&mut openings[self.type_width as usize - 1], |stream| {
+        let has_code = !self.order.definitions.is_empty();
+        stream.recorded(&mut openings[usize::from(has_code)][self.type_width as usize - 1], |stream| {
             stream.rare_record(module::VERSION, &[1]);
-            abbreviations::write_block_info(stream, self.type_width);
+            abbreviations::write_block_info(stream, self.type_width, has_code);
         });
         let lists = attributes::Lists::of(self.module, self.order.functions);
         match lists.only_common() {

@@ -2,17 +2,34 @@
 
 use dixel_ir::heap_sort;
 
-use crate::low::{Module, Ty, Val};
+use crate::low::{Module, Run, Ty, Val};
 
 #[derive(Clone, Copy)]
 pub struct Order<'a> {
-    pub all: &'a [Val],
+    /// The globals, and then the functions.
+    symbols: &'a [Val],
     pub globals: &'a [Val],
     /// Definitions come first, as in DXC's output.
     pub functions: &'a [Val],
     pub definitions: &'a [Val],
+    /// The numbers of the metadata's integers. They come before the constants, to keep those near the code.
+    pub integers: Run,
     /// By type, which puts elements before their aggregates and saves records.
     pub constants: &'a [Val],
+}
+
+impl Order<'_> {
+    /// How many numbers are given out.
+    pub fn len(&self) -> usize {
+        self.integers.range().end + self.constants.len()
+    }
+
+    /// Fills a table by value.
+    pub fn number(&self, numbers: &mut [u32]) {
+        for (values, first) in [(self.symbols, 0), (self.constants, self.integers.start + self.integers.len)] {
+            values.iter().zip(first..).for_each(|(value, number)| numbers[value.index()] = number);
+        }
+    }
 }
 
 /// Holds its buffers between modules.
@@ -35,10 +52,11 @@ impl Sorter {
         self.append_constants(module);
         let all = &self.all[..];
         Order {
-            all,
+            symbols: &all[..functions_end],
             globals: &all[..globals_end],
             functions: &all[globals_end..functions_end],
             definitions: &all[globals_end..definitions_end],
+            integers: Run::between(functions_end, functions_end + module.metadata.integer_count()),
             constants: &all[functions_end..],
         }
     }

@@ -214,9 +214,18 @@ impl<'a> Stream<'a> {
         self.record(code, operands);
     }
 
-    /// Defines the block's next abbreviation. Most operands are constants, so most of this folds.
+    /// Defines the block's next abbreviation. Where every width takes one chunk, most of this folds.
     #[inline(always)]
     pub fn define(&mut self, operands: &[Encoding]) {
+        if operands.iter().any(|operand| matches!(operand, Encoding::Fixed(16..))) {
+            std::hint::cold_path();
+            return self.locally(|stream| stream.define_rarely(operands));
+        }
+        self.define_inline(operands);
+    }
+
+    #[inline(always)]
+    fn define_inline(&mut self, operands: &[Encoding]) {
         let mut waiting = self.id(abbreviation::DEFINE).then(Field::vbr(operands.len() as u32, 5));
         for operand in operands {
             waiting = self.gather(waiting, operand.field());
@@ -227,7 +236,7 @@ impl<'a> Stream<'a> {
     /// As [`Self::define`], where less code matters more than speed.
     #[inline(never)]
     pub fn define_rarely(&mut self, operands: &[Encoding]) {
-        self.define(operands);
+        self.define_inline(operands);
     }
 
     #[inline(always)]

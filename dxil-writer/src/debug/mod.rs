@@ -21,7 +21,7 @@ pub use pdb::Pdb;
 
 use crate::{
     Backend, describe,
-    low::{self, Md},
+    low::{self, Md, MdName},
 };
 
 /// What is asked for, beyond a PDB with the sources.
@@ -141,8 +141,8 @@ fn add_sources(module: &mut low::Module, files: &[Arc<SourceFile>], arguments: &
     let dashed = |name: &str| if name.is_empty() { String::new() } else { format!("-{name}") };
     let words: Vec<_> = flags.flat_map(|(name, value)| [dashed(name), value.clone()]).collect();
     let words = strings(&mut words.iter().map(String::as_str).filter(|word| !word.is_empty()));
-    module.md_named(named::CONTENTS, &contents);
-    module.md_named(named::DEFINES, &[defines]);
-    module.md_named(named::MAIN_FILE, &[main]);
-    module.md_named(named::ARGUMENTS, &[words]);
+    module.md_named(const { &MdName::new(named::CONTENTS) }, &contents);
+    module.md_named(const { &MdName::new(named::DEFINES) }, &[defines]);
+    module.md_named(const { &MdName::new(named::MAIN_FILE) }, &[main]);
+    module.md_named(const { &MdName::new(named::ARGUMENTS) }, &[words]);
 }

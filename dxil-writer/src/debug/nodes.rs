@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::types::Layout;
 use crate::{
     IDENTITY,
-    low::{Builder, Md},
+    low::{Builder, Md, MdName},
 };
 
 /// A field that holds a number, and one that holds zero or nothing.
@@ -132,11 +132,11 @@ impl<'a> Describer<'a> {
         let head = [number(C_PLUS_PLUS), self.main_file, producer, number(self.is_optimized.into()), NONE, NONE, NONE];
         let tail = [number(FULL), empty, empty, subprograms, empty, empty, NONE];
         let unit = self.distinct(Node::CompileUnit, [head, tail].as_flattened());
-        self.module.md_named(named::UNITS, &[unit]);
+        self.module.md_named(const { &MdName::new(named::UNITS) }, &[unit]);
         let flags = [("Dwarf Version", 4), ("Debug Info Version", 3)].map(|(name, value)| {
             let flag = [self.module.md_i32(WARNS_OF_MISMATCH), self.text(name), self.module.md_i32(value)];
             self.module.md_tuple(&flag)
         });
-        self.module.md_named(named::FLAGS, &flags);
+        self.module.md_named(const { &MdName::new(named::FLAGS) }, &flags);
     }
 }

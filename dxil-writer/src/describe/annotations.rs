@@ -16,7 +16,7 @@ use dixel_spec::{
 use crate::{
     bind::UsedResource,
     facts::Facts,
-    low::{Md, Module, Ty},
+    low::{Md, MdName, Module, Ty},
     lower::whole_type,
     program::Program,
     resource_types::{Form, description_of, size_in_rows},
@@ -26,7 +26,7 @@ use crate::{
 /// The annotations that linkers and drivers need.
 pub fn write(program: &Program, facts: &Facts, module: &mut Module) {
     if let Some(list) = functions(program, facts, module) {
-        module.md_named("dx.typeAnnotations", &[list]);
+        module.md_named(const { &MdName::new("dx.typeAnnotations") }, &[list]);
     }
     write_payloads(program, module);
 }
@@ -34,7 +34,7 @@ pub fn write(program: &Program, facts: &Facts, module: &mut Module) {
 pub fn write_payloads(program: &Program, module: &mut Module) {
     if program.is_library() && program.target.shader_model() >= ShaderModel::V6_6 && !program.ir.payloads.is_empty() {
         let list = payloads(program, module);
-        module.md_named("dx.dxrPayloadAnnotations", &[list]);
+        module.md_named(const { &MdName::new("dx.dxrPayloadAnnotations") }, &[list]);
     }
 }
 
@@ -56,7 +56,7 @@ pub fn write_for_reflection(program: &Program, facts: &Facts, module: &mut Modul
     let lists = [structs(program, facts, module, reads), functions(program, facts, module)];
     let lists: ArrayVec<_, 2> = lists.into_iter().flatten().collect();
     if !lists.is_empty() {
-        module.md_named("dx.typeAnnotations", &lists);
+        module.md_named(const { &MdName::new("dx.typeAnnotations") }, &lists);
     }
 }
 
@@ -158,7 +158,7 @@ fn field_annotation(module: &mut Module, field: Field, is_used: bool) -> Md {
     module.md_push_i32s([tag::OFFSET, field.offset]);
     push_component(module, layout);
     if is_used {
-        let yes = module.md_number(Ty::I1, true);
+        let yes = module.md_bool(true);
         push_tagged(module, tag::IS_USED, yes);
     }
     if !field.bit_fields.is_empty() {

@@ -16,9 +16,8 @@ use dixel_spec::{
 use super::{nodes, stream_mask};
 use crate::{
     facts::{EntryFacts, Facts},
-    low::{Md, Module, Ty},
+    low::{Md, MdName, Module, Ty},
     program::{Program, input_primitive},
-    signature::Which,
 };
 
 pub type Properties = ArrayVec<(u32, Md), 16>;
@@ -45,9 +44,22 @@ pub struct Record {
     properties: Md,
 }
 
+/// There is nearly always only one, which then needs no allocation.
+#[derive(Default)]
+pub struct Records {
+    earlier: Vec<Record>,
+    last: Option<Record>,
+}
+
+impl Records {
+    fn push(&mut self, record: Record) {
+        self.earlier.extend(self.last.replace(record));
+    }
+}
+
 /// A library starts with a record of its own, which holds the resources and flags.
-pub fn records(program: &Program, facts: &Facts, module: &mut Module) -> Vec<Record> {
-    let mut records = Vec::with_capacity(facts.entries.len() + 1);
+pub fn records(program: &Program, facts: &Facts, module: &mut Module) -> Records {
+    let mut records = Records::default();
     if program.is_library() {
         let space = program.target.binding_space().map(|space| (tag::BINDING_SPACE, module.md_i32s([space])));
         let properties: Properties = flags_property(module, facts.flags).into_iter().chain(space).collect();
@@ -73,14 +85,14 @@ pub fn records(program: &Program, facts: &Facts, module: &mut Module) -> Vec<Rec
     records
 }
 
-pub fn finish(records: &[Record], module: &mut Module, resources: Md) {
+pub fn finish(records: &Records, module: &mut Module, resources: Md) {
     let list = module.md_open();
-    for record in records {
+    for record in records.earlier.iter().chain(&records.last) {
         let resources = if record.holds_resources { resources } else { Md::NULL };
         let node = module.md_tuple(&[record.function, record.name, record.signatures, resources, record.properties]);
         module.md_push([node]);
     }
-    module.md_close_named("dx.entryPoints", list);
+    module.md_close_named(const { &MdName::new("dx.entryPoints") }, list);
 }
 
 /// The nodes that have been made for the first few keys. Most elements have their name, indices and extras in common
@@ -110,8 +122,9 @@ fn signatures(entry: &EntryFacts, target: Target, module: &mut Module) -> Md {
     }
     let has_usage = target.follows(ValidatorVersion::V1_5) && target.stage() != Stage::Library;
     let (mut names, mut single_indices, mut all_extras) = (Shared::new(), Shared::new(), Shared::new());
-    let lists = [Which::Inputs, Which::Outputs, Which::Third].map(|which| {
-        module.md_list(entry.signatures[which].iter().zip(0..), |module, (it, id)| {
+    let mut lists = [Md::NULL; 3];
+    for (list, elements) in lists.iter_mut().zip(entry.signatures.iter()) {
+        *list = module.md_list(elements.iter().zip(0..), |module, (it, id)| {
             let masks = [it.stream, it.dynamically_indexed, if has_usage { it.used } else { 0 }];
             let name = names.get_or_make(it.name, || module.md_string(it.name));
             let extras = all_extras.get_or_make(masks, || extras(masks, module));
@@ -120,8 +133,8 @@ fn signatures(entry: &EntryFacts, target: Target, module: &mut Module) -> Md {
                 _ => module.md_i32s(it.indices()),
             };
             element(it, id, [name, indices, extras], module)
-        })
-    });
+        });
+    }
     module.md_tuple(&lists)
 }
 
@@ -139,14 +152,14 @@ fn element(element: &Element, id: u32, [name, indices, extras]: [Md; 3], module:
     let fields = [
         module.md_i32(id),
         name,
-        module.md_number(Ty::I8, element.component.code()),
-        module.md_number(Ty::I8, element.kind.code()),
+        module.md_i8(element.component.code() as u8),
+        module.md_i8(element.kind.code() as u8),
         indices,
-        module.md_number(Ty::I8, element.interpolation.map_or(0, Coded::code)),
+        module.md_i8(element.interpolation.map_or(0, Coded::code) as u8),
         module.md_i32(element.rows.into()),
-        module.md_number(Ty::I8, element.columns),
+        module.md_i8(element.columns),
         module.md_i32(element.start.map_or(u32::MAX, |start| start.row.into())),
-        module.md_number(Ty::I8, element.start.map_or(u8::MAX, |start| start.column)),
+        module.md_i8(element.start.map_or(u8::MAX, |start| start.column)),
         extras,
     ];
     module.md_tuple(&fields)
@@ -190,7 +203,7 @@ fn properties(program: &Program, facts: &Facts, entry: &EntryFacts, module: &mut
                 [input_points, output_points, domain.code(), partitioning.code(), output.code()]
                     .map(|it| module.md_i32(it)),
             );
-            fields.push(module.md_number(Ty::F32, max_factor.to_bits()));
+            fields.push(module.md_number(Ty::F32, max_factor.to_bits().into()));
             properties.push((tag::HULL, module.md_tuple(&fields)));
         }
         _ => {

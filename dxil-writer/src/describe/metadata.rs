@@ -15,7 +15,7 @@ use crate::{
     IDENTITY,
     bind::UsedResource,
     facts::{EntryFacts, Facts},
-    low::{AddressSpace, Extent, Mark, Md, Module, Ty},
+    low::{AddressSpace, Mark, Md, MdName, Module, Val},
     program::Program,
     resource_types::texel_component,
     signature::Which,
@@ -23,15 +23,15 @@ use crate::{
 
 /// What the metadata of a program and of its reflection both start with: the versions, and most of the entry points.
 pub struct Start {
-    pub extent: Extent,
-    records: Vec<entries::Record>,
+    records: entries::Records,
 }
 
 impl Start {
+    /// Takes the place of any metadata that the module has.
     pub fn write(program: &Program, facts: &Facts, module: &mut Module) -> Self {
+        module.metadata.clear();
         versions(program.target, module);
-        let records = entries::records(program, facts, module);
-        Self { extent: module.metadata.extent(), records }
+        Self { records: entries::records(program, facts, module) }
     }
 
     pub fn finish_entry_points(&self, module: &mut Module, resources: Md) {
@@ -39,26 +39,25 @@ impl Start {
     }
 }
 
-pub fn metadata(program: &Program, facts: &Facts, module: &mut Module) -> Start {
-    let start = Start::write(program, facts, module);
+/// The program's own. `start` is there if reflection has left it in the module.
+pub fn metadata(program: &Program, facts: &Facts, start: Option<Start>, view_state: Option<Val>, module: &mut Module) {
+    let start = start.unwrap_or_else(|| Start::write(program, facts, module));
     let resources = resources(facts, module, program.is_library());
     annotations::write(program, facts, module);
-    view_id_state(program, facts, module);
+    name_view_state(view_state, module);
     start.finish_entry_points(module, resources);
     attachments(facts, module);
-    start
 }
 
-/// Takes the place of [`metadata`] in the debug module, which as from DXC has all that reflection needs.
+/// Takes the place of the program's metadata in the debug module, which as from DXC has all that reflection needs.
 #[cfg(feature = "debug-info")]
 pub fn debug_metadata(program: &Program, facts: &Facts, module: &mut Module, handles: &crate::lower::Handles) {
-    module.metadata.clear();
     let start = Start::write(program, facts, module);
     let resources = resources(facts, module, true);
     let reads = super::reflection::live_reads(module, handles);
     annotations::write_for_reflection(program, facts, module, &reads);
     annotations::write_payloads(program, module);
-    view_id_state(program, facts, module);
+    name_view_state(view_state(program, facts, module), module);
     start.finish_entry_points(module, resources);
     attachments(facts, module);
 }
@@ -69,10 +68,10 @@ fn versions(target: Target, module: &mut Module) {
     let profile = module.md_string(target.stage().profile_prefix().unwrap_or_default());
     let model = [profile, module.md_i32(model.major().into()), module.md_i32(model.minor().into())];
     let nodes = [
-        ("llvm.ident", module.md_tuple(&identity)),
-        ("dx.version", module.md_i32s([dxil.major(), dxil.minor()].map(u32::from))),
-        ("dx.valver", module.md_i32s([validator.major(), validator.minor()].map(u32::from))),
-        ("dx.shaderModel", module.md_tuple(&model)),
+        (const { &MdName::new("llvm.ident") }, module.md_tuple(&identity)),
+        (const { &MdName::new("dx.version") }, module.md_i32s([dxil.major(), dxil.minor()].map(u32::from))),
+        (const { &MdName::new("dx.valver") }, module.md_i32s([validator.major(), validator.minor()].map(u32::from))),
+        (const { &MdName::new("dx.shaderModel") }, module.md_tuple(&model)),
     ];
     nodes.into_iter().for_each(|(name, node)| module.md_named(name, &[node]));
 }
@@ -110,7 +109,7 @@ pub fn resources(facts: &Facts, module: &mut Module, has_names: bool) -> Md {
         module.md_list(of_class, |module, used| resource(used, module, has_names))
     });
     let lists = module.md_tuple(&lists);
-    module.md_named("dx.resources", &[lists]);
+    module.md_named(const { &MdName::new("dx.resources") }, &[lists]);
     lists
 }
 
@@ -132,7 +131,7 @@ fn resource(used: &UsedResource, module: &mut Module, has_name: bool) -> Md {
         ResourceClass::Srv => fields.extend([module.md_i32(ty.kind.code()), module.md_i32(ty.samples.into())]),
         ResourceClass::Uav => {
             fields.push(module.md_i32(ty.kind.code()));
-            fields.extend([ty.coherent, record.has_counter, ty.ordered].map(|is_set| module.md_number(Ty::I1, is_set)));
+            fields.extend([ty.coherent, record.has_counter, ty.ordered].map(|is_set| module.md_bool(is_set)));
         }
         ResourceClass::Cbv => fields.push(module.md_i32(ty.bytes)),
         ResourceClass::Sampler => fields.push(module.md_i32(ty.comparison.into())),
@@ -147,7 +146,7 @@ fn resource(used: &UsedResource, module: &mut Module, has_name: bool) -> Md {
     let extras = module.md_open();
     module.md_push_i32s([tag, record.uses_atomic_int64.then_some([ATOMIC_64, 1])].into_iter().flatten().flatten());
     if ty.reorder_coherent {
-        let tagged = [module.md_i32(REORDER_COHERENT), module.md_number(Ty::I1, true)];
+        let tagged = [module.md_i32(REORDER_COHERENT), module.md_bool(true)];
         module.md_push(tagged);
     }
     fields.push(module.md_close(extras));
@@ -161,10 +160,10 @@ fn has_registers(entry: &EntryFacts) -> bool {
 }
 
 /// The dependency tables again, sized by the last scalar in use rather than by whole rows.
-fn view_id_state(program: &Program, facts: &Facts, module: &mut Module) {
+pub fn view_state(program: &Program, facts: &Facts, module: &mut Module) -> Option<Val> {
     let (target, flags) = (program.target, facts.flags);
     if program.is_library() || !target.follows(ValidatorVersion::V1_1) || !has_registers(&facts.entries[0]) {
-        return;
+        return None;
     }
     let entry = &facts.entries[0];
     let end = |element: &Element| {
@@ -202,7 +201,12 @@ fn view_id_state(program: &Program, facts: &Facts, module: &mut Module) {
             all.patch_to_outputs.push_of_sources(third, scalars(Which::Outputs, 0), push);
         }
     });
+    Some(state)
+}
+
+fn name_view_state(state: Option<Val>, module: &mut Module) {
+    let Some(state) = state else { return };
     let state = module.md_value(state);
     let state = module.md_tuple(&[state]);
-    module.md_named("dx.viewIdState", &[state]);
+    module.md_named(const { &MdName::new("dx.viewIdState") }, &[state]);
 }

@@ -9,7 +9,7 @@ mod reflection;
 
 #[cfg(feature = "debug-info")]
 pub use metadata::debug_metadata;
-pub use metadata::metadata;
+pub use metadata::{metadata, view_state};
 pub use parts::parts;
 pub use reflection::reflection_part;
 

@@ -7,12 +7,12 @@ use dixel_spec::{
 };
 
 use super::entries::{Properties, tagged};
-use crate::low::{Md, Module, Ty};
+use crate::low::{Md, Module};
 
 /// Adds all but the launch and the sizes of waves and groups.
 pub fn add_properties(node: &Node, module: &mut Module, properties: &mut Properties) {
     if node.is_program_entry {
-        properties.push((tag::NODE_IS_PROGRAM_ENTRY, module.md_number(Ty::I1, true)));
+        properties.push((tag::NODE_IS_PROGRAM_ENTRY, module.md_bool(true)));
     }
     properties.push((tag::NODE_ID, id(&node.id, module)));
     properties.push((tag::NODE_LOCAL_ROOT_TABLE_INDEX, module.md_i32(node.local_root_table_index.unwrap_or(u32::MAX))));
@@ -54,7 +54,7 @@ fn describe_port(own: &Port, module: &mut Module) -> Md {
     }
     properties.extend(own.shares_budget_with.map(|other| (port::SHARES_BUDGET_WITH, module.md_i32(other))));
     if own.allows_sparse_nodes {
-        properties.push((port::ALLOWS_SPARSE_NODES, module.md_number(Ty::I1, true)));
+        properties.push((port::ALLOWS_SPARSE_NODES, module.md_bool(true)));
     }
     if is_output {
         properties.push((port::TARGET, id(&own.target, module)));

@@ -11,34 +11,35 @@ use super::{
 use crate::{
     bitcode::Writer,
     facts::Facts,
-    low::{Extent, Md, Module},
+    low::{Md, MdName, Module},
     lower::Handles,
     program::Program,
 };
 
-/// Leaves the module as it was, so the program is the same with and without this part.
+/// Leaves the module as it would be without this part, so the program is the same either way. Gives the start of the
+/// metadata, if the program can share it.
 pub fn reflection_part(
     program: &Program,
     facts: &Facts,
-    start: Start,
     module: &mut Module,
     handles: &Handles,
     writer: &mut Writer,
     assembler: &mut Assembler,
-) {
+) -> Option<Start> {
     let reads = live_reads(module, handles);
     let target = with_usage_in_metadata(program.target);
-    let shared = (target == program.target).then_some(start);
+    let is_shared = target == program.target;
     let program = &Program { ir: program.ir, target };
-    module.as_declarations(shared.as_ref().map_or(Extent::default(), |start| start.extent), |module| {
-        let start = shared.unwrap_or_else(|| Start::write(program, facts, module));
+    let start = Start::write(program, facts, module);
+    module.as_declarations(|module| {
         let resources = metadata::resources(facts, module, true);
         annotations::write_for_reflection(program, facts, module, &reads);
         start.finish_entry_points(module, resources);
         write_counters(&facts.counts, module);
-        let bitcode = writer.write(module, program.target);
-        assembler.part(PartName::STATISTICS, |out| program::write(out, program.target, bitcode));
+        let bitcode = writer.write(module, target);
+        assembler.part(PartName::STATISTICS, |out| program::write(out, target, bitcode));
     });
+    is_shared.then_some(start)
 }
 
 fn write_counters(counts: &Counts, module: &mut Module) {
@@ -49,7 +50,7 @@ fn write_counters(counts: &Counts, module: &mut Module) {
     }
     let list = module.md_close(list);
     if list != Md::NULL {
-        module.md_named("dx.counters", &[list]);
+        module.md_named(const { &MdName::new("dx.counters") }, &[list]);
     }
 }
 

@@ -10,8 +10,10 @@ mod legality;
 mod outline;
 mod usage;
 
+use std::mem::take;
+
 use dixel_container::{psv::Dependencies, reflection::counters::Counts};
-use dixel_ir::{EntryPoint, Function, Result, ensure};
+use dixel_ir::{EntryPoint, Function, Result, emptied, ensure};
 use dixel_spec::{
     flags::ShaderFlags,
     node::Node,
@@ -35,6 +37,23 @@ pub struct Scratch {
     /// By unit.
     outlines: Vec<outline::Outline>,
     flow: dependencies::Scratch,
+    /// These three are empty.
+    units: Vec<Unit<'static>>,
+    functions: Vec<FunctionFacts<'static>>,
+    entries: Vec<EntryFacts<'static>>,
+}
+
+impl Scratch {
+    /// An empty list, whose memory comes back with [`Facts::collect`].
+    pub fn spare_units<'a>(&mut self) -> Vec<Unit<'a>> {
+        take(&mut self.units)
+    }
+
+    /// Keeps the memory of facts that are no longer needed.
+    pub fn take_back(&mut self, facts: Facts) {
+        self.functions = emptied(facts.functions);
+        self.entries = emptied(facts.entries);
+    }
 }
 
 /// The finished code, swept and bound.
@@ -79,7 +98,7 @@ impl<'a> Facts<'a> {
         scratch: &mut Scratch,
     ) -> Result<Self> {
         let module = code.module;
-        let mut functions = Vec::with_capacity(units.len());
+        let mut functions = take(&mut scratch.functions);
         let mut counts = Counts::default();
         counters::count_globals(module, &mut counts);
         scratch.outlines.resize_with(scratch.outlines.len().max(units.len()), Default::default);
@@ -98,13 +117,13 @@ impl<'a> Facts<'a> {
             coverage::check(program, signature, &resources, functions.iter().map(|function| function.flags).collect())?;
         }
 
-        let mut entries = Vec::with_capacity(units.iter().filter(|unit| unit.role == Role::Entry).count());
+        let mut entries = take(&mut scratch.entries);
         for (index, unit) in units.iter_mut().enumerate() {
             let (Role::Entry, Some(entry)) = (unit.role, unit.entry) else { continue };
             let phases = index - usize::from(unit.stage() == Stage::Hull)..index + 1;
             let (phases, outlines) = (&code.functions[phases.clone()], &scratch.outlines[phases]);
             usage::set_masks(program.ir, unit, outlines)?;
-            let (signatures, node) = (std::mem::take(&mut unit.signatures), unit.node.take());
+            let (signatures, node) = (take(&mut unit.signatures), unit.node.take());
             let EntryFacts { signatures, dependencies, .. } = entries.push_mut(EntryFacts {
                 entry,
                 unit: index,
@@ -116,6 +135,8 @@ impl<'a> Facts<'a> {
                 dependencies::trace(module, phases, outlines, signatures, dependencies, &mut scratch.flow);
             }
         }
+
+        scratch.units = emptied(units);
 
         let imports = code.imports.iter().copied().filter(|&(_, callee)| module.is_live(callee)).collect();
         let groupshared_bytes = groupshared_bytes(program, module)?;

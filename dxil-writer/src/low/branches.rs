@@ -50,7 +50,7 @@ impl Module {
     /// Keeps what is pending, and the blocks and branches that the live instructions need.
     pub(super) fn keep_control_flow(&mut self, body: &[Val], blocks: &mut [SweptBlock], pending: &mut Vec<Val>) {
         self.keep_all(pending);
-        if !(0..MAX_PASSES).any(|_| self.keep_needed_branches(body, blocks, pending)) {
+        if blocks.len() > 1 && !(0..MAX_PASSES).any(|_| self.keep_needed_branches(body, blocks, pending)) {
             pending.extend(blocks.iter().map(|block| block.terminator));
             self.keep_all(pending);
         }

@@ -79,9 +79,8 @@ fn own_place(ty: Ty, bits: u64) -> Option<usize> {
 }
 
 #[inline]
-fn recent_place(ty: Ty, bits: u64) -> usize {
-    let mixed = || (bits as u32 ^ (bits as u32).wrapping_mul(0x9e37_79b9) >> 23).wrapping_add(ty.0 * 97);
-    own_place(ty, bits).unwrap_or_else(|| mixed() as usize % SHARED_PLACES)
+fn shared_place(ty: Ty, bits: u64) -> usize {
+    (bits as u32 ^ (bits as u32).wrapping_mul(0x9e37_79b9) >> 23).wrapping_add(ty.0 * 97) as usize % SHARED_PLACES
 }
 
 impl Inst {
@@ -108,9 +107,8 @@ impl Module {
     /// An integer or float with these bits, less those beyond its width.
     #[inline]
     pub fn number(&mut self, ty: Ty, bits: u64) -> Val {
-        let recent = self.constants.recent[recent_place(ty, bits)];
-        match self.insts.get(recent.index()) {
-            Some(known) if (known.ty, known.bits()) == (ty, bits) => recent,
+        match own_place(ty, bits).map(|place| self.constants.recent[place]) {
+            Some(known) if known != Val::NONE => known,
             _ => self.intern_number(ty, bits),
         }
     }
@@ -118,7 +116,13 @@ impl Module {
     #[inline(never)]
     fn intern_number(&mut self, ty: Ty, bits: u64) -> Val {
         let bits = bits & ty.mask();
-        let Some(place) = own_place(ty, bits) else { return self.intern_large_number(ty, bits) };
+        let Some(place) = own_place(ty, bits) else {
+            let recent = self.constants.recent[shared_place(ty, bits)];
+            return match self.insts.get(recent.index()) {
+                Some(known) if (known.ty, known.bits()) == (ty, bits) => recent,
+                _ => self.intern_large_number(ty, bits),
+            };
+        };
         if self.constants.recent[place] == Val::NONE {
             self.constants.recent[place] = self.add_number(ty, bits);
         }
@@ -133,7 +137,7 @@ impl Module {
         if value == fresh.value {
             self.add_number(ty, bits);
         }
-        self.constants.recent[recent_place(ty, bits)] = value;
+        self.constants.recent[shared_place(ty, bits)] = value;
         value
     }
 

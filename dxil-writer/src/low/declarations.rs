@@ -2,36 +2,29 @@
 
 use std::mem;
 
-use super::{Extent, Metadata, Module, Run};
+use super::{Module, Run};
 
 /// What the module lacks meanwhile. At other times these are spare buffers.
 #[derive(Default)]
 pub struct SetAside {
     live: Vec<bool>,
     bodies: Vec<Run>,
-    spare: Option<Box<Metadata>>,
 }
 
 impl Module {
-    /// Lends the module to `work` with no bodies and only the start of its metadata, and then puts the rest back. No
-    /// value is live but those in that metadata.
-    pub fn as_declarations(&mut self, shared: Extent, work: impl FnOnce(&mut Self)) {
+    /// Lends the module to `work` with no bodies, and with no value live but those in its metadata. Then it puts the
+    /// rest back, and drops the metadata that has been added.
+    pub fn as_declarations(&mut self, work: impl FnOnce(&mut Self)) {
+        let extent = self.metadata.extent();
         self.set_aside.live.clear();
         self.set_aside.bodies.clear();
         self.set_aside.bodies.resize(self.functions.len(), Run::default());
         self.swap_code();
-        let spare = self.set_aside.spare.take().unwrap_or_default();
-        let whole = self.swap_metadata(spare);
-        self.copy_metadata(&whole, shared);
+        self.cover_new_values();
+        self.keep_described();
         work(self);
-        self.set_aside.spare = Some(self.swap_metadata(whole));
         self.swap_code();
-    }
-
-    #[inline(never)]
-    fn swap_metadata(&mut self, mut other: Box<Metadata>) -> Box<Metadata> {
-        mem::swap(&mut self.metadata, &mut other);
-        other
+        self.metadata.rewind(extent);
     }
 
     #[inline(never)]

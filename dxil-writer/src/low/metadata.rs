@@ -1,6 +1,6 @@
 //! Metadata. A node's id is its position in the bitcode; readers merge equal nodes themselves.
 
-use dixel_spec::bitcode::metadata as code;
+use dixel_spec::bitcode::{CHAR6, metadata as code};
 
 use super::{Module, Run, Text, Texts, Ty, Val, ValueMap};
 
@@ -12,13 +12,53 @@ impl Md {
     pub const NULL: Self = Self(u32::MAX);
 }
 
+/// The two types of nearly all numbers in metadata.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Width {
+    Word,
+    Byte,
+}
+
+impl Width {
+    pub const ALL: [Self; 2] = [Self::Word, Self::Byte];
+
+    pub fn ty(self) -> Ty {
+        match self {
+            Self::Word => Ty::I32,
+            Self::Byte => Ty::I8,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum MdNode {
     String(Text),
     Value(Val),
+    /// It is no value of the module, and its constant is written for it alone.
+    Integer(Width, i32),
     Tuple(Run),
     /// A distinct tuple or a node of debug information, with its record's code.
     Record(u32, Run),
+}
+
+/// The name of a named node, in the six-bit alphabet. Make it in a `const` block, where that costs nothing.
+pub struct MdName {
+    pub length: u32,
+    /// The codes of eight characters to a word, lowest first.
+    pub codes: [u64; 3],
+}
+
+impl MdName {
+    pub const fn new(text: &str) -> Self {
+        let (mut codes, mut index) = ([0; 3], 0);
+        while index < text.len() {
+            let code = CHAR6[text.as_bytes()[index] as usize];
+            assert!(code < 64, "the alphabet lacks a character");
+            codes[index / 8] |= (code as u64) << (6 * (index % 8));
+            index += 1;
+        }
+        Self { length: text.len() as u32, codes }
+    }
 }
 
 /// A list whose operands are being pushed. Lists nest, so they end in the opposite order.
@@ -31,6 +71,8 @@ pub struct Extent {
     nodes: usize,
     operands: usize,
     named: usize,
+    values: usize,
+    integers: [usize; Width::ALL.len()],
 }
 
 #[derive(Default)]
@@ -38,50 +80,78 @@ pub struct Metadata {
     pub nodes: Vec<MdNode>,
     pub texts: Texts,
     pub operands: Vec<Md>,
-    pub named: Vec<(&'static str, Run)>,
+    pub named: Vec<(&'static MdName, Run)>,
     /// What each instruction whose mark is attached gets, in the order of the output.
     pub attachments: Vec<Md>,
     pending: Vec<Md>,
     values: ValueMap<Md>,
-    small: SmallNumbers,
+    /// By width.
+    pub integers: [Integers; Width::ALL.len()],
 }
 
-/// The nodes of the least `i32`s and then of the least `i8`s, which most numbers are. Null where there is none yet.
-struct SmallNumbers([Md; SMALL_WORDS + SMALL_BYTES]);
+pub struct Integers {
+    /// In the order of their nodes.
+    pub all: Vec<i32>,
+    /// The last node of each small integer. It is believed only if it still is that integer.
+    small: [Md; 64],
+}
 
-const SMALL_WORDS: usize = 32;
-const SMALL_BYTES: usize = 16;
-
-impl Default for SmallNumbers {
+impl Default for Integers {
     fn default() -> Self {
-        Self([Md::NULL; _])
-    }
-}
-
-impl SmallNumbers {
-    #[inline]
-    fn place(&mut self, ty: Ty, bits: u64) -> Option<&mut Md> {
-        match ty {
-            Ty::I32 => self.0[..SMALL_WORDS].get_mut(bits as u32 as usize),
-            Ty::I8 => self.0[SMALL_WORDS..].get_mut(bits as u8 as usize),
-            _ => None,
-        }
+        Self { all: Vec::new(), small: [Md::NULL; _] }
     }
 }
 
 impl Metadata {
     pub fn clear(&mut self) {
-        self.nodes.clear();
+        self.rewind(Extent::default());
         self.texts.clear();
-        self.operands.clear();
-        self.named.clear();
         self.attachments.clear();
-        self.values.clear();
-        self.small = SmallNumbers::default();
     }
 
     pub fn extent(&self) -> Extent {
-        Extent { nodes: self.nodes.len(), operands: self.operands.len(), named: self.named.len() }
+        Extent {
+            nodes: self.nodes.len(),
+            operands: self.operands.len(),
+            named: self.named.len(),
+            values: self.values.len(),
+            integers: self.integers.each_ref().map(|integers| integers.all.len()),
+        }
+    }
+
+    /// Drops the nodes that have been added since.
+    pub fn rewind(&mut self, Extent { nodes, operands, named, values, integers }: Extent) {
+        self.nodes.truncate(nodes);
+        self.operands.truncate(operands);
+        self.named.truncate(named);
+        self.values.truncate(values);
+        self.integers.iter_mut().zip(integers).for_each(|(integers, count)| integers.all.truncate(count));
+    }
+
+    pub fn integer_count(&self) -> usize {
+        self.integers.iter().map(|integers| integers.all.len()).sum()
+    }
+
+    #[inline(always)]
+    fn integer(&mut self, width: Width, number: i32) -> Md {
+        if let Some(&last) = self.integers[width as usize].small.get(number as usize)
+            && let Some(&MdNode::Integer(its_width, its_number)) = self.nodes.get(last.0 as usize)
+            && (its_width, its_number) == (width, number)
+        {
+            return last;
+        }
+        self.add_integer(width, number)
+    }
+
+    #[inline(never)]
+    fn add_integer(&mut self, width: Width, number: i32) -> Md {
+        let node = self.add(MdNode::Integer(width, number));
+        let Integers { all, small } = &mut self.integers[width as usize];
+        all.push(number);
+        if let Some(last) = small.get_mut(number as usize) {
+            *last = node;
+        }
+        node
     }
 
     fn add(&mut self, node: MdNode) -> Md {
@@ -107,21 +177,11 @@ impl Metadata {
 }
 
 impl Module {
-    /// Replaces the metadata with the start of some other, and keeps the values that this holds.
-    pub(super) fn copy_metadata(&mut self, other: &Metadata, extent: Extent) {
-        let own = &mut self.metadata;
-        own.clear();
-        own.nodes.extend_from_slice(&other.nodes[..extent.nodes]);
-        own.operands.extend_from_slice(&other.operands[..extent.operands]);
-        own.named.extend_from_slice(&other.named[..extent.named]);
-        own.texts.copy_from(&other.texts);
-        own.small.0 = other.small.0.map(|node| if node.0 < extent.nodes as u32 { node } else { Md::NULL });
-        for (node, id) in other.nodes[..extent.nodes].iter().zip(0..) {
-            if let MdNode::Value(value) = *node {
-                self.keep(value);
-                self.metadata.values.insert(value, Md(id));
-            }
-        }
+    /// Makes the values that the metadata holds reach the output.
+    pub(super) fn keep_described(&mut self) {
+        let values = std::mem::take(&mut self.metadata.values);
+        values.keys().for_each(|value| self.keep(value));
+        self.metadata.values = values;
     }
 
     pub fn md_string(&mut self, text: &str) -> Md {
@@ -148,29 +208,25 @@ impl Module {
         node
     }
 
-    #[inline]
-    pub fn md_number(&mut self, ty: Ty, bits: impl Into<u64>) -> Md {
-        let bits = bits.into();
-        match self.metadata.small.place(ty, bits) {
-            Some(&mut known) if known != Md::NULL => known,
-            _ => self.look_up_number(ty, bits),
-        }
+    #[inline(never)]
+    pub fn md_number(&mut self, ty: Ty, bits: u64) -> Md {
+        let value = self.number(ty, bits);
+        self.md_value(value)
     }
 
-    #[inline(never)]
-    fn look_up_number(&mut self, ty: Ty, bits: u64) -> Md {
-        let value = self.number(ty, bits);
-        let node = self.md_value(value);
-        if let Some(known) = self.metadata.small.place(ty, bits) {
-            *known = node;
-        }
-        node
+    pub fn md_bool(&mut self, is_set: bool) -> Md {
+        self.md_number(Ty::I1, is_set.into())
+    }
+
+    #[inline]
+    pub fn md_i8(&mut self, value: u8) -> Md {
+        self.metadata.integer(Width::Byte, value.cast_signed().into())
     }
 
     /// It has so many callers that inlining it would add kilobytes.
     #[inline(never)]
     pub fn md_i32(&mut self, value: u32) -> Md {
-        self.md_number(Ty::I32, value)
+        self.metadata.integer(Width::Word, value.cast_signed())
     }
 
     pub fn md_tuple(&mut self, operands: &[Md]) -> Md {
@@ -227,13 +283,13 @@ impl Module {
         self.metadata.tuple_or_null(operands)
     }
 
-    pub fn md_named(&mut self, name: &'static str, operands: &[Md]) {
+    pub fn md_named(&mut self, name: &'static MdName, operands: &[Md]) {
         let operands = self.metadata.store(operands);
         self.metadata.named.push((name, operands));
     }
 
     /// Names what has been pushed since `list` was opened.
-    pub fn md_close_named(&mut self, name: &'static str, list: OpenList) {
+    pub fn md_close_named(&mut self, name: &'static MdName, list: OpenList) {
         let operands = self.metadata.store_list(list);
         self.metadata.named.push((name, operands));
     }
@@ -245,15 +301,5 @@ impl Module {
         let start = self.metadata.store(&[first]).start;
         let len = self.metadata.store(rest).len + 1;
         self.metadata.add(MdNode::Record(code, Run { start, len }))
-    }
-}
-
-#[cfg(feature = "debug-info")]
-impl Metadata {
-    /// No value may have been given a node since.
-    pub fn rewind(&mut self, Extent { nodes, operands, named }: Extent) {
-        self.nodes.truncate(nodes);
-        self.operands.truncate(operands);
-        self.named.truncate(named);
     }
 }

@@ -40,7 +40,7 @@ use dixel_spec::{
     triple::Stage,
 };
 pub use handles::View;
-pub use metadata::{Extent, Md, MdNode, Metadata};
+pub use metadata::{Md, MdName, MdNode, Metadata, Width};
 pub use text::{Text, Texts, spelled};
 pub use types::{AddressSpace, Ty, TypeData, Types};
 pub use value_map::ValueMap;

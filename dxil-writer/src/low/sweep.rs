@@ -90,7 +90,9 @@ impl Module {
     #[inline]
     pub fn keep(&mut self, value: Val) {
         match self.live.get_mut(value.index()) {
-            Some(is_live) if matches!(self.insts[value.index()].op, Op::Number | Op::Undef | Op::Function) => {
+            Some(is_live)
+                if matches!(self.insts[value.index()].op, Op::Number | Op::Undef | Op::Words | Op::Function) =>
+            {
                 *is_live = true
             }
             _ => self.keep_with_needs(value),

@@ -1,12 +1,9 @@
 //! LLVM 3.7 types. A type's id is its position in the bitcode's table.
 
-use std::{
-    borrow::Cow,
-    hash::{BuildHasher, Hasher},
-};
+use std::{borrow::Cow, hash::BuildHasher};
 
 use dixel_ir::{Object, Scalar, Slots};
-use rustc_hash::{FxBuildHasher, FxHasher};
+use rustc_hash::FxBuildHasher;
 
 use super::{Run, Text, Texts, spelled};
 
@@ -105,10 +102,9 @@ impl Table {
 
 /// `seed` stands for whatever else there is to a type than its parts.
 fn hash_parts(seed: u32, parts: &[Ty]) -> u32 {
-    let mut hasher = FxHasher::default();
-    hasher.write_u32(seed);
-    parts.iter().for_each(|part| hasher.write_u32(part.0 + 1));
-    hasher.finish() as u32
+    const GOLDEN_RATIO: u32 = 0x9e37_79b9;
+    let mixed = parts.iter().fold(seed, |hash, part| (hash.rotate_left(5) ^ (part.0 + 1)).wrapping_mul(GOLDEN_RATIO));
+    mixed ^ mixed >> 16
 }
 
 #[derive(Default)]
@@ -205,7 +201,9 @@ impl Types {
     fn add_pointer(&mut self, pointee: Ty, space: AddressSpace, place: usize) -> Ty {
         let pointer = Ty(self.len() as u32);
         self.table.derived.push(TypeData::Pointer(pointee, space));
-        self.pointers.resize(self.len(), [None; 3]);
+        if self.pointers.len() < self.len() {
+            self.pointers.resize(self.len() + 32, [None; 3]);
+        }
         self.pointers[pointee.0 as usize][place] = Some(pointer);
         self.has_groupshared_pointers |= space == AddressSpace::Groupshared;
         pointer

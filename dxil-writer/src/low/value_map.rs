@@ -23,6 +23,15 @@ impl<T> ValueMap<T> {
         self.entries.len()
     }
 
+    /// Drops all but the first `len` entries. None of the others may hide one of those.
+    pub fn truncate(&mut self, len: usize) {
+        self.entries.truncate(len);
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = Val> {
+        self.entries.iter().map(|&(key, _)| key)
+    }
+
     #[inline]
     pub fn get(&self, key: Val) -> Option<&T> {
         let (known, item) = self.entries.get(*self.places.get(key.index())? as usize)?;

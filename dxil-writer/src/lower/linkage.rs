@@ -16,16 +16,14 @@ use crate::{
 /// Adds the function of a unit, or of an import, to the module.
 pub fn declare(module: &mut Module, ir: &Contents, target: Target, unit: &Unit) -> Result<Val> {
     let data = ir.function(unit.function);
-    let signature = match unit.node {
-        // A node's code asks for its input and outputs.
-        Some(_) => vec![Ty::VOID],
-        None => linked_types::signature(module, &ir.types, data),
-    };
+    // A node's code asks for its input and outputs.
+    let is_bare = unit.node.is_some() || (data.parameters.is_empty() && data.result == Type::VOID);
+    let signature = if is_bare { &[Ty::VOID][..] } else { &linked_types::signature(module, &ir.types, data) };
     for &ty in data.parameters.iter().chain([&data.result]) {
         check_linkable(ir, target, &data.name, ty).map_err(|error| error.at(data.span))?;
     }
     let symbol = module.symbols.join(&[&mangle::symbol(ir, target, unit)]);
-    let function = module.add_function(symbol, &signature, None);
+    let function = module.add_function(symbol, signature, None);
     let position = module[function].position();
     let declared = &mut module.functions[position];
     declared.stage = unit.stage();

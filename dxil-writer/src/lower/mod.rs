@@ -77,7 +77,7 @@ pub struct Scratch {
     pub traces: Option<Vec<trace::Trace>>,
 }
 
-/// Legalises and lowers every unit into a fresh module, and gives their functions. The outlined functions that they
+/// Legalises and lowers every unit into a fresh module, and lists their `functions`. The outlined functions that they
 /// call become units too.
 pub fn lower(
     ir: &Contents,
@@ -86,7 +86,8 @@ pub fn lower(
     legaliser: &mut Legaliser,
     b: &mut Builder,
     s: &mut Scratch,
-) -> Result<Vec<Val>> {
+    functions: &mut Vec<Val>,
+) -> Result<()> {
     b.clear();
     b.has_min_precision = !target.has_native_16bit_types();
     b.classifies_halves = target.has_model(ShaderModel::V6_9);
@@ -114,10 +115,13 @@ pub fn lower(
         traces: s.traces.is_some(),
     };
     legaliser.begin_module(ir, options)?;
-    let mut functions = units.iter().map(|unit| linkage::declare(b, ir, target, unit)).collect::<Result<Vec<_>>>()?;
+    functions.clear();
+    for unit in &*units {
+        functions.push(linkage::declare(b, ir, target, unit)?);
+    }
     if options.is_library {
         s.declarations.resize(ir.functions.len(), None);
-        for (unit, &function) in units.iter().zip(&functions).filter(|(unit, _)| unit.role == Role::Export) {
+        for (unit, &function) in units.iter().zip(&*functions).filter(|(unit, _)| unit.role == Role::Export) {
             s.declarations[unit.function.index()] = Some(function);
         }
     }
@@ -132,7 +136,7 @@ pub fn lower(
         }
         next += 1;
     }
-    Ok(functions)
+    Ok(())
 }
 
 struct Lowerer<'a> {

@@ -38,6 +38,11 @@ impl Field {
         Self { bits: value as u64, width }
     }
 
+    #[inline(always)]
+    pub const fn wide(bits: u64, width: u32) -> Self {
+        Self { bits, width }
+    }
+
     /// A number in chunks of six bits, at most 42 in all.
     #[inline(always)]
     pub fn vbr6(value: u32) -> Self {
@@ -59,7 +64,7 @@ impl Field {
         Self { bits: bits | 0x8_2082_0820 & ((1 << more) - 1), width: more + 6 }
     }
 
-    /// A number in chunks of `width` bits. With five or more, any number fits a write.
+    /// A number in chunks of `width` bits. With four or more, any number takes at most 44.
     #[inline(always)]
     pub fn vbr(mut value: u32, width: u32) -> Self {
         let (more, mut chunks) = (1 << (width - 1), Self::default());

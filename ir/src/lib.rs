@@ -74,5 +74,5 @@ pub use source::{Location, Point, SourceFile, SourceMap, Span};
 pub use type_table::{Object, Piece, TypeData, Types};
 pub use types::{Numeric, Scalar, Space, Type};
 pub use value::{ConstantId, Function, GlobalId, InstId, Literal, Operand, ResourceId, Value, Varying};
-pub use varying::{Semantic, VaryingData};
+pub use varying::{NumberedSemantic, Semantic, VaryingData};
 pub use verify::check_root_signature;

@@ -21,13 +21,13 @@ use crate::{
 ///
 /// It is written as `.dix` text by [`ToString`], and read by [`str::parse`].
 #[derive(Clone, Debug)]
-pub struct Module(pub(crate) Contents);
+pub struct Module(pub(crate) Box<Contents>);
 
 impl Module {
     /// A module with nothing in it.
     #[doc(hidden)]
     pub fn empty() -> Self {
-        Self(Contents::default())
+        Self(Box::default())
     }
 
     /// The name and stage of each entry point.
@@ -244,8 +244,9 @@ impl Contents {
     }
 
     /// The module, with the source that its spans refer to.
-    pub fn with_source(Module(contents): Module, source: Arc<dyn SourceMap>) -> Module {
-        Module(Self { source: Some(source), ..contents })
+    pub fn with_source(Module(mut contents): Module, source: Arc<dyn SourceMap>) -> Module {
+        contents.source = Some(source);
+        Module(contents)
     }
 
     pub fn span(&self, inst: InstId) -> Span {

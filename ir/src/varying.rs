@@ -43,6 +43,15 @@ impl Semantic {
     }
 }
 
+/// A semantic whose name ends with no digit.
+#[derive(Clone, Copy)]
+pub struct NumberedSemantic<'a> {
+    pub name: &'a str,
+    pub index: u32,
+    pub interpolation: Option<Interpolation>,
+    pub stream: u8,
+}
+
 impl From<&str> for Semantic {
     fn from(text: &str) -> Self {
         Self::new(text)
@@ -68,15 +77,38 @@ pub struct VaryingData {
 }
 
 impl VaryingData {
-    pub(crate) fn new(types: &Types, direction: Direction, semantic: Semantic, ty: Type, span: Span) -> Result<Self> {
-        let Semantic { mut text, interpolation, stream, normalization, row_indices } = semantic;
+    pub(crate) fn new(
+        types: &Types,
+        direction: Direction,
+        mut semantic: Semantic,
+        ty: Type,
+        span: Span,
+    ) -> Result<Self> {
+        let text = &semantic.text;
         let (name, digits) = text.split_at(text.len() - text.bytes().rev().take_while(u8::is_ascii_digit).count());
         let is_word = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         ensure!(is_word, "a semantic is made of letters, digits and `_`, unlike {text:?}");
         let Ok(index) = (if digits.is_empty() { Ok(0) } else { digits.parse::<u16>() }) else {
             bail!("the index of semantic {text} is over {}", u16::MAX)
         };
-        let Some(kind) = SemanticKind::of(name) else {
+        semantic.text.truncate(name.len());
+        Self::numbered(types, direction, semantic, index.into(), ty, span)
+    }
+
+    /// The text of `semantic` is its name alone.
+    #[inline]
+    pub(crate) fn numbered(
+        types: &Types,
+        direction: Direction,
+        semantic: Semantic,
+        index: u32,
+        ty: Type,
+        span: Span,
+    ) -> Result<Self> {
+        let Semantic { text: name, interpolation, stream, normalization, row_indices } = semantic;
+        let text = std::fmt::from_fn(|f| if index == 0 { f.write_str(&name) } else { write!(f, "{name}{index}") });
+        ensure!(index <= u16::MAX.into(), "the index of semantic {text} is over {}", u16::MAX);
+        let Some(kind) = SemanticKind::of(&name) else {
             bail!("{name} is no system value that a signature holds; the others are operations, such as `thread_id`")
         };
         ensure!(stream < 4, "{text} is in stream {stream}, but there are 4 streams");
@@ -93,15 +125,14 @@ impl VaryingData {
         ensure!(rows.unwrap_or(1) <= 32, "{text} has more than 32 rows");
         if let Some(&first) = row_indices.first() {
             let rise = row_indices.is_sorted_by(|earlier, later| earlier < later);
-            let fits = first == index.into() && rise && Some(row_indices.len() as u32) == rows;
+            let fits = first == index && rise && Some(row_indices.len() as u32) == rows;
             ensure!(fits && kind == SemanticKind::Arbitrary, "{text} cannot have the indices {row_indices:?}");
         }
         let rows = rows.map(|rows| rows as u8);
-        text.truncate(name.len());
         Ok(Self {
             direction,
-            name: text,
-            index: index.into(),
+            name,
+            index,
             row_indices,
             kind,
             interpolation,

@@ -96,7 +96,7 @@ enum Goal {
 
 enum Made {
     Output { output: Vec<u8>, unstripped: Option<Vec<u8>> },
-    Module(Box<Module>),
+    Module(Module),
 }
 
 impl Made {
@@ -159,7 +159,7 @@ impl<'a> Run<'a> {
 
     fn translate(mut self, source: Source) -> Result<Translated> {
         let Made::Module(module) = self.make(source)? else { unreachable!("the goal is a module") };
-        Ok(Translated { module: *module, diagnostics: self.diagnostics, opened: self.opened })
+        Ok(Translated { module, diagnostics: self.diagnostics, opened: self.opened })
     }
 
     fn make(&mut self, mut source: Source) -> Result<Made> {
@@ -262,7 +262,7 @@ impl<'a> Run<'a> {
     fn finish(&mut self, module: Module, entry_point: Option<&str>) -> Result<Made> {
         match self.goal {
             Goal::Output(product) => self.output(product, &module, entry_point),
-            Goal::Module | Goal::Functions => Ok(Made::Module(module.into())),
+            Goal::Module | Goal::Functions => Ok(Made::Module(module)),
         }
     }
 

@@ -45,7 +45,7 @@ impl Run<'_> {
                 let diagnostic = Diagnostic::new(Severity::Warning, Code::LeftOut, warning.message);
                 self.diagnostics.push(diagnostic.in_file(file()).at(warning.location));
             }
-            let Goal::Output(product) = self.goal else { return self.finish(*module, None) };
+            let Goal::Output(product) = self.goal else { return self.finish(module, None) };
             let made = self.output(product, &module, None);
             self.compiler.spirv_reader.take_back(module);
             made

@@ -74,7 +74,7 @@ impl Unit {
                 let Span::Tokens { first, last } = warning.span else { continue };
                 self.reports.warn(&self.options, Warning::LeftOut, token::Span { first, last }, warning.message);
             }
-            Ok(*module)
+            Ok(module)
         });
         self.reports.conclude(module).map(|module| Contents::with_source(module, self.sources.clone()))
     }

@@ -110,8 +110,10 @@ impl Module<'_> {
     }
 
     #[inline(never)]
-    fn composite(&self, ty: Id, parts: impl Iterator<Item = Id>) -> Result<Constant> {
-        let parts = parts.map(|id| Ok(self.constant(id)?.1.clone())).collect::<Result<Arc<[_]>>>()?;
+    fn composite(&self, ty: Id, parts: impl Iterator<Item = Id> + Clone) -> Result<Constant> {
+        parts.clone().try_for_each(|id| self.constant(id).map(drop))?;
+        // A list whose length is known is allocated once.
+        let parts: Arc<[_]> = parts.map(|id| self.constant(id).map_or(Constant::Null, |it| it.1.clone())).collect();
         let is_refused_later = matches!(self.ty(ty)?, Ty::Unsupported(_));
         ensure!(
             is_refused_later || self.part_count(ty)? == Some(parts.len() as u32),

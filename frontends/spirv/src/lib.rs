@@ -34,6 +34,7 @@ mod reflection;
 mod tables;
 mod tessellation;
 mod types;
+mod variables;
 mod vulkan;
 
 use std::mem::take;
@@ -63,13 +64,13 @@ pub struct Buffers {
     words: Vec<u32>,
     module: Option<module::Module<'static>>,
     reader: reader::Tables,
-    /// Where the next module goes. It is large, so it travels in a box.
-    place: Option<Box<Module>>,
+    /// Where the next module goes.
+    place: Option<Module>,
 }
 
 impl Buffers {
     /// Adds the memory of a translated module that is no longer needed.
-    pub fn take_back(&mut self, mut spent: Box<Module>) {
+    pub fn take_back(&mut self, mut spent: Module) {
         self.reader.builder.exchange(&mut spent);
         self.place = Some(spent);
     }
@@ -86,7 +87,7 @@ pub fn translate_file(
     target: Target,
     options: &Options,
     buffers: &mut Buffers,
-) -> Result<(Box<Module>, Vec<Warning>)> {
+) -> Result<(Module, Vec<Warning>)> {
     let mut copy = take(&mut buffers.words);
     let translated = binary::read_words(bytes, &mut copy).and_then(|words| translate(words, target, options, buffers));
     buffers.words = copy;
@@ -99,7 +100,7 @@ pub fn translate(
     target: Target,
     options: &Options,
     buffers: &mut Buffers,
-) -> Result<(Box<Module>, Vec<Warning>)> {
+) -> Result<(Module, Vec<Warning>)> {
     stack::with_enough(|stack| {
         let mut is_too_deep = false;
         let mut attempt = || {
@@ -110,7 +111,7 @@ pub fn translate(
             let outcome = chosen.iter().try_for_each(|entry| reader.entry_point(entry));
             is_too_deep = reader.is_at_deepest_call();
             outcome.map_err(|error| reader.explain(error))?;
-            let mut translated = buffers.place.take().unwrap_or_else(|| Module::empty().into());
+            let mut translated = buffers.place.take().unwrap_or_else(Module::empty);
             let warnings = reader.finish(&mut translated)?;
             buffers.module = Some(module.emptied());
             Ok((translated, warnings))

@@ -46,10 +46,11 @@ pub struct Variable {
 pub enum Definition {
     #[default]
     None,
-    /// These four are positions in the module's tables.
+    /// These five are positions in the module's tables.
     Type(u32),
     Constant(u32),
     Variable(u32),
+    Local(u32),
     Function(u32),
     /// How many labels come before it.
     Label(u32),

@@ -8,6 +8,7 @@ use spirv::Op;
 use crate::{
     binary::{Id, Inst},
     module::{Definition, Module, blame},
+    variables::{Block, Usage},
 };
 
 /// A pointer to a global variable, among the operands of an instruction.
@@ -32,9 +33,13 @@ pub struct Outline {
     /// The positions of the labels, merges, terminators and calls.
     landmarks: Vec<u32>,
     mentions: Vec<Mention>,
+    /// By variable of a function.
+    usages: Vec<Usage>,
     /// The function that is being read.
     open: Option<(Id, Mark)>,
     labels: u32,
+    /// How many of those come before the function that is being read.
+    earlier_labels: u32,
 }
 
 /// A function's part of the outline.
@@ -51,12 +56,17 @@ impl Outline {
             functions: emptied(self.functions),
             landmarks: emptied(self.landmarks),
             mentions: emptied(self.mentions),
+            usages: emptied(self.usages),
             ..Self::default()
         }
     }
 
     pub fn is_in_function(&self) -> bool {
         self.open.is_some()
+    }
+
+    fn current_block(&self) -> Block {
+        if self.labels == self.earlier_labels + 1 { Block::First } else { Block::Later(self.labels) }
     }
 
     fn mark(&self, position: u32) -> Mark {
@@ -104,7 +114,14 @@ impl Module<'_> {
     fn outline(&mut self, inst: &Inst, position: u32) -> Result<()> {
         match inst.op {
             Op::Function if self.outline.is_in_function() => bail!("a function starts inside another"),
-            Op::Function => self.outline.open = Some((inst.id(1)?, self.outline.mark(position))),
+            Op::Function => {
+                self.outline.open = Some((inst.id(1)?, self.outline.mark(position)));
+                self.outline.earlier_labels = self.outline.labels;
+            }
+            Op::Variable => {
+                self.define(inst.id(1)?, Definition::Local(self.outline.usages.len() as u32))?;
+                self.outline.usages.push(Usage::Unused);
+            }
             Op::FunctionEnd => {
                 let Some((id, start)) = self.outline.open.take() else { return Ok(()) };
                 self.define(id, Definition::Function(self.outline.functions.len() as u32))?;
@@ -120,11 +137,22 @@ impl Module<'_> {
             _ => {}
         }
         for id in self.possible_pointers(inst).iter() {
-            if let Definition::Variable(variable) = self.definition(id) {
-                self.outline.mentions.push(Mention { position, variable });
+            match self.definition(id) {
+                Definition::Variable(variable) => self.outline.mentions.push(Mention { position, variable }),
+                Definition::Local(index) => {
+                    let block = self.outline.current_block();
+                    let usage = &mut self.outline.usages[index as usize];
+                    *usage = usage.with(id, inst, block);
+                }
+                _ => {}
             }
         }
         Ok(())
+    }
+
+    pub fn usage(&self, variable: Id) -> Usage {
+        let Definition::Local(index) = self.definition(variable) else { return Usage::Other };
+        self.outline.usages[index as usize]
     }
 
     pub fn function(&self, id: Id) -> Result<Body<'_>> {

@@ -82,7 +82,7 @@ impl Reader<'_> {
     }
 
     #[inline]
-    fn define_pointer(&mut self, inst: &Inst, pointer: Pointer) -> Result<()> {
+    pub fn define_pointer(&mut self, inst: &Inst, pointer: Pointer) -> Result<()> {
         let term = self.pointer_term(pointer);
         self.define(inst, term)
     }
@@ -154,6 +154,9 @@ impl Reader<'_> {
     #[inline(never)]
     pub fn load(&mut self, inst: &Inst) -> Result<()> {
         // Most loads are of a whole variable of the function.
+        if let Term::Held(value) = self.local(inst.id(2)?)?.term {
+            return self.define_value(inst, value);
+        }
         if let Some(address) = self.whole_local(inst.id(2)?) {
             return self.b.load(address).and_then(|value| self.define_value(inst, value));
         }
@@ -208,24 +211,10 @@ impl Reader<'_> {
         };
         match self.whole_local(inst.id(0)?) {
             Some(address) => self.b.store(address, value),
+            None if self.hold(inst.id(0)?, value)? => Ok(()),
             None if self.write_at_only_store(inst.id(0)?, value)? => Ok(()),
             None => self.pointer(inst.id(0)?).and_then(|pointer| self.write(&pointer, value)),
         }
-    }
-
-    /// A variable of a function. It starts as zero, unless it says otherwise.
-    #[inline(never)]
-    pub fn local_variable(&mut self, inst: &Inst) -> Result<()> {
-        let &Ty::Pointer(_, pointee) = self.module.ty(inst.id(0)?)? else { bail!("a variable's type is no pointer") };
-        if let Some(table) = self.shader.tables.held_by(inst.id(1)?) {
-            let address = self.table(table, inst.id(1)?)?;
-            return self.define_pointer(inst, Pointer::to(Root::Local(address), pointee));
-        }
-        let address = self.ty(pointee).and_then(|ty| self.b.variable(ty))?;
-        self.show(inst.id(1)?, pointee, address, None)?;
-        self.b.set_place(self.shader.frame.place);
-        self.initialize(address, pointee, inst.ids(3).next())?;
-        self.define_pointer(inst, Pointer::to(Root::Local(address), pointee))
     }
 
     pub fn initialize(&mut self, address: Value, ty: Id, initializer: Option<Id>) -> Result<()> {

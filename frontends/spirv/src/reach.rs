@@ -29,7 +29,7 @@ impl Module<'_> {
         Ok(())
     }
 
-    /// The operands of an instruction that may be pointers to global variables.
+    /// The operands of an instruction that may be pointers to variables.
     #[inline(always)]
     pub fn possible_pointers<'i>(&self, inst: &Inst<'i>) -> Ids<'i> {
         Ids(match inst.op {

@@ -26,6 +26,9 @@ pub enum Term {
     None,
     Value(Value),
     Pointer(PointerId),
+    /// A [variable](crate::variables) that is not made, before its first store and after it.
+    Unset(Type),
+    Held(Value),
     Descriptor(DescriptorId),
     SampledImage([DescriptorId; 2]),
 }

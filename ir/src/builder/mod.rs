@@ -19,7 +19,7 @@ mod suspend;
 pub use debug::File;
 use dixel_spec::{
     resource::{Binding, ResourceClass},
-    semantic::{Direction, Interpolation},
+    semantic::Direction,
     subobject::Subobject,
 };
 pub use flow::Hint;
@@ -28,8 +28,8 @@ pub use resources::Sampling;
 
 use crate::{
     Constant, ConstantId, Contents, Denormals, Description, EntryPoint, Error, FunctionData, Global, GlobalId, Layout,
-    Member, Module, Operand, Resource, ResourceId, ResourceType, Result, Semantic, Space, Span, Type, TypeData, Value,
-    Varying, VaryingData,
+    Member, Module, NumberedSemantic, Operand, Resource, ResourceId, ResourceType, Result, Semantic, Space, Span, Type,
+    TypeData, Value, Varying, VaryingData,
     verify::{self, Published, Regions},
 };
 
@@ -38,7 +38,7 @@ use crate::{
 /// Functions are built one at a time, callees first. Declarations may come at any point before their use.
 #[derive(Debug, Default)]
 pub struct Builder {
-    pub(crate) contents: Contents,
+    pub(crate) contents: Box<Contents>,
     regions: Regions,
     published: Published,
     included: include::Included,
@@ -117,7 +117,7 @@ impl Builder {
 
     /// The resource, global variable or constant with this name, such as one that came with an included function.
     pub fn declared(&self, name: &str) -> Option<Value> {
-        let Contents { resources, globals, constants, .. } = &self.contents;
+        let Contents { resources, globals, constants, .. } = &*self.contents;
         let resource = resources.iter().position(|it| it.name == name).map(ResourceId::at).map(Operand::Resource);
         let global = || globals.iter().position(|it| it.name == name).map(GlobalId::at).map(Operand::Global);
         let constant = || constants.iter().position(|it| it.name == name).map(ConstantId::at).map(Operand::Constant);
@@ -191,21 +191,15 @@ impl Builder {
         Ok(Varying::at(self.contents.varyings.len() - 1))
     }
 
+    /// As [`Self::varying`], where the semantic's index is known apart from its name, which must be well formed.
     #[doc(hidden)]
-    #[inline]
-    pub fn numbered_semantic(
-        &mut self,
-        name: &str,
-        index: u32,
-        interpolation: Option<Interpolation>,
-        stream: u8,
-    ) -> Semantic {
-        let mut text = self.spares.name(name);
-        match char::from_digit(index, 10) {
-            Some(digit) => text.push(digit),
-            None => text += &index.to_string(),
-        }
-        Semantic { text, interpolation, stream, normalization: None, row_indices: Vec::new() }
+    pub fn numbered_varying(&mut self, direction: Direction, semantic: NumberedSemantic, ty: Type) -> Result<Varying> {
+        let NumberedSemantic { name, index, interpolation, stream } = semantic;
+        let text = self.spares.name(name);
+        let semantic = Semantic { text, interpolation, stream, normalization: None, row_indices: Vec::new() };
+        let varying = VaryingData::numbered(&self.contents.types, direction, semantic, index, ty, self.span);
+        self.contents.varyings.push(self.placed(varying)?);
+        Ok(Varying::at(self.contents.varyings.len() - 1))
     }
 
     /// Makes a function a shader.
@@ -317,7 +311,9 @@ impl Builder {
         value.maker() == self.contents.maker || value.as_literal().is_some() || self.has_unowned(value)
     }
 
-    fn sees(&self, value: Value) -> bool {
+    /// Whether a value can be used here, as far as regions go.
+    #[doc(hidden)]
+    pub fn sees(&self, value: Value) -> bool {
         value.as_inst().is_none_or(|(_, scope)| self.regions.is_open(scope))
     }
 

@@ -10,12 +10,17 @@ pub(super) struct Spares {
 }
 
 impl Spares {
-    /// Takes the declarations of a module that is about to be cleared.
+    /// Takes the names of a module that is about to be cleared.
     pub fn salvage(&mut self, spent: &mut Contents) {
-        self.names.extend(spent.globals.drain(..).map(|global| global.name));
-        self.names.extend(spent.resources.drain(..).map(|resource| resource.name));
-        self.names.extend(spent.varyings.drain(..).map(|varying| varying.name));
-        self.names.extend(spent.functions.drain(..).map(|function| function.name));
+        spent.globals.iter_mut().for_each(|global| self.keep(&mut global.name));
+        spent.resources.iter_mut().for_each(|resource| self.keep(&mut resource.name));
+        spent.varyings.iter_mut().for_each(|varying| self.keep(&mut varying.name));
+        spent.functions.iter_mut().for_each(|function| self.keep(&mut function.name));
+    }
+
+    #[inline(never)]
+    fn keep(&mut self, name: &mut String) {
+        self.names.push(std::mem::take(name));
     }
 
     pub fn name(&mut self, text: &str) -> String {

@@ -128,7 +128,7 @@ pub fn convert(
         let (mut left_out, mut steps) = (FxHashSet::default(), 0);
         loop {
             match Converter::new(program, symbols, options, target, reports).plain_functions(&left_out, &mut steps)? {
-                Outcome::Made(module) => return Ok(*module),
+                Outcome::Made(module) => return Ok(module),
                 Outcome::FailedAt(function) => left_out.insert(function),
             };
         }

@@ -12,7 +12,7 @@ use crate::{
 
 /// Why a try at the module has ended.
 pub enum Outcome {
-    Made(Box<Module>),
+    Made(Module),
     /// The builder cannot take back half a function, so the module must be begun again without this one.
     FailedAt(FunctionId),
 }
@@ -34,7 +34,7 @@ impl<'a> Converter<'a> {
         *steps = self.steps;
         match made.map_err(|error| Diagnostic::from(error).at(self.span))? {
             Some(failed) => Ok(Outcome::FailedAt(failed)),
-            None => Ok(Outcome::Made(self.b.finish()?.into())),
+            None => Ok(Outcome::Made(self.b.finish()?)),
         }
     }
 

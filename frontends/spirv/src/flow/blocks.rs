@@ -135,7 +135,7 @@ impl<'a> Reader<'a> {
             }
         }
         let mut crossing = Vec::new();
-        for block in &blocks.all {
+        for block in &blocks.all[1..] {
             let mut note_use = |id: Id| {
                 if matches!(self.homes.get(id.index()), Some(&Some((home, _))) if home != block.label) {
                     crossing.push(id);

@@ -141,6 +141,11 @@ impl Reader<'_> {
         let at = at.filter(|_| element.interpolation != Some(Interpolation::Flat));
         let varying = self.varying(slot)?;
         match at {
+            None if row.is_none() && vertex.is_none() && !self.is_debugged() => {
+                let earlier = self.shader.interface.slots[slot].last_read.filter(|&value| self.b.sees(value));
+                let value = earlier.map_or_else(|| self.b.read(varying), Ok)?;
+                Ok(*self.shader.interface.slots[slot].last_read.insert(value))
+            }
             None => self.b.read_at(varying, row, vertex),
             Some(Interpolant::Centroid) => self.b.read_at_centroid(varying, row),
             Some(Interpolant::Sample(sample)) => self.b.read_at_sample(varying, sample, row),

@@ -15,7 +15,7 @@ mod system_values;
 use std::{borrow::Cow, sync::Arc};
 
 pub use access::Interpolant;
-use dixel_ir::{Numeric, Result, Scalar, Value, Varying, ensure, vulkan};
+use dixel_ir::{NumberedSemantic, Numeric, Result, Scalar, Value, Varying, ensure, vulkan};
 use dixel_spec::{
     semantic::{Direction, Interpolation},
     triple::Stage,
@@ -88,6 +88,8 @@ struct Slot {
     /// A bit for each component that a variable has.
     taken: u8,
     varying: Option<Varying>,
+    /// What the last read of a whole input gave.
+    last_read: Option<Value>,
     /// The variable that holds an output until it is written, since it may be read or changed before that.
     shadow: Option<Value>,
     /// Whether the shader always sets the whole shadow before any other use, so that it needs no clearing.
@@ -171,6 +173,7 @@ impl Interface {
             element,
             taken: 0,
             varying: None,
+            last_read: None,
             shadow: None,
             is_set_first: false,
             is_written: false,
@@ -211,8 +214,9 @@ impl Reader<'_> {
         let Slot { element, varying, signature_row, .. } = &mut self.shader.interface.slots[slot];
         let row = signature_row.unwrap_or(element.row).ty();
         let ty = element.rows.map_or(Ok(row), |rows| self.b.array_type(row, rows))?;
-        let semantic = self.b.numbered_semantic(&element.name, element.index, element.interpolation, element.stream);
-        let varying = *varying.insert(self.b.varying(element.direction, semantic, ty)?);
+        let Element { direction, ref name, index, interpolation, stream, .. } = *element;
+        let semantic = NumberedSemantic { name, index, interpolation, stream };
+        let varying = *varying.insert(self.b.numbered_varying(direction, semantic, ty)?);
         if is_for_vulkan {
             self.vulkan.ports.insert(varying, element.port.clone());
         }

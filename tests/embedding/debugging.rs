@@ -145,3 +145,19 @@ fn a_damaged_pdb_or_debug_module_is_an_error_and_no_panic() {
     let positions = (0..container.part(PartName::DEBUG_PROGRAM).unwrap().len()).step_by(3);
     assert!(positions.filter(is_refused).count() > 0);
 }
+
+#[test]
+#[cfg(feature = "glsl")]
+fn glsl_has_the_same_code_with_debug_information() {
+    let shaders = [
+        ("vs_6_0", include_str!("../files/glsl/outputs-keep-their-last-value.vert")),
+        ("ps_6_0", include_str!("../files/glsl/locals-hold-their-last-store.frag")),
+    ];
+    for (profile, text) in shaders {
+        let [plain, described] = [DebugInfo::None, DebugInfo::Embedded].map(|level| {
+            let options = Options::new(profile.parse().unwrap()).with_debug_info(level);
+            Compiler::new().with_validation().compile_source(Source::memory("main.glsl", text), &options).unwrap()
+        });
+        assert!(part(&plain.output, PartName::PROGRAM) == part(&described.output, PartName::PROGRAM), "{profile}");
+    }
+}

@@ -219,7 +219,7 @@ impl Reader<'_> {
         let received = classes.iter().map(|&class| self.record_of_class(entry, class)).collect::<Result<Vec<_>>>()?;
         let types: Vec<_> = received.iter().filter_map(|&record| self.b.type_of(record)).collect();
         self.b.set_place(place);
-        let main = self.translate_main(entry.function, Some(name).filter(|_| !self.is_debugged()))?;
+        let main = self.translate_main(entry.function, Some(name).filter(|_| !self.is_stepped()))?;
         if !self.needs_wrapper(entry)? {
             return Ok(main);
         }
@@ -266,7 +266,7 @@ impl Reader<'_> {
         let result = self.module.insts[self.module.function(entry.function)?.insts.start].id(0)?;
         let is_plain = matches!(entry.stage, Stage::Vertex | Stage::Domain | Stage::Pixel | Stage::Compute)
             && matches!(self.module.ty(result)?, Ty::Void);
-        Ok(!is_plain || has_variables || interface.has_shadows() || self.is_debugged())
+        Ok(!is_plain || has_variables || interface.has_shadows() || self.is_stepped())
     }
 
     pub fn initialize_globals(&mut self) -> Result<()> {

@@ -8,7 +8,7 @@ use spirv::Op;
 use crate::{
     binary::{Id, Inst},
     module::{Definition, Module, blame},
-    variables::{Block, Usage},
+    variables::{Block, LocalVariable, Usage},
 };
 
 /// A pointer to a global variable, among the operands of an instruction.
@@ -33,8 +33,7 @@ pub struct Outline {
     /// The positions of the labels, merges, terminators and calls.
     landmarks: Vec<u32>,
     mentions: Vec<Mention>,
-    /// By variable of a function.
-    usages: Vec<Usage>,
+    locals: Vec<LocalVariable>,
     /// The function that is being read.
     open: Option<(Id, Mark)>,
     labels: u32,
@@ -56,7 +55,7 @@ impl Outline {
             functions: emptied(self.functions),
             landmarks: emptied(self.landmarks),
             mentions: emptied(self.mentions),
-            usages: emptied(self.usages),
+            locals: emptied(self.locals),
             ..Self::default()
         }
     }
@@ -119,8 +118,8 @@ impl Module<'_> {
                 self.outline.earlier_labels = self.outline.labels;
             }
             Op::Variable => {
-                self.define(inst.id(1)?, Definition::Local(self.outline.usages.len() as u32))?;
-                self.outline.usages.push(Usage::Unused);
+                self.define(inst.id(1)?, Definition::Local(self.outline.locals.len() as u32))?;
+                self.outline.locals.push(LocalVariable { position, usage: Usage::Unused });
             }
             Op::FunctionEnd => {
                 let Some((id, start)) = self.outline.open.take() else { return Ok(()) };
@@ -141,7 +140,7 @@ impl Module<'_> {
                 Definition::Variable(variable) => self.outline.mentions.push(Mention { position, variable }),
                 Definition::Local(index) => {
                     let block = self.outline.current_block();
-                    let usage = &mut self.outline.usages[index as usize];
+                    let usage = &mut self.outline.locals[index as usize].usage;
                     *usage = usage.with(id, inst, block);
                 }
                 _ => {}
@@ -150,9 +149,9 @@ impl Module<'_> {
         Ok(())
     }
 
-    pub fn usage(&self, variable: Id) -> Usage {
-        let Definition::Local(index) = self.definition(variable) else { return Usage::Other };
-        self.outline.usages[index as usize]
+    pub fn local_variable(&self, id: Id) -> Result<LocalVariable> {
+        let Definition::Local(index) = self.definition(id) else { bail!("{id} is no variable of a function") };
+        Ok(self.outline.locals[index as usize])
     }
 
     pub fn function(&self, id: Id) -> Result<Body<'_>> {

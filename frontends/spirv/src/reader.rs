@@ -26,8 +26,8 @@ pub enum Term {
     None,
     Value(Value),
     Pointer(PointerId),
-    /// A [variable](crate::variables) that is not made, before its first store and after it.
-    Unset(Type),
+    /// A [variable](crate::variables) that is not made, before its store and after it.
+    Unset,
     Held(Value),
     Descriptor(DescriptorId),
     SampledImage([DescriptorId; 2]),
@@ -141,9 +141,10 @@ impl<'a> Reader<'a> {
         self.b.finish_into(place).map(|()| self.warnings)
     }
 
-    /// Whether a debugger will step through the code, and so see even what has no effect.
-    pub fn is_debugged(&self) -> bool {
-        self.options.describes_source || !self.target.optimizes()
+    /// Whether a debugger will stop at every statement, and so see even what has no effect. Asking for debug information
+    /// is not enough, since that must leave the code as it is.
+    pub fn is_stepped(&self) -> bool {
+        !self.target.optimizes()
     }
 
     pub fn warn(&mut self, message: &'static str) {

@@ -7,7 +7,7 @@
 //! ```
 //!
 //! In the IR that is five instructions, since a variable starts as zero. So one that is set before any other use is not
-//! cleared. And if it holds floats and it is plain which store each load sees, it is not made at all: here `%loaded` is `%normalized`.
+//! cleared. And if it holds floats and is only loaded after that, it is not made at all: here `%loaded` is `%normalized`.
 
 use dixel_ir::{Result, Value, bail, ensure};
 use spirv::{Decoration, Op};
@@ -15,9 +15,16 @@ use spirv::{Decoration, Op};
 use crate::{
     binary::{Id, Inst},
     pointers::{Pointer, Root},
-    reader::{Reader, Term},
+    reader::{Local, Reader, Term},
     types::Ty,
 };
+
+#[derive(Clone, Copy)]
+pub struct LocalVariable {
+    /// The position of its instruction.
+    pub position: u32,
+    pub usage: Usage,
+}
 
 /// A block, as the outline counts them.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,7 +38,7 @@ pub enum Block {
 #[derive(Clone, Copy)]
 pub enum Usage {
     Unused,
-    /// As `SetFirst`, and it is only loaded and stored whole, with every store in that block.
+    /// As `SetFirst`, and all its other uses are loads of the whole.
     Held(Block),
     /// A store of the whole in this block comes before every other use, on every path.
     SetFirst(Block),
@@ -46,7 +53,7 @@ impl Usage {
         match self {
             Self::Unused if is_store => Self::Held(block),
             Self::Held(home) | Self::SetFirst(home) if home != block && home != Block::First => Self::Other,
-            Self::Held(home) if inst.op == Op::Load || (is_store && home == block) => self,
+            Self::Held(_) if inst.op == Op::Load => self,
             Self::Held(home) | Self::SetFirst(home) => Self::SetFirst(home),
             Self::Unused | Self::Other => Self::Other,
         }
@@ -63,14 +70,16 @@ impl Reader<'_> {
             let address = self.table(table, id)?;
             return self.define_pointer(inst, Pointer::to(Root::Local(address), pointee));
         }
-        let usage = if self.is_debugged() { Usage::Other } else { module.usage(id) };
+        let usage = if self.is_stepped() { Usage::Other } else { module.local_variable(id)?.usage };
         let (declared, ty) = (module.declared(pointee)?, self.ty(pointee)?);
         // An integer would come back as a literal, which the IR refuses as an index past the end even in dead code.
         if let (Usage::Held(_), Ty::Number(number, _)) = (usage, declared.ty)
             && number.shape.scalar.is_float()
             && !module.has(id, Decoration::NoContraction)
         {
-            return self.define(inst, Term::Unset(ty));
+            self.define(inst, Term::Unset)?;
+            self.b.set_place(self.shader.frame.place);
+            return Ok(());
         }
         let address = self.b.variable(ty)?;
         self.show(id, pointee, address, None)?;
@@ -86,12 +95,17 @@ impl Reader<'_> {
     /// Stores to a variable that is not made. Tells whether it is one.
     #[inline]
     pub fn hold(&mut self, variable: Id, value: Value) -> Result<bool> {
-        let held = match self.local(variable)?.term {
-            Term::Unset(ty) => Some(ty),
-            Term::Held(earlier) => self.b.type_of(earlier),
-            _ => return Ok(false),
+        // A block that two arms share is translated twice, so the store may come again.
+        let Local { term: Term::Unset | Term::Held(_), ty: pointer, .. } = *self.local(variable)? else {
+            return Ok(false);
         };
-        ensure!(self.b.type_of(value) == held, "{variable} holds another type than is stored to it");
+        let (pointee, place) = (self.pointee(pointer)?, self.b.place());
+        ensure!(self.b.type_of(value) == Some(self.ty(pointee)?), "{variable} holds another type than is stored to it");
+        if self.options.describes_source {
+            self.at_declaration(self.module.local_variable(variable)?.position as usize)?;
+            self.show(variable, pointee, value, None)?;
+            self.b.set_place(place);
+        }
         self.local(variable)?.term = Term::Held(value);
         Ok(true)
     }

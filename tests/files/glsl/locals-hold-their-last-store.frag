@@ -32,5 +32,13 @@ void main() {
         float own = total + x;
         total = own * twice;
     }
-    branched = vec4(changed_later, set_in_branch, total, x);
+    float fallen = 0;
+    switch (count) {
+    case 1:
+        fallen = 11;
+    case 2:
+        float sum = fallen + x;
+        fallen = sum * sum;
+    }
+    branched = vec4(changed_later, set_in_branch, total, fallen);
 }

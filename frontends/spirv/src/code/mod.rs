@@ -126,7 +126,7 @@ impl Reader<'_> {
         let own = self.local(source)?.term;
         Ok(match own {
             _ if self.module.is_variable(source) => self.pointer(source).map(|it| self.pointer_term(it))?,
-            Term::None | Term::Value(_) | Term::Unset(_) | Term::Held(_) => Term::Value(self.value(source)?),
+            Term::None | Term::Value(_) | Term::Unset | Term::Held(_) => Term::Value(self.value(source)?),
             symbolic => symbolic,
         })
     }
@@ -138,7 +138,7 @@ impl Reader<'_> {
         }
         let mut mark = |kept| self.keep_descriptor(Descriptor { is_non_uniform: true, ..self.descriptor_at(kept) });
         Ok(match term {
-            Term::None | Term::Unset(_) | Term::Held(_) => term,
+            Term::None | Term::Unset | Term::Held(_) => term,
             Term::Descriptor(kept) => Term::Descriptor(mark(kept)),
             Term::SampledImage(pair) => Term::SampledImage(pair.map(mark)),
             Term::Value(value) => Term::Value(self.b.non_uniform(value).unwrap_or(value)),

@@ -118,7 +118,7 @@ impl Walk<'_, '_> {
             Op::BranchConditional => self.branch(terminator, selection),
             Op::Switch => self.begin_switch(terminator, selection),
             // The function ends here anyway.
-            Op::Return if self.constructs.is_empty() && !self.reader.is_debugged() => Ok(None),
+            Op::Return if self.constructs.is_empty() && !self.reader.is_stepped() => Ok(None),
             _ => self.reader.leave(terminator).map(|()| None),
         }
     }

@@ -141,7 +141,7 @@ impl Reader<'_> {
         let at = at.filter(|_| element.interpolation != Some(Interpolation::Flat));
         let varying = self.varying(slot)?;
         match at {
-            None if row.is_none() && vertex.is_none() && !self.is_debugged() => {
+            None if row.is_none() && vertex.is_none() && !self.is_stepped() => {
                 let earlier = self.shader.interface.slots[slot].last_read.filter(|&value| self.b.sees(value));
                 let value = earlier.map_or_else(|| self.b.read(varying), Ok)?;
                 Ok(*self.shader.interface.slots[slot].last_read.insert(value))
@@ -167,7 +167,7 @@ impl Reader<'_> {
         let is_only_use = self.shader.mentions_of(number as usize).len() == 1
             && self.module.variables[number as usize].initializer.is_none();
         let writes_once = matches!(stage, Stage::Vertex | Stage::Domain | Stage::Pixel);
-        if !(is_whole && is_only_use && writes_once && self.always_runs()) || self.is_debugged() {
+        if !(is_whole && is_only_use && writes_once && self.always_runs()) || self.is_stepped() {
             return Ok(false);
         }
         self.shader.interface.slots[slot].is_written = true;
@@ -269,7 +269,7 @@ impl Reader<'_> {
         let count = self.b.shape(value)?.scalars();
         if count == shape.scalars() {
             self.b.store(place, value)?;
-            if is_first_use && shadow == Some(place) && self.always_runs() && !self.is_debugged() {
+            if is_first_use && shadow == Some(place) && self.always_runs() && !self.is_stepped() {
                 self.shader.interface.slots[slot].is_set_first = true;
             }
         }

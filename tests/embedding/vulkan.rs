@@ -187,16 +187,71 @@ fn what_is_not_spirv_is_an_error() {
     }
 }
 
+fn inst(opcode: u32, operands: &[u32]) -> Vec<u32> {
+    [&[(operands.len() as u32 + 1) << 16 | opcode], operands].concat()
+}
+
+/// A module whose ids are below 64.
+fn assemble(insts: &[Vec<u32>]) -> Vec<u8> {
+    let header = [0x0723_0203, 0x1_0000, 0, 64, 0];
+    header.iter().chain(insts.iter().flatten()).flat_map(|word| word.to_le_bytes()).collect()
+}
+
+#[test]
+fn a_block_that_two_arms_share_has_its_variables_in_each() {
+    let [void, signature, float, bool, output_pointer, local_pointer, two, yes, no, color, main, local, loaded, sum] =
+        std::array::from_fn(|at| 1 + at as u32);
+    let [first, left, right, shared, end] = std::array::from_fn(|at| 20 + at as u32);
+    let bytes = assemble(&[
+        inst(17, &[1]),                               // OpCapability Shader
+        inst(14, &[0, 1]),                            // OpMemoryModel Logical GLSL450
+        inst(15, &[4, main, u32::from(b'm'), color]), // OpEntryPoint Fragment
+        inst(71, &[color, 30, 0]),                    // OpDecorate Location
+        inst(19, &[void]),                            // OpTypeVoid
+        inst(33, &[signature, void]),                 // OpTypeFunction
+        inst(22, &[float, 32]),                       // OpTypeFloat
+        inst(20, &[bool]),                            // OpTypeBool
+        inst(32, &[output_pointer, 3, float]),        // OpTypePointer Output
+        inst(32, &[local_pointer, 7, float]),         // OpTypePointer Function
+        inst(43, &[float, two, 2f32.to_bits()]),      // OpConstant
+        inst(41, &[bool, yes]),                       // OpConstantTrue
+        inst(42, &[bool, no]),                        // OpConstantFalse
+        inst(59, &[output_pointer, color, 3]),        // OpVariable Output
+        inst(54, &[void, main, 0, signature]),        // OpFunction
+        inst(248, &[first]),                          // OpLabel
+        inst(59, &[local_pointer, local, 7]),         // OpVariable Function
+        inst(247, &[end, 0]),                         // OpSelectionMerge
+        inst(250, &[no, left, right]),                // OpBranchConditional
+        inst(248, &[left]),                           // OpLabel
+        inst(250, &[yes, shared, end]),               // OpBranchConditional
+        inst(248, &[right]),                          // OpLabel
+        inst(249, &[shared]),                         // OpBranch
+        inst(248, &[shared]),                         // OpLabel
+        inst(129, &[float, sum, two, two]),           // OpFAdd
+        inst(62, &[local, sum]),                      // OpStore
+        inst(61, &[float, loaded, local]),            // OpLoad
+        inst(62, &[color, loaded]),                   // OpStore
+        inst(249, &[end]),                            // OpBranch
+        inst(248, &[end]),                            // OpLabel
+        inst(253, &[]),                               // OpReturn
+        inst(56, &[]),                                // OpFunctionEnd
+    ]);
+    let compiled = compile("a.spv", bytes, &options("ps_6_0")).unwrap();
+    let listing = dixel::validation::disassemble(&compiled.output).unwrap();
+    assert!(listing.contains("i8 0, float 4.000000e+00)"), "{listing}");
+}
+
 #[test]
 fn a_literal_is_no_use_of_the_variable_with_that_id() {
-    let inst = |opcode: u32, operands: &[u32]| [&[(operands.len() as u32 + 1) << 16 | opcode], operands].concat();
-    let [void, signature, float, output_pointer, local_pointer, main, label, local] =
+    let [void, signature, float, output_pointer, local_pointer, main, label, local, set, operation] =
         std::array::from_fn(|at| 20 + at as u32);
-    // The function's control is 1, and the class of its variable is 7.
-    for depth in [1, 7] {
-        let words = [
-            vec![0x0723_0203, 0x1_0000, 0, 30, 0],
+    let set_name = b"OpenCL.DebugInfo.100\0\0\0\0".as_chunks().0.iter().copied().map(u32::from_le_bytes);
+    let import = Vec::from_iter([set].into_iter().chain(set_name));
+    // The function's control is 1, the class of its variable is 7, and its debug operation is 2.
+    for depth in [1, 7, 2] {
+        let bytes = assemble(&[
             inst(17, &[1]),                               // OpCapability Shader
+            inst(11, &import),                            // OpExtInstImport
             inst(14, &[0, 1]),                            // OpMemoryModel Logical GLSL450
             inst(15, &[4, main, u32::from(b'm'), depth]), // OpEntryPoint Fragment
             inst(16, &[main, 7]),                         // OpExecutionMode OriginUpperLeft
@@ -210,10 +265,10 @@ fn a_literal_is_no_use_of_the_variable_with_that_id() {
             inst(54, &[void, main, 1, signature]),        // OpFunction Inline
             inst(248, &[label]),                          // OpLabel
             inst(59, &[local_pointer, local, 7]),         // OpVariable Function
+            inst(12, &[void, operation, set, 30, 2]),     // OpExtInst DebugOperation Minus
             inst(253, &[]),                               // OpReturn
             inst(56, &[]),                                // OpFunctionEnd
-        ];
-        let bytes = Vec::from_iter(words.iter().flatten().flat_map(|word| word.to_le_bytes()));
+        ]);
         let reflection = compile("a.spv", bytes, &options("ps_6_0")).unwrap().reflection().unwrap();
         assert!(reflection.outputs.is_empty(), "%{depth} replaces the rasteriser's depth");
     }

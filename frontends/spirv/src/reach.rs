@@ -6,7 +6,7 @@ use spirv::Op;
 
 use crate::{
     binary::{Id, Ids, Inst},
-    module::Module,
+    module::{Definition, Module, Set},
     outline::Body,
     reader::Few,
 };
@@ -36,7 +36,11 @@ impl Module<'_> {
             Op::Store | Op::CopyMemory => inst.operands.get(..2).unwrap_or_default(),
             Op::AtomicStore | Op::EmitMeshTasksEXT | Op::TraceRayKHR | Op::ExecuteCallableKHR => inst.operands,
             Op::FunctionCall | Op::Variable => inst.rest(3),
-            Op::ExtInst => inst.rest(4),
+            // The other sets only describe or print, and some have literals.
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
+                let set = self.definition(Id(inst.word_or_zero(2)));
+                if matches!(set, Definition::Set(Set::Glsl)) { inst.rest(4) } else { &[] }
+            }
             // These have a literal where others have a pointer, and it may equal a variable's id.
             Op::Function | Op::LoopMerge | Op::Switch | Op::Line => &[],
             _ if matches!(inst.operands, &[first, ..] if self.is_variable(Id(first))) => &inst.operands[..1],

@@ -2,6 +2,7 @@
 
 use dixel_ir::{Numeric, Result, Scalar, bail, ensure};
 use dixel_spec::triple::Stage;
+use smallvec::SmallVec;
 use spirv::{Decoration, Op, StorageClass};
 
 use super::{Element, Leaf, Port, Tree, qualifiers::Qualifiers, vector};
@@ -11,11 +12,7 @@ impl Reader<'_> {
     pub fn lay_out(&mut self, entry: &Entry) -> Result<()> {
         let (module, place) = (self.module, self.b.place());
         self.shader.interface.trees.resize(module.variables.len(), None);
-        for position in 0..entry.interface.len() + self.shader.mentioned.len() {
-            let id = entry
-                .interface
-                .get(position as u32)
-                .unwrap_or_else(|| self.shader.mentioned[position - entry.interface.len()]);
+        for id in entry.interface.iter().chain(SmallVec::<[Id; 16]>::from_slice(&self.shader.mentioned)) {
             let number = module.variable_number(id)?;
             let variable = &module.variables[number];
             if !matches!(variable.class, StorageClass::Input | StorageClass::Output)

@@ -89,13 +89,8 @@ impl Numbered<'_> {
         }
         for (name, operands) in &all.named {
             write_name(stream, name);
-            let nodes = &all.operands[operands.range()];
-            if let [only] = nodes {
-                stream.put(Field::head(ID_WIDTH, metadata::NAMED_NODE, 1).then(Field::vbr6(only.0)));
-            } else {
-                stream.begin_record(metadata::NAMED_NODE, nodes.len());
-                nodes.iter().for_each(|node| stream.vbr6(node.0));
-            }
+            stream.begin_record(metadata::NAMED_NODE, operands.len as usize);
+            all.operands[operands.range()].iter().for_each(|operand| stream.vbr6(operand.0));
         }
         stream.leave(block);
     }

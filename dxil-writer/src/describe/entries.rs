@@ -44,22 +44,9 @@ pub struct Record {
     properties: Md,
 }
 
-/// There is nearly always only one, which then needs no allocation.
-#[derive(Default)]
-pub struct Records {
-    earlier: Vec<Record>,
-    last: Option<Record>,
-}
-
-impl Records {
-    fn push(&mut self, record: Record) {
-        self.earlier.extend(self.last.replace(record));
-    }
-}
-
 /// A library starts with a record of its own, which holds the resources and flags.
-pub fn records(program: &Program, facts: &Facts, module: &mut Module) -> Records {
-    let mut records = Records::default();
+pub fn records(program: &Program, facts: &Facts, module: &mut Module) -> Vec<Record> {
+    let mut records = Vec::with_capacity(facts.entries.len() + 1);
     if program.is_library() {
         let space = program.target.binding_space().map(|space| (tag::BINDING_SPACE, module.md_i32s([space])));
         let properties: Properties = flags_property(module, facts.flags).into_iter().chain(space).collect();
@@ -85,9 +72,9 @@ pub fn records(program: &Program, facts: &Facts, module: &mut Module) -> Records
     records
 }
 
-pub fn finish(records: &Records, module: &mut Module, resources: Md) {
+pub fn finish(records: &[Record], module: &mut Module, resources: Md) {
     let list = module.md_open();
-    for record in records.earlier.iter().chain(&records.last) {
+    for record in records {
         let resources = if record.holds_resources { resources } else { Md::NULL };
         let node = module.md_tuple(&[record.function, record.name, record.signatures, resources, record.properties]);
         module.md_push([node]);

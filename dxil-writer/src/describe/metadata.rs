@@ -23,7 +23,7 @@ use crate::{
 
 /// What the metadata of a program and of its reflection both start with: the versions, and most of the entry points.
 pub struct Start {
-    records: entries::Records,
+    records: Vec<entries::Record>,
 }
 
 impl Start {

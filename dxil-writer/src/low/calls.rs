@@ -162,10 +162,12 @@ impl Builder {
             result = self.types.true_vector(result, length);
         }
         let mut signature = ArrayVec::<Ty, 24>::from_iter([result, Ty::I32]);
-        class.operands().for_each(|(_, ty)| signature.push(self.dxil_type(ty, overload)));
+        for (_, ty) in class.operands() {
+            signature.push(self.dxil_type(ty, overload));
+        }
         let Module { types, symbols, .. } = &mut **self;
         let suffix = &*types.suffix(overload);
-        let name = symbols.dotted("dx.op.", class.name(), suffix);
+        let name = symbols.join(&["dx.op.", class.name(), if suffix.is_empty() { "" } else { "." }, suffix]);
         (self.add_function(name, &signature, Some(op.info().attribute)), result)
     }
 

@@ -30,19 +30,6 @@ impl Texts {
         Text(Run::between(start, self.0.len()))
     }
 
-    /// A name after its family's, and then a dot and a suffix if there is one.
-    #[inline]
-    pub fn dotted(&mut self, family: &str, name: &str, suffix: &str) -> Text {
-        let start = self.0.len();
-        self.0.push_str(family);
-        self.0.push_str(name);
-        if !suffix.is_empty() {
-            self.0.push('.');
-            self.0.push_str(suffix);
-        }
-        Text(Run::between(start, self.0.len()))
-    }
-
     pub fn format(&mut self, text: impl Display) -> Text {
         let start = self.0.len();
         write!(self.0, "{text}").unwrap_or_else(|_| unreachable!("a string takes any text"));

@@ -1,9 +1,12 @@
 //! LLVM 3.7 types. A type's id is its position in the bitcode's table.
 
-use std::{borrow::Cow, hash::BuildHasher};
+use std::{
+    borrow::Cow,
+    hash::{BuildHasher, Hasher},
+};
 
 use dixel_ir::{Object, Scalar, Slots};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHasher};
 
 use super::{Run, Text, Texts, spelled};
 
@@ -102,9 +105,10 @@ impl Table {
 
 /// `seed` stands for whatever else there is to a type than its parts.
 fn hash_parts(seed: u32, parts: &[Ty]) -> u32 {
-    const GOLDEN_RATIO: u32 = 0x9e37_79b9;
-    let mixed = parts.iter().fold(seed, |hash, part| (hash.rotate_left(5) ^ (part.0 + 1)).wrapping_mul(GOLDEN_RATIO));
-    mixed ^ mixed >> 16
+    let mut hasher = FxHasher::default();
+    hasher.write_u32(seed);
+    parts.iter().for_each(|part| hasher.write_u32(part.0 + 1));
+    hasher.finish() as u32
 }
 
 #[derive(Default)]

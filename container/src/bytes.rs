@@ -34,7 +34,7 @@ impl Append for Vec<u8> {
         self.extend(words.iter().flat_map(|word| word.to_le_bytes()));
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn fields<const N: usize>(&mut self, words: [u32; N]) {
         self.extend_from_slice(words.map(u32::to_le_bytes).as_flattened());
     }

@@ -21,5 +21,5 @@ pub(crate) fn finish_container_digest(progress: Progress, bytes: &[u8]) -> [u8; 
 }
 
 pub fn shader_hash(bitcode: &[u8]) -> [u8; 16] {
-    md5::digest(Progress::START, bitcode)
+    md5::digest_beside(bitcode, &[]).0
 }

@@ -8,8 +8,7 @@ use crate::{
     ContainerError,
     bytes::{Append, Reader, Result},
     digest::{container_digest, finish_container_digest},
-    md5::{self, Progress},
-    program,
+    md5, program,
 };
 
 const MAGIC: &[u8] = b"DXBC";
@@ -65,12 +64,18 @@ impl Assembler {
 
     /// Adds a part whose data `write` appends to the buffer.
     pub fn part(&mut self, name: PartName, write: impl FnOnce(&mut Vec<u8>)) {
-        let start = self.parts.len();
-        self.starts.push(start);
-        self.parts.fields([u32::from_le_bytes(name.0), 0]);
+        let start = self.begin_part(name);
         write(&mut self.parts);
         let size = self.parts.len() - start - 8;
         self.parts.patch_word(start + 4, size as u32);
+    }
+
+    #[inline(never)]
+    fn begin_part(&mut self, name: PartName) -> usize {
+        let start = self.parts.len();
+        self.starts.push(start);
+        self.parts.extend_from_slice([name.0, [0; 4]].as_flattened());
+        start
     }
 
     /// The data of a part that has been added.
@@ -108,8 +113,8 @@ impl Assembler {
 
         let mut out = self.finish_unsigned();
         let hash = out.len() - program_part - 16..out.len() - program_part;
-        let [of_container, of_bitcode] = Progress::side_by_side([&out[DIGEST.end..hash.start], bitcode]);
-        out[hash].copy_from_slice(&md5::digest(of_bitcode, bitcode));
+        let (of_bitcode, of_container) = md5::digest_beside(bitcode, &out[DIGEST.end..hash.start]);
+        out[hash].copy_from_slice(&of_bitcode);
         let digest = finish_container_digest(of_container, &out[DIGEST.end..]);
         out[DIGEST].copy_from_slice(&digest);
         out

@@ -88,20 +88,16 @@ pub struct Progress {
 impl Progress {
     pub const START: Self = Self { state: [0x6745_2301, 0xefcd_ab89, 0x98ba_dcfe, 0x1032_5476], blocks: 0 };
 
-    /// Goes through as many blocks of two messages as both have. Each step waits for the one before it, so the
-    /// processor has room for a second message in about the same time.
-    pub fn side_by_side(messages: [&[u8]; 2]) -> [Self; 2] {
-        let blocks = messages[0].len().min(messages[1].len()) / BLOCK;
-        let states = compress([Self::START.state; 2], messages.map(|message| &message.as_chunks().0[..blocks]));
-        states.map(|state| Self { state, blocks })
-    }
-
     /// Goes through the message's other whole blocks, and then through the padding.
     pub fn finish(self, message: &[u8], padding: &[u8]) -> [u8; 16] {
         let rests = [&message.as_chunks().0[self.blocks..], padding.as_chunks().0];
         let [state] = rests.into_iter().fold([self.state], |states, blocks| compress(states, [blocks]));
-        std::array::from_fn(|index| state[index / 4].to_le_bytes()[index % 4])
+        bytes_of(state)
     }
+}
+
+fn bytes_of(state: State) -> [u8; 16] {
+    std::array::from_fn(|index| state[index / 4].to_le_bytes()[index % 4])
 }
 
 /// The messages have the same length.
@@ -155,16 +151,26 @@ fn steps<const ROUND: usize, const N: usize>(
     }
 }
 
-/// The plain MD5 of a message.
-pub fn digest(progress: Progress, bytes: &[u8]) -> [u8; 16] {
-    let (_, tail) = bytes.as_chunks::<BLOCK>();
+/// The plain MD5 of a message, and the progress through as many blocks of `other` as go beside its own. Each step waits
+/// for the one before it, so the processor has room for a second message in about the same time.
+pub fn digest_beside(bytes: &[u8], other: &[u8]) -> ([u8; 16], Progress) {
+    let (whole, tail) = bytes.as_chunks::<BLOCK>();
     let mut padded = [0; 2 * BLOCK];
     let padded = &mut padded[..(tail.len() + 9).next_multiple_of(BLOCK)];
     padded[..tail.len()].copy_from_slice(tail);
     padded[tail.len()] = 0x80;
     let length_at = padded.len() - 8;
     padded[length_at..].copy_from_slice(&(8 * bytes.len() as u64).to_le_bytes());
-    progress.finish(bytes, padded)
+
+    let (mut state, mut progress) = (Progress::START.state, Progress::START);
+    for blocks in [whole, padded.as_chunks().0] {
+        let others = &other.as_chunks().0[progress.blocks..];
+        let (paired, alone) = blocks.split_at(blocks.len().min(others.len()));
+        [state, progress.state] = compress([state, progress.state], [paired, &others[..paired.len()]]);
+        progress.blocks += paired.len();
+        [state] = compress([state], [alone]);
+    }
+    (bytes_of(state), progress)
 }
 
 #[test]
@@ -173,9 +179,8 @@ fn every_length_has_the_digest_that_the_crate_gives() {
     let bytes = Vec::from_iter((0..300u32).map(|index| (index * index + 7) as u8));
     for length in 0..bytes.len() {
         let (head, tail) = bytes.split_at(length);
-        assert_eq!(digest(Progress::START, head)[..], Md5::digest(head)[..], "{length}");
-        for (progress, message) in Progress::side_by_side([head, tail]).into_iter().zip([head, tail]) {
-            assert_eq!(digest(progress, message)[..], Md5::digest(message)[..], "{length}");
-        }
+        let (digest, progress) = digest_beside(head, tail);
+        assert_eq!(digest[..], Md5::digest(head)[..], "{length}");
+        assert_eq!(progress.finish(tail, &[]), Progress::START.finish(tail, &[]), "{length}");
     }
 }

@@ -58,12 +58,10 @@ pub struct Start {
 
 /// The rows that each stream's elements take up.
 pub fn rows_used(elements: &[Element]) -> [u8; STREAMS as usize] {
-    let mut ends = [0; _];
-    for element in elements {
-        let end = &mut ends[usize::from(element.stream)];
-        *end = element.start.map_or(0, |start| start.row + element.rows).max(*end);
-    }
-    ends
+    elements.iter().fold([0; _], |ends, element| {
+        let end = element.start.map_or(0, |start| start.row + element.rows);
+        std::array::from_fn(|stream| ends[stream].max(if stream == element.stream.into() { end } else { 0 }))
+    })
 }
 
 /// The types of Direct3D's `D3D_REGISTER_COMPONENT_TYPE`, from 1 up.

@@ -1,6 +1,6 @@
 //! Putting composites together and taking them apart. With constant indices this only moves scalars about.
 
-use dixel_ir::{self as ir, Literal, Numeric, Piece, Result, Run, Scalar, Type, Types, op::Op};
+use dixel_ir::{self as ir, Literal, Numeric, Piece, Result, Run, Scalar, Type, TypeData, Types, op::Op};
 
 use crate::{Operand, Value, walk::Walker};
 
@@ -67,7 +67,8 @@ impl Walker<'_> {
     pub fn zero(&mut self, ty: Type) -> Run {
         let program = &mut self.now.program;
         let start = program.values.len();
-        for_each_piece(&self.ir.types, ty, |piece| {
+        let element = if let Some(&TypeData::Array(element, _)) = self.ir.types.other(ty) { element } else { ty };
+        for_each_piece(&self.ir.types, element, |piece| {
             let part = piece.numeric();
             let zero = match piece {
                 Piece::Object(_) => Value::unset_piece(piece),
@@ -75,6 +76,12 @@ impl Walker<'_> {
             };
             program.values.extend(std::iter::repeat_n(zero, part.scalars() as usize));
         });
+        // An array's other elements are copies of its first.
+        let end = start + self.ir.types.scalars(ty) as usize;
+        while program.values.len() < end {
+            let count = (program.values.len() - start).min(end - program.values.len());
+            program.values.extend_from_within(start..start + count);
+        }
         program.values_since(start)
     }
 

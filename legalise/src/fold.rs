@@ -50,39 +50,41 @@ impl Walker<'_> {
     /// Appends an arithmetic operation only if some result of it is not known. Its operands are the last.
     pub fn fold(&mut self, op: Op, ty: Type, operands: Run) -> Run {
         let count = self.ir.types.scalars(ty);
-        let mut own = [Operand::Absent; MAX_OPERANDS];
-        own[..operands.len as usize].copy_from_slice(&self.now.program.operands[operands.range()]);
-        let own = &own[..operands.len as usize];
-        let mut known = std::mem::take(&mut self.kept.scratch.folded);
-        known.clear();
-        known.resize(count as usize, None);
-        if op.nature() == Nature::Componentwise {
-            for (component, known) in (0..).zip(&mut known) {
-                *known = self.fold_scalar(op, ty, own, component);
-            }
-        } else if matches!(op, Op::All | Op::Any) {
+        let (start, first) = (self.now.program.values.len(), self.now.program.next_result());
+        let whole = (op.nature() != Nature::Componentwise).then(|| self.fold_whole(op, ty, operands));
+        let mut unknown = 0;
+        for component in 0..count {
+            let known = match &whole {
+                Some(whole) => whole.get(component as usize).copied().flatten(),
+                None => self.fold_scalar(op, ty, operands, component),
+            };
+            unknown += u32::from(known.is_none());
+            self.now.program.values.push(known.unwrap_or(first.plus(component)));
+        }
+        if unknown == 0 {
+            self.now.program.operands.truncate(operands.start as usize);
+        } else {
+            self.append_operation(op, ty, operands, count, cost_of_arithmetic(op, unknown));
+        }
+        self.now.program.values_since(start)
+    }
+
+    #[inline(never)]
+    fn fold_whole(&mut self, op: Op, ty: Type, operands: Run) -> Components {
+        let (mut own, mut known) = ([Operand::Absent; MAX_OPERANDS], Components::default());
+        let own = &mut own[..operands.len as usize];
+        own.copy_from_slice(&self.now.program.operands[operands.range()]);
+        if matches!(op, Op::All | Op::Any) {
             known[0] = reduce(op == Op::Any, self.now.program.scalars_of(own[0]));
         } else if !ty.numeric().is_some_and(Numeric::is_long) {
             self.ask_writer(op, ty, own, &mut known);
         }
-
-        let unknown = known.iter().filter(|component| component.is_none()).count() as u32;
-        let result =
-            (unknown > 0).then(|| self.append_operation(op, ty, operands, count, cost_of_arithmetic(op, unknown)));
-        let program = &mut self.now.program;
-        if result.is_none() {
-            program.operands.truncate(operands.start as usize);
-        }
-        let start = program.values.len();
-        let or_computed =
-            |(component, known): (u32, &Option<Value>)| known.or(result.map(|first| first.plus(component)));
-        program.values.extend((0..).zip(&known).filter_map(or_computed));
-        self.kept.scratch.folded = known;
-        program.values_since(start)
+        known
     }
 
-    fn fold_scalar(&mut self, op: Op, ty: Type, operands: &[Operand], component: u32) -> Option<Value> {
+    fn fold_scalar(&mut self, op: Op, ty: Type, operands: Run, component: u32) -> Option<Value> {
         let program = &mut self.now.program;
+        let operands = &program.operands[operands.range()];
         let (from, to) = (operands[0].ty().numeric()?.scalar, ty.numeric()?.scalar);
         let [first, last] = [operands[0], operands[operands.len() - 1]].map(|it| program.component_of(it, component));
         match (program.as_bits(first), program.as_bits(last)) {
@@ -100,13 +102,15 @@ impl Walker<'_> {
             _ => return None,
         }
         let (mut scalars, mut known) = ([Operand::Absent; MAX_OPERANDS], [None]);
+        let scalars = &mut scalars[..operands.len()];
         for (scalar, operand) in scalars.iter_mut().zip(operands) {
             *scalar = operand.component(component);
         }
-        self.ask_writer(op, scalar_type(ty), &scalars[..operands.len()], &mut known);
+        self.ask_writer(op, scalar_type(ty), scalars, &mut known);
         known[0]
     }
 
+    #[inline(never)]
     fn ask_writer(&mut self, op: Op, ty: Type, operands: &[Operand], known: &mut [Option<Value>]) {
         let program = &mut self.now.program;
         if operands.iter().all(|&operand| program.scalars_of(operand).iter().all(|value| value.is_constant()))
@@ -166,8 +170,8 @@ fn on_integers(op: Op, from: Scalar, to: Scalar, x: u64, y: u64) -> Option<u64> 
     let unused = 64 - from.bits();
     let widened =
         |bits: u64| if from.is_signed() { i128::from((bits << unused) as i64 >> unused) } else { bits.into() };
-    let order = widened(x).cmp(&widened(y));
-    let shift = y as u32 % from.bits();
+    let order = || widened(x).cmp(&widened(y));
+    let shift = y as u32 & (from.bits() - 1);
     Some(match op {
         Op::Add => x.wrapping_add(y),
         Op::Sub => x.wrapping_sub(y),
@@ -184,25 +188,25 @@ fn on_integers(op: Op, from: Scalar, to: Scalar, x: u64, y: u64) -> Option<u64> 
         Op::Convert if to == Scalar::Bool => (x != 0).into(),
         Op::Convert => widened(x) as u64,
         Op::Min => {
-            if order == Ordering::Less {
+            if order() == Ordering::Less {
                 x
             } else {
                 y
             }
         }
         Op::Max => {
-            if order == Ordering::Less {
+            if order() == Ordering::Less {
                 y
             } else {
                 x
             }
         }
-        Op::Equal => order.is_eq().into(),
-        Op::NotEqual => order.is_ne().into(),
-        Op::Less => order.is_lt().into(),
-        Op::LessEqual => order.is_le().into(),
-        Op::Greater => order.is_gt().into(),
-        Op::GreaterEqual => order.is_ge().into(),
+        Op::Equal => order().is_eq().into(),
+        Op::NotEqual => order().is_ne().into(),
+        Op::Less => order().is_lt().into(),
+        Op::LessEqual => order().is_le().into(),
+        Op::Greater => order().is_gt().into(),
+        Op::GreaterEqual => order().is_ge().into(),
         _ => return None,
     })
 }

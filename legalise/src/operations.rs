@@ -21,6 +21,8 @@ impl Walker<'_> {
             } else if let ir::Operand::Literal(literal) = operand {
                 let scalars = self.literal(literal);
                 self.now.program.operands.push(Operand::Value { ty: literal.scalar.ty(), scalars });
+            } else if let ir::Operand::Varying(varying) = operand {
+                self.now.program.operands.push(Operand::Varying(varying));
             } else if operand == ir::Operand::Absent {
                 self.now.program.operands.push(Operand::Absent);
             } else {
@@ -65,6 +67,7 @@ impl Walker<'_> {
     }
 
     /// A value that has taken several reads has the status of the last. Constant buffers are always mapped.
+    #[cold]
     pub fn is_mapped(&mut self, loaded: ir::Operand) -> Run {
         let scalars = self.scalars(loaded);
         let program = &self.now.program;

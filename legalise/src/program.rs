@@ -438,10 +438,15 @@ impl Program {
         Position::at(self.insts.len())
     }
 
+    #[inline]
+    pub(crate) fn next_result(&self) -> Value {
+        Value::computed(self.definitions.len())
+    }
+
     /// Numbers the results of the next instruction, and gives the first.
     #[inline]
     pub(crate) fn add_results(&mut self, count: u32) -> Value {
-        let first = Value::computed(self.definitions.len());
+        let first = self.next_result();
         let definition = Definition::Result(self.next_position());
         for _ in 0..count {
             self.definitions.push(definition);
@@ -450,7 +455,7 @@ impl Program {
     }
 
     pub(crate) fn add_phi(&mut self, join: JoinId, incoming: &[Value]) -> Value {
-        let result = Value::computed(self.definitions.len());
+        let result = self.next_result();
         self.definitions.push(Definition::Phi(PhiId::at(self.phis.len())));
         let incoming = self.add_values(incoming);
         self.phis.push(Phi { result, join, incoming });

@@ -92,6 +92,7 @@ impl Walker<'_> {
         self.at(marked, 0)
     }
 
+    #[cold]
     pub fn numbered_resource(&mut self, ty: Type, operands: &[ir::Operand]) -> Result<Run> {
         let number = self.scalar(operands[0]);
         let flag = self.scalar(operands[2]);

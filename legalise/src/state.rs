@@ -87,7 +87,6 @@ pub struct Monotone {
 pub struct Scratch {
     pub results: Vec<Value>,
     pub chosen: Vec<Value>,
-    pub folded: Vec<Option<Value>>,
     pub candidates: Vec<Value>,
     pub dimensions: Vec<Dimension>,
     pub incoming: Incoming,

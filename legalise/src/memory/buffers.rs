@@ -43,6 +43,12 @@ impl Stretch {
     }
 }
 
+/// How a matrix lies in a buffer.
+enum Order {
+    ByColumns,
+    ByRows,
+}
+
 /// Cuts a vector or matrix into stretches.
 struct Stretches<'a> {
     placements: &'a Placements,
@@ -187,7 +193,33 @@ impl Walker<'_> {
         bail!(Resource, "the value at offset {offset} ends past the {size} bytes of its buffer")
     }
 
+    /// Most of what shaders read of constant buffers is matrices that fill four rows, so one operation loads those.
+    fn order_in_full_rows(&self, address: Address, ty: Numeric) -> Option<Order> {
+        let has_rows = self.ir.types.resource(self.base(address).buffer.ty)?.kind.has_rows();
+        if ty.ty() != Type::F32.matrix(4, 4) || !has_rows || self.is_for_vulkan() {
+            return None;
+        }
+        let placements = &self.ir.placements;
+        match placements[address.placement?] {
+            PlacementData::Elements { stride: ROW, each: None } => Some(Order::ByColumns),
+            PlacementData::Elements { stride: 4, each: Some(column) } => {
+                matches!(placements[column], PlacementData::Elements { stride: ROW, each: None })
+                    .then_some(Order::ByRows)
+            }
+            _ => None,
+        }
+    }
+
     pub(super) fn load_from_buffer(&mut self, address: Address, ty: Numeric, results: &mut Vec<Value>) {
+        if let Some(order) = self.order_in_full_rows(address, ty) {
+            let operands = self.address_operands(self.base(address), address.offset);
+            let loaded = self.emit(Op::BufferLoad, ty.scalar.ty().long_vector(ty.scalars()), &operands);
+            let loaded = self.now.program.scalars(loaded);
+            return match order {
+                Order::ByColumns => results.extend_from_slice(loaded),
+                Order::ByRows => results.extend((0..16).map(|index| loaded[index % 4 * 4 + index / 4])),
+            };
+        }
         let start = results.len();
         results.resize(start + ty.scalars() as usize, Value::unset(ty.scalar));
         self.for_each_stretch(address, ty, |walker, stretch| {

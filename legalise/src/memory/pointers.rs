@@ -68,11 +68,12 @@ impl Walker<'_> {
         self.now.variables.terms[id.0 as usize]
     }
 
+    #[cold]
     pub(super) fn new_whole(&mut self, whole: Whole) -> Pointer {
         Pointer::to(self.now.program.add_whole(whole))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn make_pointer(&mut self, inst: &ir::Inst, operands: &[ir::Operand]) -> Pointer {
         let pointee = |walker: &Self| walker.pointee(ir::Operand::Inst(walker.source));
         match inst.op {

@@ -54,7 +54,8 @@ enum Base {
 
 #[derive(Clone, Copy)]
 struct Address {
-    load: Position,
+    /// The operation that loaded it, and which four of its results.
+    load: (Position, u32),
     base: Base,
     offset: u32,
 }
@@ -200,11 +201,11 @@ impl Walker<'_> {
                 let offset = offset.wrapping_add(component * self.bytes_of(scalar));
                 let element = program.scalars_of(element).first().copied();
                 if !ty.kind.has_rows() {
-                    return Some(Address { load, base: Base::Bytes { buffer, element, bytes }, offset });
+                    return Some(Address { load: (load, 0), base: Base::Bytes { buffer, element, bytes }, offset });
                 }
                 let (rows, whole_rows) = element.map_or((None, 0), |rows| self.split_constant(rows));
                 let offset = offset.wrapping_add(whole_rows.wrapping_mul(ROW));
-                Some(Address { load, base: Base::Rows { buffer, rows, bytes }, offset })
+                Some(Address { load: (load, component / 4), base: Base::Rows { buffer, rows, bytes }, offset })
             }
             (Op::Load, &[Operand::Place(place)]) => {
                 let Place::Elements { array, index, scale, offset } = program[place] else { return None };
@@ -212,7 +213,7 @@ impl Walker<'_> {
                 if self.kept.last_stores[array.index()] > load || (is_shared && others_may_have_written) {
                     return None;
                 }
-                Some(Address { load, base: Base::Array { array, index, scale }, offset: offset + component })
+                Some(Address { load: (load, 0), base: Base::Array { array, index, scale }, offset: offset + component })
             }
             _ => None,
         }

@@ -58,6 +58,12 @@ impl Walker<'_> {
         Some(first.plus(constant * count))
     }
 
+    /// As [`Self::plain_slots`], for a composite. Its scalars follow each other if they are of one leaf.
+    fn slots_of_one_leaf(&self, pointer: Pointer, ty: Type) -> Option<Slot> {
+        let types = &self.ir.types;
+        if types.leaves(ty) == 1 { self.plain_slots(pointer, types.scalars(ty)) } else { None }
+    }
+
     #[inline(always)]
     pub fn load(&mut self, pointer: Pointer, ty: Type) -> Result<Run> {
         if let Some(count) = ty.numeric().map(Numeric::scalars)
@@ -71,6 +77,9 @@ impl Walker<'_> {
     #[inline(never)]
     fn load_by_parts(&mut self, pointer: Pointer, ty: Type) -> Result<Run> {
         self.check_room(OPERATIONS_PER_SCALAR * self.ir.types.scalars(ty) as usize)?;
+        if let Some(first) = self.slots_of_one_leaf(pointer, ty) {
+            return Ok(self.read_slots(first, self.ir.types.scalars(ty)));
+        }
         if let Pointer::Whole { .. } = pointer {
             return Ok(self.collected(|walker, results| walker.load_from_whole(pointer, ty, results)));
         }
@@ -137,6 +146,10 @@ impl Walker<'_> {
             return Ok(());
         }
         self.check_room(OPERATIONS_PER_SCALAR * value.len as usize)?;
+        if let Some(first) = self.slots_of_one_leaf(pointer, ty).filter(|_| !self.is_precise) {
+            self.now.ssa.set_all(first, self.now.program.scalars(value));
+            return Ok(());
+        }
         if let Pointer::Whole { .. } = pointer {
             self.store_to_whole(pointer, ty, value);
             return Ok(());

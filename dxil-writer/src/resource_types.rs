@@ -46,7 +46,7 @@ pub fn texel_component(ty: ResourceData) -> ComponentType {
 
 /// The bytes that a layout takes in a constant buffer.
 pub fn size_in_rows(layout: &Layout, target: Target) -> u32 {
-    layout.size_in_rows(&|scalar| in_buffer(scalar, target).bits() / 8)
+    layout.size_in_rows(target.has_native_16bit_types())
 }
 
 /// The first of the members, or of those inside them, that breaks the packing rules of constant buffers.

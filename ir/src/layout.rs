@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dixel_spec::resource::{Binding, ResourceKind};
 
-use crate::{Builder, Result, Scalar, Type, Value, bail, ensure, limits, verify};
+use crate::{Builder, Result, Type, Value, bail, ensure, limits, verify};
 
 /// The type of a buffer's contents or of one member, in HLSL's terms. It is cheap to clone.
 #[derive(Clone, Debug)]
@@ -13,6 +13,8 @@ pub struct Layout {
     /// How many types it holds once written out, itself included.
     parts: u32,
     depth: u32,
+    /// By whether 16-bit types are native.
+    sizes_in_rows: [u32; 2],
     is_class: bool,
     is_object: bool,
     differs_on_host: bool,
@@ -115,6 +117,31 @@ pub enum Description {
     },
 }
 
+impl Shape {
+    /// It may yet be refused, so nothing here overflows.
+    #[inline(always)]
+    fn size_in_rows(&self, has_native_16bit_types: bool) -> u32 {
+        let line = |scalar: Type, length: u32| match scalar.numeric().map_or(0, |numeric| numeric.scalar.bits()) {
+            16 if has_native_16bit_types => length.saturating_mul(2),
+            64 => length.saturating_mul(8),
+            _ => length.saturating_mul(4),
+        };
+        let (size, count) = match *self {
+            Self::Scalar(scalar) => return line(scalar, 1),
+            Self::Vector(scalar, length) => return line(scalar, length),
+            Self::Matrix { scalar, rows, columns, row_major: true } => (line(scalar, columns), rows),
+            Self::Matrix { scalar, rows, columns, .. } => (line(scalar, rows), columns),
+            Self::Array(ref element, length) => (element.size_in_rows(has_native_16bit_types), length),
+            Self::Struct(_, ref members) => {
+                let size = |member: &Member| member.layout.size_in_rows(has_native_16bit_types);
+                return members.iter().map(|member| member.offset.saturating_add(size(member))).max().unwrap_or(0);
+            }
+        };
+        let stride = size.checked_next_multiple_of(16).unwrap_or(u32::MAX);
+        stride.saturating_mul(count.saturating_sub(1)).saturating_add(size)
+    }
+}
+
 impl Layout {
     fn new(shape: Shape) -> Self {
         let (parts, depth) = match &shape {
@@ -131,7 +158,8 @@ impl Layout {
             Shape::Struct(_, members) => members.iter().any(|member| member.layout.differs_on_host),
         };
         let parts = parts.saturating_add(1);
-        Self { shape, parts, depth: depth + 1, is_class: false, is_object: false, differs_on_host }
+        let sizes_in_rows = [false, true].map(|is_native| shape.size_in_rows(is_native));
+        Self { shape, parts, depth: depth + 1, sizes_in_rows, is_class: false, is_object: false, differs_on_host }
     }
 
     /// A scalar.
@@ -180,7 +208,7 @@ impl Layout {
     /// This struct as the type of a resource, which takes no room in what holds it.
     #[doc(hidden)]
     pub fn into_object(self) -> Self {
-        Self { is_object: true, differs_on_host: true, ..self }
+        Self { is_object: true, sizes_in_rows: [0; 2], differs_on_host: true, ..self }
     }
 
     #[doc(hidden)]
@@ -212,24 +240,8 @@ impl Layout {
 
     /// The bytes from its start to the end of its last scalar, by the packing rules of constant buffers.
     #[doc(hidden)]
-    pub fn size_in_rows(&self, bytes: &impl Fn(Scalar) -> u32) -> u32 {
-        let size = |scalar: Type| scalar.numeric().map_or(0, |numeric| bytes(numeric.scalar));
-        let repeated = |size: u32, count: u32| {
-            let stride = size.checked_next_multiple_of(16).unwrap_or(u32::MAX);
-            stride.saturating_mul(count - 1).saturating_add(size)
-        };
-        match self.shape {
-            _ if self.is_object => 0,
-            Shape::Scalar(scalar) => size(scalar),
-            Shape::Vector(scalar, length) => size(scalar) * length,
-            Shape::Matrix { scalar, rows, columns, row_major: true } => repeated(size(scalar) * columns, rows),
-            Shape::Matrix { scalar, rows, columns, .. } => repeated(size(scalar) * rows, columns),
-            Shape::Array(ref element, length) => repeated(element.size_in_rows(bytes), length),
-            Shape::Struct(_, ref members) => {
-                let end = |member: &Member| member.offset.saturating_add(member.layout.size_in_rows(bytes));
-                members.iter().map(end).max().unwrap_or(0)
-            }
-        }
+    pub fn size_in_rows(&self, has_native_16bit_types: bool) -> u32 {
+        self.sizes_in_rows[usize::from(has_native_16bit_types)]
     }
 
     /// The position of a struct's member, by which [`Builder::extract`] takes it from a value.

@@ -72,6 +72,7 @@ impl Slots {
     }
 
     #[inline(never)]
+    #[cold]
     fn fill_table(&mut self) {
         let hash_at = |&position: &u32| widened(self.hashes[position as usize]);
         for position in self.table.len() as u32..self.hashes.len() as u32 {

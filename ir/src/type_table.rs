@@ -143,15 +143,20 @@ impl Types {
     #[inline(never)]
     fn add(&mut self, data: TypeData, hash: u32) -> Result<Type> {
         ensure!(self.entries.len() < limits::TYPES, Limit, "a module has at most {} types", limits::TYPES);
-        let entry = match data {
-            TypeData::Array(..) | TypeData::Struct(..) => self.aggregate(data)?,
-            _ => {
-                let scalars = if let TypeData::Handle(_) = data { 2 } else { 1 };
-                Entry { data, scalars, leaves: scalars, depth: 1, is_opaque: true, starts: Box::default() }
-            }
-        };
         let ty = Type(Type::FIRST_OTHER + self.entries.len() as u32);
-        self.entries.push(entry);
+        if let TypeData::Array(..) | TypeData::Struct(..) = data {
+            self.entries.push(self.aggregate(data)?);
+        } else {
+            let scalars = if let TypeData::Handle(_) = data { 2 } else { 1 };
+            self.entries.push(Entry {
+                data,
+                scalars,
+                leaves: scalars,
+                depth: 1,
+                is_opaque: true,
+                starts: Box::default(),
+            });
+        }
         self.interned.push(hash);
         Ok(ty)
     }
@@ -341,6 +346,7 @@ impl Types {
     }
 
     /// A type as the text form spells it.
+    #[cold]
     pub fn display(&self, ty: Type) -> String {
         self.spell(ty, &|_, name| format!("${name}"))
     }

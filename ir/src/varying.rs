@@ -1,5 +1,7 @@
 //! Stage inputs and outputs.
 
+use std::borrow::Cow;
+
 use dixel_spec::semantic::{Direction, Interpolation, Normalization, SemanticKind};
 
 use crate::{Numeric, Result, Span, Type, TypeData, Types, bail, ensure};
@@ -7,7 +9,7 @@ use crate::{Numeric, Result, Span, Type, TypeData, Types, bail, ensure};
 /// What links a stage input or output to the rest of the pipeline.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Semantic {
-    pub(crate) text: String,
+    pub(crate) text: Cow<'static, str>,
     pub(crate) interpolation: Option<Interpolation>,
     pub(crate) stream: u8,
     pub(crate) normalization: Option<Normalization>,
@@ -17,7 +19,13 @@ pub struct Semantic {
 impl Semantic {
     /// An HLSL semantic such as `SV_Position` or `TEXCOORD2`.
     pub fn new(text: &str) -> Self {
-        Self { text: text.to_owned(), interpolation: None, stream: 0, normalization: None, row_indices: Vec::new() }
+        Self {
+            text: text.to_owned().into(),
+            interpolation: None,
+            stream: 0,
+            normalization: None,
+            row_indices: Vec::new(),
+        }
     }
 
     /// Sets the interpolation. The default is perspective for floats, and flat for the rest.
@@ -44,9 +52,8 @@ impl Semantic {
 }
 
 /// A semantic whose name ends with no digit.
-#[derive(Clone, Copy)]
-pub struct NumberedSemantic<'a> {
-    pub name: &'a str,
+pub struct NumberedSemantic {
+    pub name: Cow<'static, str>,
     pub index: u32,
     pub interpolation: Option<Interpolation>,
     pub stream: u8,
@@ -61,7 +68,7 @@ impl From<&str> for Semantic {
 #[derive(Clone, Debug)]
 pub struct VaryingData {
     pub direction: Direction,
-    pub name: String,
+    pub name: Cow<'static, str>,
     pub index: u32,
     /// Empty if they count up from `index`.
     pub row_indices: Vec<u32>,
@@ -91,12 +98,13 @@ impl VaryingData {
         let Ok(index) = (if digits.is_empty() { Ok(0) } else { digits.parse::<u16>() }) else {
             bail!("the index of semantic {text} is over {}", u16::MAX)
         };
-        semantic.text.truncate(name.len());
+        let length = name.len();
+        semantic.text.to_mut().truncate(length);
         Self::numbered(types, direction, semantic, index.into(), ty, span)
     }
 
     /// The text of `semantic` is its name alone.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn numbered(
         types: &Types,
         direction: Direction,
@@ -146,7 +154,8 @@ impl VaryingData {
     }
 
     /// The semantic with its index.
+    #[cold]
     pub fn semantic(&self) -> String {
-        if self.index == 0 { self.name.clone() } else { format!("{}{}", self.name, self.index) }
+        if self.index == 0 { self.name.to_string() } else { format!("{}{}", self.name, self.index) }
     }
 }

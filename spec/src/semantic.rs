@@ -89,8 +89,9 @@ impl SemanticKind {
         if !name.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("SV_")) {
             return Some(Self::Arbitrary);
         }
-        // Most sources spell them as the table does.
-        Self::from_name(name).or_else(|| Self::ALL.iter().copied().find(|kind| kind.name().eq_ignore_ascii_case(name)))
+        // Most shaders have only these, and spell them as the table does.
+        let usual = [Self::Position, Self::Target].into_iter().find(|kind| kind.name() == name);
+        usual.or_else(|| Self::ALL.iter().copied().find(|kind| kind.name().eq_ignore_ascii_case(name)))
     }
 
     pub fn is_depth(self) -> bool {

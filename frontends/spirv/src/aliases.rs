@@ -3,7 +3,10 @@
 use std::borrow::Cow;
 
 use dixel_ir::{ResourceType, Result};
-use dixel_spec::resource::{Binding, ResourceClass};
+use dixel_spec::{
+    resource::{Binding, ResourceClass},
+    triple::Stage,
+};
 use smallvec::SmallVec;
 use spirv::Decoration;
 
@@ -30,6 +33,10 @@ impl BindPoints {
             SmallVec::from_iter(variables.iter().filter_map(|&id| Some((module.bind_point(id)?, id))));
         bind_points.sort_unstable();
         Self(bind_points)
+    }
+
+    fn has_any_twice(&self) -> bool {
+        self.0.array_windows().any(|[one, next]| one.0 == next.0)
     }
 
     fn variables_at(&self, bind_point: BindPoint) -> impl Iterator<Item = Id> {
@@ -79,6 +86,10 @@ impl Reader<'_> {
     /// The bind point at which a variable may share a resource. Vulkan needs no sharing, and no other descriptor is also an
     /// input attachment.
     pub fn shared_bind_point(&self, variable: Id, class: ResourceClass) -> Option<BindPoint> {
+        // The shaders of a library share their resources too.
+        if !self.shader.bind_points.has_any_twice() && self.target.stage() != Stage::Library {
+            return None;
+        }
         let is_apart = self.is_for_vulkan()
             || self.module.has(variable, Decoration::InputAttachmentIndex)
             || self.register_by_name(variable, class).is_some();

@@ -40,8 +40,9 @@ impl<'a> Annotations<'a> {
     }
 
     pub fn emptied(mut self) -> Annotations<'static> {
+        self.of_ids.clear();
         self.of_members.clear();
-        Annotations { all: emptied(self.all), of_ids: emptied(self.of_ids), of_members: self.of_members }
+        Annotations { all: emptied(self.all), of_ids: self.of_ids, of_members: self.of_members }
     }
 
     /// Of two with one decoration the first counts, so no list grows longer than there are decorations.

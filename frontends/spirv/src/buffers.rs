@@ -246,6 +246,7 @@ impl Reader<'_> {
         self.offset(place).and_then(|offset| self.b.atomic_pointer(ty, place.buffer, offset, None))
     }
 
+    #[cold]
     pub fn array_length(&mut self, inst: &Inst) -> Result<Value> {
         let mut pointer = self.pointer(inst.id(2)?)?;
         let crate::pointers::Home::Buffer(variable) = self.home(&pointer)? else {

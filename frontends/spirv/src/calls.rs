@@ -157,7 +157,8 @@ impl Reader<'_> {
             return Ok(known);
         }
         let suspended = self.b.suspend()?;
-        let callee = self.translate(version, None)?;
+        let callee = self.translate(version.clone(), None)?;
+        self.shader.callees.insert(version, callee);
         self.b.resume(suspended).map(|()| callee)
     }
 
@@ -171,11 +172,10 @@ impl Reader<'_> {
         let (frame, place) = (self.shader.frame, self.b.place());
         let (visit, current) = (self.visit, self.current);
         self.shader.callers.push(version.function);
-        let callee = self.in_own_frame(|it| it.function(version.clone(), name))?;
+        let callee = self.in_own_frame(|it| it.function(version, name))?;
         self.shader.callers.pop();
         (self.shader.frame, self.visit, self.current) = (frame, visit, current);
         self.b.set_place(place);
-        self.shader.callees.insert(version, callee);
         Ok(callee)
     }
 
@@ -198,7 +198,7 @@ impl Reader<'_> {
             }
         }
         // glslang puts the types of the parameters after a name.
-        let stated = module.name(id, None).unwrap_or_default();
+        let stated = if name.is_none() { module.name(id, None).unwrap_or_default() } else { "".into() };
         let name = name.or_else(|| stated.split('(').next().filter(|name| !name.is_empty())).unwrap_or("function");
         let (result, place) = (self.ty(module.insts[body.insts.start].id(0)?)?, self.b.place());
         self.b.begin_function(name, &types, result)?;

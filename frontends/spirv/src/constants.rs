@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dixel_ir::{Literal, Result, Scalar, Type, Value, bail, ensure};
+use dixel_ir::{Error, Literal, Result, Scalar, Type, Value, bail, ensure};
 use spirv::{Decoration, Op};
 
 use crate::{
@@ -76,13 +76,17 @@ impl Module<'_> {
     pub(super) fn declare_constant(&mut self, inst: &Inst, overrides: &mut Overrides) -> Result<()> {
         let (ty, id) = (inst.id(0)?, inst.id(1)?);
         let declared = self.declared(ty)?;
+        let stated =
+            |number| Ok::<_, Error>(scalar(u64::from(inst.word_or_zero(3)) << 32 | u64::from(inst.word(2)?), number));
+        // Most are plain numbers.
+        if let (Op::Constant, Ty::Number(number, None)) = (inst.op, declared.ty) {
+            return self.add_constant(id, ty, stated(number)?);
+        }
         let is_number = matches!(declared.ty, Ty::Number(_, None));
         self.has_tables |= declared.scalars >= tables::LEAST_SCALARS;
         let mut constant = match inst.op {
             Op::ConstantTrue | Op::SpecConstantTrue if is_number => Constant::Scalar(1),
-            Op::Constant | Op::SpecConstant if is_number => {
-                scalar(u64::from(inst.word_or_zero(3)) << 32 | u64::from(inst.word(2)?), self.number(ty)?)
-            }
+            Op::SpecConstant if is_number => stated(self.number(ty)?)?,
             Op::ConstantComposite | Op::SpecConstantComposite => self.composite(ty, inst.ids(2))?,
             Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT => {
                 let count = self.part_count(ty)?.unwrap_or(0).min(u16::MAX.into());
@@ -105,6 +109,11 @@ impl Module<'_> {
             is_open = false;
         }
         self.has_open_constants |= is_open;
+        self.add_constant(id, ty, constant)
+    }
+
+    #[inline(always)]
+    fn add_constant(&mut self, id: Id, ty: Id, constant: Constant) -> Result<()> {
         self.constants.push((ty, constant));
         self.define(id, Definition::Constant(self.constants.len() as u32 - 1))
     }

@@ -104,7 +104,7 @@ impl Reader<'_> {
     }
 
     pub fn texture(&mut self, descriptor: &Descriptor) -> Result<Value> {
-        self.handle(descriptor, false, |it| {
+        self.handle(descriptor, false, &|it| {
             let image = it.image_of(descriptor)?;
             let ty = ResourceType::typed(kind_of(image)?, image.texel.ty().vector(texel_length(image)));
             ensure!(
@@ -124,12 +124,12 @@ impl Reader<'_> {
         let earlier = self.resources.declared.get(&(descriptor.variable, true));
         let message = "a sampler cannot both compare depths and filter without comparing";
         ensure!(is_free || earlier.is_none_or(|(_, earlier)| earlier.ty == ty), Resource, "{message}");
-        self.handle(descriptor, true, |it| it.need(descriptor, ty))
+        self.handle(descriptor, true, &|it| it.need(descriptor, ty))
     }
 
     pub fn scene(&mut self, id: Id) -> Result<Value> {
         let descriptor = self.descriptor(id)?;
-        self.handle(&descriptor, false, |it| it.need(&descriptor, ResourceType::acceleration_structure()))
+        self.handle(&descriptor, false, &|it| it.need(&descriptor, ResourceType::acceleration_structure()))
     }
 
     fn need(&self, descriptor: &Descriptor, ty: ResourceType) -> Result<Need> {
@@ -143,7 +143,7 @@ impl Reader<'_> {
     }
 
     pub fn buffer(&mut self, descriptor: &Descriptor) -> Result<Value> {
-        self.handle(descriptor, false, |it| it.shared_buffer(descriptor.variable))
+        self.handle(descriptor, false, &|it| it.shared_buffer(descriptor.variable))
     }
 
     pub fn buffer_type(&self, variable: Id) -> Result<ResourceType> {
@@ -175,7 +175,7 @@ impl Reader<'_> {
         &mut self,
         descriptor: &Descriptor,
         is_sampler: bool,
-        need: impl FnOnce(&mut Self) -> Result<Need>,
+        need: &dyn Fn(&Self) -> Result<Need>,
     ) -> Result<Value> {
         let (module, key) = (self.module, (descriptor.variable, is_sampler));
         let (whole, need) = match self.resources.declared.get(&key) {
@@ -218,7 +218,9 @@ impl Reader<'_> {
         let place = self.b.place();
         let resource = self.declare(variable, need)?;
         self.b.set_place(place);
-        self.resources.shared.extend(key.map(|key| (key, resource)));
+        if let Some(key) = key {
+            self.resources.shared.insert(key, resource);
+        }
         Ok(resource)
     }
 

@@ -232,7 +232,7 @@ impl Reader<'_> {
         for (position, &record) in received.iter().enumerate() {
             self.b.copy(record, self.b.parameter(position)?)?;
         }
-        self.call_main(entry.function)?;
+        self.b.call(main, &[])?;
         self.current = None;
         if let Some(&payload) = received.first() {
             self.b.copy(self.b.parameter(0)?, payload)?;

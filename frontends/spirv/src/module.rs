@@ -110,16 +110,20 @@ impl<'a> Module<'a> {
     }
 
     /// An empty module in the memory of this one.
-    pub fn emptied(self) -> Module<'static> {
+    pub fn emptied(mut self) -> Module<'static> {
+        self.definitions.clear();
+        self.constants.clear();
+        self.variables.clear();
+        self.outline.clear();
         Module {
             insts: emptied(self.insts),
-            definitions: emptied(self.definitions),
+            definitions: self.definitions,
             types: emptied(self.types),
-            constants: emptied(self.constants),
-            variables: emptied(self.variables),
+            constants: self.constants,
+            variables: self.variables,
             entries: emptied(self.entries),
             annotations: self.annotations.emptied(),
-            outline: self.outline.emptied(),
+            outline: self.outline,
             ..Module::default()
         }
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use dixel_ir::{Result, bail, emptied};
+use dixel_ir::{Result, bail};
 use spirv::Op;
 
 use crate::{
@@ -50,14 +50,13 @@ pub struct Body<'a> {
 }
 
 impl Outline {
-    pub fn emptied(self) -> Self {
-        Self {
-            functions: emptied(self.functions),
-            landmarks: emptied(self.landmarks),
-            mentions: emptied(self.mentions),
-            locals: emptied(self.locals),
-            ..Self::default()
-        }
+    pub fn clear(&mut self) {
+        let Self { functions, landmarks, mentions, locals, open, labels, earlier_labels } = self;
+        functions.clear();
+        landmarks.clear();
+        mentions.clear();
+        locals.clear();
+        (*open, *labels, *earlier_labels) = Default::default();
     }
 
     pub fn is_in_function(&self) -> bool {

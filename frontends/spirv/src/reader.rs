@@ -178,6 +178,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Gives the result of an instruction its meaning.
+    #[inline(always)]
     pub fn define(&mut self, inst: &Inst, term: Term) -> Result<()> {
         if let Term::Value(value) = term {
             return self.define_value(inst, value);
@@ -224,7 +225,10 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     pub fn value(&mut self, id: Id) -> Result<Value> {
         match self.locals.get(id.index()) {
-            Some(&Local { carrier: Some(carrier), visit, .. }) if visit != self.visit => self.b.load(carrier),
+            Some(&Local { carrier: Some(carrier), visit, .. }) if visit != self.visit => {
+                std::hint::cold_path();
+                self.b.load(carrier)
+            }
             Some(&Local { term: Term::Value(value), .. }) => Ok(value),
             _ => self.other_value(id),
         }

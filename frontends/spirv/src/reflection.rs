@@ -111,7 +111,7 @@ fn push(members: &mut Vec<Member>, name: &str, offset: u32, layout: Layout) {
 }
 
 fn extent(layout: &Layout) -> u32 {
-    layout.size_in_rows(&|scalar| scalar.bits() / 8)
+    layout.size_in_rows(true)
 }
 
 fn vector(scalar: Type, length: u32) -> Layout {

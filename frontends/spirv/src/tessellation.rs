@@ -52,6 +52,7 @@ pub struct Order {
 }
 
 impl Reader<'_> {
+    #[cold]
     pub fn hull_shader(&mut self, entry: &Entry, name: &str) -> Result<(Function, Pipeline)> {
         let (modes, place) = (self.shader.modes.tessellation, self.b.place());
         let (domain, output_points) =
@@ -91,7 +92,7 @@ impl Reader<'_> {
         let invocation = self.b.private_variable("invocation", Type::U32)?;
         let start = Phase { patch_loop: Some(PatchLoop { pass, invocation }), ..Phase::default() };
         self.shader.phase = start;
-        self.translate_main(entry.function, None)?;
+        let main = self.translate_main(entry.function, None)?;
         let last = self.shader.order.last_with_patch.unwrap_or(Interval::FIRST);
 
         self.b.begin_function(&format!("{name}_patch"), &[], Type::VOID)?;
@@ -106,7 +107,7 @@ impl Reader<'_> {
             self.for_each(0u32.into(), invocations.into(), 1, |it, number| {
                 it.b.store(invocation, number)?;
                 it.initialize_globals()?;
-                it.call_main(entry.function)
+                it.b.call(main, &[]).map(drop)
             })?;
         }
         self.shader.phase.interval = last;

@@ -86,14 +86,16 @@ impl<'a> Declared<'a> {
             is_symbolic: false,
         };
         match ty {
-            Ty::Number(Number { shape, is_byte }, _) => {
-                let plain = (shape.scalar.bits() != 16).then(|| shape.ty());
-                Self { plain, scalars: shape.scalars(), has_bytes: is_byte, ..empty }
-            }
             Ty::Struct(members) => Self { has_empty_struct: members.is_empty(), ..empty },
-            Ty::Void | Ty::Array(..) | Ty::RayQuery => empty,
+            Ty::Void | Ty::Number(..) | Ty::Array(..) | Ty::RayQuery => empty,
             _ => Self { is_symbolic: true, ..empty },
         }
+    }
+
+    #[inline(always)]
+    fn number(id: Id, number @ Number { shape, is_byte }: Number, part: Option<Id>) -> Self {
+        let plain = (shape.scalar.bits() != 16).then(|| shape.ty());
+        Self { plain, scalars: shape.scalars(), has_bytes: is_byte, ..Self::new(id, Ty::Number(number, part)) }
     }
 
     fn hold(&mut self, part: &Self, copies: u32) {
@@ -116,7 +118,7 @@ impl<'a> Module<'a> {
         {
             return Ok(());
         }
-        let mut own = Declared::new(id, self.read_type(inst)?);
+        let mut own = self.read_type(id, inst)?;
         match own.ty {
             Ty::Array(element, length) => {
                 let element = self.declared(element)?;
@@ -137,12 +139,12 @@ impl<'a> Module<'a> {
         self.define(id, Definition::Type(self.types.len() as u32 - 1))
     }
 
-    fn read_type(&self, inst: &Inst<'a>) -> Result<Ty<'a>> {
-        let scalar =
-            |scalar, is_byte| Ty::Number(Number { shape: Numeric { scalar, rows: 1, columns: 0 }, is_byte }, None);
-        Ok(match inst.op {
+    fn read_type(&self, id: Id, inst: &Inst<'a>) -> Result<Declared<'a>> {
+        let number = |shape, is_byte, part| Ok(Declared::number(id, Number { shape, is_byte }, part));
+        let scalar = |scalar, is_byte| number(Numeric { scalar, rows: 1, columns: 0 }, is_byte, None);
+        let ty = match inst.op {
             Op::TypeVoid | Op::TypeFunction => Ty::Void,
-            Op::TypeBool => scalar(Scalar::Bool, false),
+            Op::TypeBool => return scalar(Scalar::Bool, false),
             Op::TypeInt => {
                 let unsigned = match inst.word(1)? {
                     16 => Scalar::U16,
@@ -150,21 +152,21 @@ impl<'a> Module<'a> {
                     64 => Scalar::U64,
                     bits => bail!(Unsupported, "there are no integers of {bits} bits"),
                 };
-                scalar(if inst.word(2)? == 0 { unsigned } else { unsigned.signed() }, inst.word(1)? == 8)
+                return scalar(if inst.word(2)? == 0 { unsigned } else { unsigned.signed() }, inst.word(1)? == 8);
             }
             Op::TypeFloat => match inst.rest(1) {
-                [16] => scalar(Scalar::F16, false),
-                [32] => scalar(Scalar::F32, false),
-                [64] => scalar(Scalar::F64, false),
+                [16] => return scalar(Scalar::F16, false),
+                [32] => return scalar(Scalar::F32, false),
+                [64] => return scalar(Scalar::F64, false),
                 _ => Ty::Unsupported(inst.op),
             },
             Op::TypeVector | Op::TypeMatrix => {
                 let (part, count) = (inst.id(1)?, inst.word(2)?);
                 let &Ty::Number(Number { shape, is_byte }, _) = self.ty(part)? else {
-                    return Ok(Ty::Unsupported(inst.op));
+                    return Ok(Declared::new(id, Ty::Unsupported(inst.op)));
                 };
                 if inst.op == Op::TypeVector && !(2..=4).contains(&count) {
-                    return Ok(Ty::Unsupported(inst.op));
+                    return Ok(Declared::new(id, Ty::Unsupported(inst.op)));
                 }
                 let fits =
                     (2..=4).contains(&count) && !shape.is_matrix() && (shape.rows > 1) == (inst.op == Op::TypeMatrix);
@@ -173,7 +175,7 @@ impl<'a> Module<'a> {
                     Op::TypeVector => Numeric { rows: count as u16, ..shape },
                     _ => Numeric { columns: count as u8, ..shape },
                 };
-                Ty::Number(Number { shape, is_byte }, Some(part))
+                return number(shape, is_byte, Some(part));
             }
             Op::TypeArray => Ty::Array(inst.id(1)?, Some(self.integer(inst.id(2)?)?)),
             Op::TypeRuntimeArray => Ty::Array(inst.id(1)?, None),
@@ -196,7 +198,8 @@ impl<'a> Module<'a> {
             Op::TypeAccelerationStructureKHR => Ty::Scene,
             Op::TypeRayQueryKHR => Ty::RayQuery,
             other => Ty::Unsupported(other),
-        })
+        };
+        Ok(Declared::new(id, ty))
     }
 
     #[inline]

@@ -194,8 +194,7 @@ impl Builder {
     /// As [`Self::varying`], where the semantic's index is known apart from its name, which must be well formed.
     #[doc(hidden)]
     pub fn numbered_varying(&mut self, direction: Direction, semantic: NumberedSemantic, ty: Type) -> Result<Varying> {
-        let NumberedSemantic { name, index, interpolation, stream } = semantic;
-        let text = self.spares.name(name);
+        let NumberedSemantic { name: text, index, interpolation, stream } = semantic;
         let semantic = Semantic { text, interpolation, stream, normalization: None, row_indices: Vec::new() };
         let varying = VaryingData::numbered(&self.contents.types, direction, semantic, index, ty, self.span);
         self.contents.varyings.push(self.placed(varying)?);

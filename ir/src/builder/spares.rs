@@ -14,7 +14,6 @@ impl Spares {
     pub fn salvage(&mut self, spent: &mut Contents) {
         spent.globals.iter_mut().for_each(|global| self.keep(&mut global.name));
         spent.resources.iter_mut().for_each(|resource| self.keep(&mut resource.name));
-        spent.varyings.iter_mut().for_each(|varying| self.keep(&mut varying.name));
         spent.functions.iter_mut().for_each(|function| self.keep(&mut function.name));
     }
 

@@ -124,6 +124,7 @@ impl Error {
 
 #[doc(hidden)]
 impl Error {
+    #[cold]
     pub fn new(message: impl fmt::Display) -> Self {
         Self::formatted(None, format_args!("{message}"))
     }
@@ -150,6 +151,7 @@ impl Error {
     }
 
     /// Gives the error a code, unless it has one. Each phase does so to all its errors.
+    #[cold]
     pub fn or_code(mut self, code: Code) -> Self {
         self.0.code.get_or_insert(code);
         self
@@ -175,6 +177,7 @@ impl Error {
     }
 
     /// Gives the error a place, unless it has one.
+    #[cold]
     pub fn at(self, span: Span) -> Self {
         if self.0.labels.is_empty() { self.with_label(span, "") } else { self }
     }
@@ -186,6 +189,7 @@ impl Error {
         self
     }
 
+    #[cold]
     pub fn reworded(mut self, reword: impl FnOnce(&str) -> String) -> Self {
         self.0.message = reword(&self.0.message);
         self

@@ -299,7 +299,7 @@ impl<'a> Reader<'a> {
             (_, Some(direction)) => {
                 let semantic = self.definition(Some("semantic"), |_, term| {
                     Ok(Semantic {
-                        text: term.next("a semantic")?.read(Term::text)?,
+                        text: term.next("a semantic")?.read(Term::text)?.into(),
                         interpolation: term.optional("interpolation", Term::named)?,
                         stream: term.optional("stream", Term::number)?.unwrap_or(0).try_into().unwrap_or(u8::MAX),
                         row_indices: term.optional("row_indices", |all| all.list(Term::number))?.unwrap_or_default(),

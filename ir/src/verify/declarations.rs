@@ -8,8 +8,8 @@ use dixel_spec::{
 
 use super::{nodes, root_signature};
 use crate::{
-    Contents, Description, EntryPoint, Function, FunctionData, GlobalId, Map, Node, Pipeline, ResourceId, Result, Set,
-    Space, Type, WaveSize, ensure,
+    Contents, Description, EntryPoint, Function, FunctionData, GlobalId, Node, Pipeline, ResourceId, Result, Set,
+    Slots, Space, Type, WaveSize, ensure,
 };
 
 /// Names reach the output as C strings.
@@ -69,18 +69,31 @@ pub(super) fn function(contents: &Contents, function: Function) -> Result<&Funct
 /// The names that a module shows to others so far.
 #[derive(Debug, Default)]
 pub(crate) struct Published {
-    functions: Map<String, Function>,
+    functions: Vec<Function>,
+    /// By the names that those are linked by.
+    slots: Slots,
     subobjects: Set<String>,
 }
 
 impl Published {
     pub(crate) fn clear(&mut self) {
         self.functions.clear();
+        self.slots.clear();
         self.subobjects.clear();
     }
 
     pub(crate) fn add_function(&mut self, contents: &Contents, id: Function) {
-        self.functions.insert(contents.function(id).linked_name().to_owned(), id);
+        if let Err(hash) = self.find(contents, contents.function(id).linked_name()) {
+            self.functions.push(id);
+            self.slots.push(hash);
+        }
+    }
+
+    /// The function that is linked by a name, or else the name's hash.
+    #[inline(never)]
+    fn find(&self, contents: &Contents, name: &str) -> Result<Function, u32> {
+        let is_at = |position: usize| contents.function(self.functions[position]).linked_name() == name;
+        self.slots.find(name, is_at).map(|position| self.functions[position])
     }
 
     pub(crate) fn add_subobject(&mut self, name: &str) {
@@ -95,8 +108,11 @@ impl Published {
         symbol: Option<&str>,
     ) -> Result<&'a FunctionData> {
         let function = function(contents, id)?;
-        let is_published = self.functions.get(function.linked_name()) == Some(&id);
-        let is_taken = self.functions.contains_key(symbol.unwrap_or(&function.name));
+        if self.functions.is_empty() {
+            return Ok(function);
+        }
+        let is_published = self.find(contents, function.linked_name()) == Ok(id);
+        let is_taken = self.find(contents, symbol.unwrap_or(&function.name)).is_ok();
         ensure!(!is_published && !is_taken, "`{}` is an entry point or export already", function.name);
         Ok(function)
     }

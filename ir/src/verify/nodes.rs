@@ -112,6 +112,7 @@ impl Check<'_> {
         Ok(self.given)
     }
 
+    #[cold]
     pub(super) fn node_operation(&self) -> Result<Type> {
         use NodeRole::*;
         let has_records = |node: NodeData| matches!(node.role, Input | Records) && !node.is_empty();

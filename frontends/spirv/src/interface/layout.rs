@@ -22,7 +22,8 @@ impl Reader<'_> {
             }
             self.at_declaration(variable.position as usize)?;
             let is_output = variable.class == StorageClass::Output;
-            let mut qualifiers = Qualifiers { is_output, ..Qualifiers::default() }.with(module, id, None)?;
+            let mut qualifiers = Qualifiers { is_output, ..Qualifiers::default() };
+            qualifiers.add(module, id, None)?;
             // A block may say of each member what holds for all.
             let block = module.innermost(variable.pointee);
             qualifiers.is_patch |= module.decoration(block, Some(0), Decoration::Patch).is_some();
@@ -66,24 +67,11 @@ impl Reader<'_> {
     }
 
     /// Lays out a type from the location of `qualifiers` on, and moves that past it.
+    #[inline(always)]
     fn located(&mut self, qualifiers: &mut Qualifiers, ty: Id) -> Result<Port> {
-        let module = self.module;
-        let number = match *module.ty(ty)? {
+        let number = match *self.module.ty(ty)? {
             Ty::Number(number, _) if !number.shape.is_matrix() => number,
-            ref whole => {
-                let Some(count) = module.part_count(ty)? else { bail!("an input or output holds only numbers") };
-                let part = |index| {
-                    let mut own = if matches!(whole, Ty::Struct(_)) {
-                        qualifiers.with(module, ty, Some(index))?
-                    } else {
-                        *qualifiers
-                    };
-                    let port = self.located(&mut own, module.part(ty, Some(index))?)?;
-                    qualifiers.location = own.location;
-                    Ok(port)
-                };
-                return (0..count).map(part).collect::<Result<_>>().map(Port::Parts);
-            }
+            _ => return self.located_parts(qualifiers, ty),
         };
         self.ty(ty)?;
         self.note_rate(*qualifiers);
@@ -95,6 +83,20 @@ impl Reader<'_> {
         qualifiers.location = Some(location + 1);
         let slot = self.claim(qualifiers, location, qualifiers.component, number.shape)?;
         Ok(Port::Leaf(Leaf::Slot { slot, row: None, first: qualifiers.component }))
+    }
+
+    #[inline(never)]
+    fn located_parts(&mut self, qualifiers: &mut Qualifiers, ty: Id) -> Result<Port> {
+        let module = self.module;
+        let Some(count) = module.part_count(ty)? else { bail!("an input or output holds only numbers") };
+        let is_struct = matches!(module.ty(ty)?, Ty::Struct(_));
+        let part = |index| {
+            let mut own = if is_struct { qualifiers.with(module, ty, Some(index))? } else { *qualifiers };
+            let port = self.located(&mut own, module.part(ty, Some(index))?)?;
+            qualifiers.location = own.location;
+            Ok(port)
+        };
+        (0..count).map(part).collect::<Result<_>>().map(Port::Parts)
     }
 
     /// A signature has no numbers of 64 bits, so each is two words. These lie where Vulkan has its halves.

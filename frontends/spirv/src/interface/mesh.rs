@@ -70,6 +70,7 @@ fn innermost_merge(insts: &[Inst]) -> Option<Id> {
 }
 
 impl Reader<'_> {
+    #[cold]
     pub fn plan_mesh(&mut self, entry: &Entry) -> Result<()> {
         if self.module.needs_staging(entry)? {
             let corners = if self.shader.modes.topology == Some(MeshTopology::Line) { 2 } else { 3 };

@@ -167,6 +167,7 @@ impl Interface {
         self.slots.iter().any(|slot| slot.element.direction != Direction::Input && !slot.is_written)
     }
 
+    #[inline(always)]
     fn add(&mut self, element: Element) -> usize {
         self.slots.push(Slot {
             system_rank: element.system_rank(),
@@ -215,7 +216,7 @@ impl Reader<'_> {
         let row = signature_row.unwrap_or(element.row).ty();
         let ty = element.rows.map_or(Ok(row), |rows| self.b.array_type(row, rows))?;
         let Element { direction, ref name, index, interpolation, stream, .. } = *element;
-        let semantic = NumberedSemantic { name, index, interpolation, stream };
+        let semantic = NumberedSemantic { name: name.clone(), index, interpolation, stream };
         let varying = *varying.insert(self.b.numbered_varying(direction, semantic, ty)?);
         if is_for_vulkan {
             self.vulkan.ports.insert(varying, element.port.clone());

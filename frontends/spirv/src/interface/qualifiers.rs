@@ -38,8 +38,9 @@ impl Qualifiers {
         Ok(own)
     }
 
+    /// Unlike [`Self::with`], it keeps the built-in and the component.
     #[inline(never)]
-    fn add(&mut self, module: &Module, id: Id, member: Option<u32>) -> Result<()> {
+    pub fn add(&mut self, module: &Module, id: Id, member: Option<u32>) -> Result<()> {
         for annotation in module.annotations.of(id, member) {
             let (Some(decoration), number) = (annotation.decoration, annotation.number()) else { continue };
             match decoration {

@@ -153,6 +153,7 @@ impl Registers {
         }
     }
 
+    #[cold]
     fn place_distance(&mut self, request: Request) -> Option<(usize, usize)> {
         let (top, left) = request.place(&mut self.distances, 0)?;
         let missing = (top + request.rows).saturating_sub(self.distance_rows.len());

@@ -25,6 +25,7 @@ fn write_bits(stream: &mut Stream, before: Field, bits: u64) {
 
 #[inline(always)]
 fn write_long(stream: &mut Stream, before: Field, bits: u64, width: u32) {
+    std::hint::cold_path();
     stream.put(before);
     stream.locally(|stream| stream.long_vbr(bits, width));
 }

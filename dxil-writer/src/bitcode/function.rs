@@ -16,11 +16,6 @@ const fn id(abbreviation: u32) -> Field {
     Field::fixed(abbreviation, ID_WIDTH)
 }
 
-/// These are most of a shader's bytes. DXC has a longer abbreviation for the last, and none for the others.
-const CALL: u32 = abbreviations::FIRST_OF_FUNCTION;
-const EXTRACT_VALUE: u32 = abbreviations::FIRST_OF_FUNCTION + 1;
-const FAST_BINARY: u32 = abbreviations::FIRST_OF_FUNCTION + 2;
-
 const fn head(code: u32, count: u32) -> Field {
     Field::head(ID_WIDTH, code, count)
 }
@@ -35,7 +30,7 @@ fn is_in_bounds(module: &Module, gep: &Inst) -> bool {
 #[inline(always)]
 fn write_binary(stream: &mut Stream, op: BinaryOp, mark: Mark, distances: [u32; 2]) {
     if mark == Mark::Fast {
-        stream.pair(id(FAST_BINARY), distances, Field::fixed(op as u32, 3));
+        stream.pair(id(abbreviations::FAST_BINARY), distances, Field::fixed(op as u32, 3));
     } else {
         stream.pair(id(abbreviations::BINARY), distances, Field::fixed(op as u32, 4));
     }
@@ -68,8 +63,6 @@ impl Numbered<'_> {
         let (attributes, convention) = (Literal(0), Literal(inst::CALL_EXPLICIT_TYPE));
         let (ty, distance) = (Fixed(self.type_width), Fixed(self.distance_width));
         stream.define(&[Literal(inst::CALL), attributes, convention, ty, Array, distance]);
-        stream.define(&[Literal(inst::EXTRACT_VALUE), Vbr(4), Vbr(3)]);
-        stream.define(&[Literal(inst::BINARY), Vbr(6), Vbr(6), Fixed(3), Literal(inst::FAST)]);
         stream.put_both(head(inst::DECLARE_BLOCKS, 1), Field::vbr6(blocks));
         block
     }
@@ -116,12 +109,12 @@ impl Numbered<'_> {
                 write_binary(stream, op, inst.mark, [distance(a), distance(b)]);
             }
             Op::Call(_) | Op::CallImport => {
-                let before = id(CALL).then(fixed_type(module.function(operands[0]).ty));
+                let before = id(abbreviations::CALL).then(fixed_type(module[operands[0]].function_type()));
                 stream.array(before, operands, self.distance_width, distance);
             }
             Op::ExtractValue(index) => {
                 stream.put_both(
-                    id(EXTRACT_VALUE).then(Field::vbr(distance(operands[0]), 4)),
+                    id(abbreviations::EXTRACT_VALUE).then(Field::vbr(distance(operands[0]), 4)),
                     Field::vbr(index.into(), 3),
                 );
             }

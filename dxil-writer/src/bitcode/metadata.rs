@@ -1,6 +1,10 @@
 //! The blocks of metadata and of its kinds.
 
-use dixel_spec::bitcode::{Block, abbreviation::FIRST_DEFINED, metadata};
+use dixel_spec::bitcode::{
+    Block,
+    abbreviation::{self, FIRST_DEFINED},
+    metadata,
+};
 
 use super::{
     Numbered,
@@ -36,12 +40,14 @@ pub fn write_kind(stream: &mut Stream, kind: u32, name: &str) {
     stream.numbers(name.as_bytes(), u32::from);
 }
 
+/// Its last field is left waiting.
 #[inline(always)]
-fn write_name(stream: &mut Stream, &MdName { length, codes }: &MdName) {
-    stream.put(NAME.then(Field::fixed(length, 6)));
-    for (codes, first) in codes.into_iter().zip([0, 8, 16]).take_while(|&(_, first)| first < length) {
-        stream.put(Field::wide(codes, 6 * (length - first).min(8)));
+fn write_name(stream: &mut Stream, &MdName { length, codes }: &MdName) -> Field {
+    let mut waiting = NAME.then(Field::fixed(length, 6));
+    for (codes, first) in codes.into_iter().zip([0, 7, 14, 21]).take_while(|&(_, first)| first < length) {
+        waiting = stream.gather(waiting, Field::wide(codes, 6 * (length - first).min(7)));
     }
+    waiting
 }
 
 impl Numbered<'_> {
@@ -88,9 +94,13 @@ impl Numbered<'_> {
             }
         }
         for (name, operands) in &all.named {
-            write_name(stream, name);
-            stream.begin_record(metadata::NAMED_NODE, operands.len as usize);
-            all.operands[operands.range()].iter().for_each(|operand| stream.vbr6(operand.0));
+            let name = write_name(stream, name);
+            let head = Field::fixed(abbreviation::NONE, ID_WIDTH).then(Field::small(metadata::NAMED_NODE));
+            let mut waiting = stream.gather(name, head.then(Field::count(operands.len as usize)));
+            for operand in &all.operands[operands.range()] {
+                waiting = stream.gather(waiting, Field::vbr6(operand.0));
+            }
+            stream.put(waiting);
         }
         stream.leave(block);
     }

@@ -37,6 +37,8 @@ struct Recordings {
     openings: [[Recording; 32]; 2],
     /// By the set of common lists.
     common_attributes: [Recording; 32],
+    /// By the width of a type's id.
+    type_abbreviations: [Recording; 32],
     /// By data layout.
     triples: [Recording; 2],
     /// The table of types that was written last, and its length.
@@ -110,7 +112,7 @@ impl Numbered<'_> {
     }
 
     fn write(&mut self, stream: &mut Stream, target: Target, recordings: &mut Recordings) {
-        let Recordings { openings, common_attributes, triples, types, .. } = recordings;
+        let Recordings { openings, common_attributes, type_abbreviations, triples, types, .. } = recordings;
         stream.put(Field::fixed(u32::from_le_bytes(MAGIC), 32));
         let block = stream.enter(Block::Module, 3);
         let has_code = !self.order.definitions.is_empty();
@@ -124,7 +126,8 @@ impl Numbered<'_> {
             Some(set) => stream.recorded(&mut common_attributes[set], |stream| lists.write(stream)),
             None => lists.write(stream),
         }
-        stream.recorded(types, |stream| self.write_types(stream));
+        let definitions = &mut type_abbreviations[self.type_width as usize - 1];
+        stream.recorded(types, |stream| self.write_types(stream, definitions));
         stream.recorded(&mut triples[usize::from(target.has_native_16bit_types())], |stream| {
             declarations::write_triple(stream, target);
         });

@@ -95,7 +95,7 @@ impl<'a> Stream<'a> {
 
     /// Joins a field to those that wait for one write. If it does not fit, they are written and it waits alone.
     #[inline(always)]
-    fn gather(&mut self, waiting: Field, next: Field) -> Field {
+    pub fn gather(&mut self, waiting: Field, next: Field) -> Field {
         if waiting.width <= Field::MAX_WIDTH - next.width {
             return waiting.then(next);
         }

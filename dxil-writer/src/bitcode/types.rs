@@ -5,7 +5,7 @@ use dixel_spec::bitcode::{Block, abbreviation::FIRST_DEFINED, types};
 use super::{
     Numbered,
     abbreviations::write_name,
-    stream::{Encoding::*, Field, Stream},
+    stream::{Encoding::*, Field, Recording, Stream},
 };
 use crate::low::{AddressSpace, Ty, TypeData};
 
@@ -34,15 +34,20 @@ const PRIMITIVES: [Field; 4] = [
     bare(types::HALF).then(bare(types::FLOAT)).then(bare(types::DOUBLE)),
 ];
 
+fn define_abbreviations(stream: &mut Stream, width: u32) {
+    stream.define_rarely(&[Literal(types::STRUCT_NAME), Array, Fixed(8)]);
+    stream.define_rarely(&[Literal(types::STRUCT_NAME), Array, Char6]);
+    stream.define_rarely(&[Literal(types::POINTER), Fixed(width), Literal(AddressSpace::Default as u32)]);
+    let is_variadic_or_packed = Literal(0);
+    stream.define_rarely(&[Fixed(CODE_WIDTH), is_variadic_or_packed, Array, Fixed(width)]);
+}
+
 impl Numbered<'_> {
-    pub(super) fn write_types(&self, stream: &mut Stream) {
+    /// `definitions` are those of the abbreviations, which depend only on the width of a type's id.
+    pub(super) fn write_types(&self, stream: &mut Stream, definitions: &mut Recording) {
         let (all, width) = (&self.module.types, self.type_width);
         let block = stream.enter(Block::Types, ID_WIDTH);
-        stream.define(&[Literal(types::STRUCT_NAME), Array, Fixed(8)]);
-        stream.define(&[Literal(types::STRUCT_NAME), Array, Char6]);
-        stream.define(&[Literal(types::POINTER), Fixed(width), Literal(AddressSpace::Default as u32)]);
-        let is_variadic_or_packed = Literal(0);
-        stream.define(&[Fixed(CODE_WIDTH), is_variadic_or_packed, Array, Fixed(width)]);
+        stream.recorded(definitions, |stream| define_abbreviations(stream, width));
         stream.put_both(Field::head(ID_WIDTH, types::COUNT, 1), Field::vbr6(all.len() as u32 + 1));
         PRIMITIVES.into_iter().for_each(|records| stream.put(records));
 

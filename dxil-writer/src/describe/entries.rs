@@ -35,51 +35,69 @@ fn flags_property(module: &mut Module, flags: ShaderFlags) -> Option<(u32, Md)> 
     (!flags.is_empty()).then(|| (tag::FLAGS, module.md_number(Ty::I64, flags.bits())))
 }
 
-/// An entry point's node. Its resources are added later, since only reflection has their names.
-pub struct Record {
+/// An entry point's node, but for its resources. Those are added later, since only reflection has their names.
+struct Record {
     function: Md,
     name: Md,
     signatures: Md,
-    holds_resources: bool,
     properties: Md,
 }
 
-/// A library starts with a record of its own, which holds the resources and flags.
-pub fn records(program: &Program, facts: &Facts, module: &mut Module) -> Vec<Record> {
-    let mut records = Vec::with_capacity(facts.entries.len() + 1);
-    if program.is_library() {
+impl Record {
+    #[cold]
+    fn of_library(program: &Program, facts: &Facts, module: &mut Module) -> Self {
         let space = program.target.binding_space().map(|space| (tag::BINDING_SPACE, module.md_i32s([space])));
         let properties: Properties = flags_property(module, facts.flags).into_iter().chain(space).collect();
-        records.push(Record {
+        Self {
             function: Md::NULL,
             name: module.md_string(""),
             signatures: Md::NULL,
-            holds_resources: true,
             properties: tagged(module, &properties),
-        });
+        }
     }
-    for entry in &facts.entries {
+
+    fn of_shader(program: &Program, facts: &Facts, entry: &EntryFacts, module: &mut Module) -> Self {
         let function = facts.functions[entry.unit].value;
         let properties = properties(program, facts, entry, module);
-        records.push(Record {
+        Self {
             function: module.md_value(function),
             name: module.md_symbol(function),
             signatures: signatures(entry, program.target, module),
-            holds_resources: !program.is_library(),
             properties: tagged(module, &properties),
-        });
+        }
     }
-    records
-}
 
-pub fn finish(records: &[Record], module: &mut Module, resources: Md) {
-    let list = module.md_open();
-    for record in records {
-        let resources = if record.holds_resources { resources } else { Md::NULL };
-        let node = module.md_tuple(&[record.function, record.name, record.signatures, resources, record.properties]);
+    fn push(&self, module: &mut Module, resources: Md) {
+        let node = module.md_tuple(&[self.function, self.name, self.signatures, resources, self.properties]);
         module.md_push([node]);
     }
-    module.md_close_named(const { &MdName::new("dx.entryPoints") }, list);
+}
+
+pub struct Records {
+    /// That of a lone shader, or a library's own. It holds the resources and flags.
+    first: Record,
+    shaders_of_library: Vec<Record>,
+}
+
+impl Records {
+    pub fn write(program: &Program, facts: &Facts, module: &mut Module) -> Self {
+        if !program.is_library() {
+            return Self {
+                first: Record::of_shader(program, facts, &facts.entries[0], module),
+                shaders_of_library: Vec::new(),
+            };
+        }
+        let first = Record::of_library(program, facts, module);
+        let shaders = facts.entries.iter().map(|entry| Record::of_shader(program, facts, entry, module));
+        Self { first, shaders_of_library: shaders.collect() }
+    }
+
+    pub fn finish(&self, module: &mut Module, resources: Md) {
+        let list = module.md_open();
+        self.first.push(module, resources);
+        self.shaders_of_library.iter().for_each(|record| record.push(module, Md::NULL));
+        module.md_close_named(const { &MdName::new("dx.entryPoints") }, list);
+    }
 }
 
 /// The nodes that have been made for the first few keys. Most elements have their name, indices and extras in common

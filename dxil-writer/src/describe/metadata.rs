@@ -23,7 +23,7 @@ use crate::{
 
 /// What the metadata of a program and of its reflection both start with: the versions, and most of the entry points.
 pub struct Start {
-    records: Vec<entries::Record>,
+    records: entries::Records,
 }
 
 impl Start {
@@ -31,11 +31,11 @@ impl Start {
     pub fn write(program: &Program, facts: &Facts, module: &mut Module) -> Self {
         module.metadata.clear();
         versions(program.target, module);
-        Self { records: entries::records(program, facts, module) }
+        Self { records: entries::Records::write(program, facts, module) }
     }
 
     pub fn finish_entry_points(&self, module: &mut Module, resources: Md) {
-        entries::finish(&self.records, module, resources);
+        self.records.finish(module, resources);
     }
 }
 

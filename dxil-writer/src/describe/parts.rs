@@ -103,6 +103,7 @@ fn stage_state(facts: &Facts, entry: &EntryFacts) -> StageState {
     }
 }
 
+#[cold]
 fn library<'a>(
     program: &Program,
     facts: &'a Facts,

@@ -10,6 +10,7 @@ use dixel_spec::{
 
 use crate::low::{Module, Val};
 
+#[cold]
 fn operands(module: &Module, call: Val) -> (Memory, Semantics) {
     let constant = |name| module.constant_argument(call, name).unwrap_or(0);
     (Memory::from_bits_retain(constant(Operand::Memory)), Semantics::from_bits_retain(constant(Operand::Semantics)))

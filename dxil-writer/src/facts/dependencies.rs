@@ -224,16 +224,17 @@ impl<'a> Flow<'a> {
             // With one length, one bounds check serves both tables.
             let depends_on = &mut self.depends_on[..insts.len()];
             let inst = &insts[value.index()];
-            let operands = &pool[inst.operand_range()];
-            match (inst.op, operands) {
-                (Op::Binary(_) | Op::Compare(_), &[a, b]) => {
+            let operands = || &pool[inst.operand_range()];
+            match inst.op {
+                Op::Binary(_) if let &[a, b] = operands() => {
                     depends_on[value.index()] = depends_on[a.index()] | depends_on[b.index()];
                 }
-                (Op::Cast(_) | Op::ExtractValue(_), &[only]) => depends_on[value.index()] = depends_on[only.index()],
-                (Op::Call(DxOp::ViewID), _) => depends_on[value.index()] = (source == Source::View).into(),
-                (Op::Call(_), [_callee, _opcode, arguments @ ..]) => {
+                Op::ExtractValue(_) => depends_on[value.index()] = depends_on[pool[inst.operand_range().start].index()],
+                Op::Call(DxOp::ViewID) => depends_on[value.index()] = (source == Source::View).into(),
+                Op::Call(_) if let [_callee, _opcode, arguments @ ..] = operands() => {
                     depends_on[value.index()] |= of_all(depends_on, arguments);
                 }
+                Op::Compare(_) | Op::Cast(_) | Op::Select => depends_on[value.index()] = of_all(depends_on, operands()),
                 _ => self.follow(value, &mut pass),
             }
         }

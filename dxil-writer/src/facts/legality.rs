@@ -151,6 +151,7 @@ pub fn check_call(program: &Program, unit: &Unit, module: &Module, views: &Views
 }
 
 /// The validator must be able to trace a node's handle back to its annotation.
+#[cold]
 fn check_objects(module: &Module, call: Val) -> Result<()> {
     for &handle in module.arguments(call, Operand::Node) {
         ensure!(

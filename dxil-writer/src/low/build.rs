@@ -4,8 +4,6 @@
 
 use std::ops::{Deref, DerefMut};
 
-use dixel_ir::InstId;
-
 use super::{
     Inst, Mark, Module, Op, Run, Ty, Val,
     calls::Callees,
@@ -44,7 +42,6 @@ pub struct Builder {
     dominators: Vec<Block>,
     expressions: Expressions,
     pub(super) callees: Callees,
-    pub origin: InstId,
     pub precision: Precision,
     /// The size of the thread group, if it is known.
     pub threads: Option<[u32; 3]>,
@@ -65,7 +62,6 @@ impl Default for Builder {
             dominators: Vec::new(),
             expressions: Expressions::default(),
             callees: Callees::default(),
-            origin: InstId::at(0),
             precision: Precision::Relaxed,
             threads: None,
             classifies_halves: false,
@@ -210,7 +206,7 @@ impl Builder {
 
     #[inline(always)]
     fn append(&mut self, op: Op, mark: Mark, ty: Ty, payload: [u32; 2]) -> Val {
-        let value = self.module.add(op, mark, ty, payload, self.origin);
+        let value = self.module.add(op, mark, ty, payload);
         self.body.push(value);
         value
     }
@@ -233,7 +229,7 @@ impl Builder {
     pub(super) fn finish(&mut self, op: Op, mark: Mark, ty: Ty, payload: [u32; 2], digest: Option<Digest>) -> Val {
         if let Some(digest) = digest {
             let next = self.next_available();
-            if !self.expressions.list(&mut self.module.notes[digest.newest.index()].users, digest, next)
+            if !self.expressions.list(digest, next)
                 && let Some(known) = self.reuse(&Inst { op, mark, ty, payload }, digest)
             {
                 return known;
@@ -252,7 +248,7 @@ impl Builder {
     fn reuse(&mut self, wanted: &Inst, digest: Digest) -> Option<Val> {
         let next = self.next_available();
         let Self { module, expressions, blocks, dominators, .. } = self;
-        let entry = expressions.entry(module.notes[digest.newest.index()].users, digest, wanted, next, module.tables());
+        let entry = expressions.entry(digest, wanted, next, module.tables());
         let Available { value, block } = *entry;
         if value == next.value || dominators.get(blocks[block.0 as usize].depth as usize) != Some(&block) {
             *entry = next;

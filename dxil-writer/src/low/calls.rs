@@ -48,11 +48,10 @@ impl Callees {
     }
 
     fn set_latest(&mut self, op: DxOp, callee: Callee) {
-        match self.latest[op as usize] {
+        match self.latest[op as usize].replace(callee) {
             Some(last) => _ = self.displaced.insert((op.info().class, last.overload), last),
             None => self.called.push(op),
         }
-        self.latest[op as usize] = Some(callee);
     }
 }
 
@@ -105,16 +104,22 @@ impl Builder {
         {
             return folded;
         }
-        let Callee { function, opcode, result, .. } = match self.callees.latest[op as usize] {
-            Some(callee) if callee.overload == overload => callee,
-            _ => self.callee(op, overload),
+        if self.callees.latest[op as usize].is_none_or(|callee| callee.overload != overload) {
+            self.choose_callee(op, overload);
+        }
+        let Some(Callee { function, opcode, result, .. }) = self.callees.latest[op as usize] else {
+            unreachable!("it has been chosen")
         };
         // With a known length, the commonest calls need neither a loop nor `memcpy`.
         let (payload, digest) = match *arguments {
-            [x, y] => self.store_call(op, [function, opcode], &[x, y]),
-            [x, y, z] => self.store_call(op, [function, opcode], &[x, y, z]),
-            [x, y, z, w] => self.store_call(op, [function, opcode], &[x, y, z, w]),
-            _ => self.store_call(op, [function, opcode], arguments),
+            [x, y] => self.store_call(op, &[function, opcode, x, y]),
+            [x, y, z] => self.store_call(op, &[function, opcode, x, y, z]),
+            [x, y, z, w] => self.store_call(op, &[function, opcode, x, y, z, w]),
+            _ => {
+                let [start, _] = self.store_operands(&[function, opcode]);
+                self.store_operands(arguments);
+                ([start, (FIRST_ARGUMENT + arguments.len()) as u32], Digest::new(Op::Call(op), function, arguments))
+            }
         };
         let is_precise = match self.precision {
             Precision::Relaxed => false,
@@ -126,10 +131,8 @@ impl Builder {
     }
 
     #[inline(always)]
-    fn store_call(&mut self, op: DxOp, callee: [Val; FIRST_ARGUMENT], arguments: &[Val]) -> ([u32; 2], Digest) {
-        let [start, _] = self.store_operands(&callee);
-        self.store_operands(arguments);
-        ([start, (FIRST_ARGUMENT + arguments.len()) as u32], Digest::new(Op::Call(op), callee[0], arguments))
+    fn store_call(&mut self, op: DxOp, operands: &[Val]) -> ([u32; 2], Digest) {
+        (self.store_operands(operands), Digest::new(Op::Call(op), operands[0], &operands[FIRST_ARGUMENT..]))
     }
 
     /// Whether an operation has been called, even if only by dead code.
@@ -142,15 +145,15 @@ impl Builder {
         self.call(op, self[arguments[0]].ty, arguments)
     }
 
+    /// Makes an overload the latest of its operation.
     #[inline(never)]
-    fn callee(&mut self, op: DxOp, overload: Ty) -> Callee {
+    fn choose_callee(&mut self, op: DxOp, overload: Ty) {
         let (function, result) = match self.callees.find(op.info().class, overload) {
             Some(known) => (known.function, known.result),
             None => self.declare(op, overload),
         };
         let callee = Callee { function, opcode: self.i32(op.info().opcode), overload, result };
         self.callees.set_latest(op, callee);
-        callee
     }
 
     /// Gives the function and its result's type. The signature is that in `spec`, so the verifier holds every call to it.

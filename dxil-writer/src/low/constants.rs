@@ -11,7 +11,7 @@ use super::{Inst, Module, Op, Run, Ty, Val};
 
 /// Each type's numbers below this have places of their own among the recent ones, and so need no hashing.
 const SMALL: usize = 64;
-/// Any other number takes one of these from the one that had it.
+/// Any other number takes one of these from the one that had it. It is believed only if it still is that number.
 const SHARED_PLACES: usize = 256;
 /// The numbers that most lookups find, each at the one place that its bits and type give.
 const RECENT: usize = SHARED_PLACES + SMALL * Ty::PRIMITIVES;
@@ -61,8 +61,11 @@ impl Default for Constants {
 
 impl Constants {
     pub fn clear(&mut self) {
+        let (own_places, _) = self.recent[SHARED_PLACES..].as_chunks_mut::<SMALL>();
+        for (places, _) in own_places.iter_mut().zip(&self.lists).filter(|(_, list)| !list.is_empty()) {
+            *places = [Val::NONE; SMALL];
+        }
         self.lists.iter_mut().for_each(Vec::clear);
-        self.recent.fill(Val::NONE);
         self.numbers.clear();
         self.undefs.clear();
         self.unset = Default::default();
@@ -119,7 +122,7 @@ impl Module {
         let Some(place) = own_place(ty, bits) else {
             let recent = self.constants.recent[shared_place(ty, bits)];
             return match self.insts.get(recent.index()) {
-                Some(known) if (known.ty, known.bits()) == (ty, bits) => recent,
+                Some(known) if (known.op, known.ty, known.bits()) == (Op::Number, ty, bits) => recent,
                 _ => self.intern_large_number(ty, bits),
             };
         };

@@ -20,7 +20,7 @@ use super::{Block, Inst, Mark, Op, Val};
 
 #[derive(Clone, Copy)]
 pub struct Digest {
-    pub newest: Val,
+    newest: Val,
     key: u32,
 }
 
@@ -52,7 +52,7 @@ pub struct Available {
 
 /// The pure instructions whose newest operand is one value.
 #[derive(Clone, Copy, Default)]
-pub struct Users {
+struct Users {
     /// A bit for each key. The list has one entry for each that is set.
     keys: u32,
     last: u32,
@@ -66,6 +66,8 @@ struct Listed {
 
 #[derive(Default)]
 pub struct Expressions {
+    /// By value, at least as far as any has users.
+    users: Vec<Users>,
     listed: Vec<Listed>,
     /// Each with its hash.
     unlisted: HashTable<(Available, u32)>,
@@ -73,6 +75,7 @@ pub struct Expressions {
 
 impl Expressions {
     pub fn begin_module(&mut self) {
+        self.users.clear();
         self.listed.clear();
     }
 
@@ -82,7 +85,11 @@ impl Expressions {
 
     /// Lists an instruction if it is the first with its digest. Tells whether it is.
     #[inline]
-    pub fn list(&mut self, users: &mut Users, Digest { key, .. }: Digest, available: Available) -> bool {
+    pub fn list(&mut self, Digest { newest, key }: Digest, available: Available) -> bool {
+        let users = match self.users.get_mut(newest.index()) {
+            Some(users) => users,
+            None => grown_to(&mut self.users, newest),
+        };
         let Users { keys, last } = *users;
         let is_first = keys >> key & 1 == 0;
         if is_first {
@@ -96,13 +103,12 @@ impl Expressions {
     #[inline]
     pub fn entry(
         &mut self,
-        users: Users,
-        Digest { key, .. }: Digest,
+        Digest { newest, key }: Digest,
         wanted: &Inst,
         fresh: Available,
         tables: (&[Inst], &[Val]),
     ) -> &mut Available {
-        let mut position = users.last as usize;
+        let mut position = self.users[newest.index()].last as usize;
         while self.listed[position].key != key {
             position = self.listed[position].previous as usize;
         }
@@ -118,6 +124,14 @@ impl Expressions {
         let entry = self.unlisted.entry(widened(hash), is_wanted, |&(_, hash)| widened(hash));
         &mut entry.or_insert((fresh, hash)).into_mut().0
     }
+}
+
+#[cold]
+#[inline(never)]
+fn grown_to(users: &mut Vec<Users>, value: Val) -> &mut Users {
+    const SPARE: usize = 64;
+    users.resize(value.index() + SPARE, Users::default());
+    &mut users[value.index()]
 }
 
 #[inline]

@@ -1,7 +1,10 @@
 //! Handles, as they are until binding: one instruction each, whatever calls the target makes them with.
 
 use dixel_ir::{Map, ResourceData, ResourceId};
-use dixel_spec::ops::Operand;
+use dixel_spec::{
+    ops::{DxOp, Operand},
+    rows::ROW_BYTES,
+};
 
 use super::{Builder, Function, Mark, Module, Op, Run, Ty, Val};
 
@@ -51,12 +54,17 @@ impl Module {
         value
     }
 
-    /// Makes a load of a constant row past the end of its buffer, which the validator refuses, load the first row.
+    /// Whether a row is a constant past the end of its buffer, which the validator refuses.
+    #[inline]
+    fn is_past_last_row(&self, buffer: Val, row: Val) -> bool {
+        let Some(row @ 1..) = self.as_u32(row) else { return false };
+        self.view(buffer).is_some_and(|buffer| row >= buffer.ty.bytes.div_ceil(ROW_BYTES))
+    }
+
+    /// As [`Builder::load_row`] does, for a load whose operands were aliases.
     pub(super) fn legalise_row(&mut self, load: Val) {
         if let &[buffer, row] = self.all_arguments(load)
-            && let Some(row @ 1..) = self.as_u32(row)
-            && let Some(buffer) = self.view(buffer)
-            && row >= buffer.ty.bytes.div_ceil(16)
+            && self.is_past_last_row(buffer, row)
         {
             self.replace_operand(load, self.operand_positions(load, Operand::Row).start, Ty::I32, 0);
         }
@@ -64,6 +72,12 @@ impl Module {
 }
 
 impl Builder {
+    /// A row of a constant buffer. The first stands for any that is known to lie past the end.
+    pub fn load_row(&mut self, overload: Ty, buffer: Val, row: Val) -> Val {
+        let row = if self.is_past_last_row(buffer, row) { self.i32(0) } else { row };
+        self.call_shared_if(true, DxOp::CBufferLoadLegacy, overload, &[buffer, row])
+    }
+
     /// The handle of an element of a resource array or of a heap. A single resource has the one element 0.
     pub fn handle(&mut self, view: View, index: Val, is_non_uniform: bool) -> Val {
         self.has_handles_in_body = true;
@@ -101,7 +115,8 @@ impl Builder {
             if self[value].op == Op::Label {
                 self.begin_block(value, root);
             } else {
-                self.origin = self.origin(value);
+                let origin = self.origin(value);
+                self.set_origin(origin);
                 expand(self, value);
                 self.move_last_instruction(value);
             }

@@ -44,17 +44,17 @@ pub enum MdNode {
 /// The name of a named node, in the six-bit alphabet. Make it in a `const` block, where that costs nothing.
 pub struct MdName {
     pub length: u32,
-    /// The codes of eight characters to a word, lowest first.
-    pub codes: [u64; 3],
+    /// The codes of seven characters to a word, lowest first.
+    pub codes: [u64; 4],
 }
 
 impl MdName {
     pub const fn new(text: &str) -> Self {
-        let (mut codes, mut index) = ([0; 3], 0);
+        let (mut codes, mut index) = ([0; 4], 0);
         while index < text.len() {
             let code = CHAR6[text.as_bytes()[index] as usize];
             assert!(code < 64, "the alphabet lacks a character");
-            codes[index / 8] |= (code as u64) << (6 * (index % 8));
+            codes[index / 7] |= (code as u64) << (6 * (index % 7));
             index += 1;
         }
         Self { length: text.len() as u32, codes }
@@ -184,6 +184,7 @@ impl Module {
         self.metadata.values = values;
     }
 
+    #[inline(never)]
     pub fn md_string(&mut self, text: &str) -> Md {
         let text = self.metadata.texts.join(&[text]);
         self.metadata.add(MdNode::String(text))
@@ -223,12 +224,13 @@ impl Module {
         self.metadata.integer(Width::Byte, value.cast_signed().into())
     }
 
-    /// It has so many callers that inlining it would add kilobytes.
+    /// It has so many callers that inlining it would add kilobytes. So have the makers of strings, tuples and names.
     #[inline(never)]
     pub fn md_i32(&mut self, value: u32) -> Md {
         self.metadata.integer(Width::Word, value.cast_signed())
     }
 
+    #[inline(never)]
     pub fn md_tuple(&mut self, operands: &[Md]) -> Md {
         let operands = self.metadata.store(operands);
         self.metadata.add(MdNode::Tuple(operands))
@@ -283,6 +285,7 @@ impl Module {
         self.metadata.tuple_or_null(operands)
     }
 
+    #[inline(never)]
     pub fn md_named(&mut self, name: &'static MdName, operands: &[Md]) {
         let operands = self.metadata.store(operands);
         self.metadata.named.push((name, operands));

@@ -74,7 +74,7 @@ pub enum Op {
     ConstantGep,
     /// The payload indexes the globals.
     Global,
-    /// The payload indexes the functions.
+    /// The payload indexes the functions, and repeats the function type.
     Function,
     /// The payload indexes the views. Only handles use it, so it never reaches the output.
     View,
@@ -174,6 +174,11 @@ impl Inst {
         self.payload[0] as usize
     }
 
+    /// That of an [`Op::Function`]. The writer needs it for every call.
+    pub fn function_type(&self) -> Ty {
+        Ty(self.payload[1])
+    }
+
     #[inline]
     pub fn operand_range(&self) -> Range<usize> {
         self.payload[0] as usize..self.payload[0] as usize + self.payload[1] as usize
@@ -224,20 +229,13 @@ impl Function {
     }
 }
 
-/// What only the builder and error messages need to know of a value.
-#[derive(Clone, Copy)]
-struct Note {
-    /// The instruction of the public IR that it was made for.
-    origin: InstId,
-    users: cse::Users,
-}
-
 #[derive(Default)]
 pub struct Module {
     pub types: Types,
     insts: Vec<Inst>,
     operands: Vec<Val>,
-    notes: Vec<Note>,
+    /// Instructions of the public IR, each with the first value that was made for it.
+    origins: Vec<(Val, InstId)>,
     /// Whether a value has been made of each primitive type, and then of any other.
     types_seen: [bool; Ty::PRIMITIVES + 1],
     /// Most modules have neither, and are spared looking for them.
@@ -286,7 +284,7 @@ impl Module {
         self.types.clear();
         self.insts.clear();
         self.operands.clear();
-        self.notes.clear();
+        self.origins.clear();
         self.types_seen = Default::default();
         self.has_stores = false;
         self.has_aliases = false;
@@ -351,8 +349,16 @@ impl Module {
         if is_loose { Mark::None } else { Mark::Precise }
     }
 
+    /// The instruction of the public IR that an instruction was made for.
     pub fn origin(&self, value: Val) -> InstId {
-        self.notes[value.index()].origin
+        let earlier = self.origins.partition_point(|&(first, _)| first <= value);
+        self.origins[..earlier].last().map_or(InstId::at(0), |&(_, origin)| origin)
+    }
+
+    /// Gives the values that follow their origin.
+    #[inline]
+    pub fn set_origin(&mut self, origin: InstId) {
+        self.origins.push((Val(self.insts.len() as u32), origin));
     }
 
     #[inline]
@@ -361,16 +367,15 @@ impl Module {
     }
 
     #[inline]
-    fn add(&mut self, op: Op, mark: Mark, ty: Ty, payload: [u32; 2], origin: InstId) -> Val {
+    fn add(&mut self, op: Op, mark: Mark, ty: Ty, payload: [u32; 2]) -> Val {
         self.types_seen[Ty::PRIMITIVES.min(ty.0 as usize)] = true;
         self.insts.push(Inst { op, mark, ty, payload });
-        self.notes.push(Note { origin, users: cse::Users::default() });
         Val(self.insts.len() as u32 - 1)
     }
 
     /// Adds a value that no instruction makes.
     fn add_leaf(&mut self, op: Op, ty: Ty, payload: [u32; 2]) -> Val {
-        self.add(op, Mark::None, ty, payload, InstId::at(0))
+        self.add(op, Mark::None, ty, payload)
     }
 
     #[inline]
@@ -424,7 +429,7 @@ impl Module {
         }
         let (arguments, ty) = (Run::between(first, self.insts.len()), self.types.function(signature));
         let pointer = self.types.pointer(ty, AddressSpace::Default);
-        let value = self.add_leaf(Op::Function, pointer, [self.functions.len() as u32, 0]);
+        let value = self.add_leaf(Op::Function, pointer, [self.functions.len() as u32, ty.0]);
         self.functions.push(Function {
             name,
             value,
@@ -473,6 +478,7 @@ impl Module {
     #[inline]
     pub fn resolve(&self, mut value: Val) -> Val {
         while self.has_aliases && self[value].op == Op::Alias {
+            std::hint::cold_path();
             value = self.operands(value)[0];
         }
         value

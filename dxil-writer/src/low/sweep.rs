@@ -129,6 +129,7 @@ impl Module {
                     pending.extend(self.variables.stores_to(value));
                     pending.extend(self.globals[inst.position()].initializer);
                 }
+                Op::Call(DxOp::CBufferLoadLegacy) => self.legalise_row(value),
                 op if may_be_invalid(op) => self.legalise(value),
                 _ => {}
             }
@@ -165,7 +166,6 @@ impl Module {
             Op::Binary(_) if self.as_bits(self.operands(value)[1]) == Some(0) => {
                 self.replace_operand(value, 1, self[value].ty, 1);
             }
-            Op::Call(DxOp::CBufferLoadLegacy) => self.legalise_row(value),
             Op::Gep => {
                 let mut ty = self.types.pointee(self[self.operands(value)[0]].ty).0;
                 for position in 2..self.operands(value).len() {
@@ -209,5 +209,5 @@ fn is_indirect(op: Op) -> bool {
 #[inline]
 fn may_be_invalid(op: Op) -> bool {
     use BinaryOp::*;
-    matches!(op, Op::Gep | Op::Binary(UDiv | Div | URem | Rem) | Op::Call(DxOp::CBufferLoadLegacy))
+    matches!(op, Op::Gep | Op::Binary(UDiv | Div | URem | Rem))
 }

@@ -306,6 +306,7 @@ impl Types {
         *self.handle.insert(handle)
     }
 
+    #[cold]
     pub fn object(&mut self, object: Object) -> Ty {
         self.opaque(match object {
             Object::Hit => "dx.types.HitObject",

@@ -9,9 +9,13 @@ use dixel_spec::{
 use super::{Arguments, Lowerer, Step};
 use crate::low::{Run, Ty, Val};
 
+fn multiply_add(scalar: Scalar) -> DxOp {
+    super::plain::by_kind(scalar, DxOp::FMad, DxOp::IMad, DxOp::UMad)
+}
+
 impl Lowerer<'_> {
     fn sum_of_products(&mut self, scalar: Scalar, pairs: impl IntoIterator<Item = (Val, Val)>) -> Val {
-        let mad = super::plain::by_kind(scalar, DxOp::FMad, DxOp::IMad, DxOp::UMad);
+        let mad = multiply_add(scalar);
         let sum = pairs.into_iter().fold(None, |sum, (a, b)| match sum {
             None => Some(self.b.mul(a, b)),
             Some(sum) => Some(self.b.call_on(mad, &[a, b, sum])),
@@ -65,13 +69,19 @@ impl Lowerer<'_> {
     fn multiply_matrices(&mut self, step: &Step) {
         let (left, right, [a, b, ..]) = (step.numeric(0), step.numeric(1), step.runs);
         let (height, inner) = (if left.is_matrix() { left.rows.into() } else { 1 }, u32::from(right.rows));
-        self.push_each(self.ir.types.scalars(step.ty), |lowerer, index| {
-            let (column, row) = (index / height, index % height);
-            let pairs = [0, 1, 2, 3]
-                .map(|k: u32| k.min(inner - 1))
-                .map(|k| (lowerer.at(a, k * height + row), lowerer.at(b, column * inner + k)));
-            lowerer.sum_of_products(left.scalar, pairs.into_iter().take(inner as usize))
-        });
+        let (mad, ty) = (multiply_add(left.scalar), self.b[self.at(a, 0)].ty);
+        for column in 0..b.len / inner {
+            for row in 0..height {
+                let factors = |lowerer: &Self, k| (lowerer.at(a, k * height + row), lowerer.at(b, column * inner + k));
+                let (x, y) = factors(self, 0);
+                let mut sum = self.b.mul(x, y);
+                for k in 1..inner {
+                    let (x, y) = factors(self, k);
+                    sum = self.b.call_shared_if(true, mad, ty, &[x, y, sum]);
+                }
+                self.push(sum);
+            }
+        }
     }
 
     fn refract(&mut self, scalar: Scalar, [incident, normal, eta]: [Run; 3]) {

@@ -46,6 +46,9 @@ impl Lowerer<'_> {
         if self.keeps_whole(ty) && !buffer.kind.has_rows() && self.move_whole(step, buffer, address, ty).is_some() {
             return;
         }
+        if buffer.kind == ResourceKind::ConstantBuffer && stored == ty.scalar {
+            return self.load_constants(buffer.kind, address, ty);
+        }
         let mut last_call = None;
         for part in in_fours(Run { start: 0, len: ty.scalars() }) {
             let address = match part.start {
@@ -151,7 +154,7 @@ impl Lowerer<'_> {
                 let unused = b.undef(Ty::I32);
                 b.call_shared_if(true, DxOp::BufferLoad, carrier, &[handle, row, unused])
             } else {
-                b.call(DxOp::CBufferLoadLegacy, carrier, &[handle, row])
+                b.load_row(carrier, handle, row)
             }
         };
         let count = ty.scalars() * wanted.bits() / carrier.bits();

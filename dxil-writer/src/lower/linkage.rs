@@ -118,6 +118,7 @@ impl Lowerer<'_> {
     }
 
     /// Calls an imported or outlined function. It leaves nothing in the pool but the result.
+    #[cold]
     pub(super) fn call_function(&mut self, ty: Type, operands: &[Operand]) -> Result<()> {
         let &[Operand::Function(id), ref arguments @ ..] = operands else {
             unreachable!("a call starts with its function")

@@ -158,7 +158,7 @@ impl Lowerer<'_> {
             if let Some(trace) = &mut trace {
                 self.follow(&traced.events, Position::at(index), trace);
             }
-            self.b.origin = inst.source;
+            self.b.set_origin(inst.source);
             self.inst(Position::at(index), &inst.kind).map_err(|error| self.ir.locate(error, inst.source))?;
         }
         if let Some(mut trace) = trace {

@@ -77,7 +77,7 @@ impl Field {
 
     /// The length of a record or an array. Nearly all take one chunk, so a branch costs less than the table.
     #[inline(always)]
-    pub(super) fn count(count: usize) -> Self {
+    pub fn count(count: usize) -> Self {
         if count >= 32 {
             std::hint::cold_path();
             return Self::long_count(count);

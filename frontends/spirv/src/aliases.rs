@@ -23,25 +23,24 @@ pub struct BindPoint {
     pub binding: u32,
 }
 
-/// Variables, sorted by their bind points.
 #[derive(Default)]
-pub struct BindPoints(SmallVec<[(BindPoint, Id); 8]>);
+pub struct BindPoints {
+    /// Sorted by their bind points.
+    variables: SmallVec<[(BindPoint, Id); 8]>,
+    has_any_twice: bool,
+}
 
 impl BindPoints {
     pub fn of(module: &Module, variables: &[Id]) -> Self {
-        let mut bind_points =
-            SmallVec::from_iter(variables.iter().filter_map(|&id| Some((module.bind_point(id)?, id))));
-        bind_points.sort_unstable();
-        Self(bind_points)
-    }
-
-    fn has_any_twice(&self) -> bool {
-        self.0.array_windows().any(|[one, next]| one.0 == next.0)
+        let mut variables = SmallVec::from_iter(variables.iter().filter_map(|&id| Some((module.bind_point(id)?, id))));
+        variables.sort_unstable();
+        let has_any_twice = variables.array_windows().any(|[(one, _), (next, _)]| one == next);
+        Self { variables, has_any_twice }
     }
 
     fn variables_at(&self, bind_point: BindPoint) -> impl Iterator<Item = Id> {
-        let first = self.0.partition_point(|&(own, _)| own < bind_point);
-        self.0[first..].iter().take_while(move |&&(own, _)| own == bind_point).map(|&(_, id)| id)
+        let first = self.variables.partition_point(|&(own, _)| own < bind_point);
+        self.variables[first..].iter().take_while(move |&&(own, _)| own == bind_point).map(|&(_, id)| id)
     }
 }
 
@@ -87,7 +86,7 @@ impl Reader<'_> {
     /// input attachment.
     pub fn shared_bind_point(&self, variable: Id, class: ResourceClass) -> Option<BindPoint> {
         // The shaders of a library share their resources too.
-        if !self.shader.bind_points.has_any_twice() && self.target.stage() != Stage::Library {
+        if !self.shader.bind_points.has_any_twice && self.target.stage() != Stage::Library {
             return None;
         }
         let is_apart = self.is_for_vulkan()

@@ -108,14 +108,14 @@ pub fn select<'a>(ir: &'a Contents, name: Option<&str>, target: Target, units: &
 
 /// The symbols that the writer and DXIL make up all have a dot, and mangling gives `@` a meaning.
 pub fn check_symbols(ir: &Contents, units: &[Unit]) -> Result<()> {
+    let mut taken = Set::default();
     let is_alone = units.len() == 1 && !ir.functions.iter().any(|function| function.is_imported());
-    let mut taken = (!is_alone).then(Set::default);
     let imports = ir.functions.iter().filter(|function| function.is_imported());
     for FunctionData { name, symbol, span, .. } in units.iter().map(|unit| ir.function(unit.function)).chain(imports) {
         let name = symbol.as_ref().unwrap_or(name);
         let problem = if symbol.is_none() && name.contains(['.', '@']) {
             "it cannot hold `.` or `@`"
-        } else if taken.as_mut().is_none_or(|taken| taken.insert(name)) {
+        } else if is_alone || taken.insert(name) {
             continue;
         } else {
             "it cannot stand for two functions"

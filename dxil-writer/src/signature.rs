@@ -147,16 +147,7 @@ impl<'a> Signatures<'a> {
         };
         // A system value's name means nothing where the system neither makes nor reads it.
         let kind = if packing == Packing::Arbitrary { SemanticKind::Arbitrary } else { kind };
-        if kind == SemanticKind::Arbitrary {
-            ensure!(
-                varying.name.len() <= 64,
-                Signature,
-                "{} must be named in at most 64 characters",
-                varying.semantic()
-            );
-        } else {
-            check_system_value(varying, kind, target)?;
-        }
+        check_system_value(varying, kind, target)?;
         let has_streams = matches!(pipeline, Pipeline::Geometry { output: GeometryOutput::Points, .. });
         let fits = stream == 0 || (has_streams && direction == Direction::Output);
         ensure!(
@@ -264,6 +255,7 @@ fn check_system_value(varying: &VaryingData, kind: SemanticKind, target: Target)
     let (scalar, name) = (varying.row.scalar, kind.name());
     let (is_float, any) = (scalar.is_float(), varying.row.rows);
     let (fits, columns, wanted, indices) = match kind {
+        Arbitrary => (varying.name.len() <= 64, any, "named in at most 64 characters", u32::MAX),
         Target => (true, any, "", 8),
         Position => (is_float, 4, "four floats", 1),
         Barycentrics => (is_float, 3, "three floats", 2),

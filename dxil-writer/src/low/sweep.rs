@@ -91,7 +91,7 @@ impl Module {
     pub fn keep(&mut self, value: Val) {
         match self.live.get_mut(value.index()) {
             Some(is_live)
-                if matches!(self.insts[value.index()].op, Op::Number | Op::Words | Op::Undef | Op::Function) =>
+                if matches!(self.insts[value.index()].op, Op::Number | Op::Undef | Op::Words | Op::Function) =>
             {
                 *is_live = true
             }
